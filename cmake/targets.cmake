@@ -1,0 +1,30 @@
+# Adds every folder under `parent` that has a CMakeLists.txt.
+function(gtally_add_subdirectories parent)
+  file(GLOB lists CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${parent}/*/CMakeLists.txt)
+  foreach(list IN LISTS lists)
+    get_filename_component(folder ${list} DIRECTORY)
+    add_subdirectory(${folder})
+  endforeach()
+endfunction()
+
+# Makes a shared object export only what a version script lists.
+function(gtally_limit_exports target script)
+  target_link_options(${target} PRIVATE "LINKER:--version-script=${script}" LINKER:--no-undefined)
+  set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS ${script})
+endfunction()
+
+# A plugin sees abi/ and nothing else of ours. With OUTPUT_DIRECTORY it is for tests: built there,
+# and not installed.
+function(gtally_add_plugin name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" OUTPUT_DIRECTORY SOURCES)
+  set(target plugin-${name})
+  add_library(${target} MODULE ${arg_SOURCES})
+  target_link_libraries(${target} PRIVATE gtally_abi)
+  gtally_limit_exports(${target} ${PROJECT_SOURCE_DIR}/abi/plugin.map)
+  if(NOT arg_OUTPUT_DIRECTORY)
+    set(arg_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/gputally/plugins)
+    install(TARGETS ${target} DESTINATION lib/gputally/plugins)
+  endif()
+  set_target_properties(${target} PROPERTIES
+    PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${arg_OUTPUT_DIRECTORY})
+endfunction()

@@ -1,0 +1,7 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_library(gtally_core STATIC ${sources})
+target_include_directories(gtally_core SYSTEM PUBLIC ${UTHASH_INCLUDE_DIR})
+target_link_libraries(gtally_core
+  PUBLIC gtally_headers ${JANSSON_ARCHIVE} Threads::Threads m
+  PRIVATE ${INIH_ARCHIVE} ${CMAKE_DL_LIBS})
+gtally_publish(gtally_core)
