@@ -1,0 +1,11 @@
+/* Lines for people, on stderr. Control characters in them are never passed to the terminal. */
+#ifndef GTALLY_CLI_COMMON_MESSAGES_H
+#define GTALLY_CLI_COMMON_MESSAGES_H
+
+/* Prints "gputally: ", the text and a newline. */
+void gtally_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Says it and yields `exit_status`. A macro, so that static analysis sees the status. */
+#define gtally_complain(exit_status, ...) (gtally_say(__VA_ARGS__), (exit_status))
+
+#endif

@@ -1,0 +1,132 @@
+#include "cli/common/output.h"
+
+#include "cli/commands.h"
+#include "cli/common/arguments.h"
+#include "cli/common/messages.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { KEY_FORMAT = GTALLY_FIRST_LONG_KEY };
+
+static const char *const *formats_of(const gtally_output *output)
+{
+    static const char *const row_formats[] = {"table", "csv", "json", NULL};
+    return output->formats ? output->formats : row_formats;
+}
+
+static void list_formats(const gtally_output *output, char *text, size_t size)
+{
+    size_t length = 0;
+    for (const char *const *format = formats_of(output); *format && length < size; format++) {
+        const char *separator = length == 0 ? "" : format[1] ? ", " : " or ";
+        length += (size_t)snprintf(text + length, size - length, "%s%s", separator, *format);
+    }
+}
+
+static const char *choose_format(const struct argp_state *state, const char *name)
+{
+    for (const char *const *format = formats_of(state->input); *format; format++) {
+        if (strcasecmp(name, *format) == 0)
+            return *format;
+    }
+    char known[256];
+    list_formats(state->input, known, sizeof known);
+    gtally_refuse_usage(state, "--format: '%s' is no format of this command: use %s", name, known);
+}
+
+static error_t parse_option(int key, char *value, struct argp_state *state)
+{
+    gtally_output *output = state->input;
+    switch (key) {
+    case ARGP_KEY_INIT:
+        output->format = formats_of(output)[0];
+        return 0;
+    case KEY_FORMAT:
+        output->format = choose_format(state, value);
+        return 0;
+    case 'o':
+        output->path = strcmp(value, "-") == 0 ? NULL : value;
+        return 0;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+}
+
+static char *describe_option(int key, const char *text, void *input)
+{
+    if (key != KEY_FORMAT || !input)
+        return (char *)text;
+    char known[256];
+    list_formats(input, known, sizeof known);
+    return strdup(known);
+}
+
+const struct argp gtally_output_argp = {
+    .options =
+        (const struct argp_option[]){
+            {"format", KEY_FORMAT, "FORMAT", 0, "How to print the results", 0},
+            {"output", 'o', "FILE", 0, "Write the results to FILE, not to stdout", 0},
+            {0},
+        },
+    .parser = parse_option,
+    .help_filter = describe_option,
+};
+
+static int refuse_output(const char *path, int cause)
+{
+    return gtally_complain(GTALLY_EXIT_USAGE, "cannot write %s: %s", path ? path : "to stdout",
+                           strerror(cause));
+}
+
+int gtally_check_writable(const char *path)
+{
+    if (!path)
+        return GTALLY_EXIT_OK;
+    struct stat existing;
+    if (stat(path, &existing) == 0) {
+        if (S_ISDIR(existing.st_mode))
+            return refuse_output(path, EISDIR);
+        return access(path, W_OK) == 0 ? GTALLY_EXIT_OK : refuse_output(path, errno);
+    }
+    const int trial = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (trial < 0) /* EEXIST is a link to a file that is yet to be made. */
+        return errno == EEXIST ? GTALLY_EXIT_OK : refuse_output(path, errno);
+    close(trial);
+    unlink(path);
+    return GTALLY_EXIT_OK;
+}
+
+int gtally_check_distinct(const char *output, const char *input)
+{
+    struct stat written;
+    struct stat read;
+    if (output && input && stat(output, &written) == 0 && stat(input, &read) == 0 &&
+        S_ISREG(read.st_mode) && written.st_dev == read.st_dev && written.st_ino == read.st_ino)
+        return gtally_complain(GTALLY_EXIT_USAGE,
+                               "-o %s would overwrite the input %s: name another file", output,
+                               input);
+    return GTALLY_EXIT_OK;
+}
+
+int gtally_output_open(gtally_output *output)
+{
+    output->file = output->path ? fopen(output->path, "we") : stdout;
+    return output->file ? GTALLY_EXIT_OK : refuse_output(output->path, errno);
+}
+
+int gtally_output_close(gtally_output *output, int exit_status)
+{
+    FILE *file = output->file;
+    if (!file)
+        return exit_status;
+    output->file = NULL;
+    const int failed_before = ferror(file);
+    const int failed_now = file == stdout ? fflush(file) : fclose(file);
+    if (exit_status == GTALLY_EXIT_OK && (failed_before || failed_now))
+        return refuse_output(output->path, errno ? errno : EIO);
+    return exit_status;
+}

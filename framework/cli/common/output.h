@@ -1,0 +1,32 @@
+/* --format and -o: where a command's results go. Each call returns an exit status, having said what
+ * went wrong. */
+#ifndef GTALLY_CLI_COMMON_OUTPUT_H
+#define GTALLY_CLI_COMMON_OUTPUT_H
+
+#include <argp.h>
+#include <stdio.h>
+
+typedef struct gtally_output {
+    /* The formats that the command takes, NULL-terminated. NULL: table, csv and json. */
+    const char *const *formats;
+    const char *format; /* one of them; the first unless --format was given */
+    const char *path;   /* NULL: stdout */
+    FILE *file;         /* between open and close */
+} gtally_output;
+
+/* Its input is a gtally_output. */
+extern const struct argp gtally_output_argp;
+
+/* Whether `path` could be written, leaving it as it is. Call it before slow work. */
+int gtally_check_writable(const char *path);
+
+/* Refuses an output that would overwrite the file `input`. Either may be NULL. */
+int gtally_check_distinct(const char *output, const char *input);
+
+/* Empties the file, so call it only once there is something to print. */
+int gtally_output_open(gtally_output *output);
+
+/* Returns `exit_status`, or GTALLY_EXIT_USAGE if that was 0 and not everything was written. */
+int gtally_output_close(gtally_output *output, int exit_status);
+
+#endif

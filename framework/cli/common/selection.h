@@ -1,0 +1,32 @@
+/* -c, -s and -f: which counters a command is about. */
+#ifndef GTALLY_CLI_COMMON_SELECTION_H
+#define GTALLY_CLI_COMMON_SELECTION_H
+
+#include "core/support/array.h"
+
+#include <argp.h>
+#include <gputally/plan.h>
+
+typedef struct gtally_selection {
+    char *counters; /* every -c, joined by commas; NULL if there was none */
+    char *sets;     /* likewise for -s */
+    GTALLY_ARRAY(const char *) files;
+    uint32_t plan_flags;
+    uint32_t pass_size;
+} gtally_selection;
+
+/* The input of each is a gtally_selection. */
+extern const struct argp gtally_files_argp;     /* -f */
+extern const struct argp gtally_selection_argp; /* -c, -s and -f */
+extern const struct argp gtally_planning_argp;  /* those, --allow-inflated and --pass-size */
+
+/* The shipped definitions and then each -f. The caller destroys them. */
+gtally_status gtally_selection_load(const gtally_selection *selection,
+                                    gtally_definitions **definitions, gtally_error *error);
+
+/* Points into the selection. */
+gtally_plan_params gtally_selection_params(const gtally_selection *selection);
+
+void gtally_selection_release(gtally_selection *selection);
+
+#endif

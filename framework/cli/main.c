@@ -1,0 +1,73 @@
+#include "cli/commands.h"
+#include "cli/common/messages.h"
+#include "core/support/array.h"
+
+#include <stdio.h>
+#include <string.h>
+
+typedef struct command {
+    const char *name;
+    int (*run)(int argc, char **argv);
+    const char *summary;
+} command;
+
+static int help(int argc, char **argv);
+
+static const command commands[] = {
+    {"help", help, "Describe a command"},
+};
+
+static void print_usage(FILE *file)
+{
+    fputs("Usage: gputally COMMAND [OPTION...]\n"
+          "Read the GPU's performance counters for any Vulkan program.\n\n",
+          file);
+    for (size_t i = 0; i < GTALLY_COUNT_OF(commands); i++)
+        fprintf(file, "  %-14s%s\n", commands[i].name, commands[i].summary);
+    fputs("\nStart with:  gputally stat -- PROGRAM [ARGUMENT...]\n"
+          "'gputally COMMAND --help' lists a command's options; --version prints the version.\n",
+          file);
+}
+
+static int refuse_command(const char *name)
+{
+    return gtally_complain(GTALLY_EXIT_USAGE, "'%s' is no command; 'gputally --help' lists them",
+                           name);
+}
+
+static int dispatch(int argc, char **argv)
+{
+    for (size_t i = 0; i < GTALLY_COUNT_OF(commands); i++) {
+        if (strcmp(argv[0], commands[i].name) == 0) {
+            static char title[64];
+            snprintf(title, sizeof title, "gputally %s", commands[i].name);
+            argv[0] = title;
+            return commands[i].run(argc, argv);
+        }
+    }
+    return refuse_command(argv[0]);
+}
+
+static int help(int argc, char **argv)
+{
+    if (argc < 2 || argv[1][0] == '-') {
+        print_usage(stdout);
+        return GTALLY_EXIT_OK;
+    }
+    return dispatch(2, (char *[]){argv[1], "--help", NULL});
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2) {
+        print_usage(stderr);
+        return GTALLY_EXIT_USAGE;
+    }
+    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0)
+        return help(argc - 1, argv + 1);
+    if (strcmp(argv[1], "--version") == 0) {
+        puts("gputally " GTALLY_VERSION_TEXT);
+        return GTALLY_EXIT_OK;
+    }
+    return dispatch(argc - 1, argv + 1);
+}
