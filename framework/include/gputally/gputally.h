@@ -1,0 +1,13 @@
+/* The whole host API. docs/c-api.md is the guide. */
+#ifndef GPUTALLY_GPUTALLY_H
+#define GPUTALLY_GPUTALLY_H
+
+#include <gputally/adapter.h>
+#include <gputally/catalog.h>
+#include <gputally/context.h>
+#include <gputally/definitions.h>
+#include <gputally/plan.h>
+#include <gputally/requirements.h>
+#include <gputally/session.h>
+
+#endif
