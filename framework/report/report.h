@@ -1,0 +1,14 @@
+/* A run's rows and facts, as `stat` and `report` print them. docs/reports.md describes them. */
+#ifndef GTALLY_REPORT_REPORT_H
+#define GTALLY_REPORT_REPORT_H
+
+#include "report/printer.h"
+#include "run/rows.h"
+
+gtally_status gtally_report_print(gtally_run *run, const gtally_query *query, gtally_format format,
+                                  FILE *out, gtally_error *error);
+
+/* A line for each of the run's notes. Call it after the report, which may add some. */
+void gtally_report_notes(const gtally_run *run, FILE *out);
+
+#endif

@@ -1,0 +1,70 @@
+/* A run's counters, added up by frame, label, pipeline and so on. */
+#ifndef GTALLY_RUN_ROWS_H
+#define GTALLY_RUN_ROWS_H
+
+#include "run/run.h"
+
+typedef enum gtally_grouping {
+    GTALLY_BY_DEFAULT = 0, /* by pipeline if the run was sampled by event; else as it was sampled */
+    GTALLY_BY_TOTAL,
+    GTALLY_BY_FRAME,
+    GTALLY_BY_LABEL,
+    GTALLY_BY_PIPELINE,
+    GTALLY_BY_SUBMIT,
+    GTALLY_BY_EVENT
+} gtally_grouping;
+
+/* An error quotes `text` and lists the groupings. */
+gtally_status gtally_parse_grouping(const char *text, gtally_grouping *by, gtally_error *error);
+const char *gtally_grouping_name(gtally_grouping by);
+
+/* Replaces GTALLY_BY_DEFAULT, and fails if `*by` is finer than `sampling`. */
+gtally_status gtally_resolve_grouping(gtally_sampling sampling, gtally_grouping *by,
+                                      gtally_error *error);
+
+/* What a piece of work is, and where it ran. */
+typedef struct gtally_work {
+    uint32_t plan; /* for gtally_run_plan: its adapter and counters */
+    uint32_t process;
+    uint32_t device;
+    uint32_t queue;
+    uint64_t submit;
+    uint64_t frame;
+    uint32_t position; /* of its first event within the submit */
+    uint64_t event;    /* the number of its first event */
+    uint64_t events;
+    uint32_t label;
+    uint32_t pipeline;
+    const char *kind; /* both "" for several */
+    const char *command;
+    uint64_t start_ns; /* both 0 when there is no clock */
+    uint64_t end_ns;
+    bool first_use; /* of its pipeline, so its time may include compiling it */
+} gtally_work;
+
+/* Of `work`, a row has `plan`, `events` and what its grouping tells apart. By pipeline, work with
+ * none has a row for each `kind`. By label, rows include their children and come parents first;
+ * label 0 is the unlabelled work alone. */
+typedef struct gtally_row {
+    gtally_work work;
+    const gtally_value *values; /* one for each counter of the plan */
+    gtally_value time_share;    /* by label and pipeline: percent of the adapter's time */
+} gtally_row;
+
+typedef struct gtally_query {
+    gtally_grouping by;
+    /* Otherwise totals, labels and pipelines are medians over the whole repeats, and finer rows
+     * come from the first whole one. */
+    bool one_repeat;
+    uint32_t repeat;
+} gtally_query;
+
+/* `row` lasts only for the call. A failure ends the query, which returns it. */
+typedef gtally_status (*gtally_row_visitor)(void *user_data, const gtally_row *row,
+                                            gtally_error *error);
+
+/* Memory grows with the number of labels and pipelines, never with the number of events. */
+gtally_status gtally_run_rows(gtally_run *run, const gtally_query *query, gtally_row_visitor visit,
+                              void *user_data, gtally_error *error);
+
+#endif

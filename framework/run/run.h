@@ -1,0 +1,80 @@
+/* An open run: its facts, and the names that its samples refer to. scan.h streams the samples, and
+ * rows.h adds them up.
+ *
+ * A run is for one thread at a time. All text is valid UTF-8, but may hold control characters.
+ * Results live as long as the run, and are NULL past the last. */
+#ifndef GTALLY_RUN_RUN_H
+#define GTALLY_RUN_RUN_H
+
+#include "core/records/format.h"
+
+#include <gputally/plan.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct gtally_run gtally_run;
+
+/* `path` is a run file, which is never written to, or a folder of record files. */
+gtally_status gtally_run_open(const char *path, gtally_run **run, gtally_error *error);
+void gtally_run_close(gtally_run *run);
+
+/* Replaces the counters of every plan, as gtally_plan_reselect does. */
+gtally_status gtally_run_reselect(gtally_run *run, const gtally_definitions *definitions,
+                                  const gtally_plan_params *params, gtally_error *error);
+
+typedef struct gtally_run_facts {
+    const char *command;
+    const char *version; /* of the gputally that wrote it */
+    const char *date;    /* ISO 8601, in UTC */
+    gtally_sampling sampling;
+    bool rotating;
+    bool complete; /* nothing was lost, failed or interrupted */
+    uint64_t lost_events;
+    uint32_t repeat_count; /* at least 1 */
+    uint32_t plan_count;   /* one for each adapter, unless it was given different counters */
+    uint32_t label_count;  /* both with the entry 0 */
+    uint32_t pipeline_count;
+} gtally_run_facts;
+
+const gtally_run_facts *gtally_run_describe(const gtally_run *run);
+const gtally_plan *gtally_run_plan(const gtally_run *run, uint32_t index);
+
+/* Whether a repeat has every pass that the run has, with nothing lost or interrupted. */
+bool gtally_run_repeat_is_whole(const gtally_run *run, uint32_t repeat);
+
+/* Label 0 is the root, and stands for "no label". A parent comes before its children. */
+typedef struct gtally_run_label {
+    const char *name;
+    uint32_t parent;
+    uint32_t depth; /* 1 at the top level */
+} gtally_run_label;
+
+const gtally_run_label *gtally_run_label_at(const gtally_run *run, uint32_t label);
+
+/* The names from the top down, joined by '/'; "" for label 0. Valid until the next such call. */
+const char *gtally_run_label_path(gtally_run *run, uint32_t label);
+
+/* Pipeline 0 stands for "none", and its name is "". */
+typedef struct gtally_run_pipeline {
+    const char *name;
+    const char *hash; /* 16 hex digits */
+    uint32_t stages;  /* VkShaderStageFlags */
+    bool named;       /* by the program; otherwise the name is made of its stages and hash */
+} gtally_run_pipeline;
+
+const gtally_run_pipeline *gtally_run_pipeline_at(const gtally_run *run, uint32_t pipeline);
+
+typedef struct gtally_run_note {
+    const char *text;
+    uint32_t severity; /* GTALLY_NOTE_... */
+} gtally_run_note;
+
+/* The stored notes, then what scans and queries have found since: ask after them. No two are
+ * equal. */
+const gtally_run_note *gtally_run_note_at(const gtally_run *run, uint32_t index);
+
+/* For a caller that prints no rows: finds where the passes did different work, and adds notes. It
+ * costs nothing for a run of one pass. */
+gtally_status gtally_run_compare_passes(gtally_run *run, gtally_error *error);
+
+#endif

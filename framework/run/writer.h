@@ -1,0 +1,60 @@
+/* Making a run file out of the layer's record files. docs/run-format.md has the schema.
+ *
+ *     create, (import | note)..., save | read, destroy
+ *
+ * A writer is for one thread at a time. */
+#ifndef GTALLY_RUN_WRITER_H
+#define GTALLY_RUN_WRITER_H
+
+#include "run/run.h"
+
+typedef struct gtally_run_writer gtally_run_writer;
+
+/* Starts a private temporary beside `path`, so a path that cannot be written fails here. With a
+ * NULL `path` the run can only be read, and leaves no file. `command` is the measured program's
+ * command line; NULL means that of the first process. */
+gtally_status gtally_run_writer_create(const char *path, const char *command,
+                                       gtally_run_writer **writer, gtally_error *error);
+
+/* Removes whatever was not saved. Accepts NULL. */
+void gtally_run_writer_destroy(gtally_run_writer *writer);
+
+typedef struct gtally_import_params {
+    uint32_t repeat;  /* from 0 */
+    bool interrupted; /* the program failed or was stopped, so this repeat may lack work */
+} gtally_import_params;
+
+typedef struct gtally_import_summary {
+    uint32_t processes; /* record files; 0 when no process used Vulkan */
+    uint32_t devices;   /* that were measured */
+    uint32_t passes;    /* the most that any of those devices' plans has */
+    uint64_t events;
+    uint64_t lost_events; /* submitted, but in no record */
+    bool failed;          /* measuring failed, records are damaged, or the run file's disk is full */
+} gtally_import_summary;
+
+/* Adds every record file in `folder`. Each file says which pass it is. Damaged records and a full
+ * disk are no error: what is good is kept, a note says what was lost, and `failed` is set. After
+ * an error the writer can still save what it had. `params` may be NULL. */
+gtally_status gtally_run_writer_import(gtally_run_writer *writer, const char *folder,
+                                       const gtally_import_params *params,
+                                       gtally_import_summary *summary, gtally_error *error);
+
+/* Keeps something that every reader of the run must be told. `severity` is GTALLY_NOTE_... */
+gtally_status gtally_run_writer_note(gtally_run_writer *writer, uint32_t severity, const char *text,
+                                     gtally_error *error);
+
+/* Moves the run to its path. If `failed` is set or the disk filled, a file that is already there
+ * stays, and the run gets a new name beside it. `*saved_path` lives as long as the writer. */
+gtally_status gtally_run_writer_save(gtally_run_writer *writer, bool failed,
+                                     const char **saved_path, gtally_error *error);
+
+/* Ends the writing and hands over the run, saved or not. It may outlive the writer. */
+gtally_status gtally_run_writer_read(gtally_run_writer *writer, gtally_run **run,
+                                     gtally_error *error);
+
+/* Whether `folder` has a closed window and no process that is still measuring. It reads only the
+ * files' headers, so it can be polled while the program runs. */
+bool gtally_records_window_closed(const char *folder);
+
+#endif
