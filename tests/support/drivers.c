@@ -1,0 +1,62 @@
+#include "support/drivers.h"
+
+#include "support/suite.h"
+
+#include <glob.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define SYSTEM_LAVAPIPE "/usr/share/vulkan/icd.d/lvp_icd*.json"
+#define NEW_LAVAPIPE_VARIABLE "GTALLY_TEST_NEW_LAVAPIPE"
+
+bool test_on_gpu(void)
+{
+    const char *value = getenv("GTALLY_TEST_GPU");
+    return value && strcmp(value, "1") == 0;
+}
+
+int test_driver_count(void)
+{
+    static bool told;
+    if (test_on_gpu())
+        return 1;
+    if (getenv(NEW_LAVAPIPE_VARIABLE))
+        return 2;
+    if (!told)
+        test_skip("tests on a newer lavapipe", NEW_LAVAPIPE_VARIABLE " is not set");
+    told = true;
+    return 1;
+}
+
+static void use_manifest(const char *path)
+{
+    ck_assert_ptr_nonnull(path);
+    setenv("VK_ICD_FILENAMES", path, 1);
+    unsetenv("VK_DRIVER_FILES");
+}
+
+void test_use_driver(int index)
+{
+    if (test_on_gpu())
+        return;
+    if (index > 0) {
+        use_manifest(getenv(NEW_LAVAPIPE_VARIABLE));
+        return;
+    }
+    glob_t found;
+    ck_assert_msg(glob(SYSTEM_LAVAPIPE, 0, NULL, &found) == 0,
+                  "no " SYSTEM_LAVAPIPE ": install mesa-vulkan-drivers");
+    use_manifest(found.gl_pathv[0]);
+    globfree(&found);
+}
+
+void test_use_validation(void)
+{
+    setenv("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation", 1);
+}
+
+void test_assert_valid(const char *output)
+{
+    const char *report = strstr(output, "Validation Error");
+    ck_assert_msg(!report, "%.3000s", report);
+}
