@@ -1,0 +1,113 @@
+#include "report/formats/text.h"
+
+#include "core/support/array.h"
+#include "report/printer.h"
+#include "run/utf8.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <utf8proc.h>
+
+static bool steers_terminal(int32_t character)
+{
+    const utf8proc_property_t *property = utf8proc_get_property(character);
+    switch (property->bidi_class) {
+    case UTF8PROC_BIDI_CLASS_LRE:
+    case UTF8PROC_BIDI_CLASS_LRO:
+    case UTF8PROC_BIDI_CLASS_RLE:
+    case UTF8PROC_BIDI_CLASS_RLO:
+    case UTF8PROC_BIDI_CLASS_PDF:
+    case UTF8PROC_BIDI_CLASS_LRI:
+    case UTF8PROC_BIDI_CLASS_RLI:
+    case UTF8PROC_BIDI_CLASS_FSI:
+    case UTF8PROC_BIDI_CLASS_PDI:
+        return true;
+    default:
+        return property->category == UTF8PROC_CATEGORY_CC ||
+               property->category == UTF8PROC_CATEGORY_ZL ||
+               property->category == UTF8PROC_CATEGORY_ZP;
+    }
+}
+
+void gtally_put_character(FILE *out, const char **text)
+{
+    if (**text >= ' ' && **text <= '~') {
+        putc_unlocked(*(*text)++, out);
+        return;
+    }
+    const int32_t character = gtally_utf8_next(text);
+    uint8_t bytes[4];
+    if (steers_terminal(character))
+        fprintf(out, character < 0x80 ? "\\x%02x" : "\\u%04x", (unsigned)character);
+    else
+        fwrite(bytes, 1, (size_t)utf8proc_encode_char(character, bytes), out);
+}
+
+void gtally_print_text(FILE *out, const char *text)
+{
+    flockfile(out);
+    while (*text)
+        gtally_put_character(out, &text);
+    funlockfile(out);
+}
+
+size_t gtally_text_width(const char *text)
+{
+    size_t width = 0;
+    while (*text)
+        width += (size_t)utf8proc_charwidth(gtally_utf8_next(&text));
+    return width;
+}
+
+bool gtally_is_whole(double number)
+{
+    return fabs(number) < 0x1p63 && number == trunc(number);
+}
+
+void gtally_put_number(FILE *out, double number)
+{
+    if (gtally_is_whole(number))
+        fprintf(out, "%" PRId64, (int64_t)number);
+    else
+        fprintf(out, "%.15g", number);
+}
+
+static void put_rounded(FILE *out, double number)
+{
+    const double size = fabs(number);
+    if (size < 1 || size >= 1e15)
+        fprintf(out, "%.3g", number);
+    else
+        fprintf(out, "%.*f", size < 100 ? 2 : 1, number);
+}
+
+static void put_time(FILE *out, double time_ns)
+{
+    static const struct {
+        const char *name;
+        double ns;
+    } units[] = {{"s", 1e9}, {"ms", 1e6}, {"us", 1e3}};
+    for (size_t i = 0; i < GTALLY_COUNT_OF(units); i++) {
+        if (fabs(time_ns) >= units[i].ns) {
+            put_rounded(out, time_ns / units[i].ns);
+            fprintf(out, " %s", units[i].name);
+            return;
+        }
+    }
+    fprintf(out, "%.4g ns", time_ns);
+}
+
+bool gtally_quantity_shows_unit(const char *unit)
+{
+    return unit && (strcmp(unit, "ns") == 0 || strcmp(unit, "%") == 0);
+}
+
+void gtally_put_quantity(FILE *out, double number, const char *unit)
+{
+    if (!gtally_quantity_shows_unit(unit))
+        (gtally_is_whole(number) ? gtally_put_number : put_rounded)(out, number);
+    else if (*unit == '%')
+        fprintf(out, "%.1f%%", number);
+    else
+        put_time(out, number);
+}
