@@ -10,11 +10,11 @@
 
 enum { DEFAULT_WIDTH = 100, GAP = 2, HEADING_LINES = 2 };
 
-typedef struct column {
+typedef struct page_column {
     char *heading[HEADING_LINES]; /* the upper line is NULL unless the heading is folded */
     size_t data_width;
     bool shown;
-} column;
+} page_column;
 
 /* 0 when the output is no terminal. */
 static size_t terminal_width(FILE *out)
@@ -23,7 +23,7 @@ static size_t terminal_width(FILE *out)
     return ioctl(fileno(out), TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
 }
 
-static size_t column_width(const column *column)
+static size_t column_width(const page_column *column)
 {
     size_t width = column->data_width;
     for (int line = 0; line < HEADING_LINES; line++) {
@@ -33,7 +33,7 @@ static size_t column_width(const column *column)
     return width + GAP;
 }
 
-static bool measure(const gtally_page *page, column *columns)
+static bool measure(const gtally_page *page, page_column *columns)
 {
     for (uint32_t i = 0; i < page->field_count; i++) {
         if (page->headings && !(columns[i].heading[1] = strdup(page->headings[i])))
@@ -47,7 +47,7 @@ static bool measure(const gtally_page *page, column *columns)
 }
 
 /* "fragment.invocations" becomes "fragment." above "invocs". */
-static bool fold_heading(column *column)
+static bool fold_heading(page_column *column)
 {
     static const char *const short_forms[][2] = {{"invocations", "invocs"},
                                                  {"primitives", "prims"}};
@@ -67,7 +67,7 @@ static bool fold_heading(column *column)
 }
 
 static bool add_columns(struct libscols_table *table, const gtally_page *page,
-                        const column *columns)
+                        const page_column *columns)
 {
     const size_t terminal = terminal_width(page->out);
     scols_table_set_termforce(table, SCOLS_TERMFORCE_NEVER);
@@ -90,15 +90,15 @@ static bool add_columns(struct libscols_table *table, const gtally_page *page,
 }
 
 /* The heading's lines come first, as ordinary lines: libsmartcols has room for only one. */
-static const char *text_at(const gtally_page *page, const column *columns, size_t line,
+static const char *text_at(const gtally_page *page, const page_column *columns, size_t line,
                            uint32_t field)
 {
     return line < HEADING_LINES ? columns[field].heading[line]
                                 : page->texts[(line - HEADING_LINES) * page->field_count + field];
 }
 
-static bool add_line(struct libscols_table *table, const gtally_page *page, const column *columns,
-                     size_t index)
+static bool add_line(struct libscols_table *table, const gtally_page *page,
+                     const page_column *columns, size_t index)
 {
     struct libscols_line *line = NULL;
     size_t place = 0;
@@ -113,7 +113,7 @@ static bool add_line(struct libscols_table *table, const gtally_page *page, cons
     return true;
 }
 
-static bool print_part(const gtally_page *page, const column *columns)
+static bool print_part(const gtally_page *page, const page_column *columns)
 {
     struct libscols_table *table = scols_new_table();
     bool ok = table && scols_table_set_stream(table, page->out) == 0 &&
@@ -130,7 +130,8 @@ static bool print_part(const gtally_page *page, const column *columns)
 
 /* Shows the keys and as many counters from `next` as fit, but at least one. The first part has
  * every other field too. Returns the first counter left over. */
-static uint32_t choose_part(const gtally_page *page, column *columns, uint32_t next, size_t room)
+static uint32_t choose_part(const gtally_page *page, page_column *columns, uint32_t next,
+                            size_t room)
 {
     size_t used = 0;
     for (uint32_t i = 0; i < page->field_count; i++) {
@@ -152,7 +153,7 @@ static uint32_t choose_part(const gtally_page *page, column *columns, uint32_t n
     return next;
 }
 
-static bool print_parts(const gtally_page *page, column *columns)
+static bool print_parts(const gtally_page *page, page_column *columns)
 {
     const size_t terminal = terminal_width(page->out);
     const size_t room = terminal ? terminal : DEFAULT_WIDTH;
@@ -174,7 +175,7 @@ static bool print_parts(const gtally_page *page, column *columns)
 
 bool gtally_page_print(const gtally_page *page)
 {
-    column *columns = calloc(page->field_count + 1, sizeof *columns);
+    page_column *columns = calloc(page->field_count + 1, sizeof *columns);
     const bool ok = columns && measure(page, columns) && print_parts(page, columns);
     for (uint32_t i = 0; columns && i < page->field_count; i++) {
         for (int line = 0; line < HEADING_LINES; line++)

@@ -11,20 +11,20 @@
 enum { PAGE_CELLS = 50000 };
 
 /* A page's texts, one after another with a NUL after each. The headings come first. */
-typedef struct table {
+typedef struct paged_table {
     FILE *texts;
     char *buffer;
     size_t buffer_bytes;
     size_t text_count;
     bool printed_a_page;
     gtally_legend legend;
-} table;
+} paged_table;
 
 /* A single row is turned on its side, and has these for its fields. */
 static const gtally_field sideways[] = {
     {.type = GTALLY_FIELD_TEXT}, {.type = GTALLY_FIELD_NUMBER}, {.type = GTALLY_FIELD_TEXT}};
 
-static void end_text(table *table)
+static void end_text(paged_table *table)
 {
     putc('\0', table->texts);
     table->text_count++;
@@ -35,7 +35,7 @@ static bool unit_needs_naming(const char *unit)
     return unit && *unit && strcmp(unit, "count") != 0 && !gtally_quantity_shows_unit(unit);
 }
 
-static void add_heading(table *table, const gtally_field *field)
+static void add_heading(paged_table *table, const gtally_field *field)
 {
     gtally_print_text(table->texts, field->name);
     if (unit_needs_naming(field->unit)) {
@@ -46,7 +46,7 @@ static void add_heading(table *table, const gtally_field *field)
     end_text(table);
 }
 
-static void add_cell(table *table, const gtally_field *field, const gtally_cell *cell)
+static void add_cell(paged_table *table, const gtally_field *field, const gtally_cell *cell)
 {
     if (cell->absent) {
         end_text(table);
@@ -65,7 +65,7 @@ static void add_cell(table *table, const gtally_field *field, const gtally_cell 
     end_text(table);
 }
 
-static void add_sideways(table *table, const gtally_field *field, const gtally_cell *cell)
+static void add_sideways(paged_table *table, const gtally_field *field, const gtally_cell *cell)
 {
     gtally_print_text(table->texts, field->name);
     end_text(table);
@@ -77,7 +77,7 @@ static void add_sideways(table *table, const gtally_field *field, const gtally_c
 static bool print_page(gtally_printer *printer)
 {
     const gtally_printer_params *params = &printer->params;
-    table *table = printer->state;
+    paged_table *table = printer->state;
     if (fflush(table->texts) || ferror(table->texts))
         return false;
     char **texts = calloc(table->text_count + 1, sizeof *texts);
@@ -106,7 +106,7 @@ static bool print_page(gtally_printer *printer)
 
 static bool begin(gtally_printer *printer)
 {
-    table *table = calloc(1, sizeof *table);
+    paged_table *table = calloc(1, sizeof *table);
     printer->state = table;
     if (table)
         table->texts = open_memstream(&table->buffer, &table->buffer_bytes);
@@ -116,7 +116,7 @@ static bool begin(gtally_printer *printer)
 static bool add_row(gtally_printer *printer, const gtally_cell *cells)
 {
     const gtally_printer_params *params = &printer->params;
-    table *table = printer->state;
+    paged_table *table = printer->state;
     if (!params->single && table->text_count == 0) {
         for (uint32_t i = 0; i < params->field_count; i++)
             add_heading(table, &params->fields[i]);
@@ -129,7 +129,7 @@ static bool add_row(gtally_printer *printer, const gtally_cell *cells)
 static bool end(gtally_printer *printer, json_t *extra)
 {
     (void)extra;
-    const table *table = printer->state;
+    const paged_table *table = printer->state;
     if (table->text_count && !print_page(printer))
         return false;
     gtally_legend_print(&table->legend, printer->params.out);
@@ -138,7 +138,7 @@ static bool end(gtally_printer *printer, json_t *extra)
 
 static void release(gtally_printer *printer)
 {
-    table *table = printer->state;
+    paged_table *table = printer->state;
     if (table && table->texts) {
         fclose(table->texts);
         free(table->buffer);
