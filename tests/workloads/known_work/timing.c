@@ -1,0 +1,75 @@
+/* Events whose times are in the proportion 1:20:5, with the labels "one", "twenty" and "five".
+ * There are `count` rounds, so that a reader can pass over compiling and other programs' load. */
+#include "workloads/known_work/scenario.h"
+
+typedef struct share {
+    const char *label;
+    uint32_t weight;
+} share;
+
+/* A weight of 1 takes some tenths of a millisecond. */
+typedef struct scale {
+    uint32_t size;
+    uint32_t groups;
+    uint32_t cost;
+} scale;
+
+enum { SHARES = 3 };
+static const share shares[SHARES] = {{"one", 1}, {"twenty", 20}, {"five", 5}};
+
+static scale scale_for(const test_vk *vk)
+{
+    if (vk->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU)
+        return (scale){.size = 64, .groups = 64, .cost = 200};
+    return (scale){.size = 256, .groups = 8192, .cost = 2000};
+}
+
+static void submit_rounds(test_vk *vk, VkCommandBuffer commands)
+{
+    test_vk_end(commands);
+    for (uint32_t left = number_word("count", 15); left > 0; left--) {
+        test_vk_submit(vk->queue, 1, &commands);
+        TEST_VK_OK(vkQueueWaitIdle(vk->queue));
+    }
+}
+
+static void timed_draws(test_vk *vk)
+{
+    const scale work = scale_for(vk);
+    const test_vk_target *target = create_target(vk, (test_vk_target_options){.size = work.size});
+    VkPipeline paint = test_vk_graphics_pipeline(vk, "paint", 0, target, 0);
+    VkCommandBuffer commands = test_vk_begin(vk, NULL, 0);
+    test_vk_begin_pass(commands, target, 0);
+    for (size_t i = 0; i < SHARES; i++) {
+        test_vk_begin_label(vk, commands, shares[i].label);
+        test_vk_draw(vk, commands, paint, 1, shares[i].weight * work.cost);
+        test_vk_end_label(vk, commands);
+    }
+    test_vk_end_pass(commands, target);
+    test_vk_save_target(commands, target);
+    submit_rounds(vk, commands);
+}
+
+/* The dispatches follow a pass that draws 1 cheap triangle. */
+static void timed_dispatches(test_vk *vk)
+{
+    const scale work = scale_for(vk);
+    const test_vk_target *target = create_target(vk, (test_vk_target_options){0});
+    VkPipeline sum = test_vk_compute_pipeline(vk, "sum", 0);
+    VkCommandBuffer commands = test_vk_begin(vk, NULL, 0);
+    test_vk_begin_pass(commands, target, 0);
+    test_vk_draw(vk, commands, test_vk_graphics_pipeline(vk, "paint", 0, target, 0), 1, CHEAP);
+    test_vk_end_pass(commands, target);
+    for (size_t i = 0; i < SHARES; i++) {
+        test_vk_begin_label(vk, commands, shares[i].label);
+        test_vk_dispatch(vk, commands, sum, work.groups, shares[i].weight * work.cost);
+        test_vk_end_label(vk, commands);
+    }
+    test_vk_barrier(commands);
+    submit_rounds(vk, commands);
+}
+
+const scenario timing_scenarios[] = {
+    {"timed-draws", timed_draws, "[dynamic] [count=15] draws that cost 1:20:5", NULL},
+    {"timed-dispatches", timed_dispatches, "[count=15] dispatches of 1:20:5 after a pass", NULL},
+    {0}};
