@@ -35,6 +35,8 @@ typedef struct test_vk_options {
     const char *const *instance_extensions; /* both end with NULL */
     const char *const *device_extensions;
     const void *features; /* a chain for VkDeviceCreateInfo, in place of the default features */
+    /* Push constants go to these stages too, besides the one that reads them. */
+    VkShaderStageFlags extra_push_stages;
     uint32_t adapter;     /* the index of the physical device */
     uint32_t queue_count; /* from the first family, as far as it has them */
     bool every_family;    /* also a queue from each other family */
@@ -67,8 +69,10 @@ struct test_vk {
     uint32_t queue_count;
     test_vk_queue queues[TEST_VK_MAX_QUEUES];
 
-    test_vk_buffer *sums; /* every compute invocation adds to it, so order does not matter */
-    VkPipelineLayout layout;
+    test_vk_buffer *sums;    /* every compute invocation adds to it, so order does not matter */
+    VkPipelineLayout layout; /* for compute; both have the cost as their one push constant */
+    VkPipelineLayout graphics_layout;
+    VkShaderStageFlags extra_push_stages;
     VkDescriptorSet set;
     struct test_vk_internals *internals;
 };

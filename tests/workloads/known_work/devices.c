@@ -1,12 +1,12 @@
 /* Ways to make and use instances and devices. */
 #include "workloads/known_work/scenario.h"
 
-/* A dispatch of 2 groups; a pass that draws 1 triangle; a copy. */
+/* A dispatch of 2 groups; then, in another submit, a pass that draws 1 triangle and a copy. */
 static void dispatch_and_draw(test_vk *vk)
 {
     const test_vk_target *target = test_vk_create_target(vk, NULL);
+    run_dispatch(vk, test_vk_compute_pipeline(vk, "sum", 0), 2);
     VkCommandBuffer commands = test_vk_begin(vk, NULL, 0);
-    test_vk_dispatch(vk, commands, test_vk_compute_pipeline(vk, "sum", 0), 2, CHEAP);
     test_vk_begin_pass(commands, target, 0);
     test_vk_draw(vk, commands, test_vk_graphics_pipeline(vk, "paint", 0, target, 0), 1, CHEAP);
     test_vk_end_pass(commands, target);
@@ -59,6 +59,8 @@ const scenario device_scenarios[] = {
      &(const test_vk_options){.api_version = VK_API_VERSION_1_1}},
     {"const-features", dispatch_and_draw, "features in a read-only chain",
      &(const test_vk_options){.features = &feature_chain}},
+    {"push-to-all", dispatch_and_draw, "push constants for stages that have no pipeline",
+     &(const test_vk_options){.extra_push_stages = VK_SHADER_STAGE_ALL}},
     {"devices", devices, "three instances, each with a device", NULL},
     {"invalid", invalid, "a harmless validation error", NULL},
     {0}};

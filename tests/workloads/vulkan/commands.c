@@ -70,14 +70,16 @@ void test_vk_bind_compute(const test_vk *vk, VkCommandBuffer commands, VkPipelin
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
     vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, vk->layout, 0, 1, &vk->set, 0,
                             NULL);
-    vkCmdPushConstants(commands, vk->layout, VK_SHADER_STAGE_ALL, 0, sizeof cost, &cost);
+    vkCmdPushConstants(commands, vk->layout, VK_SHADER_STAGE_COMPUTE_BIT | vk->extra_push_stages, 0,
+                       sizeof cost, &cost);
 }
 
 void test_vk_bind_graphics(const test_vk *vk, VkCommandBuffer commands, VkPipeline pipeline,
                            uint32_t cost)
 {
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
-    vkCmdPushConstants(commands, vk->layout, VK_SHADER_STAGE_ALL, 0, sizeof cost, &cost);
+    vkCmdPushConstants(commands, vk->graphics_layout,
+                       VK_SHADER_STAGE_FRAGMENT_BIT | vk->extra_push_stages, 0, sizeof cost, &cost);
 }
 
 void test_vk_dispatch(const test_vk *vk, VkCommandBuffer commands, VkPipeline pipeline,

@@ -151,6 +151,7 @@ test_vk *test_vk_create(const test_vk_options *options)
     create_instance(vk, &chosen);
     create_device(vk, &chosen);
     vk->pool = test_vk_create_pool(vk, vk->family);
+    vk->extra_push_stages = chosen.extra_push_stages;
     test_vk_create_bindings(vk);
     return vk;
 }

@@ -1,4 +1,4 @@
-/* Pipelines, and the one layout and descriptor set that they all use. */
+/* Pipelines, and the layouts and the descriptor set that they share. */
 #include "workloads/vulkan/internals.h"
 
 #include <cover.vert.h>
@@ -35,6 +35,21 @@ static void create_set(test_vk *vk, VkDescriptorSetLayout layout)
     vkUpdateDescriptorSets(vk->device, 1, &write, 0, NULL);
 }
 
+static VkPipelineLayout create_layout(test_vk *vk, VkDescriptorSetLayout set_layout,
+                                      VkShaderStageFlags stage)
+{
+    const VkPushConstantRange cost = {stage | vk->extra_push_stages, 0, sizeof(uint32_t)};
+    const VkPipelineLayoutCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                             .setLayoutCount = 1,
+                                             .pSetLayouts = &set_layout,
+                                             .pushConstantRangeCount = 1,
+                                             .pPushConstantRanges = &cost};
+    VkPipelineLayout layout;
+    TEST_VK_OK(vkCreatePipelineLayout(vk->device, &info, NULL, &layout));
+    test_vk_own(vk, VK_OBJECT_TYPE_PIPELINE_LAYOUT, layout);
+    return layout;
+}
+
 void test_vk_create_bindings(test_vk *vk)
 {
     vk->sums = test_vk_create_buffer_in(vk, SUM_WORDS * sizeof(uint32_t),
@@ -51,14 +66,8 @@ void test_vk_create_bindings(test_vk *vk)
     TEST_VK_OK(vkCreateDescriptorSetLayout(vk->device, &set_info, NULL, &set_layout));
     test_vk_own(vk, VK_OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT, set_layout);
 
-    const VkPushConstantRange cost = {VK_SHADER_STAGE_ALL, 0, sizeof(uint32_t)};
-    const VkPipelineLayoutCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                             .setLayoutCount = 1,
-                                             .pSetLayouts = &set_layout,
-                                             .pushConstantRangeCount = 1,
-                                             .pPushConstantRanges = &cost};
-    TEST_VK_OK(vkCreatePipelineLayout(vk->device, &info, NULL, &vk->layout));
-    test_vk_own(vk, VK_OBJECT_TYPE_PIPELINE_LAYOUT, vk->layout);
+    vk->layout = create_layout(vk, set_layout, VK_SHADER_STAGE_COMPUTE_BIT);
+    vk->graphics_layout = create_layout(vk, set_layout, VK_SHADER_STAGE_FRAGMENT_BIT);
     create_set(vk, set_layout);
 }
 
@@ -156,7 +165,7 @@ VkPipeline test_vk_graphics_pipeline(test_vk *vk, const char *name, uint32_t var
                                                .pRasterizationState = &filled,
                                                .pMultisampleState = &multisample,
                                                .pColorBlendState = &additive,
-                                               .layout = vk->layout,
+                                               .layout = vk->graphics_layout,
                                                .renderPass = target->pass,
                                                .subpass = subpass};
     VkPipeline pipeline;
