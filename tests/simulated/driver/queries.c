@@ -1,0 +1,136 @@
+/* Query pools, and the rule that each use of a query follows a reset. It is checked as work
+ * executes, so it also catches a multiview query whose further slots overlap another's. */
+#include "simulated/driver/trait.h"
+
+typedef struct query_range {
+    VkQueryPool pool;
+    uint32_t first;
+    uint32_t count;
+} query_range;
+
+static struct {
+    SIM_NEXT(CreateQueryPool);
+    SIM_NEXT(DestroyQueryPool);
+    SIM_NEXT(ResetQueryPool);
+    SIM_NEXT(GetQueryPoolResults);
+    SIM_NEXT(CmdResetQueryPool);
+    SIM_NEXT(CmdBeginQuery);
+    SIM_NEXT(CmdWriteTimestamp);
+    SIM_NEXT(CmdWriteTimestamp2);
+} next;
+
+static sim_table pools;
+
+const sim_query_pool *sim_query_pool_of(VkQueryPool handle)
+{
+    return sim_table_find(&pools, handle);
+}
+
+static VkResult create_pool(VkDevice device, const VkQueryPoolCreateInfo *info,
+                            const VkAllocationCallbacks *allocator, VkQueryPool *handle)
+{
+    const VkResult result = next.CreateQueryPool(device, info, allocator, handle);
+    if (result == VK_SUCCESS) {
+        sim_query_pool *pool =
+            sim_table_add(&pools, *handle, sizeof *pool + info->queryCount * sizeof(bool));
+        *pool = (sim_query_pool){info->queryType, info->pipelineStatistics, info->queryCount};
+    }
+    return result;
+}
+
+static void destroy_pool(VkDevice device, VkQueryPool pool, const VkAllocationCallbacks *allocator)
+{
+    sim_table_remove(&pools, pool);
+    next.DestroyQueryPool(device, pool, allocator);
+}
+
+static void set_state(const query_range *range, bool is_reset)
+{
+    sim_query_pool *pool = sim_table_find(&pools, range->pool);
+    if (!pool || range->first + range->count > pool->count) {
+        sim_violation("%u queries from %u are outside any pool", range->count, range->first);
+        return;
+    }
+    for (uint32_t query = range->first; query < range->first + range->count; query++) {
+        if (!is_reset && !pool->is_reset[query])
+            sim_violation("query %u was used without a reset", query);
+        pool->is_reset[query] = is_reset;
+    }
+}
+
+static void mark_reset(const sim_execution *execution, const void *range)
+{
+    (void)execution;
+    set_state(range, true);
+}
+
+static void mark_used(const sim_execution *execution, const void *range)
+{
+    (void)execution;
+    set_state(range, false);
+}
+
+static void reset_on_host(VkDevice device, VkQueryPool pool, uint32_t first, uint32_t count)
+{
+    set_state(&(query_range){pool, first, count}, true);
+    next.ResetQueryPool(device, pool, first, count);
+}
+
+static VkResult get_results(VkDevice handle, VkQueryPool pool, uint32_t first, uint32_t count,
+                            size_t bytes, void *data, VkDeviceSize stride, VkQueryResultFlags flags)
+{
+    const VkResult result =
+        next.GetQueryPoolResults(handle, pool, first, count, bytes, data, stride, flags);
+    /* Lavapipe has a result before its command buffer's actions have run. */
+    sim_device *device = sim_device_of(handle);
+    sim_pause(device);
+    sim_resume(device);
+    return result;
+}
+
+static void reset(VkCommandBuffer commands, VkQueryPool pool, uint32_t first, uint32_t count)
+{
+    sim_record(commands, mark_reset, &(query_range){pool, first, count}, sizeof(query_range));
+    next.CmdResetQueryPool(commands, pool, first, count);
+}
+
+static void record_use(VkCommandBuffer commands, VkQueryPool pool, uint32_t query)
+{
+    const query_range range = {pool, query, sim_commands_of(commands)->view_count};
+    sim_record(commands, mark_used, &range, sizeof range);
+}
+
+static void begin(VkCommandBuffer commands, VkQueryPool pool, uint32_t query,
+                  VkQueryControlFlags flags)
+{
+    record_use(commands, pool, query);
+    next.CmdBeginQuery(commands, pool, query, flags);
+}
+
+static void write_timestamp(VkCommandBuffer commands, VkPipelineStageFlagBits stage,
+                            VkQueryPool pool, uint32_t query)
+{
+    record_use(commands, pool, query);
+    next.CmdWriteTimestamp(commands, stage, pool, query);
+}
+
+static void write_timestamp2(VkCommandBuffer commands, VkPipelineStageFlags2 stage,
+                             VkQueryPool pool, uint32_t query)
+{
+    record_use(commands, pool, query);
+    next.CmdWriteTimestamp2(commands, stage, pool, query);
+}
+
+static const sim_hook hooks[] = {
+    SIM_HOOK(CreateQueryPool, create_pool),
+    SIM_HOOK(DestroyQueryPool, destroy_pool),
+    SIM_HOOK(ResetQueryPool, reset_on_host),
+    SIM_HOOK(GetQueryPoolResults, get_results),
+    SIM_HOOK(CmdResetQueryPool, reset),
+    SIM_HOOK(CmdBeginQuery, begin),
+    SIM_HOOK(CmdWriteTimestamp, write_timestamp),
+    SIM_HOOK(CmdWriteTimestamp2, write_timestamp2),
+    {0},
+};
+
+const sim_trait sim_queries_trait = {.hooks = hooks};
