@@ -15,12 +15,28 @@ GTALLY_BEGIN_DECLS
 /* The plugin defines the struct. */
 typedef struct gtally_stream_sampler gtally_stream_sampler;
 
+enum {
+    /* A flag of gtally_block_event, for a sum that grows with time even while the GPU is idle, such
+     * as elapsed cycles or energy. Work gets only the share of an interval that it ran for, while
+     * other sums go wholly to the work that ran in the interval. */
+    GTALLY_EVENT_ELAPSED = 1 << 16
+};
+
+enum {
+    /* The values are for this process and those that it starts: log a warning if another process
+     * uses the GPU. */
+    GTALLY_STREAM_WATCH_OTHERS = 1 << 0
+};
+
 /* Valid only during `open`. */
 typedef struct gtally_stream_config {
     uint32_t struct_size;
     const gtally_sampler_pass *pass;
-    uint64_t interval_ns;          /* 0: the sampler's default */
-    const char *scratch_directory; /* private, and removed by the host after `close` */
+    /* 0: the sampler's default. A sampler takes the nearest that it can do. */
+    uint64_t interval_ns;
+    /* For GTALLY_DELIVERY_FILE, and otherwise NULL. Private, and removed after `close`. */
+    const char *scratch_directory;
+    uint32_t flags;
 } gtally_stream_config;
 
 #define GTALLY_NO_ORDINAL UINT64_MAX
@@ -51,6 +67,8 @@ typedef struct gtally_ext_stream {
     gtally_status (*drain)(gtally_stream_sampler *stream, uint32_t capacity,
                            gtally_interval *intervals, double *values, uint32_t *written,
                            gtally_error *error);
+    /* Optional, for samplers that go by time: the interval that `open` settled on. */
+    uint64_t (*interval_ns)(gtally_stream_sampler *stream);
 } gtally_ext_stream;
 
 GTALLY_END_DECLS

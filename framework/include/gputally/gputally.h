@@ -7,7 +7,9 @@
 #include <gputally/context.h>
 #include <gputally/definitions.h>
 #include <gputally/plan.h>
+#include <gputally/power.h>
 #include <gputally/requirements.h>
 #include <gputally/session.h>
+#include <gputally/stream.h>
 
 #endif
