@@ -60,12 +60,29 @@ typedef struct sim_command {
     sim_work work;
 } sim_command;
 
+/* As its last use left it. */
+typedef struct sim_query {
+    bool is_reset;
+    uint32_t view_count; /* the slots taken, on the first of them; 0 on the others */
+    uint64_t dispatches_before;
+} sim_query;
+
 typedef struct sim_query_pool {
     VkQueryType type;
     VkQueryPipelineStatisticFlags statistics;
     uint32_t count;
-    bool is_reset[];
+    sim_query queries[];
 } sim_query_pool;
+
+/* Query results that lavapipe has just written, as 64-bit words. */
+typedef struct sim_results {
+    const sim_query_pool *pool;
+    uint32_t first;
+    uint32_t count;
+    bool with_availability;
+    uint64_t *words;
+    size_t stride_words;
+} sim_results;
 
 /* These take any dispatchable handle that belongs to the instance or device. */
 sim_instance *sim_instance_of(const void *handle);

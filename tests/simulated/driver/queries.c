@@ -8,12 +8,21 @@ typedef struct query_range {
     uint32_t count;
 } query_range;
 
+typedef struct result_copy {
+    query_range range;
+    VkDeviceSize stride;
+    VkQueryResultFlags flags;
+    VkBuffer buffer;
+    VkDeviceSize offset;
+} result_copy;
+
 static struct {
     SIM_NEXT(CreateQueryPool);
     SIM_NEXT(DestroyQueryPool);
     SIM_NEXT(ResetQueryPool);
     SIM_NEXT(GetQueryPoolResults);
     SIM_NEXT(CmdResetQueryPool);
+    SIM_NEXT(CmdCopyQueryPoolResults);
     SIM_NEXT(CmdBeginQuery);
     SIM_NEXT(CmdWriteTimestamp);
     SIM_NEXT(CmdWriteTimestamp2);
@@ -32,7 +41,7 @@ static VkResult create_pool(VkDevice device, const VkQueryPoolCreateInfo *info,
     const VkResult result = next.CreateQueryPool(device, info, allocator, handle);
     if (result == VK_SUCCESS) {
         sim_query_pool *pool =
-            sim_table_add(&pools, *handle, sizeof *pool + info->queryCount * sizeof(bool));
+            sim_table_add(&pools, *handle, sizeof *pool + info->queryCount * sizeof(sim_query));
         *pool = (sim_query_pool){info->queryType, info->pipelineStatistics, info->queryCount};
     }
     return result;
@@ -44,36 +53,57 @@ static void destroy_pool(VkDevice device, VkQueryPool pool, const VkAllocationCa
     next.DestroyQueryPool(device, pool, allocator);
 }
 
-static void set_state(const query_range *range, bool is_reset)
+static sim_query_pool *pool_of(const query_range *range)
 {
     sim_query_pool *pool = sim_table_find(&pools, range->pool);
-    if (!pool || range->first + range->count > pool->count) {
-        sim_violation("%u queries from %u are outside any pool", range->count, range->first);
-        return;
-    }
-    for (uint32_t query = range->first; query < range->first + range->count; query++) {
-        if (!is_reset && !pool->is_reset[query])
-            sim_violation("query %u was used without a reset", query);
-        pool->is_reset[query] = is_reset;
-    }
+    if (pool && range->first + range->count <= pool->count)
+        return pool;
+    sim_violation("%u queries from %u are outside any pool", range->count, range->first);
+    return NULL;
 }
 
-static void mark_reset(const sim_execution *execution, const void *range)
+static void mark_reset(const sim_execution *execution, const void *data)
 {
     (void)execution;
-    set_state(range, true);
+    const query_range *range = data;
+    sim_query_pool *pool = pool_of(range);
+    for (uint32_t i = 0; pool && i < range->count; i++)
+        pool->queries[range->first + i] = (sim_query){.is_reset = true};
 }
 
-static void mark_used(const sim_execution *execution, const void *range)
+static void mark_used(const sim_execution *execution, const void *data)
 {
-    (void)execution;
-    set_state(range, false);
+    const query_range *range = data;
+    sim_query_pool *pool = pool_of(range);
+    for (uint32_t i = 0; pool && i < range->count; i++) {
+        sim_query *query = &pool->queries[range->first + i];
+        if (!query->is_reset)
+            sim_violation("query %u was used without a reset", range->first + i);
+        *query = (sim_query){false, i ? 0 : range->count, execution->device->work.dispatches};
+    }
 }
 
 static void reset_on_host(VkDevice device, VkQueryPool pool, uint32_t first, uint32_t count)
 {
-    set_state(&(query_range){pool, first, count}, true);
+    mark_reset(NULL, &(query_range){pool, first, count});
     next.ResetQueryPool(device, pool, first, count);
+}
+
+static void show_results(const result_copy *copy, void *bytes)
+{
+    const sim_results results = {
+        .pool = pool_of(&copy->range),
+        .first = copy->range.first,
+        .count = copy->range.count,
+        .with_availability = copy->flags & VK_QUERY_RESULT_WITH_AVAILABILITY_BIT,
+        .words = bytes,
+        .stride_words = copy->stride / sizeof(uint64_t),
+    };
+    if (!results.pool || !(copy->flags & VK_QUERY_RESULT_64_BIT))
+        return;
+    for (const sim_trait *const *trait = sim_traits(); *trait; trait++)
+        if ((*trait)->results_written)
+            (*trait)->results_written(&results);
 }
 
 static VkResult get_results(VkDevice handle, VkQueryPool pool, uint32_t first, uint32_t count,
@@ -84,8 +114,25 @@ static VkResult get_results(VkDevice handle, VkQueryPool pool, uint32_t first, u
     /* Lavapipe has a result before its command buffer's actions have run. */
     sim_device *device = sim_device_of(handle);
     sim_pause(device);
+    if (result >= VK_SUCCESS)
+        show_results(&(result_copy){{pool, first, count}, stride, flags, NULL, 0}, data);
     sim_resume(device);
     return result;
+}
+
+static void show_copied_results(const sim_execution *execution, const void *data)
+{
+    const result_copy *copy = data;
+    show_results(copy, (char *)sim_buffer_bytes(execution->device, copy->buffer) + copy->offset);
+}
+
+static void copy_results(VkCommandBuffer commands, VkQueryPool pool, uint32_t first, uint32_t count,
+                         VkBuffer buffer, VkDeviceSize offset, VkDeviceSize stride,
+                         VkQueryResultFlags flags)
+{
+    const result_copy copy = {{pool, first, count}, stride, flags, buffer, offset};
+    sim_record(commands, show_copied_results, &copy, sizeof copy);
+    next.CmdCopyQueryPoolResults(commands, pool, first, count, buffer, offset, stride, flags);
 }
 
 static void reset(VkCommandBuffer commands, VkQueryPool pool, uint32_t first, uint32_t count)
@@ -127,6 +174,7 @@ static const sim_hook hooks[] = {
     SIM_HOOK(ResetQueryPool, reset_on_host),
     SIM_HOOK(GetQueryPoolResults, get_results),
     SIM_HOOK(CmdResetQueryPool, reset),
+    SIM_HOOK(CmdCopyQueryPoolResults, copy_results),
     SIM_HOOK(CmdBeginQuery, begin),
     SIM_HOOK(CmdWriteTimestamp, write_timestamp),
     SIM_HOOK(CmdWriteTimestamp2, write_timestamp2),

@@ -50,6 +50,8 @@ typedef struct sim_trait {
     void (*device_destroyed)(sim_device *device);
     /* One of the commands in driver/commands.c is being recorded. */
     void (*command_recorded)(sim_commands *commands, const sim_command *command);
+    /* May change results on their way to the host or into a buffer. */
+    void (*results_written)(const sim_results *results);
 } sim_trait;
 
 #define SIM_TRAIT(name) extern const sim_trait sim_##name##_trait;

@@ -3,7 +3,7 @@
 #include "simulated/driver/trait.h"
 
 #include <pthread.h>
-#include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 typedef struct gpu_clock {
@@ -16,32 +16,11 @@ typedef struct gpu_clock {
     int64_t calibration_offset_ns;
 } gpu_clock;
 
-typedef struct timestamp {
-    VkQueryPool pool;
-    uint32_t query;
-} timestamp;
-
-typedef struct results {
-    timestamp first;
-    uint32_t count;
-    VkDeviceSize stride;
-    VkQueryResultFlags flags;
-    VkBuffer buffer;
-    VkDeviceSize offset;
-} results;
-
 static struct {
-    SIM_NEXT(CreateQueryPool);
-    SIM_NEXT(DestroyQueryPool);
-    SIM_NEXT(CmdWriteTimestamp);
-    SIM_NEXT(CmdWriteTimestamp2);
-    SIM_NEXT(CmdCopyQueryPoolResults);
-    SIM_NEXT(GetQueryPoolResults);
     SIM_NEXT(GetCalibratedTimestampsEXT);
 } next;
 
 static gpu_clock settings;
-static sim_table dispatches_before; /* by timestamp pool: a count for each query */
 
 static void read_settings(void)
 {
@@ -91,89 +70,22 @@ static void describe(uint32_t adapter, VkBaseOutStructure *item)
     }
 }
 
-static VkResult create_pool(VkDevice device, const VkQueryPoolCreateInfo *info,
-                            const VkAllocationCallbacks *allocator, VkQueryPool *pool)
+static void check_command(sim_commands *commands, const sim_command *command)
 {
-    const VkResult result = next.CreateQueryPool(device, info, allocator, pool);
-    if (result == VK_SUCCESS && info->queryType == VK_QUERY_TYPE_TIMESTAMP)
-        sim_table_add(&dispatches_before, *pool, info->queryCount * sizeof(uint64_t));
-    return result;
-}
-
-static void destroy_pool(VkDevice device, VkQueryPool pool, const VkAllocationCallbacks *allocator)
-{
-    sim_table_remove(&dispatches_before, pool);
-    next.DestroyQueryPool(device, pool, allocator);
-}
-
-static void count_dispatches(const sim_execution *execution, const void *data)
-{
-    const timestamp *written = data;
-    uint64_t *counts = sim_table_find(&dispatches_before, written->pool);
-    if (counts)
-        counts[written->query] = execution->device->work.dispatches;
-}
-
-static void record_timestamp(VkCommandBuffer commands, timestamp written)
-{
-    if (the_clock()->bits == 0)
+    (void)commands;
+    if (the_clock()->bits == 0 && strstr(command->name, "WriteTimestamp"))
         sim_violation("a timestamp was written on a queue with no valid timestamp bits");
-    sim_record(commands, count_dispatches, &written, sizeof written);
 }
 
-static void write_timestamp(VkCommandBuffer commands, VkPipelineStageFlagBits stage,
-                            VkQueryPool pool, uint32_t query)
+static void convert(const sim_results *results)
 {
-    record_timestamp(commands, (timestamp){pool, query});
-    next.CmdWriteTimestamp(commands, stage, pool, query);
-}
-
-static void write_timestamp2(VkCommandBuffer commands, VkPipelineStageFlags2 stage,
-                             VkQueryPool pool, uint32_t query)
-{
-    record_timestamp(commands, (timestamp){pool, query});
-    next.CmdWriteTimestamp2(commands, stage, pool, query);
-}
-
-static void convert(const results *range, char *bytes)
-{
-    const uint64_t *counts = sim_table_find(&dispatches_before, range->first.pool);
-    if (!counts)
+    if (results->pool->type != VK_QUERY_TYPE_TIMESTAMP)
         return;
-    if (!(range->flags & VK_QUERY_RESULT_64_BIT)) {
-        sim_violation("only 64-bit timestamp results are simulated");
-        return;
+    for (uint32_t i = 0; i < results->count; i++) {
+        uint64_t *words = results->words + i * results->stride_words;
+        if (words[results->with_availability ? 1 : 0])
+            *words = ticks_at(*words, results->pool->queries[results->first + i].dispatches_before);
     }
-    for (uint32_t i = 0; i < range->count; i++) {
-        uint64_t *words = (uint64_t *)(bytes + i * range->stride);
-        if (words[range->flags & VK_QUERY_RESULT_WITH_AVAILABILITY_BIT ? 1 : 0])
-            words[0] = ticks_at(words[0], counts[range->first.query + i]);
-    }
-}
-
-static void convert_copied(const sim_execution *execution, const void *data)
-{
-    const results *range = data;
-    convert(range, (char *)sim_buffer_bytes(execution->device, range->buffer) + range->offset);
-}
-
-static void copy_results(VkCommandBuffer commands, VkQueryPool pool, uint32_t first, uint32_t count,
-                         VkBuffer buffer, VkDeviceSize offset, VkDeviceSize stride,
-                         VkQueryResultFlags flags)
-{
-    const results range = {{pool, first}, count, stride, flags, buffer, offset};
-    sim_record(commands, convert_copied, &range, sizeof range);
-    next.CmdCopyQueryPoolResults(commands, pool, first, count, buffer, offset, stride, flags);
-}
-
-static VkResult get_results(VkDevice device, VkQueryPool pool, uint32_t first, uint32_t count,
-                            size_t bytes, void *data, VkDeviceSize stride, VkQueryResultFlags flags)
-{
-    const VkResult result =
-        next.GetQueryPoolResults(device, pool, first, count, bytes, data, stride, flags);
-    if (result >= VK_SUCCESS)
-        convert(&(results){{pool, first}, count, stride, flags, VK_NULL_HANDLE, 0}, data);
-    return result;
 }
 
 static VkResult calibrate(VkDevice device, uint32_t count,
@@ -191,11 +103,11 @@ static VkResult calibrate(VkDevice device, uint32_t count,
     return result;
 }
 
-static const sim_hook hooks[] = {
-    SIM_HOOK(CreateQueryPool, create_pool),          SIM_HOOK(DestroyQueryPool, destroy_pool),
-    SIM_HOOK(CmdWriteTimestamp, write_timestamp),    SIM_HOOK(CmdWriteTimestamp2, write_timestamp2),
-    SIM_HOOK(CmdCopyQueryPoolResults, copy_results), SIM_HOOK(GetQueryPoolResults, get_results),
-    SIM_HOOK(GetCalibratedTimestampsEXT, calibrate), {0},
-};
+static const sim_hook hooks[] = {SIM_HOOK(GetCalibratedTimestampsEXT, calibrate), {0}};
 
-const sim_trait sim_clock_trait = {.hooks = hooks, .describe = describe};
+const sim_trait sim_clock_trait = {
+    .hooks = hooks,
+    .describe = describe,
+    .command_recorded = check_command,
+    .results_written = convert,
+};
