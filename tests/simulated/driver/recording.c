@@ -24,6 +24,7 @@ static struct {
     SIM_NEXT(FreeCommandBuffers);
     SIM_NEXT(BeginCommandBuffer);
     SIM_NEXT(CmdExecuteCommands);
+    SIM_NEXT(CmdEndDebugUtilsLabelEXT);
 } next;
 
 static sim_table pools;
@@ -139,6 +140,12 @@ static void execute_commands(VkCommandBuffer commands, uint32_t count,
     next.CmdExecuteCommands(commands, count, secondaries);
 }
 
+/* Lavapipe 22.3 corrupts a command buffer that ends a label begun in another. */
+static void ignore_label_end(VkCommandBuffer commands)
+{
+    (void)commands;
+}
+
 static const sim_hook hooks[] = {
     SIM_HOOK(CreateCommandPool, create_pool),
     SIM_HOOK(DestroyCommandPool, destroy_pool),
@@ -146,6 +153,7 @@ static const sim_hook hooks[] = {
     SIM_HOOK(FreeCommandBuffers, free_buffers),
     SIM_HOOK(BeginCommandBuffer, begin_buffer),
     SIM_HOOK(CmdExecuteCommands, execute_commands),
+    SIM_HOOK(CmdEndDebugUtilsLabelEXT, ignore_label_end),
     {0},
 };
 

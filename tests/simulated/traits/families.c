@@ -12,7 +12,7 @@ static const VkQueueFamilyProperties lavapipe_family = {
 
 static const VkQueueFamilyProperties families[] = {
     {VK_QUEUE_GRAPHICS_BIT | COMPUTE | VK_QUEUE_PROTECTED_BIT, 2, 64, {1, 1, 1}},
-    {COMPUTE, 2, 64, {1, 1, 1}},
+    {COMPUTE | VK_QUEUE_PROTECTED_BIT, 2, 64, {1, 1, 1}},
     {VK_QUEUE_TRANSFER_BIT, 1, 64, {1, 1, 1}},
 };
 
