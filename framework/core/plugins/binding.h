@@ -4,6 +4,7 @@
 
 #include <gputally/abi/counters.h>
 #include <gputally/adapter.h>
+#include <stdbool.h>
 
 /* One plugin attached to one adapter. It lives as long as the adapter. */
 typedef struct gtally_binding {
@@ -14,7 +15,7 @@ typedef struct gtally_binding {
 /* Those that attached; NULL past the last. */
 const gtally_binding *gtally_adapter_binding(gtally_adapter *adapter, uint32_t index);
 
-/* NULL if no plugin of that name is attached. */
+/* Attaches that plugin alone. NULL if there is none of that name, or it does not attach. */
 const gtally_binding *gtally_adapter_find_binding(gtally_adapter *adapter, const char *plugin);
 
 /* The plugin's counter table, checked for consistency. An empty one if it has no counters. */
@@ -37,5 +38,13 @@ typedef struct gtally_adapter_key {
 } gtally_adapter_key;
 
 gtally_adapter_key gtally_adapter_key_of(const gtally_adapter_info *adapter);
+
+/* A UUID as 32 hex digits. Reading also takes dashes and capitals. */
+typedef struct gtally_uuid_text {
+    char text[33];
+} gtally_uuid_text;
+
+gtally_uuid_text gtally_uuid_to_text(const uint8_t uuid[16]);
+bool gtally_uuid_from_text(const char *text, uint8_t uuid[16]);
 
 #endif

@@ -1,0 +1,89 @@
+/* The words for statuses, missing values and quality flags. */
+#include "core/support/array.h"
+
+#include <gputally/context.h>
+
+static const char *const error_names[] = {
+    [-GTALLY_ERROR_ARGUMENT] = "argument",
+    [-GTALLY_ERROR_STATE] = "state",
+    [-GTALLY_ERROR_INPUT] = "input",
+    [-GTALLY_ERROR_NOT_FOUND] = "not_found",
+    [-GTALLY_ERROR_UNSUPPORTED] = "unsupported",
+    [-GTALLY_ERROR_PERMISSION] = "permission",
+    [-GTALLY_ERROR_BUSY] = "busy",
+    [-GTALLY_ERROR_LIMIT] = "limit",
+    [-GTALLY_ERROR_MEMORY] = "memory",
+    [-GTALLY_ERROR_IO] = "io",
+    [-GTALLY_ERROR_DRIVER] = "driver",
+    [-GTALLY_ERROR_DEVICE_LOST] = "device_lost",
+    [-GTALLY_ERROR_TIMEOUT] = "timeout",
+    [-GTALLY_ERROR_CANCELLED] = "cancelled",
+};
+
+static const struct {
+    const char *name;
+    const char *text;
+} reasons[] = {
+    [GTALLY_PRESENT] = {"present", "present"},
+    [GTALLY_MISSING_UNDEFINED] = {"undefined", "undefined, as after a division by zero"},
+    [GTALLY_MISSING_NOT_APPLICABLE] = {"not_applicable", "does not apply to this kind of work"},
+    [GTALLY_MISSING_UNSUPPORTED] = {"unsupported",
+                                    "not supported on this adapter, queue or kind of work"},
+    [GTALLY_MISSING_PERMISSION] = {"permission", "no permission to read it"},
+    [GTALLY_MISSING_CONFLICT] = {"conflict",
+                                 "the program's own query, or another user, had the sampler"},
+    [GTALLY_MISSING_REUSED] = {"reused", "the work ran again where its queries could not be reset"},
+    [GTALLY_MISSING_SCOPE] = {"scope", "the sampler cannot start or stop at this place"},
+    [GTALLY_MISSING_OVERFLOW] = {"overflow", "a limit on slots or buffered results was reached"},
+    [GTALLY_MISSING_NOT_SAMPLED] = {"not_sampled", "no pass that collects it covered this work"},
+    [GTALLY_MISSING_UNFINISHED] = {"unfinished", "the program ended before the work did"},
+    [GTALLY_MISSING_DEVICE_LOST] = {"device_lost", "the device was lost"},
+    [GTALLY_MISSING_DRIVER] = {"driver", "the driver failed, or delivered no result"},
+    [GTALLY_MISSING_DIVERGED] = {"diverged", "the passes did different work here"},
+};
+
+static const struct {
+    gtally_quality flag;
+    const char *name;
+} qualities[] = {
+    {0, "measured"},
+    {GTALLY_ESTIMATED, "estimated"},
+    {GTALLY_INFLATED, "inflated"},
+    {GTALLY_UNRELIABLE, "unreliable"},
+    {GTALLY_UNCONFIRMED, "unconfirmed"},
+    {GTALLY_PARTIAL, "partial"},
+};
+
+const char *gtally_version(void)
+{
+    return GTALLY_VERSION_TEXT;
+}
+
+const char *gtally_status_name(gtally_status status)
+{
+    if (status == GTALLY_OK)
+        return "ok";
+    if (status == GTALLY_NOT_READY)
+        return "not_ready";
+    return status < 0 && status > -(int)GTALLY_COUNT_OF(error_names) ? error_names[-status]
+                                                                     : "unknown";
+}
+
+const char *gtally_missing_name(gtally_missing reason)
+{
+    return reason < GTALLY_COUNT_OF(reasons) ? reasons[reason].name : "unknown";
+}
+
+const char *gtally_missing_text(gtally_missing reason)
+{
+    return reason < GTALLY_COUNT_OF(reasons) ? reasons[reason].text
+                                             : "missing for a reason that this version cannot name";
+}
+
+const char *gtally_quality_name(gtally_quality flag)
+{
+    for (size_t i = 0; i < GTALLY_COUNT_OF(qualities); i++)
+        if (qualities[i].flag == flag)
+            return qualities[i].name;
+    return "unknown";
+}
