@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 
 static char own_file[PATH_MAX];
 
@@ -21,7 +22,9 @@ __attribute__((constructor)) static void find_own_file(void)
     struct link_map *map = NULL;
     if (!dladdr1(own_file, &info, (void **)&map, RTLD_DL_LINKMAP))
         return;
-    if (!realpath(map->l_name[0] ? map->l_name : "/proc/self/exe", own_file))
+    /* A program that is started as an argument of the dynamic loader has that as its exe. */
+    const char *program = getauxval(AT_BASE) ? "/proc/self/exe" : (char *)getauxval(AT_EXECFN);
+    if (!realpath(map->l_name[0] ? map->l_name : program, own_file))
         own_file[0] = '\0';
 }
 
