@@ -25,6 +25,14 @@ typedef struct gtally_adapter_info {
     char driver_info[256];
 } gtally_adapter_info;
 
+enum {
+    /* get_instance_proc_addr bypasses the loader, as inside a layer: a plugin must not make a
+     * device of its own. */
+    GTALLY_VULKAN_BENEATH_LOADER = 1 << 0,
+    /* The host sets the GPU's clocks itself: a plugin must leave them as they are. */
+    GTALLY_VULKAN_HOST_SETS_CLOCKS = 1 << 1
+};
+
 /* The way to an adapter's Vulkan driver. Inside the layer these lead to the layers beneath it. */
 typedef struct gtally_vulkan_adapter {
     uint32_t struct_size;
@@ -34,6 +42,7 @@ typedef struct gtally_vulkan_adapter {
     VkInstance instance;
     VkPhysicalDevice physical_device;
     PFN_vkGetInstanceProcAddr get_instance_proc_addr;
+    uint32_t flags;
 } gtally_vulkan_adapter;
 
 /* A chip that the plugin can describe, plan for and compile for with no such GPU present. */
