@@ -40,6 +40,12 @@ gtally_status gtally_run_writer_import(gtally_run_writer *writer, const char *fo
                                        const gtally_import_params *params,
                                        gtally_import_summary *summary, gtally_error *error);
 
+/* The same for a folder that a user named. It is an error if no device was measured in it; the
+ * writer is then finished. */
+gtally_status gtally_run_writer_import_measured(gtally_run_writer *writer, const char *folder,
+                                                gtally_import_summary *summary,
+                                                gtally_error *error);
+
 /* Keeps something that every reader of the run must be told. `severity` is GTALLY_NOTE_... */
 gtally_status gtally_run_writer_note(gtally_run_writer *writer, uint32_t severity, const char *text,
                                      gtally_error *error);

@@ -1,0 +1,18 @@
+/* A recording's pipelines. Names may follow the samples, so they are gathered first. */
+#ifndef GTALLY_RUN_IMPORT_PIPELINES_H
+#define GTALLY_RUN_IMPORT_PIPELINES_H
+
+#include "run/import/record_file.h"
+#include "run/store/store.h"
+
+/* Reads the file through, and rewinds it. */
+void gtally_gather_pipelines(gtally_store *store, gtally_record_file *file, gtally_map *pipelines);
+
+/* The run's id for the file's pipeline, which joins the run when it is first used. False if the
+ * file never defines it. */
+bool gtally_use_pipeline(gtally_store *store, const gtally_map *pipelines, uint32_t pipeline,
+                         int64_t *id, bool *first_use);
+
+void gtally_release_pipelines(gtally_map *pipelines);
+
+#endif

@@ -1,0 +1,312 @@
+#include "run/import/recording.h"
+
+#include "core/plan/plan_json.h"
+#include "run/import/pipelines.h"
+#include "run/utf8.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
+/* A full disk loses at most this much of what would have fitted. */
+enum { STAGE_BYTES = 128 << 10 };
+
+/* What one of the file's ids stands for in the run. */
+typedef struct definition {
+    int64_t id;
+    gtally_plan *plan;    /* of a device */
+    uint64_t next_submit; /* of a queue */
+} definition;
+
+typedef struct open_submit {
+    gtally_submit_record record;
+    const gtally_plan *plan; /* NULL before the first submit */
+    int64_t queue;
+    int64_t first_sample;
+    uint64_t next_position;
+    uint32_t depth;
+    int64_t labels[GTALLY_MAX_LABEL_DEPTH + 1]; /* by depth, from the root */
+} open_submit;
+
+typedef struct importer {
+    gtally_store *store;
+    const gtally_recording *recording;
+    gtally_import_summary *summary;
+    gtally_record_file file;
+    gtally_map definitions;
+    gtally_map pipelines;
+    open_submit submit;
+    uint64_t events;
+    uint64_t committed_events;
+    bool failed;
+    gtally_error plan_error;
+} importer;
+
+/* Each handler returns what is wrong with its record, or NULL. */
+static const char undefined[] = "a record refers to something that none defines";
+
+static definition *find(const importer *import, gtally_record_type type, uint32_t id, uint32_t within)
+{
+    return gtally_map_find(&import->definitions, (gtally_key){.numbers = {type, id, within}});
+}
+
+static definition *define(importer *import, gtally_record_type type, uint32_t id, uint32_t within,
+                          int64_t run_id)
+{
+    definition *made = gtally_map_obtain(
+        &import->definitions, (gtally_key){.numbers = {type, id, within}}, sizeof *made);
+    if (made)
+        made->id = run_id;
+    else
+        gtally_store_lack_memory(import->store);
+    return made;
+}
+
+static const char *add_command(importer *import, const gtally_command_record *record)
+{
+    gtally_key key = {.text = record->text};
+    _Static_assert(sizeof key.numbers > sizeof record->kind, "a kind and its NUL fit in a key");
+    const char *kind = strncpy((char *)key.numbers, record->kind, sizeof record->kind);
+    define(import, GTALLY_RECORD_COMMAND, record->command, 0,
+           gtally_store_intern(import->store, GTALLY_TABLE_COMMANDS, key,
+                               &(gtally_columns){.texts = {record->text, kind}}));
+    return NULL;
+}
+
+static const char *add_device(importer *import, const gtally_device_record *record)
+{
+    if (find(import, GTALLY_RECORD_DEVICE, record->device, 0))
+        return "a device is defined twice";
+    gtally_plan *plan = NULL;
+    if (gtally_plan_from_json(record->text, strlen(record->text), &plan, &import->plan_error))
+        return import->plan_error.message;
+
+    const int64_t process = import->recording->process;
+    const int64_t plan_id =
+        gtally_store_intern(import->store, GTALLY_TABLE_PLANS, (gtally_key){.text = record->text},
+                            &(gtally_columns){.texts = {record->text}});
+    const int64_t id = gtally_store_intern(
+        import->store, GTALLY_TABLE_DEVICES, (gtally_key){.numbers = {process, record->device, plan_id}},
+        &(gtally_columns){.numbers = {process, record->device, plan_id}});
+    import->summary->devices++;
+    import->summary->passes = MAX(import->summary->passes, gtally_plan_pass_count(plan));
+    definition *device = define(import, GTALLY_RECORD_DEVICE, record->device, 0, id);
+    if (device)
+        device->plan = plan;
+    else
+        gtally_plan_destroy(plan);
+    return NULL;
+}
+
+static const char *add_queue(importer *import, const gtally_queue_record *record)
+{
+    const definition *device = find(import, GTALLY_RECORD_DEVICE, record->device, 0);
+    if (!device)
+        return undefined;
+    const gtally_columns row = {.numbers = {device->id, record->queue, record->family,
+                                            record->index, record->capabilities}};
+    define(import, GTALLY_RECORD_QUEUE, record->queue, record->device,
+           gtally_store_intern(import->store, GTALLY_TABLE_QUEUES,
+                               (gtally_key){.numbers = {device->id, record->queue}}, &row));
+    return NULL;
+}
+
+/* Its row is written again if more samples follow. */
+static void write_submit(importer *import)
+{
+    const open_submit *submit = &import->submit;
+    const gtally_submit_record *record = &submit->record;
+    const int64_t samples = import->store->row_counts[GTALLY_TABLE_SAMPLES] - submit->first_sample;
+    if (!submit->plan || samples == 0)
+        return;
+    gtally_store_add(import->store, GTALLY_TABLE_SUBMITS,
+                     &(gtally_columns){.numbers = {import->recording->id, submit->queue,
+                                                   record->submit, record->frame, record->submit_ns,
+                                                   record->thread, record->flags,
+                                                   submit->first_sample, samples}});
+}
+
+static const char *add_submit(importer *import, const gtally_submit_record *record)
+{
+    const definition *device = find(import, GTALLY_RECORD_DEVICE, record->device, 0);
+    definition *queue = find(import, GTALLY_RECORD_QUEUE, record->queue, record->device);
+    if (!device || !queue)
+        return undefined;
+    if (record->submit < queue->next_submit || record->submit >= INT64_MAX)
+        return "a queue's submits are out of order";
+    queue->next_submit = record->submit + 1;
+    write_submit(import);
+    import->submit = (open_submit){.record = *record,
+                                   .plan = device->plan,
+                                   .queue = queue->id,
+                                   .first_sample = import->store->row_counts[GTALLY_TABLE_SAMPLES]};
+    return NULL;
+}
+
+static const char *add_label(importer *import, const gtally_label_record *record)
+{
+    open_submit *submit = &import->submit;
+    if (MIN(record->keep, GTALLY_MAX_LABEL_DEPTH) > submit->depth)
+        return "a label is inside one that was never opened";
+    submit->depth = MIN(record->keep, GTALLY_MAX_LABEL_DEPTH);
+    if (!record->opens || submit->depth == GTALLY_MAX_LABEL_DEPTH)
+        return NULL;
+    /* Names that differ only in their invalid bytes are one label. */
+    char *name = gtally_utf8_repair(record->text);
+    if (!name) {
+        gtally_store_lack_memory(import->store);
+        return NULL;
+    }
+    const int64_t parent = submit->labels[submit->depth];
+    submit->labels[++submit->depth] =
+        gtally_store_intern(import->store, GTALLY_TABLE_LABELS, (gtally_key){{parent}, name},
+                            &(gtally_columns){.numbers = {parent}, .texts = {name}});
+    free(name);
+    return NULL;
+}
+
+static const char *check_sample(const importer *import, const gtally_sample_record *record)
+{
+    const gtally_records_header *header = &import->file.header;
+    if (!import->submit.plan)
+        return "a sample is outside any submit";
+    const gtally_pass *pass = gtally_plan_pass(import->submit.plan, record->pass);
+    if (record->head.bytes - sizeof *record != (pass ? pass->column_count : 0) * sizeof(double) ||
+        (!header->rotating && record->pass != header->pass))
+        return "a sample does not fit its pass";
+    if (record->event_count == 0 || record->position < import->submit.next_position)
+        return "a submit's samples are out of order";
+    return NULL;
+}
+
+static const char *add_sample(importer *import, const gtally_sample_record *record)
+{
+    const char *problem = check_sample(import, record);
+    if (problem)
+        return problem;
+    const definition *command = find(import, GTALLY_RECORD_COMMAND, record->command, 0);
+    int64_t pipeline = 0;
+    bool first_use = false;
+    if ((record->command && !command) ||
+        (record->pipeline && !gtally_use_pipeline(import->store, &import->pipelines,
+                                                  record->pipeline, &pipeline, &first_use)))
+        return undefined;
+
+    open_submit *submit = &import->submit;
+    const bool timed = record->end_ns >= record->start_ns && record->end_ns <= INT64_MAX;
+    gtally_store_add(
+        import->store, GTALLY_TABLE_SAMPLES,
+        &(gtally_columns){.numbers = {record->position, record->event_count,
+                                      submit->labels[submit->depth], pipeline,
+                                      command ? command->id : 0, record->pass, record->quality,
+                                      first_use, timed ? record->start_ns : 0,
+                                      timed ? record->end_ns - record->start_ns : 0},
+                          .blob = record->values,
+                          .blob_bytes = record->head.bytes - sizeof *record});
+    submit->next_position = (uint64_t)record->position + record->event_count;
+    import->events += record->event_count;
+    return NULL;
+}
+
+static const char *add_frame(importer *import, const gtally_frame_record *record)
+{
+    const definition *device = find(import, GTALLY_RECORD_DEVICE, record->device, 0);
+    if (!device)
+        return undefined;
+    gtally_store_add(import->store, GTALLY_TABLE_FRAMES,
+                     &(gtally_columns){.numbers = {import->recording->id, device->id, record->frame,
+                                                   record->end_ns}});
+    return NULL;
+}
+
+static const char *add_note(importer *import, const gtally_note_record *record)
+{
+    import->failed |= record->severity != GTALLY_NOTE_WARNING;
+    gtally_store_note(import->store, record->severity, "%s", record->text);
+    return NULL;
+}
+
+static const char *add_record(importer *import, const void *record)
+{
+    switch (((const gtally_record *)record)->type) {
+    case GTALLY_RECORD_COMMAND:
+        return add_command(import, record);
+    case GTALLY_RECORD_DEVICE:
+        return add_device(import, record);
+    case GTALLY_RECORD_QUEUE:
+        return add_queue(import, record);
+    case GTALLY_RECORD_SUBMIT:
+        return add_submit(import, record);
+    case GTALLY_RECORD_LABEL:
+        return add_label(import, record);
+    case GTALLY_RECORD_SAMPLE:
+        return add_sample(import, record);
+    case GTALLY_RECORD_FRAME:
+        return add_frame(import, record);
+    case GTALLY_RECORD_NOTE:
+        return add_note(import, record);
+    default:
+        return NULL;
+    }
+}
+
+static void end_stage(importer *import, bool finished)
+{
+    write_submit(import);
+    gtally_store_set_progress(import->store, import->recording->id, import->events, finished);
+    gtally_store_commit(import->store);
+    if (import->store->result == SQLITE_OK)
+        import->committed_events = import->events;
+}
+
+static void add_records(importer *import)
+{
+    gtally_record_file *file = &import->file;
+    gtally_gather_pipelines(import->store, file, &import->pipelines);
+    uint64_t stage_start = 0;
+    for (const gtally_record *record;
+         import->store->result == SQLITE_OK && (record = gtally_record_file_next(file));) {
+        file->problem = add_record(import, record);
+        if (file->offset - stage_start >= STAGE_BYTES) {
+            end_stage(import, false);
+            stage_start = file->offset;
+        }
+    }
+}
+
+static void note_losses(importer *import)
+{
+    const gtally_recording *recording = import->recording;
+    const gtally_records_totals *totals = &recording->header.totals;
+    if (totals->write_errno)
+        gtally_store_note(import->store, GTALLY_NOTE_FAILURE,
+                          "'%.80s' could not write all its records: %s", recording->command,
+                          strerror((int)totals->write_errno));
+    if (import->file.problem)
+        gtally_store_note(import->store, GTALLY_NOTE_FAILURE,
+                          "%s was read only up to byte %" PRIu64 ": %s", recording->name,
+                          import->file.offset, import->file.problem);
+    import->failed |= totals->write_errno || import->file.problem;
+}
+
+void gtally_import_recording(gtally_store *store, const char *folder,
+                             const gtally_recording *recording, bool interrupted,
+                             gtally_import_summary *summary)
+{
+    importer import = {.store = store, .recording = recording, .summary = summary};
+    if (gtally_record_file_open(&import.file, folder, recording->name))
+        add_records(&import);
+    note_losses(&import);
+    end_stage(&import, !import.failed && !interrupted);
+
+    const uint64_t submitted = recording->header.totals.submitted_events;
+    summary->events += import.committed_events;
+    summary->lost_events += submitted - MIN(submitted, import.committed_events);
+    summary->failed |= import.failed;
+
+    for (definition *each = NULL; (each = gtally_map_next(&import.definitions, each));)
+        gtally_plan_destroy(each->plan);
+    gtally_map_clear(&import.definitions);
+    gtally_release_pipelines(&import.pipelines);
+    gtally_record_file_close(&import.file);
+}

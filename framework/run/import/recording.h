@@ -1,0 +1,22 @@
+/* Copies one record file into a run, where it is called a recording. */
+#ifndef GTALLY_RUN_IMPORT_RECORDING_H
+#define GTALLY_RUN_IMPORT_RECORDING_H
+
+#include "run/import/record_file.h"
+#include "run/store/store.h"
+#include "run/writer.h"
+
+typedef struct gtally_recording {
+    const char *name; /* the file's */
+    char *command;
+    gtally_records_header header;
+    int64_t id;
+    int64_t process;
+} gtally_recording;
+
+/* The recording's own row must be there. Adds to `summary`, and notes whatever was lost. */
+void gtally_import_recording(gtally_store *store, const char *folder,
+                             const gtally_recording *recording, bool interrupted,
+                             gtally_import_summary *summary);
+
+#endif

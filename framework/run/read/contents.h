@@ -1,0 +1,75 @@
+/* Inside an open run: the small tables, held in memory, and the way to the large ones. */
+#ifndef GTALLY_RUN_READ_CONTENTS_H
+#define GTALLY_RUN_READ_CONTENTS_H
+
+#include "run/run.h"
+#include "run/store/map.h"
+#include "run/sums.h"
+
+#include <sqlite3.h>
+
+/* Equal kinds are one pointer. Command 0 stands for "several", with "" for both. */
+typedef struct gtally_run_command {
+    const char *name;
+    const char *kind;
+} gtally_run_command;
+
+/* One pass of one repeat, over all its processes. */
+typedef struct gtally_launch {
+    uint32_t repeat;
+    uint32_t pass;
+    uint64_t lost_events;
+    bool finished;
+} gtally_launch;
+
+typedef struct gtally_repeat {
+    uint32_t first_launch; /* which has its lowest pass */
+    uint32_t launch_count;
+    bool whole;
+} gtally_repeat;
+
+struct gtally_run {
+    sqlite3 *database;
+    const char *name;
+    gtally_run_facts facts;
+    GTALLY_ARRAY(gtally_calculator) plans;
+    GTALLY_ARRAY(gtally_run_label) labels;
+    GTALLY_ARRAY(gtally_run_pipeline) pipelines;
+    GTALLY_ARRAY(gtally_run_command) commands;
+    GTALLY_ARRAY(gtally_launch) launches; /* by repeat, then pass */
+    gtally_repeat *repeats;
+    GTALLY_ARRAY(gtally_run_note) notes;
+    gtally_map texts; /* owns every string above */
+    uint32_t listed_partings;
+    bool noted_first_use;
+    GTALLY_ARRAY(char) label_path; /* with room for the longest */
+};
+
+/* Takes the database over, even if it fails. `name` is for messages. */
+gtally_status gtally_run_load(sqlite3 *database, const char *name, gtally_run **run,
+                              gtally_error *error);
+
+/* A repaired copy that lives as long as the run; equal texts give one pointer. NULL is taken as "".
+ * Returns NULL when memory runs out. */
+const char *gtally_run_keep_text(gtally_run *run, const char *text);
+
+gtally_status gtally_run_add_note(gtally_run *run, gtally_error *error, uint32_t severity,
+                                  const char *format, ...) __attribute__((format(printf, 4, 5)));
+
+/* The error for a file whose contents make no sense. */
+gtally_status gtally_run_damaged(const gtally_run *run, const char *cause, gtally_error *error);
+
+gtally_status gtally_run_prepare(const gtally_run *run, const char *sql, sqlite3_stmt **statement,
+                                 gtally_error *error);
+
+/* Sets `*has_row` to whether there is another. */
+gtally_status gtally_run_step(const gtally_run *run, sqlite3_stmt *statement, bool *has_row,
+                              gtally_error *error);
+
+typedef gtally_status (*gtally_sql_visitor)(void *user_data, sqlite3_stmt *row, gtally_error *error);
+
+/* Visits each row of a query. `arguments` has a number for each of its parameters. */
+gtally_status gtally_run_select(const gtally_run *run, const char *sql, const int64_t *arguments,
+                                gtally_sql_visitor visit, void *user_data, gtally_error *error);
+
+#endif

@@ -1,0 +1,284 @@
+#include "run/read/join.h"
+
+#include "run/read/parting.h"
+
+static const gtally_track_sample *sample_of(const gtally_strand *strand)
+{
+    return strand->track.has_sample ? &strand->track.sample : NULL;
+}
+
+/* The strand has nothing where the leader has `led`. */
+static gtally_status fall_behind(gtally_join *join, gtally_strand *strand, uint64_t position,
+                                 const gtally_track_sample *led, gtally_error *error)
+{
+    strand->absent = strand->cut_short ? GTALLY_MISSING_UNFINISHED : GTALLY_MISSING_DIVERGED;
+    if (strand->cut_short)
+        return GTALLY_OK;
+    const gtally_parting parting = {join->strands[0].track.submit.number, position, led, NULL};
+    return gtally_note_parting(join, strand, &parting, error);
+}
+
+/* The strand's present sample is where the leader has nothing. */
+static gtally_status note_extra(gtally_join *join, gtally_strand *strand, gtally_error *error)
+{
+    if (join->strands[0].cut_short)
+        return GTALLY_OK;
+    const gtally_track *track = &strand->track;
+    const gtally_parting parting = {track->submit.number, track->sample.position, NULL,
+                                    &track->sample};
+    return gtally_note_parting(join, strand, &parting, error);
+}
+
+/* If the two queues also end on different submits, one may have been put in or left out, and then
+ * no later number can be trusted. */
+static gtally_status differ(gtally_join *join, gtally_strand *strand, gtally_parting parting,
+                            gtally_error *error)
+{
+    const gtally_track *leader = &join->strands[0].track;
+    strand->absent = GTALLY_MISSING_DIVERGED;
+    int64_t leaders_last = 0;
+    int64_t last = 0;
+    gtally_status status = gtally_track_last_submit(leader, &leaders_last, error);
+    if (status == GTALLY_OK)
+        status = gtally_track_last_submit(&strand->track, &last, error);
+    strand->parted_for_good = last != leaders_last;
+    parting.submit = leader->submit.number;
+    return status == GTALLY_OK ? gtally_note_parting(join, strand, &parting, error) : status;
+}
+
+/* Brings a strand to the leader's submit. Before their first common submit, a difference may only
+ * mean that their windows opened at different times. */
+static gtally_status align(gtally_join *join, gtally_strand *strand, gtally_error *error)
+{
+    const gtally_strand *leader = &join->strands[0];
+    const uint64_t number = leader->track.submit.number;
+    gtally_track *track = &strand->track;
+    gtally_status status = GTALLY_OK;
+    while (status == GTALLY_OK && !strand->parted_for_good && track->has_submit &&
+           track->submit.number < number) {
+        strand->parted_for_good = strand->has_joined && !leader->cut_short;
+        status = note_extra(join, strand, error);
+        if (status == GTALLY_OK)
+            status = gtally_track_next_submit(track, error);
+    }
+    strand->absent = strand->parted_for_good ? GTALLY_MISSING_DIVERGED : GTALLY_PRESENT;
+    if (status != GTALLY_OK || strand->absent)
+        return status;
+    if (track->has_submit && track->submit.number == number) {
+        strand->has_joined = true;
+        return GTALLY_OK;
+    }
+    strand->parted_for_good = !strand->cut_short && (strand->has_joined || !track->has_submit);
+    return fall_behind(join, strand, leader->track.sample.position, sample_of(leader), error);
+}
+
+/* A pass with no clock borrows the leader's. */
+static gtally_sum weigh(const gtally_track_sample *sample, const gtally_track_sample *led)
+{
+    const gtally_track_sample *timed = sample->start_ns || sample->duration_ns ? sample : led;
+    gtally_sum weighing = {.weight = (double)(sample->end_position - sample->position),
+                           .quality = sample->quality,
+                           .untimed = !timed->start_ns && !timed->duration_ns};
+    if (timed->duration_ns)
+        weighing.weight *=
+            (double)timed->duration_ns / (double)(timed->end_position - timed->position);
+    return weighing;
+}
+
+/* Adds the strand's present sample to the piece, and moves past it. */
+static gtally_status take(gtally_join *join, gtally_strand *strand, const gtally_track_sample *led,
+                          gtally_error *error)
+{
+    const gtally_track_sample *sample = &strand->track.sample;
+    if (sample->columns)
+        gtally_sums_add_raw(join->calculator, join->sums, sample->columns, sample->raw,
+                            weigh(sample, led));
+    if (sample->start_ns || sample->duration_ns) {
+        strand->start_ns = strand->end_ns ? strand->start_ns : sample->start_ns;
+        strand->end_ns = sample->start_ns + sample->duration_ns;
+        strand->time_ns += sample->duration_ns;
+    }
+    strand->end_position = sample->end_position;
+    return gtally_track_next_sample(&strand->track, error);
+}
+
+/* Takes the strand's samples until they reach the end of `led`. */
+static gtally_status follow(gtally_join *join, gtally_strand *strand,
+                            const gtally_track_sample *led, gtally_error *error)
+{
+    gtally_status status = GTALLY_OK;
+    while (status == GTALLY_OK && !strand->absent && strand->end_position < led->end_position) {
+        const gtally_track_sample *sample = sample_of(strand);
+        if (!sample || sample->position > strand->end_position)
+            return fall_behind(join, strand, strand->end_position, led, error);
+        if (sample->position < strand->end_position) {
+            status = note_extra(join, strand, error);
+            if (status == GTALLY_OK)
+                status = gtally_track_next_sample(&strand->track, error);
+        } else if (gtally_same_work(join->run, led, sample)) {
+            status = take(join, strand, led, error);
+        } else {
+            return differ(join, strand, (gtally_parting){0, sample->position, led, sample}, error);
+        }
+    }
+    return status;
+}
+
+static void begin_piece(gtally_join *join, const gtally_track_sample *led)
+{
+    const gtally_run_command *command = &join->run->commands.items[led->command];
+    gtally_work *work = &join->piece.work;
+    work->position = (uint32_t)led->position;
+    work->label = led->label;
+    work->pipeline = led->pipeline;
+    work->kind = command->kind;
+    work->command = command->name;
+    work->first_use = led->first_use;
+    join->piece.pass = led->pass;
+    memset(join->sums, 0, join->calculator->column_count * sizeof *join->sums);
+    for (uint32_t i = 0; i < join->strand_count; i++) {
+        gtally_strand *strand = &join->strands[i];
+        strand->end_position = led->position;
+        strand->start_ns = strand->end_ns = strand->time_ns = 0;
+    }
+}
+
+static bool is_ahead(const gtally_join *join, const gtally_strand *strand)
+{
+    return !strand->absent && strand->end_position > join->strands[0].end_position;
+}
+
+/* Whether the leader's next sample can join the piece. If so, the piece becomes what they share. */
+static bool widen_piece(gtally_join *join)
+{
+    const gtally_track_sample *next = sample_of(&join->strands[0]);
+    gtally_work *work = &join->piece.work;
+    if (!next || next->position != join->strands[0].end_position ||
+        (next->label != work->label && join->run->facts.sampling != GTALLY_SAMPLE_SUBMITS))
+        return false;
+    const gtally_run_command *commands = join->run->commands.items;
+    if (next->pipeline != work->pipeline)
+        work->pipeline = 0;
+    if (commands[next->command].name != work->command)
+        work->kind = work->command = commands[0].name;
+    return true;
+}
+
+/* Parts from the strands whose last sample runs on past the piece's end. */
+static gtally_status drop_overruns(gtally_join *join, gtally_error *error)
+{
+    const gtally_strand *leader = &join->strands[0];
+    const uint64_t position = join->piece.work.position;
+    const gtally_track_sample led = {
+        .position = position, .end_position = leader->end_position, .label = join->piece.work.label};
+    gtally_status status = GTALLY_OK;
+    for (uint32_t i = 1; status == GTALLY_OK && i < join->strand_count; i++) {
+        gtally_strand *strand = &join->strands[i];
+        if (!is_ahead(join, strand))
+            continue;
+        gtally_track_sample followed = led;
+        followed.end_position = strand->end_position;
+        if (leader->cut_short && !sample_of(leader))
+            strand->absent = GTALLY_MISSING_UNFINISHED;
+        else
+            status = differ(join, strand, (gtally_parting){0, position, &led, &followed}, error);
+    }
+    return status;
+}
+
+static gtally_status fill_piece(gtally_join *join, gtally_error *error)
+{
+    gtally_strand *leader = &join->strands[0];
+    for (;;) {
+        const gtally_track_sample led = leader->track.sample;
+        gtally_status status = take(join, leader, &led, error);
+        bool any_ahead = false;
+        for (uint32_t i = 1; status == GTALLY_OK && i < join->strand_count; i++) {
+            status = follow(join, &join->strands[i], &led, error);
+            any_ahead |= is_ahead(join, &join->strands[i]);
+        }
+        if (status != GTALLY_OK || !any_ahead)
+            return status;
+        if (!widen_piece(join))
+            return drop_overruns(join, error);
+    }
+}
+
+/* Gives the columns of every pass that did not follow the whole piece their reason. */
+static void mark_absences(gtally_join *join)
+{
+    uint32_t next = 1;
+    for (uint32_t pass = 0; pass < join->calculator->pass_count; pass++) {
+        gtally_missing reason = GTALLY_MISSING_NOT_SAMPLED;
+        if (next < join->strand_count && join->strands[next].pass == pass)
+            reason = join->strands[next++].absent;
+        if (pass == join->piece.pass || reason == GTALLY_PRESENT)
+            continue;
+        const gtally_pass *columns = gtally_plan_pass(join->calculator->plan, pass);
+        memset(&join->sums[columns->first_column], 0, columns->column_count * sizeof *join->sums);
+        gtally_sums_lack(join->sums, columns, reason);
+    }
+}
+
+static void end_piece(gtally_join *join, uint64_t *next_event)
+{
+    gtally_piece *piece = &join->piece;
+    const gtally_strand *clock = &join->strands[0];
+    for (uint32_t i = 1; !clock->end_ns && i < join->strand_count; i++) {
+        if (!join->strands[i].absent)
+            clock = &join->strands[i];
+    }
+    piece->work.start_ns = clock->start_ns;
+    piece->work.end_ns = clock->end_ns;
+    piece->time_ns = clock->time_ns;
+    piece->work.events = join->strands[0].end_position - piece->work.position;
+    piece->work.event = *next_event;
+    *next_event += piece->work.events;
+    mark_absences(join);
+}
+
+static gtally_status leave_submit(gtally_join *join, gtally_strand *strand, gtally_error *error)
+{
+    gtally_track *track = &strand->track;
+    if (!track->has_submit || track->submit.number != join->piece.work.submit)
+        return GTALLY_OK;
+    gtally_status status = GTALLY_OK;
+    if (track->has_sample && !strand->absent)
+        status = note_extra(join, strand, error);
+    return status == GTALLY_OK ? gtally_track_next_submit(track, error) : status;
+}
+
+gtally_status gtally_join_submit(gtally_join *join, uint64_t *next_event,
+                                 gtally_piece_visitor visit, void *user_data, gtally_error *error)
+{
+    const gtally_track *leader = &join->strands[0].track;
+    join->piece.work.submit = leader->submit.number;
+    join->piece.work.frame = leader->submit.frame;
+    join->piece.submit_ns = leader->submit.submit_ns;
+    join->piece.submit_flags = leader->submit.flags;
+
+    gtally_status status = GTALLY_OK;
+    for (uint32_t i = 1; status == GTALLY_OK && i < join->strand_count; i++)
+        status = align(join, &join->strands[i], error);
+    while (status == GTALLY_OK && leader->has_sample) {
+        begin_piece(join, &leader->sample);
+        status = fill_piece(join, error);
+        if (status != GTALLY_OK)
+            return status;
+        end_piece(join, next_event);
+        status = visit(user_data, &join->piece, error);
+    }
+    for (uint32_t i = 0; status == GTALLY_OK && i < join->strand_count; i++)
+        status = leave_submit(join, &join->strands[i], error);
+    return status;
+}
+
+gtally_status gtally_join_finish(gtally_join *join, gtally_error *error)
+{
+    gtally_status status = GTALLY_OK;
+    for (uint32_t i = 1; status == GTALLY_OK && i < join->strand_count; i++) {
+        if (join->strands[i].track.has_submit)
+            status = note_extra(join, &join->strands[i], error);
+    }
+    return status;
+}

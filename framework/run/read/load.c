@@ -1,0 +1,220 @@
+/* Reads a run's small tables, trusting nothing in them. */
+#include "core/plan/plan_json.h"
+#include "core/records/settings.h"
+#include "core/support/error.h"
+#include "run/read/contents.h"
+#include "run/store/schema.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
+static const char *text_at(gtally_run *run, sqlite3_stmt *row, int column)
+{
+    return gtally_run_keep_text(run, (const char *)sqlite3_column_text(row, column));
+}
+
+static gtally_status kept(bool had_memory, gtally_error *error)
+{
+    return had_memory ? GTALLY_OK : GTALLY_FAIL_MEMORY(error);
+}
+
+static gtally_status load_fact(void *user_data, sqlite3_stmt *row, gtally_error *error)
+{
+    gtally_run *run = user_data;
+    gtally_run_facts *facts = &run->facts;
+    const char *name = text_at(run, row, 0);
+    const char *value = text_at(run, row, 1);
+    if (!name || !value)
+        return GTALLY_FAIL_MEMORY(error);
+    if (strcmp(name, "command") == 0)
+        facts->command = value;
+    else if (strcmp(name, "version") == 0)
+        facts->version = value;
+    else if (strcmp(name, "date") == 0)
+        facts->date = value;
+    else if (strcmp(name, "rotating") == 0)
+        facts->rotating = strcmp(value, "yes") == 0;
+    else if (strcmp(name, "sampling") == 0 && gtally_parse_sampling(value, &facts->sampling, NULL))
+        return gtally_run_damaged(run, "its sampling is unknown", error);
+    return GTALLY_OK;
+}
+
+static gtally_status load_note(void *user_data, sqlite3_stmt *row, gtally_error *error)
+{
+    gtally_run *run = user_data;
+    const uint32_t severity = sqlite3_column_int(row, 0) ? GTALLY_NOTE_FAILURE : GTALLY_NOTE_WARNING;
+    const char *text = text_at(run, row, 1);
+    run->facts.complete &= severity == GTALLY_NOTE_WARNING;
+    return text ? gtally_run_add_note(run, error, severity, "%s", text) : GTALLY_FAIL_MEMORY(error);
+}
+
+/* Other tables refer to these rows by their place. */
+static bool is_next(sqlite3_stmt *row, size_t count)
+{
+    return sqlite3_column_int64(row, 0) == (int64_t)count;
+}
+
+static gtally_status load_plan(void *user_data, sqlite3_stmt *row, gtally_error *error)
+{
+    gtally_run *run = user_data;
+    const char *json = (const char *)sqlite3_column_text(row, 1);
+    if (!json || !is_next(row, run->plans.count))
+        return gtally_run_damaged(run, "a plan is missing", error);
+    if (!GTALLY_RESERVE(&run->plans, 1))
+        return GTALLY_FAIL_MEMORY(error);
+    gtally_plan *plan = NULL;
+    gtally_error cause;
+    if (gtally_plan_from_json(json, strlen(json), &plan, &cause))
+        return gtally_run_damaged(run, cause.message, error);
+    return gtally_calculator_init(&run->plans.items[run->plans.count++], plan, error);
+}
+
+static gtally_status load_command(void *user_data, sqlite3_stmt *row, gtally_error *error)
+{
+    gtally_run *run = user_data;
+    if (!is_next(row, run->commands.count))
+        return gtally_run_damaged(run, "a command is missing", error);
+    const gtally_run_command command = {text_at(run, row, 1), text_at(run, row, 2)};
+    return kept(command.name && command.kind && GTALLY_APPEND(&run->commands, command), error);
+}
+
+static gtally_status load_label(void *user_data, sqlite3_stmt *row, gtally_error *error)
+{
+    gtally_run *run = user_data;
+    const uint64_t parent = (uint64_t)sqlite3_column_int64(row, 1);
+    if (!is_next(row, run->labels.count) || parent >= run->labels.count ||
+        run->labels.items[parent].depth >= GTALLY_MAX_LABEL_DEPTH)
+        return gtally_run_damaged(run, "its labels do not form a tree", error);
+    const gtally_run_label label = {text_at(run, row, 2), (uint32_t)parent,
+                                    run->labels.items[parent].depth + 1};
+    if (!label.name || !GTALLY_APPEND(&run->labels, label))
+        return GTALLY_FAIL_MEMORY(error);
+    size_t path_bytes = 1;
+    for (size_t i = run->labels.count - 1; i; i = run->labels.items[i].parent)
+        path_bytes += strlen(run->labels.items[i].name) + 1;
+    return kept(GTALLY_RESERVE(&run->label_path, path_bytes), error);
+}
+
+static gtally_status load_pipeline(void *user_data, sqlite3_stmt *row, gtally_error *error)
+{
+    gtally_run *run = user_data;
+    if (!is_next(row, run->pipelines.count))
+        return gtally_run_damaged(run, "a pipeline is missing", error);
+    const gtally_run_pipeline pipeline = {text_at(run, row, 1), text_at(run, row, 2),
+                                          (uint32_t)sqlite3_column_int64(row, 3),
+                                          sqlite3_column_int(row, 4) != 0};
+    return kept(pipeline.name && pipeline.hash && GTALLY_APPEND(&run->pipelines, pipeline), error);
+}
+
+static gtally_status load_launch(void *user_data, sqlite3_stmt *row, gtally_error *error)
+{
+    gtally_run *run = user_data;
+    const uint64_t repeat = (uint64_t)sqlite3_column_int64(row, 0);
+    if (repeat >= GTALLY_MAX_REPEATS)
+        return gtally_run_damaged(run, "a repeat's number is out of range", error);
+    const gtally_launch launch = {(uint32_t)repeat, (uint32_t)sqlite3_column_int64(row, 1),
+                                  (uint64_t)sqlite3_column_int64(row, 2),
+                                  sqlite3_column_int(row, 3) != 0};
+    run->facts.repeat_count = MAX(run->facts.repeat_count, launch.repeat + 1);
+    run->facts.lost_events += launch.lost_events;
+    return kept(GTALLY_APPEND(&run->launches, launch), error);
+}
+
+static const struct {
+    const char *sql;
+    gtally_sql_visitor load;
+} tables[] = {
+    {"SELECT name, value FROM facts", load_fact},
+    {"SELECT severity, text FROM notes ORDER BY id", load_note},
+    {"SELECT id, json FROM plans ORDER BY id", load_plan},
+    {"SELECT id, name, kind FROM commands ORDER BY id", load_command},
+    {"SELECT id, parent, name FROM labels ORDER BY id", load_label},
+    {"SELECT id, name, hash, stages, named FROM pipelines ORDER BY id", load_pipeline},
+    {"SELECT CAST(repeat AS INTEGER), pass, total(max(submitted_events - sampled_events, 0)),"
+     " min(finished) FROM recordings GROUP BY 1, 2 ORDER BY 1, 2",
+     load_launch},
+};
+
+static bool index_repeats(gtally_run *run)
+{
+    run->repeats = calloc(run->facts.repeat_count, sizeof *run->repeats);
+    if (!run->repeats)
+        return false;
+    uint32_t most_launches = 0;
+    for (uint32_t i = 0; i < run->launches.count; i++) {
+        const gtally_launch *launch = &run->launches.items[i];
+        gtally_repeat *repeat = &run->repeats[launch->repeat];
+        if (repeat->launch_count++ == 0)
+            *repeat = (gtally_repeat){i, 1, true};
+        repeat->whole &= launch->finished && !launch->lost_events;
+        most_launches = MAX(most_launches, repeat->launch_count);
+    }
+    for (uint32_t i = 0; i < run->facts.repeat_count; i++) {
+        run->repeats[i].whole &= run->repeats[i].launch_count == most_launches;
+        run->facts.complete &= run->repeats[i].whole;
+    }
+    return true;
+}
+
+static gtally_status note_gaps(gtally_run *run, gtally_error *error)
+{
+    gtally_status status = GTALLY_OK;
+    if (run->facts.lost_events)
+        status = gtally_run_add_note(
+            run, error, GTALLY_NOTE_FAILURE,
+            "%" PRIu64 " submitted event%s lost before being recorded: totals are partial, and "
+            "any other row may lack some of its work",
+            run->facts.lost_events, run->facts.lost_events == 1 ? " was" : "s were");
+
+    uint32_t planned = 0;
+    uint32_t recorded = 0;
+    for (size_t i = 0; i < run->plans.count; i++)
+        planned = MAX(planned, run->plans.items[i].pass_count);
+    for (uint32_t i = 0; i < run->facts.repeat_count; i++)
+        recorded = MAX(recorded, run->repeats[i].launch_count);
+    if (status != GTALLY_OK || run->facts.rotating || recorded >= planned)
+        return status;
+    run->facts.complete = false;
+    return gtally_run_add_note(run, error, GTALLY_NOTE_WARNING,
+                               "the counters need %u passes and the run has %u: those from the "
+                               "others are missing. Run the program once for each pass",
+                               planned, recorded);
+}
+
+static bool start(gtally_run *run, const char *name)
+{
+    const char *none = gtally_run_keep_text(run, "");
+    run->name = gtally_run_keep_text(run, name);
+    run->facts = (gtally_run_facts){
+        .command = none, .version = none, .date = none, .complete = true, .repeat_count = 1};
+    return none && run->name && GTALLY_RESERVE(&run->label_path, 1) &&
+           GTALLY_APPEND(&run->commands, (gtally_run_command){none, none}) &&
+           GTALLY_APPEND(&run->labels, (gtally_run_label){.name = none}) &&
+           GTALLY_APPEND(&run->pipelines, (gtally_run_pipeline){.name = none, .hash = none});
+}
+
+gtally_status gtally_run_load(sqlite3 *database, const char *name, gtally_run **run,
+                              gtally_error *error)
+{
+    gtally_run *made = calloc(1, sizeof *made);
+    if (!made) {
+        sqlite3_close(database);
+        return GTALLY_FAIL_MEMORY(error);
+    }
+    made->database = database;
+    gtally_status status = kept(start(made, name), error);
+    for (size_t i = 0; status == GTALLY_OK && i < GTALLY_COUNT_OF(tables); i++)
+        status = gtally_run_select(made, tables[i].sql, NULL, tables[i].load, made, error);
+    if (status == GTALLY_OK)
+        status = index_repeats(made) ? note_gaps(made, error) : GTALLY_FAIL_MEMORY(error);
+    if (status != GTALLY_OK) {
+        gtally_run_close(made);
+        return status;
+    }
+    made->facts.plan_count = (uint32_t)made->plans.count;
+    made->facts.label_count = (uint32_t)made->labels.count;
+    made->facts.pipeline_count = (uint32_t)made->pipelines.count;
+    *run = made;
+    return GTALLY_OK;
+}

@@ -1,0 +1,131 @@
+/* Opening a run that somebody else may have written. */
+#include "core/support/error.h"
+#include "run/read/contents.h"
+#include "run/store/schema.h"
+#include "run/writer.h"
+
+#include <endian.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+/* https://sqlite.org/fileformat2.html#the_database_header. SQLite itself would read a file that is
+ * cut within its last page as if the rest were zeros. */
+typedef struct database_header {
+    char magic[16];
+    uint16_t page_bytes; /* 1 stands for 65536 */
+    uint8_t before_page_count[10];
+    uint32_t page_count;
+    uint8_t before_user_version[28];
+    uint32_t user_version;
+    uint32_t vacuum_mode;
+    uint32_t application_id;
+} database_header;
+
+static gtally_status check_header(const char *path, const database_header *header, uint64_t bytes,
+                                  gtally_error *error)
+{
+    const uint64_t page_bytes = be16toh(header->page_bytes) == 1 ? 65536 : be16toh(header->page_bytes);
+    const uint64_t whole_bytes = page_bytes * be32toh(header->page_count);
+    const bool is_database = memcmp(header->magic, "SQLite format 3", sizeof header->magic) == 0;
+    if (bytes == 0)
+        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "%s is empty: it holds no run", path);
+    if (memcmp(header->magic, GTALLY_RECORDS_MAGIC, strlen(GTALLY_RECORDS_MAGIC)) == 0)
+        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
+                           "%s holds one process's records, not a run: name its folder", path);
+    if (!is_database ||
+        (bytes >= sizeof *header && be32toh(header->application_id) != GTALLY_RUN_APPLICATION_ID))
+        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
+                           "%s is not a gputally run file: 'gputally record' makes them", path);
+    if (bytes < sizeof *header || bytes < whole_bytes)
+        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
+                           "%s is cut short after %" PRIu64 " bytes: copy or record it again", path,
+                           bytes);
+    if (be32toh(header->user_version) > GTALLY_RUN_VERSION)
+        return GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED,
+                           "%s has run format %u, which is newer than this gputally's %d: upgrade "
+                           "gputally",
+                           path, be32toh(header->user_version), GTALLY_RUN_VERSION);
+    return GTALLY_OK;
+}
+
+static gtally_status refuse_read(const char *path, const char *cause, gtally_error *error)
+{
+    return GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot read %s: %s", path, cause);
+}
+
+static gtally_status check_file(const char *path, uint64_t bytes, gtally_error *error)
+{
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return refuse_read(path, strerror(errno), error);
+    database_header header = {0};
+    const bool failed = fread(&header, 1, sizeof header, file) < sizeof header && ferror(file);
+    const gtally_status status = failed ? refuse_read(path, strerror(errno), error)
+                                        : check_header(path, &header, bytes, error);
+    fclose(file);
+    return status;
+}
+
+/* Nothing that the file defines may run. */
+static int distrust(sqlite3 *database)
+{
+    static const int options[][2] = {{SQLITE_DBCONFIG_DEFENSIVE, 1},
+                                     {SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0},
+                                     {SQLITE_DBCONFIG_ENABLE_VIEW, 0},
+                                     {SQLITE_DBCONFIG_ENABLE_TRIGGER, 0}};
+    int result = sqlite3_drop_modules(database, NULL);
+    for (size_t i = 0; result == SQLITE_OK && i < GTALLY_COUNT_OF(options); i++)
+        result = sqlite3_db_config(database, options[i][0], options[i][1], NULL);
+    sqlite3_limit(database, SQLITE_LIMIT_LENGTH, GTALLY_MAX_RECORD_BYTES);
+    if (result != SQLITE_OK)
+        return result;
+    /* One transaction, so that the file is locked once and cannot change between queries. */
+    return sqlite3_exec(database, "PRAGMA cell_size_check = ON; BEGIN", NULL, NULL, NULL);
+}
+
+static gtally_status open_file(const char *path, gtally_run **run, gtally_error *error)
+{
+    /* SQLite gives some relative names a meaning of their own. */
+    char *absolute = realpath(path, NULL);
+    if (!absolute)
+        return refuse_read(path, strerror(errno), error);
+    sqlite3 *database = NULL;
+    int result =
+        sqlite3_open_v2(absolute, &database, SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX, NULL);
+    free(absolute);
+    if (result == SQLITE_OK)
+        result = distrust(database);
+    if (result == SQLITE_OK)
+        return gtally_run_load(database, path, run, error);
+    sqlite3_close(database);
+    return refuse_read(path, sqlite3_errstr(result), error);
+}
+
+static gtally_status open_folder(const char *path, gtally_run **run, gtally_error *error)
+{
+    gtally_run_writer *writer = NULL;
+    gtally_import_summary summary;
+    gtally_status status = gtally_run_writer_create(NULL, NULL, &writer, error);
+    if (status == GTALLY_OK)
+        status = gtally_run_writer_import_measured(writer, path, &summary, error);
+    if (status == GTALLY_OK)
+        status = gtally_run_writer_read(writer, run, error);
+    gtally_run_writer_destroy(writer);
+    return status;
+}
+
+gtally_status gtally_run_open(const char *path, gtally_run **run, gtally_error *error)
+{
+    struct stat file;
+    if (stat(path, &file))
+        return refuse_read(path, strerror(errno), error);
+    if (S_ISDIR(file.st_mode))
+        return open_folder(path, run, error);
+    if (!S_ISREG(file.st_mode))
+        return refuse_read(path, "a run must be a regular file, not a pipe or a device", error);
+    const gtally_status status = check_file(path, (uint64_t)file.st_size, error);
+    return status == GTALLY_OK ? open_file(path, run, error) : status;
+}

@@ -1,0 +1,111 @@
+#include "run/rows.h"
+
+#include "core/records/settings.h"
+#include "core/support/error.h"
+#include "run/aggregate/medians.h"
+#include "run/aggregate/stretches.h"
+#include "run/read/contents.h"
+
+#include <stdlib.h>
+
+static const struct {
+    const char *name;
+    gtally_sampling coarsest; /* that can give it */
+    bool has_medians;
+} groupings[] = {
+    [GTALLY_BY_DEFAULT] = {"default", GTALLY_SAMPLE_SUBMITS, false},
+    [GTALLY_BY_TOTAL] = {"total", GTALLY_SAMPLE_SUBMITS, true},
+    [GTALLY_BY_FRAME] = {"frame", GTALLY_SAMPLE_SUBMITS, false},
+    [GTALLY_BY_LABEL] = {"label", GTALLY_SAMPLE_LABELS, true},
+    [GTALLY_BY_PIPELINE] = {"pipeline", GTALLY_SAMPLE_EVENTS, true},
+    [GTALLY_BY_SUBMIT] = {"submit", GTALLY_SAMPLE_SUBMITS, false},
+    [GTALLY_BY_EVENT] = {"event", GTALLY_SAMPLE_EVENTS, false},
+};
+
+gtally_status gtally_parse_grouping(const char *text, gtally_grouping *by, gtally_error *error)
+{
+    for (size_t i = GTALLY_BY_TOTAL; i < GTALLY_COUNT_OF(groupings); i++) {
+        if (strcmp(text, groupings[i].name) == 0) {
+            *by = (gtally_grouping)i;
+            return GTALLY_OK;
+        }
+    }
+    return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
+                       "'%s' is not a grouping: use total, frame, label, pipeline, submit or event",
+                       text);
+}
+
+const char *gtally_grouping_name(gtally_grouping by)
+{
+    return groupings[by].name;
+}
+
+gtally_status gtally_resolve_grouping(gtally_sampling sampling, gtally_grouping *by,
+                                      gtally_error *error)
+{
+    static const gtally_grouping defaults[] = {[GTALLY_SAMPLE_EVENTS] = GTALLY_BY_PIPELINE,
+                                               [GTALLY_SAMPLE_LABELS] = GTALLY_BY_LABEL,
+                                               [GTALLY_SAMPLE_SUBMITS] = GTALLY_BY_SUBMIT};
+    if (*by == GTALLY_BY_DEFAULT)
+        *by = defaults[sampling];
+    if (sampling <= groupings[*by].coarsest)
+        return GTALLY_OK;
+    return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
+                       "work that is sampled by %s cannot be told apart by %s: measure with "
+                       "--sample %s, or use --by %s",
+                       gtally_sampling_name(sampling), groupings[*by].name,
+                       gtally_sampling_name(groupings[*by].coarsest),
+                       groupings[defaults[sampling]].name);
+}
+
+/* The whole repeats; or, if there is none, all of them. Returns how many. */
+static uint32_t choose_repeats(const gtally_run *run, uint32_t *repeats)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < run->facts.repeat_count; i++) {
+        if (run->repeats[i].whole)
+            repeats[count++] = i;
+    }
+    if (count)
+        return count;
+    for (; count < run->facts.repeat_count; count++)
+        repeats[count] = count;
+    return count;
+}
+
+static gtally_status note_repeats(gtally_run *run, uint32_t first, uint32_t used, bool has_medians,
+                                  gtally_error *error)
+{
+    const uint32_t all = run->facts.repeat_count;
+    if (all == 1)
+        return GTALLY_OK;
+    if (!has_medians)
+        return gtally_run_add_note(run, error, GTALLY_NOTE_WARNING,
+                                   "these rows are from repeat %u alone; the run has 0 to %u", first,
+                                   all - 1);
+    return gtally_run_add_note(run, error, GTALLY_NOTE_WARNING,
+                               "each value is the median of %u of the run's %u repeats%s", used, all,
+                               used < all ? "; the others are incomplete" : "");
+}
+
+gtally_status gtally_run_rows(gtally_run *run, const gtally_query *query, gtally_row_visitor visit,
+                              void *user_data, gtally_error *error)
+{
+    gtally_grouping by = query->by;
+    gtally_status status = gtally_resolve_grouping(run->facts.sampling, &by, error);
+    if (status != GTALLY_OK)
+        return status;
+    uint32_t *repeats = calloc(run->facts.repeat_count, sizeof *repeats);
+    if (!repeats)
+        return GTALLY_FAIL_MEMORY(error);
+    repeats[0] = query->repeat;
+    const uint32_t count = query->one_repeat ? 1 : choose_repeats(run, repeats);
+    if (groupings[by].has_medians)
+        status = gtally_visit_medians(run, by, repeats, count, visit, user_data, error);
+    else
+        status = gtally_visit_stretches(run, by, repeats[0], visit, user_data, error);
+    if (status == GTALLY_OK && !query->one_repeat)
+        status = note_repeats(run, repeats[0], count, groupings[by].has_medians, error);
+    free(repeats);
+    return status;
+}

@@ -1,0 +1,82 @@
+/* A run's database while it is being written: rows go in, in stages that a full disk cannot undo. */
+#ifndef GTALLY_RUN_STORE_STORE_H
+#define GTALLY_RUN_STORE_STORE_H
+
+#include "run/store/map.h"
+
+#include <gputally/abi/status.h>
+#include <sqlite3.h>
+
+typedef enum gtally_table {
+    GTALLY_TABLE_FACTS,
+    GTALLY_TABLE_NOTES,
+    GTALLY_TABLE_PLANS,
+    GTALLY_TABLE_PROCESSES,
+    GTALLY_TABLE_DEVICES,
+    GTALLY_TABLE_QUEUES,
+    GTALLY_TABLE_COMMANDS,
+    GTALLY_TABLE_LABELS,
+    GTALLY_TABLE_PIPELINES,
+    GTALLY_TABLE_RECORDINGS,
+    GTALLY_TABLE_SUBMITS,
+    GTALLY_TABLE_SAMPLES,
+    GTALLY_TABLE_FRAMES,
+    GTALLY_TABLE_COUNT
+} gtally_table;
+
+/* The first failure sticks: from then on writes do nothing, so callers need only look at `result`
+ * where they would otherwise go on for long. */
+typedef struct gtally_store {
+    sqlite3 *database;
+    int result; /* SQLite's */
+    int system_errno;
+    sqlite3_stmt *inserts[GTALLY_TABLE_COUNT];
+    gtally_map ids[GTALLY_TABLE_COUNT];
+    int64_t row_counts[GTALLY_TABLE_COUNT];
+} gtally_store;
+
+/* A row's columns in the schema's order: every table has its numbers first. */
+typedef struct gtally_columns {
+    int64_t numbers[10];
+    const char *texts[2]; /* repaired to UTF-8 on the way in */
+    const void *blob;
+    size_t blob_bytes;
+} gtally_columns;
+
+/* `path` is an empty file, or "" for a database that leaves none. Close the store even if this
+ * fails. */
+void gtally_store_create(gtally_store *store, const char *path);
+
+/* Frees all but the database, which the caller takes over. */
+sqlite3 *gtally_store_close(gtally_store *store);
+
+/* For a table with an id, `row` leaves it out; a new one is made and returned. */
+int64_t gtally_store_add(gtally_store *store, gtally_table table, const gtally_columns *row);
+
+/* The same, unless a row was added under this key before: then it returns that row's id. */
+int64_t gtally_store_intern(gtally_store *store, gtally_table table, gtally_key key,
+                            const gtally_columns *row);
+
+void gtally_store_set_fact(gtally_store *store, const char *name, const char *value);
+void gtally_store_set_progress(gtally_store *store, int64_t recording, uint64_t sampled_events,
+                               bool finished);
+void gtally_store_note(gtally_store *store, uint32_t severity, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* Ends a stage. */
+void gtally_store_commit(gtally_store *store);
+
+/* Drops the unfinished stage and clears the failure. Only notes may be added afterwards; room was
+ * kept for them. */
+void gtally_store_recover(gtally_store *store);
+
+/* Ends the last stage. */
+void gtally_store_finish(gtally_store *store);
+
+/* For a failed allocation. */
+void gtally_store_lack_memory(gtally_store *store);
+
+/* The cause of the failure. */
+const char *gtally_store_problem(const gtally_store *store);
+
+#endif

@@ -1,0 +1,260 @@
+#include "run/writer.h"
+
+#include "core/records/environment.h"
+#include "core/support/error.h"
+#include "run/import/folder.h"
+#include "run/read/contents.h"
+#include "run/store/schema.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { MAX_SPARE_NAMES = 1000 };
+
+struct gtally_run_writer {
+    gtally_store store;
+    gtally_import_history history;
+    char *path;      /* NULL for a run that leaves no file */
+    char *temporary; /* NULL once it is saved */
+    int descriptor;  /* of the temporary */
+    char *spare_path;
+    bool stopped; /* by a failed write */
+    bool finished;
+};
+
+static const char *name_of(const gtally_run_writer *writer)
+{
+    return writer->path ? writer->path : "the temporary run file";
+}
+
+static gtally_status refuse_write(const char *name, const char *cause, gtally_error *error)
+{
+    return GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot write %s: %s", name, cause);
+}
+
+static gtally_status store_status(const gtally_run_writer *writer, gtally_error *error)
+{
+    if (writer->store.result == SQLITE_OK)
+        return GTALLY_OK;
+    return refuse_write(name_of(writer), gtally_store_problem(&writer->store), error);
+}
+
+static gtally_status create_temporary(gtally_run_writer *writer, const char *path,
+                                      gtally_error *error)
+{
+    struct stat status;
+    const bool exists = lstat(path, &status) == 0;
+    /* Through a link, it is the file at the far end that is replaced. */
+    writer->path = exists && S_ISLNK(status.st_mode) ? realpath(path, NULL) : strdup(path);
+    if (!writer->path)
+        return refuse_write(path, strerror(errno), error);
+    if (!*path || (exists && (stat(path, &status) || !S_ISREG(status.st_mode))))
+        return refuse_write(path, "a run needs a regular file", error);
+    if (exists && access(path, W_OK))
+        return refuse_write(path, strerror(errno), error);
+
+    /* SQLite would take a bare name that starts with "file:" for a URI. */
+    char *name = NULL;
+    const int folder_bytes = (int)(basename(writer->path) - writer->path);
+    if (asprintf(&name, "%s%.*s.gputally-XXXXXX", *writer->path == '/' ? "" : "./", folder_bytes,
+                 writer->path) < 0)
+        return GTALLY_FAIL_MEMORY(error);
+    writer->descriptor = mkostemp(name, O_CLOEXEC);
+    if (writer->descriptor < 0) {
+        free(name);
+        return refuse_write(path, strerror(errno), error);
+    }
+    writer->temporary = name;
+    return GTALLY_OK;
+}
+
+static gtally_status start_store(gtally_run_writer *writer, const char *command,
+                                 gtally_error *error)
+{
+    char date[32];
+    struct tm fields;
+    const time_t now = time(NULL);
+    strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &fields));
+
+    gtally_store *store = &writer->store;
+    gtally_store_create(store, writer->temporary ? writer->temporary : "");
+    gtally_store_set_fact(store, "version", GTALLY_VERSION_TEXT);
+    gtally_store_set_fact(store, "date", date);
+    if (command)
+        gtally_store_set_fact(store, "command", command);
+    gtally_store_commit(store);
+    return store_status(writer, error);
+}
+
+gtally_status gtally_run_writer_create(const char *path, const char *command,
+                                       gtally_run_writer **writer, gtally_error *error)
+{
+    gtally_run_writer *made = calloc(1, sizeof *made);
+    if (!made)
+        return GTALLY_FAIL_MEMORY(error);
+    made->descriptor = -1;
+    gtally_status status = path ? create_temporary(made, path, error) : GTALLY_OK;
+    if (status == GTALLY_OK)
+        status = start_store(made, command, error);
+    if (status == GTALLY_OK)
+        *writer = made;
+    else
+        gtally_run_writer_destroy(made);
+    return status;
+}
+
+void gtally_run_writer_destroy(gtally_run_writer *writer)
+{
+    if (!writer)
+        return;
+    sqlite3_close(gtally_store_close(&writer->store));
+    gtally_map_clear(&writer->history.starts);
+    if (writer->descriptor >= 0)
+        close(writer->descriptor);
+    if (writer->temporary)
+        unlink(writer->temporary);
+    free(writer->temporary);
+    free(writer->path);
+    free(writer->spare_path);
+    free(writer);
+}
+
+/* Ends a stage; or, after a failed write, goes back to the last one and says so. */
+static gtally_status settle(gtally_run_writer *writer, gtally_error *error)
+{
+    gtally_store *store = &writer->store;
+    gtally_store_commit(store);
+    if (store->result == SQLITE_OK)
+        return GTALLY_OK;
+    const char *cause = gtally_store_problem(store);
+    writer->stopped = true;
+    gtally_store_recover(store);
+    gtally_store_note(store, GTALLY_NOTE_FAILURE,
+                      "the run could not be written to its end (%s): it holds only the work "
+                      "before that. Make room, or measure less",
+                      cause);
+    gtally_store_commit(store);
+    return store_status(writer, error);
+}
+
+static gtally_status refuse_finished(gtally_error *error)
+{
+    return GTALLY_FAIL(error, GTALLY_ERROR_STATE, "the run is already finished");
+}
+
+gtally_status gtally_run_writer_import(gtally_run_writer *writer, const char *folder,
+                                       const gtally_import_params *params,
+                                       gtally_import_summary *summary, gtally_error *error)
+{
+    const gtally_import_params chosen = params ? *params : (gtally_import_params){0};
+    *summary = (gtally_import_summary){.failed = writer->stopped};
+    if (writer->finished)
+        return refuse_finished(error);
+    if (chosen.repeat >= GTALLY_MAX_REPEATS)
+        return GTALLY_FAIL(error, GTALLY_ERROR_LIMIT, "a run holds at most %d repeats",
+                           GTALLY_MAX_REPEATS);
+    if (writer->stopped)
+        return GTALLY_OK;
+    const gtally_status imported =
+        gtally_import_folder(&writer->store, &writer->history, folder, &chosen, summary, error);
+    const gtally_status settled = settle(writer, error);
+    summary->failed |= writer->stopped;
+    return settled != GTALLY_OK ? settled : imported;
+}
+
+gtally_status gtally_run_writer_note(gtally_run_writer *writer, uint32_t severity, const char *text,
+                                     gtally_error *error)
+{
+    if (writer->finished)
+        return refuse_finished(error);
+    gtally_store_note(&writer->store, severity, "%s", text);
+    return settle(writer, error);
+}
+
+static gtally_status finish(gtally_run_writer *writer, gtally_error *error)
+{
+    if (!writer->finished)
+        gtally_store_finish(&writer->store);
+    writer->finished = true;
+    return store_status(writer, error);
+}
+
+/* That of the file which it replaces, or else what any new file would get. */
+static mode_t final_mode(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) == 0)
+        return status.st_mode & ACCESSPERMS;
+    const mode_t mask = umask(S_IRWXG | S_IRWXO);
+    umask(mask);
+    return DEFFILEMODE & ~mask;
+}
+
+/* The first free name of PATH, PATH.partial, PATH.partial2 and so on. */
+static const char *free_path(gtally_run_writer *writer)
+{
+    const char *path = writer->path;
+    for (int number = 1; access(path, F_OK) == 0; number++) {
+        free(writer->spare_path);
+        errno = EEXIST;
+        if (number > MAX_SPARE_NAMES || asprintf(&writer->spare_path, "%s.partial%.0d", writer->path,
+                                                 number > 1 ? number : 0) < 0) {
+            writer->spare_path = NULL;
+            return NULL;
+        }
+        path = writer->spare_path;
+    }
+    return path;
+}
+
+gtally_status gtally_run_writer_save(gtally_run_writer *writer, bool failed,
+                                     const char **saved_path, gtally_error *error)
+{
+    if (!writer->temporary)
+        return GTALLY_FAIL(error, GTALLY_ERROR_STATE, "the run has no file to be saved to");
+    const gtally_status status = finish(writer, error);
+    if (status != GTALLY_OK)
+        return status;
+    /* Some file systems have no modes, and the run is still worth keeping there. */
+    (void)fchmod(writer->descriptor, final_mode(writer->path));
+    const char *path = failed || writer->stopped ? free_path(writer) : writer->path;
+    if (!path || fsync(writer->descriptor) || rename(writer->temporary, path))
+        return refuse_write(writer->path, strerror(errno), error);
+    free(writer->temporary);
+    writer->temporary = NULL;
+    *saved_path = path;
+    return GTALLY_OK;
+}
+
+gtally_status gtally_run_writer_read(gtally_run_writer *writer, gtally_run **run,
+                                     gtally_error *error)
+{
+    const gtally_status status = finish(writer, error);
+    if (status != GTALLY_OK)
+        return status;
+    return gtally_run_load(gtally_store_close(&writer->store), name_of(writer), run, error);
+}
+
+gtally_status gtally_run_writer_import_measured(gtally_run_writer *writer, const char *folder,
+                                                gtally_import_summary *summary, gtally_error *error)
+{
+    gtally_status status = gtally_run_writer_import(writer, folder, NULL, summary, error);
+    if (status != GTALLY_OK || summary->devices)
+        return status;
+    gtally_run *run = NULL;
+    status = gtally_run_writer_read(writer, &run, error);
+    if (status != GTALLY_OK)
+        return status;
+    const gtally_run_note *note = gtally_run_note_at(run, 0);
+    const char *cause = summary->processes
+                            ? "no process made a Vulkan device that could be measured"
+                            : "it has no " GTALLY_RECORDS_SUFFIX " files. Name the folder that "
+                              GTALLY_ENV_OUTPUT " named";
+    gtally_error_format(error, "%s holds no measurements: %s", folder, note ? note->text : cause);
+    gtally_run_close(run);
+    return GTALLY_ERROR_NOT_FOUND;
+}
