@@ -84,6 +84,12 @@ void gtally_printer_destroy(gtally_printer *printer);
 json_t *gtally_json_text(const char *text);
 gtally_status gtally_print_json(FILE *out, const json_t *document, gtally_error *error);
 
+/* Takes over both, and gives back the array; NULL if either is NULL or memory runs out. */
+json_t *gtally_json_append(json_t *array, json_t *item);
+
+/* JSON's null for text that is NULL or empty. */
+json_t *gtally_json_optional(const char *text);
+
 /* Writes any bytes as one line's worth of harmless text, with no newline. */
 void gtally_print_text(FILE *out, const char *text);
 

@@ -1,4 +1,4 @@
-/* A run's rows and facts, as `stat` and `report` print them. docs/reports.md describes them. */
+/* A run's rows and facts, as `stat` and `report` print them. docs/commands.md describes them. */
 #ifndef GTALLY_REPORT_REPORT_H
 #define GTALLY_REPORT_REPORT_H
 

@@ -81,11 +81,11 @@ static gtally_status note_repeats(gtally_run *run, uint32_t first, uint32_t used
         return GTALLY_OK;
     if (!has_medians)
         return gtally_run_add_note(run, error, GTALLY_NOTE_WARNING,
-                                   "these rows are from repeat %u alone; the run has 0 to %u", first,
-                                   all - 1);
+                                   "these rows are from repeat %u alone; the run has %u", first + 1,
+                                   all);
     return gtally_run_add_note(run, error, GTALLY_NOTE_WARNING,
-                               "each value is the median of %u of the run's %u repeats%s", used, all,
-                               used < all ? "; the others are incomplete" : "");
+                               "each value is the median of %u of the run's %u repeats%s", used,
+                               all, used < all ? "; the others are incomplete" : "");
 }
 
 gtally_status gtally_run_rows(gtally_run *run, const gtally_query *query, gtally_row_visitor visit,

@@ -12,6 +12,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+enum { GTALLY_MAX_REPEATS = 100000 };
+
 typedef struct gtally_run gtally_run;
 
 /* `path` is a run file, which is never written to, or a folder of record files. */
@@ -23,6 +25,7 @@ gtally_status gtally_run_reselect(gtally_run *run, const gtally_definitions *def
                                   const gtally_plan_params *params, gtally_error *error);
 
 typedef struct gtally_run_facts {
+    const char *name; /* the file's, for messages */
     const char *command;
     const char *version; /* of the gputally that wrote it */
     const char *date;    /* ISO 8601, in UTC */
@@ -34,6 +37,11 @@ typedef struct gtally_run_facts {
     uint32_t plan_count;   /* one for each adapter, unless it was given different counters */
     uint32_t label_count;  /* both with the entry 0 */
     uint32_t pipeline_count;
+    uint32_t process_count;
+    uint32_t most_devices; /* in one process */
+    uint32_t most_queues;  /* of one device */
+    uint32_t shard;        /* from 1; both are 0 unless the run has only a share of the passes */
+    uint32_t shard_count;
 } gtally_run_facts;
 
 const gtally_run_facts *gtally_run_describe(const gtally_run *run);

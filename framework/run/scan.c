@@ -124,8 +124,8 @@ gtally_status gtally_run_scan(gtally_run *run, uint32_t repeat, gtally_scan_orde
 {
     if (repeat >= run->facts.repeat_count)
         return GTALLY_FAIL(error, GTALLY_ERROR_NOT_FOUND,
-                           "%s has no repeat %u: its repeats are numbered from 0 to %u", run->name,
-                           repeat, run->facts.repeat_count - 1);
+                           "%s has no repeat %u: its repeats are numbered from 1 to %u", run->name,
+                           repeat + 1, run->facts.repeat_count);
     if (run->repeats[repeat].launch_count == 0)
         return GTALLY_OK;
     scanner scan = {

@@ -175,6 +175,15 @@ gtally_status gtally_run_writer_note(gtally_run_writer *writer, uint32_t severit
     return settle(writer, error);
 }
 
+gtally_status gtally_run_writer_set_shard(gtally_run_writer *writer, uint32_t shard,
+                                          uint32_t shard_count, gtally_error *error)
+{
+    char text[32];
+    snprintf(text, sizeof text, "%u/%u", shard, shard_count);
+    gtally_store_set_fact(&writer->store, "shard", text);
+    return settle(writer, error);
+}
+
 static gtally_status finish(gtally_run_writer *writer, gtally_error *error)
 {
     if (!writer->finished)
@@ -201,8 +210,8 @@ static const char *free_path(gtally_run_writer *writer)
     for (int number = 1; access(path, F_OK) == 0; number++) {
         free(writer->spare_path);
         errno = EEXIST;
-        if (number > MAX_SPARE_NAMES || asprintf(&writer->spare_path, "%s.partial%.0d", writer->path,
-                                                 number > 1 ? number : 0) < 0) {
+        if (number > MAX_SPARE_NAMES || asprintf(&writer->spare_path, "%s.partial%.0d",
+                                                 writer->path, number > 1 ? number : 0) < 0) {
             writer->spare_path = NULL;
             return NULL;
         }
@@ -252,8 +261,8 @@ gtally_status gtally_run_writer_import_measured(gtally_run_writer *writer, const
     const gtally_run_note *note = gtally_run_note_at(run, 0);
     const char *cause = summary->processes
                             ? "no process made a Vulkan device that could be measured"
-                            : "it has no " GTALLY_RECORDS_SUFFIX " files. Name the folder that "
-                              GTALLY_ENV_OUTPUT " named";
+                            : "it has no " GTALLY_RECORDS_SUFFIX
+                              " files. Name the folder that " GTALLY_ENV_OUTPUT " named";
     gtally_error_format(error, "%s holds no measurements: %s", folder, note ? note->text : cause);
     gtally_run_close(run);
     return GTALLY_ERROR_NOT_FOUND;

@@ -30,7 +30,7 @@ typedef struct gtally_import_summary {
     uint32_t passes;    /* the most that any of those devices' plans has */
     uint64_t events;
     uint64_t lost_events; /* submitted, but in no record */
-    bool failed;          /* measuring failed, records are damaged, or the run file's disk is full */
+    bool failed; /* measuring failed, records are damaged, or the run file's disk is full */
 } gtally_import_summary;
 
 /* Adds every record file in `folder`. Each file says which pass it is. Damaged records and a full
@@ -45,6 +45,10 @@ gtally_status gtally_run_writer_import(gtally_run_writer *writer, const char *fo
 gtally_status gtally_run_writer_import_measured(gtally_run_writer *writer, const char *folder,
                                                 gtally_import_summary *summary,
                                                 gtally_error *error);
+
+/* Says that the run has only this share of the passes. */
+gtally_status gtally_run_writer_set_shard(gtally_run_writer *writer, uint32_t shard,
+                                          uint32_t shard_count, gtally_error *error);
 
 /* Keeps something that every reader of the run must be told. `severity` is GTALLY_NOTE_... */
 gtally_status gtally_run_writer_note(gtally_run_writer *writer, uint32_t severity, const char *text,

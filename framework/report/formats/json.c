@@ -17,6 +17,19 @@ json_t *gtally_json_text(const char *text)
     return string;
 }
 
+json_t *gtally_json_append(json_t *array, json_t *item)
+{
+    if (json_array_append_new(array, item) == 0)
+        return array;
+    json_decref(array);
+    return NULL;
+}
+
+json_t *gtally_json_optional(const char *text)
+{
+    return text && *text ? gtally_json_text(text) : json_null();
+}
+
 static json_t *from_number(double number)
 {
     return gtally_is_whole(number) ? json_integer((json_int_t)number) : json_real(number);

@@ -64,9 +64,10 @@ gtally_status gtally_scan_watching_first_use(gtally_run *run, uint32_t repeat,
     if (status != GTALLY_OK || all_excess_ns * 100 <= watch.total_ns * NOTABLE_PERCENT)
         return status;
     run->noted_first_use = true;
-    return gtally_run_add_note(
-        run, error, GTALLY_NOTE_WARNING,
-        "%.0f%% of the time is in slow first uses of pipelines, above all '%s': the driver may have "
-        "compiled them then. To leave that out, measure from a later frame",
-        all_excess_ns * 100 / watch.total_ns, run->pipelines.items[worst].name);
+    return gtally_run_add_note(run, error, GTALLY_NOTE_WARNING,
+                               "%.0f%% of the time is in slow first uses of pipelines, above all "
+                               "'%s': the driver may have "
+                               "compiled them then. To leave that out, measure from a later frame",
+                               all_excess_ns * 100 / watch.total_ns,
+                               run->pipelines.items[worst].name);
 }

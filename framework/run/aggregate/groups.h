@@ -15,7 +15,8 @@ typedef struct gtally_group_id {
 
 static inline gtally_key gtally_group_key(gtally_group_id id)
 {
-    return (gtally_key){.numbers = {(uint64_t)id.plan << 32 | id.label, id.pipeline, (uintptr_t)id.kind}};
+    return (gtally_key){
+        .numbers = {(uint64_t)id.plan << 32 | id.label, id.pipeline, (uintptr_t)id.kind}};
 }
 
 /* In no particular order. */

@@ -77,7 +77,8 @@ static gtally_value median(const collector *collect, const repeated_row *row, si
     }
     if (count == 0)
         return result;
-    if (row->repeat_count < collect->repeat_count || result.missing == GTALLY_MISSING_NOT_APPLICABLE)
+    if (row->repeat_count < collect->repeat_count ||
+        result.missing == GTALLY_MISSING_NOT_APPLICABLE)
         result.missing = GTALLY_MISSING_DIVERGED;
     result.quality |= result.missing ? GTALLY_PARTIAL : 0;
     qsort(numbers, count, sizeof *numbers, by_number);

@@ -20,7 +20,8 @@ static gtally_status end_stretch(open_stretch *stretch, gtally_error *error)
     if (!stretch->work.events)
         return GTALLY_OK;
     gtally_calculator *calculator = gtally_run_calculator(stretch->run, stretch->work.plan);
-    const gtally_row row = {stretch->work, gtally_sums_evaluate(calculator, stretch->sums.items),
+    const gtally_row row = {stretch->work,
+                            gtally_sums_evaluate(calculator, stretch->sums.items),
                             {.missing = GTALLY_MISSING_NOT_APPLICABLE}};
     return stretch->visit(stretch->user_data, &row, error);
 }

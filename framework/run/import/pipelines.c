@@ -32,15 +32,16 @@ static bool gather(gtally_map *pipelines, const gtally_record *record)
 {
     if (record->type == GTALLY_RECORD_PIPELINE) {
         const gtally_pipeline_record *defined = (const void *)record;
-        known_pipeline *known =
-            gtally_map_obtain(pipelines, (gtally_key){.numbers = {defined->pipeline}}, sizeof *known);
+        known_pipeline *known = gtally_map_obtain(
+            pipelines, (gtally_key){.numbers = {defined->pipeline}}, sizeof *known);
         if (!known)
             return false;
         known->hash = defined->hash;
         known->stages = defined->stages;
     } else if (record->type == GTALLY_RECORD_PIPELINE_NAME) {
         const gtally_pipeline_name_record *named = (const void *)record;
-        known_pipeline *known = gtally_map_find(pipelines, (gtally_key){.numbers = {named->pipeline}});
+        known_pipeline *known =
+            gtally_map_find(pipelines, (gtally_key){.numbers = {named->pipeline}});
         if (!known)
             return true;
         free(known->name);

@@ -45,7 +45,8 @@ typedef struct importer {
 /* Each handler returns what is wrong with its record, or NULL. */
 static const char undefined[] = "a record refers to something that none defines";
 
-static definition *find(const importer *import, gtally_record_type type, uint32_t id, uint32_t within)
+static definition *find(const importer *import, gtally_record_type type, uint32_t id,
+                        uint32_t within)
 {
     return gtally_map_find(&import->definitions, (gtally_key){.numbers = {type, id, within}});
 }
@@ -53,8 +54,8 @@ static definition *find(const importer *import, gtally_record_type type, uint32_
 static definition *define(importer *import, gtally_record_type type, uint32_t id, uint32_t within,
                           int64_t run_id)
 {
-    definition *made = gtally_map_obtain(
-        &import->definitions, (gtally_key){.numbers = {type, id, within}}, sizeof *made);
+    definition *made = gtally_map_obtain(&import->definitions,
+                                         (gtally_key){.numbers = {type, id, within}}, sizeof *made);
     if (made)
         made->id = run_id;
     else
@@ -66,7 +67,8 @@ static const char *add_command(importer *import, const gtally_command_record *re
 {
     gtally_key key = {.text = record->text};
     _Static_assert(sizeof key.numbers > sizeof record->kind, "a kind and its NUL fit in a key");
-    const char *kind = strncpy((char *)key.numbers, record->kind, sizeof record->kind);
+    const char *kind =
+        memcpy(key.numbers, record->kind, strnlen(record->kind, sizeof record->kind));
     define(import, GTALLY_RECORD_COMMAND, record->command, 0,
            gtally_store_intern(import->store, GTALLY_TABLE_COMMANDS, key,
                                &(gtally_columns){.texts = {record->text, kind}}));
@@ -85,9 +87,10 @@ static const char *add_device(importer *import, const gtally_device_record *reco
     const int64_t plan_id =
         gtally_store_intern(import->store, GTALLY_TABLE_PLANS, (gtally_key){.text = record->text},
                             &(gtally_columns){.texts = {record->text}});
-    const int64_t id = gtally_store_intern(
-        import->store, GTALLY_TABLE_DEVICES, (gtally_key){.numbers = {process, record->device, plan_id}},
-        &(gtally_columns){.numbers = {process, record->device, plan_id}});
+    const int64_t id =
+        gtally_store_intern(import->store, GTALLY_TABLE_DEVICES,
+                            (gtally_key){.numbers = {process, record->device, plan_id}},
+                            &(gtally_columns){.numbers = {process, record->device, plan_id}});
     import->summary->devices++;
     import->summary->passes = MAX(import->summary->passes, gtally_plan_pass_count(plan));
     definition *device = define(import, GTALLY_RECORD_DEVICE, record->device, 0, id);
@@ -119,11 +122,11 @@ static void write_submit(importer *import)
     const int64_t samples = import->store->row_counts[GTALLY_TABLE_SAMPLES] - submit->first_sample;
     if (!submit->plan || samples == 0)
         return;
-    gtally_store_add(import->store, GTALLY_TABLE_SUBMITS,
-                     &(gtally_columns){.numbers = {import->recording->id, submit->queue,
-                                                   record->submit, record->frame, record->submit_ns,
-                                                   record->thread, record->flags,
-                                                   submit->first_sample, samples}});
+    gtally_store_add(
+        import->store, GTALLY_TABLE_SUBMITS,
+        &(gtally_columns){.numbers = {import->recording->id, submit->queue, record->submit,
+                                      record->frame, record->submit_ns, record->thread,
+                                      record->flags, submit->first_sample, samples}});
 }
 
 static const char *add_submit(importer *import, const gtally_submit_record *record)

@@ -66,7 +66,8 @@ gtally_status gtally_run_prepare(const gtally_run *run, const char *sql, sqlite3
 gtally_status gtally_run_step(const gtally_run *run, sqlite3_stmt *statement, bool *has_row,
                               gtally_error *error);
 
-typedef gtally_status (*gtally_sql_visitor)(void *user_data, sqlite3_stmt *row, gtally_error *error);
+typedef gtally_status (*gtally_sql_visitor)(void *user_data, sqlite3_stmt *row,
+                                            gtally_error *error);
 
 /* Visits each row of a query. `arguments` has a number for each of its parameters. */
 gtally_status gtally_run_select(const gtally_run *run, const char *sql, const int64_t *arguments,

@@ -169,8 +169,9 @@ static gtally_status drop_overruns(gtally_join *join, gtally_error *error)
 {
     const gtally_strand *leader = &join->strands[0];
     const uint64_t position = join->piece.work.position;
-    const gtally_track_sample led = {
-        .position = position, .end_position = leader->end_position, .label = join->piece.work.label};
+    const gtally_track_sample led = {.position = position,
+                                     .end_position = leader->end_position,
+                                     .label = join->piece.work.label};
     gtally_status status = GTALLY_OK;
     for (uint32_t i = 1; status == GTALLY_OK && i < join->strand_count; i++) {
         gtally_strand *strand = &join->strands[i];

@@ -3,6 +3,7 @@
 #include "core/records/settings.h"
 #include "core/support/error.h"
 #include "run/read/contents.h"
+#include "run/shard.h"
 #include "run/store/schema.h"
 
 #include <inttypes.h>
@@ -35,6 +36,9 @@ static gtally_status load_fact(void *user_data, sqlite3_stmt *row, gtally_error 
         facts->date = value;
     else if (strcmp(name, "rotating") == 0)
         facts->rotating = strcmp(value, "yes") == 0;
+    else if (strcmp(name, "shard") == 0 &&
+             gtally_parse_shard(value, &facts->shard, &facts->shard_count, NULL))
+        return gtally_run_damaged(run, "its shard is unknown", error);
     else if (strcmp(name, "sampling") == 0 && gtally_parse_sampling(value, &facts->sampling, NULL))
         return gtally_run_damaged(run, "its sampling is unknown", error);
     return GTALLY_OK;
@@ -43,7 +47,8 @@ static gtally_status load_fact(void *user_data, sqlite3_stmt *row, gtally_error 
 static gtally_status load_note(void *user_data, sqlite3_stmt *row, gtally_error *error)
 {
     gtally_run *run = user_data;
-    const uint32_t severity = sqlite3_column_int(row, 0) ? GTALLY_NOTE_FAILURE : GTALLY_NOTE_WARNING;
+    const uint32_t severity =
+        sqlite3_column_int(row, 0) ? GTALLY_NOTE_FAILURE : GTALLY_NOTE_WARNING;
     const char *text = text_at(run, row, 1);
     run->facts.complete &= severity == GTALLY_NOTE_WARNING;
     return text ? gtally_run_add_note(run, error, severity, "%s", text) : GTALLY_FAIL_MEMORY(error);
@@ -107,6 +112,16 @@ static gtally_status load_pipeline(void *user_data, sqlite3_stmt *row, gtally_er
     return kept(pipeline.name && pipeline.hash && GTALLY_APPEND(&run->pipelines, pipeline), error);
 }
 
+static gtally_status load_extent(void *user_data, sqlite3_stmt *row, gtally_error *error)
+{
+    (void)error;
+    gtally_run_facts *facts = &((gtally_run *)user_data)->facts;
+    facts->process_count = (uint32_t)sqlite3_column_int64(row, 0);
+    facts->most_devices = (uint32_t)sqlite3_column_int64(row, 1);
+    facts->most_queues = (uint32_t)sqlite3_column_int64(row, 2);
+    return GTALLY_OK;
+}
+
 static gtally_status load_launch(void *user_data, sqlite3_stmt *row, gtally_error *error)
 {
     gtally_run *run = user_data;
@@ -131,6 +146,9 @@ static const struct {
     {"SELECT id, name, kind FROM commands ORDER BY id", load_command},
     {"SELECT id, parent, name FROM labels ORDER BY id", load_label},
     {"SELECT id, name, hash, stages, named FROM pipelines ORDER BY id", load_pipeline},
+    {"SELECT count(DISTINCT process), max(number) + 1, (SELECT max(number) + 1 FROM queues)"
+     " FROM devices",
+     load_extent},
     {"SELECT CAST(repeat AS INTEGER), pass, total(max(submitted_events - sampled_events, 0)),"
      " min(finished) FROM recordings GROUP BY 1, 2 ORDER BY 1, 2",
      load_launch},
@@ -173,9 +191,14 @@ static gtally_status note_gaps(gtally_run *run, gtally_error *error)
         planned = MAX(planned, run->plans.items[i].pass_count);
     for (uint32_t i = 0; i < run->facts.repeat_count; i++)
         recorded = MAX(recorded, run->repeats[i].launch_count);
-    if (status != GTALLY_OK || run->facts.rotating || recorded >= planned)
+    const bool is_share = run->facts.shard_count > 1;
+    if (status != GTALLY_OK || (!is_share && (run->facts.rotating || recorded >= planned)))
         return status;
     run->facts.complete = false;
+    if (is_share)
+        return gtally_run_add_note(run, error, GTALLY_NOTE_WARNING,
+                                   "this is shard %u of %u: 'gputally merge' makes the whole run",
+                                   run->facts.shard, run->facts.shard_count);
     return gtally_run_add_note(run, error, GTALLY_NOTE_WARNING,
                                "the counters need %u passes and the run has %u: those from the "
                                "others are missing. Run the program once for each pass",
@@ -186,8 +209,12 @@ static bool start(gtally_run *run, const char *name)
 {
     const char *none = gtally_run_keep_text(run, "");
     run->name = gtally_run_keep_text(run, name);
-    run->facts = (gtally_run_facts){
-        .command = none, .version = none, .date = none, .complete = true, .repeat_count = 1};
+    run->facts = (gtally_run_facts){.name = run->name,
+                                    .command = none,
+                                    .version = none,
+                                    .date = none,
+                                    .complete = true,
+                                    .repeat_count = 1};
     return none && run->name && GTALLY_RESERVE(&run->label_path, 1) &&
            GTALLY_APPEND(&run->commands, (gtally_run_command){none, none}) &&
            GTALLY_APPEND(&run->labels, (gtally_run_label){.name = none}) &&

@@ -27,7 +27,8 @@ typedef struct database_header {
 static gtally_status check_header(const char *path, const database_header *header, uint64_t bytes,
                                   gtally_error *error)
 {
-    const uint64_t page_bytes = be16toh(header->page_bytes) == 1 ? 65536 : be16toh(header->page_bytes);
+    const uint64_t page_bytes =
+        be16toh(header->page_bytes) == 1 ? 65536 : be16toh(header->page_bytes);
     const uint64_t whole_bytes = page_bytes * be32toh(header->page_count);
     const bool is_database = memcmp(header->magic, "SQLite format 3", sizeof header->magic) == 0;
     if (bytes == 0)

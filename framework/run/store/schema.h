@@ -7,8 +7,6 @@
 /* Rises only when an older reader would get wrong answers: not for a new table or column. */
 #define GTALLY_RUN_VERSION 1
 
-enum { GTALLY_MAX_REPEATS = 100000 };
-
 /* Raw values go between record files, run files and memory as they are. */
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "run files are little-endian");
 

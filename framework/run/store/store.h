@@ -1,4 +1,5 @@
-/* A run's database while it is being written: rows go in, in stages that a full disk cannot undo. */
+/* A run's database while it is being written: rows go in, in stages that a full disk cannot undo.
+ */
 #ifndef GTALLY_RUN_STORE_STORE_H
 #define GTALLY_RUN_STORE_STORE_H
 
