@@ -182,6 +182,9 @@ typedef struct gtally_ext_range {
     /* Optional. Reads the device's clock and CLOCK_MONOTONIC at one moment. */
     gtally_status (*calibrate)(gtally_range_sampler *sampler, uint64_t *device_ticks,
                                uint64_t *host_ns);
+    /* Optional. Before any other command of a primary command buffer, for hosts that see that. */
+    void (*cmd_prepare)(gtally_range_sampler *sampler, uint32_t queue_family,
+                        VkCommandBuffer commands);
 } gtally_ext_range;
 
 GTALLY_END_DECLS

@@ -44,10 +44,11 @@ void gtally_chunk_cmd_reset(const gtally_chunk *chunk, VkCommandBuffer commands,
 gtally_sampler_mask gtally_chunk_host_reset(const gtally_chunk *chunk, uint32_t slot_count,
                                             gtally_sampler_mask samplers);
 
-/* The results of `slot_count` slots lie sampler after sampler. This is where one sampler's begin;
- * with the rig's sampler count it is the size of them all. */
+/* The results of `slot_count` slots lie sampler after sampler, the copied ones first. This is where
+ * one sampler's begin; with the rig's sampler count it is the size of them all. */
 size_t gtally_chunk_results_offset(const gtally_chunk *chunk, uint32_t slot_count,
                                    uint32_t sampler);
+size_t gtally_chunk_copied_bytes(const gtally_chunk *chunk, uint32_t slot_count);
 
 /* Copies the results of the samplers that allow it, in that layout. */
 void gtally_chunk_cmd_copy(const gtally_chunk *chunk, VkCommandBuffer commands, uint32_t slot_count,

@@ -78,6 +78,7 @@ void gtally_rig_decode(const gtally_rig *rig, uint32_t sampler, const gtally_sam
 void gtally_rig_fill_missing(const gtally_rig *rig, uint32_t sampler, gtally_missing reason,
                              double *values);
 
+void gtally_rig_cmd_prepare(const gtally_rig *rig, uint32_t family, VkCommandBuffer commands);
 void gtally_rig_before_submit(const gtally_rig *rig, VkQueue queue);
 void gtally_rig_after_submit(const gtally_rig *rig, VkQueue queue);
 

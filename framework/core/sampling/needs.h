@@ -1,0 +1,29 @@
+/* Finding a planned sampler in its plugin, and checking what it needs against a device. */
+#ifndef GTALLY_CORE_SAMPLING_NEEDS_H
+#define GTALLY_CORE_SAMPLING_NEEDS_H
+
+#include "core/plugins/binding.h"
+#include "core/sampling/chain.h"
+
+#include <gputally/abi/range.h>
+#include <gputally/plan.h>
+#include <stdbool.h>
+
+typedef struct gtally_found_sampler {
+    const gtally_binding *binding;
+    const gtally_counter_table *table;
+    uint32_t index;
+    const gtally_ext_range *range;
+    const gtally_range_info *info;
+} gtally_found_sampler;
+
+bool gtally_delivery_is_range(gtally_delivery delivery);
+
+/* For a range sampler. */
+gtally_status gtally_sampler_find(gtally_adapter *adapter, const char *plugin, const char *sampler,
+                                  gtally_found_sampler *found, gtally_error *error);
+
+bool gtally_device_has_extension(const VkDeviceCreateInfo *info, const char *extension);
+bool gtally_device_has_feature(const VkDeviceCreateInfo *info, const gtally_need *need);
+
+#endif

@@ -1,0 +1,42 @@
+/* The counters that a driver lists through VK_KHR_performance_query, over all its queue families.
+ */
+#ifndef GTALLY_VULKAN_PERFORMANCE_CATALOG_H
+#define GTALLY_VULKAN_PERFORMANCE_CATALOG_H
+
+#include "source.h"
+
+#include <pthread.h>
+
+#define NOT_ON_FAMILY UINT32_MAX
+
+typedef struct performance_counter {
+    VkPerformanceCounterKHR driver;
+    char name[VK_MAX_DESCRIPTION_SIZE + 32]; /* "perf." and the event's name */
+    char description[VK_MAX_DESCRIPTION_SIZE];
+    uint32_t index_on[MAX_QUEUE_FAMILIES];
+} performance_counter;
+
+/* An event's id is its position in `counters`. */
+struct performance_catalog {
+    performance_counter *counters;
+    uint32_t count;
+    pthread_mutex_t lock; /* over the open samplers and their shared pools */
+    struct performance_sampler *open_samplers;
+};
+
+/* Leaves out counters that need several of the driver's passes. NULL if memory ran out. */
+performance_catalog *performance_catalog_create(const gtally_source *source);
+void performance_catalog_destroy(performance_catalog *catalog);
+
+/* Its strings point into the catalog. */
+counter_row performance_catalog_row(const performance_catalog *catalog, uint32_t id);
+
+/* Whether the driver collects these counters of a family in one of its passes. */
+bool performance_is_one_pass(const gtally_source *source, uint32_t family, const uint32_t *indices,
+                             uint32_t count);
+
+/* For gtally_ext_counters.fits. */
+gtally_status performance_fits(gtally_source *source, const gtally_sampler_pass *pass,
+                               gtally_error *error);
+
+#endif

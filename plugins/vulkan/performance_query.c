@@ -1,0 +1,303 @@
+/* Sampling with VK_KHR_performance_query. Every pool takes one of the driver's passes, since a
+ * program's work is never submitted twice. A slot's results are the driver's, then a word that says
+ * whether they were read. */
+#include "performance_catalog.h"
+#include "sampler.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { SHARED_POOL_QUERIES = 1 << 14 };
+
+typedef struct performance_family {
+    uint32_t counter_count;
+    uint32_t *indices;
+    /* Where a command buffer may use only one query pool, our pools are parts of this one. */
+    VkQueryPool shared;
+    uint32_t shared_used;
+    uint32_t shared_parts;
+} performance_family;
+
+struct performance_sampler {
+    struct performance_sampler *next;
+    VkDevice device;
+    PFN_vkReleaseProfilingLockKHR ReleaseProfilingLock;
+    performance_family families[MAX_QUEUE_FAMILIES];
+    uint32_t indices[];
+};
+
+/* The profiling lock does not nest, so a device's first sampler takes it and its last frees it. */
+static bool device_has_sampler(const performance_catalog *catalog, VkDevice device)
+{
+    const performance_sampler *open = catalog->open_samplers;
+    while (open && open->device != device)
+        open = open->next;
+    return open;
+}
+
+static gtally_status open_performance(gtally_range_sampler *sampler,
+                                      const gtally_range_config *config, gtally_error *error)
+{
+    performance_catalog *catalog = sampler->source->performance;
+    const uint32_t family_count = sampler->source->adapter.family_count;
+    performance_sampler *made =
+        calloc(1, sizeof *made + sizeof *made->indices * family_count * sampler->event_count);
+    if (!made) {
+        snprintf(error->message, sizeof error->message, "out of memory");
+        return GTALLY_ERROR_MEMORY;
+    }
+    made->device = config->device;
+    made->ReleaseProfilingLock = DEVICE_FUNCTION(config, vkReleaseProfilingLockKHR);
+    for (uint32_t f = 0; f < family_count; f++) {
+        performance_family *family = &made->families[f];
+        family->indices = made->indices + (size_t)f * sampler->event_count;
+        for (uint32_t i = 0; i < sampler->event_count; i++) {
+            const uint32_t id = sampler->events[i];
+            if (id < catalog->count && catalog->counters[id].index_on[f] != NOT_ON_FAMILY)
+                family->indices[family->counter_count++] = catalog->counters[id].index_on[f];
+        }
+    }
+
+    const VkAcquireProfilingLockInfoKHR at_once = {
+        .sType = VK_STRUCTURE_TYPE_ACQUIRE_PROFILING_LOCK_INFO_KHR};
+    pthread_mutex_lock(&catalog->lock);
+    const VkResult result =
+        device_has_sampler(catalog, config->device)
+            ? VK_SUCCESS
+            : DEVICE_FUNCTION(config, vkAcquireProfilingLockKHR)(config->device, &at_once);
+    if (result == VK_SUCCESS) {
+        made->next = catalog->open_samplers;
+        catalog->open_samplers = sampler->performance = made;
+    }
+    pthread_mutex_unlock(&catalog->lock);
+    if (result == VK_SUCCESS)
+        return GTALLY_OK;
+    free(made);
+    snprintf(
+        error->message, sizeof error->message,
+        "cannot take the driver's profiling lock (VkResult %d); close other profilers, and check "
+        "that this user may read performance counters",
+        result);
+    return GTALLY_ERROR_BUSY;
+}
+
+static void close_performance(gtally_range_sampler *sampler)
+{
+    performance_catalog *catalog = sampler->source->performance;
+    performance_sampler *closing = sampler->performance;
+    for (uint32_t f = 0; f < MAX_QUEUE_FAMILIES; f++) {
+        if (closing->families[f].shared)
+            sampler->DestroyQueryPool(sampler->device, closing->families[f].shared, NULL);
+    }
+    pthread_mutex_lock(&catalog->lock);
+    performance_sampler **link = &catalog->open_samplers;
+    while (*link != closing)
+        link = &(*link)->next;
+    *link = closing->next;
+    if (!device_has_sampler(catalog, sampler->device))
+        closing->ReleaseProfilingLock(sampler->device);
+    pthread_mutex_unlock(&catalog->lock);
+    free(closing);
+}
+
+static void queue_support(const gtally_range_sampler *sampler, uint32_t family,
+                          gtally_queue_support *support)
+{
+    const uint32_t count =
+        family < MAX_QUEUE_FAMILIES ? sampler->performance->families[family].counter_count : 0;
+    support->flags = GTALLY_QUEUE_HOST_READ;
+    support->measured_work = count ? GTALLY_WORK_ANY : 0;
+    support->slot_bytes = (count + 1) * sizeof(VkPerformanceCounterResultKHR);
+}
+
+static VkResult take_shared_part(gtally_pool *pool, performance_family *family,
+                                 VkQueryPoolCreateInfo info)
+{
+    const gtally_range_sampler *sampler = pool->sampler;
+    if (!family->shared) {
+        info.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO;
+        info.queryCount = SHARED_POOL_QUERIES;
+        VkQueryPool made;
+        const VkResult result = sampler->CreateQueryPool(sampler->device, &info, NULL, &made);
+        if (result != VK_SUCCESS)
+            return result;
+        family->shared = made;
+    }
+    if (pool->slot_count > SHARED_POOL_QUERIES - family->shared_used)
+        return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    pool->sets[0] = (query_set){.queries = family->shared};
+    pool->first_query = family->shared_used;
+    family->shared_used += pool->slot_count;
+    family->shared_parts++;
+    return VK_SUCCESS;
+}
+
+static VkResult fill_pool(gtally_pool *pool)
+{
+    performance_family *family = &pool->sampler->performance->families[pool->family];
+    const VkQueryPoolPerformanceCreateInfoKHR counters = {
+        VK_STRUCTURE_TYPE_QUERY_POOL_PERFORMANCE_CREATE_INFO_KHR, NULL, pool->family,
+        family->counter_count, family->indices};
+    const VkQueryPoolCreateInfo info = {.pNext = &counters,
+                                        .queryType = VK_QUERY_TYPE_PERFORMANCE_QUERY_KHR};
+    if (pool->sampler->has_optional_need)
+        return pool_create_set(pool, 0, 0, info);
+
+    pthread_mutex_t *lock = &pool->sampler->source->performance->lock;
+    pthread_mutex_lock(lock);
+    const VkResult result = take_shared_part(pool, family, info);
+    pthread_mutex_unlock(lock);
+    return result;
+}
+
+static void empty_pool(gtally_pool *pool)
+{
+    if (pool->sampler->has_optional_need || !pool->sets[0].queries)
+        return;
+    performance_family *family = &pool->sampler->performance->families[pool->family];
+    pthread_mutex_t *lock = &pool->sampler->source->performance->lock;
+    pthread_mutex_lock(lock);
+    if (--family->shared_parts == 0)
+        family->shared_used = 0;
+    pthread_mutex_unlock(lock);
+    pool->sets[0].queries = VK_NULL_HANDLE;
+}
+
+/* These queries have no availability, and some drivers answer for one that never ran. */
+static VkResult read_written_slots(gtally_pool *pool, uint32_t slot_count, void *bytes)
+{
+    const gtally_range_sampler *sampler = pool->sampler;
+    const uint32_t count = sampler->performance->families[pool->family].counter_count;
+    VkPerformanceCounterResultKHR *results = bytes;
+    for (uint32_t slot = 0; slot < slot_count; slot++, results += count + 1) {
+        if (!pool->written[slot])
+            continue;
+        const VkResult result = sampler->GetQueryPoolResults(
+            sampler->device, pool->sets[0].queries, pool->first_query + slot, 1, pool->slot_bytes,
+            results, pool->slot_bytes, 0);
+        if (result != VK_SUCCESS)
+            return result;
+        results[count].uint64 = 1;
+    }
+    return VK_SUCCESS;
+}
+
+static double number_in(VkPerformanceCounterResultKHR result,
+                        VkPerformanceCounterStorageKHR storage)
+{
+    switch (storage) {
+    case VK_PERFORMANCE_COUNTER_STORAGE_INT32_KHR:
+        return result.int32;
+    case VK_PERFORMANCE_COUNTER_STORAGE_INT64_KHR:
+        return (double)result.int64;
+    case VK_PERFORMANCE_COUNTER_STORAGE_UINT32_KHR:
+        return result.uint32;
+    case VK_PERFORMANCE_COUNTER_STORAGE_UINT64_KHR:
+        return (double)result.uint64;
+    case VK_PERFORMANCE_COUNTER_STORAGE_FLOAT32_KHR:
+        return result.float32;
+    default:
+        return result.float64;
+    }
+}
+
+static void decode(const gtally_range_sampler *sampler, const gtally_sample_bytes *sample,
+                   double *values, gtally_span *span)
+{
+    (void)span;
+    const performance_catalog *catalog = sampler->source->performance;
+    const VkPerformanceCounterResultKHR *result = sample->slots;
+    const bool was_read =
+        result[sampler->performance->families[sample->queue_family].counter_count].uint64;
+    for (uint32_t i = 0; i < sampler->event_count; i++) {
+        const uint32_t id = sampler->events[i];
+        if (id >= catalog->count ||
+            catalog->counters[id].index_on[sample->queue_family] == NOT_ON_FAMILY) {
+            values[i] = gtally_raw_missing(GTALLY_MISSING_UNSUPPORTED);
+            continue;
+        }
+        const double number = number_in(*result++, catalog->counters[id].driver.storage);
+        if (!was_read)
+            values[i] = gtally_raw_missing(GTALLY_MISSING_DRIVER);
+        else
+            values[i] =
+                gtally_raw_reason(number) ? gtally_raw_missing(GTALLY_MISSING_UNDEFINED) : number;
+    }
+}
+
+#define PERFORMANCE_FEATURE(member) \
+    FEATURE(VkPhysicalDevicePerformanceQueryFeaturesKHR, \
+            VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PERFORMANCE_QUERY_FEATURES_KHR, member)
+
+/* A pool's counters all obey the widest scope among them, so each scope is a sampler. */
+typedef struct scope_sampler {
+    VkPerformanceCounterScopeKHR driver_scope;
+    gtally_scope scope;
+    const char *name;
+} scope_sampler;
+
+static const scope_sampler scopes[] = {
+    {VK_PERFORMANCE_COUNTER_SCOPE_COMMAND_KHR, GTALLY_SCOPE_EVENT, "performance"},
+    {VK_PERFORMANCE_COUNTER_SCOPE_RENDER_PASS_KHR, GTALLY_SCOPE_RENDER_PASS, "performance_by_pass"},
+    {VK_PERFORMANCE_COUNTER_SCOPE_COMMAND_BUFFER_KHR, GTALLY_SCOPE_COMMAND_BUFFER,
+     "performance_by_buffer"},
+};
+
+static sampler_entry *add_sampler(gtally_source *source, const scope_sampler *scope)
+{
+    static const sampler_kind kind = {
+        .open = open_performance,
+        .close = close_performance,
+        .queue_support = queue_support,
+        .fill_pool = fill_pool,
+        .decode = decode,
+        .read = read_written_slots,
+        .empty_pool = empty_pool,
+    };
+    static const char *const other_scopes[] = {"vulkan/performance*", NULL};
+    /* Its query must be the first and the last command in the buffer. */
+    static const char *const everything[] = {"*", NULL};
+
+    sampler_entry *entry = source_add_sampler(source, &kind, scope->name, scope->name,
+                                              VK_QUERY_TYPE_PERFORMANCE_QUERY_KHR);
+    entry->range.flags = GTALLY_RANGE_RESET_APART;
+    entry->info->flags = GTALLY_SAMPLER_COSTLY;
+    entry->info->delivery = GTALLY_DELIVERY_HOST_READ;
+    entry->info->finest_scope = scope->scope;
+    entry->info->excludes = scope->scope == GTALLY_SCOPE_COMMAND_BUFFER ? everything : other_scopes;
+    source_add_need(entry, (gtally_need){
+                               .flags = GTALLY_NEED_UNSHARED,
+                               .extension = VK_KHR_PERFORMANCE_QUERY_EXTENSION_NAME,
+                               .feature_name = "performanceCounterQueryPools",
+                               .feature = PERFORMANCE_FEATURE(performanceCounterQueryPools),
+                           });
+    if (source->adapter.several_performance_pools)
+        entry->optional_need = source_add_need(
+            entry, (gtally_need){
+                       .flags = GTALLY_NEED_OPTIONAL,
+                       .extension = VK_KHR_PERFORMANCE_QUERY_EXTENSION_NAME,
+                       .feature_name = "performanceCounterMultipleQueryPools",
+                       .feature = PERFORMANCE_FEATURE(performanceCounterMultipleQueryPools),
+                   });
+    return entry;
+}
+
+bool performance_add(gtally_source *source)
+{
+    if (!source->adapter.performance_queries)
+        return true;
+    const performance_catalog *catalog = source->performance = performance_catalog_create(source);
+    counter_row *rows = catalog ? calloc(catalog->count + 1, sizeof *rows) : NULL;
+    bool added = rows;
+    for (size_t s = 0; added && s < COUNT_OF(scopes); s++) {
+        size_t count = 0;
+        for (uint32_t id = 0; id < catalog->count; id++) {
+            if (catalog->counters[id].driver.scope == scopes[s].driver_scope)
+                rows[count++] = performance_catalog_row(catalog, id);
+        }
+        added = !count ||
+                source_add_counters(source, add_sampler(source, &scopes[s]), "driver", rows, count);
+    }
+    free(rows);
+    return added;
+}

@@ -1,0 +1,18 @@
+/* Faults of particular drivers, which the samplers work around. */
+#ifndef GTALLY_VULKAN_QUIRKS_H
+#define GTALLY_VULKAN_QUIRKS_H
+
+#include <gputally/abi/adapters.h>
+
+enum {
+    /* Once a submit has begun rendering, a timestamp is taken only when the next one is reached,
+     * so each event's time would go to the event before it. A second one straight after cures it.
+     */
+    QUIRK_LATE_TIMESTAMPS = 1 << 0,
+    /* Performance counters named "... ratio" are percentages, though their unit says bytes. */
+    QUIRK_RATIOS_IN_BYTES = 1 << 1
+};
+
+uint32_t quirks_of(const gtally_adapter_info *adapter);
+
+#endif

@@ -1,0 +1,261 @@
+/* The range extension: all that does not depend on the kind of query. */
+#include "sampler.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static const VkQueryResultFlags result_flags =
+    VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WITH_AVAILABILITY_BIT;
+
+gtally_status status_of(VkResult result)
+{
+    switch (result) {
+    case VK_SUCCESS:
+        return GTALLY_OK;
+    case VK_NOT_READY:
+        return GTALLY_NOT_READY;
+    case VK_ERROR_DEVICE_LOST:
+        return GTALLY_ERROR_DEVICE_LOST;
+    case VK_ERROR_OUT_OF_HOST_MEMORY:
+    case VK_ERROR_OUT_OF_DEVICE_MEMORY:
+        return GTALLY_ERROR_MEMORY;
+    default:
+        return GTALLY_ERROR_DRIVER;
+    }
+}
+
+double sample_sum(const gtally_sample_bytes *sample, uint32_t values_per_slot, uint32_t value)
+{
+    const uint64_t *slot = sample->slots;
+    if (!slot[values_per_slot])
+        return gtally_raw_missing(GTALLY_MISSING_DRIVER);
+    uint64_t sum = 0;
+    for (uint32_t i = 0; i < sample->slot_count; i++, slot += values_per_slot + 1)
+        sum += slot[values_per_slot] ? slot[value] : 0;
+    return (double)sum;
+}
+
+static const gtally_range_info *describe(gtally_source *source, uint32_t sampler)
+{
+    return sampler < source->table.sampler_count ? &source->entries[sampler].range : NULL;
+}
+
+static gtally_status open_sampler(gtally_source *source, const gtally_range_config *config,
+                                  gtally_range_sampler **sampler, gtally_error *error)
+{
+    const gtally_sampler_pass *pass = config->pass;
+    gtally_range_sampler *made = calloc(1, sizeof *made + pass->raw_count * sizeof *made->events);
+    if (!made) {
+        snprintf(error->message, sizeof error->message, "out of memory");
+        return GTALLY_ERROR_MEMORY;
+    }
+    made->source = source;
+    made->entry = &source->entries[pass->sampler];
+    made->device = config->device;
+    made->has_optional_need = config->met_needs & made->entry->optional_need;
+    made->event_count = pass->raw_count;
+    for (uint32_t i = 0; i < pass->raw_count; i++)
+        made->events[i] = pass->raws[i].event;
+#define LOAD(name) made->name = DEVICE_FUNCTION(config, vk##name);
+    DEVICE_FUNCTIONS(LOAD)
+#undef LOAD
+    if (config->met_needs & made->entry->host_reset_need)
+        made->ResetQueryPool = source->adapter.host_reset_is_core
+                                   ? DEVICE_FUNCTION(config, vkResetQueryPool)
+                                   : DEVICE_FUNCTION(config, vkResetQueryPoolEXT);
+
+    const sampler_kind *kind = made->entry->kind;
+    const gtally_status status = kind->open ? kind->open(made, config, error) : GTALLY_OK;
+    if (status != GTALLY_OK) {
+        free(made);
+        return status;
+    }
+    *sampler = made;
+    return GTALLY_OK;
+}
+
+static void close_sampler(gtally_range_sampler *sampler)
+{
+    if (sampler->entry->kind->close)
+        sampler->entry->kind->close(sampler);
+    free(sampler);
+}
+
+static void queue_support(gtally_range_sampler *sampler, uint32_t family,
+                          gtally_queue_support *support)
+{
+    *support = (gtally_queue_support){.struct_size = sizeof *support};
+    sampler->entry->kind->queue_support(sampler, family, support);
+
+    /* Other queues can write queries, but neither reset nor copy them. */
+    const VkQueueFlags flags = capabilities_family(&sampler->source->adapter, family).queueFlags;
+    if (!(flags & (VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT))) {
+        support->flags |= GTALLY_QUEUE_HOST_RESET | GTALLY_QUEUE_HOST_READ;
+        if (!sampler->ResetQueryPool || !(flags & VK_QUEUE_TRANSFER_BIT))
+            support->measured_work = 0;
+    }
+}
+
+VkResult pool_create_set(gtally_pool *pool, uint32_t set, uint32_t slot_offset,
+                         VkQueryPoolCreateInfo info)
+{
+    info.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO;
+    info.queryCount = pool->slot_count;
+    VkQueryPool queries;
+    const VkResult result =
+        pool->sampler->CreateQueryPool(pool->sampler->device, &info, NULL, &queries);
+    if (result == VK_SUCCESS)
+        pool->sets[set] = (query_set){queries, slot_offset, true};
+    return result;
+}
+
+static void begin_query(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot)
+{
+    pool->written[slot] = true;
+    pool->sampler->CmdBeginQuery(commands, pool->sets[0].queries, pool->first_query + slot,
+                                 pool->control);
+}
+
+static void end_query(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot)
+{
+    pool->sampler->CmdEndQuery(commands, pool->sets[0].queries, pool->first_query + slot);
+}
+
+static void destroy_pool(gtally_pool *pool)
+{
+    const gtally_range_sampler *sampler = pool->sampler;
+    if (sampler->entry->kind->empty_pool)
+        sampler->entry->kind->empty_pool(pool);
+    for (uint32_t i = 0; i < MAX_QUERY_SETS; i++) {
+        if (pool->sets[i].queries)
+            sampler->DestroyQueryPool(sampler->device, pool->sets[i].queries, NULL);
+    }
+    free(pool);
+}
+
+static gtally_status create_pool(gtally_range_sampler *sampler, uint32_t family,
+                                 uint32_t slot_count, gtally_pool **pool, gtally_error *error)
+{
+    gtally_queue_support support;
+    queue_support(sampler, family, &support);
+    gtally_pool *made = calloc(1, sizeof *made + slot_count * sizeof *made->written);
+    VkResult result = VK_ERROR_OUT_OF_HOST_MEMORY;
+    if (made) {
+        made->sampler = sampler;
+        made->begin = begin_query;
+        made->end = end_query;
+        made->family = family;
+        made->slot_count = slot_count;
+        made->slot_bytes = support.slot_bytes;
+        result = sampler->entry->kind->fill_pool(made);
+    }
+    if (result == VK_SUCCESS) {
+        *pool = made;
+        return GTALLY_OK;
+    }
+    if (made)
+        destroy_pool(made);
+    snprintf(
+        error->message, sizeof error->message,
+        "cannot make %u more %s queries (VkResult %d); sample by label or submit to need fewer",
+        slot_count, sampler->entry->info->name, result);
+    return status_of(result);
+}
+
+static void cmd_open_pool(gtally_pool *pool, VkCommandBuffer commands)
+{
+    (void)commands;
+    memset(pool->written, 0, pool->slot_count * sizeof *pool->written);
+}
+
+static void cmd_begin(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot)
+{
+    if (pool->begin)
+        pool->begin(pool, commands, slot);
+}
+
+static void cmd_end(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot)
+{
+    pool->end(pool, commands, slot);
+}
+
+static void cmd_reset(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot_count)
+{
+    for (uint32_t i = 0; i < MAX_QUERY_SETS; i++) {
+        if (pool->sets[i].queries)
+            pool->sampler->CmdResetQueryPool(commands, pool->sets[i].queries, pool->first_query,
+                                             slot_count);
+    }
+}
+
+static gtally_status host_reset(gtally_pool *pool, uint32_t slot_count)
+{
+    const gtally_range_sampler *sampler = pool->sampler;
+    if (!sampler->ResetQueryPool)
+        return GTALLY_ERROR_UNSUPPORTED;
+    for (uint32_t i = 0; i < MAX_QUERY_SETS; i++) {
+        if (pool->sets[i].queries)
+            sampler->ResetQueryPool(sampler->device, pool->sets[i].queries, pool->first_query,
+                                    slot_count);
+    }
+    return GTALLY_OK;
+}
+
+/* Never with WAIT: unused slots do not become available, and it would hang the GPU. */
+static void cmd_copy(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot_count,
+                     VkBuffer buffer, VkDeviceSize offset)
+{
+    for (uint32_t i = 0; i < MAX_QUERY_SETS; i++) {
+        const query_set *set = &pool->sets[i];
+        if (set->is_read)
+            pool->sampler->CmdCopyQueryPoolResults(commands, set->queries, pool->first_query,
+                                                   slot_count, buffer, offset + set->slot_offset,
+                                                   pool->slot_bytes, result_flags);
+    }
+}
+
+static gtally_status read_pool(gtally_pool *pool, uint32_t slot_count, void *bytes)
+{
+    const gtally_range_sampler *sampler = pool->sampler;
+    if (sampler->entry->kind->read)
+        return status_of(sampler->entry->kind->read(pool, slot_count, bytes));
+
+    for (uint32_t i = 0; i < MAX_QUERY_SETS; i++) {
+        const query_set *set = &pool->sets[i];
+        if (!set->is_read)
+            continue;
+        /* VK_NOT_READY is what unused slots give. */
+        const VkResult result = sampler->GetQueryPoolResults(
+            sampler->device, set->queries, pool->first_query, slot_count,
+            (size_t)slot_count * pool->slot_bytes - set->slot_offset,
+            (char *)bytes + set->slot_offset, pool->slot_bytes, result_flags);
+        if (result < 0)
+            return status_of(result);
+    }
+    return GTALLY_OK;
+}
+
+static void decode(gtally_range_sampler *sampler, const gtally_sample_bytes *sample, double *values,
+                   gtally_span *span)
+{
+    sampler->entry->kind->decode(sampler, sample, values, span);
+}
+
+const gtally_ext_range range_extension = {
+    .struct_size = sizeof range_extension,
+    .describe = describe,
+    .open = open_sampler,
+    .close = close_sampler,
+    .queue_support = queue_support,
+    .create_pool = create_pool,
+    .destroy_pool = destroy_pool,
+    .cmd_open_pool = cmd_open_pool,
+    .cmd_begin = cmd_begin,
+    .cmd_end = cmd_end,
+    .cmd_reset = cmd_reset,
+    .host_reset = host_reset,
+    .cmd_copy = cmd_copy,
+    .read = read_pool,
+    .decode = decode,
+    .calibrate = timestamps_calibrate,
+};

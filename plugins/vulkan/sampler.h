@@ -1,0 +1,93 @@
+/* What the plugin's samplers share. All are Vulkan queries; a sampler_kind has what differs. */
+#ifndef GTALLY_VULKAN_SAMPLER_H
+#define GTALLY_VULKAN_SAMPLER_H
+
+#include "source.h"
+
+#define DEVICE_FUNCTIONS(X) \
+    X(CreateQueryPool) \
+    X(DestroyQueryPool) X(GetQueryPoolResults) X(CmdResetQueryPool) X(CmdCopyQueryPoolResults) \
+        X(CmdBeginQuery) X(CmdEndQuery) X(CmdWriteTimestamp)
+
+#define DEVICE_FUNCTION(config, name) \
+    ((PFN_##name)(config)->get_device_proc_addr((config)->device, #name))
+
+typedef struct performance_sampler performance_sampler;
+
+struct gtally_range_sampler {
+    gtally_source *source;
+    const sampler_entry *entry;
+    VkDevice device;
+#define DECLARE(name) PFN_vk##name name;
+    DEVICE_FUNCTIONS(DECLARE)
+#undef DECLARE
+    PFN_vkResetQueryPool ResetQueryPool;                      /* NULL without host reset */
+    PFN_vkGetCalibratedTimestampsEXT GetCalibratedTimestamps; /* may be NULL */
+    bool has_optional_need;
+    performance_sampler *performance;
+    uint32_t event_count;
+    uint32_t events[]; /* their ids, in the order of the pass */
+};
+
+/* A slot's results are, for each query set that is read, its 64-bit values and its availability. */
+typedef struct query_set {
+    VkQueryPool queries; /* may be null */
+    uint32_t slot_offset;
+    bool is_read;
+} query_set;
+
+enum { MAX_QUERY_SETS = 3 };
+
+struct gtally_pool {
+    const gtally_range_sampler *sampler;
+    void (*begin)(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot);
+    void (*end)(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot);
+    query_set sets[MAX_QUERY_SETS];
+    uint32_t family;
+    uint32_t slot_count;
+    uint32_t slot_bytes;
+    uint32_t first_query; /* of slot 0 */
+    VkQueryControlFlags control;
+    bool written[]; /* for each slot, where a kind has to know */
+};
+
+struct sampler_kind {
+    /* Optional. */
+    gtally_status (*open)(gtally_range_sampler *sampler, const gtally_range_config *config,
+                          gtally_error *error);
+    void (*close)(gtally_range_sampler *sampler);
+
+    void (*queue_support)(const gtally_range_sampler *sampler, uint32_t family,
+                          gtally_queue_support *support);
+    /* Makes the pool's query sets. It may replace `begin` and `end`, which use the first set. */
+    VkResult (*fill_pool)(gtally_pool *pool);
+    void (*decode)(const gtally_range_sampler *sampler, const gtally_sample_bytes *sample,
+                   double *values, gtally_span *span);
+
+    /* Optional, for queries that have no availability or are not the pool's own. */
+    VkResult (*read)(gtally_pool *pool, uint32_t slot_count, void *bytes);
+    void (*empty_pool)(gtally_pool *pool);
+};
+
+/* Each adds its samplers to a new source. False if memory ran out. */
+bool timestamps_add(gtally_source *source);
+bool statistics_add(gtally_source *source);
+bool occlusion_add(gtally_source *source);
+bool performance_add(gtally_source *source);
+
+gtally_status timestamps_calibrate(gtally_range_sampler *sampler, uint64_t *device_ticks,
+                                   uint64_t *host_ns);
+
+extern const gtally_ext_range range_extension;
+
+/* Makes one of a pool's query sets. `info` needs neither sType nor queryCount. */
+VkResult pool_create_set(gtally_pool *pool, uint32_t set, uint32_t slot_offset,
+                         VkQueryPoolCreateInfo info);
+
+/* The sum of one value over a sample's slots, whose last word is their availability. In multiview
+ * a driver may put the total in the first slot and never finish the others. */
+double sample_sum(const gtally_sample_bytes *sample, uint32_t values_per_slot, uint32_t value);
+
+gtally_status status_of(VkResult result);
+
+#endif
