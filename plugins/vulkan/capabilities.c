@@ -70,7 +70,7 @@ static void probe_features(const gtally_vulkan_adapter *vulkan, const extension_
         get_features(vulkan->physical_device, &all);
     else
         INSTANCE_FUNCTION(vulkan, vkGetPhysicalDeviceFeatures)
-        (vulkan->physical_device, &all.features);
+    (vulkan->physical_device, &all.features);
 
     found->statistics = all.features.pipelineStatisticsQuery;
     found->precise_occlusion = all.features.occlusionQueryPrecise;
