@@ -26,6 +26,9 @@ typedef struct gtally_ext_power {
     gtally_status (*hold)(gtally_source *source, uint32_t index, gtally_power_hold **hold,
                           gtally_error *error);
     void (*release)(gtally_power_hold *hold);
+    /* Optional. "NAME=value" strings that keep a program's driver from asking for another state:
+     * NULL-terminated, and valid until `release`. */
+    const char *const *(*environment)(gtally_power_hold *hold);
 } gtally_ext_power;
 
 GTALLY_END_DECLS

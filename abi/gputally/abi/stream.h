@@ -37,6 +37,9 @@ typedef struct gtally_stream_config {
     /* For GTALLY_DELIVERY_FILE, and otherwise NULL. Private, and removed after `close`. */
     const char *scratch_directory;
     uint32_t flags;
+    /* Without GTALLY_STREAM_WATCH_OTHERS: values that can be told apart by process are for this one
+     * and those that it starts. 0: for all. */
+    uint32_t process_id;
 } gtally_stream_config;
 
 #define GTALLY_NO_ORDINAL UINT64_MAX

@@ -22,8 +22,9 @@ enum {
     GTALLY_MISSING_NOT_SAMPLED = 9, /* no pass that collects it covered this work */
     GTALLY_MISSING_UNFINISHED = 10, /* the program ended before the work did */
     GTALLY_MISSING_DEVICE_LOST = 11,
-    GTALLY_MISSING_DRIVER = 12,  /* the driver failed, or delivered no result */
-    GTALLY_MISSING_DIVERGED = 13 /* the passes did different work here */
+    GTALLY_MISSING_DRIVER = 12,   /* the driver failed, or delivered no result */
+    GTALLY_MISSING_DIVERGED = 13, /* the passes did different work here */
+    GTALLY_MISSING_ASLEEP = 14    /* the GPU is powered down, and reading would wake it */
 };
 
 /* How a number was got. No flag means measured. */

@@ -40,6 +40,7 @@ static const struct {
     [GTALLY_MISSING_DEVICE_LOST] = {"device_lost", "the device was lost"},
     [GTALLY_MISSING_DRIVER] = {"driver", "the driver failed, or delivered no result"},
     [GTALLY_MISSING_DIVERGED] = {"diverged", "the passes did different work here"},
+    [GTALLY_MISSING_ASLEEP] = {"asleep", "the GPU is asleep, and reading would wake it"},
 };
 
 static const struct {
