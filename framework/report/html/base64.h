@@ -1,0 +1,9 @@
+/* Bytes as text that is safe anywhere in a page. */
+#ifndef GTALLY_REPORT_HTML_BASE64_H
+#define GTALLY_REPORT_HTML_BASE64_H
+
+#include <stdio.h>
+
+void gtally_put_base64(FILE *out, const unsigned char *bytes, size_t size);
+
+#endif

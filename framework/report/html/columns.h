@@ -1,0 +1,31 @@
+/* Writes a table of numbers into the page, column by column, in compressed blocks that the page
+ * unpacks only when a view needs them. page/data/table.js reads them, and has their format. */
+#ifndef GTALLY_REPORT_HTML_COLUMNS_H
+#define GTALLY_REPORT_HTML_COLUMNS_H
+
+#include "core/support/array.h"
+
+#include <gputally/abi/value.h>
+#include <jansson.h>
+#include <stdio.h>
+
+typedef struct gtally_page_table {
+    /* Set these before the first row. */
+    FILE *out;
+    uint32_t id;               /* unique within the page */
+    const char *const *fields; /* the names of its plain columns, NULL-terminated */
+    uint32_t value_count;
+
+    uint64_t row_count;
+    GTALLY_ARRAY(double) cells; /* the unwritten rows */
+} gtally_page_table;
+
+/* False when memory runs out. */
+bool gtally_page_table_add(gtally_page_table *table, const double *fields,
+                           const gtally_value *values);
+
+/* Writes the last block, frees the table's memory, and returns what the page finds it by; NULL
+ * when memory runs out. */
+json_t *gtally_page_table_finish(gtally_page_table *table);
+
+#endif

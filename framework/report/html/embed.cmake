@@ -1,0 +1,10 @@
+# cmake -DFOLDER=page -DOUTPUT=assets.c -P embed.cmake: defines what assets.h declares.
+file(GLOB_RECURSE paths RELATIVE ${FOLDER} ${FOLDER}/*.css ${FOLDER}/*.js)
+set(text "#include \"report/html/assets.h\"\nconst gtally_page_asset gtally_page_assets[] = {\n")
+foreach(path IN LISTS paths)
+  file(SIZE ${FOLDER}/${path} size)
+  file(READ ${FOLDER}/${path} bytes HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
+  string(APPEND text "{\"${path}\", (const unsigned char[]){${bytes}0}, ${size}},\n")
+endforeach()
+file(WRITE ${OUTPUT} "${text}{0}};\n")

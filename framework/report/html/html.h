@@ -1,0 +1,22 @@
+/* A run as one HTML file that needs nothing else. docs/reports.md describes it. */
+#ifndef GTALLY_REPORT_HTML_HTML_H
+#define GTALLY_REPORT_HTML_HTML_H
+
+#include "run/rows.h"
+
+#include <jansson.h>
+#include <stdio.h>
+
+typedef struct gtally_html_params {
+    const char *name;   /* what the page calls the run: its file's name */
+    gtally_query query; /* only its choice of repeat counts */
+    /* An object, or NULL. Each member feeds the view that knows its key, such as "comparison". */
+    json_t *documents;
+} gtally_html_params;
+
+/* With a NULL `run` the page has only the documents' views. Memory grows with the number of names,
+ * never with the number of events. The caller checks `out` for failed writes. */
+gtally_status gtally_report_html(gtally_run *run, const gtally_html_params *params, FILE *out,
+                                 gtally_error *error);
+
+#endif

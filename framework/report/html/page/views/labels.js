@@ -1,0 +1,47 @@
+// The tree of labels. A label's values include its children's.
+
+import { report } from 'page/data/report.js';
+import { go } from 'page/links.js';
+import { countColumn, counterColumns, shareColumn, textColumn } from 'page/widgets/columns.js';
+import { treeListing } from 'page/widgets/tree.js';
+
+/**
+ * @param {import('page/data/report.js').Adapter} adapter
+ * @returns {Promise<{label: Float64Array, events: Float64Array, parents: number[],
+ *   shares: import('page/data/values.js').Values, nameOf: (row: number) => string}>}
+ */
+export async function labelRows({ labels: table, counters }) {
+  const { label, events } = await table.fields('label', 'events');
+  const rowOf = new Map(Array.from(label, (id, row) => [id, row]));
+  rowOf.delete(0);
+  return {
+    label,
+    events,
+    parents: Array.from(label, (id) => rowOf.get(report.labels[id].parent) ?? -1),
+    shares: await table.values(counters.length),
+    nameOf: (row) => (label[row] ? report.labels[label[row]].name : '(no label)'),
+  };
+}
+
+/** @type {import('page/views/all.js').View} */
+export const labels = {
+  id: 'labels',
+  title: 'Labels',
+  available: (adapter) => Boolean(adapter?.labels.rows) && report.labels.length > 1,
+  async create(adapter) {
+    const { label, events, parents, shares, nameOf } = await labelRows(adapter);
+    return treeListing({
+      noun: 'label',
+      rows: label.length,
+      columns: [
+        textColumn('Label', label, report.labelPaths, 300),
+        shareColumn(shares, nameOf),
+        countColumn('Events', events),
+        ...await counterColumns(adapter, adapter.labels),
+      ],
+      example: 'shadow share>5',
+      hint: '← → fold · Enter lists its events',
+      onOpen: (row) => go('events', { label: label[row] }),
+    }, parents, nameOf);
+  },
+};

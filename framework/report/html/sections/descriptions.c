@@ -1,0 +1,90 @@
+/* The parts of a page that are words: the run's facts, its adapters and counters, and its names. */
+#include "core/records/settings.h"
+#include "report/html/contents.h"
+#include "report/printer.h"
+#include "report/timeline/timeline.h"
+
+#include <gputally/context.h>
+
+/* Takes both over. NULL if either is, or when memory runs out. */
+static json_t *appended(json_t *list, json_t *item)
+{
+    if (json_array_append_new(list, item) == 0)
+        return list;
+    json_decref(list);
+    return NULL;
+}
+
+static json_t *text(const char *bytes)
+{
+    return gtally_json_text(bytes ? bytes : "");
+}
+
+static json_t *describe_adapter(const gtally_plan *plan)
+{
+    json_t *counters = json_array();
+    const gtally_counter *counter;
+    for (uint32_t i = 0; (counter = gtally_plan_counter(plan, i)); i++)
+        counters = appended(counters, json_pack("{sosososososb}", "name", text(counter->name),
+                                                "unit", text(counter->unit), "description",
+                                                text(counter->description), "formula",
+                                                text(counter->formula), "problem",
+                                                text(counter->problem), "repeatable",
+                                                counter->repeatable));
+    const gtally_adapter_info *adapter = gtally_plan_adapter(plan);
+    return json_pack("{sosososiso}", "name", text(adapter->name), "driver",
+                     text(adapter->driver_name), "driverInfo", text(adapter->driver_info), "passes",
+                     gtally_plan_pass_count(plan), "counters", counters);
+}
+
+gtally_status gtally_page_add_adapters(gtally_page_contents *page, gtally_error *error)
+{
+    json_t *adapters = json_array();
+    for (uint32_t i = 0; i < gtally_run_describe(page->run)->plan_count; i++)
+        adapters = appended(adapters, describe_adapter(gtally_run_plan(page->run, i)));
+    return gtally_page_set(page, "adapters", adapters, error);
+}
+
+gtally_status gtally_page_add_names(gtally_page_contents *page, gtally_error *error)
+{
+    json_t *labels = json_array();
+    const gtally_run_label *label;
+    for (uint32_t i = 0; (label = gtally_run_label_at(page->run, i)); i++)
+        labels =
+            appended(labels, json_pack("{sosi}", "name", text(label->name), "parent", label->parent));
+    json_t *pipelines = json_array();
+    const gtally_run_pipeline *pipeline;
+    for (uint32_t i = 0; (pipeline = gtally_run_pipeline_at(page->run, i)); i++)
+        pipelines = appended(
+            pipelines, json_pack("{soso}", "name", text(pipeline->name), "hash", text(pipeline->hash)));
+    json_t *reasons = json_array();
+    for (gtally_missing i = 0; i == 0 || strcmp(gtally_missing_name(i - 1), "unknown") != 0; i++)
+        reasons = appended(reasons, text(gtally_missing_text(i)));
+    return gtally_page_set(
+        page, "names",
+        json_pack("{sososo}", "labels", labels, "pipelines", pipelines, "reasons", reasons), error);
+}
+
+gtally_status gtally_page_add_facts(gtally_page_contents *page, gtally_error *error)
+{
+    json_t *notes = json_array();
+    const gtally_run_note *note;
+    for (uint32_t i = 0; (note = gtally_run_note_at(page->run, i)); i++)
+        notes = appended(notes, json_pack("{sosb}", "text", text(note->text), "failure",
+                                          note->severity == GTALLY_NOTE_FAILURE));
+    const gtally_run_facts *facts = gtally_run_describe(page->run);
+    // clang-format off
+    json_t *described = json_pack("{so so so ss sb sb sI si si so}",
+        "command", text(facts->command),
+        "date", text(facts->date),
+        "version", text(facts->version),
+        "sampling", gtally_sampling_name(facts->sampling),
+        "rotating", facts->rotating,
+        "complete", facts->complete,
+        "lostEvents", (json_int_t)facts->lost_events,
+        "repeats", facts->repeat_count,
+        "shownRepeat", gtally_timeline_repeat(page->run, &page->params->query),
+        "notes", notes);
+    // clang-format on
+    return gtally_page_set(page, "facts", described, error);
+}
