@@ -1,6 +1,5 @@
 #include "report/html/columns.h"
 
-#include "report/formats/text.h"
 #include "report/html/base64.h"
 
 #include <inttypes.h>
@@ -124,14 +123,13 @@ bool gtally_page_table_add(gtally_page_table *table, const double *fields,
     memcpy(cell, fields, count * sizeof *cell);
     cell += count;
     for (uint32_t i = 0; i < table->value_count; i++) {
-        const gtally_value value = values[i];
-        const bool has_number = !value.missing || gtally_is_partial(value);
-        *cell++ = has_number ? value.number : 0;
-        *cell++ = (value.missing & UINT8_MAX) | (has_number ? value.quality << 8 : 0);
+        *cell++ = gtally_has_number(values[i]) ? values[i].number : 0;
+        *cell++ = gtally_page_value_state(values[i]);
     }
     table->cells.count += stride;
     table->row_count++;
-    const bool full = table->cells.count >= BLOCK_ROWS * stride || table->cells.count >= BLOCK_CELLS;
+    const bool full =
+        table->cells.count >= BLOCK_ROWS * stride || table->cells.count >= BLOCK_CELLS;
     return !full || write_block(table);
 }
 

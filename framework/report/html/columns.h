@@ -4,8 +4,8 @@
 #define GTALLY_REPORT_HTML_COLUMNS_H
 
 #include "core/support/array.h"
+#include "run/sums.h"
 
-#include <gputally/abi/value.h>
 #include <jansson.h>
 #include <stdio.h>
 
@@ -19,6 +19,12 @@ typedef struct gtally_page_table {
     uint64_t row_count;
     GTALLY_ARRAY(double) cells; /* the unwritten rows */
 } gtally_page_table;
+
+/* All of a value but its number, as page/data/values.js reads it. */
+static inline uint32_t gtally_page_value_state(gtally_value value)
+{
+    return (value.missing & UINT8_MAX) | (gtally_has_number(value) ? value.quality << 8 : 0);
+}
 
 /* False when memory runs out. */
 bool gtally_page_table_add(gtally_page_table *table, const double *fields,

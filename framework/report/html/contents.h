@@ -15,9 +15,8 @@ typedef struct gtally_page_contents {
     json_t *word_numbers; /* by word */
 } gtally_page_contents;
 
-static inline gtally_page_table gtally_page_new_table(gtally_page_contents *page,
-                                                      const char *const *fields,
-                                                      uint32_t value_count)
+static inline gtally_page_table
+gtally_page_new_table(gtally_page_contents *page, const char *const *fields, uint32_t value_count)
 {
     return (gtally_page_table){
         .out = page->out, .id = page->table_count++, .fields = fields, .value_count = value_count};

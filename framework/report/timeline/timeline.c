@@ -23,9 +23,9 @@ gtally_status gtally_walk_open_lane(gtally_walk *walk, gtally_lane *lane, gtally
 {
     const json_t *known = json_object_get(walk->groups, lane->group_name);
     lane->id = walk->lane_count++;
-    lane->group = known ? json_integer_value(known) : json_object_size(walk->groups);
-    if (!known && json_object_set_new_nocheck(walk->groups, lane->group_name,
-                                              json_integer(lane->group)) != 0)
+    lane->group = known ? (size_t)json_integer_value(known) : json_object_size(walk->groups);
+    if (!known &&
+        json_object_set_new_nocheck(walk->groups, lane->group_name, json_integer(lane->group)) != 0)
         return GTALLY_FAIL_MEMORY(error);
     return walk->visitor->lane(walk->visitor->user_data, lane, error);
 }
@@ -33,7 +33,8 @@ gtally_status gtally_walk_open_lane(gtally_walk *walk, gtally_lane *lane, gtally
 gtally_status gtally_walk_open_device_lane(gtally_walk *walk, const gtally_work *work,
                                            gtally_lane *lane, gtally_error *error)
 {
-    const gtally_adapter_info *adapter = gtally_plan_adapter(gtally_run_plan(walk->run, work->plan));
+    const gtally_adapter_info *adapter =
+        gtally_plan_adapter(gtally_run_plan(walk->run, work->plan));
     char name[sizeof adapter->name + 64];
     if (work->process || work->device)
         snprintf(name, sizeof name, "GPU: %s, process %u, device %u", adapter->name, work->process,

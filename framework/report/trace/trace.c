@@ -33,8 +33,9 @@ typedef struct trace_writer {
 } trace_writer;
 
 static const char *const categories[] = {
-    [GTALLY_LANE_ZONES] = "zone",   [GTALLY_LANE_FRAMES] = "frame",    [GTALLY_LANE_LABELS] = "label",
-    [GTALLY_LANE_EVENTS] = "event", [GTALLY_LANE_COUNTER] = "missing",
+    [GTALLY_LANE_ZONES] = "zone",      [GTALLY_LANE_FRAMES] = "frame",
+    [GTALLY_LANE_LABELS] = "label",    [GTALLY_LANE_EVENTS] = "event",
+    [GTALLY_LANE_COUNTER] = "missing",
 };
 
 /* Takes `value` over. */
@@ -55,7 +56,8 @@ static void put_member(trace_writer *trace, const char *key, const char *text)
 /* In microseconds, written from integers so that nothing is rounded. */
 static void put_time(const trace_writer *trace, const char *key, uint64_t time_ns)
 {
-    fprintf(trace->out, ",\"%s\":%" PRIu64 ".%03u", key, time_ns / 1000, (unsigned)(time_ns % 1000));
+    fprintf(trace->out, ",\"%s\":%" PRIu64 ".%03u", key, time_ns / 1000,
+            (unsigned)(time_ns % 1000));
 }
 
 static void begin_event(trace_writer *trace, char phase, const trace_lane *lane, const char *name,
@@ -68,7 +70,8 @@ static void begin_event(trace_writer *trace, char phase, const trace_lane *lane,
     put_time(trace, "ts", time_ns);
 }
 
-static void put_metadata(trace_writer *trace, const trace_lane *lane, const char *name, json_t *args)
+static void put_metadata(trace_writer *trace, const trace_lane *lane, const char *name,
+                         json_t *args)
 {
     begin_event(trace, 'M', lane, name, 0);
     fputs(",\"cat\":\"__metadata\",\"args\":", trace->out);
@@ -233,7 +236,8 @@ static void put_facts(trace_writer *trace, uint32_t repeat)
     fprintf(trace->out,
             "\"otherData\":{\"repeat\":%u,\"complete\":%s,\"lost_events\":%" PRIu64
             ",\"untimed_events\":%" PRIu64,
-            repeat, facts->complete ? "true" : "false", facts->lost_events, trace->untimed_events);
+            repeat + 1, facts->complete ? "true" : "false", facts->lost_events,
+            trace->untimed_events);
     put_member(trace, "command", facts->command);
     put_member(trace, "date", facts->date);
     fputs(",\"notes\":[", trace->out);

@@ -25,12 +25,11 @@ static json_t *describe_adapter(const gtally_plan *plan)
     json_t *counters = json_array();
     const gtally_counter *counter;
     for (uint32_t i = 0; (counter = gtally_plan_counter(plan, i)); i++)
-        counters = appended(counters, json_pack("{sosososososb}", "name", text(counter->name),
-                                                "unit", text(counter->unit), "description",
-                                                text(counter->description), "formula",
-                                                text(counter->formula), "problem",
-                                                text(counter->problem), "repeatable",
-                                                counter->repeatable));
+        counters = appended(
+            counters,
+            json_pack("{sosososososb}", "name", text(counter->name), "unit", text(counter->unit),
+                      "description", text(counter->description), "formula", text(counter->formula),
+                      "problem", text(counter->problem), "repeatable", counter->repeatable));
     const gtally_adapter_info *adapter = gtally_plan_adapter(plan);
     return json_pack("{sosososiso}", "name", text(adapter->name), "driver",
                      text(adapter->driver_name), "driverInfo", text(adapter->driver_info), "passes",
@@ -50,13 +49,13 @@ gtally_status gtally_page_add_names(gtally_page_contents *page, gtally_error *er
     json_t *labels = json_array();
     const gtally_run_label *label;
     for (uint32_t i = 0; (label = gtally_run_label_at(page->run, i)); i++)
-        labels =
-            appended(labels, json_pack("{sosi}", "name", text(label->name), "parent", label->parent));
+        labels = appended(labels,
+                          json_pack("{sosi}", "name", text(label->name), "parent", label->parent));
     json_t *pipelines = json_array();
     const gtally_run_pipeline *pipeline;
     for (uint32_t i = 0; (pipeline = gtally_run_pipeline_at(page->run, i)); i++)
-        pipelines = appended(
-            pipelines, json_pack("{soso}", "name", text(pipeline->name), "hash", text(pipeline->hash)));
+        pipelines = appended(pipelines, json_pack("{soso}", "name", text(pipeline->name), "hash",
+                                                  text(pipeline->hash)));
     json_t *reasons = json_array();
     for (gtally_missing i = 0; i == 0 || strcmp(gtally_missing_name(i - 1), "unknown") != 0; i++)
         reasons = appended(reasons, text(gtally_missing_text(i)));

@@ -16,8 +16,8 @@ static const char *const event_fields[] = {"start", "duration", "flags",    "fra
                                            "kind",  "command",  "pipeline", "process", NULL};
 
 static const char *const kind_names[] = {
-    [GTALLY_LANE_ZONES] = "zones",   [GTALLY_LANE_FRAMES] = "frames",
-    [GTALLY_LANE_LABELS] = "labels", [GTALLY_LANE_EVENTS] = "events",
+    [GTALLY_LANE_ZONES] = "zones",     [GTALLY_LANE_FRAMES] = "frames",
+    [GTALLY_LANE_LABELS] = "labels",   [GTALLY_LANE_EVENTS] = "events",
     [GTALLY_LANE_COUNTER] = "counter",
 };
 
@@ -37,7 +37,8 @@ typedef struct lane_tables {
         gtally_page_table frames;
         gtally_page_table events;
     } * by_plan;
-    uint64_t origin_ns; /* times are told from the first one met, so that doubles hold them exactly */
+    uint64_t
+        origin_ns; /* times are told from the first one met, so that doubles hold them exactly */
 } lane_tables;
 
 static gtally_status add_lane(void *user_data, const gtally_lane *lane, gtally_error *error)
@@ -53,8 +54,8 @@ static gtally_status add_lane(void *user_data, const gtally_lane *lane, gtally_e
             gtally_page_new_table(tables->page, span_fields, lane->kind == GTALLY_LANE_COUNTER);
     added.described =
         json_pack("{sssososisisI}", "kind", kind_names[lane->kind], "group",
-                  gtally_json_text(lane->group_name), "name", gtally_json_text(lane->name), "adapter",
-                  lane->plan, "counter", lane->counter, "first",
+                  gtally_json_text(lane->group_name), "name", gtally_json_text(lane->name),
+                  "adapter", lane->plan, "counter", lane->counter, "first",
                   (json_int_t)(added.shared ? added.shared->row_count : 0));
     if (json_array_append_new(tables->list, added.described) != 0 ||
         !GTALLY_APPEND(&tables->lanes, added))
@@ -69,14 +70,22 @@ static bool add_event(gtally_page_contents *page, gtally_page_table *table, cons
     const double name = gtally_page_word(page, span->name);
     const double kind = gtally_page_word(page, work->kind);
     const double command = gtally_page_word(page, work->command);
-    const double cells[] = {timing[0],           timing[1],
-                            timing[2],           (double)work->frame,
-                            (double)work->events, name,
-                            (double)work->event, (double)work->submit,
-                            work->queue,         work->label,
-                            kind,                command,
-                            work->pipeline,      work->process};
-    return name >= 0 && kind >= 0 && command >= 0 && gtally_page_table_add(table, cells, span->values);
+    const double cells[] = {timing[0],
+                            timing[1],
+                            timing[2],
+                            (double)work->frame,
+                            (double)work->events,
+                            name,
+                            (double)work->event,
+                            (double)work->submit,
+                            work->queue,
+                            work->label,
+                            kind,
+                            command,
+                            work->pipeline,
+                            work->process};
+    return name >= 0 && kind >= 0 && command >= 0 &&
+           gtally_page_table_add(table, cells, span->values);
 }
 
 static gtally_status add_span(void *user_data, const gtally_span *span, gtally_error *error)
@@ -85,7 +94,8 @@ static gtally_status add_span(void *user_data, const gtally_span *span, gtally_e
     page_lane *lane = &tables->lanes.items[span->lane];
     if (!tables->origin_ns)
         tables->origin_ns = span->start_ns;
-    const unsigned flags = (span->unaligned ? FLAG_UNALIGNED : 0) | (span->end_ns ? 0 : FLAG_UNTIMED) |
+    const unsigned flags = (span->unaligned ? FLAG_UNALIGNED : 0) |
+                           (span->end_ns ? 0 : FLAG_UNTIMED) |
                            (span->work && span->work->first_use ? FLAG_FIRST_USE : 0);
     double cells[] = {span->end_ns ? (double)(int64_t)(span->start_ns - tables->origin_ns) : 0,
                       (double)(span->end_ns - span->start_ns), flags, 0, 0};
@@ -117,10 +127,10 @@ static bool finish_tables(lane_tables *tables, uint32_t plan_count)
                 json_object_set_new(lane->described, "table", gtally_page_table_finish(&lane->own));
     }
     for (uint32_t i = 0; i < plan_count; i++) {
-        failed |= gtally_page_set_for_plan(tables->page, i, "frames",
-                                           gtally_page_table_finish(&tables->by_plan[i].frames), NULL);
-        failed |= gtally_page_set_for_plan(tables->page, i, "events",
-                                           gtally_page_table_finish(&tables->by_plan[i].events), NULL);
+        failed |= gtally_page_set_for_plan(
+            tables->page, i, "frames", gtally_page_table_finish(&tables->by_plan[i].frames), NULL);
+        failed |= gtally_page_set_for_plan(
+            tables->page, i, "events", gtally_page_table_finish(&tables->by_plan[i].events), NULL);
     }
     return !failed;
 }
@@ -141,8 +151,8 @@ gtally_status gtally_page_add_timeline(gtally_page_contents *page, gtally_error 
         tables.by_plan[i].events = gtally_page_new_table(page, event_fields, counters);
     }
     const gtally_timeline_visitor visitor = {&tables, add_lane, add_span};
-    status = gtally_timeline_walk(page->run, gtally_timeline_repeat(page->run, &page->params->query),
-                                  &visitor, error);
+    status = gtally_timeline_walk(
+        page->run, gtally_timeline_repeat(page->run, &page->params->query), &visitor, error);
     if (!finish_tables(&tables, plan_count) && status == GTALLY_OK)
         status = GTALLY_FAIL_MEMORY(error);
     free(tables.lanes.items);

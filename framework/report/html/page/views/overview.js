@@ -36,7 +36,7 @@ function about(facts, adapter) {
     ['Adapter', adapter?.name],
     ['Driver', adapter && `${adapter.driver} ${adapter.driverInfo}`.trim()],
     ['Sampled', `by ${facts.sampling}${passes}`],
-    ['Repeats', facts.repeats > 1 && `${facts.repeats}; the timeline, frames and events show repeat ${facts.shownRepeat}`],
+    ['Repeats', facts.repeats > 1 && `${facts.repeats}; the timeline, frames and events show repeat ${facts.shownRepeat + 1}`],
     ['Recorded', `${facts.date} by gputally ${facts.version}`],
   ]));
   section.classList.add('wide', 'about');
