@@ -1,0 +1,99 @@
+#include "common/blocks.h"
+
+#include "common/support.h"
+
+enum { SQ_POOL = 1 };
+
+/* By mode. */
+static const struct {
+    const char *name;
+    uint32_t mask;
+} stages[] = {
+    {NULL, GPA_STAGE_ALL}, {"ES", GPA_STAGE_ES}, {"GS", GPA_STAGE_GS}, {"VS", GPA_STAGE_VS},
+    {"PS", GPA_STAGE_PS},  {"LS", GPA_STAGE_LS}, {"HS", GPA_STAGE_HS}, {"CS", GPA_STAGE_CS},
+};
+
+#define TIME_EVENT(kind, part, how) \
+    { \
+        .struct_size = sizeof(gtally_block_event), \
+        .id = AMD_MODE_##kind * AMD_TIME_EVENTS_PER_MODE + AMD_TIME_##part, \
+        .name = #kind "_" #part, .unit = "ticks", .combine = GTALLY_COMBINE_##how, \
+        .modes = 1U << AMD_MODE_##kind \
+    }
+
+static const gtally_block_event time_events[] = {
+    TIME_EVENT(BOTTOM_TO_BOTTOM, DURATION, SUM), TIME_EVENT(BOTTOM_TO_BOTTOM, START, MIN),
+    TIME_EVENT(BOTTOM_TO_BOTTOM, END, MAX),      TIME_EVENT(TOP_TO_BOTTOM, DURATION, SUM),
+    TIME_EVENT(TOP_TO_BOTTOM, START, MIN),       TIME_EVENT(TOP_TO_BOTTOM, END, MAX),
+};
+
+uint32_t amd_mode_stage_mask(uint32_t mode)
+{
+    return stages[mode < COUNT_OF(stages) ? mode : AMD_MODE_ALL_STAGES].mask;
+}
+
+/* `events` has one for each row of events.tsv. */
+static gtally_block_info describe_block(const amd_block_row *row, const gtally_block_event *events)
+{
+    gtally_block_info block = {
+        .name = row->name,
+        .event_id_limit = row->event_ids,
+        .instance_count = row->instances,
+        .slots = row->slots,
+        .pool = row->kind == AMD_BLOCK_SQ ? SQ_POOL : 0,
+        .pool_slots = row->kind == AMD_BLOCK_SQ ? amd_this_generation.sq_max_events : 0,
+        .modes = row->kind == AMD_BLOCK_PLAIN ? 0 : 1U << AMD_MODE_ALL_STAGES,
+    };
+    for (uint32_t i = 0; i < amd_this_tables.event_count; i++) {
+        const bool is_its = strcmp(amd_this_tables.events[i].block, row->name) == 0;
+        if (is_its && block.event_count++ == 0)
+            block.events = &events[i];
+        if (!is_its && block.events)
+            break;
+    }
+    return block;
+}
+
+static bool add_with_stages(gtally_source *source, const amd_block_row *row,
+                            gtally_block_info block)
+{
+    for (uint32_t mode = 0; mode < COUNT_OF(stages); mode++) {
+        const char *stage = stages[mode].name;
+        if (stage && !amd_has_word(row->stages, stage))
+            continue;
+        if (stage) {
+            block.name = amd_source_format(source, "%s_%s", row->name, stage);
+            block.modes = 1U << mode;
+        }
+        if (!block.name)
+            return false;
+        block.quality =
+            amd_has_word(amd_this_generation.unreliable_blocks, block.name) ? GTALLY_UNRELIABLE : 0;
+        amd_source_add_block(source, block, (amd_block_origin){row, row->vk_block, true, stage});
+    }
+    return true;
+}
+
+bool amd_blocks_add(gtally_source *source)
+{
+    const amd_tables *tables = &amd_this_tables;
+    gtally_block_event *events = amd_source_allocate(source, tables->event_count * sizeof *events);
+    if (!events)
+        return false;
+    for (uint32_t i = 0; i < tables->event_count; i++)
+        events[i] = (gtally_block_event){.struct_size = sizeof *events,
+                                         .id = tables->events[i].id,
+                                         .name = tables->events[i].name};
+    for (uint32_t i = 0; i < tables->block_count; i++) {
+        const amd_block_row *row = &tables->blocks[i];
+        if (!add_with_stages(source, row, describe_block(row, events)))
+            return false;
+    }
+    const gtally_block_info time = {.name = AMD_TIME_BLOCK,
+                                    .events = time_events,
+                                    .event_count = COUNT_OF(time_events),
+                                    .instance_count = 1,
+                                    .slots = AMD_TIME_EVENTS_PER_MODE};
+    amd_source_add_block(source, time, (amd_block_origin){0});
+    return true;
+}

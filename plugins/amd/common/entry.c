@@ -1,0 +1,49 @@
+/* Compiled once for each generation, with that generation's tables on the include path. */
+#include "common/generation.h"
+#include "common/plugin.h"
+#include "common/support.h"
+
+static const amd_block_row blocks[] = {
+#include "blocks.inc"
+};
+
+static const amd_event_row events[] = {
+#include "events.inc"
+};
+
+static const amd_counter_row counters[] = {
+#include "counters.inc"
+};
+
+static const amd_chip_row chips[] = {
+#include "chips.inc"
+};
+
+static const amd_device_row devices[] = {
+#include "devices.inc"
+};
+
+const amd_tables amd_this_tables = {
+    .name = AMD_GENERATION,
+    .blocks = blocks,
+    .events = events,
+    .counters = counters,
+    .chips = chips,
+    .devices = devices,
+    .block_count = COUNT_OF(blocks),
+    .event_count = COUNT_OF(events),
+    .counter_count = COUNT_OF(counters),
+    .chip_count = COUNT_OF(chips),
+    .device_count = COUNT_OF(devices),
+};
+
+const gtally_plugin gtally_plugin_entry = {
+    .struct_size = sizeof gtally_plugin_entry,
+    .abi_version = GTALLY_ABI_VERSION,
+    .name = "amd-" AMD_GENERATION,
+    .version = GTALLY_VERSION_TEXT,
+    .description = "Hardware counters of AMD's " AMD_GENERATION " GPUs",
+    .create = amd_plugin_create,
+    .destroy = amd_plugin_destroy,
+    .extension = amd_plugin_extension,
+};

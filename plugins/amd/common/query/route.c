@@ -1,0 +1,159 @@
+#include "common/query/route.h"
+
+#include "common/counters.h"
+#include "common/routes.h"
+#include "common/support.h"
+
+#define BLOCK "RADV"
+#define NOT_OFFERED UINT32_MAX
+
+enum { MAX_DRIVER_COUNTERS = 128, UUID_ID_OFFSET = 12 };
+
+typedef enum event_kind {
+    AMD_QUERY_COUNT,
+    AMD_QUERY_RATIO,
+    AMD_QUERY_SAMPLED_RATIO /* read from the first shader array of each engine only */
+} event_kind;
+
+/* The units are ours, as RADV gives bytes for the hit ratios. */
+static const struct event_row {
+    uint32_t id;
+    const char *name;
+    const char *unit;
+    event_kind kind;
+} event_rows[QUERY_EVENT_IDS] = {
+#include "radv_events.inc"
+};
+
+/* A row with no group gives a new formula to one of the generation's counters. */
+static const amd_counter_row counter_rows[] = {
+#include "radv_counters.inc"
+};
+
+bool query_one_pass_indices(const gtally_source *source, const gtally_sampler_pass *pass,
+                            uint32_t indices[QUERY_EVENT_IDS])
+{
+    const query_route *route = source->query;
+    if (pass->raw_count > QUERY_EVENT_IDS)
+        return false;
+    for (uint32_t i = 0; i < pass->raw_count; i++) {
+        const uint32_t id = pass->raws[i].event;
+        if (id >= QUERY_EVENT_IDS || route->index_of[id] == NOT_OFFERED)
+            return false;
+        indices[i] = route->index_of[id];
+    }
+    const VkQueryPoolPerformanceCreateInfoKHR info = {
+        VK_STRUCTURE_TYPE_QUERY_POOL_PERFORMANCE_CREATE_INFO_KHR, NULL, route->family,
+        pass->raw_count, indices};
+    const PFN_vkGetPhysicalDeviceQueueFamilyPerformanceQueryPassesKHR count_passes =
+        AMD_INSTANCE_FUNCTION(source->vulkan,
+                              vkGetPhysicalDeviceQueueFamilyPerformanceQueryPassesKHR);
+    uint32_t passes = 0;
+    count_passes(source->vulkan->physical_device, &info, &passes);
+    return passes <= 1;
+}
+
+static bool fits(gtally_source *source, const gtally_sampler_pass *pass)
+{
+    uint32_t indices[QUERY_EVENT_IDS];
+    return query_one_pass_indices(source, pass, indices);
+}
+
+static void find_counters(const gtally_source *source, query_route *route)
+{
+    const PFN_vkEnumeratePhysicalDeviceQueueFamilyPerformanceQueryCountersKHR list =
+        AMD_INSTANCE_FUNCTION(source->vulkan,
+                              vkEnumeratePhysicalDeviceQueueFamilyPerformanceQueryCountersKHR);
+    while (route->family + 1 < source->device.family_count &&
+           !(source->device.families[route->family].queueFlags & VK_QUEUE_GRAPHICS_BIT))
+        route->family++;
+    VkPerformanceCounterKHR counters[MAX_DRIVER_COUNTERS];
+    uint32_t count = MAX_DRIVER_COUNTERS;
+    for (uint32_t i = 0; i < count; i++)
+        counters[i] = (VkPerformanceCounterKHR){.sType = VK_STRUCTURE_TYPE_PERFORMANCE_COUNTER_KHR};
+    if (!list || list(source->vulkan->physical_device, route->family, &count, counters, NULL) < 0)
+        count = 0;
+
+    memset(route->index_of, 0xff, sizeof route->index_of);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t id;
+        memcpy(&id, counters[i].uuid + UUID_ID_OFFSET, sizeof id);
+        if (memcmp(counters[i].uuid, "RADV", sizeof "RADV") == 0 && id < QUERY_EVENT_IDS &&
+            counters[i].storage == VK_PERFORMANCE_COUNTER_STORAGE_FLOAT64_KHR)
+            route->index_of[id] = i;
+    }
+}
+
+static gtally_block_event describe_event(const struct event_row *row)
+{
+    const bool is_unreliable = amd_has_word(amd_this_generation.radv_unreliable_events, row->name);
+    return (gtally_block_event){
+        .struct_size = sizeof(gtally_block_event),
+        .id = row->id,
+        .name = row->name,
+        .unit = row->unit,
+        .combine = row->kind == AMD_QUERY_COUNT ? GTALLY_COMBINE_SUM : GTALLY_COMBINE_MEAN,
+        .quality = (row->kind == AMD_QUERY_SAMPLED_RATIO ? GTALLY_ESTIMATED : 0) |
+                   (is_unreliable ? GTALLY_UNRELIABLE : 0),
+    };
+}
+
+static bool has_inputs(const query_route *route, const char *formula)
+{
+    for (size_t i = 0; i < COUNT_OF(event_rows); i++) {
+        char reference[48];
+        snprintf(reference, sizeof reference, BLOCK ".%s", event_rows[i].name);
+        if (route->index_of[event_rows[i].id] == NOT_OFFERED && strstr(formula, reference))
+            return false;
+    }
+    return true;
+}
+
+static void release_route(gtally_source *source)
+{
+    pthread_mutex_destroy(&source->query->lock);
+}
+
+static bool is_usable(const gtally_source *source)
+{
+    return source->device.has_performance_query && !amd_gpa_route.is_usable(source) &&
+           source->adapter->driver_id == VK_DRIVER_ID_MESA_RADV;
+}
+
+static bool serve(gtally_source *source)
+{
+    static const amd_sampler_kind kind = {
+        .range = &query_range_functions, .fits = fits, .source_destroyed = release_route};
+    /* Queries of this type cannot overlap. */
+    static const char *const excludes[] = {"vulkan/performance*", NULL};
+
+    query_route *route = source->query = amd_source_allocate(source, sizeof *route);
+    if (!route)
+        return false;
+    pthread_mutex_init(&route->lock, NULL);
+    find_counters(source, route);
+
+    const gtally_sampler_info sampler = {.name = "query",
+                                         .flags = GTALLY_SAMPLER_COSTLY,
+                                         .delivery = GTALLY_DELIVERY_HOST_READ,
+                                         .excludes = excludes};
+    gtally_block_info block = {.sampler = amd_source_add_sampler(source, sampler, &kind),
+                               .name = BLOCK,
+                               .events = route->events,
+                               .instance_count = 1,
+                               .slots = QUERY_EVENT_IDS};
+    for (size_t i = 0; i < COUNT_OF(event_rows); i++) {
+        if (route->index_of[event_rows[i].id] != NOT_OFFERED)
+            route->events[block.event_count++] = describe_event(&event_rows[i]);
+    }
+    amd_source_add_block(source, block, (amd_block_origin){0});
+    for (size_t i = 0; i < COUNT_OF(counter_rows); i++) {
+        if (has_inputs(route, counter_rows[i].formula) &&
+            !amd_counters_define(source, &counter_rows[i]))
+            return false;
+    }
+    return true;
+}
+
+const amd_route amd_query_route = {"RADV's " VK_KHR_PERFORMANCE_QUERY_EXTENSION_NAME, is_usable,
+                                   serve};

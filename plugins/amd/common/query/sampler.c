@@ -1,0 +1,252 @@
+/* Range sampling with RADV's performance queries. A slot's results are the driver's doubles, then
+ * one more that is 1 if they were read. */
+#include "common/query/route.h"
+#include "common/sampling.h"
+#include "common/support.h"
+
+#include <math.h>
+#include <stddef.h>
+#include <stdlib.h>
+
+#define DEVICE_FUNCTIONS(X) \
+    X(AcquireProfilingLockKHR) \
+    X(ReleaseProfilingLockKHR) \
+    X(CreateQueryPool) X(DestroyQueryPool) X(CmdResetQueryPool) X(CmdBeginQuery) X(CmdEndQuery) \
+        X(GetQueryPoolResults)
+
+typedef struct query_sampler {
+    gtally_range_sampler base;
+    struct query_sampler *next;
+    query_route *route;
+    VkDevice device;
+#define DECLARE(name) PFN_vk##name name;
+    DEVICE_FUNCTIONS(DECLARE)
+#undef DECLARE
+    uint32_t count;
+    uint32_t indices[QUERY_EVENT_IDS];
+} query_sampler;
+
+typedef struct query_pool {
+    gtally_pool base;
+    const query_sampler *sampler;
+    VkQueryPool queries;
+    uint32_t slot_count;
+    bool is_written[];
+} query_pool;
+
+#define NEED(its_flags, member) \
+    { \
+        .struct_size = sizeof(gtally_need), .flags = (its_flags), \
+        .extension = VK_KHR_PERFORMANCE_QUERY_EXTENSION_NAME, .feature_name = #member, \
+        .feature = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PERFORMANCE_QUERY_FEATURES_KHR, \
+                    sizeof(VkPhysicalDevicePerformanceQueryFeaturesKHR), \
+                    offsetof(VkPhysicalDevicePerformanceQueryFeaturesKHR, member)}, \
+    }
+
+static const gtally_range_info *describe(gtally_source *source, uint32_t sampler)
+{
+    static const gtally_need needs[] = {NEED(GTALLY_NEED_UNSHARED, performanceCounterQueryPools),
+                                        NEED(0, performanceCounterMultipleQueryPools)};
+    static const gtally_range_info info = {.struct_size = sizeof info,
+                                           .flags = GTALLY_RANGE_RESET_APART,
+                                           .query_type = VK_QUERY_TYPE_PERFORMANCE_QUERY_KHR,
+                                           .need_count = COUNT_OF(needs),
+                                           .needs = needs};
+    (void)source, (void)sampler;
+    return &info;
+}
+
+/* RADV's lock does not nest, so a device's first sampler takes it and its last frees it. */
+static bool device_has_sampler(const query_route *route, VkDevice device)
+{
+    const query_sampler *open = route->open_samplers;
+    while (open && open->device != device)
+        open = open->next;
+    return open;
+}
+
+static gtally_status take_lock(query_sampler *self, gtally_error *error)
+{
+    const VkAcquireProfilingLockInfoKHR at_once = {
+        .sType = VK_STRUCTURE_TYPE_ACQUIRE_PROFILING_LOCK_INFO_KHR};
+    query_route *route = self->route;
+    VkResult result = VK_SUCCESS;
+    pthread_mutex_lock(&route->lock);
+    if (!device_has_sampler(route, self->device))
+        result = self->AcquireProfilingLockKHR(self->device, &at_once);
+    if (result == VK_SUCCESS) {
+        self->next = route->open_samplers;
+        route->open_samplers = self;
+    }
+    pthread_mutex_unlock(&route->lock);
+    if (result == VK_SUCCESS)
+        return GTALLY_OK;
+    return AMD_FAIL(error, GTALLY_ERROR_BUSY,
+                    "RADV cannot set profiling clocks (VkResult %d), as another process holds them "
+                    "in a different state; close the other profiler, or name that state in "
+                    "RADV_PROFILE_PSTATE (standard, peak, min_sclk or min_mclk)",
+                    result);
+}
+
+static gtally_status open_sampler(gtally_source *source, const gtally_range_config *config,
+                                  gtally_range_sampler **sampler, gtally_error *error)
+{
+    query_sampler *self = calloc(1, sizeof *self);
+    if (!self)
+        return AMD_FAIL_MEMORY(error);
+    self->route = source->query;
+    self->device = config->device;
+    self->count = config->pass->raw_count;
+#define LOAD(name) \
+    self->name = (PFN_vk##name)config->get_device_proc_addr(config->device, "vk" #name);
+    DEVICE_FUNCTIONS(LOAD)
+#undef LOAD
+    const gtally_status status =
+        query_one_pass_indices(source, config->pass, self->indices)
+            ? take_lock(self, error)
+            : AMD_FAIL(error, GTALLY_ERROR_UNSUPPORTED,
+                       "this driver cannot count the pass at once; plan for the GPU that runs it");
+    if (status == GTALLY_OK)
+        *sampler = &self->base;
+    else
+        free(self);
+    return status;
+}
+
+static void close_sampler(gtally_range_sampler *sampler)
+{
+    query_sampler *self = (query_sampler *)sampler;
+    query_route *route = self->route;
+    pthread_mutex_lock(&route->lock);
+    query_sampler **link = &route->open_samplers;
+    while (*link != self)
+        link = &(*link)->next;
+    *link = self->next;
+    if (!device_has_sampler(route, self->device))
+        self->ReleaseProfilingLockKHR(self->device);
+    pthread_mutex_unlock(&route->lock);
+    free(self);
+}
+
+static void queue_support(gtally_range_sampler *sampler, uint32_t family,
+                          gtally_queue_support *support)
+{
+    const query_sampler *self = (query_sampler *)sampler;
+    support->flags = GTALLY_QUEUE_HOST_READ;
+    support->measured_work = family == self->route->family ? GTALLY_WORK_ANY : 0;
+    support->slot_bytes = (self->count + 1) * sizeof(double);
+}
+
+static gtally_status create_pool(gtally_range_sampler *sampler, uint32_t family,
+                                 uint32_t slot_count, gtally_pool **pool, gtally_error *error)
+{
+    const query_sampler *self = (query_sampler *)sampler;
+    query_pool *made = calloc(1, sizeof *made + slot_count * sizeof *made->is_written);
+    if (!made)
+        return AMD_FAIL_MEMORY(error);
+    const VkQueryPoolPerformanceCreateInfoKHR counters = {
+        VK_STRUCTURE_TYPE_QUERY_POOL_PERFORMANCE_CREATE_INFO_KHR, NULL, family, self->count,
+        self->indices};
+    const VkQueryPoolCreateInfo info = {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+                                        .pNext = &counters,
+                                        .queryType = VK_QUERY_TYPE_PERFORMANCE_QUERY_KHR,
+                                        .queryCount = slot_count};
+    const VkResult result = self->CreateQueryPool(self->device, &info, NULL, &made->queries);
+    if (result != VK_SUCCESS) {
+        free(made);
+        return AMD_FAIL(error, amd_status_of(result),
+                        "cannot make %u more performance queries (VkResult %d); sample by label or "
+                        "submit to need fewer",
+                        slot_count, result);
+    }
+    made->sampler = self;
+    made->slot_count = slot_count;
+    *pool = &made->base;
+    return GTALLY_OK;
+}
+
+static void destroy_pool(gtally_pool *pool)
+{
+    query_pool *self = (query_pool *)pool;
+    self->sampler->DestroyQueryPool(self->sampler->device, self->queries, NULL);
+    free(self);
+}
+
+static void cmd_open_pool(gtally_pool *pool, VkCommandBuffer commands)
+{
+    (void)commands;
+    query_pool *self = (query_pool *)pool;
+    memset(self->is_written, 0, self->slot_count * sizeof *self->is_written);
+}
+
+static void cmd_begin(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot)
+{
+    const query_pool *self = (query_pool *)pool;
+    self->sampler->CmdBeginQuery(commands, self->queries, slot, 0);
+}
+
+static void cmd_end(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot)
+{
+    query_pool *self = (query_pool *)pool;
+    self->sampler->CmdEndQuery(commands, self->queries, slot);
+    self->is_written[slot] = true;
+}
+
+static void cmd_reset(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot_count)
+{
+    const query_pool *self = (query_pool *)pool;
+    self->sampler->CmdResetQueryPool(commands, self->queries, 0, slot_count);
+}
+
+/* RADV answers with zeros for a query that never ran, or if told to wait may spin for ever. So we
+ * ask only for those that were recorded, and the host calls only once they have run. */
+static gtally_status read_pool(gtally_pool *pool, uint32_t slot_count, void *bytes)
+{
+    const query_pool *self = (query_pool *)pool;
+    const query_sampler *sampler = self->sampler;
+    const size_t size = sampler->count * sizeof(double);
+    double *results = bytes;
+    for (uint32_t slot = 0; slot < slot_count; slot++, results += sampler->count + 1) {
+        if (!self->is_written[slot])
+            continue;
+        const VkResult result = sampler->GetQueryPoolResults(sampler->device, self->queries, slot,
+                                                             1, size, results, size, 0);
+        if (result != VK_SUCCESS)
+            return amd_status_of(result);
+        results[sampler->count] = 1;
+    }
+    return GTALLY_OK;
+}
+
+static void decode(gtally_range_sampler *sampler, const gtally_sample_bytes *sample, double *values,
+                   gtally_span *span)
+{
+    (void)span;
+    const uint32_t count = ((query_sampler *)sampler)->count;
+    const double *results = sample->slots;
+    for (uint32_t i = 0; i < count; i++) {
+        if (results[count] != 1)
+            values[i] = gtally_raw_missing(GTALLY_MISSING_DRIVER);
+        else if (isnan(results[i])) /* 0 of 0 requests, which leaves the ratio of a total whole */
+            values[i] = gtally_raw_missing(GTALLY_MISSING_NOT_APPLICABLE);
+        else
+            values[i] =
+                isinf(results[i]) ? gtally_raw_missing(GTALLY_MISSING_UNDEFINED) : results[i];
+    }
+}
+
+const gtally_ext_range query_range_functions = {
+    .struct_size = sizeof query_range_functions,
+    .describe = describe,
+    .open = open_sampler,
+    .close = close_sampler,
+    .queue_support = queue_support,
+    .create_pool = create_pool,
+    .destroy_pool = destroy_pool,
+    .cmd_open_pool = cmd_open_pool,
+    .cmd_begin = cmd_begin,
+    .cmd_end = cmd_end,
+    .cmd_reset = cmd_reset,
+    .read = read_pool,
+    .decode = decode,
+};

@@ -1,0 +1,26 @@
+/* Routes: the ways to a GPU's counters, and the choice among them. */
+#ifndef GTALLY_AMD_ROUTES_H
+#define GTALLY_AMD_ROUTES_H
+
+#include "common/source.h"
+
+typedef struct amd_route {
+    const char *name; /* for `gputally adapters` */
+    /* Quick: it runs whenever an adapter is opened. */
+    bool (*is_usable)(const gtally_source *source);
+    /* Called once, when the table has the generation's blocks and counters and the better routes
+     * have had their turn. It adds samplers, takes blocks that still have AMD_NO_SAMPLER, and may
+     * add blocks and define counters. False if memory ran out. */
+    bool (*serve)(gtally_source *source);
+} amd_route;
+
+extern const amd_route amd_gpa_route;
+extern const amd_route amd_query_route;
+
+/* Fills in the source's route, advice and problem. */
+void amd_routes_describe(gtally_source *source);
+
+/* False if memory ran out. */
+bool amd_routes_build_table(gtally_source *source);
+
+#endif

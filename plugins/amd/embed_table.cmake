@@ -1,0 +1,37 @@
+# Run as a script: turns the tab-separated table INPUT into OUTPUT, the initialisers of an array of
+# structs. The header line names the members. A cell is a number, an AMD_ constant, "-" to leave the
+# member zero, or text.
+cmake_minimum_required(VERSION 3.25)
+
+file(READ ${INPUT} text)
+string(REGEX REPLACE "([\\\"])" "\\\\\\1" text "${text}")
+# Written as C escapes, as CMake's lists give these three a meaning.
+string(REPLACE ";" "\\073" text "${text}")
+string(REPLACE "[" "\\133" text "${text}")
+string(REPLACE "]" "\\135" text "${text}")
+string(REPLACE "\n" ";" lines "${text}")
+list(POP_FRONT lines header)
+string(REPLACE "\t" ";" members "${header}")
+list(LENGTH members member_count)
+
+set(rows "")
+foreach(line IN LISTS lines)
+  if(line STREQUAL "")
+    continue()
+  endif()
+  string(REPLACE "\t" ";" cells "${line}")
+  list(LENGTH cells cell_count)
+  if(NOT cell_count EQUAL member_count)
+    message(FATAL_ERROR "${INPUT}: a row has ${cell_count} cells for ${member_count} columns: ${line}")
+  endif()
+  string(APPEND rows "{")
+  foreach(member cell IN ZIP_LISTS members cells)
+    if(cell MATCHES "^([0-9]+|0x[0-9a-f]+|AMD_[A-Z_]+)$")
+      string(APPEND rows ".${member} = ${cell}, ")
+    elseif(NOT cell STREQUAL "-")
+      string(APPEND rows ".${member} = \"${cell}\", ")
+    endif()
+  endforeach()
+  string(APPEND rows "},\n")
+endforeach()
+file(WRITE ${OUTPUT} "${rows}")

@@ -1,0 +1,18 @@
+#include "common/generation.h"
+#include "common/gpa/extension.h"
+
+const amd_generation amd_this_generation = {
+    .description = "AMD RDNA 3 and 3.5",
+    .aliases = "rdna3 rdna3.5 gfx11.5",
+    .compiler_targets = "gfx11??",
+    .has_blocks = AMD_BLOCK_BIT(GPA_BLOCK_SQ_WGP) | AMD_BLOCK_BIT(GPA_BLOCK_GDS),
+    .simds_per_compute_unit = 2,
+    .waves_per_simd = 16,
+    .sq_max_events = 8,
+    .counts_only_when_profiling = true,
+    .radv_query_since = "26.2",
+    /* RADV counts a write of 64 bytes as 96, and instructions in one array of each engine only. */
+    .radv_unreliable_events = "VRAM_WRITE_SIZE VALU_INSTRUCTIONS SALU_INSTRUCTIONS VMEM_LOADS "
+                              "SMEM_LOADS VMEM_STORES LDS_INSTRUCTIONS GDS_INSTRUCTIONS VALU_BUSY "
+                              "SALU_BUSY",
+};
