@@ -175,6 +175,9 @@ typedef struct gtally_ext_counters {
      * GTALLY_OK if it fits, GTALLY_ERROR_LIMIT if not. Part of a pass that fits must fit too. */
     gtally_status (*fits)(gtally_source *source, const gtally_sampler_pass *pass,
                           gtally_error *error);
+    /* Optional, and cheap: further names that `find_counter` knows; NULL past the last. They are
+     * listed, matched by patterns and suggested, but are no part of "all". */
+    const char *(*counter_name)(gtally_source *source, uint32_t index);
 } gtally_ext_counters;
 
 GTALLY_END_DECLS

@@ -171,7 +171,7 @@ void gtally_machine_release(gtally_machine *machine)
     free(machine->adapters.items);
     if (machine->vulkan.instance)
         GTALLY_INSTANCE_FUNCTION(&machine->vulkan, vkDestroyInstance)
-        (machine->vulkan.instance, NULL);
+    (machine->vulkan.instance, NULL);
     if (machine->loader)
         dlclose(machine->loader);
     *machine = (gtally_machine){0};

@@ -2,12 +2,14 @@
 #include "core/support/error.h"
 #include "core/support/names.h"
 
+#include <math.h>
+
 #define WRONG_SIZE "has the wrong struct_size"
 #define BAD_NAME "needs a name of 1 to 255 bytes"
 
 static bool is_name(const char *name)
 {
-    return name && name[0] && strlen(name) <= GTALLY_MAX_NAME_BYTES;
+    return name && name[0] && strlen(name) <= GTALLY_LONGEST_NAME;
 }
 
 const char *gtally_counter_fault(const gtally_counter_info *counter)
@@ -56,6 +58,8 @@ static const char *constant_fault(const gtally_constant *constant)
 {
     if (constant->struct_size != sizeof *constant)
         return WRONG_SIZE;
+    if (!isfinite(constant->value))
+        return "is not a finite number";
     return is_name(constant->name) ? NULL : BAD_NAME;
 }
 

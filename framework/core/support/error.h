@@ -8,6 +8,9 @@
 void gtally_error_format(gtally_error *error, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
+/* Puts "PATH:LINE: " before the message. */
+void gtally_error_locate(gtally_error *error, const char *path, uint32_t line);
+
 /* Sets the message and yields `status`. A macro, so that static analysis sees the status. */
 #define GTALLY_FAIL(error, status, ...) (gtally_error_format((error), __VA_ARGS__), (status))
 

@@ -37,13 +37,13 @@ bool gtally_is_pattern(const char *text)
 
 typedef struct folded_name {
     size_t length;
-    char text[GTALLY_MAX_NAME_BYTES + 1];
+    char text[GTALLY_LONGEST_NAME + 1];
 } folded_name;
 
 static bool fold_name(const char *name, folded_name *folded)
 {
     folded->length = strlen(name);
-    if (folded->length > GTALLY_MAX_NAME_BYTES)
+    if (folded->length > GTALLY_LONGEST_NAME)
         return false;
     for (size_t i = 0; i <= folded->length; i++)
         folded->text[i] = gtally_fold_case(name[i]);
@@ -56,6 +56,19 @@ bool gtally_name_matches(const char *pattern, const char *name)
     folded_name folded;
     return fold_name(pattern, &folded_pattern) && fold_name(name, &folded) &&
            fnmatch(folded_pattern.text, folded.text, 0) == 0;
+}
+
+size_t gtally_next_list_item(const char **cursor)
+{
+    static const char separators[] = ", \t\r\n";
+    const char *item = *cursor += strspn(*cursor, separators);
+    size_t length = 0;
+    for (bool in_brackets = false; item[length]; length++) {
+        if (!in_brackets && strchr(separators, item[length]))
+            break;
+        in_brackets = item[length] == '[' || (in_brackets && item[length] != ']');
+    }
+    return length;
 }
 
 static gtally_name_entry *find_entry(const gtally_name_index *index, const char *name)
@@ -107,12 +120,12 @@ static size_t smaller(size_t left, size_t right)
 /* Insertions, deletions, replacements and swaps of neighbours. */
 static size_t edit_distance(const folded_name *left, const folded_name *right)
 {
-    size_t rows[3][GTALLY_MAX_NAME_BYTES + 1] = {{0}};
+    uint16_t rows[3][GTALLY_LONGEST_NAME + 1] = {{0}};
     for (size_t j = 0; j <= right->length; j++)
         rows[0][j] = j;
     for (size_t i = 1; i <= left->length; i++) {
-        size_t *row = rows[i % 3];
-        const size_t *above = rows[(i - 1) % 3];
+        uint16_t *row = rows[i % 3];
+        const uint16_t *above = rows[(i - 1) % 3];
         row[0] = i;
         for (size_t j = 1; j <= right->length; j++) {
             row[j] = smaller(smaller(above[j], row[j - 1]) + 1,
@@ -132,7 +145,9 @@ void gtally_suggestion_offer(gtally_suggestion *suggestion, const char *candidat
     if (!fold_name(suggestion->wanted, &wanted) || !fold_name(candidate, &offered))
         return;
     const size_t near = wanted.length / 3 + 1;
-    size_t distance = edit_distance(&wanted, &offered);
+    const bool may_be_near =
+        offered.length <= wanted.length + near && wanted.length <= offered.length + near;
+    size_t distance = may_be_near ? edit_distance(&wanted, &offered) : SIZE_MAX;
     if (distance > near && wanted.length >= 3 && strstr(offered.text, wanted.text))
         distance = near + offered.length; /* part of a name: better than nothing, shortest first */
     else if (distance > near)

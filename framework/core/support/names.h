@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 /* The longest name of a counter, set, block, event or constant. */
-#define GTALLY_MAX_NAME_BYTES 255
+#define GTALLY_LONGEST_NAME 255
 
 static inline char gtally_fold_case(char letter)
 {
@@ -19,6 +19,10 @@ bool gtally_same_name(const char *left, const char *right);
 /* Whether it has one of the shell's wildcards: * ? [ */
 bool gtally_is_pattern(const char *text);
 bool gtally_name_matches(const char *pattern, const char *name);
+
+/* The next item of a list that is separated by commas or white space, except within [ ]. Gives its
+ * length, 0 at the end, and moves `*cursor` to its start. */
+size_t gtally_next_list_item(const char **cursor);
 
 /* Finds things by name. Zeroed, it is empty. The names must outlive it. */
 typedef struct gtally_name_index {
@@ -35,7 +39,7 @@ typedef struct gtally_suggestion {
     const char *wanted;
     size_t distance;
     /* Empty if none is near; otherwise " (did you mean NAME?)", to follow the unknown name. */
-    char text[GTALLY_MAX_NAME_BYTES + 32];
+    char text[GTALLY_LONGEST_NAME + 32];
 } gtally_suggestion;
 
 void gtally_suggestion_offer(gtally_suggestion *suggestion, const char *candidate);
