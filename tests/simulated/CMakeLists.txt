@@ -1,6 +1,7 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS driver/*.c traits/*.c)
 add_library(simulated-driver MODULE ${sources})
 target_include_directories(simulated-driver SYSTEM PRIVATE ${VULKAN_INCLUDE_DIR} ${UTHASH_INCLUDE_DIR})
+target_include_directories(simulated-driver PRIVATE ${PROJECT_SOURCE_DIR}/plugins/amd)
 target_link_libraries(simulated-driver PRIVATE Threads::Threads)
 # Vulkan's chains of structs are walked through VkBaseOutStructure.
 target_compile_options(simulated-driver PRIVATE -fno-strict-aliasing)

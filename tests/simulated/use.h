@@ -11,6 +11,10 @@
  * `validated`, the Khronos validation layer over that. Implicit layers come above them all. */
 void test_use_simulated_driver(bool validated);
 
+/* After that, makes it AMD's driver with VK_AMD_gpa_interface, on a card of a generation such as
+ * "gfx11". Its timestamps tick at 100 MHz. */
+void test_use_simulated_amd(const char *generation);
+
 /* After that, makes two equal adapters of the one. It writes a file in the current folder. */
 void test_use_second_adapter(void);
 
