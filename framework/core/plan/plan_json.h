@@ -15,7 +15,8 @@ gtally_status gtally_plan_from_json(const char *json, size_t length, gtally_plan
 
 /* A plan with the same passes and columns as `stored`, and the counters that `params` selects from
  * those of `stored`, its raw events and `definitions`. This is how new formulas work on old runs.
- * A counter whose inputs were not collected is missing as not sampled. */
+ * A counter whose inputs were not collected is missing as not sampled. With nothing selected, it
+ * has the stored counters. */
 gtally_status gtally_plan_reselect(const gtally_plan *stored, const gtally_definitions *definitions,
                                    const gtally_plan_params *params, gtally_plan **plan,
                                    gtally_error *error);
