@@ -1,0 +1,38 @@
+/* The environment variables that put the layer into a program and tell it what to measure. */
+#ifndef GTALLY_ANALYSIS_LAYER_SETUP_H
+#define GTALLY_ANALYSIS_LAYER_SETUP_H
+
+#include "analysis/environment.h"
+#include "core/records/format.h"
+
+#include <gputally/plan.h>
+
+/* Text is in the forms of core/records/environment.h, or NULL for the default. Paths may be
+ * relative. */
+typedef struct gtally_layer_options {
+    gtally_plan_params selection;
+    const char *const *files;
+    size_t file_count;
+    gtally_sampling sampling;
+    bool rotate;
+    const char *adapter;
+    const char *frames;
+    const char *duration;
+    const char *start;
+    const char *stop;
+} gtally_layer_options;
+
+/* Every variable that changes what is measured, NULL-terminated. */
+extern const char *const gtally_layer_variables[];
+
+/* Clears those variables, and sets them from `options`. Extends XDG_DATA_DIRS, by which the Vulkan
+ * loader finds the layer. */
+gtally_status gtally_layer_enable(const gtally_layer_options *options,
+                                  gtally_environment *environment, gtally_error *error);
+
+/* What differs between runs of the program. `pass` is ignored when rotating. */
+gtally_status gtally_layer_direct(const gtally_layer_options *options, uint32_t pass,
+                                  const char *records_folder, gtally_environment *environment,
+                                  gtally_error *error);
+
+#endif

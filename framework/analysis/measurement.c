@@ -1,0 +1,242 @@
+#include "analysis/measurement.h"
+
+#include "analysis/scratch.h"
+#include "core/records/environment.h"
+#include "core/support/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+/* What lasts from the first pass to the last. */
+typedef struct campaign {
+    const gtally_measurement *request;
+    gtally_outcome *outcome;
+    gtally_scratch scratch;
+    gtally_environment environment;
+    uint32_t pass_count;
+    bool pass_count_known; /* it depends on the adapters that the program turns out to use */
+} campaign;
+
+/* One run of the workload. */
+typedef struct pass_run {
+    uint32_t pass;
+    gtally_scratch records;
+    gtally_workload_end end;
+    gtally_import_summary imported;
+} pass_run;
+
+__attribute__((format(printf, 2, 3))) static void tell(const campaign *self, const char *format,
+                                                       ...)
+{
+    char line[256];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    if (self->request->progress)
+        self->request->progress(line);
+}
+
+static const char *count_qualifier(const campaign *self)
+{
+    return self->pass_count_known ? "" : "up to ";
+}
+
+static void announce(const campaign *self)
+{
+    const gtally_layer_options *layer = self->request->layer;
+    const uint32_t passes = self->request->plans->most_passes;
+    if (passes == 1)
+        return;
+    if (layer->rotate) {
+        tell(self, "rotating %u passes over the frames of one run, so values are estimates",
+             passes);
+        return;
+    }
+    tell(self, "these counters need several passes, so the program will run %s%u times",
+         count_qualifier(self), passes);
+    if (gtally_launcher_input_is_pipe(self->request->launcher))
+        tell(self, "stdin is a pipe, which cannot be rewound: if the program reads it, use a file");
+    if (layer->duration)
+        tell(self, "a duration covers different work in each run: prefer --frames or --rotate");
+}
+
+static gtally_status prepare(campaign *self, gtally_error *error)
+{
+    const gtally_measurement *request = self->request;
+    gtally_environment_copy(&self->environment, gtally_launcher_environment(request->launcher));
+    gtally_status status = gtally_layer_enable(request->layer, &self->environment, error);
+    if (status == GTALLY_OK)
+        status = gtally_scratch_create(&self->scratch, error);
+    if (status != GTALLY_OK)
+        return status;
+    gtally_environment_set(&self->environment, GTALLY_ENV_PLANS, "%s", self->scratch.path);
+    return gtally_adapter_plans_write(request->plans, self->scratch.path, error);
+}
+
+static gtally_ending launch(campaign *self, pass_run *run, gtally_error *error)
+{
+    const gtally_measurement *request = self->request;
+    char name[32];
+    snprintf(name, sizeof name, "pass-%u", run->pass);
+    gtally_status status = gtally_scratch_create_inside(&self->scratch, name, &run->records, error);
+    if (status == GTALLY_OK)
+        status = gtally_layer_direct(request->layer, run->pass, run->records.path,
+                                     &self->environment, error);
+    if (status == GTALLY_OK)
+        status = gtally_workload_run(request->workload, request->launcher, &self->environment,
+                                     run->records.path, &run->end, error);
+    switch (status) {
+    case GTALLY_OK:
+        return GTALLY_ENDED_WELL;
+    case GTALLY_ERROR_NOT_FOUND:
+        return GTALLY_ENDED_PROGRAM_NOT_FOUND;
+    case GTALLY_ERROR_PERMISSION:
+        return GTALLY_ENDED_PROGRAM_NOT_RUNNABLE;
+    default:
+        return GTALLY_ENDED_MEASURING_FAILED;
+    }
+}
+
+static gtally_ending check_interruption(campaign *self, gtally_error *error)
+{
+    const int signal = gtally_launcher_interruption(self->request->launcher);
+    self->outcome->signal = signal;
+    return signal ? GTALLY_FAIL(error, GTALLY_ENDED_INTERRUPTED, "interrupted by SIG%s",
+                                sigabbrev_np(signal))
+                  : GTALLY_ENDED_WELL;
+}
+
+static gtally_ending judge_program(campaign *self, const pass_run *run, gtally_error *error)
+{
+    const char *name = self->request->workload->arguments[0];
+    const gtally_program_end *end = &run->end.program;
+    const gtally_ending interruption = check_interruption(self, error);
+    if (end->exit_status == 0 || run->end.ended_by_us ||
+        (end->signal && end->signal == self->outcome->signal))
+        return interruption;
+    self->outcome->exit_status = end->exit_status;
+    if (end->signal)
+        return GTALLY_FAIL(error, GTALLY_ENDED_PROGRAM_FAILED, "'%s' was killed by signal %d (%s)",
+                           name, end->signal, strsignal(end->signal));
+    return GTALLY_FAIL(error, GTALLY_ENDED_PROGRAM_FAILED, "'%s' exited with status %d", name,
+                       end->exit_status);
+}
+
+static bool saw_work(const pass_run *run)
+{
+    return run->imported.events || run->imported.lost_events;
+}
+
+static gtally_ending judge_records(const campaign *self, const pass_run *run, gtally_error *error)
+{
+    const gtally_ending failed = GTALLY_ENDED_MEASURING_FAILED;
+    const char *name = self->request->workload->arguments[0];
+    const gtally_layer_options *layer = self->request->layer;
+    if (run->imported.failed)
+        return GTALLY_FAIL(error, failed, "measuring '%s' failed", name);
+    if (run->end.stragglers)
+        return GTALLY_FAIL(error, failed,
+                           "'%s' ended while %u of its descendants went on using Vulkan, and their "
+                           "later work is not measured: make it wait for them, or use 'gputally env'",
+                           name, run->end.stragglers);
+    if (saw_work(run))
+        return GTALLY_ENDED_WELL;
+    if (run->imported.processes == 0)
+        return GTALLY_FAIL(error, failed,
+                           "'%s' never used Vulkan, so there is nothing to measure (if it only "
+                           "starts another program, or clears its environment, use 'gputally env')",
+                           name);
+    if (run->imported.devices == 0 && layer->adapter)
+        return GTALLY_FAIL(error, failed,
+                           "'%s' made no Vulkan device on the adapter %s: --adapter chooses what "
+                           "is measured, not what the program uses",
+                           name, layer->adapter);
+    if (run->imported.devices == 0)
+        return GTALLY_FAIL(error, failed,
+                           "'%s' used Vulkan but made no device, so there is no work to measure",
+                           name);
+    if (layer->frames || layer->start || layer->stop)
+        return GTALLY_FAIL(error, failed,
+                           "'%s' submitted no work in the window: check --frames, --start and "
+                           "--stop (frames count from 0, and end at a present)",
+                           name);
+    return GTALLY_FAIL(error, failed, "'%s' submitted no work to the GPU", name);
+}
+
+/* The program's own failure explains whatever else went wrong, so it is the one to report. */
+static gtally_ending collect(campaign *self, pass_run *run, gtally_error *error)
+{
+    const gtally_ending ending = judge_program(self, run, error);
+    const gtally_import_params params = {.interrupted =
+                                             ending != GTALLY_ENDED_WELL || run->end.stragglers};
+    gtally_error import_error;
+    const gtally_status status = gtally_run_writer_import(
+        self->request->writer, run->records.path, &params, &run->imported, &import_error);
+    self->outcome->saw_work |= saw_work(run);
+
+    if (ending != GTALLY_ENDED_WELL) {
+        if (status != GTALLY_OK)
+            gtally_error_format(error, "%s, and %s", error->message, import_error.message);
+        else if (!self->outcome->saw_work)
+            gtally_error_format(error, "%s before %s", error->message,
+                                run->imported.processes ? "any work was measured"
+                                                        : "any use of Vulkan");
+        return ending;
+    }
+    if (status != GTALLY_OK)
+        return GTALLY_FAIL(error, GTALLY_ENDED_MEASURING_FAILED, "%s", import_error.message);
+    return judge_records(self, run, error);
+}
+
+static gtally_ending run_pass(campaign *self, uint32_t pass, gtally_error *error)
+{
+    if (self->pass_count > 1)
+        tell(self, "pass %u of %s%u", pass + 1, count_qualifier(self), self->pass_count);
+    pass_run run = {.pass = pass};
+    gtally_ending ending = launch(self, &run, error);
+    if (ending == GTALLY_ENDED_WELL)
+        ending = collect(self, &run, error);
+    gtally_scratch_remove(&run.records);
+
+    if (run.imported.passes && !self->request->layer->rotate &&
+        (pass == 0 || run.imported.passes > self->pass_count)) {
+        self->pass_count = run.imported.passes;
+        self->pass_count_known = true;
+    }
+    return ending;
+}
+
+static gtally_ending run_passes(campaign *self, gtally_error *error)
+{
+    for (uint32_t pass = 0; pass < self->pass_count; pass++) {
+        gtally_ending ending = check_interruption(self, error);
+        if (ending == GTALLY_ENDED_WELL)
+            ending = run_pass(self, pass, error);
+        if (ending == GTALLY_ENDED_WELL)
+            continue;
+        if (self->pass_count > 1 && self->outcome->saw_work)
+            gtally_error_format(error, "pass %u of %u: %s", pass + 1, self->pass_count,
+                                error->message);
+        return ending;
+    }
+    return GTALLY_ENDED_WELL;
+}
+
+void gtally_measure(const gtally_measurement *measurement, gtally_outcome *outcome)
+{
+    const gtally_adapter_plans *plans = measurement->plans;
+    *outcome = (gtally_outcome){.ending = GTALLY_ENDED_MEASURING_FAILED};
+    campaign self = {
+        .request = measurement,
+        .outcome = outcome,
+        .pass_count = measurement->layer->rotate ? 1 : plans->most_passes,
+        .pass_count_known = plans->fewest_passes == plans->most_passes,
+    };
+    if (prepare(&self, &outcome->reason) == GTALLY_OK) {
+        announce(&self);
+        outcome->ending = run_passes(&self, &outcome->reason);
+    }
+    gtally_scratch_remove(&self.scratch);
+    gtally_environment_release(&self.environment);
+}

@@ -1,0 +1,60 @@
+#include "analysis/scratch.h"
+
+#include "core/support/error.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { OPEN_FOLDERS = 8 };
+
+static gtally_status refuse(gtally_scratch *scratch, const char *parent, gtally_error *error)
+{
+    scratch->path[0] = '\0';
+    return GTALLY_FAIL(error, GTALLY_ERROR_IO,
+                       "cannot make a temporary folder in %s: %s; set TMPDIR to a folder with room",
+                       parent, strerror(errno));
+}
+
+static bool join(gtally_scratch *scratch, const char *parent, const char *name)
+{
+    errno = ENAMETOOLONG;
+    return snprintf(scratch->path, sizeof scratch->path, "%s/%s", parent, name) < PATH_MAX;
+}
+
+gtally_status gtally_scratch_create(gtally_scratch *scratch, gtally_error *error)
+{
+    const char *chosen = secure_getenv("TMPDIR");
+    const char *parent = chosen && *chosen ? chosen : P_tmpdir;
+    char absolute[PATH_MAX];
+    if (realpath(parent, absolute) && join(scratch, absolute, "gputally-XXXXXX") &&
+        mkdtemp(scratch->path))
+        return GTALLY_OK;
+    return refuse(scratch, parent, error);
+}
+
+gtally_status gtally_scratch_create_inside(const gtally_scratch *parent, const char *name,
+                                           gtally_scratch *scratch, gtally_error *error)
+{
+    if (join(scratch, parent->path, name) && mkdir(scratch->path, S_IRWXU) == 0)
+        return GTALLY_OK;
+    return refuse(scratch, parent->path, error);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+    (void)status, (void)type, (void)place;
+    remove(path);
+    return 0;
+}
+
+void gtally_scratch_remove(gtally_scratch *scratch)
+{
+    if (scratch->path[0])
+        nftw(scratch->path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+    scratch->path[0] = '\0';
+}

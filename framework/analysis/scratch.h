@@ -1,0 +1,22 @@
+/* A private temporary folder, under TMPDIR. */
+#ifndef GTALLY_ANALYSIS_SCRATCH_H
+#define GTALLY_ANALYSIS_SCRATCH_H
+
+#include <gputally/abi/status.h>
+#include <limits.h>
+
+/* Zeroed, it is no folder. */
+typedef struct gtally_scratch {
+    char path[PATH_MAX]; /* absolute */
+} gtally_scratch;
+
+gtally_status gtally_scratch_create(gtally_scratch *scratch, gtally_error *error);
+
+/* A folder of that name inside `parent`. */
+gtally_status gtally_scratch_create_inside(const gtally_scratch *parent, const char *name,
+                                           gtally_scratch *scratch, gtally_error *error);
+
+/* With all that is in it. */
+void gtally_scratch_remove(gtally_scratch *scratch);
+
+#endif
