@@ -12,7 +12,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#define DATA_FOLDERS "XDG_DATA_DIRS"
 #define DEFAULT_DATA_FOLDERS "/usr/local/share:/usr/share"
 #define MANIFESTS "vulkan/implicit_layer.d"
 
@@ -99,10 +98,10 @@ static gtally_status show_layer_to_loader(gtally_environment *environment, const
         return GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED,
                            "the Vulkan loader cannot search %s: move gputally to a path with no ':'",
                            folder);
-    const char *others = gtally_environment_get(environment, DATA_FOLDERS);
+    const char *others = gtally_environment_get(environment, GTALLY_DATA_FOLDERS);
     const size_t length = strlen(folder);
     if (!others || strncmp(others, folder, length) != 0 || others[length] != ':')
-        gtally_environment_set(environment, DATA_FOLDERS, "%s:%s", folder,
+        gtally_environment_set(environment, GTALLY_DATA_FOLDERS, "%s:%s", folder,
                                others && *others ? others : DEFAULT_DATA_FOLDERS);
     return GTALLY_OK;
 }

@@ -7,6 +7,9 @@
 
 #include <gputally/plan.h>
 
+/* Where the Vulkan loader looks for layers. */
+#define GTALLY_DATA_FOLDERS "XDG_DATA_DIRS"
+
 /* Text is in the forms of core/records/environment.h, or NULL for the default. Paths may be
  * relative. */
 typedef struct gtally_layer_options {
@@ -25,8 +28,7 @@ typedef struct gtally_layer_options {
 /* Every variable that changes what is measured, NULL-terminated. */
 extern const char *const gtally_layer_variables[];
 
-/* Clears those variables, and sets them from `options`. Extends XDG_DATA_DIRS, by which the Vulkan
- * loader finds the layer. */
+/* Clears those variables, and sets them from `options`. Extends GTALLY_DATA_FOLDERS. */
 gtally_status gtally_layer_enable(const gtally_layer_options *options,
                                   gtally_environment *environment, gtally_error *error);
 

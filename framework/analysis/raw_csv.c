@@ -80,8 +80,7 @@ static bool find_event(const gtally_block_info *block, const char *name, uint32_
     if (numbered && *id < block->event_id_limit)
         return true;
     for (uint32_t i = 0; i < block->event_count; i++) {
-        const gtally_block_event *event =
-            (const void *)((const char *)block->events + (size_t)i * block->events->struct_size);
+        const gtally_block_event *event = &block->events[i];
         if (numbered ? event->id == *id : strcasecmp(event->name, name) == 0) {
             *id = event->id;
             return true;

@@ -1,8 +1,9 @@
 #include "cli/common/messages.h"
 
-#include <ctype.h>
+#include "cli/commands.h"
+#include "report/printer.h"
+
 #include <stdarg.h>
-#include <stdio.h>
 
 void gtally_say(const char *format, ...)
 {
@@ -11,9 +12,13 @@ void gtally_say(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    for (char *character = text; *character; character++) {
-        if (iscntrl((unsigned char)*character))
-            *character = '?';
-    }
-    fprintf(stderr, "gputally: %s\n", text);
+    fputs("gputally: ", stderr);
+    gtally_print_text(stderr, text);
+    fputc('\n', stderr);
+}
+
+int gtally_exit_for(gtally_status status, const gtally_error *error)
+{
+    return status == GTALLY_OK ? GTALLY_EXIT_OK
+                               : gtally_complain(GTALLY_EXIT_USAGE, "%s", error->message);
 }

@@ -2,10 +2,15 @@
 #ifndef GTALLY_CLI_COMMON_MESSAGES_H
 #define GTALLY_CLI_COMMON_MESSAGES_H
 
+#include <gputally/abi/status.h>
+
 /* Prints "gputally: ", the text and a newline. */
 void gtally_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* Says it and yields `exit_status`. A macro, so that static analysis sees the status. */
 #define gtally_complain(exit_status, ...) (gtally_say(__VA_ARGS__), (exit_status))
+
+/* 0 for GTALLY_OK; otherwise says the error and gives GTALLY_EXIT_USAGE. */
+int gtally_exit_for(gtally_status status, const gtally_error *error);
 
 #endif

@@ -1,6 +1,7 @@
 #include "cli/common/selection.h"
 
 #include "cli/common/arguments.h"
+#include "cli/common/output.h"
 #include "core/records/settings.h"
 
 #include <errno.h>
@@ -93,6 +94,14 @@ gtally_status gtally_selection_load(const gtally_selection *selection,
         *definitions = NULL;
     }
     return status;
+}
+
+int gtally_selection_check_output(const gtally_selection *selection, const char *path)
+{
+    int exit_status = gtally_check_writable(path);
+    for (size_t i = 0; !exit_status && i < selection->files.count; i++)
+        exit_status = gtally_check_distinct(path, selection->files.items[i]);
+    return exit_status;
 }
 
 gtally_plan_params gtally_selection_params(const gtally_selection *selection)

@@ -24,6 +24,9 @@ extern const struct argp gtally_planning_argp;  /* those, --allow-inflated and -
 gtally_status gtally_selection_load(const gtally_selection *selection,
                                     gtally_definitions **definitions, gtally_error *error);
 
+/* Refuses an output that cannot be written, or is one of the files. Returns an exit status. */
+int gtally_selection_check_output(const gtally_selection *selection, const char *path);
+
 /* Points into the selection. */
 gtally_plan_params gtally_selection_params(const gtally_selection *selection);
 

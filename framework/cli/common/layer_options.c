@@ -1,0 +1,148 @@
+#include "cli/common/layer_options.h"
+
+#include "cli/common/arguments.h"
+#include "core/records/environment.h"
+#include "core/records/settings.h"
+
+#include <stdlib.h>
+
+enum {
+    KEY_SAMPLE = GTALLY_FIRST_LONG_KEY,
+    KEY_ROTATE,
+    KEY_ADAPTER,
+    KEY_FRAMES,
+    KEY_DURATION,
+    KEY_START,
+    KEY_STOP
+};
+
+static const char *checked_trigger(const struct argp_state *state, const char *option,
+                                   const char *value)
+{
+    gtally_trigger trigger;
+    gtally_error error;
+    gtally_require_option(state, option, gtally_parse_trigger(value, &trigger, &error), &error);
+    return value;
+}
+
+static void complete(const struct argp_state *state, gtally_layer_request *request)
+{
+    gtally_layer_options *options = &request->options;
+    options->selection = gtally_selection_params(&request->selection);
+    options->files = request->selection.files.items;
+    options->file_count = request->selection.files.count;
+
+    gtally_error error;
+    uint64_t first_frame;
+    uint64_t last_frame = UINT64_MAX;
+    uint64_t duration_ns;
+    if (options->frames)
+        gtally_require_option(
+            state, "--frames",
+            gtally_parse_frames(options->frames, &first_frame, &last_frame, &error), &error);
+    if (options->duration)
+        gtally_require_option(state, "--duration",
+                              gtally_parse_duration(options->duration, &duration_ns, &error),
+                              &error);
+    request->window_ends = last_frame != UINT64_MAX || options->duration || options->stop;
+}
+
+static error_t parse_option(int key, char *value, struct argp_state *state)
+{
+    gtally_layer_request *request = state->input;
+    gtally_layer_options *options = &request->options;
+    gtally_error error;
+    switch (key) {
+    case ARGP_KEY_INIT:
+        state->child_inputs[0] = &request->selection;
+        return 0;
+    case KEY_SAMPLE:
+        gtally_require_option(state, "--sample",
+                              gtally_parse_sampling(value, &options->sampling, &error), &error);
+        return 0;
+    case KEY_ROTATE:
+        options->rotate = true;
+        return 0;
+    case KEY_ADAPTER:
+        options->adapter = value;
+        return 0;
+    case KEY_FRAMES:
+        options->frames = value;
+        return 0;
+    case KEY_DURATION:
+        options->duration = value;
+        return 0;
+    case KEY_START:
+        options->start = checked_trigger(state, "--start", value);
+        return 0;
+    case KEY_STOP:
+        options->stop = checked_trigger(state, "--stop", value);
+        return 0;
+    case ARGP_KEY_END:
+        complete(state, request);
+        return 0;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+}
+
+const struct argp gtally_layer_request_argp = {
+    .options =
+        (const struct argp_option[]){
+            {"sample", KEY_SAMPLE, "WHAT", 0,
+             "Take a sample for each event (the default), label or submit; coarser costs less", 0},
+            {"rotate", KEY_ROTATE, NULL, 0,
+             "Run once, and take the passes in turn over frames; values are estimates", 0},
+            {"adapter", KEY_ADAPTER, "ID", 0,
+             "Measure only this adapter: its index, UUID or PCI address", 0},
+            {"frames", KEY_FRAMES, "RANGE", 0, "Measure only these frames, from 0: 5, 5-9 or 5-",
+             0},
+            {"duration", KEY_DURATION, "TIME", 0, "Measure for this long: 2.5 or 40ms", 0},
+            {"start", KEY_START, "TRIGGER", 0,
+             "Start when a file appears or a label opens: file:PATH or label:TEXT", 0},
+            {"stop", KEY_STOP, "TRIGGER", 0, "Stop at a trigger, written as for --start", 0},
+            {0},
+        },
+    .parser = parse_option,
+    .children = (const struct argp_child[]){{.argp = &gtally_planning_argp}, {0}},
+};
+
+static gtally_status resolve_adapter(gtally_layer_request *request, gtally_error *error)
+{
+    gtally_adapter *adapter;
+    const gtally_status status =
+        gtally_find_adapter(request->context, request->options.adapter, &adapter, error);
+    if (status != GTALLY_OK)
+        return status;
+    const gtally_adapter_info *info = gtally_adapter_describe(adapter);
+    request->adapter_uuid = gtally_format_uuid(info->uuid);
+    request->options.adapter =
+        request->adapter_uuid.text[0] ? request->adapter_uuid.text : info->pci_address;
+    return GTALLY_OK;
+}
+
+gtally_status gtally_layer_request_plan(gtally_layer_request *request, gtally_error *error)
+{
+    /* Otherwise an inherited setting would put the layer into our own Vulkan instance. */
+    unsetenv(GTALLY_ENV_ENABLE);
+
+    gtally_definitions *definitions;
+    gtally_status status = gtally_selection_load(&request->selection, &definitions, error);
+    if (status == GTALLY_OK)
+        status = gtally_open_context(&request->context, error);
+    if (status == GTALLY_OK && request->options.adapter)
+        status = resolve_adapter(request, error);
+    if (status == GTALLY_OK)
+        status =
+            gtally_adapter_plans_create(request->context, definitions, &request->options.selection,
+                                        request->options.adapter, &request->plans, error);
+    gtally_definitions_destroy(definitions);
+    return status;
+}
+
+void gtally_layer_request_release(gtally_layer_request *request)
+{
+    gtally_adapter_plans_release(&request->plans);
+    gtally_context_destroy(request->context);
+    gtally_selection_release(&request->selection);
+}

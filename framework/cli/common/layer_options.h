@@ -1,0 +1,30 @@
+/* The options that say what the layer measures: the selection, the sampling and the window. */
+#ifndef GTALLY_CLI_COMMON_LAYER_OPTIONS_H
+#define GTALLY_CLI_COMMON_LAYER_OPTIONS_H
+
+#include "analysis/adapter_plans.h"
+#include "analysis/layer_setup.h"
+#include "cli/common/host.h"
+
+/* Starts zeroed. Release it even after a failure. */
+typedef struct gtally_layer_request {
+    gtally_selection selection;
+    gtally_layer_options options; /* complete once the arguments are parsed */
+    bool window_ends;
+
+    /* Set by gtally_layer_request_plan. */
+    gtally_context *context;
+    gtally_adapter_plans plans;
+    gtally_uuid_text adapter_uuid;
+} gtally_layer_request;
+
+/* Its input is a gtally_layer_request. */
+extern const struct argp gtally_layer_request_argp;
+
+/* Plans for the machine's adapters, and turns --adapter into an id that the layer knows. No adapter
+ * at all is GTALLY_ERROR_DRIVER. */
+gtally_status gtally_layer_request_plan(gtally_layer_request *request, gtally_error *error);
+
+void gtally_layer_request_release(gtally_layer_request *request);
+
+#endif

@@ -1,0 +1,166 @@
+#include "cli/common/measuring.h"
+
+#include "cli/commands.h"
+#include "cli/common/arguments.h"
+#include "cli/common/messages.h"
+#include "cli/common/output.h"
+#include "core/support/error.h"
+#include "report/report.h"
+
+#include <fnmatch.h>
+
+enum { KEY_EXIT_AFTER_WINDOW = GTALLY_FIRST_LONG_KEY };
+
+/* The program's name ends our options, with or without a "--" before it. */
+static void take_workload(struct argp_state *state, gtally_workload *workload)
+{
+    workload->arguments = state->argv + state->next;
+    state->next = state->argc;
+    if (fnmatch("*.gfxr", workload->arguments[0], FNM_CASEFOLD) == 0)
+        gtally_refuse_usage(state,
+                            "%s: GFXReconstruct captures are not supported; measure the program",
+                            workload->arguments[0]);
+}
+
+static error_t parse_option(int key, char *value, struct argp_state *state)
+{
+    (void)value;
+    gtally_measuring *measuring = state->input;
+    switch (key) {
+    case ARGP_KEY_INIT:
+        state->child_inputs[0] = &measuring->layer;
+        return 0;
+    case 'q':
+        measuring->quiet = true;
+        return 0;
+    case KEY_EXIT_AFTER_WINDOW:
+        measuring->workload.exit_after_window = true;
+        return 0;
+    case ARGP_KEY_ARGS:
+        take_workload(state, &measuring->workload);
+        return 0;
+    case ARGP_KEY_END:
+        if (!measuring->workload.arguments)
+            gtally_refuse_usage(state, "name the program to measure: -- PROGRAM [ARGUMENT...]");
+        if (measuring->workload.exit_after_window && !measuring->layer.window_ends)
+            gtally_refuse_usage(state, "--exit-after-window needs a window with an end: add "
+                                       "--frames FIRST-LAST, --duration or --stop");
+        return 0;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+}
+
+const struct argp gtally_measuring_argp = {
+    .options =
+        (const struct argp_option[]){
+            {"exit-after-window", KEY_EXIT_AFTER_WINDOW, NULL, 0,
+             "End the program once nothing more will be measured", 0},
+            {"quiet", 'q', NULL, 0, "Show no progress", 0},
+            {0},
+        },
+    .parser = parse_option,
+    .args_doc = "-- PROGRAM [ARGUMENT...]",
+    .children = (const struct argp_child[]){{.argp = &gtally_layer_request_argp}, {0}},
+};
+
+int gtally_measuring_check_output(const gtally_measuring *measuring, const char *path)
+{
+    const char *program = measuring->workload.arguments[0];
+    const int exit_status = gtally_check_distinct(path, strchr(program, '/') ? program : NULL);
+    return exit_status ? exit_status
+                       : gtally_selection_check_output(&measuring->layer.selection, path);
+}
+
+static void say_progress(const char *line)
+{
+    gtally_say("%s", line);
+}
+
+static gtally_status create_writer(gtally_measuring *measuring, const char *run_path,
+                                   gtally_error *error)
+{
+    char *command = gtally_workload_describe(&measuring->workload);
+    if (!command)
+        return GTALLY_FAIL_MEMORY(error);
+    const gtally_status status =
+        gtally_run_writer_create(run_path, command, &measuring->writer, error);
+    free(command);
+    return status;
+}
+
+static int prepare(gtally_measuring *measuring, const char *run_path)
+{
+    gtally_error error;
+    if (gtally_launcher_create(&measuring->launcher, &error) != GTALLY_OK)
+        return gtally_complain(GTALLY_EXIT_MEASURING, "%s", error.message);
+    const gtally_status status = gtally_layer_request_plan(&measuring->layer, &error);
+    if (status == GTALLY_ERROR_DRIVER || status == GTALLY_ERROR_MEMORY)
+        return gtally_complain(GTALLY_EXIT_MEASURING, "%s", error.message);
+    if (status != GTALLY_OK)
+        return gtally_complain(GTALLY_EXIT_USAGE, "%s", error.message);
+    if (create_writer(measuring, run_path, &error) != GTALLY_OK)
+        return gtally_complain(run_path ? GTALLY_EXIT_USAGE : GTALLY_EXIT_MEASURING, "%s",
+                               error.message);
+    return GTALLY_EXIT_OK;
+}
+
+static int exit_status_of(const gtally_outcome *outcome)
+{
+    switch (outcome->ending) {
+    case GTALLY_ENDED_WELL:
+        return GTALLY_EXIT_OK;
+    case GTALLY_ENDED_PROGRAM_NOT_FOUND:
+        return GTALLY_EXIT_NOT_FOUND;
+    case GTALLY_ENDED_PROGRAM_NOT_RUNNABLE:
+        return GTALLY_EXIT_CANNOT_RUN;
+    case GTALLY_ENDED_PROGRAM_FAILED:
+        return outcome->exit_status;
+    case GTALLY_ENDED_INTERRUPTED:
+        return GTALLY_EXIT_SIGNAL_BASE + outcome->signal;
+    default:
+        return GTALLY_EXIT_MEASURING;
+    }
+}
+
+static void explain_failure(gtally_measuring *measuring)
+{
+    const char *reason = measuring->outcome.reason.message;
+    gtally_run *run;
+    if (measuring->outcome.saw_work) {
+        if (gtally_run_writer_note(measuring->writer, GTALLY_NOTE_FAILURE, reason, NULL) ==
+            GTALLY_OK)
+            return;
+    } else if (gtally_run_writer_read(measuring->writer, &run, NULL) == GTALLY_OK) {
+        /* The layer may have said why it measured nothing. */
+        gtally_report_notes(run, stderr);
+        gtally_run_close(run);
+    }
+    gtally_say("%s", reason);
+}
+
+int gtally_measuring_run(gtally_measuring *measuring, const char *run_path)
+{
+    const int exit_status = prepare(measuring, run_path);
+    if (exit_status != GTALLY_EXIT_OK)
+        return exit_status;
+    const gtally_measurement measurement = {
+        .workload = &measuring->workload,
+        .layer = &measuring->layer.options,
+        .plans = &measuring->layer.plans,
+        .launcher = measuring->launcher,
+        .writer = measuring->writer,
+        .progress = measuring->quiet ? NULL : say_progress,
+    };
+    gtally_measure(&measurement, &measuring->outcome);
+    if (measuring->outcome.ending != GTALLY_ENDED_WELL)
+        explain_failure(measuring);
+    return exit_status_of(&measuring->outcome);
+}
+
+void gtally_measuring_finish(gtally_measuring *measuring)
+{
+    gtally_run_writer_destroy(measuring->writer);
+    gtally_layer_request_release(&measuring->layer);
+    gtally_launcher_destroy(measuring->launcher);
+}

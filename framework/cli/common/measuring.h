@@ -1,0 +1,34 @@
+/* What the commands that measure a workload share: their options, and the way from those to a run.
+ *
+ *     parse, measure, (save or print the run), finish */
+#ifndef GTALLY_CLI_COMMON_MEASURING_H
+#define GTALLY_CLI_COMMON_MEASURING_H
+
+#include "analysis/measurement.h"
+#include "cli/common/layer_options.h"
+
+/* Starts zeroed. */
+typedef struct gtally_measuring {
+    gtally_layer_request layer;
+    gtally_workload workload;
+    bool quiet;
+
+    gtally_launcher *launcher;
+    gtally_run_writer *writer; /* has a run worth keeping if `outcome.saw_work` is set */
+    gtally_outcome outcome;
+} gtally_measuring;
+
+/* Takes the workload too. Its input is a gtally_measuring. */
+extern const struct argp gtally_measuring_argp;
+
+/* Refuses an output that is the program, or a file of the selection. Returns an exit status. */
+int gtally_measuring_check_output(const gtally_measuring *measuring, const char *path);
+
+/* Plans, and runs the workload. `run_path` is as for gtally_run_writer_create. Returns the exit
+ * status so far. Why it is not 0 has been said, or is among the notes of a run worth keeping. */
+int gtally_measuring_run(gtally_measuring *measuring, const char *run_path);
+
+/* Removes what was not saved. Until then, signals cannot end the command. */
+void gtally_measuring_finish(gtally_measuring *measuring);
+
+#endif

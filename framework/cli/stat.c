@@ -1,0 +1,97 @@
+#include "cli/commands.h"
+#include "cli/common/arguments.h"
+#include "cli/common/listing.h"
+#include "cli/common/measuring.h"
+#include "cli/common/messages.h"
+#include "report/report.h"
+
+enum { KEY_BY = GTALLY_FIRST_LONG_KEY };
+
+typedef struct stat_options {
+    gtally_measuring measuring;
+    gtally_output output;
+    gtally_query query;
+} stat_options;
+
+static error_t parse_option(int key, char *value, struct argp_state *state)
+{
+    stat_options *options = state->input;
+    gtally_grouping *by = &options->query.by;
+    gtally_error error;
+    switch (key) {
+    case ARGP_KEY_INIT:
+        state->child_inputs[0] = &options->measuring;
+        state->child_inputs[1] = &options->output;
+        return 0;
+    case KEY_BY:
+        gtally_require_option(state, "--by", gtally_parse_grouping(value, by, &error), &error);
+        return 0;
+    case ARGP_KEY_END:
+        gtally_require_option(
+            state, "--by",
+            gtally_resolve_grouping(options->measuring.layer.options.sampling, by, &error), &error);
+        return 0;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+}
+
+static const struct argp parser = {
+    .options =
+        (const struct argp_option[]){
+            {"by", KEY_BY, "ROW", 0,
+             "A row for each total, frame, label, pipeline (the default), submit or event", 0},
+            {0},
+        },
+    .parser = parse_option,
+    .doc = "Measure a program and print its counters.\vThe program shares stdout with the "
+           "results, so scripts use -o. The exit status is the program's, or 125 if measuring "
+           "failed.",
+    .children = (const struct argp_child[]){{.argp = &gtally_measuring_argp},
+                                            {.argp = &gtally_output_argp},
+                                            {0}},
+};
+
+static bool print_run(gtally_run *run, stat_options *options)
+{
+    gtally_output *output = &options->output;
+    gtally_error error;
+    int exit_status = gtally_output_open(output);
+    if (exit_status == GTALLY_EXIT_OK)
+        exit_status = gtally_exit_for(gtally_report_print(run, &options->query,
+                                                          gtally_output_format(output),
+                                                          output->file, &error),
+                                      &error);
+    exit_status = gtally_output_close(output, exit_status);
+    gtally_report_notes(run, stderr);
+    return exit_status == GTALLY_EXIT_OK;
+}
+
+static int measure(stat_options *options, gtally_run **run)
+{
+    gtally_measuring *measuring = &options->measuring;
+    int exit_status = gtally_measuring_check_output(measuring, options->output.path);
+    if (exit_status == GTALLY_EXIT_OK)
+        exit_status = gtally_measuring_run(measuring, NULL);
+    gtally_error error;
+    if (measuring->outcome.saw_work &&
+        gtally_run_writer_read(measuring->writer, run, &error) != GTALLY_OK)
+        return gtally_complain(exit_status ? exit_status : GTALLY_EXIT_MEASURING, "%s",
+                               error.message);
+    return exit_status;
+}
+
+int gtally_command_stat(int argc, char **argv)
+{
+    stat_options options = {0};
+    gtally_parse_arguments(&parser, argc, argv, &options);
+
+    gtally_run *run = NULL;
+    int exit_status = measure(&options, &run);
+    /* The run has no file to tidy up, so from here Ctrl-C or a closed pipe may end us. */
+    gtally_measuring_finish(&options.measuring);
+    if (run && !print_run(run, &options) && exit_status == GTALLY_EXIT_OK)
+        exit_status = GTALLY_EXIT_MEASURING;
+    gtally_run_close(run);
+    return exit_status;
+}
