@@ -2,7 +2,8 @@ file(GLOB sources CONFIGURE_DEPENDS *.c common/*.c)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
 add_library(gtally_cli STATIC ${sources})
 target_link_libraries(gtally_cli PUBLIC
-  gtally_core
+  gtally_analysis
+  gtally_report
 )
 
 add_executable(gputally-command main.c)

@@ -14,7 +14,15 @@ enum {
     GTALLY_EXIT_SIGNAL_BASE = 128
 };
 
+int gtally_command_adapters(int argc, char **argv);
+int gtally_command_counters(int argc, char **argv);
+int gtally_command_derive(int argc, char **argv);
+int gtally_command_env(int argc, char **argv);
 int gtally_command_import(int argc, char **argv);
+int gtally_command_plan(int argc, char **argv);
+int gtally_command_plugins(int argc, char **argv);
+int gtally_command_record(int argc, char **argv);
 int gtally_command_report(int argc, char **argv);
+int gtally_command_stat(int argc, char **argv);
 
 #endif

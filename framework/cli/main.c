@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "cli/common/messages.h"
 #include "core/support/array.h"
+#include "core/support/names.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -14,6 +15,14 @@ typedef struct command {
 static int help(int argc, char **argv);
 
 static const command commands[] = {
+    {"stat", gtally_command_stat, "Measure a program and print its counters"},
+    {"record", gtally_command_record, "Measure a program and keep the run"},
+    {"env", gtally_command_env, "Print the variables that measure a launcher or a service"},
+    {"adapters", gtally_command_adapters, "List the GPUs, and how each is read"},
+    {"plugins", gtally_command_plugins, "List the plugins and their targets"},
+    {"counters", gtally_command_counters, "List counters, raw events or sets"},
+    {"plan", gtally_command_plan, "Show the passes that some counters need"},
+    {"derive", gtally_command_derive, "Work out counters from raw values"},
     {"help", help, "Describe a command"},
 };
 
@@ -31,8 +40,11 @@ static void print_usage(FILE *file)
 
 static int refuse_command(const char *name)
 {
-    return gtally_complain(GTALLY_EXIT_USAGE, "'%s' is no command; 'gputally --help' lists them",
-                           name);
+    gtally_suggestion suggestion = {.wanted = name};
+    for (size_t i = 0; i < GTALLY_COUNT_OF(commands); i++)
+        gtally_suggestion_offer(&suggestion, commands[i].name);
+    return gtally_complain(GTALLY_EXIT_USAGE, "'%s' is no command%s; 'gputally --help' lists them",
+                           name, suggestion.text);
 }
 
 static int dispatch(int argc, char **argv)
