@@ -21,7 +21,7 @@ int gtally_command_env(int argc, char **argv);
 int gtally_command_import(int argc, char **argv);
 int gtally_command_plan(int argc, char **argv);
 int gtally_command_plugins(int argc, char **argv);
-int gtally_command_record(int argc, char **argv);
+int gtally_command_record_run(int argc, char **argv);
 int gtally_command_report(int argc, char **argv);
 int gtally_command_stat(int argc, char **argv);
 

@@ -16,7 +16,7 @@ static int help(int argc, char **argv);
 
 static const command commands[] = {
     {"stat", gtally_command_stat, "Measure a program and print its counters"},
-    {"record", gtally_command_record, "Measure a program and keep the run"},
+    {"record", gtally_command_record_run, "Measure a program and keep the run"},
     {"env", gtally_command_env, "Print the variables that measure a launcher or a service"},
     {"adapters", gtally_command_adapters, "List the GPUs, and how each is read"},
     {"plugins", gtally_command_plugins, "List the plugins and their targets"},

@@ -77,7 +77,7 @@ static bool save(const record_options *options, bool failed)
     return readable && !moved;
 }
 
-int gtally_command_record(int argc, char **argv)
+int gtally_command_record_run(int argc, char **argv)
 {
     record_options options = {0};
     gtally_parse_arguments(&parser, argc, argv, &options);
