@@ -16,14 +16,22 @@
 #define MANIFESTS "vulkan/implicit_layer.d"
 
 const char *const gtally_layer_variables[] = {
-    GTALLY_ENV_ENABLE,   "GPUTALLY_DISABLE",
-    GTALLY_ENV_OUTPUT,   GTALLY_ENV_PLANS,
-    GTALLY_ENV_COUNTERS, GTALLY_ENV_SETS,
-    GTALLY_ENV_FILES,    GTALLY_ENV_ALLOW_INFLATED,
-    GTALLY_ENV_PASS,     GTALLY_ENV_PASS_SIZE,
-    GTALLY_ENV_SAMPLE,   GTALLY_ENV_ADAPTER,
-    GTALLY_ENV_FRAMES,   GTALLY_ENV_DURATION,
-    GTALLY_ENV_START,    GTALLY_ENV_STOP,
+    GTALLY_ENV_ENABLE,
+    "GPUTALLY_DISABLE",
+    GTALLY_ENV_OUTPUT,
+    GTALLY_ENV_PLANS,
+    GTALLY_ENV_COUNTERS,
+    GTALLY_ENV_SETS,
+    GTALLY_ENV_FILES,
+    GTALLY_ENV_ALLOW_INFLATED,
+    GTALLY_ENV_PASS,
+    GTALLY_ENV_PASS_SIZE,
+    GTALLY_ENV_SAMPLE,
+    GTALLY_ENV_ADAPTER,
+    GTALLY_ENV_FRAMES,
+    GTALLY_ENV_DURATION,
+    GTALLY_ENV_START,
+    GTALLY_ENV_STOP,
     NULL,
 };
 
@@ -95,9 +103,9 @@ static gtally_status show_layer_to_loader(gtally_environment *environment, const
                            "cannot read the layer's manifest in %s: %s; install gputally again",
                            manifests, strerror(errno));
     if (strchr(folder, ':'))
-        return GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED,
-                           "the Vulkan loader cannot search %s: move gputally to a path with no ':'",
-                           folder);
+        return GTALLY_FAIL(
+            error, GTALLY_ERROR_UNSUPPORTED,
+            "the Vulkan loader cannot search %s: move gputally to a path with no ':'", folder);
     const char *others = gtally_environment_get(environment, GTALLY_DATA_FOLDERS);
     const size_t length = strlen(folder);
     if (!others || strncmp(others, folder, length) != 0 || others[length] != ':')

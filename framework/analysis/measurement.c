@@ -6,20 +6,25 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <sys/param.h>
 
 /* What lasts from the first pass to the last. */
 typedef struct campaign {
     const gtally_measurement *request;
     gtally_outcome *outcome;
+    gtally_schedule schedule; /* with its defaults filled in */
     gtally_scratch scratch;
     gtally_environment environment;
     uint32_t pass_count;
     bool pass_count_known; /* it depends on the adapters that the program turns out to use */
+    bool pass_count_seen;
 } campaign;
 
 /* One run of the workload. */
 typedef struct pass_run {
     uint32_t pass;
+    uint32_t repeat; /* or which warm-up it is */
+    bool warming_up;
     gtally_scratch records;
     gtally_workload_end end;
     gtally_import_summary imported;
@@ -46,15 +51,17 @@ static void announce(const campaign *self)
 {
     const gtally_layer_options *layer = self->request->layer;
     const uint32_t passes = self->request->plans->most_passes;
-    if (passes == 1)
-        return;
-    if (layer->rotate) {
+    const gtally_schedule *schedule = &self->schedule;
+    const uint32_t own_passes = (self->pass_count - schedule->shard) / schedule->shard_count + 1;
+    const uint32_t launches = schedule->warmups + schedule->repeats * own_passes;
+    if (layer->rotate && passes > 1)
         tell(self, "rotating %u passes over the frames of one run, so values are estimates",
              passes);
+    if (launches == 1)
         return;
-    }
-    tell(self, "these counters need several passes, so the program will run %s%u times",
-         count_qualifier(self), passes);
+    if (own_passes > 1)
+        tell(self, "these counters need several passes, so the program will run %s%u times",
+             count_qualifier(self), launches);
     if (gtally_launcher_input_is_pipe(self->request->launcher))
         tell(self, "stdin is a pipe, which cannot be rewound: if the program reads it, use a file");
     if (layer->duration)
@@ -68,6 +75,9 @@ static gtally_status prepare(campaign *self, gtally_error *error)
     gtally_status status = gtally_layer_enable(request->layer, &self->environment, error);
     if (status == GTALLY_OK)
         status = gtally_scratch_create(&self->scratch, error);
+    if (status == GTALLY_OK && request->schedule.shard)
+        status = gtally_run_writer_set_shard(request->writer, request->schedule.shard,
+                                             request->schedule.shard_count, error);
     if (status != GTALLY_OK)
         return status;
     gtally_environment_set(&self->environment, GTALLY_ENV_PLANS, "%s", self->scratch.path);
@@ -136,10 +146,11 @@ static gtally_ending judge_records(const campaign *self, const pass_run *run, gt
     if (run->imported.failed)
         return GTALLY_FAIL(error, failed, "measuring '%s' failed", name);
     if (run->end.stragglers)
-        return GTALLY_FAIL(error, failed,
-                           "'%s' ended while %u of its descendants went on using Vulkan, and their "
-                           "later work is not measured: make it wait for them, or use 'gputally env'",
-                           name, run->end.stragglers);
+        return GTALLY_FAIL(
+            error, failed,
+            "'%s' ended while %u of its descendants went on using Vulkan, and their "
+            "later work is not measured: make it wait for them, or use 'gputally env'",
+            name, run->end.stragglers);
     if (saw_work(run))
         return GTALLY_ENDED_WELL;
     if (run->imported.processes == 0)
@@ -168,11 +179,11 @@ static gtally_ending judge_records(const campaign *self, const pass_run *run, gt
 static gtally_ending collect(campaign *self, pass_run *run, gtally_error *error)
 {
     const gtally_ending ending = judge_program(self, run, error);
-    const gtally_import_params params = {.interrupted =
-                                             ending != GTALLY_ENDED_WELL || run->end.stragglers};
+    const gtally_import_params params = {
+        .repeat = run->repeat, .interrupted = ending != GTALLY_ENDED_WELL || run->end.stragglers};
     gtally_error import_error;
-    const gtally_status status = gtally_run_writer_import(
-        self->request->writer, run->records.path, &params, &run->imported, &import_error);
+    const gtally_status status = gtally_run_writer_import(self->request->writer, run->records.path,
+                                                          &params, &run->imported, &import_error);
     self->outcome->saw_work |= saw_work(run);
 
     if (ending != GTALLY_ENDED_WELL) {
@@ -189,54 +200,81 @@ static gtally_ending collect(campaign *self, pass_run *run, gtally_error *error)
     return judge_records(self, run, error);
 }
 
-static gtally_ending run_pass(campaign *self, uint32_t pass, gtally_error *error)
+static void describe_step(const campaign *self, const pass_run *run, char *text, size_t size)
 {
-    if (self->pass_count > 1)
-        tell(self, "pass %u of %s%u", pass + 1, count_qualifier(self), self->pass_count);
-    pass_run run = {.pass = pass};
-    gtally_ending ending = launch(self, &run, error);
+    const gtally_schedule *schedule = &self->schedule;
+    int length = snprintf(text, size, "%s", "");
+    if (run->warming_up)
+        length = snprintf(text, size, "warm-up %u of %u", run->repeat + 1, schedule->warmups);
+    else if (schedule->repeats > 1)
+        length = snprintf(text, size, "repeat %u of %u", run->repeat + 1, schedule->repeats);
+    if (self->pass_count > 1 && !run->warming_up)
+        snprintf(text + length, size - (size_t)length, "%spass %u of %s%u", length ? ", " : "",
+                 run->pass + 1, count_qualifier(self), self->pass_count);
+}
+
+static gtally_ending run_pass(campaign *self, pass_run run, gtally_error *error)
+{
+    char step[96];
+    describe_step(self, &run, step, sizeof step);
+    gtally_ending ending = check_interruption(self, error);
+    if (ending == GTALLY_ENDED_WELL) {
+        if (*step)
+            tell(self, "%s", step);
+        ending = launch(self, &run, error);
+    }
     if (ending == GTALLY_ENDED_WELL)
-        ending = collect(self, &run, error);
+        ending = run.warming_up ? judge_program(self, &run, error) : collect(self, &run, error);
     gtally_scratch_remove(&run.records);
+    if (ending != GTALLY_ENDED_WELL && *step && (self->outcome->saw_work || run.warming_up))
+        gtally_error_format(error, "%s: %s", step, error->message);
 
     if (run.imported.passes && !self->request->layer->rotate &&
-        (pass == 0 || run.imported.passes > self->pass_count)) {
+        (!self->pass_count_seen || run.imported.passes > self->pass_count)) {
         self->pass_count = run.imported.passes;
-        self->pass_count_known = true;
+        self->pass_count_known = self->pass_count_seen = true;
     }
     return ending;
 }
 
-static gtally_ending run_passes(campaign *self, gtally_error *error)
+static gtally_ending run_schedule(campaign *self, gtally_error *error)
 {
-    for (uint32_t pass = 0; pass < self->pass_count; pass++) {
-        gtally_ending ending = check_interruption(self, error);
-        if (ending == GTALLY_ENDED_WELL)
-            ending = run_pass(self, pass, error);
-        if (ending == GTALLY_ENDED_WELL)
-            continue;
-        if (self->pass_count > 1 && self->outcome->saw_work)
-            gtally_error_format(error, "pass %u of %u: %s", pass + 1, self->pass_count,
-                                error->message);
-        return ending;
+    const gtally_schedule *schedule = &self->schedule;
+    const uint32_t first = schedule->shard - 1;
+    if (first >= self->pass_count) {
+        tell(self, "these counters need %u pass%s, so shard %u has none and runs nothing",
+             self->pass_count, self->pass_count == 1 ? "" : "es", schedule->shard);
+        return GTALLY_ENDED_WELL;
     }
-    return GTALLY_ENDED_WELL;
+    announce(self);
+    gtally_ending ending = GTALLY_ENDED_WELL;
+    for (uint32_t i = 0; !ending && i < schedule->warmups; i++)
+        ending = run_pass(self, (pass_run){.pass = first, .repeat = i, .warming_up = true}, error);
+    /* The first pass always runs, so that a shard's repeats are all there. */
+    for (uint32_t i = 0; !ending && i < schedule->repeats; i++) {
+        uint32_t pass = first;
+        do
+            ending = run_pass(self, (pass_run){.pass = pass, .repeat = i}, error);
+        while (!ending && (pass += schedule->shard_count) < self->pass_count);
+    }
+    return ending;
 }
 
 void gtally_measure(const gtally_measurement *measurement, gtally_outcome *outcome)
 {
     const gtally_adapter_plans *plans = measurement->plans;
+    const gtally_schedule *asked = &measurement->schedule;
     *outcome = (gtally_outcome){.ending = GTALLY_ENDED_MEASURING_FAILED};
     campaign self = {
         .request = measurement,
         .outcome = outcome,
+        .schedule = {MAX(asked->repeats, 1), asked->warmups, MAX(asked->shard, 1),
+                     MAX(asked->shard_count, 1)},
         .pass_count = measurement->layer->rotate ? 1 : plans->most_passes,
         .pass_count_known = plans->fewest_passes == plans->most_passes,
     };
-    if (prepare(&self, &outcome->reason) == GTALLY_OK) {
-        announce(&self);
-        outcome->ending = run_passes(&self, &outcome->reason);
-    }
+    if (prepare(&self, &outcome->reason) == GTALLY_OK)
+        outcome->ending = run_schedule(&self, &outcome->reason);
     gtally_scratch_remove(&self.scratch);
     gtally_environment_release(&self.environment);
 }

@@ -1,4 +1,4 @@
-/* Measuring a workload: running it under the layer once for each pass, into one run. */
+/* Measuring a workload: running it under the layer once for each pass and repeat, into one run. */
 #ifndef GTALLY_ANALYSIS_MEASUREMENT_H
 #define GTALLY_ANALYSIS_MEASUREMENT_H
 
@@ -7,7 +7,16 @@
 #include "analysis/workload.h"
 #include "run/writer.h"
 
+/* How often the passes are run, and which of them. Zeroed: all, once. */
+typedef struct gtally_schedule {
+    uint32_t repeats;
+    uint32_t warmups; /* runs before those, whose records are thrown away */
+    uint32_t shard;   /* as in run/shard.h */
+    uint32_t shard_count;
+} gtally_schedule;
+
 typedef struct gtally_measurement {
+    gtally_schedule schedule;
     const gtally_workload *workload;
     const gtally_layer_options *layer;
     const gtally_adapter_plans *plans;

@@ -6,7 +6,8 @@
 
 typedef struct gtally_workload {
     char *const *arguments; /* the program and its arguments, NULL-terminated */
-    /* End the program once the layer's window has closed: by SIGTERM, and by SIGKILL if it stays. */
+    /* End the program once the layer's window has closed: by SIGTERM, and by SIGKILL if it stays.
+     */
     bool exit_after_window;
 } gtally_workload;
 

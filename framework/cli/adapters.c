@@ -36,12 +36,11 @@ static json_t *describe_adapter(gtally_adapter *adapter, uint32_t index)
     json_t *routes = json_array();
     const gtally_route *route;
     for (uint32_t i = 0; (route = gtally_adapter_route(adapter, i)); i++)
-        routes = gtally_json_append(routes,
-                                    json_pack("{so so so so}", "plugin",
-                                              gtally_json_text(route->plugin), "route",
-                                              gtally_json_optional(route->route), "advice",
-                                              gtally_json_optional(route->advice), "problem",
-                                              gtally_json_optional(route->problem)));
+        routes = gtally_json_append(
+            routes, json_pack("{so so so so}", "plugin", gtally_json_text(route->plugin), "route",
+                              gtally_json_optional(route->route), "advice",
+                              gtally_json_optional(route->advice), "problem",
+                              gtally_json_optional(route->problem)));
     const gtally_adapter_info *info = gtally_adapter_describe(adapter);
     /* clang-format off */
     return json_pack("{sI so ss sI sI so so so so so}",

@@ -17,7 +17,9 @@ static int help(int argc, char **argv);
 static const command commands[] = {
     {"stat", gtally_command_stat, "Measure a program and print its counters"},
     {"record", gtally_command_record_run, "Measure a program and keep the run"},
+    {"report", gtally_command_report, "Print a run"},
     {"env", gtally_command_env, "Print the variables that measure a launcher or a service"},
+    {"import", gtally_command_import, "Make a run file of what those variables recorded"},
     {"adapters", gtally_command_adapters, "List the GPUs, and how each is read"},
     {"plugins", gtally_command_plugins, "List the plugins and their targets"},
     {"counters", gtally_command_counters, "List counters, raw events or sets"},

@@ -82,9 +82,10 @@ static int print_document(const gtally_plan *plan, gtally_output *output)
         if (counter->unavailable)
             unavailable = gtally_json_append(unavailable, gtally_json_text(counter->name));
     }
-    return gtally_output_document(output, json_pack("{so so so}", "adapter",
-                                                    gtally_json_text(gtally_plan_adapter(plan)->name),
-                                                    "passes", passes, "unavailable", unavailable));
+    return gtally_output_document(output,
+                                  json_pack("{so so so}", "adapter",
+                                            gtally_json_text(gtally_plan_adapter(plan)->name),
+                                            "passes", passes, "unavailable", unavailable));
 }
 
 static int print_passes(const gtally_plan *plan, gtally_output *output)

@@ -42,9 +42,9 @@ static json_t *describe_targets(const gtally_context *context)
     json_t *list = json_array();
     const gtally_target_info *target;
     for (uint32_t i = 0; (target = gtally_context_target(context, i)); i++)
-        list = gtally_json_append(list,
-                                  json_pack("{so so}", "name", gtally_json_text(target->name),
-                                            "description", gtally_json_optional(target->description)));
+        list = gtally_json_append(list, json_pack("{so so}", "name", gtally_json_text(target->name),
+                                                  "description",
+                                                  gtally_json_optional(target->description)));
     return json_pack("{so}", "targets", list);
 }
 
@@ -112,8 +112,8 @@ int gtally_command_plugins(int argc, char **argv)
     if (exit_status == GTALLY_EXIT_OK && !options.only_targets)
         exit_status = print_plugins(context, output);
     if (exit_status == GTALLY_EXIT_OK &&
-        (options.only_targets ||
-         (gtally_output_format(output) == GTALLY_FORMAT_TABLE && gtally_context_target(context, 0))))
+        (options.only_targets || (gtally_output_format(output) == GTALLY_FORMAT_TABLE &&
+                                  gtally_context_target(context, 0))))
         exit_status = print_targets(context, output);
     gtally_context_destroy(context);
     return gtally_output_close(output, exit_status);

@@ -1,8 +1,10 @@
 #include "cli/commands.h"
 #include "cli/common/arguments.h"
 #include "cli/common/measuring.h"
-#include "cli/common/messages.h"
-#include "report/report.h"
+#include "cli/common/saving.h"
+#include "run/shard.h"
+
+enum { KEY_SHARD = GTALLY_FIRST_LONG_KEY };
 
 typedef struct record_options {
     gtally_measuring measuring;
@@ -12,16 +14,22 @@ typedef struct record_options {
 static error_t parse_option(int key, char *value, struct argp_state *state)
 {
     record_options *options = state->input;
+    gtally_schedule *schedule = &options->measuring.schedule;
+    gtally_error error;
     switch (key) {
     case ARGP_KEY_INIT:
         state->child_inputs[0] = &options->measuring;
+        state->child_inputs[1] = &options->path;
         return 0;
-    case 'o':
-        options->path = value;
+    case KEY_SHARD:
+        gtally_require_option(
+            state, "--shard",
+            gtally_parse_shard(value, &schedule->shard, &schedule->shard_count, &error), &error);
         return 0;
     case ARGP_KEY_END:
-        if (!options->path || strcmp(options->path, "-") == 0)
-            gtally_refuse_usage(state, "name the run file before the program: -o RUN.gtally");
+        if (schedule->shard && options->measuring.layer.options.rotate)
+            gtally_refuse_usage(state, "--rotate takes every pass in one run, so there is nothing "
+                                       "for --shard to share out");
         return 0;
     default:
         return ARGP_ERR_UNKNOWN;
@@ -31,51 +39,18 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 static const struct argp parser = {
     .options =
         (const struct argp_option[]){
-            {"output", 'o', "RUN.gtally", 0, "The run file to write (required)", 0},
+            {"shard", KEY_SHARD, "K/N", 0,
+             "Run only the Kth of N shares of the passes, for 'gputally merge'", 0},
             {0},
         },
     .parser = parse_option,
-    .doc = "Measure a program and keep the run, for 'gputally report'.\vA run that fails never "
-           "replaces a file: what finished is kept beside it. The exit status is the program's, or "
-           "125 if measuring failed.",
-    .children = (const struct argp_child[]){{.argp = &gtally_measuring_argp}, {0}},
+    .doc = "Measure a program and keep the run, for 'gputally report', 'diff' and 'check'.\vA run "
+           "that fails never replaces a file: what finished is kept beside it. The exit status is "
+           "the program's, or 125 if measuring failed.",
+    .children = (const struct argp_child[]){{.argp = &gtally_measuring_argp},
+                                            {.argp = &gtally_run_output_argp},
+                                            {0}},
 };
-
-static gtally_status say_notes(gtally_run_writer *writer, gtally_error *error)
-{
-    gtally_run *run;
-    gtally_status status = gtally_run_writer_read(writer, &run, error);
-    if (status != GTALLY_OK)
-        return status;
-    status = gtally_run_compare_passes(run, error);
-    gtally_report_notes(run, stderr);
-    gtally_run_close(run);
-    return status;
-}
-
-static bool save(const record_options *options, bool failed)
-{
-    gtally_run_writer *writer = options->measuring.writer;
-    const char *saved_path;
-    gtally_error error;
-    const bool saved = gtally_run_writer_save(writer, failed, &saved_path, &error) == GTALLY_OK;
-    if (!saved)
-        gtally_say("%s", error.message);
-    const bool readable = say_notes(writer, &error) == GTALLY_OK;
-    if (!saved)
-        return false;
-    if (!readable)
-        gtally_say("%s", error.message);
-
-    const bool moved = strcmp(saved_path, options->path) != 0;
-    if (moved)
-        gtally_say("%s is left as it was; what finished is in %s", options->path, saved_path);
-    else if (failed)
-        gtally_say("what finished is in %s", saved_path);
-    else if (!options->measuring.quiet)
-        gtally_say("wrote %s", saved_path);
-    return readable && !moved;
-}
 
 int gtally_command_record_run(int argc, char **argv)
 {
@@ -86,8 +61,10 @@ int gtally_command_record_run(int argc, char **argv)
     int exit_status = gtally_measuring_check_output(measuring, options.path);
     if (exit_status == GTALLY_EXIT_OK)
         exit_status = gtally_measuring_run(measuring, options.path);
-    if (measuring->outcome.saw_work && !save(&options, exit_status != GTALLY_EXIT_OK) &&
-        exit_status == GTALLY_EXIT_OK)
+    const bool failed = exit_status != GTALLY_EXIT_OK;
+    /* A shard may have no pass, and merging still needs its file. */
+    if ((!failed || measuring->outcome.saw_work) &&
+        !gtally_save_run(measuring->writer, options.path, failed, measuring->quiet) && !failed)
         exit_status = GTALLY_EXIT_MEASURING;
     gtally_measuring_finish(measuring);
     return exit_status;

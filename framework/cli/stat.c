@@ -58,10 +58,10 @@ static bool print_run(gtally_run *run, stat_options *options)
     gtally_error error;
     int exit_status = gtally_output_open(output);
     if (exit_status == GTALLY_EXIT_OK)
-        exit_status = gtally_exit_for(gtally_report_print(run, &options->query,
-                                                          gtally_output_format(output),
-                                                          output->file, &error),
-                                      &error);
+        exit_status =
+            gtally_exit_for(gtally_report_print(run, &options->query, gtally_output_format(output),
+                                                output->file, &error),
+                            &error);
     exit_status = gtally_output_close(output, exit_status);
     gtally_report_notes(run, stderr);
     return exit_status == GTALLY_EXIT_OK;

@@ -20,7 +20,8 @@ static const char *const spellings[] = {
     "statistics,0,0,1500\nstatistics,0,1,600",
     "STATISTICS,0,Input_Vertices,1.5e3\nstatistics,0,input_primitives,600.0\n",
     "Value,Event,note,Block,Instance\n1500,0,\"a,\nb\",statistics,0\n600,1,,statistics,0\n",
-    ("\xef\xbb\xbf\"block\",\"instance\",\"event\",\"value\"\r\n\"statistics\",\"0\",\"0\",\"1500\"\r\n"
+    ("\xef\xbb\xbf\"block\",\"instance\",\"event\",\"value\"\r\n\"statistics\",\"0\",\"0\","
+     "\"1500\"\r\n"
      "statistics,0,1,600\r\n"),
     "statistics,0,0,1500\rstatistics,0,1,600\r",
     "block;instance;event;value\nstatistics;0;0;1500\nstatistics;0;1;600\n",
@@ -84,7 +85,8 @@ static const struct {
     {"statistics,0,0,\"1,500\"\n", "'1,500' is no number"},
     {"statistics;0;0;1.500\n", "'1.500' is ambiguous"},
     {"statistics,0,1,1\nstatistics,0,0,1,500\n", "raw.csv:2: this row has 5 cells"},
-    {"block,event,value\nstatistics,0,1\n", "raw.csv:1: the header needs one column named 'instance'"},
+    {"block,event,value\nstatistics,0,1\n",
+     "raw.csv:1: the header needs one column named 'instance'"},
     {"My counters\nstatistics,0,0,1\n", "raw.csv:1: the first row is neither"},
     {"statistics,0,0,\"1\n", "never closed"},
 };

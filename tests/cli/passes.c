@@ -10,10 +10,9 @@ static double total(const char *options, const char *program)
 
 START_TEST(stat_prints_what_record_keeps)
 {
-    const char *printed =
-        test_run_ok("gputally stat -c compute.invocations --format csv -- "
-                    "sh -c 'known-work dispatches >/dev/null'")
-            .out;
+    const char *printed = test_run_ok("gputally stat -c compute.invocations --format csv -- "
+                                      "sh -c 'known-work dispatches >/dev/null'")
+                              .out;
     test_run_ok("gputally record -c compute.invocations -o run.gtally known-work dispatches");
     ck_assert_str_eq(test_run_ok("gputally report --format csv run.gtally").out, printed);
     ck_assert_double_eq(cli_reported_total("run.gtally", "compute.invocations"),
@@ -123,8 +122,7 @@ START_TEST(env_switches_the_layer_on)
     test_run_ok("export GPUTALLY_FRAMES=7; "
                 "eval \"$(gputally env -f \"it's.ini\" -c twice 'my $(records)')\" && cd / && "
                 "known-work dispatches");
-    ck_assert_double_eq(cli_reported_total("'my $(records)'", "twice"),
-                        2 * DISPATCHES_INVOCATIONS);
+    ck_assert_double_eq(cli_reported_total("'my $(records)'", "twice"), 2 * DISPATCHES_INVOCATIONS);
 }
 END_TEST
 

@@ -4,7 +4,8 @@
 START_TEST(every_listed_command_has_help_and_is_documented)
 {
     const char *manual = test_run_ok("cat '%s'/docs/*.md", TEST_SOURCE_DIR).out;
-    char *names = test_run_ok("gputally --help | awk '/^  [a-z]/ && $1 != \"help\" {print $1}'").out;
+    char *names =
+        test_run_ok("gputally --help | awk '/^  [a-z]/ && $1 != \"help\" {print $1}'").out;
     test_assert_contains(names, "stat\n");
     for (const char *name = strtok(names, "\n"); name; name = strtok(NULL, "\n")) {
         char usage[64];

@@ -2,6 +2,7 @@
 
 #include "cli/commands.h"
 #include "cli/common/messages.h"
+#include "core/records/settings.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
@@ -51,4 +52,14 @@ void gtally_require_option(const struct argp_state *state, const char *option, g
 {
     if (status != GTALLY_OK)
         gtally_refuse_usage(state, "%s: %s", option, error->message);
+}
+
+uint32_t gtally_require_count(const struct argp_state *state, const char *option, const char *text,
+                              uint32_t least, uint32_t most)
+{
+    uint32_t count = 0;
+    gtally_error error;
+    gtally_require_option(state, option, gtally_parse_count(text, least, most, &count, &error),
+                          &error);
+    return count;
 }

@@ -23,4 +23,8 @@ _Noreturn void gtally_refuse_usage(const struct argp_state *state, const char *f
 void gtally_require_option(const struct argp_state *state, const char *option, gtally_status status,
                            const gtally_error *error);
 
+/* The whole number that `text` is, or else the option is refused. */
+uint32_t gtally_require_count(const struct argp_state *state, const char *option, const char *text,
+                              uint32_t least, uint32_t most);
+
 #endif

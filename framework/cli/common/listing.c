@@ -70,16 +70,3 @@ int gtally_output_document(gtally_output *output, json_t *document)
     json_decref(document);
     return exit_status;
 }
-
-json_t *gtally_json_append(json_t *array, json_t *item)
-{
-    if (json_array_append_new(array, item) == 0)
-        return array;
-    json_decref(array);
-    return NULL;
-}
-
-json_t *gtally_json_optional(const char *text)
-{
-    return text && *text ? gtally_json_text(text) : json_null();
-}

@@ -19,7 +19,8 @@ typedef struct gtally_listing {
 
 /* The parameters for rows of an array of fields, under `key` in JSON. */
 #define GTALLY_LIST_OF(key, array) \
-    ((gtally_printer_params){.list_key = (key), .fields = (array), .field_count = GTALLY_COUNT_OF(array)})
+    ((gtally_printer_params){ \
+        .list_key = (key), .fields = (array), .field_count = GTALLY_COUNT_OF(array)})
 
 gtally_format gtally_output_format(const gtally_output *output);
 
@@ -35,12 +36,6 @@ int gtally_listing_end(gtally_listing *listing);
 /* For nested JSON. Takes over `document`, which is NULL if memory ran out. As the above otherwise.
  */
 int gtally_output_document(gtally_output *output, json_t *document);
-
-/* Takes over both, and gives back the array; NULL if either is NULL or memory runs out. */
-json_t *gtally_json_append(json_t *array, json_t *item);
-
-/* JSON's null for text that is NULL or empty. */
-json_t *gtally_json_optional(const char *text);
 
 /* A list in one cell: appends `item` to `*text`, which starts NULL and which the caller frees. */
 void gtally_listing_join(gtally_listing *listing, char **text, const char *item);

@@ -9,7 +9,7 @@
 
 #include <fnmatch.h>
 
-enum { KEY_EXIT_AFTER_WINDOW = GTALLY_FIRST_LONG_KEY };
+enum { KEY_EXIT_AFTER_WINDOW = GTALLY_FIRST_LONG_KEY, KEY_REPEAT, KEY_WARMUP };
 
 /* The program's name ends our options, with or without a "--" before it. */
 static void take_workload(struct argp_state *state, gtally_workload *workload)
@@ -24,7 +24,6 @@ static void take_workload(struct argp_state *state, gtally_workload *workload)
 
 static error_t parse_option(int key, char *value, struct argp_state *state)
 {
-    (void)value;
     gtally_measuring *measuring = state->input;
     switch (key) {
     case ARGP_KEY_INIT:
@@ -36,10 +35,21 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
     case KEY_EXIT_AFTER_WINDOW:
         measuring->workload.exit_after_window = true;
         return 0;
+    case KEY_REPEAT:
+        measuring->schedule.repeats =
+            gtally_require_count(state, "--repeat", value, 1, GTALLY_MAX_REPEATS);
+        return 0;
+    case KEY_WARMUP:
+        measuring->schedule.warmups =
+            gtally_require_count(state, "--warmup", value, 0, GTALLY_MAX_REPEATS);
+        measuring->warmups_given = true;
+        return 0;
     case ARGP_KEY_ARGS:
         take_workload(state, &measuring->workload);
         return 0;
     case ARGP_KEY_END:
+        if (!measuring->warmups_given && measuring->schedule.repeats > 1)
+            measuring->schedule.warmups = 1;
         if (!measuring->workload.arguments)
             gtally_refuse_usage(state, "name the program to measure: -- PROGRAM [ARGUMENT...]");
         if (measuring->workload.exit_after_window && !measuring->layer.window_ends)
@@ -56,6 +66,10 @@ const struct argp gtally_measuring_argp = {
         (const struct argp_option[]){
             {"exit-after-window", KEY_EXIT_AFTER_WINDOW, NULL, 0,
              "End the program once nothing more will be measured", 0},
+            {"repeat", KEY_REPEAT, "N", 0,
+             "Measure N times; comparing times needs at least 3, and 5 is advised", 0},
+            {"warmup", KEY_WARMUP, "N", 0,
+             "First run N times and keep nothing (default: 1 when repeating, else 0)", 0},
             {"quiet", 'q', NULL, 0, "Show no progress", 0},
             {0},
         },
@@ -145,6 +159,7 @@ int gtally_measuring_run(gtally_measuring *measuring, const char *run_path)
     if (exit_status != GTALLY_EXIT_OK)
         return exit_status;
     const gtally_measurement measurement = {
+        .schedule = measuring->schedule,
         .workload = &measuring->workload,
         .layer = &measuring->layer.options,
         .plans = &measuring->layer.plans,

@@ -11,6 +11,8 @@
 typedef struct gtally_measuring {
     gtally_layer_request layer;
     gtally_workload workload;
+    gtally_schedule schedule;
+    bool warmups_given;
     bool quiet;
 
     gtally_launcher *launcher;

@@ -2,7 +2,6 @@
 
 #include "cli/common/arguments.h"
 #include "cli/common/output.h"
-#include "core/records/settings.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -13,7 +12,7 @@ enum { KEY_ALLOW_INFLATED = GTALLY_FIRST_LONG_KEY, KEY_PASS_SIZE };
 static error_t append_names(const struct argp_state *state, int key, char **list, const char *names)
 {
     if (names[strspn(names, ", \t")] == '\0')
-        gtally_refuse_usage(state, "-%c names nothing: leave it out for the overview", key);
+        gtally_refuse_usage(state, "-%c names nothing: leave it out for the default", key);
     char *joined;
     if (asprintf(&joined, "%s%s%s", *list ? *list : "", *list ? "," : "", names) < 0)
         return ENOMEM;
@@ -25,7 +24,6 @@ static error_t append_names(const struct argp_state *state, int key, char **list
 static error_t parse_option(int key, char *value, struct argp_state *state)
 {
     gtally_selection *selection = state->input;
-    gtally_error error;
     switch (key) {
     case ARGP_KEY_INIT:
         if (state->child_inputs)
@@ -41,9 +39,7 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
         selection->plan_flags |= GTALLY_PLAN_ALLOW_INFLATED;
         return 0;
     case KEY_PASS_SIZE:
-        gtally_require_option(
-            state, "--pass-size",
-            gtally_parse_count(value, 1, UINT32_MAX, &selection->pass_size, &error), &error);
+        selection->pass_size = gtally_require_count(state, "--pass-size", value, 1, UINT32_MAX);
         return 0;
     default:
         return ARGP_ERR_UNKNOWN;
@@ -63,7 +59,7 @@ const struct argp gtally_selection_argp = {
     .options =
         (const struct argp_option[]){
             {"counters", 'c', "NAME,...", 0, "Counters, patterns or 'all' (repeatable)", 0},
-            {"set", 's', "SET,...", 0, "Sets of counters (repeatable; default: overview)", 0},
+            {"set", 's', "SET,...", 0, "Sets of counters (repeatable)", 0},
             {0},
         },
     .parser = parse_option,
@@ -113,6 +109,21 @@ gtally_plan_params gtally_selection_params(const gtally_selection *selection)
         .sets = selection->sets,
         .max_raw_per_pass = selection->pass_size,
     };
+}
+
+gtally_status gtally_selection_apply(const gtally_selection *selection, gtally_run *run,
+                                     gtally_error *error)
+{
+    gtally_definitions *definitions = NULL;
+    const bool chosen = selection->counters || selection->sets;
+    gtally_status status = GTALLY_OK;
+    if (chosen || selection->files.count)
+        status = gtally_selection_load(selection, &definitions, error);
+    const gtally_plan_params params = gtally_selection_params(selection);
+    if (status == GTALLY_OK && chosen)
+        status = gtally_run_reselect(run, definitions, &params, error);
+    gtally_definitions_destroy(definitions);
+    return status;
 }
 
 void gtally_selection_release(gtally_selection *selection)

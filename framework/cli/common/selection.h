@@ -3,6 +3,7 @@
 #define GTALLY_CLI_COMMON_SELECTION_H
 
 #include "core/support/array.h"
+#include "run/run.h"
 
 #include <argp.h>
 #include <gputally/plan.h>
@@ -29,6 +30,10 @@ int gtally_selection_check_output(const gtally_selection *selection, const char 
 
 /* Points into the selection. */
 gtally_plan_params gtally_selection_params(const gtally_selection *selection);
+
+/* Gives a run these counters. With neither -c nor -s it keeps those that were recorded. */
+gtally_status gtally_selection_apply(const gtally_selection *selection, gtally_run *run,
+                                     gtally_error *error);
 
 void gtally_selection_release(gtally_selection *selection);
 

@@ -1,0 +1,66 @@
+#include "cli/common/saving.h"
+
+#include "cli/common/arguments.h"
+#include "cli/common/messages.h"
+#include "report/report.h"
+
+static error_t parse_option(int key, char *value, struct argp_state *state)
+{
+    const char **path = state->input;
+    switch (key) {
+    case 'o':
+        *path = value;
+        return 0;
+    case ARGP_KEY_END:
+        if (!*path || strcmp(*path, "-") == 0)
+            gtally_refuse_usage(state, "name the run file to write, before any program: "
+                                       "-o RUN.gtally");
+        return 0;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+}
+
+const struct argp gtally_run_output_argp = {
+    .options =
+        (const struct argp_option[]){
+            {"output", 'o', "RUN.gtally", 0, "The run file to write (required)", 0},
+            {0},
+        },
+    .parser = parse_option,
+};
+
+static gtally_status say_notes(gtally_run_writer *writer, gtally_error *error)
+{
+    gtally_run *run;
+    gtally_status status = gtally_run_writer_read(writer, &run, error);
+    if (status != GTALLY_OK)
+        return status;
+    status = gtally_run_compare_passes(run, error);
+    gtally_report_notes(run, stderr);
+    gtally_run_close(run);
+    return status;
+}
+
+bool gtally_save_run(gtally_run_writer *writer, const char *path, bool failed, bool quiet)
+{
+    const char *saved_path;
+    gtally_error error;
+    const bool saved = gtally_run_writer_save(writer, failed, &saved_path, &error) == GTALLY_OK;
+    if (!saved)
+        gtally_say("%s", error.message);
+    const bool readable = say_notes(writer, &error) == GTALLY_OK;
+    if (!saved)
+        return false;
+    if (!readable)
+        gtally_say("%s", error.message);
+
+    const bool moved = strcmp(saved_path, path) != 0;
+    if (moved)
+        gtally_say("%s is left as it was; what finished is in %s", path, saved_path);
+    else if (failed)
+        gtally_say("what finished is in %s", saved_path);
+    else if (!quiet)
+        gtally_say("wrote %s", saved_path);
+    return readable && !moved;
+}

@@ -1,0 +1,16 @@
+/* -o RUN, and the last step of the commands that write a run file. */
+#ifndef GTALLY_CLI_COMMON_SAVING_H
+#define GTALLY_CLI_COMMON_SAVING_H
+
+#include "run/writer.h"
+
+#include <argp.h>
+
+/* A required -o. Its input is the `const char *` that gets the path. */
+extern const struct argp gtally_run_output_argp;
+
+/* Saves the run, and says its notes and where it went. `failed` is as for gtally_run_writer_save.
+ * False unless the run is at `path`, and can be read. */
+bool gtally_save_run(gtally_run_writer *writer, const char *path, bool failed, bool quiet);
+
+#endif

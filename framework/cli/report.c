@@ -1,0 +1,113 @@
+#include "report/report.h"
+#include "cli/commands.h"
+#include "cli/common/arguments.h"
+#include "cli/common/listing.h"
+#include "cli/common/messages.h"
+#include "cli/common/selection.h"
+#include "core/support/error.h"
+
+enum { KEY_BY = GTALLY_FIRST_LONG_KEY, KEY_REPEAT };
+
+typedef struct report_options {
+    const char *path;
+    gtally_selection selection;
+    gtally_output output;
+    gtally_query query;
+} report_options;
+
+static error_t parse_option(int key, char *value, struct argp_state *state)
+{
+    report_options *options = state->input;
+    gtally_query *query = &options->query;
+    gtally_error error;
+    switch (key) {
+    case ARGP_KEY_INIT:
+        state->child_inputs[0] = &options->selection;
+        state->child_inputs[1] = &options->output;
+        return 0;
+    case KEY_BY:
+        gtally_require_option(state, "--by", gtally_parse_grouping(value, &query->by, &error),
+                              &error);
+        return 0;
+    case KEY_REPEAT:
+        query->one_repeat = true;
+        query->repeat = gtally_require_count(state, "--repeat", value, 1, UINT32_MAX) - 1;
+        return 0;
+    case ARGP_KEY_ARG:
+        if (options->path)
+            gtally_refuse_usage(state, "name one run; 'gputally diff' compares two");
+        options->path = value;
+        return 0;
+    case ARGP_KEY_NO_ARGS:
+        gtally_refuse_usage(state, "name the run: a run file, or a folder of records");
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+}
+
+static const struct argp parser = {
+    .options =
+        (const struct argp_option[]){
+            {"by", KEY_BY, "ROW", 0,
+             "A row for each total, frame, label, pipeline (the default), submit or event", 0},
+            {"repeat", KEY_REPEAT, "N", 0, "Show only this repeat, from 1, and not their medians",
+             0},
+            {0},
+        },
+    .parser = parse_option,
+    .args_doc = "RUN",
+    .doc =
+        "Print a run.\vWith neither -c nor -s it shows the counters that were recorded. Formulas "
+        "from -f work on any run that has their inputs.",
+    .children = (const struct argp_child[]){{.argp = &gtally_selection_argp},
+                                            {.argp = &gtally_output_argp},
+                                            {0}},
+};
+
+/* Everything that can be refused before the output is touched. */
+static gtally_status prepare(report_options *options, gtally_run **run, gtally_error *error)
+{
+    gtally_status status = gtally_run_open(options->path, run, error);
+    if (status != GTALLY_OK)
+        return status;
+    const gtally_run_facts *facts = gtally_run_describe(*run);
+    if (options->query.repeat >= facts->repeat_count)
+        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "--repeat: the last repeat of %s is %u",
+                           options->path, facts->repeat_count);
+    status = gtally_resolve_grouping(facts->sampling, &options->query.by, error);
+    return status == GTALLY_OK ? gtally_selection_apply(&options->selection, *run, error) : status;
+}
+
+static int print_run(gtally_run *run, report_options *options)
+{
+    gtally_output *output = &options->output;
+    gtally_error error;
+    int exit_status = gtally_output_open(output);
+    if (exit_status == GTALLY_EXIT_OK)
+        exit_status =
+            gtally_exit_for(gtally_report_print(run, &options->query, gtally_output_format(output),
+                                                output->file, &error),
+                            &error);
+    exit_status = gtally_output_close(output, exit_status);
+    gtally_report_notes(run, stderr);
+    return exit_status;
+}
+
+int gtally_command_report(int argc, char **argv)
+{
+    report_options options = {0};
+    gtally_parse_arguments(&parser, argc, argv, &options);
+
+    gtally_run *run = NULL;
+    gtally_error error;
+    int exit_status = gtally_check_distinct(options.output.path, options.path);
+    if (exit_status == GTALLY_EXIT_OK)
+        exit_status = gtally_selection_check_output(&options.selection, options.output.path);
+    if (exit_status == GTALLY_EXIT_OK)
+        exit_status = gtally_exit_for(prepare(&options, &run, &error), &error);
+    if (exit_status == GTALLY_EXIT_OK)
+        exit_status = print_run(run, &options);
+    gtally_run_close(run);
+    gtally_selection_release(&options.selection);
+    return exit_status;
+}
