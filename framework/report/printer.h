@@ -34,7 +34,8 @@ enum {
     GTALLY_FIELD_NOT_IN_TABLE = 1 << 0,
     GTALLY_FIELD_ONLY_IN_TABLE = 1 << 1,
     GTALLY_FIELD_KEY = 1 << 2, /* repeated in each part of a table that is too wide for one */
-    GTALLY_FIELD_WRAP = 1 << 3 /* prose, which a terminal's table folds to fit */
+    GTALLY_FIELD_WRAP = 1 << 3, /* prose, which a terminal's table folds to fit */
+    GTALLY_FIELD_RIGHT = 1 << 4 /* text that a table aligns as it does numbers */
 };
 
 typedef struct gtally_field {
@@ -49,6 +50,7 @@ typedef struct gtally_cell {
     const char *text; /* NULL is the same as `absent` */
     int64_t integer;  /* also a boolean */
     gtally_value value;
+    const char *unit; /* of this value, where its field has none */
     uint32_t indent; /* its depth, where a table shows a tree */
     bool absent;     /* null in JSON, where a counter is left out; blank elsewhere */
 } gtally_cell;

@@ -58,18 +58,14 @@ gtally_status gtally_resolve_grouping(gtally_sampling sampling, gtally_grouping 
                        groupings[defaults[sampling]].name);
 }
 
-/* The whole repeats; or, if there is none, all of them. Returns how many. */
+/* Returns how many. */
 static uint32_t choose_repeats(const gtally_run *run, uint32_t *repeats)
 {
     uint32_t count = 0;
     for (uint32_t i = 0; i < run->facts.repeat_count; i++) {
-        if (run->repeats[i].whole)
+        if (gtally_run_repeat_counts(run, i))
             repeats[count++] = i;
     }
-    if (count)
-        return count;
-    for (; count < run->facts.repeat_count; count++)
-        repeats[count] = count;
     return count;
 }
 

@@ -50,6 +50,9 @@ const gtally_plan *gtally_run_plan(const gtally_run *run, uint32_t index);
 /* Whether a repeat has every pass that the run has, with nothing lost or interrupted. */
 bool gtally_run_repeat_is_whole(const gtally_run *run, uint32_t repeat);
 
+/* Whether a repeat counts towards medians and comparisons: it is whole, or none is. */
+bool gtally_run_repeat_counts(const gtally_run *run, uint32_t repeat);
+
 /* Label 0 is the root, and stands for "no label". A parent comes before its children. */
 typedef struct gtally_run_label {
     const char *name;

@@ -24,6 +24,7 @@ typedef struct gtally_summary {
 typedef struct gtally_measure {
     const char *counter;
     const char *unit;
+    bool repeatable;
     bool exact; /* repeatable, not estimated, and the same in all repeats of each run */
     gtally_summary sides[GTALLY_SIDES];
 } gtally_measure;
@@ -41,7 +42,7 @@ typedef struct gtally_item {
     bool present[GTALLY_SIDES];
     bool shader_changed;
     bool alone; /* it is all of its parent's work in both runs, so the two have equal counters */
-    bool incomparable_times; /* the two runs' adapters differ */
+    bool adapters_differ;
     gtally_measure *measures;
     uint32_t measure_count;
 } gtally_item;
@@ -62,5 +63,22 @@ void gtally_comparison_release(gtally_comparison *comparison);
 
 /* The mean over the repeats. */
 gtally_value gtally_summary_value(const gtally_summary *summary);
+
+/* Whether more of this unit means more work: "count" or "bytes". */
+bool gtally_unit_counts_work(const char *unit);
+
+/* Whether no work has 0 of it: those, and "ns". */
+bool gtally_unit_adds_up(const char *unit);
+
+/* Whether the work can move the counter in either run; and whether both have a value. */
+bool gtally_measure_applies(const gtally_measure *measure);
+bool gtally_measure_has_both(const gtally_measure *measure);
+
+/* Why a noisy counter's change says nothing about the work, as a phrase; NULL if it does. */
+const char *gtally_why_incomparable(const gtally_item *item, const gtally_measure *measure);
+
+/* New less base; `base_weight` is as for gtally_estimate_change. Neither side may be missing. */
+gtally_estimate gtally_measure_change(gtally_family *family, const gtally_measure *measure,
+                                      double base_weight);
 
 #endif

@@ -23,7 +23,6 @@ typedef struct gtally_moments {
 } gtally_moments;
 
 void gtally_moments_add(gtally_moments *moments, double observation);
-double gtally_moments_deviation(const gtally_moments *moments);
 
 /* What Student's t exceeds with probability `tail`, which is below a half. */
 double gtally_student_quantile(double tail, uint32_t degrees);

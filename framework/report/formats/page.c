@@ -77,7 +77,7 @@ static bool add_columns(struct libscols_table *table, const gtally_page *page,
             continue;
         const bool is_word =
             field->type == GTALLY_FIELD_TEXT || field->type == GTALLY_FIELD_BOOLEAN;
-        int flags = is_word ? 0 : SCOLS_FL_RIGHT;
+        int flags = is_word && !(field->flags & GTALLY_FIELD_RIGHT) ? 0 : SCOLS_FL_RIGHT;
         if (terminal && (field->flags & GTALLY_FIELD_WRAP)) {
             flags |= SCOLS_FL_WRAP;
             scols_table_set_termforce(table, SCOLS_TERMFORCE_ALWAYS);

@@ -15,7 +15,7 @@ typedef struct work_group {
 
 typedef struct gatherer {
     gtally_run *run;
-    gtally_grouping by;
+    gtally_grouping by; /* the default: by both label and pipeline */
     gtally_map strata; /* like work, when rotating */
     gtally_map groups;
     gtally_map wholes; /* by plan: what a share of time is a share of */
@@ -45,9 +45,10 @@ static work_group *obtain(gatherer *gather, gtally_map *map, gtally_group_id id)
 
 static gtally_group_id row_id(gtally_grouping by, gtally_group_id id)
 {
-    return (gtally_group_id){id.plan, by == GTALLY_BY_LABEL ? id.label : 0,
-                             by == GTALLY_BY_PIPELINE ? id.pipeline : 0,
-                             by == GTALLY_BY_PIPELINE && !id.pipeline ? id.kind : NULL};
+    const bool by_label = by == GTALLY_BY_LABEL || by == GTALLY_BY_DEFAULT;
+    const bool by_pipeline = by == GTALLY_BY_PIPELINE || by == GTALLY_BY_DEFAULT;
+    return (gtally_group_id){id.plan, by_label ? id.label : 0, by_pipeline ? id.pipeline : 0,
+                             by_pipeline && !id.pipeline ? id.kind : NULL};
 }
 
 static gtally_status add_piece(void *user_data, const gtally_piece *piece, gtally_error *error)
@@ -187,22 +188,83 @@ static gtally_status visit_group(gatherer *gather, const work_group *group,
     return visit(user_data, &row, error);
 }
 
+static gtally_status scan_repeat(gatherer *gather, uint32_t repeat, gtally_error *error)
+{
+    const gtally_status status = gtally_scan_watching_first_use(
+        gather->run, repeat, GTALLY_SCAN_BY_QUEUE, add_piece, gather, error);
+    return status != GTALLY_OK || estimate_from_strata(gather) ? status : GTALLY_FAIL_MEMORY(error);
+}
+
+static gtally_status visit_gathered(gatherer *gather, uint32_t repeat, gtally_row_visitor visit,
+                                    void *user_data, gtally_error *error)
+{
+    if (!add_wholes(gather) || (gather->by == GTALLY_BY_LABEL && !include_children(gather)) ||
+        (gather->by == GTALLY_BY_TOTAL && !complete_totals(gather, &gather->run->repeats[repeat])))
+        return GTALLY_FAIL_MEMORY(error);
+    gtally_status status = GTALLY_OK;
+    for (const work_group *group = NULL;
+         status == GTALLY_OK && (group = gtally_map_next(&gather->groups, group));)
+        status = visit_group(gather, group, visit, user_data, error);
+    return status;
+}
+
+static void release(gatherer *gather)
+{
+    gtally_map_clear(&gather->strata);
+    gtally_map_clear(&gather->groups);
+    gtally_map_clear(&gather->wholes);
+}
+
 gtally_status gtally_visit_groups(gtally_run *run, gtally_grouping by, uint32_t repeat,
                                   gtally_row_visitor visit, void *user_data, gtally_error *error)
 {
     gatherer gather = {.run = run, .by = by};
-    gtally_status status = gtally_scan_watching_first_use(run, repeat, GTALLY_SCAN_BY_QUEUE,
-                                                          add_piece, &gather, error);
-    if (status == GTALLY_OK &&
-        !(estimate_from_strata(&gather) && add_wholes(&gather) &&
-          (by != GTALLY_BY_LABEL || include_children(&gather)) &&
-          (by != GTALLY_BY_TOTAL || complete_totals(&gather, &run->repeats[repeat]))))
-        status = GTALLY_FAIL_MEMORY(error);
-    for (const work_group *group = NULL;
-         status == GTALLY_OK && (group = gtally_map_next(&gather.groups, group));)
-        status = visit_group(&gather, group, visit, user_data, error);
-    gtally_map_clear(&gather.strata);
-    gtally_map_clear(&gather.groups);
-    gtally_map_clear(&gather.wholes);
+    gtally_status status = scan_repeat(&gather, repeat, error);
+    if (status == GTALLY_OK)
+        status = visit_gathered(&gather, repeat, visit, user_data, error);
+    release(&gather);
+    return status;
+}
+
+typedef struct level_relay {
+    gtally_grouping level;
+    gtally_level_visitor visit;
+    void *user_data;
+} level_relay;
+
+static gtally_status relay_row(void *user_data, const gtally_row *row, gtally_error *error)
+{
+    const level_relay *relay = user_data;
+    return relay->visit(relay->user_data, relay->level, row, error);
+}
+
+static gtally_status visit_coarser(const gatherer *finest, uint32_t repeat, level_relay relay,
+                                   gtally_error *error)
+{
+    gatherer gather = {.run = finest->run, .by = relay.level};
+    bool ok = true;
+    for (const work_group *group = NULL; ok && (group = gtally_map_next(&finest->groups, group));)
+        ok = add_to(&gather, &gather.groups, row_id(gather.by, group->id), group);
+    const gtally_status status =
+        ok ? visit_gathered(&gather, repeat, relay_row, &relay, error) : GTALLY_FAIL_MEMORY(error);
+    release(&gather);
+    return status;
+}
+
+gtally_status gtally_run_levels(gtally_run *run, uint32_t repeat, gtally_sampling sampling,
+                                gtally_level_visitor visit, void *user_data, gtally_error *error)
+{
+    gatherer finest = {.run = run};
+    gtally_status status = scan_repeat(&finest, repeat, error);
+    if (status == GTALLY_OK && sampling == GTALLY_SAMPLE_EVENTS)
+        status = visit_gathered(&finest, repeat, relay_row,
+                                &(level_relay){GTALLY_BY_PIPELINE, visit, user_data}, error);
+    if (status == GTALLY_OK && sampling != GTALLY_SAMPLE_SUBMITS)
+        status =
+            visit_coarser(&finest, repeat, (level_relay){GTALLY_BY_LABEL, visit, user_data}, error);
+    if (status == GTALLY_OK)
+        status =
+            visit_coarser(&finest, repeat, (level_relay){GTALLY_BY_TOTAL, visit, user_data}, error);
+    release(&finest);
     return status;
 }

@@ -155,6 +155,11 @@ bool gtally_run_repeat_is_whole(const gtally_run *run, uint32_t repeat)
     return repeat < run->facts.repeat_count && run->repeats[repeat].whole;
 }
 
+bool gtally_run_repeat_counts(const gtally_run *run, uint32_t repeat)
+{
+    return !run->has_whole_repeat || gtally_run_repeat_is_whole(run, repeat);
+}
+
 const gtally_run_label *gtally_run_label_at(const gtally_run *run, uint32_t label)
 {
     return label < run->labels.count ? &run->labels.items[label] : NULL;

@@ -38,6 +38,7 @@ struct gtally_run {
     GTALLY_ARRAY(gtally_run_command) commands;
     GTALLY_ARRAY(gtally_launch) launches; /* by repeat, then pass */
     gtally_repeat *repeats;
+    bool has_whole_repeat;
     GTALLY_ARRAY(gtally_run_note) notes;
     gtally_map texts; /* owns every string above */
     uint32_t listed_partings;

@@ -171,6 +171,7 @@ static bool index_repeats(gtally_run *run)
     for (uint32_t i = 0; i < run->facts.repeat_count; i++) {
         run->repeats[i].whole &= run->repeats[i].launch_count == most_launches;
         run->facts.complete &= run->repeats[i].whole;
+        run->has_whole_repeat |= run->repeats[i].whole;
     }
     return true;
 }
