@@ -15,10 +15,13 @@ enum {
 };
 
 int gtally_command_adapters(int argc, char **argv);
+int gtally_command_check(int argc, char **argv);
 int gtally_command_counters(int argc, char **argv);
 int gtally_command_derive(int argc, char **argv);
+int gtally_command_diff(int argc, char **argv);
 int gtally_command_env(int argc, char **argv);
 int gtally_command_import(int argc, char **argv);
+int gtally_command_merge(int argc, char **argv);
 int gtally_command_plan(int argc, char **argv);
 int gtally_command_plugins(int argc, char **argv);
 int gtally_command_record_run(int argc, char **argv);

@@ -1,7 +1,5 @@
-#include "analysis/launcher.h"
 #include "cli/commands.h"
 #include "cli/common/arguments.h"
-#include "cli/common/messages.h"
 #include "cli/common/saving.h"
 
 typedef struct import_options {
@@ -36,25 +34,20 @@ static const struct argp parser = {
     .children = (const struct argp_child[]){{.argp = &gtally_run_output_argp}, {0}},
 };
 
+static gtally_status import(void *user_data, gtally_run_writer *writer, bool *failed,
+                            gtally_error *error)
+{
+    const import_options *options = user_data;
+    gtally_import_summary summary;
+    const gtally_status status =
+        gtally_run_writer_import_measured(writer, options->folder, &summary, error);
+    *failed = summary.failed;
+    return status;
+}
+
 int gtally_command_import(int argc, char **argv)
 {
     import_options options = {0};
     gtally_parse_arguments(&parser, argc, argv, &options);
-
-    gtally_launcher *signals = NULL; /* held back, so that no temporary file is left */
-    gtally_run_writer *writer = NULL;
-    gtally_import_summary summary = {0};
-    gtally_error error;
-    gtally_status status = gtally_launcher_create(&signals, &error);
-    if (status == GTALLY_OK)
-        status = gtally_run_writer_create(options.path, NULL, &writer, &error);
-    if (status == GTALLY_OK)
-        status = gtally_run_writer_import_measured(writer, options.folder, &summary, &error);
-    int exit_status = gtally_exit_for(status, &error);
-    if (exit_status == GTALLY_EXIT_OK &&
-        (!gtally_save_run(writer, options.path, summary.failed, false) || summary.failed))
-        exit_status = GTALLY_EXIT_MEASURING;
-    gtally_run_writer_destroy(writer);
-    gtally_launcher_destroy(signals);
-    return exit_status;
+    return gtally_write_run(options.path, import, &options);
 }

@@ -89,6 +89,9 @@ gtally_status gtally_print_json(FILE *out, const json_t *document, gtally_error 
 /* Takes over both, and gives back the array; NULL if either is NULL or memory runs out. */
 json_t *gtally_json_append(json_t *array, json_t *item);
 
+/* The same for an object's member. */
+json_t *gtally_json_with(json_t *object, const char *key, json_t *value);
+
 /* JSON's null for text that is NULL or empty. */
 json_t *gtally_json_optional(const char *text);
 

@@ -24,6 +24,11 @@ void gtally_run_close(gtally_run *run);
 gtally_status gtally_run_reselect(gtally_run *run, const gtally_definitions *definitions,
                                   const gtally_plan_params *params, gtally_error *error);
 
+/* The same for one plan, which stays as it was after a failure. */
+gtally_status gtally_run_reselect_plan(gtally_run *run, uint32_t index,
+                                       const gtally_definitions *definitions,
+                                       const gtally_plan_params *params, gtally_error *error);
+
 typedef struct gtally_run_facts {
     const char *name; /* the file's, for messages */
     const char *command;

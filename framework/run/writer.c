@@ -3,6 +3,7 @@
 #include "core/records/environment.h"
 #include "core/support/error.h"
 #include "run/import/folder.h"
+#include "run/merge/merge.h"
 #include "run/read/contents.h"
 #include "run/store/schema.h"
 
@@ -175,6 +176,24 @@ gtally_status gtally_run_writer_note(gtally_run_writer *writer, uint32_t severit
     return settle(writer, error);
 }
 
+static gtally_status finish(gtally_run_writer *writer, gtally_error *error)
+{
+    if (!writer->finished)
+        gtally_store_finish(&writer->store);
+    writer->finished = true;
+    return store_status(writer, error);
+}
+
+gtally_status gtally_run_writer_merge(gtally_run_writer *writer, const char *const *paths,
+                                      size_t count, bool allow_diverged, gtally_error *error)
+{
+    if (!writer->temporary || writer->history.started)
+        return GTALLY_FAIL(error, GTALLY_ERROR_STATE, "merging needs a new writer with a file");
+    const gtally_status status =
+        gtally_merge_runs(&writer->store, writer->temporary, paths, count, allow_diverged, error);
+    return writer->store.result == SQLITE_OK ? status : store_status(writer, error);
+}
+
 gtally_status gtally_run_writer_set_shard(gtally_run_writer *writer, uint32_t shard,
                                           uint32_t shard_count, gtally_error *error)
 {
@@ -182,14 +201,6 @@ gtally_status gtally_run_writer_set_shard(gtally_run_writer *writer, uint32_t sh
     snprintf(text, sizeof text, "%u/%u", shard, shard_count);
     gtally_store_set_fact(&writer->store, "shard", text);
     return settle(writer, error);
-}
-
-static gtally_status finish(gtally_run_writer *writer, gtally_error *error)
-{
-    if (!writer->finished)
-        gtally_store_finish(&writer->store);
-    writer->finished = true;
-    return store_status(writer, error);
 }
 
 /* That of the file which it replaces, or else what any new file would get. */

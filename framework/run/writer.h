@@ -46,6 +46,12 @@ gtally_status gtally_run_writer_import_measured(gtally_run_writer *writer, const
                                                 gtally_import_summary *summary,
                                                 gtally_error *error);
 
+/* Fills an empty writer from run files: all the shards of one run, in any order; or whole runs of
+ * one workload, which become its repeats. An error names the file that does not belong. Shards
+ * that did different work are refused too, unless `allow_diverged` is set. */
+gtally_status gtally_run_writer_merge(gtally_run_writer *writer, const char *const *paths,
+                                      size_t count, bool allow_diverged, gtally_error *error);
+
 /* Says that the run has only this share of the passes. */
 gtally_status gtally_run_writer_set_shard(gtally_run_writer *writer, uint32_t shard,
                                           uint32_t shard_count, gtally_error *error);

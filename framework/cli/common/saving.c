@@ -1,5 +1,7 @@
 #include "cli/common/saving.h"
 
+#include "analysis/launcher.h"
+#include "cli/commands.h"
 #include "cli/common/arguments.h"
 #include "cli/common/messages.h"
 #include "report/report.h"
@@ -63,4 +65,26 @@ bool gtally_save_run(gtally_run_writer *writer, const char *path, bool failed, b
     else if (!quiet)
         gtally_say("wrote %s", saved_path);
     return readable && !moved;
+}
+
+int gtally_write_run(const char *path, gtally_run_filler fill, void *user_data)
+{
+    gtally_launcher *signals = NULL;
+    gtally_run_writer *writer = NULL;
+    bool failed = false;
+    gtally_error error;
+    gtally_status status = gtally_launcher_create(&signals, &error);
+    if (status == GTALLY_OK)
+        status = gtally_run_writer_create(path, NULL, &writer, &error);
+    if (status == GTALLY_OK)
+        status = fill(user_data, writer, &failed, &error);
+    int exit_status = gtally_exit_for(status, &error);
+    if (exit_status == GTALLY_EXIT_OK && gtally_launcher_interruption(signals))
+        exit_status = gtally_complain(GTALLY_EXIT_SIGNAL_BASE + gtally_launcher_interruption(signals),
+                                      "interrupted: %s was not written", path);
+    if (exit_status == GTALLY_EXIT_OK && (!gtally_save_run(writer, path, failed, false) || failed))
+        exit_status = GTALLY_EXIT_MEASURING;
+    gtally_run_writer_destroy(writer);
+    gtally_launcher_destroy(signals);
+    return exit_status;
 }

@@ -13,4 +13,12 @@ extern const struct argp gtally_run_output_argp;
  * False unless the run is at `path`, and can be read. */
 bool gtally_save_run(gtally_run_writer *writer, const char *path, bool failed, bool quiet);
 
+/* Fills a writer. `*failed` says that the run is worth keeping though something was lost. */
+typedef gtally_status (*gtally_run_filler)(void *user_data, gtally_run_writer *writer, bool *failed,
+                                           gtally_error *error);
+
+/* Creates, fills and saves a run, and leaves no temporary file whatever signal comes. Returns the
+ * exit status, having said what went wrong. */
+int gtally_write_run(const char *path, gtally_run_filler fill, void *user_data);
+
 #endif

@@ -112,6 +112,7 @@ static void name_item(gtally_comparison *comparison, gtally_item *item, node_pai
     const gtally_node *node = pair.sides[side];
     item->level = node->level;
     item->name = node->name;
+    item->adapter = gtally_plan_adapter(node->plan)->name;
     item->label = item->parent ? item->parent->label : "";
     if (node->level == GTALLY_BY_LABEL)
         item->label = gtally_arena_text(&comparison->arena,
@@ -132,7 +133,7 @@ static bool is_alone(node_pair parents, node_pair pair)
 {
     for (int side = 0; side < GTALLY_SIDES; side++) {
         const gtally_node *parent = parents.sides[side];
-        if (parent && (!parent->plan || !pair.sides[side] ||
+        if (parent && (!pair.sides[side] ||
                        parent->summaries[0].moments.mean !=
                            pair.sides[side]->summaries[0].moments.mean))
             return false;
@@ -140,9 +141,9 @@ static bool is_alone(node_pair parents, node_pair pair)
     return true;
 }
 
-static bool add_children(builder *build, const gtally_item *parent, node_pair parents);
+static bool add_children(builder *build, gtally_item *parent, node_pair parents);
 
-static bool add_item(builder *build, const gtally_item *parent, node_pair parents, node_pair pair)
+static bool add_item(builder *build, gtally_item *parent, node_pair parents, node_pair pair)
 {
     gtally_comparison *comparison = build->comparison;
     if (!parent && !pair_counters(build, pair))
@@ -156,18 +157,21 @@ static bool add_item(builder *build, const gtally_item *parent, node_pair parent
         .parent = parent,
         .depth = parent ? parent->depth + 1 : 0,
         .present = {pair.sides[GTALLY_BASE] != NULL, pair.sides[GTALLY_NEW] != NULL},
-        .alone = is_alone(parents, pair),
         .measures = measures,
         .measure_count = (uint32_t)build->counters.count,
     };
     name_item(comparison, item, pair);
+    if (!parent)
+        comparison->adapter_count++;
+    else if (is_alone(parents, pair))
+        parent->only_child = item;
     for (uint32_t i = 0; i < item->measure_count; i++)
         measures[i] = measure_of(build, &build->counters.items[i], pair);
     return !comparison->arena.failed && add_children(build, item, pair);
 }
 
 /* In the new run's order, and then what was removed. */
-static bool add_children(builder *build, const gtally_item *parent, node_pair parents)
+static bool add_children(builder *build, gtally_item *parent, node_pair parents)
 {
     gtally_node *base = parents.sides[GTALLY_BASE];
     gtally_node *changed = parents.sides[GTALLY_NEW];
@@ -242,11 +246,12 @@ const char *gtally_why_incomparable(const gtally_item *item, const gtally_measur
     return unlike & GTALLY_INFLATED ? "one time is inflated and the other clean" : NULL;
 }
 
-gtally_estimate gtally_measure_change(gtally_family *family, const gtally_measure *measure,
-                                      double base_weight)
+gtally_estimate gtally_estimate_measure(gtally_family *family, const gtally_measure *measure,
+                                        bool of_change, double base_weight)
 {
-    const gtally_moments *base = &measure->sides[GTALLY_BASE].moments;
+    const gtally_moments *base = of_change ? &measure->sides[GTALLY_BASE].moments : NULL;
     const gtally_moments *changed = &measure->sides[GTALLY_NEW].moments;
-    return measure->exact ? (gtally_estimate){.value = changed->mean - base->mean, .bounded = true}
-                          : gtally_estimate_change(family, base, changed, base_weight);
+    if (measure->exact)
+        return (gtally_estimate){.value = changed->mean - (base ? base->mean : 0), .bounded = true};
+    return gtally_estimate_change(family, base, changed, base_weight);
 }

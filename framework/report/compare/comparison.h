@@ -34,6 +34,9 @@ typedef struct gtally_measure {
 typedef struct gtally_item {
     gtally_grouping level;            /* GTALLY_BY_TOTAL, GTALLY_BY_LABEL or GTALLY_BY_PIPELINE */
     const struct gtally_item *parent; /* NULL for a total */
+    /* The one that is all of its work in both runs, so that the two have equal counters; or NULL. */
+    const struct gtally_item *only_child;
+    const char *adapter;
     uint32_t depth;                   /* 0 for a total */
     const char *label;                /* the path; "" outside all labels */
     /* The adapter's, the label's own, or the pipeline's; for work with none, "(copy)" and so on. */
@@ -41,7 +44,6 @@ typedef struct gtally_item {
     const char *former_name; /* in the base run, if it was another; otherwise NULL */
     bool present[GTALLY_SIDES];
     bool shader_changed;
-    bool alone; /* it is all of its parent's work in both runs, so the two have equal counters */
     bool adapters_differ;
     gtally_measure *measures;
     uint32_t measure_count;
@@ -51,6 +53,7 @@ typedef struct gtally_item {
 typedef struct gtally_comparison {
     gtally_run *runs[GTALLY_SIDES];
     uint32_t repeats[GTALLY_SIDES];      /* that were used */
+    uint32_t adapter_count;
     GTALLY_ARRAY(gtally_item *) items;   /* as a tree: each is followed by all that is inside it */
     GTALLY_ARRAY(const char *) cautions; /* how the runs differ besides their work */
     gtally_arena arena;
@@ -77,8 +80,9 @@ bool gtally_measure_has_both(const gtally_measure *measure);
 /* Why a noisy counter's change says nothing about the work, as a phrase; NULL if it does. */
 const char *gtally_why_incomparable(const gtally_item *item, const gtally_measure *measure);
 
-/* New less base; `base_weight` is as for gtally_estimate_change. Neither side may be missing. */
-gtally_estimate gtally_measure_change(gtally_family *family, const gtally_measure *measure,
-                                      double base_weight);
+/* New less base, or else the new value itself; neither may be missing. `base_weight` is as for
+ * gtally_estimate_change. */
+gtally_estimate gtally_estimate_measure(gtally_family *family, const gtally_measure *measure,
+                                        bool of_change, double base_weight);
 
 #endif

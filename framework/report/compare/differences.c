@@ -38,7 +38,7 @@ static uint64_t count_intervals(const gtally_comparison *comparison)
     uint64_t count = 0;
     for (size_t i = 0; i < comparison->items.count; i++) {
         const gtally_item *item = comparison->items.items[i];
-        for (uint32_t each = 0; !item->alone && each < item->measure_count; each++)
+        for (uint32_t each = 0; !item->only_child && each < item->measure_count; each++)
             count += !item->measures[each].exact && gtally_measure_has_both(&item->measures[each]);
     }
     return count;
@@ -58,7 +58,7 @@ gtally_status gtally_visit_differences(const gtally_comparison *comparison,
             if (!gtally_measure_applies(difference.measure))
                 continue;
             if (gtally_measure_has_both(difference.measure))
-                difference.change = gtally_measure_change(&family, difference.measure, 1);
+                difference.change = gtally_estimate_measure(&family, difference.measure, true, 1);
             difference.trend = trend_of(&difference);
             status = visit(user_data, &difference, error);
         }

@@ -25,6 +25,14 @@ json_t *gtally_json_append(json_t *array, json_t *item)
     return NULL;
 }
 
+json_t *gtally_json_with(json_t *object, const char *key, json_t *value)
+{
+    if (json_object_set_new(object, key, value) == 0)
+        return object;
+    json_decref(object);
+    return NULL;
+}
+
 json_t *gtally_json_optional(const char *text)
 {
     return text && *text ? gtally_json_text(text) : json_null();

@@ -30,15 +30,10 @@ static void end_text(paged_table *table)
     table->text_count++;
 }
 
-static bool unit_needs_naming(const char *unit)
-{
-    return unit && *unit && strcmp(unit, "count") != 0 && !gtally_quantity_shows_unit(unit);
-}
-
 static void add_heading(paged_table *table, const gtally_field *field)
 {
     gtally_print_text(table->texts, field->name);
-    if (unit_needs_naming(field->unit)) {
+    if (gtally_unit_needs_naming(field->unit)) {
         fputs(" (", table->texts);
         gtally_print_text(table->texts, field->unit);
         putc(')', table->texts);
@@ -70,7 +65,7 @@ static void add_sideways(paged_table *table, const gtally_field *field, const gt
     gtally_print_text(table->texts, field->name);
     end_text(table);
     add_cell(table, field, cell);
-    gtally_print_text(table->texts, unit_needs_naming(field->unit) ? field->unit : "");
+    gtally_print_text(table->texts, gtally_unit_needs_naming(field->unit) ? field->unit : "");
     end_text(table);
 }
 

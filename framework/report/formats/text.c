@@ -97,14 +97,19 @@ static void put_time(FILE *out, double time_ns)
     fprintf(out, "%.4g ns", time_ns);
 }
 
-bool gtally_quantity_shows_unit(const char *unit)
+static bool shows_unit(const char *unit)
 {
     return unit && (strcmp(unit, "ns") == 0 || strcmp(unit, "%") == 0);
 }
 
+bool gtally_unit_needs_naming(const char *unit)
+{
+    return unit && *unit && strcmp(unit, "count") != 0 && !shows_unit(unit);
+}
+
 void gtally_put_quantity(FILE *out, double number, const char *unit)
 {
-    if (!gtally_quantity_shows_unit(unit))
+    if (!shows_unit(unit))
         (gtally_is_whole(number) ? gtally_put_number : put_rounded)(out, number);
     else if (*unit == '%')
         fprintf(out, "%.1f%%", number);

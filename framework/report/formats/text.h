@@ -22,8 +22,8 @@ void gtally_put_number(FILE *out, double number);
 /* For people: times in the unit that suits them, whole numbers exactly, and others rounded. */
 void gtally_put_quantity(FILE *out, double number, const char *unit);
 
-/* Whether gtally_put_quantity writes this unit. */
-bool gtally_quantity_shows_unit(const char *unit);
+/* Whether a reader must be told this unit, which gtally_put_quantity does not write. */
+bool gtally_unit_needs_naming(const char *unit);
 
 static inline bool gtally_is_partial(gtally_value value)
 {

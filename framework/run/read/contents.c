@@ -116,9 +116,10 @@ void gtally_run_close(gtally_run *run)
     free(run);
 }
 
-static gtally_status reselect_one(gtally_calculator *stored, const gtally_definitions *definitions,
+gtally_status gtally_run_reselect_plan(gtally_run *run, uint32_t index, const gtally_definitions *definitions,
                                   const gtally_plan_params *params, gtally_error *error)
 {
+    gtally_calculator *stored = &run->plans.items[index];
     gtally_plan *plan = NULL;
     gtally_status status = gtally_plan_reselect(stored->plan, definitions, params, &plan, error);
     if (status != GTALLY_OK)
@@ -136,7 +137,7 @@ gtally_status gtally_run_reselect(gtally_run *run, const gtally_definitions *def
 {
     gtally_status status = GTALLY_OK;
     for (size_t i = 0; status == GTALLY_OK && i < run->plans.count; i++)
-        status = reselect_one(&run->plans.items[i], definitions, params, error);
+        status = gtally_run_reselect_plan(run, (uint32_t)i, definitions, params, error);
     return status;
 }
 

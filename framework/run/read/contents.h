@@ -42,6 +42,8 @@ struct gtally_run {
     GTALLY_ARRAY(gtally_run_note) notes;
     gtally_map texts; /* owns every string above */
     uint32_t listed_partings;
+    uint32_t first_parted_pass;
+    const char *first_parting; /* its note; NULL while there is none */
     bool noted_first_use;
     GTALLY_ARRAY(char) label_path; /* with room for the longest */
 };

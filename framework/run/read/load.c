@@ -136,10 +136,30 @@ static gtally_status load_launch(void *user_data, sqlite3_stmt *row, gtally_erro
     return kept(GTALLY_APPEND(&run->launches, launch), error);
 }
 
+static gtally_status refuse_computed(void *user_data, sqlite3_stmt *row, gtally_error *error)
+{
+    enum { HIDDEN = 6 };
+    return sqlite3_column_int(row, HIDDEN)
+               ? gtally_run_damaged(user_data, "a column is a formula, which is never run", error)
+               : GTALLY_OK;
+}
+
+/* Views and triggers are switched off, which SQLite cannot do for generated columns. */
+static gtally_status inspect_table(void *user_data, sqlite3_stmt *row, gtally_error *error)
+{
+    char *sql = sqlite3_mprintf("PRAGMA table_xinfo(%Q)", sqlite3_column_text(row, 0));
+    const gtally_status status =
+        sql ? gtally_run_select(user_data, sql, NULL, refuse_computed, user_data, error)
+            : GTALLY_FAIL_MEMORY(error);
+    sqlite3_free(sql);
+    return status;
+}
+
 static const struct {
     const char *sql;
     gtally_sql_visitor load;
 } tables[] = {
+    {"SELECT name FROM sqlite_schema WHERE lower(type) = 'table'", inspect_table},
     {"SELECT name, value FROM facts", load_fact},
     {"SELECT severity, text FROM notes ORDER BY id", load_note},
     {"SELECT id, json FROM plans ORDER BY id", load_plan},

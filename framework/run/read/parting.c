@@ -74,6 +74,10 @@ gtally_status gtally_note_parting(const gtally_join *join, gtally_strand *strand
         work->process, work->device, work->queue, parting->submit, parting->position,
         join->strands[0].pass + 1, led.text, strand->pass + 1, followed.text,
         consequence(strand, parting));
+    if (!run->first_parting && run->notes.count > notes_before) {
+        run->first_parting = run->notes.items[notes_before].text;
+        run->first_parted_pass = strand->pass;
+    }
     run->listed_partings += run->notes.count > notes_before;
     return status;
 }

@@ -37,7 +37,7 @@ static const char settings[] = "PRAGMA journal_mode = MEMORY; PRAGMA synchronous
 static const char keep_room[] = "INSERT INTO facts VALUES ('room', zeroblob(16384))";
 static const char free_room[] = "DELETE FROM facts WHERE name = 'room'";
 
-static void check(gtally_store *store, int result)
+void gtally_store_check(gtally_store *store, int result)
 {
     if (store->result == SQLITE_OK && result != SQLITE_OK && result != SQLITE_DONE) {
         store->result = result;
@@ -48,12 +48,12 @@ static void check(gtally_store *store, int result)
 static void execute(gtally_store *store, const char *sql)
 {
     if (store->result == SQLITE_OK)
-        check(store, sqlite3_exec(store->database, sql, NULL, NULL, NULL));
+        gtally_store_check(store, sqlite3_exec(store->database, sql, NULL, NULL, NULL));
 }
 
 void gtally_store_lack_memory(gtally_store *store)
 {
-    check(store, SQLITE_NOMEM);
+    gtally_store_check(store, SQLITE_NOMEM);
 }
 
 const char *gtally_store_problem(const gtally_store *store)
@@ -67,13 +67,13 @@ const char *gtally_store_problem(const gtally_store *store)
 void gtally_store_create(gtally_store *store, const char *path)
 {
     *store = (gtally_store){0};
-    check(store, sqlite3_open_v2(path, &store->database,
+    gtally_store_check(store, sqlite3_open_v2(path, &store->database,
                                  SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, "unix-none"));
     execute(store, settings);
     execute(store, gtally_run_schema);
     execute(store, keep_room);
     for (int table = 0; table < GTALLY_TABLE_COUNT && store->result == SQLITE_OK; table++)
-        check(store, sqlite3_prepare_v2(store->database, inserts[table].sql, -1,
+        gtally_store_check(store, sqlite3_prepare_v2(store->database, inserts[table].sql, -1,
                                         &store->inserts[table], NULL));
 }
 
@@ -101,12 +101,12 @@ int64_t gtally_store_add(gtally_store *store, gtally_table table, const gtally_c
         sqlite3_bind_int64(insert, place++, row->numbers[i]);
     for (size_t i = 0; i < GTALLY_COUNT_OF(row->texts) && row->texts[i]; i++) {
         char *text = gtally_utf8_repair(row->texts[i]);
-        check(store, text ? sqlite3_bind_text(insert, place++, text, -1, free) : SQLITE_NOMEM);
+        gtally_store_check(store, text ? sqlite3_bind_text(insert, place++, text, -1, free) : SQLITE_NOMEM);
     }
     if (row->blob)
-        check(store, sqlite3_bind_blob64(insert, place, row->blob, row->blob_bytes, SQLITE_STATIC));
+        gtally_store_check(store, sqlite3_bind_blob64(insert, place, row->blob, row->blob_bytes, SQLITE_STATIC));
     if (store->result == SQLITE_OK)
-        check(store, sqlite3_step(insert));
+        gtally_store_check(store, sqlite3_step(insert));
     sqlite3_reset(insert);
     return id;
 }

@@ -74,6 +74,9 @@ void gtally_store_recover(gtally_store *store);
 /* Ends the last stage. */
 void gtally_store_finish(gtally_store *store);
 
+/* Keeps the first of SQLite's results that is a failure. */
+void gtally_store_check(gtally_store *store, int result);
+
 /* For a failed allocation. */
 void gtally_store_lack_memory(gtally_store *store);
 

@@ -1,0 +1,92 @@
+#include "cli/commands.h"
+#include "cli/common/arguments.h"
+#include "cli/common/listing.h"
+#include "cli/common/messages.h"
+#include "cli/common/run_pair.h"
+#include "report/compare/print.h"
+
+enum { KEY_BY = GTALLY_FIRST_LONG_KEY, KEY_ALL };
+
+typedef struct diff_options {
+    gtally_run_pair pair;
+    gtally_output output;
+    gtally_diff_params params;
+} diff_options;
+
+static error_t parse_option(int key, char *value, struct argp_state *state)
+{
+    diff_options *options = state->input;
+    gtally_grouping *level = &options->params.level;
+    switch (key) {
+    case ARGP_KEY_INIT:
+        state->child_inputs[0] = &options->pair;
+        state->child_inputs[1] = &options->output;
+        return 0;
+    case KEY_BY:
+        if (gtally_parse_grouping(value, level, NULL) != GTALLY_OK ||
+            (*level != GTALLY_BY_TOTAL && *level != GTALLY_BY_LABEL && *level != GTALLY_BY_PIPELINE))
+            gtally_refuse_usage(state, "--by: runs are matched by total, label or pipeline, not '%s'",
+                                value);
+        return 0;
+    case KEY_ALL:
+        options->params.all = true;
+        return 0;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+}
+
+static const struct argp parser = {
+    .options =
+        (const struct argp_option[]){
+            {"by", KEY_BY, "LEVEL", 0, "Only the total, each label, or each pipeline under a label",
+             0},
+            {"all", KEY_ALL, NULL, 0, "In a table, show what is the same too", 0},
+            {0},
+        },
+    .parser = parse_option,
+    .doc = "Show what changed between two runs.\vThe exit status is 0 whatever changed: 'gputally "
+           "check' judges.",
+    .children = (const struct argp_child[]){{.argp = &gtally_run_pair_argp},
+                                            {.argp = &gtally_output_argp},
+                                            {0}},
+};
+
+static gtally_status compare(diff_options *options, gtally_error *error)
+{
+    gtally_status status = gtally_run_pair_open(&options->pair, error);
+    for (int side = 0; status == GTALLY_OK && options->params.level && side < GTALLY_SIDES; side++)
+        status = gtally_resolve_grouping(gtally_run_describe(options->pair.runs[side])->sampling,
+                                         &options->params.level, error);
+    return status == GTALLY_OK ? gtally_run_pair_compare(&options->pair, error) : status;
+}
+
+static int print(diff_options *options)
+{
+    gtally_output *output = &options->output;
+    options->params.format = gtally_output_format(output);
+    gtally_error error;
+    int exit_status = gtally_output_open(output);
+    if (exit_status == GTALLY_EXIT_OK)
+        exit_status = gtally_exit_for(gtally_print_differences(&options->pair.comparison,
+                                                               &options->params, output->file, &error),
+                                      &error);
+    if (options->params.format == GTALLY_FORMAT_CSV)
+        gtally_run_pair_say_cautions(&options->pair);
+    return gtally_output_close(output, exit_status);
+}
+
+int gtally_command_diff(int argc, char **argv)
+{
+    diff_options options = {0};
+    gtally_parse_arguments(&parser, argc, argv, &options);
+
+    gtally_error error;
+    int exit_status = gtally_run_pair_check_output(&options.pair, options.output.path);
+    if (exit_status == GTALLY_EXIT_OK)
+        exit_status = gtally_exit_for(compare(&options, &error), &error);
+    if (exit_status == GTALLY_EXIT_OK)
+        exit_status = print(&options);
+    gtally_run_pair_close(&options.pair);
+    return exit_status;
+}

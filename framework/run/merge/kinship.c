@@ -1,0 +1,130 @@
+#include "run/merge/kinship.h"
+
+#include "core/records/settings.h"
+#include "core/support/error.h"
+
+static bool same_text(const char *a, const char *b)
+{
+    return strcmp(a ? a : "", b ? b : "") == 0;
+}
+
+static bool same_model_and_driver(const gtally_plan *left, const gtally_plan *right)
+{
+    const gtally_adapter_info *a = gtally_plan_adapter(left);
+    const gtally_adapter_info *b = gtally_plan_adapter(right);
+    return a->vendor_id == b->vendor_id && a->device_id == b->device_id &&
+           a->driver_version == b->driver_version && same_text(a->name, b->name) &&
+           same_text(a->driver_info, b->driver_info);
+}
+
+static bool same_counters(const gtally_plan *left, const gtally_plan *right)
+{
+    bool same = gtally_plan_column_count(left) == gtally_plan_column_count(right) &&
+                gtally_plan_counter_count(left) == gtally_plan_counter_count(right) &&
+                gtally_plan_pass_count(left) == gtally_plan_pass_count(right);
+    for (uint32_t i = 0; same && i < gtally_plan_column_count(left); i++) {
+        const gtally_column *a = gtally_plan_column(left, i);
+        const gtally_column *b = gtally_plan_column(right, i);
+        same = a->pass == b->pass && a->instance == b->instance && a->quality == b->quality &&
+               same_text(a->block, b->block) && same_text(a->event_name, b->event_name) &&
+               (a->event_name || a->event == b->event);
+    }
+    for (uint32_t i = 0; same && i < gtally_plan_counter_count(left); i++) {
+        const gtally_counter *a = gtally_plan_counter(left, i);
+        const gtally_counter *b = gtally_plan_counter(right, i);
+        same = same_text(a->name, b->name) && same_text(a->formula, b->formula);
+    }
+    return same;
+}
+
+int64_t gtally_kindred_plan(const gtally_run *first, const gtally_run *run, uint32_t plan)
+{
+    const gtally_plan *wanted = gtally_run_plan(run, plan);
+    const uint8_t *uuid = gtally_plan_adapter(wanted)->uuid;
+    int64_t found = -1;
+    const gtally_plan *offered;
+    for (uint32_t i = 0; (offered = gtally_run_plan(first, i)); i++) {
+        if (!same_model_and_driver(offered, wanted) || !same_counters(offered, wanted))
+            continue;
+        const gtally_adapter_info *adapter = gtally_plan_adapter(offered);
+        if (memcmp(adapter->uuid, uuid, sizeof adapter->uuid) == 0)
+            return i;
+        if (found < 0 || i == plan)
+            found = i;
+    }
+    return found;
+}
+
+#define REFUSE(error, ...) GTALLY_FAIL((error), GTALLY_ERROR_INPUT, __VA_ARGS__)
+
+static gtally_status check_plans(const gtally_run *first, const gtally_run *run, gtally_error *error)
+{
+    const gtally_plan *plan;
+    for (uint32_t i = 0; (plan = gtally_run_plan(run, i)); i++) {
+        if (gtally_kindred_plan(first, run, i) >= 0)
+            continue;
+        bool has_model = false;
+        for (uint32_t each = 0; each < first->facts.plan_count; each++)
+            has_model |= same_model_and_driver(gtally_run_plan(first, each), plan);
+        const gtally_adapter_info *adapter = gtally_plan_adapter(plan);
+        return has_model ? REFUSE(error,
+                                  "%s has other counters or passes than %s: record them with the "
+                                  "same options",
+                                  run->name, first->name)
+                         : REFUSE(error,
+                                  "%s ran on %s with %s, and %s did not: record them on one model "
+                                  "of GPU, with one driver",
+                                  run->name, adapter->name, adapter->driver_info, first->name);
+    }
+    return GTALLY_OK;
+}
+
+static gtally_status check_sound(const gtally_run *run, gtally_error *error)
+{
+    for (size_t i = 0; i < run->notes.count; i++) {
+        if (run->notes.items[i].severity != GTALLY_NOTE_WARNING)
+            return REFUSE(error, "%s is incomplete (%s): record it again", run->name,
+                          run->notes.items[i].text);
+    }
+    bool whole = run->facts.complete || run->facts.shard_count > 1;
+    for (uint32_t i = 0; run->launches.count && i < run->facts.repeat_count; i++)
+        whole &= run->repeats[i].whole;
+    return whole ? GTALLY_OK : REFUSE(error, "%s is incomplete: record it again", run->name);
+}
+
+/* A shard past the last pass has nothing to run. */
+static gtally_status check_idle(const gtally_run *first, const gtally_run *run, gtally_error *error)
+{
+    for (size_t i = 0; i < first->plans.count; i++) {
+        if (run->facts.shard <= first->plans.items[i].pass_count)
+            return REFUSE(error,
+                          "%s has no pass, but the counters of %s need one from it: record them "
+                          "with the same options",
+                          run->name, first->name);
+    }
+    return GTALLY_OK;
+}
+
+gtally_status gtally_check_kinship(const gtally_run *first, const gtally_run *run,
+                                   gtally_error *error)
+{
+    const gtally_run_facts *a = &first->facts;
+    const gtally_run_facts *b = &run->facts;
+    if (!same_text(a->command, b->command))
+        return REFUSE(error, "%s is of another workload than %s: it ran `%.300s`, not `%.300s`",
+                      b->name, a->name, b->command, a->command);
+    const gtally_status status = check_sound(run, error);
+    if (status != GTALLY_OK)
+        return status;
+    if (run->launches.count == 0)
+        return check_idle(first, run, error);
+    if (a->sampling != b->sampling || a->rotating != b->rotating)
+        return REFUSE(error, "%s was sampled by %s%s, and %s by %s%s: record them alike", b->name,
+                      gtally_sampling_name(b->sampling), b->rotating ? " with rotation" : "",
+                      a->name, gtally_sampling_name(a->sampling),
+                      a->rotating ? " with rotation" : "");
+    if (a->shard_count > 1 && a->repeat_count != b->repeat_count)
+        return REFUSE(error, "%s has %u repeats and %s has %u: give every shard the same --repeat",
+                      b->name, b->repeat_count, a->name, a->repeat_count);
+    return check_plans(first, run, error);
+}
