@@ -24,9 +24,10 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
         return 0;
     case KEY_BY:
         if (gtally_parse_grouping(value, level, NULL) != GTALLY_OK ||
-            (*level != GTALLY_BY_TOTAL && *level != GTALLY_BY_LABEL && *level != GTALLY_BY_PIPELINE))
-            gtally_refuse_usage(state, "--by: runs are matched by total, label or pipeline, not '%s'",
-                                value);
+            (*level != GTALLY_BY_TOTAL && *level != GTALLY_BY_LABEL &&
+             *level != GTALLY_BY_PIPELINE))
+            gtally_refuse_usage(
+                state, "--by: runs are matched by total, label or pipeline, not '%s'", value);
         return 0;
     case KEY_ALL:
         options->params.all = true;
@@ -68,9 +69,10 @@ static int print(diff_options *options)
     gtally_error error;
     int exit_status = gtally_output_open(output);
     if (exit_status == GTALLY_EXIT_OK)
-        exit_status = gtally_exit_for(gtally_print_differences(&options->pair.comparison,
-                                                               &options->params, output->file, &error),
-                                      &error);
+        exit_status =
+            gtally_exit_for(gtally_print_differences(&options->pair.comparison, &options->params,
+                                                     output->file, &error),
+                            &error);
     if (options->params.format == GTALLY_FORMAT_CSV)
         gtally_run_pair_say_cautions(&options->pair);
     return gtally_output_close(output, exit_status);

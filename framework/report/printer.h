@@ -33,7 +33,7 @@ typedef enum gtally_field_type {
 enum {
     GTALLY_FIELD_NOT_IN_TABLE = 1 << 0,
     GTALLY_FIELD_ONLY_IN_TABLE = 1 << 1,
-    GTALLY_FIELD_KEY = 1 << 2, /* repeated in each part of a table that is too wide for one */
+    GTALLY_FIELD_KEY = 1 << 2,  /* repeated in each part of a table that is too wide for one */
     GTALLY_FIELD_WRAP = 1 << 3, /* prose, which a terminal's table folds to fit */
     GTALLY_FIELD_RIGHT = 1 << 4 /* text that a table aligns as it does numbers */
 };
@@ -51,8 +51,8 @@ typedef struct gtally_cell {
     int64_t integer;  /* also a boolean */
     gtally_value value;
     const char *unit; /* of this value, where its field has none */
-    uint32_t indent; /* its depth, where a table shows a tree */
-    bool absent;     /* null in JSON, where a counter is left out; blank elsewhere */
+    uint32_t indent;  /* its depth, where a table shows a tree */
+    bool absent;      /* null in JSON, where a counter is left out; blank elsewhere */
 } gtally_cell;
 
 /* All that it points to must outlive the printer. */

@@ -72,8 +72,8 @@ typedef gtally_status (*gtally_level_visitor)(void *user_data, gtally_grouping l
                                               const gtally_row *row, gtally_error *error);
 
 /* One repeat at all three levels, from one scan: first each pipeline or kind under each label, in
- * order of first use; then the labels; then the totals. A level that is finer than `sampling`, which
- * is the run's or coarser, is left out. */
+ * order of first use; then the labels; then the totals. A level that is finer than `sampling`,
+ * which is the run's or coarser, is left out. */
 gtally_status gtally_run_levels(gtally_run *run, uint32_t repeat, gtally_sampling sampling,
                                 gtally_level_visitor visit, void *user_data, gtally_error *error);
 

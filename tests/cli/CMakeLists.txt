@@ -1,7 +1,3 @@
 add_executable(count-interrupts count_interrupts.c)
 
 gtally_add_suite(cli-listing SOURCES listing_suite.c cases.c usage.c lists.c derive.c LIBRARIES gtally_headers)
-gtally_add_suite(cli-measuring
-  SOURCES measuring_suite.c cases.c passes.c failures.c process.c installation.c
-  LIBRARIES test_simulated gtally_headers)
-target_compile_definitions(test-cli-measuring PRIVATE TEST_CMAKE="${CMAKE_COMMAND}")

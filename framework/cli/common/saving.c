@@ -80,8 +80,9 @@ int gtally_write_run(const char *path, gtally_run_filler fill, void *user_data)
         status = fill(user_data, writer, &failed, &error);
     int exit_status = gtally_exit_for(status, &error);
     if (exit_status == GTALLY_EXIT_OK && gtally_launcher_interruption(signals))
-        exit_status = gtally_complain(GTALLY_EXIT_SIGNAL_BASE + gtally_launcher_interruption(signals),
-                                      "interrupted: %s was not written", path);
+        exit_status =
+            gtally_complain(GTALLY_EXIT_SIGNAL_BASE + gtally_launcher_interruption(signals),
+                            "interrupted: %s was not written", path);
     if (exit_status == GTALLY_EXIT_OK && (!gtally_save_run(writer, path, failed, false) || failed))
         exit_status = GTALLY_EXIT_MEASURING;
     gtally_run_writer_destroy(writer);

@@ -3,11 +3,10 @@
 #include "core/support/array.h"
 #include "core/support/error.h"
 #include "core/support/names.h"
+#include "core/support/text.h"
 
-#include <locale.h>
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define BLANKS " \t"
@@ -20,11 +19,11 @@ typedef struct known_unit {
 } known_unit;
 
 static const known_unit units[] = {
-    {"ns", "ns", 1},           {"us", "ns", 1e3},         {"\u00b5s", "ns", 1e3},
-    {"\u03bcs", "ns", 1e3},    {"ms", "ns", 1e6},         {"s", "ns", 1e9},
-    {"bytes", "bytes", 1},     {"B", "bytes", 1},         {"kB", "bytes", 1e3},
-    {"MB", "bytes", 1e6},      {"GB", "bytes", 1e9},      {"KiB", "bytes", 0x1p10},
-    {"MiB", "bytes", 0x1p20},  {"GiB", "bytes", 0x1p30},  {"MHz", "MHz", 1},
+    {"ns", "ns", 1},          {"us", "ns", 1e3},        {"\u00b5s", "ns", 1e3},
+    {"\u03bcs", "ns", 1e3},   {"ms", "ns", 1e6},        {"s", "ns", 1e9},
+    {"bytes", "bytes", 1},    {"B", "bytes", 1},        {"kB", "bytes", 1e3},
+    {"MB", "bytes", 1e6},     {"GB", "bytes", 1e9},     {"KiB", "bytes", 0x1p10},
+    {"MiB", "bytes", 0x1p20}, {"GiB", "bytes", 0x1p30}, {"MHz", "MHz", 1},
     {"GHz", "MHz", 1e3},
 };
 
@@ -46,11 +45,11 @@ bool gtally_amount_in_unit(const gtally_amount *amount, const char *unit, double
 }
 
 /* Reads a number and its unit, up to a '+' or the end. Returns what is wrong, or NULL. */
-static const char *read_term(const char **text, locale_t plain, gtally_amount *term)
+static const char *read_term(const char **text, gtally_amount *term)
 {
     const char *start = *text + strspn(*text, BLANKS);
-    char *end;
-    term->number = strtod_l(start, &end, plain);
+    const char *end;
+    term->number = gtally_read_number(start, &end);
     if (end == start || strspn(start, DIGITS "+-.eE") < (size_t)(end - start) ||
         !isfinite(term->number))
         return "it must start with a number, as in 3%, 20us or 1% + 1us";
@@ -67,13 +66,12 @@ static const char *read_term(const char **text, locale_t plain, gtally_amount *t
     return NULL;
 }
 
-static const char *read_terms(const char *text, bool of_change, locale_t plain,
-                              gtally_amount *amount)
+static const char *read_terms(const char *text, bool of_change, gtally_amount *amount)
 {
     bool seen[2] = {false, false};
     do {
         gtally_amount term = {.percent = amount->percent};
-        const char *problem = read_term(&text, plain, &term);
+        const char *problem = read_term(&text, &term);
         if (problem)
             return problem;
         const bool relative = of_change && strcmp(term.unit, "%") == 0;
@@ -93,12 +91,9 @@ static const char *read_terms(const char *text, bool of_change, locale_t plain,
 gtally_status gtally_parse_amount(const char *text, bool of_change, gtally_amount *amount,
                                   gtally_error *error)
 {
-    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
-    if (!plain)
-        return GTALLY_FAIL_MEMORY(error);
     *amount = (gtally_amount){0};
-    const char *problem = read_terms(text, of_change, plain, amount);
-    freelocale(plain);
-    return problem ? GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "'%.80s' is no amount: %s", text, problem)
-                   : GTALLY_OK;
+    const char *problem = read_terms(text, of_change, amount);
+    return problem
+               ? GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "'%.80s' is no amount: %s", text, problem)
+               : GTALLY_OK;
 }

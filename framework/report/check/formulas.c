@@ -23,11 +23,11 @@ static gtally_status add_counter(gtally_run *run, uint32_t index, const char *na
     gtally_arena arena = {0};
     gtally_plan_params params = {.struct_size = sizeof params, .counters = name};
     for (uint32_t i = gtally_plan_counter_count(plan); params.counters && i-- > 0;)
-        params.counters =
-            gtally_arena_format(&arena, "%s,%s", gtally_plan_counter(plan, i)->name, params.counters);
-    const gtally_status status = arena.failed
-                                     ? GTALLY_FAIL_MEMORY(error)
-                                     : gtally_run_reselect_plan(run, index, definitions, &params, error);
+        params.counters = gtally_arena_format(&arena, "%s,%s", gtally_plan_counter(plan, i)->name,
+                                              params.counters);
+    const gtally_status status =
+        arena.failed ? GTALLY_FAIL_MEMORY(error)
+                     : gtally_run_reselect_plan(run, index, definitions, &params, error);
     gtally_arena_release(&arena);
     return status == GTALLY_ERROR_NOT_FOUND ? GTALLY_OK : status;
 }

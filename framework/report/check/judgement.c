@@ -40,7 +40,8 @@ static void find_obstacle(gtally_judgement *judgement, gtally_finding *finding)
             continue;
         lacking++;
         finding->reason = gtally_arena_format(
-            &judgement->remarks.arena, "%s in %s: %s", sides[side].missing ? "missing" : "unreliable",
+            &judgement->remarks.arena, "%s in %s: %s",
+            sides[side].missing ? "missing" : "unreliable",
             lacking == GTALLY_SIDES ? "both runs" : names[side],
             sides[side].missing ? gtally_missing_text(sides[side].missing)
                                 : "it is known to be wrong at times on this hardware or driver");
@@ -68,11 +69,10 @@ static gtally_status set_threshold(gtally_finding *finding, gtally_error *error)
     const gtally_measure *measure = finding->measure;
     const gtally_bound *bound = &finding->limit->bounds[finding->bound];
     if (!gtally_amount_in_unit(&bound->amount, measure->unit, &finding->threshold))
-        return GTALLY_INI_FAIL(error, finding->limit, bound->line,
-                               "%s: '%s' does not suit %s, whose unit is '%s'%s",
-                               gtally_bound_name(finding->bound), bound->text, measure->counter,
-                               measure->unit,
-                               *bound->amount.unit == '%' ? "; max_increase takes a share" : "");
+        return GTALLY_INI_FAIL(
+            error, finding->limit, bound->line, "%s: '%s' does not suit %s, whose unit is '%s'%s",
+            gtally_bound_name(finding->bound), bound->text, measure->counter, measure->unit,
+            *bound->amount.unit == '%' ? "; max_increase takes a share" : "");
     finding->threshold +=
         fabs(measure->sides[GTALLY_BASE].moments.mean) * bound->amount.percent / 100;
     return GTALLY_OK;

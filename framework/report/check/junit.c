@@ -44,11 +44,10 @@ static gtally_phrase message_of(const gtally_finding *finding)
     if (finding->reason)
         return gtally_phrase_of("%s: %s%s%s", ruling, reason.text, *limit.text ? "; " : "",
                                 limit.text);
-    return gtally_phrase_of("%s: %s to %s, %s; %s%s%s", ruling,
-                            gtally_side_phrase(finding->measure, GTALLY_BASE).text,
-                            gtally_side_phrase(finding->measure, GTALLY_NEW).text,
-                            gtally_estimate_phrase(finding).text, limit.text,
-                            *reason.text ? "; " : "", reason.text);
+    return gtally_phrase_of(
+        "%s: %s to %s, %s; %s%s%s", ruling, gtally_side_phrase(finding->measure, GTALLY_BASE).text,
+        gtally_side_phrase(finding->measure, GTALLY_NEW).text, gtally_estimate_phrase(finding).text,
+        limit.text, *reason.text ? "; " : "", reason.text);
 }
 
 static void put_case(const gtally_judgement *judgement, const gtally_finding *finding,

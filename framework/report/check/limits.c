@@ -69,9 +69,9 @@ static gtally_status read_lists(gtally_ini_file *file, const gtally_ini_value *v
         if (file->arena.failed)
             return GTALLY_FAIL_MEMORY(error);
         if (values[key].line && lists[key]->count == 0)
-            return GTALLY_INI_FAIL(error, file, values[key].line,
-                                   "'%s' names nothing: give a name or a pattern, or remove the key",
-                                   keys[key].name);
+            return GTALLY_INI_FAIL(
+                error, file, values[key].line,
+                "'%s' names nothing: give a name or a pattern, or remove the key", keys[key].name);
     }
     return GTALLY_OK;
 }
@@ -121,10 +121,11 @@ static gtally_status read_bounds(const gtally_ini_file *file, const gtally_ini_v
                                    cause.message);
     }
     return any ? GTALLY_OK
-               : GTALLY_INI_FAIL(error, file, limit->line,
-                                 "[limit %s] limits nothing: add max_increase, max_decrease, max or "
-                                 "min",
-                                 limit->name);
+               : GTALLY_INI_FAIL(
+                     error, file, limit->line,
+                     "[limit %s] limits nothing: add max_increase, max_decrease, max or "
+                     "min",
+                     limit->name);
 }
 
 static gtally_status add_limit(gtally_limits *limits, size_t earlier_count, gtally_ini_file *file,
@@ -191,7 +192,8 @@ gtally_status gtally_limits_load_shipped(gtally_limits *limits, const char *name
                              "no limits named '%s' are shipped, only %s; -f reads a file", name,
                              names.message);
     else
-        status = GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot read %s: install gputally again", folder);
+        status =
+            GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot read %s: install gputally again", folder);
     free(folder);
     return status;
 }

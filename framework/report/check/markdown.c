@@ -74,7 +74,8 @@ static void put_findings(const gtally_judgement *judgement, FILE *out)
         shown++;
     }
     if (shown < count)
-        fprintf(out, "\n%zu more did not pass; `gputally check --all` lists them.\n", count - shown);
+        fprintf(out, "\n%zu more did not pass; `gputally check --all` lists them.\n",
+                count - shown);
 }
 
 void gtally_print_markdown(const gtally_judgement *judgement, FILE *out)

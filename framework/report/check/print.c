@@ -28,15 +28,15 @@ static void add_finding(gtally_sheet *sheet, const gtally_finding *finding)
         [BOUND] = {.text = finding->item ? gtally_bound_name(finding->bound) : NULL},
         [THRESHOLD] = {.value = {.number = finding->threshold}, .absent = finding->reason != NULL},
         [RUNS_NEEDED] = {.integer = finding->runs_needed,
-                         .absent = !finding->runs_needed || finding->runs_needed > GTALLY_MOST_RUNS},
+                         .absent =
+                             !finding->runs_needed || finding->runs_needed > GTALLY_MOST_RUNS},
         [REASON_IN_WORDS] = {.text = reason.text},
         [REASON] = {.text = *reason.text ? reason.text : NULL},
     };
-    gtally_sheet_add(sheet,
-                     &(gtally_sheet_row){finding->item, finding->measure,
-                                         finding->reason ? NULL : &finding->estimate,
-                                         gtally_estimate_phrase(finding).text, finding->detectable,
-                                         cells});
+    gtally_sheet_add(sheet, &(gtally_sheet_row){finding->item, finding->measure,
+                                                finding->reason ? NULL : &finding->estimate,
+                                                gtally_estimate_phrase(finding).text,
+                                                finding->detectable, cells});
 }
 
 gtally_status gtally_print_judgement(const gtally_judgement *judgement, gtally_format format,
@@ -56,10 +56,9 @@ gtally_status gtally_print_judgement(const gtally_judgement *judgement, gtally_f
     for (int ruling = GTALLY_FAILED; ruling >= GTALLY_SKIPPED; ruling--)
         counts = gtally_json_with(counts, gtally_ruling_name((gtally_ruling)ruling),
                                   json_integer((json_int_t)judgement->counts[ruling]));
-    json_t *extra =
-        json_pack("{ss so so}", "verdict", gtally_ruling_name(judgement->ruling), "counts", counts,
-                  "runs_needed",
-                  judgement->runs_needed ? json_integer(judgement->runs_needed) : json_null());
+    json_t *extra = json_pack(
+        "{ss so so}", "verdict", gtally_ruling_name(judgement->ruling), "counts", counts,
+        "runs_needed", judgement->runs_needed ? json_integer(judgement->runs_needed) : json_null());
     const gtally_phrase last_line =
         gtally_phrase_of("%s%s", gtally_judgement_phrase(judgement).text,
                          undecided > MAX_UNDECIDED_ROWS ? " (--all shows every row)" : "");

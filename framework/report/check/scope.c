@@ -9,7 +9,9 @@ enum { COUNTERS, LABELS, PIPELINES };
 
 static const gtally_patterns *list_of(const gtally_limit *limit, int list)
 {
-    return list == COUNTERS ? &limit->counters : list == LABELS ? &limit->labels : &limit->pipelines;
+    return list == COUNTERS ? &limit->counters
+           : list == LABELS ? &limit->labels
+                            : &limit->pipelines;
 }
 
 static bool text_matches(const char *pattern, const char *text, int flags)
@@ -129,7 +131,8 @@ static bool is_known(const gtally_comparison *comparison, int list, const char *
         const gtally_item *item = comparison->items.items[i];
         if (list != COUNTERS && work_matches(list, pattern, item))
             return true;
-        if (list != COUNTERS && item->level == (list == LABELS ? GTALLY_BY_LABEL : GTALLY_BY_PIPELINE))
+        if (list != COUNTERS &&
+            item->level == (list == LABELS ? GTALLY_BY_LABEL : GTALLY_BY_PIPELINE))
             gtally_suggestion_offer(suggestion, item->name);
         for (uint32_t each = 0; list == COUNTERS && !item->parent && each < item->measure_count;
              each++) {

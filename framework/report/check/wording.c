@@ -9,14 +9,14 @@ gtally_phrase gtally_judgement_phrase(const gtally_judgement *judgement)
     for (int ruling = GTALLY_FAILED; ruling >= GTALLY_SKIPPED; ruling--) {
         if (!judgement->counts[ruling])
             continue;
-        line = gtally_phrase_of("%s%s %" PRIu64 " %s", line.text, separator,
-                                judgement->counts[ruling], gtally_ruling_name((gtally_ruling)ruling));
+        line =
+            gtally_phrase_of("%s%s %" PRIu64 " %s", line.text, separator, judgement->counts[ruling],
+                             gtally_ruling_name((gtally_ruling)ruling));
         separator = ",";
     }
-    return judgement->runs_needed
-               ? gtally_phrase_of("%s; about %u runs a side are needed", line.text,
-                                  judgement->runs_needed)
-               : line;
+    return judgement->runs_needed ? gtally_phrase_of("%s; about %u runs a side are needed",
+                                                     line.text, judgement->runs_needed)
+                                  : line;
 }
 
 gtally_phrase gtally_limit_phrase(const gtally_finding *finding)

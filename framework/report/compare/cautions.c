@@ -65,7 +65,8 @@ static void caution_of_facts(gtally_comparison *comparison)
     const gtally_run_facts *base = gtally_run_describe(comparison->runs[GTALLY_BASE]);
     const gtally_run_facts *changed = gtally_run_describe(comparison->runs[GTALLY_NEW]);
     if (strcmp(base->command, changed->command) != 0)
-        CAUTION(comparison, "the command lines differ: the base ran `%.300s` and the new run `%.300s`",
+        CAUTION(comparison,
+                "the command lines differ: the base ran `%.300s` and the new run `%.300s`",
                 base->command, changed->command);
     if (base->sampling != changed->sampling)
         CAUTION(comparison,
@@ -110,7 +111,8 @@ void gtally_caution_of_runs(gtally_comparison *comparison)
     caution_of_facts(comparison);
     for (size_t i = 0; i < comparison->items.count; i++) {
         const gtally_item *item = comparison->items.items[i];
-        for (uint32_t each = 0; item->level == GTALLY_BY_TOTAL && each < item->measure_count; each++)
+        for (uint32_t each = 0; item->level == GTALLY_BY_TOTAL && each < item->measure_count;
+             each++)
             caution_of_total(comparison, &item->measures[each]);
     }
 }

@@ -122,8 +122,8 @@ static void name_item(gtally_comparison *comparison, gtally_item *item, node_pai
     if (!base || base == node)
         return;
     item->former_name = strcmp(base->name, node->name) != 0 ? base->name : NULL;
-    item->shader_changed = node->pipeline && base->pipeline &&
-                           strcmp(base->pipeline->hash, node->pipeline->hash) != 0;
+    item->shader_changed =
+        node->pipeline && base->pipeline && strcmp(base->pipeline->hash, node->pipeline->hash) != 0;
     item->adapters_differ = !gtally_same_adapter_model(base->plan, node->plan);
 }
 
@@ -133,9 +133,8 @@ static bool is_alone(node_pair parents, node_pair pair)
 {
     for (int side = 0; side < GTALLY_SIDES; side++) {
         const gtally_node *parent = parents.sides[side];
-        if (parent && (!pair.sides[side] ||
-                       parent->summaries[0].moments.mean !=
-                           pair.sides[side]->summaries[0].moments.mean))
+        if (parent && (!pair.sides[side] || parent->summaries[0].moments.mean !=
+                                                pair.sides[side]->summaries[0].moments.mean))
             return false;
     }
     return true;

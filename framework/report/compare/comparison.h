@@ -34,11 +34,12 @@ typedef struct gtally_measure {
 typedef struct gtally_item {
     gtally_grouping level;            /* GTALLY_BY_TOTAL, GTALLY_BY_LABEL or GTALLY_BY_PIPELINE */
     const struct gtally_item *parent; /* NULL for a total */
-    /* The one that is all of its work in both runs, so that the two have equal counters; or NULL. */
+    /* The one that is all of its work in both runs, so that the two have equal counters; or NULL.
+     */
     const struct gtally_item *only_child;
     const char *adapter;
-    uint32_t depth;                   /* 0 for a total */
-    const char *label;                /* the path; "" outside all labels */
+    uint32_t depth;    /* 0 for a total */
+    const char *label; /* the path; "" outside all labels */
     /* The adapter's, the label's own, or the pipeline's; for work with none, "(copy)" and so on. */
     const char *name;
     const char *former_name; /* in the base run, if it was another; otherwise NULL */
@@ -52,7 +53,7 @@ typedef struct gtally_item {
 /* Starts zeroed. Its text may point into the runs, which must outlive it. */
 typedef struct gtally_comparison {
     gtally_run *runs[GTALLY_SIDES];
-    uint32_t repeats[GTALLY_SIDES];      /* that were used */
+    uint32_t repeats[GTALLY_SIDES]; /* that were used */
     uint32_t adapter_count;
     GTALLY_ARRAY(gtally_item *) items;   /* as a tree: each is followed by all that is inside it */
     GTALLY_ARRAY(const char *) cautions; /* how the runs differ besides their work */

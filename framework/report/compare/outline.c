@@ -9,9 +9,9 @@ static const char unlabelled[] = "(no label)";
 static gtally_node *obtain(gtally_outline *outline, gtally_group_id id)
 {
     const gtally_plan *plan = gtally_run_plan(outline->run, id.plan);
-    gtally_node *node = gtally_map_obtain(
-        &outline->nodes, gtally_group_key(id),
-        sizeof *node + (gtally_plan_counter_count(plan) + 1) * sizeof *node->summaries);
+    gtally_node *node = gtally_map_obtain(&outline->nodes, gtally_group_key(id),
+                                          sizeof *node + (gtally_plan_counter_count(plan) + 1) *
+                                                             sizeof *node->summaries);
     if (!node || node->plan)
         return node;
 
@@ -87,8 +87,8 @@ gtally_status gtally_outline_run(gtally_run *run, gtally_sampling sampling, gtal
 {
     outline->run = run;
     outline->sampling = sampling;
-    outline->root = gtally_map_obtain(&outline->nodes, (gtally_key){.text = "root"},
-                                      sizeof *outline->root);
+    outline->root =
+        gtally_map_obtain(&outline->nodes, (gtally_key){.text = "root"}, sizeof *outline->root);
     gtally_status status = outline->root ? GTALLY_OK : GTALLY_FAIL_MEMORY(error);
     for (uint32_t i = 0; status == GTALLY_OK && i < gtally_run_describe(run)->repeat_count; i++) {
         if (!gtally_run_repeat_counts(run, i))

@@ -30,10 +30,12 @@ static gtally_status print_difference(void *user_data, const gtally_difference *
                                difference->change.detectable);
     printer->counts[difference->trend]++;
     if (!brief || difference->trend != GTALLY_TREND_SAME)
-        gtally_sheet_add(&printer->sheet,
-                         &(gtally_sheet_row){
-                             item, measure, compared ? &difference->change : NULL,
-gtally_change_phrase(measure, &difference->change).text, difference->change.detectable, &(gtally_cell){.text = gtally_trend_name(difference->trend)}});
+        gtally_sheet_add(
+            &printer->sheet,
+            &(gtally_sheet_row){item, measure, compared ? &difference->change : NULL,
+                                gtally_change_phrase(measure, &difference->change).text,
+                                difference->change.detectable,
+                                &(gtally_cell){.text = gtally_trend_name(difference->trend)}});
     return GTALLY_OK;
 }
 

@@ -45,7 +45,8 @@ static void add_line(gtally_remarks *remarks, const char *text)
         remarks->arena.failed = true;
 }
 
-#define REMARK(remarks, ...) add_line((remarks), gtally_arena_format(&(remarks)->arena, __VA_ARGS__))
+#define REMARK(remarks, ...) \
+    add_line((remarks), gtally_arena_format(&(remarks)->arena, __VA_ARGS__))
 
 static gtally_phrase range_phrase(gtally_range range)
 {
@@ -68,7 +69,8 @@ static void remark_on_noise(gtally_remarks *remarks, const gtally_comparison *co
             REMARK(remarks, "%s: noise %s from run to run; the smallest change that is seen is %s",
                    seen->counter, range_phrase(seen->noise).text,
                    range_phrase(seen->detectable).text);
-        else if (repeats[GTALLY_BASE] < GTALLY_FEWEST_RUNS || repeats[GTALLY_NEW] < GTALLY_FEWEST_RUNS)
+        else if (repeats[GTALLY_BASE] < GTALLY_FEWEST_RUNS ||
+                 repeats[GTALLY_NEW] < GTALLY_FEWEST_RUNS)
             REMARK(remarks,
                    "%s: noise unknown from %u and %u runs, so no change can be seen; record each "
                    "side with --repeat %d",
@@ -108,7 +110,8 @@ static const struct {
              {"removed", "removed", is_removed},
              {"changed_shaders", "shader changed", has_new_shader}};
 
-static void remark_on_work(gtally_remarks *remarks, const gtally_comparison *comparison, size_t list)
+static void remark_on_work(gtally_remarks *remarks, const gtally_comparison *comparison,
+                           size_t list)
 {
     size_t count = 0;
     for (size_t i = 0; i < comparison->items.count; i++) {
@@ -141,10 +144,11 @@ static json_t *list_json(const gtally_comparison *comparison, size_t list)
         const gtally_item *item = comparison->items.items[i];
         if (lists[list].holds(item))
             array = gtally_json_append(
-                array, json_pack("{ss so so so so}", "level", gtally_grouping_name(item->level),
-                                 "adapter", gtally_json_text(item->adapter), "label",
-                                 gtally_json_text(item->label), "name", gtally_json_text(item->name),
-                                 "former_name", gtally_json_optional(item->former_name)));
+                array,
+                json_pack("{ss so so so so}", "level", gtally_grouping_name(item->level), "adapter",
+                          gtally_json_text(item->adapter), "label", gtally_json_text(item->label),
+                          "name", gtally_json_text(item->name), "former_name",
+                          gtally_json_optional(item->former_name)));
     }
     return array;
 }

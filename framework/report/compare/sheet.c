@@ -102,13 +102,15 @@ void gtally_sheet_add(gtally_sheet *sheet, const gtally_sheet_row *row)
         return;
     gtally_cell cells[GTALLY_MAX_SHEET_COLUMNS];
     for (uint32_t i = 0; i < sheet->params.field_count; i++)
-        cells[i] = i < SHARED_COLUMNS ? (gtally_cell){.absent = true} : row->more[i - SHARED_COLUMNS];
+        cells[i] =
+            i < SHARED_COLUMNS ? (gtally_cell){.absent = true} : row->more[i - SHARED_COLUMNS];
     const gtally_item *item = row->item;
     if (item) {
         cells[LEVEL] = (gtally_cell){.text = gtally_grouping_name(item->level)};
         cells[ADAPTER] = (gtally_cell){.text = item->adapter};
         cells[LABEL] = (gtally_cell){.text = item->label};
-        cells[PIPELINE] = (gtally_cell){.text = item->level == GTALLY_BY_PIPELINE ? item->name : NULL};
+        cells[PIPELINE] =
+            (gtally_cell){.text = item->level == GTALLY_BY_PIPELINE ? item->name : NULL};
     }
     if (row->measure)
         fill_measure(row, cells);
@@ -146,6 +148,7 @@ gtally_status gtally_sheet_close(gtally_sheet *sheet, const gtally_remarks *rema
         print_lines(sheet, remarks, last_line);
     gtally_printer_destroy(sheet->printer);
     json_decref(extra);
-    return sheet->status == GTALLY_OK ? GTALLY_OK
-                                      : GTALLY_FAIL(error, sheet->status, "%s", sheet->error.message);
+    return sheet->status == GTALLY_OK
+               ? GTALLY_OK
+               : GTALLY_FAIL(error, sheet->status, "%s", sheet->error.message);
 }

@@ -55,7 +55,8 @@ static void add_cell(paged_table *table, const gtally_field *field, const gtally
     } else if (field->type == GTALLY_FIELD_BOOLEAN) {
         fputs(cell->integer ? "yes" : "no", table->texts);
     } else {
-        gtally_legend_put_value(&table->legend, table->texts, cell->value, cell->unit ? cell->unit : field->unit);
+        gtally_legend_put_value(&table->legend, table->texts, cell->value,
+                                cell->unit ? cell->unit : field->unit);
     }
     end_text(table);
 }

@@ -16,7 +16,7 @@ typedef struct work_group {
 typedef struct gatherer {
     gtally_run *run;
     gtally_grouping by; /* the default: by both label and pipeline */
-    gtally_map strata; /* like work, when rotating */
+    gtally_map strata;  /* like work, when rotating */
     gtally_map groups;
     gtally_map wholes; /* by plan: what a share of time is a share of */
 } gatherer;

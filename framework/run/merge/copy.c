@@ -98,7 +98,9 @@ static void learn_table(const gtally_copier *copier, table *made)
 
 static void learn_schema(gtally_copier *copier)
 {
-    sqlite3_stmt *names = prepare(copier->store, sqlite3_mprintf("SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY rowid"));
+    sqlite3_stmt *names = prepare(
+        copier->store,
+        sqlite3_mprintf("SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY rowid"));
     while (copier->store->result == SQLITE_OK && sqlite3_step(names) == SQLITE_ROW) {
         table *made = calloc(1, sizeof *made);
         if (made)
@@ -125,7 +127,8 @@ typedef struct table_copy {
 static bool renumber(const table *target, int64_t *id)
 {
     if (target->is_bulk)
-        return *id >= 0 && !__builtin_add_overflow(*id, target->offset, id) && *id < target->next_id;
+        return *id >= 0 && !__builtin_add_overflow(*id, target->offset, id) &&
+               *id < target->next_id;
     const int64_t *found = gtally_map_find(&target->new_ids, (gtally_key){.numbers = {*id}});
     if (found)
         *id = *found;
@@ -137,8 +140,8 @@ static bool bind_columns(const table_copy *copy, sqlite3_stmt *row)
     const table *into = copy->table;
     for (int i = into->has_id; i < into->column_count; i++) {
         if (!into->targets[i] && i != into->repeat_column) {
-            gtally_store_check(copy->store,
-                               sqlite3_bind_value(into->insert, i + 1, sqlite3_column_value(row, i)));
+            gtally_store_check(
+                copy->store, sqlite3_bind_value(into->insert, i + 1, sqlite3_column_value(row, i)));
             continue;
         }
         int64_t number = sqlite3_column_int64(row, i);
@@ -163,7 +166,8 @@ static bool claim_shared_id(const table_copy *copy, int64_t old_id, int64_t *id)
     int64_t *id_plus_one = content ? gtally_map_obtain(&into->ids_by_content,
                                                        (gtally_key){.text = content}, sizeof *id)
                                    : NULL;
-    int64_t *new_id = gtally_map_obtain(&into->new_ids, (gtally_key){.numbers = {old_id}}, sizeof *id);
+    int64_t *new_id =
+        gtally_map_obtain(&into->new_ids, (gtally_key){.numbers = {old_id}}, sizeof *id);
     sqlite3_free(content);
     if (!id_plus_one || !new_id) {
         gtally_store_lack_memory(copy->store);
@@ -225,8 +229,9 @@ gtally_status gtally_copy_run(gtally_copier *copier, const gtally_run *first, co
         if (run != first && strcmp(into->name, "plans") == 0)
             status = borrow_plans(into, first, run, error);
         else if (!is_absent && (run == first || strcmp(into->name, "facts") != 0))
-            status = gtally_run_select(run, into->select, NULL, copy_row,
-                                       &(table_copy){copier->store, run, first_repeat, into}, error);
+            status =
+                gtally_run_select(run, into->select, NULL, copy_row,
+                                  &(table_copy){copier->store, run, first_repeat, into}, error);
     }
     return status;
 }

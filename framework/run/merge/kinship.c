@@ -57,7 +57,8 @@ int64_t gtally_kindred_plan(const gtally_run *first, const gtally_run *run, uint
 
 #define REFUSE(error, ...) GTALLY_FAIL((error), GTALLY_ERROR_INPUT, __VA_ARGS__)
 
-static gtally_status check_plans(const gtally_run *first, const gtally_run *run, gtally_error *error)
+static gtally_status check_plans(const gtally_run *first, const gtally_run *run,
+                                 gtally_error *error)
 {
     const gtally_plan *plan;
     for (uint32_t i = 0; (plan = gtally_run_plan(run, i)); i++) {

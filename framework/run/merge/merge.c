@@ -31,8 +31,8 @@ static gtally_status place_run(merger *merge, const gtally_run_facts *facts, siz
             return REFUSE(error, "%s is a whole run and %s a shard: merge the shards first",
                           merge->paths[shard_count == 1 ? index : 0],
                           merge->paths[shard_count == 1 ? 0 : index]);
-        return REFUSE(error, "%s is one of %u shards, but %s is one of %u", facts->name, shard_count,
-                      merge->paths[0], merge->shard_count);
+        return REFUSE(error, "%s is one of %u shards, but %s is one of %u", facts->name,
+                      shard_count, merge->paths[0], merge->shard_count);
     }
     if (shard_count == 1)
         return GTALLY_OK;
@@ -60,8 +60,8 @@ static gtally_status survey(merger *merge, gtally_error *error)
     gtally_error missing = {""};
     for (uint32_t i = 0; i < merge->shard_count; i++) {
         if (!merge->shards[i])
-            gtally_error_format(&missing, "%s%s%u/%u", missing.message, *missing.message ? ", " : "",
-                                i + 1, merge->shard_count);
+            gtally_error_format(&missing, "%s%s%u/%u", missing.message,
+                                *missing.message ? ", " : "", i + 1, merge->shard_count);
     }
     const bool one = merge->shard_count - merge->count == 1;
     return *missing.message ? REFUSE(error, "shard%s %s %s missing: name every shard of the run",
@@ -150,7 +150,8 @@ gtally_status gtally_merge_runs(gtally_store *store, const char *store_path,
     if (status == GTALLY_OK)
         status = add_runs(&merge, store, error);
     gtally_store_commit(store);
-    if (status != GTALLY_OK || store->result != SQLITE_OK || merge.shard_count == 1 || allow_diverged)
+    if (status != GTALLY_OK || store->result != SQLITE_OK || merge.shard_count == 1 ||
+        allow_diverged)
         return status;
     return check_work(&merge, store_path, error);
 }

@@ -116,8 +116,9 @@ void gtally_run_close(gtally_run *run)
     free(run);
 }
 
-gtally_status gtally_run_reselect_plan(gtally_run *run, uint32_t index, const gtally_definitions *definitions,
-                                  const gtally_plan_params *params, gtally_error *error)
+gtally_status gtally_run_reselect_plan(gtally_run *run, uint32_t index,
+                                       const gtally_definitions *definitions,
+                                       const gtally_plan_params *params, gtally_error *error)
 {
     gtally_calculator *stored = &run->plans.items[index];
     gtally_plan *plan = NULL;

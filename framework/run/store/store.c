@@ -67,14 +67,15 @@ const char *gtally_store_problem(const gtally_store *store)
 void gtally_store_create(gtally_store *store, const char *path)
 {
     *store = (gtally_store){0};
-    gtally_store_check(store, sqlite3_open_v2(path, &store->database,
-                                 SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, "unix-none"));
+    gtally_store_check(store,
+                       sqlite3_open_v2(path, &store->database,
+                                       SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, "unix-none"));
     execute(store, settings);
     execute(store, gtally_run_schema);
     execute(store, keep_room);
     for (int table = 0; table < GTALLY_TABLE_COUNT && store->result == SQLITE_OK; table++)
         gtally_store_check(store, sqlite3_prepare_v2(store->database, inserts[table].sql, -1,
-                                        &store->inserts[table], NULL));
+                                                     &store->inserts[table], NULL));
 }
 
 sqlite3 *gtally_store_close(gtally_store *store)
@@ -101,10 +102,12 @@ int64_t gtally_store_add(gtally_store *store, gtally_table table, const gtally_c
         sqlite3_bind_int64(insert, place++, row->numbers[i]);
     for (size_t i = 0; i < GTALLY_COUNT_OF(row->texts) && row->texts[i]; i++) {
         char *text = gtally_utf8_repair(row->texts[i]);
-        gtally_store_check(store, text ? sqlite3_bind_text(insert, place++, text, -1, free) : SQLITE_NOMEM);
+        gtally_store_check(store, text ? sqlite3_bind_text(insert, place++, text, -1, free)
+                                       : SQLITE_NOMEM);
     }
     if (row->blob)
-        gtally_store_check(store, sqlite3_bind_blob64(insert, place, row->blob, row->blob_bytes, SQLITE_STATIC));
+        gtally_store_check(
+            store, sqlite3_bind_blob64(insert, place, row->blob, row->blob_bytes, SQLITE_STATIC));
     if (store->result == SQLITE_OK)
         gtally_store_check(store, sqlite3_step(insert));
     sqlite3_reset(insert);
