@@ -1,13 +1,15 @@
 /* Command buffers that run many times, or never. */
 #include "workloads/known_work/scenario.h"
 
-/* One indirect dispatch, recorded once and submitted with 1, 2, ... `count` groups. */
+/* One indirect dispatch, recorded once and submitted with 1, 2, ... `count` groups, each a frame.
+ */
 static void resubmitted(test_vk *vk)
 {
     const test_vk_buffer *arguments = test_vk_create_buffer(vk, sizeof(VkDispatchIndirectCommand));
     VkCommandBuffer commands = test_vk_begin(vk, NULL, 0);
     test_vk_bind_compute(vk, commands, test_vk_compute_pipeline(vk, "sum", 0), CHEAP);
     vkCmdDispatchIndirect(commands, arguments->handle, 0);
+    test_vk_insert_label(vk, commands, FRAME_MARKER);
     test_vk_barrier(commands);
     test_vk_end(commands);
     const uint32_t count = number_word("count", 4);

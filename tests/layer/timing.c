@@ -1,0 +1,74 @@
+/* Time goes to the event that took it. */
+#include "layer/known_answers.h"
+
+#include <math.h>
+#include <stdio.h>
+
+/* Compiling and other programs' load only ever add time, so the least is the truest. */
+static double least_time_ns(const json_t *rows, const char *label)
+{
+    const json_t *rounds = test_rows_with(rows, "label", label);
+    ck_assert_uint_gt(json_array_size(rounds), 0);
+    double least_ns = INFINITY;
+    size_t index;
+    const json_t *row;
+    json_array_foreach (rounds, index, row)
+        least_ns = fmin(least_ns, test_row_value(row, "gpu.time"));
+    return least_ns;
+}
+
+static bool is_near(double ratio, double expected, double factor)
+{
+    return ratio > expected / factor && ratio < expected * factor;
+}
+
+/* A time given to a neighbour would be out by a factor of 4 or more. */
+static bool is_in_proportion(const json_t *rows, const char *scenario)
+{
+    const double one = least_time_ns(rows, "one");
+    const double twenty = least_time_ns(rows, "twenty");
+    const double five = least_time_ns(rows, "five");
+    printf("%s: %.2f : 20 : %.2f, of %.2f ms\n", scenario, 20 * one / twenty, 20 * five / twenty,
+           twenty / 1e6);
+    fflush(stdout);
+    return is_near(twenty / one, 20, 1.8) && is_near(twenty / five, 4, 1.5);
+}
+
+static const char *const scenarios[] = {"timed-draws", "timed-draws dynamic", "timed-dispatches"};
+
+/* A busy machine can interrupt every round of the longest event, so it gets further tries. */
+START_TEST(costs_keep_their_proportion)
+{
+    enum { TRIES = 5 };
+    const char *scenario = scenarios[start_variant(_i, COUNT_OF(scenarios))];
+    bool held = false;
+    for (int i = 0; i < TRIES && !held; i++)
+        held = is_in_proportion(measure("--by event -c gpu.time", scenario), scenario);
+    ck_assert_msg(held, "%s is not timed as 1:20:5", scenario);
+}
+
+START_TEST(labels_keep_their_order)
+{
+    const char *scenario = scenarios[start_variant(_i, COUNT_OF(scenarios))];
+    const json_t *rows = measure("--sample label --by label -c gpu.time", scenario);
+    const double twenty = least_time_ns(rows, "twenty");
+    ck_assert_double_gt(twenty, 1.5 * least_time_ns(rows, "five"));
+}
+
+START_TEST(waiting_is_nobodys_time)
+{
+    start_variant(_i, 1);
+    const json_t *rows = measure("--by event -c gpu.time", "frames count=3 pause=400");
+    assert_row_count(rows, 3);
+    ck_assert_double_lt(fmin(least_time_ns(rows, "frame 1"), least_time_ns(rows, "frame 2")),
+                        200e6);
+}
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("layer-timing");
+    add_on_each_driver(suite, "events", costs_keep_their_proportion, COUNT_OF(scenarios));
+    add_on_each_driver(suite, "labels", labels_keep_their_order, COUNT_OF(scenarios));
+    add_on_each_driver(suite, "idle", waiting_is_nobodys_time, 1);
+    return suite;
+}

@@ -1,0 +1,1 @@
+gtally_add_suite(programs SOURCES programs.c display.c)

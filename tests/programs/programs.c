@@ -1,0 +1,156 @@
+/* Real programs, unmodified, with the validation layer beneath ours. */
+#include "programs/display.h"
+#include "support/drivers.h"
+#include "support/rows.h"
+#include "support/suite.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* One pass, since these programs need not submit the same work twice. */
+#define STAT_OPTIONS \
+    "--by event --allow-inflated " \
+    "-c gpu.time,input.vertices,input.primitives,compute.invocations,samples.passed"
+
+#define FFMPEG(filters) \
+    "ffmpeg -nostdin -v warning -init_hw_device " \
+    "vulkan=vk:0,instance_extensions=VK_EXT_debug_utils -filter_hw_device vk " \
+    "-f lavfi -i testsrc2=s=320x240:r=10:d=1 " \
+    "-vf format=yuv420p,hwupload," filters ",hwdownload,format=yuv420p -f md5 -"
+
+enum { CLIP_FRAMES = 10, CLIP_PIXELS = 320 * 240 };
+
+/* Both runs must print the same, and that must hold `proof`. */
+static json_t *measure_unchanged(const char *command, const char *proof)
+{
+    const char *alone = test_run_ok("%s", command).out;
+    test_assert_contains(alone, proof);
+    test_use_validation();
+    test_output output;
+    json_t *rows = test_stat_rows(&output, STAT_OPTIONS " -- %s", command);
+    ck_assert_str_eq(output.out, alone);
+    return rows;
+}
+
+static size_t count_with_value(const json_t *rows, const char *counter, double value)
+{
+    size_t count = 0;
+    size_t index;
+    const json_t *row;
+    json_array_foreach (rows, index, row)
+        count += test_row_value(row, counter) == value;
+    return count;
+}
+
+static void assert_all_timed(const json_t *rows)
+{
+    ck_assert_uint_gt(json_array_size(rows), 0);
+    ck_assert_uint_eq(count_with_value(rows, "gpu.time", 0), 0);
+}
+
+START_TEST(vkcube)
+{
+    test_use_driver(_i);
+    start_display();
+    const json_t *draws = test_rows_with(measure_unchanged("vkcube --c 10", ""), "kind", "draw");
+    ck_assert_uint_eq(json_array_size(draws), 10);
+    ck_assert_uint_eq(count_with_value(draws, "input.vertices", 36), 10);
+    ck_assert_uint_eq(count_with_value(draws, "input.primitives", 12), 10);
+    for (size_t frame = 0; frame < 10; frame++) {
+        const json_t *draw = json_array_get(draws, frame);
+        ck_assert_uint_eq(json_integer_value(json_object_get(draw, "frame")), frame);
+        ck_assert_double_gt(test_row_value(draw, "samples.passed"), 0);
+        ck_assert_double_lt(test_row_value(draw, "samples.passed"), 500 * 500);
+    }
+    assert_all_timed(draws);
+}
+
+START_TEST(ffmpeg_compute_filters)
+{
+    test_use_driver(_i);
+    const json_t *rows = measure_unchanged(FFMPEG("avgblur_vulkan,hflip_vulkan"), "MD5=");
+    const json_t *dispatches = test_rows_with(rows, "kind", "dispatch");
+    /* The blur has a pass along each axis, of an invocation a pixel in rows of 32. */
+    ck_assert_uint_eq(json_array_size(dispatches), 3 * CLIP_FRAMES);
+    ck_assert_uint_eq(count_with_value(dispatches, "compute.invocations", CLIP_PIXELS),
+                      2 * CLIP_FRAMES);
+    ck_assert_uint_eq(count_with_value(dispatches, "compute.invocations", 320 * 256), CLIP_FRAMES);
+    assert_all_timed(dispatches);
+}
+
+START_TEST(ffmpeg_libplacebo)
+{
+    test_use_driver(_i);
+    const json_t *rows = measure_unchanged(FFMPEG("libplacebo=w=640:h=480"), "MD5=");
+    const json_t *draws = test_rows_with(rows, "kind", "draw");
+    ck_assert_uint_eq(json_array_size(draws), 10 * CLIP_FRAMES);
+    ck_assert_uint_eq(count_with_value(draws, "input.primitives", 2), json_array_size(draws));
+    ck_assert_uint_ge(count_with_value(draws, "samples.passed", 640 * 480), CLIP_FRAMES);
+    ck_assert_uint_eq(json_array_size(test_rows_with(draws, "label", "")), 0);
+    assert_all_timed(draws);
+}
+
+/* mpv passes over software devices unless it is given the name. */
+static const char *first_device_name(void)
+{
+    return test_run_ok("vulkaninfo --summary | sed -n 's/.*deviceName *= //p' | head -n 1 | "
+                       "tr -d '\\n'")
+        .out;
+}
+
+START_TEST(mpv)
+{
+    enum { FRAMES = 20 };
+    test_use_driver(_i);
+    start_display();
+    char command[1024];
+    snprintf(command, sizeof command,
+             "mpv --no-config --load-scripts=no --ytdl=no --ao=null --vo=gpu --gpu-api=vulkan "
+             "--gpu-context=x11vk --vulkan-device='%s' --gpu-sw --untimed --frames=%d --quiet "
+             "av://lavfi:testsrc2=s=320x240:r=10",
+             first_device_name(), FRAMES);
+    const json_t *draws = test_rows_with(measure_unchanged(command, "End of file"), "kind", "draw");
+    /* It may draw a frame again when its window appears. */
+    ck_assert_uint_ge(json_array_size(draws), FRAMES);
+    ck_assert_uint_eq(count_with_value(draws, "samples.passed", CLIP_PIXELS),
+                      json_array_size(draws));
+    assert_all_timed(draws);
+}
+
+START_TEST(glmark2_on_zink)
+{
+    test_use_driver(_i);
+    start_display();
+    setenv("MESA_LOADER_DRIVER_OVERRIDE", "zink", 1);
+    setenv("GALLIUM_DRIVER", "zink", 1);
+    setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
+    const json_t *rows = measure_unchanged("glmark2 --validate -b build -b texture -b shading",
+                                           "Validation: Success");
+    const json_t *draws = test_rows_with(rows, "kind", "draw");
+    /* The scene "texture" draws a cube. */
+    ck_assert_uint_eq(json_array_size(draws), 3);
+    ck_assert_uint_eq(count_with_value(draws, "input.primitives", 12), 1);
+    ck_assert_uint_eq(count_with_value(draws, "samples.passed", 0), 0);
+    assert_all_timed(draws);
+}
+
+static void add_program(Suite *suite, const TTest *test, const char *program, bool windowed)
+{
+    if (!test_has_program(program))
+        test_skip(test->name, "the program is not installed");
+    else if (windowed && !test_has_program("Xvfb"))
+        test_skip(test->name, "Xvfb is not installed");
+    else
+        tcase_add_loop_test(test_add_case(suite, test->name), test, 0, test_driver_count());
+}
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("programs");
+    add_program(suite, vkcube, "vkcube", true);
+    add_program(suite, ffmpeg_compute_filters, "ffmpeg", false);
+    add_program(suite, ffmpeg_libplacebo, "ffmpeg", false);
+    add_program(suite, mpv, "mpv", true);
+    add_program(suite, glmark2_on_zink, "glmark2", true);
+    return suite;
+}
