@@ -30,6 +30,16 @@ gtally_status gtally_host_device_init(gtally_host_device *device, gtally_adapter
     return GTALLY_OK;
 }
 
+gtally_status gtally_host_device_check_family(const gtally_host_device *device, uint32_t family,
+                                              gtally_error *error)
+{
+    if (family >= device->family_count)
+        return GTALLY_FAIL(error, GTALLY_ERROR_ARGUMENT,
+                           "there is no queue family %u: the adapter has %u, numbered from 0",
+                           family, device->family_count);
+    return GTALLY_OK;
+}
+
 gtally_status gtally_host_device_open_rig(const gtally_host_device *device, const gtally_plan *plan,
                                           uint32_t pass, const VkDeviceCreateInfo *enabled,
                                           gtally_rig **rig, gtally_error *error)

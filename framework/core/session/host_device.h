@@ -47,6 +47,9 @@ typedef struct gtally_host_device {
 gtally_status gtally_host_device_init(gtally_host_device *device, gtally_adapter *adapter,
                                       VkDevice handle, gtally_error *error);
 
+gtally_status gtally_host_device_check_family(const gtally_host_device *device, uint32_t family,
+                                              gtally_error *error);
+
 /* `enabled` is what the device was made with, or NULL for nothing. */
 gtally_status gtally_host_device_open_rig(const gtally_host_device *device, const gtally_plan *plan,
                                           uint32_t pass, const VkDeviceCreateInfo *enabled,

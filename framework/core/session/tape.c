@@ -2,6 +2,7 @@
 
 #include "core/plugins/binding.h"
 #include "core/support/error.h"
+#include "core/support/monotonic.h"
 
 #include <stdlib.h>
 
@@ -194,6 +195,7 @@ void gtally_tape_close(gtally_tape *tape)
     close_page(tape);
     if (tape->params.secondary)
         return;
+    tape->closed_ns = gtally_monotonic_ns();
     cmd_copy_results(tape, tape->params.commands);
     gtally_signal_cmd_raise(tape->signal, tape->params.stock->device, tape->params.commands);
 }
@@ -257,9 +259,6 @@ static gtally_status read_pool(const gtally_tape *tape, gtally_page *page, unsig
         }
         chunk = &page->source->chunk;
     }
-    const size_t start = gtally_chunk_results_offset(chunk, page->used, sampler);
-    const size_t end = gtally_chunk_results_offset(chunk, page->used, sampler + 1);
-    memset(page->results.bytes + start, 0, end - start);
     const gtally_status status = gtally_chunk_read(chunk, page->used, sampler, page->results.bytes);
     if (status != GTALLY_NOT_READY)
         settle(page, bit(sampler),
@@ -269,7 +268,7 @@ static gtally_status read_pool(const gtally_tape *tape, gtally_page *page, unsig
 
 gtally_status gtally_tape_read(gtally_tape *tape, const gtally_tape *primary)
 {
-    if (tape->read)
+    if (tape->read_ns)
         return GTALLY_OK;
     gtally_status outcome = gtally_signal_poll(primary->signal, tape->params.stock->device);
     if (outcome == GTALLY_NOT_READY)
@@ -291,7 +290,8 @@ gtally_status gtally_tape_read(gtally_tape *tape, const gtally_tape *primary)
                 outcome = status;
         }
     }
-    tape->read = true;
+    tape->closed_ns = primary->closed_ns;
+    tape->read_ns = gtally_monotonic_ns();
     return outcome;
 }
 
@@ -302,23 +302,43 @@ static const void *slot_bytes(const gtally_tape *tape, gtally_slots slots, unsig
            (size_t)slots.first * tape->family->support[sampler].slot_bytes;
 }
 
+gtally_missing gtally_tape_why_left_out(const gtally_tape *tape, const gtally_piece *piece,
+                                        unsigned sampler)
+{
+    const gtally_missing absence =
+        gtally_rig_absence(tape->params.stock->rig, tape->family->index, sampler,
+                           piece->work ? piece->work : GTALLY_WORK_ANY);
+    if (absence != GTALLY_PRESENT)
+        return absence;
+    return tape->left_out[sampler] ? tape->left_out[sampler] : piece->left_out;
+}
+
+const char *gtally_tape_advice(gtally_missing reason)
+{
+    switch (reason) {
+    case GTALLY_MISSING_OVERFLOW:
+        return "no query was left that had been reset; enable hostQueryReset, as "
+               "gtally_requirements_apply does, or reserve more";
+    case GTALLY_MISSING_SCOPE:
+        return "a sampler cannot be reset or started there; enable hostQueryReset, as "
+               "gtally_requirements_apply does, and sample counters of a wider scope only outside "
+               "render passes";
+    case GTALLY_MISSING_REUSED:
+        return "a sampler cannot follow a reusable secondary; record one for each execution";
+    default:
+        return NULL;
+    }
+}
+
 static gtally_missing why_missing(const gtally_tape *tape, const gtally_piece *piece,
                                   unsigned sampler)
 {
-    if (piece->samplers & bit(sampler)) {
-        const gtally_missing lost = tape->pages.items[piece->slots.page]->lost[sampler];
-        if (lost != GTALLY_PRESENT || !(tape->family->chained & bit(sampler)))
-            return lost;
-        return tape->pages.items[piece->previous.page]->lost[sampler];
-    }
-    if (piece->work || !(tape->family->usable & bit(sampler))) {
-        const gtally_missing absence =
-            gtally_rig_absence(tape->params.stock->rig, tape->family->index, sampler,
-                               piece->work ? piece->work : GTALLY_WORK_ANY);
-        if (absence != GTALLY_PRESENT)
-            return absence;
-    }
-    return tape->left_out[sampler] ? tape->left_out[sampler] : piece->left_out;
+    if (!(piece->samplers & bit(sampler)))
+        return gtally_tape_why_left_out(tape, piece, sampler);
+    const gtally_missing lost = tape->pages.items[piece->slots.page]->lost[sampler];
+    if (lost != GTALLY_PRESENT || !(tape->family->chained & bit(sampler)))
+        return lost;
+    return tape->pages.items[piece->previous.page]->lost[sampler];
 }
 
 void gtally_tape_decode(const gtally_tape *tape, const gtally_piece *piece, double *values,
@@ -341,7 +361,7 @@ void gtally_tape_decode(const gtally_tape *tape, const gtally_piece *piece, doub
             .slots = slot_bytes(tape, piece->slots, i),
             .previous = chained ? slot_bytes(tape, piece->previous, i) : NULL,
         };
-        gtally_span own_span = {0};
+        gtally_span own_span;
         gtally_rig_decode(rig, i, &bytes, values, &own_span);
         if ((int)i == tape->family->clock_sampler)
             *span = own_span;

@@ -34,7 +34,9 @@ typedef struct gtally_tape {
     /* A copy holds one execution of a secondary. */
     const struct gtally_tape *source;
     uint32_t executions; /* of a secondary */
-    bool read;
+    /* Its commands ran between these. The second is 0 until it has been read. */
+    uint64_t closed_ns;
+    uint64_t read_ns;
 } gtally_tape;
 
 /* One sample's slots. */
@@ -79,6 +81,13 @@ static inline gtally_missing gtally_tape_take(gtally_tape *tape, uint32_t count,
 
 /* Those of the tape's samplers that can start and stop at such a place. */
 gtally_sampler_mask gtally_tape_samplers_at(const gtally_tape *tape, bool outside_render_pass);
+
+/* For a sampler that the piece lacks. */
+gtally_missing gtally_tape_why_left_out(const gtally_tape *tape, const gtally_piece *piece,
+                                        unsigned sampler);
+
+/* The cause and the remedy, for a reason that the program can do something about; else NULL. */
+const char *gtally_tape_advice(gtally_missing reason);
 
 /* A primary closes outside a render pass, after the last copy of a secondary is captured in it. */
 void gtally_tape_close(gtally_tape *tape);
