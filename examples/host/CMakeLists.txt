@@ -1,0 +1,20 @@
+# Host programs, built against an installed gputally:
+#   cmake -S examples/host -B build-examples -DCMAKE_PREFIX_PATH=PREFIX
+#   cmake --build build-examples
+cmake_minimum_required(VERSION 3.25)
+project(gputally-host-examples LANGUAGES C)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(GPUTALLY REQUIRED IMPORTED_TARGET gputally)
+pkg_check_modules(VULKAN REQUIRED IMPORTED_TARGET vulkan)
+
+add_library(app STATIC app.c)
+target_link_libraries(app PUBLIC PkgConfig::GPUTALLY PkgConfig::VULKAN)
+
+add_executable(session session.c)
+target_link_libraries(session PRIVATE app)
+
+# It takes the headers, and not the library.
+add_executable(dlopen dlopen.c)
+target_include_directories(dlopen PRIVATE ${GPUTALLY_INCLUDE_DIRS})
+target_link_libraries(dlopen PRIVATE ${CMAKE_DL_LIBS})

@@ -1,0 +1,56 @@
+/* The examples, built against an installation as a user would, and run. */
+#include "session/recording.h"
+#include "support/rows.h"
+
+static void build_examples(void)
+{
+    test_run_ok("cmake --install '%s' --prefix \"$PWD/first\" && mv first prefix", test_build_dir());
+    test_run_ok("cmake -S '" TEST_SOURCE_DIR "/examples/host' -B examples "
+                "-DCMAKE_PREFIX_PATH=\"$PWD/prefix\" && cmake --build examples");
+}
+
+static void assert_session_example_measured(const char *output)
+{
+    test_assert_valid(output);
+    test_assert_contains(output, "sample 1: gpu.time = ");
+    test_assert_contains(output, "sample 2: compute.invocations = 0 ");
+    ck_assert_msg(!strstr(output, "missing"), "%s", output);
+}
+
+START_TEST(examples_build_and_run_against_a_moved_installation)
+{
+    build_examples();
+    test_use_driver(0);
+    test_use_validation();
+    assert_session_example_measured(test_run_ok("examples/session").out);
+    test_assert_contains(test_run_ok("examples/dlopen prefix/lib/libgputally.so.0").out, "llvmpipe");
+    const test_output absent = test_run("examples/dlopen ./no-such-library.so");
+    ck_assert_int_eq(absent.status, 0);
+    test_assert_contains(absent.out, "without gputally");
+
+    /* The layer and the session each get their own answers from the same command buffers. */
+    test_output output;
+    const json_t *rows = test_stat_rows(&output, "-c gpu.time --by event -- examples/session");
+    assert_session_example_measured(output.out);
+    ck_assert_uint_ge(json_array_size(rows), 4);
+    ck_assert_double_gt(test_row_value(json_array_get(rows, 0), "gpu.time"), 0);
+    test_stat_rows(&output, "-c compute.invocations -- examples/session");
+    assert_session_example_measured(output.out);
+}
+END_TEST
+
+START_TEST(each_public_header_compiles_alone_as_c_and_cxx)
+{
+    test_run_ok("cd '" TEST_SOURCE_DIR "' && for header in framework/include/gputally/*.h; do "
+                "for language in 'c -std=c11' 'c++ -std=c++11'; do "
+                "cc -x $language -Wall -Wextra -Wpedantic -Werror -fsyntax-only "
+                "-Iabi -Iframework/include $header || exit 1; done; done");
+}
+END_TEST
+
+void add_installed_tests(Suite *suite)
+{
+    TCase *installed = test_add_case(suite, "installed");
+    tcase_add_test(installed, examples_build_and_run_against_a_moved_installation);
+    tcase_add_test(installed, each_public_header_compiles_alone_as_c_and_cxx);
+}
