@@ -1,6 +1,7 @@
 #include "core/session/pieces.h"
 
 #include <math.h>
+#include <stdbool.h>
 
 static double combine(gtally_combine rule, double total, double piece, double piece_share)
 {
@@ -24,14 +25,15 @@ static double combine(gtally_combine rule, double total, double piece, double pi
     }
 }
 
-void gtally_add_piece(const gtally_plan *plan, const gtally_rig *rig, double *total,
+void gtally_add_piece(const gtally_plan *plan, uint32_t pass, double *total,
                       double *total_ns, const double *piece, double piece_ns)
 {
+    const gtally_pass *columns = gtally_plan_pass(plan, pass);
     const bool first = *total_ns == 0;
     piece_ns = fmax(piece_ns, 1);
     *total_ns += piece_ns;
-    for (uint32_t i = 0; i < rig->column_count; i++)
+    for (uint32_t i = 0; i < columns->column_count; i++)
         total[i] = first ? piece[i]
-                         : combine(gtally_plan_column(plan, rig->first_column + i)->combine,
+                         : combine(gtally_plan_column(plan, columns->first_column + i)->combine,
                                    total[i], piece[i], piece_ns / *total_ns);
 }

@@ -217,7 +217,7 @@ static bool gather(gtally_session *session, const gtally_session_pass *pass, uin
         gtally_span span;
         gtally_tape_decode(&piece->list->tape, &piece->piece, session->piece_row, &span);
         const gtally_sample_span placed = place_piece(piece->list, &span);
-        gtally_add_piece(session->plan, pass->rig, session->row + pass->rig->first_column,
+        gtally_add_piece(session->plan, pass->rig->pass, session->row + pass->rig->first_column,
                          &total_ns, session->piece_row, (double)(placed.end_ns - placed.start_ns));
         *whole = piece == &sample->first ? placed : join_spans(*whole, placed);
     }

@@ -74,44 +74,15 @@ static void warn_once(gtally_session *session, gtally_missing reason)
                    "some samples will lack values: %s", advice);
 }
 
-/* Work that nobody samples may come between two samples, so each starts a chain of its own. */
-static gtally_piece record_begin(gtally_tape *tape, const gtally_sample_params *params)
-{
-    const bool outside = params->flags & GTALLY_SAMPLE_OUTSIDE_RENDER_PASS;
-    const uint16_t views = params->view_mask ? (uint16_t)__builtin_popcount(params->view_mask) : 1;
-    gtally_piece piece = {
-        .work = params->work,
-        .samplers = gtally_tape_samplers_at(tape, outside),
-        .left_out = GTALLY_MISSING_SCOPE,
-    };
-    if (params->work)
-        piece.samplers &=
-            gtally_rig_measuring(tape->params.stock->rig, tape->family->index, params->work);
-    if (!piece.samplers)
-        return piece;
-
-    const gtally_sampler_mask chained = piece.samplers & tape->family->chained;
-    gtally_slots slots;
-    const gtally_missing reason = gtally_tape_take(tape, chained ? 2 * views : views, outside, &slots);
-    if (reason != GTALLY_PRESENT)
-        return (gtally_piece){.work = params->work, .left_out = (uint8_t)reason};
-    if (outside)
-        gtally_tape_replenish(tape);
-
-    piece.previous = (gtally_slots){slots.page, slots.first, views};
-    piece.slots = (gtally_slots){slots.page, slots.first + slots.count - views, views};
-    gtally_chunk_cmd_end(&tape->page->chunk, tape->params.commands, piece.previous.first, chained);
-    gtally_chunk_cmd_begin(&tape->page->chunk, tape->params.commands, piece.slots.first,
-                           piece.samplers);
-    return piece;
-}
-
 static void open_piece(gtally_session *session, gtally_sample_piece *piece,
                        const gtally_sample_params *params)
 {
     static const gtally_sample_params defaults = {.struct_size = sizeof defaults};
     gtally_list_state *list = piece->list;
-    piece->piece = record_begin(&list->tape, params ? params : &defaults);
+    params = params ? params : &defaults;
+    piece->piece = gtally_tape_begin_piece(
+        &list->tape, params->flags & GTALLY_SAMPLE_OUTSIDE_RENDER_PASS,
+        gtally_view_count(params->view_mask), params->work);
     list->open_piece = piece;
     set_open(list->pass, piece->sample, true);
 
@@ -122,10 +93,7 @@ static void open_piece(gtally_session *session, gtally_sample_piece *piece,
 
 void gtally_close_piece(gtally_list_state *list)
 {
-    const gtally_piece *piece = &list->open_piece->piece;
-    if (piece->samplers)
-        gtally_chunk_cmd_end(&list->tape.page->chunk, list->tape.params.commands,
-                             piece->slots.first, piece->samplers);
+    gtally_tape_end_piece(&list->tape, &list->open_piece->piece);
     list->open_piece = NULL;
 }
 

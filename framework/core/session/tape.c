@@ -102,6 +102,7 @@ gtally_status gtally_tape_open(gtally_tape *tape, const gtally_tape_params *para
     const gtally_rig_family *family = &params->stock->rig->families[params->stock->family];
     *tape = (gtally_tape){
         .params = *params, .family = family, .samplers = family->usable, .pages = tape->pages};
+    leave_out(tape, params->unwanted, GTALLY_MISSING_NOT_SAMPLED);
     if (params->reusable)
         leave_out(tape, ~repeatable_samplers(tape), GTALLY_MISSING_REUSED);
 
@@ -167,7 +168,8 @@ gtally_missing gtally_tape_turn_page(gtally_tape *tape, bool outside_render_pass
     return GTALLY_PRESENT;
 }
 
-gtally_sampler_mask gtally_tape_samplers_at(const gtally_tape *tape, bool outside_render_pass)
+/* Those that can start and stop at such a place. */
+static gtally_sampler_mask samplers_at(const gtally_tape *tape, bool outside_render_pass)
 {
     const gtally_scope place = outside_render_pass ? GTALLY_SCOPE_RENDER_PASS : GTALLY_SCOPE_EVENT;
     gtally_sampler_mask able = 0;
@@ -175,6 +177,43 @@ gtally_sampler_mask gtally_tape_samplers_at(const gtally_tape *tape, bool outsid
         if (tape->params.stock->rig->samplers[i].planned->finest_scope <= place)
             able |= bit(i);
     return able;
+}
+
+/* Work that nobody samples may come between two samples, so each starts a chain of its own. */
+gtally_piece gtally_tape_begin_piece(gtally_tape *tape, bool outside_render_pass, uint16_t views, gtally_work work)
+{
+    gtally_piece piece = {
+        .work = work,
+        .samplers = samplers_at(tape, outside_render_pass),
+        .left_out = GTALLY_MISSING_SCOPE,
+    };
+    if (work)
+        piece.samplers &=
+            gtally_rig_measuring(tape->params.stock->rig, tape->family->index, work);
+    if (!piece.samplers)
+        return piece;
+
+    const gtally_sampler_mask chained = piece.samplers & tape->family->chained;
+    gtally_slots slots;
+    const gtally_missing reason = gtally_tape_take(tape, chained ? 2 * views : views, outside_render_pass, &slots);
+    if (reason != GTALLY_PRESENT)
+        return (gtally_piece){.work = work, .left_out = (uint8_t)reason};
+    if (outside_render_pass)
+        gtally_tape_replenish(tape);
+
+    piece.previous = (gtally_slots){slots.page, slots.first, views};
+    piece.slots = (gtally_slots){slots.page, slots.first + slots.count - views, views};
+    gtally_chunk_cmd_end(&tape->page->chunk, tape->params.commands, piece.previous.first, chained);
+    gtally_chunk_cmd_begin(&tape->page->chunk, tape->params.commands, piece.slots.first,
+                           piece.samplers);
+    return piece;
+}
+
+void gtally_tape_end_piece(gtally_tape *tape, const gtally_piece *piece)
+{
+    if (piece->samplers)
+        gtally_chunk_cmd_end(&tape->page->chunk, tape->params.commands, piece->slots.first,
+                             piece->samplers);
 }
 
 static void cmd_copy_results(const gtally_tape *tape, VkCommandBuffer commands)

@@ -16,6 +16,7 @@ typedef struct gtally_tape_params {
     VkCommandBuffer commands;
     /* Slots to hold ready for render passes, if resetting them takes a command on this tape. */
     uint32_t reserved_slots;
+    gtally_sampler_mask unwanted;
     bool secondary;
     bool in_render_pass; /* where it opens */
     bool reusable;       /* a secondary that may be executed several times */
@@ -79,8 +80,16 @@ static inline gtally_missing gtally_tape_take(gtally_tape *tape, uint32_t count,
     return GTALLY_PRESENT;
 }
 
-/* Those of the tape's samplers that can start and stop at such a place. */
-gtally_sampler_mask gtally_tape_samplers_at(const gtally_tape *tape, bool outside_render_pass);
+/* How many slots one query takes in a subpass with this mask. */
+static inline uint16_t gtally_view_count(uint32_t view_mask)
+{
+    return view_mask ? (uint16_t)__builtin_popcount(view_mask) : 1;
+}
+
+/* Starts those samplers that can measure `work` (0: any) at this place. Pieces do not nest. */
+gtally_piece gtally_tape_begin_piece(gtally_tape *tape, bool outside_render_pass, uint16_t views,
+                                     gtally_work work);
+void gtally_tape_end_piece(gtally_tape *tape, const gtally_piece *piece);
 
 /* For a sampler that the piece lacks. */
 gtally_missing gtally_tape_why_left_out(const gtally_tape *tape, const gtally_piece *piece,

@@ -8,8 +8,10 @@
 #include <gputally/definitions.h>
 #include <gputally/plan.h>
 #include <gputally/power.h>
+#include <gputally/profiler.h>
 #include <gputally/requirements.h>
 #include <gputally/session.h>
 #include <gputally/stream.h>
+#include <gputally/zones.h>
 
 #endif
