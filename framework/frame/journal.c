@@ -17,13 +17,14 @@
 static gtally_status open_file(const char *folder, const gtally_plan *plan, gtally_record_writer **writer,
                                gtally_error *error)
 {
-    const gtally_status status =
+    gtally_status status =
         gtally_record_writer_open_as(folder, GTALLY_ZONES_SUFFIX, &(gtally_records_header){0}, writer, error);
     if (status != GTALLY_OK || !plan)
         return status;
-    char *json = gtally_plan_to_json(plan);
-    if (!json)
-        return GTALLY_FAIL_MEMORY(error);
+    char *json = NULL;
+    status = gtally_plan_to_json(plan, &json, error);
+    if (status != GTALLY_OK)
+        return status;
     gtally_record_writer_add_text(*writer, (gtally_record_type)GTALLY_RECORD_ZONE_PLAN,
                                   offsetof(gtally_zone_plan_record, text), json,
                                   GTALLY_MAX_RECORD_BYTES);

@@ -263,7 +263,7 @@ gtally_status gtally_run_writer_import_measured(gtally_run_writer *writer, const
                                                 gtally_import_summary *summary, gtally_error *error)
 {
     gtally_status status = gtally_run_writer_import(writer, folder, NULL, summary, error);
-    if (status != GTALLY_OK || summary->devices)
+    if (status != GTALLY_OK || summary->devices || summary->zone_sources)
         return status;
     gtally_run *run = NULL;
     status = gtally_run_writer_read(writer, &run, error);

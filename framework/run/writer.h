@@ -28,6 +28,7 @@ typedef struct gtally_import_summary {
     uint32_t processes; /* record files; 0 when no process used Vulkan */
     uint32_t devices;   /* that were measured */
     uint32_t passes;    /* the most that any of those devices' plans has */
+    uint32_t zone_sources; /* frame profilers that left zones */
     uint64_t events;
     uint64_t lost_events; /* submitted, but in no record */
     bool failed; /* measuring failed, records are damaged, or the run file's disk is full */

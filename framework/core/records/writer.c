@@ -110,13 +110,13 @@ static void add_process_record(gtally_record_writer *writer)
                                   offsetof(gtally_process_record, text), line, sizeof line);
 }
 
-static int create_file(const char *directory)
+static int create_file(const char *directory, const char *suffix)
 {
     char *path;
     if ((mkdir(directory, S_IRWXU) != 0 && errno != EEXIST) ||
-        asprintf(&path, "%s/%d-XXXXXX" GTALLY_RECORDS_SUFFIX, directory, (int)getpid()) < 0)
+        asprintf(&path, "%s/%d-XXXXXX%s", directory, (int)getpid(), suffix) < 0)
         return -1;
-    const int file = mkostemps(path, (int)strlen(GTALLY_RECORDS_SUFFIX), O_CLOEXEC);
+    const int file = mkostemps(path, (int)strlen(suffix), O_CLOEXEC);
     free(path);
     return file;
 }
@@ -124,13 +124,20 @@ static int create_file(const char *directory)
 gtally_status gtally_record_writer_open(const char *directory, const gtally_records_header *header,
                                         gtally_record_writer **writer, gtally_error *error)
 {
+    return gtally_record_writer_open_as(directory, GTALLY_RECORDS_SUFFIX, header, writer, error);
+}
+
+gtally_status gtally_record_writer_open_as(const char *directory, const char *suffix,
+                                           const gtally_records_header *header,
+                                           gtally_record_writer **writer, gtally_error *error)
+{
     gtally_record_writer *made = calloc(1, sizeof *made);
     if (!made || !GTALLY_RESERVE(&made->buffer, BUFFER_BYTES)) {
         free(made);
         return GTALLY_FAIL_MEMORY(error);
     }
     pthread_mutex_init(&made->totals_lock, NULL);
-    made->file = create_file(directory);
+    made->file = create_file(directory, suffix);
     int cause = errno;
     if (made->file >= 0) {
         flock(made->file, LOCK_EX | LOCK_NB);

@@ -17,6 +17,9 @@ typedef struct gtally_record_writer gtally_record_writer;
  * record. Of `header` it takes `sampling`, `pass` and `rotating`. */
 gtally_status gtally_record_writer_open(const char *directory, const gtally_records_header *header,
                                         gtally_record_writer **writer, gtally_error *error);
+gtally_status gtally_record_writer_open_as(const char *directory, const char *suffix,
+                                           const gtally_records_header *header,
+                                           gtally_record_writer **writer, gtally_error *error);
 void gtally_record_writer_close(gtally_record_writer *writer);
 
 /* For the child of a fork: lets go of the parent's file without writing to it. */

@@ -2,6 +2,7 @@
 
 #include "core/records/settings.h"
 #include "core/support/error.h"
+#include "run/import/zones.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -122,6 +123,8 @@ gtally_status gtally_import_folder(gtally_store *store, gtally_import_history *h
     const gtally_status status =
         recordings ? add_recordings(store, history, folder, params, recordings, summary, error)
                    : GTALLY_FAIL_MEMORY(error);
+    if (status == GTALLY_OK)
+        gtally_import_zones(store, folder, params->repeat, summary);
     for (int i = 0; i < count; i++) {
         if (recordings)
             free(recordings[i].command);

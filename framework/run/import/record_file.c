@@ -1,5 +1,6 @@
 #include "run/import/record_file.h"
 
+#include "core/records/zones.h"
 #include "run/writer.h"
 
 #include <errno.h>
@@ -37,6 +38,16 @@ static int by_bytes(const struct dirent **a, const struct dirent **b)
 int gtally_list_record_files(const char *folder, struct dirent ***names)
 {
     return scandir(folder, names, is_record_file, by_bytes);
+}
+
+static int is_zone_file(const struct dirent *entry)
+{
+    return fnmatch("*" GTALLY_ZONES_SUFFIX, entry->d_name, 0) == 0;
+}
+
+int gtally_list_zone_files(const char *folder, struct dirent ***names)
+{
+    return scandir(folder, names, is_zone_file, by_bytes);
 }
 
 static bool refuse(gtally_record_file *file, const char *problem)

@@ -19,6 +19,7 @@ typedef struct gtally_record_file {
 
 /* The record files' names, as scandir gives them. */
 int gtally_list_record_files(const char *folder, struct dirent ***names);
+int gtally_list_zone_files(const char *folder, struct dirent ***names);
 
 /* Reads the header. Close the file even if this fails. */
 bool gtally_record_file_open(gtally_record_file *file, const char *folder, const char *name);

@@ -36,5 +36,16 @@ const char gtally_run_schema[] =
     " sample_count INTEGER, PRIMARY KEY (recording, queue, number)) WITHOUT ROWID;"
     "CREATE TABLE frames (recording INTEGER REFERENCES recordings,"
     " device INTEGER REFERENCES devices, number INTEGER, end_ns INTEGER,"
-    " PRIMARY KEY (recording, device, number)) WITHOUT ROWID;";
+    " PRIMARY KEY (recording, device, number)) WITHOUT ROWID;"
+    "CREATE TABLE zone_sources (id INTEGER PRIMARY KEY, repeat INTEGER, pid INTEGER,"
+    " command TEXT, plan TEXT);"
+    "CREATE TABLE zone_frames (id INTEGER PRIMARY KEY, source INTEGER REFERENCES zone_sources,"
+    " gpu INTEGER, number INTEGER, begin_ns INTEGER, end_ns INTEGER, dropped_zones INTEGER);"
+    "CREATE TABLE zone_lanes (id INTEGER PRIMARY KEY, number INTEGER, name TEXT);"
+    "CREATE TABLE zone_paths (id INTEGER PRIMARY KEY, parent INTEGER REFERENCES zone_paths,"
+    " name TEXT);"
+    "CREATE TABLE zones (id INTEGER PRIMARY KEY, frame INTEGER REFERENCES zone_frames,"
+    " lane INTEGER REFERENCES zone_lanes, path INTEGER REFERENCES zone_paths, depth INTEGER,"
+    " flags INTEGER, missing INTEGER, quality INTEGER, start_ns INTEGER, time_ns INTEGER,"
+    " raw BLOB);";
 // clang-format on

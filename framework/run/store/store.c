@@ -29,6 +29,11 @@ static const struct {
     [GTALLY_TABLE_SUBMITS] = {"REPLACE INTO submits VALUES (?,?,?,?,?,?,?,?,?)", NO_ID, 9},
     [GTALLY_TABLE_SAMPLES] = {"INSERT INTO samples VALUES (?,?,?,?,?,?,?,?,?,?,?,?)", 0, 10},
     [GTALLY_TABLE_FRAMES] = {"REPLACE INTO frames VALUES (?,?,?,?)", NO_ID, 4},
+    [GTALLY_TABLE_ZONE_SOURCES] = {"INSERT INTO zone_sources VALUES (?,?,?,?,?)", 0, 2},
+    [GTALLY_TABLE_ZONE_FRAMES] = {"INSERT INTO zone_frames VALUES (?,?,?,?,?,?,?)", 0, 6},
+    [GTALLY_TABLE_ZONE_LANES] = {"INSERT INTO zone_lanes VALUES (?,?,?)", 0, 1},
+    [GTALLY_TABLE_ZONE_PATHS] = {"INSERT INTO zone_paths VALUES (?,?,?)", 1, 1},
+    [GTALLY_TABLE_ZONES] = {"INSERT INTO zones VALUES (?,?,?,?,?,?,?,?,?,?,?)", 0, 9},
 };
 
 /* The file is private until it is whole, so only a rollback needs a journal. */
