@@ -123,8 +123,10 @@ bool gtally_page_table_add(gtally_page_table *table, const double *fields,
     memcpy(cell, fields, count * sizeof *cell);
     cell += count;
     for (uint32_t i = 0; i < table->value_count; i++) {
-        *cell++ = gtally_has_number(values[i]) ? values[i].number : 0;
-        *cell++ = gtally_page_value_state(values[i]);
+        const gtally_value value =
+            values ? values[i] : (gtally_value){.missing = GTALLY_MISSING_NOT_SAMPLED};
+        *cell++ = gtally_has_number(value) ? value.number : 0;
+        *cell++ = gtally_page_value_state(value);
     }
     table->cells.count += stride;
     table->row_count++;

@@ -26,7 +26,7 @@ static inline uint32_t gtally_page_value_state(gtally_value value)
     return (value.missing & UINT8_MAX) | (gtally_has_number(value) ? value.quality << 8 : 0);
 }
 
-/* False when memory runs out. */
+/* NULL `values` are all missing. False when memory runs out. */
 bool gtally_page_table_add(gtally_page_table *table, const double *fields,
                            const gtally_value *values);
 

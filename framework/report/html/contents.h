@@ -32,6 +32,9 @@ gtally_status gtally_page_set(gtally_page_contents *page, const char *key, json_
 gtally_status gtally_page_set_for_plan(gtally_page_contents *page, uint32_t plan, const char *key,
                                        json_t *value, gtally_error *error);
 
+/* An empty list for a NULL plan; NULL when memory runs out. */
+json_t *gtally_page_describe_counters(const gtally_plan *plan);
+
 /* The sections of a page. Each adds its keys to the manifest. */
 gtally_status gtally_page_add_adapters(gtally_page_contents *page, gtally_error *error);
 gtally_status gtally_page_add_names(gtally_page_contents *page, gtally_error *error);

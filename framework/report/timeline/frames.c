@@ -30,6 +30,7 @@ static gtally_status add_frame(void *user_data, const gtally_row *row, gtally_er
                         .start_ns = work->start_ns,
                         .end_ns = work->end_ns,
                         .work = work,
+                        .plan = gtally_run_plan(frames->walk->run, work->plan),
                         .values = row->values};
     /* With several queues a frame can start before the last has ended, and trace viewers drop
      * spans that overlap without nesting. */

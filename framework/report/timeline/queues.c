@@ -115,6 +115,7 @@ static gtally_status add_piece(void *user_data, const gtally_piece *piece, gtall
         .end_ns = work->end_ns,
         .unaligned = piece->submit_flags & GTALLY_SUBMIT_UNALIGNED,
         .work = work,
+        .plan = gtally_run_plan(run, work->plan),
         .values = gtally_sums_evaluate(gtally_run_calculator(run, work->plan), piece->sums)};
     if (span.end_ns && !cover_with_labels(queues, &span))
         return GTALLY_FAIL_MEMORY(error);

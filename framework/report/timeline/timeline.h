@@ -6,7 +6,7 @@
 #include "run/rows.h"
 
 typedef enum gtally_lane_kind {
-    GTALLY_LANE_ZONES,  /* a CPU thread */
+    GTALLY_LANE_ZONES,  /* the frame profiler's, on a thread or a queue */
     GTALLY_LANE_FRAMES, /* a device's work, frame by frame */
     GTALLY_LANE_LABELS, /* a queue's labels */
     GTALLY_LANE_EVENTS, /* a queue's events */
@@ -19,8 +19,9 @@ typedef struct gtally_lane {
     const char *group_name;
     const char *name;
     gtally_lane_kind kind;
-    uint32_t plan;    /* not for zones */
-    uint32_t counter; /* within that plan, for a counter's lane */
+    uint32_t plan;                /* not for zones */
+    uint32_t counter;             /* within that plan, for a counter's lane */
+    const gtally_plan *zone_plan; /* of its zones' counters; NULL if they have none */
 } gtally_lane;
 
 /* A lane's spans come in the order of their starts, parents before their children. */
@@ -28,11 +29,12 @@ typedef struct gtally_span {
     uint32_t lane;
     uint32_t depth; /* from 0 */
     const char *name;
-    uint64_t start_ns; /* both 0 for an event or a frame that has no time */
+    uint64_t start_ns; /* both 0 if it was not timed */
     uint64_t end_ns;
     bool unaligned;             /* its length holds, but its place is a guess */
     const gtally_work *work;    /* of an event or a frame; otherwise NULL */
-    const gtally_value *values; /* with `work`, the plan's counters; in a counter's lane, one */
+    const gtally_plan *plan;    /* NULL if it has no values */
+    const gtally_value *values; /* one for each of the plan's counters; in a counter's lane, one */
 } gtally_span;
 
 /* A lane is announced before its first span, and both last only for the call. A failure ends the

@@ -17,7 +17,6 @@ typedef struct trace_lane {
     gtally_lane_kind kind;
     uint32_t pid;
     uint32_t tid;
-    const gtally_plan *plan;
     uint32_t counter;
     char *name; /* until the lane's first slice has announced it */
 } trace_lane;
@@ -128,7 +127,7 @@ static void put_work(trace_writer *trace, const trace_lane *lane, const gtally_s
 {
     const gtally_work *work = span->work;
     FILE *out = trace->out;
-    fprintf(out, "\"frame\":%" PRIu64 ",\"events\":%" PRIu64, work->frame, work->events);
+    fprintf(out, ",\"frame\":%" PRIu64 ",\"events\":%" PRIu64, work->frame, work->events);
     if (lane->kind == GTALLY_LANE_EVENTS) {
         fprintf(out, ",\"event\":%" PRIu64 ",\"submit\":%" PRIu64, work->event, work->submit);
         put_member(trace, "kind", work->kind);
@@ -138,10 +137,15 @@ static void put_work(trace_writer *trace, const trace_lane *lane, const gtally_s
         if (work->first_use)
             fputs(",\"first_use\":true", out);
     }
+}
+
+static void put_values(trace_writer *trace, const gtally_span *span)
+{
+    FILE *out = trace->out;
     fputs(",\"values\":{", out);
-    for (uint32_t i = 0; i < gtally_plan_counter_count(lane->plan); i++) {
+    for (uint32_t i = 0; i < gtally_plan_counter_count(span->plan); i++) {
         fputs(i ? "," : "", out);
-        put_json(trace, gtally_json_text(gtally_plan_counter(lane->plan, i)->name));
+        put_json(trace, gtally_json_text(gtally_plan_counter(span->plan, i)->name));
         putc(':', out);
         put_value(trace, span->values[i]);
     }
@@ -152,7 +156,7 @@ static void put_work(trace_writer *trace, const trace_lane *lane, const gtally_s
 static void put_counter(trace_writer *trace, const trace_lane *lane, uint32_t index,
                         const gtally_span *span, gtally_value value)
 {
-    const gtally_counter *counter = gtally_plan_counter(lane->plan, index);
+    const gtally_counter *counter = gtally_plan_counter(span->plan, index);
     char quality[96];
     name_quality(value.quality, quality, sizeof quality);
     char *name = NULL;
@@ -184,14 +188,15 @@ static void put_sample(trace_writer *trace, trace_lane *lane, const gtally_span 
 static void put_slice(trace_writer *trace, trace_lane *lane, const gtally_span *span)
 {
     begin_slice(trace, lane, span->name, span);
-    if (span->unaligned)
-        fprintf(trace->out, "\"start\":\"estimated\"%s", span->work ? "," : "");
+    fprintf(trace->out, "\"start\":\"%s\"", span->unaligned ? "estimated" : "measured");
     if (span->work)
         put_work(trace, lane, span);
+    if (span->plan)
+        put_values(trace, span);
     fputs("}}", trace->out);
     if (lane->kind != GTALLY_LANE_FRAMES)
         return;
-    for (uint32_t i = 0; i < gtally_plan_counter_count(lane->plan); i++) {
+    for (uint32_t i = 0; i < gtally_plan_counter_count(span->plan); i++) {
         if (!span->values[i].missing)
             put_counter(trace, lane, i, span, span->values[i]);
     }
@@ -219,7 +224,7 @@ static gtally_status add_lane(void *user_data, const gtally_lane *lane, gtally_e
     *added = (trace_lane){.kind = lane->kind,
                           .pid = lane->group + 1,
                           .tid = lane->id + 1,
-                          .plan = gtally_run_plan(trace->run, lane->plan),
+
                           .counter = lane->counter,
                           .name = strdup(lane->name)};
     if (lane->group == trace->group_count) {

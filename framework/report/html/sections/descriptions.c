@@ -20,20 +20,25 @@ static json_t *text(const char *bytes)
     return gtally_json_text(bytes ? bytes : "");
 }
 
-static json_t *describe_adapter(const gtally_plan *plan)
+json_t *gtally_page_describe_counters(const gtally_plan *plan)
 {
     json_t *counters = json_array();
     const gtally_counter *counter;
-    for (uint32_t i = 0; (counter = gtally_plan_counter(plan, i)); i++)
+    for (uint32_t i = 0; plan && (counter = gtally_plan_counter(plan, i)); i++)
         counters = appended(
             counters,
             json_pack("{sosososososb}", "name", text(counter->name), "unit", text(counter->unit),
                       "description", text(counter->description), "formula", text(counter->formula),
                       "problem", text(counter->problem), "repeatable", counter->repeatable));
+    return counters;
+}
+
+static json_t *describe_adapter(const gtally_plan *plan)
+{
     const gtally_adapter_info *adapter = gtally_plan_adapter(plan);
     return json_pack("{sosososiso}", "name", text(adapter->name), "driver",
                      text(adapter->driver_name), "driverInfo", text(adapter->driver_info), "passes",
-                     gtally_plan_pass_count(plan), "counters", counters);
+                     gtally_plan_pass_count(plan), "counters", gtally_page_describe_counters(plan));
 }
 
 gtally_status gtally_page_add_adapters(gtally_page_contents *page, gtally_error *error)

@@ -51,11 +51,14 @@ static gtally_status add_lane(void *user_data, const gtally_lane *lane, gtally_e
         added.shared = &tables->by_plan[lane->plan].frames;
     else
         added.own =
-            gtally_page_new_table(tables->page, span_fields, lane->kind == GTALLY_LANE_COUNTER);
+            gtally_page_new_table(tables->page, span_fields,
+                                  lane->zone_plan ? gtally_plan_counter_count(lane->zone_plan)
+                                                  : lane->kind == GTALLY_LANE_COUNTER);
     added.described =
-        json_pack("{sssososisisI}", "kind", kind_names[lane->kind], "group",
+        json_pack("{sssososisisosI}", "kind", kind_names[lane->kind], "group",
                   gtally_json_text(lane->group_name), "name", gtally_json_text(lane->name),
-                  "adapter", lane->plan, "counter", lane->counter, "first",
+                  "adapter", lane->plan, "counter", lane->counter, "zoneCounters",
+                  gtally_page_describe_counters(lane->zone_plan), "first",
                   (json_int_t)(added.shared ? added.shared->row_count : 0));
     if (json_array_append_new(tables->list, added.described) != 0 ||
         !GTALLY_APPEND(&tables->lanes, added))

@@ -31,6 +31,7 @@
  * @property {string} name
  * @property {number} adapter
  * @property {number} counter
+ * @property {Counter[]} zoneCounters What the values of a lane of zones are.
  * @property {TableRef} [table] Without one, its rows are in its adapter's events or frames.
  * @property {number} first
  * @property {number} rows

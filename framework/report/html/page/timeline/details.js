@@ -48,6 +48,9 @@ export async function details(place) {
   /** @type {Entries} */
   const entries = [['Start', startNode(spans.starts[index], flags[row])]];
   if (lane.kind === 'events') entries.push(...await eventEntries(table, row));
+  for (const [column, { name, unit }] of lane.zoneCounters.entries()) {
+    entries.push([name, explainedValue(await table.values(column), row, unit)]);
+  }
   if (!lane.table) {
     for (const { counter, values } of await shownCounters(report.adapters[lane.adapter], table)) {
       entries.push([counter.name, explainedValue(values, row, counter.unit)]);
