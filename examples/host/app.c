@@ -39,10 +39,10 @@ static void plan_counters(app *self, VkPhysicalDevice physical, const char *coun
 static void create_device(app *self, VkPhysicalDevice physical)
 {
     static const float priority = 1;
-    static const VkDeviceQueueCreateInfo queue = {
-        .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-        .queueCount = 1,
-        .pQueuePriorities = &priority};
+    static const VkDeviceQueueCreateInfo queue = {.sType =
+                                                      VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                                  .queueCount = 1,
+                                                  .pQueuePriorities = &priority};
     static const VkDeviceCreateInfo wanted = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                               .queueCreateInfoCount = 1,
                                               .pQueueCreateInfos = &queue};

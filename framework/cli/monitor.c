@@ -119,14 +119,16 @@ static void note(void *user_data, gtally_log_level level, const char *message)
 static void note_about(monitor *state, const gtally_watch *watch, const char *what, const char *why)
 {
     char message[2048];
-    snprintf(message, sizeof message, "%s (%s): %.200s%s", watch->adapter->name, watch->id, what, why);
+    snprintf(message, sizeof message, "%s (%s): %.200s%s", watch->adapter->name, watch->id, what,
+             why);
     note(state, GTALLY_LOG_WARNING, message);
 }
 
 static void note_gaps(monitor *state, const gtally_watch *watch)
 {
     if (watch->left_out)
-        note_about(state, watch, watch->left_out, ": left out, since only 'gputally stat' reads that");
+        note_about(state, watch, watch->left_out,
+                   ": left out, since only 'gputally stat' reads that");
     const char *told = "";
     const gtally_counter *counter;
     for (uint32_t i = 0; (counter = gtally_plan_counter(watch->plan, i)); i++)
@@ -141,8 +143,8 @@ static uint64_t sample_interval_ns(const monitor *state)
 }
 
 /* A software adapter is passed over in silence unless it is all that was asked about. */
-static gtally_status add_watch(monitor *state, gtally_adapter *adapter, uint32_t index, bool is_only,
-                               gtally_error *error)
+static gtally_status add_watch(monitor *state, gtally_adapter *adapter, uint32_t index,
+                               bool is_only, gtally_error *error)
 {
     gtally_watch_params params = {state->definitions, gtally_selection_params(&state->selection),
                                   sample_interval_ns(state), state->process_id};
@@ -160,7 +162,8 @@ static gtally_status add_watch(monitor *state, gtally_adapter *adapter, uint32_t
         return GTALLY_OK;
     }
     if (is_default && (status == GTALLY_ERROR_UNSUPPORTED || status == GTALLY_ERROR_NOT_FOUND))
-        note_about(state, watch, "", "it has no telemetry; 'gputally adapters' shows how it is read");
+        note_about(state, watch, "",
+                   "it has no telemetry; 'gputally adapters' shows how it is read");
     else if (is_only || watch->adapter->device_type != VK_PHYSICAL_DEVICE_TYPE_CPU)
         note_about(state, watch, "", cause.message);
     gtally_watch_close(watch);
@@ -302,7 +305,8 @@ static int run(monitor *state)
                                 .watch_count = state->watches.count,
                                 .out = state->output.file,
                                 .json_lines = has_format(state, "jsonl")};
-    gtally_parse_format(readings.json_lines ? "json" : state->output.format, &readings.format, NULL);
+    gtally_parse_format(readings.json_lines ? "json" : state->output.format, &readings.format,
+                        NULL);
     exit_status = gtally_exit_for(watch_periods(state, &readings, &error), &error);
     status = gtally_readings_finish(&readings, &error);
     return exit_status == GTALLY_EXIT_OK ? gtally_exit_for(status, &error) : exit_status;

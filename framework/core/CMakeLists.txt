@@ -1,9 +1,4 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-# These need the planner.
-file(GLOB planner CONFIGURE_DEPENDS plan/*.c)
-if(NOT planner)
-  list(FILTER sources EXCLUDE REGEX "/sampling/")
-endif()
 add_library(gtally_core STATIC ${sources})
 target_include_directories(gtally_core SYSTEM PUBLIC ${UTHASH_INCLUDE_DIR})
 target_link_libraries(gtally_core

@@ -96,7 +96,8 @@ static gtally_value total_of(const gtally_frame *frame)
         end_ns = MAX(end_ns, zone->end_ns);
     }
     if (start_ns > end_ns)
-        return (gtally_value){.missing = total.missing ? total.missing : GTALLY_MISSING_NOT_SAMPLED};
+        return (gtally_value){.missing =
+                                  total.missing ? total.missing : GTALLY_MISSING_NOT_SAMPLED};
     total.number = (double)(end_ns - start_ns);
     total.quality |= total.missing ? GTALLY_PARTIAL : 0;
     return total;

@@ -14,11 +14,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static gtally_status open_file(const char *folder, const gtally_plan *plan, gtally_record_writer **writer,
-                               gtally_error *error)
+static gtally_status open_file(const char *folder, const gtally_plan *plan,
+                               gtally_record_writer **writer, gtally_error *error)
 {
-    gtally_status status =
-        gtally_record_writer_open_as(folder, GTALLY_ZONES_SUFFIX, &(gtally_records_header){0}, writer, error);
+    gtally_status status = gtally_record_writer_open_as(folder, GTALLY_ZONES_SUFFIX,
+                                                        &(gtally_records_header){0}, writer, error);
     if (status != GTALLY_OK || !plan)
         return status;
     char *json = NULL;
@@ -82,7 +82,8 @@ gtally_status gtally_journal_open(gtally_journal *journal, const char *run_path,
                                   const gtally_plan *plan, gtally_error *error)
 {
     journal->owner = getpid();
-    const gtally_status status = run_path ? open_for_run(journal, run_path, plan, error) : GTALLY_OK;
+    const gtally_status status =
+        run_path ? open_for_run(journal, run_path, plan, error) : GTALLY_OK;
     if (status == GTALLY_OK)
         open_for_command(journal, plan);
     return status;
@@ -135,8 +136,8 @@ static void write_frame(gtally_record_writer *writer, const gtally_frame *frame)
         writer, (gtally_record_type)GTALLY_RECORD_ZONE_FRAME, sizeof *record);
     if (!record)
         return;
-    *record = (gtally_zone_frame_record){record->head,   info->side,   0,
-                                         info->number,   info->begin_ns, info->end_ns,
+    *record = (gtally_zone_frame_record){record->head,       info->side,     0,
+                                         info->number,       info->begin_ns, info->end_ns,
                                          info->dropped_zones};
     for (size_t i = 0; i < frame->zones.count; i++) {
         const gtally_zone_info *zone = &frame->zones.items[i];

@@ -152,7 +152,8 @@ static gtally_status assemble(gtally_profiler_params params, gtally_error *error
     gtally_status status =
         params.device ? gtally_gpu_frames_open(&running->gpu, &params, error) : GTALLY_OK;
     if (status == GTALLY_OK)
-        status = gtally_history_init(&running->history, params.statistics_frames, params.plan, error);
+        status =
+            gtally_history_init(&running->history, params.statistics_frames, params.plan, error);
     if (status == GTALLY_OK)
         status = gtally_journal_open(&running->journal, params.run_path, params.plan, error);
     if (status == GTALLY_OK)
@@ -303,7 +304,8 @@ static gtally_status read_frame(gtally_side side, gtally_frame **frame, gtally_e
     return GTALLY_FAIL_MEMORY(error);
 }
 
-gtally_status gtally_profiler_read_frame(gtally_side side, gtally_frame **frame, gtally_error *error)
+gtally_status gtally_profiler_read_frame(gtally_side side, gtally_frame **frame,
+                                         gtally_error *error)
 {
     RETURN_LOCKED(read_frame(side, frame, &problem));
 }

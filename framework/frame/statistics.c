@@ -93,8 +93,8 @@ static path_history *find_path(const gtally_history *history, gtally_path key)
     return path;
 }
 
-static path_history *obtain_path(gtally_history *history, gtally_path key, const gtally_frame *frame,
-                                 bool counted)
+static path_history *obtain_path(gtally_history *history, gtally_path key,
+                                 const gtally_frame *frame, bool counted)
 {
     path_history *path = find_path(history, key);
     if (path)

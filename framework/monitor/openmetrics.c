@@ -207,7 +207,8 @@ static bool put_caveats(FILE *out, const sample *first, const sample *end)
     ok = ok && put_heading(out, QUALITY_FAMILY, NULL, "Values that are not plainly measured.");
     for (const sample *it = first; it < end; it++)
         for (gtally_quality rest = gtally_number_quality(it->value); ok && rest; rest &= rest - 1)
-            ok = put_sample(out, QUALITY_FAMILY, it, "quality", gtally_quality_name(rest & -rest), 1);
+            ok = put_sample(out, QUALITY_FAMILY, it, "quality", gtally_quality_name(rest & -rest),
+                            1);
     return ok;
 }
 

@@ -80,7 +80,8 @@ static void fill_cells(gtally_readings *readings, const gtally_watch *watch, con
         {.text = watch->adapter->name},
     };
     for (size_t i = 0; i < readings->fields.count; i++)
-        readings->cells[i] = i < GTALLY_COUNT_OF(leading) ? leading[i] : (gtally_cell){.absent = true};
+        readings->cells[i] =
+            i < GTALLY_COUNT_OF(leading) ? leading[i] : (gtally_cell){.absent = true};
     const gtally_counter *counter;
     for (uint32_t i = 0; (counter = gtally_plan_counter(watch->plan, i)); i++)
         readings->cells[find_field(readings, counter->name)] =

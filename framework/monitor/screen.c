@@ -28,7 +28,8 @@ void gtally_screen_print_notes(gtally_screen *screen, FILE *out)
 {
     pthread_mutex_lock(&screen->lock);
     const unsigned count = screen->note_count;
-    for (unsigned i = count < GTALLY_SCREEN_NOTES ? 0 : count - GTALLY_SCREEN_NOTES; i < count; i++) {
+    for (unsigned i = count < GTALLY_SCREEN_NOTES ? 0 : count - GTALLY_SCREEN_NOTES; i < count;
+         i++) {
         gtally_print_text(out, screen->notes[i % GTALLY_SCREEN_NOTES]);
         putc('\n', out);
     }

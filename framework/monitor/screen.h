@@ -14,7 +14,10 @@ typedef struct gtally_screen {
     char notes[GTALLY_SCREEN_NOTES][GTALLY_SCREEN_NOTE_BYTES];
 } gtally_screen;
 
-#define GTALLY_SCREEN_INIT {.lock = PTHREAD_MUTEX_INITIALIZER}
+#define GTALLY_SCREEN_INIT \
+    { \
+        .lock = PTHREAD_MUTEX_INITIALIZER \
+    }
 
 bool gtally_screen_can_redraw(FILE *out);
 

@@ -119,8 +119,9 @@ static gtally_status bind_server(gtally_server *server, const gtally_listen_addr
                                  gtally_error *error)
 {
     server->listener = evconnlistener_new_bind(
-        server->events, NULL, NULL, LEV_OPT_CLOSE_ON_FREE | LEV_OPT_CLOSE_ON_EXEC | LEV_OPT_REUSEABLE,
-        BACKLOG, (const struct sockaddr *)&address->socket, (int)address->length);
+        server->events, NULL, NULL,
+        LEV_OPT_CLOSE_ON_FREE | LEV_OPT_CLOSE_ON_EXEC | LEV_OPT_REUSEABLE, BACKLOG,
+        (const struct sockaddr *)&address->socket, (int)address->length);
     if (!server->listener) {
         const int cause = errno;
         return GTALLY_FAIL(error, GTALLY_ERROR_IO,

@@ -40,7 +40,8 @@ enum { PID, SIDE, ZONE_IN_TREE, ZONE, DEPTH, FRAMES, CALLS, TIME, MEAN, LONGEST,
 static const gtally_field key_fields[FIRST_COUNTER] = {
     [PID] = {"pid", GTALLY_FIELD_INTEGER, GTALLY_FIELD_KEY, NULL},
     [SIDE] = {"side", GTALLY_FIELD_TEXT, GTALLY_FIELD_KEY, NULL},
-    [ZONE_IN_TREE] = {"zone", GTALLY_FIELD_TEXT, GTALLY_FIELD_KEY | GTALLY_FIELD_ONLY_IN_TABLE, NULL},
+    [ZONE_IN_TREE] = {"zone", GTALLY_FIELD_TEXT, GTALLY_FIELD_KEY | GTALLY_FIELD_ONLY_IN_TABLE,
+                      NULL},
     [ZONE] = {"zone", GTALLY_FIELD_TEXT, GTALLY_FIELD_NOT_IN_TABLE, NULL},
     [DEPTH] = {"depth", GTALLY_FIELD_INTEGER, GTALLY_FIELD_NOT_IN_TABLE, NULL},
     [FRAMES] = {"frames", GTALLY_FIELD_INTEGER, 0, NULL},
@@ -81,8 +82,8 @@ static bool place_counters(zone_report *report, zone_source *source)
 static gtally_status obtain_source(zone_report *report, const gtally_run_zone *zone,
                                    zone_source **source, gtally_error *error)
 {
-    *source =
-        gtally_map_obtain(&report->sources, (gtally_key){.numbers = {zone->source}}, sizeof **source);
+    *source = gtally_map_obtain(&report->sources, (gtally_key){.numbers = {zone->source}},
+                                sizeof **source);
     if (!*source)
         return GTALLY_FAIL_MEMORY(error);
     if ((*source)->places)
@@ -175,7 +176,8 @@ static void fill_cells(zone_report *report, const zone_row *row)
         cells[row->source->places[i]] = (gtally_cell){.value = values[i]};
 }
 
-static gtally_status print_children(zone_report *report, const zone_row *parent, gtally_error *error)
+static gtally_status print_children(zone_report *report, const zone_row *parent,
+                                    gtally_error *error)
 {
     const size_t parent_bytes = report->path.count;
     gtally_status status = GTALLY_OK;

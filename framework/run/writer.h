@@ -25,9 +25,9 @@ typedef struct gtally_import_params {
 } gtally_import_params;
 
 typedef struct gtally_import_summary {
-    uint32_t processes; /* record files; 0 when no process used Vulkan */
-    uint32_t devices;   /* that were measured */
-    uint32_t passes;    /* the most that any of those devices' plans has */
+    uint32_t processes;    /* record files; 0 when no process used Vulkan */
+    uint32_t devices;      /* that were measured */
+    uint32_t passes;       /* the most that any of those devices' plans has */
     uint32_t zone_sources; /* frame profilers that left zones */
     uint64_t events;
     uint64_t lost_events; /* submitted, but in no record */

@@ -138,7 +138,8 @@ gtally_status gtally_run_zones(gtally_run *run, uint32_t repeat, gtally_zone_vis
     if (!gtally_run_has_zones(run))
         return GTALLY_OK;
     gtally_calculator calculator = {0};
-    zone_scan scan = {.run = run, .calculator = &calculator, .visit = visit, .user_data = user_data};
+    zone_scan scan = {
+        .run = run, .calculator = &calculator, .visit = visit, .user_data = user_data};
     const gtally_status status = gtally_run_select(
         run,
         "SELECT f.gpu, f.number, l.number, l.name, p.id, p.parent, p.name, z.depth, z.flags,"

@@ -7,7 +7,7 @@
 #include "run/sums.h"
 
 typedef struct gtally_run_zone {
-    uint32_t source;  /* one for each time that a program started its profiler */
+    uint32_t source; /* one for each time that a program started its profiler */
     uint32_t pid;
     uint32_t process; /* as in gtally_work; UINT32_MAX if the layer saw no such process */
     bool gpu;
@@ -17,8 +17,8 @@ typedef struct gtally_run_zone {
     uint32_t path;        /* from 1; equal for zones with equal names and parents' names */
     uint32_t parent_path; /* 0: none */
     const char *name;
-    uint32_t depth; /* from 0 */
-    uint32_t flags; /* GTALLY_ZONE_... of gputally/profiler.h */
+    uint32_t depth;    /* from 0 */
+    uint32_t flags;    /* GTALLY_ZONE_... of gputally/profiler.h */
     uint64_t start_ns; /* both 0 when `time_ns` is missing */
     uint64_t end_ns;
     gtally_value time_ns;

@@ -7,8 +7,9 @@
 #define DEVICE_FUNCTIONS(X) \
     X(CreateQueryPool) \
     X(DestroyQueryPool) \
-    X(GetQueryPoolResults) X(CmdResetQueryPool) X(CmdCopyQueryPoolResults) X(CmdBeginQuery) \
-        X(CmdEndQuery) X(CmdWriteTimestamp)
+    X(GetQueryPoolResults) \
+    X(CmdResetQueryPool) X(CmdCopyQueryPoolResults) X(CmdBeginQuery) X(CmdEndQuery) \
+        X(CmdWriteTimestamp)
 
 #define DEVICE_FUNCTION(config, name) \
     ((PFN_##name)(config)->get_device_proc_addr((config)->device, #name))

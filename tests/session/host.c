@@ -23,8 +23,8 @@ static void make_plan(test_host *host, const test_vk *vk)
         .struct_size = sizeof context, .log = keep_log, .log_user_data = host};
     const gtally_vulkan_adapter vulkan = {
         .struct_size = sizeof vulkan,
-        .instance_version = host->options.enabling == TEST_ENABLE_NOTHING ? VK_API_VERSION_1_1
-                                                                          : VK_API_VERSION_1_3,
+        .instance_version =
+            host->options.enabling == TEST_ENABLE_NOTHING ? VK_API_VERSION_1_1 : VK_API_VERSION_1_3,
         .instance = vk->instance,
         .physical_device = vk->physical,
         .get_instance_proc_addr = vkGetInstanceProcAddr,

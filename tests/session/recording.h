@@ -37,7 +37,7 @@ reset_way open_setup(int setup, const char *counters);
 uint32_t pass_count(void);
 recording begin_list_on(VkCommandBuffer commands, uint32_t family, uint32_t pass, uint32_t flags);
 recording begin_primary(uint32_t pass);
-void end_list(recording on); /* and its command buffer */
+void end_list(recording on);    /* and its command buffer */
 void submit_list(recording on); /* ends it first */
 
 /* A sample of one dispatch, or of one draw. */

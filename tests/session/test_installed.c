@@ -4,7 +4,8 @@
 
 static void build_examples(void)
 {
-    test_run_ok("cmake --install '%s' --prefix \"$PWD/first\" && mv first prefix", test_build_dir());
+    test_run_ok("cmake --install '%s' --prefix \"$PWD/first\" && mv first prefix",
+                test_build_dir());
     test_run_ok("cmake -S '" TEST_SOURCE_DIR "/examples/host' -B examples "
                 "-DCMAKE_PREFIX_PATH=\"$PWD/prefix\" && cmake --build examples");
 }
@@ -23,7 +24,8 @@ START_TEST(examples_build_and_run_against_a_moved_installation)
     test_use_driver(0);
     test_use_validation();
     assert_session_example_measured(test_run_ok("examples/session").out);
-    test_assert_contains(test_run_ok("examples/dlopen prefix/lib/libgputally.so.0").out, "llvmpipe");
+    test_assert_contains(test_run_ok("examples/dlopen prefix/lib/libgputally.so.0").out,
+                         "llvmpipe");
     const test_output absent = test_run("examples/dlopen ./no-such-library.so");
     ck_assert_int_eq(absent.status, 0);
     test_assert_contains(absent.out, "without gputally");

@@ -170,7 +170,8 @@ START_TEST(grows_past_the_reserve_where_queries_can_be_reset)
     finish();
 
     for (uint32_t id = 0; id < DISPATCHES; id++)
-        ck_assert_double_eq(number_of(id, "compute.invocations"), (1 + id % 3) * TEST_VK_GROUP_SIZE);
+        ck_assert_double_eq(number_of(id, "compute.invocations"),
+                            (1 + id % 3) * TEST_VK_GROUP_SIZE);
     for (uint32_t id = DISPATCHES; id < (way == RESET_IN_LIST ? DISPATCHES + RESERVED : LAST); id++)
         ck_assert_double_eq(number_of(id, "input.vertices"), 3 * (1 + id % 3));
     ck_assert_double_eq(number_of(LAST, "compute.invocations"), 5 * TEST_VK_GROUP_SIZE);
@@ -206,7 +207,8 @@ START_TEST(records_lists_on_several_threads)
     worker workers[THREADS];
     for (uint32_t i = 0; i < THREADS; i++) {
         workers[i] = (worker){.index = i, .pool = test_vk_create_pool(host->vk, host->vk->family)};
-        ck_assert_int_eq(pthread_create(&workers[i].thread, NULL, record_on_thread, &workers[i]), 0);
+        ck_assert_int_eq(pthread_create(&workers[i].thread, NULL, record_on_thread, &workers[i]),
+                         0);
     }
     for (uint32_t i = 0; i < THREADS; i++)
         pthread_join(workers[i].thread, NULL);
@@ -233,7 +235,8 @@ START_TEST(is_not_ready_until_the_work_has_run_each_time_it_is_reused)
 
         gtally_value value;
         ck_assert_int_eq(gtally_session_poll(session, NULL), GTALLY_NOT_READY);
-        ck_assert_int_eq(gtally_session_result(session, 1, &value, 1, NULL, NULL), GTALLY_NOT_READY);
+        ck_assert_int_eq(gtally_session_result(session, 1, &value, 1, NULL, NULL),
+                         GTALLY_NOT_READY);
         TEST_FAILS(GTALLY_ERROR_TIMEOUT, "was submitted", gtally_session_wait, session,
                    2 * GTALLY_NS_PER_MS);
         test_host_release(host, held);

@@ -81,7 +81,8 @@ static recording record_draws(uint32_t pass, const test_vk_target *target, uint3
 static void execute_in_pass(recording primary, recording secondary, const test_vk_target *target,
                             uint64_t first_id)
 {
-    test_vk_begin_pass(primary.commands, target, VK_RENDERING_CONTENTS_SECONDARY_COMMAND_BUFFERS_BIT);
+    test_vk_begin_pass(primary.commands, target,
+                       VK_RENDERING_CONTENTS_SECONDARY_COMMAND_BUFFERS_BIT);
     execute(primary, secondary, first_id);
     test_vk_end_pass(primary.commands, target);
 }
@@ -94,8 +95,8 @@ START_TEST(measures_a_secondary_in_a_render_pass_if_it_can_be_reset)
     const recording primary = begin_primary(0);
     execute_in_pass(primary, secondary, target, 10);
     const uint64_t more[] = {20, 21};
-    TEST_FAILS(GTALLY_ERROR_STATE, "gtally_session_prepare_secondary", gtally_session_copy_secondary,
-               session, primary.list, secondary.list, more, 2);
+    TEST_FAILS(GTALLY_ERROR_STATE, "gtally_session_prepare_secondary",
+               gtally_session_copy_secondary, session, primary.list, secondary.list, more, 2);
     submit_list(primary);
     finish();
     if (way == RESET_IN_LIST) {

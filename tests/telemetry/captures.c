@@ -10,11 +10,18 @@
 static const char *captures;
 
 /* The first six are from text files, and the rest from gpu_metrics. */
-static const char *const counters[] = {
-    "device.busy",          "gpu.clock",           "memory.clock",
-    "gpu.power",            "gpu.temperature",     "gpu.hotspot_temperature",
-    "metrics.temperature",  "metrics.gfx_activity", "metrics.gfx_activity_raw",
-    "metrics.socket_power", "metrics.socket_power_raw", "metrics.average_gfx_clock"};
+static const char *const counters[] = {"device.busy",
+                                       "gpu.clock",
+                                       "memory.clock",
+                                       "gpu.power",
+                                       "gpu.temperature",
+                                       "gpu.hotspot_temperature",
+                                       "metrics.temperature",
+                                       "metrics.gfx_activity",
+                                       "metrics.gfx_activity_raw",
+                                       "metrics.socket_power",
+                                       "metrics.socket_power_raw",
+                                       "metrics.average_gfx_clock"};
 
 static const struct {
     const char *path;

@@ -51,11 +51,13 @@ START_TEST(a_bad_gpu_metrics_is_explained_once)
     cards_add_typical(FIRST_CARD);
     cards_add_bytes("gpu_metrics", bad_tables[_i].bytes, bad_tables[_i].length);
     test_output output;
-    const json_t *row = json_array_get(cards_monitor(&output, "-c metrics.temperature,gpu.power"), 0);
+    const json_t *row =
+        json_array_get(cards_monitor(&output, "-c metrics.temperature,gpu.power"), 0);
     assert_missing(row, "metrics.temperature", bad_tables[_i].reason);
     assert_value(row, "gpu.power", 41.5);
     test_assert_contains(output.err, bad_tables[_i].message);
-    ck_assert_ptr_null(strstr(strstr(output.err, bad_tables[_i].message) + 1, bad_tables[_i].message));
+    ck_assert_ptr_null(
+        strstr(strstr(output.err, bad_tables[_i].message) + 1, bad_tables[_i].message));
 }
 END_TEST
 
@@ -106,7 +108,8 @@ END_TEST
 static test_output run_denied(const char *command)
 {
     return test_run("with-cards sh -c 'chmod 0 $UMOCKDEV_DIR/dev/dri/renderD128; exec %s %s'",
-                    geteuid() ? "" : "setpriv --bounding-set=-dac_override,-dac_read_search", command);
+                    geteuid() ? "" : "setpriv --bounding-set=-dac_override,-dac_read_search",
+                    command);
 }
 
 START_TEST(a_denied_render_node_names_the_group)

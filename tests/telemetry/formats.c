@@ -23,9 +23,11 @@ END_TEST
 START_TEST(csv_has_one_heading_and_a_row_each_time)
 {
     cards_add_typical(FIRST_CARD);
-    const char *text = test_run_ok(MONITOR "-c gpu.power -i 100ms -n 3 --format csv -o out.csv && "
-                                           "sed -E 's/^20[-0-9]{8}T[0-9:.]{12}Z,[0-9.]+/T/' out.csv "
-                                           "| cut -d, -f1-3").out;
+    const char *text =
+        test_run_ok(MONITOR "-c gpu.power -i 100ms -n 3 --format csv -o out.csv && "
+                            "sed -E 's/^20[-0-9]{8}T[0-9:.]{12}Z,[0-9.]+/T/' out.csv "
+                            "| cut -d, -f1-3")
+            .out;
     ck_assert_str_eq(text, "time,elapsed,adapter\n"
                            "T," FIRST_CARD ",AMD GPU 0x73bf\n"
                            "T," FIRST_CARD ",AMD GPU 0x73bf\n"

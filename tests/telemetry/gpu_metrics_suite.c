@@ -17,7 +17,8 @@ START_TEST(any_bytes_give_values_or_an_error)
     for (int round = 0; round < ROUNDS; round++) {
         const size_t length = (size_t)rand_r(&seed) % MAX_BYTES;
         const size_t declared = round % 2 ? length : (size_t)rand_r(&seed) % 1000;
-        memcpy(noise, (uint8_t[]){declared, declared >> 8, rand_r(&seed) % 5, rand_r(&seed) % 7}, 4);
+        memcpy(noise, (uint8_t[]){declared, declared >> 8, rand_r(&seed) % 5, rand_r(&seed) % 7},
+               4);
         double values[MAX_READINGS];
         gtally_error error = {""};
         const gtally_status status =

@@ -18,9 +18,10 @@ static void add_process(int process, int parent)
 static void write_client(const char *path, const char *card, int id, const char *lines)
 {
     char text[1024];
-    snprintf(text, sizeof text,
-             "pos:\t0\nflags:\t02100002\ndrm-driver:\tamdgpu\ndrm-client-id:\t%d\ndrm-pdev:\t%s\n%s",
-             id, card, lines);
+    snprintf(
+        text, sizeof text,
+        "pos:\t0\nflags:\t02100002\ndrm-driver:\tamdgpu\ndrm-client-id:\t%d\ndrm-pdev:\t%s\n%s", id,
+        card, lines);
     test_write_file(path, text);
 }
 
@@ -80,9 +81,10 @@ START_TEST(a_process_that_cannot_be_seen_is_no_zero)
 {
     add_processes();
     add_client(STRANGER, 3, FIRST_CARD, 9, "drm-engine-gfx:\t5 ns\n");
-    const test_output output =
-        test_run_ok("with-cards gputally monitor --pid 1 -c process.gfx_time -i 200ms -n 1 --format json");
-    assert_missing(json_array_get(test_parse_rows(output.out), 0), "process.gfx_time", "not_sampled");
+    const test_output output = test_run_ok(
+        "with-cards gputally monitor --pid 1 -c process.gfx_time -i 200ms -n 1 --format json");
+    assert_missing(json_array_get(test_parse_rows(output.out), 0), "process.gfx_time",
+                   "not_sampled");
 }
 END_TEST
 

@@ -1,5 +1,5 @@
-/* OpenMetrics, as Prometheus and promtool take it. Every server here is the test's own, on loopback.
- * Check ends them with the test's process group. */
+/* OpenMetrics, as Prometheus and promtool take it. Every server here is the test's own, on
+ * loopback. Check ends them with the test's process group. */
 #include "telemetry/cases.h"
 
 #include <stdio.h>
@@ -26,7 +26,8 @@ static char *await(const char *command)
 {
     char *line = test_run_ok("for i in $(seq 1200); do %s | grep -m1 . && exit; sleep 0.1; done; "
                              "cat *.log; exit 1",
-                             command).out;
+                             command)
+                     .out;
     line[strcspn(line, "\n")] = '\0';
     return line;
 }
@@ -92,7 +93,8 @@ START_TEST(prometheus_scrapes_it)
     ck_assert_str_eq(number_of(ask(prometheus, "gputally_device_busy_ratio")), "0.25");
     ck_assert_str_eq(number_of(ask(prometheus, "sum(gputally_load_x)")), "75");
     ck_assert_str_eq(number_of(ask(prometheus, "gputally_missing_value")), "75");
-    const json_t *asleep = ask(prometheus, "gputally_missing{counter=\"gpu.power\",reason=\"asleep\"}");
+    const json_t *asleep =
+        ask(prometheus, "gputally_missing{counter=\"gpu.power\",reason=\"asleep\"}");
     ck_assert_str_eq(label_of(asleep, "adapter"), SECOND_CARD);
     const json_t *info = ask(prometheus, "gputally_adapter_info{adapter=\"" FIRST_CARD "\"}");
     test_assert_contains(label_of(info, "name"), "a\"} 1 \\n \\ <b>=x");
@@ -103,7 +105,9 @@ END_TEST
 static const struct {
     const char *given;
     const char *bound;
-} places[] = {{"0", "127.0.0.1:"}, {":0", "127.0.0.1:"}, {"localhost:0", "127.0.0.1:"},
+} places[] = {{"0", "127.0.0.1:"},
+              {":0", "127.0.0.1:"},
+              {"localhost:0", "127.0.0.1:"},
               {"127.0.0.2:0", "127.0.0.2:"}};
 
 START_TEST(it_listens_on_loopback_unless_told_where)
@@ -118,8 +122,9 @@ END_TEST
 
 static const char *fetch(const char *address, const char *path, const char *options)
 {
-    return test_run_ok(CURL "%s -o /dev/null -w '%%{http_code} %%{content_type}' http://%s%s", options,
-                       address, path).out;
+    return test_run_ok(CURL "%s -o /dev/null -w '%%{http_code} %%{content_type}' http://%s%s",
+                       options, address, path)
+        .out;
 }
 
 START_TEST(it_serves_one_page_in_either_format)
@@ -130,8 +135,9 @@ START_TEST(it_serves_one_page_in_either_format)
     snprintf(command, sizeof command, CURL "--fail http://%s/metrics", address);
     await(command);
     test_assert_contains(fetch(address, "/metrics", ""), "200 text/plain; version=0.0.4");
-    test_assert_contains(fetch(address, "/metrics?a=b", "-H 'Accept: application/openmetrics-text'"),
-                         "200 application/openmetrics-text; version=1.0.0");
+    test_assert_contains(
+        fetch(address, "/metrics?a=b", "-H 'Accept: application/openmetrics-text'"),
+        "200 application/openmetrics-text; version=1.0.0");
     test_assert_contains(fetch(address, "/metrics", "--head"), "200 ");
     test_assert_contains(fetch(address, "/", ""), "404 ");
     test_assert_contains(fetch(address, "/metrics", "-X POST"), "501 ");

@@ -19,10 +19,11 @@
 #define GTALLY_ENV_ADAPTER "GPUTALLY_ADAPTER" /* a UUID or PCI address; others are not measured */
 
 /* The window. A submit is measured when all that are set allow it. */
-#define GTALLY_ENV_FRAMES "GPUTALLY_FRAMES"     /* "5", "5-9" or "5-", from 0, ends included */
-#define GTALLY_ENV_DURATION "GPUTALLY_DURATION" /* from the first measured submit: "2.5", "40ms" \
-                                                 */
-#define GTALLY_ENV_START "GPUTALLY_START"       /* "file:PATH" or "label:TEXT" */
+#define GTALLY_ENV_FRAMES "GPUTALLY_FRAMES" /* "5", "5-9" or "5-", from 0, ends included */
+#define GTALLY_ENV_DURATION \
+    "GPUTALLY_DURATION"                   /* from the first measured submit: "2.5", "40ms" \
+                                           */
+#define GTALLY_ENV_START "GPUTALLY_START" /* "file:PATH" or "label:TEXT" */
 #define GTALLY_ENV_STOP "GPUTALLY_STOP"
 
 /* The most sample slots that a device may hold at once. */

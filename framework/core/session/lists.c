@@ -224,7 +224,8 @@ gtally_status gtally_copy_secondary(gtally_session *session, gtally_list primary
     if (status != GTALLY_OK)
         return status;
 
-    const bool room = GTALLY_RESERVE(&primary->copies, 1) && GTALLY_RESERVE(&primary->uncaptured, 1);
+    const bool room =
+        GTALLY_RESERVE(&primary->copies, 1) && GTALLY_RESERVE(&primary->uncaptured, 1);
     gtally_list_state *copy = room ? calloc(1, sizeof *copy) : NULL;
     if (!copy)
         return GTALLY_FAIL_MEMORY(error);
@@ -256,9 +257,10 @@ gtally_status gtally_prepare_secondary(gtally_session *session, gtally_list prim
     if (status != GTALLY_OK)
         return status;
     if (!secondary->tape.params.reusable || !secondary->tape.params.in_render_pass)
-        return GTALLY_FAIL(error, GTALLY_ERROR_ARGUMENT,
-                           "only a list with GTALLY_LIST_REUSABLE and GTALLY_LIST_IN_RENDER_PASS is "
-                           "prepared");
+        return GTALLY_FAIL(
+            error, GTALLY_ERROR_ARGUMENT,
+            "only a list with GTALLY_LIST_REUSABLE and GTALLY_LIST_IN_RENDER_PASS is "
+            "prepared");
     capture_copies(primary);
     gtally_tape_cmd_rewind(&secondary->tape, primary->tape.params.commands);
     secondary->ready = true;

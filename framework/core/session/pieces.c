@@ -25,8 +25,8 @@ static double combine(gtally_combine rule, double total, double piece, double pi
     }
 }
 
-void gtally_add_piece(const gtally_plan *plan, uint32_t pass, double *total,
-                      double *total_ns, const double *piece, double piece_ns)
+void gtally_add_piece(const gtally_plan *plan, uint32_t pass, double *total, double *total_ns,
+                      const double *piece, double piece_ns)
 {
     const gtally_pass *columns = gtally_plan_pass(plan, pass);
     const bool first = *total_ns == 0;

@@ -60,10 +60,11 @@ static gtally_status check_recorded(const gtally_session_pass *pass, gtally_erro
         if (sample->open)
             name_id(&open, sample->id);
     }
-    return GTALLY_FAIL(error, GTALLY_ERROR_STATE,
-                       "pass %u has samples that have not ended (%s); continue each on another list "
-                       "and end it there",
-                       pass->rig->pass, open.text);
+    return GTALLY_FAIL(
+        error, GTALLY_ERROR_STATE,
+        "pass %u has samples that have not ended (%s); continue each on another list "
+        "and end it there",
+        pass->rig->pass, open.text);
 }
 
 static gtally_status check_has_ids_of(const gtally_session_pass *pass,
@@ -179,8 +180,8 @@ gtally_status gtally_get_ids(gtally_session *session, const uint64_t **ids, uint
     return status;
 }
 
-/* A list keeps the clock that first placed it, so a result reads the same each time. A clock that is
- * only estimated is set once, so lists keep their distances. */
+/* A list keeps the clock that first placed it, so a result reads the same each time. A clock that
+ * is only estimated is set once, so lists keep their distances. */
 static gtally_sample_span place_piece(gtally_list_state *list, const gtally_span *span)
 {
     gtally_sample_span placed = {.pass = list->pass->rig->pass};

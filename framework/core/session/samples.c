@@ -80,15 +80,16 @@ static void open_piece(gtally_session *session, gtally_sample_piece *piece,
     static const gtally_sample_params defaults = {.struct_size = sizeof defaults};
     gtally_list_state *list = piece->list;
     params = params ? params : &defaults;
-    piece->piece = gtally_tape_begin_piece(
-        &list->tape, params->flags & GTALLY_SAMPLE_OUTSIDE_RENDER_PASS,
-        gtally_view_count(params->view_mask), params->work);
+    piece->piece =
+        gtally_tape_begin_piece(&list->tape, params->flags & GTALLY_SAMPLE_OUTSIDE_RENDER_PASS,
+                                gtally_view_count(params->view_mask), params->work);
     list->open_piece = piece;
     set_open(list->pass, piece->sample, true);
 
     const gtally_sampler_mask lacking = list->tape.family->usable & ~piece->piece.samplers;
     for (unsigned rest = lacking; rest; rest &= rest - 1)
-        warn_once(session, gtally_tape_why_left_out(&list->tape, &piece->piece, __builtin_ctz(rest)));
+        warn_once(session,
+                  gtally_tape_why_left_out(&list->tape, &piece->piece, __builtin_ctz(rest)));
 }
 
 void gtally_close_piece(gtally_list_state *list)

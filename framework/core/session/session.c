@@ -1,4 +1,5 @@
-/* The public calls: making and destroying a session, and the checks, lock and log around the rest. */
+/* The public calls: making and destroying a session, and the checks, lock and log around the rest.
+ */
 #include "core/plugins/binding.h"
 #include "core/session/state.h"
 #include "core/support/monotonic.h"

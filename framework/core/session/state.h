@@ -28,8 +28,8 @@ typedef struct gtally_list_state {
     struct gtally_session_pass *pass;
     bool ended;
     gtally_sample_piece *open_piece;
-    GTALLY_ARRAY(gtally_piece) originals;            /* a secondary's */
-    GTALLY_ARRAY(struct gtally_list_state *) copies; /* a primary's */
+    GTALLY_ARRAY(gtally_piece) originals;                /* a secondary's */
+    GTALLY_ARRAY(struct gtally_list_state *) copies;     /* a primary's */
     GTALLY_ARRAY(struct gtally_list_state *) uncaptured; /* its copies from render passes */
     bool ready; /* a secondary for render passes: its queries are reset */
     const struct gtally_list_state *primary; /* whose signal tells that it has run */

@@ -55,7 +55,8 @@ static gtally_status add_spare_page(gtally_stock *stock, const gtally_page *sour
     if (status == GTALLY_OK) {
         const size_t bytes = gtally_chunk_results_offset(
             source ? &source->chunk : &page->chunk, GTALLY_PAGE_SLOTS, stock->rig->sampler_count);
-        status = gtally_readback_take(&stock->readback, stock->device, bytes, &page->results, error);
+        status =
+            gtally_readback_take(&stock->readback, stock->device, bytes, &page->results, error);
         if (status != GTALLY_OK && !source)
             gtally_chunk_fini(&page->chunk);
     }
@@ -112,8 +113,9 @@ static gtally_status add_spare_signal(gtally_stock *stock, gtally_error *error)
         status =
             gtally_readback_take(&stock->readback, device, sizeof(uint32_t), &signal->word, error);
     if (status == GTALLY_OK)
-        status = gtally_check_vulkan(
-            device->CreateEvent(device->handle, &info, NULL, &signal->event), "make an event", error);
+        status =
+            gtally_check_vulkan(device->CreateEvent(device->handle, &info, NULL, &signal->event),
+                                "make an event", error);
     if (status == GTALLY_OK)
         stock->spare_signals = signal;
     else

@@ -18,7 +18,7 @@ typedef struct gtally_page {
     gtally_chunk chunk;
     gtally_readback_region results;
     uint32_t used;
-    gtally_sampler_mask settled;          /* read, or failed for good */
+    gtally_sampler_mask settled;           /* read, or failed for good */
     uint8_t lost[GTALLY_MAX_RIG_SAMPLERS]; /* gtally_missing, for those that failed */
 } gtally_page;
 

@@ -17,7 +17,7 @@ static gtally_sampler_mask bit(unsigned sampler)
 static void leave_out(gtally_tape *tape, gtally_sampler_mask samplers, gtally_missing reason)
 {
     FOR_EACH_SAMPLER(i, samplers & tape->samplers)
-        tape->left_out[i] = (uint8_t)reason;
+    tape->left_out[i] = (uint8_t)reason;
     tape->samplers &= ~samplers;
     tape->reset_by_command &= ~samplers;
 }
@@ -28,8 +28,8 @@ static gtally_sampler_mask repeatable_samplers(const gtally_tape *tape)
     const gtally_rig_family *family = tape->family;
     gtally_sampler_mask repeatable = family->usable & ~family->host_read & ~family->host_reset;
     FOR_EACH_SAMPLER(i, family->usable & family->host_read)
-        if (tape->params.stock->rig->samplers[i].range->cmd_snapshot)
-            repeatable |= bit(i);
+    if (tape->params.stock->rig->samplers[i].range->cmd_snapshot)
+        repeatable |= bit(i);
     return repeatable & ~family->reset_apart;
 }
 
@@ -135,7 +135,7 @@ static gtally_chunk chunk_in_use(const gtally_tape *tape, const gtally_page *pag
 {
     gtally_chunk chunk = page->chunk;
     FOR_EACH_SAMPLER(i, tape->family->usable & ~tape->samplers)
-        chunk.pools[i] = NULL;
+    chunk.pools[i] = NULL;
     return chunk;
 }
 
@@ -174,13 +174,14 @@ static gtally_sampler_mask samplers_at(const gtally_tape *tape, bool outside_ren
     const gtally_scope place = outside_render_pass ? GTALLY_SCOPE_RENDER_PASS : GTALLY_SCOPE_EVENT;
     gtally_sampler_mask able = 0;
     FOR_EACH_SAMPLER(i, tape->samplers)
-        if (tape->params.stock->rig->samplers[i].planned->finest_scope <= place)
-            able |= bit(i);
+    if (tape->params.stock->rig->samplers[i].planned->finest_scope <= place)
+        able |= bit(i);
     return able;
 }
 
 /* Work that nobody samples may come between two samples, so each starts a chain of its own. */
-gtally_piece gtally_tape_begin_piece(gtally_tape *tape, bool outside_render_pass, uint16_t views, gtally_work work)
+gtally_piece gtally_tape_begin_piece(gtally_tape *tape, bool outside_render_pass, uint16_t views,
+                                     gtally_work work)
 {
     gtally_piece piece = {
         .work = work,
@@ -188,14 +189,14 @@ gtally_piece gtally_tape_begin_piece(gtally_tape *tape, bool outside_render_pass
         .left_out = GTALLY_MISSING_SCOPE,
     };
     if (work)
-        piece.samplers &=
-            gtally_rig_measuring(tape->params.stock->rig, tape->family->index, work);
+        piece.samplers &= gtally_rig_measuring(tape->params.stock->rig, tape->family->index, work);
     if (!piece.samplers)
         return piece;
 
     const gtally_sampler_mask chained = piece.samplers & tape->family->chained;
     gtally_slots slots;
-    const gtally_missing reason = gtally_tape_take(tape, chained ? 2 * views : views, outside_render_pass, &slots);
+    const gtally_missing reason =
+        gtally_tape_take(tape, chained ? 2 * views : views, outside_render_pass, &slots);
     if (reason != GTALLY_PRESENT)
         return (gtally_piece){.work = work, .left_out = (uint8_t)reason};
     if (outside_render_pass)
@@ -283,7 +284,7 @@ void gtally_tape_cmd_rewind(const gtally_tape *secondary, VkCommandBuffer comman
 static void settle(gtally_page *page, gtally_sampler_mask samplers, gtally_missing reason)
 {
     FOR_EACH_SAMPLER(i, samplers & ~page->settled)
-        page->lost[i] = (uint8_t)reason;
+    page->lost[i] = (uint8_t)reason;
     page->settled |= samplers;
 }
 
@@ -321,7 +322,8 @@ gtally_status gtally_tape_read(gtally_tape *tape, const gtally_tape *primary)
             settle(page, tape->samplers, lost);
         if (tape->source && tape->source->executions > 1)
             settle(page, tape->samplers & ~repeatable_samplers(tape), GTALLY_MISSING_REUSED);
-        FOR_EACH_SAMPLER(i, tape->samplers & tape->family->host_read & ~page->settled) {
+        FOR_EACH_SAMPLER(i, tape->samplers & tape->family->host_read & ~page->settled)
+        {
             const gtally_status status = read_pool(tape, page, i);
             if (status == GTALLY_NOT_READY)
                 return status;

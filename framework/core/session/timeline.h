@@ -1,5 +1,6 @@
-/* Places the spans of one queue family's tapes on CLOCK_MONOTONIC. A copy of a timeline keeps giving
- * the answers that it gave when it was taken. Zeroed, it knows nothing. One thread at a time. */
+/* Places the spans of one queue family's tapes on CLOCK_MONOTONIC. A copy of a timeline keeps
+ * giving the answers that it gave when it was taken. Zeroed, it knows nothing. One thread at a
+ * time. */
 #ifndef GTALLY_CORE_SESSION_TIMELINE_H
 #define GTALLY_CORE_SESSION_TIMELINE_H
 
@@ -18,8 +19,9 @@ static inline bool gtally_timeline_is_set(const gtally_timeline *timeline)
     return timeline->clock.latest.host_ns != 0;
 }
 
-/* Brings it up to date for a tape that has been read, on which `span` is known. A device that cannot
- * calibrate has its clock moved just far enough to put the span where the tape can have run. */
+/* Brings it up to date for a tape that has been read, on which `span` is known. A device that
+ * cannot calibrate has its clock moved just far enough to put the span where the tape can have run.
+ */
 void gtally_timeline_update(gtally_timeline *timeline, const gtally_tape *tape,
                             const gtally_span *span);
 

@@ -96,7 +96,8 @@ static bool obtain_log(void)
 {
     gtally_profiler_lock();
     abandon_own_log();
-    gtally_thread_log *log = registry.max_zones && registry.log_count < MAX_LOGS ? make_log() : NULL;
+    gtally_thread_log *log =
+        registry.max_zones && registry.log_count < MAX_LOGS ? make_log() : NULL;
     if (log) {
         LL_APPEND(registry.logs, log);
         registry.log_count++;

@@ -107,8 +107,9 @@ static void set_time(gtally_decoder *decoder, const gtally_tape *tape, const gta
     const gtally_rig *rig = tape->params.stock->rig;
     const int clock = tape->family->clock_sampler;
     const gtally_missing reason =
-        clock < 0 ? GTALLY_MISSING_UNSUPPORTED
-                  : gtally_raw_reason(decoder->clock_row[rig->samplers[clock].planned->first_column]);
+        clock < 0
+            ? GTALLY_MISSING_UNSUPPORTED
+            : gtally_raw_reason(decoder->clock_row[rig->samplers[clock].planned->first_column]);
     info->time_ns.missing = reason ? reason : GTALLY_MISSING_DRIVER;
 }
 

@@ -29,11 +29,13 @@ static gtally_status open_counters(gtally_gpu_device *device, const VkDeviceCrea
                                    gtally_error *error)
 {
     if (gtally_plan_pass_count(device->plan) > 1)
-        return GTALLY_FAIL(error, GTALLY_ERROR_ARGUMENT,
-                           "the plan needs %u passes, and a frame runs once; choose fewer counters, "
-                           "or plan with GTALLY_PLAN_ALLOW_INFLATED",
-                           gtally_plan_pass_count(device->plan));
-    const gtally_status status = open_meter(device, device->plan, enabled, &device->counters, error);
+        return GTALLY_FAIL(
+            error, GTALLY_ERROR_ARGUMENT,
+            "the plan needs %u passes, and a frame runs once; choose fewer counters, "
+            "or plan with GTALLY_PLAN_ALLOW_INFLATED",
+            gtally_plan_pass_count(device->plan));
+    const gtally_status status =
+        open_meter(device, device->plan, enabled, &device->counters, error);
     if (status != GTALLY_OK)
         return status;
     const gtally_rig *rig = device->counters.rig;
@@ -74,8 +76,8 @@ static gtally_status load_labels(gtally_gpu_device *device, gtally_error *error)
                        "GTALLY_PROFILER_DEBUG_LABELS needs an instance with VK_EXT_debug_utils");
 }
 
-gtally_status gtally_gpu_device_open(gtally_gpu_device *device, const gtally_profiler_params *params,
-                                     gtally_error *error)
+gtally_status gtally_gpu_device_open(gtally_gpu_device *device,
+                                     const gtally_profiler_params *params, gtally_error *error)
 {
     device->plan = params->plan;
     gtally_status status =

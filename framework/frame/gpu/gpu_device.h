@@ -25,8 +25,8 @@ typedef struct gtally_gpu_device {
 } gtally_gpu_device;
 
 /* `device` starts zeroed, and needs closing after a failure too. */
-gtally_status gtally_gpu_device_open(gtally_gpu_device *device, const gtally_profiler_params *params,
-                                     gtally_error *error);
+gtally_status gtally_gpu_device_open(gtally_gpu_device *device,
+                                     const gtally_profiler_params *params, gtally_error *error);
 void gtally_gpu_device_close(gtally_gpu_device *device);
 
 #endif

@@ -4,8 +4,8 @@
 
 #include <stdlib.h>
 
-gtally_status gtally_gpu_frames_open(gtally_gpu_frames *frames, const gtally_profiler_params *params,
-                                     gtally_error *error)
+gtally_status gtally_gpu_frames_open(gtally_gpu_frames *frames,
+                                     const gtally_profiler_params *params, gtally_error *error)
 {
     frames->capacity = params->max_frames_behind + 1;
     frames->waiting = calloc(frames->capacity, sizeof *frames->waiting);
@@ -53,7 +53,8 @@ void gtally_gpu_frames_cut(gtally_gpu_frames *frames, const gtally_frame_info *c
     frames->overdue = NULL;
     retire(frames, overdue);
 
-    gtally_gpu_frame *frame = &frames->waiting[(frames->first + frames->count++) % frames->capacity];
+    gtally_gpu_frame *frame =
+        &frames->waiting[(frames->first + frames->count++) % frames->capacity];
     frame->info = *cpu;
     frame->info.side = GTALLY_SIDE_GPU;
     frame->info.counter_count =

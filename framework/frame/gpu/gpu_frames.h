@@ -22,8 +22,8 @@ typedef struct gtally_gpu_frames {
 } gtally_gpu_frames;
 
 /* `frames` starts zeroed, and needs closing after a failure too. `params` has no defaults left. */
-gtally_status gtally_gpu_frames_open(gtally_gpu_frames *frames, const gtally_profiler_params *params,
-                                     gtally_error *error);
+gtally_status gtally_gpu_frames_open(gtally_gpu_frames *frames,
+                                     const gtally_profiler_params *params, gtally_error *error);
 void gtally_gpu_frames_close(gtally_gpu_frames *frames);
 
 /* Ends a frame that the CPU side describes. Advance before the next one. */

@@ -64,8 +64,8 @@ void gtally_lists_close(void)
 gtally_list_entry *gtally_lists_take_ended(uint64_t *dropped_zones)
 {
     const uint64_t asked = atomic_exchange(&zones_asked, 0);
-    *dropped_zones =
-        atomic_exchange(&zones_refused, 0) + (asked > table.max_zones ? asked - table.max_zones : 0);
+    *dropped_zones = atomic_exchange(&zones_refused, 0) +
+                     (asked > table.max_zones ? asked - table.max_zones : 0);
     gtally_list_entry *in_order = NULL;
     while (table.ended) {
         gtally_list_entry *list = table.ended;
@@ -112,7 +112,8 @@ static gtally_list_entry *find(gtally_zone_list handle)
 /* With the lock. */
 static gtally_status take_entry(uint32_t family, gtally_list_entry **taken, gtally_error *error)
 {
-    const gtally_status status = gtally_host_device_check_family(&table.device->host, family, error);
+    const gtally_status status =
+        gtally_host_device_check_family(&table.device->host, family, error);
     if (status != GTALLY_OK)
         return status;
     if (!table.spare && table.entry_count == MAX_LISTS)

@@ -40,8 +40,9 @@ gtally_status gtally_recording_open(gtally_recording *recording, const gtally_gp
     gtally_tape_params tape = {
         .stock = &device->clock->stocks[family],
         .commands = params->commands,
-        .reserved_slots = SLOTS_PER_ZONE * gtally_view_count(params->view_mask) *
-                          (params->reserved_zones ? params->reserved_zones : DEFAULT_RESERVED_ZONES),
+        .reserved_slots =
+            SLOTS_PER_ZONE * gtally_view_count(params->view_mask) *
+            (params->reserved_zones ? params->reserved_zones : DEFAULT_RESERVED_ZONES),
         .unwanted = (gtally_sampler_mask)~chained,
         .secondary = params->flags & GTALLY_ZONE_LIST_SECONDARY,
         .in_render_pass = params->flags & GTALLY_ZONE_LIST_IN_RENDER_PASS,
@@ -166,9 +167,9 @@ int64_t gtally_recording_begin_zone(gtally_recording *recording, const char *nam
 
     gtally_segment *before = counted ? close_segment(recording) : NULL;
     if (device->begin_label)
-        device->begin_label(recording->params.commands,
-                            &(VkDebugUtilsLabelEXT){VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT,
-                                                    .pLabelName = name});
+        device->begin_label(
+            recording->params.commands,
+            &(VkDebugUtilsLabelEXT){VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, .pLabelName = name});
     zone->missing = (uint8_t)mark(recording, &zone->marks.begin);
     if (device->clock == &device->counters)
         announce_end(recording, zone);

@@ -39,7 +39,8 @@ typedef enum gtally_track { GTALLY_TRACK_CLOCK, GTALLY_TRACK_COUNTERS, GTALLY_TR
 typedef struct gtally_recording {
     const gtally_gpu_device *device;
     gtally_zone_list_params params;
-    gtally_tape tapes[GTALLY_TRACKS]; /* the second is opened only if there is more than the clock */
+    gtally_tape
+        tapes[GTALLY_TRACKS]; /* the second is opened only if there is more than the clock */
     GTALLY_ARRAY(gtally_gpu_zone) zones;
     GTALLY_ARRAY(gtally_segment) segments;
     GTALLY_ARRAY(char) names;

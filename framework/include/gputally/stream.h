@@ -34,8 +34,8 @@ GTALLY_EXPORT void gtally_stream_close(gtally_stream *stream);
 
 typedef struct gtally_series {
     uint32_t struct_size;
-    gtally_missing unavailable; /* not GTALLY_PRESENT once the sampler has failed */
-    const char *problem;        /* then the cause and the remedy; otherwise NULL */
+    gtally_missing unavailable;         /* not GTALLY_PRESENT once the sampler has failed */
+    const char *problem;                /* then the cause and the remedy; otherwise NULL */
     const gtally_pass_sampler *sampler; /* its columns in the plan */
     const uint32_t *event_flags;        /* GTALLY_EVENT_..., for each of those columns */
     uint64_t interval_ns;               /* 0 if the sampler does not go by time */

@@ -47,16 +47,21 @@ static const char *add_frame(zone_importer *import, const gtally_zone_frame_reco
     if (import->source < 0)
         import->source = gtally_store_add(
             store, GTALLY_TABLE_ZONE_SOURCES,
-            &(gtally_columns){.numbers = {import->repeat, import->file.header.pid},
-                              .texts = {import->command ? import->command : "",
-                                        import->plan ? import->plan : ""}});
+            &(gtally_columns){.numbers = {import->repeat, import->file.header.pid}, .texts = {
+                                  import->command ? import->command : "",
+                                  import->plan ? import->plan : ""
+                              }});
     import->gpu = record->side == GTALLY_SIDE_GPU;
     import->lane = -1;
     import->dropped_zones += record->dropped_zones;
-    import->frame = gtally_store_add(
-        store, GTALLY_TABLE_ZONE_FRAMES,
-        &(gtally_columns){.numbers = {import->source, import->gpu, record->frame, record->begin_ns,
-                                      record->end_ns, record->dropped_zones}});
+    import->frame = gtally_store_add(store, GTALLY_TABLE_ZONE_FRAMES, &(gtally_columns){.numbers = {
+                                         import->source,
+                                         import->gpu,
+                                         record->frame,
+                                         record->begin_ns,
+                                         record->end_ns,
+                                         record->dropped_zones
+                                     }});
     return NULL;
 }
 
@@ -65,9 +70,11 @@ static const char *add_lane(zone_importer *import, const gtally_zone_lane_record
     if (record->head.bytes < sizeof *record)
         return too_small;
     import->depth = 0;
-    import->lane = gtally_store_intern(
-        import->store, GTALLY_TABLE_ZONE_LANES, (gtally_key){{record->lane}, record->text},
-        &(gtally_columns){.numbers = {record->lane}, .texts = {record->text}});
+    import->lane = gtally_store_intern(import->store, GTALLY_TABLE_ZONE_LANES,
+                                       (gtally_key){{record->lane}, record->text},
+                                       &(gtally_columns){.numbers = {record->lane}, .texts = {
+                                                             record->text
+                                                         }});
     return NULL;
 }
 
@@ -89,7 +96,9 @@ static const char *add_zone(zone_importer *import, const gtally_zone_record *rec
     import->depth = depth + 1;
     import->paths[depth + 1] =
         gtally_store_intern(import->store, GTALLY_TABLE_ZONE_PATHS, (gtally_key){{parent}, name},
-                            &(gtally_columns){.numbers = {parent}, .texts = {name}});
+                            &(gtally_columns){.numbers = {parent}, .texts = {
+                                                  name
+                                              }});
     free(name);
     gtally_store_add(
         import->store, GTALLY_TABLE_ZONES,
@@ -143,7 +152,8 @@ static bool note_losses(const zone_importer *import, const char *name)
 static void import_file(gtally_store *store, const char *folder, const char *name, uint32_t repeat,
                         gtally_import_summary *summary)
 {
-    zone_importer import = {.store = store, .repeat = repeat, .source = -1, .frame = -1, .lane = -1};
+    zone_importer import = {
+        .store = store, .repeat = repeat, .source = -1, .frame = -1, .lane = -1};
     gtally_record_file *file = &import.file;
     gtally_record_file_open(file, folder, name);
     uint64_t stage_start = 0;

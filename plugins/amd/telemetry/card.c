@@ -105,9 +105,9 @@ static bool find_card(const char *pci_address, uint32_t index, amd_card *card)
     const int count = scandir(DRM_CLASS, &nodes, is_render_node, versionsort);
     bool found = false;
     for (int i = 0; i < count; i++) {
-        found = found || (load_card(nodes[i]->d_name, card) &&
-                          (!pci_address || strcasecmp(pci_address, card->pci_address) == 0) &&
-                          index-- == 0);
+        found = found ||
+                (load_card(nodes[i]->d_name, card) &&
+                 (!pci_address || strcasecmp(pci_address, card->pci_address) == 0) && index-- == 0);
         free(nodes[i]);
     }
     free(nodes);

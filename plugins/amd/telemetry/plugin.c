@@ -32,7 +32,8 @@ static void detach(gtally_source *source)
 
 static const gtally_source_info *describe(gtally_source *source)
 {
-    static const gtally_source_info info = {sizeof info, "telemetry through sysfs and libdrm", NULL};
+    static const gtally_source_info info = {sizeof info, "telemetry through sysfs and libdrm",
+                                            NULL};
     (void)source;
     return &info;
 }

@@ -10,7 +10,10 @@
 /* Before this the call exists from 3.45, but AMD's own driver does not trust it. */
 enum { MIN_DRM_MINOR = 49 };
 
-#define STATE(name, description) {sizeof(gtally_power_state), name, description}
+#define STATE(name, description) \
+    { \
+        sizeof(gtally_power_state), name, description \
+    }
 
 /* RADV sets a state of its own before it counts, and fails if another one is held. */
 static const struct state {

@@ -1,5 +1,6 @@
-/* A probe is one of the kernel's ways of reporting on a card. Each becomes a sampler with one block,
- * and each of its readings an event and a counter. An open probe is used by one thread at a time. */
+/* A probe is one of the kernel's ways of reporting on a card. Each becomes a sampler with one
+ * block, and each of its readings an event and a counter. An open probe is used by one thread at a
+ * time. */
 #ifndef AMD_TELEMETRY_PROBE_H
 #define AMD_TELEMETRY_PROBE_H
 
@@ -31,7 +32,7 @@ typedef struct probe {
     const char *group;
     uint32_t reading_count;
     const reading *(*reading)(uint32_t index);
-    uint32_t sums;     /* bit i: reading i adds up over time; the others are levels */
+    uint32_t sums;      /* bit i: reading i adds up over time; the others are levels */
     size_t state_bytes; /* zeroed before `open` */
     uint64_t poll_ns;
 

@@ -60,7 +60,8 @@ static gtally_status open_device(render_node *node, const char *path, gtally_err
     if (file < 0)
         return explain(path, errno, error);
     uint32_t major;
-    const int result = node->amdgpu_device_initialize(file, &major, &node->drm_minor, &node->device);
+    const int result =
+        node->amdgpu_device_initialize(file, &major, &node->drm_minor, &node->device);
     close(file); /* libdrm keeps a duplicate */
     if (result == 0)
         return GTALLY_OK;

@@ -11,7 +11,8 @@
 #define DEVICE_FUNCTIONS(X) \
     X(AcquireProfilingLockKHR) \
     X(ReleaseProfilingLockKHR) \
-    X(CreateQueryPool) X(DestroyQueryPool) X(CmdResetQueryPool) X(CmdBeginQuery) X(CmdEndQuery) \
+    X(CreateQueryPool) \
+    X(DestroyQueryPool) X(CmdResetQueryPool) X(CmdBeginQuery) X(CmdEndQuery) \
         X(GetQueryPoolResults)
 
 typedef struct query_sampler {

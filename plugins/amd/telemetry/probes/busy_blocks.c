@@ -15,16 +15,22 @@ static const struct family {
     uint32_t last_revision;
     generation generation;
 } families[] = {
-    {130, 0, 0xff, GFX8},      {135, 0, 0xff, GFX8},     {141, 0, 0xff, GFX9},
-    {142, 0, 0xff, GFX9},      {143, 0, 0x27, GFX10},    {143, 0x28, 0x4f, GFX103},
-    {143, 0x80, 0xff, GFX10},  {144, 0, 0xff, GFX103},   {145, 0, 0xff, GFX11},
-    {146, 0, 0xff, GFX103},    {148, 0, 0xff, GFX11},    {149, 0, 0xff, GFX103},
-    {150, 0, 0xff, GFX11},     {151, 0, 0xff, GFX103},   {152, 0, 0xff, GFX12},
+    {130, 0, 0xff, GFX8},     {135, 0, 0xff, GFX8},   {141, 0, 0xff, GFX9},
+    {142, 0, 0xff, GFX9},     {143, 0, 0x27, GFX10},  {143, 0x28, 0x4f, GFX103},
+    {143, 0x80, 0xff, GFX10}, {144, 0, 0xff, GFX103}, {145, 0, 0xff, GFX11},
+    {146, 0, 0xff, GFX103},   {148, 0, 0xff, GFX11},  {149, 0, 0xff, GFX103},
+    {150, 0, 0xff, GFX11},    {151, 0, 0xff, GFX103}, {152, 0, 0xff, GFX12},
     {154, 0, 0xff, GFX11},
 };
 
-#define BUSY(name, what) {"busy." name, "%", "How much of the time " what " was busy.", GTALLY_ESTIMATED}
-#define ALWAYS(bit) {bit, bit, bit, bit, bit, bit, bit}
+#define BUSY(name, what) \
+    { \
+        "busy." name, "%", "How much of the time " what " was busy.", GTALLY_ESTIMATED \
+    }
+#define ALWAYS(bit) \
+    { \
+        bit, bit, bit, bit, bit, bit, bit \
+    }
 
 /* Bit 0 is no block's, so it stands for "none". A family that we do not know gets the bits that
  * have never moved. */
@@ -116,7 +122,8 @@ static void poll_blocks(void *state, const probe_config *config)
         return;
     counts->polls++;
     for (uint32_t i = 0; i < COUNT_OF(blocks); i++)
-        counts->times_set[i] += registers[blocks[i].where] >> blocks[i].bits[counts->generation] & 1;
+        counts->times_set[i] +=
+            registers[blocks[i].where] >> blocks[i].bits[counts->generation] & 1;
 }
 
 static void read_blocks(void *state, const probe_config *config, double values[MAX_READINGS])

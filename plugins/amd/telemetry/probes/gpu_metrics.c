@@ -24,8 +24,14 @@ typedef struct field {
     uint64_t flag_mask;   /* not 0: the reading is 100 % while any of these bits is set */
 } field;
 
-#define U16(at, per_unit) {.offset = (at), .bytes = 2, .units = (per_unit)}
-#define U32(at, per_unit) {.offset = (at), .bytes = 4, .units = (per_unit)}
+#define U16(at, per_unit) \
+    { \
+        .offset = (at), .bytes = 2, .units = (per_unit) \
+    }
+#define U32(at, per_unit) \
+    { \
+        .offset = (at), .bytes = 4, .units = (per_unit) \
+    }
 #define THROTTLERS(mask) \
     { \
         [DISCRETE] = {.offset = 112, .bytes = 8, .min_revision = 3, .flag_mask = UINT64_C(mask)}, \
@@ -45,7 +51,8 @@ static const struct metric {
      {[DISCRETE] = U16(8, 1)}},
     {{"metrics.soc_temperature", "°C", "The temperature of an APU's system agent.", 0},
      {[APU_2] = U16(6, 100), [APU_3] = U16(6, 100)}},
-    {{"metrics.gfx_activity", "%", "How busy the graphics core was.", 0}, {[DISCRETE] = U16(16, 1)}},
+    {{"metrics.gfx_activity", "%", "How busy the graphics core was.", 0},
+     {[DISCRETE] = U16(16, 1)}},
     {{"metrics.memory_activity", "%", "How busy the memory controller was.", 0},
      {[DISCRETE] = U16(18, 1)}},
     {{"metrics.media_activity", "%", "How busy the video engines were.", 0},
@@ -128,8 +135,9 @@ gtally_status gpu_metrics_decode(const uint8_t *bytes, size_t length, double val
     const size_t declared = load(bytes, 2);
     const size_t usable = declared < length ? declared : length;
     if (usable < version->bytes)
-        return FAIL(error, GTALLY_ERROR_INPUT, "is cut short: it has %zu of version %u.%u's %u bytes",
-                    usable, version->format, version->revision, version->bytes);
+        return FAIL(error, GTALLY_ERROR_INPUT,
+                    "is cut short: it has %zu of version %u.%u's %u bytes", usable, version->format,
+                    version->revision, version->bytes);
     for (size_t i = 0; i < COUNT_OF(metrics); i++)
         values[i] = decode_field(bytes, version, &metrics[i].fields[version->layout]);
     return GTALLY_OK;

@@ -8,7 +8,10 @@
 
 /* A process takes its figures with it when it exits, so its last moments go uncounted. */
 #define ENGINE(name, what) \
-    {"process." name "_time", "ns", "The time that the watched processes ran on " what ".", GTALLY_ESTIMATED}
+    { \
+        "process." name "_time", "ns", "The time that the watched processes ran on " what ".", \
+            GTALLY_ESTIMATED \
+    }
 
 static const reading readings[CLIENT_FIGURE_COUNT] = {
     [CLIENT_GFX_NS] = ENGINE("gfx", "the graphics queues"),
