@@ -1,5 +1,0 @@
-#include "telemetry/cases.h"
-void add_clock_tests(Suite *suite)
-{
-    (void)suite;
-}
