@@ -25,8 +25,11 @@ static void plan_counters(app *self, VkPhysicalDevice physical, const char *coun
     const gtally_context_params context = {.struct_size = sizeof context, .log = print_log};
     CHECK(gtally_context_create(&context, &self->context, &app_error));
 
-    const gtally_vulkan_adapter vulkan = {sizeof vulkan, VK_API_VERSION_1_1, self->instance,
-                                          physical, vkGetInstanceProcAddr};
+    const gtally_vulkan_adapter vulkan = {.struct_size = sizeof vulkan,
+                                          .instance_version = VK_API_VERSION_1_1,
+                                          .instance = self->instance,
+                                          .physical_device = physical,
+                                          .get_instance_proc_addr = vkGetInstanceProcAddr};
     CHECK(gtally_adapter_open_vulkan(self->context, &vulkan, &self->adapter, &app_error));
 
     gtally_catalog *catalog;
