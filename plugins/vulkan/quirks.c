@@ -4,7 +4,8 @@ static const struct {
     VkDriverId driver;
     uint32_t quirks;
 } drivers[] = {
-    {VK_DRIVER_ID_MESA_LLVMPIPE, QUIRK_LATE_TIMESTAMPS}, /* seen in Mesa 22.3 and 26.2 */
+    /* Seen in Mesa 22.3 and 26.2. */
+    {VK_DRIVER_ID_MESA_LLVMPIPE, QUIRK_LATE_TIMESTAMPS | QUIRK_SKIPS_FIRST_BARRIER},
     {VK_DRIVER_ID_MESA_RADV, QUIRK_RATIOS_IN_BYTES},
 };
 

@@ -10,7 +10,10 @@ enum {
      */
     QUIRK_LATE_TIMESTAMPS = 1 << 0,
     /* Performance counters named "... ratio" are percentages, though their unit says bytes. */
-    QUIRK_RATIOS_IN_BYTES = 1 << 1
+    QUIRK_RATIOS_IN_BYTES = 1 << 1,
+    /* A barrier that opens a command buffer is skipped, so a copy after it would find the queries
+     * of the buffer before unfinished. */
+    QUIRK_SKIPS_FIRST_BARRIER = 1 << 2
 };
 
 uint32_t quirks_of(const gtally_adapter_info *adapter);

@@ -1,4 +1,5 @@
 /* The range extension: all that does not depend on the kind of query. */
+#include "quirks.h"
 #include "sampler.h"
 
 #include <stdio.h>
@@ -201,10 +202,20 @@ static gtally_status host_reset(gtally_pool *pool, uint32_t slot_count)
     return GTALLY_OK;
 }
 
+/* The empty reset is there only so that the barrier is not the buffer's first command. */
+static void repeat_barrier(const gtally_pool *pool, VkCommandBuffer commands)
+{
+    pool->sampler->CmdResetQueryPool(commands, pool->sets[0].queries, 0, 0);
+    pool->sampler->CmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                                      VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, NULL, 0, NULL, 0, NULL);
+}
+
 /* Never with WAIT: unused slots do not become available, and it would hang the GPU. */
 static void cmd_copy(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot_count,
                      VkBuffer buffer, VkDeviceSize offset)
 {
+    if (pool->sampler->source->adapter.quirks & QUIRK_SKIPS_FIRST_BARRIER)
+        repeat_barrier(pool, commands);
     for (uint32_t i = 0; i < MAX_QUERY_SETS; i++) {
         const query_set *set = &pool->sets[i];
         if (set->is_read)

@@ -8,8 +8,12 @@
     X(CreateQueryPool) \
     X(DestroyQueryPool) \
     X(GetQueryPoolResults) \
-    X(CmdResetQueryPool) X(CmdCopyQueryPoolResults) X(CmdBeginQuery) X(CmdEndQuery) \
-        X(CmdWriteTimestamp)
+    X(CmdResetQueryPool) \
+    X(CmdCopyQueryPoolResults) \
+    X(CmdPipelineBarrier) \
+    X(CmdBeginQuery) \
+    X(CmdEndQuery) \
+    X(CmdWriteTimestamp)
 
 #define DEVICE_FUNCTION(config, name) \
     ((PFN_##name)(config)->get_device_proc_addr((config)->device, #name))
