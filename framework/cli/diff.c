@@ -4,14 +4,22 @@
 #include "cli/common/messages.h"
 #include "cli/common/run_pair.h"
 #include "report/compare/print.h"
+#include "report/html/comparison.h"
 
 enum { KEY_BY = GTALLY_FIRST_LONG_KEY, KEY_ALL };
+
+static const char *const formats[] = {"table", "csv", "json", "html", NULL};
 
 typedef struct diff_options {
     gtally_run_pair pair;
     gtally_output output;
     gtally_diff_params params;
 } diff_options;
+
+static bool wants_page(const diff_options *options)
+{
+    return strcmp(options->output.format, "html") == 0;
+}
 
 static error_t parse_option(int key, char *value, struct argp_state *state)
 {
@@ -31,6 +39,10 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
         return 0;
     case KEY_ALL:
         options->params.all = true;
+        return 0;
+    case ARGP_KEY_END:
+        if (*level && wants_page(options))
+            gtally_refuse_usage(state, "--format html holds every level: leave out --by");
         return 0;
     default:
         return ARGP_ERR_UNKNOWN;
@@ -66,21 +78,23 @@ static int print(diff_options *options)
 {
     gtally_output *output = &options->output;
     options->params.format = gtally_output_format(output);
+    const int exit_status = gtally_output_open(output);
+    if (exit_status != GTALLY_EXIT_OK)
+        return exit_status;
+    const gtally_comparison *comparison = &options->pair.comparison;
     gtally_error error;
-    int exit_status = gtally_output_open(output);
-    if (exit_status == GTALLY_EXIT_OK)
-        exit_status =
-            gtally_exit_for(gtally_print_differences(&options->pair.comparison, &options->params,
-                                                     output->file, &error),
-                            &error);
+    const gtally_status status =
+        wants_page(options)
+            ? gtally_report_comparison_html(comparison, output->file, &error)
+            : gtally_print_differences(comparison, &options->params, output->file, &error);
     if (options->params.format == GTALLY_FORMAT_CSV)
         gtally_run_pair_say_cautions(&options->pair);
-    return gtally_output_close(output, exit_status);
+    return gtally_output_close(output, gtally_exit_for(status, &error));
 }
 
 int gtally_command_diff(int argc, char **argv)
 {
-    diff_options options = {0};
+    diff_options options = {.output.formats = formats};
     gtally_parse_arguments(&parser, argc, argv, &options);
 
     gtally_error error;

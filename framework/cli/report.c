@@ -5,8 +5,12 @@
 #include "cli/common/messages.h"
 #include "cli/common/selection.h"
 #include "core/support/error.h"
+#include "report/html/html.h"
+#include "report/trace/trace.h"
 
 enum { KEY_BY = GTALLY_FIRST_LONG_KEY, KEY_REPEAT };
+
+static const char *const formats[] = {"table", "csv", "json", "html", "trace", NULL};
 
 typedef struct report_options {
     const char *path;
@@ -14,6 +18,11 @@ typedef struct report_options {
     gtally_output output;
     gtally_query query;
 } report_options;
+
+static bool has_format(const report_options *options, const char *format)
+{
+    return strcmp(options->output.format, format) == 0;
+}
 
 static error_t parse_option(int key, char *value, struct argp_state *state)
 {
@@ -37,6 +46,11 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
         if (options->path)
             gtally_refuse_usage(state, "name one run; 'gputally diff' compares two");
         options->path = value;
+        return 0;
+    case ARGP_KEY_END:
+        if (query->by && (has_format(options, "html") || has_format(options, "trace")))
+            gtally_refuse_usage(state, "--format %s holds every grouping: leave out --by",
+                                options->output.format);
         return 0;
     case ARGP_KEY_NO_ARGS:
         gtally_refuse_usage(state, "name the run: a run file, or a folder of records");
@@ -78,16 +92,27 @@ static gtally_status prepare(report_options *options, gtally_run **run, gtally_e
     return status == GTALLY_OK ? gtally_selection_apply(&options->selection, *run, error) : status;
 }
 
+static gtally_status write_format(gtally_run *run, const report_options *options,
+                                  gtally_error *error)
+{
+    const gtally_output *output = &options->output;
+    if (has_format(options, "html"))
+        return gtally_report_html(
+            run, &(gtally_html_params){.name = basename(options->path), .query = options->query},
+            output->file, error);
+    if (has_format(options, "trace"))
+        return gtally_report_trace(run, &options->query, output->file, error);
+    return gtally_report_print(run, &options->query, gtally_output_format(output), output->file,
+                               error);
+}
+
 static int print_run(gtally_run *run, report_options *options)
 {
     gtally_output *output = &options->output;
     gtally_error error;
     int exit_status = gtally_output_open(output);
     if (exit_status == GTALLY_EXIT_OK)
-        exit_status =
-            gtally_exit_for(gtally_report_print(run, &options->query, gtally_output_format(output),
-                                                output->file, &error),
-                            &error);
+        exit_status = gtally_exit_for(write_format(run, options, &error), &error);
     exit_status = gtally_output_close(output, exit_status);
     gtally_report_notes(run, stderr);
     return exit_status;
@@ -95,7 +120,7 @@ static int print_run(gtally_run *run, report_options *options)
 
 int gtally_command_report(int argc, char **argv)
 {
-    report_options options = {0};
+    report_options options = {.output.formats = formats};
     gtally_parse_arguments(&parser, argc, argv, &options);
 
     gtally_run *run = NULL;
