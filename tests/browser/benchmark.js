@@ -63,9 +63,9 @@ async function measure(browser, file) {
 }
 
 const [given] = process.argv.slice(2);
-if (!given) run('made-runs', 'million');
+if (!given) run('made-runs', 'large');
 const start = performance.now();
-run('gputally', `report ${given ? resolve(given) : 'million.gtally'} --format html -o large.html`);
+run('gputally', `report ${given ? resolve(given) : 'large.gtally'} --format html -o large.html`);
 console.log(`written in ${Math.round(performance.now() - start)} ms, ${(statSync(join(scratch, 'large.html')).size / 1e6).toFixed(1)} MB`);
 
 const browser = await launch();

@@ -18,6 +18,7 @@ static const scenario *const families[] = {command_scenarios,
                                            label_scenarios,
                                            frame_scenarios,
                                            timing_scenarios,
+                                           regression_scenarios,
                                            NULL};
 static char **words;
 
