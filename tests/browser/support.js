@@ -52,7 +52,8 @@ export async function withView(browser, file, view, use, options = {}) {
   const url = pathToFileURL(join(scratch, file)).href;
   const faults = [];
   page.on('pageerror', (error) => faults.push(error.stack));
-  page.on('console', (message) => faults.push(message.text()));
+  // Chromium has advice for the tests that read pixels back.
+  page.on('console', (message) => message.text().includes('willReadFrequently') || faults.push(message.text()));
   page.on('dialog', (dialog) => faults.push(dialog.message()) && dialog.dismiss());
   page.on('request', (request) => /^data:/.test(request.url()) || request.url().startsWith(url) || faults.push(request.url()));
   try {

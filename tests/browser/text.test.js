@@ -25,7 +25,7 @@ test('hostile names are shown as they are, and do nothing', () => withView(brows
   assert.deepEqual(await gridColumn(page, 'Label'), names);
   const elements = await eachView(page, () => page.locator('body img, body script').count());
   assert.deepEqual(elements, VIEWS.map(() => 0));
-  assert.deepEqual((await gridColumn(page, 'Pipeline')).slice(0, names.length), names);
+  assert.deepEqual(await gridColumn(page, 'Pipeline'), names.map((name) => `first use${name}`));
   assert.equal(await filter(page, '<img'), '1 of 10 events');
   await press(page, 'Enter', 'Enter');
   await page.waitForSelector('.details h2');

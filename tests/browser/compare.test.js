@@ -1,0 +1,52 @@
+// Two runs side by side. The expected values follow from the runs "before" and "after" in made_runs.c.
+
+import assert from 'node:assert/strict';
+import { after, test } from 'node:test';
+import { filter, gridColumn, gridRows, launch, press, run, shown, withView } from './support.js';
+
+const browser = await launch();
+after(() => browser.close());
+for (const name of ['before', 'after', 'hostile']) run('made-runs', name);
+run('gputally', 'diff before.gtally after.gtally --format html -o diff.html');
+const inDiff = (use) => () => withView(browser, 'diff.html', 'compare', use);
+
+test('times are matched, judged and marked as the command does it', inDiff(async (page) => {
+  assert.deepEqual((await gridRows(page)).map((row) => [row.Work, row.Base, row.New, row.Verdict]), [
+    ['Made GPU', '~96.00 ms', '~108.0 ms', 'higher'],
+    ['Shadows', '24.00 ms', '24.00 ms', 'within noise'],
+    ['depth', '24.00 ms', '24.00 ms', 'within noise'],
+    ['Scene', '45.00 ms', '57.00 ms', 'higher'],
+    ['Opaque', '39.00 ms', '51.00 ms', 'higher'],
+    ['lit', '39.00 ms', '51.00 ms', 'higher, shader changed'],
+    ['Glass', '6.00 ms', '6.00 ms', 'within noise'],
+    ['lit', '6.00 ms', '6.00 ms', 'within noise, shader changed'],
+    ['(copy)', '3.00 ms', '3.00 ms', 'within noise'],
+    ['Bloom', '–', '~24.00 ms', 'added'],
+    ['Post::blur', '–', '~24.00 ms', 'added'],
+    ['Blur', '~24.00 ms', '–', 'removed'],
+    ['Post::blur', '~24.00 ms', '–', 'removed'],
+  ]);
+  assert.match(await page.textContent('.sides'), /Base before\.gtally 5 repeats.*New after\.gtally.*the drivers differ/);
+}));
+
+test('one more fragment shows, and a missing count is no change', inDiff(async (page) => {
+  await page.click('.chips >> text=fragment.invocations');
+  await page.waitForSelector('td >> text="2,401"');
+  await filter(page, 'shadows');
+  assert.deepEqual((await gridRows(page)).slice(0, 2).map((row) => [row.Base, row.New, row.Change, row.Verdict]),
+    [['missing', 'missing', '', 'missing'], ['2,400', '2,401', '+1', 'higher']]);
+}));
+
+test('the other views show the new run', inDiff(async (page) => {
+  await press(page, '4');
+  await shown(page, 'labels');
+  assert.deepEqual(await gridColumn(page, 'Label'), ['Shadows', 'Scene', 'Opaque', 'Glass', 'Bloom', '(no label)']);
+}));
+
+test('hostile names do nothing here either', () => {
+  run('gputally', 'diff before.gtally hostile.gtally --format html -o hostile-diff.html');
+  return withView(browser, 'hostile-diff.html', 'compare', async (page) => {
+    assert.ok((await gridColumn(page, 'Work')).includes('<img src=x onerror=alert(2)>'));
+    assert.equal(await page.locator('body img, body script').count(), 0);
+  });
+});
