@@ -8,4 +8,4 @@ if ! command -v node >/dev/null || ! command -v chromium >/dev/null || [ ! -d no
     [ -z "${GTALLY_TEST_NO_SKIPS:-}" ]
     exit
 fi
-exec node --test ./*.test.js
+exec node --test --test-reporter=spec ./*.test.js

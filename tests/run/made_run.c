@@ -108,9 +108,8 @@ static void end_launch(made_run *run)
     gtally_record_writer_count_events(run->records, run->events);
     gtally_record_writer_close(run->records);
     gtally_import_summary summary;
-    require(gtally_run_writer_import(run->writer, FOLDER,
-                                     &(gtally_import_params){.repeat = run->repeat}, &summary,
-                                     &error));
+    require(gtally_run_writer_import(
+        run->writer, FOLDER, &(gtally_import_params){.repeat = run->repeat}, &summary, &error));
     glob_t files;
     if (glob(FOLDER "/*", 0, NULL, &files) == 0)
         unlink(files.gl_pathv[0]);
@@ -213,12 +212,8 @@ void made_add(made_run *run, made_event event)
     const size_t value_bytes = run->options.two_passes ? sizeof *values : sizeof values;
     gtally_sample_record *record =
         RECORD(run, GTALLY_RECORD_SAMPLE, gtally_sample_record, value_bytes);
-    *record = (gtally_sample_record){record->head,
-                                     run->position,
-                                     MAX(event.events, 1),
-                                     pipeline,
-                                     command_of(&event),
-                                     (uint16_t)event.quality,
+    *record = (gtally_sample_record){record->head,     run->position,      MAX(event.events, 1),
+                                     pipeline,         command_of(&event), (uint16_t)event.quality,
                                      .pass = run->pass};
     memcpy(record->values, &values[run->pass], value_bytes);
     if (run->pass == 0 && isfinite(event.time_ns)) {

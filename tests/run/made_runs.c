@@ -19,8 +19,9 @@ static void add_frames(made_run *run, double opaque_ns, bool changed)
         made_add(run, (made_event){"Shadows", "depth", MS, .fragments = 100 + (changed && !frame)});
         made_add(run, (made_event){"Scene|Opaque", "lit", opaque_ns + (frame == 7) * 3 * MS, 5000,
                                    .hash = 1 + changed});
-        made_add(run, (made_event){"Scene|Glass", "lit", 500 * US,
-                                   gtally_raw_missing(GTALLY_MISSING_CONFLICT), .hash = 1 + changed});
+        made_add(run,
+                 (made_event){"Scene|Glass", "lit", 500 * US,
+                              gtally_raw_missing(GTALLY_MISSING_CONFLICT), .hash = 1 + changed});
         made_add(run, (made_event){NULL, NULL, 250 * US, NONE, .kind = "copy"});
         made_submit(run, 1, frame, MS, GTALLY_SUBMIT_UNALIGNED);
         made_add(run, (made_event){changed ? "Bloom" : "Blur", "Post::blur", 2 * MS, NONE,
@@ -56,7 +57,8 @@ static made_run *hostile(const char *path)
     made_launch(run, 0, 0);
     for (uint32_t i = 0; i < MADE_HOSTILE_NAMES; i++) {
         made_submit(run, 0, i, 0, 0);
-        made_add(run, (made_event){made_hostile_names[i], made_hostile_names[i], MS, .fragments = 1});
+        made_add(run,
+                 (made_event){made_hostile_names[i], made_hostile_names[i], MS, .fragments = 1});
     }
     return run;
 }

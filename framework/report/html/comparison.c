@@ -39,11 +39,11 @@ static gtally_status add_difference(void *user_data, const gtally_difference *di
     const gtally_value base = gtally_summary_value(&measure->sides[GTALLY_BASE]);
     const gtally_value changed = gtally_summary_value(&measure->sides[GTALLY_NEW]);
     const char *why = gtally_why_incomparable(difference->item, measure);
-    json_t *described = json_pack(
-        "{s[ff] s[ii] ss sf so ss}", "numbers", base.number, changed.number, "states",
-        (int)gtally_page_value_state(base), (int)gtally_page_value_state(changed), "trend",
-        gtally_trend_name(difference->trend), "change", change->value, "margin",
-        change->bounded ? json_real(change->margin) : json_null(), "why", why ? why : "");
+    json_t *described =
+        json_pack("{s[ff] s[ii] ss sf so ss}", "numbers", base.number, changed.number, "states",
+                  (int)gtally_page_value_state(base), (int)gtally_page_value_state(changed),
+                  "trend", gtally_trend_name(difference->trend), "change", change->value, "margin",
+                  change->bounded ? json_real(change->margin) : json_null(), "why", why ? why : "");
     if (json_object_set_new(describe->differences, measure->counter, described) ||
         json_object_set_new(describe->units, measure->counter, gtally_json_text(measure->unit)))
         return GTALLY_FAIL_MEMORY(error);
@@ -68,11 +68,11 @@ gtally_status gtally_report_comparison_html(const gtally_comparison *comparison,
     gtally_run *run = comparison->runs[GTALLY_NEW];
     const gtally_html_params params = {
         .name = basename(gtally_run_describe(run)->name),
-        .documents = json_pack(
-            "{s{s[oo] so ss sf so so}}", "comparison", "runs",
-            describe_run(comparison, GTALLY_BASE), describe_run(comparison, GTALLY_NEW), "cautions",
-            cautions, "method", GTALLY_METHOD, "confidence", GTALLY_CONFIDENCE, "units",
-            describe.units, "items", describe.items)};
+        .documents =
+            json_pack("{s{s[oo] so ss sf so so}}", "comparison", "runs",
+                      describe_run(comparison, GTALLY_BASE), describe_run(comparison, GTALLY_NEW),
+                      "cautions", cautions, "method", GTALLY_METHOD, "confidence",
+                      GTALLY_CONFIDENCE, "units", describe.units, "items", describe.items)};
     if (!params.documents)
         return GTALLY_FAIL_MEMORY(error);
     gtally_status status = gtally_visit_differences(comparison, add_difference, &describe, error);

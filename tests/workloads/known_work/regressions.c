@@ -5,9 +5,9 @@
 
 enum { LABELS = 20, DRAW_EVERY = 5, WEIGHTS = 4 };
 
-/* Frames of the labels "stage 0" to "stage 19". Every fifth has a pass with one draw, and the others
- * one dispatch; their costs are from 1 to 4. The shader of stage `slow` runs `percent` more rounds,
- * which changes its time and none of its counts. */
+/* Frames of the labels "stage 0" to "stage 19". Every fifth has a pass with one draw, and the
+ * others one dispatch; their costs are from 1 to 4. The shader of stage `slow` runs `percent` more
+ * rounds, which changes its time and none of its counts. */
 static void twenty_labels(test_vk *vk)
 {
     const bool on_cpu = vk->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
