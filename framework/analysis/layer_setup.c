@@ -93,7 +93,7 @@ static gtally_status set_selection(const gtally_layer_options *options,
 }
 
 /* As an implicit layer ours sits above those that the user names, so that validation checks us. */
-static gtally_status show_layer_to_loader(gtally_environment *environment, const char *folder,
+gtally_status gtally_layers_show(gtally_environment *environment, const char *folder,
                                           gtally_error *error)
 {
     char manifests[PATH_MAX];
@@ -128,7 +128,7 @@ gtally_status gtally_layer_enable(const gtally_layer_options *options,
     char *data_folder = NULL;
     gtally_status status = gtally_installed_path("share/gputally", &data_folder, error);
     if (status == GTALLY_OK)
-        status = show_layer_to_loader(environment, data_folder, error);
+        status = gtally_layers_show(environment, data_folder, error);
     free(data_folder);
     if (status == GTALLY_OK)
         status = set_trigger(environment, GTALLY_ENV_START, options->start, error);

@@ -32,6 +32,10 @@ extern const char *const gtally_layer_variables[];
 gtally_status gtally_layer_enable(const gtally_layer_options *options,
                                   gtally_environment *environment, gtally_error *error);
 
+/* Puts the installation's data folder, with its layers' manifests, in GTALLY_DATA_FOLDERS. */
+gtally_status gtally_layers_show(gtally_environment *environment, const char *folder,
+                                 gtally_error *error);
+
 /* What differs between runs of the program. `pass` is ignored when rotating. */
 gtally_status gtally_layer_direct(const gtally_layer_options *options, uint32_t pass,
                                   const char *records_folder, gtally_environment *environment,

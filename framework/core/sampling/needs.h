@@ -6,7 +6,7 @@
 #include "core/sampling/chain.h"
 
 #include <gputally/abi/range.h>
-#include <gputally/plan.h>
+#include <gputally/requirements.h>
 #include <stdbool.h>
 
 typedef struct gtally_found_sampler {
@@ -22,6 +22,9 @@ bool gtally_delivery_is_range(gtally_delivery delivery);
 /* For a range sampler. */
 gtally_status gtally_sampler_find(gtally_adapter *adapter, const char *plugin, const char *sampler,
                                   gtally_found_sampler *found, gtally_error *error);
+
+/* Requirements that come from no sampler. The needs outlive them. NULL if memory ran out. */
+gtally_requirements *gtally_requirements_of(const gtally_need *const *needs, size_t count);
 
 bool gtally_device_has_extension(const VkDeviceCreateInfo *info, const char *extension);
 bool gtally_device_has_feature(const VkDeviceCreateInfo *info, const gtally_need *need);

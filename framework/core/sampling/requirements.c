@@ -88,6 +88,18 @@ gtally_status gtally_requirements_create(gtally_adapter *adapter, const gtally_p
     return GTALLY_OK;
 }
 
+gtally_requirements *gtally_requirements_of(const gtally_need *const *needs, size_t count)
+{
+    gtally_requirements *made = calloc(1, sizeof *made);
+    if (!made || !GTALLY_RESERVE(&made->needs, count)) {
+        free(made);
+        return NULL;
+    }
+    for (size_t i = 0; i < count; i++)
+        made->needs.items[made->needs.count++] = needs[i];
+    return made;
+}
+
 static void forget_amended(gtally_requirements *requirements)
 {
     while (requirements->own_links.count)

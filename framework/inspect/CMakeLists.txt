@@ -1,0 +1,15 @@
+# The inspecting layer: layer/ is its frame, and each other folder but host/ is one of its tools.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/inspect/host/")
+add_library(VkLayer_gputally_inspector MODULE ${sources}
+  ../layer/collect/label_path.c ../layer/loader/commands.c ../layer/objects/handle_map.c)
+target_include_directories(VkLayer_gputally_inspector SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+target_compile_definitions(VkLayer_gputally_inspector PRIVATE VK_NO_PROTOTYPES)
+target_link_libraries(VkLayer_gputally_inspector PRIVATE gtally_core)
+gtally_limit_exports(VkLayer_gputally_inspector ${CMAKE_CURRENT_SOURCE_DIR}/../layer/layer.map)
+target_link_options(VkLayer_gputally_inspector PRIVATE LINKER:-z,nodelete)
+install(TARGETS VkLayer_gputally_inspector DESTINATION lib)
+
+set(folder share/gputally/vulkan/explicit_layer.d)
+configure_file(manifest.json ${PROJECT_BINARY_DIR}/${folder}/inspector.json COPYONLY)
+install(FILES manifest.json DESTINATION ${folder} RENAME inspector.json)

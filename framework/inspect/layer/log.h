@@ -1,0 +1,26 @@
+/* The process's file of answers, and the lock over all that its threads share. */
+#ifndef GTALLY_INSPECT_LAYER_LOG_H
+#define GTALLY_INSPECT_LAYER_LOG_H
+
+#include "core/records/inspection.h"
+#include "core/records/writer.h"
+
+/* Recursive. */
+void gtally_lock(void);
+void gtally_unlock(void);
+
+/* Numbers the process and opens its file, once. Without a folder there is none. */
+void gtally_log_open(void);
+
+/* NULL if there is no file. Use it with the lock held. */
+gtally_record_writer *gtally_log_writer(void);
+uint32_t gtally_process_number(void);
+
+/* Tells the user, at once. Any thread. */
+void gtally_log_note(uint32_t severity, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* Gives `succeeded` back. If it is false, says once that the answers are not to be trusted. */
+bool gtally_log_memory(bool succeeded);
+
+#endif

@@ -1,0 +1,26 @@
+#include "inspect/layer/tool.h"
+
+#include "core/records/inspection.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const gtally_tool *const tools[] = {
+    NULL,
+};
+
+static const gtally_tool *active = &(const gtally_tool){.name = ""};
+
+__attribute__((constructor)) static void choose_tool(void)
+{
+    const char *name = getenv(GTALLY_ENV_TOOL);
+    for (const gtally_tool *const *tool = tools; name && *tool; tool++) {
+        if (strcmp((*tool)->name, name) == 0)
+            active = *tool;
+    }
+}
+
+const gtally_tool *gtally_active_tool(void)
+{
+    return active;
+}
