@@ -94,7 +94,7 @@ static gtally_status set_selection(const gtally_layer_options *options,
 
 /* As an implicit layer ours sits above those that the user names, so that validation checks us. */
 gtally_status gtally_layers_show(gtally_environment *environment, const char *folder,
-                                          gtally_error *error)
+                                 gtally_error *error)
 {
     char manifests[PATH_MAX];
     snprintf(manifests, sizeof manifests, "%s/" MANIFESTS, folder);

@@ -147,8 +147,8 @@ static VKAPI_ATTR void VKAPI_CALL hook_CmdExecuteCommands(VkCommandBuffer handle
     for (uint32_t i = 0; i < count; i++) {
         gtally_command_buffer *secondary = gtally_command_buffer_of(secondaries[i]);
         buffer->will_suspend |= secondary->will_suspend;
-        gtally_command_buffer_add(buffer,
-                                  (gtally_entry){.type = GTALLY_ENTRY_SECONDARY, .data = secondary});
+        gtally_command_buffer_add(
+            buffer, (gtally_entry){.type = GTALLY_ENTRY_SECONDARY, .data = secondary});
     }
     buffer->device->beneath.CmdExecuteCommands(handle, count, secondaries);
 }
@@ -185,8 +185,8 @@ static VKAPI_ATTR void VKAPI_CALL hook_CmdEndDebugUtilsLabelEXT(VkCommandBuffer 
     close_label(handle)->CmdEndDebugUtilsLabelEXT(handle);
 }
 
-static VKAPI_ATTR void VKAPI_CALL hook_CmdDebugMarkerBeginEXT(VkCommandBuffer handle,
-                                                              const VkDebugMarkerMarkerInfoEXT *info)
+static VKAPI_ATTR void VKAPI_CALL
+hook_CmdDebugMarkerBeginEXT(VkCommandBuffer handle, const VkDebugMarkerMarkerInfoEXT *info)
 {
     open_label(handle, info->pMarkerName)->CmdDebugMarkerBeginEXT(handle, info);
 }
@@ -197,14 +197,9 @@ static VKAPI_ATTR void VKAPI_CALL hook_CmdDebugMarkerEndEXT(VkCommandBuffer hand
 }
 
 const gtally_hook gtally_command_buffer_hooks[] = {
-    GTALLY_HOOK(DestroyCommandPool),
-    GTALLY_HOOK(AllocateCommandBuffers),
-    GTALLY_HOOK(FreeCommandBuffers),
-    GTALLY_HOOK(BeginCommandBuffer),
-    GTALLY_HOOK(CmdExecuteCommands),
-    GTALLY_HOOK(CmdBeginDebugUtilsLabelEXT),
-    GTALLY_HOOK(CmdEndDebugUtilsLabelEXT),
-    GTALLY_HOOK(CmdDebugMarkerBeginEXT),
-    GTALLY_HOOK(CmdDebugMarkerEndEXT),
-    {0},
+    GTALLY_HOOK(DestroyCommandPool),       GTALLY_HOOK(AllocateCommandBuffers),
+    GTALLY_HOOK(FreeCommandBuffers),       GTALLY_HOOK(BeginCommandBuffer),
+    GTALLY_HOOK(CmdExecuteCommands),       GTALLY_HOOK(CmdBeginDebugUtilsLabelEXT),
+    GTALLY_HOOK(CmdEndDebugUtilsLabelEXT), GTALLY_HOOK(CmdDebugMarkerBeginEXT),
+    GTALLY_HOOK(CmdDebugMarkerEndEXT),     {0},
 };

@@ -38,7 +38,7 @@ typedef struct gtally_entry {
     gtally_entry_type type;
     gtally_command command;
     gtally_work work;
-    gtally_bind_point point; /* whose shaders the event runs */
+    gtally_bind_point point;     /* whose shaders the event runs */
     const gtally_stages *stages; /* NULL if it runs none, or none that are known */
     /* Of all events in the buffer up to this one, with their counts and labels. It is the same in
      * each run of a repeatable program, whichever thread comes first. */

@@ -119,7 +119,8 @@ static VkResult attempt(gtally_device *device, const VkDeviceCreateInfo *info,
     gtally_loader_info(info, VK_LAYER_LINK_INFO)->u.pLayerInfo = link->pNext;
     device->next_proc_addr = link->pfnNextGetDeviceProcAddr;
     return ((PFN_vkCreateDevice)link->pfnNextGetInstanceProcAddr(
-        device->instance->handle, "vkCreateDevice"))(device->physical_device, info, allocator, handle);
+        device->instance->handle, "vkCreateDevice"))(device->physical_device, info, allocator,
+                                                     handle);
 }
 
 static VkResult create_beneath(gtally_device *device, const VkDeviceCreateInfo *info,
@@ -128,10 +129,12 @@ static VkResult create_beneath(gtally_device *device, const VkDeviceCreateInfo *
     const VkLayerDeviceLink *link = gtally_loader_info(info, VK_LAYER_LINK_INFO)->u.pLayerInfo;
     VkDevice before = *handle;
     gtally_requirements *requirements =
-        device->needs.count ? gtally_requirements_of(device->needs.items, device->needs.count) : NULL;
+        device->needs.count ? gtally_requirements_of(device->needs.items, device->needs.count)
+                            : NULL;
     const VkDeviceCreateInfo *amended;
     device->needs_are_met =
-        requirements && gtally_requirements_apply(requirements, info, &amended, NULL) == GTALLY_OK &&
+        requirements &&
+        gtally_requirements_apply(requirements, info, &amended, NULL) == GTALLY_OK &&
         attempt(device, amended, link, allocator, handle) == VK_SUCCESS;
     gtally_requirements_destroy(requirements);
     if (device->needs_are_met)

@@ -9,7 +9,8 @@ static size_t stem_length(const char *name)
 {
     const size_t length = strlen(name);
     const char *suffix = name + (length > SUFFIX_LENGTH ? length - SUFFIX_LENGTH : 0);
-    const bool has_suffix = !strcmp(suffix, "KHR") || !strcmp(suffix, "EXT") || !strcmp(suffix, "AMD");
+    const bool has_suffix =
+        !strcmp(suffix, "KHR") || !strcmp(suffix, "EXT") || !strcmp(suffix, "AMD");
     return has_suffix ? length - SUFFIX_LENGTH : length;
 }
 
@@ -76,8 +77,8 @@ gtally_layer_negotiate(VkNegotiateLayerInterface *interface)
 {
     if (interface->loaderLayerInterfaceVersion < LOADER_INTERFACE_VERSION)
         return VK_ERROR_INITIALIZATION_FAILED;
-    *interface = (VkNegotiateLayerInterface){interface->sType,       interface->pNext,
+    *interface = (VkNegotiateLayerInterface){interface->sType,         interface->pNext,
                                              LOADER_INTERFACE_VERSION, get_instance_proc_addr,
-                                             get_device_proc_addr,   NULL};
+                                             get_device_proc_addr,     NULL};
     return VK_SUCCESS;
 }

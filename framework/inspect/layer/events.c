@@ -87,10 +87,11 @@ EDGE_HOOK(CmdBeginRenderPass, GTALLY_CmdBeginRenderPass,
           (VkCommandBuffer handle, const VkRenderPassBeginInfo *info, VkSubpassContents contents),
           (handle, info, contents))
 EDGE_HOOK(CmdBeginRenderPass2, GTALLY_CmdBeginRenderPass2,
-          (VkCommandBuffer handle, const VkRenderPassBeginInfo *info, const VkSubpassBeginInfo *begin),
+          (VkCommandBuffer handle, const VkRenderPassBeginInfo *info,
+           const VkSubpassBeginInfo *begin),
           (handle, info, begin))
-EDGE_HOOK(CmdNextSubpass, GTALLY_CmdNextSubpass, (VkCommandBuffer handle, VkSubpassContents contents),
-          (handle, contents))
+EDGE_HOOK(CmdNextSubpass, GTALLY_CmdNextSubpass,
+          (VkCommandBuffer handle, VkSubpassContents contents), (handle, contents))
 EDGE_HOOK(CmdNextSubpass2, GTALLY_CmdNextSubpass2,
           (VkCommandBuffer handle, const VkSubpassBeginInfo *begin, const VkSubpassEndInfo *end),
           (handle, begin, end))
@@ -109,6 +110,6 @@ const gtally_hook gtally_event_hooks[] = {
 #include "layer/loader/work_commands.def"
     GTALLY_PASS_COMMANDS(WORK_COMMAND)
 #undef WORK_COMMAND
-    GTALLY_HOOK(CmdEndRendering2),
+        GTALLY_HOOK(CmdEndRendering2),
     {0},
 };

@@ -66,9 +66,10 @@ void gtally_log_note(uint32_t severity, const char *format, ...)
 
     gtally_lock();
     gtally_note_record *record =
-        writer ? gtally_record_writer_add_text(writer, GTALLY_RECORD_NOTE,
-                                               offsetof(gtally_note_record, text), text, sizeof text)
-               : NULL;
+        writer
+            ? gtally_record_writer_add_text(writer, GTALLY_RECORD_NOTE,
+                                            offsetof(gtally_note_record, text), text, sizeof text)
+            : NULL;
     if (record) {
         record->severity = severity;
         gtally_record_writer_flush(writer);
@@ -80,7 +81,8 @@ bool gtally_log_memory(bool succeeded)
 {
     static atomic_bool noted;
     if (!succeeded && !atomic_exchange(&noted, true))
-        gtally_log_note(GTALLY_NOTE_FAILURE, "the program ran out of memory while it was inspected");
+        gtally_log_note(GTALLY_NOTE_FAILURE,
+                        "the program ran out of memory while it was inspected");
     return succeeded;
 }
 

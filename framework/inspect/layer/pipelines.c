@@ -39,8 +39,9 @@ static void remember(gtally_handle_map *map, uint64_t key, void *value)
         free(value);
 }
 
-static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateShaderModule(VkDevice handle,
-    const VkShaderModuleCreateInfo *info, const VkAllocationCallbacks *allocator, VkShaderModule *made)
+static VKAPI_ATTR VkResult VKAPI_CALL
+hook_CreateShaderModule(VkDevice handle, const VkShaderModuleCreateInfo *info,
+                        const VkAllocationCallbacks *allocator, VkShaderModule *made)
 {
     gtally_device *device = gtally_device_of(handle);
     const VkResult result = device->beneath.CreateShaderModule(handle, info, allocator, made);
@@ -53,7 +54,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateShaderModule(VkDevice handle,
     return result;
 }
 
-static void show(gtally_device *device, gtally_passing_shader *shader, const void *code, size_t bytes)
+static void show(gtally_device *device, gtally_passing_shader *shader, const void *code,
+                 size_t bytes)
 {
     shader->words = code;
     shader->word_count = bytes / sizeof(uint32_t);
@@ -101,7 +103,8 @@ static bool replace(creation *call, VkPipelineShaderStageCreateInfo *stage,
 static gtally_stage take_stage(creation *call, VkPipelineShaderStageCreateInfo *stage,
                                gtally_passing_shader shader)
 {
-    const module *known = gtally_handle_map_find(&call->device->shader_modules, GTALLY_KEY(stage->module));
+    const module *known =
+        gtally_handle_map_find(&call->device->shader_modules, GTALLY_KEY(stage->module));
     const VkShaderModuleCreateInfo *code =
         gtally_chain_find(stage->pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
     shader.stage = stage->stage;
@@ -130,7 +133,8 @@ take_stages(creation *call, const VkPipelineShaderStageCreateInfo *given, uint32
         const gtally_stages *part =
             gtally_handle_map_find(&call->device->pipelines, GTALLY_KEY(libraries->pLibraries[i]));
         gtally_stages *grown =
-            part ? realloc(all, sizeof *all + (all->count + part->count) * sizeof(gtally_stage)) : NULL;
+            part ? realloc(all, sizeof *all + (all->count + part->count) * sizeof(gtally_stage))
+                 : NULL;
         if (!gtally_log_memory(grown))
             break;
         all = grown;
@@ -163,40 +167,45 @@ static VkResult end(creation *call, const VkPipeline *pipelines, VkResult result
     return result;
 }
 
-static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateComputePipelines(VkDevice handle,
-    VkPipelineCache cache, uint32_t count, const VkComputePipelineCreateInfo *given,
-    const VkAllocationCallbacks *allocator, VkPipeline *pipelines)
+static VKAPI_ATTR VkResult VKAPI_CALL
+hook_CreateComputePipelines(VkDevice handle, VkPipelineCache cache, uint32_t count,
+                            const VkComputePipelineCreateInfo *given,
+                            const VkAllocationCallbacks *allocator, VkPipeline *pipelines)
 {
     creation call;
     VkComputePipelineCreateInfo *infos = begin(&call, handle, given, count, sizeof *infos);
     if (!infos)
         return end(&call, NULL, VK_ERROR_OUT_OF_HOST_MEMORY);
     for (uint32_t i = 0; i < count; i++)
-        infos[i].stage = *take_stages(&call, &given[i].stage, 1, NULL,
+        infos[i].stage = *take_stages(
+            &call, &given[i].stage, 1, NULL,
             (gtally_passing_shader){.layout = given[i].layout, .is_replaceable = true});
     return end(&call, pipelines,
-        call.device->beneath.CreateComputePipelines(handle, cache, count, infos, allocator, pipelines));
+               call.device->beneath.CreateComputePipelines(handle, cache, count, infos, allocator,
+                                                           pipelines));
 }
 
-static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateGraphicsPipelines(VkDevice handle,
-    VkPipelineCache cache, uint32_t count, const VkGraphicsPipelineCreateInfo *given,
-    const VkAllocationCallbacks *allocator, VkPipeline *pipelines)
+static VKAPI_ATTR VkResult VKAPI_CALL
+hook_CreateGraphicsPipelines(VkDevice handle, VkPipelineCache cache, uint32_t count,
+                             const VkGraphicsPipelineCreateInfo *given,
+                             const VkAllocationCallbacks *allocator, VkPipeline *pipelines)
 {
     creation call;
     VkGraphicsPipelineCreateInfo *infos = begin(&call, handle, given, count, sizeof *infos);
     if (!infos)
         return end(&call, NULL, VK_ERROR_OUT_OF_HOST_MEMORY);
     for (VkGraphicsPipelineCreateInfo *info = infos; info < infos + count; info++)
-        info->pStages = take_stages(&call, info->pStages, gtally_stage_count_of(info),
-            gtally_libraries_of(info),
+        info->pStages = take_stages(
+            &call, info->pStages, gtally_stage_count_of(info), gtally_libraries_of(info),
             (gtally_passing_shader){.layout = info->layout, .is_replaceable = true});
     return end(&call, pipelines,
-        call.device->beneath.CreateGraphicsPipelines(handle, cache, count, infos, allocator, pipelines));
+               call.device->beneath.CreateGraphicsPipelines(handle, cache, count, infos, allocator,
+                                                            pipelines));
 }
 
 /* The driver may read the program's structs after this call, so it is given no copies. */
-static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateRayTracingPipelinesKHR(VkDevice handle,
-    VkDeferredOperationKHR operation, VkPipelineCache cache, uint32_t count,
+static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateRayTracingPipelinesKHR(
+    VkDevice handle, VkDeferredOperationKHR operation, VkPipelineCache cache, uint32_t count,
     const VkRayTracingPipelineCreateInfoKHR *infos, const VkAllocationCallbacks *allocator,
     VkPipeline *pipelines)
 {
@@ -234,7 +243,9 @@ static gtally_stages *take_object(creation *call, VkShaderCreateInfoEXT *info)
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateShadersEXT(VkDevice handle, uint32_t count,
-    const VkShaderCreateInfoEXT *given, const VkAllocationCallbacks *allocator, VkShaderEXT *shaders)
+                                                            const VkShaderCreateInfoEXT *given,
+                                                            const VkAllocationCallbacks *allocator,
+                                                            VkShaderEXT *shaders)
 {
     creation call;
     VkShaderCreateInfoEXT *infos = begin(&call, handle, given, count, sizeof *infos);
@@ -267,7 +278,8 @@ gtally_bind_point gtally_bind_point_of(VkPipelineBindPoint point)
 }
 
 static VKAPI_ATTR void VKAPI_CALL hook_CmdBindPipeline(VkCommandBuffer handle,
-                                                       VkPipelineBindPoint point, VkPipeline pipeline)
+                                                       VkPipelineBindPoint point,
+                                                       VkPipeline pipeline)
 {
     gtally_command_buffer *buffer = gtally_command_buffer_of(handle);
     if (gtally_bind_point_of(point) != GTALLY_BIND_NONE)
@@ -281,7 +293,8 @@ static void bind_object(gtally_command_buffer *buffer, VkShaderStageFlagBits sta
                         const gtally_stages *object)
 {
     const gtally_stages **bound =
-        &buffer->bound[stage == VK_SHADER_STAGE_COMPUTE_BIT ? GTALLY_BIND_COMPUTE : GTALLY_BIND_GRAPHICS];
+        &buffer->bound[stage == VK_SHADER_STAGE_COMPUTE_BIT ? GTALLY_BIND_COMPUTE
+                                                            : GTALLY_BIND_GRAPHICS];
     const uint32_t count = *bound ? (*bound)->count : 0;
     gtally_stages *set =
         gtally_command_buffer_allocate(buffer, sizeof *set + (count + 1) * sizeof(gtally_stage));
@@ -295,12 +308,15 @@ static void bind_object(gtally_command_buffer *buffer, VkShaderStageFlagBits sta
 }
 
 static VKAPI_ATTR void VKAPI_CALL hook_CmdBindShadersEXT(VkCommandBuffer handle, uint32_t count,
-    const VkShaderStageFlagBits *stages, const VkShaderEXT *shaders)
+                                                         const VkShaderStageFlagBits *stages,
+                                                         const VkShaderEXT *shaders)
 {
     gtally_command_buffer *buffer = gtally_command_buffer_of(handle);
     for (uint32_t i = 0; i < count; i++)
         bind_object(buffer, stages[i],
-            shaders ? gtally_handle_map_find(&buffer->device->pipelines, GTALLY_KEY(shaders[i])) : NULL);
+                    shaders
+                        ? gtally_handle_map_find(&buffer->device->pipelines, GTALLY_KEY(shaders[i]))
+                        : NULL);
     buffer->device->beneath.CmdBindShadersEXT(handle, count, stages, shaders);
 }
 

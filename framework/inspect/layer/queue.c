@@ -46,7 +46,8 @@ static gtally_queue *queue_of(VkQueue handle)
 static void follow(const gtally_device *device, VkDeviceQueueCreateFlags flags, uint32_t family,
                    uint32_t index, VkQueue handle)
 {
-    for (gtally_queue *queue = device->queues; queue < device->queues + device->queue_count; queue++) {
+    for (gtally_queue *queue = device->queues; queue < device->queues + device->queue_count;
+         queue++) {
         if (!queue->handle && queue->flags == flags && queue->family == family &&
             queue->index == index)
             queue->handle = handle;
@@ -62,15 +63,16 @@ static VKAPI_ATTR void VKAPI_CALL hook_GetDeviceQueue(VkDevice handle, uint32_t 
 }
 
 static VKAPI_ATTR void VKAPI_CALL hook_GetDeviceQueue2(VkDevice handle,
-                                                       const VkDeviceQueueInfo2 *info, VkQueue *queue)
+                                                       const VkDeviceQueueInfo2 *info,
+                                                       VkQueue *queue)
 {
     const gtally_device *device = gtally_device_of(handle);
     device->beneath.GetDeviceQueue2(handle, info, queue);
     follow(device, info->flags, info->queueFamilyIndex, info->queueIndex, *queue);
 }
 
-static VKAPI_ATTR void VKAPI_CALL hook_QueueBeginDebugUtilsLabelEXT(VkQueue handle,
-                                                                    const VkDebugUtilsLabelEXT *info)
+static VKAPI_ATTR void VKAPI_CALL
+hook_QueueBeginDebugUtilsLabelEXT(VkQueue handle, const VkDebugUtilsLabelEXT *info)
 {
     gtally_queue *queue = queue_of(handle);
     if (queue)
@@ -111,7 +113,8 @@ static gtally_queue *begin_walk(VkQueue handle)
     if (!queue || !queue->device->tool->visit)
         return NULL;
     gtally_lock();
-    queue->labels = (gtally_label_path){.outer = &queue->own_labels, .inner = &queue->buffer_labels};
+    queue->labels =
+        (gtally_label_path){.outer = &queue->own_labels, .inner = &queue->buffer_labels};
     return queue;
 }
 
@@ -136,7 +139,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_QueueSubmit(VkQueue handle, uint32_t 
         }
         gtally_unlock();
     }
-    return finish(queue, gtally_device_of(handle)->beneath.QueueSubmit(handle, count, batches, fence));
+    return finish(queue,
+                  gtally_device_of(handle)->beneath.QueueSubmit(handle, count, batches, fence));
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL hook_QueueSubmit2(VkQueue handle, uint32_t count,
@@ -150,7 +154,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_QueueSubmit2(VkQueue handle, uint32_t
         }
         gtally_unlock();
     }
-    return finish(queue, gtally_device_of(handle)->beneath.QueueSubmit2(handle, count, batches, fence));
+    return finish(queue,
+                  gtally_device_of(handle)->beneath.QueueSubmit2(handle, count, batches, fence));
 }
 
 const gtally_hook gtally_queue_hooks[] = {

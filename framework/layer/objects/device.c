@@ -1,6 +1,7 @@
 #include "layer/objects/device.h"
 
 #include "layer/loader/hooks.h"
+#include "layer/loader/links.h"
 #include "layer/objects/command_buffer.h"
 #include "layer/objects/handles.h"
 #include "layer/objects/instance.h"
@@ -22,20 +23,12 @@ void gtally_device_note_memory(gtally_device *device)
                             "by label or submit to need less");
 }
 
-static VkLayerDeviceCreateInfo *loader_info(const VkDeviceCreateInfo *info, VkLayerFunction kind)
-{
-    VkLayerDeviceCreateInfo *link = (VkLayerDeviceCreateInfo *)info->pNext;
-    while (link->sType != VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO || link->function != kind)
-        link = (VkLayerDeviceCreateInfo *)link->pNext;
-    return link;
-}
-
 /* The layers beneath move the link on, so each attempt sets it afresh. */
 static VkResult create_beneath(gtally_device *device, const VkDeviceCreateInfo *info,
                                VkLayerDeviceLink *link, const VkAllocationCallbacks *allocator,
                                VkDevice *handle)
 {
-    loader_info(info, VK_LAYER_LINK_INFO)->u.pLayerInfo = link->pNext;
+    gtally_loader_info(info, VK_LAYER_LINK_INFO)->u.pLayerInfo = link->pNext;
     const PFN_vkCreateDevice create = (PFN_vkCreateDevice)link->pfnNextGetInstanceProcAddr(
         device->vulkan.instance, "vkCreateDevice");
     return create(device->vulkan.physical_device, info, allocator, handle);
@@ -52,7 +45,7 @@ static VkResult create(gtally_device *device, gtally_preparation *preparation,
                        const VkDeviceCreateInfo *info, const VkAllocationCallbacks *allocator,
                        VkDevice *handle)
 {
-    VkLayerDeviceLink *link = loader_info(info, VK_LAYER_LINK_INFO)->u.pLayerInfo;
+    VkLayerDeviceLink *link = gtally_loader_info(info, VK_LAYER_LINK_INFO)->u.pLayerInfo;
     VkDevice before = *handle;
     VkResult result = VK_ERROR_UNKNOWN;
     if (preparation->enabled != info)
@@ -68,7 +61,8 @@ static VkResult create(gtally_device *device, gtally_preparation *preparation,
 
     device->handle = *handle;
     device->next_proc_addr = link->pfnNextGetDeviceProcAddr;
-    device->set_loader_data = loader_info(info, VK_LOADER_DATA_CALLBACK)->u.pfnSetDeviceLoaderData;
+    device->set_loader_data =
+        gtally_loader_info(info, VK_LOADER_DATA_CALLBACK)->u.pfnSetDeviceLoaderData;
     gtally_dispatch_load(&device->next, *handle, device->next_proc_addr, &device->vulkan);
     if (gtally_handle_map_put(&gtally_all_handles.devices, gtally_dispatch_key(*handle), device))
         return VK_SUCCESS;

@@ -2,11 +2,11 @@
 
 #include "core/support/array.h"
 #include "layer/loader/hooks.h"
+#include "layer/loader/links.h"
 #include "layer/objects/device.h"
 #include "layer/objects/handles.h"
 
 #include <stdlib.h>
-#include <vulkan/vk_layer.h>
 
 /* What Vulkan 1.0 needs to tell adapters apart and to ask for their features. */
 static const char *const identifying_extensions[] = {
@@ -35,17 +35,6 @@ static void add_identifying_extensions(VkInstanceCreateInfo *info, const char **
     info->ppEnabledExtensionNames = names;
 }
 
-static PFN_vkGetInstanceProcAddr take_next_link(const VkInstanceCreateInfo *info)
-{
-    VkLayerInstanceCreateInfo *link = (VkLayerInstanceCreateInfo *)info->pNext;
-    while (link->sType != VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO ||
-           link->function != VK_LAYER_LINK_INFO)
-        link = (VkLayerInstanceCreateInfo *)link->pNext;
-    const VkLayerInstanceLink *next = link->u.pLayerInfo;
-    link->u.pLayerInfo = next->pNext;
-    return next->pfnNextGetInstanceProcAddr;
-}
-
 static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateInstance(const VkInstanceCreateInfo *info,
                                                           const VkAllocationCallbacks *allocator,
                                                           VkInstance *handle)
@@ -59,7 +48,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateInstance(const VkInstanceCreate
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     }
     const VkApplicationInfo *program = info->pApplicationInfo;
-    instance->next_proc_addr = take_next_link(info);
+    instance->next_proc_addr = gtally_take_instance_link(info);
     instance->api_version =
         program && program->apiVersion ? program->apiVersion : VK_API_VERSION_1_0;
     instance->is_ours =
