@@ -151,11 +151,16 @@ bool gtally_launcher_input_is_pipe(const gtally_launcher *launcher)
 }
 
 /* Runs between fork and exec, so it makes only async-signal-safe calls. */
-static _Noreturn void become_program(const gtally_launcher *launcher, char *const *arguments,
+static _Noreturn void become_program(const gtally_launcher *launcher,
+                                     const gtally_launch_setting *setting, char *const *arguments,
                                      char *const *environment, int report)
 {
     for (int number = 1; number < NSIG; number++)
         restore_disposition(launcher, number);
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        dup2(setting->streams[stream], stream);
+    if (setting->own_group)
+        setpgid(0, 0);
     sigprocmask(SIG_SETMASK, &launcher->original_mask, NULL);
     execvpe(arguments[0], arguments, environment);
     const int cause = errno;
@@ -181,18 +186,28 @@ gtally_status gtally_launcher_start(gtally_launcher *launcher, char *const *argu
                                     const gtally_environment *environment, pid_t *program,
                                     gtally_error *error)
 {
+    static const gtally_launch_setting ours = {
+        .streams = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}};
+    if (launcher->input_offset >= 0)
+        lseek(STDIN_FILENO, launcher->input_offset, SEEK_SET);
+    return gtally_launcher_start_in(launcher, &ours, arguments, environment, program, error);
+}
+
+gtally_status gtally_launcher_start_in(gtally_launcher *launcher,
+                                       const gtally_launch_setting *setting, char *const *arguments,
+                                       const gtally_environment *environment, pid_t *program,
+                                       gtally_error *error)
+{
     const gtally_status status = hide_own_descriptors(launcher, error);
     if (status != GTALLY_OK)
         return status;
-    if (launcher->input_offset >= 0)
-        lseek(STDIN_FILENO, launcher->input_offset, SEEK_SET);
 
     int report[2];
     if (pipe2(report, O_CLOEXEC) != 0)
         return GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot make a pipe: %s", strerror(errno));
     *program = fork();
     if (*program == 0)
-        become_program(launcher, arguments, environment->entries.items, report[1]);
+        become_program(launcher, setting, arguments, environment->entries.items, report[1]);
     int cause = errno;
     close(report[1]);
     const bool started =

@@ -31,6 +31,17 @@ gtally_status gtally_launcher_start(gtally_launcher *launcher, char *const *argu
                                     const gtally_environment *environment, pid_t *program,
                                     gtally_error *error);
 
+typedef struct gtally_launch_setting {
+    int streams[3]; /* our descriptors that become its stdin, stdout and stderr */
+    bool own_group; /* it leads a new process group */
+} gtally_launch_setting;
+
+/* The same, for a program that does not share our streams. */
+gtally_status gtally_launcher_start_in(gtally_launcher *launcher,
+                                       const gtally_launch_setting *setting, char *const *arguments,
+                                       const gtally_environment *environment, pid_t *program,
+                                       gtally_error *error);
+
 typedef struct gtally_program_end {
     int exit_status; /* 128 + the signal if it was killed */
     int signal;      /* 0 if it exited */

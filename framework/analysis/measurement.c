@@ -62,7 +62,7 @@ static void announce(const campaign *self)
     if (own_passes > 1)
         tell(self, "these counters need several passes, so the program will run %s%u times",
              count_qualifier(self), launches);
-    if (gtally_launcher_input_is_pipe(self->request->launcher))
+    if (!self->request->workload->capture && gtally_launcher_input_is_pipe(self->request->launcher))
         tell(self, "stdin is a pipe, which cannot be rewound: if the program reads it, use a file");
     if (layer->duration)
         tell(self, "a duration covers different work in each run: prefer --frames or --rotate");
@@ -96,41 +96,13 @@ static gtally_ending launch(campaign *self, pass_run *run, gtally_error *error)
     if (status == GTALLY_OK)
         status = gtally_workload_run(request->workload, request->launcher, &self->environment,
                                      run->records.path, &run->end, error);
-    switch (status) {
-    case GTALLY_OK:
-        return GTALLY_ENDED_WELL;
-    case GTALLY_ERROR_NOT_FOUND:
-        return GTALLY_ENDED_PROGRAM_NOT_FOUND;
-    case GTALLY_ERROR_PERMISSION:
-        return GTALLY_ENDED_PROGRAM_NOT_RUNNABLE;
-    default:
-        return GTALLY_ENDED_MEASURING_FAILED;
-    }
+    return gtally_ending_of_start(status);
 }
 
-static gtally_ending check_interruption(campaign *self, gtally_error *error)
+static gtally_ending judge_program(campaign *self, const pass_run *run)
 {
-    const int signal = gtally_launcher_interruption(self->request->launcher);
-    self->outcome->signal = signal;
-    return signal ? GTALLY_FAIL(error, GTALLY_ENDED_INTERRUPTED, "interrupted by SIG%s",
-                                sigabbrev_np(signal))
-                  : GTALLY_ENDED_WELL;
-}
-
-static gtally_ending judge_program(campaign *self, const pass_run *run, gtally_error *error)
-{
-    const char *name = self->request->workload->arguments[0];
-    const gtally_program_end *end = &run->end.program;
-    const gtally_ending interruption = check_interruption(self, error);
-    if (end->exit_status == 0 || run->end.ended_by_us ||
-        (end->signal && end->signal == self->outcome->signal))
-        return interruption;
-    self->outcome->exit_status = end->exit_status;
-    if (end->signal)
-        return GTALLY_FAIL(error, GTALLY_ENDED_PROGRAM_FAILED, "'%s' was killed by signal %d (%s)",
-                           name, end->signal, strsignal(end->signal));
-    return GTALLY_FAIL(error, GTALLY_ENDED_PROGRAM_FAILED, "'%s' exited with status %d", name,
-                       end->exit_status);
+    return gtally_workload_judge(self->request->workload, self->request->launcher, &run->end,
+                                 self->outcome);
 }
 
 static bool saw_work(const pass_run *run)
@@ -141,7 +113,7 @@ static bool saw_work(const pass_run *run)
 static gtally_ending judge_records(const campaign *self, const pass_run *run, gtally_error *error)
 {
     const gtally_ending failed = GTALLY_ENDED_MEASURING_FAILED;
-    const char *name = self->request->workload->arguments[0];
+    const char *name = gtally_workload_name(self->request->workload);
     const gtally_layer_options *layer = self->request->layer;
     if (run->imported.failed)
         return GTALLY_FAIL(error, failed, "measuring '%s' failed", name);
@@ -178,7 +150,7 @@ static gtally_ending judge_records(const campaign *self, const pass_run *run, gt
 /* The program's own failure explains whatever else went wrong, so it is the one to report. */
 static gtally_ending collect(campaign *self, pass_run *run, gtally_error *error)
 {
-    const gtally_ending ending = judge_program(self, run, error);
+    const gtally_ending ending = judge_program(self, run);
     const gtally_import_params params = {
         .repeat = run->repeat, .interrupted = ending != GTALLY_ENDED_WELL || run->end.stragglers};
     gtally_error import_error;
@@ -217,14 +189,14 @@ static gtally_ending run_pass(campaign *self, pass_run run, gtally_error *error)
 {
     char step[96];
     describe_step(self, &run, step, sizeof step);
-    gtally_ending ending = check_interruption(self, error);
+    gtally_ending ending = gtally_check_interruption(self->request->launcher, self->outcome);
     if (ending == GTALLY_ENDED_WELL) {
         if (*step)
             tell(self, "%s", step);
         ending = launch(self, &run, error);
     }
     if (ending == GTALLY_ENDED_WELL)
-        ending = run.warming_up ? judge_program(self, &run, error) : collect(self, &run, error);
+        ending = run.warming_up ? judge_program(self, &run) : collect(self, &run, error);
     gtally_scratch_remove(&run.records);
     if (ending != GTALLY_ENDED_WELL && *step && (self->outcome->saw_work || run.warming_up))
         gtally_error_format(error, "%s: %s", step, error->message);
@@ -260,6 +232,14 @@ static gtally_ending run_schedule(campaign *self, gtally_error *error)
     return ending;
 }
 
+static void note_cautions(const gtally_measurement *request)
+{
+    const gtally_replay *replay = request->workload->replay;
+    const char *caution;
+    for (uint32_t i = 0; replay && (caution = gtally_replay_caution(replay, i)); i++)
+        gtally_run_writer_note(request->writer, GTALLY_NOTE_WARNING, caution, NULL);
+}
+
 void gtally_measure(const gtally_measurement *measurement, gtally_outcome *outcome)
 {
     const gtally_adapter_plans *plans = measurement->plans;
@@ -275,6 +255,7 @@ void gtally_measure(const gtally_measurement *measurement, gtally_outcome *outco
     };
     if (prepare(&self, &outcome->reason) == GTALLY_OK)
         outcome->ending = run_schedule(&self, &outcome->reason);
+    note_cautions(measurement);
     gtally_scratch_remove(&self.scratch);
     gtally_environment_release(&self.environment);
 }

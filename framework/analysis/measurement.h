@@ -25,23 +25,6 @@ typedef struct gtally_measurement {
     void (*progress)(const char *line); /* may be NULL */
 } gtally_measurement;
 
-typedef enum gtally_ending {
-    GTALLY_ENDED_WELL = 0,
-    GTALLY_ENDED_PROGRAM_NOT_FOUND,
-    GTALLY_ENDED_PROGRAM_NOT_RUNNABLE,
-    GTALLY_ENDED_PROGRAM_FAILED,
-    GTALLY_ENDED_INTERRUPTED,
-    GTALLY_ENDED_MEASURING_FAILED /* also when the program gave us nothing to measure */
-} gtally_ending;
-
-typedef struct gtally_outcome {
-    gtally_ending ending;
-    int exit_status; /* of a program that failed */
-    int signal;      /* that interrupted us */
-    bool saw_work;   /* otherwise the run is not worth keeping */
-    gtally_error reason;
-} gtally_outcome;
-
 /* Stops at the first pass that does not end well. What finished is in the writer, for the caller to
  * save or read. No temporary file is left. */
 void gtally_measure(const gtally_measurement *measurement, gtally_outcome *outcome);

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <ftw.h>
+#include <libgen.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -26,15 +27,29 @@ static bool join(gtally_scratch *scratch, const char *parent, const char *name)
     return snprintf(scratch->path, sizeof scratch->path, "%s/%s", parent, name) < PATH_MAX;
 }
 
+static bool make_unique(gtally_scratch *scratch, const char *parent)
+{
+    char absolute[PATH_MAX];
+    return realpath(parent, absolute) && join(scratch, absolute, "gputally-XXXXXX") &&
+           mkdtemp(scratch->path);
+}
+
 gtally_status gtally_scratch_create(gtally_scratch *scratch, gtally_error *error)
 {
     const char *chosen = secure_getenv("TMPDIR");
     const char *parent = chosen && *chosen ? chosen : P_tmpdir;
-    char absolute[PATH_MAX];
-    if (realpath(parent, absolute) && join(scratch, absolute, "gputally-XXXXXX") &&
-        mkdtemp(scratch->path))
+    return make_unique(scratch, parent) ? GTALLY_OK : refuse(scratch, parent, error);
+}
+
+gtally_status gtally_scratch_create_beside(const char *path, gtally_scratch *scratch,
+                                           gtally_error *error)
+{
+    char copy[PATH_MAX];
+    snprintf(copy, sizeof copy, "%s", path);
+    if (make_unique(scratch, dirname(copy)))
         return GTALLY_OK;
-    return refuse(scratch, parent, error);
+    scratch->path[0] = '\0';
+    return GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot write beside %s: %s", path, strerror(errno));
 }
 
 gtally_status gtally_scratch_create_inside(const gtally_scratch *parent, const char *name,

@@ -12,6 +12,10 @@ typedef struct gtally_scratch {
 
 gtally_status gtally_scratch_create(gtally_scratch *scratch, gtally_error *error);
 
+/* In the folder of `path` instead, so that a file can be moved there. */
+gtally_status gtally_scratch_create_beside(const char *path, gtally_scratch *scratch,
+                                           gtally_error *error);
+
 /* A folder of that name inside `parent`. */
 gtally_status gtally_scratch_create_inside(const gtally_scratch *parent, const char *name,
                                            gtally_scratch *scratch, gtally_error *error);

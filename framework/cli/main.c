@@ -21,6 +21,7 @@ static const command commands[] = {
     {"diff", gtally_command_diff, "Show what changed between two runs"},
     {"check", gtally_command_check, "Fail if a run is worse than its base"},
     {"merge", gtally_command_merge, "Join shards, or make one run's repeats of several runs"},
+    {"capture", gtally_command_capture, "Capture a program's Vulkan calls, to measure them later"},
     {"env", gtally_command_env, "Print the variables that measure a launcher or a service"},
     {"import", gtally_command_import, "Make a run file of what those variables recorded"},
     {"adapters", gtally_command_adapters, "List the GPUs, and how each is read"},

@@ -48,7 +48,7 @@ static const struct {
     {"gputally stat -f absent.ini -- touch ran", "absent.ini"},
     {"gputally stat -o absent/out.txt -- touch ran", "cannot write absent/out.txt"},
     {"gputally stat -o tmp -- touch ran", "directory"},
-    {"gputally stat cube.gfxr", "not supported"},
+    {"gputally stat cube.gfxr", "cannot read cube.gfxr"},
     {"gputally record -- touch ran", "-o RUN"},
     {"gputally record -o absent/run.gtally -- touch ran", "absent/run.gtally"},
     {"gputally env", "name the folder"},

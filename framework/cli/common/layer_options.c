@@ -114,6 +114,11 @@ static gtally_status resolve_adapter(gtally_layer_request *request, gtally_error
         gtally_find_adapter(request->context, request->options.adapter, &adapter, error);
     if (status != GTALLY_OK)
         return status;
+    gtally_adapter *const *adapters;
+    uint32_t count;
+    gtally_adapters_list(request->context, &adapters, &count, NULL);
+    while (adapters[request->adapter_index] != adapter)
+        request->adapter_index++;
     const gtally_adapter_info *info = gtally_adapter_describe(adapter);
     request->adapter_uuid = gtally_format_uuid(info->uuid);
     request->options.adapter =

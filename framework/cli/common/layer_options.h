@@ -16,6 +16,7 @@ typedef struct gtally_layer_request {
     gtally_context *context;
     gtally_adapter_plans plans;
     gtally_uuid_text adapter_uuid;
+    uint32_t adapter_index; /* both of --adapter */
 } gtally_layer_request;
 
 /* Its input is a gtally_layer_request. */

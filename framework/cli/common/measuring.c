@@ -4,23 +4,11 @@
 #include "cli/common/arguments.h"
 #include "cli/common/messages.h"
 #include "cli/common/output.h"
+#include "cli/common/workload_options.h"
 #include "core/support/error.h"
 #include "report/report.h"
 
-#include <fnmatch.h>
-
 enum { KEY_EXIT_AFTER_WINDOW = GTALLY_FIRST_LONG_KEY, KEY_REPEAT, KEY_WARMUP };
-
-/* The program's name ends our options, with or without a "--" before it. */
-static void take_workload(struct argp_state *state, gtally_workload *workload)
-{
-    workload->arguments = state->argv + state->next;
-    state->next = state->argc;
-    if (fnmatch("*.gfxr", workload->arguments[0], FNM_CASEFOLD) == 0)
-        gtally_refuse_usage(state,
-                            "%s: GFXReconstruct captures are not supported; measure the program",
-                            workload->arguments[0]);
-}
 
 static error_t parse_option(int key, char *value, struct argp_state *state)
 {
@@ -28,6 +16,7 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
     switch (key) {
     case ARGP_KEY_INIT:
         state->child_inputs[0] = &measuring->layer;
+        state->child_inputs[1] = &measuring->workload;
         return 0;
     case 'q':
         measuring->quiet = true;
@@ -44,14 +33,9 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
             gtally_require_count(state, "--warmup", value, 0, GTALLY_MAX_REPEATS);
         measuring->warmups_given = true;
         return 0;
-    case ARGP_KEY_ARGS:
-        take_workload(state, &measuring->workload);
-        return 0;
     case ARGP_KEY_END:
         if (!measuring->warmups_given && measuring->schedule.repeats > 1)
             measuring->schedule.warmups = 1;
-        if (!measuring->workload.arguments)
-            gtally_refuse_usage(state, "name the program to measure: -- PROGRAM [ARGUMENT...]");
         if (measuring->workload.exit_after_window && !measuring->layer.window_ends)
             gtally_refuse_usage(state, "--exit-after-window needs a window with an end: add "
                                        "--frames FIRST-LAST, --duration or --stop");
@@ -74,14 +58,14 @@ const struct argp gtally_measuring_argp = {
             {0},
         },
     .parser = parse_option,
-    .args_doc = "-- PROGRAM [ARGUMENT...]",
-    .children = (const struct argp_child[]){{.argp = &gtally_layer_request_argp}, {0}},
+    .children = (const struct argp_child[]){{.argp = &gtally_layer_request_argp},
+                                            {.argp = &gtally_workload_argp},
+                                            {0}},
 };
 
 int gtally_measuring_check_output(const gtally_measuring *measuring, const char *path)
 {
-    const char *program = measuring->workload.arguments[0];
-    const int exit_status = gtally_check_distinct(path, strchr(program, '/') ? program : NULL);
+    const int exit_status = gtally_workload_check_output(&measuring->workload, path);
     return exit_status ? exit_status
                        : gtally_selection_check_output(&measuring->layer.selection, path);
 }
@@ -103,38 +87,31 @@ static gtally_status create_writer(gtally_measuring *measuring, const char *run_
     return status;
 }
 
+static void direct_replay(gtally_measuring *measuring)
+{
+    gtally_replay_options *replay = &measuring->workload.replay_options;
+    replay->progress = measuring->quiet ? NULL : say_progress;
+    replay->chooses_adapter = measuring->layer.options.adapter != NULL;
+    replay->adapter_index = measuring->layer.adapter_index;
+}
+
 static int prepare(gtally_measuring *measuring, const char *run_path)
 {
     gtally_error error;
     if (gtally_launcher_create(&measuring->launcher, &error) != GTALLY_OK)
         return gtally_complain(GTALLY_EXIT_MEASURING, "%s", error.message);
-    const gtally_status status = gtally_layer_request_plan(&measuring->layer, &error);
+    gtally_status status = gtally_workload_prepare(&measuring->workload, &error);
+    if (status == GTALLY_OK)
+        status = gtally_layer_request_plan(&measuring->layer, &error);
     if (status == GTALLY_ERROR_DRIVER || status == GTALLY_ERROR_MEMORY)
         return gtally_complain(GTALLY_EXIT_MEASURING, "%s", error.message);
     if (status != GTALLY_OK)
         return gtally_complain(GTALLY_EXIT_USAGE, "%s", error.message);
+    direct_replay(measuring);
     if (create_writer(measuring, run_path, &error) != GTALLY_OK)
         return gtally_complain(run_path ? GTALLY_EXIT_USAGE : GTALLY_EXIT_MEASURING, "%s",
                                error.message);
     return GTALLY_EXIT_OK;
-}
-
-static int exit_status_of(const gtally_outcome *outcome)
-{
-    switch (outcome->ending) {
-    case GTALLY_ENDED_WELL:
-        return GTALLY_EXIT_OK;
-    case GTALLY_ENDED_PROGRAM_NOT_FOUND:
-        return GTALLY_EXIT_NOT_FOUND;
-    case GTALLY_ENDED_PROGRAM_NOT_RUNNABLE:
-        return GTALLY_EXIT_CANNOT_RUN;
-    case GTALLY_ENDED_PROGRAM_FAILED:
-        return outcome->exit_status;
-    case GTALLY_ENDED_INTERRUPTED:
-        return GTALLY_EXIT_SIGNAL_BASE + outcome->signal;
-    default:
-        return GTALLY_EXIT_MEASURING;
-    }
 }
 
 static void explain_failure(gtally_measuring *measuring)
@@ -170,12 +147,13 @@ int gtally_measuring_run(gtally_measuring *measuring, const char *run_path)
     gtally_measure(&measurement, &measuring->outcome);
     if (measuring->outcome.ending != GTALLY_ENDED_WELL)
         explain_failure(measuring);
-    return exit_status_of(&measuring->outcome);
+    return gtally_exit_for_outcome(&measuring->outcome);
 }
 
 void gtally_measuring_finish(gtally_measuring *measuring)
 {
     gtally_run_writer_destroy(measuring->writer);
     gtally_layer_request_release(&measuring->layer);
+    gtally_workload_release(&measuring->workload);
     gtally_launcher_destroy(measuring->launcher);
 }

@@ -26,6 +26,9 @@
 #define GTALLY_ENV_START "GPUTALLY_START" /* "file:PATH" or "label:TEXT" */
 #define GTALLY_ENV_STOP "GPUTALLY_STOP"
 
+/* In a replayer: the file of replay_guide.h. */
+#define GTALLY_ENV_REPLAY "GPUTALLY_REPLAY"
+
 /* The most sample slots that a device may hold at once. */
 #define GTALLY_ENV_MAX_SLOTS "GPUTALLY_MAX_SLOTS"
 

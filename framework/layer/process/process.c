@@ -46,7 +46,9 @@ static bool start(gtally_process *process)
     process->writer_lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
     gtally_error error;
     const gtally_layer_settings *settings = &process->settings;
-    const gtally_status status = gtally_layer_settings_read(&process->settings, &error);
+    gtally_status status = gtally_layer_settings_read(&process->settings, &error);
+    if (status == GTALLY_OK)
+        status = gtally_replay_guide_load(&process->replay, &error);
     const gtally_records_header header = {
         .sampling = settings->sampling, .pass = settings->pass, .rotating = settings->rotating};
     if (gtally_record_writer_open(settings->output, &header, &process->writer, NULL) != GTALLY_OK)

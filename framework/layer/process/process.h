@@ -2,6 +2,7 @@
 #ifndef GTALLY_LAYER_PROCESS_PROCESS_H
 #define GTALLY_LAYER_PROCESS_PROCESS_H
 
+#include "core/records/replay_guide.h"
 #include "core/records/writer.h"
 #include "layer/process/options.h"
 #include "layer/process/window.h"
@@ -12,6 +13,7 @@
 typedef struct gtally_process {
     gtally_layer_settings settings;
     gtally_window window;
+    gtally_replay_guide *replay; /* NULL outside a replayer */
 
     /* Guards the context and all that is made from it, and comes before every other lock. */
     pthread_mutex_t setup_lock;

@@ -1,4 +1,4 @@
-/* The submit calls. None of this waits for the GPU. */
+/* The submit calls. None of this waits for the GPU, but where a replay's frame ends. */
 #include "core/sampling/chain.h"
 #include "core/support/monotonic.h"
 #include "layer/loader/hooks.h"
@@ -17,6 +17,7 @@ typedef struct contents {
     uint64_t event_count;
     uint32_t frames_ended;
     unsigned triggers;
+    bool is_replayers_own;
 } contents;
 
 static void add_buffer(contents *call, VkCommandBuffer handle)
@@ -56,8 +57,9 @@ static bool load_flight(gtally_flight *flight, const contents *call)
     flight->frame = queue->device->frame;
     flight->thread = (uint32_t)gettid();
     flight->event_count = call->event_count;
-    flight->is_measured = call->event_count && gtally_window_admits(&process->window, flight->frame,
-                                                                    gtally_monotonic_ns());
+    flight->is_measured =
+        call->event_count && !call->is_replayers_own &&
+        gtally_window_admits(&process->window, flight->frame, gtally_monotonic_ns());
     if (process->settings.sampling != GTALLY_SAMPLE_SUBMITS)
         gtally_label_stack_copy(&flight->queue_labels, &queue->own_labels);
     if (!GTALLY_RESERVE(&flight->recordings, call->recordings.count) ||
@@ -144,13 +146,22 @@ static VkResult submit_entries(gtally_queue *queue, const contents *call,
     return result;
 }
 
+static void end_frames(gtally_device *device, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        gtally_collector_end_frame(device);
+}
+
 static VkResult submit(VkQueue handle, const gtally_batches *batches, VkFence fence)
 {
     gtally_queue *queue = gtally_queue_of(handle);
     if (!queue)
         return gtally_batches_submit(batches, handle, fence);
     gtally_device *device = queue->device;
-    contents call = {0};
+    gtally_frame_ends unseen;
+    contents call = {.is_replayers_own =
+                         !gtally_replay_guide_admit(device->process->replay, &unseen)};
+    end_frames(device, unseen.before);
     const bool listed = list_contents(batches, &call);
     if (!listed)
         gtally_device_note_memory(device);
@@ -158,9 +169,12 @@ static VkResult submit(VkQueue handle, const gtally_batches *batches, VkFence fe
     const VkResult result = listed && call.entry_count
                                 ? submit_entries(queue, &call, batches, fence)
                                 : gtally_batches_submit(batches, handle, fence);
-    queue->submit_count++;
-    for (uint32_t i = 0; i < call.frames_ended; i++)
-        gtally_collector_end_frame(device);
+    /* In place of the present, which holds a program back. Without it, a replay writes the next
+     * frame's data over what this one is still reading. */
+    if (unseen.after)
+        device->next.QueueWaitIdle(handle);
+    queue->submit_count += !call.is_replayers_own;
+    end_frames(device, call.frames_ended + unseen.after);
     free(call.buffers.items);
     free(call.recordings.items);
     return result;

@@ -1,0 +1,36 @@
+/* What a GFXReconstruct capture holds, read from its blocks' headers alone. */
+#ifndef GTALLY_ANALYSIS_CAPTURE_CAPTURE_FILE_H
+#define GTALLY_ANALYSIS_CAPTURE_CAPTURE_FILE_H
+
+#include "core/support/array.h"
+
+#include <gputally/abi/status.h>
+
+#define GTALLY_CAPTURE_SUFFIX ".gfxr"
+
+typedef struct gtally_capture_file {
+    uint64_t bytes;
+    uint64_t whole_bytes; /* up to the end of the last whole block */
+    uint64_t submits;     /* these leave out the saved state */
+    uint64_t frames;
+    bool has_state;                  /* it starts within the program, from a saved state */
+    bool state_is_cut;               /* and ends before that state does */
+    bool has_swapchain;              /* so a replay needs a window, or a stand-in for it */
+    bool is_finished;                /* the program closed its device, or a range of frames ended */
+    GTALLY_ARRAY(uint32_t) presents; /* before the first submit, and then after each */
+} gtally_capture_file;
+
+/* Fails if it is no capture, but not if it is cut short. Release it even after a failure. */
+gtally_status gtally_capture_file_read(const char *path, gtally_capture_file *capture,
+                                       gtally_error *error);
+
+/* Fails if it is cut short, or holds no work. */
+gtally_status gtally_capture_file_check(const gtally_capture_file *capture, const char *path,
+                                        gtally_error *error);
+
+void gtally_capture_file_release(gtally_capture_file *capture);
+
+/* Whether a workload's first word names a capture: by its suffix, or else by its first bytes. */
+bool gtally_is_capture(const char *path);
+
+#endif

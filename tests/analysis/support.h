@@ -1,0 +1,22 @@
+/* What the tests of captures and analyses share. */
+#ifndef TESTS_ANALYSIS_SUPPORT_H
+#define TESTS_ANALYSIS_SUPPORT_H
+
+#include "support/rows.h"
+#include "support/suite.h"
+
+/* Whether GFXReconstruct is installed. If not, it reports these tests as skipped. */
+bool can_capture(const char *tests);
+
+/* Each event of the two has the same kind, frame, label, pipeline and counters. */
+void assert_same_events(const json_t *expected, const json_t *actual);
+
+/* An executable sh script. */
+void write_script(const char *path, const char *body);
+
+/* The command ends with that status, and says that. */
+void assert_refused(const char *command, int status, const char *message);
+
+void add_bad_captures(Suite *suite);
+
+#endif
