@@ -2,18 +2,23 @@
 
 static const struct {
     VkDriverId driver;
+    uint32_t last_version; /* of VkPhysicalDeviceProperties */
     uint32_t quirks;
 } drivers[] = {
     /* Seen in Mesa 22.3 and 26.2. */
-    {VK_DRIVER_ID_MESA_LLVMPIPE, QUIRK_LATE_TIMESTAMPS | QUIRK_SKIPS_FIRST_BARRIER},
-    {VK_DRIVER_ID_MESA_RADV, QUIRK_RATIOS_IN_BYTES},
+    {VK_DRIVER_ID_MESA_LLVMPIPE, UINT32_MAX, QUIRK_LATE_TIMESTAMPS | QUIRK_SKIPS_FIRST_BARRIER},
+    /* Seen in Mesa 22.3. Lavapipe then called every release 0.0.1. */
+    {VK_DRIVER_ID_MESA_LLVMPIPE, 1, QUIRK_QUERIES_NEED_PIPELINES},
+    {VK_DRIVER_ID_MESA_RADV, UINT32_MAX, QUIRK_RATIOS_IN_BYTES},
 };
 
 uint32_t quirks_of(const gtally_adapter_info *adapter)
 {
+    uint32_t quirks = 0;
     for (size_t i = 0; i < sizeof drivers / sizeof *drivers; i++) {
-        if (adapter->driver_id == (uint32_t)drivers[i].driver)
-            return drivers[i].quirks;
+        if (adapter->driver_id == (uint32_t)drivers[i].driver &&
+            adapter->driver_version <= drivers[i].last_version)
+            quirks |= drivers[i].quirks;
     }
-    return 0;
+    return quirks;
 }

@@ -13,7 +13,9 @@ enum {
     QUIRK_RATIOS_IN_BYTES = 1 << 1,
     /* A barrier that opens a command buffer is skipped, so a copy after it would find the queries
      * of the buffer before unfinished. */
-    QUIRK_SKIPS_FIRST_BARRIER = 1 << 2
+    QUIRK_SKIPS_FIRST_BARRIER = 1 << 2,
+    /* Beginning a query crashes if constants were pushed to a stage that has no pipeline bound. */
+    QUIRK_QUERIES_NEED_PIPELINES = 1 << 3
 };
 
 uint32_t quirks_of(const gtally_adapter_info *adapter);

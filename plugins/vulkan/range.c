@@ -1,4 +1,5 @@
 /* The range extension: all that does not depend on the kind of query. */
+#include "placeholders.h"
 #include "quirks.h"
 #include "sampler.h"
 
@@ -41,6 +42,19 @@ static const gtally_range_info *describe(gtally_source *source, uint32_t sampler
     return sampler < source->table.sampler_count ? &source->entries[sampler].range : NULL;
 }
 
+static gtally_status open_placeholders(gtally_range_sampler *sampler,
+                                       const gtally_range_config *config, gtally_error *error)
+{
+    if (!(sampler->source->adapter.quirks & QUIRK_QUERIES_NEED_PIPELINES) ||
+        sampler->entry->range.query_type == GTALLY_NO_QUERY_TYPE)
+        return GTALLY_OK;
+    const VkResult result = placeholders_create(config, &sampler->placeholders);
+    if (result != VK_SUCCESS)
+        snprintf(error->message, sizeof error->message,
+                 "cannot make the pipelines that this driver's queries need (VkResult %d); try a newer one", result);
+    return status_of(result);
+}
+
 static gtally_status open_sampler(gtally_source *source, const gtally_range_config *config,
                                   gtally_range_sampler **sampler, gtally_error *error)
 {
@@ -66,8 +80,11 @@ static gtally_status open_sampler(gtally_source *source, const gtally_range_conf
                                    : DEVICE_FUNCTION(config, vkResetQueryPoolEXT);
 
     const sampler_kind *kind = made->entry->kind;
-    const gtally_status status = kind->open ? kind->open(made, config, error) : GTALLY_OK;
+    gtally_status status = open_placeholders(made, config, error);
+    if (status == GTALLY_OK && kind->open)
+        status = kind->open(made, config, error);
     if (status != GTALLY_OK) {
+        placeholders_destroy(made->placeholders);
         free(made);
         return status;
     }
@@ -79,6 +96,7 @@ static void close_sampler(gtally_range_sampler *sampler)
 {
     if (sampler->entry->kind->close)
         sampler->entry->kind->close(sampler);
+    placeholders_destroy(sampler->placeholders);
     free(sampler);
 }
 
@@ -252,6 +270,13 @@ static void decode(gtally_range_sampler *sampler, const gtally_sample_bytes *sam
     sampler->entry->kind->decode(sampler, sample, values, span);
 }
 
+static void cmd_prepare(gtally_range_sampler *sampler, uint32_t family, VkCommandBuffer commands)
+{
+    if (sampler->placeholders)
+        placeholders_bind(sampler->placeholders,
+                          capabilities_family(&sampler->source->adapter, family).queueFlags, commands);
+}
+
 const gtally_ext_range range_extension = {
     .struct_size = sizeof range_extension,
     .describe = describe,
@@ -269,4 +294,5 @@ const gtally_ext_range range_extension = {
     .read = read_pool,
     .decode = decode,
     .calibrate = timestamps_calibrate,
+    .cmd_prepare = cmd_prepare,
 };

@@ -31,6 +31,7 @@ struct gtally_range_sampler {
     PFN_vkGetCalibratedTimestampsEXT GetCalibratedTimestamps; /* may be NULL */
     bool has_optional_need;
     performance_sampler *performance;
+    struct placeholders *placeholders; /* NULL on most drivers */
     uint32_t event_count;
     uint32_t events[]; /* their ids, in the order of the pass */
 };

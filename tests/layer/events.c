@@ -182,21 +182,15 @@ START_TEST(yields_to_own_occlusion)
     assert_all_timed(rows);
 }
 
-static void assert_exact_or_missing(const json_t *row, const char *counter, double expected)
-{
-    if (!*test_row_missing(row, counter))
-        assert_value(row, counter, expected);
-}
-
 /* Lavapipe 22.3 crashes if a query begins after constants went to a stage with no pipeline. */
 START_TEST(push_constants_for_all_stages_do_no_harm)
 {
     start_variant(_i, 1);
     const json_t *rows = measure(BY_EVENT, "push-to-all");
-    assert_exact_or_missing(test_row_with(rows, "kind", "dispatch"), "compute.invocations",
+    assert_value(test_row_with(rows, "kind", "dispatch"), "compute.invocations",
                             2 * GROUP_INVOCATIONS);
-    assert_exact_or_missing(test_row_with(rows, "kind", "draw"), "input.vertices", 3);
-    assert_exact_or_missing(test_row_with(rows, "kind", "draw"), "samples.passed", TARGET_PIXELS);
+    assert_value(test_row_with(rows, "kind", "draw"), "input.vertices", 3);
+    assert_value(test_row_with(rows, "kind", "draw"), "samples.passed", TARGET_PIXELS);
     assert_all_timed(rows);
 }
 

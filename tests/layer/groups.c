@@ -24,7 +24,7 @@ static const struct {
     int triangles;
 } totals[] = {
     {"draws", 9, 0, 15},
-    {"subpasses", 6, 0, 6},
+    {"subpasses", 8, 0, 6},
     {"suspended split count=2", 16, 6, 12},
     {"pass-secondaries", 6, 0, 6},
     {"pass-labels dynamic", 7, 0, 10},

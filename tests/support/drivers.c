@@ -3,8 +3,11 @@
 #include "support/suite.h"
 
 #include <glob.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define SYSTEM_LAVAPIPE "/usr/share/vulkan/icd.d/lvp_icd*.json"
 #define NEW_LAVAPIPE_VARIABLE "GTALLY_TEST_NEW_LAVAPIPE"
@@ -35,12 +38,24 @@ static void use_manifest(const char *path)
     unsetenv("VK_DRIVER_FILES");
 }
 
+/* A program that links the system's libxcb-dri3, as ffmpeg does, would hand the driver one that is
+ * too old for it. The manifest is in share/vulkan/icd.d. */
+static void use_libraries_beside(const char *manifest)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%.*s/../../../lib/libxcb-dri3.so.0",
+             (int)(strrchr(manifest, '/') - manifest), manifest);
+    if (access(path, R_OK) == 0)
+        setenv("LD_PRELOAD", path, 1);
+}
+
 void test_use_driver(int index)
 {
     if (test_on_gpu())
         return;
     if (index > 0) {
         use_manifest(getenv(NEW_LAVAPIPE_VARIABLE));
+        use_libraries_beside(getenv(NEW_LAVAPIPE_VARIABLE));
         return;
     }
     glob_t found;

@@ -5,10 +5,13 @@
 static void dispatch_and_draw(test_vk *vk)
 {
     const test_vk_target *target = test_vk_create_target(vk, NULL);
-    run_dispatch(vk, test_vk_compute_pipeline(vk, "sum", 0), 2);
     VkCommandBuffer commands = test_vk_begin(vk, NULL, 0);
+    test_vk_dispatch(vk, commands, test_vk_compute_pipeline(vk, "sum", 0), 2, CHEAP);
     test_vk_begin_pass(commands, target, 0);
-    test_vk_draw(vk, commands, test_vk_graphics_pipeline(vk, "paint", 0, target, 0), 1, CHEAP);
+    /* The draw takes the constants that were pushed for the dispatch. */
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS,
+                      test_vk_graphics_pipeline(vk, "paint", 0, target, 0));
+    vkCmdDraw(commands, 3, 1, 0, 0);
     test_vk_end_pass(commands, target);
     test_vk_save_target(commands, target);
     test_vk_run(vk, commands);
