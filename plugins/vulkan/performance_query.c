@@ -105,7 +105,9 @@ static void queue_support(const gtally_range_sampler *sampler, uint32_t family,
 {
     const uint32_t count =
         family < MAX_QUEUE_FAMILIES ? sampler->performance->families[family].counter_count : 0;
-    support->flags = GTALLY_QUEUE_HOST_READ;
+    /* The validation layer takes a reset anywhere in the batch for one in the same buffer. */
+    support->flags =
+        GTALLY_QUEUE_HOST_READ | (sampler->ResetQueryPool ? GTALLY_QUEUE_HOST_RESET : 0);
     support->measured_work = count ? GTALLY_WORK_ANY : 0;
     support->slot_bytes = (count + 1) * sizeof(VkPerformanceCounterResultKHR);
 }

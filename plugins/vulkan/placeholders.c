@@ -62,20 +62,38 @@ static VkResult create_pipelines(placeholders *self)
     const VkGraphicsPipelineCreateInfo graphics = {
         .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
         .stageCount = 1,
-        .pStages = &(VkPipelineShaderStageCreateInfo){.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                    .stage = VK_SHADER_STAGE_VERTEX_BIT, .module = self->shaders, .pName = "v"},
-        .pVertexInputState = &(VkPipelineVertexInputStateCreateInfo){.sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO},
-        .pInputAssemblyState = &(VkPipelineInputAssemblyStateCreateInfo){.sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO, .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST},
-        .pRasterizationState = &(VkPipelineRasterizationStateCreateInfo){.sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .rasterizerDiscardEnable = VK_TRUE, .lineWidth = 1},
+        .pStages =
+            &(VkPipelineShaderStageCreateInfo){
+                .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                .stage = VK_SHADER_STAGE_VERTEX_BIT,
+                .module = self->shaders,
+                .pName = "v"},
+        .pVertexInputState =
+            &(VkPipelineVertexInputStateCreateInfo){
+                .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO},
+        .pInputAssemblyState =
+            &(VkPipelineInputAssemblyStateCreateInfo){
+                .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
+                .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST},
+        .pRasterizationState =
+            &(VkPipelineRasterizationStateCreateInfo){
+                .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
+                .rasterizerDiscardEnable = VK_TRUE,
+                .lineWidth = 1},
         .layout = self->layout,
         .renderPass = self->pass};
     const VkComputePipelineCreateInfo compute = {
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
         .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                  .stage = VK_SHADER_STAGE_COMPUTE_BIT, .module = self->shaders, .pName = "c"},
+                  .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                  .module = self->shaders,
+                  .pName = "c"},
         .layout = self->layout};
-    const VkResult result = CALL(self, vkCreateGraphicsPipelines, NULL, 1, &graphics, NULL, &self->graphics);
-    return result == VK_SUCCESS ? CALL(self, vkCreateComputePipelines, NULL, 1, &compute, NULL, &self->compute) : result;
+    const VkResult result =
+        CALL(self, vkCreateGraphicsPipelines, NULL, 1, &graphics, NULL, &self->graphics);
+    return result == VK_SUCCESS
+               ? CALL(self, vkCreateComputePipelines, NULL, 1, &compute, NULL, &self->compute)
+               : result;
 }
 
 VkResult placeholders_create(const gtally_range_config *config, placeholders **made)

@@ -7,7 +7,7 @@
 enum {
     /* Once a submit has begun rendering, a timestamp is taken only when the next one is reached,
      * so each event's time would go to the event before it. A second one straight after cures it.
-     */
+     * It is then taken by another thread, which a dispatch or a copy can overtake. */
     QUIRK_LATE_TIMESTAMPS = 1 << 0,
     /* Performance counters named "... ratio" are percentages, though their unit says bytes. */
     QUIRK_RATIOS_IN_BYTES = 1 << 1,

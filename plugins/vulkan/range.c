@@ -51,7 +51,9 @@ static gtally_status open_placeholders(gtally_range_sampler *sampler,
     const VkResult result = placeholders_create(config, &sampler->placeholders);
     if (result != VK_SUCCESS)
         snprintf(error->message, sizeof error->message,
-                 "cannot make the pipelines that this driver's queries need (VkResult %d); try a newer one", result);
+                 "cannot make the pipelines that this driver's queries need (VkResult %d); try a "
+                 "newer one",
+                 result);
     return status_of(result);
 }
 
@@ -228,18 +230,34 @@ static void repeat_barrier(const gtally_pool *pool, VkCommandBuffer commands)
                                       VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, NULL, 0, NULL, 0, NULL);
 }
 
-/* Never with WAIT: unused slots do not become available, and it would hang the GPU. */
+/* Never with WAIT: unused slots do not become available, and it would hang the GPU.
+ *
+ * For an unused query lavapipe zeroes a whole stride. From a set that starts inside its slot that
+ * reaches into the next, so such a set is copied first, and its last query with a shorter stride.
+ */
+static void copy_set(const gtally_pool *pool, const query_set *set, VkCommandBuffer commands,
+                     uint32_t slot_count, VkBuffer buffer, VkDeviceSize offset)
+{
+    const PFN_vkCmdCopyQueryPoolResults copy = pool->sampler->CmdCopyQueryPoolResults;
+    const uint32_t whole = set->slot_offset && slot_count ? slot_count - 1 : slot_count;
+    offset += set->slot_offset;
+    if (whole)
+        copy(commands, set->queries, pool->first_query, whole, buffer, offset, pool->slot_bytes,
+             result_flags);
+    if (whole < slot_count)
+        copy(commands, set->queries, pool->first_query + whole, 1, buffer,
+             offset + (VkDeviceSize)whole * pool->slot_bytes, pool->slot_bytes - set->slot_offset,
+             result_flags);
+}
+
 static void cmd_copy(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot_count,
                      VkBuffer buffer, VkDeviceSize offset)
 {
     if (pool->sampler->source->adapter.quirks & QUIRK_SKIPS_FIRST_BARRIER)
         repeat_barrier(pool, commands);
-    for (uint32_t i = 0; i < MAX_QUERY_SETS; i++) {
-        const query_set *set = &pool->sets[i];
-        if (set->is_read)
-            pool->sampler->CmdCopyQueryPoolResults(commands, set->queries, pool->first_query,
-                                                   slot_count, buffer, offset + set->slot_offset,
-                                                   pool->slot_bytes, result_flags);
+    for (uint32_t i = MAX_QUERY_SETS; i-- > 0;) {
+        if (pool->sets[i].is_read)
+            copy_set(pool, &pool->sets[i], commands, slot_count, buffer, offset);
     }
 }
 
@@ -274,7 +292,8 @@ static void cmd_prepare(gtally_range_sampler *sampler, uint32_t family, VkComman
 {
     if (sampler->placeholders)
         placeholders_bind(sampler->placeholders,
-                          capabilities_family(&sampler->source->adapter, family).queueFlags, commands);
+                          capabilities_family(&sampler->source->adapter, family).queueFlags,
+                          commands);
 }
 
 const gtally_ext_range range_extension = {

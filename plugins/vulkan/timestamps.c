@@ -44,6 +44,7 @@ static void queue_support(const gtally_range_sampler *sampler, uint32_t family,
     support->clock_bits = capabilities_family(adapter, family).timestampValidBits;
     support->tick_ns = adapter->tick_ns;
     support->measured_work = support->clock_bits ? GTALLY_WORK_ANY : 0;
+    support->flags = adapter->quirks & QUIRK_LATE_TIMESTAMPS ? GTALLY_QUEUE_AWAIT_END : 0;
     support->slot_bytes = (wants_top(sampler) ? 2 : 1) * sizeof(stamp);
 }
 

@@ -6,3 +6,6 @@ gtally_add_suite(layer-groups SOURCES groups.c LIBRARIES test_known_answers)
 gtally_add_suite(layer-processes SOURCES processes.c LIBRARIES test_known_answers)
 gtally_add_suite(layer-timing SOURCES timing.c LIBRARIES test_known_answers)
 gtally_add_suite(layer-windows SOURCES windows.c LIBRARIES test_known_answers)
+
+# Other suites would take the cores that lavapipe is being timed on.
+set_tests_properties(layer-timing PROPERTIES RUN_SERIAL ON)

@@ -22,7 +22,7 @@ static const struct {
     {"draws dynamic", DRAWS},
     {"buffer-transfers", "clear copy copy copy"},
     {"image-transfers", "clear resolve blit copy copy"},
-    {"subpasses", THREE_DRAWS},
+    {"subpasses", "load draw:1 store draw:2 store draw:3 store copy"},
     {"suspended", SUSPENDED},
     {"suspended split count=2", SUSPENDED " " SUSPENDED},
     {"pass-secondaries count=2", THREE_DRAWS " " THREE_DRAWS},
@@ -188,7 +188,7 @@ START_TEST(push_constants_for_all_stages_do_no_harm)
     start_variant(_i, 1);
     const json_t *rows = measure(BY_EVENT, "push-to-all");
     assert_value(test_row_with(rows, "kind", "dispatch"), "compute.invocations",
-                            2 * GROUP_INVOCATIONS);
+                 2 * GROUP_INVOCATIONS);
     assert_value(test_row_with(rows, "kind", "draw"), "input.vertices", 3);
     assert_value(test_row_with(rows, "kind", "draw"), "samples.passed", TARGET_PIXELS);
     assert_all_timed(rows);

@@ -55,6 +55,19 @@ START_TEST(labels_keep_their_order)
     ck_assert_double_gt(twenty, 1.5 * least_time_ns(rows, "five"));
 }
 
+START_TEST(both_ends_of_the_pipe_are_timed)
+{
+    static const char *const timed[] = {"draws", "multiview", "dispatches", "pass-secondaries"};
+    const json_t *rows = measure("--by event -c gpu.time,gpu.time_top_to_bottom",
+                                 timed[start_variant(_i, COUNT_OF(timed))]);
+    size_t index;
+    const json_t *row;
+    json_array_foreach (rows, index, row) {
+        ck_assert_double_lt(test_row_value(row, "gpu.time"), 60e9);
+        ck_assert_double_lt(test_row_value(row, "gpu.time_top_to_bottom"), 60e9);
+    }
+}
+
 START_TEST(waiting_is_nobodys_time)
 {
     start_variant(_i, 1);
@@ -69,6 +82,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("layer-timing");
     add_on_each_driver(suite, "events", costs_keep_their_proportion, COUNT_OF(scenarios));
     add_on_each_driver(suite, "labels", labels_keep_their_order, COUNT_OF(scenarios));
+    add_on_each_driver(suite, "ends", both_ends_of_the_pipe_are_timed, 4);
     add_on_each_driver(suite, "idle", waiting_is_nobodys_time, 1);
     return suite;
 }

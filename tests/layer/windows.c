@@ -56,7 +56,7 @@ START_TEST(passes_that_differ_are_not_joined)
     test_write_file("changing.sh", "if mkdir first 2>/dev/null; then exec known-work dispatches\n"
                                    "else exec known-work buffer-transfers; fi\n");
     test_run("gputally stat --format json -o rows.json --by event -c gpu.time,compute.invocations"
-             " -- sh changing.sh");
+             " --pass-size 1 -- sh changing.sh");
     const json_t *first = json_array_get(test_parse_rows(test_read_file("rows.json")), 0);
     ck_assert_msg(strcmp(test_row_missing(first, "gpu.time"), "diverged") == 0 ||
                       strcmp(test_row_missing(first, "compute.invocations"), "diverged") == 0,

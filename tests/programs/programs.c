@@ -12,24 +12,44 @@
     "--by event --allow-inflated " \
     "-c gpu.time,input.vertices,input.primitives,compute.invocations,samples.passed"
 
-#define FFMPEG(filters) \
-    "ffmpeg -nostdin -v warning -init_hw_device " \
-    "vulkan=vk:0,instance_extensions=VK_EXT_debug_utils -filter_hw_device vk " \
-    "-f lavfi -i testsrc2=s=320x240:r=10:d=1 " \
-    "-vf format=yuv420p,hwupload," filters ",hwdownload,format=yuv420p -f md5 -"
-
 enum { CLIP_FRAMES = 10, CLIP_PIXELS = 320 * 240 };
 
-/* Both runs must print the same, and that must hold `proof`. */
+/* The names of the validation errors in a file, each once. */
+static const char *errors_in(const char *path)
+{
+    return test_run_ok("grep -o 'Validation Error: \\[ [^ ]*' %s | sort -u", path).out;
+}
+
+/* Both runs must print the same, and that must hold `proof`. Some of these programs break Vulkan's
+ * rules by themselves, so the validation layer must find just the same with ours as without. */
 static json_t *measure_unchanged(const char *command, const char *proof)
 {
+    test_use_validation();
+    test_write_file("vk_layer_settings.txt", "khronos_validation.log_filename = validation.txt\n");
     const char *alone = test_run_ok("%s", command).out;
     test_assert_contains(alone, proof);
-    test_use_validation();
+    const char *own_errors = errors_in("validation.txt");
+    ck_assert_int_eq(remove("validation.txt"), 0);
+
     test_output output;
     json_t *rows = test_stat_rows(&output, STAT_OPTIONS " -- %s", command);
     ck_assert_str_eq(output.out, alone);
+    ck_assert_str_eq(errors_in("validation.txt"), own_errors);
+    ck_assert_int_eq(remove("validation.txt"), 0);
     return rows;
+}
+
+static json_t *measure_ffmpeg(int driver, const char *filters)
+{
+    test_use_driver(driver);
+    char command[4096];
+    snprintf(
+        command, sizeof command,
+        "'%s' -nostdin -v error -init_hw_device vulkan=vk:0,instance_extensions=VK_EXT_debug_utils "
+        "-filter_hw_device vk -f lavfi -i testsrc2=s=320x240:r=10:d=1 "
+        "-vf format=yuv420p,hwupload,%s,hwdownload,format=yuv420p -f md5 -",
+        test_ffmpeg(driver), filters);
+    return measure_unchanged(command, "MD5=");
 }
 
 static size_t count_with_value(const json_t *rows, const char *counter, double value)
@@ -67,21 +87,26 @@ START_TEST(vkcube)
 
 START_TEST(ffmpeg_compute_filters)
 {
-    test_use_driver(_i);
-    const json_t *rows = measure_unchanged(FFMPEG("avgblur_vulkan,hflip_vulkan"), "MD5=");
+    const json_t *rows = measure_ffmpeg(_i, "avgblur_vulkan,hflip_vulkan");
     const json_t *dispatches = test_rows_with(rows, "kind", "dispatch");
-    /* The blur has a pass along each axis, of an invocation a pixel in rows of 32. */
+    assert_all_timed(dispatches);
+    if (_i > 0) {
+        /* In ffmpeg 9 each filter has an invocation for each pixel of each of three planes. */
+        ck_assert_uint_eq(json_array_size(dispatches), 2 * CLIP_FRAMES);
+        ck_assert_uint_eq(count_with_value(dispatches, "compute.invocations", 3 * CLIP_PIXELS),
+                          2 * CLIP_FRAMES);
+        return;
+    }
+    /* In ffmpeg 5 the blur has a pass along each axis, of an invocation a pixel in rows of 32. */
     ck_assert_uint_eq(json_array_size(dispatches), 3 * CLIP_FRAMES);
     ck_assert_uint_eq(count_with_value(dispatches, "compute.invocations", CLIP_PIXELS),
                       2 * CLIP_FRAMES);
     ck_assert_uint_eq(count_with_value(dispatches, "compute.invocations", 320 * 256), CLIP_FRAMES);
-    assert_all_timed(dispatches);
 }
 
 START_TEST(ffmpeg_libplacebo)
 {
-    test_use_driver(_i);
-    const json_t *rows = measure_unchanged(FFMPEG("libplacebo=w=640:h=480"), "MD5=");
+    const json_t *rows = measure_ffmpeg(_i, "libplacebo=w=640:h=480");
     const json_t *draws = test_rows_with(rows, "kind", "draw");
     ck_assert_uint_eq(json_array_size(draws), 10 * CLIP_FRAMES);
     ck_assert_uint_eq(count_with_value(draws, "input.primitives", 2), json_array_size(draws));
@@ -134,23 +159,32 @@ START_TEST(glmark2_on_zink)
     assert_all_timed(draws);
 }
 
-static void add_program(Suite *suite, const TTest *test, const char *program, bool windowed)
+static void add_windowed(Suite *suite, const TTest *test, const char *program)
 {
-    if (!test_has_program(program))
-        test_skip(test->name, "the program is not installed");
-    else if (windowed && !test_has_program("Xvfb"))
-        test_skip(test->name, "Xvfb is not installed");
+    if (!test_has_program(program) || !test_has_program("Xvfb"))
+        test_skip(test->name, "the program or Xvfb is not installed");
     else
         tcase_add_loop_test(test_add_case(suite, test->name), test, 0, test_driver_count());
+}
+
+static void add_ffmpeg(Suite *suite, const TTest *test)
+{
+    TCase *tests = test_add_case(suite, test->name);
+    for (int driver = 0; driver < test_driver_count(); driver++) {
+        if (test_ffmpeg(driver))
+            tcase_add_loop_test(tests, test, driver, driver + 1);
+        else
+            test_skip(test->name, driver ? "GTALLY_TEST_NEW_FFMPEG is not set" : "no ffmpeg");
+    }
 }
 
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("programs");
-    add_program(suite, vkcube, "vkcube", true);
-    add_program(suite, ffmpeg_compute_filters, "ffmpeg", false);
-    add_program(suite, ffmpeg_libplacebo, "ffmpeg", false);
-    add_program(suite, mpv, "mpv", true);
-    add_program(suite, glmark2_on_zink, "glmark2", true);
+    add_windowed(suite, vkcube, "vkcube");
+    add_ffmpeg(suite, ffmpeg_compute_filters);
+    add_ffmpeg(suite, ffmpeg_libplacebo);
+    add_windowed(suite, mpv, "mpv");
+    add_windowed(suite, glmark2_on_zink, "glmark2");
     return suite;
 }

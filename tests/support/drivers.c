@@ -7,7 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define SYSTEM_LAVAPIPE "/usr/share/vulkan/icd.d/lvp_icd*.json"
 #define NEW_LAVAPIPE_VARIABLE "GTALLY_TEST_NEW_LAVAPIPE"
@@ -38,15 +37,23 @@ static void use_manifest(const char *path)
     unsetenv("VK_DRIVER_FILES");
 }
 
-/* A program that links the system's libxcb-dri3, as ffmpeg does, would hand the driver one that is
- * too old for it. The manifest is in share/vulkan/icd.d. */
+/* A program that has loaded the system's xcb libraries would hand the driver ones that are too old
+ * for it. The manifest is in share/vulkan/icd.d. */
 static void use_libraries_beside(const char *manifest)
 {
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%.*s/../../../lib/libxcb-dri3.so.0",
-             (int)(strrchr(manifest, '/') - manifest), manifest);
-    if (access(path, R_OK) == 0)
-        setenv("LD_PRELOAD", path, 1);
+    const int length = (int)(strrchr(manifest, '/') - manifest);
+    char paths[2 * PATH_MAX];
+    snprintf(paths, sizeof paths,
+             "%.*s/../../../lib/libxcb-dri3.so.0:%.*s/../../../lib/libxcb-present.so.0", length,
+             manifest, length, manifest);
+    setenv("LD_PRELOAD", paths, 1);
+}
+
+const char *test_ffmpeg(int driver)
+{
+    return driver > 0                   ? getenv("GTALLY_TEST_NEW_FFMPEG")
+           : test_has_program("ffmpeg") ? "ffmpeg"
+                                        : NULL;
 }
 
 void test_use_driver(int index)

@@ -12,6 +12,10 @@ int test_driver_count(void);
 /* Sets this process's environment for that driver. Index 0 always exists. */
 void test_use_driver(int index);
 
+/* The ffmpeg that runs on that driver, or NULL. Debian's cannot start on the newer lavapipe, which
+ * takes the one that GTALLY_TEST_NEW_FFMPEG names. */
+const char *test_ffmpeg(int driver);
+
 bool test_on_gpu(void);
 
 /* Puts the Khronos validation layer beneath implicit layers such as ours. It reports on stdout. */

@@ -95,7 +95,10 @@ enum {
 
 enum {
     GTALLY_QUEUE_HOST_RESET = 1 << 0, /* use host_reset, not cmd_reset */
-    GTALLY_QUEUE_HOST_READ = 1 << 1   /* use read, not cmd_copy */
+    GTALLY_QUEUE_HOST_READ = 1 << 1,  /* use read, not cmd_copy */
+    /* Later work can overtake cmd_end. A host that knows it is outside a render pass follows it
+     * with an execution barrier. */
+    GTALLY_QUEUE_AWAIT_END = 1 << 2
 };
 
 /* What an open sampler can do on one queue family. Work in neither mask is missing as unsupported.

@@ -2,6 +2,7 @@
 
 #include "cli/commands.h"
 #include "cli/common/arguments.h"
+#include "cli/common/host.h"
 #include "cli/common/messages.h"
 #include "cli/common/output.h"
 #include "cli/common/workload_options.h"
@@ -108,6 +109,8 @@ static int prepare(gtally_measuring *measuring, const char *run_path)
     if (status != GTALLY_OK)
         return gtally_complain(GTALLY_EXIT_USAGE, "%s", error.message);
     direct_replay(measuring);
+    for (size_t i = 0; i < measuring->layer.plans.list.count; i++)
+        gtally_say_unavailable(measuring->layer.plans.list.items[i].plan);
     if (create_writer(measuring, run_path, &error) != GTALLY_OK)
         return gtally_complain(run_path ? GTALLY_EXIT_USAGE : GTALLY_EXIT_MEASURING, "%s",
                                error.message);

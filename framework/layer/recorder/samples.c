@@ -62,13 +62,23 @@ static inline bool give_slots(gtally_recorder *recorder, gtally_entry *entry, ui
     return true;
 }
 
+static inline void end_samplers(gtally_recorder *recorder, uint32_t slot,
+                                gtally_sampler_mask samplers)
+{
+    gtally_chunk_cmd_end(&recorder->slots->chunk, recorder->commands, slot, samplers);
+    if ((samplers & recorder->family->awaited) && !recorder->place.in_pass)
+        recorder->device->next.CmdPipelineBarrier(
+            recorder->commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+            VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0, NULL, 0, NULL);
+}
+
 static void add_anchor(gtally_recorder *recorder, gtally_sampler_mask samplers)
 {
     gtally_recording *recording = recorder->recording;
     gtally_entry anchor = {
         .type = GTALLY_ENTRY_ANCHOR, .sampled = samplers, .rig = recorder->rig_index};
     if (give_slots(recorder, &anchor, recorder->place.views))
-        gtally_chunk_cmd_end(&recorder->slots->chunk, recorder->commands, anchor.slot, samplers);
+        end_samplers(recorder, anchor.slot, samplers);
     recording->entries.items[recording->entries.count++] = anchor;
 }
 
@@ -140,7 +150,7 @@ void gtally_recorder_close_sample(gtally_recorder *recorder)
     const gtally_sampler_mask written =
         entry->results == GTALLY_RESULTS_IN_SLOT ? entry->sampled : 0;
     if (written)
-        gtally_chunk_cmd_end(&recorder->slots->chunk, recorder->commands, entry->slot, written);
+        end_samplers(recorder, entry->slot, written);
     recorder->has_chain = !(recorder->family->chained & ~written);
     recorder->has_open_sample = false;
 }
