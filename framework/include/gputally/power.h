@@ -20,6 +20,10 @@ GTALLY_EXPORT gtally_status gtally_power_acquire(gtally_adapter *adapter, const 
                                                  gtally_power **power, gtally_error *error);
 GTALLY_EXPORT void gtally_power_release(gtally_power *power);
 
+/* "NAME=value" strings for a program that is launched under the hold, so that its driver asks for
+ * no other state. They end with NULL, and live as long as the hold. */
+GTALLY_EXPORT const char *const *gtally_power_environment(const gtally_power *power);
+
 GTALLY_END_DECLS
 
 #endif

@@ -18,6 +18,9 @@ typedef struct gtally_stream_params {
     uint32_t flags; /* GTALLY_STREAM_... */
     uint32_t pass;
     uint64_t interval_ns; /* 0: each sampler's default. Each takes the nearest that it can do. */
+    /* Without GTALLY_STREAM_WATCH_OTHERS: values that can be told apart by process are for this one
+     * and those that it starts. 0: for all. */
+    uint32_t process_id;
 } gtally_stream_params;
 
 /* How many of a pass's samplers deliver a stream or a file. */
