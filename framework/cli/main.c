@@ -24,6 +24,8 @@ static const command commands[] = {
     {"capture", gtally_command_capture, "Capture a program's Vulkan calls, to measure them later"},
     {"env", gtally_command_env, "Print the variables that measure a launcher or a service"},
     {"import", gtally_command_import, "Make a run file of what those variables recorded"},
+    {"monitor", gtally_command_monitor, "Watch the GPUs live, or serve their metrics"},
+    {"power", gtally_command_power, "List the power states that hold clocks steady"},
     {"adapters", gtally_command_adapters, "List the GPUs, and how each is read"},
     {"plugins", gtally_command_plugins, "List the plugins and their targets"},
     {"counters", gtally_command_counters, "List counters, raw events or sets"},

@@ -1,0 +1,124 @@
+#include "monitor/readings.h"
+
+#include "core/support/error.h"
+#include "core/support/monotonic.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+static const gtally_field leading_fields[] = {
+    {.name = "time", .flags = GTALLY_FIELD_NOT_IN_TABLE},
+    {.name = "elapsed", .type = GTALLY_FIELD_NUMBER, .unit = "s"},
+    {.name = "adapter", .flags = GTALLY_FIELD_KEY},
+    {.name = "name"},
+};
+
+/* The number of fields, if none has that counter. */
+static size_t find_field(const gtally_readings *readings, const char *counter)
+{
+    size_t index = GTALLY_COUNT_OF(leading_fields);
+    while (index < readings->fields.count &&
+           strcasecmp(readings->fields.items[index].name, counter) != 0)
+        index++;
+    return index;
+}
+
+static bool make_fields(gtally_readings *readings)
+{
+    for (size_t i = 0; i < GTALLY_COUNT_OF(leading_fields); i++)
+        if (!GTALLY_APPEND(&readings->fields, leading_fields[i]))
+            return false;
+    for (size_t w = 0; w < readings->watch_count; w++) {
+        const gtally_counter *counter;
+        for (uint32_t i = 0; (counter = gtally_plan_counter(readings->watches[w].plan, i)); i++) {
+            const gtally_field field = {counter->name, GTALLY_FIELD_COUNTER, 0, counter->unit};
+            if (find_field(readings, counter->name) == readings->fields.count &&
+                !GTALLY_APPEND(&readings->fields, field))
+                return false;
+        }
+    }
+    readings->cells = calloc(readings->fields.count, sizeof *readings->cells);
+    return readings->cells;
+}
+
+static gtally_status open_printer(gtally_readings *readings, gtally_error *error)
+{
+    const gtally_printer_params params = {.out = readings->out,
+                                          .format = readings->format,
+                                          .fields = readings->fields.items,
+                                          .field_count = (uint32_t)readings->fields.count,
+                                          .single = readings->json_lines};
+    return readings->printer ? GTALLY_OK : gtally_printer_open(&params, &readings->printer, error);
+}
+
+static gtally_status close_printer(gtally_readings *readings, gtally_error *error)
+{
+    const gtally_status status =
+        readings->printer ? gtally_printer_finish(readings->printer, NULL, error) : GTALLY_OK;
+    gtally_printer_destroy(readings->printer);
+    readings->printer = NULL;
+    return status;
+}
+
+static void format_now(char *text, size_t size)
+{
+    struct timespec now;
+    struct tm parts;
+    clock_gettime(CLOCK_REALTIME, &now);
+    const size_t length = strftime(text, size, "%FT%T", gmtime_r(&now.tv_sec, &parts));
+    snprintf(text + length, size - length, ".%03dZ", (int)(now.tv_nsec / GTALLY_NS_PER_MS));
+}
+
+static void fill_cells(gtally_readings *readings, const gtally_watch *watch, const char *now,
+                       uint64_t elapsed_ns)
+{
+    const uint64_t elapsed_ms = elapsed_ns / GTALLY_NS_PER_MS;
+    const gtally_cell leading[GTALLY_COUNT_OF(leading_fields)] = {
+        {.text = now},
+        {.value = {.number = (double)elapsed_ms / 1000}},
+        {.text = watch->id},
+        {.text = watch->adapter->name},
+    };
+    for (size_t i = 0; i < readings->fields.count; i++)
+        readings->cells[i] =
+            i < GTALLY_COUNT_OF(leading) ? leading[i] : (gtally_cell){.absent = true};
+    const gtally_counter *counter;
+    for (uint32_t i = 0; (counter = gtally_plan_counter(watch->plan, i)); i++)
+        readings->cells[find_field(readings, counter->name)] =
+            (gtally_cell){.value = watch->values[i]};
+}
+
+gtally_status gtally_readings_print(gtally_readings *readings, uint64_t elapsed_ns,
+                                    gtally_error *error)
+{
+    if (!readings->cells && !make_fields(readings))
+        return GTALLY_FAIL_MEMORY(error);
+    char now[48];
+    format_now(now, sizeof now);
+    gtally_status status = GTALLY_OK;
+    for (size_t i = 0; i < readings->watch_count && status == GTALLY_OK; i++) {
+        fill_cells(readings, &readings->watches[i], now, elapsed_ns);
+        status = open_printer(readings, error);
+        if (status == GTALLY_OK)
+            status = gtally_printer_row(readings->printer, readings->cells, error);
+        if (status == GTALLY_OK && readings->json_lines)
+            status = close_printer(readings, error);
+    }
+    if (status == GTALLY_OK && readings->format == GTALLY_FORMAT_TABLE)
+        status = close_printer(readings, error);
+    fflush(readings->out); /* a failure shows at the next row, or at the end */
+    return status;
+}
+
+gtally_status gtally_readings_finish(gtally_readings *readings, gtally_error *error)
+{
+    gtally_status status = GTALLY_OK;
+    /* With no period yet, the document is still to be a valid one. */
+    if (!readings->cells && readings->format != GTALLY_FORMAT_TABLE && !readings->json_lines)
+        status = make_fields(readings) ? open_printer(readings, error) : GTALLY_FAIL_MEMORY(error);
+    if (status == GTALLY_OK)
+        status = close_printer(readings, error);
+    free(readings->fields.items);
+    free(readings->cells);
+    return status;
+}

@@ -1,0 +1,97 @@
+/* Engine time and memory by process, from a folder that stands in for /proc. */
+#include "telemetry/cases.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Process 1 exists on every machine, as --pid requires. */
+enum { ROOT = 1, CHILD = 5000001, STRANGER = 5000002 };
+
+static void add_process(int process, int parent)
+{
+    setenv("FAKE_PROC", "proc", 1);
+    test_run_ok("mkdir -p proc/%1$d/fd proc/%1$d/fdinfo; echo '%1$d (a) S 7 (b) R %2$d 0' "
+                ">proc/%1$d/stat",
+                process, parent);
+}
+
+static void write_client(const char *path, const char *card, int id, const char *lines)
+{
+    char text[1024];
+    snprintf(
+        text, sizeof text,
+        "pos:\t0\nflags:\t02100002\ndrm-driver:\tamdgpu\ndrm-client-id:\t%d\ndrm-pdev:\t%s\n%s", id,
+        card, lines);
+    test_write_file(path, text);
+}
+
+static void add_client(int process, int descriptor, const char *card, int id, const char *lines)
+{
+    char path[64];
+    snprintf(path, sizeof path, "proc/%d/fdinfo/%d", process, descriptor);
+    write_client(path, card, id, lines);
+    test_run_ok("ln -s /dev/dri/renderD128 proc/%d/fd/%d", process, descriptor);
+}
+
+static void add_processes(void)
+{
+    cards_add(FIRST_CARD);
+    add_process(ROOT, 0);
+    add_process(CHILD, ROOT);
+    add_process(STRANGER, 2);
+}
+
+START_TEST(memory_counts_each_client_once)
+{
+    add_processes();
+    add_client(ROOT, 3, FIRST_CARD, 7, "drm-memory-vram:\t2048 KiB\ndrm-memory-gtt: \t4 KiB\n");
+    add_client(ROOT, 4, FIRST_CARD, 7, "drm-memory-vram:\t2048 KiB\ndrm-memory-gtt: \t4 KiB\n");
+    add_client(CHILD, 3, FIRST_CARD, 8,
+               "drm-resident-vram:\t3 MiB\ndrm-resident-gtt:\t100\ndrm-memory-vram:\t3072 KiB\n");
+    add_client(CHILD, 4, SECOND_CARD, 9, "drm-memory-vram:\t64 MiB\n");
+    add_client(STRANGER, 3, FIRST_CARD, 10, "drm-memory-vram:\t16 MiB\n");
+    const json_t *row = cards_read("process.*memory");
+    assert_value(row, "process.memory", (2 + 3 + 16) << 20);
+    assert_value(row, "process.system_memory", 4096 + 100);
+    row = json_array_get(cards_monitor(NULL, "-c process.memory --pid 1"), 0);
+    assert_value(row, "process.memory", (2 + 3) << 20);
+}
+END_TEST
+
+START_TEST(engine_time_is_what_was_added_while_watching)
+{
+    add_processes();
+    add_client(CHILD, 3, FIRST_CARD, 8, "drm-engine-gfx:\t1000000 ns\n");
+    add_client(STRANGER, 3, FIRST_CARD, 9, "drm-engine-gfx:\t5 ns\n");
+    write_client("child", FIRST_CARD, 8,
+                 "drm-engine-gfx:\t1000700 ns\ndrm-engine-dec:\t30 ns\ndrm-engine-dec:\t12 ns\n");
+    write_client("stranger", FIRST_CARD, 9, "drm-engine-gfx:\t9000 ns\n");
+    const test_output output = test_run_ok(
+        "with-cards gputally monitor --pid 1 -c process.gfx_time,process.decode_time -i 200ms -n 4 "
+        "--format json | { read a; read b; echo \"$a$b\"; mv child proc/%d/fdinfo/3; "
+        "mv stranger proc/%d/fdinfo/3; cat; }",
+        CHILD, STRANGER);
+    const json_t *rows = test_parse_rows(output.out);
+    ck_assert_double_eq(test_rows_sum(rows, "process.gfx_time"), 700);
+    ck_assert_double_eq(test_rows_sum(rows, "process.decode_time"), 42);
+}
+END_TEST
+
+START_TEST(a_process_that_cannot_be_seen_is_no_zero)
+{
+    add_processes();
+    add_client(STRANGER, 3, FIRST_CARD, 9, "drm-engine-gfx:\t5 ns\n");
+    const test_output output = test_run_ok(
+        "with-cards gputally monitor --pid 1 -c process.gfx_time -i 200ms -n 1 --format json");
+    assert_missing(json_array_get(test_parse_rows(output.out), 0), "process.gfx_time",
+                   "not_sampled");
+}
+END_TEST
+
+void add_process_tests(Suite *suite)
+{
+    TCase *tests = test_add_case(suite, "processes");
+    tcase_add_test(tests, memory_counts_each_client_once);
+    tcase_add_test(tests, engine_time_is_what_was_added_while_watching);
+    tcase_add_test(tests, a_process_that_cannot_be_seen_is_no_zero);
+}
