@@ -27,7 +27,8 @@ static const char *const garbled[] = {"", "\n", "N/A\n", "12abc\n"};
 
 START_TEST(a_garbled_file_is_no_zero)
 {
-    cards_add_typical(FIRST_CARD);
+    cards_add(FIRST_CARD);
+    cards_add_file("hwmon/hwmon3/power1_average", "41500000\n");
     cards_add_file("gpu_busy_percent", garbled[_i]);
     const json_t *row = cards_read("device.busy,gpu.power");
     assert_missing(row, "device.busy", "driver");

@@ -169,6 +169,10 @@ void add_serving_tests(Suite *suite)
     tcase_add_test(tests, it_serves_one_page_in_either_format);
     tcase_add_test(tests, there_is_no_page_before_the_first_reading);
     tcase_add_test(tests, a_port_in_use_is_named);
+    if (!test_has_program("prometheus") || !test_has_program("promtool")) {
+        test_skip("Prometheus as a client", "prometheus and promtool are not on PATH");
+        return;
+    }
     tcase_add_test(tests, promtool_accepts_every_counter);
     tcase_add_test(tests, prometheus_scrapes_it);
 }

@@ -96,16 +96,12 @@ gtally_uuid_text gtally_format_uuid(const uint8_t uuid[16])
 }
 
 static gtally_status choose(const gtally_adapter_choice *choice, gtally_open_catalog *opened,
-                            gtally_adapter **adapter, gtally_error *error)
+                            gtally_error *error)
 {
-    if (choice->target) {
-        const gtally_status status =
-            gtally_adapter_open_target(opened->context, choice->target, &opened->target, error);
-        *adapter = opened->target;
-        return status;
-    }
+    if (choice->target)
+        return gtally_adapter_open_target(opened->context, choice->target, &opened->adapter, error);
     const gtally_status status =
-        gtally_find_adapter(opened->context, choice->adapter, adapter, error);
+        gtally_find_adapter(opened->context, choice->adapter, &opened->adapter, error);
     if (status == GTALLY_ERROR_DRIVER)
         gtally_error_format(error, "%s; --target needs no GPU", error->message);
     return status;
@@ -115,14 +111,13 @@ gtally_status gtally_catalog_open(const gtally_adapter_choice *choice,
                                   const gtally_selection *selection, gtally_open_catalog *opened,
                                   gtally_error *error)
 {
-    gtally_adapter *adapter = NULL;
     gtally_status status = gtally_selection_load(selection, &opened->definitions, error);
     if (status == GTALLY_OK)
         status = gtally_open_context(&opened->context, error);
     if (status == GTALLY_OK)
-        status = choose(choice, opened, &adapter, error);
+        status = choose(choice, opened, error);
     if (status == GTALLY_OK)
-        status = gtally_catalog_create(adapter, opened->definitions, &opened->catalog, error);
+        status = gtally_catalog_create(opened->adapter, opened->definitions, &opened->catalog, error);
     return status;
 }
 
@@ -141,7 +136,7 @@ void gtally_catalog_close(gtally_open_catalog *opened)
 {
     gtally_plan_destroy(opened->plan);
     gtally_catalog_destroy(opened->catalog);
-    gtally_adapter_close(opened->target);
+    gtally_adapter_close(opened->adapter);
     gtally_definitions_destroy(opened->definitions);
     gtally_context_destroy(opened->context);
     *opened = (gtally_open_catalog){0};

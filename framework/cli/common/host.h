@@ -31,7 +31,7 @@ gtally_uuid_text gtally_format_uuid(const uint8_t uuid[16]);
 typedef struct gtally_open_catalog {
     gtally_context *context;
     gtally_definitions *definitions;
-    gtally_adapter *target; /* NULL for one of the machine's adapters */
+    gtally_adapter *adapter;
     gtally_catalog *catalog;
     gtally_plan *plan;
 } gtally_open_catalog;

@@ -25,7 +25,7 @@ GTALLY_EXPORT gtally_status gtally_adapter_open_target(gtally_context *context, 
                                                        gtally_adapter **adapter,
                                                        gtally_error *error);
 
-/* For adapters from the two calls above. */
+/* For adapters from the two calls above. It leaves one of the context's own alone. */
 GTALLY_EXPORT void gtally_adapter_close(gtally_adapter *adapter);
 
 GTALLY_EXPORT const gtally_adapter_info *gtally_adapter_describe(const gtally_adapter *adapter);
