@@ -162,7 +162,8 @@ static gtally_status add_watch(monitor *state, gtally_adapter *adapter, uint32_t
         return GTALLY_OK;
     }
     if (is_default && (status == GTALLY_ERROR_UNSUPPORTED || status == GTALLY_ERROR_NOT_FOUND))
-        gtally_error_format(&cause, "it has no telemetry; 'gputally adapters' shows how it is read");
+        gtally_error_format(&cause,
+                            "it has no telemetry; 'gputally adapters' shows how it is read");
     if (is_only || watch->adapter->device_type != VK_PHYSICAL_DEVICE_TYPE_CPU)
         note_about(state, watch, "", cause.message);
     gtally_watch_close(watch);

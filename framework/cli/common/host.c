@@ -117,7 +117,8 @@ gtally_status gtally_catalog_open(const gtally_adapter_choice *choice,
     if (status == GTALLY_OK)
         status = choose(choice, opened, error);
     if (status == GTALLY_OK)
-        status = gtally_catalog_create(opened->adapter, opened->definitions, &opened->catalog, error);
+        status =
+            gtally_catalog_create(opened->adapter, opened->definitions, &opened->catalog, error);
     return status;
 }
 
