@@ -35,6 +35,7 @@ typedef struct reader {
     char separator;
     size_t cell_of[FIELD_COUNT];
     size_t width; /* of the first row; 0 before it */
+    unsigned long title_line; /* the first line above that row, or 0 */
 
     /* The row being read. Its cells point into `text`, which its bytes in the file always fit. */
     size_t row_bytes;
@@ -168,9 +169,15 @@ static size_t count_cells_named(reader *self, int which)
     return count;
 }
 
+static gtally_status refuse_first_row(reader *self)
+{
+    self->line = self->title_line ? self->title_line : self->line;
+    return REFUSE(self, "the first row is neither the header block,instance,event,value nor those "
+                        "four values; put the header below a title, or start the title with #");
+}
+
 static gtally_status take_first_row(reader *self)
 {
-    self->width = self->cell_count;
     size_t counts[FIELD_COUNT];
     bool is_header = false;
     for (int which = 0; which < FIELD_COUNT; which++) {
@@ -178,9 +185,16 @@ static gtally_status take_first_row(reader *self)
         counts[which] = count_cells_named(self, which);
         is_header |= counts[which] > 0;
     }
-    if (!is_header && self->cell_count != FIELD_COUNT)
-        return REFUSE(self, "the first row is neither the header block,instance,event,value nor "
-                            "those four values; start a title or comment with #");
+    double number;
+    if (!is_header && (self->cell_count <= FIELD_INSTANCE ||
+                       !parse_number(self->cells[FIELD_INSTANCE], &number))) {
+        self->title_line = self->title_line ? self->title_line : self->line;
+        return GTALLY_OK;
+    }
+    self->width = self->cell_count;
+    /* Only a header shows that what came before it was a title, and not a mistyped value. */
+    if (!is_header && (self->title_line || self->cell_count != FIELD_COUNT))
+        return refuse_first_row(self);
     if (!is_header)
         return take_value(self);
     for (int which = 0; which < FIELD_COUNT; which++) {
@@ -294,6 +308,8 @@ static gtally_status read_values(reader *self, FILE *file, const char *file_name
     const int read_errno = ferror(file) ? errno : 0;
     if (self->status == GTALLY_OK && csv_fini(&parser, on_cell, on_row, self) != 0)
         self->status = refuse_syntax(self, &parser);
+    if (self->status == GTALLY_OK && self->title_line && self->width == 0)
+        self->status = refuse_first_row(self);
     csv_free(&parser);
 
     if (read_errno)
