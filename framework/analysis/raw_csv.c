@@ -34,7 +34,7 @@ typedef struct reader {
     unsigned long line;
     char separator;
     size_t cell_of[FIELD_COUNT];
-    size_t width; /* of the first row; 0 before it */
+    size_t width;             /* of the first row; 0 before it */
     unsigned long title_line; /* the first line above that row, or 0 */
 
     /* The row being read. Its cells point into `text`, which its bytes in the file always fit. */
