@@ -237,3 +237,23 @@ void made_run_save(made_run *run)
     gtally_run_writer_destroy(run->writer);
     free(run);
 }
+
+void made_repeats(const char *path, made_options options, uint32_t repeats, double noise,
+                  const made_event *events)
+{
+    static const double pattern[] = {0, 1, -1, 0.5, -0.5};
+    made_run *run = made_run_begin(path, &options);
+    for (uint32_t repeat = 0; repeat < repeats; repeat++) {
+        for (uint32_t pass = options.shard ? options.shard - 1 : 0; pass < 1U + options.two_passes;
+             pass += MAX(options.shard_count, 1)) {
+            made_launch(run, repeat, pass);
+            made_submit(run, 0, 0, 0, 0);
+            for (const made_event *each = events; each->time_ns != 0; each++) {
+                made_event event = *each;
+                event.time_ns += event.time_ns * noise * pattern[repeat % GTALLY_COUNT_OF(pattern)];
+                made_add(run, event);
+            }
+        }
+    }
+    made_run_save(run);
+}

@@ -10,6 +10,9 @@
 #include <gputally/abi/value.h>
 #include <stdbool.h>
 
+/* A time in nanoseconds. */
+#define MADE_MS 1e6
+
 typedef struct made_run made_run;
 
 /* Zeroed, it is one pass of "game" on "Made GPU", sampled by event. */
@@ -51,6 +54,13 @@ void made_add(made_run *run, made_event event);
 void made_lose(made_run *run, uint32_t events);
 
 void made_run_save(made_run *run);
+
+/* A run that does the same `events`, which end with a zeroed one, in one submit in each pass that
+ * it has. Over five repeats the times are off by 0, 1, -1, 0.5 and -0.5 times `noise`, a share. */
+void made_repeats(const char *path, made_options options, uint32_t repeats, double noise,
+                  const made_event *events);
+
+#define MADE_EVENTS(...) ((const made_event[]){__VA_ARGS__, {0}})
 
 /* Labels and names that are markup, formulas, control characters or no UTF-8. */
 enum { MADE_HOSTILE_NAMES = 10 };

@@ -31,6 +31,11 @@ json_t *test_stat_rows(test_output *output, const char *format, ...)
     return test_parse_rows(test_read_file("rows.json"));
 }
 
+json_t *test_report_rows(const char *arguments)
+{
+    return test_parse_rows(test_run_ok("gputally report --format json %s", arguments).out);
+}
+
 const char *test_row_text(const json_t *row, const char *key)
 {
     const char *text = json_string_value(json_object_get(row, key));

@@ -14,6 +14,9 @@ json_t *test_parse_rows(const char *text);
 json_t *test_stat_rows(test_output *output, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
+/* The rows of `gputally report --format json` with these further arguments. It must exit 0. */
+json_t *test_report_rows(const char *arguments);
+
 /* The rows whose `key` is this text, such as "kind" and "draw". */
 json_t *test_rows_with(const json_t *rows, const char *key, const char *text);
 

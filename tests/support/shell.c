@@ -106,3 +106,12 @@ json_t *test_parse_json(const char *text)
     ck_assert_msg(document, "line %d: %s in: %.3000s", error.line, error.text, text);
     return document;
 }
+
+test_output test_run_refused(int status, const char *message, const char *command)
+{
+    const test_output output = test_run("%s", command);
+    ck_assert_msg(output.status == status && strstr(output.err, message),
+                  "wanted exit %d and \"%s\" from: %s\ngot exit %d and: %.2000s", status, message,
+                  command, output.status, output.err);
+    return output;
+}

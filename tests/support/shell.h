@@ -19,6 +19,9 @@ test_output test_run(const char *format, ...) __attribute__((format(printf, 1, 2
 /* The same, and it must exit 0. */
 test_output test_run_ok(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* The same, and it must exit with `status` and say `message` on stderr. */
+test_output test_run_refused(int status, const char *message, const char *command);
+
 char *test_read_file(const char *path);
 void test_write_file(const char *path, const char *text);
 void test_write_bytes(const char *path, const void *bytes, size_t length);

@@ -12,7 +12,7 @@ static void twenty_labels(test_vk *vk)
 {
     const bool on_cpu = vk->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
     const uint32_t groups = on_cpu ? 8 : 8192;
-    const uint32_t rounds = on_cpu ? 500 : 2000;
+    const uint32_t rounds = number_word("rounds", on_cpu ? 500 : 2000);
     const test_vk_target *target =
         create_target(vk, (test_vk_target_options){.size = on_cpu ? 16 : 128});
     VkPipeline sum = test_vk_compute_pipeline(vk, "sum", 0);
@@ -62,6 +62,6 @@ static void million_groups(test_vk *vk)
 }
 
 const scenario regression_scenarios[] = {
-    {"twenty-labels", twenty_labels, "[count=40] [slow=N] [percent=2] frames of 20 stages", NULL},
+    {"twenty-labels", twenty_labels, "[count=40] [slow=N] [percent=2] [rounds=N] 20 stages", NULL},
     {"million-groups", million_groups, "[extra=N] a million work groups in 20 stages", NULL},
     {0}};
