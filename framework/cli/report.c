@@ -120,7 +120,7 @@ static int print_run(gtally_run *run, report_options *options)
 
 int gtally_command_report(int argc, char **argv)
 {
-    report_options options = {.output.formats = formats};
+    report_options options = {.output = {.formats = formats, .whole_or_nothing = true}};
     gtally_parse_arguments(&parser, argc, argv, &options);
 
     gtally_run *run = NULL;
@@ -128,6 +128,8 @@ int gtally_command_report(int argc, char **argv)
     int exit_status = gtally_check_distinct(options.output.path, options.path);
     if (exit_status == GTALLY_EXIT_OK)
         exit_status = gtally_selection_check_output(&options.selection, options.output.path);
+    if (exit_status == GTALLY_EXIT_OK)
+        exit_status = gtally_check_writable(options.output.path);
     if (exit_status == GTALLY_EXIT_OK)
         exit_status = gtally_exit_for(prepare(&options, &run, &error), &error);
     if (exit_status == GTALLY_EXIT_OK)

@@ -79,9 +79,13 @@ static gtally_status note_repeats(gtally_run *run, uint32_t first, uint32_t used
         return gtally_run_add_note(run, error, GTALLY_NOTE_WARNING,
                                    "these rows are from repeat %u alone; the run has %u", first + 1,
                                    all);
+    if (used == all)
+        return gtally_run_add_note(run, error, GTALLY_NOTE_WARNING,
+                                   "each value is the median of %u repeats", all);
     return gtally_run_add_note(run, error, GTALLY_NOTE_WARNING,
-                               "each value is the median of %u of the run's %u repeats%s", used,
-                               all, used < all ? "; the others are incomplete" : "");
+                               "each value is the median of %u of the run's %u repeats; the others "
+                               "are incomplete",
+                               used, all);
 }
 
 gtally_status gtally_run_rows(gtally_run *run, const gtally_query *query, gtally_row_visitor visit,

@@ -93,4 +93,7 @@ const gtally_run_note *gtally_run_note_at(const gtally_run *run, uint32_t index)
  * costs nothing for a run of one pass. */
 gtally_status gtally_run_compare_passes(gtally_run *run, gtally_error *error);
 
+/* Reads every sample, to find damage that opening does not. */
+gtally_status gtally_run_verify(gtally_run *run, gtally_error *error);
+
 #endif

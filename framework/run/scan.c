@@ -145,12 +145,22 @@ static gtally_status ignore_piece(void *user_data, const gtally_piece *piece, gt
     return GTALLY_OK;
 }
 
-gtally_status gtally_run_compare_passes(gtally_run *run, gtally_error *error)
+static gtally_status scan_repeats(gtally_run *run, uint32_t fewest_passes, gtally_error *error)
 {
     gtally_status status = GTALLY_OK;
     for (uint32_t i = 0; status == GTALLY_OK && i < run->facts.repeat_count; i++) {
-        if (run->repeats[i].launch_count > 1)
+        if (run->repeats[i].launch_count >= fewest_passes)
             status = gtally_run_scan(run, i, GTALLY_SCAN_BY_QUEUE, ignore_piece, NULL, error);
     }
     return status;
+}
+
+gtally_status gtally_run_compare_passes(gtally_run *run, gtally_error *error)
+{
+    return scan_repeats(run, 2, error);
+}
+
+gtally_status gtally_run_verify(gtally_run *run, gtally_error *error)
+{
+    return scan_repeats(run, 1, error);
 }

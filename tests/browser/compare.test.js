@@ -27,6 +27,7 @@ test('times are matched, judged and marked as the command does it', inDiff(async
     ['Post::blur', '~24.00 ms', '–', 'removed'],
   ]);
   assert.match(await page.textContent('.sides'), /Base before\.gtally 5 repeats.*New after\.gtally.*the drivers differ/);
+  assert.match(await page.textContent('.noise'), /gpu\.time: noise 0% to 0\.049% .* smallest change/);
 }));
 
 test('one more fragment shows, and a missing count is no change', inDiff(async (page) => {

@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -114,8 +115,29 @@ int gtally_check_distinct(const char *output, const char *input)
 
 int gtally_output_open(gtally_output *output)
 {
-    output->file = output->path ? fopen(output->path, "we") : stdout;
+    struct stat existing;
+    output->is_spooling = output->whole_or_nothing && output->path &&
+                          stat(output->path, &existing) == 0 && existing.st_size > 0;
+    if (output->is_spooling)
+        output->file = tmpfile();
+    else
+        output->file = output->path ? fopen(output->path, "we") : stdout;
     return output->file ? GTALLY_EXIT_OK : refuse_output(output->path, errno);
+}
+
+/* Copying, unlike renaming, keeps the file's owner, mode and links. The room is claimed first, so
+ * that a full disk leaves the file as it was. */
+static bool copy_spool(FILE *spool, const char *path)
+{
+    const off_t bytes = fflush(spool) == 0 ? ftello(spool) : -1;
+    const int file = bytes < 0 ? -1 : open(path, O_WRONLY | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    bool ok = fallocate(file, FALLOC_FL_KEEP_SIZE, 0, bytes) == 0 || errno != ENOSPC;
+    for (off_t done = 0; ok && done < bytes;)
+        ok = sendfile(file, fileno(spool), &done, (size_t)(bytes - done)) > 0;
+    ok = ok && ftruncate(file, bytes) == 0;
+    return close(file) == 0 && ok;
 }
 
 int gtally_output_close(gtally_output *output, int exit_status)
@@ -124,7 +146,9 @@ int gtally_output_close(gtally_output *output, int exit_status)
     if (!file)
         return exit_status;
     output->file = NULL;
-    const int failed_before = ferror(file);
+    const bool failed_before =
+        ferror(file) ||
+        (output->is_spooling && exit_status == GTALLY_EXIT_OK && !copy_spool(file, output->path));
     const int failed_now = file == stdout ? fflush(file) : fclose(file);
     if (exit_status == GTALLY_EXIT_OK && (failed_before || failed_now))
         return refuse_output(output->path, errno ? errno : EIO);

@@ -4,6 +4,7 @@
 #define GTALLY_CLI_COMMON_OUTPUT_H
 
 #include <argp.h>
+#include <stdbool.h>
 #include <stdio.h>
 
 typedef struct gtally_output {
@@ -12,6 +13,10 @@ typedef struct gtally_output {
     const char *format; /* one of them; the first unless --format was given */
     const char *path;   /* NULL: stdout */
     FILE *file;         /* between open and close */
+    /* For results that can fail half way: what the file held stays unless they are closed with 0.
+     */
+    bool whole_or_nothing;
+    bool is_spooling;
 } gtally_output;
 
 /* Its input is a gtally_output. */

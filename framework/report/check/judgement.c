@@ -73,6 +73,12 @@ static gtally_status set_threshold(gtally_finding *finding, gtally_error *error)
             error, finding->limit, bound->line, "%s: '%s' does not suit %s, whose unit is '%s'%s",
             gtally_bound_name(finding->bound), bound->text, measure->counter, measure->unit,
             *bound->amount.unit == '%' ? "; max_increase takes a share" : "");
+    /* Nobody means nanoseconds by "max_increase = 3". */
+    if (!*bound->amount.unit && bound->amount.number != 0 && strcmp(measure->unit, "ns") == 0)
+        return GTALLY_INI_FAIL(error, finding->limit, bound->line,
+                               "%s: '%s' needs a unit for %s: add %sns, us, ms or s",
+                               gtally_bound_name(finding->bound), bound->text, measure->counter,
+                               gtally_bounds_change(finding->bound) ? "%, " : "");
     finding->threshold +=
         fabs(measure->sides[GTALLY_BASE].moments.mean) * bound->amount.percent / 100;
     return GTALLY_OK;

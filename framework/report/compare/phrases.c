@@ -76,7 +76,10 @@ gtally_phrase gtally_side_phrase(const gtally_measure *measure, int side)
     if (summary->missing)
         return summary->missing == GTALLY_MISSING_NOT_APPLICABLE ? (gtally_phrase){"-"}
                                                                  : (gtally_phrase){"missing"};
-    return gtally_quantity_phrase(summary->moments.mean, measure->unit);
+    const gtally_phrase mean = gtally_quantity_phrase(summary->moments.mean, measure->unit);
+    return summary->quality ? gtally_phrase_of("%s (%s)", mean.text,
+                                               gtally_quality_in_words(summary->quality).text)
+                            : mean;
 }
 
 gtally_phrase gtally_change_phrase(const gtally_measure *measure, const gtally_estimate *change)

@@ -56,7 +56,7 @@ static gtally_phrase range_phrase(gtally_range range)
                                               : gtally_phrase_of("%s to %s", least.text, most.text);
 }
 
-static void remark_on_noise(gtally_remarks *remarks, const gtally_comparison *comparison)
+void gtally_remarks_write_noise(gtally_remarks *remarks, const gtally_comparison *comparison)
 {
     const uint32_t *repeats = comparison->repeats;
     if (remarks->any_exact)
@@ -131,7 +131,7 @@ gtally_status gtally_remarks_write(gtally_remarks *remarks, const gtally_compari
 {
     for (size_t list = 0; list < GTALLY_COUNT_OF(lists); list++)
         remark_on_work(remarks, comparison, list);
-    remark_on_noise(remarks, comparison);
+    gtally_remarks_write_noise(remarks, comparison);
     for (size_t i = 0; i < comparison->cautions.count; i++)
         REMARK(remarks, "caution: %s", comparison->cautions.items[i]);
     return remarks->arena.failed ? GTALLY_FAIL_MEMORY(error) : GTALLY_OK;

@@ -32,6 +32,9 @@ typedef struct gtally_remarks {
 void gtally_remarks_observe(gtally_remarks *remarks, const gtally_measure *measure,
                             const gtally_estimate *estimate, double whole, double detectable);
 
+/* Only the lines on noise. */
+void gtally_remarks_write_noise(gtally_remarks *remarks, const gtally_comparison *comparison);
+
 gtally_status gtally_remarks_write(gtally_remarks *remarks, const gtally_comparison *comparison,
                                    gtally_error *error);
 

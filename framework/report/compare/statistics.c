@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stddef.h>
 
+#define NORMAL_QUANTILE_OF_POWER 1.6449
+
 enum { BISECTIONS = 60 };
 
 void gtally_moments_add(gtally_moments *moments, double observation)
@@ -47,11 +49,11 @@ void gtally_family_init(gtally_family *family, uint64_t intervals)
     *family = (gtally_family){.tail = (1 - GTALLY_CONFIDENCE) / 2 / fmax((double)intervals, 1)};
 }
 
-static double remembered(double *quantiles, double tail, uint32_t degrees)
+static double critical_value(gtally_family *family, uint32_t degrees)
 {
-    if (quantiles[degrees] == 0)
-        quantiles[degrees] = gtally_student_quantile(tail, degrees);
-    return quantiles[degrees];
+    if (family->critical[degrees] == 0)
+        family->critical[degrees] = gtally_student_quantile(family->tail, degrees);
+    return family->critical[degrees];
 }
 
 /* One side's noise, and how many runs it is taken to have. */
@@ -71,8 +73,12 @@ static gtally_estimate bound(gtally_family *family, spread base, spread changed)
     const double exact_degrees =
         1 / (share * share / (base.runs - 1) + (1 - share) * (1 - share) / (changed.runs - 1));
     const uint32_t degrees = (uint32_t)fmin(fmax(exact_degrees + 1e-9, 1), GTALLY_MOST_RUNS);
-    const double margin = remembered(family->critical, family->tail, degrees) * sqrt(a + b);
-    const double lead = remembered(family->powered, 1 - GTALLY_POWER, degrees) * sqrt(a + b);
+    const double critical = critical_value(family, degrees);
+    const double margin = critical * sqrt(a + b);
+    /* The margin varies from report to report, as the change does. This is the normal
+     * approximation to the noncentral t, which allows for both. */
+    const double lead =
+        NORMAL_QUANTILE_OF_POWER * sqrt((a + b) * (1 + critical * critical / (2 * degrees)));
     return (gtally_estimate){.bounded = true, .margin = margin, .detectable = margin + lead};
 }
 

@@ -31,7 +31,6 @@ double gtally_student_quantile(double tail, uint32_t degrees);
 typedef struct gtally_family {
     double tail; /* at each end of each interval */
     double critical[GTALLY_MOST_RUNS + 1];
-    double powered[GTALLY_MOST_RUNS + 1];
 } gtally_family;
 
 void gtally_family_init(gtally_family *family, uint64_t intervals);

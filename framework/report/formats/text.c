@@ -4,6 +4,7 @@
 #include "report/printer.h"
 #include "run/utf8.h"
 
+#include <gputally/context.h>
 #include <inttypes.h>
 #include <math.h>
 #include <utf8proc.h>
@@ -115,4 +116,16 @@ void gtally_put_quantity(FILE *out, double number, const char *unit)
         fprintf(out, "%.1f%%", number);
     else
         put_time(out, number);
+}
+
+gtally_quality_words gtally_quality_in_words(gtally_quality quality)
+{
+    gtally_quality_words words = {""};
+    size_t length = 0;
+    for (gtally_quality flag = 1; flag <= GTALLY_PARTIAL; flag <<= 1) {
+        if (quality & flag)
+            length += (size_t)snprintf(words.text + length, sizeof words.text - length, "%s%s",
+                                       length ? ", " : "", gtally_quality_name(flag));
+    }
+    return words;
 }

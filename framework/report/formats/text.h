@@ -25,6 +25,13 @@ void gtally_put_quantity(FILE *out, double number, const char *unit);
 /* Whether a reader must be told this unit, which gtally_put_quantity does not write. */
 bool gtally_unit_needs_naming(const char *unit);
 
+typedef struct gtally_quality_words {
+    char text[96];
+} gtally_quality_words;
+
+/* As in "estimated, inflated"; empty for a measured value. */
+gtally_quality_words gtally_quality_in_words(gtally_quality quality);
+
 static inline bool gtally_is_partial(gtally_value value)
 {
     return value.missing && (value.quality & GTALLY_PARTIAL);

@@ -3,11 +3,13 @@
 
 #include "core/support/error.h"
 #include "report/compare/differences.h"
+#include "report/compare/remarks.h"
 #include "report/html/columns.h"
 #include "report/html/html.h"
 #include "report/printer.h"
 
 typedef struct describer {
+    gtally_remarks remarks;
     json_t *units;
     json_t *items;
     const gtally_item *last_item;
@@ -39,6 +41,9 @@ static gtally_status add_difference(void *user_data, const gtally_difference *di
     const gtally_value base = gtally_summary_value(&measure->sides[GTALLY_BASE]);
     const gtally_value changed = gtally_summary_value(&measure->sides[GTALLY_NEW]);
     const char *why = gtally_why_incomparable(difference->item, measure);
+    if (gtally_measure_has_both(measure))
+        gtally_remarks_observe(&describe->remarks, measure, change, base.number,
+                               change->detectable);
     json_t *described =
         json_pack("{s[ff] s[ii] ss sf so ss}", "numbers", base.number, changed.number, "states",
                   (int)gtally_page_value_state(base), (int)gtally_page_value_state(changed),
@@ -58,26 +63,42 @@ static json_t *describe_run(const gtally_comparison *comparison, int side)
                      "repeats", comparison->repeats[side]);
 }
 
+static json_t *list_texts(const char **texts, size_t count)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++)
+        list = gtally_json_append(list, gtally_json_text(texts[i]));
+    return list;
+}
+
+/* NULL when memory runs out. */
+static json_t *describe_comparison(const gtally_comparison *comparison)
+{
+    describer describe = {.units = json_object(), .items = json_array()};
+    gtally_remarks *remarks = &describe.remarks;
+    const gtally_status status =
+        gtally_visit_differences(comparison, add_difference, &describe, NULL);
+    gtally_remarks_write_noise(remarks, comparison);
+    json_t *noise = status == GTALLY_OK && !remarks->arena.failed
+                        ? list_texts(remarks->lines.items, remarks->lines.count)
+                        : NULL;
+    gtally_remarks_release(remarks);
+    return json_pack("{s[oo] so so ss sf so so}", "runs", describe_run(comparison, GTALLY_BASE),
+                     describe_run(comparison, GTALLY_NEW), "cautions",
+                     list_texts(comparison->cautions.items, comparison->cautions.count), "noise",
+                     noise, "method", GTALLY_METHOD, "confidence", GTALLY_CONFIDENCE, "units",
+                     describe.units, "items", describe.items);
+}
+
 gtally_status gtally_report_comparison_html(const gtally_comparison *comparison, FILE *out,
                                             gtally_error *error)
 {
-    json_t *cautions = json_array();
-    for (size_t i = 0; i < comparison->cautions.count; i++)
-        cautions = gtally_json_append(cautions, gtally_json_text(comparison->cautions.items[i]));
-    describer describe = {.units = json_object(), .items = json_array()};
     gtally_run *run = comparison->runs[GTALLY_NEW];
     const gtally_html_params params = {
         .name = basename(gtally_run_describe(run)->name),
-        .documents =
-            json_pack("{s{s[oo] so ss sf so so}}", "comparison", "runs",
-                      describe_run(comparison, GTALLY_BASE), describe_run(comparison, GTALLY_NEW),
-                      "cautions", cautions, "method", GTALLY_METHOD, "confidence",
-                      GTALLY_CONFIDENCE, "units", describe.units, "items", describe.items)};
-    if (!params.documents)
-        return GTALLY_FAIL_MEMORY(error);
-    gtally_status status = gtally_visit_differences(comparison, add_difference, &describe, error);
-    if (status == GTALLY_OK)
-        status = gtally_report_html(run, &params, out, error);
+        .documents = json_pack("{so}", "comparison", describe_comparison(comparison))};
+    const gtally_status status =
+        params.documents ? gtally_report_html(run, &params, out, error) : GTALLY_FAIL_MEMORY(error);
     json_decref(params.documents);
     return status;
 }

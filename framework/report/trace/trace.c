@@ -94,18 +94,6 @@ static void begin_slice(trace_writer *trace, trace_lane *lane, const char *name,
     fprintf(trace->out, ",\"cat\":\"%s\",\"args\":{", categories[lane->kind]);
 }
 
-/* As in "estimated, inflated"; empty for a measured value. */
-static void name_quality(gtally_quality quality, char *text, size_t size)
-{
-    size_t length = 0;
-    *text = '\0';
-    for (gtally_quality flag = 1; flag <= GTALLY_PARTIAL; flag <<= 1) {
-        if (quality & flag)
-            length += (size_t)snprintf(text + length, size - length, "%s%s", length ? ", " : "",
-                                       gtally_quality_name(flag));
-    }
-}
-
 /* A viewer shows an argument as it is, so only a plain measurement is written as a plain number. */
 static void put_value(const trace_writer *trace, gtally_value value)
 {
@@ -113,11 +101,9 @@ static void put_value(const trace_writer *trace, gtally_value value)
     if (value.missing && !gtally_is_partial(value)) {
         fprintf(out, "\"missing: %s\"", gtally_missing_name(value.missing));
     } else if (value.quality) {
-        char quality[96];
-        name_quality(value.quality, quality, sizeof quality);
         putc('"', out);
         gtally_put_number(out, value.number);
-        fprintf(out, " (%s)\"", quality);
+        fprintf(out, " (%s)\"", gtally_quality_in_words(value.quality).text);
     } else {
         gtally_put_number(out, value.number);
     }
@@ -157,12 +143,10 @@ static void put_counter(trace_writer *trace, const trace_lane *lane, uint32_t in
                         const gtally_span *span, gtally_value value)
 {
     const gtally_counter *counter = gtally_plan_counter(span->plan, index);
-    char quality[96];
-    name_quality(value.quality, quality, sizeof quality);
     char *name = NULL;
     if (asprintf(&name, "%s%s (%s%s%s)", counter->name,
                  lane->kind == GTALLY_LANE_FRAMES ? " by frame" : "", counter->unit,
-                 *quality ? ", " : "", quality) < 0) {
+                 value.quality ? ", " : "", gtally_quality_in_words(value.quality).text) < 0) {
         trace->out_of_memory = true;
         return;
     }
@@ -224,7 +208,6 @@ static gtally_status add_lane(void *user_data, const gtally_lane *lane, gtally_e
     *added = (trace_lane){.kind = lane->kind,
                           .pid = lane->group + 1,
                           .tid = lane->id + 1,
-
                           .counter = lane->counter,
                           .name = strdup(lane->name)};
     if (lane->group == trace->group_count) {

@@ -9,7 +9,8 @@ enum { MAX_COLUMNS = 32, REFERENCED_TABLE = 2, REFERRING_COLUMN = 3 };
 
 /* Rows of these are what a recording did, so they are new however alike they look. In any other
  * table with an id, equal rows name one thing. */
-static const char *const bulk_tables[] = {"recordings", "samples"};
+static const char *const bulk_tables[] = {"recordings", "samples", "zone_sources", "zone_frames",
+                                          "zones"};
 
 typedef struct gtally_copied_table {
     char *name;

@@ -51,6 +51,8 @@ static gtally_status survey(merger *merge, gtally_error *error)
         gtally_run *run = NULL;
         status = gtally_run_open(merge->paths[i], &run, error);
         if (status == GTALLY_OK)
+            status = gtally_run_verify(run, error);
+        if (status == GTALLY_OK)
             status = place_run(merge, &run->facts, i, error);
         gtally_run_close(run);
     }

@@ -11,6 +11,9 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+/* What a checkout in CI leaves of a base run, unless it is told to fetch large files. */
+#define LFS_POINTER "version https://git-lfs."
+
 /* https://sqlite.org/fileformat2.html#the_database_header. SQLite itself would read a file that is
  * cut within its last page as if the rest were zeros. */
 typedef struct database_header {
@@ -36,6 +39,9 @@ static gtally_status check_header(const char *path, const database_header *heade
     if (memcmp(header->magic, GTALLY_RECORDS_MAGIC, strlen(GTALLY_RECORDS_MAGIC)) == 0)
         return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
                            "%s holds one process's records, not a run: name its folder", path);
+    if (memcmp(header, LFS_POINTER, strlen(LFS_POINTER)) == 0)
+        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
+                           "%s is a Git LFS pointer, not the run itself: run 'git lfs pull'", path);
     if (!is_database ||
         (bytes >= sizeof *header && be32toh(header->application_id) != GTALLY_RUN_APPLICATION_ID))
         return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,

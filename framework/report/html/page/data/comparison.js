@@ -26,6 +26,7 @@ import { report } from 'page/data/report.js';
  * @typedef {object} Comparison
  * @property {{name: string, command: string, date: string, repeats: number}[]} runs
  * @property {string[]} cautions
+ * @property {string[]} noise How much there is, and the smallest change that is seen.
  * @property {string} method
  * @property {number} confidence
  * @property {Record<string, string>} units By counter.

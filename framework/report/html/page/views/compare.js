@@ -87,10 +87,11 @@ function columnsFor(compared, counter) {
  * @param {Comparison} compared
  * @returns {HTMLElement}
  */
-function heading({ runs, cautions }) {
+function heading({ runs, cautions, noise }) {
   return el('div', { class: 'sides' },
     ...runs.map(({ name, command, date, repeats }, side) => el('div', { class: 'card', title: visible(command) },
       el('i'), el('b', {}, side ? 'New ' : 'Base '), visible(name), el('small', {}, ` ${counted(repeats, 'repeat')}, ${date}`))),
+    el('p', { class: 'noise absent' }, visible(noise.join(' · '))),
     cautions.length > 0 && el('ul', { class: 'notes' }, ...cautions.map((text) => el('li', {}, visible(text)))));
 }
 

@@ -1,0 +1,1 @@
+gtally_add_suite(report SOURCES formats.c LIBRARIES test_made_run csv)
