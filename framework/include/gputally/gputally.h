@@ -6,11 +6,13 @@
 #include <gputally/catalog.h>
 #include <gputally/context.h>
 #include <gputally/definitions.h>
+#include <gputally/pipeline.h>
 #include <gputally/plan.h>
 #include <gputally/power.h>
 #include <gputally/profiler.h>
 #include <gputally/requirements.h>
 #include <gputally/session.h>
+#include <gputally/shader.h>
 #include <gputally/stream.h>
 #include <gputally/zones.h>
 

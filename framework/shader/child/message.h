@@ -1,0 +1,51 @@
+/* What the library and its compiler program say to each other: a JSON object, with large parts such
+ * as SPIR-V attached beside it. Both ends are of one build.
+ *
+ *   {"do": "open", "driver", "device_name", "uuid", "driver_id"}  gives {"back_end"}
+ *   {"do": "inspect"} and a module              gives {"entries": [{"name", "stage"}]}
+ *   {"do": "compile", "checked", "representation", "stages", "state"} and a module for each stage
+ *       gives {"workgroup_sizes", "executables": [{"stages", "wave_size", "statistics"}],
+ *              "compile_ns", "validation_ns", "other_ns"} and a text for each executable
+ *
+ * A request that fails gives {"error"}. */
+#ifndef GTALLY_SHADER_CHILD_MESSAGE_H
+#define GTALLY_SHADER_CHILD_MESSAGE_H
+
+#include <gputally/abi/status.h>
+#include <jansson.h>
+#include <stdbool.h>
+
+enum { GTALLY_MAX_PARTS = 16 };
+
+typedef struct gtally_part {
+    const void *bytes; /* when received: aligned for words, with a NUL after it */
+    size_t length;
+} gtally_part;
+
+typedef struct gtally_message {
+    json_t *json;
+    gtally_part parts[GTALLY_MAX_PARTS];
+    uint32_t part_count;
+} gtally_message;
+
+/* Both give GTALLY_ERROR_TIMEOUT at the deadline, and GTALLY_ERROR_IO if the other end is gone. */
+gtally_status gtally_message_send(int socket, const gtally_message *message, uint64_t deadline_ns);
+gtally_status gtally_message_receive(int socket, gtally_message *message, uint64_t deadline_ns);
+
+/* Frees the JSON and the parts, which must come from malloc. */
+void gtally_message_release(gtally_message *message);
+
+/* A JSON string of any bytes: if they are not UTF-8, all but ASCII become '?'. */
+json_t *gtally_message_text(const char *text);
+
+static inline uint32_t gtally_json_word(const json_t *object, const char *key)
+{
+    return (uint32_t)json_integer_value(json_object_get(object, key));
+}
+
+static inline const char *gtally_json_string(const json_t *object, const char *key)
+{
+    return json_string_value(json_object_get(object, key));
+}
+
+#endif

@@ -1,0 +1,131 @@
+/* A pipeline's layout: the one that was recorded, and from reflection whatever that lacks. */
+#include "shader/compiler/pipeline.h"
+
+#include "core/support/error.h"
+
+#include <stdlib.h>
+
+/* Drivers keep a table as long as the highest binding. */
+enum { MAX_BINDING = 1 << 20 };
+
+static int compare_bindings(const void *left, const void *right)
+{
+    const resource_binding *a = left;
+    const resource_binding *b = right;
+    if (a->set != b->set)
+        return a->set < b->set ? -1 : 1;
+    return (a->binding > b->binding) - (a->binding < b->binding);
+}
+
+static bool is_part_of_combined(uint32_t type)
+{
+    return type <= VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE;
+}
+
+static gtally_status merge_repeats(resource_binding *bindings, uint32_t *count, gtally_error *error)
+{
+    qsort(bindings, *count, sizeof *bindings, compare_bindings);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < *count; i++) {
+        const resource_binding next = bindings[i];
+        if (!kept || compare_bindings(&bindings[kept - 1], &next) != 0) {
+            bindings[kept++] = next;
+            continue;
+        }
+        resource_binding *same = &bindings[kept - 1];
+        if (same->type != next.type) {
+            if (!is_part_of_combined(same->type) || !is_part_of_combined(next.type))
+                return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
+                                   "%sset %u, binding %u holds two kinds of resource; give each its "
+                                   "own binding",
+                                   same->stages == next.stages ? "" : "the stages do not match: ",
+                                   next.set, next.binding);
+            same->type = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+        }
+        same->stages |= next.stages;
+        same->count = next.count > same->count ? next.count : same->count;
+    }
+    *count = kept;
+    return GTALLY_OK;
+}
+
+static gtally_status gather_bindings(pipeline_job *job, resource_binding **all, uint32_t *count,
+                                     gtally_error *error)
+{
+    uint32_t recorded_count = 0;
+    resource_binding *recorded = STATE_ROWS(job, "bindings", resource_binding, &recorded_count);
+    size_t most = recorded_count;
+    for (uint32_t i = 0; i < job->stage_count; i++)
+        most += job->stages[i].bindings.count;
+    *all = GTALLY_ARENA_NEW(&job->arena, resource_binding, most);
+    if (!*all)
+        return GTALLY_FAIL_MEMORY(error);
+    for (*count = 0; *count < recorded_count; ++*count)
+        (*all)[*count] = recorded[*count];
+    qsort(*all, recorded_count, sizeof **all, compare_bindings);
+    for (uint32_t i = 0; i < job->stage_count; i++) {
+        const binding_array *used = &job->stages[i].bindings;
+        for (size_t k = 0; k < used->count; k++) {
+            if (!bsearch(&used->items[k], *all, recorded_count, sizeof **all, compare_bindings))
+                (*all)[(*count)++] = used->items[k];
+        }
+    }
+    return merge_repeats(*all, count, error);
+}
+
+static gtally_status create_sets(pipeline_job *job, uint32_t *set_count, gtally_error *error)
+{
+    const compiler_device *device = job->device;
+    resource_binding *all = NULL;
+    uint32_t count = 0;
+    const gtally_status status = gather_bindings(job, &all, &count, error);
+    VkDescriptorSetLayoutBinding *bindings =
+        GTALLY_ARENA_NEW(&job->arena, VkDescriptorSetLayoutBinding, count);
+    if (status != GTALLY_OK || !bindings)
+        return status != GTALLY_OK ? status : GTALLY_FAIL_MEMORY(error);
+    const uint32_t most_sets = device->limits.maxBoundDescriptorSets < MAX_SETS
+                                   ? device->limits.maxBoundDescriptorSets
+                                   : MAX_SETS;
+    for (uint32_t next = 0; next < count; ++*set_count) {
+        VkDescriptorSetLayoutCreateInfo info = {
+            .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .pBindings = bindings};
+        for (; next < count; next++) {
+            const resource_binding *one = &all[next];
+            if (one->set >= most_sets || one->binding >= MAX_BINDING)
+                return GTALLY_FAIL(error, GTALLY_ERROR_LIMIT,
+                                   "set %u, binding %u is past the limit of %u sets and %u bindings",
+                                   one->set, one->binding, most_sets, MAX_BINDING);
+            if (one->set != *set_count)
+                break;
+            bindings[info.bindingCount++] =
+                (VkDescriptorSetLayoutBinding){one->binding, one->type, one->count, one->stages, NULL};
+        }
+        if (device->CreateDescriptorSetLayout(device->handle, &info, NULL, &job->sets[*set_count]) !=
+            VK_SUCCESS)
+            return GTALLY_FAIL(error, GTALLY_ERROR_DRIVER, "the driver refuses set %u", *set_count);
+    }
+    return GTALLY_OK;
+}
+
+gtally_status pipeline_create_layout(pipeline_job *job, gtally_error *error)
+{
+    VkPushConstantRange constants = {0};
+    for (const shader_stage *stage = job->stages; stage < job->stages + job->stage_count; stage++) {
+        constants.stageFlags |= stage->push_constant_bytes ? stage->info->stage : 0;
+        if (stage->push_constant_bytes > constants.size)
+            constants.size = stage->push_constant_bytes;
+    }
+    if (constants.size > job->device->limits.maxPushConstantsSize)
+        return GTALLY_FAIL(error, GTALLY_ERROR_LIMIT,
+                           "it has %u bytes of push constants, and this driver allows %u",
+                           constants.size, job->device->limits.maxPushConstantsSize);
+    VkPipelineLayoutCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                       .pSetLayouts = job->sets,
+                                       .pushConstantRangeCount = constants.size > 0,
+                                       .pPushConstantRanges = &constants};
+    const gtally_status status = create_sets(job, &info.setLayoutCount, error);
+    if (status == GTALLY_OK &&
+        job->device->CreatePipelineLayout(job->device->handle, &info, NULL, &job->layout) != VK_SUCCESS)
+        return GTALLY_FAIL(error, GTALLY_ERROR_DRIVER, "the driver refuses the pipeline's layout");
+    return status;
+}

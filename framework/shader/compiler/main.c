@@ -1,0 +1,98 @@
+/* The program in which shaders meet SPIRV-Tools, SPIRV-Cross and a driver's compiler, so that a
+ * crash or a hang there costs one shader. It answers the requests in child/message.h. */
+#include "core/support/error.h"
+#include "shader/child/process.h"
+#include "shader/compiler/pipeline.h"
+
+#include <poll.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+static gtally_status run_driver(pipeline_job *job, gtally_message *reply, gtally_error *error)
+{
+    for (uint32_t i = 0; i < job->stage_count; i++) {
+        if (job->stages[i].info->stage & job->device->stages)
+            continue;
+        if (!job->representation)
+            return GTALLY_OK;
+        return GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED,
+                           "%s shaders cannot be compiled here; the target 'vulkan' analyses their "
+                           "SPIR-V", job->stages[i].info->name);
+    }
+    gtally_status status = pipeline_complete_stages(job, error);
+    if (status == GTALLY_OK)
+        status = pipeline_create_layout(job, error);
+    if (status == GTALLY_OK)
+        status = pipeline_create(job, error);
+    return status == GTALLY_OK ? pipeline_describe(job, reply, error) : status;
+}
+
+static gtally_status compile(const compiler_device *device, const gtally_message *request,
+                             gtally_message *reply, gtally_error *error)
+{
+    const uint64_t start = process_cpu_ns();
+    pipeline_job job = {.device = device,
+                        .state = json_object_get(request->json, "state"),
+                        .checked = json_is_true(json_object_get(request->json, "checked")),
+                        .representation = gtally_json_string(request->json, "representation")};
+    gtally_status status = pipeline_read_stages(&job, request, error);
+    json_t *sizes = json_object();
+    for (uint32_t i = 0; i < job.stage_count; i++)
+        json_object_set_new(sizes, job.stages[i].info->name, json_integer(job.stages[i].workgroup_size));
+    json_object_set_new(reply->json, "workgroup_sizes", sizes);
+    if (status == GTALLY_OK && device->handle)
+        status = run_driver(&job, reply, error);
+    pipeline_release(&job);
+    const uint64_t other_ns = process_cpu_ns() - start - job.compile_ns - job.validation_ns;
+    json_object_set_new(reply->json, "compile_ns", json_integer((json_int_t)job.compile_ns));
+    json_object_set_new(reply->json, "validation_ns", json_integer((json_int_t)job.validation_ns));
+    json_object_set_new(reply->json, "other_ns", json_integer((json_int_t)other_ns));
+    return status;
+}
+
+static gtally_status answer(compiler_device *device, const gtally_message *request,
+                            gtally_message *reply, gtally_error *error)
+{
+    const char *task = gtally_json_string(request->json, "do");
+    if (strcmp(task, "open") == 0)
+        return device_open(device, request, reply->json, error);
+    if (strcmp(task, "compile") == 0)
+        return compile(device, request, reply, error);
+    json_t *entries = json_array();
+    json_object_set_new(reply->json, "entries", entries);
+    return module_list_entries(request->parts[0], entries, error);
+}
+
+/* A compiler that hangs must not outlive the program that asked. */
+static void *quit_when_abandoned(void *unused)
+{
+    (void)unused;
+    gtally_await_descriptor(GTALLY_CHILD_SOCKET, POLLRDHUP, UINT64_MAX);
+    _exit(EXIT_SUCCESS);
+}
+
+int main(void)
+{
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    pthread_t watcher;
+    if (pthread_create(&watcher, NULL, quit_when_abandoned, NULL) != 0)
+        return EXIT_FAILURE;
+    compiler_device device = {0};
+    gtally_message request;
+    gtally_status status = GTALLY_OK;
+    while (status == GTALLY_OK &&
+           gtally_message_receive(GTALLY_CHILD_SOCKET, &request, UINT64_MAX) == GTALLY_OK) {
+        gtally_message reply = {.json = json_object()};
+        gtally_error error = {{0}};
+        if (answer(&device, &request, &reply, &error) != GTALLY_OK)
+            json_object_set_new(reply.json, "error", gtally_message_text(error.message));
+        status = gtally_message_send(GTALLY_CHILD_SOCKET, &reply, UINT64_MAX);
+        gtally_message_release(&request);
+        gtally_message_release(&reply);
+    }
+    /* Drivers' exit handlers would find a device still open. */
+    _exit(EXIT_SUCCESS);
+}

@@ -1,0 +1,98 @@
+/* Which stages a pipeline has, and whether they belong together. */
+#include "shader/compiler/pipeline.h"
+
+#include "core/support/error.h"
+
+#include <string.h>
+
+#define STAGE(name) VK_SHADER_STAGE_##name##_BIT
+#define MESH_STAGES (VK_SHADER_STAGE_TASK_BIT_EXT | VK_SHADER_STAGE_MESH_BIT_EXT)
+#define MISMATCH(error, ...) \
+    GTALLY_FAIL((error), GTALLY_ERROR_INPUT, "the stages do not match: " __VA_ARGS__)
+
+static gtally_status read_stage(pipeline_job *job, const gtally_stage_info *info,
+                                const json_t *given, gtally_part code, gtally_error *error)
+{
+    if (job->stage_mask & info->stage)
+        return MISMATCH(error, "there are two %s shaders", info->name);
+    job->stage_mask |= info->stage;
+    shader_stage *stage = &job->stages[job->stage_count++];
+    *stage = (shader_stage){.info = info,
+                            .entry = gtally_json_string(given, "entry"),
+                            .code = code,
+                            .constants = json_object_get(given, "constants"),
+                            .subgroup_size = gtally_json_word(given, "subgroup_size")};
+    const uint64_t start = process_cpu_ns();
+    gtally_status status = job->checked ? module_validate(code, error) : GTALLY_OK;
+    job->validation_ns += process_cpu_ns() - start;
+    if (status == GTALLY_OK)
+        status = module_reflect(stage, error);
+    if (status != GTALLY_OK)
+        gtally_error_format(error, "%s shader: %s", info->name, error->message);
+    return status;
+}
+
+static gtally_status check_interface(const shader_stage *from, const shader_stage *to,
+                                     gtally_error *error)
+{
+    for (uint32_t i = 0; i < MAX_LOCATIONS; i++) {
+        const location_slot *written = &from->outputs[i];
+        const location_slot *read = &to->inputs[i];
+        const char *fault = !read->kind                               ? NULL
+                            : !written->kind                          ? "does not write"
+                            : read->kind != written->kind             ? "gives another type"
+                            : read->components & ~written->components ? "gives fewer components"
+                                                                      : NULL;
+        if (fault)
+            return MISMATCH(error, "the %s shader reads location %u, which the %s shader %s",
+                            to->info->name, i, from->info->name, fault);
+    }
+    return GTALLY_OK;
+}
+
+gtally_status pipeline_read_stages(pipeline_job *job, const gtally_message *request,
+                                   gtally_error *error)
+{
+    const json_t *given = json_object_get(request->json, "stages");
+    gtally_status status = GTALLY_OK;
+    const gtally_stage_info *info = NULL;
+    for (uint32_t order = 0; (info = gtally_stage_at(order)); order++) {
+        for (uint32_t i = 0; i < request->part_count && status == GTALLY_OK; i++) {
+            if (gtally_json_word(json_array_get(given, i), "stage") == info->stage)
+                status = read_stage(job, info, json_array_get(given, i), request->parts[i], error);
+        }
+    }
+    if (status != GTALLY_OK)
+        return status;
+    if (job->stage_count > 1 && job->stage_mask & ~GTALLY_GRAPHICS_STAGES)
+        return MISMATCH(error, "a %s shader is a pipeline of its own",
+                        job->stages[job->stage_count - 1].info->name);
+    if (job->stage_mask & MESH_STAGES && job->stage_mask & ~(MESH_STAGES | STAGE(FRAGMENT)))
+        return MISMATCH(error, "a mesh pipeline has no %s shader", job->stages[0].info->name);
+    for (uint32_t i = 1; job->checked && i < job->stage_count && status == GTALLY_OK; i++)
+        status = check_interface(&job->stages[i - 1], &job->stages[i], error);
+    return status;
+}
+
+gtally_status pipeline_complete_stages(pipeline_job *job, gtally_error *error)
+{
+    const VkShaderStageFlags mask = job->stage_mask;
+    if (mask == STAGE(COMPUTE))
+        return GTALLY_OK;
+    if (!(mask & STAGE(TESSELLATION_CONTROL)) != !(mask & STAGE(TESSELLATION_EVALUATION)))
+        return MISMATCH(error, "give both tessellation shaders, control and evaluation");
+    if ((mask & MESH_STAGES) == VK_SHADER_STAGE_TASK_BIT_EXT)
+        return MISMATCH(error, "give the task shader's mesh shader too");
+    gtally_status status = GTALLY_OK;
+    if (!(mask & (STAGE(VERTEX) | MESH_STAGES))) {
+        memmove(job->stages + 1, job->stages, job->stage_count++ * sizeof *job->stages);
+        status = module_make_up(STAGE(VERTEX), &job->stages[1], &job->stages[0], error);
+    }
+    /* A program's pipeline with no fragment shader, such as a depth pass, is whole as it is. */
+    if (status == GTALLY_OK && !(mask & STAGE(FRAGMENT)) &&
+        !json_object_get(job->state, "color_formats")) {
+        shader_stage *last = &job->stages[job->stage_count++ - 1];
+        status = module_make_up(STAGE(FRAGMENT), last, last + 1, error);
+    }
+    return status;
+}

@@ -1,0 +1,62 @@
+#include "shader/compiler/module.h"
+
+#include "core/support/error.h"
+
+#include <spirv-tools/libspirv.h>
+#include <spirv/unified1/spirv.h>
+#include <string.h>
+
+static spv_context tools(void)
+{
+    static spv_context context;
+    if (!context)
+        context = spvContextCreate(SPV_ENV_VULKAN_1_3);
+    return context;
+}
+
+static gtally_status explain(spv_result_t result, spv_diagnostic diagnostic, gtally_error *error)
+{
+    if (result != SPV_SUCCESS) {
+        const char *cause = diagnostic ? diagnostic->error : "no cause given";
+        gtally_error_format(error, "invalid SPIR-V, says SPIRV-Tools %s: %.*s",
+                            spvSoftwareVersionString(), (int)strcspn(cause, "\n"), cause);
+    }
+    spvDiagnosticDestroy(diagnostic);
+    return result == SPV_SUCCESS ? GTALLY_OK : GTALLY_ERROR_INPUT;
+}
+
+static spv_result_t note_entry(void *entries, const spv_parsed_instruction_t *instruction)
+{
+    const gtally_stage_info *info = NULL;
+    for (uint32_t i = 0; instruction->opcode == SpvOpEntryPoint && (info = gtally_stage_at(i)); i++) {
+        if (info->execution_model == instruction->words[1])
+            json_array_append_new(
+                entries,
+                json_pack("{so si}", "name", gtally_message_text((const char *)&instruction->words[3]),
+                          "stage", (int)info->stage));
+    }
+    return SPV_SUCCESS;
+}
+
+gtally_status module_list_entries(gtally_part code, json_t *entries, gtally_error *error)
+{
+    spv_diagnostic diagnostic = NULL;
+    const spv_result_t result = spvBinaryParse(tools(), entries, code.bytes,
+                                               code.length / sizeof(uint32_t), NULL, note_entry,
+                                               &diagnostic);
+    return explain(result, diagnostic, error);
+}
+
+gtally_status module_validate(gtally_part code, gtally_error *error)
+{
+    /* As lenient as a device with every feature. Layouts cannot harm a compiler. */
+    spv_validator_options options = spvValidatorOptionsCreate();
+    spvValidatorOptionsSetSkipBlockLayout(options, true);
+    spvValidatorOptionsSetAllowLocalSizeId(options, true);
+    spvValidatorOptionsSetFriendlyNames(options, false);
+    spv_const_binary_t binary = {code.bytes, code.length / sizeof(uint32_t)};
+    spv_diagnostic diagnostic = NULL;
+    const spv_result_t result = spvValidateWithOptions(tools(), options, &binary, &diagnostic);
+    spvValidatorOptionsDestroy(options);
+    return explain(result, diagnostic, error);
+}

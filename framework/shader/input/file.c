@@ -1,0 +1,135 @@
+#include "shader/input/file.h"
+
+#include "core/support/array.h"
+#include "core/support/error.h"
+#include "shader/stages.h"
+
+#include <byteswap.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <spirv/unified1/spirv.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+typedef GTALLY_ARRAY(char) byte_array;
+
+static gtally_status read_all(int descriptor, byte_array *bytes, gtally_error *error)
+{
+    enum { STEP = 1 << 16 };
+    for (bytes->count = 0; bytes->count <= GTALLY_MAX_SHADER_BYTES;) {
+        if (!GTALLY_RESERVE(bytes, STEP))
+            return GTALLY_FAIL_MEMORY(error);
+        const ssize_t length = read(descriptor, bytes->items + bytes->count, STEP);
+        if (length == 0)
+            return bytes->count ? GTALLY_OK : GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "it is empty");
+        if (length < 0 && errno != EINTR)
+            return GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot read it: %s", strerror(errno));
+        bytes->count += length > 0 ? length : 0;
+    }
+    return GTALLY_FAIL(error, GTALLY_ERROR_LIMIT, "it is past the limit of %u MiB",
+                       GTALLY_MAX_SHADER_BYTES >> 20);
+}
+
+static bool is_spirv(const byte_array *bytes)
+{
+    uint32_t *words = (uint32_t *)bytes->items;
+    const size_t count = bytes->count / sizeof *words;
+    if (count && words[0] == bswap_32(SpvMagicNumber)) {
+        for (size_t i = 0; i < count; i++)
+            words[i] = bswap_32(words[i]);
+    }
+    return count && words[0] == SpvMagicNumber;
+}
+
+static gtally_status translate(const char *path, const gtally_pipeline_files_params *params,
+                               byte_array *bytes, gtally_error *error)
+{
+    const char *suffix = strrchr(path, '.');
+    if (suffix && strcasecmp(suffix, ".spv") == 0)
+        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "it does not start with SPIR-V's magic number");
+    if (memchr(bytes->items, '\0', bytes->count))
+        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
+                           "it is neither SPIR-V nor UTF-8 text; if it is UTF-16, save it as UTF-8");
+    const int output = memfd_create("spirv", MFD_CLOEXEC);
+    if (output < 0)
+        return GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot make a file in memory: %s", strerror(errno));
+    gtally_status status = gtally_run_glslang(path, params, output, error);
+    if (status == GTALLY_OK)
+        status = read_all(output, bytes, error);
+    close(output);
+    return status;
+}
+
+static gtally_status choose_entries(const json_t *entries, gtally_pipeline_stage common,
+                                    const gtally_pipeline_files_params *params, gtally_arena *arena,
+                                    gtally_shader_file *file, gtally_error *error)
+{
+    const gtally_stage_info *only = params->stage ? gtally_stage_named(params->stage) : NULL;
+    const char *others = "";
+    file->stages = GTALLY_ARENA_NEW(arena, gtally_pipeline_stage, json_array_size(entries));
+    for (size_t i = 0; i < json_array_size(entries) && !arena->failed; i++) {
+        const json_t *entry = json_array_get(entries, i);
+        common.entry = gtally_arena_text(arena, gtally_json_string(entry, "name"));
+        common.stage = gtally_json_word(entry, "stage");
+        if (!common.entry)
+            break;
+        if ((!only || only->stage == common.stage) &&
+            (!params->entry || strcmp(params->entry, common.entry) == 0))
+            file->stages[file->stage_count++] = common;
+        else if (strlen(others) < sizeof error->message)
+            others = gtally_arena_format(arena, "%s%s'%s' (%s)", others, *others ? ", " : "",
+                                         common.entry, gtally_stage_of(common.stage)->name);
+    }
+    if (arena->failed)
+        return GTALLY_FAIL_MEMORY(error);
+    if (file->stage_count)
+        return GTALLY_OK;
+    if (!*others)
+        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "it has no entry point of a Vulkan stage");
+    return GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "it has no %s%sentry point%s%s; it has %s",
+                       only ? only->name : "", only ? " " : "", params->entry ? " named " : "",
+                       params->entry ? params->entry : "", others);
+}
+
+static gtally_status inspect(const byte_array *bytes, const gtally_pipeline_files_params *params,
+                             gtally_compiler *inspector, gtally_arena *arena,
+                             gtally_shader_file *file, gtally_error *error)
+{
+    if (bytes->count % sizeof(uint32_t))
+        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
+                           "invalid SPIR-V: it is cut short, as %zu bytes are no whole number of words",
+                           bytes->count);
+    const gtally_message request = {json_pack("{ss}", "do", "inspect"), {{bytes->items, bytes->count}}, 1};
+    gtally_message reply = {0};
+    gtally_status status = gtally_compiler_ask(inspector, &request, &reply, error);
+    if (status == GTALLY_OK) {
+        const gtally_pipeline_stage common = {.subgroup_size = params->subgroup_size,
+                                              .spirv = gtally_arena_copy(arena, bytes->items, bytes->count, 1),
+                                              .spirv_bytes = bytes->count};
+        status = choose_entries(json_object_get(reply.json, "entries"), common, params, arena, file, error);
+    }
+    json_decref(request.json);
+    gtally_message_release(&reply);
+    return status;
+}
+
+gtally_status gtally_load_shader_file(const char *path, const gtally_pipeline_files_params *params,
+                                      gtally_compiler *inspector, gtally_arena *arena,
+                                      gtally_shader_file *file, gtally_error *error)
+{
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot open it: %s", strerror(errno));
+    byte_array bytes = {0};
+    gtally_status status = read_all(descriptor, &bytes, error);
+    close(descriptor);
+    file->translated = status == GTALLY_OK && !is_spirv(&bytes);
+    if (file->translated)
+        status = translate(path, params, &bytes, error);
+    if (status == GTALLY_OK)
+        status = inspect(&bytes, params, inspector, arena, file, error);
+    free(bytes.items);
+    return status;
+}
