@@ -1,6 +1,7 @@
 /* The plugin for any Vulkan driver: its entry point, adapters and counter table. */
 #include "performance_catalog.h"
 #include "sampler.h"
+#include "shader/extension.h"
 
 #include <stdio.h>
 #include <strings.h>
@@ -83,6 +84,8 @@ static const void *extension(const char *id)
         return &adapters_extension;
     if (strcmp(id, GTALLY_EXT_COUNTERS) == 0)
         return &counters_extension;
+    if (strcmp(id, GTALLY_EXT_SHADER) == 0)
+        return &shader_extension;
     return strcmp(id, GTALLY_EXT_RANGE) == 0 ? &range_extension : NULL;
 }
 

@@ -195,6 +195,9 @@ struct gtally_listing_sink {
     void (*branch)(gtally_listing_sink *sink, uint32_t block_id, uint32_t branch_type);
     /* The text of a file that locations name, where the shader holds it. */
     void (*source)(gtally_listing_sink *sink, const char *file, const char *text);
+    /* Gives a register of the last instruction the name that the code's text has for it. */
+    void (*name_register)(gtally_listing_sink *sink, uint32_t type, uint32_t ordinal,
+                          const char *name, uint32_t name_length);
 };
 
 /* The plugin defines the struct. */

@@ -111,6 +111,18 @@ static uint32_t register_index(gtally_listing *listing, const gtally_operand *op
     return known->items[ordinal] - 1;
 }
 
+static void name_register(gtally_listing_sink *sink, uint32_t type, uint32_t ordinal,
+                          const char *name, uint32_t name_length)
+{
+    gtally_listing *listing = listing_of(sink);
+    if (listing->out_of_memory || !in_table(listing, GTALLY_ISA_REGISTER_TYPES, type))
+        return;
+    const gtally_index_array *known = &listing->registers_by_ordinal[type];
+    if (require(listing, ordinal < known->count && known->items[ordinal], "a name for no register"))
+        listing->registers.items[known->items[ordinal] - 1].name =
+            gtally_arena_slice(listing->kept, name, name_length);
+}
+
 static void add_accesses(gtally_listing *listing, const gtally_operand *operands, uint32_t count,
                          bool writes)
 {
@@ -180,7 +192,7 @@ static void add_instruction(gtally_listing_sink *sink, const gtally_decoded_inst
 void gtally_listing_start(gtally_listing *listing, const gtally_isa *isa, gtally_arena *kept)
 {
     *listing = (gtally_listing){
-        .sink = {sizeof listing->sink, add_block, add_instruction, add_branch, add_source},
+        .sink = {sizeof listing->sink, add_block, add_instruction, add_branch, add_source, name_register},
         .isa = isa,
         .kept = kept};
     listing->registers_by_ordinal = GTALLY_ARENA_NEW(&listing->scratch, gtally_index_array,
