@@ -22,6 +22,7 @@ static const command commands[] = {
     {"check", gtally_command_check, "Fail if a run is worse than its base"},
     {"merge", gtally_command_merge, "Join shards, or make one run's repeats of several runs"},
     {"capture", gtally_command_capture, "Capture a program's Vulkan calls, to measure them later"},
+    {"shader", gtally_command_shader, "Show what shaders cost on a GPU, present or not"},
     {"env", gtally_command_env, "Print the variables that measure a launcher or a service"},
     {"import", gtally_command_import, "Make a run file of what those variables recorded"},
     {"monitor", gtally_command_monitor, "Watch the GPUs live, or serve their metrics"},

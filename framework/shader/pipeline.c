@@ -103,13 +103,13 @@ static gtally_status decode(const gtally_shader_profile *profile, gtally_arena *
                             gtally_error *error)
 {
     const gtally_backend *decoder = &profile->decoder;
-    gtally_listing listing;
-    gtally_listing_start(&listing, profile->info.isa, arena);
+    gtally_shader_listing listing;
+    gtally_shader_listing_start(&listing, profile->info.isa, arena);
     gtally_status status =
         decoder->calls->decode(decoder->handle, code, &listing.sink, &shader->usage, error);
     if (status == GTALLY_OK)
-        status = gtally_listing_finish(&listing, shader, error);
-    gtally_listing_release(&listing);
+        status = gtally_shader_listing_finish(&listing, shader, error);
+    gtally_shader_listing_release(&listing);
     return status;
 }
 

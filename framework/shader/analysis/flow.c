@@ -21,7 +21,7 @@ static uint32_t block_with_id(const block_id *ids, size_t count, uint32_t id)
     return found ? found->index : GTALLY_NONE;
 }
 
-bool gtally_connect_blocks(gtally_listing *listing)
+bool gtally_connect_blocks(gtally_shader_listing *listing)
 {
     const size_t count = listing->blocks.count;
     block_id *ids = GTALLY_ARENA_NEW(&listing->scratch, block_id, count);
@@ -69,7 +69,7 @@ typedef struct node {
     bool is_header;
 } node;
 
-static void order_depth_first(const gtally_listing *listing, node *nodes, uint32_t *order,
+static void order_depth_first(const gtally_shader_listing *listing, node *nodes, uint32_t *order,
                               uint32_t *stack)
 {
     uint32_t entered = 0;
@@ -106,7 +106,7 @@ static uint32_t outermost(node *nodes, uint32_t block)
 
 /* Walks back from the branches that return to `header`. Inner loops are found first, and then count
  * as one block each. A second way into the loop, from outside it, is not followed. */
-static void gather_loop(const gtally_listing *listing, node *nodes, uint32_t header,
+static void gather_loop(const gtally_shader_listing *listing, node *nodes, uint32_t header,
                         uint32_t *stack)
 {
     uint32_t depth = 0;
@@ -127,7 +127,7 @@ static void gather_loop(const gtally_listing *listing, node *nodes, uint32_t hea
     }
 }
 
-bool gtally_find_loops(gtally_listing *listing, gtally_shader *shader)
+bool gtally_find_loops(gtally_shader_listing *listing, gtally_shader *shader)
 {
     const uint32_t count = listing->blocks.count;
     gtally_block *blocks = listing->blocks.items;

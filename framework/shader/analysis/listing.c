@@ -7,19 +7,19 @@
 
 enum { MAX_ORDINAL = 1 << 22, MAX_REGISTERS_IN_OPERAND = 1024 };
 
-static gtally_listing *listing_of(gtally_listing_sink *sink)
+static gtally_shader_listing *listing_of(gtally_listing_sink *sink)
 {
-    return (gtally_listing *)sink;
+    return (gtally_shader_listing *)sink;
 }
 
-static bool require(gtally_listing *listing, bool holds, const char *fault)
+static bool require(gtally_shader_listing *listing, bool holds, const char *fault)
 {
     if (!holds && !listing->fault)
         listing->fault = fault;
     return holds;
 }
 
-static bool in_table(gtally_listing *listing, gtally_isa_table table, uint32_t id)
+static bool in_table(gtally_shader_listing *listing, gtally_isa_table table, uint32_t id)
 {
     return require(listing, id < listing->isa->entry_counts[table], "an id that is in no table");
 }
@@ -27,7 +27,7 @@ static bool in_table(gtally_listing *listing, gtally_isa_table table, uint32_t i
 static void add_block(gtally_listing_sink *sink, uint32_t id, const char *name,
                       const char *function)
 {
-    gtally_listing *listing = listing_of(sink);
+    gtally_shader_listing *listing = listing_of(sink);
     const size_t count = listing->blocks.count;
     const char *ongoing = count ? listing->blocks.items[count - 1].function : "";
     const gtally_block block = {
@@ -41,13 +41,13 @@ static void add_block(gtally_listing_sink *sink, uint32_t id, const char *name,
 
 static void add_branch(gtally_listing_sink *sink, uint32_t block_id, uint32_t type)
 {
-    gtally_listing *listing = listing_of(sink);
+    gtally_shader_listing *listing = listing_of(sink);
     if (require(listing, listing->blocks.count, "a branch outside any block") &&
         in_table(listing, GTALLY_ISA_BRANCH_TYPES, type))
         gtally_pile_link(listing, &listing->branches, listing->blocks.count - 1, type, block_id);
 }
 
-static gtally_source_file *source_named(gtally_listing *listing, const char *name)
+static gtally_source_file *source_named(gtally_shader_listing *listing, const char *name)
 {
     for (size_t i = listing->sources.count; i--;) {
         if (strcmp(listing->sources.items[i].name, name) == 0)
@@ -67,7 +67,7 @@ static void add_source(gtally_listing_sink *sink, const char *name, const char *
         file->text = gtally_arena_text(listing_of(sink)->kept, text);
 }
 
-static const char *keep_file_name(gtally_listing *listing, const char *name)
+static const char *keep_file_name(gtally_shader_listing *listing, const char *name)
 {
     if (name && (!listing->last_file || strcmp(listing->last_file, name) != 0)) {
         const gtally_source_file *file = source_named(listing, name);
@@ -76,7 +76,7 @@ static const char *keep_file_name(gtally_listing *listing, const char *name)
     return name ? listing->last_file : NULL;
 }
 
-static const char *register_name(gtally_listing *listing, uint32_t type, uint32_t ordinal)
+static const char *register_name(gtally_shader_listing *listing, uint32_t type, uint32_t ordinal)
 {
     const gtally_isa_entry *entry = &listing->isa->entries[GTALLY_ISA_REGISTER_TYPES][type];
     if (entry->prefix)
@@ -90,7 +90,7 @@ static const char *register_name(gtally_listing *listing, uint32_t type, uint32_
 }
 
 /* GTALLY_NONE when memory runs out. */
-static uint32_t register_index(gtally_listing *listing, const gtally_operand *operand,
+static uint32_t register_index(gtally_shader_listing *listing, const gtally_operand *operand,
                                uint32_t ordinal)
 {
     gtally_index_array *known = &listing->registers_by_ordinal[operand->type];
@@ -114,7 +114,7 @@ static uint32_t register_index(gtally_listing *listing, const gtally_operand *op
 static void name_register(gtally_listing_sink *sink, uint32_t type, uint32_t ordinal,
                           const char *name, uint32_t name_length)
 {
-    gtally_listing *listing = listing_of(sink);
+    gtally_shader_listing *listing = listing_of(sink);
     if (listing->out_of_memory || !in_table(listing, GTALLY_ISA_REGISTER_TYPES, type))
         return;
     const gtally_index_array *known = &listing->registers_by_ordinal[type];
@@ -123,7 +123,7 @@ static void name_register(gtally_listing_sink *sink, uint32_t type, uint32_t ord
             gtally_arena_slice(listing->kept, name, name_length);
 }
 
-static void add_accesses(gtally_listing *listing, const gtally_operand *operands, uint32_t count,
+static void add_accesses(gtally_shader_listing *listing, const gtally_operand *operands, uint32_t count,
                          bool writes)
 {
     for (const gtally_operand *operand = operands; count--; operand++) {
@@ -142,13 +142,13 @@ static void add_accesses(gtally_listing *listing, const gtally_operand *operands
     }
 }
 
-static void add_counter_event(gtally_listing *listing, uint32_t types, uint32_t outstanding)
+static void add_counter_event(gtally_shader_listing *listing, uint32_t types, uint32_t outstanding)
 {
     const gtally_counter_event event = {listing->instructions.count, types, outstanding};
     listing->out_of_memory |= !GTALLY_APPEND(&listing->counter_events, event);
 }
 
-static void add_wait(gtally_listing *listing, const gtally_wait *wait)
+static void add_wait(gtally_shader_listing *listing, const gtally_wait *wait)
 {
     const uint32_t index = listing->instructions.count;
     if (!in_table(listing, GTALLY_ISA_DEPENDENCY_TYPES, wait->type) ||
@@ -164,7 +164,7 @@ static void add_wait(gtally_listing *listing, const gtally_wait *wait)
 
 static void add_instruction(gtally_listing_sink *sink, const gtally_decoded_instruction *decoded)
 {
-    gtally_listing *listing = listing_of(sink);
+    gtally_shader_listing *listing = listing_of(sink);
     if (listing->out_of_memory ||
         !require(listing, listing->blocks.count, "an instruction outside any block") ||
         !in_table(listing, GTALLY_ISA_INSTRUCTION_TYPES, decoded->type))
@@ -189,9 +189,9 @@ static void add_instruction(gtally_listing_sink *sink, const gtally_decoded_inst
     listing->blocks.items[instruction.block].instruction_count++;
 }
 
-void gtally_listing_start(gtally_listing *listing, const gtally_isa *isa, gtally_arena *kept)
+void gtally_shader_listing_start(gtally_shader_listing *listing, const gtally_isa *isa, gtally_arena *kept)
 {
-    *listing = (gtally_listing){
+    *listing = (gtally_shader_listing){
         .sink = {sizeof listing->sink, add_block, add_instruction, add_branch, add_source, name_register},
         .isa = isa,
         .kept = kept};
@@ -211,7 +211,7 @@ static bool holds_recently(const gtally_links *list, gtally_link link)
     return false;
 }
 
-gtally_links *gtally_sort_links(gtally_listing *listing, const gtally_link_pile *pile,
+gtally_links *gtally_sort_links(gtally_shader_listing *listing, const gtally_link_pile *pile,
                                 size_t owner_count, gtally_arena *arena)
 {
     gtally_links *lists = GTALLY_ARENA_NEW(&listing->scratch, gtally_links, owner_count);
@@ -233,7 +233,7 @@ gtally_links *gtally_sort_links(gtally_listing *listing, const gtally_link_pile 
     return lists;
 }
 
-static bool attach_dependencies(gtally_listing *listing)
+static bool attach_dependencies(gtally_shader_listing *listing)
 {
     const gtally_links *lists = gtally_sort_links(listing, &listing->dependencies,
                                                   listing->instructions.count, listing->kept);
@@ -242,7 +242,7 @@ static bool attach_dependencies(gtally_listing *listing)
     return lists;
 }
 
-static bool count_mix(gtally_listing *listing, gtally_shader *shader)
+static bool count_mix(gtally_shader_listing *listing, gtally_shader *shader)
 {
     const gtally_isa *isa = listing->isa;
     uint32_t *mix =
@@ -262,7 +262,7 @@ static bool count_mix(gtally_listing *listing, gtally_shader *shader)
     gtally_arena_copy((listing)->kept, (listing)->array.items, (listing)->array.count, \
                       sizeof *(listing)->array.items)
 
-static bool analyse(gtally_listing *listing, gtally_shader *shader)
+static bool analyse(gtally_shader_listing *listing, gtally_shader *shader)
 {
     if (listing->out_of_memory || listing->kept->failed || !gtally_connect_blocks(listing) ||
         !gtally_find_loops(listing, shader) || !gtally_trace_registers(listing, shader) ||
@@ -280,7 +280,7 @@ static bool analyse(gtally_listing *listing, gtally_shader *shader)
     return !listing->out_of_memory && !listing->kept->failed;
 }
 
-gtally_status gtally_listing_finish(gtally_listing *listing, gtally_shader *shader,
+gtally_status gtally_shader_listing_finish(gtally_shader_listing *listing, gtally_shader *shader,
                                     gtally_error *error)
 {
     for (size_t i = 0; i < listing->blocks.count && !listing->out_of_memory; i++)
@@ -294,7 +294,7 @@ gtally_status gtally_listing_finish(gtally_listing *listing, gtally_shader *shad
     return GTALLY_OK;
 }
 
-void gtally_listing_release(gtally_listing *listing)
+void gtally_shader_listing_release(gtally_shader_listing *listing)
 {
     const uint32_t types = listing->isa->entry_counts[GTALLY_ISA_REGISTER_TYPES];
     for (uint32_t type = 0; listing->registers_by_ordinal && type < types; type++)

@@ -33,7 +33,7 @@ typedef struct gtally_counter_event {
 
 typedef GTALLY_ARRAY(uint32_t) gtally_index_array;
 
-typedef struct gtally_listing {
+typedef struct gtally_shader_listing {
     gtally_listing_sink sink;
     const gtally_isa *isa;
     gtally_arena *kept;   /* for what the shader points to */
@@ -53,28 +53,28 @@ typedef struct gtally_listing {
     const char *last_file;
 
     gtally_links *predecessors; /* for each block, once the flow is known */
-} gtally_listing;
+} gtally_shader_listing;
 
 /* Then hand `&listing->sink` to the plugin. */
-void gtally_listing_start(gtally_listing *listing, const gtally_isa *isa, gtally_arena *kept);
+void gtally_shader_listing_start(gtally_shader_listing *listing, const gtally_isa *isa, gtally_arena *kept);
 
 /* Analyses the code and fills in the shader's arrays. */
-gtally_status gtally_listing_finish(gtally_listing *listing, gtally_shader *shader,
+gtally_status gtally_shader_listing_finish(gtally_shader_listing *listing, gtally_shader *shader,
                                     gtally_error *error);
-void gtally_listing_release(gtally_listing *listing);
+void gtally_shader_listing_release(gtally_shader_listing *listing);
 
 /* The steps, in order. Each is false when memory runs out. */
-bool gtally_connect_blocks(gtally_listing *listing);
-bool gtally_find_loops(gtally_listing *listing, gtally_shader *shader);
-bool gtally_trace_registers(gtally_listing *listing, gtally_shader *shader);
-bool gtally_trace_waits(gtally_listing *listing);
+bool gtally_connect_blocks(gtally_shader_listing *listing);
+bool gtally_find_loops(gtally_shader_listing *listing, gtally_shader *shader);
+bool gtally_trace_registers(gtally_shader_listing *listing, gtally_shader *shader);
+bool gtally_trace_waits(gtally_shader_listing *listing);
 
 /* Each owner's links, in the pile's order and without repeats. The links are in `arena`, and the
  * array of `owner_count` lists lasts as long as the listing. NULL when memory runs out. */
-gtally_links *gtally_sort_links(gtally_listing *listing, const gtally_link_pile *pile,
+gtally_links *gtally_sort_links(gtally_shader_listing *listing, const gtally_link_pile *pile,
                                 size_t owner_count, gtally_arena *arena);
 
-static inline void gtally_pile_link(gtally_listing *listing, gtally_link_pile *pile, uint32_t owner,
+static inline void gtally_pile_link(gtally_shader_listing *listing, gtally_link_pile *pile, uint32_t owner,
                                     uint32_t type, uint32_t index)
 {
     if (!GTALLY_APPEND(pile, (gtally_owned_link){owner, {type, index}}))

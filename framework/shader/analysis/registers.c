@@ -27,7 +27,7 @@ typedef struct membership {
 typedef GTALLY_ARRAY(membership) membership_pile;
 
 typedef struct tracer {
-    gtally_listing *listing;
+    gtally_shader_listing *listing;
     uint32_t reg;
     const gtally_access *accesses; /* to that register, in order */
     uint32_t access_count;
@@ -123,7 +123,7 @@ static void spread_write(tracer *trace, uint32_t origin)
 
 static void link_reads_to_writes(tracer *trace)
 {
-    gtally_listing *listing = trace->listing;
+    gtally_shader_listing *listing = trace->listing;
     uint32_t write = GTALLY_NONE;
     for (uint32_t i = 0; i < trace->access_count; i++) {
         const gtally_access *access = &trace->accesses[i];
@@ -206,7 +206,7 @@ static void trace_register(tracer *trace)
 }
 
 /* Hands each owner its registers, and frees the pile. The owners' lists lie `stride` apart. */
-static void deal(gtally_listing *listing, membership_pile *pile, gtally_indices *first_list,
+static void deal(gtally_shader_listing *listing, membership_pile *pile, gtally_indices *first_list,
                  size_t owner_count, size_t stride)
 {
 #define LIST(owner) ((gtally_indices *)((char *)first_list + stride * (owner)))
@@ -242,7 +242,7 @@ static void sum_pressure(tracer *trace, uint32_t *peaks)
     }
 }
 
-bool gtally_trace_registers(gtally_listing *listing, gtally_shader *shader)
+bool gtally_trace_registers(gtally_shader_listing *listing, gtally_shader *shader)
 {
     gtally_arena *scratch = &listing->scratch;
     const size_t block_count = listing->blocks.count;

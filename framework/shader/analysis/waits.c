@@ -40,12 +40,12 @@ static bool include(unfinished *set, operation added)
     return true;
 }
 
-static bool in_order(const gtally_listing *listing, uint32_t instruction)
+static bool in_order(const gtally_shader_listing *listing, uint32_t instruction)
 {
     return !(listing->instructions.items[instruction].flags & GTALLY_INSTRUCTION_OUT_OF_ORDER);
 }
 
-static void start_operation(const gtally_listing *listing, unfinished *set, uint32_t instruction)
+static void start_operation(const gtally_shader_listing *listing, unfinished *set, uint32_t instruction)
 {
     if (set->count == MAX_UNFINISHED)
         memmove(set->items, set->items + 1, --set->count * sizeof *set->items);
@@ -54,7 +54,7 @@ static void start_operation(const gtally_listing *listing, unfinished *set, uint
     include(set, (operation){instruction, 0});
 }
 
-static void finish_operations(gtally_listing *listing, unfinished *set,
+static void finish_operations(gtally_shader_listing *listing, unfinished *set,
                               const gtally_counter_event *wait, uint32_t type, bool report)
 {
     uint32_t kept = 0;
@@ -69,7 +69,7 @@ static void finish_operations(gtally_listing *listing, unfinished *set,
 }
 
 /* Whether another sweep is needed, because more came round a loop. */
-static bool sweep(gtally_listing *listing, unfinished *entering, uint32_t type, bool report)
+static bool sweep(gtally_shader_listing *listing, unfinished *entering, uint32_t type, bool report)
 {
     bool again = false;
     size_t next = 0;
@@ -97,7 +97,7 @@ static bool sweep(gtally_listing *listing, unfinished *entering, uint32_t type, 
     return again;
 }
 
-bool gtally_trace_waits(gtally_listing *listing)
+bool gtally_trace_waits(gtally_shader_listing *listing)
 {
     uint32_t awaited = 0;
     for (size_t i = 0; i < listing->counter_events.count; i++) {

@@ -89,16 +89,3 @@ void gtally_message_release(gtally_message *message)
         free((void *)message->parts[i].bytes);
     *message = (gtally_message){0};
 }
-
-json_t *gtally_message_text(const char *text)
-{
-    json_t *string = json_string(text);
-    char *plain = string ? NULL : strdup(text);
-    if (!plain)
-        return string;
-    for (char *byte = plain; *byte; byte++)
-        *byte = *byte & 0x80 ? '?' : *byte;
-    string = json_string(plain);
-    free(plain);
-    return string;
-}

@@ -11,8 +11,9 @@
 #ifndef GTALLY_SHADER_CHILD_MESSAGE_H
 #define GTALLY_SHADER_CHILD_MESSAGE_H
 
+#include "shader/json.h"
+
 #include <gputally/abi/status.h>
-#include <jansson.h>
 #include <stdbool.h>
 
 enum { GTALLY_MAX_PARTS = 16 };
@@ -34,18 +35,5 @@ gtally_status gtally_message_receive(int socket, gtally_message *message, uint64
 
 /* Frees the JSON and the parts, which must come from malloc. */
 void gtally_message_release(gtally_message *message);
-
-/* A JSON string of any bytes: if they are not UTF-8, all but ASCII become '?'. */
-json_t *gtally_message_text(const char *text);
-
-static inline uint32_t gtally_json_word(const json_t *object, const char *key)
-{
-    return (uint32_t)json_integer_value(json_object_get(object, key));
-}
-
-static inline const char *gtally_json_string(const json_t *object, const char *key)
-{
-    return json_string_value(json_object_get(object, key));
-}
 
 #endif

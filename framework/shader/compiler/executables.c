@@ -39,8 +39,8 @@ static json_t *list_statistics(const compiler_device *device,
     for (uint32_t i = 0; i < count; i++) {
         json_t *value = value_of(&statistics[i]);
         if (value) {
-            json_array_append_new(list, gtally_message_text(statistics[i].name));
-            json_array_append_new(list, gtally_message_text(statistics[i].description));
+            json_array_append_new(list, gtally_json_any_text(statistics[i].name));
+            json_array_append_new(list, gtally_json_any_text(statistics[i].description));
             json_array_append_new(list, value);
         }
     }

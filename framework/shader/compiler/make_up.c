@@ -4,7 +4,6 @@
 
 #include "core/support/error.h"
 
-#include <spirv-tools/libspirv.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -96,15 +95,8 @@ gtally_status module_make_up(VkShaderStageFlagBits kind, const shader_stage *nei
         return GTALLY_FAIL_MEMORY(error);
     write_declarations(out, vertex, slots);
     write_main(out, vertex, slots);
-    spv_context context = spvContextCreate(SPV_ENV_VULKAN_1_0);
-    spv_binary binary = NULL;
-    if (fclose(out) == 0 && spvTextToBinary(context, text, length, &binary, NULL) == SPV_SUCCESS) {
-        const size_t bytes = binary->wordCount * sizeof *binary->code;
-        void *code = malloc(bytes);
-        made->code = (gtally_part){code ? memcpy(code, binary->code, bytes) : NULL, bytes};
-    }
-    spvBinaryDestroy(binary);
-    spvContextDestroy(context);
+    if (fclose(out) == 0)
+        made->code = module_assemble(text, length);
     free(text);
     return made->code.bytes ? GTALLY_OK : GTALLY_FAIL_MEMORY(error);
 }

@@ -50,6 +50,9 @@ typedef struct shader_stage {
 gtally_status module_list_entries(gtally_part code, json_t *entries, gtally_error *error);
 gtally_status module_validate(gtally_part code, gtally_error *error);
 
+/* The caller frees the code, which is NULL after a failure. */
+gtally_part module_assemble(const char *text, size_t length);
+
 /* The caller frees `stage->bindings`, even after a failure. */
 gtally_status module_reflect(shader_stage *stage, gtally_error *error);
 

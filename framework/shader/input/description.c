@@ -1,6 +1,6 @@
 #include "shader/input/description.h"
 
-#include "shader/child/message.h"
+#include "shader/json.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -16,7 +16,7 @@ json_t *gtally_stage_to_json(const gtally_pipeline_stage *stage)
                                  (json_int_t)(constant->bits & UINT32_MAX), (json_int_t)(constant->bits >> 32)));
     }
     json_t *json = json_pack("{sI so sI so}", "stage", (json_int_t)stage->stage, "entry",
-                             gtally_message_text(stage->entry ? stage->entry : "main"), "subgroup_size",
+                             gtally_json_any_text(stage->entry ? stage->entry : "main"), "subgroup_size",
                              (json_int_t)stage->subgroup_size, "constants", constants);
     if (!failed)
         return json;

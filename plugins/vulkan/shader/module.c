@@ -1,5 +1,6 @@
 #include "module.h"
 
+#include <spirv-tools/libspirv.h>
 #include <spirv/unified1/NonSemanticShaderDebugInfo100.h>
 #include <spirv/unified1/spirv.h>
 #include <stdio.h>

@@ -3,7 +3,6 @@
 #define GTALLY_VULKAN_SHADER_MODULE_H
 
 #include <gputally/abi/shader.h>
-#include <spirv-tools/libspirv.h>
 #include <stdbool.h>
 
 typedef enum id_kind {
@@ -46,7 +45,7 @@ typedef struct spirv_module {
     uint32_t *operands;
     uint32_t operand_count;
     uint32_t entry; /* the function */
-    spv_text text;
+    struct spv_text_t *text;
 } spirv_module;
 
 /* Hands the source files to `sink`. Release the module even if this fails. */

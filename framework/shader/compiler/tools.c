@@ -1,9 +1,11 @@
+/* All calls of SPIRV-Tools, whose header defines a constant and so fits only one C file. */
 #include "shader/compiler/module.h"
 
 #include "core/support/error.h"
 
 #include <spirv-tools/libspirv.h>
 #include <spirv/unified1/spirv.h>
+#include <stdlib.h>
 #include <string.h>
 
 static spv_context tools(void)
@@ -32,7 +34,7 @@ static spv_result_t note_entry(void *entries, const spv_parsed_instruction_t *in
         if (info->execution_model == instruction->words[1])
             json_array_append_new(
                 entries,
-                json_pack("{so si}", "name", gtally_message_text((const char *)&instruction->words[3]),
+                json_pack("{so si}", "name", gtally_json_any_text((const char *)&instruction->words[3]),
                           "stage", (int)info->stage));
     }
     return SPV_SUCCESS;
@@ -59,4 +61,20 @@ gtally_status module_validate(gtally_part code, gtally_error *error)
     const spv_result_t result = spvValidateWithOptions(tools(), options, &binary, &diagnostic);
     spvValidatorOptionsDestroy(options);
     return explain(result, diagnostic, error);
+}
+
+gtally_part module_assemble(const char *text, size_t length)
+{
+    static spv_context oldest;
+    if (!oldest)
+        oldest = spvContextCreate(SPV_ENV_VULKAN_1_0);
+    spv_binary binary = NULL;
+    if (spvTextToBinary(oldest, text, length, &binary, NULL) != SPV_SUCCESS)
+        return (gtally_part){0};
+    const size_t bytes = binary->wordCount * sizeof *binary->code;
+    void *code = malloc(bytes);
+    if (code)
+        memcpy(code, binary->code, bytes);
+    spvBinaryDestroy(binary);
+    return (gtally_part){code, bytes};
 }
