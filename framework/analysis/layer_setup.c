@@ -16,12 +16,25 @@
 #define MANIFESTS "vulkan/implicit_layer.d"
 
 const char *const gtally_layer_variables[] = {
-    GTALLY_ENV_ENABLE,    "GPUTALLY_DISABLE",        GTALLY_ENV_OUTPUT,
-    GTALLY_ENV_PLANS,     GTALLY_ENV_COUNTERS,       GTALLY_ENV_SETS,
-    GTALLY_ENV_FILES,     GTALLY_ENV_ALLOW_INFLATED, GTALLY_ENV_PASS,
-    GTALLY_ENV_PASS_SIZE, GTALLY_ENV_SAMPLE,         GTALLY_ENV_ADAPTER,
-    GTALLY_ENV_FRAMES,    GTALLY_ENV_DURATION,       GTALLY_ENV_START,
-    GTALLY_ENV_STOP,      GTALLY_ENV_REPLAY,         NULL,
+    GTALLY_ENV_ENABLE,
+    "GPUTALLY_DISABLE",
+    GTALLY_ENV_OUTPUT,
+    GTALLY_ENV_PLANS,
+    GTALLY_ENV_COUNTERS,
+    GTALLY_ENV_SETS,
+    GTALLY_ENV_FILES,
+    GTALLY_ENV_ALLOW_INFLATED,
+    GTALLY_ENV_PASS,
+    GTALLY_ENV_PASS_SIZE,
+    GTALLY_ENV_SAMPLE,
+    GTALLY_ENV_ADAPTER,
+    GTALLY_ENV_FRAMES,
+    GTALLY_ENV_DURATION,
+    GTALLY_ENV_START,
+    GTALLY_ENV_STOP,
+    GTALLY_ENV_REPLAY,
+    GTALLY_ENV_SHADERS,
+    NULL,
 };
 
 static gtally_status check_memory(const gtally_environment *environment, gtally_error *error)
@@ -110,6 +123,7 @@ gtally_status gtally_layer_enable(const gtally_layer_options *options,
         gtally_environment_unset(environment, *name);
     set_if_given(environment, GTALLY_ENV_ENABLE, "1");
     set_if_given(environment, GTALLY_ENV_SAMPLE, gtally_sampling_name(options->sampling));
+    set_if_given(environment, GTALLY_ENV_SHADERS, options->without_shaders ? "0" : NULL);
     set_if_given(environment, GTALLY_ENV_ADAPTER, options->adapter);
     set_if_given(environment, GTALLY_ENV_FRAMES, options->frames);
     set_if_given(environment, GTALLY_ENV_DURATION, options->duration);

@@ -18,6 +18,7 @@ typedef struct gtally_layer_options {
     size_t file_count;
     gtally_sampling sampling;
     bool rotate;
+    bool without_shaders;
     const char *adapter;
     const char *frames;
     const char *duration;

@@ -4,7 +4,7 @@
 #include "cli/common/saving.h"
 #include "run/shard.h"
 
-enum { KEY_SHARD = GTALLY_FIRST_LONG_KEY };
+enum { KEY_SHARD = GTALLY_FIRST_LONG_KEY, KEY_NO_SHADERS };
 
 typedef struct record_options {
     gtally_measuring measuring;
@@ -26,6 +26,9 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
             state, "--shard",
             gtally_parse_shard(value, &schedule->shard, &schedule->shard_count, &error), &error);
         return 0;
+    case KEY_NO_SHADERS:
+        options->measuring.layer.options.without_shaders = true;
+        return 0;
     case ARGP_KEY_END:
         if (schedule->shard && options->measuring.layer.options.rotate)
             gtally_refuse_usage(state, "--rotate takes every pass in one run, so there is nothing "
@@ -41,6 +44,8 @@ static const struct argp parser = {
         (const struct argp_option[]){
             {"shard", KEY_SHARD, "K/N", 0,
              "Run only the Kth of N shares of the passes, for 'gputally merge'", 0},
+            {"no-shaders", KEY_NO_SHADERS, NULL, 0,
+             "Leave out the program's shaders, which 'gputally shader' reads", 0},
             {0},
         },
     .parser = parse_option,

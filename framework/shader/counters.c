@@ -16,24 +16,30 @@ typedef enum figure {
     OCCUPANCY
 } figure;
 
-#define COUNTER(name, unit, description) \
+#define COUNTER(name, unit, combine, description) \
     { \
-        sizeof(gtally_shader_counter), "code." name, unit, description \
+        sizeof(gtally_shader_counter), "code." name, unit, description, GTALLY_COMBINE_##combine \
     }
 
 static const gtally_shader_counter counters[] = {
-    [INSTRUCTIONS] = COUNTER("instructions", "count", "Instructions in the listing, without padding"),
-    [BYTES] = COUNTER("bytes", "bytes", "Size of the code"),
-    [BRANCHES] = COUNTER("branches", "count", "Branch instructions"),
-    [LOOPS] = COUNTER("loops", "count", "Loops"),
-    [VECTOR_REGISTERS] = COUNTER("vector_registers", "count", "Registers allocated to each thread"),
-    [SCALAR_REGISTERS] = COUNTER("scalar_registers", "count", "Registers allocated to each wave"),
-    [LIVE_REGISTERS] = COUNTER("live_registers", "count", "The most 32-bit words that a thread needs at once"),
-    [SPILLS] = COUNTER("spills", "count", "Vector and scalar registers that were spilled"),
-    [SCRATCH_BYTES] = COUNTER("scratch_bytes", "bytes", "Memory for each wave's spills and arrays"),
-    [SHARED_BYTES] = COUNTER("shared_bytes", "bytes", "Shared memory for each workgroup"),
-    [WAVES] = COUNTER("waves", "waves", "Waves that one SIMD or SM can hold"),
-    [OCCUPANCY] = COUNTER("occupancy", "%", "Those waves, as a share of what the hardware holds"),
+    [INSTRUCTIONS] =
+        COUNTER("instructions", "count", SUM, "Instructions in the listing, without padding"),
+    [BYTES] = COUNTER("bytes", "bytes", SUM, "Size of the code"),
+    [BRANCHES] = COUNTER("branches", "count", SUM, "Branch instructions"),
+    [LOOPS] = COUNTER("loops", "count", SUM, "Loops"),
+    [VECTOR_REGISTERS] =
+        COUNTER("vector_registers", "count", MAX, "Registers allocated to each thread"),
+    [SCALAR_REGISTERS] =
+        COUNTER("scalar_registers", "count", MAX, "Registers allocated to each wave"),
+    [LIVE_REGISTERS] = COUNTER("live_registers", "count", MAX,
+                               "The most 32-bit words that a thread needs at once"),
+    [SPILLS] = COUNTER("spills", "count", SUM, "Vector and scalar registers that were spilled"),
+    [SCRATCH_BYTES] =
+        COUNTER("scratch_bytes", "bytes", MAX, "Memory for each wave's spills and arrays"),
+    [SHARED_BYTES] = COUNTER("shared_bytes", "bytes", MAX, "Shared memory for each workgroup"),
+    [WAVES] = COUNTER("waves", "waves", MIN, "Waves that one SIMD or SM can hold"),
+    [OCCUPANCY] =
+        COUNTER("occupancy", "%", MIN, "Those waves, as a share of what the hardware holds"),
 };
 
 const gtally_shader_counter *gtally_shader_counter_at(uint32_t index)
@@ -55,7 +61,8 @@ static uint32_t peak_vector_words(const gtally_isa *isa, const gtally_shader *sh
     for (uint32_t i = 0; i < shader->instruction_count; i++) {
         uint32_t words = 0;
         for (uint32_t type = 0; type < isa->entry_counts[GTALLY_ISA_REGISTER_TYPES]; type++) {
-            if (isa->entries[GTALLY_ISA_REGISTER_TYPES][type].resource == GTALLY_RESOURCE_VECTOR_REGISTERS)
+            if (isa->entries[GTALLY_ISA_REGISTER_TYPES][type].resource ==
+                GTALLY_RESOURCE_VECTOR_REGISTERS)
                 words += shader->instructions[i].live[type];
         }
         peak = words > peak ? words : peak;
@@ -82,7 +89,8 @@ static uint32_t count_of(const gtally_isa *isa, const gtally_shader *shader, uin
     case LIVE_REGISTERS:
         return peak_vector_words(isa, shader);
     case SPILLS:
-        if (usage->spilled_vector_registers == GTALLY_NONE || usage->spilled_scalar_registers == GTALLY_NONE)
+        if (usage->spilled_vector_registers == GTALLY_NONE ||
+            usage->spilled_scalar_registers == GTALLY_NONE)
             return usage->spilled_vector_registers;
         return usage->spilled_vector_registers + usage->spilled_scalar_registers;
     case SCRATCH_BYTES:

@@ -30,11 +30,13 @@ static uint32_t fewest(const gtally_wave_limits *limits)
 }
 
 /* All zeros for a usage that the plugin refuses. */
-static gtally_wave_limits limits_for(const gtally_backend *backend, const gtally_shader_usage *usage)
+static gtally_wave_limits limits_for(const gtally_backend *backend,
+                                     const gtally_shader_usage *usage)
 {
     gtally_wave_limits limits = {0};
     gtally_error ignored;
-    const gtally_status status = backend->calls->occupancy(backend->handle, usage, &limits, &ignored);
+    const gtally_status status =
+        backend->calls->occupancy(backend->handle, usage, &limits, &ignored);
     return status == GTALLY_OK ? limits : (gtally_wave_limits){0};
 }
 
@@ -46,7 +48,8 @@ static uint32_t most_for_more(const gtally_backend *backend, gtally_shader_usage
     uint32_t enough = 0;
     for (uint32_t too_much = *amount; too_much - enough > 1;) {
         *amount = enough + (too_much - enough) / 2;
-        *(limits_for(backend, &usage).by_resource[resource] > waves ? &enough : &too_much) = *amount;
+        *(limits_for(backend, &usage).by_resource[resource] > waves ? &enough : &too_much) =
+            *amount;
     }
     return enough;
 }
@@ -72,8 +75,8 @@ static void advise(const gtally_backend *backend, gtally_shader_usage usage,
     if (fewest(&after) > occupancy->waves) {
         occupancy->waves_after = fewest(&after);
         const uint32_t gain = occupancy->waves_after - occupancy->waves;
-        snprintf(occupancy->advice, sizeof occupancy->advice, "%s give %u more %.12s%s", savings, gain,
-                 target->wave_name, gain == 1 ? "" : "s");
+        snprintf(occupancy->advice, sizeof occupancy->advice, "%s give %u more %.12s%s", savings,
+                 gain, target->wave_name, gain == 1 ? "" : "s");
         return;
     }
     memset(occupancy->savings, 0, sizeof occupancy->savings);
@@ -104,7 +107,8 @@ gtally_status gtally_shader_profile_occupancy(const gtally_shader_profile *profi
     if (occupancy->waves == occupancy->limits.most)
         return GTALLY_OK;
     for (gtally_resource resource = 0; resource < GTALLY_RESOURCE_COUNT; resource++)
-        occupancy->limited_by |= (occupancy->limits.by_resource[resource] == occupancy->waves) << resource;
+        occupancy->limited_by |= (occupancy->limits.by_resource[resource] == occupancy->waves)
+                                 << resource;
     advise(backend, *usage, occupancy);
     return GTALLY_OK;
 }
@@ -116,7 +120,8 @@ static uint32_t vector_registers_in_use(const gtally_isa *isa, const gtally_shad
     for (uint32_t i = 0; isa->representation && i < shader->register_count; i++) {
         const gtally_register *reg = &shader->registers[i];
         if (isa->entries[GTALLY_ISA_REGISTER_TYPES][reg->type].resource ==
-                GTALLY_RESOURCE_VECTOR_REGISTERS && reg->ordinal >= count)
+                GTALLY_RESOURCE_VECTOR_REGISTERS &&
+            reg->ordinal >= count)
             count = reg->ordinal + 1;
     }
     return count;
@@ -125,8 +130,10 @@ static uint32_t vector_registers_in_use(const gtally_isa *isa, const gtally_shad
 void gtally_assess_occupancy(const gtally_shader_profile *profile, gtally_shader *shader)
 {
     gtally_error error;
-    if (gtally_shader_profile_occupancy(profile, &shader->usage, &shader->occupancy, &error) != GTALLY_OK) {
-        snprintf(shader->occupancy.advice, sizeof shader->occupancy.advice, "%.199s", error.message);
+    if (gtally_shader_profile_occupancy(profile, &shader->usage, &shader->occupancy, &error) !=
+        GTALLY_OK) {
+        snprintf(shader->occupancy.advice, sizeof shader->occupancy.advice, "%.199s",
+                 error.message);
         return;
     }
     gtally_shader_usage in_use = shader->usage;

@@ -23,11 +23,17 @@ const char *gtally_stages_name(gtally_arena *arena, uint32_t stages)
 /* The tools that Khronos has given numbers to, as far as they are in common use. */
 static const char *generator_name(gtally_arena *arena, uint32_t word)
 {
-    static const char *const tools[] = {
-        [7] = "SPIRV-Tools assembler", [8] = "glslang",      [13] = "shaderc",
-        [14] = "DXC",                  [17] = "SPIRV-Tools linker", [18] = "vkd3d",
-        [21] = "clspv",                [23] = "Tint",        [24] = "ANGLE",
-        [27] = "rust-gpu",             [28] = "Naga"};
+    static const char *const tools[] = {[7] = "SPIRV-Tools assembler",
+                                        [8] = "glslang",
+                                        [13] = "shaderc",
+                                        [14] = "DXC",
+                                        [17] = "SPIRV-Tools linker",
+                                        [18] = "vkd3d",
+                                        [21] = "clspv",
+                                        [23] = "Tint",
+                                        [24] = "ANGLE",
+                                        [27] = "rust-gpu",
+                                        [28] = "Naga"};
     const uint32_t tool = word >> 16;
     if (tool < GTALLY_COUNT_OF(tools) && tools[tool])
         return gtally_arena_format(arena, "%s (generator revision %u)", tools[tool], word & 0xffff);
@@ -47,7 +53,8 @@ static gtally_status check_stage(const gtally_pipeline_stage *stage, gtally_erro
         return GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "its code is not SPIR-V, or is cut short");
     for (uint32_t i = 0; i < stage->constant_count; i++) {
         if (!stage->constants || stage->constants[i].bytes > sizeof stage->constants->bits)
-            return GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "a specialization constant has over 8 bytes");
+            return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
+                               "a specialization constant has over 8 bytes");
     }
     return GTALLY_OK;
 }
@@ -57,7 +64,8 @@ static gtally_status ask_compiler(const gtally_shader_profile *profile, gtally_s
                                   gtally_error *error)
 {
     if (!pipeline->stages || !pipeline->stage_count || pipeline->stage_count > GTALLY_MAX_PARTS)
-        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "a pipeline has 1 to %d stages", GTALLY_MAX_PARTS);
+        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "a pipeline has 1 to %d stages",
+                           GTALLY_MAX_PARTS);
     gtally_message request = {.part_count = pipeline->stage_count};
     json_t *stages = json_array();
     gtally_status status = GTALLY_OK;
@@ -91,8 +99,9 @@ static void take_statistics(const gtally_backend *backend, gtally_arena *arena, 
             gtally_arena_text(arena, json_string_value(json_array_get(list, 3 * i))),
             gtally_arena_text(arena, json_string_value(json_array_get(list, 3 * i + 1))),
             json_number_value(json_array_get(list, 3 * i + 2))};
-        if (statistic.name && (!backend->calls->statistic ||
-                               backend->calls->statistic(backend->handle, &statistic, &shader->usage)))
+        if (statistic.name &&
+            (!backend->calls->statistic ||
+             backend->calls->statistic(backend->handle, &statistic, &shader->usage)))
             kept[shader->statistic_count++] = statistic;
     }
     shader->statistics = kept;
@@ -141,7 +150,8 @@ static void make_shader(const gtally_shader_profile *profile, gtally_arena *aren
                                               gtally_stage_of(stage->stage)->name);
     usage->wave_size = wave_size ? wave_size : GTALLY_NONE;
     usage->workgroup_size = threads ? threads : GTALLY_NONE;
-    take_statistics(&profile->backend, arena, json_object_get(from.executable, "statistics"), shader);
+    take_statistics(&profile->backend, arena, json_object_get(from.executable, "statistics"),
+                    shader);
 
     const gtally_shader_code code = {sizeof code,        from.stages, shader->entry,   stage->spirv,
                                      stage->spirv_bytes, from.text,   usage->wave_size};
@@ -172,8 +182,8 @@ static uint32_t find_origins(const gtally_pipeline *pipeline, const gtally_messa
     const json_t *executables = json_object_get(reply->json, "executables");
     uint32_t count = 0;
     for (uint32_t i = 0; machine_code && i < reply->part_count; i++) {
-        origins[count++] = (origin){.executable = json_array_get(executables, i),
-                                    .text = reply->parts[i].bytes};
+        origins[count++] =
+            (origin){.executable = json_array_get(executables, i), .text = reply->parts[i].bytes};
     }
     const gtally_stage_info *info = NULL;
     for (uint32_t order = 0; (info = gtally_stage_at(order)); order++) {
@@ -204,7 +214,8 @@ gtally_status gtally_profile_pipeline(const gtally_shader_profile *profile, gtal
     job->analysis_ns += json_integer_value(json_object_get(reply.json, "other_ns"));
 
     origin origins[GTALLY_MAX_PARTS];
-    const uint32_t count = find_origins(pipeline, &reply, profile->info.isa->representation, origins);
+    const uint32_t count =
+        find_origins(pipeline, &reply, profile->info.isa->representation, origins);
     gtally_shader *shaders = GTALLY_ARENA_NEW(&job->arena, gtally_shader, count);
     *batch = (gtally_shader_batch){shaders, 0};
     for (uint32_t i = 0; shaders && i < count; i++) {
@@ -222,5 +233,6 @@ gtally_status gtally_profile_pipeline(const gtally_shader_profile *profile, gtal
     if (!shaders)
         return GTALLY_FAIL_MEMORY(error);
     return batch->count ? GTALLY_OK
-                        : GTALLY_FAIL(error, GTALLY_ERROR_DRIVER, "the driver shows none of its machine code");
+                        : GTALLY_FAIL(error, GTALLY_ERROR_DRIVER,
+                                      "the driver shows none of its machine code");
 }

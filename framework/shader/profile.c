@@ -26,8 +26,10 @@ static gtally_status open_best_backend(gtally_adapter *adapter, gtally_backend *
 {
     const gtally_adapter_info *about = gtally_adapter_describe(adapter);
     gtally_error failure;
-    gtally_error_format(&failure, "no plugin can profile shaders for %s; 'gputally plugins' lists "
-                                  "them, and the target '" GENERIC_TARGET "' suits any GPU", about->name);
+    gtally_error_format(&failure,
+                        "no plugin can profile shaders for %s; 'gputally plugins' lists "
+                        "them, and the target '" GENERIC_TARGET "' suits any GPU",
+                        about->name);
     const gtally_binding *binding = NULL;
     for (uint32_t i = 0; (binding = gtally_adapter_binding(adapter, i)); i++) {
         gtally_backend next = {.calls = binding->plugin->extension(GTALLY_EXT_SHADER),
@@ -44,7 +46,8 @@ static gtally_status open_best_backend(gtally_adapter *adapter, gtally_backend *
             close_backend(&next);
         }
     }
-    return best->calls ? GTALLY_OK : GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED, "%s", failure.message);
+    return best->calls ? GTALLY_OK
+                       : GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED, "%s", failure.message);
 }
 
 static gtally_status open_backends(gtally_shader_profile *profile, gtally_error *error)
@@ -71,13 +74,13 @@ static gtally_status set_up(gtally_shader_profile *profile, const gtally_shader_
     const gtally_status status = open_backends(profile, error);
     if (status != GTALLY_OK)
         return status;
-    profile->info = (gtally_shader_profile_info){
-        .struct_size = sizeof profile->info,
-        .abi_version = 1,
-        .plugin = profile->backend.plugin,
-        .adapter = gtally_adapter_describe(profile->adapter)->name,
-        .target = profile->backend.target,
-        .isa = profile->decoder.target->isa};
+    profile->info =
+        (gtally_shader_profile_info){.struct_size = sizeof profile->info,
+                                     .abi_version = 1,
+                                     .plugin = profile->backend.plugin,
+                                     .adapter = gtally_adapter_describe(profile->adapter)->name,
+                                     .target = profile->backend.target,
+                                     .isa = profile->decoder.target->isa};
     for (gtally_isa_table table = 0; table < GTALLY_ISA_TABLE_COUNT; table++)
         profile->used[table] =
             GTALLY_ARENA_NEW(&profile->arena, bool, profile->info.isa->entry_counts[table]);
@@ -162,7 +165,8 @@ static void add_one(void *user_data, uint32_t job_index, uint32_t index)
     for (uint32_t i = 0; i < batch->count; i++) {
         batch->shaders[i].struct_size = sizeof *batch->shaders;
         batch->shaders[i].pipeline = adding->profile->pipeline_count + index;
-        batch->shaders[i].name = gtally_arena_text(&job->arena, pipeline->name ? pipeline->name : "");
+        batch->shaders[i].name =
+            gtally_arena_text(&job->arena, pipeline->name ? pipeline->name : "");
     }
     job->analysis_ns += gtally_thread_cpu_ns() - start;
 }
@@ -198,7 +202,8 @@ static bool collect(gtally_shader_profile *profile, const gtally_shader_batch *b
 {
     gtally_shader_profile_info *info = &profile->info;
     info->compile_ns = info->validation_ns = info->analysis_ns = 0;
-    for (const gtally_shader_job *job = profile->jobs; job < profile->jobs + profile->job_count; job++) {
+    for (const gtally_shader_job *job = profile->jobs; job < profile->jobs + profile->job_count;
+         job++) {
         if (job->arena.failed)
             return false;
         info->compile_ns += job->compile_ns;

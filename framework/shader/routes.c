@@ -50,9 +50,9 @@ static gtally_status try_route(gtally_shader_profile *profile, const gtally_comp
     for (uint32_t i = 0; i < profile->job_count; i++)
         profile->jobs[i].compiler.route = route;
     if (*kept->back_end)
-        profile->info.back_end =
-            gtally_arena_format(&profile->arena, "%s%s%s", kept->back_end,
-                                route->description ? ", " : "", route->description ? route->description : "");
+        profile->info.back_end = gtally_arena_format(&profile->arena, "%s%s%s", kept->back_end,
+                                                     route->description ? ", " : "",
+                                                     route->description ? route->description : "");
     return GTALLY_OK;
 }
 
@@ -69,7 +69,8 @@ gtally_status gtally_choose_compiler(gtally_shader_profile *profile, gtally_erro
     /* A driver that starts and then fails has more to tell than one that knows no such chip. */
     gtally_status told = GTALLY_OK;
     const gtally_compiler_route *route = NULL;
-    for (uint32_t i = 0; backend->calls->route && (route = backend->calls->route(backend->handle, i)); i++) {
+    for (uint32_t i = 0;
+         backend->calls->route && (route = backend->calls->route(backend->handle, i)); i++) {
         gtally_error failure;
         const gtally_status status = try_route(profile, route, &failure);
         if (status == GTALLY_OK)
@@ -82,7 +83,8 @@ gtally_status gtally_choose_compiler(gtally_shader_profile *profile, gtally_erro
         }
     }
     const gtally_shader_target *target = backend->target;
-    return GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED, "cannot compile for %s here%s%s. The cause: %s",
-                       target->chip ? target->chip : profile->info.adapter, target->remedy ? ": " : "",
-                       target->remedy ? target->remedy : "", cause.message);
+    return GTALLY_FAIL(
+        error, GTALLY_ERROR_UNSUPPORTED, "cannot compile for %s here%s%s. The cause: %s",
+        target->chip ? target->chip : profile->info.adapter, target->remedy ? ": " : "",
+        target->remedy ? target->remedy : "", cause.message);
 }

@@ -115,7 +115,7 @@ typedef struct gtally_shader_usage {
 
 /* In waves for each unit. */
 typedef struct gtally_wave_limits {
-    uint32_t most; /* what the hardware holds */
+    uint32_t most;                               /* what the hardware holds */
     uint32_t by_resource[GTALLY_RESOURCE_COUNT]; /* what each alone allows; `most` if no fewer */
 } gtally_wave_limits;
 

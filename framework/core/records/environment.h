@@ -29,6 +29,8 @@
 /* In a replayer: the file of replay_guide.h. */
 #define GTALLY_ENV_REPLAY "GPUTALLY_REPLAY"
 
+#define GTALLY_ENV_SHADERS "GPUTALLY_SHADERS" /* "0": the program's shaders are not kept */
+
 /* The most sample slots that a device may hold at once. */
 #define GTALLY_ENV_MAX_SLOTS "GPUTALLY_MAX_SLOTS"
 

@@ -57,7 +57,10 @@ typedef enum gtally_record_type {
     GTALLY_RECORD_LABEL = 8,
     GTALLY_RECORD_SAMPLE = 9,
     GTALLY_RECORD_FRAME = 10,
-    GTALLY_RECORD_NOTE = 11
+    GTALLY_RECORD_NOTE = 11,
+    /* These two are in shaders.h. */
+    GTALLY_RECORD_MODULE = 16,
+    GTALLY_RECORD_DESCRIPTION = 17
 } gtally_record_type;
 
 typedef struct gtally_record {

@@ -46,9 +46,9 @@ typedef struct gtally_pipeline {
 
 typedef struct gtally_pipeline_files_params {
     uint32_t struct_size;
-    uint32_t flags;    /* GTALLY_PIPELINE_..., for every pipeline */
-    const char *entry; /* NULL: "main" in source text, and every entry point in SPIR-V */
-    const char *stage; /* "vertex", "frag", ...; NULL: as a source file's name says */
+    uint32_t flags;             /* GTALLY_PIPELINE_..., for every pipeline */
+    const char *entry;          /* NULL: "main" in source text, and every entry point in SPIR-V */
+    const char *stage;          /* "vertex", "frag", ...; NULL: as a source file's name says */
     const char *const *defines; /* "NAME" or "NAME=VALUE"; NULL-terminated, or NULL */
     const char *const *include_folders;
     uint32_t subgroup_size;

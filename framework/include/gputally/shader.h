@@ -6,6 +6,7 @@
 #ifndef GPUTALLY_SHADER_H
 #define GPUTALLY_SHADER_H
 
+#include <gputally/abi/counters.h>
 #include <gputally/abi/shader.h>
 #include <gputally/adapter.h>
 #include <gputally/pipeline.h>
@@ -140,10 +141,10 @@ typedef struct gtally_occupancy {
 
 typedef struct gtally_shader {
     uint32_t struct_size;
-    uint32_t pipeline; /* counting all that were added, from 0 */
-    const char *name;  /* the pipeline's */
-    uint32_t stages;   /* VkShaderStageFlags */
-    const char *stage; /* "compute", "vertex+geometry"; unique within the pipeline */
+    uint32_t pipeline;   /* counting all that were added, from 0 */
+    const char *name;    /* the pipeline's */
+    uint32_t stages;     /* VkShaderStageFlags */
+    const char *stage;   /* "compute", "vertex+geometry"; unique within the pipeline */
     const char *problem; /* NULL, or the cause and the remedy; the rest is then empty */
     const char *entry;
     uint64_t hash; /* of the last stage's SPIR-V */
@@ -185,6 +186,7 @@ typedef struct gtally_shader_counter {
     const char *name;
     const char *unit;
     const char *description;
+    gtally_combine combine; /* over several shaders */
 } gtally_shader_counter;
 
 /* Static; NULL past the last. */

@@ -33,6 +33,7 @@ typedef struct gtally_device {
     _Atomic uint64_t frame;
     gtally_handle_map pipelines; /* shader objects too */
     gtally_handle_map shader_modules;
+    gtally_handle_map kept_modules; /* the hashes of those that are in the records */
     gtally_handle_map render_passes;
     gtally_handle_map query_pools;
     gtally_slot_store slots;

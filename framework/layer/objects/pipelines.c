@@ -3,6 +3,7 @@
 #include "core/sampling/chain.h"
 #include "layer/loader/hooks.h"
 #include "layer/objects/command_buffer.h"
+#include "layer/shaders/keep.h"
 
 #include <stdlib.h>
 #define XXH_INLINE_ALL
@@ -23,6 +24,7 @@ void gtally_pipelines_forget(gtally_device *device)
 {
     gtally_handle_map_clear(&device->pipelines, free);
     gtally_handle_map_clear(&device->shader_modules, free);
+    gtally_handle_map_clear(&device->kept_modules, NULL);
 }
 
 static void remember(gtally_device *device, gtally_handle_map *map, uint64_t key, const void *value,
@@ -65,7 +67,7 @@ static uint64_t code_hash_of(gtally_device *device, const VkPipelineShaderStageC
     return cached ? XXH3_64bits(cached->pIdentifier, cached->identifierSize) : 0;
 }
 
-static void define(gtally_device *device, uint64_t key, pipeline made)
+static void define(gtally_device *device, uint64_t key, pipeline made, json_t *description)
 {
     gtally_process *process = device->process;
     made.id = ++process->pipeline_count;
@@ -75,28 +77,36 @@ static void define(gtally_device *device, uint64_t key, pipeline made)
     if (record)
         *record = (gtally_pipeline_record){record->head, made.id, made.stages, made.hash};
     pthread_mutex_unlock(&process->writer_lock);
+    gtally_keep_pipeline(device, made.id, description);
     remember(device, &device->pipelines, key, &made, sizeof made);
 }
 
 static void define_pipeline(gtally_device *device, VkPipeline handle,
                             const VkPipelineShaderStageCreateInfo *stages, uint32_t stage_count,
-                            const VkPipelineLibraryCreateInfoKHR *libraries)
+                            const VkPipelineLibraryCreateInfoKHR *libraries,
+                            VkPipelineCreateFlags flags,
+                            const VkGraphicsPipelineCreateInfo *graphics)
 {
     if (!device->process || !handle)
         return;
     pipeline made = {0};
-    for (uint32_t i = 0; i < stage_count; i++)
-        add_shader(&made, stages[i].stage, code_hash_of(device, &stages[i]), stages[i].pName,
+    json_t *description = gtally_describe_pipeline(device, graphics, flags);
+    for (uint32_t i = 0; i < stage_count; i++) {
+        const uint64_t code_hash = code_hash_of(device, &stages[i]);
+        add_shader(&made, stages[i].stage, code_hash, stages[i].pName,
                    stages[i].pSpecializationInfo);
+        gtally_describe_stage(device, description, &stages[i], code_hash);
+    }
     for (uint32_t i = 0; libraries && i < libraries->libraryCount; i++) {
         const pipeline *library =
             gtally_handle_map_find(&device->pipelines, GTALLY_KEY(libraries->pLibraries[i]));
         if (library) {
             made.stages |= library->stages;
             made.hash += library->hash;
+            gtally_describe_library(description, library->id);
         }
     }
-    define(device, GTALLY_KEY(handle), made);
+    define(device, GTALLY_KEY(handle), made, description);
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL
@@ -105,9 +115,11 @@ hook_CreateShaderModule(VkDevice device_handle, const VkShaderModuleCreateInfo *
 {
     gtally_device *device = gtally_device_of(device_handle);
     const VkResult result = device->next.CreateShaderModule(device_handle, info, allocator, handle);
-    if (result == VK_SUCCESS && device->process)
-        remember(device, &device->shader_modules, GTALLY_KEY(*handle),
-                 &(shader_module){XXH3_64bits(info->pCode, info->codeSize)}, sizeof(shader_module));
+    if (result != VK_SUCCESS || !device->process)
+        return result;
+    const shader_module made = {XXH3_64bits(info->pCode, info->codeSize)};
+    remember(device, &device->shader_modules, GTALLY_KEY(*handle), &made, sizeof made);
+    gtally_keep_module(device, made.code_hash, info->pCode, info->codeSize);
     return result;
 }
 
@@ -129,7 +141,7 @@ hook_CreateComputePipelines(VkDevice device_handle, VkPipelineCache cache, uint3
     const VkResult result =
         device->next.CreateComputePipelines(device_handle, cache, count, infos, allocator, handles);
     for (uint32_t i = 0; i < count; i++)
-        define_pipeline(device, handles[i], &infos[i].stage, 1, NULL);
+        define_pipeline(device, handles[i], &infos[i].stage, 1, NULL, 0, NULL);
     return result;
 }
 
@@ -158,7 +170,8 @@ hook_CreateGraphicsPipelines(VkDevice device_handle, VkPipelineCache cache, uint
         const VkPipelineLibraryCreateInfoKHR *libraries =
             gtally_chain_find(infos[i].pNext, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR);
         define_pipeline(device, handles[i], infos[i].pStages,
-                        has_stages(&infos[i], libraries) ? infos[i].stageCount : 0, libraries);
+                        has_stages(&infos[i], libraries) ? infos[i].stageCount : 0, libraries,
+                        infos[i].flags, &infos[i]);
     }
     return result;
 }
@@ -174,7 +187,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateRayTracingPipelinesKHR(
         device_handle, operation, cache, count, infos, allocator, handles);
     for (uint32_t i = 0; result != VK_OPERATION_DEFERRED_KHR && i < count; i++)
         define_pipeline(device, handles[i], infos[i].pStages, infos[i].stageCount,
-                        infos[i].pLibraryInfo);
+                        infos[i].pLibraryInfo, infos[i].flags, NULL);
     return result;
 }
 
@@ -196,11 +209,16 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateShadersEXT(VkDevice device_hand
         device->next.CreateShadersEXT(device_handle, count, infos, allocator, handles);
     for (uint32_t i = 0; device->process && i < count; i++) {
         const VkShaderCreateInfoEXT *info = &infos[i];
-        pipeline made = {0};
-        add_shader(&made, info->stage, XXH3_64bits(info->pCode, info->codeSize),
-                   info->pName ? info->pName : "", info->pSpecializationInfo);
-        if (handles[i])
-            define(device, GTALLY_KEY(handles[i]), made);
+        const VkShaderModuleCreateInfo code = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                               .pNext = info->pNext,
+                                               .codeSize = info->codeSize,
+                                               .pCode = info->pCode};
+        const VkPipelineShaderStageCreateInfo stage = {.pNext = &code,
+                                                       .stage = info->stage,
+                                                       .pName = info->pName ? info->pName : "",
+                                                       .pSpecializationInfo =
+                                                           info->pSpecializationInfo};
+        define_pipeline(device, (VkPipeline)handles[i], &stage, 1, NULL, 0, NULL);
     }
     return result;
 }

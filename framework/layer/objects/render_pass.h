@@ -2,10 +2,13 @@
 #ifndef GTALLY_LAYER_OBJECTS_RENDER_PASS_H
 #define GTALLY_LAYER_OBJECTS_RENDER_PASS_H
 
-#include <stdint.h>
+#include <vulkan/vulkan_core.h>
+
+enum { GTALLY_KEPT_COLOR_FORMATS = 8 };
 
 typedef struct gtally_render_pass {
     uint32_t subpass_count;
+    VkFormat (*color_formats)[GTALLY_KEPT_COLOR_FORMATS]; /* for each subpass, after the masks */
     uint32_t view_masks[];
 } gtally_render_pass;
 

@@ -16,6 +16,7 @@ typedef struct gtally_layer_settings {
     gtally_sampling sampling;
     uint32_t pass;
     bool rotating;
+    bool keeps_shaders;
     uint32_t max_slots;
     uint64_t first_frame;
     uint64_t last_frame;

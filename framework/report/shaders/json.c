@@ -45,8 +45,8 @@ static json_t *instruction_json(const gtally_isa *isa, const gtally_instruction 
     const gtally_indices live = {instruction->live, isa->entry_counts[GTALLY_ISA_REGISTER_TYPES]};
     json_t *json = json_pack(
         "{so sI si si si so so so so so}", "text", gtally_json_text(instruction->text), "offset",
-        (json_int_t)instruction->offset, "size", instruction->size, "type", instruction->type, "block",
-        instruction->block, "reads", indices_json(instruction->reads), "writes",
+        (json_int_t)instruction->offset, "size", instruction->size, "type", instruction->type,
+        "block", instruction->block, "reads", indices_json(instruction->reads), "writes",
         indices_json(instruction->writes), "freed", indices_json(instruction->freed), "live",
         indices_json(live), "waits_for", links_json(instruction->waits_for, "instruction"));
     const gtally_source_location at = instruction->location;
@@ -63,12 +63,12 @@ static json_t *instruction_json(const gtally_isa *isa, const gtally_instruction 
 
 static json_t *block_json(const gtally_block *block)
 {
-    return json_pack("{si so so si si so so so so}", "id", block->id, "name",
-                     gtally_json_text(block->name), "function", gtally_json_optional(block->function),
-                     "first_instruction", block->first_instruction, "instruction_count",
-                     block->instruction_count, "loop", count_json(block->loop), "successors",
-                     links_json(block->successors, "block"), "live_in", indices_json(block->live_in),
-                     "live_out", indices_json(block->live_out));
+    return json_pack(
+        "{si so so si si so so so so}", "id", block->id, "name", gtally_json_text(block->name),
+        "function", gtally_json_optional(block->function), "first_instruction",
+        block->first_instruction, "instruction_count", block->instruction_count, "loop",
+        count_json(block->loop), "successors", links_json(block->successors, "block"), "live_in",
+        indices_json(block->live_in), "live_out", indices_json(block->live_out));
 }
 
 static json_t *loop_json(const gtally_loop *loop)
@@ -142,13 +142,14 @@ static json_t *with_figures(json_t *json, const gtally_isa *isa, const gtally_sh
     snprintf(hash, sizeof hash, "%016" PRIx64, shader->hash);
     const gtally_indices peaks = {shader->peak_live, isa->entry_counts[GTALLY_ISA_REGISTER_TYPES]};
     COLLECT(statistics, shader->statistic_count, statistic_json(&shader->statistics[i]));
-    json_t *figures = json_pack(
-        "{so ss so so so so so so so so so}", "entry", gtally_json_text(shader->entry), "hash", hash,
-        "front_end", gtally_json_optional(shader->front_end), "wave_size", count_json(usage->wave_size),
-        "workgroup_size", count_json(usage->workgroup_size), "spilled_vector_registers",
-        count_json(usage->spilled_vector_registers), "spilled_scalar_registers",
-        count_json(usage->spilled_scalar_registers), "occupancy", occupancy_json(&shader->occupancy),
-        "mix", mix, "peak_live", indices_json(peaks), "statistics", statistics);
+    json_t *figures =
+        json_pack("{so ss so so so so so so so so so}", "entry", gtally_json_text(shader->entry),
+                  "hash", hash, "front_end", gtally_json_optional(shader->front_end), "wave_size",
+                  count_json(usage->wave_size), "workgroup_size", count_json(usage->workgroup_size),
+                  "spilled_vector_registers", count_json(usage->spilled_vector_registers),
+                  "spilled_scalar_registers", count_json(usage->spilled_scalar_registers),
+                  "occupancy", occupancy_json(&shader->occupancy), "mix", mix, "peak_live",
+                  indices_json(peaks), "statistics", statistics);
     if (json_object_update_new(json, figures) == 0)
         return json;
     json_decref(json);
@@ -163,7 +164,8 @@ static json_t *with_code(json_t *json, const gtally_isa *isa, const gtally_shade
     COLLECT(registers, shader->register_count, register_json(&shader->registers[i]));
     COLLECT(loops, shader->loop_count, loop_json(&shader->loops[i]));
     COLLECT(blocks, shader->block_count, block_json(&shader->blocks[i]));
-    COLLECT(instructions, shader->instruction_count, instruction_json(isa, &shader->instructions[i]));
+    COLLECT(instructions, shader->instruction_count,
+            instruction_json(isa, &shader->instructions[i]));
     json = gtally_json_with(json, "sources", sources);
     json = gtally_json_with(json, "registers", registers);
     json = gtally_json_with(json, "loops", loops);
@@ -182,8 +184,8 @@ static json_t *shader_json(const gtally_survey *survey, const gtally_shader_prof
     if (survey->costs) {
         const gtally_pipeline_cost *cost = &survey->costs[shader->pipeline];
         json = gtally_json_with(json, "measured",
-                                json_pack("{sI so so}", "events", (json_int_t)cost->events, "time_ns",
-                                          value_json(cost->time_ns), "time_share",
+                                json_pack("{sI so so}", "events", (json_int_t)cost->events,
+                                          "time_ns", value_json(cost->time_ns), "time_share",
                                           value_json(cost->time_share)));
     }
     json = with_values(json, profile, shader);
@@ -195,12 +197,13 @@ static json_t *entry_json(gtally_isa_table table, uint32_t id, const gtally_isa_
     json_t *json = json_pack("{si so so}", "id", id, "name", gtally_json_text(entry->name),
                              "description", gtally_json_optional(entry->description));
     if (table == GTALLY_ISA_REGISTER_TYPES)
-        return gtally_json_with(gtally_json_with(json, "prefix", gtally_json_optional(entry->prefix)),
-                                "allocated", json_boolean(entry->resource != GTALLY_NONE));
+        return gtally_json_with(
+            gtally_json_with(json, "prefix", gtally_json_optional(entry->prefix)), "allocated",
+            json_boolean(entry->resource != GTALLY_NONE));
     if (table != GTALLY_ISA_INSTRUCTION_TYPES)
         return json;
-    return gtally_json_with(gtally_json_with(json, "category", json_integer(entry->category)), "cycles",
-                            entry->cycles ? json_integer(entry->cycles) : json_null());
+    return gtally_json_with(gtally_json_with(json, "category", json_integer(entry->category)),
+                            "cycles", entry->cycles ? json_integer(entry->cycles) : json_null());
 }
 
 static json_t *target_json(const gtally_survey *survey, const gtally_survey_target *surveyed)
@@ -209,19 +212,21 @@ static json_t *target_json(const gtally_survey *survey, const gtally_survey_targ
     const gtally_shader_profile_info *info = gtally_shader_profile_describe(profile);
     const gtally_shader_target *target = info->target;
     json_t *json = json_pack(
-        "{so so so so so so so so so si so so ss}", "target", gtally_json_text(surveyed->name), "vendor",
-        gtally_json_text(target->vendor), "adapter", gtally_json_text(info->adapter), "family",
-        gtally_json_text(target->family), "family_name", gtally_json_text(target->family_name), "chip",
-        gtally_json_optional(target->chip), "plugin", gtally_json_text(info->plugin), "front_end",
-        gtally_json_optional(info->front_end), "back_end", gtally_json_optional(info->back_end),
-        "abi_version", info->abi_version, "isa", gtally_json_text(info->isa->name), "isa_url",
-        gtally_json_optional(target->isa_url), "tables",
-        survey->entries == GTALLY_ENTRIES_ALL ? "all" : "used");
+        "{so so so so so so so so so si so so ss}", "target", gtally_json_text(surveyed->name),
+        "vendor", gtally_json_text(target->vendor), "adapter", gtally_json_text(info->adapter),
+        "family", gtally_json_text(target->family), "family_name",
+        gtally_json_text(target->family_name), "chip", gtally_json_optional(target->chip), "plugin",
+        gtally_json_text(info->plugin), "front_end", gtally_json_optional(info->front_end),
+        "back_end", gtally_json_optional(info->back_end), "abi_version", info->abi_version, "isa",
+        gtally_json_text(info->isa->name), "isa_url", gtally_json_optional(target->isa_url),
+        "tables", survey->entries == GTALLY_ENTRIES_ALL ? "all" : "used");
     for (gtally_isa_table table = 0; table < GTALLY_ISA_TABLE_COUNT; table++) {
         json_t *entries = json_array();
         for (uint32_t id = 0;
-             (id = gtally_shader_profile_entry(profile, table, survey->entries, id)) != GTALLY_NONE; id++)
-            entries = gtally_json_append(entries, entry_json(table, id, &info->isa->entries[table][id]));
+             (id = gtally_shader_profile_entry(profile, table, survey->entries, id)) != GTALLY_NONE;
+             id++)
+            entries =
+                gtally_json_append(entries, entry_json(table, id, &info->isa->entries[table][id]));
         json = gtally_json_with(json, gtally_isa_table_key(table), entries);
     }
     COLLECT(shaders, info->shader_count, shader_json(survey, profile, i));

@@ -136,7 +136,8 @@ void gtally_print_shader_listing(const gtally_survey_target *target, const gtall
     }
     fputs("  (live, in 32-bit words)\n", out);
     gtally_source_location last = {0};
-    for (const gtally_block *block = shader->blocks; block < shader->blocks + shader->block_count; block++) {
+    for (const gtally_block *block = shader->blocks; block < shader->blocks + shader->block_count;
+         block++) {
         print_block(&list, block);
         for (uint32_t i = 0; i < block->instruction_count; i++)
             print_instruction(&list, &shader->instructions[block->first_instruction + i], &last);

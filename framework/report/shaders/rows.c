@@ -13,11 +13,9 @@ static const struct {
     const char *counter;
     const char *heading;
 } headings[] = {
-    {"code.instructions", "instrs"},      {"code.bytes", "bytes"},
-    {"code.loops", "loops"},              {"code.vector_registers", "regs"},
-    {"code.live_registers", "live"},      {"code.spills", "spills"},
-    {"code.scratch_bytes", "scratch"},    {"code.shared_bytes", "shared"},
-    {"code.waves", "waves"},
+    {"code.instructions", "instrs"},   {"code.bytes", "bytes"},         {"code.loops", "loops"},
+    {"code.vector_registers", "regs"}, {"code.live_registers", "live"}, {"code.spills", "spills"},
+    {"code.scratch_bytes", "scratch"}, {"code.shared_bytes", "shared"}, {"code.waves", "waves"},
 };
 
 static bool any_has(const gtally_survey *survey, uint32_t counter)
@@ -52,8 +50,9 @@ static uint32_t choose_fields(const gtally_survey *survey, bool table, gtally_fi
     uint32_t count = FIRST_COUNTER;
     for (const gtally_shader_counter *counter;
          (counter = gtally_shader_counter_at(count - FIRST_COUNTER)); count++)
-        fields[count] = table ? table_field(survey, count - FIRST_COUNTER)
-                              : (gtally_field){counter->name, GTALLY_FIELD_COUNTER, 0, counter->unit};
+        fields[count] = table
+                            ? table_field(survey, count - FIRST_COUNTER)
+                            : (gtally_field){counter->name, GTALLY_FIELD_COUNTER, 0, counter->unit};
     fields[count++] = (gtally_field){"advice", GTALLY_FIELD_TEXT, GTALLY_FIELD_WRAP, NULL};
     fields[count++] = (gtally_field){"problem", GTALLY_FIELD_TEXT, GTALLY_FIELD_NOT_IN_TABLE, NULL};
     return count;
@@ -62,7 +61,8 @@ static uint32_t choose_fields(const gtally_survey *survey, bool table, gtally_fi
 static void fill_cells(const gtally_survey_cursor *at, bool table, gtally_cell *cells)
 {
     const gtally_shader *shader = at->shader;
-    const gtally_pipeline_cost *cost = at->survey->costs ? &at->survey->costs[shader->pipeline] : NULL;
+    const gtally_pipeline_cost *cost =
+        at->survey->costs ? &at->survey->costs[shader->pipeline] : NULL;
     const bool ran = cost && cost->events;
     cells[NAME] = (gtally_cell){.text = shader->name};
     cells[STAGE] = (gtally_cell){.text = shader->stage};
@@ -93,7 +93,8 @@ gtally_status gtally_survey_print_rows(const gtally_survey *survey, gtally_forma
                                           .field_count = choose_fields(survey, table, fields)};
     gtally_printer *printer = NULL;
     gtally_status status = gtally_printer_open(&params, &printer, error);
-    for (gtally_survey_cursor at = {.survey = survey}; status == GTALLY_OK && gtally_survey_next(&at);) {
+    for (gtally_survey_cursor at = {.survey = survey};
+         status == GTALLY_OK && gtally_survey_next(&at);) {
         gtally_cell cells[MAX_FIELDS];
         fill_cells(&at, table, cells);
         status = gtally_printer_row(printer, cells, error);

@@ -47,7 +47,8 @@ gtally_status gtally_survey_print_rows(const gtally_survey *survey, gtally_forma
 
 /* For people: who compiled for each target; its five tables; and one shader's code. */
 void gtally_survey_print_targets(const gtally_survey *survey, FILE *out);
-gtally_status gtally_survey_print_tables(const gtally_survey *survey, FILE *out, gtally_error *error);
+gtally_status gtally_survey_print_tables(const gtally_survey *survey, FILE *out,
+                                         gtally_error *error);
 void gtally_print_shader_listing(const gtally_survey_target *target, const gtally_shader *shader,
                                  FILE *out);
 

@@ -64,8 +64,9 @@ static gtally_status print_table(const gtally_shader_profile *profile, gtally_is
     gtally_printer *printer = NULL;
     putc('\n', out);
     gtally_status status = gtally_printer_open(&params, &printer, error);
-    for (uint32_t id = 0; status == GTALLY_OK &&
-                          (id = gtally_shader_profile_entry(profile, table, which, id)) != GTALLY_NONE;
+    for (uint32_t id = 0;
+         status == GTALLY_OK &&
+         (id = gtally_shader_profile_entry(profile, table, which, id)) != GTALLY_NONE;
          id++) {
         const gtally_isa_entry *entry = &isa->entries[table][id];
         const gtally_cell cells[] = {
@@ -82,14 +83,16 @@ static gtally_status print_table(const gtally_shader_profile *profile, gtally_is
     return status;
 }
 
-gtally_status gtally_survey_print_tables(const gtally_survey *survey, FILE *out, gtally_error *error)
+gtally_status gtally_survey_print_tables(const gtally_survey *survey, FILE *out,
+                                         gtally_error *error)
 {
     gtally_status status = GTALLY_OK;
     for (uint32_t i = 0; i < survey->target_count; i++) {
         fputs("\nTables of ", out);
         gtally_print_text(out, survey->targets[i].name);
         putc('\n', out);
-        for (gtally_isa_table table = 0; status == GTALLY_OK && table < GTALLY_ISA_TABLE_COUNT; table++)
+        for (gtally_isa_table table = 0; status == GTALLY_OK && table < GTALLY_ISA_TABLE_COUNT;
+             table++)
             status = print_table(survey->targets[i].profile, table, survey->entries, out, error);
     }
     return status;

@@ -60,17 +60,33 @@ void gtally_gather_pipelines(gtally_store *store, gtally_record_file *file, gtal
     gtally_record_file_rewind(file);
 }
 
+static void identify(const known_pipeline *known, gtally_pipeline_identity *identity)
+{
+    identity->hash = known->hash;
+    snprintf(identity->made_name, sizeof identity->made_name, "%s %08" PRIx64,
+             stage_word(known->stages), known->hash >> 32);
+    identity->name = known->name && *known->name ? known->name : identity->made_name;
+}
+
+bool gtally_identify_pipeline(const gtally_map *pipelines, uint32_t pipeline,
+                              gtally_pipeline_identity *identity)
+{
+    const known_pipeline *known = gtally_map_find(pipelines, (gtally_key){.numbers = {pipeline}});
+    if (known)
+        identify(known, identity);
+    return known;
+}
+
 static int64_t intern(gtally_store *store, const known_pipeline *known)
 {
     char hash[17];
-    char made_name[32];
     snprintf(hash, sizeof hash, "%016" PRIx64, known->hash);
-    snprintf(made_name, sizeof made_name, "%s %.8s", stage_word(known->stages), hash);
-    const bool named = known->name && *known->name;
-    const char *name = named ? known->name : made_name;
+    gtally_pipeline_identity identity;
+    identify(known, &identity);
+    const bool named = identity.name != identity.made_name;
     return gtally_store_intern(
-        store, GTALLY_TABLE_PIPELINES, (gtally_key){{known->hash}, name},
-        &(gtally_columns){.numbers = {known->stages, named}, .texts = {name, hash}});
+        store, GTALLY_TABLE_PIPELINES, (gtally_key){{known->hash}, identity.name},
+        &(gtally_columns){.numbers = {known->stages, named}, .texts = {identity.name, hash}});
 }
 
 bool gtally_use_pipeline(gtally_store *store, const gtally_map *pipelines, uint32_t pipeline,

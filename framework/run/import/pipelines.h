@@ -13,6 +13,17 @@ void gtally_gather_pipelines(gtally_store *store, gtally_record_file *file, gtal
 bool gtally_use_pipeline(gtally_store *store, const gtally_map *pipelines, uint32_t pipeline,
                          int64_t *id, bool *first_use);
 
+/* What tells a pipeline from the run's others. */
+typedef struct gtally_pipeline_identity {
+    uint64_t hash;
+    const char *name; /* the program's, or `made_name` */
+    char made_name[32];
+} gtally_pipeline_identity;
+
+/* False if the file never defines it. */
+bool gtally_identify_pipeline(const gtally_map *pipelines, uint32_t pipeline,
+                              gtally_pipeline_identity *identity);
+
 void gtally_release_pipelines(gtally_map *pipelines);
 
 #endif

@@ -1,5 +1,6 @@
 #include "run/import/record_file.h"
 
+#include "core/records/shaders.h"
 #include "core/records/zones.h"
 #include "run/writer.h"
 
@@ -23,6 +24,8 @@ static const size_t least_bytes[] = {
     [GTALLY_RECORD_SAMPLE] = sizeof(gtally_sample_record),
     [GTALLY_RECORD_FRAME] = sizeof(gtally_frame_record),
     [GTALLY_RECORD_NOTE] = sizeof(gtally_note_record),
+    [GTALLY_RECORD_MODULE] = sizeof(gtally_module_record),
+    [GTALLY_RECORD_DESCRIPTION] = sizeof(gtally_description_record),
 };
 
 static int is_record_file(const struct dirent *entry)

@@ -2,6 +2,7 @@
 
 #include "core/plan/plan_json.h"
 #include "run/import/pipelines.h"
+#include "run/import/shaders.h"
 #include "run/utf8.h"
 
 #include <inttypes.h>
@@ -35,6 +36,7 @@ typedef struct importer {
     gtally_record_file file;
     gtally_map definitions;
     gtally_map pipelines;
+    gtally_map libraries;
     open_submit submit;
     uint64_t events;
     uint64_t committed_events;
@@ -248,6 +250,11 @@ static const char *add_record(importer *import, const void *record)
         return add_frame(import, record);
     case GTALLY_RECORD_NOTE:
         return add_note(import, record);
+    case GTALLY_RECORD_MODULE:
+        return gtally_import_module(import->store, record);
+    case GTALLY_RECORD_DESCRIPTION:
+        return gtally_import_description(import->store, &import->pipelines, &import->libraries,
+                                         record);
     default:
         return NULL;
     }
@@ -311,5 +318,6 @@ void gtally_import_recording(gtally_store *store, const char *folder,
         gtally_plan_destroy(each->plan);
     gtally_map_clear(&import.definitions);
     gtally_release_pipelines(&import.pipelines);
+    gtally_release_libraries(&import.libraries);
     gtally_record_file_close(&import.file);
 }

@@ -29,6 +29,8 @@ static const struct {
     [GTALLY_TABLE_SUBMITS] = {"REPLACE INTO submits VALUES (?,?,?,?,?,?,?,?,?)", NO_ID, 9},
     [GTALLY_TABLE_SAMPLES] = {"INSERT INTO samples VALUES (?,?,?,?,?,?,?,?,?,?,?,?)", 0, 10},
     [GTALLY_TABLE_FRAMES] = {"REPLACE INTO frames VALUES (?,?,?,?)", NO_ID, 4},
+    [GTALLY_TABLE_SHADER_MODULES] = {"INSERT INTO shader_modules VALUES (?,?,?)", 0, 1},
+    [GTALLY_TABLE_SHADER_PIPELINES] = {"INSERT INTO shader_pipelines VALUES (?,?,?,?)", 0, 1},
     [GTALLY_TABLE_ZONE_SOURCES] = {"INSERT INTO zone_sources VALUES (?,?,?,?,?)", 0, 2},
     [GTALLY_TABLE_ZONE_FRAMES] = {"INSERT INTO zone_frames VALUES (?,?,?,?,?,?,?)", 0, 6},
     [GTALLY_TABLE_ZONE_LANES] = {"INSERT INTO zone_lanes VALUES (?,?,?)", 0, 1},

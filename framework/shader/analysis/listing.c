@@ -30,12 +30,12 @@ static void add_block(gtally_listing_sink *sink, uint32_t id, const char *name,
     gtally_shader_listing *listing = listing_of(sink);
     const size_t count = listing->blocks.count;
     const char *ongoing = count ? listing->blocks.items[count - 1].function : "";
-    const gtally_block block = {
-        .id = id,
-        .name = gtally_arena_text(listing->kept, name ? name : ""),
-        .function = function ? gtally_arena_text(listing->kept, function) : ongoing,
-        .first_instruction = listing->instructions.count,
-        .loop = GTALLY_NONE};
+    const gtally_block block = {.id = id,
+                                .name = gtally_arena_text(listing->kept, name ? name : ""),
+                                .function =
+                                    function ? gtally_arena_text(listing->kept, function) : ongoing,
+                                .first_instruction = listing->instructions.count,
+                                .loop = GTALLY_NONE};
     listing->out_of_memory |= !GTALLY_APPEND(&listing->blocks, block);
 }
 
@@ -123,8 +123,8 @@ static void name_register(gtally_listing_sink *sink, uint32_t type, uint32_t ord
             gtally_arena_slice(listing->kept, name, name_length);
 }
 
-static void add_accesses(gtally_shader_listing *listing, const gtally_operand *operands, uint32_t count,
-                         bool writes)
+static void add_accesses(gtally_shader_listing *listing, const gtally_operand *operands,
+                         uint32_t count, bool writes)
 {
     for (const gtally_operand *operand = operands; count--; operand++) {
         if (!in_table(listing, GTALLY_ISA_REGISTER_TYPES, operand->type) ||
@@ -189,12 +189,13 @@ static void add_instruction(gtally_listing_sink *sink, const gtally_decoded_inst
     listing->blocks.items[instruction.block].instruction_count++;
 }
 
-void gtally_shader_listing_start(gtally_shader_listing *listing, const gtally_isa *isa, gtally_arena *kept)
+void gtally_shader_listing_start(gtally_shader_listing *listing, const gtally_isa *isa,
+                                 gtally_arena *kept)
 {
-    *listing = (gtally_shader_listing){
-        .sink = {sizeof listing->sink, add_block, add_instruction, add_branch, add_source, name_register},
-        .isa = isa,
-        .kept = kept};
+    *listing = (gtally_shader_listing){.sink = {sizeof listing->sink, add_block, add_instruction,
+                                                add_branch, add_source, name_register},
+                                       .isa = isa,
+                                       .kept = kept};
     listing->registers_by_ordinal = GTALLY_ARENA_NEW(&listing->scratch, gtally_index_array,
                                                      isa->entry_counts[GTALLY_ISA_REGISTER_TYPES]);
     listing->out_of_memory = !listing->registers_by_ordinal;
@@ -281,7 +282,7 @@ static bool analyse(gtally_shader_listing *listing, gtally_shader *shader)
 }
 
 gtally_status gtally_shader_listing_finish(gtally_shader_listing *listing, gtally_shader *shader,
-                                    gtally_error *error)
+                                           gtally_error *error)
 {
     for (size_t i = 0; i < listing->blocks.count && !listing->out_of_memory; i++)
         require(listing, listing->blocks.items[i].instruction_count, "an empty block");

@@ -56,11 +56,12 @@ typedef struct gtally_shader_listing {
 } gtally_shader_listing;
 
 /* Then hand `&listing->sink` to the plugin. */
-void gtally_shader_listing_start(gtally_shader_listing *listing, const gtally_isa *isa, gtally_arena *kept);
+void gtally_shader_listing_start(gtally_shader_listing *listing, const gtally_isa *isa,
+                                 gtally_arena *kept);
 
 /* Analyses the code and fills in the shader's arrays. */
 gtally_status gtally_shader_listing_finish(gtally_shader_listing *listing, gtally_shader *shader,
-                                    gtally_error *error);
+                                           gtally_error *error);
 void gtally_shader_listing_release(gtally_shader_listing *listing);
 
 /* The steps, in order. Each is false when memory runs out. */
@@ -74,8 +75,8 @@ bool gtally_trace_waits(gtally_shader_listing *listing);
 gtally_links *gtally_sort_links(gtally_shader_listing *listing, const gtally_link_pile *pile,
                                 size_t owner_count, gtally_arena *arena);
 
-static inline void gtally_pile_link(gtally_shader_listing *listing, gtally_link_pile *pile, uint32_t owner,
-                                    uint32_t type, uint32_t index)
+static inline void gtally_pile_link(gtally_shader_listing *listing, gtally_link_pile *pile,
+                                    uint32_t owner, uint32_t type, uint32_t index)
 {
     if (!GTALLY_APPEND(pile, (gtally_owned_link){owner, {type, index}}))
         listing->out_of_memory = true;

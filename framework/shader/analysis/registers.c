@@ -136,7 +136,8 @@ static void link_reads_to_writes(tracer *trace)
         const uint32_t block = at_end ? access->from_block : block_of(trace, access);
         const block_state *state = &trace->states[block];
         const uint32_t nearby = at_end ? state->last_write : write;
-        const bool local = nearby != GTALLY_NONE && listing->instructions.items[nearby].block == block;
+        const bool local =
+            nearby != GTALLY_NONE && listing->instructions.items[nearby].block == block;
         for (uint32_t k = 0; k < (local ? 1U : state->writer_count); k++)
             gtally_pile_link(listing, &listing->dependencies, access->instruction,
                              GTALLY_DEPENDS_ON_REGISTER, local ? nearby : state->writers[k]);
@@ -247,13 +248,13 @@ bool gtally_trace_registers(gtally_shader_listing *listing, gtally_shader *shade
     gtally_arena *scratch = &listing->scratch;
     const size_t block_count = listing->blocks.count;
     const uint32_t types = listing->isa->entry_counts[GTALLY_ISA_REGISTER_TYPES];
-    tracer trace = {
-        .listing = listing,
-        .states = GTALLY_ARENA_NEW(scratch, block_state, block_count),
-        .touched = GTALLY_ARENA_NEW(scratch, uint32_t, block_count),
-        .stack = GTALLY_ARENA_NEW(scratch, uint32_t, block_count + 1),
-        .type_count = types,
-        .live = GTALLY_ARENA_NEW(listing->kept, uint32_t, (listing->instructions.count + 1) * types)};
+    tracer trace = {.listing = listing,
+                    .states = GTALLY_ARENA_NEW(scratch, block_state, block_count),
+                    .touched = GTALLY_ARENA_NEW(scratch, uint32_t, block_count),
+                    .stack = GTALLY_ARENA_NEW(scratch, uint32_t, block_count + 1),
+                    .type_count = types,
+                    .live = GTALLY_ARENA_NEW(listing->kept, uint32_t,
+                                             (listing->instructions.count + 1) * types)};
     uint32_t *peaks = GTALLY_ARENA_NEW(listing->kept, uint32_t, types);
     uint32_t *ends = GTALLY_ARENA_NEW(scratch, uint32_t, listing->registers.count + 1);
     gtally_access *sorted = GTALLY_ARENA_NEW(scratch, gtally_access, listing->accesses.count);

@@ -45,7 +45,8 @@ static bool in_order(const gtally_shader_listing *listing, uint32_t instruction)
     return !(listing->instructions.items[instruction].flags & GTALLY_INSTRUCTION_OUT_OF_ORDER);
 }
 
-static void start_operation(const gtally_shader_listing *listing, unfinished *set, uint32_t instruction)
+static void start_operation(const gtally_shader_listing *listing, unfinished *set,
+                            uint32_t instruction)
 {
     if (set->count == MAX_UNFINISHED)
         memmove(set->items, set->items + 1, --set->count * sizeof *set->items);

@@ -51,12 +51,12 @@ static gtally_status open_driver(gtally_compiler *compiler, gtally_error *error)
 {
     const gtally_compiler_route *route = compiler->route;
     const gtally_adapter_info *adapter = compiler->adapter;
-    const gtally_message request = {
-        json_pack("{ss ss* sI}", "do", "open", "device_name", route->device_name, "driver_id",
-                  (json_int_t)adapter->driver_id),
-        {{adapter->uuid, sizeof adapter->uuid},
-         {route->driver, route->driver ? strlen(route->driver) : 0}},
-        2};
+    const gtally_message request = {json_pack("{ss ss* sI}", "do", "open", "device_name",
+                                              route->device_name, "driver_id",
+                                              (json_int_t)adapter->driver_id),
+                                    {{adapter->uuid, sizeof adapter->uuid},
+                                     {route->driver, route->driver ? strlen(route->driver) : 0}},
+                                    2};
     gtally_message reply = {0};
     const gtally_status status = exchange(compiler, &request, &reply, 0, error);
     const char *back_end = gtally_json_string(reply.json, "back_end");
@@ -79,12 +79,14 @@ gtally_status gtally_compiler_start(gtally_compiler *compiler, gtally_error *err
     const gtally_compiler_route *route = compiler->route;
     const char *words[32] = {0};
     size_t count = 0;
-    while (route && route->launcher && route->launcher[count] && count + 2 < GTALLY_COUNT_OF(words)) {
+    while (route && route->launcher && route->launcher[count] &&
+           count + 2 < GTALLY_COUNT_OF(words)) {
         words[count] = route->launcher[count];
         count++;
     }
     words[count] = program;
-    status = gtally_child_start(&compiler->child, words, route ? route->environment : NULL, -1, error);
+    status =
+        gtally_child_start(&compiler->child, words, route ? route->environment : NULL, -1, error);
     free(program);
     if (status == GTALLY_OK && route)
         status = open_driver(compiler, error);

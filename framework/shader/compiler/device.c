@@ -19,7 +19,8 @@ static const struct {
     const char *name;
     VkStructureType features; /* or 0 */
 } wanted[] = {
-    {"VK_KHR_pipeline_executable_properties", FEATURES(PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR)},
+    {"VK_KHR_pipeline_executable_properties",
+     FEATURES(PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR)},
     {"VK_EXT_mesh_shader", FEATURES(MESH_SHADER_FEATURES_EXT)},
     {"VK_KHR_deferred_host_operations", 0},
     {"VK_KHR_acceleration_structure", FEATURES(ACCELERATION_STRUCTURE_FEATURES_KHR)},
@@ -99,7 +100,8 @@ static gtally_status choose_adapter(driver *vulkan, const gtally_message *reques
         const bool same = memcmp(id.deviceUUID, request->parts[0].bytes, VK_UUID_SIZE) == 0 &&
                           vulkan->about.driverID == gtally_json_word(request->json, "driver_id");
         if ((any_uuid || same) &&
-            (!pattern || fnmatch(pattern, vulkan->properties.properties.deviceName, FNM_CASEFOLD) == 0))
+            (!pattern ||
+             fnmatch(pattern, vulkan->properties.properties.deviceName, FNM_CASEFOLD) == 0))
             return GTALLY_OK;
     }
     return GTALLY_FAIL(error, GTALLY_ERROR_NOT_FOUND, "the driver offers no such device");
@@ -185,7 +187,8 @@ gtally_status device_open(compiler_device *device, const gtally_message *request
     COMPILER_FUNCTIONS(LOAD)
 #undef LOAD
     json_object_set_new(reply, "back_end",
-                        json_sprintf("%s %s, on %s", vulkan.about.driverName, vulkan.about.driverInfo,
+                        json_sprintf("%s %s, on %s", vulkan.about.driverName,
+                                     vulkan.about.driverInfo,
                                      vulkan.properties.properties.deviceName));
     return GTALLY_OK;
 }

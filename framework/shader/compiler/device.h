@@ -21,7 +21,7 @@
     X(GetPipelineExecutableInternalRepresentationsKHR)
 
 typedef struct compiler_device {
-    VkDevice handle; /* null until it is open, and for a driver that tells nothing */
+    VkDevice handle;           /* null until it is open, and for a driver that tells nothing */
     VkShaderStageFlags stages; /* that it can compile */
     VkPhysicalDeviceLimits limits;
     VkPhysicalDeviceVulkan13Properties properties;

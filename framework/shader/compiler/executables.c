@@ -33,7 +33,8 @@ static json_t *list_statistics(const compiler_device *device,
     uint32_t count = MAX_STATISTICS;
     for (uint32_t i = 0; i < count; i++)
         statistics[i].sType = STRUCTURE(EXECUTABLE_STATISTIC);
-    if (device->GetPipelineExecutableStatisticsKHR(device->handle, executable, &count, statistics) < 0)
+    if (device->GetPipelineExecutableStatisticsKHR(device->handle, executable, &count, statistics) <
+        0)
         count = 0;
     json_t *list = json_array();
     for (uint32_t i = 0; i < count; i++) {
@@ -88,9 +89,10 @@ gtally_status pipeline_describe(pipeline_job *job, gtally_message *reply, gtally
                                                         job->pipeline, i};
         if (!(all[i].stages & job->stage_mask))
             continue;
-        if (json_array_append_new(list, json_pack("{si si so}", "stages", (int)all[i].stages,
-                                                  "wave_size", (int)all[i].subgroupSize, "statistics",
-                                                  list_statistics(device, &executable))) != 0)
+        if (json_array_append_new(list,
+                                  json_pack("{si si so}", "stages", (int)all[i].stages, "wave_size",
+                                            (int)all[i].subgroupSize, "statistics",
+                                            list_statistics(device, &executable))) != 0)
             return GTALLY_FAIL_MEMORY(error);
         reply->parts[reply->part_count++] = fetch_text(device, &executable, job->representation);
     }

@@ -35,11 +35,12 @@ static gtally_status merge_repeats(resource_binding *bindings, uint32_t *count, 
         resource_binding *same = &bindings[kept - 1];
         if (same->type != next.type) {
             if (!is_part_of_combined(same->type) || !is_part_of_combined(next.type))
-                return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
-                                   "%sset %u, binding %u holds two kinds of resource; give each its "
-                                   "own binding",
-                                   same->stages == next.stages ? "" : "the stages do not match: ",
-                                   next.set, next.binding);
+                return GTALLY_FAIL(
+                    error, GTALLY_ERROR_INPUT,
+                    "%sset %u, binding %u holds two kinds of resource; give each its "
+                    "own binding",
+                    same->stages == next.stages ? "" : "the stages do not match: ", next.set,
+                    next.binding);
             same->type = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
         }
         same->stages |= next.stages;
@@ -92,16 +93,17 @@ static gtally_status create_sets(pipeline_job *job, uint32_t *set_count, gtally_
         for (; next < count; next++) {
             const resource_binding *one = &all[next];
             if (one->set >= most_sets || one->binding >= MAX_BINDING)
-                return GTALLY_FAIL(error, GTALLY_ERROR_LIMIT,
-                                   "set %u, binding %u is past the limit of %u sets and %u bindings",
-                                   one->set, one->binding, most_sets, MAX_BINDING);
+                return GTALLY_FAIL(
+                    error, GTALLY_ERROR_LIMIT,
+                    "set %u, binding %u is past the limit of %u sets and %u bindings", one->set,
+                    one->binding, most_sets, MAX_BINDING);
             if (one->set != *set_count)
                 break;
-            bindings[info.bindingCount++] =
-                (VkDescriptorSetLayoutBinding){one->binding, one->type, one->count, one->stages, NULL};
+            bindings[info.bindingCount++] = (VkDescriptorSetLayoutBinding){
+                one->binding, one->type, one->count, one->stages, NULL};
         }
-        if (device->CreateDescriptorSetLayout(device->handle, &info, NULL, &job->sets[*set_count]) !=
-            VK_SUCCESS)
+        if (device->CreateDescriptorSetLayout(device->handle, &info, NULL,
+                                              &job->sets[*set_count]) != VK_SUCCESS)
             return GTALLY_FAIL(error, GTALLY_ERROR_DRIVER, "the driver refuses set %u", *set_count);
     }
     return GTALLY_OK;
@@ -124,8 +126,8 @@ gtally_status pipeline_create_layout(pipeline_job *job, gtally_error *error)
                                        .pushConstantRangeCount = constants.size > 0,
                                        .pPushConstantRanges = &constants};
     const gtally_status status = create_sets(job, &info.setLayoutCount, error);
-    if (status == GTALLY_OK &&
-        job->device->CreatePipelineLayout(job->device->handle, &info, NULL, &job->layout) != VK_SUCCESS)
+    if (status == GTALLY_OK && job->device->CreatePipelineLayout(job->device->handle, &info, NULL,
+                                                                 &job->layout) != VK_SUCCESS)
         return GTALLY_FAIL(error, GTALLY_ERROR_DRIVER, "the driver refuses the pipeline's layout");
     return status;
 }

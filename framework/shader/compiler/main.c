@@ -20,7 +20,8 @@ static gtally_status run_driver(pipeline_job *job, gtally_message *reply, gtally
             return GTALLY_OK;
         return GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED,
                            "%s shaders cannot be compiled here; the target 'vulkan' analyses their "
-                           "SPIR-V", job->stages[i].info->name);
+                           "SPIR-V",
+                           job->stages[i].info->name);
     }
     gtally_status status = pipeline_complete_stages(job, error);
     if (status == GTALLY_OK)
@@ -41,7 +42,8 @@ static gtally_status compile(const compiler_device *device, const gtally_message
     gtally_status status = pipeline_read_stages(&job, request, error);
     json_t *sizes = json_object();
     for (uint32_t i = 0; i < job.stage_count; i++)
-        json_object_set_new(sizes, job.stages[i].info->name, json_integer(job.stages[i].workgroup_size));
+        json_object_set_new(sizes, job.stages[i].info->name,
+                            json_integer(job.stages[i].workgroup_size));
     json_object_set_new(reply->json, "workgroup_sizes", sizes);
     if (status == GTALLY_OK && device->handle)
         status = run_driver(&job, reply, error);

@@ -40,7 +40,8 @@ static const VkSpecializationInfo *specialize(pipeline_job *job, const shader_st
     } constant_row;
     uint32_t count = 0;
     const constant_row *rows = pipeline_rows(job, stage->constants, sizeof *rows, &count);
-    VkSpecializationMapEntry *entries = GTALLY_ARENA_NEW(&job->arena, VkSpecializationMapEntry, count);
+    VkSpecializationMapEntry *entries =
+        GTALLY_ARENA_NEW(&job->arena, VkSpecializationMapEntry, count);
     for (uint32_t i = 0; entries && i < count; i++)
         entries[i] = (VkSpecializationMapEntry){
             rows[i].id, i * sizeof *rows + offsetof(constant_row, bits), rows[i].bytes};
@@ -89,8 +90,9 @@ static VkPipelineVertexInputStateCreateInfo vertex_input(pipeline_job *job)
     VkPipelineVertexInputStateCreateInfo info = {.sType = STRUCTURE(VERTEX_INPUT_STATE)};
     const shader_stage *first = &job->stages[0];
     if (!first->made_up) {
-        info.pVertexBindingDescriptions = STATE_ROWS(job, "vertex_bindings", VkVertexInputBindingDescription,
-                                                     &info.vertexBindingDescriptionCount);
+        info.pVertexBindingDescriptions =
+            STATE_ROWS(job, "vertex_bindings", VkVertexInputBindingDescription,
+                       &info.vertexBindingDescriptionCount);
         info.pVertexAttributeDescriptions =
             STATE_ROWS(job, "vertex_attributes", VkVertexInputAttributeDescription,
                        &info.vertexAttributeDescriptionCount);
@@ -105,7 +107,8 @@ static VkPipelineVertexInputStateCreateInfo vertex_input(pipeline_job *job)
                                        [INT_NUMBER] = VK_FORMAT_R32_SINT,
                                        [UINT_NUMBER] = VK_FORMAT_R32_UINT};
     const uint32_t formats_per_width = VK_FORMAT_R32G32_UINT - VK_FORMAT_R32_UINT;
-    for (uint32_t i = 0; i < MAX_LOCATIONS && i < job->device->limits.maxVertexInputAttributes; i++) {
+    for (uint32_t i = 0; i < MAX_LOCATIONS && i < job->device->limits.maxVertexInputAttributes;
+         i++) {
         const location_slot *slot = &first->inputs[i];
         if (!slot->components)
             continue;
@@ -170,32 +173,43 @@ static VkResult create_graphics(pipeline_job *job, const VkPipelineShaderStageCr
         .stageCount = job->stage_count,
         .pStages = stages,
         .pVertexInputState = &vertices,
-        .pInputAssemblyState = &(VkPipelineInputAssemblyStateCreateInfo){
-            .sType = STRUCTURE(INPUT_ASSEMBLY_STATE), .topology = topology(job)},
-        .pTessellationState = &(VkPipelineTessellationStateCreateInfo){
-            .sType = STRUCTURE(TESSELLATION_STATE),
-            .patchControlPoints = state_word(job, "patch_control_points", 3)},
-        .pViewportState = &(VkPipelineViewportStateCreateInfo){
-            .sType = STRUCTURE(VIEWPORT_STATE), .viewportCount = 1, .scissorCount = 1},
-        .pRasterizationState = &(VkPipelineRasterizationStateCreateInfo){
-            .sType = STRUCTURE(RASTERIZATION_STATE), .lineWidth = 1},
-        .pMultisampleState = &(VkPipelineMultisampleStateCreateInfo){
-            .sType = STRUCTURE(MULTISAMPLE_STATE),
-            .rasterizationSamples = state_word(job, "samples", 1),
-            .sampleShadingEnable = state_word(job, "sample_shading", 0),
-            .minSampleShading = 1,
-            .alphaToCoverageEnable = state_word(job, "alpha_to_coverage", 0)},
-        .pDepthStencilState = &(VkPipelineDepthStencilStateCreateInfo){
-            .sType = STRUCTURE(DEPTH_STENCIL_STATE), .depthTestEnable = VK_TRUE,
-            .depthWriteEnable = VK_TRUE, .depthCompareOp = VK_COMPARE_OP_LESS},
-        .pColorBlendState = &(VkPipelineColorBlendStateCreateInfo){
-            .sType = STRUCTURE(COLOR_BLEND_STATE), .attachmentCount = color_count, .pAttachments = blends},
-        .pDynamicState = &(VkPipelineDynamicStateCreateInfo){
-            .sType = STRUCTURE(DYNAMIC_STATE), .dynamicStateCount = 2, .pDynamicStates = dynamic},
+        .pInputAssemblyState =
+            &(VkPipelineInputAssemblyStateCreateInfo){.sType = STRUCTURE(INPUT_ASSEMBLY_STATE),
+                                                      .topology = topology(job)},
+        .pTessellationState =
+            &(VkPipelineTessellationStateCreateInfo){
+                .sType = STRUCTURE(TESSELLATION_STATE),
+                .patchControlPoints = state_word(job, "patch_control_points", 3)},
+        .pViewportState = &(VkPipelineViewportStateCreateInfo){.sType = STRUCTURE(VIEWPORT_STATE),
+                                                               .viewportCount = 1,
+                                                               .scissorCount = 1},
+        .pRasterizationState =
+            &(VkPipelineRasterizationStateCreateInfo){.sType = STRUCTURE(RASTERIZATION_STATE),
+                                                      .lineWidth = 1},
+        .pMultisampleState =
+            &(VkPipelineMultisampleStateCreateInfo){
+                .sType = STRUCTURE(MULTISAMPLE_STATE),
+                .rasterizationSamples = state_word(job, "samples", 1),
+                .sampleShadingEnable = state_word(job, "sample_shading", 0),
+                .minSampleShading = 1,
+                .alphaToCoverageEnable = state_word(job, "alpha_to_coverage", 0)},
+        .pDepthStencilState =
+            &(VkPipelineDepthStencilStateCreateInfo){.sType = STRUCTURE(DEPTH_STENCIL_STATE),
+                                                     .depthTestEnable = VK_TRUE,
+                                                     .depthWriteEnable = VK_TRUE,
+                                                     .depthCompareOp = VK_COMPARE_OP_LESS},
+        .pColorBlendState =
+            &(VkPipelineColorBlendStateCreateInfo){.sType = STRUCTURE(COLOR_BLEND_STATE),
+                                                   .attachmentCount = color_count,
+                                                   .pAttachments = blends},
+        .pDynamicState = &(VkPipelineDynamicStateCreateInfo){.sType = STRUCTURE(DYNAMIC_STATE),
+                                                             .dynamicStateCount = 2,
+                                                             .pDynamicStates = dynamic},
         .layout = job->layout};
-    return job->arena.failed ? VK_ERROR_OUT_OF_HOST_MEMORY
-                             : job->device->CreateGraphicsPipelines(job->device->handle, VK_NULL_HANDLE, 1,
-                                                                    &info, NULL, &job->pipeline);
+    return job->arena.failed
+               ? VK_ERROR_OUT_OF_HOST_MEMORY
+               : job->device->CreateGraphicsPipelines(job->device->handle, VK_NULL_HANDLE, 1, &info,
+                                                      NULL, &job->pipeline);
 }
 
 gtally_status pipeline_create(pipeline_job *job, gtally_error *error)
@@ -210,18 +224,21 @@ gtally_status pipeline_create(pipeline_job *job, gtally_error *error)
         return GTALLY_FAIL_MEMORY(error);
     const VkComputePipelineCreateInfo compute = {
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-        .flags = VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR |
-                 (job->representation ? VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR : 0),
+        .flags =
+            VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR |
+            (job->representation ? VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR : 0),
         .stage = stages[0],
         .layout = job->layout};
     const uint64_t start = process_cpu_ns();
     const VkResult result =
         job->stage_mask == VK_SHADER_STAGE_COMPUTE_BIT
-            ? job->device->CreateComputePipelines(job->device->handle, VK_NULL_HANDLE, 1, &compute, NULL, &job->pipeline)
+            ? job->device->CreateComputePipelines(job->device->handle, VK_NULL_HANDLE, 1, &compute,
+                                                  NULL, &job->pipeline)
             : create_graphics(job, stages, compute.flags);
     job->compile_ns += process_cpu_ns() - start;
     if (result != VK_SUCCESS)
-        return GTALLY_FAIL(error, GTALLY_ERROR_DRIVER, "the driver cannot compile it (VkResult %d)", result);
+        return GTALLY_FAIL(error, GTALLY_ERROR_DRIVER, "the driver cannot compile it (VkResult %d)",
+                           result);
     return GTALLY_OK;
 }
 

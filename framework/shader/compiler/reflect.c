@@ -68,7 +68,8 @@ static uint32_t fill_slots(const reflector *at, spvc_type type, uint32_t skipped
     const uint32_t members = spvc_type_get_num_member_types(type);
     const bool wide = spvc_type_get_bit_width(type) == 64;
     uint32_t count = element_count(at, type, skipped, 1);
-    count = (count < MAX_LOCATIONS ? count : MAX_LOCATIONS) * (members ? 1 : spvc_type_get_columns(type));
+    count = (count < MAX_LOCATIONS ? count : MAX_LOCATIONS) *
+            (members ? 1 : spvc_type_get_columns(type));
     while (count-- && location < MAX_LOCATIONS) {
         for (uint32_t i = 0; i < members; i++) {
             if (spvc_compiler_has_member_decoration(at->cross, block, i, SpvDecorationLocation))
@@ -81,8 +82,8 @@ static uint32_t fill_slots(const reflector *at, spvc_type type, uint32_t skipped
                 slots);
         }
         const uint32_t words = members ? 0 : (spvc_type_get_vector_size(type) & 7) << wide;
-        for (uint32_t mask = ((1U << words) - 1) << (component & 3); mask && location < MAX_LOCATIONS;
-             mask >>= 4, location++)
+        for (uint32_t mask = ((1U << words) - 1) << (component & 3);
+             mask && location < MAX_LOCATIONS; mask >>= 4, location++)
             slots[location] =
                 (location_slot){kind_of(type), slots[location].components | (mask & 0xf), wide};
     }
@@ -119,7 +120,10 @@ static void reflect_interface(const reflector *at, spvc_resource_type kind, uint
 static bool reflect_bindings(const reflector *at)
 {
 #define KIND(resource, plain, texel_buffer) \
-    {SPVC_RESOURCE_TYPE_##resource, VK_DESCRIPTOR_TYPE_##plain, VK_DESCRIPTOR_TYPE_##texel_buffer}
+    { \
+        SPVC_RESOURCE_TYPE_##resource, VK_DESCRIPTOR_TYPE_##plain, \
+            VK_DESCRIPTOR_TYPE_##texel_buffer \
+    }
     static const struct {
         spvc_resource_type resource;
         VkDescriptorType plain;
@@ -165,13 +169,15 @@ static uint32_t workgroup_size(const reflector *at)
         at->cross, &special[0], &special[1], &special[2]);
     uint32_t threads = 1;
     for (uint32_t axis = 0; axis < 3; axis++) {
-        const SpvId id =
-            spvc_compiler_get_execution_mode_argument_by_index(at->cross, SpvExecutionModeLocalSizeId, axis);
+        const SpvId id = spvc_compiler_get_execution_mode_argument_by_index(
+            at->cross, SpvExecutionModeLocalSizeId, axis);
         spvc_constant constant =
-            built_in || id ? spvc_compiler_get_constant_handle(at->cross, built_in ? built_in : id) : NULL;
-        const uint32_t plain = constant ? spvc_constant_get_scalar_u32(constant, 0, built_in ? axis : 0)
-                                        : spvc_compiler_get_execution_mode_argument_by_index(
-                                              at->cross, SpvExecutionModeLocalSize, axis);
+            built_in || id ? spvc_compiler_get_constant_handle(at->cross, built_in ? built_in : id)
+                           : NULL;
+        const uint32_t plain = constant
+                                   ? spvc_constant_get_scalar_u32(constant, 0, built_in ? axis : 0)
+                                   : spvc_compiler_get_execution_mode_argument_by_index(
+                                         at->cross, SpvExecutionModeLocalSize, axis);
         threads *= special[axis].id ? constant_value(at, special[axis].id, plain) : plain;
     }
     return threads;
@@ -211,23 +217,27 @@ static gtally_status reflect(spvc_context context, shader_stage *stage, gtally_e
     reflector at = {.stage = stage};
     spvc_parsed_ir parsed = NULL;
     spvc_set used = NULL;
-    const bool read = spvc_context_parse_spirv(context, stage->code.bytes,
-                                               stage->code.length / sizeof(SpvId), &parsed) == SPVC_SUCCESS &&
-                      spvc_context_create_compiler(context, SPVC_BACKEND_NONE, parsed,
-                                                   SPVC_CAPTURE_MODE_TAKE_OWNERSHIP, &at.cross) == SPVC_SUCCESS;
+    const bool read =
+        spvc_context_parse_spirv(context, stage->code.bytes, stage->code.length / sizeof(SpvId),
+                                 &parsed) == SPVC_SUCCESS &&
+        spvc_context_create_compiler(context, SPVC_BACKEND_NONE, parsed,
+                                     SPVC_CAPTURE_MODE_TAKE_OWNERSHIP, &at.cross) == SPVC_SUCCESS;
     if (read && !has_entry(&at))
         return GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "it has no %s entry point named '%s'",
                            stage->info->name, stage->entry);
     if (!read ||
-        spvc_compiler_set_entry_point(at.cross, stage->entry, stage->info->execution_model) != SPVC_SUCCESS ||
+        spvc_compiler_set_entry_point(at.cross, stage->entry, stage->info->execution_model) !=
+            SPVC_SUCCESS ||
         spvc_compiler_get_active_interface_variables(at.cross, &used) != SPVC_SUCCESS ||
-        spvc_compiler_create_shader_resources_for_active_variables(at.cross, &at.resources, used) != SPVC_SUCCESS)
+        spvc_compiler_create_shader_resources_for_active_variables(at.cross, &at.resources, used) !=
+            SPVC_SUCCESS)
         return GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "invalid SPIR-V, says SPIRV-Cross: %s",
                            spvc_context_get_last_error_string(context));
 
     reflect_interface(&at, SPVC_RESOURCE_TYPE_STAGE_INPUT,
                       VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT |
-                          VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT | VK_SHADER_STAGE_GEOMETRY_BIT,
+                          VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT |
+                          VK_SHADER_STAGE_GEOMETRY_BIT,
                       stage->inputs);
     reflect_interface(&at, SPVC_RESOURCE_TYPE_STAGE_OUTPUT,
                       VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT | VK_SHADER_STAGE_MESH_BIT_EXT,

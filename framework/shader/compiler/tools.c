@@ -30,12 +30,13 @@ static gtally_status explain(spv_result_t result, spv_diagnostic diagnostic, gta
 static spv_result_t note_entry(void *entries, const spv_parsed_instruction_t *instruction)
 {
     const gtally_stage_info *info = NULL;
-    for (uint32_t i = 0; instruction->opcode == SpvOpEntryPoint && (info = gtally_stage_at(i)); i++) {
+    for (uint32_t i = 0; instruction->opcode == SpvOpEntryPoint && (info = gtally_stage_at(i));
+         i++) {
         if (info->execution_model == instruction->words[1])
             json_array_append_new(
-                entries,
-                json_pack("{so si}", "name", gtally_json_any_text((const char *)&instruction->words[3]),
-                          "stage", (int)info->stage));
+                entries, json_pack("{so si}", "name",
+                                   gtally_json_any_text((const char *)&instruction->words[3]),
+                                   "stage", (int)info->stage));
     }
     return SPV_SUCCESS;
 }
@@ -43,9 +44,9 @@ static spv_result_t note_entry(void *entries, const spv_parsed_instruction_t *in
 gtally_status module_list_entries(gtally_part code, json_t *entries, gtally_error *error)
 {
     spv_diagnostic diagnostic = NULL;
-    const spv_result_t result = spvBinaryParse(tools(), entries, code.bytes,
-                                               code.length / sizeof(uint32_t), NULL, note_entry,
-                                               &diagnostic);
+    const spv_result_t result =
+        spvBinaryParse(tools(), entries, code.bytes, code.length / sizeof(uint32_t), NULL,
+                       note_entry, &diagnostic);
     return explain(result, diagnostic, error);
 }
 

@@ -48,13 +48,16 @@ static gtally_status translate(const char *path, const gtally_pipeline_files_par
 {
     const char *suffix = strrchr(path, '.');
     if (suffix && strcasecmp(suffix, ".spv") == 0)
-        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "it does not start with SPIR-V's magic number");
-    if (memchr(bytes->items, '\0', bytes->count))
         return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
-                           "it is neither SPIR-V nor UTF-8 text; if it is UTF-16, save it as UTF-8");
+                           "it does not start with SPIR-V's magic number");
+    if (memchr(bytes->items, '\0', bytes->count))
+        return GTALLY_FAIL(
+            error, GTALLY_ERROR_INPUT,
+            "it is neither SPIR-V nor UTF-8 text; if it is UTF-16, save it as UTF-8");
     const int output = memfd_create("spirv", MFD_CLOEXEC);
     if (output < 0)
-        return GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot make a file in memory: %s", strerror(errno));
+        return GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot make a file in memory: %s",
+                           strerror(errno));
     gtally_status status = gtally_run_glslang(path, params, output, error);
     if (status == GTALLY_OK)
         status = read_all(output, bytes, error);
@@ -98,17 +101,21 @@ static gtally_status inspect(const byte_array *bytes, const gtally_pipeline_file
                              gtally_shader_file *file, gtally_error *error)
 {
     if (bytes->count % sizeof(uint32_t))
-        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
-                           "invalid SPIR-V: it is cut short, as %zu bytes are no whole number of words",
-                           bytes->count);
-    const gtally_message request = {json_pack("{ss}", "do", "inspect"), {{bytes->items, bytes->count}}, 1};
+        return GTALLY_FAIL(
+            error, GTALLY_ERROR_INPUT,
+            "invalid SPIR-V: it is cut short, as %zu bytes are no whole number of words",
+            bytes->count);
+    const gtally_message request = {
+        json_pack("{ss}", "do", "inspect"), {{bytes->items, bytes->count}}, 1};
     gtally_message reply = {0};
     gtally_status status = gtally_compiler_ask(inspector, &request, &reply, error);
     if (status == GTALLY_OK) {
-        const gtally_pipeline_stage common = {.subgroup_size = params->subgroup_size,
-                                              .spirv = gtally_arena_copy(arena, bytes->items, bytes->count, 1),
-                                              .spirv_bytes = bytes->count};
-        status = choose_entries(json_object_get(reply.json, "entries"), common, params, arena, file, error);
+        const gtally_pipeline_stage common = {
+            .subgroup_size = params->subgroup_size,
+            .spirv = gtally_arena_copy(arena, bytes->items, bytes->count, 1),
+            .spirv_bytes = bytes->count};
+        status = choose_entries(json_object_get(reply.json, "entries"), common, params, arena, file,
+                                error);
     }
     json_decref(request.json);
     gtally_message_release(&reply);

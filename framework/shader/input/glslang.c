@@ -51,8 +51,9 @@ static gtally_status write_command(command *line, const char *path,
     /* HLSL's b, t, s and u registers each count from 0. */
     if (hlsl)
         ADD(line, "-D", "-e", params->entry ? params->entry : "main", "--hlsl-iomap",
-            "--shift-texture-binding", "128", "--shift-sampler-binding", "256", "--shift-image-binding",
-            "384", "--shift-uav-binding", "384", "--shift-ssbo-binding", "128");
+            "--shift-texture-binding", "128", "--shift-sampler-binding", "256",
+            "--shift-image-binding", "384", "--shift-uav-binding", "384", "--shift-ssbo-binding",
+            "128");
     for (const char *const *define = params->defines; define && *define; define++)
         ADD(line, gtally_arena_format(&line->arena, "-D%s", *define));
     for (const char *const *folder = params->include_folders; folder && *folder; folder++)
@@ -74,13 +75,16 @@ gtally_status gtally_run_glslang(const char *path, const gtally_pipeline_files_p
     free(line.words.items);
     gtally_arena_release(&line.arena);
     if (status == GTALLY_ERROR_NOT_FOUND)
-        return GTALLY_FAIL(error, status, "GLSL and HLSL need " GLSLANG " on PATH; install glslang-tools");
+        return GTALLY_FAIL(error, status,
+                           "GLSL and HLSL need " GLSLANG " on PATH; install glslang-tools");
     if (status != GTALLY_OK)
         return status;
     char said[800];
-    const int ending = gtally_child_stop(&child, gtally_deadline_after(params->timeout_ms), said, sizeof said);
+    const int ending =
+        gtally_child_stop(&child, gtally_deadline_after(params->timeout_ms), said, sizeof said);
     if (ending < 0)
-        return GTALLY_FAIL(error, GTALLY_ERROR_TIMEOUT, "glslang did not finish within the time limit");
+        return GTALLY_FAIL(error, GTALLY_ERROR_TIMEOUT,
+                           "glslang did not finish within the time limit");
     const char *complaint = strstr(said, "ERROR: ");
     return ending ? GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "glslang cannot compile it: %s",
                                 complaint ? complaint + strlen("ERROR: ") : said)
@@ -91,7 +95,8 @@ const char *gtally_glslang_version(gtally_arena *arena)
 {
     gtally_child child = {0};
     char said[80] = "";
-    if (gtally_child_start(&child, (const char *[]){GLSLANG, "--version", NULL}, NULL, -1, NULL) == GTALLY_OK)
+    if (gtally_child_start(&child, (const char *[]){GLSLANG, "--version", NULL}, NULL, -1, NULL) ==
+        GTALLY_OK)
         gtally_child_stop(&child, gtally_deadline_after(0), said, sizeof said);
     char version[32] = "";
     if (sscanf(said, "Glslang Version: %*[0-9]:%31s", version) != 1)

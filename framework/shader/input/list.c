@@ -24,7 +24,7 @@ typedef struct loaded_file {
     const char *path;
     gtally_shader_file file;
     const char *problem;
-    bool hangs_on; /* its graphics stages join the pipeline of an earlier file */
+    bool hangs_on;            /* its graphics stages join the pipeline of an earlier file */
     struct loaded_file *next; /* in the same pipeline */
 } loaded_file;
 
@@ -120,7 +120,8 @@ static void add_pipeline(loading *all, const loaded_file *file, const char *name
         .struct_size = sizeof pipeline,
         .flags = all->params.flags,
         .name = gtally_arena_text(&list->arena, name),
-        .stages = stage_count ? gtally_arena_copy(&list->arena, stages, stage_count, sizeof *stages) : NULL,
+        .stages = stage_count ? gtally_arena_copy(&list->arena, stages, stage_count, sizeof *stages)
+                              : NULL,
         .stage_count = stage_count,
         .front_end = file->file.translated ? all->glslang : NULL,
         .problem = file->problem};
@@ -157,11 +158,12 @@ static void add_pipelines_of(loading *all, const loaded_file *file)
     for (uint32_t i = 0; i < file->file.stage_count; i++) {
         const gtally_pipeline_stage *stage = &file->file.stages[i];
         if (!(stage->stage & together))
-            add_pipeline(all, file,
-                         file->file.stage_count == 1
-                             ? file->path
-                             : gtally_arena_format(&all->list->arena, "%s:%s", file->path, stage->entry),
-                         stage, 1);
+            add_pipeline(
+                all, file,
+                file->file.stage_count == 1
+                    ? file->path
+                    : gtally_arena_format(&all->list->arena, "%s:%s", file->path, stage->entry),
+                stage, 1);
     }
 }
 
@@ -204,9 +206,11 @@ gtally_status gtally_pipeline_list_load(const char *const *paths, uint32_t count
     if (status != GTALLY_OK)
         return status;
     if (all.params.stage && !gtally_stage_named(all.params.stage))
-        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
-                           "'%s' is no stage; use comp, vert, tesc, tese, geom, task, mesh, frag, rgen, "
-                           "rint, rahit, rchit, rmiss or rcall", all.params.stage);
+        return GTALLY_FAIL(
+            error, GTALLY_ERROR_INPUT,
+            "'%s' is no stage; use comp, vert, tesc, tese, geom, task, mesh, frag, rgen, "
+            "rint, rahit, rchit, rmiss or rcall",
+            all.params.stage);
     all.list = calloc(1, sizeof *all.list);
     if (!all.list || !load_all(&all, paths)) {
         gtally_pipeline_list_destroy(all.list);

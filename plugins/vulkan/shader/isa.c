@@ -18,14 +18,21 @@ static const struct {
     const char *class;
     gtally_isa_entry entry;
 } classes[] = {
-#define CLASS(class, word, text) {class, {.name = (word), .description = (text)}}
+#define CLASS(class, word, text) \
+    { \
+        class, \
+        { \
+            .name = (word), .description = (text) \
+        } \
+    }
     CLASS("", "other", "Extensions' own instructions, and those that declare things"),
     CLASS("Arithmetic", "arithmetic", "Integer, float, vector and matrix arithmetic"),
     CLASS("Extension", "library", "Calls of an extended instruction set, such as GLSL's sin"),
     CLASS("Bit", "bit", "Shifts and operations on bits"),
     CLASS("Relational_and_Logical", "logic", "Comparisons, Boolean operations and selection"),
     CLASS("Conversion", "conversion", "Changes of type"),
-    CLASS("Composite", "composite", "Building vectors, matrices and structs, and taking them apart"),
+    CLASS("Composite", "composite",
+          "Building vectors, matrices and structs, and taking them apart"),
     CLASS("Memory", "memory", "Variables, addresses, loads and stores"),
     CLASS("Image", "image", "Sampling, reading, writing and querying images"),
     CLASS("Derivative", "derivative", "Differences between neighbouring fragments"),
@@ -45,7 +52,8 @@ static const gtally_isa_entry register_types[] = {
                         .prefix = "%",
                         .resource = GTALLY_RESOURCE_VECTOR_REGISTERS},
     [REGISTER_VARIABLE] = {.name = "variable",
-                           .description = "A function's variable, which compilers keep in registers",
+                           .description =
+                               "A function's variable, which compilers keep in registers",
                            .prefix = "%",
                            .resource = GTALLY_RESOURCE_VECTOR_REGISTERS},
 };

@@ -117,23 +117,24 @@ static uint32_t result_name_length(const spirv_line *line)
 static void list_instruction(lister *list, const spirv_line *line)
 {
     gtally_listing_sink *sink = list->sink;
-    list->made = (gtally_decoded_instruction){
-        .struct_size = sizeof list->made,
-        .flags = flags_of(line->opcode),
-        .type = spirv_instruction_type(line->opcode),
-        .offset = (line->words - list->code->spirv) * sizeof *line->words,
-        .size = line->word_count * sizeof *line->words,
-        .text = line->text,
-        .text_length = line->text_length,
-        .reads = list->reads,
-        .writes = list->writes,
-        .location = line->location};
+    list->made = (gtally_decoded_instruction){.struct_size = sizeof list->made,
+                                              .flags = flags_of(line->opcode),
+                                              .type = spirv_instruction_type(line->opcode),
+                                              .offset = (line->words - list->code->spirv) *
+                                                        sizeof *line->words,
+                                              .size = line->word_count * sizeof *line->words,
+                                              .text = line->text,
+                                              .text_length = line->text_length,
+                                              .reads = list->reads,
+                                              .writes = list->writes,
+                                              .location = line->location};
     find_operands(list, line);
     sink->instruction(sink, &list->made);
     list->code_bytes += list->made.size;
     const gtally_operand *last = list->writes + list->made.write_count;
     if (list->made.write_count && last[-1].ordinal == line->result)
-        sink->name_register(sink, last[-1].type, line->result, line->text, result_name_length(line));
+        sink->name_register(sink, last[-1].type, line->result, line->text,
+                            result_name_length(line));
     if (list->made.flags & GTALLY_INSTRUCTION_BRANCH)
         list_branches(list, line);
 }
@@ -144,7 +145,8 @@ static void list_function(lister *list, uint32_t id)
     const spirv_id *function = spirv_id_at(module, id);
     const spirv_line *line = &module->lines[function->number];
     char function_name[128];
-    snprintf(function_name, sizeof function_name, "%.*s", (int)result_name_length(line), line->text);
+    snprintf(function_name, sizeof function_name, "%.*s", (int)result_name_length(line),
+             line->text);
     bool started = false;
     for (; line < module->lines + module->line_count && line->opcode != SpvOpFunctionEnd; line++) {
         if (line->opcode == SpvOpLabel) {

@@ -279,7 +279,8 @@ gtally_status spirv_module_read(spirv_module *module, const gtally_shader_code *
     const size_t word_count = code->spirv_bytes / sizeof *code->spirv;
     *module = (spirv_module){.id_bound = code->spirv[BOUND_WORD]};
     if (!module->id_bound || module->id_bound > MAX_BOUND)
-        return spirv_fail(error, GTALLY_ERROR_INPUT, "invalid SPIR-V: its bound on ids is out of range");
+        return spirv_fail(error, GTALLY_ERROR_INPUT,
+                          "invalid SPIR-V: its bound on ids is out of range");
     module->ids = calloc(module->id_bound, sizeof *module->ids);
     module->lines = calloc(count_instructions(code->spirv, word_count) + 1, sizeof *module->lines);
     module->operands = calloc(word_count, sizeof *module->operands);

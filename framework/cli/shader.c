@@ -1,0 +1,216 @@
+#include "cli/commands.h"
+#include "cli/common/host.h"
+#include "cli/common/messages.h"
+#include "cli/shader_output.h"
+#include "core/support/error.h"
+#include "report/shaders/recorded.h"
+
+#include <fnmatch.h>
+#include <sys/stat.h>
+
+#define ANY_GPU "vulkan"
+
+typedef struct shader_command {
+    gtally_shader_options options;
+    gtally_context *context;
+    gtally_survey survey;
+    gtally_adapter *machine_adapter; /* which the context owns */
+    gtally_run *run;
+    gtally_pipeline_list *files;
+    gtally_recorded_pipelines chosen; /* from either */
+    bool failed;
+} shader_command;
+
+static gtally_status add_target(shader_command *command, const char *name, gtally_adapter *adapter,
+                                gtally_error *error)
+{
+    gtally_survey_target *target = &command->survey.targets[command->survey.target_count++];
+    *target = (gtally_survey_target){.name = name, .adapter = adapter};
+    const gtally_status status =
+        adapter ? GTALLY_OK
+                : gtally_adapter_open_target(command->context, name, &target->adapter, error);
+    const gtally_shader_params params = {sizeof params, command->options.files.jobs,
+                                         command->options.files.timeout_ms};
+    return status == GTALLY_OK
+               ? gtally_shader_profile_create(target->adapter, &params, &target->profile, error)
+               : status;
+}
+
+static gtally_status open_targets(shader_command *command, gtally_error *error)
+{
+    const gtally_shader_options *options = &command->options;
+    gtally_status status = gtally_open_context(&command->context, error);
+    for (size_t i = 0; status == GTALLY_OK && i < options->targets.count; i++)
+        status = add_target(command, options->targets.items[i], NULL, error);
+    if (status != GTALLY_OK || (options->targets.count && !options->adapter))
+        return status;
+    status =
+        gtally_find_adapter(command->context, options->adapter, &command->machine_adapter, error);
+    if (status == GTALLY_OK)
+        return add_target(command, gtally_adapter_describe(command->machine_adapter)->name,
+                          command->machine_adapter, error);
+    return options->adapter ? status : add_target(command, ANY_GPU, NULL, error);
+}
+
+static void close_target(const shader_command *command, const gtally_survey_target *target)
+{
+    gtally_shader_profile_destroy(target->profile);
+    if (target->adapter != command->machine_adapter)
+        gtally_adapter_close(target->adapter);
+}
+
+/* A folder of records, or a database. A pipe is left unread. */
+static bool is_run(const char *path)
+{
+    static const char magic[] = "SQLite format 3";
+    struct stat about;
+    if (gtally_has_run_suffix(path) || stat(path, &about) != 0)
+        return gtally_has_run_suffix(path);
+    FILE *file = S_ISREG(about.st_mode) ? fopen(path, "re") : NULL;
+    if (!file)
+        return S_ISDIR(about.st_mode);
+    char start[sizeof magic];
+    const bool database =
+        fread(start, sizeof start, 1, file) && memcmp(start, magic, sizeof magic) == 0;
+    fclose(file);
+    return database;
+}
+
+static gtally_status load_files(shader_command *command, gtally_error *error)
+{
+    const gtally_word_list *paths = &command->options.paths;
+    gtally_recorded_pipelines *chosen = &command->chosen;
+    const gtally_status status = gtally_pipeline_list_load(
+        paths->items, paths->count, &command->options.files, &command->files, error);
+    if (status != GTALLY_OK)
+        return status;
+    const gtally_pipeline *all = gtally_pipeline_list_items(command->files, &chosen->count);
+    chosen->pipelines = gtally_arena_copy(&chosen->arena, all, chosen->count, sizeof *all);
+    return chosen->pipelines ? GTALLY_OK : GTALLY_FAIL_MEMORY(error);
+}
+
+static gtally_status load(shader_command *command, gtally_error *error)
+{
+    const gtally_word_list *paths = &command->options.paths;
+    const char *run = NULL;
+    for (size_t i = 0; !run && i < paths->count; i++)
+        run = is_run(paths->items[i]) ? paths->items[i] : NULL;
+    if (!run)
+        return load_files(command, error);
+    if (paths->count > 1)
+        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
+                           "%s is a run or a folder: name one run, or only shader files", run);
+    if (command->options.has_file_options)
+        return GTALLY_FAIL(
+            error, GTALLY_ERROR_INPUT,
+            "%s is a run, whose pipelines are as the program made them: leave out the "
+            "options for shader files",
+            run);
+    const gtally_status status = gtally_run_open(run, &command->run, error);
+    return status == GTALLY_OK
+               ? gtally_load_recorded_pipelines(command->run, &command->chosen, error)
+               : status;
+}
+
+static gtally_status choose(shader_command *command, gtally_error *error)
+{
+    const gtally_shader_options *options = &command->options;
+    gtally_recorded_pipelines *chosen = &command->chosen;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < chosen->count && (!options->top || kept < options->top); i++) {
+        const char *name = chosen->pipelines[i].name;
+        if (options->pattern && strcmp(options->pattern, name) != 0 &&
+            fnmatch(options->pattern, name, 0) != 0)
+            continue;
+        if (chosen->costs)
+            chosen->costs[kept] = chosen->costs[i];
+        chosen->pipelines[kept++] = chosen->pipelines[i];
+    }
+    if (!kept)
+        return GTALLY_FAIL(error, GTALLY_ERROR_NOT_FOUND,
+                           "--pipeline: none is named like '%s'; the first is '%s'",
+                           options->pattern, chosen->pipelines->name);
+    chosen->count = kept;
+    command->survey.costs = chosen->costs;
+    if (command->run && !chosen->costs)
+        gtally_say("the pipelines are not ranked, since the run was not sampled by event");
+    return GTALLY_OK;
+}
+
+/* Leaves the targets that have a compiler. */
+static void profile(shader_command *command)
+{
+    gtally_survey *survey = &command->survey;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < survey->target_count; i++) {
+        const gtally_survey_target target = survey->targets[i];
+        gtally_error error;
+        if (gtally_shader_profile_add(target.profile, command->chosen.pipelines,
+                                      command->chosen.count, &error) == GTALLY_OK) {
+            survey->targets[kept++] = target;
+            continue;
+        }
+        gtally_say("%s", error.message);
+        close_target(command, &target);
+        command->failed = true;
+    }
+    survey->target_count = kept;
+}
+
+/* One that is the same on every target is said once. */
+static void say_problems(shader_command *command)
+{
+    const gtally_shader *last = NULL;
+    for (gtally_survey_cursor at = {.survey = &command->survey}; gtally_survey_next(&at);) {
+        const gtally_shader *shader = at.shader;
+        if (!shader->problem || (last && last->pipeline == shader->pipeline &&
+                                 strcmp(last->problem, shader->problem) == 0))
+            continue;
+        const bool name_target = command->survey.target_count > 1 &&
+                                 !command->chosen.pipelines[shader->pipeline].problem;
+        gtally_say("%s%s%s: %s", shader->name, name_target ? ", on " : "",
+                   name_target ? at.target->name : "", shader->problem);
+        command->failed = true;
+        last = shader;
+    }
+}
+
+static int run_command(shader_command *command)
+{
+    gtally_shader_options *options = &command->options;
+    int exit_status = gtally_check_writable(options->output.path);
+    for (size_t i = 0; exit_status == GTALLY_EXIT_OK && i < options->paths.count; i++)
+        exit_status = gtally_check_distinct(options->output.path, options->paths.items[i]);
+    if (exit_status != GTALLY_EXIT_OK)
+        return exit_status;
+    gtally_error error;
+    gtally_status status = open_targets(command, &error);
+    if (status == GTALLY_OK)
+        status = load(command, &error);
+    if (status == GTALLY_OK)
+        status = choose(command, &error);
+    if (status != GTALLY_OK)
+        return gtally_exit_for(status, &error);
+    profile(command);
+    say_problems(command);
+    command->survey.entries = options->entries;
+    if (command->survey.target_count)
+        exit_status =
+            gtally_shader_output(options, &command->survey, command->run, command->failed);
+    return exit_status == GTALLY_EXIT_OK && command->failed ? GTALLY_EXIT_USAGE : exit_status;
+}
+
+int gtally_command_shader(int argc, char **argv)
+{
+    shader_command command = {0};
+    gtally_shader_options_parse(&command.options, argc, argv);
+    const int exit_status = run_command(&command);
+    for (uint32_t i = 0; i < command.survey.target_count; i++)
+        close_target(&command, &command.survey.targets[i]);
+    gtally_arena_release(&command.chosen.arena);
+    gtally_pipeline_list_destroy(command.files);
+    gtally_run_close(command.run);
+    gtally_context_destroy(command.context);
+    gtally_shader_options_release(&command.options);
+    return exit_status;
+}

@@ -1,0 +1,103 @@
+#include "cli/shader_output.h"
+
+#include "analysis/scratch.h"
+#include "cli/commands.h"
+#include "cli/common/messages.h"
+#include "cli/common/saving.h"
+#include "core/support/error.h"
+#include "report/html/html.h"
+
+typedef struct saving {
+    const gtally_survey *survey;
+    bool failed;
+} saving;
+
+static gtally_status fill_run(void *user_data, gtally_run_writer *writer, bool *failed,
+                              gtally_error *error)
+{
+    const saving *save = user_data;
+    gtally_scratch folder = {0};
+    gtally_import_summary summary = {0};
+    gtally_status status = gtally_scratch_create(&folder, error);
+    if (status == GTALLY_OK)
+        status = gtally_survey_write_records(save->survey, folder.path, error);
+    if (status == GTALLY_OK)
+        status = gtally_run_writer_import(writer, folder.path, NULL, &summary, error);
+    gtally_scratch_remove(&folder);
+    if (status == GTALLY_OK && save->failed)
+        status = gtally_run_writer_note(writer, GTALLY_NOTE_FAILURE,
+                                        "some shaders could not be profiled", error);
+    *failed = save->failed || summary.failed;
+    return status;
+}
+
+static gtally_status print_table(const gtally_shader_options *options, const gtally_survey *survey,
+                                 gtally_error *error)
+{
+    FILE *out = options->output.file;
+    gtally_survey_print_targets(survey, out);
+    const gtally_status status = gtally_survey_print_rows(survey, GTALLY_FORMAT_TABLE, out, error);
+    for (gtally_survey_cursor at = {.survey = survey};
+         options->listing && gtally_survey_next(&at);) {
+        if (!at.shader->problem)
+            gtally_print_shader_listing(at.target, at.shader, out);
+    }
+    return status == GTALLY_OK && options->tables ? gtally_survey_print_tables(survey, out, error)
+                                                  : status;
+}
+
+/* The shape follows what was asked for, and not how many of the targets worked. */
+static gtally_status print_json(const gtally_shader_options *options, const gtally_survey *survey,
+                                gtally_error *error)
+{
+    json_t *several = json_pack("{so}", "targets", gtally_survey_json(survey));
+    if (!several)
+        return GTALLY_FAIL_MEMORY(error);
+    const bool one = options->targets.count + (options->adapter != NULL) <= 1;
+    const gtally_status status = gtally_print_json(
+        options->output.file,
+        one ? json_array_get(json_object_get(several, "targets"), 0) : several, error);
+    json_decref(several);
+    return status;
+}
+
+static gtally_status print_page(const gtally_shader_options *options, const gtally_survey *survey,
+                                gtally_run *run, gtally_error *error)
+{
+    const gtally_html_params params = {
+        .name = options->paths.count == 1 ? basename(options->paths.items[0]) : "Shaders",
+        .documents = json_pack("{so}", "shaders", gtally_survey_json(survey))};
+    const gtally_status status = params.documents
+                                     ? gtally_report_html(run, &params, options->output.file, error)
+                                     : GTALLY_FAIL_MEMORY(error);
+    json_decref(params.documents);
+    return status;
+}
+
+static gtally_status print(const gtally_shader_options *options, const gtally_survey *survey,
+                           gtally_run *run, gtally_error *error)
+{
+    const char *format = options->output.format;
+    if (strcmp(format, "json") == 0)
+        return print_json(options, survey, error);
+    if (strcmp(format, "html") == 0)
+        return print_page(options, survey, run, error);
+    if (strcmp(format, "csv") == 0)
+        return gtally_survey_print_rows(survey, GTALLY_FORMAT_CSV, options->output.file, error);
+    return print_table(options, survey, error);
+}
+
+int gtally_shader_output(gtally_shader_options *options, const gtally_survey *survey,
+                         gtally_run *run, bool failed)
+{
+    gtally_output *output = &options->output;
+    if (strcmp(output->format, "run") == 0) {
+        const int exit_status = gtally_write_run(output->path, fill_run, &(saving){survey, failed});
+        return exit_status == GTALLY_EXIT_MEASURING ? GTALLY_EXIT_USAGE : exit_status;
+    }
+    gtally_error error;
+    int exit_status = gtally_output_open(output);
+    if (exit_status == GTALLY_EXIT_OK)
+        exit_status = gtally_exit_for(print(options, survey, run, &error), &error);
+    return gtally_output_close(output, exit_status);
+}
