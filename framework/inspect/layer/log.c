@@ -36,7 +36,7 @@ static uint32_t claim_number(const char *folder)
 
 void gtally_log_open(void)
 {
-    const char *folder = getenv(GTALLY_ENV_TOOL_FOLDER);
+    const char *folder = secure_getenv(GTALLY_ENV_TOOL_FOLDER);
     gtally_lock();
     if (folder && !writer) {
         process_number = claim_number(folder);

@@ -13,7 +13,7 @@ static const gtally_tool *active = &(const gtally_tool){.name = ""};
 
 __attribute__((constructor)) static void choose_tool(void)
 {
-    const char *name = getenv(GTALLY_ENV_TOOL);
+    const char *name = secure_getenv(GTALLY_ENV_TOOL);
     for (const gtally_tool *const *tool = tools; name && *tool; tool++) {
         if (strcmp((*tool)->name, name) == 0)
             active = *tool;

@@ -63,7 +63,7 @@ static gtally_status hold_first(const gtally_source *source, const gpa_functions
                                 VkDevice device, bool for_counters, bool *is_held,
                                 gtally_error *error)
 {
-    const char *wanted = getenv(GPA_ENV_CLOCKS);
+    const char *wanted = secure_getenv(GPA_ENV_CLOCKS);
     const bool is_chosen = wanted && *wanted;
     size_t i = 0;
     while (is_chosen && i < COUNT_OF(modes) && strcasecmp(modes[i].name, wanted) != 0)
