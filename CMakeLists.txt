@@ -3,6 +3,7 @@ project(gputally VERSION 0.1.0 LANGUAGES C)
 
 option(GTALLY_BUILD_TESTS "Build the test suites and benchmarks" OFF)
 option(GTALLY_WERROR "Treat warnings as errors" OFF)
+set(GTALLY_SANITIZE "" CACHE STRING "Sanitizers to build with: address,undefined or thread")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
@@ -15,6 +16,11 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_definitions(_GNU_SOURCE GTALLY_VERSION_TEXT="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wshadow -Wvla $<$<BOOL:${GTALLY_WERROR}>:-Werror>)
+if(GTALLY_SANITIZE)
+  add_compile_options(-fsanitize=${GTALLY_SANITIZE} -fno-sanitize-recover=all
+    -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${GTALLY_SANITIZE})
+endif()
 
 # The build tree has the layout of an installation, so everything finds its parts in the same way
 # in both: relative to its own file.

@@ -9,7 +9,10 @@ endfunction()
 
 # Makes a shared object export only what a version script lists.
 function(gtally_limit_exports target script)
-  target_link_options(${target} PRIVATE "LINKER:--version-script=${script}" LINKER:--no-undefined)
+  target_link_options(${target} PRIVATE "LINKER:--version-script=${script}")
+  if(NOT GTALLY_SANITIZE) # clang leaves the sanitizers' symbols for the program to define
+    target_link_options(${target} PRIVATE LINKER:--no-undefined)
+  endif()
   set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS ${script})
 endfunction()
 

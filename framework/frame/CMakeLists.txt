@@ -5,3 +5,4 @@ target_link_libraries(gtally_frame PUBLIC gtally_run)
 gtally_publish(gtally_frame)
 # Threads that had zones run our code when they exit, which may be after a dlclose.
 target_link_options(gputally PRIVATE LINKER:-z,nodelete)
+target_link_options(gputally PRIVATE LINKER:--wrap=getenv) # see sqlite_environment.c

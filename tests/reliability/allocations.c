@@ -60,8 +60,9 @@ START_TEST(contexts_and_adapters)
 }
 END_TEST
 
-static const char own_ini[] = "[set mine]\ncounters = all, ALU.*,\n  ALU.ops[1..2], ?absent, Secret\n"
-                              "[counter ratio]\nformula = max(ALU.ops / 2) + StallShare\n";
+static const char own_ini[] =
+    "[set mine]\ncounters = all, ALU.*,\n  ALU.ops[1..2], ?absent, Secret\n"
+    "[counter ratio]\nformula = max(ALU.ops / 2) + StallShare\n";
 static gtally_context *shared_context;
 static gtally_definitions *shared_definitions;
 static char *expected_json;

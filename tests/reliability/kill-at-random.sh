@@ -69,7 +69,8 @@ for ((round = 0; round < count; round++)); do
             kill "-$signal" "$(cat round/pid)"
             ;;
         esac || true # it may have ended already
-        wait "$command" || true
+        # The moments follow the machine's speed, so that most fall inside the run.
+        if wait "$command"; then span_ms=$((span_ms * 8 / 10)); else span_ms=$((span_ms * 103 / 100 + 1)); fi
         kill -KILL -- "-$command" || true # a program that has lost its command
     } 2>/dev/null
     if ! judge "$before"; then

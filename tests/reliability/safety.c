@@ -22,7 +22,8 @@ START_TEST(temporary_files_are_private_and_then_gone)
     test_run_ok("mkdir tmp; umask 0; TMPDIR=$PWD/tmp " RECORD "sh -c 'known-work dispatches && "
                 "seen=$(find tmp/* .gputally-* -prune -printf \"%%y%%m\\n\"); echo $seen >modes'");
     ck_assert_str_eq(test_read_file("modes"), "d700 f600\n");
-    ck_assert_str_eq(test_run_ok("find . -mindepth 1 | sort").out, "./modes\n./run.gtally\n./tmp\n");
+    ck_assert_str_eq(test_run_ok("find . -mindepth 1 | sort").out,
+                     "./modes\n./run.gtally\n./tmp\n");
 }
 END_TEST
 
@@ -51,7 +52,8 @@ START_TEST(a_privileged_process_loads_no_plugin_from_the_environment)
 }
 END_TEST
 
-#define FOREVER "(WITH RECURSIVE c(x) AS (SELECT 1 UNION ALL SELECT x FROM c) SELECT count(*) FROM c)"
+#define FOREVER \
+    "(WITH RECURSIVE c(x) AS (SELECT 1 UNION ALL SELECT x FROM c) SELECT count(*) FROM c)"
 
 /* Code where a table should be is refused. The rest is never reached, so the run opens. */
 static const struct {
@@ -77,11 +79,11 @@ START_TEST(a_foreign_run_file_runs_nothing)
     ck_assert_msg(sqlite3_exec(database, traps[_i].sql, NULL, NULL, NULL) == SQLITE_OK, "%s",
                   sqlite3_errmsg(database));
     sqlite3_close(database);
-    test_run_ok("cp run.gtally other.gtally");
+    test_run_ok("cp run.gtally copy");
 
-    static const char *const commands[] = {
-        "report run.gtally", "report run.gtally --format html", "diff run.gtally other.gtally",
-        "merge run.gtally other.gtally -o merged.gtally"};
+    static const char *const commands[] = {"report run.gtally", "report run.gtally --format html",
+                                           "diff run.gtally copy",
+                                           "merge run.gtally -o merged.gtally"};
     for (size_t i = 0; i < sizeof commands / sizeof commands[0]; i++) {
         const test_output output = test_run("LD_DEBUG=files timeout 60 gputally %s", commands[i]);
         ck_assert_msg(output.status == traps[_i].status, "exit %d from %s: %.1000s", output.status,
@@ -90,7 +92,7 @@ START_TEST(a_foreign_run_file_runs_nothing)
         ck_assert_ptr_null(strstr(output.out, "computed 0"));
     }
     ck_assert_int_ne(access("ran", F_OK), 0);
-    test_run_ok("cmp run.gtally other.gtally");
+    test_run_ok("cmp run.gtally copy");
 }
 END_TEST
 

@@ -4,8 +4,8 @@
 #include "core/plugins/binding.h"
 #include "core/plugins/checks.h"
 #include "core/support/error.h"
+#include "core/support/json_parse.h"
 
-#include <jansson.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -132,16 +132,14 @@ gtally_status gtally_plan_from_json(const char *json, size_t length, gtally_plan
     if (length > MAX_JSON_BYTES)
         return GTALLY_FAIL(error, GTALLY_ERROR_LIMIT, "the plan is larger than the limit of %d MiB",
                            MAX_JSON_BYTES >> 20);
-    json_error_t syntax;
-    json_t *root = json_loadb(json, length, JSON_REJECT_DUPLICATES, &syntax);
-    const json_int_t format = json_integer_value(json_object_get(root, GTALLY_PLAN_FORMAT_KEY));
+    json_t *root = NULL;
     gtally_error cause;
-    gtally_status status = GTALLY_OK;
+    gtally_status status = gtally_json_parse(json, length, &root, &cause);
+    const json_int_t format = json_integer_value(json_object_get(root, GTALLY_PLAN_FORMAT_KEY));
     if (format == GTALLY_PLAN_FORMAT)
         status = read_plan(root, plan, &cause);
-    else
-        status = GTALLY_FAIL(&cause, GTALLY_ERROR_INPUT, "%s",
-                             root ? "it lacks '" GTALLY_PLAN_FORMAT_KEY "'" : syntax.text);
+    else if (root)
+        status = GTALLY_FAIL(&cause, GTALLY_ERROR_INPUT, "it lacks '" GTALLY_PLAN_FORMAT_KEY "'");
     json_decref(root);
     if (format > GTALLY_PLAN_FORMAT)
         return GTALLY_FAIL(

@@ -158,8 +158,8 @@ gtally_status gtally_record_writer_open_as(const char *directory, const char *su
     }
     if (made->file < 0 || made->failed) {
         gtally_record_writer_close(made);
-        return GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot write records in %s: %s", directory,
-                           strerror(cause));
+        return GTALLY_FAIL(error, cause == ENOMEM ? GTALLY_ERROR_MEMORY : GTALLY_ERROR_IO,
+                           "cannot write records in %s: %s", directory, strerror(cause));
     }
     *writer = made;
     return GTALLY_OK;
