@@ -29,6 +29,17 @@ void gtally_environment_copy(gtally_environment *environment, char *const *entri
         append(environment, strdup(*entries));
 }
 
+void gtally_environment_put(gtally_environment *environment, const char *const *entries)
+{
+    for (; entries && *entries; entries++) {
+        char *name = strndup(*entries, strcspn(*entries, "="));
+        if (name)
+            gtally_environment_unset(environment, name);
+        append(environment, name ? strdup(*entries) : NULL);
+        free(name);
+    }
+}
+
 void gtally_environment_set(gtally_environment *environment, const char *name, const char *format,
                             ...)
 {

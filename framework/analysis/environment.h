@@ -14,6 +14,9 @@ typedef struct gtally_environment {
 /* Appends copies of "NAME=value" strings, up to a NULL. */
 void gtally_environment_copy(gtally_environment *environment, char *const *entries);
 
+/* The same, in place of any variables of those names. */
+void gtally_environment_put(gtally_environment *environment, const char *const *entries);
+
 void gtally_environment_set(gtally_environment *environment, const char *name, const char *format,
                             ...) __attribute__((format(printf, 3, 4)));
 void gtally_environment_unset(gtally_environment *environment, const char *name);

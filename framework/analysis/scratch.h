@@ -4,6 +4,7 @@
 
 #include <gputally/abi/status.h>
 #include <limits.h>
+#include <stdbool.h>
 
 /* Zeroed, it is no folder. */
 typedef struct gtally_scratch {
@@ -22,5 +23,13 @@ gtally_status gtally_scratch_create_inside(const gtally_scratch *parent, const c
 
 /* With all that is in it. */
 void gtally_scratch_remove(gtally_scratch *scratch);
+
+/* A device or a pipe, which can be written to but must never be replaced. */
+bool gtally_is_special_file(const char *path);
+
+/* Moves a file from a folder beside `wanted` to there; or, if `failed` is set and a file is there
+ * already, to a new name next to it. `kept` gets the path. */
+gtally_status gtally_keep_file(const char *from, const char *wanted, bool failed,
+                               char kept[PATH_MAX], gtally_error *error);
 
 #endif

@@ -1,9 +1,11 @@
 #include "analysis/capture/capture_file.h"
 #include "analysis/capture/capturing.h"
+#include "analysis/scratch.h"
 #include "cli/commands.h"
 #include "cli/common/arguments.h"
 #include "cli/common/messages.h"
 #include "cli/common/output.h"
+#include "cli/common/remote.h"
 #include "cli/common/workload_options.h"
 #include "core/records/settings.h"
 
@@ -22,6 +24,8 @@ static void check_options(const struct argp_state *state, const gtally_capturing
     if (!request->path || strcmp(request->path, "-") == 0)
         gtally_refuse_usage(state, "name the capture to write, before the program: "
                                    "-o FILE" GTALLY_CAPTURE_SUFFIX);
+    if (gtally_is_special_file(request->path))
+        gtally_refuse_usage(state, "%s is no regular file, as a capture must be", request->path);
     if (!request->arguments)
         gtally_refuse_usage(state, "name the program to capture: -- PROGRAM [ARGUMENT...]");
     if (request->exit_after_window && request->last_frame == UINT64_MAX)
@@ -36,6 +40,7 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
     switch (key) {
     case 'o':
         request->path = value;
+        gtally_remote_writes(value);
         return 0;
     case 'q':
         options->quiet = true;

@@ -15,6 +15,7 @@ enum {
 };
 
 int gtally_command_adapters(int argc, char **argv);
+int gtally_command_agent(int argc, char **argv);
 int gtally_command_capture(int argc, char **argv);
 int gtally_command_check(int argc, char **argv);
 int gtally_command_counters(int argc, char **argv);

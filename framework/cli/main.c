@@ -32,6 +32,7 @@ static const command commands[] = {
     {"counters", gtally_command_counters, "List counters, raw events or sets"},
     {"plan", gtally_command_plan, "Show the passes that some counters need"},
     {"derive", gtally_command_derive, "Work out counters from raw values"},
+    {"agent", gtally_command_agent, "Serve --remote; ssh starts it"},
     {"help", help, "Describe a command"},
 };
 

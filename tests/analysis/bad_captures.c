@@ -110,9 +110,9 @@ START_TEST(programs_that_cannot_be_captured)
                    "install GFXReconstruct");
     assert_refused("gputally capture -o absent/new.gfxr -- true", 2, "absent/new.gfxr");
     assert_refused("gputally capture -o old.gfxr -- known-work exit status=3", 3,
-                   "what finished is in old.gfxr.failed-1.gfxr");
+                   "what finished is in old.failed-1.gfxr");
     ck_assert_str_eq(test_read_file("old.gfxr"), "kept");
-    ck_assert_uint_gt(json_array_size(test_stat_rows(NULL, "old.gfxr.failed-1.gfxr")), 0);
+    ck_assert_uint_gt(json_array_size(test_stat_rows(NULL, "old.failed-1.gfxr")), 0);
     ck_assert_str_eq(test_run("ls -d gputally-*").out, "");
 }
 

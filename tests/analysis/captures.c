@@ -59,12 +59,14 @@ START_TEST(some_frames_leave_out_the_replayers_work)
     ck_assert_uint_gt(json_array_size(all), json_array_size(live));
 }
 
+/* Debian's ffmpeg runs only on Debian's lavapipe, and its capture replays only on the newer one. */
 START_TEST(ffmpeg)
 {
-    test_use_driver(NEW_LAVAPIPE);
+    test_use_driver(0);
     test_run_ok("gputally capture -o ffmpeg.gfxr -- " FFMPEG);
     const json_t *live = test_stat_rows(NULL, COUNTS "-- " FFMPEG);
     ck_assert_uint_eq(json_array_size(test_rows_with(live, "kind", "dispatch")), 30);
+    test_use_driver(NEW_LAVAPIPE);
     assert_same_events(live, test_stat_rows(NULL, COUNTS "ffmpeg.gfxr"));
 }
 
@@ -113,7 +115,6 @@ Suite *test_suite(void)
     } else {
         test_skip("vkcube", "vkcube or Xvfb is not installed");
     }
-    /* GFXReconstruct crashes in Debian 12's lavapipe on this capture. */
     if (!test_has_program("ffmpeg"))
         test_skip("ffmpeg", "it is not installed");
     else if (test_driver_count() > NEW_LAVAPIPE)

@@ -1,6 +1,7 @@
 #include "analysis/support.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 
 bool can_capture(const char *tests)
@@ -40,4 +41,16 @@ void assert_refused(const char *command, int status, const char *message)
     ck_assert_msg(output.status == status, "%s: status %d, not %d: %.2000s", command, output.status,
                   status, output.err);
     test_assert_contains(output.err, message);
+}
+
+void wait_until(const char *condition)
+{
+    test_run_ok("for try in $(seq 600); do %s && exit; sleep 0.1; done; exit 1", condition);
+}
+
+void use_pretend_plugin(void)
+{
+    setenv("PRETEND_POWER_FILE", test_run_ok("printf %%s \"$PWD/power\"").out, 1);
+    setenv("GPUTALLY_PLUGIN_PATH",
+           test_run_ok("printf %%s '%s/tests/analysis-plugins'", test_build_dir()).out, 1);
 }

@@ -17,6 +17,13 @@ void write_script(const char *path, const char *body);
 /* The command ends with that status, and says that. */
 void assert_refused(const char *command, int status, const char *message);
 
+/* Fails if that line of sh has not succeeded within a minute. */
+void wait_until(const char *condition);
+
+/* Its power state is the file "power" in this folder. */
+void use_pretend_plugin(void);
+
 void add_bad_captures(Suite *suite);
+void add_remote_commands(Suite *suite);
 
 #endif

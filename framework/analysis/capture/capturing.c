@@ -23,7 +23,7 @@
 #define POLL_NS (100 * GTALLY_NS_PER_MS)
 #define TERMINATION_GRACE_NS (5 * GTALLY_NS_PER_S)
 
-enum { MOST_LAYERS = 256, MOST_OTHER_NAMES = 1000 };
+enum { MOST_LAYERS = 256 };
 
 typedef struct session {
     const gtally_capturing *request;
@@ -137,24 +137,16 @@ static gtally_status consider(void *user_data, const char *path, gtally_error *e
     return GTALLY_OK;
 }
 
-static bool move_beside(const char *from, const char *wanted, char *path, size_t size)
-{
-    snprintf(path, size, "%s", wanted);
-    for (int i = 1; i <= MOST_OTHER_NAMES && access(path, F_OK) == 0; i++)
-        snprintf(path, size, "%s.failed-%d" GTALLY_CAPTURE_SUFFIX, wanted, i);
-    errno = EEXIST;
-    return access(path, F_OK) != 0 && rename(from, path) == 0;
-}
-
 static gtally_status keep(session *self, bool failed, gtally_error *error)
 {
     gtally_captured *result = self->result;
     const char *wanted = self->request->path;
-    snprintf(result->path, sizeof result->path, "%s", wanted);
-    if (truncate(self->found_path, (off_t)self->found.whole_bytes) != 0 ||
-        !(failed ? move_beside(self->found_path, wanted, result->path, sizeof result->path)
-                 : rename(self->found_path, wanted) == 0))
+    if (truncate(self->found_path, (off_t)self->found.whole_bytes) != 0)
         return GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot write %s: %s", wanted, strerror(errno));
+    const gtally_status status =
+        gtally_keep_file(self->found_path, wanted, failed, result->path, error);
+    if (status != GTALLY_OK)
+        return status;
     result->outcome.saw_work = true;
     result->bytes = self->found.whole_bytes;
     result->submits = self->found.submits;

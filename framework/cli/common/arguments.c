@@ -2,18 +2,31 @@
 
 #include "cli/commands.h"
 #include "cli/common/messages.h"
+#include "cli/common/remote.h"
 #include "core/records/settings.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
+enum { KEY_REMOTE = GTALLY_FIRST_LONG_KEY };
+
+typedef struct common_options {
+    void *own; /* the command's input */
+    const char *host;
+} common_options;
+
 static error_t parse_common(int key, char *value, struct argp_state *state)
 {
-    (void)value;
+    common_options *options = state->input;
     switch (key) {
     case ARGP_KEY_INIT:
-        state->child_inputs[0] = state->input;
+        state->child_inputs[0] = options->own;
+        return 0;
+    case KEY_REMOTE:
+        if (options->host || !*value)
+            gtally_refuse_usage(state, "--remote takes one host, as ssh names it");
+        options->host = value;
         return 0;
     case 'h':
         argp_state_help(state, stdout, ARGP_HELP_STD_HELP);
@@ -25,14 +38,21 @@ static error_t parse_common(int key, char *value, struct argp_state *state)
 
 void gtally_parse_arguments(const struct argp *parser, int argc, char **argv, void *input)
 {
-    static const struct argp_option options[] = {{.key = 'h', .flags = OPTION_HIDDEN}, {0}};
+    static const struct argp_option options[] = {
+        {"remote", KEY_REMOTE, "HOST", 0, "Run on that machine, through ssh", -1},
+        {.key = 'h', .flags = OPTION_HIDDEN},
+        {0},
+    };
+    common_options common = {.own = input};
     const struct argp_child children[] = {{.argp = parser}, {0}};
     const struct argp root = {.options = options, .parser = parse_common, .children = children};
 
     argp_err_exit_status = GTALLY_EXIT_USAGE;
-    const error_t failure = argp_parse(&root, argc, argv, ARGP_IN_ORDER, NULL, input);
+    const error_t failure = argp_parse(&root, argc, argv, ARGP_IN_ORDER, NULL, &common);
     if (failure)
         exit(gtally_complain(GTALLY_EXIT_USAGE, "cannot read the options: %s", strerror(failure)));
+    if (common.host)
+        exit(gtally_remote_run(common.host, argc, argv));
 }
 
 void gtally_refuse_usage(const struct argp_state *state, const char *format, ...)

@@ -11,8 +11,8 @@
 
 enum { GTALLY_FIRST_LONG_KEY = 0x100 };
 
-/* Arguments reach the parser in the order given. Exits after --help, and on bad usage with
- * GTALLY_EXIT_USAGE. */
+/* Arguments reach the parser in the order given. Exits after --help, on bad usage with
+ * GTALLY_EXIT_USAGE, and after running the command elsewhere for --remote (see remote.h). */
 void gtally_parse_arguments(const struct argp *parser, int argc, char **argv, void *input);
 
 /* For parsers: says what is wrong, points to --help, and exits with GTALLY_EXIT_USAGE. */

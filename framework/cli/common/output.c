@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/common/arguments.h"
 #include "cli/common/messages.h"
+#include "cli/common/remote.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -51,6 +52,7 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
         return 0;
     case 'o':
         output->path = strcmp(value, "-") == 0 ? NULL : value;
+        gtally_remote_writes(output->path);
         return 0;
     default:
         return ARGP_ERR_UNKNOWN;

@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "cli/common/arguments.h"
 #include "cli/common/messages.h"
+#include "cli/common/remote.h"
 #include "report/report.h"
 
 static error_t parse_option(int key, char *value, struct argp_state *state)
@@ -12,6 +13,7 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
     switch (key) {
     case 'o':
         *path = value;
+        gtally_remote_writes(value);
         return 0;
     case ARGP_KEY_END:
         if (!*path || strcmp(*path, "-") == 0)

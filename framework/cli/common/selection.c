@@ -2,6 +2,7 @@
 
 #include "cli/common/arguments.h"
 #include "cli/common/output.h"
+#include "cli/common/remote.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -34,6 +35,7 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
     case 's':
         return append_names(state, key, &selection->sets, value);
     case 'f':
+        gtally_remote_reads(value);
         return GTALLY_APPEND(&selection->files, value) ? 0 : ENOMEM;
     case KEY_ALLOW_INFLATED:
         selection->plan_flags |= GTALLY_PLAN_ALLOW_INFLATED;

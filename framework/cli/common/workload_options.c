@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "cli/common/arguments.h"
 #include "cli/common/output.h"
+#include "cli/common/remote.h"
 #include "core/records/settings.h"
 
 #include <string.h>
@@ -16,6 +17,7 @@ static void take_capture(const struct argp_state *state, gtally_workload *worklo
         gtally_refuse_usage(state, "'%s' follows the capture %s: name one capture, or one program",
                             path, workload->capture);
     workload->capture = path;
+    gtally_remote_reads(path);
 }
 
 static void check_workload(const struct argp_state *state, const gtally_workload *workload)

@@ -3,7 +3,9 @@
 #define GPUTALLY_GPUTALLY_H
 
 #include <gputally/adapter.h>
+#include <gputally/analysis.h>
 #include <gputally/catalog.h>
+#include <gputally/collection.h>
 #include <gputally/context.h>
 #include <gputally/definitions.h>
 #include <gputally/pipeline.h>

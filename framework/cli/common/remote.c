@@ -1,0 +1,121 @@
+#include "cli/common/remote.h"
+
+#include "analysis/remote/job.h"
+#include "cli/commands.h"
+#include "cli/common/messages.h"
+#include "cli/common/output.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+static GTALLY_ARRAY(const char *) inputs;
+static const char *output;
+
+static int alarm_descriptor;
+static volatile sig_atomic_t interruption;
+
+void gtally_remote_reads(const char *path)
+{
+    if (!GTALLY_APPEND(&inputs, path))
+        exit(gtally_complain(GTALLY_EXIT_USAGE, "out of memory"));
+}
+
+void gtally_remote_writes(const char *path)
+{
+    output = path;
+}
+
+static bool is_within(const char *part, const char *word)
+{
+    return part && (uintptr_t)part - (uintptr_t)word <= strlen(word);
+}
+
+static void add_word(gtally_job *job, const char *word)
+{
+    const char *path = is_within(output, word) ? output : NULL;
+    for (size_t i = 0; !path && i < inputs.count; i++)
+        path = is_within(inputs.items[i], word) ? inputs.items[i] : NULL;
+    if (path)
+        gtally_job_add_file(job, path == output ? GTALLY_WORD_OUTPUT : GTALLY_WORD_INPUT,
+                            gtally_arena_slice(&job->arena, word, (size_t)(path - word)), path);
+    else
+        gtally_job_add(job, word);
+}
+
+static void say(void *user_data, const char *text)
+{
+    (void)user_data;
+    gtally_say("%s", text);
+}
+
+static void print(void *user_data, int stream, const void *bytes, size_t count)
+{
+    (void)user_data;
+    FILE *file = stream == STDOUT_FILENO ? stdout : stderr;
+    fwrite(bytes, 1, count, file);
+    fflush(file);
+}
+
+static void interrupt(int number)
+{
+    const int saved = errno;
+    interruption = number;
+    const uint64_t one = 1;
+    (void)!write(alarm_descriptor, &one, sizeof one);
+    errno = saved;
+}
+
+static void catch_signals(void)
+{
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
+    for (size_t i = 0; i < GTALLY_COUNT_OF(numbers); i++) {
+        if (signal(numbers[i], interrupt) == SIG_IGN)
+            signal(numbers[i], SIG_IGN);
+    }
+}
+
+static int run(const char *host, gtally_job *job)
+{
+    alarm_descriptor = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    catch_signals();
+    gtally_connection *connection = NULL;
+    gtally_error error;
+    gtally_status status = gtally_connection_open(&(gtally_connect_params){.host = host},
+                                                  alarm_descriptor, &connection, &error);
+    if (status == GTALLY_OK)
+        status = gtally_job_run(job, connection, &error);
+    gtally_connection_close(connection);
+
+    if (status == GTALLY_ERROR_CANCELLED)
+        return GTALLY_EXIT_SIGNAL_BASE + interruption;
+    if (status != GTALLY_OK)
+        return gtally_complain(status == GTALLY_ERROR_INPUT ? GTALLY_EXIT_USAGE
+                                                            : GTALLY_EXIT_MEASURING,
+                               "%s", error.message);
+    if (ferror(stdout) && job->exit_status == GTALLY_EXIT_OK)
+        return gtally_complain(GTALLY_EXIT_USAGE, "cannot write to stdout");
+    return job->exit_status;
+}
+
+int gtally_remote_run(const char *host, int argc, char **argv)
+{
+    int exit_status = gtally_check_writable(output);
+    for (size_t i = 0; exit_status == GTALLY_EXIT_OK && i < inputs.count; i++)
+        exit_status = gtally_check_distinct(output, inputs.items[i]);
+    if (exit_status != GTALLY_EXIT_OK)
+        return exit_status;
+
+    gtally_job job = {.progress = say, .output = print};
+    gtally_job_add(&job, strchr(argv[0], ' ') + 1);
+    for (int i = 1; i < argc; i++) {
+        if (!is_within(host, argv[i]) && argv[i + 1] != host)
+            add_word(&job, argv[i]);
+    }
+    exit_status = run(host, &job);
+    gtally_job_release(&job);
+    return exit_status;
+}
