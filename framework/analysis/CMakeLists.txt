@@ -6,7 +6,7 @@ add_library(gtally_analysis_api STATIC ${api_sources})
 target_link_libraries(gtally_analysis_api PUBLIC gtally_core gtally_run)
 gtally_publish(gtally_analysis_api)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c agent/*.c capture/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c agent/*.c capture/*.c streams/*.c)
 list(REMOVE_ITEM sources ${api_sources})
 add_library(gtally_analysis STATIC ${sources})
 target_link_libraries(gtally_analysis PUBLIC gtally_analysis_api PRIVATE ${CSV_LIBRARY})

@@ -6,6 +6,7 @@
 #include "core/support/paths.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,25 +17,11 @@
 #define MANIFESTS "vulkan/implicit_layer.d"
 
 const char *const gtally_layer_variables[] = {
-    GTALLY_ENV_ENABLE,
-    "GPUTALLY_DISABLE",
-    GTALLY_ENV_OUTPUT,
-    GTALLY_ENV_PLANS,
-    GTALLY_ENV_COUNTERS,
-    GTALLY_ENV_SETS,
-    GTALLY_ENV_FILES,
-    GTALLY_ENV_ALLOW_INFLATED,
-    GTALLY_ENV_PASS,
-    GTALLY_ENV_PASS_SIZE,
-    GTALLY_ENV_SAMPLE,
-    GTALLY_ENV_ADAPTER,
-    GTALLY_ENV_FRAMES,
-    GTALLY_ENV_DURATION,
-    GTALLY_ENV_START,
-    GTALLY_ENV_STOP,
-    GTALLY_ENV_REPLAY,
-    GTALLY_ENV_SHADERS,
-    NULL,
+    GTALLY_ENV_ENABLE,   "GPUTALLY_DISABLE",   GTALLY_ENV_OUTPUT,   GTALLY_ENV_PLANS,
+    GTALLY_ENV_COUNTERS, GTALLY_ENV_SETS,      GTALLY_ENV_FILES,    GTALLY_ENV_ALLOW_INFLATED,
+    GTALLY_ENV_PASS,     GTALLY_ENV_PASS_SIZE, GTALLY_ENV_SAMPLE,   GTALLY_ENV_ISOLATE,
+    GTALLY_ENV_ADAPTER,  GTALLY_ENV_FRAMES,    GTALLY_ENV_DURATION, GTALLY_ENV_START,
+    GTALLY_ENV_STOP,     GTALLY_ENV_REPLAY,    GTALLY_ENV_SHADERS,  NULL,
 };
 
 static gtally_status check_memory(const gtally_environment *environment, gtally_error *error)
@@ -124,6 +111,8 @@ gtally_status gtally_layer_enable(const gtally_layer_options *options,
     set_if_given(environment, GTALLY_ENV_ENABLE, "1");
     set_if_given(environment, GTALLY_ENV_SAMPLE, gtally_sampling_name(options->sampling));
     set_if_given(environment, GTALLY_ENV_SHADERS, options->without_shaders ? "0" : NULL);
+    if (options->pause_ns)
+        gtally_environment_set(environment, GTALLY_ENV_ISOLATE, "%" PRIu64 "ns", options->pause_ns);
     set_if_given(environment, GTALLY_ENV_ADAPTER, options->adapter);
     set_if_given(environment, GTALLY_ENV_FRAMES, options->frames);
     set_if_given(environment, GTALLY_ENV_DURATION, options->duration);

@@ -19,6 +19,7 @@ typedef struct gtally_layer_options {
     gtally_sampling sampling;
     bool rotate;
     bool without_shaders;
+    uint64_t pause_ns; /* between samples, in the isolating mode; otherwise 0 */
     const char *adapter;
     const char *frames;
     const char *duration;

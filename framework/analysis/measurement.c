@@ -1,6 +1,7 @@
 #include "analysis/measurement.h"
 
 #include "analysis/scratch.h"
+#include "analysis/streams/device_streams.h"
 #include "core/records/environment.h"
 #include "core/support/error.h"
 
@@ -26,6 +27,7 @@ typedef struct pass_run {
     uint32_t repeat; /* or which warm-up it is */
     bool warming_up;
     gtally_scratch records;
+    gtally_device_streams streams;
     gtally_workload_end end;
     gtally_import_summary imported;
 } pass_run;
@@ -47,6 +49,15 @@ static const char *count_qualifier(const campaign *self)
     return self->pass_count_known ? "" : "up to ";
 }
 
+static bool has_later_series(const gtally_adapter_plans *plans)
+{
+    for (size_t i = 0; i < plans->list.count; i++)
+        for (uint32_t pass = 1; pass < plans->most_passes; pass++)
+            if (gtally_plan_series_count(plans->list.items[i].plan, pass))
+                return true;
+    return false;
+}
+
 static void announce(const campaign *self)
 {
     const gtally_layer_options *layer = self->request->layer;
@@ -57,6 +68,8 @@ static void announce(const campaign *self)
     if (layer->rotate && passes > 1)
         tell(self, "rotating %u passes over the frames of one run, so values are estimates",
              passes);
+    if (layer->rotate && has_later_series(self->request->plans))
+        tell(self, "device-wide samplers cannot rotate, so only those of the first pass will run");
     if (launches == 1)
         return;
     if (own_passes > 1)
@@ -80,8 +93,27 @@ static gtally_status prepare(campaign *self, gtally_error *error)
                                              request->schedule.shard_count, error);
     if (status != GTALLY_OK)
         return status;
+    gtally_environment_put(&self->environment, gtally_power_environment(request->power));
     gtally_environment_set(&self->environment, GTALLY_ENV_PLANS, "%s", self->scratch.path);
     return gtally_adapter_plans_write(request->plans, self->scratch.path, error);
+}
+
+/* What the samplers add to the environment is for this launch alone. */
+static gtally_ending run_sampled(campaign *self, pass_run *run, gtally_error *error)
+{
+    const gtally_measurement *request = self->request;
+    const gtally_stream_request sampling = {request->plans, run->pass, request->interval_ns,
+                                            self->scratch.path};
+    gtally_environment environment = {0};
+    gtally_environment_copy(&environment, self->environment.entries.items);
+    gtally_ending ending = GTALLY_ENDED_MEASURING_FAILED;
+    if (gtally_device_streams_start(&run->streams, &sampling, &environment, error) == GTALLY_OK)
+        ending = gtally_ending_of_start(gtally_workload_run(request->workload, request->launcher,
+                                                            &environment, run->records.path,
+                                                            &run->end, error));
+    gtally_device_streams_stop(&run->streams);
+    gtally_environment_release(&environment);
+    return ending;
 }
 
 static gtally_ending launch(campaign *self, pass_run *run, gtally_error *error)
@@ -93,10 +125,7 @@ static gtally_ending launch(campaign *self, pass_run *run, gtally_error *error)
     if (status == GTALLY_OK)
         status = gtally_layer_direct(request->layer, run->pass, run->records.path,
                                      &self->environment, error);
-    if (status == GTALLY_OK)
-        status = gtally_workload_run(request->workload, request->launcher, &self->environment,
-                                     run->records.path, &run->end, error);
-    return gtally_ending_of_start(status);
+    return status == GTALLY_OK ? run_sampled(self, run, error) : gtally_ending_of_start(status);
 }
 
 static gtally_ending judge_program(campaign *self, const pass_run *run)
@@ -151,8 +180,15 @@ static gtally_ending judge_records(const campaign *self, const pass_run *run, gt
 static gtally_ending collect(campaign *self, pass_run *run, gtally_error *error)
 {
     const gtally_ending ending = judge_program(self, run);
-    const gtally_import_params params = {
-        .repeat = run->repeat, .interrupted = ending != GTALLY_ENDED_WELL || run->end.stragglers};
+    const gtally_import_params params = {.repeat = run->repeat,
+                                         .interrupted =
+                                             ending != GTALLY_ENDED_WELL || run->end.stragglers,
+                                         .spools = run->streams.spools.items,
+                                         .spool_count = run->streams.spools.count,
+                                         .isolated = self->request->layer->pause_ns != 0};
+    for (size_t i = 0; i < run->streams.log.messages.count; i++)
+        gtally_run_writer_note(self->request->writer, GTALLY_NOTE_WARNING,
+                               run->streams.log.messages.items[i], NULL);
     gtally_error import_error;
     const gtally_status status = gtally_run_writer_import(self->request->writer, run->records.path,
                                                           &params, &run->imported, &import_error);
@@ -197,6 +233,7 @@ static gtally_ending run_pass(campaign *self, pass_run run, gtally_error *error)
     }
     if (ending == GTALLY_ENDED_WELL)
         ending = run.warming_up ? judge_program(self, &run) : collect(self, &run, error);
+    gtally_device_streams_release(&run.streams);
     gtally_scratch_remove(&run.records);
     if (ending != GTALLY_ENDED_WELL && *step && (self->outcome->saw_work || run.warming_up))
         gtally_error_format(error, "%s: %s", step, error->message);

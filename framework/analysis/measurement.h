@@ -7,6 +7,8 @@
 #include "analysis/workload.h"
 #include "run/writer.h"
 
+#include <gputally/power.h>
+
 /* How often the passes are run, and which of them. Zeroed: all, once. */
 typedef struct gtally_schedule {
     uint32_t repeats;
@@ -20,6 +22,8 @@ typedef struct gtally_measurement {
     const gtally_workload *workload;
     const gtally_layer_options *layer;
     const gtally_adapter_plans *plans;
+    uint64_t interval_ns;      /* of device-wide samplers; 0: their own defaults */
+    const gtally_power *power; /* the state that is being held, or NULL */
     gtally_launcher *launcher;
     gtally_run_writer *writer;
     void (*progress)(const char *line); /* may be NULL */

@@ -31,6 +31,7 @@ int gtally_command_power(int argc, char **argv);
 int gtally_command_record_run(int argc, char **argv);
 int gtally_command_report(int argc, char **argv);
 int gtally_command_shader(int argc, char **argv);
+int gtally_command_series(int argc, char **argv);
 int gtally_command_stat(int argc, char **argv);
 
 #endif

@@ -18,6 +18,7 @@ static const command commands[] = {
     {"stat", gtally_command_stat, "Measure a program and print its counters"},
     {"record", gtally_command_record_run, "Measure a program and keep the run"},
     {"report", gtally_command_report, "Print a run"},
+    {"series", gtally_command_series, "Print a run's time series"},
     {"diff", gtally_command_diff, "Show what changed between two runs"},
     {"check", gtally_command_check, "Fail if a run is worse than its base"},
     {"merge", gtally_command_merge, "Join shards, or make one run's repeats of several runs"},

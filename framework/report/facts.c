@@ -27,11 +27,12 @@ json_t *gtally_facts_json(const gtally_run *run)
                                                     note->severity ? "failure" : "warning", "text",
                                                     note->text));
     const gtally_run_facts *facts = gtally_run_describe(run);
-    return json_pack("{ss ss ss ss sb si sb sI so so}", "command", facts->command, "date",
-                     facts->date, "version", facts->version, "sampling",
-                     gtally_sampling_name(facts->sampling), "rotating", facts->rotating, "repeats",
-                     (int)facts->repeat_count, "complete", facts->complete, "lost_events",
-                     (json_int_t)facts->lost_events, "adapters", adapters, "notes", notes);
+    return json_pack("{ss ss ss ss? ss sb si sb sI so so}", "command", facts->command, "date",
+                     facts->date, "version", facts->version, "power_state", facts->power_state,
+                     "sampling", gtally_sampling_name(facts->sampling), "rotating", facts->rotating,
+                     "repeats", (int)facts->repeat_count, "complete", facts->complete,
+                     "lost_events", (json_int_t)facts->lost_events, "adapters", adapters, "notes",
+                     notes);
 }
 
 void gtally_print_facts(const gtally_run *run, FILE *out)
@@ -48,6 +49,10 @@ void gtally_print_facts(const gtally_run *run, FILE *out)
         gtally_print_text(out, info->name);
         fputs(*info->driver_info ? ", " : "", out);
         gtally_print_text(out, info->driver_info);
+    }
+    if (facts->power_state) {
+        fputs("\npower state: ", out);
+        gtally_print_text(out, facts->power_state);
     }
     fputs("\n\n", out);
 }

@@ -32,8 +32,9 @@ gtally_status gtally_run_reselect_plan(gtally_run *run, uint32_t index,
 typedef struct gtally_run_facts {
     const char *name; /* the file's, for messages */
     const char *command;
-    const char *version; /* of the gputally that wrote it */
-    const char *date;    /* ISO 8601, in UTC */
+    const char *version;     /* of the gputally that wrote it */
+    const char *date;        /* ISO 8601, in UTC */
+    const char *power_state; /* that the GPU was held in, or NULL */
     gtally_sampling sampling;
     bool rotating;
     bool complete; /* nothing was lost, failed or interrupted */

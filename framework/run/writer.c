@@ -203,6 +203,13 @@ gtally_status gtally_run_writer_set_shard(gtally_run_writer *writer, uint32_t sh
     return settle(writer, error);
 }
 
+gtally_status gtally_run_writer_set_power_state(gtally_run_writer *writer, const char *state,
+                                                gtally_error *error)
+{
+    gtally_store_set_fact(&writer->store, "power_state", state);
+    return settle(writer, error);
+}
+
 /* That of the file which it replaces, or else what any new file would get. */
 static mode_t final_mode(const char *path)
 {

@@ -7,6 +7,7 @@
 #define GTALLY_RUN_WRITER_H
 
 #include "run/run.h"
+#include "run/series/spool.h"
 
 typedef struct gtally_run_writer gtally_run_writer;
 
@@ -22,6 +23,10 @@ void gtally_run_writer_destroy(gtally_run_writer *writer);
 typedef struct gtally_import_params {
     uint32_t repeat;  /* from 0 */
     bool interrupted; /* the program failed or was stopped, so this repeat may lack work */
+    /* Mapped: what device-wide samplers gave while the folder was being written. */
+    const gtally_spool *spools;
+    size_t spool_count;
+    bool isolated; /* the layer kept its samples apart */
 } gtally_import_params;
 
 typedef struct gtally_import_summary {
@@ -56,6 +61,10 @@ gtally_status gtally_run_writer_merge(gtally_run_writer *writer, const char *con
 /* Says that the run has only this share of the passes. */
 gtally_status gtally_run_writer_set_shard(gtally_run_writer *writer, uint32_t shard,
                                           uint32_t shard_count, gtally_error *error);
+
+/* Says that the GPU was held in this power state. */
+gtally_status gtally_run_writer_set_power_state(gtally_run_writer *writer, const char *state,
+                                                gtally_error *error);
 
 /* Keeps something that every reader of the run must be told. `severity` is GTALLY_NOTE_... */
 gtally_status gtally_run_writer_note(gtally_run_writer *writer, uint32_t severity, const char *text,

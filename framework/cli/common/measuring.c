@@ -1,19 +1,43 @@
 #include "cli/common/measuring.h"
 
+#include "analysis/streams/power_state.h"
 #include "cli/commands.h"
 #include "cli/common/arguments.h"
 #include "cli/common/host.h"
 #include "cli/common/messages.h"
 #include "cli/common/output.h"
 #include "cli/common/workload_options.h"
+#include "core/records/settings.h"
 #include "core/support/error.h"
 #include "report/report.h"
 
-enum { KEY_EXIT_AFTER_WINDOW = GTALLY_FIRST_LONG_KEY, KEY_REPEAT, KEY_WARMUP };
+#include <sys/param.h>
+
+enum {
+    KEY_EXIT_AFTER_WINDOW = GTALLY_FIRST_LONG_KEY,
+    KEY_REPEAT,
+    KEY_WARMUP,
+    KEY_INTERVAL,
+    KEY_ISOLATE,
+    KEY_POWER
+};
+
+/* What a sampler that can tell events apart takes by default, at most. */
+enum { USUAL_INTERVAL_NS = 100000 };
+
+/* No row of a series can then come near two samples. */
+static uint64_t pause_for(uint64_t interval_ns)
+{
+    const uint64_t pause_ns =
+        (interval_ns ? interval_ns : USUAL_INTERVAL_NS) + 3 * GTALLY_CLOCK_TOLERANCE_NS;
+    return MIN(pause_ns, GTALLY_LONGEST_PAUSE_NS);
+}
 
 static error_t parse_option(int key, char *value, struct argp_state *state)
 {
     gtally_measuring *measuring = state->input;
+    uint64_t *pause_ns = &measuring->layer.options.pause_ns;
+    gtally_error error;
     switch (key) {
     case ARGP_KEY_INIT:
         state->child_inputs[0] = &measuring->layer;
@@ -34,7 +58,23 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
             gtally_require_count(state, "--warmup", value, 0, GTALLY_MAX_REPEATS);
         measuring->warmups_given = true;
         return 0;
+    case KEY_INTERVAL:
+        gtally_require_option(state, "--interval",
+                              gtally_parse_duration(value, &measuring->interval_ns, &error),
+                              &error);
+        return 0;
+    case KEY_ISOLATE:
+        measuring->isolate = true;
+        if (value)
+            gtally_require_option(state, "--isolate", gtally_parse_pause(value, pause_ns, &error),
+                                  &error);
+        return 0;
+    case KEY_POWER:
+        measuring->power_state = value;
+        return 0;
     case ARGP_KEY_END:
+        if (measuring->isolate && !*pause_ns)
+            *pause_ns = pause_for(measuring->interval_ns);
         if (!measuring->warmups_given && measuring->schedule.repeats > 1)
             measuring->schedule.warmups = 1;
         if (measuring->workload.exit_after_window && !measuring->layer.window_ends)
@@ -55,6 +95,15 @@ const struct argp gtally_measuring_argp = {
              "Measure N times; comparing times needs at least 3, and 5 is advised", 0},
             {"warmup", KEY_WARMUP, "N", 0,
              "First run N times and keep nothing (default: 1 when repeating, else 0)", 0},
+            {"interval", KEY_INTERVAL, "TIME", 0,
+             "Run device-wide samplers this often, such as 20us, or as near to that as each can",
+             0},
+            {"isolate", KEY_ISOLATE, "TIME", OPTION_ARG_OPTIONAL,
+             "Pause the GPU between events, so that device-wide counters are exact for each "
+             "(default: a little over the interval)",
+             0},
+            {"power", KEY_POWER, "STATE", 0,
+             "Hold the GPU in this power state meanwhile; 'gputally power' lists them", 0},
             {"quiet", 'q', NULL, 0, "Show no progress", 0},
             {0},
         },
@@ -96,6 +145,15 @@ static void direct_replay(gtally_measuring *measuring)
     replay->adapter_index = measuring->layer.adapter_index;
 }
 
+static gtally_status hold_power(gtally_measuring *measuring, gtally_error *error)
+{
+    const gtally_status status = gtally_hold_power_state(
+        &measuring->layer.plans, measuring->power_state, &measuring->power, error);
+    return status == GTALLY_OK
+               ? gtally_run_writer_set_power_state(measuring->writer, measuring->power_state, error)
+               : status;
+}
+
 static int prepare(gtally_measuring *measuring, const char *run_path)
 {
     gtally_error error;
@@ -114,6 +172,12 @@ static int prepare(gtally_measuring *measuring, const char *run_path)
     if (create_writer(measuring, run_path, &error) != GTALLY_OK)
         return gtally_complain(run_path ? GTALLY_EXIT_USAGE : GTALLY_EXIT_MEASURING, "%s",
                                error.message);
+    status = measuring->power_state ? hold_power(measuring, &error) : GTALLY_OK;
+    if (status != GTALLY_OK)
+        return gtally_complain(status == GTALLY_ERROR_NOT_FOUND || status == GTALLY_ERROR_INPUT
+                                   ? GTALLY_EXIT_USAGE
+                                   : GTALLY_EXIT_MEASURING,
+                               "--power: %s", error.message);
     return GTALLY_EXIT_OK;
 }
 
@@ -143,11 +207,15 @@ int gtally_measuring_run(gtally_measuring *measuring, const char *run_path)
         .workload = &measuring->workload,
         .layer = &measuring->layer.options,
         .plans = &measuring->layer.plans,
+        .interval_ns = measuring->interval_ns,
+        .power = measuring->power,
         .launcher = measuring->launcher,
         .writer = measuring->writer,
         .progress = measuring->quiet ? NULL : say_progress,
     };
     gtally_measure(&measurement, &measuring->outcome);
+    gtally_power_release(measuring->power);
+    measuring->power = NULL;
     if (measuring->outcome.ending != GTALLY_ENDED_WELL)
         explain_failure(measuring);
     return gtally_exit_for_outcome(&measuring->outcome);
@@ -155,6 +223,7 @@ int gtally_measuring_run(gtally_measuring *measuring, const char *run_path)
 
 void gtally_measuring_finish(gtally_measuring *measuring)
 {
+    gtally_power_release(measuring->power);
     gtally_run_writer_destroy(measuring->writer);
     gtally_layer_request_release(&measuring->layer);
     gtally_workload_release(&measuring->workload);

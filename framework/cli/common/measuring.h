@@ -14,7 +14,11 @@ typedef struct gtally_measuring {
     gtally_schedule schedule;
     bool warmups_given;
     bool quiet;
+    bool isolate;
+    uint64_t interval_ns;
+    const char *power_state;
 
+    gtally_power *power;
     gtally_launcher *launcher;
     gtally_run_writer *writer; /* has a run worth keeping if `outcome.saw_work` is set */
     gtally_outcome outcome;

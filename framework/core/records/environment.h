@@ -18,6 +18,9 @@
 #define GTALLY_ENV_SAMPLE "GPUTALLY_SAMPLE"   /* "event", "label" or "submit" */
 #define GTALLY_ENV_ADAPTER "GPUTALLY_ADAPTER" /* a UUID or PCI address; others are not measured */
 
+/* The isolating mode: a pause of about this long around each sample, such as "125us". */
+#define GTALLY_ENV_ISOLATE "GPUTALLY_ISOLATE"
+
 /* The window. A submit is measured when all that are set allow it. */
 #define GTALLY_ENV_FRAMES "GPUTALLY_FRAMES" /* "5", "5-9" or "5-", from 0, ends included */
 #define GTALLY_ENV_DURATION \

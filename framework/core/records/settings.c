@@ -98,6 +98,16 @@ gtally_status gtally_parse_duration(const char *text, uint64_t *duration_ns, gta
                        text);
 }
 
+gtally_status gtally_parse_pause(const char *text, uint64_t *pause_ns, gtally_error *error)
+{
+    if (gtally_parse_duration(text, pause_ns, NULL) == GTALLY_OK &&
+        *pause_ns <= GTALLY_LONGEST_PAUSE_NS)
+        return GTALLY_OK;
+    return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
+                       "'%s' is no pause: write a time of at most %dms, as 200us", text,
+                       GTALLY_LONGEST_PAUSE_NS / 1000000);
+}
+
 gtally_status gtally_parse_trigger(const char *text, gtally_trigger *trigger, gtally_error *error)
 {
     const char *colon = strchr(text, ':');

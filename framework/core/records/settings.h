@@ -7,6 +7,8 @@
 #include <gputally/abi/status.h>
 #include <stdbool.h>
 
+enum { GTALLY_LONGEST_PAUSE_NS = 5000000 };
+
 typedef struct gtally_trigger {
     enum { GTALLY_TRIGGER_NONE, GTALLY_TRIGGER_FILE, GTALLY_TRIGGER_LABEL } type;
     const char *text; /* points into the parsed string */
@@ -19,6 +21,7 @@ gtally_status gtally_parse_sampling(const char *text, gtally_sampling *sampling,
 gtally_status gtally_parse_frames(const char *text, uint64_t *first, uint64_t *last,
                                   gtally_error *error);
 gtally_status gtally_parse_duration(const char *text, uint64_t *duration_ns, gtally_error *error);
+gtally_status gtally_parse_pause(const char *text, uint64_t *pause_ns, gtally_error *error);
 gtally_status gtally_parse_trigger(const char *text, gtally_trigger *trigger, gtally_error *error);
 gtally_status gtally_parse_count(const char *text, uint32_t least, uint32_t most, uint32_t *count,
                                  gtally_error *error);

@@ -18,6 +18,7 @@ typedef struct gtally_layer_settings {
     bool rotating;
     bool keeps_shaders;
     uint32_t max_slots;
+    uint64_t pause_ns; /* 0 unless it is isolating */
     uint64_t first_frame;
     uint64_t last_frame;
     uint64_t duration_ns; /* 0: no limit */

@@ -53,6 +53,7 @@ void gtally_recorder_begin(gtally_recorder *recorder, const gtally_recorder_para
         .family = &device->rigs[rig]->families[params->family],
         .rig_index = (uint16_t)rig,
         .sampling = device->process->settings.sampling,
+        .pause_ns = (uint32_t)device->process->settings.pause_ns,
         .place = GTALLY_OUTSIDE_PASS,
         .slots_expected = recorder->slots_taken,
     };

@@ -37,6 +37,7 @@ typedef struct gtally_recorder {
     const gtally_rig_family *family;
     uint16_t rig_index;
     gtally_sampling sampling;
+    uint32_t pause_ns; /* 0 unless it is isolating */
     gtally_bound_pipelines bound;
 
     gtally_sampler_mask measuring[GTALLY_WORK_CLASSES];

@@ -1,5 +1,7 @@
 #include "layer/recorder/samples.h"
 
+#include "layer/recorder/isolation.h"
+
 #include <sys/param.h>
 
 static gtally_entry *open_entry(const gtally_recorder *recorder)
@@ -72,7 +74,7 @@ static inline void end_samplers(gtally_recorder *recorder, uint32_t slot,
             VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0, NULL, 0, NULL);
 }
 
-static void add_anchor(gtally_recorder *recorder, gtally_sampler_mask samplers)
+void gtally_recorder_add_anchor(gtally_recorder *recorder, gtally_sampler_mask samplers)
 {
     gtally_recording *recording = recorder->recording;
     gtally_entry anchor = {
@@ -113,8 +115,10 @@ static inline gtally_entry *open_sample(gtally_recorder *recorder, gtally_comman
         return NULL;
     }
     const gtally_sampler_mask chained = samplers & recorder->family->chained;
+    if (recorder->pause_ns && !recorder->has_chain)
+        gtally_recorder_isolate(recorder);
     if (chained && !recorder->has_chain && !recorder->place.is_sealed)
-        add_anchor(recorder, chained);
+        gtally_recorder_add_anchor(recorder, chained);
 
     recorder->has_open_sample = true;
     recorder->open_samplers = samplers;
@@ -153,6 +157,8 @@ void gtally_recorder_close_sample(gtally_recorder *recorder)
         end_samplers(recorder, entry->slot, written);
     recorder->has_chain = !(recorder->family->chained & ~written);
     recorder->has_open_sample = false;
+    if (recorder->pause_ns)
+        gtally_recorder_isolate(recorder);
 }
 
 void gtally_recorder_break_chain(gtally_recorder *recorder)

@@ -20,6 +20,9 @@ void gtally_recorder_close_sample(gtally_recorder *recorder);
 /* The same, and the time until the next event goes to no sample. */
 void gtally_recorder_break_chain(gtally_recorder *recorder);
 
+/* A reading of chained samplers that belongs to no sample. The recording has room for an entry. */
+void gtally_recorder_add_anchor(gtally_recorder *recorder, gtally_sampler_mask samplers);
+
 /* Finishes the chunk, where it may be the last chance to record anything. */
 void gtally_recorder_close_slots(gtally_recorder *recorder);
 

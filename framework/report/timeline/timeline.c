@@ -6,6 +6,7 @@
 static gtally_status (*const sources[])(gtally_walk *, gtally_error *) = {
     gtally_walk_frames,
     gtally_walk_queues,
+    gtally_walk_series,
 };
 
 uint32_t gtally_timeline_repeat(const gtally_run *run, const gtally_query *query)

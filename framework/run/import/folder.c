@@ -3,6 +3,7 @@
 #include "core/records/settings.h"
 #include "core/support/error.h"
 #include "run/import/zones.h"
+#include "run/series/import.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -101,6 +102,10 @@ static gtally_status add_recordings(gtally_store *store, gtally_import_history *
     gtally_store_commit(store);
     for (uint32_t i = 0; i < count; i++)
         gtally_import_recording(store, folder, &recordings[i], params->interrupted, summary);
+    for (size_t i = 0; count && i < params->spool_count; i++) {
+        gtally_import_series(store, &params->spools[i], recordings[0].id, params);
+        summary->failed |= params->spools[i].write_errno != 0;
+    }
     return GTALLY_OK;
 }
 

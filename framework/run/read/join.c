@@ -1,6 +1,7 @@
 #include "run/read/join.h"
 
 #include "run/read/parting.h"
+#include "run/series/quality.h"
 
 static const gtally_track_sample *sample_of(const gtally_strand *strand)
 {
@@ -85,6 +86,16 @@ static gtally_sum weigh(const gtally_track_sample *sample, const gtally_track_sa
     return weighing;
 }
 
+static void add_series_quality(gtally_sum *sums, const gtally_track_sample *sample)
+{
+    for (uint32_t i = 0; i < sample->columns->sampler_count; i++) {
+        const gtally_pass_sampler *sampler = &sample->columns->samplers[i];
+        for (uint32_t column = 0; column < sampler->column_count; column++)
+            sums[sampler->first_column + column].quality |=
+                gtally_unpack_quality(i, sample->series_quality);
+    }
+}
+
 /* Adds the strand's present sample to the piece, and moves past it. */
 static gtally_status take(gtally_join *join, gtally_strand *strand, const gtally_track_sample *led,
                           gtally_error *error)
@@ -93,6 +104,8 @@ static gtally_status take(gtally_join *join, gtally_strand *strand, const gtally
     if (sample->columns)
         gtally_sums_add_raw(join->calculator, join->sums, sample->columns, sample->raw,
                             weigh(sample, led));
+    if (sample->columns && sample->series_quality)
+        add_series_quality(join->sums, sample);
     if (sample->start_ns || sample->duration_ns) {
         strand->start_ns = strand->end_ns ? strand->start_ns : sample->start_ns;
         strand->end_ns = sample->start_ns + sample->duration_ns;

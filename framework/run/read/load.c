@@ -34,6 +34,8 @@ static gtally_status load_fact(void *user_data, sqlite3_stmt *row, gtally_error 
         facts->version = value;
     else if (strcmp(name, "date") == 0)
         facts->date = value;
+    else if (strcmp(name, "power_state") == 0)
+        facts->power_state = value;
     else if (strcmp(name, "rotating") == 0)
         facts->rotating = strcmp(value, "yes") == 0;
     else if (strcmp(name, "shard") == 0 &&

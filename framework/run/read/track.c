@@ -12,7 +12,7 @@ gtally_status gtally_track_open(gtally_track *track, gtally_error *error)
         status = gtally_run_prepare(
             track->run,
             "SELECT id, position, event_count, label, pipeline, command, pass, quality, first_use,"
-            " start_ns, duration_ns, raw FROM samples WHERE id >= ? ORDER BY id",
+            " start_ns, duration_ns, raw, series_quality FROM samples WHERE id >= ? ORDER BY id",
             &track->samples, error);
     if (status != GTALLY_OK)
         return status;
@@ -73,6 +73,7 @@ static bool read_sample(gtally_track *track, sqlite3_stmt *row)
         .start_ns = number_at(row, 9),
         .duration_ns = number_at(row, 10),
         .raw = sqlite3_column_blob(row, 11),
+        .series_quality = number_at(row, 12),
     };
     sample->columns = gtally_plan_pass(track->plan, sample->pass);
     const size_t raw_bytes = (sample->columns ? sample->columns->column_count : 0) * sizeof(double);

@@ -25,6 +25,7 @@ typedef struct gtally_track_sample {
     uint64_t duration_ns;
     const gtally_pass *columns; /* NULL if the plan has no such pass */
     const void *raw;
+    uint64_t series_quality; /* see run/series/quality.h */
 } gtally_track_sample;
 
 typedef struct gtally_track {

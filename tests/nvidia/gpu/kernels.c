@@ -37,10 +37,10 @@ static VkDescriptorSet create_set(const kernels *all, VkDescriptorSetLayout layo
                                              .maxSets = 1,
                                              .poolSizeCount = 1,
                                              .pPoolSizes = &size};
-    VkDescriptorSetAllocateInfo allocation = {
-        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-        .descriptorSetCount = 1,
-        .pSetLayouts = &layout};
+    VkDescriptorSetAllocateInfo allocation = {.sType =
+                                                  VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                              .descriptorSetCount = 1,
+                                              .pSetLayouts = &layout};
     TEST_VK_OK(vkCreateDescriptorPool(device, &info, NULL, &allocation.descriptorPool));
     VkDescriptorSet set;
     TEST_VK_OK(vkAllocateDescriptorSets(device, &allocation, &set));

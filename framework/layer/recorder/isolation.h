@@ -1,0 +1,16 @@
+/* The isolating mode: idle time between samples, so that each row of a device-wide sampler holds
+ * the work of only one, and none of our own resets and copies.
+ *
+ * Vulkan has no command that waits for a time. A run of timestamps does: each takes the queue a
+ * fraction of a microsecond, runs no shader, and is allowed inside a render pass. Whether a pause
+ * was long enough is judged afterwards, from the samples' times. */
+#ifndef GTALLY_LAYER_RECORDER_ISOLATION_H
+#define GTALLY_LAYER_RECORDER_ISOLATION_H
+
+#include "layer/recorder/recorder.h"
+
+/* Records a pause that ends with the start of a chain. The recorder is isolating, and has no open
+ * sample. It does nothing where nothing may be recorded. */
+void gtally_recorder_isolate(gtally_recorder *recorder);
+
+#endif

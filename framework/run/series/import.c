@@ -1,0 +1,193 @@
+#include "run/series/import.h"
+
+#include "core/plan/plan_json.h"
+#include "core/plugins/binding.h"
+#include "run/series/quality.h"
+#include "run/series/shares.h"
+
+#include <stdlib.h>
+
+enum {
+    NO_PLAN = -1,
+    ROWS_PER_STAGE = 4096,
+    /* Keeping events apart by more than this would take too long to be worth advising. */
+    LONGEST_ISOLATED_INTERVAL_NS = 1000000
+};
+
+typedef struct series_import {
+    gtally_store *store;
+    const gtally_spool *spool;
+    const gtally_import_params *params;
+    int64_t first_recording;
+    int64_t plan;
+    gtally_shares shares;
+    sqlite3_stmt *update;
+    double *raw; /* of one sample */
+    size_t raw_bytes;
+    uint64_t shared_samples;
+} series_import;
+
+static sqlite3_stmt *prepare(gtally_store *store, const char *sql)
+{
+    sqlite3_stmt *statement = NULL;
+    gtally_store_check(store, sqlite3_prepare_v2(store->database, sql, -1, &statement, NULL));
+    return statement;
+}
+
+static bool next_row(gtally_store *store, sqlite3_stmt *statement)
+{
+    if (store->result != SQLITE_OK)
+        return false;
+    const int result = sqlite3_step(statement);
+    if (result != SQLITE_ROW)
+        gtally_store_check(store, result);
+    return result == SQLITE_ROW;
+}
+
+static bool is_for_adapter(const char *json, const gtally_adapter_info *adapter)
+{
+    gtally_plan *plan = NULL;
+    const bool matches = json && gtally_plan_from_json(json, strlen(json), &plan, NULL) == 0 &&
+                         strcmp(gtally_adapter_key_of(gtally_plan_adapter(plan)).text,
+                                gtally_adapter_key_of(adapter).text) == 0;
+    gtally_plan_destroy(plan);
+    return matches;
+}
+
+/* NO_PLAN if the program made no device on the spool's adapter. */
+static int64_t find_plan(gtally_store *store, const gtally_spool *spool)
+{
+    int64_t id = NO_PLAN;
+    sqlite3_stmt *plans = prepare(store, "SELECT id, json FROM plans");
+    while (id == NO_PLAN && next_row(store, plans))
+        if (is_for_adapter((const char *)sqlite3_column_text(plans, 1),
+                           gtally_plan_adapter(spool->plan)))
+            id = sqlite3_column_int64(plans, 0);
+    sqlite3_finalize(plans);
+    return id;
+}
+
+enum { SAMPLE_ID, SAMPLE_START, SAMPLE_DURATION, SAMPLE_PASS, SUBMIT_FLAGS, SAMPLE_RAW };
+
+static void visit_samples(series_import *import,
+                          void (*visit)(series_import *, sqlite3_stmt *, gtally_time_span))
+{
+    sqlite3_stmt *samples = prepare(
+        import->store,
+        "SELECT s.id, s.start_ns, s.duration_ns, s.pass, u.flags, s.raw FROM submits u"
+        " CROSS JOIN queues q ON q.id = u.queue CROSS JOIN devices d ON d.id = q.device"
+        " CROSS JOIN samples s ON s.id >= u.first_sample AND s.id < u.first_sample + u.sample_count"
+        " WHERE u.recording >= ? AND d.plan = ?");
+    sqlite3_bind_int64(samples, 1, import->first_recording);
+    sqlite3_bind_int64(samples, 2, import->plan);
+    while (next_row(import->store, samples)) {
+        const uint64_t start_ns = (uint64_t)sqlite3_column_int64(samples, SAMPLE_START);
+        const uint64_t duration_ns = (uint64_t)sqlite3_column_int64(samples, SAMPLE_DURATION);
+        if (start_ns)
+            visit(import, samples, (gtally_time_span){start_ns, start_ns + duration_ns});
+    }
+    sqlite3_finalize(samples);
+}
+
+static void claim(series_import *import, sqlite3_stmt *sample, gtally_time_span work)
+{
+    (void)sample;
+    gtally_shares_claim(&import->shares, work);
+}
+
+static void fill_in(series_import *import, sqlite3_stmt *sample, gtally_time_span work)
+{
+    const gtally_spool *spool = import->spool;
+    if (sqlite3_column_int64(sample, SAMPLE_PASS) != spool->pass ||
+        (size_t)sqlite3_column_bytes(sample, SAMPLE_RAW) != import->raw_bytes)
+        return;
+    memcpy(import->raw, sqlite3_column_blob(sample, SAMPLE_RAW), import->raw_bytes);
+    const uint32_t first_column =
+        spool->sampler.first_column - gtally_plan_pass(spool->plan, spool->pass)->first_column;
+    const gtally_share share =
+        gtally_shares_take(&import->shares, work, import->raw + first_column);
+    const bool is_exact = import->params->isolated && !share.is_shared && !share.is_short &&
+                          !share.is_incomplete &&
+                          !(sqlite3_column_int(sample, SUBMIT_FLAGS) & GTALLY_SUBMIT_UNALIGNED);
+    import->shared_samples += share.is_shared;
+
+    const gtally_quality quality = share.quality | (is_exact ? 0 : GTALLY_ESTIMATED);
+    sqlite3_stmt *update = import->update;
+    sqlite3_bind_blob64(update, 1, import->raw, import->raw_bytes, SQLITE_STATIC);
+    sqlite3_bind_int64(update, 2, (int64_t)gtally_pack_quality(spool->sampler_index, quality));
+    sqlite3_bind_int64(update, 3, sqlite3_column_int64(sample, SAMPLE_ID));
+    gtally_store_check(import->store, sqlite3_step(update));
+    sqlite3_reset(update);
+}
+
+static void add_rows(const series_import *import)
+{
+    const gtally_spool *spool = import->spool;
+    const gtally_pass_sampler *sampler = &spool->sampler;
+    const int64_t series = gtally_store_add(
+        import->store, GTALLY_TABLE_SERIES,
+        &(gtally_columns){.numbers = {import->params->repeat, import->plan, spool->pass,
+                                      spool->sampler_index, (int64_t)spool->interval_ns},
+                          .texts = {sampler->plugin, sampler->sampler}});
+    for (uint64_t i = 0; i < spool->row_count && import->store->result == SQLITE_OK; i++) {
+        const gtally_spooled_row *row = import->shares.rows[i].row;
+        gtally_store_add(import->store, GTALLY_TABLE_INTERVALS,
+                         &(gtally_columns){.numbers = {series, i, row->start_ns,
+                                                       row->end_ns - row->start_ns, row->quality},
+                                           .blob = row->raw,
+                                           .blob_bytes = sampler->column_count * sizeof(double)});
+        if (i % ROWS_PER_STAGE == 0)
+            gtally_store_commit(import->store);
+    }
+}
+
+static void advise(const series_import *import)
+{
+    const gtally_spool *spool = import->spool;
+    if (!import->shared_samples || !spool->interval_ns ||
+        spool->interval_ns > LONGEST_ISOLATED_INTERVAL_NS)
+        return;
+    gtally_store_note(import->store, GTALLY_NOTE_WARNING,
+                      "some events shared a sample of %s/%s, so their values are estimates; %s",
+                      spool->sampler.plugin, spool->sampler.sampler,
+                      import->params->isolated
+                          ? "unless they ran on several queues at once, give --isolate a longer "
+                            "time"
+                          : "--isolate keeps them apart");
+}
+
+void gtally_import_series(gtally_store *store, const gtally_spool *spool, int64_t first_recording,
+                          const gtally_import_params *params)
+{
+    series_import import = {
+        .store = store,
+        .spool = spool,
+        .params = params,
+        .first_recording = first_recording,
+        .plan = find_plan(store, spool),
+        .raw_bytes = gtally_plan_pass(spool->plan, spool->pass)->column_count * sizeof(double),
+    };
+    if (import.plan == NO_PLAN)
+        return;
+    if (spool->write_errno)
+        gtally_store_note(store, GTALLY_NOTE_FAILURE,
+                          "the samples of %s/%s could not all be kept: %s; set TMPDIR to a folder "
+                          "with room, or give --interval a longer time",
+                          spool->sampler.plugin, spool->sampler.sampler,
+                          strerror(spool->write_errno));
+    import.raw = malloc(import.raw_bytes);
+    import.update = prepare(
+        store, "UPDATE samples SET raw = ?, series_quality = series_quality | ? WHERE id = ?");
+    if (gtally_shares_init(&import.shares, spool) && import.raw) {
+        visit_samples(&import, claim);
+        visit_samples(&import, fill_in);
+        advise(&import);
+        if (spool->row_count)
+            add_rows(&import);
+    } else {
+        gtally_store_lack_memory(store);
+    }
+    gtally_shares_release(&import.shares);
+    sqlite3_finalize(import.update);
+    free(import.raw);
+}
