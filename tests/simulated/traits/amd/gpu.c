@@ -133,6 +133,7 @@ static uint32_t count_earlier(const gpa_counter *counters, uint32_t index, bool 
 static VkResult check_counters(const gpa_sample_info *info)
 {
     const bool is_trace = info->sampleType == GPA_SAMPLE_TRACE;
+    const int64_t sq_slots = sim_setting("GTALLY_SIM_AMD_SQ_MAX_EVENTS", UINT32_MAX);
     uint32_t events[BLOCK_IDS] = {0};
     for (uint32_t i = 0; i < info->perfCounterCount; i++) {
         const gpa_counter *counter = &info->pPerfCounters[i];
@@ -146,7 +147,6 @@ static VkResult check_counters(const gpa_sample_info *info)
         events[counter->blockType] += !is_repeat;
         if (!is_trace && events[counter->blockType] > slots)
             return VK_ERROR_INITIALIZATION_FAILED;
-        const int64_t sq_slots = sim_setting("GTALLY_SIM_AMD_SQ_MAX_EVENTS", slots);
         slots = owner->is_sq && !is_trace && sq_slots < slots ? (uint32_t)sq_slots : slots;
         if (counter->blockInstance >= owner->listed.instanceCount ||
             count_earlier(info->pPerfCounters, i, true, &is_repeat) >= slots)
@@ -182,13 +182,22 @@ VkResult sim_amd_check_sample(const gpa_sample_info *info)
     return result;
 }
 
+/* A sample with n units of work reads the nth of the listed vectors. */
 static uint64_t value_of(uint32_t block_id, uint32_t stage, uint32_t instance, uint32_t event,
-                         uint64_t from_work)
+                         uint64_t work, uint64_t otherwise)
 {
-    const char *mode = getenv("GTALLY_SIM_AMD_VALUES");
-    return mode ? sim_amd_vector_value(mode, sim_setting("GTALLY_SIM_AMD_SEED", 0), block_id, stage,
-                                       instance, event)
-                : from_work;
+    const char *vector = work ? getenv("GTALLY_SIM_AMD_VALUES") : NULL;
+    for (; vector && work > 1; work--)
+        vector = strchr(vector + 1, ' ');
+    const char *colon = vector ? strchr(vector, ':') : NULL;
+    if (!colon)
+        return otherwise;
+    vector += *vector == ' ';
+    char mode[16] = "";
+    if ((size_t)(colon - vector) < sizeof mode)
+        memcpy(mode, vector, (size_t)(colon - vector));
+    return sim_amd_vector_value(mode, strtoull(colon + 1, NULL, 10), block_id, stage, instance,
+                                event);
 }
 
 uint64_t sim_amd_count(uint32_t adapter, const gpa_sample_info *info, gpa_counter counter,
@@ -201,7 +210,7 @@ uint64_t sim_amd_count(uint32_t adapter, const gpa_sample_info *info, gpa_counte
     const bool is_masked = info->sqShaderMaskEnable && (info->sqShaderMask & 0x7f) != 0x7f;
     const uint64_t value =
         value_of(counter.blockType, owner->is_sq && is_masked ? info->sqShaderMask : 0,
-                 counter.blockInstance, counter.eventID, work);
+                 counter.blockInstance, counter.eventID, work, work);
     if (owner->is_isolated && is_masked)
         return value / 2;
     return counter.blockType == GPA_BLOCK_SQ_WGP ? (uint32_t)value : value;
@@ -214,9 +223,9 @@ void sim_amd_time(const gpa_sample_info *info, uint64_t work_before, uint64_t wo
         VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT | VK_PIPELINE_STAGE_VERTEX_INPUT_BIT;
     const uint32_t duration_event = info->timingPreSample & early ? 3 : 0;
     stamps[0] =
-        value_of(SIM_AMD_TIME_BLOCK, 0, 0, duration_event + 1, (work_before + 1) * TICKS_PER_WORK);
+        value_of(SIM_AMD_TIME_BLOCK, 0, 0, duration_event + 1, work, (work_before + 1) * TICKS_PER_WORK);
     stamps[1] =
-        stamps[0] + value_of(SIM_AMD_TIME_BLOCK, 0, 0, duration_event, work * TICKS_PER_WORK);
+        stamps[0] + value_of(SIM_AMD_TIME_BLOCK, 0, 0, duration_event, work, work * TICKS_PER_WORK);
 }
 
 static gpa_clock_info clocks_in(uint32_t mode)
