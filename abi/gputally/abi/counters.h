@@ -37,7 +37,10 @@ enum {
     /* It slows the work that it measures, so times taken in its pass are inflated. */
     GTALLY_SAMPLER_COSTLY = 1 << 0,
     /* It measures time, so the planner keeps it apart from costly samplers. */
-    GTALLY_SAMPLER_TIMING = 1 << 1
+    GTALLY_SAMPLER_TIMING = 1 << 1,
+    /* It delivers a file, which takes commands of its own around the work. So the host also runs it
+     * as a range sampler, whose values are all missing as not sampled. */
+    GTALLY_SAMPLER_IN_PROGRAM = 1 << 2
 };
 
 typedef struct gtally_sampler_info {

@@ -26,6 +26,7 @@ typedef struct amd_device {
     uint32_t family_count;
     VkQueueFamilyProperties families[AMD_MAX_FAMILIES];
     bool has_performance_query;
+    bool has_calibration;
     bool has_gpa;
     gpa_features gpa_features;
     VkDeviceSize max_thread_trace_bytes; /* for each shader engine */

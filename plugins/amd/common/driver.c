@@ -129,6 +129,8 @@ gtally_status amd_driver_describe(const gtally_vulkan_adapter *vulkan, amd_devic
         device->has_performance_query =
             query.performanceCounterQueryPools && query.performanceCounterMultipleQueryPools;
 
+        device->has_calibration = has_extension(&self, VK_EXT_CALIBRATED_TIMESTAMPS_EXTENSION_NAME);
+
         describe_shader_cores(&self, device);
         describe_gpa(&self, device);
     }

@@ -23,6 +23,10 @@ static const amd_device_row devices[] = {
 #include "devices.inc"
 };
 
+static const amd_capture_row captures[] = {
+#include "capture_blocks.inc"
+};
+
 const amd_tables amd_this_tables = {
     .name = AMD_GENERATION,
     .blocks = blocks,
@@ -30,11 +34,13 @@ const amd_tables amd_this_tables = {
     .counters = counters,
     .chips = chips,
     .devices = devices,
+    .captures = captures,
     .block_count = COUNT_OF(blocks),
     .event_count = COUNT_OF(events),
     .counter_count = COUNT_OF(counters),
     .chip_count = COUNT_OF(chips),
     .device_count = COUNT_OF(devices),
+    .capture_count = COUNT_OF(captures),
 };
 
 const gtally_plugin gtally_plugin_entry = {

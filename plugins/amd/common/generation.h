@@ -25,6 +25,14 @@ typedef struct amd_block_row {
     const char *stages; /* words; each makes a block NAME_STAGE that counts that stage alone */
 } amd_block_row;
 
+/* capture_blocks.tsv: the blocks that RADV can stream, with its limits. */
+typedef struct amd_capture_row {
+    const char *block;
+    const char *radv_name;
+    uint32_t event_ids;
+    uint32_t slots;
+} amd_capture_row;
+
 /* events.tsv, with each block's events together. */
 typedef struct amd_event_row {
     const char *block;
@@ -70,11 +78,13 @@ typedef struct amd_tables {
     const amd_counter_row *counters;
     const amd_chip_row *chips;
     const amd_device_row *devices;
+    const amd_capture_row *captures;
     uint32_t block_count;
     uint32_t event_count;
     uint32_t counter_count;
     uint32_t chip_count;
     uint32_t device_count;
+    uint32_t capture_count;
 } amd_tables;
 
 /* Text members that say "words" are separated by spaces, and may be NULL. */
@@ -97,6 +107,7 @@ typedef struct amd_generation {
 
     const char *radv_query_since;       /* the first Mesa with performance queries, or NULL */
     const char *radv_unreliable_events; /* words, from query/radv_events.tsv */
+    const char *capture_overflows;      /* a counter that outgrows a capture's 16 bits, or NULL */
 } amd_generation;
 
 #define AMD_BLOCK_BIT(vk_block) (UINT64_C(1) << (vk_block))

@@ -9,7 +9,7 @@
 enum { PRIORITY = 10 };
 
 /* The best first. */
-static const amd_route *const routes[] = {&amd_gpa_route, &amd_query_route};
+static const amd_route *const routes[] = {&amd_gpa_route, &amd_query_route, &amd_capture_route};
 
 /* Adds to the text in a buffer, after `separator` unless that is empty. */
 static __attribute__((format(printf, 4, 5))) void
@@ -25,18 +25,9 @@ append(char *text, size_t bytes, const char *separator, const char *format, ...)
 
 #define APPEND(array, ...) append(array, sizeof(array), __VA_ARGS__)
 
-static bool can_stream(void)
-{
-    for (uint32_t i = 0; i < amd_this_tables.block_count; i++) {
-        if (amd_this_tables.blocks[i].streaming_slots)
-            return true;
-    }
-    return false;
-}
-
 static void advise(gtally_source *source)
 {
-    const bool is_radv = source->adapter->driver_id == VK_DRIVER_ID_MESA_RADV;
+    const bool can_capture = amd_this_tables.capture_count;
     if (!source->vulkan)
         APPEND(source->advice, "; ", "counters need a Vulkan driver that can open this GPU");
     if (amd_this_generation.radv_query_since && !source->device.has_performance_query)
@@ -44,13 +35,12 @@ static void advise(gtally_source *source)
             source->advice, "; ",
             "RADV of Mesa %s or later adds instruction, memory and cache counters for each event",
             amd_this_generation.radv_query_since);
-    if (can_stream() &&
-        !(is_radv && source->adapter->driver_version >= VK_MAKE_API_VERSION(0, 26, 2, 0)))
+    if (can_capture && !amd_capture_route.is_usable(source))
         APPEND(source->advice, "; ",
                "RADV of Mesa 26.2 or later adds most of AMD's counters for each submit or frame");
     APPEND(source->advice, "; ",
            "a driver with " GPA_EXTENSION_NAME " (%s) adds every counter for each event",
-           can_stream() ? "AMDVLK, discontinued" : "AMDVLK up to 2023.Q3.3");
+           can_capture ? "AMDVLK, discontinued" : "AMDVLK up to 2023.Q3.3");
 }
 
 void amd_routes_describe(gtally_source *source)

@@ -16,6 +16,7 @@ typedef struct amd_route {
 
 extern const amd_route amd_gpa_route;
 extern const amd_route amd_query_route;
+extern const amd_route amd_capture_route;
 
 /* Fills in the source's route, advice and problem. */
 void amd_routes_describe(gtally_source *source);

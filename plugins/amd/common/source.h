@@ -31,6 +31,7 @@ typedef struct amd_block_origin {
     uint32_t vk_block;
     bool is_hardware;
     bool counts_one_stage; /* as SQ_PS does */
+    bool is_maximum;       /* of the hardware's instances, as in capture/route.h */
 } amd_block_origin;
 
 struct gtally_source {

@@ -28,12 +28,13 @@ static const char *const *environment(gtally_stream_sampler *stream)
 
 static gtally_status start(gtally_stream_sampler *stream, gtally_error *error)
 {
-    return stream->functions->start ? stream->functions->start(stream, error) : GTALLY_OK;
+    (void)stream, (void)error;
+    return GTALLY_OK;
 }
 
 static gtally_status stop(gtally_stream_sampler *stream, gtally_error *error)
 {
-    return stream->functions->stop(stream, error);
+    return stream->functions->stop ? stream->functions->stop(stream, error) : GTALLY_OK;
 }
 
 static gtally_status drain(gtally_stream_sampler *stream, uint32_t capacity,

@@ -15,4 +15,5 @@ const amd_generation amd_this_generation = {
     .radv_unreliable_events = "VRAM_WRITE_SIZE VALU_INSTRUCTIONS SALU_INSTRUCTIONS VMEM_LOADS "
                               "SMEM_LOADS VMEM_STORES LDS_INSTRUCTIONS GDS_INSTRUCTIONS VALU_BUSY "
                               "SALU_BUSY",
+    .capture_overflows = "shader.occupancy",
 };

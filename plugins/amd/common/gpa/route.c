@@ -2,7 +2,6 @@
 
 #include "common/blocks.h"
 #include "common/gpa/probe.h"
-#include "common/gpa/sampler.h"
 #include "common/routes.h"
 #include "common/support.h"
 
@@ -61,6 +60,17 @@ gpa_sample_info gpa_cumulative_sample(const gtally_source *source, const gtally_
     return sample;
 }
 
+gpa_sample_info gpa_timing_sample(uint32_t mode)
+{
+    return (gpa_sample_info){
+        .sType = GPA_TYPE_SAMPLE_INFO,
+        .sampleType = GPA_SAMPLE_TIMING,
+        .timingPreSample = mode == AMD_MODE_TOP_TO_BOTTOM ? VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT
+                                                          : VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT,
+        .timingPostSample = VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT,
+    };
+}
+
 static void add_need(gpa_route *route, VkBool32 is_offered, const char *feature, size_t offset)
 {
     /* Optional, as GPUPerfAPI's clients enable only the extension, and drivers accept that. */
@@ -74,8 +84,9 @@ static void add_need(gpa_route *route, VkBool32 is_offered, const char *feature,
         };
 }
 
-static void describe_range(gpa_route *route, const gpa_features *offered)
+static void describe_range(gpa_route *route, const amd_device *device)
 {
+    const gpa_features *offered = &device->gpa_features;
     route->range = (gtally_range_info){.struct_size = sizeof route->range,
                                        .flags = GTALLY_RANGE_CROSSES_PASSES,
                                        .query_type = GTALLY_NO_QUERY_TYPE,
@@ -90,6 +101,12 @@ static void describe_range(gpa_route *route, const gpa_features *offered)
     NEED(sqThreadTracing);
     NEED(clockModes);
 #undef NEED
+    route->calibration_need = route->range.need_count;
+    if (device->has_calibration)
+        route->needs[route->range.need_count++] =
+            (gtally_need){.struct_size = sizeof(gtally_need),
+                          .flags = GTALLY_NEED_OPTIONAL,
+                          .extension = VK_EXT_CALIBRATED_TIMESTAMPS_EXTENSION_NAME};
 }
 
 static bool is_in_table(const gtally_source *source, uint32_t vk_block)
@@ -155,15 +172,15 @@ static bool is_usable(const gtally_source *source)
 static bool serve(gtally_source *source)
 {
     static const amd_sampler_kind counting = {
-        .range = &gpa_range_functions, .fits = gpa_probe_fits, .source_destroyed = release_route};
-    static const amd_sampler_kind timing = {.range = &gpa_range_functions};
+        .range = &gpa_counting_functions, .fits = gpa_probe_fits, .source_destroyed = release_route};
+    static const amd_sampler_kind timing = {.range = &gpa_counting_functions};
     static const char *const others[] = {"amd-gfx*/*", NULL};
 
     gpa_route *route = source->gpa = amd_source_allocate(source, sizeof *route);
     if (!route)
         return false;
     pthread_mutex_init(&route->clock_lock, NULL);
-    describe_range(route, &source->device.gpa_features);
+    describe_range(route, &source->device);
 
     gtally_sampler_info info = {
         .name = "counters", .flags = GTALLY_SAMPLER_COSTLY, .delivery = GTALLY_DELIVERY_HOST_READ};
@@ -190,7 +207,7 @@ static bool serve(gtally_source *source)
                                       .slots = GPA_CLOCK_EVENTS};
     if (source->device.gpa_features.clockModes)
         amd_source_add_block(source, clocks, (amd_block_origin){0});
-    return true;
+    return gpa_traces_serve(source);
 }
 
 const amd_route amd_gpa_route = {GPA_EXTENSION_NAME, is_usable, serve};

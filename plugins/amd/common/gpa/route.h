@@ -4,9 +4,23 @@
 
 #include "common/source.h"
 
+#include <inttypes.h>
 #include <pthread.h>
+#include <stdatomic.h>
 
-enum { GPA_MAX_NEEDS = 5 };
+/* Makes counters stream, with a value for every so many clocks. */
+#define GPA_ENV_STREAM "GPUTALLY_AMD_STREAM"
+/* A trace's buffer: for streamed counters, or for each shader engine's thread trace. */
+#define GPA_ENV_TRACE_MEGABYTES "GPUTALLY_AMD_TRACE_MEGABYTES"
+
+/* How the name of a file of streamed counters starts: with its start and end, on CLOCK_MONOTONIC. */
+#define GPA_SPOOL_TIMES "%" PRIu64 "-%" PRIu64 "-"
+
+enum { GPA_MAX_NEEDS = 6, GPA_SPOOL_VARIABLE_BYTES = 64 };
+
+/* Events and modes of the block ThreadTrace. */
+enum { GPA_TRACE_WAVES, GPA_TRACE_INSTRUCTIONS, GPA_TRACE_BYTES, GPA_TRACE_EVENTS };
+enum { GPA_MODE_WAVES, GPA_MODE_INSTRUCTIONS };
 
 /* Events of the block Clocks. */
 enum { GPA_ENGINE_MHZ, GPA_MEMORY_MHZ, GPA_ENGINE_RATIO, GPA_MEMORY_RATIO, GPA_CLOCK_EVENTS };
@@ -15,6 +29,12 @@ typedef struct gpa_route {
     uint32_t timing_sampler;
     gtally_range_info range;
     gtally_need needs[GPA_MAX_NEEDS];
+    uint32_t calibration_need; /* its index, or one that is not in use */
+
+    uint64_t trace_bytes;
+    uint32_t stream_interval_clocks;
+    char spool_variable[GPA_SPOOL_VARIABLE_BYTES]; /* names the folder for streamed counters */
+    atomic_uint trace_count;
 
     pthread_mutex_t clock_lock;
     uint32_t clock_holders;
@@ -35,5 +55,17 @@ bool gpa_counter_of(const gtally_source *source, const gtally_raw *raw, gpa_coun
 /* A cumulative sample of a pass. `counters` has room for all of its raw counters. */
 gpa_sample_info gpa_cumulative_sample(const gtally_source *source, const gtally_sampler_pass *pass,
                                       gpa_counter *counters);
+
+gpa_sample_info gpa_timing_sample(uint32_t mode);
+
+/* Adds the samplers that take traces, once the blocks have been taken. False if memory ran out. */
+bool gpa_traces_serve(gtally_source *source);
+
+/* For each shader engine. */
+uint64_t gpa_thread_trace_bytes(const gtally_source *source);
+
+extern const gtally_ext_range gpa_counting_functions;
+extern const gtally_ext_range gpa_tracing_functions;
+extern const gtally_ext_stream gpa_stream_functions;
 
 #endif

@@ -1,0 +1,64 @@
+/* Rewriting formulas for blocks whose instances come already summed. An event whose nearest
+ * enclosing sum(), min() or max() is a max() is taken from its block's _MAX instead. */
+#include "common/capture/route.h"
+#include "common/support.h"
+
+#include <stdlib.h>
+
+#define NAME_LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
+
+static bool has_maximum(gtally_source *source, const char *block, size_t length)
+{
+    char name[64];
+    const int total = snprintf(name, sizeof name, "%.*s" CAPTURE_MAX_SUFFIX, (int)length, block);
+    return total < (int)sizeof name && amd_source_find_block(source, name, (size_t)total);
+}
+
+static bool starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+/* Copies `text` up to the bracket that closes it, or its end, and gives what follows. */
+static const char *rewrite(gtally_source *source, const char *text, bool is_in_max, FILE *out)
+{
+    while (*text && *text != ')') {
+        const char *word = text;
+        const size_t length = strspn(word, NAME_LETTERS);
+        fwrite(word, 1, length, out);
+        text += length;
+        if (*text == '.' && is_in_max && has_maximum(source, word, length))
+            fputs(CAPTURE_MAX_SUFFIX, out);
+        if (!*text || *text == ')')
+            break;
+        fputc(*text, out);
+        if (*text++ == '(') {
+            const bool is_max = starts_with(word, "max(");
+            const bool reduces = is_max || starts_with(word, "sum(") || starts_with(word, "min(");
+            text = rewrite(source, text, reduces ? is_max : is_in_max, out);
+            fputc(')', out);
+        }
+    }
+    return text + (*text == ')');
+}
+
+bool capture_redirect_maximums(gtally_source *source)
+{
+    for (uint32_t i = 0; i < source->table.counter_count; i++) {
+        gtally_counter_info *counter = &source->counters[i];
+        if (!strstr(counter->formula, "max("))
+            continue;
+        char *text;
+        size_t length;
+        FILE *out = open_memstream(&text, &length);
+        if (!out)
+            return false;
+        rewrite(source, counter->formula, false, out);
+        const char *kept = fclose(out) == 0 ? amd_source_format(source, "%s", text) : NULL;
+        free(text);
+        if (!kept)
+            return false;
+        counter->formula = kept;
+    }
+    return true;
+}

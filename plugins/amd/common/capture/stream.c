@@ -1,0 +1,206 @@
+/* Has RADV capture the program, and turns each capture into one row. RADV writes them all to /tmp,
+ * so ours are told apart by the name of their first group of counters. */
+#include "common/capture/route.h"
+#include "common/rgp/folder.h"
+#include "common/sampling.h"
+#include "common/support.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+#define RADV_FOLDER "/tmp"
+#define LIST_VARIABLE "RADV_SPM_COUNTERS_CONFIG="
+
+typedef struct capture_stream {
+    gtally_stream_sampler base;
+    const gtally_source *source;
+    uint32_t column_count;
+    char mark[NAME_MAX + 1];
+    char list_setting[sizeof LIST_VARIABLE + PATH_MAX];
+    const char *environment[8];
+    const char *keep_in; /* NULL: captures are deleted once read */
+    rgp_inbox inbox;
+    uint64_t capture_count;
+    uint64_t interval_count;
+    bool is_stopped;
+    bool has_warned;
+} capture_stream;
+
+static bool is_set(const char *variable)
+{
+    const char *value = getenv(variable);
+    return value && *value;
+}
+
+static gtally_status write_list(const capture_stream *self, const gtally_sampler_pass *pass,
+                                const char *path, gtally_error *error)
+{
+    const gtally_source *source = self->source;
+    FILE *file = fopen(path, "we");
+    for (uint32_t i = 0; file && i < pass->raw_count; i++) {
+        const gtally_raw *raw = &pass->raws[i];
+        if (i == 0)
+            fprintf(file, "[%s]\n", self->mark);
+        else if (i % CAPTURE_MAX_PER_GROUP == 0)
+            fprintf(file, "[from %u]\n", i);
+        fprintf(file, "%s.%u=%s,%u,ALL,%s\n", source->blocks[raw->block].name, raw->event,
+                capture_row_of(source, raw->block)->radv_name, raw->event,
+                source->block_origins[raw->block].is_maximum ? "max" : "sum");
+    }
+    if (!file || fclose(file) != 0)
+        return AMD_FAIL(error, GTALLY_ERROR_IO,
+                        "cannot write %.600s: %s; set TMPDIR to another place", path,
+                        strerror(errno));
+    return GTALLY_OK;
+}
+
+/* A user who names a frame or a trigger to Mesa gets captures of frames. */
+static void list_environment(capture_stream *self)
+{
+    const char **next = self->environment;
+    *next++ = "MESA_VK_TRACE=rgp";
+    *next++ = self->list_setting;
+    *next++ = "RADV_THREAD_TRACE_CACHE_COUNTERS=true";
+    *next++ = "RADV_THREAD_TRACE_QUEUE_EVENTS=true";
+    if (!is_set("MESA_VK_TRACE_FRAME") && !is_set("MESA_VK_TRACE_TRIGGER"))
+        *next++ = "MESA_VK_TRACE_PER_SUBMIT=true";
+    /* They are most of a thread trace, and RADV drops a capture whose trace overflows. */
+    if (!self->keep_in)
+        *next = "RADV_THREAD_TRACE_INSTRUCTION_TIMING=false";
+}
+
+static void close_stream(gtally_stream_sampler *stream)
+{
+    rgp_inbox_close(&((capture_stream *)stream)->inbox);
+    free(stream);
+}
+
+static gtally_status open_stream(gtally_source *source, const gtally_stream_config *config,
+                                 gtally_stream_sampler **stream, gtally_error *error)
+{
+    capture_stream *self = calloc(1, sizeof *self);
+    if (!self)
+        return AMD_FAIL_MEMORY(error);
+    self->source = source;
+    self->column_count = config->pass->raw_count;
+    self->keep_in = is_set(RGP_ENV_FOLDER) ? getenv(RGP_ENV_FOLDER) : NULL;
+    snprintf(self->mark, sizeof self->mark, "%s", basename(config->scratch_directory));
+    snprintf(self->list_setting, sizeof self->list_setting, LIST_VARIABLE "%s/counters.conf",
+             config->scratch_directory);
+    list_environment(self);
+    gtally_status status =
+        write_list(self, config->pass, self->list_setting + strlen(LIST_VARIABLE), error);
+    if (status == GTALLY_OK)
+        status = rgp_inbox_open(&self->inbox, RADV_FOLDER, error);
+    if (status == GTALLY_OK)
+        *stream = &self->base;
+    else
+        close_stream(&self->base);
+    return status;
+}
+
+static const char *const *environment(gtally_stream_sampler *stream)
+{
+    return ((capture_stream *)stream)->environment;
+}
+
+static gtally_status stop(gtally_stream_sampler *stream, gtally_error *error)
+{
+    (void)error;
+    ((capture_stream *)stream)->is_stopped = true;
+    return GTALLY_OK;
+}
+
+#define WARN_ONCE(self, ...) \
+    do { \
+        if (!(self)->has_warned) \
+            amd_log((self)->source->host, GTALLY_LOG_WARNING, __VA_ARGS__); \
+        (self)->has_warned = true; \
+    } while (0)
+
+/* Removes the inbox's file if it is one of ours. False if it gives no row. */
+static bool claim(capture_stream *self)
+{
+    const rgp_inbox *inbox = &self->inbox;
+    const rgp_bytes group = inbox->file.counters.first_group;
+    if (inbox->problem) {
+        WARN_ONCE(self, "%s %s, so its counters are missing; is " RADV_FOLDER " full?", inbox->path,
+                  inbox->problem);
+        return false;
+    }
+    if (group.length != strlen(self->mark) || memcmp(group.start, self->mark, group.length) != 0)
+        return false;
+    gtally_error error;
+    if (self->keep_in && rgp_save(self->keep_in, inbox->name, inbox->bytes, &error) != GTALLY_OK)
+        WARN_ONCE(self, "%s; it stays in " RADV_FOLDER, error.message);
+    else
+        unlink(inbox->path);
+    return inbox->file.device_id == self->source->adapter->device_id &&
+           inbox->file.counters.count == self->column_count && inbox->file.calibration_ns;
+}
+
+static gtally_interval interval_of(const capture_stream *self)
+{
+    const rgp_file *file = &self->inbox.file;
+    const uint64_t ticks =
+        MAX(file->last_work_ticks, file->calibration_ticks) - file->calibration_ticks;
+    const uint64_t work_end_ns =
+        file->calibration_ns + (uint64_t)((double)ticks * self->source->device.tick_ns);
+    return (gtally_interval){.start_ns = file->calibration_ns,
+                             .end_ns = MAX(work_end_ns, file->last_submit_ns) + 1,
+                             .ordinal = GTALLY_NO_ORDINAL};
+}
+
+static void add_up(rgp_counters counters, double *values)
+{
+    for (rgp_counter counter; rgp_next_counter(&counters, &counter); values++) {
+        *values = counters.interval_count ? 0 : gtally_raw_missing(GTALLY_MISSING_DRIVER);
+        for (uint32_t i = 0; i < counters.interval_count; i++)
+            *values += rgp_value(&counter, i);
+    }
+}
+
+static void explain_lack(capture_stream *self)
+{
+    if (self->inbox.has_missed_files)
+        WARN_ONCE(self, "some captures were missed, as too many files were written to " RADV_FOLDER
+                        "; raise /proc/sys/fs/inotify/max_queued_events");
+    else if (!self->capture_count)
+        WARN_ONCE(self, "RADV made no capture of this GPU; its messages on the program's stderr "
+                        "may say why. If a buffer was too small, raise "
+                        "RADV_THREAD_TRACE_BUFFER_SIZE or RADV_CACHE_COUNTERS_BUFFER_SIZE");
+    else if (!self->interval_count)
+        WARN_ONCE(self, "RADV's captures have no samples; a submit needs more than 4096 clocks of "
+                        "work to give one");
+}
+
+static gtally_status drain(gtally_stream_sampler *stream, uint32_t capacity,
+                           gtally_interval *intervals, double *values, uint32_t *written,
+                           gtally_error *error)
+{
+    (void)error;
+    capture_stream *self = (capture_stream *)stream;
+    for (*written = 0; *written < capacity && rgp_inbox_next(&self->inbox);) {
+        if (!claim(self))
+            continue;
+        intervals[*written] = interval_of(self);
+        add_up(self->inbox.file.counters, values + (size_t)*written * self->column_count);
+        self->capture_count++;
+        self->interval_count += self->inbox.file.counters.interval_count;
+        ++*written;
+    }
+    if (self->is_stopped && *written < capacity)
+        explain_lack(self);
+    return GTALLY_OK;
+}
+
+const gtally_ext_stream capture_stream_functions = {
+    .struct_size = sizeof capture_stream_functions,
+    .open = open_stream,
+    .close = close_stream,
+    .environment = environment,
+    .stop = stop,
+    .drain = drain,
+};

@@ -1,0 +1,173 @@
+/* Turns the traces that gpa/tracing.c leaves in the scratch folder into rows, one for each interval
+ * of the hardware. A trace's intervals are spread over the time that its work took. */
+#include "common/gpa/route.h"
+#include "common/rgp/folder.h"
+#include "common/sampling.h"
+#include "common/support.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+typedef struct column {
+    gpa_counter wanted;
+    rgp_counter found; /* in the present trace; no values if it lacks it */
+} column;
+
+typedef struct gpa_stream {
+    gtally_stream_sampler base;
+    const gtally_source *source;
+    char folder[PATH_MAX];
+    char setting[GPA_SPOOL_VARIABLE_BYTES + PATH_MAX];
+    const char *environment[2];
+    rgp_inbox inbox;
+    bool has_warned;
+
+    uint64_t start_ns; /* these are of the present trace */
+    uint64_t end_ns;
+    gtally_quality quality;
+    uint32_t next_interval;
+
+    uint32_t column_count;
+    column columns[];
+} gpa_stream;
+
+static void close_stream(gtally_stream_sampler *stream)
+{
+    rgp_inbox_close(&((gpa_stream *)stream)->inbox);
+    free(stream);
+}
+
+static gtally_status open_stream(gtally_source *source, const gtally_stream_config *config,
+                                 gtally_stream_sampler **stream, gtally_error *error)
+{
+    if (!source->adapter)
+        return AMD_FAIL(error, GTALLY_ERROR_UNSUPPORTED, "a target cannot be sampled");
+    const gtally_sampler_pass *pass = config->pass;
+    gpa_stream *self = calloc(1, sizeof *self + pass->raw_count * sizeof(column));
+    if (!self)
+        return AMD_FAIL_MEMORY(error);
+    self->source = source;
+    self->column_count = pass->raw_count;
+    for (uint32_t i = 0; i < pass->raw_count; i++)
+        gpa_counter_of(source, &pass->raws[i], &self->columns[i].wanted);
+    snprintf(self->folder, sizeof self->folder, "%s", config->scratch_directory);
+    snprintf(self->setting, sizeof self->setting, "%s=%s", source->gpa->spool_variable,
+             config->scratch_directory);
+    self->environment[0] = self->setting;
+    const gtally_status status = rgp_inbox_open(&self->inbox, self->folder, error);
+    if (status == GTALLY_OK)
+        *stream = &self->base;
+    else
+        close_stream(&self->base);
+    return status;
+}
+
+static const char *const *environment(gtally_stream_sampler *stream)
+{
+    return ((gpa_stream *)stream)->environment;
+}
+
+static bool is_wanted(const column *place, const rgp_counter *counter)
+{
+    return place->wanted.blockType == counter->block &&
+           place->wanted.blockInstance == counter->instance &&
+           place->wanted.eventID == counter->event;
+}
+
+/* The driver keeps the order that it was asked in, so the search starts after the last match. Gives
+ * the bytes that an interval takes. */
+static uint64_t match_columns(gpa_stream *self)
+{
+    for (uint32_t i = 0; i < self->column_count; i++)
+        self->columns[i].found.values = NULL;
+    uint64_t bytes = 0;
+    uint32_t next = 0;
+    rgp_counters counters = self->inbox.file.counters;
+    for (rgp_counter counter; rgp_next_counter(&counters, &counter); bytes += counter.value_bytes) {
+        for (uint32_t tried = 0; tried < self->column_count; tried++) {
+            column *place = &self->columns[next++ % self->column_count];
+            if (is_wanted(place, &counter)) {
+                place->found = counter;
+                break;
+            }
+        }
+    }
+    return bytes;
+}
+
+/* A ring that wraps keeps only its newest intervals, and the file does not say so. The hardware
+ * pads each engine's values to whole lines, and its even and odd lines to the same number. */
+static bool may_have_wrapped(const gpa_stream *self, uint64_t value_bytes)
+{
+    enum { LINE_PAIR_BYTES = 64 };
+    const uint64_t most = 2 * value_bytes + LINE_PAIR_BYTES * (self->source->device.shader_engines + 1);
+    return most * (self->inbox.file.counters.interval_count + UINT64_C(1)) >=
+           self->source->gpa->trace_bytes;
+}
+
+static void warn_once(gpa_stream *self, const char *message)
+{
+    if (!self->has_warned)
+        amd_log(self->source->host, GTALLY_LOG_WARNING, "%s", message);
+    self->has_warned = true;
+}
+
+/* Afterwards the inbox's file has an interval to give, unless this gives false. */
+static bool find_interval(gpa_stream *self)
+{
+    rgp_inbox *inbox = &self->inbox;
+    while (inbox->problem || self->next_interval >= inbox->file.counters.interval_count) {
+        if (!rgp_inbox_next(inbox))
+            return false;
+        unlink(inbox->path);
+        char *rest;
+        self->start_ns = strtoull(inbox->name, &rest, 10);
+        self->end_ns = *rest ? strtoull(rest + 1, NULL, 10) : 0;
+        self->next_interval = 0;
+        if (inbox->problem || inbox->has_missed_files) {
+            warn_once(self, "some streamed counters were lost on their way through TMPDIR; see "
+                            "that it has room, and use --sample submit");
+        }
+        self->quality = 0;
+        if (!inbox->problem && may_have_wrapped(self, match_columns(self))) {
+            self->quality = GTALLY_UNRELIABLE;
+            warn_once(self, "streamed counters may have outgrown their buffer and lost their "
+                            "start; raise " GPA_ENV_TRACE_MEGABYTES " or " GPA_ENV_STREAM);
+        }
+    }
+    return true;
+}
+
+/* When the first `count` intervals of the trace had ended. */
+static uint64_t time_after(const gpa_stream *self, uint32_t count)
+{
+    const double share = (double)count / self->inbox.file.counters.interval_count;
+    return self->start_ns + (uint64_t)(share * (double)(self->end_ns - self->start_ns));
+}
+
+static gtally_status drain(gtally_stream_sampler *stream, uint32_t capacity,
+                           gtally_interval *intervals, double *values, uint32_t *written,
+                           gtally_error *error)
+{
+    (void)error;
+    gpa_stream *self = (gpa_stream *)stream;
+    for (*written = 0; *written < capacity && find_interval(self); ++*written) {
+        const uint32_t index = self->next_interval++;
+        intervals[*written] = (gtally_interval){time_after(self, index), time_after(self, index + 1),
+                                                GTALLY_NO_ORDINAL, self->quality};
+        for (uint32_t i = 0; i < self->column_count; i++) {
+            const rgp_counter *found = &self->columns[i].found;
+            *values++ =
+                found->values ? rgp_value(found, index) : gtally_raw_missing(GTALLY_MISSING_DRIVER);
+        }
+    }
+    return GTALLY_OK;
+}
+
+const gtally_ext_stream gpa_stream_functions = {
+    .struct_size = sizeof gpa_stream_functions,
+    .open = open_stream,
+    .close = close_stream,
+    .environment = environment,
+    .drain = drain,
+};

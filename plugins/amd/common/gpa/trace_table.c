@@ -1,0 +1,128 @@
+/* The samplers that take trace samples, as the user's settings have them. */
+#include "common/gpa/route.h"
+#include "common/support.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
+enum {
+    DEFAULT_MEGABYTES = 32,
+    MOST_MEGABYTES = 2048,
+    FEWEST_INTERVAL_CLOCKS = 32,
+    MOST_INTERVAL_CLOCKS = UINT16_MAX
+};
+
+#define TRACE_EVENT(event, its_unit, how, its_modes, text) \
+    { \
+        .struct_size = sizeof(gtally_block_event), .id = GPA_TRACE_##event, .name = #event, \
+        .unit = (its_unit), .description = (text), .combine = GTALLY_COMBINE_##how, \
+        .modes = (its_modes) \
+    }
+
+static const gtally_block_event trace_events[GPA_TRACE_EVENTS] = {
+    TRACE_EVENT(WAVES, "file", MAX, 1U << GPA_MODE_WAVES,
+                "Saves a trace of waves as trace-PID-N.rgp, and is that N."),
+    TRACE_EVENT(INSTRUCTIONS, "file", MAX, 1U << GPA_MODE_INSTRUCTIONS,
+                "Saves a trace of waves and instructions as trace-PID-N.rgp, and is that N."),
+    TRACE_EVENT(BYTES, "bytes", SUM, 0, "Saves a trace, and is the size of its file."),
+};
+
+static const char *const other_samplers[] = {"amd-gfx*/*", NULL};
+
+/* Leaves `number` alone if the variable is not set, and `info` unavailable if it is wrong. */
+static bool read_setting(gtally_source *source, const char *variable, uint32_t least, uint32_t most,
+                         uint32_t *number, gtally_sampler_info *info)
+{
+    const char *text = getenv(variable);
+    if (!text || !*text)
+        return true;
+    char *end;
+    const unsigned long value = strtoul(text, &end, 10);
+    if (isdigit((unsigned char)*text) && !*end && value >= least && value <= most) {
+        *number = (uint32_t)value;
+        return true;
+    }
+    info->unavailable = GTALLY_MISSING_UNSUPPORTED;
+    info->problem = amd_source_format(source, "%s is \"%.40s\"; it must be a number from %u to %u",
+                                      variable, text, least, most);
+    return info->problem;
+}
+
+static void add_thread_trace(gtally_source *source, gtally_sampler_info info)
+{
+    static const amd_sampler_kind kind = {.range = &gpa_tracing_functions};
+    info.name = "trace";
+    info.delivery = GTALLY_DELIVERY_HOST_READ;
+    const gtally_block_info block = {.sampler = amd_source_add_sampler(source, info, &kind),
+                                     .name = "ThreadTrace",
+                                     .events = trace_events,
+                                     .event_count = GPA_TRACE_EVENTS,
+                                     .instance_count = 1,
+                                     .slots = GPA_TRACE_EVENTS};
+    amd_source_add_block(source, block, (amd_block_origin){0});
+}
+
+static uint32_t streaming_slots(const gtally_source *source, const amd_block_origin *origin)
+{
+    const gpa_block_properties *listed = amd_device_gpa_block(&source->device, origin->vk_block);
+    if (!source->adapter)
+        return origin->row ? origin->row->streaming_slots : 0;
+    return listed && source->device.gpa_features.streamingPerfCounters
+               ? listed->maxStreamingCounters
+               : 0;
+}
+
+/* Each GPU has a variable of its own, since a program may use two. */
+static void name_spool_variable(const gtally_source *source)
+{
+    char *name = stpcpy(source->gpa->spool_variable, "GPUTALLY_AMD_SPOOL_");
+    for (size_t i = 0; source->adapter && i < sizeof source->adapter->uuid; i++)
+        name += sprintf(name, "%02X", source->adapter->uuid[i]);
+}
+
+/* Blocks that cannot stream stay with the sampler that they have. */
+static bool stream_blocks(gtally_source *source, gtally_sampler_info info)
+{
+    static const amd_sampler_kind kind = {.range = &gpa_tracing_functions,
+                                          .stream = &gpa_stream_functions};
+    if (!read_setting(source, GPA_ENV_STREAM, FEWEST_INTERVAL_CLOCKS, MOST_INTERVAL_CLOCKS,
+                      &source->gpa->stream_interval_clocks, &info))
+        return false;
+    name_spool_variable(source);
+    info.name = "stream";
+    info.flags |= GTALLY_SAMPLER_IN_PROGRAM;
+    info.delivery = GTALLY_DELIVERY_FILE;
+    info.finest_scope = GTALLY_SCOPE_DEVICE;
+    const uint32_t sampler = amd_source_add_sampler(source, info, &kind);
+    for (uint32_t i = 0; i < source->table.block_count; i++) {
+        const amd_block_origin *origin = &source->block_origins[i];
+        const uint32_t slots = origin->is_hardware ? streaming_slots(source, origin) : 0;
+        if (slots) {
+            source->blocks[i].sampler = sampler;
+            source->blocks[i].slots = slots;
+        }
+    }
+    return true;
+}
+
+bool gpa_traces_serve(gtally_source *source)
+{
+    gtally_sampler_info info = {.flags = GTALLY_SAMPLER_COSTLY, .excludes = other_samplers};
+    uint32_t megabytes = DEFAULT_MEGABYTES;
+    if (!read_setting(source, GPA_ENV_TRACE_MEGABYTES, 1, MOST_MEGABYTES, &megabytes, &info))
+        return false;
+    source->gpa->trace_bytes = (uint64_t)megabytes << 20;
+    const char *stream = getenv(GPA_ENV_STREAM);
+    if (stream && *stream && !stream_blocks(source, info))
+        return false;
+    if (source->device.gpa_features.sqThreadTracing)
+        add_thread_trace(source, info);
+    return true;
+}
+
+uint64_t gpa_thread_trace_bytes(const gtally_source *source)
+{
+    const uint64_t most = source->device.max_thread_trace_bytes;
+    return most ? MIN(most, source->gpa->trace_bytes) : source->gpa->trace_bytes;
+}

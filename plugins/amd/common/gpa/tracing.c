@@ -1,0 +1,198 @@
+/* Trace samples, whose result is an .rgp file. A thread trace is saved for the user. Streamed
+ * counters are left in the folder that gpa/stream.c reads, in the command's process. */
+#include "common/gpa/pools.h"
+#include "common/rgp/folder.h"
+#include "common/support.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+typedef struct tracing_sampler {
+    gpa_sampler base;
+    char folder[PATH_MAX];
+    PFN_vkGetCalibratedTimestampsEXT GetCalibratedTimestamps; /* may be NULL */
+    uint32_t column_count;
+    uint32_t events[GPA_TRACE_EVENTS]; /* of a thread trace's columns */
+} tracing_sampler;
+
+typedef struct slot_results {
+    double values[GPA_TRACE_EVENTS];
+} slot_results;
+
+static gtally_status prepare_thread_trace(tracing_sampler *self, const gtally_sampler_pass *pass,
+                                          gtally_error *error)
+{
+    const gtally_source *source = self->base.source;
+    const char *folder = getenv(RGP_ENV_FOLDER);
+    folder = folder && *folder ? folder : ".";
+    /* Resolved now, as the program may change its folder. */
+    char current[PATH_MAX] = "";
+    if ((folder[0] != '/' && !getcwd(current, sizeof current)) ||
+        snprintf(self->folder, sizeof self->folder, "%s%s%s", current, *current ? "/" : "",
+                 folder) >= (int)sizeof self->folder)
+        return AMD_FAIL(error, GTALLY_ERROR_IO,
+                        "the folder for traces has no usable path; set " RGP_ENV_FOLDER);
+    for (uint32_t i = 0; i < pass->raw_count && i < GPA_TRACE_EVENTS; i++)
+        self->events[i] = pass->raws[i].event % GPA_TRACE_EVENTS;
+
+    const bool has_instructions = pass->mode == GPA_MODE_INSTRUCTIONS;
+    const VkDeviceSize bytes = gpa_thread_trace_bytes(source);
+    self->base.sample = (gpa_sample_info){
+        .sType = GPA_TYPE_SAMPLE_INFO,
+        .sampleType = GPA_SAMPLE_TRACE,
+        .sqThreadTraceEnable = VK_TRUE,
+        .sqThreadTraceSuppressInstructionTokens = !has_instructions,
+        /* With instructions, the driver takes four times what it is told. */
+        .sqThreadTraceDeviceMemoryLimit = has_instructions ? bytes / 4 : bytes,
+    };
+    self->base.sample_device_bytes = bytes * source->device.shader_engines;
+    return GTALLY_OK;
+}
+
+static gtally_status prepare_streaming(tracing_sampler *self, const gtally_range_config *config,
+                                       gtally_error *error)
+{
+    const gtally_source *source = self->base.source;
+    const char *folder = getenv(source->gpa->spool_variable);
+    if (!folder)
+        return AMD_FAIL(error, GTALLY_ERROR_UNSUPPORTED,
+                        "nothing collects streamed counters here; use 'gputally record', or "
+                        "unset " GPA_ENV_STREAM);
+    snprintf(self->folder, sizeof self->folder, "%s", folder);
+    if (config->met_needs >> source->gpa->calibration_need & 1)
+        self->GetCalibratedTimestamps =
+            (PFN_vkGetCalibratedTimestampsEXT)config->get_device_proc_addr(
+                config->device, "vkGetCalibratedTimestampsEXT");
+
+    gpa_sample_info *sample = &self->base.sample;
+    *sample = gpa_cumulative_sample(source, config->pass, self->base.counters);
+    sample->sampleType = GPA_SAMPLE_TRACE;
+    sample->cacheFlushOnCounterCollection = VK_FALSE;
+    sample->streamingPerfTraceSampleInterval = source->gpa->stream_interval_clocks;
+    sample->perfCounterDeviceMemoryLimit = source->gpa->trace_bytes;
+    self->base.sample_device_bytes = source->gpa->trace_bytes;
+    self->base.is_timed = true;
+    return GTALLY_OK;
+}
+
+static gtally_status prepare(gpa_sampler *sampler, const gtally_range_config *config,
+                             gtally_error *error)
+{
+    tracing_sampler *self = (tracing_sampler *)sampler;
+    self->column_count = config->pass->raw_count;
+    sampler->slot_bytes = sizeof(slot_results);
+    return sampler->source->block_origins[config->pass->raws->block].is_hardware
+               ? prepare_streaming(self, config, error)
+               : prepare_thread_trace(self, config->pass, error);
+}
+
+static gtally_status open_sampler(gtally_source *source, const gtally_range_config *config,
+                                  gtally_range_sampler **sampler, gtally_error *error)
+{
+    return gpa_sampler_open(source, config, sizeof(tracing_sampler), prepare, sampler, error);
+}
+
+/* Where the clocks cannot be read together, the work is taken to have just ended. */
+static uint64_t find_end_ns(const tracing_sampler *self, uint64_t end_ticks)
+{
+    static const VkCalibratedTimestampInfoEXT domains[] = {
+        {VK_STRUCTURE_TYPE_CALIBRATED_TIMESTAMP_INFO_EXT, NULL, VK_TIME_DOMAIN_DEVICE_EXT},
+        {VK_STRUCTURE_TYPE_CALIBRATED_TIMESTAMP_INFO_EXT, NULL, VK_TIME_DOMAIN_CLOCK_MONOTONIC_EXT},
+    };
+    uint64_t now[COUNT_OF(domains)];
+    if (self->GetCalibratedTimestamps &&
+        self->GetCalibratedTimestamps(self->base.device.handle, COUNT_OF(domains), domains, now,
+                                      &(uint64_t){0}) == VK_SUCCESS &&
+        now[0] >= end_ticks)
+        return now[1] - (uint64_t)((double)(now[0] - end_ticks) * self->base.source->device.tick_ns);
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+}
+
+static bool name_stream_file(const gpa_pool *pool, uint32_t slot, uint32_t number, char *name,
+                             size_t size)
+{
+    const tracing_sampler *self = (tracing_sampler *)pool->sampler;
+    uint64_t ticks[2];
+    if (!gpa_pool_results(pool, slot + 1, &(size_t){sizeof ticks}, ticks) || ticks[1] < ticks[0])
+        return false;
+    const uint64_t end_ns = find_end_ns(self, ticks[1]);
+    const double length_ns = (double)(ticks[1] - ticks[0]) * self->base.source->device.tick_ns;
+    snprintf(name, size, GPA_SPOOL_TIMES "%d-%u.rgp", end_ns - (uint64_t)length_ns, end_ns,
+             getpid(), number);
+    return true;
+}
+
+static gtally_missing save(const gpa_pool *pool, uint32_t slot, rgp_bytes trace,
+                           slot_results *results)
+{
+    tracing_sampler *self = (tracing_sampler *)pool->sampler;
+    const char *problem = rgp_parse(trace.start, trace.length, &(rgp_file){0});
+    if (problem) {
+        GPA_WARN_ONCE(&self->base, "a trace from the driver %s; try a newer driver", problem);
+        return GTALLY_MISSING_DRIVER;
+    }
+    const uint32_t number = ++self->base.source->gpa->trace_count;
+    char name[96];
+    if (!self->base.is_timed)
+        snprintf(name, sizeof name, "trace-%d-%u.rgp", getpid(), number);
+    else if (!name_stream_file(pool, slot, number, name, sizeof name))
+        return GTALLY_MISSING_DRIVER;
+    gtally_error error;
+    if (rgp_save(self->folder, name, trace, &error) != GTALLY_OK) {
+        GPA_WARN_ONCE(&self->base, "%s; set %s to another place", error.message,
+                      self->base.is_timed ? "TMPDIR" : RGP_ENV_FOLDER);
+        return GTALLY_MISSING_OVERFLOW;
+    }
+    results->values[GPA_TRACE_WAVES] = results->values[GPA_TRACE_INSTRUCTIONS] = number;
+    results->values[GPA_TRACE_BYTES] = (double)trace.length;
+    return GTALLY_PRESENT;
+}
+
+static gtally_missing read_trace(const gpa_pool *pool, uint32_t slot, slot_results *results)
+{
+    size_t length = 0;
+    if (!pool->recording->slots[slot].has_sample)
+        return GTALLY_MISSING_OVERFLOW;
+    if (!gpa_pool_results(pool, slot, &length, NULL))
+        return GTALLY_MISSING_DRIVER;
+    uint8_t *bytes = malloc(length + 1);
+    if (!bytes)
+        return GTALLY_MISSING_OVERFLOW;
+    const gtally_missing reason = gpa_pool_results(pool, slot, &length, bytes)
+                                      ? save(pool, slot, (rgp_bytes){bytes, length}, results)
+                                      : GTALLY_MISSING_DRIVER;
+    free(bytes);
+    return reason;
+}
+
+static gtally_status read_pool(gtally_pool *pool, uint32_t slot_count, void *bytes)
+{
+    const gpa_pool *self = (gpa_pool *)pool;
+    const VkResult status = gpa_recording_status(self->recording);
+    slot_results *results = bytes;
+    for (uint32_t slot = 0; status == VK_SUCCESS && slot < slot_count; slot++) {
+        const gtally_missing reason =
+            read_trace(self, slot << self->sampler->is_timed, &results[slot]);
+        for (size_t i = 0; reason && i < GPA_TRACE_EVENTS; i++)
+            results[slot].values[i] = gtally_raw_missing(reason);
+    }
+    return amd_status_of(status);
+}
+
+static void decode(gtally_range_sampler *sampler, const gtally_sample_bytes *sample, double *values,
+                   gtally_span *span)
+{
+    (void)span;
+    const tracing_sampler *self = (tracing_sampler *)sampler;
+    const slot_results *results = sample->slots;
+    for (uint32_t i = 0; i < self->column_count; i++)
+        values[i] = self->base.is_timed ? gtally_raw_missing(GTALLY_MISSING_NOT_SAMPLED)
+                                        : results->values[self->events[i]];
+}
+
+const gtally_ext_range gpa_tracing_functions = {GPA_POOL_FUNCTIONS, .open = open_sampler,
+                                                .read = read_pool, .decode = decode};
