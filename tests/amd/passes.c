@@ -124,10 +124,8 @@ END_TEST
 START_TEST(the_rules_refuse_what_they_should)
 {
     static const char *const breaking[] = {
-        "CPF.1,CPF.2,CPF.3",
-        "SQG_PS.1,SQG_CS.1",
-        "SQG_PS.1,TA.1",
-        "SQG.1,SQG.2,SQG.3,SQG.4,SQG.5,SQWGP.6,SQWGP.7,SQWGP.8,SQWGP.9",
+        "CPF.1,CPF.2,CPF.3", "SQG_PS.1,SQG_CS.1",
+        "SQG_PS.1,TA.1",     "SQG.1,SQG.2,SQG.3,SQG.4,SQG.5,SQWGP.6,SQWGP.7,SQWGP.8,SQWGP.9",
         "GPUTime,CPF.1",
     };
     open_target("gfx11");

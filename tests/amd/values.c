@@ -81,9 +81,11 @@ END_TEST
 static json_t *vectors_of_device(const char *generation, bool is_second)
 {
     const json_t *all = read_reference(generation, "eval");
-    json_t *first = test_rows_with(all, "device_id", test_row_text(json_array_get(all, 0), "device_id"));
-    json_t *second = test_rows_with(
-        all, "device_id", test_row_text(json_array_get(all, json_array_size(all) - 1), "device_id"));
+    json_t *first =
+        test_rows_with(all, "device_id", test_row_text(json_array_get(all, 0), "device_id"));
+    json_t *second =
+        test_rows_with(all, "device_id",
+                       test_row_text(json_array_get(all, json_array_size(all) - 1), "device_id"));
     ck_assert_uint_eq(json_array_size(first) + json_array_size(second), json_array_size(all));
     return is_second ? second : first;
 }
@@ -116,9 +118,8 @@ START_TEST(a_program_under_the_layer_gives_every_value)
     const json_t *vectors = vectors_of_device(generation, _i % DEVICES_PER_GENERATION);
     simulate_vectors(generation, vectors);
     test_output printed;
-    const json_t *rows =
-        test_stat_rows(&printed, "--by event -c %s -- known-work frames count=%zu",
-                       reference_counters(generation), json_array_size(vectors));
+    const json_t *rows = test_stat_rows(&printed, "--by event -c %s -- known-work frames count=%zu",
+                                        reference_counters(generation), json_array_size(vectors));
     test_assert_no_violation(printed.err);
     ck_assert_uint_eq(json_array_size(rows), json_array_size(vectors));
     for (size_t i = 0; i < json_array_size(rows); i++)

@@ -11,6 +11,10 @@
 
 enum { WHOLE_BLOCK = 840 }; /* the cost of all of a block's slots; 1 to 8 divide it */
 
+/* Why two samplers do not share a pass, as a mask. */
+typedef uint8_t conflict;
+enum { CONFLICT_EXCLUDED = 1 << 0, CONFLICT_INFLATES = 1 << 1 };
+
 typedef struct rule_event {
     gtally_input input; /* on all its instances */
     uint64_t modes;
@@ -36,7 +40,8 @@ struct gtally_pass_rules {
     uint32_t word_count;
     uint32_t raw_count;
     uint32_t max_raw_per_pass;
-    bool *conflicts; /* a square, by sampler */
+    conflict *conflicts; /* a square, by sampler */
+    conflict heeded;
 
     uint64_t question; /* counts the calls of gtally_draft_cost */
     pool_tally *pools;
@@ -47,7 +52,7 @@ struct gtally_pass_rules {
 typedef struct sampler_use {
     uint64_t ruled_out_modes;
     uint32_t raw_count;
-    bool is_excluded;
+    conflict conflicts; /* with the samplers in use */
 } sampler_use;
 
 typedef struct block_use {
@@ -70,28 +75,28 @@ struct gtally_draft {
     uint32_t raw_count;
 };
 
-static bool excludes(const gtally_sampler_entry *sampler, const gtally_sampler_entry *other,
-                     bool allows_inflated)
+static conflict find_conflict(const gtally_sampler_entry *sampler,
+                              const gtally_sampler_entry *other)
 {
-    if (!allows_inflated && (sampler->info->flags & GTALLY_SAMPLER_TIMING) &&
-        (other->info->flags & GTALLY_SAMPLER_COSTLY))
-        return true;
     char name[2 * GTALLY_LONGEST_NAME + 2];
     snprintf(name, sizeof name, "%s/%s", other->provider->name, other->info->name);
     for (const char *const *pattern = sampler->info->excludes; pattern && *pattern; pattern++)
         if (fnmatch(*pattern, name, 0) == 0)
-            return true;
-    return false;
+            return CONFLICT_EXCLUDED;
+    const bool inflates = (sampler->info->flags & GTALLY_SAMPLER_TIMING) &&
+                          (other->info->flags & GTALLY_SAMPLER_COSTLY);
+    return inflates ? CONFLICT_INFLATES : 0;
 }
 
-static void find_conflicts(gtally_pass_rules *rules, bool allows_inflated)
+static void find_conflicts(gtally_pass_rules *rules)
 {
     const gtally_sampler_entry *samplers = rules->catalog->samplers.items;
     const size_t count = rules->catalog->samplers.count;
     for (size_t i = 0; i < count; i++)
-        for (size_t j = 0; j < count; j++)
-            if (i != j && excludes(&samplers[i], &samplers[j], allows_inflated))
-                rules->conflicts[i * count + j] = rules->conflicts[j * count + i] = true;
+        for (size_t j = 0; j < i; j++)
+            rules->conflicts[i * count + j] = rules->conflicts[j * count + i] =
+                find_conflict(&samplers[i], &samplers[j]) |
+                find_conflict(&samplers[j], &samplers[i]);
 }
 
 static void join_pool(gtally_pass_rules *rules, uint32_t index)
@@ -147,11 +152,14 @@ gtally_pass_rules *gtally_rules_create(const gtally_catalog *catalog, gtally_inp
         .catalog = catalog,
         .events = GTALLY_ARENA_NEW(arena, rule_event, input_count),
         .max_raw_per_pass = params->max_raw_per_pass ? params->max_raw_per_pass : UINT32_MAX,
-        .conflicts = GTALLY_ARENA_NEW(arena, bool, sampler_count *sampler_count),
+        .conflicts = GTALLY_ARENA_NEW(arena, conflict, sampler_count * sampler_count),
+        .heeded = CONFLICT_EXCLUDED | CONFLICT_INFLATES,
         .pools = GTALLY_ARENA_NEW(arena, pool_tally, catalog->blocks.count)};
     if (arena->failed)
         return NULL;
-    find_conflicts(rules, params->flags & GTALLY_PLAN_ALLOW_INFLATED);
+    find_conflicts(rules);
+    if (params->flags & GTALLY_PLAN_ALLOW_INFLATED)
+        gtally_rules_allow_inflated(rules);
     qsort(inputs, input_count, sizeof *inputs, gtally_compare_inputs);
     bool needs_plugin = false;
     for (size_t i = 0; i < input_count; i++) {
@@ -164,6 +172,11 @@ gtally_pass_rules *gtally_rules_create(const gtally_catalog *catalog, gtally_inp
         rules->trial_raws = GTALLY_ARENA_NEW(arena, gtally_raw, rules->raw_count);
     }
     return arena->failed ? NULL : rules;
+}
+
+void gtally_rules_allow_inflated(gtally_pass_rules *rules)
+{
+    rules->heeded = CONFLICT_EXCLUDED;
 }
 
 gtally_draft *gtally_draft_create(const gtally_pass_rules *rules, gtally_arena *arena)
@@ -273,9 +286,9 @@ static bool fits_pool(gtally_pass_rules *rules, const gtally_draft *draft, const
 static bool conflicts_within(const gtally_pass_rules *rules, gtally_group group, uint32_t index)
 {
     const size_t sampler = rules->events[group.demands[index].event].input.sampler;
-    const bool *row = rules->conflicts + sampler * rules->catalog->samplers.count;
+    const conflict *row = rules->conflicts + sampler * rules->catalog->samplers.count;
     for (uint32_t i = 0; i < index; i++)
-        if (row[rules->events[group.demands[i].event].input.sampler])
+        if (row[rules->events[group.demands[i].event].input.sampler] & rules->heeded)
             return true;
     return false;
 }
@@ -296,7 +309,7 @@ uint32_t gtally_draft_cost(gtally_pass_rules *rules, const gtally_draft *draft, 
             sampler = draft->samplers[event->input.sampler];
             sampler_limit =
                 rules->catalog->samplers.items[event->input.sampler].info->max_raw_per_pass;
-            if (sampler.is_excluded || conflicts_within(rules, group, i))
+            if ((sampler.conflicts & rules->heeded) || conflicts_within(rules, group, i))
                 return GTALLY_NO_FIT;
         }
         if (!before || before->input.block != event->input.block)
@@ -323,7 +336,7 @@ static void add_sampler(const gtally_pass_rules *rules, gtally_draft *draft, siz
 {
     const size_t count = rules->catalog->samplers.count;
     for (size_t other = 0; other < count; other++)
-        draft->samplers[other].is_excluded |= rules->conflicts[sampler * count + other];
+        draft->samplers[other].conflicts |= rules->conflicts[sampler * count + other];
 }
 
 void gtally_draft_add(const gtally_pass_rules *rules, gtally_draft *draft, gtally_group group)

@@ -31,6 +31,9 @@ gtally_pass_rules *gtally_rules_create(const gtally_catalog *catalog, gtally_inp
                                        gtally_arena *arena);
 gtally_draft *gtally_draft_create(const gtally_pass_rules *rules, gtally_arena *arena);
 
+/* From now on, timing samplers may share a pass with costly ones. */
+void gtally_rules_allow_inflated(gtally_pass_rules *rules);
+
 gtally_demand gtally_rules_demand(const gtally_pass_rules *rules, const gtally_input *input);
 
 /* How hard a group is to place: the fewer its modes and the more its share of slots, the higher. */

@@ -153,20 +153,9 @@ static bool has_sampler(const scheduler *work, const gtally_draft *draft,
     return false;
 }
 
-static gtally_status add_extras(scheduler *work, gtally_packing *packing,
-                                const gtally_counter_entry *clock)
+static gtally_status grant_wishes(scheduler *work, gtally_packing *packing)
 {
     gtally_status status = GTALLY_OK;
-    gtally_group group = {0};
-    if (clock)
-        status = make_group(work, clock->inputs, clock->input_count, &group);
-    for (uint32_t i = 0; group.count && i < packing->pass_count; i++) {
-        gtally_draft *draft = packing->passes[i];
-        if (has_sampler(work, draft, goes_by_time) &&
-            gtally_draft_cost(work->rules, draft, group) != GTALLY_NO_FIT &&
-            gtally_draft_ask_plugins(work->rules, draft, group, NULL) == GTALLY_OK)
-            gtally_draft_add(work->rules, draft, group);
-    }
     for (size_t i = 0; i < work->wishes.count && status == GTALLY_OK; i++) {
         uint32_t pass = 0;
         status =
@@ -176,14 +165,28 @@ static gtally_status add_extras(scheduler *work, gtally_packing *packing,
     return status;
 }
 
-static gtally_status place_passes(const scheduler *work, const gtally_packing *packing,
-                                  gtally_layout *layout)
+/* The clock goes even beside a costly sampler. The passes that time for a counter come first, so
+ * that no counter reads such a clock. */
+static gtally_status place_passes(scheduler *work, const gtally_packing *packing,
+                                  const gtally_counter_entry *clock, gtally_layout *layout)
 {
-    for (int timed = 1; timed >= 0; timed--)
-        for (uint32_t i = 0; i < packing->pass_count; i++)
-            if (has_sampler(work, packing->passes[i], measures_time) == timed &&
-                !gtally_draft_place(work->rules, packing->passes[i], layout))
+    gtally_group group = {0};
+    if (clock && make_group(work, clock->inputs, clock->input_count, &group) != GTALLY_OK)
+        return GTALLY_ERROR_MEMORY;
+    gtally_rules_allow_inflated(work->rules);
+    for (int timed = 1; timed >= 0; timed--) {
+        for (uint32_t i = 0; i < packing->pass_count; i++) {
+            gtally_draft *draft = packing->passes[i];
+            if (has_sampler(work, draft, measures_time) != timed)
+                continue;
+            if (group.count && has_sampler(work, draft, goes_by_time) &&
+                gtally_draft_cost(work->rules, draft, group) != GTALLY_NO_FIT &&
+                gtally_draft_ask_plugins(work->rules, draft, group, NULL) == GTALLY_OK)
+                gtally_draft_add(work->rules, draft, group);
+            if (!gtally_draft_place(work->rules, draft, layout))
                 return GTALLY_ERROR_MEMORY;
+        }
+    }
     return GTALLY_OK;
 }
 
@@ -231,9 +234,9 @@ gtally_status gtally_schedule(gtally_catalog *catalog, gtally_choices *choices,
         status = gtally_pack(work.rules, work.groups.items, work.groups.count, &work.arena,
                              &packing, &work.cause);
     if (status == GTALLY_OK)
-        status = add_extras(&work, packing, clock);
+        status = grant_wishes(&work, packing);
     if (status == GTALLY_OK)
-        status = place_passes(&work, packing, layout);
+        status = place_passes(&work, packing, clock, layout);
     free(work.groups.items);
     free(work.wishes.items);
     gtally_arena_release(&work.arena);

@@ -4,9 +4,10 @@
 
 #include <stddef.h>
 
-bool gtally_delivery_is_range(gtally_delivery delivery)
+bool gtally_uses_range(gtally_delivery delivery, uint32_t flags)
 {
-    return delivery == GTALLY_DELIVERY_GPU_COPY || delivery == GTALLY_DELIVERY_HOST_READ;
+    return delivery == GTALLY_DELIVERY_GPU_COPY || delivery == GTALLY_DELIVERY_HOST_READ ||
+           (flags & GTALLY_SAMPLER_IN_PROGRAM);
 }
 
 gtally_status gtally_sampler_find(gtally_adapter *adapter, const char *plugin, const char *sampler,

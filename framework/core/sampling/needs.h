@@ -17,7 +17,8 @@ typedef struct gtally_found_sampler {
     const gtally_range_info *info;
 } gtally_found_sampler;
 
-bool gtally_delivery_is_range(gtally_delivery delivery);
+/* Whether a sampler with this delivery and these flags records commands. */
+bool gtally_uses_range(gtally_delivery delivery, uint32_t flags);
 
 /* For a range sampler. */
 gtally_status gtally_sampler_find(gtally_adapter *adapter, const char *plugin, const char *sampler,

@@ -45,7 +45,7 @@ static bool add_plan_needs(gtally_requirements *requirements, gtally_adapter *ad
         for (uint32_t i = 0; i < pass->sampler_count; i++) {
             const gtally_pass_sampler *planned = &pass->samplers[i];
             gtally_found_sampler found;
-            if (gtally_delivery_is_range(planned->delivery) &&
+            if (gtally_uses_range(planned->delivery, planned->flags) &&
                 gtally_sampler_find(adapter, planned->plugin, planned->sampler, &found, NULL) ==
                     GTALLY_OK &&
                 !add_needs(requirements, found.info))
@@ -65,7 +65,7 @@ static bool add_all_needs(gtally_requirements *requirements, gtally_adapter *ada
             continue;
         for (uint32_t i = 0; i < table->sampler_count; i++) {
             const gtally_sampler_info *sampler = &table->samplers[i];
-            if (gtally_delivery_is_range(sampler->delivery) && !sampler->unavailable &&
+            if (gtally_uses_range(sampler->delivery, sampler->flags) && !sampler->unavailable &&
                 !add_needs(requirements, range->describe(binding->source, i)))
                 return false;
         }

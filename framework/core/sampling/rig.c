@@ -104,7 +104,7 @@ static gtally_status open_sampler(const gtally_rig_params *params, gtally_rig_sa
 
 static void open_or_warn(const gtally_rig_params *params, gtally_rig_sampler *sampler)
 {
-    if (!gtally_delivery_is_range(sampler->planned->delivery)) {
+    if (!gtally_uses_range(sampler->planned->delivery, sampler->planned->flags)) {
         sampler->closed_reason = GTALLY_MISSING_NOT_SAMPLED;
         return;
     }

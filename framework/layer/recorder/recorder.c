@@ -19,10 +19,11 @@ static void list_abilities(gtally_recorder *recorder)
 {
     gtally_sampler_mask too_coarse = 0;
     for (uint32_t i = 0; i < recorder->rig->sampler_count; i++) {
-        const gtally_scope scope = recorder->rig->samplers[i].planned->finest_scope;
-        if (scope == GTALLY_SCOPE_RENDER_PASS)
+        const gtally_pass_sampler *planned = recorder->rig->samplers[i].planned;
+        if (planned->finest_scope == GTALLY_SCOPE_RENDER_PASS)
             recorder->outside_passes_only |= 1U << i;
-        else if (scope != GTALLY_SCOPE_EVENT)
+        else if (planned->finest_scope != GTALLY_SCOPE_EVENT &&
+                 !(planned->flags & GTALLY_SAMPLER_IN_PROGRAM))
             too_coarse |= 1U << i;
     }
     for (uint32_t i = 0; i < GTALLY_WORK_CLASSES; i++)

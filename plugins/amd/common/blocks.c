@@ -69,7 +69,11 @@ static bool add_with_stages(gtally_source *source, const amd_block_row *row,
             return false;
         block.quality =
             amd_has_word(amd_this_generation.unreliable_blocks, block.name) ? GTALLY_UNRELIABLE : 0;
-        amd_source_add_block(source, block, (amd_block_origin){row, row->vk_block, true, stage});
+        amd_source_add_block(source, block,
+                             (amd_block_origin){.row = row,
+                                                .vk_block = row->vk_block,
+                                                .is_hardware = true,
+                                                .counts_one_stage = stage});
     }
     return true;
 }

@@ -100,7 +100,7 @@ static void run_batch(sim_device *device, const sim_batch *batch)
     for (uint32_t i = 0; i < batch->commands_count; i++) {
         const VkSubmitInfo info = {.commandBufferCount = 1, .pCommandBuffers = &batch->commands[i]};
         const sim_execution execution = {device, batch->queue, ++engine->serial,
-                                         batch->counter_pass};
+                                         batch->counter_pass, sim_now_ns()};
         sim_pause(device);
         run_on_lavapipe(engine, info, VK_NULL_HANDLE);
         sim_run_actions(&execution, batch->commands[i]);

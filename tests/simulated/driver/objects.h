@@ -109,6 +109,7 @@ typedef struct sim_execution {
     const sim_queue *queue;
     uint64_t serial;       /* from 1 within the device */
     uint32_t counter_pass; /* from VkPerformanceQuerySubmitInfoKHR */
+    uint64_t start_ns;     /* CLOCK_MONOTONIC before the command buffer began */
 } sim_execution;
 
 typedef void sim_action(const sim_execution *execution, const void *data);

@@ -6,6 +6,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 #include <uthash.h>
 
 typedef struct sim_entry {
@@ -85,4 +86,11 @@ void sim_table_remove(sim_table *table, const void *handle)
         HASH_DEL(table->entries, entry);
     pthread_mutex_unlock(&tables_lock);
     free(entry);
+}
+
+uint64_t sim_now_ns(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }

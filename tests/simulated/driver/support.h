@@ -31,4 +31,7 @@ void *sim_table_add(sim_table *table, const void *handle, size_t bytes);
 void *sim_table_find(sim_table *table, const void *handle);
 void sim_table_remove(sim_table *table, const void *handle);
 
+/* CLOCK_MONOTONIC. */
+uint64_t sim_now_ns(void);
+
 #endif

@@ -1,10 +1,11 @@
 /* The GPU's clock: its width, period and drift, and how calibration reads it. Lavapipe's timestamps
  * are CLOCK_MONOTONIC, and are turned into this clock's ticks on their way out. */
+#include "simulated/traits/clock.h"
+
 #include "simulated/driver/trait.h"
 
 #include <pthread.h>
 #include <string.h>
-#include <time.h>
 
 typedef struct gpu_clock {
     uint32_t bits;
@@ -24,8 +25,6 @@ static gpu_clock settings;
 
 static void read_settings(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
     const int64_t drift_ppm =
         sim_setting("GTALLY_SIM_DRIFT_PPM", 0) * sim_setting("GTALLY_SIM_TIME_SCALE", 1);
     settings = (gpu_clock){
@@ -33,7 +32,7 @@ static void read_settings(void)
         .period_ns = (float)((double)sim_setting("GTALLY_SIM_PERIOD_FS", 1000000) / 1e6),
         .rate = 1 + (double)drift_ppm / 1e6,
         .start_ticks = (uint64_t)sim_setting("GTALLY_SIM_START_TICKS", INT64_C(1) << 40),
-        .start_ns = (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec,
+        .start_ns = sim_now_ns(),
         .ticks_per_dispatch = (uint64_t)sim_setting("GTALLY_SIM_TICKS_PER_DISPATCH", 0),
         .calibration_offset_ns = sim_setting("GTALLY_SIM_CALIBRATION_OFFSET_NS", 0),
     };
@@ -46,7 +45,7 @@ static const gpu_clock *the_clock(void)
     return &settings;
 }
 
-static uint64_t ticks_at(uint64_t host_ns, uint64_t dispatches)
+uint64_t sim_ticks_at(uint64_t host_ns, uint64_t dispatches)
 {
     const gpu_clock *gpu = the_clock();
     const double elapsed_ns = (double)(int64_t)(host_ns - gpu->start_ns) * gpu->rate;
@@ -84,7 +83,8 @@ static void convert(const sim_results *results)
     for (uint32_t i = 0; i < results->count; i++) {
         uint64_t *words = results->words + i * results->stride_words;
         if (words[results->with_availability ? 1 : 0])
-            *words = ticks_at(*words, results->pool->queries[results->first + i].dispatches_before);
+            *words =
+                sim_ticks_at(*words, results->pool->queries[results->first + i].dispatches_before);
     }
 }
 
@@ -99,7 +99,7 @@ static VkResult calibrate(VkDevice device, uint32_t count,
     for (uint32_t i = 0; result == VK_SUCCESS && i < count; i++)
         if (infos[i].timeDomain == VK_TIME_DOMAIN_DEVICE_EXT)
             times[i] =
-                ticks_at(times[i] + (uint64_t)the_clock()->calibration_offset_ns, dispatches);
+                sim_ticks_at(times[i] + (uint64_t)the_clock()->calibration_offset_ns, dispatches);
     return result;
 }
 

@@ -30,7 +30,7 @@ typedef struct capture_stream {
 
 static bool is_set(const char *variable)
 {
-    const char *value = getenv(variable);
+    const char *value = secure_getenv(variable);
     return value && *value;
 }
 
@@ -85,7 +85,7 @@ static gtally_status open_stream(gtally_source *source, const gtally_stream_conf
         return AMD_FAIL_MEMORY(error);
     self->source = source;
     self->column_count = config->pass->raw_count;
-    self->keep_in = is_set(RGP_ENV_FOLDER) ? getenv(RGP_ENV_FOLDER) : NULL;
+    self->keep_in = is_set(RGP_ENV_FOLDER) ? secure_getenv(RGP_ENV_FOLDER) : NULL;
     snprintf(self->mark, sizeof self->mark, "%s", basename(config->scratch_directory));
     snprintf(self->list_setting, sizeof self->list_setting, LIST_VARIABLE "%s/counters.conf",
              config->scratch_directory);

@@ -171,8 +171,9 @@ static bool is_usable(const gtally_source *source)
 
 static bool serve(gtally_source *source)
 {
-    static const amd_sampler_kind counting = {
-        .range = &gpa_counting_functions, .fits = gpa_probe_fits, .source_destroyed = release_route};
+    static const amd_sampler_kind counting = {.range = &gpa_counting_functions,
+                                              .fits = gpa_probe_fits,
+                                              .source_destroyed = release_route};
     static const amd_sampler_kind timing = {.range = &gpa_counting_functions};
     static const char *const others[] = {"amd-gfx*/*", NULL};
 

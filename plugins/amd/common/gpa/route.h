@@ -13,7 +13,8 @@
 /* A trace's buffer: for streamed counters, or for each shader engine's thread trace. */
 #define GPA_ENV_TRACE_MEGABYTES "GPUTALLY_AMD_TRACE_MEGABYTES"
 
-/* How the name of a file of streamed counters starts: with its start and end, on CLOCK_MONOTONIC. */
+/* How the name of a file of streamed counters starts: with its start and end, on CLOCK_MONOTONIC.
+ */
 #define GPA_SPOOL_TIMES "%" PRIu64 "-%" PRIu64 "-"
 
 enum { GPA_MAX_NEEDS = 6, GPA_SPOOL_VARIABLE_BYTES = 64 };

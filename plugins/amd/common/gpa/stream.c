@@ -100,7 +100,8 @@ static uint64_t match_columns(gpa_stream *self)
 static bool may_have_wrapped(const gpa_stream *self, uint64_t value_bytes)
 {
     enum { LINE_PAIR_BYTES = 64 };
-    const uint64_t most = 2 * value_bytes + LINE_PAIR_BYTES * (self->source->device.shader_engines + 1);
+    const uint64_t most =
+        2 * value_bytes + LINE_PAIR_BYTES * (self->source->device.shader_engines + 1);
     return most * (self->inbox.file.counters.interval_count + UINT64_C(1)) >=
            self->source->gpa->trace_bytes;
 }
@@ -153,8 +154,8 @@ static gtally_status drain(gtally_stream_sampler *stream, uint32_t capacity,
     gpa_stream *self = (gpa_stream *)stream;
     for (*written = 0; *written < capacity && find_interval(self); ++*written) {
         const uint32_t index = self->next_interval++;
-        intervals[*written] = (gtally_interval){time_after(self, index), time_after(self, index + 1),
-                                                GTALLY_NO_ORDINAL, self->quality};
+        intervals[*written] = (gtally_interval){
+            time_after(self, index), time_after(self, index + 1), GTALLY_NO_ORDINAL, self->quality};
         for (uint32_t i = 0; i < self->column_count; i++) {
             const rgp_counter *found = &self->columns[i].found;
             *values++ =

@@ -34,7 +34,7 @@ static const char *const other_samplers[] = {"amd-gfx*/*", NULL};
 static bool read_setting(gtally_source *source, const char *variable, uint32_t least, uint32_t most,
                          uint32_t *number, gtally_sampler_info *info)
 {
-    const char *text = getenv(variable);
+    const char *text = secure_getenv(variable);
     if (!text || !*text)
         return true;
     char *end;
@@ -113,7 +113,7 @@ bool gpa_traces_serve(gtally_source *source)
     if (!read_setting(source, GPA_ENV_TRACE_MEGABYTES, 1, MOST_MEGABYTES, &megabytes, &info))
         return false;
     source->gpa->trace_bytes = (uint64_t)megabytes << 20;
-    const char *stream = getenv(GPA_ENV_STREAM);
+    const char *stream = secure_getenv(GPA_ENV_STREAM);
     if (stream && *stream && !stream_blocks(source, info))
         return false;
     if (source->device.gpa_features.sqThreadTracing)

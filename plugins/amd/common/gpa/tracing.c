@@ -25,7 +25,7 @@ static gtally_status prepare_thread_trace(tracing_sampler *self, const gtally_sa
                                           gtally_error *error)
 {
     const gtally_source *source = self->base.source;
-    const char *folder = getenv(RGP_ENV_FOLDER);
+    const char *folder = secure_getenv(RGP_ENV_FOLDER);
     folder = folder && *folder ? folder : ".";
     /* Resolved now, as the program may change its folder. */
     char current[PATH_MAX] = "";
@@ -55,7 +55,7 @@ static gtally_status prepare_streaming(tracing_sampler *self, const gtally_range
                                        gtally_error *error)
 {
     const gtally_source *source = self->base.source;
-    const char *folder = getenv(source->gpa->spool_variable);
+    const char *folder = secure_getenv(source->gpa->spool_variable);
     if (!folder)
         return AMD_FAIL(error, GTALLY_ERROR_UNSUPPORTED,
                         "nothing collects streamed counters here; use 'gputally record', or "
@@ -106,7 +106,8 @@ static uint64_t find_end_ns(const tracing_sampler *self, uint64_t end_ticks)
         self->GetCalibratedTimestamps(self->base.device.handle, COUNT_OF(domains), domains, now,
                                       &(uint64_t){0}) == VK_SUCCESS &&
         now[0] >= end_ticks)
-        return now[1] - (uint64_t)((double)(now[0] - end_ticks) * self->base.source->device.tick_ns);
+        return now[1] -
+               (uint64_t)((double)(now[0] - end_ticks) * self->base.source->device.tick_ns);
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
     return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;

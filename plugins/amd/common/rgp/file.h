@@ -53,7 +53,8 @@ const char *rgp_parse(const void *bytes, size_t length, rgp_file *file);
 /* Takes the next counter off `counters`. False past the last. */
 bool rgp_next_counter(rgp_counters *counters, rgp_counter *counter);
 
-/* `interval` is below interval_count. The value is a raw one: missing if the hardware clamped it. */
+/* `interval` is below interval_count. The value is a raw one: missing if the hardware clamped it.
+ */
 double rgp_value(const rgp_counter *counter, uint32_t interval);
 
 #endif

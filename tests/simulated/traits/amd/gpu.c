@@ -222,8 +222,8 @@ void sim_amd_time(const gpa_sample_info *info, uint64_t work_before, uint64_t wo
     const VkPipelineStageFlags early =
         VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT | VK_PIPELINE_STAGE_VERTEX_INPUT_BIT;
     const uint32_t duration_event = info->timingPreSample & early ? 3 : 0;
-    stamps[0] =
-        value_of(SIM_AMD_TIME_BLOCK, 0, 0, duration_event + 1, work, (work_before + 1) * TICKS_PER_WORK);
+    stamps[0] = value_of(SIM_AMD_TIME_BLOCK, 0, 0, duration_event + 1, work,
+                         (work_before + 1) * TICKS_PER_WORK);
     stamps[1] =
         stamps[0] + value_of(SIM_AMD_TIME_BLOCK, 0, 0, duration_event, work, work * TICKS_PER_WORK);
 }

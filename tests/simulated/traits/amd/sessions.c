@@ -1,6 +1,7 @@
 /* VK_AMD_gpa_interface's sessions, with the status codes and the pitfalls of AMD's driver. Where
  * that driver would crash or give wrong numbers without a word, this one reports a violation. */
 #include "simulated/traits/amd/gpu.h"
+#include "simulated/traits/clock.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -243,8 +244,12 @@ static void run_sample_end(const sim_execution *execution, const void *data)
         const bool is_timing = info->sampleType == GPA_SAMPLE_TIMING;
         self->result_bytes = (is_timing ? 2 : info->perfCounterCount) * sizeof(uint64_t);
         uint64_t *words = self->results = sim_allocate(self->result_bytes + 1);
-        if (is_timing)
+        if (is_timing && sim_setting("GTALLY_SIM_AMD_REAL_TIME", 0)) {
+            words[0] = sim_ticks_at(execution->start_ns, 0);
+            words[1] = sim_ticks_at(sim_now_ns(), 0);
+        } else if (is_timing) {
             sim_amd_time(info, self->work_before, work, words);
+        }
         for (uint32_t i = 0; i < info->perfCounterCount; i++)
             words[i] = sim_amd_count(adapter, info, info->pPerfCounters[i], work);
     }
