@@ -88,6 +88,7 @@ static const struct {
     {{.adapter = "Other GPU"}, "the adapters differ", 0},
     {{.inflated = true}, "gpu.time is inflated in the new run and clean in the other", 0},
     {{.driver = "2.0"}, "the drivers differ", 1},
+    {{.power_state = "peak"}, "the power states differ", 1},
     {{.command = "game --ultra"}, "the command lines differ", 1},
     {{.sampling = GTALLY_SAMPLE_LABELS},
      "the base was sampled by event and the new run by label",

@@ -98,6 +98,8 @@ made_run *made_run_begin(const char *path, const made_options *options)
     if (run->options.shard)
         require(gtally_run_writer_set_shard(run->writer, run->options.shard,
                                             run->options.shard_count, &error));
+    if (run->options.power_state)
+        require(gtally_run_writer_set_power_state(run->writer, run->options.power_state, &error));
     return run;
 }
 

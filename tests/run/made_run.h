@@ -26,6 +26,7 @@ typedef struct made_options {
     bool inflated;
     uint32_t shard;
     uint32_t shard_count;
+    const char *power_state;
 } made_options;
 
 typedef struct made_event {

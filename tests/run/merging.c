@@ -69,6 +69,7 @@ static const struct {
     {{.adapter = "Other", .shard = 2, 2}, 1, "*.gtally", "2.gtally ran on Other"},
     {{.driver = "2.0", .shard = 2, 2}, 1, "*.gtally", "2.gtally ran on Made GPU with 2.0"},
     {{.sampling = GTALLY_SAMPLE_LABELS, .shard = 2, 2}, 1, "*.gtally", "2.gtally was sampled by"},
+    {{.shard = 2, 2, "peak"}, 1, "*.gtally", "2.gtally ran in another power state"},
     {{.shard = 2, 2}, 3, "*.gtally", "2.gtally has 3 repeats and 1.gtally has 1"},
 };
 

@@ -20,7 +20,7 @@ enum {
     GTALLY_MISSING_SCOPE = 7,       /* the sampler cannot start or stop at this place */
     GTALLY_MISSING_OVERFLOW = 8,    /* a limit on slots or buffered results was reached */
     GTALLY_MISSING_NOT_SAMPLED = 9, /* no pass that collects it covered this work */
-    GTALLY_MISSING_UNFINISHED = 10, /* the program ended before the work did */
+    GTALLY_MISSING_UNFINISHED = 10, /* the program or its recording ended before the work did */
     GTALLY_MISSING_DEVICE_LOST = 11,
     GTALLY_MISSING_DRIVER = 12,   /* the driver failed, or delivered no result */
     GTALLY_MISSING_DIVERGED = 13, /* the passes did different work here */

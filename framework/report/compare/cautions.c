@@ -68,6 +68,13 @@ static void caution_of_facts(gtally_comparison *comparison)
         CAUTION(comparison,
                 "the command lines differ: the base ran `%.300s` and the new run `%.300s`",
                 base->command, changed->command);
+    const char *states[] = {base->power_state ? base->power_state : "none",
+                            changed->power_state ? changed->power_state : "none"};
+    if (strcmp(states[GTALLY_BASE], states[GTALLY_NEW]) != 0)
+        CAUTION(comparison,
+                "the power states differ: the base held %s and the new run %s, so their clocks "
+                "differ: record both with the same --power",
+                states[GTALLY_BASE], states[GTALLY_NEW]);
     if (base->sampling != changed->sampling)
         CAUTION(comparison,
                 "the base was sampled by %s and the new run by %s: they are compared at the "

@@ -66,8 +66,8 @@ gtally_status gtally_scan_watching_first_use(gtally_run *run, uint32_t repeat,
     run->noted_first_use = true;
     return gtally_run_add_note(run, error, GTALLY_NOTE_WARNING,
                                "%.0f%% of the time is in slow first uses of pipelines, above all "
-                               "'%s': the driver may have "
-                               "compiled them then. To leave that out, measure from a later frame",
+                               "'%s': the driver may have compiled them then. To leave that out, "
+                               "measure from a later frame, as with --frames 10-",
                                all_excess_ns * 100 / watch.total_ns,
                                run->pipelines.items[worst].name);
 }

@@ -290,8 +290,9 @@ static void note_losses(importer *import)
     const gtally_records_totals *totals = &recording->header.totals;
     if (totals->write_errno)
         gtally_store_note(import->store, GTALLY_NOTE_FAILURE,
-                          "'%.80s' could not write all its records: %s", recording->command,
-                          strerror((int)totals->write_errno));
+                          "'%.80s' could not write all its records: %s. Give them more room (the "
+                          "command keeps them under TMPDIR), or measure less",
+                          recording->command, strerror((int)totals->write_errno));
     if (import->file.problem)
         gtally_store_note(import->store, GTALLY_NOTE_FAILURE,
                           "%s was read only up to byte %" PRIu64 ": %s", recording->name,

@@ -124,6 +124,9 @@ gtally_status gtally_check_kinship(const gtally_run *first, const gtally_run *ru
                       gtally_sampling_name(b->sampling), b->rotating ? " with rotation" : "",
                       a->name, gtally_sampling_name(a->sampling),
                       a->rotating ? " with rotation" : "");
+    if (!same_text(a->power_state, b->power_state))
+        return REFUSE(error, "%s ran in another power state than %s: give both the same --power",
+                      b->name, a->name);
     if (a->shard_count > 1 && a->repeat_count != b->repeat_count)
         return REFUSE(error, "%s has %u repeats and %s has %u: give every shard the same --repeat",
                       b->name, b->repeat_count, a->name, a->repeat_count);
