@@ -14,28 +14,28 @@
 
 enum { CLIP_FRAMES = 10, CLIP_PIXELS = 320 * 240 };
 
-/* The names of the validation errors in a file, each once. */
-static const char *errors_in(const char *path)
+/* The names of the errors that the validation layer logged, each once. It must have made a log. */
+static const char *take_validation_errors(void)
 {
-    return test_run_ok("grep -o 'Validation Error: \\[ [^ ]*' %s | sort -u", path).out;
+    return test_run_ok("grep -o 'Validation Error: \\[ [^ ]*' validation.txt | sort -u; rm validation.txt").out;
 }
 
-/* Both runs must print the same, and that must hold `proof`. Some of these programs break Vulkan's
- * rules by themselves, so the validation layer must find just the same with ours as without. */
-static json_t *measure_unchanged(const char *command, const char *proof)
+/* Both runs must print the same, and that must hold `proof`. */
+static json_t *measure_unchanged(const char *command, const char *proof, bool validated)
 {
-    test_use_validation();
+    if (validated)
+        test_use_validation();
     test_write_file("vk_layer_settings.txt", "khronos_validation.log_filename = validation.txt\n");
     const char *alone = test_run_ok("%s", command).out;
     test_assert_contains(alone, proof);
-    const char *own_errors = errors_in("validation.txt");
-    ck_assert_int_eq(remove("validation.txt"), 0);
+    const char *own_errors = validated ? take_validation_errors() : "";
 
     test_output output;
     json_t *rows = test_stat_rows(&output, STAT_OPTIONS " -- %s", command);
     ck_assert_str_eq(output.out, alone);
-    ck_assert_str_eq(errors_in("validation.txt"), own_errors);
-    ck_assert_int_eq(remove("validation.txt"), 0);
+    /* Some of these programs break Vulkan's rules by themselves. We must add nothing. */
+    if (validated)
+        ck_assert_str_eq(take_validation_errors(), own_errors);
     return rows;
 }
 
@@ -49,7 +49,8 @@ static json_t *measure_ffmpeg(int driver, const char *filters)
         "-filter_hw_device vk -f lavfi -i testsrc2=s=320x240:r=10:d=1 "
         "-vf format=yuv420p,hwupload,%s,hwdownload,format=yuv420p -f md5 -",
         test_ffmpeg(driver), filters);
-    return measure_unchanged(command, "MD5=");
+    /* The newer ffmpeg crashes Debian's validation layer, with ours or without. */
+    return measure_unchanged(command, "MD5=", driver == 0);
 }
 
 static size_t count_with_value(const json_t *rows, const char *counter, double value)
@@ -72,7 +73,7 @@ START_TEST(vkcube)
 {
     test_use_driver(_i);
     start_display();
-    const json_t *draws = test_rows_with(measure_unchanged("vkcube --c 10", ""), "kind", "draw");
+    const json_t *draws = test_rows_with(measure_unchanged("vkcube --c 10", "", true), "kind", "draw");
     ck_assert_uint_eq(json_array_size(draws), 10);
     ck_assert_uint_eq(count_with_value(draws, "input.vertices", 36), 10);
     ck_assert_uint_eq(count_with_value(draws, "input.primitives", 12), 10);
@@ -134,7 +135,7 @@ START_TEST(mpv)
              "--gpu-context=x11vk --vulkan-device='%s' --gpu-sw --untimed --frames=%d --quiet "
              "av://lavfi:testsrc2=s=320x240:r=10",
              first_device_name(), FRAMES);
-    const json_t *draws = test_rows_with(measure_unchanged(command, "End of file"), "kind", "draw");
+    const json_t *draws = test_rows_with(measure_unchanged(command, "End of file", true), "kind", "draw");
     /* It may draw a frame again when its window appears. */
     ck_assert_uint_ge(json_array_size(draws), FRAMES);
     ck_assert_uint_eq(count_with_value(draws, "samples.passed", CLIP_PIXELS),
@@ -150,10 +151,10 @@ START_TEST(glmark2_on_zink)
     setenv("GALLIUM_DRIVER", "zink", 1);
     setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
     const json_t *rows = measure_unchanged("glmark2 --validate -b build -b texture -b shading",
-                                           "Validation: Success");
+                                           "Validation: Success", true);
     const json_t *draws = test_rows_with(rows, "kind", "draw");
-    /* The scene "texture" draws a cube. */
-    ck_assert_uint_eq(json_array_size(draws), 3);
+    /* Each scene is one draw, and "texture" a cube. Zink may draw the pixel that is read back. */
+    ck_assert_uint_eq(json_array_size(draws) - count_with_value(draws, "samples.passed", 1), 3);
     ck_assert_uint_eq(count_with_value(draws, "input.primitives", 12), 1);
     ck_assert_uint_eq(count_with_value(draws, "samples.passed", 0), 0);
     assert_all_timed(draws);
