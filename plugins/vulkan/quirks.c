@@ -6,7 +6,7 @@ static const struct {
     uint32_t quirks;
 } drivers[] = {
     /* Seen in Mesa 22.3 and 26.2. */
-    {VK_DRIVER_ID_MESA_LLVMPIPE, UINT32_MAX, QUIRK_LATE_TIMESTAMPS | QUIRK_SKIPS_FIRST_BARRIER},
+    {VK_DRIVER_ID_MESA_LLVMPIPE, UINT32_MAX, QUIRK_LATE_TIMESTAMPS | QUIRK_READS_WAIT},
     /* Seen in Mesa 22.3. Lavapipe then called every release 0.0.1. */
     {VK_DRIVER_ID_MESA_LLVMPIPE, 1, QUIRK_QUERIES_NEED_PIPELINES},
     {VK_DRIVER_ID_MESA_RADV, UINT32_MAX, QUIRK_RATIOS_IN_BYTES},

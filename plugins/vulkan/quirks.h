@@ -11,9 +11,8 @@ enum {
     QUIRK_LATE_TIMESTAMPS = 1 << 0,
     /* Performance counters named "... ratio" are percentages, though their unit says bytes. */
     QUIRK_RATIOS_IN_BYTES = 1 << 1,
-    /* A barrier that opens a command buffer is skipped, so a copy after it would find the queries
-     * of the buffer before unfinished. */
-    QUIRK_SKIPS_FIRST_BARRIER = 1 << 2,
+    /* vkGetQueryPoolResults waits until the whole device is idle. */
+    QUIRK_READS_WAIT = 1 << 2,
     /* Beginning a query crashes if constants were pushed to a stage that has no pipeline bound. */
     QUIRK_QUERIES_NEED_PIPELINES = 1 << 3
 };

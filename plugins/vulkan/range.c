@@ -108,6 +108,9 @@ static void queue_support(gtally_range_sampler *sampler, uint32_t family,
     *support = (gtally_queue_support){.struct_size = sizeof *support};
     sampler->entry->kind->queue_support(sampler, family, support);
 
+    if (sampler->ResetQueryPool && !(sampler->source->adapter.quirks & QUIRK_READS_WAIT))
+        support->flags |= GTALLY_QUEUE_HOST_OPTIONAL;
+
     /* Other queues can write queries, but neither reset nor copy them. */
     const VkQueueFlags flags = capabilities_family(&sampler->source->adapter, family).queueFlags;
     if (!(flags & (VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT))) {
@@ -132,13 +135,13 @@ VkResult pool_create_set(gtally_pool *pool, uint32_t set, uint32_t slot_offset,
 
 static void begin_query(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot)
 {
-    pool->written[slot] = true;
     pool->sampler->CmdBeginQuery(commands, pool->sets[0].queries, pool->first_query + slot,
                                  pool->control);
 }
 
 static void end_query(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot)
 {
+    pool->written[slot] = 1;
     pool->sampler->CmdEndQuery(commands, pool->sets[0].queries, pool->first_query + slot);
 }
 
@@ -222,42 +225,32 @@ static gtally_status host_reset(gtally_pool *pool, uint32_t slot_count)
     return GTALLY_OK;
 }
 
-/* The empty reset is there only so that the barrier is not the buffer's first command. */
-static void repeat_barrier(const gtally_pool *pool, VkCommandBuffer commands)
-{
-    pool->sampler->CmdResetQueryPool(commands, pool->sets[0].queries, 0, 0);
-    pool->sampler->CmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-                                      VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, NULL, 0, NULL, 0, NULL);
-}
-
-/* Never with WAIT: unused slots do not become available, and it would hang the GPU.
- *
- * For an unused query lavapipe zeroes a whole stride. From a set that starts inside its slot that
- * reaches into the next, so such a set is copied first, and its last query with a shorter stride.
- */
-static void copy_set(const gtally_pool *pool, const query_set *set, VkCommandBuffer commands,
+/* A slot with no sample may hold a further view of the one before, in multiview. That is of no use
+ * for a timestamp, and lavapipe would zero a whole stride for it, neighbours and all. */
+static void copy_set(const gtally_pool *pool, uint32_t index, VkCommandBuffer commands,
                      uint32_t slot_count, VkBuffer buffer, VkDeviceSize offset)
 {
-    const PFN_vkCmdCopyQueryPoolResults copy = pool->sampler->CmdCopyQueryPoolResults;
-    const uint32_t whole = set->slot_offset && slot_count ? slot_count - 1 : slot_count;
-    offset += set->slot_offset;
-    if (whole)
-        copy(commands, set->queries, pool->first_query, whole, buffer, offset, pool->slot_bytes,
-             result_flags);
-    if (whole < slot_count)
-        copy(commands, set->queries, pool->first_query + whole, 1, buffer,
-             offset + (VkDeviceSize)whole * pool->slot_bytes, pool->slot_bytes - set->slot_offset,
-             result_flags);
+    const query_set *set = &pool->sets[index];
+    for (uint32_t first = 0, end = 0; first < slot_count; first = end) {
+        const bool written = pool->written[first] >> index & 1U;
+        while (end < slot_count && (pool->written[end] >> index & 1U) == written)
+            end++;
+        /* A barrier does not make the latest results available, on NVIDIA's driver or on lavapipe.
+         * But to wait for a query that is never written would hang the GPU. */
+        if (written || pool->begin == begin_query)
+            pool->sampler->CmdCopyQueryPoolResults(
+                commands, set->queries, pool->first_query + first, end - first, buffer,
+                offset + set->slot_offset + (VkDeviceSize)first * pool->slot_bytes,
+                pool->slot_bytes, result_flags | (written ? VK_QUERY_RESULT_WAIT_BIT : 0));
+    }
 }
 
 static void cmd_copy(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot_count,
                      VkBuffer buffer, VkDeviceSize offset)
 {
-    if (pool->sampler->source->adapter.quirks & QUIRK_SKIPS_FIRST_BARRIER)
-        repeat_barrier(pool, commands);
-    for (uint32_t i = MAX_QUERY_SETS; i-- > 0;) {
+    for (uint32_t i = 0; i < MAX_QUERY_SETS; i++) {
         if (pool->sets[i].is_read)
-            copy_set(pool, &pool->sets[i], commands, slot_count, buffer, offset);
+            copy_set(pool, i, commands, slot_count, buffer, offset);
     }
 }
 

@@ -10,7 +10,6 @@
     X(GetQueryPoolResults) \
     X(CmdResetQueryPool) \
     X(CmdCopyQueryPoolResults) \
-    X(CmdPipelineBarrier) \
     X(CmdBeginQuery) \
     X(CmdEndQuery) \
     X(CmdWriteTimestamp)
@@ -55,7 +54,7 @@ struct gtally_pool {
     uint32_t slot_bytes;
     uint32_t first_query; /* of slot 0 */
     VkQueryControlFlags control;
-    bool written[]; /* for each slot, where a kind has to know */
+    uint8_t written[]; /* for each slot, a mask of the sets that this recording writes */
 };
 
 struct sampler_kind {

@@ -50,12 +50,14 @@ static void queue_support(const gtally_range_sampler *sampler, uint32_t family,
 
 static void write_top(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot)
 {
+    pool->written[slot] |= 1U << TOP_SET;
     pool->sampler->CmdWriteTimestamp(commands, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT,
                                      pool->sets[TOP_SET].queries, slot);
 }
 
 static void write_bottom(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot)
 {
+    pool->written[slot] |= 1U << BOTTOM_SET;
     pool->sampler->CmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT,
                                      pool->sets[BOTTOM_SET].queries, slot);
 }

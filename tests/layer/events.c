@@ -1,5 +1,8 @@
 /* Each event of each scenario, with its exact counts. */
 #include "layer/known_answers.h"
+#include "simulated/use.h"
+
+#include <stdlib.h>
 
 #include <stdio.h>
 
@@ -56,6 +59,19 @@ START_TEST(counts_are_exact)
     const int variant = start_variant(_i, COUNT_OF(answers));
     const json_t *rows = measure(BY_EVENT, answers[variant].scenario);
     assert_events(rows, answers[variant].events, TARGET_PIXELS);
+    assert_all_timed(rows);
+}
+
+/* On lavapipe commands copy the results. Under another driver's name the host reads them. */
+START_TEST(counts_are_exact_when_the_host_reads)
+{
+    test_use_simulated_driver(true);
+    setenv("GTALLY_SIM_DRIVER_ID", "4", 1);
+    test_output output;
+    const json_t *rows = test_stat_rows(&output, BY_EVENT " --allow-inflated -- known-work %s",
+                                        answers[_i].scenario);
+    test_assert_no_violation(output.err);
+    assert_events(rows, answers[_i].events, TARGET_PIXELS);
     assert_all_timed(rows);
 }
 
@@ -212,10 +228,23 @@ START_TEST(every_queue_is_followed)
     assert_all_timed(dispatches);
 }
 
+/* Lavapipe's reads wait for all work, which that scenario holds back. */
+static int first_to_wait(void)
+{
+    int index = 0;
+    while (strcmp(answers[index].scenario, "wait-before-signal") != 0)
+        index++;
+    return index;
+}
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("layer-events");
-    add_on_each_driver(suite, "validation", validation_listens_beneath_the_layer, 1);
+    if (!test_on_gpu()) {
+        add_on_each_driver(suite, "validation", validation_listens_beneath_the_layer, 1);
+        tcase_add_loop_test(test_add_case(suite, "host-reads"),
+                            counts_are_exact_when_the_host_reads, 0, first_to_wait());
+    }
     add_on_each_driver(suite, "counts", counts_are_exact, COUNT_OF(answers));
     add_on_each_driver(suite, "commands", events_name_their_commands, 1);
     add_on_each_driver(suite, "multiview", multiview_counts_every_view, COUNT_OF(multiviews));

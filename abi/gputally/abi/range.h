@@ -98,7 +98,9 @@ enum {
     GTALLY_QUEUE_HOST_READ = 1 << 1,  /* use read, not cmd_copy */
     /* Later work can overtake cmd_end. A host that knows it is outside a render pass follows it
      * with an execution barrier. */
-    GTALLY_QUEUE_AWAIT_END = 1 << 2
+    GTALLY_QUEUE_AWAIT_END = 1 << 2,
+    /* host_reset and read work too, and never wait. The host may use them where it can. */
+    GTALLY_QUEUE_HOST_OPTIONAL = 1 << 3
 };
 
 /* What an open sampler can do on one queue family. Work in neither mask is missing as unsupported.
@@ -164,7 +166,8 @@ typedef struct gtally_ext_range {
      * and gives GTALLY_ERROR_UNSUPPORTED where the device cannot do it. */
     void (*cmd_reset)(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot_count);
     gtally_status (*host_reset)(gtally_pool *pool, uint32_t slot_count);
-    /* Needed only without GTALLY_QUEUE_HOST_READ. The host has put a full barrier before it. */
+    /* Needed only without GTALLY_QUEUE_HOST_READ. Every sample that has ended in the pool is
+     * executed before it, and then a full barrier, which some drivers' queries do not heed. */
     void (*cmd_copy)(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot_count,
                      VkBuffer buffer, VkDeviceSize offset);
     /* The same bytes as cmd_copy, which are zeros on entry. Called once for a run of the command

@@ -140,6 +140,7 @@ static void describe_family(const gtally_rig *rig, gtally_rig_family *family)
         family->crossing |= flags & (GTALLY_RANGE_CHAINED | GTALLY_RANGE_CROSSES_PASSES) ? bit : 0;
         family->reset_apart |= flags & GTALLY_RANGE_RESET_APART ? bit : 0;
         family->host_reset |= support->flags & GTALLY_QUEUE_HOST_RESET ? bit : 0;
+        family->host_optional |= support->flags & GTALLY_QUEUE_HOST_OPTIONAL ? bit : 0;
         family->awaited |= support->flags & GTALLY_QUEUE_AWAIT_END ? bit : 0;
         if ((support->flags & GTALLY_QUEUE_HOST_READ) ||
             sampler->planned->delivery == GTALLY_DELIVERY_HOST_READ)

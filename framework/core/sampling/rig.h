@@ -32,6 +32,7 @@ typedef struct gtally_rig_family {
     gtally_sampler_mask crossing; /* chained ones too */
     gtally_sampler_mask host_reset;
     gtally_sampler_mask host_read;
+    gtally_sampler_mask host_optional;
     gtally_sampler_mask reset_apart;
     gtally_sampler_mask awaited;
     int clock_sampler; /* the one that gives spans, or -1 */

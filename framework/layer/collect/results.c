@@ -74,7 +74,7 @@ static gtally_missing locate(const reading *of, uint32_t rig, uint32_t sampler, 
     if (use->is_simultaneous && execution->flight->is_contested)
         return GTALLY_MISSING_REUSED;
     const gtally_chunk *chunk = &use->slots->chunk;
-    const char *results = chunk->family->host_read >> sampler & 1U
+    const char *results = execution->host_read >> sampler & 1U
                               ? execution->read
                               : gtally_slice_bytes(execution->copied);
     *bytes = results + gtally_chunk_results_offset(chunk, use->slot_count, sampler) +

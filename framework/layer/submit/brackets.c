@@ -2,6 +2,8 @@
 
 #include "layer/submit/barriers.h"
 
+enum { MAX_HOST_SLOTS = 128 };
+
 /* A bracket is known by the index of its first execution. */
 
 static const gtally_sampler_mask all_samplers = (gtally_sampler_mask)~0U;
@@ -25,13 +27,28 @@ static void displace(gtally_execution *earlier, gtally_execution *later)
         gtally_execution_lose(earlier, earlier->unread, GTALLY_MISSING_REUSED);
 }
 
+/* A buffer that has finished before it runs again needs no commands of ours around it. They would
+ * cost a small submit more than its queries do. Many queries are left to the GPU, since reading may
+ * fall to a submit. */
+static bool host_takes_all(const gtally_use *use)
+{
+    const gtally_rig_family *family = use->slots->chunk.family;
+    const gtally_sampler_mask able =
+        family->host_optional | (family->host_read & family->host_reset);
+    return !use->is_simultaneous && use->slot_count <= MAX_HOST_SLOTS && !(family->usable & ~able);
+}
+
 static void add_execution(gtally_flight *flight, const gtally_use *use, uint32_t bracket)
 {
     gtally_execution *execution = &flight->executions.items[flight->executions.count++];
-    const gtally_sampler_mask host_read = use->slots->chunk.family->host_read;
+    const gtally_rig_family *family = use->slots->chunk.family;
+    const bool on_host = host_takes_all(use);
+    const gtally_sampler_mask host_read = on_host ? family->usable : family->host_read;
     *execution = (gtally_execution){.use = use,
                                     .flight = flight,
                                     .bracket = bracket,
+                                    .host_reset = on_host ? family->usable : family->host_reset,
+                                    .host_read = host_read,
                                     .unread = flight->is_measured ? host_read : 0};
     gtally_slots *source = gtally_use_source(use);
     if (!source)
@@ -110,7 +127,7 @@ static bool add_resets(gtally_flight *flight, size_t first, gtally_buffer_list *
         const gtally_chunk *chunk = &use->slots->chunk;
         if (use->is_repeat)
             continue;
-        const gtally_sampler_mask on_host = chunk->family->host_reset;
+        const gtally_sampler_mask on_host = execution->host_reset;
         const gtally_sampler_mask failed =
             use->is_simultaneous ? 0 : gtally_chunk_host_reset(chunk, use->slot_count, on_host);
         if (failed)
@@ -149,9 +166,9 @@ static bool add_copies(gtally_flight *flight, size_t first, gtally_buffer_list *
     VkCommandBuffer buffer = NULL;
     for (size_t i = first; flight->is_measured && i < flight->executions.count; i++) {
         gtally_execution *execution = &flight->executions.items[i];
-        const size_t bytes =
-            gtally_chunk_copied_bytes(&execution->use->slots->chunk, execution->use->slot_count);
-        if (!bytes)
+        const gtally_chunk *chunk = &execution->use->slots->chunk;
+        const size_t bytes = gtally_chunk_copied_bytes(chunk, execution->use->slot_count);
+        if (!bytes || execution->host_read == chunk->family->usable)
             continue;
         if (!buffer) {
             if (!(buffer = gtally_flight_begin_buffer(flight)))

@@ -14,6 +14,8 @@ typedef struct gtally_execution {
     uint32_t bracket;
     gtally_slice copied;
     char *read; /* the host-read results, in the chunk's layout */
+    gtally_sampler_mask host_reset;
+    gtally_sampler_mask host_read;
     gtally_sampler_mask unread;
     uint8_t lost[GTALLY_MAX_RIG_SAMPLERS]; /* why a sampler has no results, or 0 */
 } gtally_execution;
