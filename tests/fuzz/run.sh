@@ -1,0 +1,69 @@
+#!/usr/bin/env bash
+# run.sh [SECONDS [NAME...]]: fuzzes each parser, or those named, for that long (600 by default) under
+# the address and undefined-behaviour sanitizers. Inputs and crashes are kept in build/fuzz/NAME.
+set -euo pipefail
+# shellcheck source=setup/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/../../setup/common.sh"
+
+seconds=${1:-600}
+names=("${@:2}")
+[ "${#names[@]}" -gt 0 ] ||
+    mapfile -t names < <(grep -oP '^gtally_add_fuzzer\(\K\w+' "$source_dir/tests/fuzz/CMakeLists.txt")
+samples=${GTALLY_TEST_AMD_SAMPLES:-$source_dir/../shared/amd}
+
+# Each seed_NAME writes inputs to start from into the current folder.
+seed_formula() {
+    echo '100 * sum(ALU.stalls[0, 2..3]) / Operations - -1.5e3' >ratio
+    echo 'ifnotzero(max(ALU.ops, 1), avg(MEM.reads * LINE_BYTES), sqrt(abs(min(ALU.7))))' >functions
+}
+
+seed_ini() {
+    cp "$source_dir"/config/*/*.ini .
+    printf '[set s]\ncounters = ALU.*, ?x,\n  c ; note\n[counter c]\nformula = "2 * Operations"\n' >own
+    iconv -t UTF-16 own >wide
+}
+
+seed_raw_csv() {
+    printf 'Title\nblock,instance,event,value\nALU,0,ops,1.5\n"MEM",1,0,\n' >commas
+    printf '# note\r\n0;1;1;2\r\n' >semicolons
+}
+
+seed_records() {
+    local scenario
+    for scenario in dispatches draws frames labels; do
+        (eval "$("$build_dir/bin/gputally" env "$PWD")" && "$build_dir/tests/known-work" "$scenario")
+    done
+}
+
+seed_plan() {
+    seed_records
+    grep -aoh -m1 '{"plan_format.*}' ./* | split -l1 - plan
+    find . -mindepth 1 ! -name 'plan*' -delete
+}
+
+seed_gpu_metrics() {
+    [ ! -d "$samples" ] || cp "$samples"/captures/gpu_metrics/* .
+}
+
+install_packages build test fuzz
+build -DGTALLY_BUILD_TESTS=ON
+fuzz_dir=$build_dir/fuzz
+CC=clang CFLAGS=-fsanitize=fuzzer-no-link cmake -S "$source_dir" -B "$fuzz_dir/build" -G Ninja \
+    -DGTALLY_BUILD_TESTS=ON -DGTALLY_FUZZ=ON -DGTALLY_SANITIZE=address,undefined >/dev/null
+cmake --build "$fuzz_dir/build" --parallel "$(nproc)" --target "${names[@]/#/fuzz-}"
+
+status=0
+for name in "${names[@]}"; do
+    if [ ! -d "$fuzz_dir/$name/inputs" ]; then
+        mkdir -p "$fuzz_dir/$name/inputs"
+        (cd "$fuzz_dir/$name/inputs" && "seed_$name" >/dev/null)
+    fi
+    cd "$fuzz_dir/$name"
+    if "$fuzz_dir/build/tests/fuzz-$name" -max_total_time="$seconds" -timeout=20 inputs >log 2>&1; then
+        echo "$name: $(grep DONE log)"
+    else
+        echo "$name: FAILED; see $PWD/log"
+        status=1
+    fi
+done
+exit "$status"
