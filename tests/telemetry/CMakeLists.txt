@@ -7,8 +7,10 @@ target_link_libraries(fake-amdgpu PRIVATE ${CMAKE_DL_LIBS})
 configure_file(with-cards.sh ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/with-cards COPYONLY)
 
 gtally_add_suite(amd-telemetry
-  SOURCES amd_suite.c cards.c captures.c faults.c busy_blocks.c processes.c clocks.c)
-gtally_add_suite(monitor SOURCES monitor_suite.c cards.c formats.c serving.c)
+  SOURCES amd_suite.c cards.c captures.c faults.c busy_blocks.c processes.c clocks.c recording.c
+  LIBRARIES test_simulated)
+gtally_add_suite(monitor
+  SOURCES monitor_suite.c cards.c formats.c serving.c LIBRARIES test_simulated)
 
 set(plugin ${PROJECT_SOURCE_DIR}/plugins/amd/telemetry)
 gtally_add_suite(gpu-metrics

@@ -8,5 +8,6 @@ Suite *test_suite(void)
     add_busy_block_tests(suite);
     add_process_tests(suite);
     add_clock_tests(suite);
+    add_recording_tests(suite);
     return suite;
 }

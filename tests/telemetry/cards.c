@@ -1,5 +1,6 @@
 #include "telemetry/cards.h"
 
+#include "simulated/use.h"
 #include "support/drivers.h"
 
 #include <ftw.h>
@@ -38,7 +39,8 @@ static void describe_node(FILE *file, const char *pci_address, const char *kind,
 
 void cards_add(const char *pci_address)
 {
-    test_use_driver(0);
+    if (card_count == 0)
+        test_use_driver(0);
     FILE *file = open_description();
     if (card_count)
         putc('\n', file);
@@ -93,6 +95,15 @@ void cards_add_typical(const char *pci_address)
     cards_add_file("hwmon/hwmon3/temp1_input", "56000\n");
 }
 
+void cards_add_measurable(void)
+{
+    cards_add_typical(FIRST_CARD);
+    test_use_simulated_driver(false);
+    setenv("GTALLY_SIM_VENDOR_ID", "0x1002", 1);
+    setenv("GTALLY_SIM_DEVICE_ID", "0x73bf", 1);
+    setenv("GTALLY_SIM_PCI_BUS", "3", 1);
+}
+
 static bool has_reading(const json_t *rows)
 {
     size_t index;
@@ -129,4 +140,12 @@ json_t *cards_read(const char *counters)
     const json_t *rows = cards_monitor(NULL, options);
     ck_assert_uint_eq(json_array_size(rows), 1);
     return json_array_get(rows, 0);
+}
+
+/* Root may open anything, until it gives that right up. */
+test_output cards_run_denied(const char *command)
+{
+    return test_run("with-cards sh -c 'chmod 0 $UMOCKDEV_DIR/dev/dri/renderD128; exec %s %s'",
+                    geteuid() ? "" : "setpriv --bounding-set=-dac_override,-dac_read_search",
+                    command);
 }

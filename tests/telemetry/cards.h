@@ -25,6 +25,12 @@ void cards_add_folder(const char *path);
 /* A card that is 25 % busy at 1500 MHz, 41.5 W and 56 °C, with 1 of its 8 GiB in use. */
 void cards_add_typical(const char *pci_address);
 
+/* The same at FIRST_CARD, with the simulated Vulkan driver on it, so that programs can run. */
+void cards_add_measurable(void);
+
+/* Runs a command among the cards, with no right to open renderD128. */
+test_output cards_run_denied(const char *command);
+
 /* Runs `gputally monitor` for one short reading, and gives the rows. It must exit 0. `output` may
  * be NULL. */
 json_t *cards_monitor(test_output *output, const char *options);

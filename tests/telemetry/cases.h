@@ -9,6 +9,7 @@ void add_fault_tests(Suite *suite);
 void add_busy_block_tests(Suite *suite);
 void add_process_tests(Suite *suite);
 void add_clock_tests(Suite *suite);
+void add_recording_tests(Suite *suite);
 
 void add_format_tests(Suite *suite);
 void add_serving_tests(Suite *suite);

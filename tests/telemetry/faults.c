@@ -105,19 +105,11 @@ START_TEST(identical_cards_are_told_apart)
 }
 END_TEST
 
-/* Root may open anything, until it gives that right up. */
-static test_output run_denied(const char *command)
-{
-    return test_run("with-cards sh -c 'chmod 0 $UMOCKDEV_DIR/dev/dri/renderD128; exec %s %s'",
-                    geteuid() ? "" : "setpriv --bounding-set=-dac_override,-dac_read_search",
-                    command);
-}
-
 START_TEST(a_denied_render_node_names_the_group)
 {
     cards_add_typical(FIRST_CARD);
     const test_output output =
-        run_denied("gputally monitor -n 1 -c gpu.power,gpu.peak_clock,busy.ta --format json");
+        cards_run_denied("gputally monitor -n 1 -c gpu.power,gpu.peak_clock,busy.ta --format json");
     const json_t *row = json_array_get(test_parse_rows(output.out), 0);
     assert_value(row, "gpu.power", 41.5);
     assert_missing(row, "busy.ta", "permission");
