@@ -6,7 +6,8 @@ set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/../setup/common.sh"
 
 install_packages build test
-build -DGTALLY_BUILD_TESTS=ON -DGTALLY_WERROR="${GTALLY_WERROR:-OFF}"
+build -DGTALLY_BUILD_TESTS=ON -DGTALLY_WERROR="${GTALLY_WERROR:-OFF}" \
+    -DGTALLY_SANITIZE="${GTALLY_SANITIZE:-}"
 
 log=$build_dir/Testing/Temporary/LastTest.log
 rm -f "$log"

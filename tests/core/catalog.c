@@ -97,6 +97,24 @@ START_TEST(a_counter_is_repeatable_only_if_all_its_inputs_are)
 }
 END_TEST
 
+START_TEST(a_pattern_past_the_limit_is_refused)
+{
+    char pattern[257] = "Op";
+    memset(pattern + 2, '*', 253);
+    ck_assert_str_eq(toy_selection(NULL, pattern, NULL), "Operations");
+    pattern[255] = '*';
+    test_assert_contains(toy_refusal(NULL, pattern, NULL), "longer than the limit of 255 bytes");
+}
+END_TEST
+
+START_TEST(too_many_passes_are_refused)
+{
+    const test_output output = test_run("gputally plan --target gfx11 -c 'TA.*' --pass-size 1");
+    ck_assert_int_eq(output.status, 2);
+    test_assert_contains(output.err, "more than 1024 passes");
+}
+END_TEST
+
 void add_catalog_tests(Suite *suite)
 {
     TCase *tests = test_add_case(suite, "catalog");
@@ -106,4 +124,6 @@ void add_catalog_tests(Suite *suite)
     tcase_add_test(tests, a_users_counter_hides_a_plugins_but_not_from_the_plugin);
     tcase_add_test(tests, a_formula_for_another_gpu_does_no_harm_until_chosen);
     tcase_add_test(tests, a_counter_is_repeatable_only_if_all_its_inputs_are);
+    tcase_add_test(tests, a_pattern_past_the_limit_is_refused);
+    tcase_add_test(tests, too_many_passes_are_refused);
 }

@@ -3,6 +3,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+/* Tests free nothing, but the programs that they start are still checked for leaks. */
+__attribute__((visibility("default"))) int is_leaking_allowed(void) __asm__("__lsan_is_turned_off");
+
+int is_leaking_allowed(void)
+{
+    return 1;
+}
+
 int main(void)
 {
     test_create_scratch_root();

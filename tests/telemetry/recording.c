@@ -49,7 +49,8 @@ START_TEST(of_two_identical_cards_the_programs_own_is_reported)
     cards_add_typical("0000:04:00.0");
     cards_add_file("hwmon/hwmon3/power1_average", "99000000\n");
     test_use_second_adapter();
-    test_run_ok("with-cards gputally record -c gpu.power -o run.gtally" WORK " adapter=%d", _i);
+    test_run_ok("with-cards gputally record -c gpu.power -o run.gtally -- field-work %s",
+                _i ? "second-adapter" : "dispatches");
     assert_value(total_of("run.gtally"), "gpu.power", _i ? 99 : 41.5);
 }
 END_TEST

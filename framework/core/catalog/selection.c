@@ -109,6 +109,10 @@ static gtally_status choose_item(gtally_catalog *catalog, const char *item, gtal
     if (is_name && !is_optional)
         return gtally_choose_name(catalog, item, choices, error);
 
+    if (!is_name && strlen(item) > GTALLY_LONGEST_NAME)
+        return GTALLY_FAIL(error, GTALLY_ERROR_NOT_FOUND,
+                           "the pattern '%.40s...' is longer than the limit of %d bytes", item,
+                           GTALLY_LONGEST_NAME);
     catalog_sweep sweep = {
         .catalog = catalog, .choices = choices, .pattern = is_all ? NULL : item, .error = error};
     if (is_name)
