@@ -26,3 +26,4 @@ gtally_add_fuzzer(raw_csv LIBRARIES gtally_analysis)
 gtally_add_fuzzer(records LIBRARIES gtally_report)
 gtally_add_fuzzer(gpu_metrics INCLUDES ${amd}/telemetry
   SOURCES ${amd}/telemetry/probes/gpu_metrics.c ${amd}/telemetry/card.c)
+gtally_add_fuzzer(rgp INCLUDES ${amd} SOURCES ${amd}/common/rgp/file.c)

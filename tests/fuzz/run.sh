@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # run.sh [SECONDS [NAME...]]: fuzzes each parser, or those named, for that long (600 by default) under
 # the address and undefined-behaviour sanitizers. Inputs and crashes are kept in build/fuzz/NAME.
+# shellcheck disable=SC2317 # the seed_ functions are called by name
 set -euo pipefail
 # shellcheck source=setup/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../../setup/common.sh"
@@ -43,6 +44,10 @@ seed_plan() {
 
 seed_gpu_metrics() {
     [ ! -d "$samples" ] || cp "$samples"/captures/gpu_metrics/* .
+}
+
+seed_rgp() {
+    [ ! -d "$samples" ] || cp "$samples"/radv-samples/*.rgp .
 }
 
 install_packages build test fuzz

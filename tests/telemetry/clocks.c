@@ -108,8 +108,8 @@ END_TEST
 START_TEST(power_lists_the_states)
 {
     cards_add_typical(FIRST_CARD);
-    const test_output names = test_run_ok("with-cards gputally power --format csv --adapter "
-                                          FIRST_CARD " | cut -d, -f1 | xargs");
+    const test_output names = test_run_ok(
+        "with-cards gputally power --format csv --adapter " FIRST_CARD " | cut -d, -f1 | xargs");
     ck_assert_str_eq(names.out, "name stable peak min-gpu-clock min-memory-clock\n");
     test_assert_contains(test_run_ok("with-cards gputally power --adapter 0").err,
                          "has no power states");

@@ -14,8 +14,8 @@ static const json_t *total_of(const char *run)
 
 static void assert_every_sample(const char *counter, double expected)
 {
-    const json_t *rows = test_parse_rows(
-        test_run_ok("gputally series run.gtally -c %s --format json", counter).out);
+    const json_t *rows =
+        test_parse_rows(test_run_ok("gputally series run.gtally -c %s --format json", counter).out);
     ck_assert_uint_gt(json_array_size(rows), 0);
     size_t index;
     const json_t *row;
