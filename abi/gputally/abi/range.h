@@ -96,8 +96,8 @@ enum {
 enum {
     GTALLY_QUEUE_HOST_RESET = 1 << 0, /* use host_reset, not cmd_reset */
     GTALLY_QUEUE_HOST_READ = 1 << 1,  /* use read, not cmd_copy */
-    /* Later work can overtake cmd_end. A host that knows it is outside a render pass follows it
-     * with an execution barrier. */
+    /* Once there has been a render pass, later work can overtake cmd_end. A host that knows it is
+     * outside one then follows it with an execution barrier. */
     GTALLY_QUEUE_AWAIT_END = 1 << 2,
     /* host_reset and read work too, and never wait. The host may use them where it can. */
     GTALLY_QUEUE_HOST_OPTIONAL = 1 << 3

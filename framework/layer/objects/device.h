@@ -31,6 +31,7 @@ typedef struct gtally_device {
     uint32_t rig_count;
     atomic_uint rotations; /* how many buffers took a pass before the first frame ended */
     _Atomic uint64_t frame;
+    atomic_bool has_render_passes; /* in any command buffer so far */
     gtally_handle_map pipelines; /* shader objects too */
     gtally_handle_map shader_modules;
     gtally_handle_map kept_modules; /* the hashes of those that are in the records */

@@ -81,6 +81,8 @@ static void before_edge(gtally_recorder *recorder, edge *next)
 static void after_edge(gtally_recorder *recorder, const edge *crossed)
 {
     recorder->place = crossed->after;
+    if (recorder->family->awaited)
+        recorder->device->has_render_passes = true;
     if (crossed->has_own_sample)
         gtally_recorder_end_crossing(recorder);
 }
