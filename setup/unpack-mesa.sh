@@ -24,7 +24,8 @@ private_apt() {
 }
 
 private_apt update
-private_apt --download-only --no-install-recommends install mesa-vulkan-drivers mesa-drm-shim
+private_apt --download-only --no-install-recommends install mesa-vulkan-drivers mesa-drm-shim \
+    libvulkan-dev
 for package in "$state"/cache/archives/*.deb; do
     dpkg --extract "$package" "$folder"
 done

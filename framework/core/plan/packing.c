@@ -1,6 +1,7 @@
 /* Best fit, hardest group first. Then iterated greedy: the passes of the best packing so far are
  * taken in a new order and their groups packed again, which seldom does worse and often drains a
- * pass into the others. */
+ * pass into the others. All that goes by the tables alone. Only if a plugin refuses one of the
+ * passes are the groups packed once more, with a question at each step. */
 #include "core/plan/packing.h"
 
 #include "core/support/error.h"
@@ -27,6 +28,7 @@ typedef struct packing_attempt {
     gtally_packing *packing;
     packed_group *items;
     uint64_t raw_count;
+    bool asks_plugins;
 } packing_attempt;
 
 static int compare_items(const void *left_item, const void *right_item)
@@ -59,8 +61,9 @@ static uint32_t find_cheapest(gtally_pass_rules *rules, const gtally_packing *pa
     return best;
 }
 
-gtally_status gtally_pack_group(gtally_pass_rules *rules, gtally_packing *packing,
-                                gtally_group group, uint32_t *pass, gtally_error *error)
+static gtally_status pack_group(gtally_pass_rules *rules, gtally_packing *packing,
+                                gtally_group group, bool asks_plugins, uint32_t *pass,
+                                gtally_error *error)
 {
     uint32_t refused[MAX_QUESTIONS];
     for (uint32_t asked = 0; asked < MAX_QUESTIONS; asked++) {
@@ -68,13 +71,19 @@ gtally_status gtally_pack_group(gtally_pass_rules *rules, gtally_packing *packin
         if (*pass == GTALLY_NO_PASS)
             break;
         const gtally_status status =
-            gtally_draft_ask_plugins(rules, packing->passes[*pass], group, error);
+            asks_plugins ? gtally_draft_ask_plugins(rules, packing->passes[*pass], group, error) : GTALLY_OK;
         if (status == GTALLY_OK)
             gtally_draft_add(rules, packing->passes[*pass], group);
         if (status != GTALLY_ERROR_LIMIT)
             return status;
     }
     return GTALLY_ERROR_LIMIT;
+}
+
+gtally_status gtally_pack_group(gtally_pass_rules *rules, gtally_packing *packing,
+                                gtally_group group, gtally_error *error)
+{
+    return pack_group(rules, packing, group, true, &(uint32_t){0}, error);
 }
 
 /* GTALLY_ERROR_LIMIT if it takes more than `most_passes`. */
@@ -86,7 +95,7 @@ static gtally_status pack_in_order(gtally_pass_rules *rules, packing_attempt *at
     qsort(attempt->items, count, sizeof(packed_group), compare_items);
     for (packed_group *item = attempt->items; item < attempt->items + count; item++) {
         const gtally_status status =
-            gtally_pack_group(rules, packing, item->group, &item->pass, error);
+            pack_group(rules, packing, item->group, attempt->asks_plugins, &item->pass, error);
         if (status == GTALLY_OK)
             continue;
         if (status != GTALLY_ERROR_LIMIT || packing->pass_count == most_passes)
@@ -148,6 +157,20 @@ static gtally_status improve(gtally_pass_rules *rules, packing_attempt *best, pa
     return GTALLY_OK;
 }
 
+static gtally_status satisfy_plugins(gtally_pass_rules *rules, packing_attempt *attempt,
+                                     size_t count, gtally_arena *arena, gtally_error *error)
+{
+    gtally_status status = GTALLY_OK;
+    for (uint32_t i = 0; i < attempt->packing->pass_count && status == GTALLY_OK; i++)
+        status = gtally_draft_confirm(rules, attempt->packing->passes[i], error);
+    if (status != GTALLY_ERROR_LIMIT)
+        return status;
+    for (size_t i = 0; i < count; i++)
+        attempt->items[i].rank = 0;
+    attempt->asks_plugins = true;
+    return pack_in_order(rules, attempt, count, GTALLY_MAX_PASSES, arena, error);
+}
+
 gtally_status gtally_pack(gtally_pass_rules *rules, const gtally_group *groups, size_t group_count,
                           gtally_arena *arena, gtally_packing **packing, gtally_error *error)
 {
@@ -159,23 +182,22 @@ gtally_status gtally_pack(gtally_pass_rules *rules, const gtally_group *groups, 
         if (!attempts[i].packing || !attempts[i].items)
             return GTALLY_FAIL_MEMORY(error);
     }
-    bool needs_plugin = false;
-    for (size_t i = 0; i < group_count; i++) {
+    for (size_t i = 0; i < group_count; i++)
         attempts[0].items[i] =
             (packed_group){.group = groups[i],
                            .difficulty = gtally_rules_difficulty(rules, groups[i]),
                            .number = (uint32_t)i};
-        needs_plugin |= gtally_rules_need_plugin(rules, groups[i]);
-    }
     gtally_status status =
         pack_in_order(rules, &attempts[0], group_count, GTALLY_MAX_PASSES, arena, error);
+    if (status == GTALLY_OK)
+        status = improve(rules, &attempts[0], &attempts[1], group_count, arena, error);
+    if (status == GTALLY_OK)
+        status = satisfy_plugins(rules, &attempts[0], group_count, arena, error);
     if (status == GTALLY_ERROR_LIMIT)
         return GTALLY_FAIL(error, status,
                            "the counters need more than %d passes; select fewer, or raise the pass "
                            "size",
                            GTALLY_MAX_PASSES);
-    if (status == GTALLY_OK && !needs_plugin)
-        status = improve(rules, &attempts[0], &attempts[1], group_count, arena, error);
     *packing = attempts[0].packing;
     return status;
 }

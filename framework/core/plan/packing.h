@@ -16,6 +16,6 @@ gtally_status gtally_pack(gtally_pass_rules *rules, const gtally_group *groups, 
 
 /* Puts the group in the pass where it costs least. GTALLY_ERROR_LIMIT if none has room. */
 gtally_status gtally_pack_group(gtally_pass_rules *rules, gtally_packing *packing,
-                                gtally_group group, uint32_t *pass, gtally_error *error);
+                                gtally_group group, gtally_error *error);
 
 #endif

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #define NO_POOL UINT32_MAX
 
@@ -161,16 +162,15 @@ gtally_pass_rules *gtally_rules_create(const gtally_catalog *catalog, gtally_inp
     if (params->flags & GTALLY_PLAN_ALLOW_INFLATED)
         gtally_rules_allow_inflated(rules);
     qsort(inputs, input_count, sizeof *inputs, gtally_compare_inputs);
-    bool needs_plugin = false;
+    bool may_ask = false;
     for (size_t i = 0; i < input_count; i++) {
         if (i == 0 || !gtally_same_event(&inputs[i - 1], &inputs[i]))
             add_event(rules, &inputs[i]);
-        needs_plugin |= provider_to_ask(rules, inputs[i].sampler) != NULL;
+        may_ask |= provider_to_ask(rules, inputs[i].sampler) != NULL;
     }
-    if (needs_plugin) {
-        rules->trial = gtally_draft_create(rules, arena);
+    rules->trial = gtally_draft_create(rules, arena);
+    if (may_ask)
         rules->trial_raws = GTALLY_ARENA_NEW(arena, gtally_raw, rules->raw_count);
-    }
     return arena->failed ? NULL : rules;
 }
 
@@ -227,20 +227,57 @@ uint64_t gtally_rules_difficulty(const gtally_pass_rules *rules, gtally_group gr
     return (uint64_t)__builtin_popcountll(~modes) << 40 | cost;
 }
 
-uint32_t gtally_rules_lower_bound(const gtally_pass_rules *rules)
+/* The passes that a sampler's events need: those of its busiest block, or else the sum of that for
+ * each mode that has events of its own. */
+static uint32_t bound_sampler(const gtally_pass_rules *rules, uint32_t sampler)
 {
-    uint32_t bound = 1;
-    uint32_t in_block = 0;
-    for (uint32_t i = 0; i < rules->event_count; i++) {
-        const rule_event *event = &rules->events[i];
-        in_block = i && event[-1].input.block == event->input.block ? in_block + 1 : 1;
-        if (in_block > (uint64_t)bound * event->slots)
-            bound++;
+    enum { MODES = 64, ANY_MODE = MODES };
+    uint32_t needed[MODES + 1] = {0};
+    uint32_t in_block[MODES + 1];
+    const rule_event *before = NULL;
+    for (const rule_event *event = rules->events; event < rules->events + rules->event_count;
+         event++) {
+        if (event->input.sampler != sampler || !event->slots)
+            continue;
+        if (!before || before->input.block != event->input.block)
+            memset(in_block, 0, sizeof in_block);
+        before = event;
+        const int mode = __builtin_ctzll(event->modes);
+        needed[ANY_MODE] = MAX(needed[ANY_MODE], in_block[ANY_MODE] / event->slots + 1);
+        in_block[ANY_MODE]++;
+        if (event->modes == UINT64_C(1) << mode) {
+            needed[mode] = MAX(needed[mode], in_block[mode] / event->slots + 1);
+            in_block[mode]++;
+        }
     }
-    return bound;
+    uint32_t by_modes = 0;
+    for (int mode = 0; mode < MODES; mode++)
+        by_modes += needed[mode];
+    return MAX(by_modes, needed[ANY_MODE]);
 }
 
-bool gtally_rules_need_plugin(const gtally_pass_rules *rules, gtally_group group)
+/* Samplers that all conflict with each other need the sum of their passes. */
+uint32_t gtally_rules_lower_bound(gtally_pass_rules *rules)
+{
+    gtally_draft *apart = rules->trial;
+    gtally_draft_clear(apart);
+    const size_t count = rules->catalog->samplers.count;
+    uint32_t most = 1;
+    uint32_t sum = 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t bound = bound_sampler(rules, i);
+        bool is_apart = bound;
+        for (size_t other = 0; other < i; other++)
+            is_apart &= !apart->samplers[other].raw_count ||
+                        (rules->conflicts[i * count + other] & rules->heeded);
+        apart->samplers[i].raw_count = is_apart;
+        sum += is_apart ? bound : 0;
+        most = MAX(most, bound);
+    }
+    return MAX(most, sum);
+}
+
+static bool needs_plugin(const gtally_pass_rules *rules, gtally_group group)
 {
     for (uint32_t i = 0; rules->trial_raws && i < group.count; i++)
         if (provider_to_ask(rules, rules->events[group.demands[i].event].input.sampler))
@@ -367,11 +404,11 @@ static bool has_instance(const gtally_draft *draft, const rule_event *event, uin
     return draft->instances[event->first_word + instance / 64] >> instance % 64 & 1;
 }
 
-static gtally_status ask_plugin(const gtally_pass_rules *rules, const gtally_provider *provider,
-                                uint32_t sampler, gtally_error *error)
+static gtally_status ask_plugin(const gtally_pass_rules *rules, const gtally_draft *trial,
+                                const gtally_provider *provider, uint32_t sampler,
+                                gtally_error *error)
 {
     const gtally_catalog *catalog = rules->catalog;
-    const gtally_draft *trial = rules->trial;
     gtally_sampler_pass pass = {
         .struct_size = sizeof pass,
         .sampler = (uint32_t)(catalog->samplers.items[sampler].info - provider->table->samplers),
@@ -395,20 +432,34 @@ static gtally_status ask_plugin(const gtally_pass_rules *rules, const gtally_pro
     return status;
 }
 
-gtally_status gtally_draft_ask_plugins(gtally_pass_rules *rules, const gtally_draft *draft,
-                                       gtally_group group, gtally_error *error)
+/* About each sampler that has more in `draft` than in `accepted`, which may be NULL. */
+static gtally_status ask_about_more(const gtally_pass_rules *rules, const gtally_draft *draft,
+                                    const gtally_draft *accepted, gtally_error *error)
 {
-    if (!gtally_rules_need_plugin(rules, group))
-        return GTALLY_OK;
-    memcpy(rules->trial->instances, draft->instances, draft->bytes);
-    gtally_draft_add(rules, rules->trial, group);
     gtally_status status = GTALLY_OK;
     for (uint32_t i = 0; i < rules->catalog->samplers.count && status == GTALLY_OK; i++) {
         const gtally_provider *provider = provider_to_ask(rules, i);
-        if (provider && rules->trial->samplers[i].raw_count > draft->samplers[i].raw_count)
-            status = ask_plugin(rules, provider, i, error);
+        if (provider &&
+            draft->samplers[i].raw_count > (accepted ? accepted->samplers[i].raw_count : 0))
+            status = ask_plugin(rules, draft, provider, i, error);
     }
     return status;
+}
+
+gtally_status gtally_draft_ask_plugins(gtally_pass_rules *rules, const gtally_draft *draft,
+                                       gtally_group group, gtally_error *error)
+{
+    if (!needs_plugin(rules, group))
+        return GTALLY_OK;
+    memcpy(rules->trial->instances, draft->instances, draft->bytes);
+    gtally_draft_add(rules, rules->trial, group);
+    return ask_about_more(rules, rules->trial, draft, error);
+}
+
+gtally_status gtally_draft_confirm(const gtally_pass_rules *rules, const gtally_draft *draft,
+                                   gtally_error *error)
+{
+    return ask_about_more(rules, draft, NULL, error);
 }
 
 uint32_t gtally_draft_raw_count(const gtally_draft *draft)

@@ -40,10 +40,7 @@ gtally_demand gtally_rules_demand(const gtally_pass_rules *rules, const gtally_i
 uint64_t gtally_rules_difficulty(const gtally_pass_rules *rules, gtally_group group);
 
 /* No layout of all the events has fewer passes. */
-uint32_t gtally_rules_lower_bound(const gtally_pass_rules *rules);
-
-/* Whether a plugin has to be asked about the group, which can take milliseconds. */
-bool gtally_rules_need_plugin(const gtally_pass_rules *rules, gtally_group group);
+uint32_t gtally_rules_lower_bound(gtally_pass_rules *rules);
 
 void gtally_draft_clear(gtally_draft *draft);
 
@@ -52,9 +49,14 @@ void gtally_draft_clear(gtally_draft *draft);
 #define GTALLY_NO_FIT UINT32_MAX
 uint32_t gtally_draft_cost(gtally_pass_rules *rules, const gtally_draft *draft, gtally_group group);
 
-/* For a group that the tables allow: GTALLY_OK, GTALLY_ERROR_LIMIT, or a plugin's failure. */
+/* For a group that the tables allow: GTALLY_OK, GTALLY_ERROR_LIMIT, or a plugin's failure. An
+ * answer can take milliseconds. */
 gtally_status gtally_draft_ask_plugins(gtally_pass_rules *rules, const gtally_draft *draft,
                                        gtally_group group, gtally_error *error);
+
+/* The same, for the pass as it stands. */
+gtally_status gtally_draft_confirm(const gtally_pass_rules *rules, const gtally_draft *draft,
+                                   gtally_error *error);
 
 void gtally_draft_add(const gtally_pass_rules *rules, gtally_draft *draft, gtally_group group);
 

@@ -157,9 +157,8 @@ static gtally_status grant_wishes(scheduler *work, gtally_packing *packing)
 {
     gtally_status status = GTALLY_OK;
     for (size_t i = 0; i < work->wishes.count && status == GTALLY_OK; i++) {
-        uint32_t pass = 0;
         status =
-            gtally_pack_group(work->rules, packing, work->wishes.items[i], &pass, &work->cause);
+            gtally_pack_group(work->rules, packing, work->wishes.items[i], &work->cause);
         status = status == GTALLY_ERROR_LIMIT ? GTALLY_OK : status;
     }
     return status;

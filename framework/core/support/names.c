@@ -1,16 +1,27 @@
 #include "core/support/names.h"
 
 #include <fnmatch.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
+/* Eight bytes at a time. Setting the bit that tells the cases apart makes names that differ only
+ * in case hash alike. */
 static unsigned hash_name(const char *name, size_t length)
 {
-    unsigned hash = 2166136261U; /* FNV-1a */
-    for (size_t i = 0; i < length; i++)
-        hash = (hash ^ (unsigned char)gtally_fold_case(name[i])) * 16777619U;
-    return hash ^ (hash >> 15);
+    uint64_t hash = length;
+    for (size_t done = 0; done < length; done += sizeof hash) {
+        uint64_t word = 0;
+        if (length >= sizeof word)
+            memcpy(&word, name + MIN(done, length - sizeof word), sizeof word);
+        else
+            memcpy(&word, name, length);
+        hash = (hash ^ (word | UINT64_C(0x2020202020202020))) * UINT64_C(0x9e3779b97f4a7c15);
+        hash ^= hash >> 32;
+    }
+    return (unsigned)(hash * UINT64_C(0x9e3779b97f4a7c15) >> 32);
 }
 
 #define HASH_FUNCTION(key, length, hash) ((hash) = hash_name((const char *)(key), (length)))

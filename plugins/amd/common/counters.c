@@ -20,11 +20,16 @@ static int compare_name(const void *name, const void *entry)
     return strcmp(name, ((const struct description *)entry)->name);
 }
 
+static uint8_t digit_value(char digit)
+{
+    return (uint8_t)(digit <= '9' ? digit - '0' : digit - 'a' + 10);
+}
+
 static void parse_uuid(const char *text, uint8_t uuid[16])
 {
     for (size_t i = 0; i < 16; i++, text += 2) {
         text += *text == '-';
-        uuid[i] = (uint8_t)strtoul((char[]){text[0], text[1], '\0'}, NULL, 16);
+        uuid[i] = (uint8_t)(digit_value(text[0]) << 4 | digit_value(text[1]));
     }
 }
 

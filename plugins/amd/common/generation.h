@@ -25,12 +25,12 @@ typedef struct amd_block_row {
     const char *stages; /* words; each makes a block NAME_STAGE that counts that stage alone */
 } amd_block_row;
 
-/* capture_blocks.tsv: the blocks that RADV can stream, with its limits. */
+/* capture_blocks.tsv: the blocks that RADV can stream. SQG is never one of them: RADV writes its
+ * events to the registers of SQWGP. */
 typedef struct amd_capture_row {
     const char *block;
     const char *radv_name;
     uint32_t event_ids;
-    uint32_t slots;
 } amd_capture_row;
 
 /* events.tsv, with each block's events together. */

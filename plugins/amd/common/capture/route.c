@@ -38,7 +38,7 @@ static bool take_block(gtally_source *source, uint32_t index, const amd_capture_
     const bool has_instances = block->instance_count > 1;
     block->sampler = sampler;
     block->instance_count = 1;
-    block->slots = row->slots;
+    block->slots = source->block_origins[index].row->streaming_slots;
     block->pool = block->pool_slots = 0;
     block->event_id_limit = MIN(block->event_id_limit, row->event_ids);
     block->quality |= GTALLY_UNCONFIRMED;

@@ -24,7 +24,7 @@ typedef struct capture_stream {
     rgp_inbox inbox;
     uint64_t capture_count;
     uint64_t interval_count;
-    bool is_stopped;
+    bool is_ending; /* stopped, and not yet drained */
     bool has_warned;
 } capture_stream;
 
@@ -109,7 +109,7 @@ static const char *const *environment(gtally_stream_sampler *stream)
 static gtally_status stop(gtally_stream_sampler *stream, gtally_error *error)
 {
     (void)error;
-    ((capture_stream *)stream)->is_stopped = true;
+    ((capture_stream *)stream)->is_ending = true;
     return GTALLY_OK;
 }
 
@@ -132,8 +132,11 @@ static bool claim(capture_stream *self)
     }
     if (group.length != strlen(self->mark) || memcmp(group.start, self->mark, group.length) != 0)
         return false;
+    /* RADV's name alone can be the same in two passes. */
+    char name[2 * NAME_MAX + 2];
+    snprintf(name, sizeof name, "%s-%s", self->mark, inbox->name);
     gtally_error error;
-    if (self->keep_in && rgp_save(self->keep_in, inbox->name, inbox->bytes, &error) != GTALLY_OK)
+    if (self->keep_in && rgp_save(self->keep_in, name, inbox->bytes, &error) != GTALLY_OK)
         WARN_ONCE(self, "%s; it stays in " RADV_FOLDER, error.message);
     else
         unlink(inbox->path);
@@ -191,8 +194,10 @@ static gtally_status drain(gtally_stream_sampler *stream, uint32_t capacity,
         self->interval_count += self->inbox.file.counters.interval_count;
         ++*written;
     }
-    if (self->is_stopped && *written < capacity)
+    if (self->is_ending && *written < capacity) {
+        self->is_ending = self->has_warned = false;
         explain_lack(self);
+    }
     return GTALLY_OK;
 }
 

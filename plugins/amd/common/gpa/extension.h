@@ -1,5 +1,5 @@
 /* VK_AMD_gpa_interface, which Vulkan's headers have only from 1.4.351. The names are our own, so
- * that this compiles beside any version of them. tests/amd/gpa_layout.c compares the two. */
+ * that this compiles beside any version of them. tests/amd/gpa_layout.h compares the two. */
 #ifndef GTALLY_AMD_GPA_EXTENSION_H
 #define GTALLY_AMD_GPA_EXTENSION_H
 

@@ -159,6 +159,10 @@ void gpa_pool_cmd_begin(gtally_pool *pool, VkCommandBuffer commands, uint32_t sl
     if (!reserve_device_bytes(self))
         return;
     slot <<= sampler->is_timed;
+    if (sampler->is_timed) {
+        const gpa_sample_info timing = gpa_timing_sample(AMD_MODE_TOP_TO_BOTTOM);
+        gpa_recording_begin_sample(self->recording, commands, slot + 1, &timing);
+    }
     const VkResult result =
         gpa_recording_begin_sample(self->recording, commands, slot, &sampler->sample);
     if (result != VK_SUCCESS && sampler->sample_device_bytes) {
@@ -171,9 +175,6 @@ void gpa_pool_cmd_begin(gtally_pool *pool, VkCommandBuffer commands, uint32_t sl
                       "the driver refused a sample of %u raw counters (VkResult %d); plan smaller "
                       "passes with --pass-size or GPUTALLY_PASS_SIZE, such as GPUPerfAPI's 120",
                       sampler->sample.perfCounterCount, result);
-    } else if (sampler->is_timed) {
-        const gpa_sample_info timing = gpa_timing_sample(AMD_MODE_TOP_TO_BOTTOM);
-        gpa_recording_begin_sample(self->recording, commands, slot + 1, &timing);
     }
 }
 
@@ -181,9 +182,9 @@ void gpa_pool_cmd_end(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot
 {
     const gpa_pool *self = (gpa_pool *)pool;
     slot <<= self->sampler->is_timed;
+    gpa_recording_end_sample(self->recording, commands, slot);
     if (self->sampler->is_timed)
         gpa_recording_end_sample(self->recording, commands, slot + 1);
-    gpa_recording_end_sample(self->recording, commands, slot);
 }
 
 bool gpa_pool_results(const gpa_pool *pool, uint32_t slot, size_t *bytes, void *data)

@@ -19,7 +19,7 @@ typedef struct gpa_sampler {
     gpa_sample_info sample;
     gpa_counter *counters; /* room for each raw counter of the pass */
     uint32_t slot_bytes;
-    /* Each slot also has a timing sample inside its own, which is its recording's next slot. */
+    /* Each slot also has a timing sample around its own, which is its recording's next slot. */
     bool is_timed;
     uint64_t sample_device_bytes; /* what a sample makes the driver allocate, if that is much */
 

@@ -136,14 +136,19 @@ static gtally_missing save(const gpa_pool *pool, uint32_t slot, rgp_bytes trace,
         GPA_WARN_ONCE(&self->base, "a trace from the driver %s; try a newer driver", problem);
         return GTALLY_MISSING_DRIVER;
     }
-    const uint32_t number = ++self->base.source->gpa->trace_count;
-    char name[96];
-    if (!self->base.is_timed)
-        snprintf(name, sizeof name, "trace-%d-%u.rgp", getpid(), number);
-    else if (!name_stream_file(pool, slot, number, name, sizeof name))
-        return GTALLY_MISSING_DRIVER;
+    uint32_t number;
     gtally_error error;
-    if (rgp_save(self->folder, name, trace, &error) != GTALLY_OK) {
+    gtally_status status;
+    do { /* an earlier run may have had this process's id */
+        number = ++self->base.source->gpa->trace_count;
+        char name[96];
+        if (!self->base.is_timed)
+            snprintf(name, sizeof name, "trace-%d-%u.rgp", getpid(), number);
+        else if (!name_stream_file(pool, slot, number, name, sizeof name))
+            return GTALLY_MISSING_DRIVER;
+        status = rgp_save(self->folder, name, trace, &error);
+    } while (status == GTALLY_ERROR_BUSY);
+    if (status != GTALLY_OK) {
         GPA_WARN_ONCE(&self->base, "%s; set %s to another place", error.message,
                       self->base.is_timed ? "TMPDIR" : RGP_ENV_FOLDER);
         return GTALLY_MISSING_OVERFLOW;

@@ -24,7 +24,7 @@ gtally_status rgp_save(const char *folder, const char *name, rgp_bytes bytes, gt
     const int cause = errno;
     if (file)
         unlink(path);
-    return AMD_FAIL(error, GTALLY_ERROR_IO, "cannot save %.200s in %.600s: %s", name, folder,
+    return AMD_FAIL(error, cause == EEXIST ? GTALLY_ERROR_BUSY : GTALLY_ERROR_IO, "cannot save %.200s in %.600s: %s", name, folder,
                     strerror(cause));
 }
 

@@ -11,7 +11,8 @@
 /* Names the folder that traces are kept in. */
 #define RGP_ENV_FOLDER "GPUTALLY_AMD_TRACE_DIR"
 
-/* Makes the folder if need be. It never replaces a file, nor leaves a part of one. Any thread. */
+/* Makes the folder if need be. It never leaves a part of a file, and gives GTALLY_ERROR_BUSY if
+ * there is one of that name. Any thread. */
 gtally_status rgp_save(const char *folder, const char *name, rgp_bytes bytes, gtally_error *error);
 
 /* For one thread at a time. Zeroed, it is closed. */
