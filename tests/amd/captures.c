@@ -53,6 +53,17 @@ START_TEST(a_maximum_takes_a_slot_of_its_own)
 }
 END_TEST
 
+START_TEST(a_chosen_frame_is_captured_in_place_of_submits)
+{
+    use_radv();
+    const char *const command = "gputally stat -c CPF.1 -- sh -c 'env; exec known-work frames count=1'";
+    test_assert_contains(test_run_ok("%s", command).out, "MESA_VK_TRACE_PER_SUBMIT");
+    const char *variables = test_run_ok("MESA_VK_TRACE_FRAME=3 %s", command).out;
+    test_assert_contains(variables, "MESA_VK_TRACE=rgp");
+    ck_assert_ptr_null(strstr(variables, "MESA_VK_TRACE_PER_SUBMIT"));
+}
+END_TEST
+
 START_TEST(captures_can_be_kept)
 {
     use_radv();
@@ -105,6 +116,7 @@ void add_capture_tests(Suite *suite)
     TCase *tests = test_add_case(suite, "captures");
     tcase_add_test(tests, each_submit_gets_its_capture);
     tcase_add_test(tests, a_maximum_takes_a_slot_of_its_own);
+    tcase_add_test(tests, a_chosen_frame_is_captured_in_place_of_submits);
     tcase_add_test(tests, captures_can_be_kept);
     tcase_add_test(tests, a_cut_capture_is_named_and_left);
     tcase_add_test(tests, the_captures_of_others_are_left_alone);

@@ -37,7 +37,7 @@ START_TEST(blocks_and_instances_are_the_drivers)
 }
 END_TEST
 
-START_TEST(secondaries_are_copied_out)
+START_TEST(secondaries_are_measured)
 {
     use_gpa("gfx11");
     assert_values(events_of("-c CPF.1", "secondary"), "CPF.1", 1, 2, 3);
@@ -45,6 +45,23 @@ START_TEST(secondaries_are_copied_out)
         test_rows_with(events_of("-c CPF.1", "pass-secondaries"), "kind", "draw");
     ck_assert_uint_gt(json_array_size(draws), 0);
     ck_assert_double_gt(test_row_value(json_array_get(draws, 0), "CPF.1"), 0);
+}
+END_TEST
+
+/* Each run overwrites the one before, so a time that was not copied out would be seen twice. */
+START_TEST(each_run_of_a_secondary_keeps_its_results)
+{
+    use_gpa("gfx11");
+    setenv("GTALLY_SIM_AMD_REAL_TIME", "1", 1);
+    const char *counter = "GPUTime.BOTTOM_TO_BOTTOM_END";
+    const json_t *rows = test_rows_with(
+        events_of("-c GPUTime.BOTTOM_TO_BOTTOM_END", "repeated-secondary"), "kind", "dispatch");
+    ck_assert_uint_eq(json_array_size(rows), 5);
+    for (size_t i = 1; i < 3; i++)
+        ck_assert_double_gt(test_row_value(json_array_get(rows, i), counter),
+                            test_row_value(json_array_get(rows, i - 1), counter));
+    ck_assert_double_gt(test_row_value(json_array_get(rows, 4), counter),
+                        test_row_value(json_array_get(rows, 2), counter));
 }
 END_TEST
 
@@ -214,7 +231,8 @@ void add_gpa_tests(Suite *suite)
     TCase *tests = test_add_case(suite, "gpa");
     tcase_add_test(tests, raw_events_go_by_name_number_and_instance);
     tcase_add_test(tests, blocks_and_instances_are_the_drivers);
-    tcase_add_test(tests, secondaries_are_copied_out);
+    tcase_add_test(tests, secondaries_are_measured);
+    tcase_add_test(tests, each_run_of_a_secondary_keeps_its_results);
     tcase_add_loop_test(tests, sessions_are_used_by_the_rules, 0, 12);
     tcase_add_loop_test(tests, a_label_or_a_submit_can_be_one_sample, 0, 2);
     tcase_add_test(tests, a_refused_pass_falls_back_to_smaller_ones);

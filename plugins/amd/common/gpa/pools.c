@@ -69,7 +69,8 @@ void gpa_sampler_queue_support(gtally_range_sampler *sampler, uint32_t family,
     if (family < device->family_count &&
         (device->families[family].queueFlags & (VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT)))
         support->measured_work = GTALLY_WORK_ANY;
-    support->flags = GTALLY_QUEUE_HOST_RESET | GTALLY_QUEUE_HOST_READ;
+    /* A session needs no reset between runs, so either way of resetting it will do. */
+    support->flags = GTALLY_QUEUE_HOST_OPTIONAL | GTALLY_QUEUE_HOST_READ;
     support->slot_bytes = self->slot_bytes;
 }
 
