@@ -6,9 +6,11 @@
 #include "cli/common/selection.h"
 #include "core/support/error.h"
 #include "report/html/html.h"
+#include "report/timeline/timeline.h"
 #include "report/trace/trace.h"
+#include "report/zones.h"
 
-enum { KEY_BY = GTALLY_FIRST_LONG_KEY, KEY_REPEAT };
+enum { KEY_BY = GTALLY_FIRST_LONG_KEY, KEY_REPEAT, KEY_ZONES };
 
 static const char *const formats[] = {"table", "csv", "json", "html", "trace", NULL};
 
@@ -17,6 +19,7 @@ typedef struct report_options {
     gtally_selection selection;
     gtally_output output;
     gtally_query query;
+    bool zones;
 } report_options;
 
 static bool has_format(const report_options *options, const char *format)
@@ -42,12 +45,17 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
         query->one_repeat = true;
         query->repeat = gtally_require_count(state, "--repeat", value, 1, UINT32_MAX) - 1;
         return 0;
+    case KEY_ZONES:
+        options->zones = true;
+        return 0;
     case ARGP_KEY_ARG:
         if (options->path)
             gtally_refuse_usage(state, "name one run; 'gputally diff' compares two");
         options->path = value;
         return 0;
     case ARGP_KEY_END:
+        if (query->by && options->zones)
+            gtally_refuse_usage(state, "--zones has a row for each zone: leave out --by");
         if (query->by && (has_format(options, "html") || has_format(options, "trace")))
             gtally_refuse_usage(state, "--format %s holds every grouping: leave out --by",
                                 options->output.format);
@@ -65,6 +73,9 @@ static const struct argp parser = {
             {"by", KEY_BY, "ROW", 0,
              "A row for each total, frame, label, pipeline (the default), submit or event", 0},
             {"repeat", KEY_REPEAT, "N", 0, "Show only this repeat, from 1, and not their medians",
+             0},
+            {"zones", KEY_ZONES, NULL, 0,
+             "A row for each of the frame profiler's zones (the default if there is nothing else)",
              0},
             {0},
         },
@@ -88,6 +99,11 @@ static gtally_status prepare(report_options *options, gtally_run **run, gtally_e
     if (options->query.repeat >= facts->repeat_count)
         return GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "--repeat: the last repeat of %s is %u",
                            options->path, facts->repeat_count);
+    if (options->zones && !gtally_run_has_zones(*run))
+        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
+                           "--zones: %s has none, since its program did not use the frame profiler",
+                           options->path);
+    options->zones |= !facts->plan_count && !options->query.by && gtally_run_has_zones(*run);
     status = gtally_resolve_grouping(facts->sampling, &options->query.by, error);
     return status == GTALLY_OK ? gtally_selection_apply(&options->selection, *run, error) : status;
 }
@@ -102,6 +118,9 @@ static gtally_status write_format(gtally_run *run, const report_options *options
             output->file, error);
     if (has_format(options, "trace"))
         return gtally_report_trace(run, &options->query, output->file, error);
+    if (options->zones)
+        return gtally_report_zones(run, gtally_timeline_repeat(run, &options->query),
+                                   gtally_output_format(output), output->file, error);
     return gtally_report_print(run, &options->query, gtally_output_format(output), output->file,
                                error);
 }

@@ -56,6 +56,14 @@ test("a counter's track tells missing from a number", inTimeline(async (page) =>
   await selection(page, 'Scene 3.50 ms');
 }));
 
+test('CPU zones have tracks above the queues', () => withView(browser, madePage('zoned'), 'timeline', async (page) => {
+  await press(page, '0');
+  await page.mouse.click(...await pointOf(page, 'Main', 72));
+  await selection(page, 'Update 8.00 ms');
+  await press(page, 'ArrowDown');
+  await selection(page, 'Record 3.00 ms');
+}));
+
 test('keys, the wheel and a drag all zoom', inTimeline(async (page) => {
   await press(page, '0');
   assert.equal(await range(page), '115.8 ms of 115.8 ms');

@@ -37,6 +37,13 @@ test('labels nest, and frames follow each other', () => {
     Array.from({ length: 12 }, (_, frame) => [`Frame ${frame}`, frame === 7 ? 8750 : 5750]));
 });
 
+test("a thread's zones nest, on the GPU's clock", async () => {
+  const { threads } = await parse('zoned');
+  const [first] = threads.Main.tree.roots;
+  assert.deepEqual(outline(first), ['Update', 8000, ['Physics', 2000], ['Record', 3000]]);
+  assert.equal(first.entry.ts, threads['Queue 0'].entries[0].ts);
+});
+
 test('only a plain measurement is a plain number', () => {
   assert.equal(game.threads['Queue 0'].entries[3].args.values['fragment.invocations'], 'missing: conflict');
   const { args } = game.threads['Queue 1'].entries[0];

@@ -1,11 +1,13 @@
 #include "run/made_run.h"
 
 #include "core/records/writer.h"
+#include "core/records/zones.h"
 #include "core/support/array.h"
 #include "run/store/map.h"
 #include "run/writer.h"
 
 #include <glob.h>
+#include <gputally/profiler.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -57,6 +59,7 @@ struct made_run {
     gtally_run_writer *writer;
     /* The rest is of the present launch. */
     gtally_record_writer *records;
+    gtally_record_writer *zones;
     gtally_map pipelines;
     uint32_t pipeline_count;
     uint32_t repeat;
@@ -109,12 +112,14 @@ static void end_launch(made_run *run)
         return;
     gtally_record_writer_count_events(run->records, run->events);
     gtally_record_writer_close(run->records);
+    gtally_record_writer_close(run->zones);
     gtally_import_summary summary;
     require(gtally_run_writer_import(
         run->writer, FOLDER, &(gtally_import_params){.repeat = run->repeat}, &summary, &error));
     glob_t files;
-    if (glob(FOLDER "/*", 0, NULL, &files) == 0)
-        unlink(files.gl_pathv[0]);
+    glob(FOLDER "/*", 0, NULL, &files);
+    for (size_t i = 0; i < files.gl_pathc; i++)
+        unlink(files.gl_pathv[i]);
     globfree(&files);
     rmdir(FOLDER);
     gtally_map_clear(&run->pipelines);
@@ -224,6 +229,29 @@ void made_add(made_run *run, made_event event)
     }
     run->position += record->event_count;
     run->events += record->event_count;
+}
+
+void made_zone(made_run *run, uint64_t frame, uint32_t depth, const char *name, uint64_t offset_ns,
+               uint64_t time_ns)
+{
+    if (!run->zones)
+        require(gtally_record_writer_open_as(FOLDER, GTALLY_ZONES_SUFFIX,
+                                             &(gtally_records_header){0}, &run->zones, &error));
+    if (depth == 0) {
+        gtally_zone_frame_record *opened = room(gtally_record_writer_add(
+            run->zones, (gtally_record_type)GTALLY_RECORD_ZONE_FRAME, sizeof *opened));
+        opened->side = GTALLY_SIDE_CPU;
+        opened->frame = frame;
+        room(gtally_record_writer_add_text(run->zones, (gtally_record_type)GTALLY_RECORD_ZONE_LANE,
+                                           sizeof(gtally_zone_lane_record), "Main",
+                                           GTALLY_MAX_NAME_BYTES));
+    }
+    gtally_zone_record *zone =
+        room(gtally_record_writer_add_text(run->zones, (gtally_record_type)GTALLY_RECORD_ZONE,
+                                           sizeof *zone, name, GTALLY_MAX_NAME_BYTES));
+    zone->depth = depth;
+    zone->start_ns = ORIGIN_NS + frame * FRAME_NS + offset_ns;
+    zone->time_ns = time_ns;
 }
 
 void made_lose(made_run *run, uint32_t events)

@@ -51,6 +51,10 @@ void made_launch(made_run *run, uint32_t repeat, uint32_t pass);
 void made_submit(made_run *run, uint32_t queue, uint64_t frame, uint64_t offset_ns, uint32_t flags);
 void made_add(made_run *run, made_event event);
 
+/* A CPU zone of the thread "Main", as the frame profiler keeps it. Parents come first. */
+void made_zone(made_run *run, uint64_t frame, uint32_t depth, const char *name, uint64_t offset_ns,
+               uint64_t time_ns);
+
 /* Counts events as submitted that no record will have. */
 void made_lose(made_run *run, uint32_t events);
 

@@ -51,6 +51,18 @@ static made_run *repeated_game(const char *path)
     return run;
 }
 
+/* The game, with what its thread did in each frame. */
+static made_run *zoned(const char *path)
+{
+    made_run *run = game(path);
+    for (uint64_t frame = 0; frame < 12; frame++) {
+        made_zone(run, frame, 0, "Update", 0, 8ULL * MS);
+        made_zone(run, frame, 1, "Physics", MS, 2ULL * MS);
+        made_zone(run, frame, 1, "Record", 4ULL * MS, 3ULL * MS);
+    }
+    return run;
+}
+
 static made_run *hostile(const char *path)
 {
     made_run *run = made_run_begin(path, &(made_options){.command = made_hostile_names[0]});
@@ -118,7 +130,7 @@ int main(int argc, char **argv)
         made_run *(*make)(const char *path);
     } runs[] = {{"game", game},     {"before", repeated_game}, {"after", repeated_game},
                 {"long", long_run}, {"hostile", hostile},      {"poor", poor},
-                {"large", large}};
+                {"large", large},   {"zoned", zoned}};
     if (argc > 2)
         event_count = strtoull(argv[2], NULL, 10);
     for (size_t i = 0; argc > 1 && i < GTALLY_COUNT_OF(runs); i++) {
@@ -129,6 +141,6 @@ int main(int argc, char **argv)
         made_run_save(runs[i].make(path));
         return EXIT_SUCCESS;
     }
-    fputs("usage: made-runs game|before|after|long|hostile|poor|large [EVENTS]\n", stderr);
+    fputs("usage: made-runs game|before|after|long|hostile|poor|large|zoned [EVENTS]\n", stderr);
     return EXIT_FAILURE;
 }

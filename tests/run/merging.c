@@ -115,6 +115,18 @@ START_TEST(whole_runs_become_repeats_and_none_counts_twice)
 }
 END_TEST
 
+START_TEST(zones_stay_with_their_repeat)
+{
+    test_run_ok(
+        "made-runs game && made-runs zoned && gputally merge game.gtally zoned.gtally -o all");
+    ck_assert_uint_eq(json_array_size(test_report_rows("--zones --repeat 1 all")), 0);
+    const json_t *rows = test_report_rows("--zones --repeat 2 all");
+    ck_assert_double_eq(test_row_value(test_row_with(rows, "zone", "Update/Record"), "zone.time"),
+                        12 * 3 * MADE_MS);
+    test_run_refused(2, "game.gtally has none", "gputally report --zones game.gtally");
+}
+END_TEST
+
 START_TEST(an_incomplete_run_is_not_merged)
 {
     test_run_ok("made-runs poor");
@@ -131,5 +143,6 @@ void run_add_merging(Suite *suite)
                         GTALLY_COUNT_OF(strangers));
     tcase_add_test(tests, shards_of_two_builds_are_refused_unless_allowed);
     tcase_add_test(tests, whole_runs_become_repeats_and_none_counts_twice);
+    tcase_add_test(tests, zones_stay_with_their_repeat);
     tcase_add_test(tests, an_incomplete_run_is_not_merged);
 }

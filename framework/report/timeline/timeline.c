@@ -4,6 +4,7 @@
 
 /* From the top of the timeline down. */
 static gtally_status (*const sources[])(gtally_walk *, gtally_error *) = {
+    gtally_walk_zones,
     gtally_walk_frames,
     gtally_walk_queues,
     gtally_walk_series,

@@ -27,6 +27,7 @@ static inline gtally_status gtally_walk_span(const gtally_walk *walk, const gtal
     return walk->visitor->span(walk->visitor->user_data, span, error);
 }
 
+gtally_status gtally_walk_zones(gtally_walk *walk, gtally_error *error);
 gtally_status gtally_walk_frames(gtally_walk *walk, gtally_error *error);
 gtally_status gtally_walk_queues(gtally_walk *walk, gtally_error *error);
 gtally_status gtally_walk_series(gtally_walk *walk, gtally_error *error);
