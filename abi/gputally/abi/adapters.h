@@ -30,7 +30,9 @@ enum {
      * device of its own. */
     GTALLY_VULKAN_BENEATH_LOADER = 1 << 0,
     /* The host sets the GPU's clocks itself: a plugin must leave them as they are. */
-    GTALLY_VULKAN_HOST_SETS_CLOCKS = 1 << 1
+    GTALLY_VULKAN_HOST_SETS_CLOCKS = 1 << 1,
+    /* Nobody is to set them. A sampler that cannot count at the present clocks fails to open. */
+    GTALLY_VULKAN_CLOCKS_UNCHANGED = 1 << 2
 };
 
 /* The way to an adapter's Vulkan driver. Inside the layer these lead to the layers beneath it. */

@@ -280,6 +280,22 @@ gtally_status gtally_catalog_find(gtally_catalog *catalog, const char *name,
     return status == GTALLY_OK ? GTALLY_OK : GTALLY_FAIL_MEMORY(error);
 }
 
+gtally_status gtally_catalog_constant(gtally_catalog *catalog, const char *name, double *value,
+                                      gtally_error *error)
+{
+    if (!catalog || !name || !value)
+        return GTALLY_FAIL_NULL(error);
+    gtally_referent referent;
+    const gtally_status status = gtally_catalog_look_up(catalog, NULL, name, &referent);
+    if (status == GTALLY_ERROR_MEMORY)
+        return GTALLY_FAIL_MEMORY(error);
+    if (status != GTALLY_OK || referent.counter || referent.input.count)
+        return GTALLY_FAIL(error, GTALLY_ERROR_NOT_FOUND, "%s has no constant '%.300s'",
+                           catalog->adapter.name, name);
+    *value = referent.constant;
+    return GTALLY_OK;
+}
+
 const gtally_block_info *gtally_catalog_block(const gtally_catalog *catalog, uint32_t index,
                                               const char **plugin)
 {

@@ -47,6 +47,10 @@ GTALLY_EXPORT gtally_status gtally_catalog_find(gtally_catalog *catalog, const c
 GTALLY_EXPORT const gtally_block_info *gtally_catalog_block(const gtally_catalog *catalog,
                                                             uint32_t index, const char **plugin);
 
+/* A figure of the adapter that formulas can name, such as a count of its units. */
+GTALLY_EXPORT gtally_status gtally_catalog_constant(gtally_catalog *catalog, const char *name,
+                                                    double *value, gtally_error *error);
+
 GTALLY_END_DECLS
 
 #endif

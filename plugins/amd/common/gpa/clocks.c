@@ -39,6 +39,8 @@ static VkResult set_mode(const gpa_functions *gpa, VkDevice device, uint32_t mod
 static gtally_status try_mode(const gtally_source *source, const gpa_functions *gpa,
                               VkDevice device, uint32_t mode, gtally_error *cause)
 {
+    if (source->vulkan->flags & GTALLY_VULKAN_CLOCKS_UNCHANGED)
+        return AMD_FAIL(cause, GTALLY_ERROR_UNSUPPORTED, "the program must set a clock mode");
     if (mode == GPA_CLOCK_DEFAULT)
         return AMD_FAIL(cause, GTALLY_ERROR_UNSUPPORTED, "unset " GPA_ENV_CLOCKS);
     if (!source->device.gpa_features.clockModes)
@@ -63,7 +65,9 @@ static gtally_status hold_first(const gtally_source *source, const gpa_functions
                                 VkDevice device, bool for_counters, bool *is_held,
                                 gtally_error *error)
 {
-    const char *wanted = secure_getenv(GPA_ENV_CLOCKS);
+    const char *wanted = source->vulkan->flags & GTALLY_VULKAN_CLOCKS_UNCHANGED
+                             ? "unchanged"
+                             : secure_getenv(GPA_ENV_CLOCKS);
     const bool is_chosen = wanted && *wanted;
     size_t i = 0;
     while (is_chosen && i < COUNT_OF(modes) && strcasecmp(modes[i].name, wanted) != 0)
