@@ -31,7 +31,8 @@ static void make_plan(test_host *host, const test_vk *vk)
     };
     const gtally_plan_params plan = {.struct_size = sizeof plan,
                                      .flags = host->options.plan_flags,
-                                     .counters = host->options.counters};
+                                     .counters = host->options.counters,
+ .max_raw_per_pass = host->options.max_raw_per_pass};
     TEST_OK(gtally_context_create, &context, &host->context);
     TEST_OK(gtally_adapter_open_vulkan, host->context, &vulkan, &host->adapter);
     TEST_OK(gtally_catalog_create, host->adapter, NULL, &host->catalog);

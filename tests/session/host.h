@@ -19,6 +19,7 @@ typedef struct test_host_options {
     const char *counters;
     test_enabling enabling;
     uint32_t plan_flags;
+    uint32_t max_raw_per_pass;
     bool every_family;
     /* Under TEST_ENABLE_QUERIES: also VK_KHR_performance_query, with one pool a command buffer. */
     bool performance_query;

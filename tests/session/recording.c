@@ -50,6 +50,7 @@ reset_way open_setup(int setup, const char *counters)
     test_use_driver(setup / RESET_WAYS);
     test_use_validation();
     open_session((test_host_options){.counters = counters,
+ .max_raw_per_pass = 1,
                                      .enabling = way == RESET_ON_HOST ? TEST_ENABLE_REQUIREMENTS
                                                                       : TEST_ENABLE_QUERIES},
                  way == RESET_ON_LENT_QUEUE);

@@ -29,7 +29,8 @@ void add_installed_tests(Suite *suite);
 /* On the driver that the test has already chosen. */
 void open_session(test_host_options options, bool lend_queue);
 
-/* A loop test runs once for each driver and each way of resetting queries. */
+/* A loop test runs once for each driver and each way of resetting queries. Each counter gets a
+ * pass of its own. */
 typedef enum reset_way { RESET_ON_HOST, RESET_IN_LIST, RESET_ON_LENT_QUEUE, RESET_WAYS } reset_way;
 int setup_count(void);
 reset_way open_setup(int setup, const char *counters);

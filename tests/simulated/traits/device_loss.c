@@ -18,6 +18,7 @@ static struct {
     SIM_NEXT(DeviceWaitIdle);
     SIM_NEXT(WaitForFences);
     SIM_NEXT(GetFenceStatus);
+    SIM_NEXT(GetEventStatus);
     SIM_NEXT(WaitSemaphores);
     SIM_NEXT(GetQueryPoolResults);
 } next;
@@ -105,6 +106,13 @@ static VkResult get_fence_status(VkDevice device, VkFence fence)
     return unless_lost(lost, next.GetFenceStatus(device, fence));
 }
 
+static VkResult get_event_status(VkDevice device, VkEvent event)
+{
+    const bool lost = fate_of(device)->lost;
+    const VkResult result = next.GetEventStatus(device, event);
+    return lost && result != VK_EVENT_SET ? VK_ERROR_DEVICE_LOST : result;
+}
+
 static VkResult wait_for_semaphores(VkDevice device, const VkSemaphoreWaitInfo *info,
                                     uint64_t timeout_ns)
 {
@@ -127,6 +135,7 @@ static const sim_hook hooks[] = {
     SIM_HOOK(DeviceWaitIdle, wait_for_device),
     SIM_HOOK(WaitForFences, wait_for_fences),
     SIM_HOOK(GetFenceStatus, get_fence_status),
+    SIM_HOOK(GetEventStatus, get_event_status),
     SIM_HOOK(WaitSemaphores, wait_for_semaphores),
     SIM_HOOK(GetQueryPoolResults, get_results),
     {0},
