@@ -2,6 +2,7 @@
 #include "core/plugins/binding.h"
 #include "core/support/sized.h"
 #include "frame/cpu/cpu_frames.h"
+#include "frame/cpu/threads.h"
 #include "frame/gpu/gpu_frames.h"
 #include "frame/guard.h"
 #include "frame/journal.h"
@@ -53,22 +54,13 @@ static profiler *running;
 static void set_sides(gtally_side sides)
 {
     __atomic_store_n(&gtally_profiler_sides, sides, __ATOMIC_RELAXED);
+    if (!(sides & GTALLY_SIDE_CPU))
+        gtally_threads_interrupt();
 }
 
 static last_frame *last_of(gtally_side side)
 {
     return side == GTALLY_SIDE_CPU ? &running->last_cpu : &running->last_gpu;
-}
-
-/* NULL when memory runs out. */
-static const gtally_frame *build(gtally_side side)
-{
-    last_frame *last = last_of(side);
-    if (last->state == NOT_BUILT &&
-        (side == GTALLY_SIDE_CPU ? gtally_cpu_frames_build(&running->cpu, &last->tree)
-                                 : gtally_gpu_frames_build(&running->gpu, &last->tree)))
-        last->state = BUILT;
-    return last->state == BUILT ? &last->tree : NULL;
 }
 
 static void warn_once(bool *warned, const char *message)
@@ -78,15 +70,32 @@ static void warn_once(bool *warned, const char *message)
     *warned = true;
 }
 
-static void publish(const gtally_frame_info *info)
+static void warn_of_drops(const gtally_frame_info *info)
 {
-    last_frame *last = last_of(info->side);
-    last->state = NOT_BUILT;
     if (info->dropped_zones)
-        warn_once(&last->warned_of_drops,
+        warn_once(&last_of(info->side)->warned_of_drops,
                   info->side == GTALLY_SIDE_CPU
                       ? "CPU zones were dropped; raise max_cpu_zones, and nest at most 64 deep"
                       : "GPU zones were dropped; raise max_gpu_zones, and nest at most 64 deep");
+}
+
+/* NULL when memory runs out. Only building finds the CPU zones that were too deep. */
+static const gtally_frame *build(gtally_side side)
+{
+    last_frame *last = last_of(side);
+    if (last->state == NOT_BUILT &&
+        (side == GTALLY_SIDE_CPU ? gtally_cpu_frames_build(&running->cpu, &last->tree)
+                                 : gtally_gpu_frames_build(&running->gpu, &last->tree))) {
+        last->state = BUILT;
+        warn_of_drops(&last->tree.info);
+    }
+    return last->state == BUILT ? &last->tree : NULL;
+}
+
+static void publish(const gtally_frame_info *info)
+{
+    last_of(info->side)->state = NOT_BUILT;
+    warn_of_drops(info);
     if (!running->history.window && !gtally_journal_is_open(&running->journal))
         return;
     const gtally_frame *frame = build(info->side);
@@ -127,7 +136,7 @@ static gtally_status check_params(const gtally_profiler_params *params, gtally_e
 static void dismantle(void)
 {
     set_sides(0);
-    gtally_cpu_frames_close();
+    gtally_threads_close();
     gtally_gpu_frames_close(&running->gpu);
     gtally_history_fini(&running->history);
     gtally_journal_close(&running->journal);

@@ -154,6 +154,17 @@ static bool has_extensions_for(const gpa_device *device, const gtally_plan *plan
     return has_all;
 }
 
+/* The others are ratios from the shipped sets, which would fail each sample that divides by 0. */
+static bool is_a_plugins(const gpa_device *device, const gtally_counter *counter)
+{
+    const gtally_route *route;
+    for (uint32_t i = 0; (route = gtally_adapter_route(device->adapter, i)); i++) {
+        if (strcmp(route->plugin, counter->origin) == 0)
+            return true;
+    }
+    return false;
+}
+
 /* NULL unless the device can deliver it for a sample. */
 static const gtally_counter *find_deliverable(const gpa_device *device, const char *name)
 {
@@ -162,7 +173,7 @@ static const gtally_counter *find_deliverable(const gpa_device *device, const ch
     gtally_plan *plan = NULL;
     const bool deliverable =
         gtally_catalog_find(device->catalog, name, &counter, NULL) == GTALLY_OK &&
-        !counter->unavailable &&
+        !counter->unavailable && is_a_plugins(device, counter) &&
         gtally_plan_create(device->catalog, &params, &plan, NULL) == GTALLY_OK &&
         samples_each_event(plan) && has_extensions_for(device, plan);
     gtally_plan_destroy(plan);

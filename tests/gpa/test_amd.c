@@ -76,24 +76,30 @@ START_TEST(gives_amds_counters_in_its_order_with_its_results)
 }
 END_TEST
 
+static uint32_t count_words(const char *text)
+{
+    uint32_t count = 1;
+    for (; *text; text++)
+        count += *text == ' ';
+    return count;
+}
+
 /* Gives the index after the block's last counter. */
 static uint32_t assert_block_listed(const json_t *block, const json_t *events, uint32_t index)
 {
-    const char *block_name = test_row_text(block, "block");
-    const json_t *own_events = test_rows_with(events, "block", block_name);
+    const char *name = test_row_text(block, "block");
+    const json_t *listed = json_array_get(test_rows_with(events, "block", name), 0);
+    const uint32_t event_count = listed ? count_words(test_row_text(listed, "event_ids")) : 0;
     const long instances = cell_number(block, "instances");
     for (long instance = 0; instance < instances; instance++) {
-        size_t position;
-        const json_t *event;
-        json_array_foreach (own_events, position, event) {
-            char name[256];
-            if (instances == 1)
-                snprintf(name, sizeof name, "%s_%s", block_name, test_row_text(event, "event"));
-            else
-                snprintf(name, sizeof name, "%s%ld_%s", block_name, instance,
-                         test_row_text(event, "event"));
-            if (strcmp(client_counter_name(index++), name) != 0)
-                ck_abort_msg("%s, not %s", client_counter_name(index - 1), name);
+        char group[64];
+        snprintf(group, sizeof group, instances == 1 ? "%s" : "%s%ld", name, instance);
+        for (uint32_t event = 0; event < event_count; event++, index++) {
+            const char *text;
+            GPA_OK(GetCounterGroup, client.session, index, &text);
+            if (strcmp(text, group) != 0 ||
+                strncmp(client_counter_name(index), group, strlen(group)) != 0)
+                ck_abort_msg("%s is not of %s", client_counter_name(index), group);
         }
     }
     return index;
@@ -139,19 +145,17 @@ START_TEST(describes_the_device)
 {
     use_amd_card("gfx11");
     client_start(4, 0);
-    const json_t *card = test_row_with(
-        test_rows_with(read_reference_devices(), "device_id", "0x744c"), "revision", "0xc8");
-    const long simds = cell_number(card, "num_simds");
+    enum { SIMDS = 192 }; /* of a Radeon RX 7900 XTX */
     uint32_t figure;
     uint32_t revision;
     GPA_OK(GetDeviceAndRevisionId, client.context, &figure, &revision);
     ck_assert(figure == 0x744c && revision == 0xc8);
     GPA_OK(GetDeviceMaxWaveSlots, client.context, &figure);
-    ck_assert_int_eq(figure, simds * cell_number(card, "waves_per_simd"));
+    ck_assert_int_eq(figure, SIMDS * 16);
     GPA_OK(GetDeviceMaxVgprs, client.context, &figure);
-    ck_assert_int_eq(figure, simds * cell_number(card, "vgprs_per_simd"));
+    ck_assert_int_eq(figure, SIMDS * 1536);
     GPA_OK(GetDeviceMaxLdsBytes, client.context, &figure);
-    ck_assert_int_eq(figure, cell_number(card, "lds_bytes"));
+    ck_assert_int_eq(figure, 6291456);
     GPA_OK(UpdateDeviceInformation, client.context, 1, 5, 10, 7);
     GPA_OK(GetDeviceMaxWaveSlots, client.context, &figure);
     ck_assert_int_eq(figure, 70);

@@ -6,14 +6,13 @@
 #include "frame/frame.h"
 
 typedef struct gtally_cpu_frames {
-    uint32_t max_zones;
     gtally_cycle_clock clock;
-    uint64_t from_ns; /* the cut before the last frame */
+    uint64_t start_ticks; /* zones from before it are an earlier profiler's */
     gtally_frame_info last;
 } gtally_cpu_frames;
 
+/* gtally_threads_close undoes it. */
 void gtally_cpu_frames_open(gtally_cpu_frames *frames, uint32_t max_zones);
-void gtally_cpu_frames_close(void);
 
 /* Ends a frame now, and describes it in `last`. Its cost grows only with the zones of threads that
  * have one open. */

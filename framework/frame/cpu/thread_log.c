@@ -3,243 +3,196 @@
 #include "frame/cpu/cycle_clock.h"
 #include "frame/guard.h"
 
-#include <pthread.h>
 #include <stdlib.h>
+#include <sys/param.h>
 #include <unistd.h>
-#include <utlist.h>
 
-/* A handle's upper bits tell logs apart, so that another thread's zone is noticed. */
-enum { MAX_LOGS = 1024, SERIAL_SHIFT = 44, SERIAL_COUNT = (1 << 18) - 2, CACHE_LINE_BYTES = 64 };
-
-static struct {
-    uint32_t max_zones; /* 0 while closed */
-    bool has_counter;
-    gtally_thread_log *logs;
-    uint32_t log_count;
-    uint32_t serial;
-    uint64_t refusals;
-    bool has_exit_key;
-    pthread_key_t exit_key;
-} registry;
-
-/* Stands in until a thread has a log, so that the fast paths need no test for one. */
-static gtally_thread_log no_log;
-static _Thread_local gtally_thread_log *own_log __attribute__((tls_model("initial-exec"))) =
-    &no_log;
-
-static void free_log(gtally_thread_log *log)
+gtally_thread_log *gtally_thread_log_create(uint32_t max_zones, bool has_counter)
 {
-    free(log->edges);
-    free(log->names);
+    gtally_thread_log *log = malloc(sizeof *log);
+    if (!log)
+        return NULL;
+    *log = (gtally_thread_log){.lock = PTHREAD_MUTEX_INITIALIZER,
+                               .cursor = &gtally_own_cursor,
+                               .max_zones = max_zones,
+                               .thread = (uint32_t)gettid(),
+                               .to_ticks = gtally_read_ticks(has_counter)};
+    pthread_getname_np(pthread_self(), log->thread_name, sizeof log->thread_name);
+    return log;
+}
+
+static uint32_t free_blocks(gtally_zone_block *blocks)
+{
+    uint32_t count = 0;
+    for (; blocks; count++) {
+        gtally_zone_block *block = blocks;
+        blocks = block->next;
+        free(block->names);
+        free(block);
+    }
+    return count;
+}
+
+void gtally_thread_log_destroy(gtally_thread_log *log)
+{
+    free_blocks(log->blocks);
+    free_blocks(log->uncut);
+    free_blocks(log->spare);
     free(log);
 }
 
-static bool is_listed(const gtally_thread_log *log)
+void gtally_thread_log_free_spare(gtally_thread_log *log)
 {
-    return atomic_load_explicit(&log->limit, memory_order_relaxed) != 0;
+    pthread_mutex_lock(&log->lock);
+    log->block_count -= free_blocks(log->spare);
+    log->spare = NULL;
+    pthread_mutex_unlock(&log->lock);
 }
 
-/* A log is freed by whichever lets go last, its thread or the profiler. */
-static void abandon_own_log(void)
+static uint64_t count_begun(const gtally_thread_log *log)
 {
-    if (own_log == &no_log)
-        return;
-    pthread_setspecific(registry.exit_key, NULL);
-    if (is_listed(own_log))
-        own_log->exited = true;
-    else
-        free_log(own_log);
-    own_log = &no_log;
+    const gtally_zone_slot *next = __atomic_load_n(&log->cursor->next, __ATOMIC_ACQUIRE);
+    return log->current ? log->current->zones_before + (uint64_t)(next - log->current->slots) : 0;
 }
 
-static void on_thread_exit(void *log)
+/* Enough for two frames, and for blocks that a zone from long ago holds on to. */
+static uint32_t most_blocks(const gtally_thread_log *log)
 {
-    (void)log;
-    gtally_profiler_lock();
-    abandon_own_log();
-    gtally_profiler_unlock();
+    return 2 * (log->max_zones / GTALLY_BLOCK_SLOTS + 2) + GTALLY_MAX_ZONE_DEPTH;
 }
 
-static uint64_t mask_for(uint64_t count)
+static bool take_block(gtally_thread_log *log, uint64_t begun)
 {
-    return UINT64_MAX >> __builtin_clzll(count - 1);
-}
-
-static gtally_thread_log *make_log(void)
-{
-    gtally_thread_log *log;
-    if (posix_memalign((void **)&log, CACHE_LINE_BYTES, sizeof *log))
-        return NULL;
-    const gtally_zone base = (gtally_zone)(++registry.serial % SERIAL_COUNT + 1) << SERIAL_SHIFT;
-    *log = (gtally_thread_log){
-        .last_zone = base,
-        .limit = base + registry.max_zones,
-        .edge_mask = mask_for(4 * (uint64_t)registry.max_zones + GTALLY_MAX_ZONE_DEPTH),
-        .name_mask = mask_for(2 * (uint64_t)registry.max_zones),
-        .has_counter = registry.has_counter,
-        .thread = (uint32_t)gettid(),
-        .from = &log->cuts[0],
-        .to = &log->cuts[1],
-    };
-    log->from->last_zone = log->to->last_zone = base;
-    pthread_getname_np(pthread_self(), log->thread_name, sizeof log->thread_name);
-    log->edges = malloc((log->edge_mask + 1) * sizeof *log->edges);
-    log->names = malloc((log->name_mask + 1) * sizeof *log->names);
-    if (log->edges && log->names && registry.has_exit_key &&
-        pthread_setspecific(registry.exit_key, log) == 0)
-        return log;
-    free_log(log);
-    return NULL;
-}
-
-static bool obtain_log(void)
-{
-    gtally_profiler_lock();
-    abandon_own_log();
-    gtally_thread_log *log =
-        registry.max_zones && registry.log_count < MAX_LOGS ? make_log() : NULL;
-    if (log) {
-        LL_APPEND(registry.logs, log);
-        registry.log_count++;
-        own_log = log;
+    gtally_zone_block *block = log->spare;
+    if (block) {
+        log->spare = block->next;
     } else {
-        registry.refusals++;
+        block = log->block_count < most_blocks(log) ? calloc(1, sizeof *block) : NULL;
+        if (!block)
+            return false;
+        log->block_count++;
     }
-    gtally_profiler_unlock();
-    return log != NULL;
+    block->next = log->uncut;
+    block->zones_before = begun;
+    block->end = block->first_open = 0;
+    log->current = log->uncut = block;
+    __atomic_store_n(&log->cursor->next, block->slots, __ATOMIC_RELAXED);
+    return true;
 }
 
-void gtally_thread_logs_open(uint32_t max_zones, bool has_counter)
+static bool make_room(gtally_thread_log *log, bool wants_names, bool has_counter)
 {
-    if (!registry.has_exit_key)
-        registry.has_exit_key = pthread_key_create(&registry.exit_key, on_thread_exit) == 0;
-    registry.max_zones = max_zones;
-    registry.has_counter = has_counter;
-    registry.refusals = 0;
+    const uint64_t begun = count_begun(log);
+    const uint64_t in_frame = begun - log->zones_at_cut;
+    if (in_frame >= log->max_zones)
+        return false;
+    const bool is_full = !log->current || begun - log->current->zones_before == GTALLY_BLOCK_SLOTS;
+    if (is_full && !take_block(log, begun))
+        return false;
+    gtally_zone_block *block = log->current;
+    if (wants_names && !block->names)
+        block->names = malloc(GTALLY_BLOCK_SLOTS * sizeof *block->names);
+    /* The macros read only the cycle counter, so without one they always call the library. */
+    const uint64_t last = begun - block->zones_before + log->max_zones - in_frame;
+    if (has_counter)
+        __atomic_store_n(&log->cursor->limit, block->slots + MIN(last, GTALLY_BLOCK_SLOTS),
+                         __ATOMIC_RELAXED);
+    return !wants_names || block->names;
 }
 
-void gtally_thread_logs_close(void)
+bool gtally_thread_log_make_room(gtally_thread_log *log, bool wants_names, bool has_counter)
 {
-    while (registry.logs) {
-        gtally_thread_log *log = registry.logs;
-        registry.logs = log->next;
-        atomic_store(&log->limit, 0);
-        if (log->exited)
-            free_log(log);
+    pthread_mutex_lock(&log->lock);
+    const bool is_on = gtally_side_is_on(GTALLY_SIDE_CPU);
+    const bool has_room = is_on && make_room(log, wants_names, has_counter);
+    log->dropped += is_on && !has_room;
+    pthread_mutex_unlock(&log->lock);
+    return has_room;
+}
+
+void gtally_thread_log_count_drop(gtally_thread_log *log)
+{
+    pthread_mutex_lock(&log->lock);
+    log->dropped++;
+    pthread_mutex_unlock(&log->lock);
+}
+
+static void close_cursor(gtally_thread_log *log)
+{
+    __atomic_store_n(&log->cursor->limit, NULL, __ATOMIC_RELAXED);
+}
+
+void gtally_thread_log_detach(gtally_thread_log *log)
+{
+    pthread_mutex_lock(&log->lock);
+    close_cursor(log);
+    log->last_cursor = *log->cursor;
+    log->cursor = &log->last_cursor;
+    pthread_mutex_unlock(&log->lock);
+}
+
+void gtally_thread_log_interrupt(gtally_thread_log *log)
+{
+    pthread_mutex_lock(&log->lock);
+    close_cursor(log);
+    pthread_mutex_unlock(&log->lock);
+}
+
+/* Reading another core's slots is dear, so it stops when `*unfound` open ones have turned up. */
+static void cut_block(gtally_zone_block *block, uint64_t begun, uint64_t *unfound)
+{
+    block->first = block->first_open;
+    block->first_new = block->end;
+    block->first_open = block->end = (uint32_t)MIN(begun - block->zones_before, GTALLY_BLOCK_SLOTS);
+    for (uint32_t i = block->first; *unfound && i < block->end; i++) {
+        if (gtally_slot_end(&block->slots[i]) == UINT64_MAX) {
+            block->first_open = MIN(block->first_open, i);
+            --*unfound;
+        }
     }
-    registry.max_zones = registry.log_count = 0;
-    if (own_log->depth == 0)
-        abandon_own_log();
 }
 
-gtally_thread_log *gtally_thread_logs_first(void)
+static void append_uncut(gtally_thread_log *log)
 {
-    return registry.logs;
+    gtally_zone_block **tail = &log->blocks;
+    while (*tail)
+        tail = &(*tail)->next;
+    while (log->uncut) {
+        gtally_zone_block *block = log->uncut;
+        log->uncut = block->next;
+        block->next = *tail;
+        *tail = block;
+    }
 }
 
-void gtally_thread_logs_free_drained(void)
+uint64_t gtally_thread_log_cut(gtally_thread_log *log, uint32_t max_zones, bool has_counter)
 {
-    for (gtally_thread_log **link = &registry.logs; *link;) {
-        gtally_thread_log *log = *link;
-        if (!log->drained) {
-            link = &log->next;
+    pthread_mutex_lock(&log->lock);
+    close_cursor(log);
+    /* In this order, so that no open zone is left out. */
+    const uint64_t ended = __atomic_load_n(&log->cursor->ended, __ATOMIC_ACQUIRE);
+    const uint64_t begun = count_begun(log);
+    uint64_t unfound = begun - ended;
+
+    append_uncut(log);
+    for (gtally_zone_block **link = &log->blocks; *link;) {
+        gtally_zone_block *block = *link;
+        cut_block(block, begun, &unfound);
+        if (block->first < GTALLY_BLOCK_SLOTS || block == log->current) {
+            link = &block->next;
             continue;
         }
-        *link = log->next;
-        registry.log_count--;
-        free_log(log);
+        *link = block->next;
+        block->next = log->spare;
+        log->spare = block;
     }
-}
-
-uint64_t gtally_thread_logs_take_refusals(void)
-{
-    const uint64_t refusals = registry.refusals;
-    registry.refusals = 0;
-    return refusals;
-}
-
-static inline void add_edge(gtally_thread_log *log, gtally_edge edge, bool has_counter)
-{
-    const uint64_t count = atomic_load_explicit(&log->edge_count, memory_order_relaxed);
-    edge.ticks |= gtally_read_ticks(has_counter);
-    log->edges[count & log->edge_mask] = edge;
-    atomic_store_explicit(&log->edge_count, count + 1, memory_order_release);
-}
-
-static inline gtally_zone next_zone(const gtally_thread_log *log)
-{
-    return atomic_load_explicit(&log->last_zone, memory_order_relaxed) + 1;
-}
-
-static inline bool has_room(const gtally_thread_log *log)
-{
-    return next_zone(log) <= atomic_load_explicit(&log->limit, memory_order_acquire) &&
-           log->depth < GTALLY_MAX_ZONE_DEPTH;
-}
-
-static inline gtally_zone open_zone(gtally_thread_log *log, const char *name, bool has_counter)
-{
-    const gtally_zone zone = next_zone(log);
-    log->open[++log->depth] = zone;
-    atomic_store_explicit(&log->last_zone, zone, memory_order_relaxed);
-    add_edge(log, (gtally_edge){.name = name}, has_counter);
-    return zone;
-}
-
-static __attribute__((noinline)) gtally_zone begin_slowly(const char *name, uint32_t flags)
-{
-    if (!name || (flags & ~(uint32_t)GTALLY_ZONE_STATIC_NAME))
-        return gtally_profiler_report("gtally_cpu_zone_begin", GTALLY_ERROR_ARGUMENT,
-                                      "the name is NULL, or a flag is unknown", NULL);
-    if (!is_listed(own_log) && !obtain_log())
-        return 0;
-    gtally_thread_log *log = own_log;
-    if (!has_room(log)) {
-        atomic_fetch_add_explicit(&log->dropped, 1, memory_order_relaxed);
-        return 0;
-    }
-    if (flags & GTALLY_ZONE_STATIC_NAME)
-        return open_zone(log, name, log->has_counter);
-    char *copy = log->names[(uint64_t)next_zone(log) & log->name_mask];
-    gtally_copy_zone_name(copy, name);
-    return open_zone(log, copy, log->has_counter);
-}
-
-gtally_zone gtally_cpu_zone_begin(const char *name, uint32_t flags)
-{
-    if (!gtally_side_is_on(GTALLY_SIDE_CPU))
-        return 0;
-    gtally_thread_log *log = own_log;
-    if (__builtin_expect(
-            flags == GTALLY_ZONE_STATIC_NAME && name && log->has_counter && has_room(log), 1))
-        return open_zone(log, name, true);
-    return begin_slowly(name, flags);
-}
-
-static __attribute__((noinline)) gtally_status end_slowly(gtally_zone zone)
-{
-    gtally_thread_log *log = own_log;
-    uint32_t level = log->depth;
-    while (level && log->open[level] != zone)
-        level--;
-    if (!level)
-        return gtally_profiler_report("gtally_cpu_zone_end", GTALLY_ERROR_ARGUMENT,
-                                      "the zone is not open on this thread; end each CPU zone "
-                                      "once, on the thread that began it",
-                                      NULL);
-    add_edge(log, (gtally_edge){GTALLY_END_EDGE, .ended = zone}, log->has_counter);
-    memmove(&log->open[level], &log->open[level + 1], (log->depth-- - level) * sizeof *log->open);
-    return GTALLY_OK;
-}
-
-gtally_status gtally_cpu_zone_end(gtally_zone zone)
-{
-    if (zone <= 0)
-        return GTALLY_OK;
-    gtally_thread_log *log = own_log;
-    if (__builtin_expect(log->open[log->depth] != zone || !log->has_counter, 0))
-        return end_slowly(zone);
-    add_edge(log, (gtally_edge){GTALLY_END_EDGE, .ended = zone}, true);
-    log->depth--;
-    return GTALLY_OK;
+    log->from_ticks = log->to_ticks;
+    log->to_ticks = gtally_read_ticks(has_counter);
+    log->drained = log->cursor == &log->last_cursor;
+    log->zones_at_cut = begun;
+    log->max_zones = max_zones;
+    const uint64_t dropped = log->dropped;
+    log->dropped = 0;
+    pthread_mutex_unlock(&log->lock);
+    return dropped;
 }

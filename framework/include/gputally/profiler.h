@@ -98,7 +98,7 @@ typedef struct gtally_zone_info {
     uint32_t flags;
     const char *name;
     gtally_path path;
-    uint32_t parent; /* the index of the innermost zone that was open when it began */
+    uint32_t parent; /* the index of the innermost zone that it lies within */
     uint32_t depth;  /* 0 with no parent */
     uint32_t lane;   /* the thread's id, or the queue's family * 65536 + its index */
     const char *lane_name;

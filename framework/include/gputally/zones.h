@@ -1,8 +1,8 @@
 /* Recording zones for the frame profiler of profiler.h.
  *
  * While the profiler is stopped, or a side is switched off, zones do nothing. They may nest 64 deep
- * or overlap. Names are cut to 127 bytes. The calls that begin and end a zone take no lock once the
- * thread has had one, and have no `error`: a failure's message goes to the log. */
+ * or overlap. Names are cut to 127 bytes. Threads that record zones never wait for each other. The
+ * calls that begin and end a zone have no `error`: a failure's message goes to the log. */
 #ifndef GPUTALLY_ZONES_H
 #define GPUTALLY_ZONES_H
 
@@ -86,18 +86,78 @@ GTALLY_EXPORT gtally_status gtally_gpu_zone_end(gtally_zone zone);
     GTALLY_CPU_ZONE_COPIED(name); \
     GTALLY_GPU_ZONE_COPIED(list, name)
 
-/* The rest serves those macros. */
+/* The rest serves those macros, which record a CPU zone with no call. Programs do not use it. */
 
 GTALLY_EXPORT extern gtally_side gtally_profiler_sides;
+
+typedef struct gtally_zone_slot {
+    const char *name;
+    uint64_t start_ticks;
+    uint64_t end_ticks;
+} gtally_zone_slot;
+
+/* The thread may fill slots up to `limit`, which the library may lower at any time. */
+typedef struct gtally_zone_cursor {
+    gtally_zone_slot *next;
+    gtally_zone_slot *limit;
+    uint64_t ended; /* zones, ever */
+} gtally_zone_cursor;
+
+#define GTALLY_FAST_TLS_ __attribute__((tls_model("initial-exec")))
+GTALLY_EXPORT extern __thread gtally_zone_cursor gtally_own_cursor GTALLY_FAST_TLS_;
+
+static inline int gtally_cursor_has_room(void)
+{
+    return (uintptr_t)gtally_own_cursor.next <
+           (uintptr_t)__atomic_load_n(&gtally_own_cursor.limit, __ATOMIC_RELAXED);
+}
+
+static inline gtally_zone_slot *gtally_cursor_begin(const char *name, uint64_t ticks)
+{
+    gtally_zone_slot *slot = gtally_own_cursor.next;
+    slot->name = name;
+    slot->start_ticks = ticks;
+    __atomic_store_n(&gtally_own_cursor.next, slot + 1, __ATOMIC_RELEASE);
+    return slot;
+}
+
+static inline void gtally_cursor_end(gtally_zone_slot *slot, uint64_t ticks)
+{
+    __atomic_store_n(&slot->end_ticks, ticks, __ATOMIC_RELEASE);
+    __atomic_store_n(&gtally_own_cursor.ended, gtally_own_cursor.ended + 1, __ATOMIC_RELEASE);
+}
 
 #ifdef GTALLY_NO_ZONES
 #define GTALLY_CPU_SCOPE_(name, flags) (void)sizeof(name)
 #define GTALLY_GPU_SCOPE_(list, name, flags) (void)sizeof(list), (void)sizeof(name)
 #else
-static inline void gtally_leave_cpu_scope(const gtally_zone *zone)
+typedef struct gtally_cpu_scope {
+    gtally_zone_slot *slot; /* NULL if the library was called */
+    gtally_zone zone;
+} gtally_cpu_scope;
+
+static inline gtally_cpu_scope gtally_enter_cpu_scope(const char *name, uint32_t flags)
 {
-    if (*zone > 0)
-        gtally_cpu_zone_end(*zone);
+    gtally_cpu_scope scope = {0, 0};
+#ifdef __x86_64__
+    if (__builtin_expect(flags == GTALLY_ZONE_STATIC_NAME && name && gtally_cursor_has_room(), 1)) {
+        scope.slot = gtally_cursor_begin(name, __builtin_ia32_rdtsc());
+        return scope;
+    }
+#endif
+    if (__atomic_load_n(&gtally_profiler_sides, __ATOMIC_RELAXED) & GTALLY_SIDE_CPU)
+        scope.zone = gtally_cpu_zone_begin(name, flags);
+    return scope;
+}
+
+static inline void gtally_leave_cpu_scope(const gtally_cpu_scope *scope)
+{
+#ifdef __x86_64__
+    if (__builtin_expect(scope->slot != 0, 1))
+        gtally_cursor_end(scope->slot, __builtin_ia32_rdtsc());
+#endif
+    if (scope->zone > 0)
+        gtally_cpu_zone_end(scope->zone);
 }
 
 static inline void gtally_leave_gpu_scope(const gtally_zone *zone)
@@ -107,15 +167,13 @@ static inline void gtally_leave_gpu_scope(const gtally_zone *zone)
 }
 
 #define GTALLY_PASTE_(prefix, number) prefix##number
-#define GTALLY_SCOPE_(leave, number) \
-    const gtally_zone GTALLY_PASTE_(gtally_scope_, number) __attribute__((cleanup(leave), unused))
+#define GTALLY_SCOPE_(type, leave, number) \
+    const type GTALLY_PASTE_(gtally_scope_, number) __attribute__((cleanup(leave), unused))
 #define GTALLY_CPU_SCOPE_(name, flags) \
-    GTALLY_SCOPE_(gtally_leave_cpu_scope, __COUNTER__) = \
-        __atomic_load_n(&gtally_profiler_sides, __ATOMIC_RELAXED) & GTALLY_SIDE_CPU \
-            ? gtally_cpu_zone_begin((name), (flags)) \
-            : 0
+    GTALLY_SCOPE_(gtally_cpu_scope, gtally_leave_cpu_scope, __COUNTER__) = \
+        gtally_enter_cpu_scope((name), (flags))
 #define GTALLY_GPU_SCOPE_(list, name, flags) \
-    GTALLY_SCOPE_(gtally_leave_gpu_scope, __COUNTER__) = \
+    GTALLY_SCOPE_(gtally_zone, gtally_leave_gpu_scope, __COUNTER__) = \
         gtally_gpu_zone_begin((list), (name), (flags))
 #endif
 
