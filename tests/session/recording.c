@@ -2,8 +2,6 @@
 
 #include "simulated/use.h"
 
-static const uint64_t wait_limit_ns = UINT64_C(120000000000);
-
 test_host *host;
 gtally_session *session;
 
@@ -112,7 +110,7 @@ void sample_draw(recording on, uint64_t id, VkPipeline pipeline, uint32_t triang
 void finish(void)
 {
     TEST_OK(gtally_session_end, session);
-    TEST_OK(gtally_session_wait, session, wait_limit_ns);
+    TEST_OK(gtally_session_wait, session, WAIT_LIMIT_NS);
 }
 
 gtally_value value_of(uint64_t id, const char *counter)

@@ -8,6 +8,8 @@
 
 enum { PIXELS = 64 * 64, MAX_COUNTERS = 16 };
 
+#define WAIT_LIMIT_NS UINT64_C(60000000000)
+
 extern test_host *host;
 extern gtally_session *session;
 

@@ -240,7 +240,7 @@ START_TEST(is_not_ready_until_the_work_has_run_each_time_it_is_reused)
         TEST_FAILS(GTALLY_ERROR_TIMEOUT, "was submitted", gtally_session_wait, session,
                    2 * GTALLY_NS_PER_MS);
         test_host_release(host, held);
-        TEST_OK(gtally_session_wait, session, UINT64_MAX);
+        TEST_OK(gtally_session_wait, session, WAIT_LIMIT_NS);
         TEST_OK(gtally_session_poll_pass, session, 0);
         ck_assert_double_eq(number_of(1, "compute.invocations"), round * TEST_VK_GROUP_SIZE);
         TEST_VK_OK(vkDeviceWaitIdle(host->vk->device));

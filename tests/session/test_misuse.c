@@ -133,6 +133,27 @@ START_TEST(refuses_calls_out_of_order_and_carries_on)
 }
 END_TEST
 
+static void *wait_for_session(void *status)
+{
+    *(gtally_status *)status = gtally_session_wait(session, WAIT_LIMIT_NS, NULL);
+    return NULL;
+}
+
+START_TEST(can_be_destroyed_while_another_thread_waits)
+{
+    open_setup(0, "gpu.time");
+    end_list(begin_primary(0));
+    TEST_OK(gtally_session_end, session);
+    pthread_t waiter;
+    gtally_status status = GTALLY_OK;
+    ck_assert_int_eq(pthread_create(&waiter, NULL, wait_for_session, &status), 0);
+    nanosleep(&(struct timespec){.tv_nsec = 50000000}, NULL);
+    gtally_session_destroy(session);
+    pthread_join(waiter, NULL);
+    ck_assert(status == GTALLY_ERROR_CANCELLED || status == GTALLY_ERROR_ARGUMENT);
+}
+END_TEST
+
 START_TEST(names_the_ids_in_which_passes_differ)
 {
     open_setup(0, "gpu.time,compute.invocations");
@@ -158,5 +179,6 @@ void add_misuse_tests(Suite *suite)
     tcase_add_test(misuse, refuses_null_stale_and_foreign_handles);
     tcase_add_test(misuse, refuses_bad_parameters);
     tcase_add_test(misuse, refuses_calls_out_of_order_and_carries_on);
+    tcase_add_test(misuse, can_be_destroyed_while_another_thread_waits);
     tcase_add_test(misuse, names_the_ids_in_which_passes_differ);
 }

@@ -149,7 +149,7 @@ START_TEST(keeps_what_it_had_fetched_when_the_device_is_lost)
     sample_dispatch(second, 2, 1);
     submit_list(second);
     TEST_OK(gtally_session_end, session);
-    TEST_FAILS(GTALLY_ERROR_DEVICE_LOST, "lost", gtally_session_wait, session, UINT64_MAX);
+    TEST_FAILS(GTALLY_ERROR_DEVICE_LOST, "lost", gtally_session_wait, session, WAIT_LIMIT_NS);
     ck_assert_double_eq(number_of(1, "compute.invocations"), TEST_VK_GROUP_SIZE);
     ck_assert_uint_eq(value_of(2, "compute.invocations").missing, GTALLY_MISSING_DEVICE_LOST);
 }

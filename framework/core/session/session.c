@@ -12,6 +12,7 @@
 
 /* Every session that exists, so that a stale handle is an error and not a crash. */
 static pthread_mutex_t live_lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t caller_left = PTHREAD_COND_INITIALIZER;
 static gtally_session *live_sessions;
 
 static atomic_uint last_serial;
@@ -28,9 +29,27 @@ static bool enter(gtally_session *session)
 {
     pthread_mutex_lock(&live_lock);
     const bool live = session && is_listed(session);
+    if (live)
+        session->callers++;
     pthread_mutex_unlock(&live_lock);
     if (live)
         pthread_mutex_lock(&session->lock);
+    return live;
+}
+
+static void leave(gtally_session *session)
+{
+    pthread_mutex_lock(&live_lock);
+    if (--session->callers == 0)
+        pthread_cond_broadcast(&caller_left);
+    pthread_mutex_unlock(&live_lock);
+}
+
+static bool is_live(const gtally_session *session)
+{
+    pthread_mutex_lock(&live_lock);
+    const bool live = is_listed(session);
+    pthread_mutex_unlock(&live_lock);
     return live;
 }
 
@@ -53,7 +72,9 @@ static gtally_status report(const gtally_adapter *adapter, const char *call, gta
     gtally_error problem; \
     const gtally_status status = (step); \
     pthread_mutex_unlock(&session->lock); \
-    return report(session->device.adapter, __func__, status, &problem, error)
+    report(session->device.adapter, __func__, status, &problem, error); \
+    leave(session); \
+    return status
 
 static gtally_status start_over(gtally_session *session)
 {
@@ -165,6 +186,8 @@ void gtally_session_destroy(gtally_session *session)
     const bool live = session && is_listed(session);
     if (live)
         LL_DELETE2(live_sessions, session, next_live);
+    while (live && session->callers)
+        pthread_cond_wait(&caller_left, &live_lock);
     pthread_mutex_unlock(&live_lock);
     if (live)
         free_session(session);
@@ -250,6 +273,8 @@ static gtally_status poll_until(gtally_session *session, uint64_t timeout_ns, gt
         const gtally_status status = gtally_poll_session(session, error);
         if (status != GTALLY_NOT_READY)
             return status;
+        if (!is_live(session))
+            return GTALLY_FAIL(error, GTALLY_ERROR_CANCELLED, "the session has been destroyed");
         if (waited_ns >= timeout_ns)
             return GTALLY_FAIL(error, GTALLY_ERROR_TIMEOUT,
                                "the GPU has not finished; check that every primary command buffer "

@@ -46,6 +46,7 @@ typedef struct gtally_session_pass {
 
 struct gtally_session {
     struct gtally_session *next_live;
+    uint32_t callers; /* inside a call, which destroying waits for */
     pthread_mutex_t lock;
     gtally_host_device device;
     gtally_lent_queue lent;

@@ -1,6 +1,7 @@
 #include "frame/gpu/lists.h"
 
 #include "core/support/sized.h"
+#include "frame/gpu/plain_zones.h"
 #include "frame/guard.h"
 
 #include <stdatomic.h>
@@ -31,13 +32,16 @@ static struct {
     const gtally_gpu_device *device;
     uint32_t max_zones;
     uint32_t serial;
+    uint64_t frame;
     uint32_t entry_count;
     gtally_list_entry *spare;
     gtally_list_entry *ended; /* the newest first */
 } table;
 
-static _Alignas(64) _Atomic uint64_t zones_asked;
-static _Alignas(64) _Atomic uint64_t zones_refused; /* though within the frame's limit */
+/* Lists take the frame's zones a batch at a time, so that their threads seldom meet here. */
+enum { ZONE_BATCH = 32 };
+static _Alignas(64) _Atomic int64_t zones_left;
+static _Atomic uint64_t zones_dropped;
 
 static const char unknown_list[] = "the list has ended, or is not one of this profiler's";
 
@@ -45,7 +49,8 @@ void gtally_lists_open(const gtally_gpu_device *device, uint32_t max_zones)
 {
     table.device = device;
     table.max_zones = max_zones;
-    zones_asked = zones_refused = 0;
+    zones_left = max_zones;
+    zones_dropped = 0;
 }
 
 void gtally_lists_close(void)
@@ -63,9 +68,9 @@ void gtally_lists_close(void)
 
 gtally_list_entry *gtally_lists_take_ended(uint64_t *dropped_zones)
 {
-    const uint64_t asked = atomic_exchange(&zones_asked, 0);
-    *dropped_zones = atomic_exchange(&zones_refused, 0) +
-                     (asked > table.max_zones ? asked - table.max_zones : 0);
+    *dropped_zones = atomic_exchange(&zones_dropped, 0);
+    zones_left = table.max_zones;
+    table.frame++;
     gtally_list_entry *in_order = NULL;
     while (table.ended) {
         gtally_list_entry *list = table.ended;
@@ -76,8 +81,17 @@ gtally_list_entry *gtally_lists_take_ended(uint64_t *dropped_zones)
     return in_order;
 }
 
+/* With the lock. */
+static void return_unused_zones(gtally_list_entry *list)
+{
+    if (list->frame == table.frame)
+        zones_left += list->granted_zones;
+    list->granted_zones = 0;
+}
+
 void gtally_lists_give_back(gtally_list_entry *list)
 {
+    return_unused_zones(list);
     for (gtally_recording *inner = list->recording.secondaries; inner; inner = inner->next)
         gtally_lists_give_back((gtally_list_entry *)inner);
     gtally_recording_release(&list->recording);
@@ -134,6 +148,7 @@ static gtally_status take_entry(uint32_t family, gtally_list_entry **taken, gtal
     table.serial = table.serial % ((1U << SERIAL_BITS) - 1) + 1;
     list->handle = ((uint64_t)table.serial << PLACE_BITS | list->index) << ZONE_BITS;
     list->state = GTALLY_LIST_OPEN;
+    list->frame = table.frame;
     *taken = list;
     return GTALLY_OK;
 }
@@ -206,6 +221,7 @@ gtally_status gtally_zone_list_end(gtally_zone_list handle, gtally_error *error)
     gtally_profiler_lock();
     places[list->index].open_handle = 0;
     list->state = GTALLY_LIST_ENDED;
+    return_unused_zones(list);
     if (!gtally_recording_is_secondary(&list->recording)) {
         list->next = table.ended;
         table.ended = list;
@@ -314,36 +330,78 @@ gtally_status gtally_zone_list_execute(gtally_zone_list primary, gtally_zone_lis
     return gtally_profiler_report(__func__, status, problem.message, error);
 }
 
-gtally_zone gtally_gpu_zone_begin(gtally_zone_list list, const char *name, uint32_t flags)
+/* Near the limit it takes one at a time, so that no list holds what another lacks. */
+static bool take_zones(gtally_list_entry *list)
 {
+    int64_t left = zones_left;
+    int64_t taken;
+    do {
+        taken = left > table.max_zones / 2 + ZONE_BATCH ? ZONE_BATCH : 1;
+        if (left <= 0 || list->recording.zones.count >= table.max_zones)
+            return false;
+    } while (!atomic_compare_exchange_weak(&zones_left, &left, left - taken));
+    list->granted_zones = (uint32_t)taken;
+    return true;
+}
+
+static gtally_zone zone_handle(gtally_zone_list list, int64_t index)
+{
+    return (gtally_zone)(gpu_zone_bit | list | (uint64_t)index);
+}
+
+static __attribute__((noinline)) gtally_zone begin_any_zone(gtally_zone_list handle,
+                                                            const char *name, uint32_t flags)
+{
+    static const char call[] = "gtally_gpu_zone_begin";
     gtally_status status = GTALLY_OK;
-    gtally_recording *recording = find_recording(__func__, list, false, &status, NULL);
+    gtally_recording *recording = find_recording(call, handle, false, &status, NULL);
     if (!recording)
         return status;
     if (!name || (flags & ~(uint32_t)GTALLY_ZONE_STATIC_NAME))
-        return gtally_profiler_report(__func__, GTALLY_ERROR_ARGUMENT,
+        return gtally_profiler_report(call, GTALLY_ERROR_ARGUMENT,
                                       "the name is NULL, or a flag is unknown", NULL);
-    if (atomic_fetch_add_explicit(&zones_asked, 1, memory_order_relaxed) >= table.max_zones)
-        return 0;
+    gtally_list_entry *list = (gtally_list_entry *)recording;
     const int64_t index =
-        recording->zones.count < table.max_zones
+        list->granted_zones || take_zones(list)
             ? gtally_recording_begin_zone(recording, name, flags & GTALLY_ZONE_STATIC_NAME)
             : -1;
-    if (index >= 0)
-        return (gtally_zone)(gpu_zone_bit | list | (uint64_t)index);
-    atomic_fetch_add_explicit(&zones_refused, 1, memory_order_relaxed);
-    return 0;
+    if (index < 0) {
+        zones_dropped++;
+        return 0;
+    }
+    list->granted_zones--;
+    return zone_handle(handle, index);
+}
+
+gtally_zone gtally_gpu_zone_begin(gtally_zone_list handle, const char *name, uint32_t flags)
+{
+    gtally_list_entry *list = find_open(handle);
+    if (!list || !list->granted_zones || !name || flags != GTALLY_ZONE_STATIC_NAME ||
+        !gtally_recording_can_begin_plainly(&list->recording))
+        return begin_any_zone(handle, name, flags);
+    list->granted_zones--;
+    return zone_handle(handle, gtally_recording_begin_plainly(&list->recording, name));
+}
+
+static __attribute__((noinline)) gtally_status end_any_zone(gtally_zone_list list, uint32_t index)
+{
+    static const char call[] = "gtally_gpu_zone_end";
+    gtally_status status = GTALLY_OK;
+    gtally_recording *recording = find_recording(call, list, false, &status, NULL);
+    if (!recording || gtally_recording_end_zone(recording, index))
+        return status;
+    return gtally_profiler_report(call, GTALLY_ERROR_ARGUMENT, "the zone has already ended", NULL);
 }
 
 gtally_status gtally_gpu_zone_end(gtally_zone zone)
 {
     if (zone <= 0)
         return GTALLY_OK;
-    gtally_status status = GTALLY_OK;
-    const gtally_zone_list list = ((uint64_t)zone ^ gpu_zone_bit) & ~zone_index_mask;
-    gtally_recording *recording = find_recording(__func__, list, false, &status, NULL);
-    if (!recording || gtally_recording_end_zone(recording, (uint32_t)(zone & zone_index_mask)))
-        return status;
-    return gtally_profiler_report(__func__, GTALLY_ERROR_ARGUMENT, "the zone has already ended",
-                                  NULL);
+    const gtally_zone_list handle = ((uint64_t)zone ^ gpu_zone_bit) & ~zone_index_mask;
+    const uint32_t index = (uint32_t)(zone & zone_index_mask);
+    gtally_list_entry *list = find_open(handle);
+    if (!list || !gtally_recording_can_end_plainly(&list->recording, index))
+        return end_any_zone(handle, index);
+    gtally_recording_end_plainly(&list->recording);
+    return GTALLY_OK;
 }

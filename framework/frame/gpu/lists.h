@@ -9,6 +9,8 @@ typedef struct gtally_list_entry {
     uint32_t index;
     enum { GTALLY_LIST_FREE, GTALLY_LIST_OPEN, GTALLY_LIST_ENDED, GTALLY_LIST_EXECUTED } state;
     gtally_zone_list handle;
+    uint64_t frame;         /* in which it began */
+    uint32_t granted_zones; /* that it may yet begin */
     bool discarded;                 /* a primary that a frame still holds */
     struct gtally_list_entry *next; /* among the free ones, or in a frame */
 } gtally_list_entry;

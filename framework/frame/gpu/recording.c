@@ -32,6 +32,19 @@ static void set_place(gtally_recording *recording, bool in_render_pass, uint32_t
     recording->outside_render_pass = nests_counters(recording) && !in_render_pass && !view_mask;
 }
 
+static void check_plainness(gtally_recording *recording)
+{
+    const gtally_gpu_device *device = recording->device;
+    const gtally_sampler_mask samplers = recording->tapes[GTALLY_TRACK_CLOCK].samplers;
+    recording->write_plain_mark = NULL;
+    if (__builtin_popcount(samplers) != 1 || recording->views > 1 || device->begin_label ||
+        device->clock == &device->counters || in_use(recording, GTALLY_TRACK_COUNTERS))
+        return;
+    recording->plain_sampler = __builtin_ctz(samplers);
+    recording->write_plain_mark =
+        device->clock->rig->samplers[recording->plain_sampler].range->cmd_end;
+}
+
 gtally_status gtally_recording_open(gtally_recording *recording, const gtally_gpu_device *device,
                                     const gtally_zone_list_params *params, gtally_error *error)
 {
@@ -58,7 +71,9 @@ gtally_status gtally_recording_open(gtally_recording *recording, const gtally_gp
         tape.stock = &device->counters.stocks[family];
         status = gtally_tape_open(&recording->tapes[GTALLY_TRACK_COUNTERS], &tape, error);
     }
-    if (status != GTALLY_OK)
+    if (status == GTALLY_OK)
+        check_plainness(recording);
+    else
         gtally_recording_release(recording);
     return status;
 }
@@ -155,15 +170,9 @@ int64_t gtally_recording_begin_zone(gtally_recording *recording, const char *nam
         (!is_static && !copy_name(recording, name, &copied_name)))
         return -1;
 
-    const uint32_t index = (uint32_t)recording->zones.count++;
-    gtally_gpu_zone *zone = &recording->zones.items[index];
-    *zone = (gtally_gpu_zone){
-        .static_name = is_static ? name : NULL,
-        .copied_name = copied_name,
-        .parent = recording->depth ? recording->open[recording->depth - 1] : GTALLY_NO_PARENT,
-        .first_segment = UINT32_MAX,
-    };
-    recording->open[recording->depth++] = index;
+    const uint32_t index = (uint32_t)recording->zones.count;
+    gtally_gpu_zone *zone = gtally_recording_push_zone(recording, is_static ? name : NULL);
+    zone->copied_name = copied_name;
 
     gtally_segment *before = counted ? close_segment(recording) : NULL;
     if (device->begin_label)
@@ -189,9 +198,12 @@ static inline bool take_out(gtally_recording *recording, uint32_t zone)
         level--;
     if (!level)
         return false;
-    if (level < recording->depth)
+    /* A zone that outlasts it only overlaps it, and is no child. */
+    if (level < recording->depth) {
+        recording->zones.items[recording->open[level]].parent = recording->zones.items[zone].parent;
         memmove(&recording->open[level - 1], &recording->open[level],
                 (recording->depth - level) * sizeof *recording->open);
+    }
     recording->depth--;
     return true;
 }
@@ -232,12 +244,14 @@ void gtally_recording_pause(gtally_recording *recording)
     if (recording->outside_render_pass)
         gtally_tape_replenish(&recording->tapes[GTALLY_TRACK_CLOCK]);
     recording->paused = true;
+    recording->write_plain_mark = NULL;
 }
 
 void gtally_recording_resume(gtally_recording *recording, bool in_render_pass, uint32_t view_mask)
 {
     recording->paused = false;
     set_place(recording, in_render_pass, view_mask);
+    check_plainness(recording);
     gtally_slots begin = {0};
     if (recording->depth && nests_counters(recording) && in_use(recording, GTALLY_TRACK_COUNTERS))
         mark(recording, &begin);

@@ -46,6 +46,9 @@ typedef struct gtally_recording {
     GTALLY_ARRAY(char) names;
     uint32_t depth;
     uint32_t open[GTALLY_MAX_ZONE_DEPTH];
+    /* Set while zones are plain: see plain_zones.h. */
+    void (*write_plain_mark)(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot);
+    uint32_t plain_sampler;
     uint16_t views;
     bool outside_render_pass; /* known to be */
     bool counting;            /* the last segment is open */
@@ -64,6 +67,21 @@ typedef struct gtally_recording {
 static inline bool gtally_recording_is_secondary(const gtally_recording *recording)
 {
     return recording->params.flags & GTALLY_ZONE_LIST_SECONDARY;
+}
+
+/* Adds an open zone with no marks, for which there is room. */
+static inline gtally_gpu_zone *gtally_recording_push_zone(gtally_recording *recording,
+                                                          const char *static_name)
+{
+    const uint32_t depth = recording->depth++;
+    const uint32_t index = (uint32_t)recording->zones.count++;
+    recording->open[depth] = index;
+    recording->zones.items[index] = (gtally_gpu_zone){
+        .static_name = static_name,
+        .parent = depth ? recording->open[depth - 1] : GTALLY_NO_PARENT,
+        .first_segment = UINT32_MAX,
+    };
+    return &recording->zones.items[index];
 }
 
 /* The tape to read and decode; NULL for a track that is not in use. */

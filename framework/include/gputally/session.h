@@ -7,7 +7,7 @@
  *     reset and record again, or destroy
  *
  * The program submits each primary command buffer itself, once. Any thread may make any call at any
- * time, destroy apart, provided that it may record into the command buffer of the list it names.
+ * time, provided that it may record into the command buffer of the list it names.
  *
  * A call that fails changes nothing, and logs its message as an error. That includes a null, stale
  * or foreign handle (GTALLY_ERROR_ARGUMENT) and a call out of order (GTALLY_ERROR_STATE). What the
@@ -111,7 +111,8 @@ GTALLY_EXPORT gtally_status gtally_session_continue_sample(gtally_session *sessi
                                                            gtally_error *error);
 
 /* Call it after each vkCmdExecuteCommands of an ended secondary, with no sample open on the
- * primary. That execution's samples get `ids`, in the order in which they were recorded. */
+ * primary. That execution's samples get `ids`, in the order in which they were recorded. The
+ * primary may wait for them on the GPU, so a call with no execution before it can hang the GPU. */
 GTALLY_EXPORT gtally_status gtally_session_copy_secondary(gtally_session *session,
                                                           gtally_list primary,
                                                           gtally_list secondary,

@@ -62,7 +62,8 @@ GTALLY_EXPORT gtally_status gtally_zone_list_pause(gtally_zone_list list, gtally
 GTALLY_EXPORT gtally_status gtally_zone_list_resume(gtally_zone_list list, int in_render_pass,
                                                     uint32_t view_mask, gtally_error *error);
 
-/* Call it with each vkCmdExecuteCommands. It records no command. The secondary's zones become
+/* Call it with each vkCmdExecuteCommands, and never without: the primary's end may wait for the
+ * secondary's queries on the GPU. It records no command. The secondary's zones become
  * children of the primary's open zone. `secondary` has ended, or is 0 for a buffer with no list. */
 GTALLY_EXPORT gtally_status gtally_zone_list_execute(gtally_zone_list primary,
                                                      gtally_zone_list secondary,

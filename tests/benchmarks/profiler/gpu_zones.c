@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-enum { ZONES = 1000, ROUNDS = 61 };
+enum { ZONES = 1000, ROUNDS = 91 };
 
 typedef enum way { UNTIMED, BY_HAND, BY_ZONES, WAY_COUNT } way;
 typedef enum phase { RECORDING, RUNNING, PHASE_COUNT } phase;
@@ -97,11 +97,11 @@ static void take_turn(const program *self, way turn, double ns[PHASE_COUNT])
         require_zones(GTALLY_SIDE_GPU, ZONES);
 }
 
-static void print_phase(const char *name, double times_ns[WAY_COUNT][ROUNDS])
+static void print_phase(const char *name, double times_ns[WAY_COUNT][ROUNDS], size_t rounds)
 {
-    const double untimed_ns = median(times_ns[UNTIMED], ROUNDS);
-    const double hand_ns = median(times_ns[BY_HAND], ROUNDS) - untimed_ns;
-    const double zone_ns = median(times_ns[BY_ZONES], ROUNDS) - untimed_ns;
+    const double untimed_ns = median(times_ns[UNTIMED], rounds);
+    const double hand_ns = median(times_ns[BY_HAND], rounds) - untimed_ns;
+    const double zone_ns = median(times_ns[BY_ZONES], rounds) - untimed_ns;
     printf("  %-9s dispatch %6.0f  two timestamps add %6.0f  a zone adds %6.0f  ratio %.2f\n", name,
            untimed_ns, hand_ns, zone_ns, zone_ns / hand_ns);
 }
@@ -125,7 +125,9 @@ void measure_gpu_zones(void)
     require(gtally_profiler_start(&params, &last_error));
 
     static double times_ns[PHASE_COUNT][WAY_COUNT][ROUNDS];
-    for (int round = 0; round < ROUNDS; round++) {
+    const size_t rounds =
+        self.vk->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU ? ROUNDS / 10 : ROUNDS;
+    for (size_t round = 0; round < rounds; round++) {
         for (way turn = 0; turn < WAY_COUNT; turn++) {
             double ns[PHASE_COUNT];
             take_turn(&self, turn, ns);
@@ -134,8 +136,8 @@ void measure_gpu_zones(void)
         }
     }
     printf("GPU zones on %s, ns each\n", self.vk->properties.deviceName);
-    print_phase("recording", times_ns[RECORDING]);
-    print_phase("running", times_ns[RUNNING]);
+    print_phase("recording", times_ns[RECORDING], rounds);
+    print_phase("running", times_ns[RUNNING], rounds);
     require(gtally_profiler_stop(&last_error));
     gtally_requirements_destroy(self.requirements);
     gtally_adapter_close(self.adapter);
