@@ -14,6 +14,9 @@ target_link_libraries(app PUBLIC PkgConfig::GPUTALLY PkgConfig::VULKAN)
 add_executable(session session.c)
 target_link_libraries(session PRIVATE app)
 
+add_executable(frames frames.c)
+target_link_libraries(frames PRIVATE app)
+
 # It takes the headers, and not the library.
 add_executable(dlopen dlopen.c)
 target_include_directories(dlopen PRIVATE ${GPUTALLY_INCLUDE_DIRS})

@@ -1,0 +1,11 @@
+#include "frame/frames.h"
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("frame");
+    add_cpu_tests(suite);
+    add_statistics_tests(suite);
+    add_gpu_tests(suite);
+    add_run_tests(suite);
+    return suite;
+}
