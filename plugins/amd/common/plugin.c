@@ -3,6 +3,7 @@
 
 #include "common/routes.h"
 #include "common/sampling.h"
+#include "common/shader/extension.h"
 #include "common/support.h"
 
 #include <stdlib.h>
@@ -119,6 +120,7 @@ const void *amd_plugin_extension(const char *id)
         {GTALLY_EXT_COUNTERS, &counters},
         {GTALLY_EXT_RANGE, &amd_range_extension},
         {GTALLY_EXT_STREAM, &amd_stream_extension},
+        {GTALLY_EXT_SHADER, &amd_shader_extension},
     };
     for (size_t i = 0; i < COUNT_OF(extensions); i++) {
         if (strcmp(id, extensions[i].id) == 0)

@@ -6,6 +6,7 @@ import { frames } from 'page/views/frames.js';
 import { labels } from 'page/views/labels.js';
 import { overview } from 'page/views/overview.js';
 import { pipelines } from 'page/views/pipelines.js';
+import { shaders } from 'page/views/shaders.js';
 import { timeline } from 'page/views/timeline.js';
 
 /**
@@ -24,4 +25,4 @@ import { timeline } from 'page/views/timeline.js';
  */
 
 /** @type {View[]} */
-export const views = [compare, overview, timeline, labels, pipelines, frames, events];
+export const views = [compare, shaders, overview, timeline, labels, pipelines, frames, events];

@@ -1,0 +1,95 @@
+#include "common/shader/extension.h"
+
+#include "common/shader/backend.h"
+#include "common/source.h"
+#include "common/support.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The chips' table leaves out Vega's, which has 256 of 64 lanes. */
+enum { VEGA_VGPRS = 512 };
+
+static void close_backend(gtally_shader_backend *backend)
+{
+    amd_instruction_set_release(&backend->set);
+    free(backend);
+}
+
+static gtally_status open_backend(gtally_source *source, const gtally_adapter_info *adapter,
+                                  gtally_shader_backend **backend, gtally_error *error)
+{
+    gtally_shader_backend *made = calloc(1, sizeof *made);
+    if (!made)
+        return AMD_FAIL_MEMORY(error);
+    if (!amd_instruction_set_init(&made->set)) {
+        close_backend(made);
+        return AMD_FAIL_MEMORY(error);
+    }
+    const amd_device *device = &source->device;
+    made->compilers.chip = device->chip;
+    made->compilers.has_radv = source->vulkan && adapter->driver_id == VK_DRIVER_ID_MESA_RADV;
+    made->vgprs_per_simd = amd_this_isa.level == AMD_GFX9 ? VEGA_VGPRS
+                           : device->chip                 ? device->chip->vgprs_per_simd
+                                                          : 0;
+    snprintf(made->remedy, sizeof made->remedy,
+             "it takes RADV from %s, and from Mesa 26.0 on its drm-shim too. Install that, or unpack "
+             "it in a folder and name that in " AMD_MESA_VARIABLE,
+             amd_this_isa.compiler);
+    made->target = (gtally_shader_target){
+        .struct_size = sizeof made->target,
+        .rank = 1,
+        .vendor = "AMD",
+        .family = amd_this_tables.name,
+        .family_name = amd_this_isa.name,
+        .chip = *device->compiler_target ? device->compiler_target : NULL,
+        .isa_url = amd_this_isa.url,
+        .isa = &made->set.isa,
+        .resource_names = {"VGPRs", "SGPRs", "bytes of LDS", "whole workgroups"},
+        .wave_name = "wave",
+        .unit_name = "SIMD",
+        .remedy = made->remedy};
+    *backend = made;
+    return GTALLY_OK;
+}
+
+static const gtally_shader_target *describe(const gtally_shader_backend *backend)
+{
+    return &backend->target;
+}
+
+static const gtally_compiler_route *route(gtally_shader_backend *backend, uint32_t index)
+{
+    return amd_compiler_route(&backend->compilers, index);
+}
+
+static int statistic(const gtally_shader_backend *backend, const gtally_driver_statistic *statistic,
+                     gtally_shader_usage *usage)
+{
+    (void)backend;
+    const struct {
+        const char *name;
+        uint32_t *member;
+    } known[] = {{"VGPRs", &usage->vector_registers},
+                 {"SGPRs", &usage->scalar_registers},
+                 {"Spilled VGPRs", &usage->spilled_vector_registers},
+                 {"Spilled SGPRs", &usage->spilled_scalar_registers},
+                 {"LDS size", &usage->shared_bytes},
+                 {"Scratch size", &usage->scratch_bytes}};
+    for (size_t i = 0; i < COUNT_OF(known); i++) {
+        if (strcmp(statistic->name, known[i].name) == 0)
+            *known[i].member = (uint32_t)statistic->value;
+    }
+    return !strcasestr(statistic->name, "hash");
+}
+
+const gtally_ext_shader amd_shader_extension = {
+    .struct_size = sizeof amd_shader_extension,
+    .open = open_backend,
+    .close = close_backend,
+    .describe = describe,
+    .route = route,
+    .decode = amd_shader_decode,
+    .statistic = statistic,
+    .occupancy = amd_shader_occupancy,
+};
