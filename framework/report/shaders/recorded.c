@@ -95,12 +95,14 @@ static gtally_status add_pipeline(void *user_data, const gtally_kept_pipeline *k
 {
     loader *load = user_data;
     const gtally_pipeline_cost *cost =
-        gtally_map_find(&load->costs, (gtally_key){{kept->hash}, kept->name});
+        gtally_map_obtain(&load->costs, (gtally_key){{kept->hash}, kept->name}, sizeof *cost);
+    if (!cost)
+        return GTALLY_FAIL_MEMORY(error);
     /* A driver has taken these, and programs do ship SPIR-V that is not quite valid. */
     ranked made = {.pipeline = {.struct_size = sizeof made.pipeline,
                                 .flags = GTALLY_PIPELINE_UNCHECKED,
                                 .name = gtally_arena_text(load->arena, kept->name)},
-                   .cost = cost ? *cost : never_ran,
+                   .cost = cost->events ? *cost : never_ran,
                    .arrival = load->found.count};
     json_t *description = json_loads(kept->description, 0, NULL);
     read_stages(load, json_object_get(description, "stages"), &made.pipeline);
