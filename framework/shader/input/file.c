@@ -54,11 +54,21 @@ static gtally_status translate(const char *path, const gtally_pipeline_files_par
         return GTALLY_FAIL(
             error, GTALLY_ERROR_INPUT,
             "it is neither SPIR-V nor UTF-8 text; if it is UTF-16, save it as UTF-8");
+    static const char mark[] = "\xef\xbb\xbf";
+    const bool marked = bytes->count >= strlen(mark) && memcmp(bytes->items, mark, strlen(mark)) == 0;
     const int output = memfd_create("spirv", MFD_CLOEXEC);
     if (output < 0)
         return GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot make a file in memory: %s",
                            strerror(errno));
-    gtally_status status = gtally_run_glslang(path, params, output, error);
+    /* glslang refuses a byte-order mark, so it gets such text without one. */
+    const size_t length = marked ? bytes->count - strlen(mark) : 0;
+    gtally_status status = GTALLY_OK;
+    if (marked && pwrite(output, bytes->items + strlen(mark), length, 0) != (ssize_t)length)
+        status = GTALLY_FAIL_MEMORY(error);
+    if (status == GTALLY_OK)
+        status = gtally_run_glslang(path, marked, params, output, error);
+    if (status == GTALLY_OK)
+        lseek(output, 0, SEEK_SET);
     if (status == GTALLY_OK)
         status = read_all(output, bytes, error);
     close(output);

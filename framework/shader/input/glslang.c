@@ -35,7 +35,7 @@ static const gtally_stage_info *read_name(const char *path, gtally_arena *arena,
     return stage;
 }
 
-static gtally_status write_command(command *line, const char *path,
+static gtally_status write_command(command *line, const char *path, bool from_output,
                                    const gtally_pipeline_files_params *params, gtally_error *error)
 {
     bool hlsl = false;
@@ -58,18 +58,21 @@ static gtally_status write_command(command *line, const char *path,
         ADD(line, gtally_arena_format(&line->arena, "-D%s", *define));
     for (const char *const *folder = params->include_folders; folder && *folder; folder++)
         ADD(line, gtally_arena_format(&line->arena, "-I%s", *folder));
+    if (from_output)
+        ADD(line, gtally_arena_format(&line->arena, "-I%.*s.", (int)(basename(path) - path), path), "/dev/stdin");
+    else
     ADD(line, gtally_arena_format(&line->arena, "%s%s", *path == '-' ? "./" : "", path));
     if (!GTALLY_APPEND(&line->words, NULL) || line->arena.failed)
         return GTALLY_FAIL_MEMORY(error);
     return GTALLY_OK;
 }
 
-gtally_status gtally_run_glslang(const char *path, const gtally_pipeline_files_params *params,
+gtally_status gtally_run_glslang(const char *path, bool from_output, const gtally_pipeline_files_params *params,
                                  int output, gtally_error *error)
 {
     command line = {0};
     gtally_child child = {0};
-    gtally_status status = write_command(&line, path, params, error);
+    gtally_status status = write_command(&line, path, from_output, params, error);
     if (status == GTALLY_OK)
         status = gtally_child_start(&child, line.words.items, NULL, output, error);
     free(line.words.items);

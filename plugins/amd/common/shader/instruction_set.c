@@ -132,7 +132,7 @@ static const rule effect_rules[] = {
     {READS_EXEC | WRITES_EXEC, WORDS("s_*saveexec*", "s_*wrexec*", "v_cmpx*")},
     {READS_EXEC, WORDS("s_cbranch_exec*")},
     {READS_VCC, WORDS("s_cbranch_vcc*", "v_div_fmas*", "v_dual_cndmask*")},
-    {READS_M0, WORDS("*_movrel*", "*_param_load", "*_direct_load", "*_addtid*")},
+    {READS_M0, WORDS("s_sendmsg", "*_movrel*", "*_param_load", "*_direct_load", "*_addtid*")},
     {STORES, WORDS("*_store*")},
     {IS_ATOMIC, WORDS("*_atomic*")},
     {JUMPS, WORDS("s_branch", "s_cbranch_[sve]*", "s_cbranch_cdbg*")},

@@ -144,6 +144,26 @@ static uint32_t modified_effects(const amd_instruction *instruction, amd_operati
     return skips_lanes || keeps_bytes ? READS_RESULT : 0;
 }
 
+/* Vega's encoding does not say how many registers hold an image address, so the text names too few.
+ * This takes the image to have two dimensions. */
+static void widen_image_address(amd_instruction *instruction, uint32_t effects)
+{
+    static const struct {
+        const char *part;
+        uint32_t registers;
+    } extras[] = {{"_c_", 1}, {"_c ", 1}, {"_l_", 1},  {"_l ", 1},   {"_b_", 1}, {"_b ", 1}, {"_d_", 4},
+                  {"_d ", 4}, {"_o ", 1}, {"_cl", 1}, {"_mip", 1}, {" da", 1}};
+    const uint32_t position = !(effects & WRITES_FIRST) || effects & READS_RESULT;
+    if (position >= instruction->decoded.read_count || amd_find_in_text(instruction, "resinfo") ||
+        amd_find_in_text(instruction, " a16"))
+        return;
+    uint32_t count = 2;
+    for (size_t i = 0; i < COUNT_OF(extras); i++)
+        count += amd_find_in_text(instruction, extras[i].part) ? extras[i].registers : 0;
+    gtally_operand *address = &instruction->reads[position];
+    address->count = count > address->count ? count : address->count;
+}
+
 static amd_operation read_operation(const amd_instruction_set *set, uint32_t wave_size,
                                     amd_instruction *instruction, const char *text, const char *end)
 {
@@ -152,6 +172,8 @@ static amd_operation read_operation(const amd_instruction_set *set, uint32_t wav
     amd_operation operation = amd_operation_named(set, text, operands - text);
     operation.effects |= modified_effects(instruction, operation);
     read_list(&(scanner){instruction, operation.effects, 0}, operands, end);
+    if (amd_this_isa.level == AMD_GFX9 && (operation.group == AMD_VMEM_IMAGE || operation.group == AMD_VMEM_SAMPLE))
+        widen_image_address(instruction, operation.effects);
     add_implied(instruction, operation.effects, wave_size);
     return operation;
 }

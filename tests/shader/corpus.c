@@ -1,0 +1,230 @@
+/* The shaders that ffmpeg, libplacebo and glmark2 make at run time, held against RADV's own
+ * statistics and against what any correct code must satisfy. */
+#include "programs/display.h"
+#include "report/shaders/recorded.h"
+#include "shader/support.h"
+#include "support/drivers.h"
+#include "support/radv.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+
+#define FILTER(chain) \
+    "ffmpeg -nostdin -v error -init_hw_device vulkan=vk:0 -filter_hw_device vk -f lavfi -i " \
+    "testsrc2=s=64x64:r=1:d=1 -vf format=yuv420p,hwupload," chain ",hwdownload,format=yuv420p -f null -"
+
+static const char *const programs[] = {
+    FILTER("avgblur_vulkan,gblur_vulkan,chromaber_vulkan,hflip_vulkan,vflip_vulkan,flip_vulkan,"
+           "transpose_vulkan,scale_vulkan=w=96:h=96"),
+    FILTER("libplacebo=w=96:h=96:upscaler=ewa_lanczos:deband=1"),
+    FILTER("libplacebo=w=48:h=48:downscaler=mitchell:color_trc=smpte2084:color_primaries=bt2020"),
+    FILTER("libplacebo=w=80:h=80:upscaler=bicubic:color_trc=linear"),
+    "env MESA_LOADER_DRIVER_OVERRIDE=zink LIBGL_ALWAYS_SOFTWARE=1 GALLIUM_DRIVER=zink glmark2 -s 64x64 "
+    "$(for scene in build texture shading:shading=phong shading:shading=phong:num-lights=4 "
+    "shading:shading=cel shading:shading=blinn-phong-inf bump:bump-render=normals "
+    "bump:bump-render=normals-tangent bump:bump-render=height bump:bump-render=off effect2d pulsar "
+    "pulsar:light=true:texture=true desktop:effect=blur ideas jellyfish shadow buffer "
+    "conditionals:fragment-steps=5 function:fragment-steps=5 function:fragment-complexity=medium "
+    "loop:fragment-steps=5:fragment-uniform=true terrain; do echo -b $scene:nframes=1; done)",
+};
+enum { PROGRAM_COUNT = sizeof programs / sizeof *programs };
+
+typedef struct judge {
+    const char *target;
+    const gtally_isa *isa;
+    const gtally_shader *shader;
+    uint32_t delays;
+    uint32_t delays_on_operands;
+} judge;
+
+#define REQUIRE(at, holds, format, ...) \
+    do { \
+        if (!(holds)) \
+            ck_abort_msg("%s, %s shader, on %s: " format, (at)->shader->name, (at)->shader->stage, \
+                         (at)->target, __VA_ARGS__); \
+    } while (0)
+
+static const char *category_of(const judge *at, const gtally_instruction *instruction)
+{
+    const uint32_t category = at->isa->entries[GTALLY_ISA_INSTRUCTION_TYPES][instruction->type].category;
+    return at->isa->entries[GTALLY_ISA_CATEGORIES][category].name;
+}
+
+static bool is_like(const char *text, const char *pattern)
+{
+    return fnmatch(pattern, text, FNM_EXTMATCH) == 0;
+}
+
+static uint32_t in_categories(const judge *at, const char *pattern)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < at->isa->entry_counts[GTALLY_ISA_CATEGORIES]; i++)
+        count += is_like(at->isa->entries[GTALLY_ISA_CATEGORIES][i].name, pattern) ? at->shader->mix[i] : 0;
+    return count;
+}
+
+static uint32_t starting_with(const judge *at, const char *start)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < at->shader->instruction_count; i++) {
+        const gtally_instruction *instruction = &at->shader->instructions[i];
+        count += !(instruction->flags & GTALLY_INSTRUCTION_PADDING) &&
+                 strncmp(instruction->text, start, strlen(start)) == 0;
+    }
+    return count;
+}
+
+/* GTALLY_NONE if this RADV has none of that name. */
+static uint32_t statistic(const judge *at, const char *name)
+{
+    for (uint32_t i = 0; i < at->shader->statistic_count; i++) {
+        if (strcmp(at->shader->statistics[i].name, name) == 0)
+            return (uint32_t)at->shader->statistics[i].value;
+    }
+    return GTALLY_NONE;
+}
+
+static void compare(const judge *at, const char *name, uint32_t ours)
+{
+    REQUIRE(at, statistic(at, name) == ours, "RADV has %u for %s, and we have %u", statistic(at, name), name, ours);
+}
+
+static void compare_statistics(const judge *at, bool has_categories)
+{
+    const gtally_shader *shader = at->shader;
+    compare(at, "Code size", shader->usage.code_bytes);
+    compare(at, "Branches", in_categories(at, "branch"));
+    /* RADV counts before its assembler aligns loops, and tunes the prefetching for them. */
+    const uint32_t ours = in_categories(at, "*");
+    const uint32_t late = starting_with(at, "s_nop") + starting_with(at, "s_inst_prefetch") +
+                          starting_with(at, "s_set_inst_prefetch");
+    const uint32_t theirs = statistic(at, "Instructions");
+    REQUIRE(at, ours >= theirs && ours - theirs <= (shader->loop_count ? late : 0),
+            "RADV has %u instructions, and we have %u", theirs, ours);
+    if (!has_categories)
+        return;
+    compare(at, "VALU", in_categories(at, "@(valu*|interp)"));
+    compare(at, "VOPD", in_categories(at, "valu_dual"));
+    compare(at, "VMEM", in_categories(at, "vmem*"));
+    compare(at, "SMEM", in_categories(at, "smem"));
+    /* RADV goes by the encoding, and we by the purpose. */
+    compare(at, "SALU", in_categories(at, "salu") + starting_with(at, "s_barrier_signal"));
+}
+
+static void check_registers(const judge *at)
+{
+    const gtally_shader *shader = at->shader;
+    const uint32_t allocated[] = {statistic(at, "VGPRs"), statistic(at, "SGPRs")};
+    for (uint32_t type = 0; type < 2; type++)
+        REQUIRE(at, shader->peak_live[type] <= allocated[type], "%u live of %u", shader->peak_live[type], allocated[type]);
+    for (const gtally_register *reg = shader->registers; reg < shader->registers + shader->register_count; reg++)
+        REQUIRE(at, reg->type > 1 || reg->ordinal < allocated[reg->type], "%s is not allocated", reg->name);
+}
+
+static bool depends_on(const gtally_instruction *instruction, uint32_t writer)
+{
+    for (uint32_t i = 0; i < instruction->waits_for.count; i++) {
+        const gtally_link link = instruction->waits_for.items[i];
+        if (link.type == GTALLY_DEPENDS_ON_REGISTER && link.index == writer)
+            return true;
+    }
+    return false;
+}
+
+/* The compiler waits for each load that it uses, and delays for results that it needs. So the waits,
+ * which are decoded apart from the operands, must agree with them. */
+static void check_dependencies(judge *at)
+{
+    enum { READ = 1, AWAITED = 2 };
+    const gtally_shader *shader = at->shader;
+    uint8_t *uses = calloc(shader->instruction_count + 1, 1);
+    for (uint32_t i = 0; i < shader->instruction_count; i++) {
+        const gtally_instruction *instruction = &shader->instructions[i];
+        for (uint32_t k = 0; k < instruction->waits_for.count; k++) {
+            const gtally_link link = instruction->waits_for.items[k];
+            const bool delay = strcmp(at->isa->entries[GTALLY_ISA_DEPENDENCY_TYPES][link.type].name, "ALU delay") == 0;
+            at->delays += delay;
+            at->delays_on_operands += delay && depends_on(instruction, link.index);
+            uses[link.index] |= link.type == GTALLY_DEPENDS_ON_REGISTER ? READ : delay ? 0 : AWAITED;
+        }
+    }
+    for (uint32_t i = 0; i < shader->instruction_count; i++) {
+        const gtally_instruction *instruction = &shader->instructions[i];
+        const char *category = category_of(at, instruction);
+        const bool is_memory = strstr(category, "mem") || strstr(category, "lds");
+        REQUIRE(at, !(instruction->flags & GTALLY_INSTRUCTION_UNKNOWN), "%s is unknown", instruction->text);
+        REQUIRE(at, !is_memory || uses[i] != READ, "nothing waits for %s", instruction->text);
+    }
+    free(uses);
+}
+
+static int compare_hashes(const void *left, const void *right)
+{
+    return memcmp(left, right, sizeof(uint64_t));
+}
+
+static void judge_target(const char *target, const gtally_recorded_pipelines *runs, bool has_categories)
+{
+    gtally_shader_profile *profile = open_profile(target);
+    gtally_error error;
+    for (int i = 0; i < PROGRAM_COUNT; i++)
+        ck_assert_msg(gtally_shader_profile_add(profile, runs[i].pipelines, runs[i].count, &error) == GTALLY_OK, "%s", error.message);
+    judge at = {.target = target, .isa = gtally_shader_profile_describe(profile)->isa};
+    uint64_t hashes[1024];
+    uint32_t count = 0;
+    uint32_t instructions = 0;
+    for (; count < 1024 && (at.shader = gtally_shader_profile_shader(profile, count)); count++) {
+        REQUIRE(&at, !at.shader->problem, "%s", at.shader->problem);
+        compare_statistics(&at, has_categories);
+        check_registers(&at);
+        check_dependencies(&at);
+        hashes[count] = at.shader->hash;
+        instructions += at.shader->instruction_count;
+    }
+    qsort(hashes, count, sizeof *hashes, compare_hashes);
+    uint32_t different = 0;
+    for (uint32_t i = 0; i < count; i++)
+        different += i == 0 || hashes[i] != hashes[i - 1];
+    printf("%s: %u shaders of %u different modules, %u instructions; %u of %u delays are for an operand\n",
+           gtally_shader_profile_describe(profile)->back_end, count, different, instructions,
+           at.delays_on_operands, at.delays);
+    fflush(stdout);
+    ck_assert_uint_ge(different, 100);
+    ck_assert(!has_categories || at.delays_on_operands >= at.delays * 0.98);
+    gtally_shader_profile_destroy(profile);
+}
+
+static bool has_new_mesa;
+
+START_TEST(agrees_with_radv_on_real_shaders)
+{
+    test_use_driver(0);
+    start_display();
+    gtally_recorded_pipelines runs[PROGRAM_COUNT] = {0};
+    for (int i = 0; i < PROGRAM_COUNT; i++) {
+        test_run_ok("gputally record -c gpu.time -o run.gtally -- %s", programs[i]);
+        gtally_run *run = NULL;
+        gtally_error error;
+        ck_assert_msg(gtally_run_open("run.gtally", &run, &error) == GTALLY_OK &&
+                          gtally_load_recorded_pipelines(run, &runs[i], &error) == GTALLY_OK, "%s", error.message);
+        gtally_run_close(run);
+    }
+    static const char *const targets[] = {"gfx9", "gfx10", "gfx103", "gfx11", "gfx12"};
+    for (int i = 0; i < 4; i++)
+        judge_target(targets[i], runs, false);
+    if (has_new_mesa)
+        use_new_mesa();
+    for (int i = 0; has_new_mesa && i < 5; i++)
+        judge_target(targets[i], runs, true);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("shader-corpus");
+    has_new_mesa = test_has_radv("real shaders on a new RADV");
+    TCase *tests = test_add_case(suite, "corpus");
+    tcase_set_timeout(tests, 800);
+    tcase_add_test(tests, agrees_with_radv_on_real_shaders);
+    return suite;
+}

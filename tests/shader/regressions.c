@@ -1,0 +1,70 @@
+/* Shaders' figures as runs, through `check`; and the shaders that `record` keeps. */
+#include "shader/support.h"
+#include "support/drivers.h"
+
+static void save(const char *name, int count)
+{
+    test_run_ok("gputally shader --target gfx9,gfx11 -DCOUNT=%d " SHADER_DATA "pressure.comp -o %s.gtally", count, name);
+}
+
+START_TEST(check_fails_lost_occupancy_and_spills)
+{
+    save("base", 2);
+    save("longer", 3);
+    save("tight", 16);
+    save("spilling", 68);
+    test_run_ok("gputally check base.gtally base.gtally && gputally check --limits shaders base.gtally longer.gtally");
+    test_output output = test_run("gputally check --limits shaders base.gtally tight.gtally");
+    ck_assert_int_eq(output.status, 1);
+    test_assert_contains(output.out, "code.occupancy");
+    test_assert_contains(output.out, "gfx9");
+    test_assert_contains(output.out, "gfx11");
+    ck_assert_ptr_null(strstr(output.out, "code.spills"));
+    output = test_run("gputally check --limits shaders tight.gtally spilling.gtally");
+    ck_assert_int_eq(output.status, 1);
+    test_assert_contains(output.out, "code.spills");
+    test_run_ok("gputally check --limits shaders spilling.gtally base.gtally");
+    ck_assert_int_eq(test_run("gputally check base.gtally tight.gtally").status, 1);
+    test_assert_contains(test_run_ok("gputally diff base.gtally tight.gtally").out, "code.vector_registers");
+}
+END_TEST
+
+#define FFMPEG \
+    " -- ffmpeg -nostdin -v error -init_hw_device vulkan=vk:0 -filter_hw_device vk -f lavfi -i " \
+    "testsrc2=s=64x64:r=2:d=1 -vf format=yuv420p,hwupload,avgblur_vulkan,hflip_vulkan,hwdownload," \
+    "format=yuv420p -f null -"
+
+START_TEST(a_run_gives_its_shaders_by_cost)
+{
+    test_use_driver(0);
+    test_run_ok("gputally record -c gpu.time -o one.gtally" FFMPEG " && gputally merge one.gtally one.gtally -o run.gtally");
+    json_t *shaders = json_at(shader_document("--target vulkan run.gtally"), "shaders");
+    ck_assert_uint_eq(json_array_size(shaders), 3);
+    json_t *rows = json_at(test_parse_json(test_run_ok("gputally report run.gtally --format json").out), "rows");
+    for (size_t i = 0; i < 3; i++) {
+        json_t *shader = json_array_get(shaders, i);
+        ck_assert_str_eq(text_at(shader, "name"), text_at(json_array_get(rows, i), "pipeline"));
+        ck_assert_double_eq_tol(json_number_value(json_at(shader, "measured/time_ns")),
+                                json_number_value(json_at(json_array_get(rows, i), "values/gpu.time")), 1);
+    }
+    ck_assert_uint_eq(json_array_size(json_at(shader_document("--target vulkan --top 1 run.gtally"), "shaders")), 1);
+}
+END_TEST
+
+START_TEST(shaders_can_be_left_out)
+{
+    test_use_driver(0);
+    test_run_ok("gputally record --no-shaders -c gpu.time -o run.gtally" FFMPEG);
+    const test_output output = test_run("gputally shader --target vulkan run.gtally");
+    ck_assert_int_eq(output.status, 2);
+    test_assert_contains(output.err, "holds no shaders");
+}
+END_TEST
+
+void add_regression_tests(Suite *suite)
+{
+    TCase *tests = test_add_case(suite, "runs");
+    tcase_add_test(tests, check_fails_lost_occupancy_and_spills);
+    tcase_add_test(tests, a_run_gives_its_shaders_by_cost);
+    tcase_add_test(tests, shaders_can_be_left_out);
+}
