@@ -19,12 +19,15 @@ static const char *const programs[] = {
     FILTER("libplacebo=w=96:h=96:upscaler=ewa_lanczos:deband=1"),
     FILTER("libplacebo=w=48:h=48:downscaler=mitchell:color_trc=smpte2084:color_primaries=bt2020"),
     FILTER("libplacebo=w=80:h=80:upscaler=bicubic:color_trc=linear"),
+    FILTER("libplacebo=w=40:h=40:downscaler=ewa_lanczos:gamma=1.2:dithering=ordered_fixed"),
     "env MESA_LOADER_DRIVER_OVERRIDE=zink LIBGL_ALWAYS_SOFTWARE=1 GALLIUM_DRIVER=zink glmark2 -s 64x64 "
     "$(for scene in build texture shading:shading=phong shading:shading=phong:num-lights=4 "
     "shading:shading=cel shading:shading=blinn-phong-inf bump:bump-render=normals "
     "bump:bump-render=normals-tangent bump:bump-render=height bump:bump-render=off effect2d pulsar "
     "pulsar:light=true:texture=true desktop:effect=blur ideas jellyfish shadow buffer "
     "conditionals:fragment-steps=5 function:fragment-steps=5 function:fragment-complexity=medium "
+    "loop:vertex-steps=5:vertex-uniform=true conditionals:vertex-steps=5 function:vertex-steps=5 "
+    "desktop:effect=blur:separable=false shading:shading=phong:num-lights=2 "
     "loop:fragment-steps=5:fragment-uniform=true terrain; do echo -b $scene:nframes=1; done)",
 };
 enum { PROGRAM_COUNT = sizeof programs / sizeof *programs };
