@@ -19,6 +19,8 @@ static const gtally_counter_info names[] = {
     PORTABLE("shader.waves", "count", "Waves, or warps, launched"),
     PORTABLE("shader.instructions", "count", "Instructions run, counted once for each wave"),
     PORTABLE("shader.occupancy", "%", "Share of the wave slots in use"),
+    PORTABLE("alu.utilization", "%", "Share of its peak that the busiest arithmetic unit reached"),
+    PORTABLE("memory.utilization", "%", "Share of its peak that the busiest level of memory reached"),
     PORTABLE("dram.read_bytes", "bytes", "Bytes read from the GPU's memory"),
     PORTABLE("dram.write_bytes", "bytes", "Bytes written to the GPU's memory"),
     PORTABLE("l2.hit_rate", "%", "Share of the L2 cache's requests that hit"),

@@ -98,9 +98,23 @@ static void put_time(FILE *out, double time_ns)
     fprintf(out, "%.4g ns", time_ns);
 }
 
+/* A unit such as "low|high" names the values from 0. */
+static bool put_word(FILE *out, double number, const char *words)
+{
+    for (int value = 0; *words; value++) {
+        const int length = (int)strspn(words, "abcdefghijklmnopqrstuvwxyz0123456789 _-");
+        if (words[length] && words[length] != '|')
+            return false;
+        if (value == number)
+            return fprintf(out, "%.*s", length, words) > 0;
+        words += length + (words[length] == '|');
+    }
+    return false;
+}
+
 static bool shows_unit(const char *unit)
 {
-    return unit && (strcmp(unit, "ns") == 0 || strcmp(unit, "%") == 0);
+    return unit && (strchr(unit, '|') || strcmp(unit, "ns") == 0 || strcmp(unit, "%") == 0);
 }
 
 bool gtally_unit_needs_naming(const char *unit)
@@ -110,7 +124,10 @@ bool gtally_unit_needs_naming(const char *unit)
 
 void gtally_put_quantity(FILE *out, double number, const char *unit)
 {
-    if (!shows_unit(unit))
+    const bool has_words = unit && strchr(unit, '|');
+    if (has_words && put_word(out, number, unit))
+        return;
+    if (has_words || !shows_unit(unit))
         (gtally_is_whole(number) ? gtally_put_number : put_rounded)(out, number);
     else if (*unit == '%')
         fprintf(out, "%.1f%%", number);

@@ -80,7 +80,8 @@ static void visit_samples(series_import *import,
         " WHERE u.recording >= ? AND d.plan = ?");
     sqlite3_bind_int64(samples, 1, import->first_recording);
     sqlite3_bind_int64(samples, 2, import->plan);
-    while (next_row(import->store, samples)) {
+    for (uint64_t step = 0; next_row(import->store, samples); step++) {
+        gtally_spool_relax(import->spool, step);
         const uint64_t start_ns = (uint64_t)sqlite3_column_int64(samples, SAMPLE_START);
         const uint64_t duration_ns = (uint64_t)sqlite3_column_int64(samples, SAMPLE_DURATION);
         if (start_ns)
@@ -136,6 +137,7 @@ static void add_rows(const series_import *import)
                                                        row->end_ns - row->start_ns, row->quality},
                                            .blob = row->raw,
                                            .blob_bytes = sampler->column_count * sizeof(double)});
+        gtally_spool_relax(spool, i);
         if (i % ROWS_PER_STAGE == 0)
             gtally_store_commit(import->store);
     }

@@ -25,10 +25,15 @@ bool gtally_shares_init(gtally_shares *shares, const gtally_spool *spool)
         return false;
     for (uint32_t i = 0; i < sampler->column_count; i++)
         shares->rules[i] = gtally_plan_column(spool->plan, sampler->first_column + i)->combine;
-    for (uint64_t i = 0; i < spool->row_count; i++)
+    bool is_sorted = true;
+    for (uint64_t i = 0; i < spool->row_count; i++) {
         shares->rows[i].row = gtally_spool_row(spool, i);
+        is_sorted &= i == 0 || by_start(&shares->rows[i - 1], &shares->rows[i]) <= 0;
+        gtally_spool_relax(spool, i);
+    }
     /* Rows that come from files may have come from several processes. */
-    qsort(shares->rows, spool->row_count, sizeof *shares->rows, by_start);
+    if (!is_sorted)
+        qsort(shares->rows, spool->row_count, sizeof *shares->rows, by_start);
     return true;
 }
 

@@ -95,3 +95,10 @@ const gtally_spooled_row *gtally_spool_row(const gtally_spool *spool, uint64_t i
 {
     return (const void *)((const char *)spool->rows + index * row_bytes(spool));
 }
+
+void gtally_spool_relax(const gtally_spool *spool, uint64_t step)
+{
+    enum { STEPS_BETWEEN = 1024 };
+    if (spool->rows && step % STEPS_BETWEEN == 0)
+        madvise((void *)spool->rows, spool->row_count * row_bytes(spool), MADV_DONTNEED);
+}

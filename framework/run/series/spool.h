@@ -45,4 +45,8 @@ void gtally_spool_add(gtally_spool *spool, const gtally_stream_row *row);
 void gtally_spool_map(gtally_spool *spool);
 const gtally_spooled_row *gtally_spool_row(const gtally_spool *spool, uint64_t index);
 
+/* Call it for each of a long series of steps that read rows. Now and then it gives their memory
+ * back; they stay readable. */
+void gtally_spool_relax(const gtally_spool *spool, uint64_t step);
+
 #endif

@@ -32,6 +32,7 @@ export function plain(number) {
  * @returns {string}
  */
 export function quantity(number, unit) {
+  if (unit?.includes('|')) return unit.split('|')[number] ?? plain(number);
   if (unit === '%') return `${tenths(number)}%`;
   const units = unit === 'ns' ? TIME_UNITS : unit === 'bytes' ? BYTE_UNITS : null;
   if (!units) return unit && unit !== 'count' ? `${plain(number)} ${unit}` : plain(number);

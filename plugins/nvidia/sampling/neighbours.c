@@ -1,0 +1,96 @@
+#include "sampling/neighbours.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#define LOOK_PERIOD_NS (50 * NS_PER_MS)
+#define CONSEQUENCE "device-wide values include any work of its; close it, or use another GPU"
+
+enum { MOST_PROCESSES = 64, MOST_ANCESTORS = 256 };
+
+typedef enum kinship { OURS, STRANGER, UNSEEN } kinship;
+
+/* -1 if it cannot be read. The name in brackets may hold anything, so it goes by the last one. */
+static pid_t parent_of(pid_t process)
+{
+    char path[32];
+    char line[512];
+    snprintf(path, sizeof path, "/proc/%d/stat", process);
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return -1;
+    line[fread(line, 1, sizeof line - 1, file)] = '\0';
+    fclose(file);
+    const char *name_end = strrchr(line, ')');
+    return name_end ? (pid_t)strtol(name_end + strlen(") S"), NULL, 10) : -1;
+}
+
+static kinship kinship_of(pid_t process)
+{
+    for (int step = 0; step < MOST_ANCESTORS && process > 0; step++) {
+        if (process == getpid())
+            return OURS;
+        process = parent_of(process);
+    }
+    return process < 0 ? UNSEEN : STRANGER;
+}
+
+/* A process that is in both of NVML's lists is added once. */
+static unsigned list_processes(const nvml_gpu *gpu, unsigned pids[2 * MOST_PROCESSES])
+{
+    unsigned count = 0;
+    for (int list = 0; list < 2; list++) {
+        nvmlProcessInfo_t found[MOST_PROCESSES];
+        unsigned found_count = MOST_PROCESSES;
+        if ((list ? gpu->api.nvmlDeviceGetComputeRunningProcesses
+                  : gpu->api.nvmlDeviceGetGraphicsRunningProcesses)(gpu->device, &found_count,
+                                                                    found) != NVML_SUCCESS)
+            continue;
+        for (unsigned i = 0; i < found_count; i++) {
+            unsigned known = 0;
+            while (known < count && pids[known] != found[i].pid)
+                known++;
+            if (known == count)
+                pids[count++] = found[i].pid;
+        }
+    }
+    return count;
+}
+
+/* In a container NVML may give the ids of the machine outside it. One such process can be the
+ * measured program, unless it was there at the first look. */
+void neighbours_look(neighbour_watch *watch)
+{
+    const uint64_t now_ns = clock_ns(CLOCK_MONOTONIC);
+    if (!watch->host || now_ns < watch->next_look_ns)
+        return;
+    unsigned unseen_allowed = watch->next_look_ns ? 1 : 0;
+    watch->next_look_ns = now_ns + LOOK_PERIOD_NS;
+    unsigned pids[2 * MOST_PROCESSES];
+    const unsigned count = list_processes(&watch->gpu, pids);
+    for (unsigned i = 0; i < count; i++) {
+        const kinship kin = kinship_of((pid_t)pids[i]);
+        if (kin == OURS || (kin == UNSEEN && unseen_allowed-- > 0))
+            continue;
+        warn_user(watch->host, "another process (%u) used the GPU during the run, and " CONSEQUENCE,
+                  pids[i]);
+        watch->host = NULL;
+        return;
+    }
+}
+
+void neighbours_open(neighbour_watch *watch, const gtally_host *host, const char *pci_address)
+{
+    gtally_error error;
+    if (nvml_open(&watch->gpu, pci_address, &error) != GTALLY_OK) {
+        warn_user(host, "cannot tell whether other processes use the GPU: %s", error.message);
+        return;
+    }
+    watch->host = host;
+    neighbours_look(watch);
+}
+
+void neighbours_close(neighbour_watch *watch)
+{
+    nvml_close(&watch->gpu);
+}

@@ -1,0 +1,244 @@
+#!/usr/bin/env python3
+"""Checks the NVIDIA plugin against known answers on this machine's GPU, which must be otherwise idle.
+
+It takes about two minutes and 2 GiB of video memory, and leaves the clocks as they are.
+"""
+
+import argparse
+import bisect
+import csv
+import json
+import os
+import shlex
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+GIB = 1 << 30
+VERDICTS = ["latency", "memory", "arithmetic"]
+failures: list[str] = []
+
+
+def expect(holds: bool, what: str) -> None:
+    print("ok  " if holds else "FAIL", what, flush=True)
+    if not holds:
+        failures.append(what)
+
+
+def run(line: str, **environment: str) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(shlex.split(line), text=True, capture_output=True, timeout=600,
+                          env=os.environ | environment)
+
+
+def stat(arguments: str, **environment: str) -> tuple[list[dict], subprocess.CompletedProcess[str]]:
+    Path("rows.json").unlink(missing_ok=True)
+    done = run(f"gputally stat -q --format json -o rows.json {arguments}", **environment)
+    if not Path("rows.json").exists():
+        raise RuntimeError(done.stderr)
+    if options.verbose:
+        print(done.stderr, end="")
+    return json.loads(Path("rows.json").read_text())["rows"], done
+
+
+def values_by(key: str, rows: list[dict]) -> dict[str, dict]:
+    return {row[key]: row["values"] for row in rows}
+
+
+def percent_off(value: float, answer: float) -> float:
+    return 100 * (value / answer - 1)
+
+
+def check_twenty() -> None:
+    rows, done = stat("--isolate --by event -c gpu.time,shader.waves,shader.groups,"
+                      "shader.instructions -- gpu-work twenty")
+    together = values_by("label", rows)
+    alone = values_by("label", stat("--by event -c shader.instructions -- gpu-work twenty-alone")[0])
+    known = {name: (int(groups), int(warps))
+             for name, groups, warps in map(str.split, done.stdout.splitlines())}
+    answers = {"shader.groups": {name: known[name][0] for name in known},
+               "shader.waves": {name: known[name][1] for name in known},
+               "shader.instructions": {name: alone[name]["shader.instructions"] for name in known}}
+    times = [values["gpu.time"] / 1e3 for values in together.values()]
+    expect(len(known) == 20, f"{len(known)} dispatches, of {min(times):.0f} to {max(times):.0f} us")
+    for counter, answer in answers.items():
+        worst = max(abs(percent_off(together[name][counter], answer[name])) for name in known)
+        expect(worst <= 0.1, f"{counter}: at worst {worst:.4f}% off")
+    expect(not any(row.get("quality") for row in rows), "none of them is an estimate")
+
+
+def measure_with_nsight() -> dict[str, float]:
+    run(f"nvcc -arch=native -o copy {shlex.quote(str(HERE / 'copy.cu'))}").check_returncode()
+    done = run("ncu --clock-control none --csv --print-units base "
+               "--metrics dram__bytes_read.sum,dram__bytes_write.sum ./copy")
+    rows = csv.DictReader(line for line in done.stdout.splitlines() if line.startswith('"'))
+    return {row["Metric Name"]: float(row["Metric Value"].replace(",", "")) for row in rows}
+
+
+def check_bounds() -> None:
+    by_name = values_by("pipeline", stat(
+        "--isolate --by pipeline -s verdict,nvidia-occupancy -c dram.read_bytes,dram.write_bytes,"
+        "l2.hit_rate,shader.instructions,shader.waves -- gpu-work bounds")[0])
+    if options.verbose:
+        print(*by_name.items(), sep="\n")
+    nsight = measure_with_nsight() if shutil.which("ncu") and shutil.which("nvcc") else {}
+    for way in "read", "write":
+        counted = by_name["copy"][f"dram.{way}_bytes"]
+        off = percent_off(counted, GIB)
+        expect(abs(off) <= 2, f"a copy of 1 GiB: {way} {counted:,.0f} bytes, {off:+.2f}%")
+        if nsight:
+            theirs = nsight[f"dram__bytes_{way}.sum"]
+            off = percent_off(counted, theirs)
+            expect(abs(off) <= 2, f"  Nsight Compute: {theirs:,.0f}; ours is {off:+.2f}% from it")
+    if not nsight:
+        print("skip Nsight Compute: ncu and nvcc are not on PATH")
+    for name, right in ("copy", "memory"), ("arithmetic", "arithmetic"), ("chase", "latency"):
+        verdict = VERDICTS[int(by_name[name]["verdict"])]
+        share = by_name[name]["verdict.share_of_peak"]
+        expect(verdict == right, f"{name}: bound by {verdict}, at {share:.1f}% of peak")
+
+    once, twice = by_name["draw"], by_name["draw twice"]
+    warps = 1024 * 1024 // 32
+    expect(warps <= once["shader.waves"] <= 1.05 * warps,
+           f"a draw of {warps:,} warps of pixels: {once['shader.waves']:,.0f} warps")
+    ratio = twice["shader.instructions"] / once["shader.instructions"]
+    expect(abs(ratio - 2) <= 0.02, f"twice the triangles: {ratio:.4f} times the instructions")
+    for name, stage, other in ("arithmetic", "compute", "fragment"), ("draw", "fragment", "compute"):
+        whole, own, rest = (by_name[name][f"{part}.occupancy"] for part in ("shader", stage, other))
+        expect(abs(own - whole) <= 0.1 * whole and rest <= 0.01 * whole,
+               f"{name}: occupancy {whole:.2f}%, {stage} {own:.2f}%, {other} {rest:.2f}%")
+
+
+def record_steady(path: str, selection: str, seconds: float) -> tuple[list[dict], float]:
+    """Gives the events, and the most megabytes that the command itself held."""
+    command = subprocess.Popen(shlex.split(
+        f"gputally record -q -o {path} {selection} -- gpu-work steady {seconds}"))
+    peak_kb = 0
+    while command.poll() is None:
+        for line in Path(f"/proc/{command.pid}/status").read_text().splitlines():
+            if line.startswith("VmHWM"):
+                peak_kb = int(line.split()[1])
+        time.sleep(0.02)
+    report = run(f"gputally report --by event -c gpu.time --format json {path}")
+    return json.loads(report.stdout)["rows"], peak_kb * 1024 / 1e6
+
+
+def mean_time(events: list[dict], label: str) -> float:
+    return statistics.fmean(event["values"]["gpu.time"] for event in events[100:]
+                            if event["label"] == label)
+
+
+def edge_errors(event: dict, series: list[tuple[int, int, float]]) -> tuple[float, float]:
+    """The SMs are busy throughout a dispatch, so their share of a row says where in it one ends."""
+    start = event["start_ns"]
+    end = start + event["values"]["gpu.time"]
+    middle = bisect.bisect(series, ((start + end) / 2,))
+    before = sum((high - low) * busy for low, high, busy in series[middle - 5:middle])
+    after = sum((high - low) * busy for low, high, busy in series[middle:middle + 5])
+    return (series[middle][0] - before - start) / 1e3, (series[middle][0] + after - end) / 1e3
+
+
+def check_long_run() -> None:
+    plain, plain_mb = record_steady("plain.gtally", "-c gpu.time", options.seconds / 12)
+    events, sampled_mb = record_steady("long.gtally", "--interval 100us -s verdict -c shader.busy",
+                                       options.seconds)
+    rows = list(csv.DictReader(
+        run("gputally series -c shader.busy --format csv long.gtally").stdout.splitlines()))
+    series = [(int(row["start_ns"]), int(row["end_ns"]), float(row["shader.busy"]) / 100)
+              for row in rows if row["shader.busy"]]
+    due = (series[-1][1] - series[0][0]) / 1e5
+    expect(len(series) == len(rows) and abs(percent_off(len(series), due)) < 0.01
+           and due > options.seconds * 1e4 and max(high - low for low, high, _ in series) < 1.5e5,
+           f"{len(series):,} samples in {due / 1e4:.1f} s, with {len(rows) - len(series)} gaps")
+    for label in "arithmetic", "copy":
+        slower = percent_off(mean_time(events, label), mean_time(plain, label))
+        expect(slower <= 1, f"sampling slows the {label} by {slower:+.2f}%")
+    expect(sampled_mb - plain_mb <= 256, f"sampling adds {sampled_mb - plain_mb:.0f} MB of memory; "
+           f"the run file has {os.path.getsize('long.gtally') / 1e6:.0f} MB")
+    loops = [event for event in events if event["label"] == "arithmetic"][1:-1]
+    for where, part in ("first", loops[:50]), ("last", loops[-50:]):
+        starts, ends = zip(*(edge_errors(event, series) for event in part))
+        worst = max(map(abs, starts + ends))
+        expect(worst <= 10, f"the {where} 50 dispatches in the series: they start "
+               f"{statistics.median(starts):+.1f} us and end {statistics.median(ends):+.1f} us from "
+               f"their timestamps; at worst {worst:.1f} us")
+
+
+def check_bursts() -> None:
+    run("gputally record --interval 1us -c shader.occupancy -o bursts.gtally -- gpu-work steady 1")
+    rows = list(csv.DictReader(run("gputally series --format csv bursts.gtally").stdout.splitlines()))
+    samples = [row for row in rows if row["shader.occupancy"]]
+    length = statistics.median(int(row["end_ns"]) - int(row["start_ns"]) for row in samples)
+    peak = max(float(row["shader.occupancy"]) for row in samples)
+    expect(950 <= length <= 1050 and peak > 50,
+           f"bursts: {len(samples):,} samples of {length:.0f} ns with {len(rows) - len(samples)} "
+           f"gaps between; occupancy reaches {peak:.0f}%")
+
+
+def check_sensors() -> None:
+    values = stat("--by total -s power -c gpu.energy,throttle.power -- gpu-work steady 1")[0][0]["values"]
+    watts = values["gpu.energy"] / values["gpu.time"] * 1e9
+    expect(values["gpu.clock"] > 100 and 0.5 < watts / values["gpu.power"] < 2,
+           f"sensors: {values['gpu.clock']:.0f} MHz, {values['gpu.temperature']:.0f} C, "
+           f"{values['gpu.power']:.0f} W; energy over time gives {watts:.0f} W")
+
+
+def check_trouble() -> None:
+    selection = "-c gpu.time,shader.instructions"
+    first = subprocess.Popen(shlex.split(
+        f"gputally record -q -o first.gtally {selection} -- sh -c "
+        "'gpu-work steady 60 & echo $! >work.pid; wait $!'"), stderr=subprocess.PIPE, text=True)
+    while not Path("work.pid").exists() and first.poll() is None:
+        time.sleep(0.1)
+    rows, done = stat(f"--by total {selection} -- gpu-work steady 1")
+    expect(rows[0]["values"]["gpu.time"] > 0 and "another profiler" in done.stderr,
+           "with the sampler in use, times come through and the cause is named")
+    os.kill(int(Path("work.pid").read_text()), 9)
+    notes = first.communicate()[1]
+    expect(first.returncode == 137 and "another process" in notes,
+           "a killed program's run is kept, and says that another process used the GPU")
+    rows, done = stat(f"--by total {selection} -- gpu-work steady 0.1")
+    expect(bool(rows[0]["values"]["shader.instructions"]) and "another" not in done.stderr,
+           "afterwards the sampler is free")
+
+
+def check_program() -> None:
+    if not options.program:
+        print("skip another's program: name one after --")
+        return
+    rows, done = stat("--isolate --by event -s verdict -c shader.instructions,shader.groups -- "
+                      + shlex.join(options.program))
+    shaded = [row["values"] for row in rows if row["kind"] in ("draw", "dispatch")]
+    expect(done.returncode == 0 and bool(shaded) and all(row["shader.instructions"] for row in shaded),
+           f"{shlex.join(options.program)}: {len(rows)} events; its draws and dispatches ran "
+           f"{sum(row['shader.instructions'] or 0 for row in shaded):,.0f} instructions in "
+           f"{sum(row['shader.groups'] or 0 for row in shaded):,.0f} groups")
+
+
+CHECKS = {check.__name__[len("check_"):]: check for check in (
+    check_twenty, check_bounds, check_bursts, check_sensors, check_trouble, check_program,
+    check_long_run)}
+HERE = Path(__file__).resolve().parent
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("--build", type=Path, default=HERE / "../../../build",
+                    help="a build with GTALLY_BUILD_TESTS=ON")
+parser.add_argument("--seconds", type=float, default=60, help="of the long run")
+parser.add_argument("--only", action="append", choices=CHECKS)
+parser.add_argument("--verbose", action="store_true")
+parser.add_argument("program", nargs="*", help="any Vulkan program, with absolute paths, after --")
+options = parser.parse_args()
+build = options.build.resolve()
+os.environ["PATH"] = f"{build}/bin:{build}/tests:{os.environ['PATH']}"
+print(run("gputally adapters").stdout)
+with tempfile.TemporaryDirectory() as folder:
+    os.chdir(folder)
+    for name in options.only or CHECKS:
+        try:
+            CHECKS[name]()
+        except Exception as error:  # a missing value, for one; the other checks still run
+            expect(False, f"{name}: {error!r}")
+sys.exit(bool(failures))
