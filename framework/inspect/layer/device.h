@@ -3,13 +3,11 @@
 #define GTALLY_INSPECT_LAYER_DEVICE_H
 
 #include "core/support/array.h"
+#include "inspect/layer/newer_vulkan.h"
 #include "layer/loader/commands.h"
-#include "layer/loader/newer_vulkan.h"
 #include "layer/objects/handle_map.h"
 
 #include <vulkan/vk_layer.h>
-
-typedef PFN_vkCmdEndRendering2KHR PFN_vkCmdEndRendering2;
 
 /* A function that the device lacks is NULL. */
 typedef struct gtally_functions {

@@ -36,7 +36,7 @@ static uint32_t claim_number(const char *folder)
 
 void gtally_log_open(void)
 {
-    const char *folder = secure_getenv(GTALLY_ENV_TOOL_FOLDER);
+    const char *folder = gtally_log_folder();
     gtally_lock();
     if (folder && !writer) {
         process_number = claim_number(folder);
@@ -49,6 +49,16 @@ void gtally_log_open(void)
 gtally_record_writer *gtally_log_writer(void)
 {
     return writer;
+}
+
+const char *gtally_log_folder(void)
+{
+    return secure_getenv(GTALLY_ENV_TOOL_FOLDER);
+}
+
+void *gtally_log_add(uint32_t type, size_t bytes)
+{
+    return writer ? gtally_record_writer_add(writer, type, bytes) : NULL;
 }
 
 uint32_t gtally_process_number(void)

@@ -1,6 +1,7 @@
 /* Shows the tool each shader, gives the driver what the tool makes of it, and follows which are
  * bound. */
 #include "core/sampling/chain.h"
+#include "inspect/layer/chains.h"
 #include "inspect/layer/log.h"
 #include "inspect/layer/own_hooks.h"
 #include "layer/loader/pipeline_parts.h"
@@ -64,24 +65,8 @@ static void show(gtally_device *device, gtally_passing_shader *shader, const voi
         device->tool->take_shader(device, shader);
 }
 
-/* A stage with a module may not have code in its chain. */
-static bool unlink_code(creation *call, VkPipelineShaderStageCreateInfo *stage,
-                        const VkShaderModuleCreateInfo *code)
-{
-    const void **next = &stage->pNext;
-    while (*next != code) {
-        VkBaseInStructure *link = gtally_arena_allocate(&call->arena, 1, GTALLY_LINK_BYTES);
-        if (!link || !gtally_chain_copy_link(link, *next))
-            return false;
-        *next = link;
-        next = (const void **)&link->pNext;
-    }
-    *next = code->pNext;
-    return true;
-}
-
 static bool replace(creation *call, VkPipelineShaderStageCreateInfo *stage,
-                    const VkShaderModuleCreateInfo *code, const gtally_passing_shader *shader)
+                    const gtally_passing_shader *shader)
 {
     const gtally_device *device = call->device;
     const VkShaderModuleCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
@@ -92,7 +77,7 @@ static bool replace(creation *call, VkPipelineShaderStageCreateInfo *stage,
         device->beneath.CreateShaderModule(device->handle, &info, NULL, &own) != VK_SUCCESS)
         return false;
     call->own_modules.items[call->own_modules.count++] = own;
-    if (code && !unlink_code(call, stage, code))
+    if (!gtally_chain_drop(&call->arena, &stage->pNext, info.sType))
         return false;
     stage->module = own;
     if (shader->new_entry_point)
@@ -113,7 +98,7 @@ static gtally_stage take_stage(creation *call, VkPipelineShaderStageCreateInfo *
         show(call->device, &shader, known->words, known->bytes);
     else
         show(call->device, &shader, code ? code->pCode : NULL, code ? code->codeSize : 0);
-    if (shader.new_words && !replace(call, stage, code, &shader))
+    if (shader.new_words && !replace(call, stage, &shader))
         gtally_log_note(GTALLY_NOTE_FAILURE, "the driver did not take a changed shader");
     free(shader.new_words);
     return (gtally_stage){shader.stage, shader.facts};

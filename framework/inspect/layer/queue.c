@@ -1,3 +1,4 @@
+#include "core/records/replay_guide.h"
 #include "inspect/layer/log.h"
 #include "inspect/layer/own_hooks.h"
 
@@ -101,7 +102,7 @@ static void walk(gtally_queue *queue, const gtally_command_buffer *buffer)
         } else {
             queue->buffer = buffer;
             queue->device->tool->visit(queue, entry);
-            queue->event_count += entry->type == GTALLY_ENTRY_EVENT;
+            queue->event_count += entry->type == GTALLY_ENTRY_EVENT && !queue->is_replayers_own;
         }
     }
 }
@@ -113,9 +114,29 @@ static gtally_queue *begin_walk(VkQueue handle)
     if (!queue || !queue->device->tool->visit)
         return NULL;
     gtally_lock();
+    static gtally_replay_guide *guide;
+    static bool is_guide_sought;
+    gtally_error error;
+    if (!is_guide_sought && gtally_replay_guide_load(&guide, &error) != GTALLY_OK)
+        gtally_log_note(GTALLY_NOTE_FAILURE, "%s", error.message);
+    is_guide_sought = true;
+    gtally_frame_ends ends;
+    queue->is_replayers_own = !gtally_replay_guide_admit(guide, &ends);
+    queue->frames_ended = ends.after;
     queue->labels =
         (gtally_label_path){.outer = &queue->own_labels, .inner = &queue->buffer_labels};
     return queue;
+}
+
+/* Before the driver has the work, which may crash it. It lets go of the lock. */
+static void end_walk(const gtally_queue *queue)
+{
+    gtally_queue_place_record *record = gtally_log_add(GTALLY_RECORD_QUEUE_PLACE, sizeof *record);
+    if (record) {
+        record->place = (gtally_queue_place){gtally_process_number(), queue->device->number, queue->number, 0, queue->event_count};
+        gtally_record_writer_flush(gtally_log_writer());
+    }
+    gtally_unlock();
 }
 
 static VkResult finish(gtally_queue *queue, VkResult result)
@@ -124,6 +145,9 @@ static VkResult finish(gtally_queue *queue, VkResult result)
         return result;
     if (result == VK_SUCCESS && queue->device->tool->after_submit)
         queue->device->tool->after_submit(queue);
+    /* In place of the present, as in the measuring layer. */
+    if (queue->frames_ended)
+        queue->device->beneath.QueueWaitIdle(queue->handle);
     queue->submit++;
     return result;
 }
@@ -137,7 +161,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_QueueSubmit(VkQueue handle, uint32_t 
             for (uint32_t i = 0; i < batch->commandBufferCount; i++)
                 walk(queue, gtally_command_buffer_of(batch->pCommandBuffers[i]));
         }
-        gtally_unlock();
+        end_walk(queue);
     }
     return finish(queue,
                   gtally_device_of(handle)->beneath.QueueSubmit(handle, count, batches, fence));
@@ -152,7 +176,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_QueueSubmit2(VkQueue handle, uint32_t
             for (uint32_t i = 0; i < batch->commandBufferInfoCount; i++)
                 walk(queue, gtally_command_buffer_of(batch->pCommandBufferInfos[i].commandBuffer));
         }
-        gtally_unlock();
+        end_walk(queue);
     }
     return finish(queue,
                   gtally_device_of(handle)->beneath.QueueSubmit2(handle, count, batches, fence));

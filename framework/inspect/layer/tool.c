@@ -1,11 +1,14 @@
 #include "inspect/layer/tool.h"
 
 #include "core/records/inspection.h"
+#include "inspect/dump/dumping.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 static const gtally_tool *const tools[] = {
+    &gtally_resources_tool,
+    &gtally_dump_tool,
     NULL,
 };
 
