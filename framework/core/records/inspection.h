@@ -47,6 +47,8 @@ typedef struct gtally_request {
     uint32_t queue_count;
     gtally_queue_place queues[GTALLY_MAX_NUMBERED_QUEUES];
 
+    uint32_t weighs_events; /* blocks count only in the range */
+
     /* For both runs of a dump. */
     uint32_t follows_layouts;
     uint32_t wanted_element; /* of descriptor arrays: it is listed however long they are */

@@ -1,6 +1,7 @@
 #include "inspect/layer/tool.h"
 
 #include "core/records/inspection.h"
+#include "inspect/blocks/counting.h"
 #include "inspect/dump/dumping.h"
 
 #include <stdlib.h>
@@ -9,6 +10,8 @@
 static const gtally_tool *const tools[] = {
     &gtally_resources_tool,
     &gtally_dump_tool,
+    &gtally_tallies_tool,
+    &gtally_blocks_tool,
     NULL,
 };
 

@@ -1,0 +1,1 @@
+gtally_add_plugin(spirv SOURCES plugin.c)
