@@ -18,3 +18,5 @@ install(TARGETS VkLayer_gputally_inspector DESTINATION lib)
 set(folder share/gputally/vulkan/explicit_layer.d)
 configure_file(manifest.json ${PROJECT_BINARY_DIR}/${folder}/inspector.json COPYONLY)
 install(FILES manifest.json DESTINATION ${folder} RENAME inspector.json)
+
+add_subdirectory(host)
