@@ -5,6 +5,7 @@
 #include "core/support/error.h"
 #include "core/support/paths.h"
 
+#include <gputally/abi/tallies.h>
 #include <stdlib.h>
 
 #define LAYER_FOLDERS "VK_LAYER_PATH"
@@ -37,4 +38,17 @@ gtally_status gtally_inspector_enable(gtally_environment *environment, const cha
     else
         gtally_environment_unset(environment, GTALLY_ENV_TOOL_FOLDER);
     return status == GTALLY_OK && environment->out_of_memory ? GTALLY_FAIL_MEMORY(error) : status;
+}
+
+gtally_status gtally_inspector_enable_for_pass(gtally_environment *environment, const gtally_adapter_plans *plans,
+                                               uint32_t pass, bool rotates, gtally_error *error)
+{
+    bool counts = false;
+    for (size_t i = 0; i < plans->list.count; i++) {
+        const gtally_pass *planned = gtally_plan_pass(plans->list.items[i].plan, pass);
+        for (uint32_t s = 0; planned && s < planned->sampler_count; s++)
+            counts |= strcmp(planned->samplers[s].sampler, GTALLY_TALLIES_SAMPLER) == 0;
+    }
+    return counts && (!rotates || plans->most_passes == 1)
+               ? gtally_inspector_enable(environment, GTALLY_TALLIES_SAMPLER, NULL, error) : GTALLY_OK;
 }

@@ -2,6 +2,7 @@
 #ifndef GTALLY_ANALYSIS_INSPECTOR_SETUP_H
 #define GTALLY_ANALYSIS_INSPECTOR_SETUP_H
 
+#include "analysis/adapter_plans.h"
 #include "analysis/environment.h"
 
 #include <gputally/abi/status.h>
@@ -10,5 +11,9 @@
  * and not one that the measuring layer writes to; with NULL the tool's notes are dropped. */
 gtally_status gtally_inspector_enable(gtally_environment *environment, const char *tool,
                                       const char *folder, gtally_error *error);
+
+/* Enables it if the pass counts executed SPIR-V. It would slow the other passes of a rotation. */
+gtally_status gtally_inspector_enable_for_pass(gtally_environment *environment, const gtally_adapter_plans *plans,
+                                               uint32_t pass, bool rotates, gtally_error *error);
 
 #endif

@@ -1,5 +1,6 @@
 #include "analysis/measurement.h"
 
+#include "analysis/inspector_setup.h"
 #include "analysis/scratch.h"
 #include "analysis/streams/device_streams.h"
 #include "core/records/environment.h"
@@ -107,7 +108,8 @@ static gtally_ending run_sampled(campaign *self, pass_run *run, gtally_error *er
     gtally_environment environment = {0};
     gtally_environment_copy(&environment, self->environment.entries.items);
     gtally_ending ending = GTALLY_ENDED_MEASURING_FAILED;
-    if (gtally_device_streams_start(&run->streams, &sampling, &environment, error) == GTALLY_OK)
+    if (gtally_inspector_enable_for_pass(&environment, request->plans, run->pass, request->layer->rotate, error) == GTALLY_OK &&
+        gtally_device_streams_start(&run->streams, &sampling, &environment, error) == GTALLY_OK)
         ending = gtally_ending_of_start(gtally_workload_run(request->workload, request->launcher,
                                                             &environment, run->records.path,
                                                             &run->end, error));

@@ -3,6 +3,7 @@ list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
 add_library(gtally_cli STATIC ${sources})
 target_link_libraries(gtally_cli PUBLIC
   gtally_analysis
+  gtally_inspect
   gtally_monitor
   gtally_report
 )

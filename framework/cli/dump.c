@@ -118,7 +118,7 @@ static json_t *describe_part(const gtally_dumped_part *part)
 
 static bool write_description(const gtally_dumped *dumped, bool as_png, FILE *file)
 {
-    const gtally_resource *resource = dumped->resource;
+    const gtally_resource_info *resource = dumped->resource;
     json_t *parts = json_array();
     for (size_t i = 0; i < dumped->parts.count; i++)
         parts = gtally_json_append(parts, describe_part(&dumped->parts.items[i]));
@@ -150,7 +150,7 @@ static int write_file(const gtally_dumped *dumped, bool as_png, dump_options *op
 
 static void tell_result(const gtally_dumped *dumped, const dump_options *options)
 {
-    const gtally_resource *resource = dumped->resource;
+    const gtally_resource_info *resource = dumped->resource;
     const gtally_surface *first = &dumped->parts.items->surface;
     char shape[160];
     int length = first->format ? snprintf(shape, sizeof shape, "%s, %ux%ux%u", first->format->name, first->size.width, first->size.height, first->size.depth)

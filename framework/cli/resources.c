@@ -95,7 +95,7 @@ typedef struct part_text {
     char text[128];
 } part_text;
 
-static part_text describe_part(const gtally_resource *resource, const gtally_view *view)
+static part_text describe_part(const gtally_resource_info *resource, const gtally_view *view)
 {
     part_text part = {""};
     FILE *text = fmemopen(part.text, sizeof part.text, "w");
@@ -117,7 +117,7 @@ static part_text describe_part(const gtally_resource *resource, const gtally_vie
     return part;
 }
 
-static void fill_shape(gtally_cell *cells, const gtally_resource *resource, const gtally_view *view)
+static void fill_shape(gtally_cell *cells, const gtally_resource_info *resource, const gtally_view *view)
 {
     NUMBER(view_format_id, view->format);
     if (!resource->is_image) {
@@ -154,7 +154,7 @@ static void start_row(gtally_cell *cells, const gtally_event_resources *event, c
 static void print_use(gtally_listing *listing, gtally_cell *cells, const gtally_resource_use *use)
 {
     static const char *const accesses[] = {"none", "read", "write", "read+write"};
-    const gtally_resource *resource = use->resource;
+    const gtally_resource_info *resource = use->resource;
     const gtally_slot_name slot = gtally_slot_name_of(use);
     const part_text part = describe_part(resource, &use->view);
     TEXT(binding, slot.text);

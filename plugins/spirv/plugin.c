@@ -191,6 +191,12 @@ static void cmd_copy(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot_
     pool->calls->cmd_copy(pool->slots, commands, slot_count, buffer, offset);
 }
 
+static gtally_status read_pool(gtally_pool *pool, uint32_t slot_count, void *bytes)
+{
+    pool->calls->read(pool->slots, slot_count, bytes);
+    return GTALLY_OK;
+}
+
 /* All views of a multiview pass count into the first slot. */
 static void decode(gtally_range_sampler *sampler, const gtally_sample_bytes *sample, double *values, gtally_span *span)
 {
@@ -219,6 +225,7 @@ static const void *extension(const char *id)
         .cmd_end = cmd_end,
         .cmd_reset = cmd_reset,
         .cmd_copy = cmd_copy,
+        .read = read_pool,
         .decode = decode,
     };
     if (strcmp(id, GTALLY_EXT_RANGE) == 0)

@@ -32,6 +32,7 @@ typedef struct gtally_tallies {
     void (*cmd_reset)(gtally_tally_pool *pool, VkCommandBuffer commands, uint32_t slot_count);
     void (*cmd_copy)(gtally_tally_pool *pool, VkCommandBuffer commands, uint32_t slot_count,
                      VkBuffer buffer, VkDeviceSize offset);
+    void (*read)(gtally_tally_pool *pool, uint32_t slot_count, void *bytes);
 } gtally_tallies;
 
 /* NULL if the device cannot count; `why` then has the cause. */

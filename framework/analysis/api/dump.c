@@ -10,7 +10,7 @@
 
 struct gtally_dump {
     gtally_arena arena;
-    gtally_resource resource;
+    gtally_resource_info resource;
     gtally_dump_part *parts;
     size_t part_count;
 };
@@ -113,7 +113,7 @@ void gtally_dump_destroy(gtally_dump *dump)
     free(dump);
 }
 
-const gtally_resource *gtally_dump_resource(const gtally_dump *dump)
+const gtally_resource_info *gtally_dump_resource(const gtally_dump *dump)
 {
     return dump ? &dump->resource : NULL;
 }

@@ -24,6 +24,6 @@ static inline const char *gtally_member_text(const json_t *object, const char *k
 }
 
 /* From a row of `resources`, or the description of a dump. */
-gtally_resource gtally_read_resource(gtally_arena *arena, const json_t *object);
+gtally_resource_info gtally_read_resource(gtally_arena *arena, const json_t *object);
 
 #endif

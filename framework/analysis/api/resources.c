@@ -44,9 +44,9 @@ gtally_status gtally_analysis_inspect(gtally_analysis *analysis, const char *com
 
 #define NUMBER(key) ((uint32_t)gtally_member_number(object, key))
 
-gtally_resource gtally_read_resource(gtally_arena *arena, const json_t *object)
+gtally_resource_info gtally_read_resource(gtally_arena *arena, const json_t *object)
 {
-    return (gtally_resource){sizeof(gtally_resource), NUMBER("resource"), gtally_copy_member(arena, object, "name"),
+    return (gtally_resource_info){sizeof(gtally_resource_info), NUMBER("resource"), gtally_copy_member(arena, object, "name"),
                              gtally_member_number(object, "bytes"), strcmp(gtally_member_text(object, "type"), "image") == 0,
                              NUMBER("format_id"), gtally_copy_member(arena, object, "format"), NUMBER("width"), NUMBER("height"),
                              NUMBER("depth"), NUMBER("mips"), NUMBER("layers"), NUMBER("samples")};
@@ -62,7 +62,7 @@ static uint32_t value_named(const char *(*name_of)(uint32_t), const char *text)
 
 static gtally_resource_use read_use(gtally_arena *arena, const json_t *object)
 {
-    const gtally_resource resource = gtally_read_resource(arena, object);
+    const gtally_resource_info resource = gtally_read_resource(arena, object);
     const char *access = gtally_member_text(object, "access");
     return (gtally_resource_use){
         .struct_size = sizeof(gtally_resource_use),

@@ -55,7 +55,7 @@ typedef struct gtally_request {
 
     /* For the second, which dumps at `first_event` on the one queue in `queues`. */
     gtally_site site;
-    gtally_resource resource; /* with no texts */
+    gtally_resource_info resource; /* with no texts */
     uint32_t is_before;
     uint64_t dump_bytes;
     uint32_t region_count;
@@ -76,7 +76,7 @@ enum {
 typedef struct gtally_resource_record {
     gtally_record head;
     uint32_t device;
-    gtally_resource resource; /* with no texts, and no `bytes` for an image */
+    gtally_resource_info resource; /* with no texts, and no `bytes` for an image */
 } gtally_resource_record;
 
 /* Names a resource, or says that it was destroyed. */

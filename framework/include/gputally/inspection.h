@@ -64,7 +64,7 @@ typedef struct gtally_dump gtally_dump;
 GTALLY_EXPORT gtally_status gtally_analysis_dump(gtally_analysis *analysis, const gtally_dump_params *params,
                                                  gtally_dump **dump, gtally_error *error);
 GTALLY_EXPORT void gtally_dump_destroy(gtally_dump *dump);
-GTALLY_EXPORT const gtally_resource *gtally_dump_resource(const gtally_dump *dump);
+GTALLY_EXPORT const gtally_resource_info *gtally_dump_resource(const gtally_dump *dump);
 
 /* By aspect, then mip, then layer; NULL past the last. */
 GTALLY_EXPORT const gtally_dump_part *gtally_dump_part_at(const gtally_dump *dump, uint32_t index);

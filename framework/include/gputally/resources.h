@@ -1,4 +1,4 @@
-/* The buffers and images that a workload's events use. analysis.h has the calls that find them. */
+/* The buffers and images that a workload's events use. inspection.h has the calls that find them. */
 #ifndef GPUTALLY_RESOURCES_H
 #define GPUTALLY_RESOURCES_H
 
@@ -6,7 +6,7 @@
 
 GTALLY_BEGIN_DECLS
 
-typedef struct gtally_resource {
+typedef struct gtally_resource_info {
     uint32_t struct_size;
     uint32_t number;         /* from 1 within its process, in order of creation */
     const char *name;        /* its debug name, or NULL */
@@ -16,7 +16,7 @@ typedef struct gtally_resource {
     const char *format_name; /* "R8G8B8A8_UNORM" */
     uint32_t width, height, depth;
     uint32_t mips, layers, samples;
-} gtally_resource;
+} gtally_resource_info;
 
 /* The part of a resource that a descriptor, an attachment or a command names. */
 typedef struct gtally_view {
@@ -61,16 +61,20 @@ enum {
     GTALLY_FROM_COMMAND = 2  /* the command itself names it */
 };
 
+/* "binding", "shader" or "command"; NULL past the last. */
+GTALLY_EXPORT const char *gtally_evidence_name(gtally_evidence evidence);
+
 typedef struct gtally_resource_use {
     uint32_t struct_size;
     gtally_role role;
-    const gtally_resource *resource;
+    const gtally_resource_info *resource;
     gtally_view view;
     uint32_t access; /* GTALLY_READS and GTALLY_WRITES */
     gtally_evidence evidence;
     uint32_t stages;       /* VkShaderStageFlags of the shaders that use it */
     uint32_t set, binding; /* of a descriptor */
     uint32_t index;        /* in a descriptor array, or among those of its role */
+    const char *slot;      /* its place as a dump takes it: "0.2", "color0", "index" */
 } gtally_resource_use;
 
 enum { GTALLY_MAX_LISTED_ELEMENTS = 256 };
@@ -92,13 +96,6 @@ typedef struct gtally_event_resources {
     const gtally_resource_use *uses;
     uint32_t use_count;
 } gtally_event_resources;
-
-typedef struct gtally_resource_list gtally_resource_list;
-
-/* In the order of their numbers, and NULL past the last. They live as long as the list. */
-GTALLY_EXPORT const gtally_event_resources *
-gtally_resource_list_event(const gtally_resource_list *list, uint64_t index);
-GTALLY_EXPORT void gtally_resource_list_destroy(gtally_resource_list *list);
 
 GTALLY_END_DECLS
 

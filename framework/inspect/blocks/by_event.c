@@ -67,6 +67,11 @@ static void cmd_copy(gtally_tally_pool *pool, VkCommandBuffer commands, uint32_t
                                         &(VkBufferCopy){pool->cells.offset, offset, slot_count * sizeof(gtally_tally)});
 }
 
+static void read_pool(gtally_tally_pool *pool, uint32_t slot_count, void *bytes)
+{
+    memcpy(bytes, pool->cells.data, slot_count * sizeof(gtally_tally));
+}
+
 static void cmd_reset(gtally_tally_pool *pool, VkCommandBuffer commands, uint32_t slot_count)
 {
     const gtally_cells *cells = &pool->cells;
@@ -78,7 +83,7 @@ static void cmd_reset(gtally_tally_pool *pool, VkCommandBuffer commands, uint32_
 
 static VKAPI_ATTR const gtally_tallies *VKAPI_CALL get_tallies(VkDevice handle, gtally_error *why)
 {
-    static const gtally_tallies calls = {sizeof calls, create_pool, destroy_pool, cmd_begin, cmd_end, cmd_reset, cmd_copy};
+    static const gtally_tallies calls = {sizeof calls, create_pool, destroy_pool, cmd_begin, cmd_end, cmd_reset, cmd_copy, read_pool};
     const char *problem = gtally_counting_of(gtally_device_of(handle))->problem;
     if (problem)
         snprintf(why->message, sizeof why->message, "%s", problem);

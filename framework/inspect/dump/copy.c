@@ -20,7 +20,7 @@ static void change_layout(const gtally_command_buffer *buffer, VkImage image, Vk
         VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0, NULL, 1, &barrier);
 }
 
-static bool create_resolved(const gtally_device *device, const gtally_resource *facts)
+static bool create_resolved(const gtally_device *device, const gtally_resource_info *facts)
 {
     gtally_dumping *dumping = gtally_dumping_of(device);
     const gtally_functions *vk = &dumping->driver;
@@ -78,7 +78,7 @@ static void copy_region(const gtally_command_buffer *buffer, const gtally_tracke
     change_layout(buffer, image, range, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, region->layout);
 }
 
-static bool make_room(const gtally_device *device, const gtally_resource *facts)
+static bool make_room(const gtally_device *device, const gtally_resource_info *facts)
 {
     gtally_dumping *dumping = gtally_dumping_of(device);
     if (dumping->bytes.handle)
@@ -93,7 +93,7 @@ static bool make_room(const gtally_device *device, const gtally_resource *facts)
 }
 
 /* Another run may have given the number to another resource, which these regions would overrun. */
-static bool is_alike(const gtally_resource *a, const gtally_resource *b)
+static bool is_alike(const gtally_resource_info *a, const gtally_resource_info *b)
 {
     if (!a->is_image || !b->is_image)
         return a->is_image == b->is_image && a->bytes == b->bytes;

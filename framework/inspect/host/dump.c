@@ -30,7 +30,7 @@ typedef struct planning {
 
 static VkImageLayout *layout_at(const planning *plan, VkImageAspectFlags aspect, uint32_t mip, uint32_t layer)
 {
-    const gtally_resource *image = plan->use.resource;
+    const gtally_resource_info *image = plan->use.resource;
     return &plan->layouts[((aspect == VK_IMAGE_ASPECT_STENCIL_BIT) * image->mips + mip) * image->layers + layer];
 }
 
@@ -59,7 +59,7 @@ static gtally_status add_part(planning *plan, gtally_dumped_part part, gtally_du
 
 static gtally_status add_surface(planning *plan, VkImageAspectFlags aspect, uint32_t mip, uint32_t layer, gtally_error *error)
 {
-    const gtally_resource *image = plan->use.resource;
+    const gtally_resource_info *image = plan->use.resource;
     const VkImageAspectFlags all = gtally_format_aspects(gtally_format_find(image->format));
     gtally_dumped_part part = {.surface = gtally_surface_of(image, aspect, mip), .aspect = aspect, .mip = mip, .layer = layer};
     gtally_dump_region region = {.copy = {.imageSubresource = {aspect, mip, layer, 1}, .imageExtent = part.surface.size},
@@ -94,7 +94,7 @@ static gtally_status narrow(uint32_t *first, uint32_t *count, int64_t chosen, ui
 static gtally_status choose_surfaces(planning *plan, gtally_error *error)
 {
     const gtally_dump_choice *choice = plan->choice;
-    const gtally_resource *image = plan->use.resource;
+    const gtally_resource_info *image = plan->use.resource;
     const gtally_format_info *format = gtally_format_find(image->format);
     gtally_view *view = &plan->use.view;
     if (!format)
@@ -115,7 +115,7 @@ static gtally_status choose_surfaces(planning *plan, gtally_error *error)
 
 static gtally_status plan_image(planning *plan, gtally_error *error)
 {
-    const gtally_resource *image = plan->use.resource;
+    const gtally_resource_info *image = plan->use.resource;
     const gtally_view *view = &plan->use.view;
     gtally_status status = choose_surfaces(plan, error);
     if (status != GTALLY_OK)
@@ -134,7 +134,7 @@ static gtally_status plan_buffer(planning *plan, gtally_error *error)
 {
     const gtally_dump_choice *choice = plan->choice;
     const gtally_view *view = &plan->use.view;
-    const gtally_resource *buffer = plan->use.resource;
+    const gtally_resource_info *buffer = plan->use.resource;
     if (choice->mip != GTALLY_EVERY || choice->layer != GTALLY_EVERY || choice->aspect)
         return GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "resource %u is a buffer, which has no mips, layers or aspects", buffer->number);
     if (view->offset >= buffer->bytes || !view->bytes)

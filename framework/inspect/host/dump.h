@@ -29,7 +29,7 @@ typedef struct gtally_dumped_part {
 
 /* Zeroed, it is empty. */
 typedef struct gtally_dumped {
-    const gtally_resource *resource;
+    const gtally_resource_info *resource;
     GTALLY_ARRAY(gtally_dumped_part) parts; /* by aspect, then mip, then layer */
 
     gtally_event_log log;

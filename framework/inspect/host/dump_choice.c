@@ -34,7 +34,7 @@ static gtally_status find_use(const gtally_event_resources *event, const gtally_
     return GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "%s%s", error->message, event->use_count > MOST_LISTED ? " and more" : "");
 }
 
-static bool is_used(const gtally_event_resources *event, const gtally_resource *resource)
+static bool is_used(const gtally_event_resources *event, const gtally_resource_info *resource)
 {
     for (uint32_t i = 0; i < event->use_count; i++) {
         if (event->uses[i].resource == resource && event->uses[i].access)
@@ -58,10 +58,10 @@ static int fit_of(const gtally_logged_resource *resource, const gtally_logged_ev
 }
 
 static gtally_status find_resource(const gtally_logged_process *process, const gtally_logged_event *event, const char *text,
-                                   const gtally_resource **found, gtally_error *error)
+                                   const gtally_resource_info **found, gtally_error *error)
 {
     gtally_suggestion suggestion = {.wanted = text};
-    const gtally_resource *rival = NULL;
+    const gtally_resource_info *rival = NULL;
     int best = 0;
     for (size_t i = 0; i < process->resources.count; i++) {
         const gtally_logged_resource *resource = process->resources.items[i];
@@ -91,7 +91,7 @@ gtally_status gtally_dump_find(const gtally_event_log *log, const gtally_logged_
 {
     if (!choice->resource)
         return find_use(&event->facts, choice->slot, found, error);
-    const gtally_resource *resource = NULL;
+    const gtally_resource_info *resource = NULL;
     const gtally_status status = find_resource(&log->processes.items[event->queue->process], event, choice->resource, &resource, error);
     if (status == GTALLY_OK && resource)
         *found = (gtally_resource_use){.resource = resource,

@@ -30,7 +30,7 @@ static bool add_resource(reader *self, gtally_logged_process *process, const gta
     if (!resource)
         return false;
     *resource = (gtally_logged_resource){record->resource, record->device, self->moment, UINT64_MAX};
-    gtally_resource *facts = &resource->facts;
+    gtally_resource_info *facts = &resource->facts;
     facts->struct_size = sizeof *facts;
     if (facts->is_image) {
         const gtally_format_info *format = gtally_format_find(facts->format);
@@ -58,7 +58,7 @@ static bool add_event(reader *self, uint32_t number, const gtally_event_record *
         const gtally_logged_resource *resource = resource_of(&self->log->processes.items[number], use->resource);
         if (resource)
             uses[count++] = (gtally_resource_use){sizeof *uses, use->role, &resource->facts, use->view, use->access,
-                                                  use->evidence, use->stages, use->set, use->binding, use->index};
+                                                  use->evidence, use->stages, use->set, use->binding, use->index, NULL};
     }
     const gtally_command_info *command = &gtally_commands[record->command];
     const gtally_logged_event logged = {

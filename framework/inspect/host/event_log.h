@@ -6,7 +6,7 @@
 #include "inspect/host/inspection.h"
 
 typedef struct gtally_logged_resource {
-    gtally_resource facts;
+    gtally_resource_info facts;
     uint32_t device;
     uint64_t made, destroyed; /* how many records of its process came before each */
 } gtally_logged_resource;

@@ -55,7 +55,7 @@ static VkFormat aspect_format(const gtally_format_info *whole, VkImageAspectFlag
     return has_two ? VK_FORMAT_R16G16_UNORM : VK_FORMAT_R16_UNORM;
 }
 
-gtally_surface gtally_surface_of(const gtally_resource *image, VkImageAspectFlags aspect, uint32_t mip)
+gtally_surface gtally_surface_of(const gtally_resource_info *image, VkImageAspectFlags aspect, uint32_t mip)
 {
     const gtally_format_info *whole = gtally_format_find(image->format);
     const gtally_format_info *format = gtally_format_find(aspect_format(whole, aspect));
@@ -69,7 +69,7 @@ gtally_surface gtally_surface_of(const gtally_resource *image, VkImageAspectFlag
                                 size.depth * format->block_bytes};
 }
 
-uint64_t gtally_image_bytes(const gtally_resource *image)
+uint64_t gtally_image_bytes(const gtally_resource_info *image)
 {
     const gtally_format_info *format = gtally_format_find(image->format);
     uint64_t bytes = 0;

@@ -81,7 +81,7 @@ gtally_part gtally_image_part(const gtally_device *device, VkImage image, VkImag
     const gtally_tracked *tracked = GTALLY_FIND(device, GTALLY_IMAGES, image);
     if (!tracked)
         return (gtally_part){0};
-    const gtally_resource *facts = &tracked->facts;
+    const gtally_resource_info *facts = &tracked->facts;
     /* The layers of a view of a volume are its slices, which have no layout of their own. */
     const uint32_t first_layer = tracked->is_volume ? 0 : range.baseArrayLayer;
     return (gtally_part){.resource = facts->number,
@@ -109,10 +109,10 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateBuffer(VkDevice handle, const V
     return result;
 }
 
-static gtally_resource image_facts(VkFormat format, VkExtent3D size, uint32_t mips, uint32_t layers,
+static gtally_resource_info image_facts(VkFormat format, VkExtent3D size, uint32_t mips, uint32_t layers,
                                    uint32_t samples)
 {
-    return (gtally_resource){.is_image = true, .format = format, .width = size.width, .height = size.height,
+    return (gtally_resource_info){.is_image = true, .format = format, .width = size.width, .height = size.height,
                              .depth = size.depth, .mips = mips, .layers = layers, .samples = samples};
 }
 

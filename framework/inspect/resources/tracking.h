@@ -68,7 +68,7 @@ typedef struct gtally_part {
 
 /* A buffer or an image. */
 typedef struct gtally_tracked {
-    gtally_resource facts;
+    gtally_resource_info facts;
     uint64_t handle;
     bool is_volume;
 } gtally_tracked;
