@@ -85,7 +85,7 @@ static void announce(const campaign *self)
 static gtally_status prepare(campaign *self, gtally_error *error)
 {
     const gtally_measurement *request = self->request;
-    gtally_environment_copy(&self->environment, gtally_launcher_environment(request->launcher));
+    gtally_environment_copy(&self->environment, request->environment ? request->environment->entries.items : gtally_launcher_environment(request->launcher));
     gtally_status status = gtally_layer_enable(request->layer, &self->environment, error);
     if (status == GTALLY_OK)
         status = gtally_scratch_create(&self->scratch, error);
@@ -279,7 +279,7 @@ static void note_cautions(const gtally_measurement *request)
         gtally_run_writer_note(request->writer, GTALLY_NOTE_WARNING, caution, NULL);
 }
 
-void gtally_measure(const gtally_measurement *measurement, gtally_outcome *outcome)
+void gtally_measure_workload(const gtally_measurement *measurement, gtally_outcome *outcome)
 {
     const gtally_adapter_plans *plans = measurement->plans;
     const gtally_schedule *asked = &measurement->schedule;

@@ -24,6 +24,7 @@ typedef struct gtally_measurement {
     const gtally_adapter_plans *plans;
     uint64_t interval_ns;      /* of device-wide samplers; 0: their own defaults */
     const gtally_power *power; /* the state that is being held, or NULL */
+    const gtally_environment *environment; /* to start from; NULL: the launcher's */
     gtally_launcher *launcher;
     gtally_run_writer *writer;
     void (*progress)(const char *line); /* may be NULL */
@@ -31,6 +32,6 @@ typedef struct gtally_measurement {
 
 /* Stops at the first pass that does not end well. What finished is in the writer, for the caller to
  * save or read. No temporary file is left. */
-void gtally_measure(const gtally_measurement *measurement, gtally_outcome *outcome);
+void gtally_measure_workload(const gtally_measurement *measurement, gtally_outcome *outcome);
 
 #endif

@@ -4,6 +4,7 @@ add_library(gtally_cli STATIC ${sources})
 target_link_libraries(gtally_cli PUBLIC
   gtally_analysis
   gtally_inspect
+  gtally_experiment
   gtally_monitor
   gtally_report
 )

@@ -24,6 +24,7 @@ int gtally_command_derive(int argc, char **argv);
 int gtally_command_diff(int argc, char **argv);
 int gtally_command_dump(int argc, char **argv);
 int gtally_command_env(int argc, char **argv);
+int gtally_command_experiment(int argc, char **argv);
 int gtally_command_import(int argc, char **argv);
 int gtally_command_merge(int argc, char **argv);
 int gtally_command_monitor(int argc, char **argv);

@@ -27,6 +27,7 @@ static const command commands[] = {
     {"dump", gtally_command_dump, "Write a buffer or an image as it is at an event"},
     {"blocks", gtally_command_blocks, "Count how often each block of each shader runs"},
     {"shader", gtally_command_shader, "Show what shaders cost on a GPU, present or not"},
+    {"experiment", gtally_command_experiment, "Find what bounds each part of a workload"},
     {"env", gtally_command_env, "Print the variables that measure a launcher or a service"},
     {"import", gtally_command_import, "Make a run file of what those variables recorded"},
     {"monitor", gtally_command_monitor, "Watch the GPUs live, or serve their metrics"},

@@ -121,6 +121,56 @@ START_TEST(a_capture_is_timed_and_counted)
     gtally_collection_destroy(found);
 }
 
+/* The plugin's level is always 42. */
+START_TEST(a_counter_is_followed_over_time_or_has_a_reason)
+{
+    prepare(HERE);
+    setenv("GPUTALLY_PLUGIN_PATH", test_run_ok("printf %%s '%s/tests/metronome-plugin'", test_build_dir()).out, 1);
+    start(HERE, NULL, SCRIPT("known-work frames pause=20"));
+    gtally_collection *found;
+    MUST(COLLECT(&found, .counters = "beat.level,gpu.time,shader.occupancy", .interval_ns = 2000000));
+    gtally_analysis_destroy(analysis);
+    const gtally_collected_series *level = gtally_collection_series(found, 0);
+    ck_assert_ptr_null(level->problem);
+    ck_assert_uint_gt(level->point_count, 10);
+    ck_assert_double_eq(level->points[5].value.number, 42);
+    ck_assert_double_eq(level->points[5].end_ns - level->points[5].start_ns, 2000000);
+    ck_assert_double_lt(level->points[0].start_ns, 0);
+    test_assert_contains(gtally_collection_series(found, 1)->problem, "only for events");
+    test_assert_contains(gtally_collection_series(found, 2)->problem, "no plugin offers");
+    ck_assert_ptr_null(gtally_collection_series(found, 3));
+    gtally_collection_destroy(found);
+}
+
+START_TEST(experiments_are_listed_and_run)
+{
+    prepare(_i);
+    test_write_file("my own.comp", "#version 450\nvoid main() {}\n");
+    start(_i, NULL, SCRIPT("known-work dispatches; exit $PRETEND_NO_CACHES"));
+    gtally_experiments *found;
+    gtally_experiment_params params = {.struct_size = sizeof params, .flags = GTALLY_EXPERIMENTS_LIST};
+    MUST(gtally_analysis_experiment(analysis, &params, &found, &error));
+    ck_assert_str_eq(gtally_experiments_at(found, 0)->name, "viewport");
+    ck_assert_ptr_null(gtally_experiments_result(found, 0));
+    gtally_experiments_destroy(found);
+
+    params = (gtally_experiment_params){.struct_size = sizeof params, .experiments = "no-caches", .shader = "my own.comp", .repeats = 3};
+    MUST(gtally_analysis_experiment(analysis, &params, &found, &error));
+    test_assert_contains(said, "round 3 of 3: replace-shader");
+    ck_assert_ptr_null(gtally_experiments_at(found, 0)->problem);
+    test_assert_contains(gtally_experiments_at(found, 1)->problem, "status 7");
+    const gtally_experiment_result *total = gtally_experiments_result(found, 0);
+    ck_assert_str_eq(total->experiment, "replace-shader");
+    ck_assert(total->time.number > 0 && !total->saved.missing && total->margin.number > 0);
+    ck_assert_uint_eq(total->value.missing, GTALLY_MISSING_NOT_APPLICABLE);
+    test_assert_contains(gtally_experiments_answer(found, 0)->text, "replace-shader ");
+    gtally_experiments_destroy(found);
+
+    params.experiments = "absent";
+    FAILS(gtally_analysis_experiment(analysis, &params, &found, &error), GTALLY_ERROR_INPUT, "absent");
+    gtally_analysis_destroy(analysis);
+}
+
 START_TEST(calls_out_of_order_and_bad_input)
 {
     prepare(HERE);
@@ -265,6 +315,8 @@ Suite *test_suite(void)
     TCase *api = test_add_case(suite, "api");
     if (can_capture("analyses of captures"))
         tcase_add_loop_test(api, a_capture_is_timed_and_counted, 0, places);
+    tcase_add_test(api, a_counter_is_followed_over_time_or_has_a_reason);
+    tcase_add_loop_test(api, experiments_are_listed_and_run, 0, places);
     tcase_add_test(api, calls_out_of_order_and_bad_input);
     tcase_add_loop_test(api, a_power_state_is_held_and_restored, 0, places);
     tcase_add_loop_test(api, a_power_state_is_restored_when_the_host_dies, 0, places);

@@ -1,5 +1,6 @@
 /* A third party's plugin for any adapter. Its one power state is the file that PRETEND_POWER_FILE
- * names, which exists while the state is held. */
+ * names, which exists while the state is held. It has an experiment of each kind. */
+#include <gputally/abi/experiments.h>
 #include <gputally/abi/power.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -75,11 +76,25 @@ static const char *const *environment(gtally_power_hold *held)
     return entries;
 }
 
+static const gtally_experiment_info *experiment(gtally_source *source, uint32_t index)
+{
+    (void)source;
+    static const char *const switches[] = {"PRETEND_NO_CACHES=7", NULL};
+    static const gtally_experiment_info all[] = {
+        {.struct_size = sizeof *all, .name = "no-caches", .description = "Set a switch", .environment = switches},
+        {.struct_size = sizeof *all, .name = "corners", .description = "Vertices for each primitive", .numerator = "input.vertices", .denominator = "input.primitives"},
+    };
+    return index < sizeof all / sizeof *all ? &all[index] : NULL;
+}
+
 static const void *extension(const char *id)
 {
     static const gtally_ext_adapters adapters = {
         .struct_size = sizeof adapters, .attach = attach, .detach = detach, .describe = describe};
     static const gtally_ext_power power = {sizeof power, state, hold, release, environment};
+    static const gtally_ext_experiments experiments = {sizeof experiments, experiment};
+    if (strcmp(id, GTALLY_EXT_EXPERIMENTS) == 0)
+        return &experiments;
     if (strcmp(id, GTALLY_EXT_ADAPTERS) == 0)
         return &adapters;
     return strcmp(id, GTALLY_EXT_POWER) == 0 ? &power : NULL;

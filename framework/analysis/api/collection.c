@@ -1,19 +1,29 @@
 #include "analysis/api/commands.h"
 #include "analysis/scratch.h"
+#include "core/support/monotonic.h"
 #include "core/support/params.h"
 #include "run/rows.h"
+#include "run/series.h"
 
 #include <gputally/collection.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #define END_DURATION "gpu.time"
 #define TOP_DURATION "gpu.time_top_to_bottom"
 
+typedef struct series {
+    gtally_collected_series shown;
+    GTALLY_ARRAY(gtally_collected_point) points;
+} series;
+
 struct gtally_collection {
     gtally_run *run; /* which owns the names and the notes */
     gtally_arena arena;
     GTALLY_ARRAY(gtally_collected_event) events;
+    series *series; /* one for each counter */
+    uint32_t counter_count;
 };
 
 typedef struct loading {
@@ -22,6 +32,7 @@ typedef struct loading {
     int end_counter; /* both -1 if it was not collected */
     int top_counter;
     uint64_t origin_ns;
+    const gtally_run_series *source; /* that is being read */
 } loading;
 
 static int find_counter(const gtally_plan *plan, const char *name)
@@ -40,13 +51,18 @@ static gtally_value duration_of(const gtally_row *row, int counter)
                        : row->values[counter];
 }
 
+static double since_origin(const loading *self, uint64_t time_ns)
+{
+    return (double)(int64_t)(time_ns - self->origin_ns);
+}
+
 /* Both durations end at the event's completion. */
 static gtally_value start_of(const loading *self, const gtally_work *work, gtally_value duration)
 {
     if (duration.missing || !work->end_ns)
         return (gtally_value){.missing =
                                   duration.missing ? duration.missing : GTALLY_MISSING_DRIVER};
-    duration.number = (double)(int64_t)(work->end_ns - self->origin_ns) - duration.number;
+    duration.number = since_origin(self, work->end_ns) - duration.number;
     return duration;
 }
 
@@ -76,17 +92,47 @@ static gtally_status take_event(void *user_data, const gtally_row *row, gtally_e
         .label = *label,
         .pipeline = gtally_run_pipeline_at(collection->run, work->pipeline)->name,
         .timing = {start_of(self, work, top), top, start_of(self, work, end), end},
-        .values = gtally_arena_copy(arena, row->values,
-                                    gtally_plan_counter_count(gtally_run_plan(collection->run, 0)),
-                                    sizeof *row->values),
+        .values = gtally_arena_copy(arena, row->values, collection->counter_count, sizeof *row->values),
     };
     return GTALLY_APPEND(&collection->events, event) && !arena->failed ? GTALLY_OK
                                                                        : GTALLY_FAIL_MEMORY(error);
 }
 
+static gtally_status take_point(void *user_data, const gtally_series_point *point, gtally_error *error)
+{
+    const loading *self = user_data;
+    for (uint32_t i = 0; i < self->source->counter_count; i++) {
+        const uint32_t counter = self->source->counters[i];
+        series *own = &self->collection->series[counter];
+        const gtally_collected_point each = {since_origin(self, point->start_ns), since_origin(self, point->end_ns), point->values[counter]};
+        if (!GTALLY_APPEND(&own->points, each))
+            return GTALLY_FAIL_MEMORY(error);
+        own->shown = (gtally_collected_series){sizeof own->shown, self->source->pass, NULL, own->points.items, own->points.count};
+    }
+    return GTALLY_OK;
+}
+
+static gtally_status take_series(void *user_data, const gtally_run_series *source, gtally_error *error)
+{
+    loading *self = user_data;
+    self->source = source;
+    return gtally_run_series_points(self->collection->run, source, 0, take_point, self, error);
+}
+
+static gtally_status load_series(loading *self, const gtally_plan *plan, gtally_error *error)
+{
+    for (uint32_t i = 0; i < self->collection->counter_count; i++) {
+        const char *problem = gtally_plan_counter(plan, i)->problem;
+        self->collection->series[i].shown = (gtally_collected_series){
+            .struct_size = sizeof(gtally_collected_series),
+            .problem = problem ? problem : "no device-wide sampler gave it, so it has values only for events"};
+    }
+    return gtally_run_list_series(self->collection->run, 0, take_series, self, error);
+}
+
 static gtally_status load(const char *path, gtally_collection *collection, gtally_error *error)
 {
-    const gtally_status status = gtally_run_open(path, &collection->run, error);
+    gtally_status status = gtally_run_open(path, &collection->run, error);
     if (status != GTALLY_OK)
         return status;
     const gtally_run_facts *facts = gtally_run_describe(collection->run);
@@ -102,10 +148,12 @@ static gtally_status load(const char *path, gtally_collection *collection, gtall
         .end_counter = find_counter(plan, END_DURATION),
         .top_counter = find_counter(plan, TOP_DURATION),
     };
-    return self.label_paths
-               ? gtally_run_rows(collection->run, &(gtally_query){.by = GTALLY_BY_EVENT},
-                                 take_event, &self, error)
-               : GTALLY_FAIL_MEMORY(error);
+    collection->series = GTALLY_ARENA_NEW(&collection->arena, series, gtally_plan_counter_count(plan));
+    if (collection->arena.failed)
+        return GTALLY_FAIL_MEMORY(error);
+    collection->counter_count = gtally_plan_counter_count(plan);
+    status = gtally_run_rows(collection->run, &(gtally_query){.by = GTALLY_BY_EVENT}, take_event, &self, error);
+    return status == GTALLY_OK ? load_series(&self, plan, error) : status;
 }
 
 static gtally_status record(gtally_analysis *analysis, const gtally_collect_params *params,
@@ -122,6 +170,8 @@ static gtally_status record(gtally_analysis *analysis, const gtally_collect_para
         gtally_job_add_file(&job, GTALLY_WORD_INPUT, "", *file);
     }
     gtally_job_add_option(&job, "--frames", params->frames);
+    if (params->interval_ns)
+        gtally_job_add(&job, gtally_arena_format(&job.arena, "--interval=%" PRIu64 ".%09" PRIu64, params->interval_ns / GTALLY_NS_PER_S, params->interval_ns % GTALLY_NS_PER_S));
     gtally_job_add_file(&job, GTALLY_WORD_OUTPUT, "--output=", path);
     gtally_analysis_add_workload(analysis, &job);
     if (status == GTALLY_OK)
@@ -163,6 +213,8 @@ void gtally_collection_destroy(gtally_collection *collection)
     if (!collection)
         return;
     gtally_run_close(collection->run);
+    for (uint32_t i = 0; i < collection->counter_count; i++)
+        free(collection->series[i].points.items);
     gtally_arena_release(&collection->arena);
     free(collection->events.items);
     free(collection);
@@ -177,6 +229,11 @@ const gtally_collected_event *gtally_collection_event(const gtally_collection *c
 const gtally_counter *gtally_collection_counter(const gtally_collection *collection, uint32_t index)
 {
     return collection ? gtally_plan_counter(gtally_run_plan(collection->run, 0), index) : NULL;
+}
+
+const gtally_collected_series *gtally_collection_series(const gtally_collection *collection, uint32_t counter)
+{
+    return collection && counter < collection->counter_count ? &collection->series[counter].shown : NULL;
 }
 
 const char *gtally_collection_note(const gtally_collection *collection, uint32_t index)

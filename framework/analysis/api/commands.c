@@ -77,9 +77,9 @@ gtally_status gtally_analysis_read_json(gtally_analysis *analysis, gtally_job *j
     if (status == GTALLY_OK)
         status = gtally_analysis_run(analysis, job, error);
     json_error_t problem;
-    if (status == GTALLY_OK && !(*document = json_load_file(path, 0, &problem)))
-        status =
-            GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot read the agent's answer: %s", problem.text);
+    *document = json_load_file(path, 0, &problem);
+    if (status == GTALLY_OK && !*document)
+        status = GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot read the agent's answer: %s", problem.text);
     gtally_scratch_remove(&scratch);
     return status;
 }

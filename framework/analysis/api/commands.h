@@ -22,7 +22,8 @@ void gtally_analysis_add_workload(const gtally_analysis *analysis, gtally_job *j
 /* A command that fails gives an error. */
 gtally_status gtally_analysis_run(gtally_analysis *analysis, gtally_job *job, gtally_error *error);
 
-/* The same, for the document that the command writes with --format json. */
+/* The same, for the document that the command writes with --format json. One that fails may
+ * still have written it. */
 gtally_status gtally_analysis_read_json(gtally_analysis *analysis, gtally_job *job,
                                         bool of_workload, json_t **document, gtally_error *error);
 

@@ -145,6 +145,14 @@ gtally_status gtally_layer_request_plan(gtally_layer_request *request, gtally_er
     return status;
 }
 
+void gtally_layer_request_direct(const gtally_layer_request *request, void (*progress)(const char *line), gtally_workload *workload)
+{
+    gtally_replay_options *replay = &workload->replay_options;
+    replay->progress = progress;
+    replay->chooses_adapter = request->options.adapter != NULL;
+    replay->adapter_index = request->adapter_index;
+}
+
 void gtally_layer_request_release(gtally_layer_request *request)
 {
     gtally_adapter_plans_release(&request->plans);

@@ -4,6 +4,7 @@
 
 #include "analysis/adapter_plans.h"
 #include "analysis/layer_setup.h"
+#include "analysis/workload.h"
 #include "cli/common/host.h"
 
 /* Starts zeroed. Release it even after a failure. */
@@ -25,6 +26,9 @@ extern const struct argp gtally_layer_request_argp;
 /* Plans for the machine's adapters, and turns --adapter into an id that the layer knows. No adapter
  * at all is GTALLY_ERROR_DRIVER. */
 gtally_status gtally_layer_request_plan(gtally_layer_request *request, gtally_error *error);
+
+/* After planning: has a capture replayed on the chosen adapter. `progress` may be NULL. */
+void gtally_layer_request_direct(const gtally_layer_request *request, void (*progress)(const char *line), gtally_workload *workload);
 
 void gtally_layer_request_release(gtally_layer_request *request);
 

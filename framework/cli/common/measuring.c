@@ -120,11 +120,6 @@ int gtally_measuring_check_output(const gtally_measuring *measuring, const char 
                        : gtally_selection_check_output(&measuring->layer.selection, path);
 }
 
-static void say_progress(const char *line)
-{
-    gtally_say("%s", line);
-}
-
 static gtally_status create_writer(gtally_measuring *measuring, const char *run_path,
                                    gtally_error *error)
 {
@@ -135,14 +130,6 @@ static gtally_status create_writer(gtally_measuring *measuring, const char *run_
         gtally_run_writer_create(run_path, command, &measuring->writer, error);
     free(command);
     return status;
-}
-
-static void direct_replay(gtally_measuring *measuring)
-{
-    gtally_replay_options *replay = &measuring->workload.replay_options;
-    replay->progress = measuring->quiet ? NULL : say_progress;
-    replay->chooses_adapter = measuring->layer.options.adapter != NULL;
-    replay->adapter_index = measuring->layer.adapter_index;
 }
 
 static gtally_status hold_power(gtally_measuring *measuring, gtally_error *error)
@@ -166,7 +153,7 @@ static int prepare(gtally_measuring *measuring, const char *run_path)
         return gtally_complain(GTALLY_EXIT_MEASURING, "%s", error.message);
     if (status != GTALLY_OK)
         return gtally_complain(GTALLY_EXIT_USAGE, "%s", error.message);
-    direct_replay(measuring);
+    gtally_layer_request_direct(&measuring->layer, measuring->quiet ? NULL : gtally_say_line, &measuring->workload);
     for (size_t i = 0; i < measuring->layer.plans.list.count; i++)
         gtally_say_unavailable(measuring->layer.plans.list.items[i].plan);
     if (create_writer(measuring, run_path, &error) != GTALLY_OK)
@@ -211,9 +198,9 @@ int gtally_measuring_run(gtally_measuring *measuring, const char *run_path)
         .power = measuring->power,
         .launcher = measuring->launcher,
         .writer = measuring->writer,
-        .progress = measuring->quiet ? NULL : say_progress,
+        .progress = measuring->quiet ? NULL : gtally_say_line,
     };
-    gtally_measure(&measurement, &measuring->outcome);
+    gtally_measure_workload(&measurement, &measuring->outcome);
     gtally_power_release(measuring->power);
     measuring->power = NULL;
     if (measuring->outcome.ending != GTALLY_ENDED_WELL)

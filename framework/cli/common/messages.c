@@ -17,6 +17,11 @@ void gtally_say(const char *format, ...)
     fputc('\n', stderr);
 }
 
+void gtally_say_line(const char *line)
+{
+    gtally_say("%s", line);
+}
+
 int gtally_exit_for(gtally_status status, const gtally_error *error)
 {
     return status == GTALLY_OK ? GTALLY_EXIT_OK

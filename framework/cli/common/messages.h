@@ -7,6 +7,8 @@
 /* Prints "gputally: ", the text and a newline. */
 void gtally_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+void gtally_say_line(const char *line);
+
 /* Says it and yields `exit_status`. A macro, so that static analysis sees the status. */
 #define gtally_complain(exit_status, ...) (gtally_say(__VA_ARGS__), (exit_status))
 

@@ -23,6 +23,8 @@ static void take_capture(const struct argp_state *state, gtally_workload *worklo
 static void check_workload(const struct argp_state *state, const gtally_workload *workload)
 {
     const gtally_replay_options *replay = &workload->replay_options;
+    if (workload->is_optional)
+        return;
     if (!workload->arguments && !workload->capture)
         gtally_refuse_usage(state, "name the program to measure: -- PROGRAM [ARGUMENT...], or a "
                                    "capture: FILE" GTALLY_CAPTURE_SUFFIX);

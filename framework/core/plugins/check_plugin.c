@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <gputally/abi/experiments.h>
 #include <gputally/abi/power.h>
 #include <gputally/abi/range.h>
 #include <gputally/abi/stream.h>
@@ -110,6 +111,7 @@ static const required_callback required_callbacks[] = {
     REQUIRED(GTALLY_EXT_STREAM, gtally_ext_stream, start),
     REQUIRED(GTALLY_EXT_STREAM, gtally_ext_stream, stop),
     REQUIRED(GTALLY_EXT_STREAM, gtally_ext_stream, drain),
+    REQUIRED(GTALLY_EXT_EXPERIMENTS, gtally_ext_experiments, experiment),
     REQUIRED(GTALLY_EXT_POWER, gtally_ext_power, state),
     REQUIRED(GTALLY_EXT_POWER, gtally_ext_power, hold),
     REQUIRED(GTALLY_EXT_POWER, gtally_ext_power, release),

@@ -8,6 +8,7 @@
 #include <gputally/collection.h>
 #include <gputally/context.h>
 #include <gputally/definitions.h>
+#include <gputally/experiment.h>
 #include <gputally/inspection.h>
 #include <gputally/pipeline.h>
 #include <gputally/plan.h>

@@ -3,6 +3,7 @@
 #include "core/records/inspection.h"
 #include "inspect/blocks/counting.h"
 #include "inspect/dump/dumping.h"
+#include "inspect/experiments/tools.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +13,8 @@ static const gtally_tool *const tools[] = {
     &gtally_dump_tool,
     &gtally_tallies_tool,
     &gtally_blocks_tool,
+    &gtally_experiment_tool,
+    &gtally_survey_tool,
     NULL,
 };
 

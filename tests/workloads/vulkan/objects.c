@@ -41,6 +41,7 @@ static void destroy_object(VkDevice device, const owned_object *object)
         DESTROY_WITH(PIPELINE_LAYOUT, vkDestroyPipelineLayout);
         DESTROY_WITH(QUERY_POOL, vkDestroyQueryPool);
         DESTROY_WITH(RENDER_PASS, vkDestroyRenderPass);
+        DESTROY_WITH(SAMPLER, vkDestroySampler);
         DESTROY_WITH(SEMAPHORE, vkDestroySemaphore);
     case VK_OBJECT_TYPE_UNKNOWN:
         free(object->handle);

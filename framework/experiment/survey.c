@@ -1,0 +1,166 @@
+#include "experiment/survey.h"
+
+#include "core/records/experiment.h"
+#include "core/support/error.h"
+#include "run/scan.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
+typedef struct joining {
+    gtally_survey *survey;
+    gtally_subjects *subjects;
+    GTALLY_ARRAY(gtally_sighting) sightings; /* in the order of a scan by queue */
+    size_t next;
+    uint64_t pass; /* from 1 */
+    uint64_t pass_pixels;
+    uint64_t first_frame;
+    uint64_t last_frame;
+    GTALLY_ARRAY(uint64_t) unchosen;
+} joining;
+
+static int compare_sightings(const void *left, const void *right)
+{
+    const gtally_sighting *a = left;
+    const gtally_sighting *b = right;
+    const uint64_t keys[][2] = {{a->process, b->process}, {a->device, b->device},
+                                {a->queue, b->queue},     {a->time_ns, b->time_ns},
+                                {a->order, b->order}};
+    for (size_t i = 0; i < GTALLY_COUNT_OF(keys); i++) {
+        if (keys[i][0] != keys[i][1])
+            return keys[i][0] < keys[i][1] ? -1 : 1;
+    }
+    return 0;
+}
+
+static bool load_sightings(joining *self, const char *folder)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/" GTALLY_SURVEY_FILE, folder);
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return true;
+    bool kept = true;
+    for (gtally_sighting each; kept && fread(&each, sizeof each, 1, file) == 1;)
+        kept = GTALLY_APPEND(&self->sightings, each);
+    fclose(file);
+    if (self->sightings.count)
+        qsort(self->sightings.items, self->sightings.count, sizeof(gtally_sighting),
+              compare_sightings);
+    return kept;
+}
+
+/* Passes over those of submits that were not measured. */
+static const gtally_sighting *next_sighting(joining *self, const gtally_piece *piece,
+                                            bool starts_pass)
+{
+    const gtally_work *work = &piece->work;
+    const gtally_sighting submit = {.process = work->process,
+                                    .device = work->device,
+                                    .queue = work->queue,
+                                    .time_ns = piece->submit_ns};
+    while (self->next < self->sightings.count) {
+        const gtally_sighting *found = &self->sightings.items[self->next++];
+        if (compare_sightings(found, &submit) >= 0)
+            return found->process == work->process && found->device == work->device &&
+                           found->queue == work->queue && found->starts_pass == starts_pass
+                       ? found
+                       : NULL;
+    }
+    return NULL;
+}
+
+static void consider_shader(joining *self, const gtally_work *work, uint64_t hash)
+{
+    gtally_survey *survey = self->survey;
+    gtally_run *run = self->subjects->run;
+    if (!hash || hash == survey->replaced_hash || !gtally_choice_has(survey->replaced, run, work))
+        return;
+    snprintf(survey->rivals[survey->replaced_hash != 0], sizeof survey->rivals[0], "%s",
+             gtally_run_pipeline_at(run, work->pipeline)->name);
+    if (!survey->replaced_hash)
+        survey->replaced_hash = hash;
+}
+
+static bool count_pixels(joining *self, const gtally_work *work)
+{
+    gtally_subject *leaf = gtally_subject_of(self->subjects, work);
+    for (gtally_subject *subject = leaf; subject; subject = subject->parent) {
+        if (subject->last_pass != self->pass)
+            subject->pixels += self->pass_pixels;
+        subject->last_pass = self->pass;
+    }
+    return leaf != NULL;
+}
+
+static bool take_event(joining *self, const gtally_work *work, const gtally_sighting *sighting)
+{
+    gtally_survey *survey = self->survey;
+    if (survey->replaced)
+        consider_shader(self, work, sighting->shader_hash);
+    if (survey->skipped && !(gtally_choice_has(survey->skipped, self->subjects->run, work)
+                                 ? GTALLY_APPEND(&survey->fingerprints, sighting->fingerprint)
+                                 : GTALLY_APPEND(&self->unchosen, sighting->fingerprint)))
+        return false;
+    return gtally_sort_of(work) != GTALLY_SORT_DRAW || count_pixels(self, work);
+}
+
+static gtally_status join(void *user_data, const gtally_piece *piece, gtally_error *error)
+{
+    joining *self = user_data;
+    const gtally_work *work = &piece->work;
+    self->first_frame = MIN(self->first_frame, work->frame);
+    self->last_frame = MAX(self->last_frame, work->frame);
+    const bool starts_pass = strcmp(work->kind, "load") == 0;
+    if (!starts_pass && gtally_sort_of(work) > GTALLY_SORT_RAYS)
+        return GTALLY_OK;
+    const gtally_sighting *sighting = next_sighting(self, piece, starts_pass);
+    if (!sighting) {
+        self->survey->is_incomplete = true;
+    } else if (starts_pass) {
+        self->pass++;
+        self->pass_pixels = sighting->pixels;
+    } else if (!take_event(self, work, sighting)) {
+        return GTALLY_FAIL_MEMORY(error);
+    }
+    return GTALLY_OK;
+}
+
+static void settle_fingerprints(const joining *self)
+{
+    gtally_survey *survey = self->survey;
+    uint64_t *all = survey->fingerprints.items;
+    if (!all)
+        return;
+    qsort(all, survey->fingerprints.count, sizeof *all, gtally_compare_fingerprints);
+    size_t count = 1;
+    for (size_t i = 1; i < survey->fingerprints.count; i++) {
+        if (all[i] != all[count - 1])
+            all[count++] = all[i];
+    }
+    survey->fingerprints.count = count;
+    for (size_t i = 0; i < self->unchosen.count; i++)
+        survey->also_skipped += bsearch(&self->unchosen.items[i], all, count, sizeof *all,
+                                        gtally_compare_fingerprints) != NULL;
+}
+
+gtally_status gtally_survey_read(gtally_survey *survey, const char *folder, gtally_run *run,
+                                 gtally_subjects *subjects, gtally_error *error)
+{
+    joining self = {.survey = survey, .subjects = subjects, .first_frame = UINT64_MAX};
+    const gtally_status status = load_sightings(&self, folder) && gtally_subjects_enter(subjects, run)
+                                     ? gtally_run_scan(run, 0, GTALLY_SCAN_BY_QUEUE, join, &self, error)
+                                     : GTALLY_FAIL_MEMORY(error);
+    survey->frames = self.last_frame - self.first_frame + 1;
+    settle_fingerprints(&self);
+    free(self.sightings.items);
+    free(self.unchosen.items);
+    return status;
+}
+
+void gtally_survey_release(gtally_survey *survey)
+{
+    free(survey->fingerprints.items);
+}
