@@ -40,8 +40,9 @@ gtally_status gtally_inspector_enable(gtally_environment *environment, const cha
     return status == GTALLY_OK && environment->out_of_memory ? GTALLY_FAIL_MEMORY(error) : status;
 }
 
-gtally_status gtally_inspector_enable_for_pass(gtally_environment *environment, const gtally_adapter_plans *plans,
-                                               uint32_t pass, bool rotates, gtally_error *error)
+gtally_status gtally_inspector_enable_for_pass(gtally_environment *environment,
+                                               const gtally_adapter_plans *plans, uint32_t pass,
+                                               bool rotates, gtally_error *error)
 {
     bool counts = false;
     for (size_t i = 0; i < plans->list.count; i++) {
@@ -50,5 +51,6 @@ gtally_status gtally_inspector_enable_for_pass(gtally_environment *environment, 
             counts |= strcmp(planned->samplers[s].sampler, GTALLY_TALLIES_SAMPLER) == 0;
     }
     return counts && (!rotates || plans->most_passes == 1)
-               ? gtally_inspector_enable(environment, GTALLY_TALLIES_SAMPLER, NULL, error) : GTALLY_OK;
+               ? gtally_inspector_enable(environment, GTALLY_TALLIES_SAMPLER, NULL, error)
+               : GTALLY_OK;
 }

@@ -13,7 +13,8 @@ gtally_status gtally_inspector_enable(gtally_environment *environment, const cha
                                       const char *folder, gtally_error *error);
 
 /* Enables it if the pass counts executed SPIR-V. It would slow the other passes of a rotation. */
-gtally_status gtally_inspector_enable_for_pass(gtally_environment *environment, const gtally_adapter_plans *plans,
-                                               uint32_t pass, bool rotates, gtally_error *error);
+gtally_status gtally_inspector_enable_for_pass(gtally_environment *environment,
+                                               const gtally_adapter_plans *plans, uint32_t pass,
+                                               bool rotates, gtally_error *error);
 
 #endif

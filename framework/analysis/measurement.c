@@ -85,7 +85,9 @@ static void announce(const campaign *self)
 static gtally_status prepare(campaign *self, gtally_error *error)
 {
     const gtally_measurement *request = self->request;
-    gtally_environment_copy(&self->environment, request->environment ? request->environment->entries.items : gtally_launcher_environment(request->launcher));
+    gtally_environment_copy(&self->environment,
+                            request->environment ? request->environment->entries.items
+                                                 : gtally_launcher_environment(request->launcher));
     gtally_status status = gtally_layer_enable(request->layer, &self->environment, error);
     if (status == GTALLY_OK)
         status = gtally_scratch_create(&self->scratch, error);
@@ -108,7 +110,8 @@ static gtally_ending run_sampled(campaign *self, pass_run *run, gtally_error *er
     gtally_environment environment = {0};
     gtally_environment_copy(&environment, self->environment.entries.items);
     gtally_ending ending = GTALLY_ENDED_MEASURING_FAILED;
-    if (gtally_inspector_enable_for_pass(&environment, request->plans, run->pass, request->layer->rotate, error) == GTALLY_OK &&
+    if (gtally_inspector_enable_for_pass(&environment, request->plans, run->pass,
+                                         request->layer->rotate, error) == GTALLY_OK &&
         gtally_device_streams_start(&run->streams, &sampling, &environment, error) == GTALLY_OK)
         ending = gtally_ending_of_start(gtally_workload_run(request->workload, request->launcher,
                                                             &environment, run->records.path,

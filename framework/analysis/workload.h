@@ -10,7 +10,7 @@ typedef struct gtally_workload {
     char *const *arguments; /* the program and its arguments, NULL-terminated */
     const char *capture;
     gtally_replay_options replay_options;
-    bool is_optional; /* it may have neither, and is then never run */
+    bool is_optional;       /* it may have neither, and is then never run */
     bool exit_after_window; /* once the layer's window has closed: SIGTERM, and then SIGKILL */
     gtally_replay *replay;  /* set by gtally_workload_prepare */
 } gtally_workload;

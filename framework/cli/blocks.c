@@ -15,7 +15,13 @@
 enum { KEY_BY = GTALLY_FIRST_LONG_KEY };
 
 /* What a row is, as a mask. */
-enum { BY_SHADER = 1 << 0, BY_BLOCK = 1 << 1, BY_LINE = 1 << 2, BY_INSTRUCTION = 1 << 3, BY_ANY = 0xf };
+enum {
+    BY_SHADER = 1 << 0,
+    BY_BLOCK = 1 << 1,
+    BY_LINE = 1 << 2,
+    BY_INSTRUCTION = 1 << 3,
+    BY_ANY = 0xf
+};
 
 typedef struct blocks_options {
     gtally_inspecting inspecting;
@@ -50,13 +56,20 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 }
 
 static const struct argp parser = {
-    .options = (const struct argp_option[]){
-        {"by", KEY_BY, "ROW", 0, "A row for each shader, block (the default), line of source or instruction", 0}, {0}},
+    .options =
+        (const struct argp_option[]){
+            {"by", KEY_BY, "ROW", 0,
+             "A row for each shader, block (the default), line of source or instruction", 0},
+            {0}},
     .parser = parse_option,
-    .doc = "Count how often each block of each shader runs, on any driver.\v--event takes a range too: 5-9 or 5-. "
-           "Source lines need shaders compiled with debug information (glslangValidator -g). To have the totals as "
+    .doc = "Count how often each block of each shader runs, on any driver.\v--event takes a range "
+           "too: 5-9 or 5-. "
+           "Source lines need shaders compiled with debug information (glslangValidator -g). To "
+           "have the totals as "
            "counters, give stat or record -c 'spirv.*'.",
-    .children = (const struct argp_child[]){{.argp = &gtally_inspecting_argp}, {.argp = &gtally_output_argp}, {0}},
+    .children = (const struct argp_child[]){{.argp = &gtally_inspecting_argp},
+                                            {.argp = &gtally_output_argp},
+                                            {0}},
 };
 
 #define DETAIL GTALLY_FIELD_NOT_IN_TABLE
@@ -99,7 +112,8 @@ static void set_number(printing *self, int field, uint64_t number)
     self->cells[field] = (gtally_cell){.integer = (int64_t)number};
 }
 
-static void print_row(printing *self, gtally_source_location location, uint64_t executions, uint64_t instructions)
+static void print_row(printing *self, gtally_source_location location, uint64_t executions,
+                      uint64_t instructions)
 {
     self->cells[AT_file].text = location.file;
     self->cells[AT_line] = (gtally_cell){.integer = location.line, .absent = !location.line};
@@ -127,7 +141,8 @@ static uint64_t executions_of(const printing *self, uint32_t block)
 /* Of its first instruction that has one. */
 static gtally_source_location location_of(const gtally_shader *code, const gtally_block *block)
 {
-    for (uint32_t i = block->first_instruction; i < block->first_instruction + block->instruction_count; i++) {
+    for (uint32_t i = block->first_instruction;
+         i < block->first_instruction + block->instruction_count; i++) {
         if (runs(&code->instructions[i]) && code->instructions[i].location.file)
             return code->instructions[i].location;
     }
@@ -145,15 +160,18 @@ static void print_blocks(printing *self)
         if (block->function)
             self->cells[AT_function].text = block->function;
         set_number(self, AT_block, block->id);
-        set_number(self, AT_loop_depth, block->loop == GTALLY_NONE ? 0 : code->loops[block->loop].depth);
-        print_row(self, location_of(code, block), executions_of(self, b), executions_of(self, b) * size);
+        set_number(self, AT_loop_depth,
+                   block->loop == GTALLY_NONE ? 0 : code->loops[block->loop].depth);
+        print_row(self, location_of(code, block), executions_of(self, b),
+                  executions_of(self, b) * size);
     }
 }
 
 static void print_instructions(printing *self)
 {
     const gtally_shader *code = self->code;
-    for (const gtally_instruction *at = code->instructions; at < code->instructions + code->instruction_count; at++) {
+    for (const gtally_instruction *at = code->instructions;
+         at < code->instructions + code->instruction_count; at++) {
         set_number(self, AT_block, code->blocks[at->block].id);
         set_number(self, AT_offset, at->offset);
         self->cells[AT_text].text = at->text;
@@ -164,18 +182,21 @@ static void print_instructions(printing *self)
 
 static int by_location(const void *left, const void *right)
 {
-    const gtally_source_location *a = &((const gtally_instruction *)left)->location, *b = &((const gtally_instruction *)right)->location;
+    const gtally_source_location *a = &((const gtally_instruction *)left)->location,
+                                 *b = &((const gtally_instruction *)right)->location;
     const int files = strcmp(a->file ? a->file : "", b->file ? b->file : "");
     return files ? files : (a->line > b->line) - (a->line < b->line);
 }
 
-/* Where the shader holds its source. Lines are asked for in order, so the search goes on from the last. */
+/* Where the shader holds its source. Lines are asked for in order, so the search goes on from the
+ * last. */
 typedef struct source_cursor {
     const char *file, *text;
     uint32_t line;
 } source_cursor;
 
-static char *source_line(const gtally_shader *code, source_cursor *cursor, gtally_source_location location)
+static char *source_line(const gtally_shader *code, source_cursor *cursor,
+                         gtally_source_location location)
 {
     if (!location.file || !location.line)
         return NULL;
@@ -203,13 +224,15 @@ static void print_lines(printing *self)
         self->listing.status = GTALLY_FAIL_MEMORY(&self->listing.error);
         return;
     }
-    qsort(memcpy(sorted, code->instructions, count * sizeof *sorted), count, sizeof *sorted, by_location);
+    qsort(memcpy(sorted, code->instructions, count * sizeof *sorted), count, sizeof *sorted,
+          by_location);
     source_cursor cursor = {0};
     for (uint32_t first = 0, end; first < count; first = end) {
         uint64_t most = 0, sum = 0;
         bool any = false;
         for (end = first; end < count && by_location(&sorted[first], &sorted[end]) == 0; end++) {
-            const uint64_t executions = runs(&sorted[end]) ? executions_of(self, sorted[end].block) : 0;
+            const uint64_t executions =
+                runs(&sorted[end]) ? executions_of(self, sorted[end].block) : 0;
             any |= runs(&sorted[end]);
             most = MAX(most, executions);
             sum += executions;
@@ -240,9 +263,12 @@ static void print_shader(printing *self, const gtally_profiled_shader *shader)
     if (code->problem)
         gtally_say("warning: %s has no rows, since it cannot be listed: %s", title, code->problem);
     else if (self->by == BY_SHADER)
-        print_row(self, location_of(code, code->blocks), executions_of(self, 0), shader->executed_instructions);
+        print_row(self, location_of(code, code->blocks), executions_of(self, 0),
+                  shader->executed_instructions);
     else
-        (self->by == BY_BLOCK ? print_blocks : self->by == BY_LINE ? print_lines : print_instructions)(self);
+        (self->by == BY_BLOCK  ? print_blocks
+         : self->by == BY_LINE ? print_lines
+                               : print_instructions)(self);
     self->cells[AT_shader].text = self->cells[AT_hash].text = NULL;
 }
 
@@ -282,8 +308,10 @@ int gtally_command_blocks(int argc, char **argv)
     gtally_error error;
     int printing_status = GTALLY_EXIT_OK;
     if (status == GTALLY_OK)
-        printing_status = gtally_open_context(&context, &error) == GTALLY_OK && gtally_block_profile_join(&profile, context, &error) == GTALLY_OK
-                              ? print_profile(&profile, &options) : gtally_complain(GTALLY_EXIT_MEASURING, "%s", error.message);
+        printing_status = gtally_open_context(&context, &error) == GTALLY_OK &&
+                                  gtally_block_profile_join(&profile, context, &error) == GTALLY_OK
+                              ? print_profile(&profile, &options)
+                              : gtally_complain(GTALLY_EXIT_MEASURING, "%s", error.message);
     gtally_block_profile_release(&profile);
     gtally_context_destroy(context);
     return exit_status ? exit_status : printing_status;

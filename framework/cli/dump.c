@@ -12,7 +12,15 @@
 
 #define RAW_SUFFIX ".raw"
 
-enum { KEY_BINDING = GTALLY_FIRST_LONG_KEY, KEY_RESOURCE, KEY_BEFORE, KEY_MIP, KEY_LAYER, KEY_ASPECT, KEY_DESCRIBE };
+enum {
+    KEY_BINDING = GTALLY_FIRST_LONG_KEY,
+    KEY_RESOURCE,
+    KEY_BEFORE,
+    KEY_MIP,
+    KEY_LAYER,
+    KEY_ASPECT,
+    KEY_DESCRIBE
+};
 
 typedef struct dump_options {
     gtally_inspecting inspecting;
@@ -28,7 +36,8 @@ static VkImageAspectFlags parse_aspect(const struct argp_state *state, const cha
         if (gtally_aspect_name(aspect) && strcasecmp(gtally_aspect_name(aspect), text) == 0)
             return aspect;
     }
-    gtally_refuse_usage(state, "--aspect: '%s' is none of color, depth, stencil, plane0, plane1 and plane2", text);
+    gtally_refuse_usage(
+        state, "--aspect: '%s' is none of color, depth, stencil, plane0, plane1 and plane2", text);
 }
 
 static void check_options(const struct argp_state *state, dump_options *options)
@@ -43,7 +52,9 @@ static void check_options(const struct argp_state *state, dump_options *options)
         gtally_refuse_usage(state, "name the file to write, since the program has stdout: -o FILE");
     const char *format = options->output.format;
     options->choice.event = events->first;
-    options->choice.only_first = strcmp(format, "auto") == 0 ? suffix && strcasecmp(suffix, ".png") == 0 : strcmp(format, "png") == 0;
+    options->choice.only_first = strcmp(format, "auto") == 0
+                                     ? suffix && strcasecmp(suffix, ".png") == 0
+                                     : strcmp(format, "png") == 0;
 }
 
 static error_t parse_option(int key, char *value, struct argp_state *state)
@@ -57,7 +68,8 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
         state->child_inputs[1] = &options->output;
         return 0;
     case KEY_BINDING:
-        gtally_require_option(state, "--binding", gtally_parse_slot(value, &options->slot, &error), &error);
+        gtally_require_option(state, "--binding", gtally_parse_slot(value, &options->slot, &error),
+                              &error);
         choice->slot = &options->slot;
         return 0;
     case KEY_RESOURCE:
@@ -90,30 +102,43 @@ static const struct argp parser = {
     .options =
         (const struct argp_option[]){
             {"binding", KEY_BINDING, "SLOT", 0,
-             "The view that the event has there: SET.BINDING[.ELEMENT], color0, depth, vertex0, index, source, ...", 0},
-            {"resource", KEY_RESOURCE, "NAME", 0, "All of the buffer or image with this name or number", 0},
+             "The view that the event has there: SET.BINDING[.ELEMENT], color0, depth, vertex0, "
+             "index, source, ...",
+             0},
+            {"resource", KEY_RESOURCE, "NAME", 0,
+             "All of the buffer or image with this name or number", 0},
             {"before", KEY_BEFORE, NULL, 0, "As it was before the event, not after", 0},
             {"mip", KEY_MIP, "N", 0, "Only this mip of the image", 0},
             {"layer", KEY_LAYER, "N", 0, "Only this layer of the image", 0},
-            {"aspect", KEY_ASPECT, "NAME", 0, "Only its depth, stencil, plane0, plane1 or plane2", 0},
-            {"describe", KEY_DESCRIBE, NULL, 0, "Start the file with a line of JSON that describes the rest", 0},
+            {"aspect", KEY_ASPECT, "NAME", 0, "Only its depth, stencil, plane0, plane1 or plane2",
+             0},
+            {"describe", KEY_DESCRIBE, NULL, 0,
+             "Start the file with a line of JSON that describes the rest", 0},
             {0},
         },
     .parser = parse_option,
-    .doc = "Write the bytes of a buffer or an image as they are at an event.\vWith neither --binding nor --resource, "
-           "it is the first thing that the event writes. A FILE that ends in .png gets a picture of the first mip "
-           "and layer; any other gets tightly packed bytes, by aspect, then mip, then layer. The workload runs twice.",
-    .children = (const struct argp_child[]){{.argp = &gtally_inspecting_argp}, {.argp = &gtally_output_argp}, {0}},
+    .doc = "Write the bytes of a buffer or an image as they are at an event.\vWith neither "
+           "--binding nor --resource, "
+           "it is the first thing that the event writes. A FILE that ends in .png gets a picture "
+           "of the first mip "
+           "and layer; any other gets tightly packed bytes, by aspect, then mip, then layer. The "
+           "workload runs twice.",
+    .children = (const struct argp_child[]){{.argp = &gtally_inspecting_argp},
+                                            {.argp = &gtally_output_argp},
+                                            {0}},
 };
 
 static json_t *describe_part(const gtally_dumped_part *part)
 {
     const gtally_surface *surface = &part->surface;
     if (!surface->format)
-        return json_pack("{sI sI}", "bytes", (json_int_t)surface->bytes, "view_offset", (json_int_t)part->source_offset);
-    return json_pack("{sI si si si ss si si si si}", "bytes", (json_int_t)surface->bytes, "aspect", part->aspect, "mip", part->mip,
-                     "layer", part->layer, "format", surface->format->name, "format_id", surface->format->format,
-                     "width", surface->size.width, "height", surface->size.height, "depth", surface->size.depth);
+        return json_pack("{sI sI}", "bytes", (json_int_t)surface->bytes, "view_offset",
+                         (json_int_t)part->source_offset);
+    return json_pack("{sI si si si ss si si si si}", "bytes", (json_int_t)surface->bytes, "aspect",
+                     part->aspect, "mip", part->mip, "layer", part->layer, "format",
+                     surface->format->name, "format_id", surface->format->format, "width",
+                     surface->size.width, "height", surface->size.height, "depth",
+                     surface->size.depth);
 }
 
 static bool write_description(const gtally_dumped *dumped, bool as_png, FILE *file)
@@ -122,12 +147,15 @@ static bool write_description(const gtally_dumped *dumped, bool as_png, FILE *fi
     json_t *parts = json_array();
     for (size_t i = 0; i < dumped->parts.count; i++)
         parts = gtally_json_append(parts, describe_part(&dumped->parts.items[i]));
-    json_t *line = json_pack("{ss si so ss sI ss? si si si si si si si so}", "encoding", as_png ? "png" : "raw",
-        "resource", resource->number, "name", gtally_json_optional(resource->name), "type", resource->is_image ? "image" : "buffer",
-        "bytes", (json_int_t)resource->bytes, "format", resource->format_name, "format_id", resource->format,
-        "width", resource->width, "height", resource->height, "depth", resource->depth, "mips", resource->mips,
-        "layers", resource->layers, "samples", resource->samples, "parts", parts);
-    const bool is_written = line && json_dumpf(line, file, JSON_COMPACT) == 0 && fputc('\n', file) != EOF;
+    json_t *line = json_pack(
+        "{ss si so ss sI ss? si si si si si si si so}", "encoding", as_png ? "png" : "raw",
+        "resource", resource->number, "name", gtally_json_optional(resource->name), "type",
+        resource->is_image ? "image" : "buffer", "bytes", (json_int_t)resource->bytes, "format",
+        resource->format_name, "format_id", resource->format, "width", resource->width, "height",
+        resource->height, "depth", resource->depth, "mips", resource->mips, "layers",
+        resource->layers, "samples", resource->samples, "parts", parts);
+    const bool is_written =
+        line && json_dumpf(line, file, JSON_COMPACT) == 0 && fputc('\n', file) != EOF;
     json_decref(line);
     return is_written;
 }
@@ -144,7 +172,8 @@ static int write_file(const gtally_dumped *dumped, bool as_png, dump_options *op
         is_written = as_png ? gtally_picture_write(&parts[i].surface, parts[i].data, output->file)
                             : fwrite(parts[i].data, parts[i].surface.bytes, 1, output->file) == 1;
     if (!is_written)
-        exit_status = gtally_complain(GTALLY_EXIT_USAGE, "cannot write %s: %s", output->path, strerror(errno));
+        exit_status = gtally_complain(GTALLY_EXIT_USAGE, "cannot write %s: %s", output->path,
+                                      strerror(errno));
     return gtally_output_close(output, exit_status);
 }
 
@@ -153,14 +182,17 @@ static void tell_result(const gtally_dumped *dumped, const dump_options *options
     const gtally_resource_info *resource = dumped->resource;
     const gtally_surface *first = &dumped->parts.items->surface;
     char shape[160];
-    int length = first->format ? snprintf(shape, sizeof shape, "%s, %ux%ux%u", first->format->name, first->size.width, first->size.height, first->size.depth)
+    int length = first->format ? snprintf(shape, sizeof shape, "%s, %ux%ux%u", first->format->name,
+                                          first->size.width, first->size.height, first->size.depth)
                                : snprintf(shape, sizeof shape, "%" PRIu64 " bytes", first->bytes);
     if (dumped->parts.count > 1)
-        snprintf(shape + length, sizeof shape - (size_t)length, ", and %zu more mips, layers or aspects", dumped->parts.count - 1);
-    gtally_say("wrote %s: %s %u%s%s%s %s event %" PRIu64 " (%s%s)", options->output.path, resource->is_image ? "image" : "buffer",
-               resource->number, resource->name ? " '" : "", resource->name ? resource->name : "", resource->name ? "'" : "",
-               options->choice.is_before ? "before" : "after", options->choice.event, shape,
-               resource->samples > 1 ? ", its samples resolved" : "");
+        snprintf(shape + length, sizeof shape - (size_t)length,
+                 ", and %zu more mips, layers or aspects", dumped->parts.count - 1);
+    gtally_say("wrote %s: %s %u%s%s%s %s event %" PRIu64 " (%s%s)", options->output.path,
+               resource->is_image ? "image" : "buffer", resource->number,
+               resource->name ? " '" : "", resource->name ? resource->name : "",
+               resource->name ? "'" : "", options->choice.is_before ? "before" : "after",
+               options->choice.event, shape, resource->samples > 1 ? ", its samples resolved" : "");
 }
 
 /* Bytes that make no picture are still kept, but not under a picture's name. */
@@ -175,7 +207,9 @@ static int save(const gtally_dumped *dumped, dump_options *options)
         options->output.path = raw_path;
     int exit_status = write_file(dumped, as_png, options);
     if (exit_status == GTALLY_EXIT_OK && is_refused)
-        exit_status = gtally_complain(GTALLY_EXIT_USAGE, "%s cannot be made a PNG; its raw bytes are in %s", format ? format->name : "a buffer", raw_path);
+        exit_status =
+            gtally_complain(GTALLY_EXIT_USAGE, "%s cannot be made a PNG; its raw bytes are in %s",
+                            format ? format->name : "a buffer", raw_path);
     else if (exit_status == GTALLY_EXIT_OK && !options->inspecting.quiet)
         tell_result(dumped, options);
     options->output.path = NULL;
@@ -184,7 +218,8 @@ static int save(const gtally_dumped *dumped, dump_options *options)
 
 int gtally_command_dump(int argc, char **argv)
 {
-    dump_options options = {.output = {.formats = (const char *const[]){"auto", "raw", "png", NULL}, .whole_or_nothing = true},
+    dump_options options = {.output = {.formats = (const char *const[]){"auto", "raw", "png", NULL},
+                                       .whole_or_nothing = true},
                             .choice = {.mip = GTALLY_EVERY, .layer = GTALLY_EVERY}};
     gtally_inspecting *inspecting = &options.inspecting;
     gtally_parse_arguments(&parser, argc, argv, &options);
@@ -192,7 +227,8 @@ int gtally_command_dump(int argc, char **argv)
     gtally_dumped dumped = {0};
     int exit_status = gtally_inspecting_begin(inspecting, options.output.path);
     if (exit_status == GTALLY_EXIT_OK)
-        exit_status = gtally_inspecting_exit(inspecting, gtally_dump_take(&inspecting->inspection, &options.choice, &dumped));
+        exit_status = gtally_inspecting_exit(
+            inspecting, gtally_dump_take(&inspecting->inspection, &options.choice, &dumped));
     if (exit_status == GTALLY_EXIT_OK && dumped.mapping)
         exit_status = save(&dumped, &options);
     gtally_inspecting_finish(inspecting);

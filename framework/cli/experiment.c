@@ -49,12 +49,14 @@ static void take_choice(const struct argp_state *state, const char *option, cons
     gtally_require_option(state, option, gtally_parse_choice(value, choice, &error), &error);
 }
 
-static void take_frames(const struct argp_state *state, const char *value, gtally_layer_request *layer)
+static void take_frames(const struct argp_state *state, const char *value,
+                        gtally_layer_request *layer)
 {
     uint64_t first;
     uint64_t last;
     gtally_error error;
-    gtally_require_option(state, "--frames", gtally_parse_frames(value, &first, &last, &error), &error);
+    gtally_require_option(state, "--frames", gtally_parse_frames(value, &first, &last, &error),
+                          &error);
     layer->options.frames = value;
     layer->window_ends = last != UINT64_MAX;
 }
@@ -77,8 +79,8 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
         state->child_inputs[1] = &options->output;
         return 0;
     case 'e':
-        options->names =
-            gtally_arena_format(&options->arena, "%s,%s", options->names ? options->names : "", value);
+        options->names = gtally_arena_format(&options->arena, "%s,%s",
+                                             options->names ? options->names : "", value);
         return options->names ? 0 : ENOMEM;
     case 'q':
         options->quiet = true;
@@ -135,9 +137,12 @@ static const struct argp parser = {
             {"shader-in", KEY_SHADER_IN, "EVENTS", 0,
              "Whose shader that is, if there are several; written as for --skip", 0},
             {"repeat", KEY_REPEAT, "N", 0, "Time each experiment N times (default: 5)", 0},
-            {"warmup", KEY_WARMUP, "N", 0, "First run each N times and keep nothing (default: 1)", 0},
-            {"adapter", KEY_ADAPTER, "ID", 0, "Measure only this adapter: its index, UUID or PCI address", 0},
-            {"frames", KEY_FRAMES, "RANGE", 0, "Measure only these frames, from 0: 5, 5-9 or 5-", 0},
+            {"warmup", KEY_WARMUP, "N", 0, "First run each N times and keep nothing (default: 1)",
+             0},
+            {"adapter", KEY_ADAPTER, "ID", 0,
+             "Measure only this adapter: its index, UUID or PCI address", 0},
+            {"frames", KEY_FRAMES, "RANGE", 0, "Measure only these frames, from 0: 5, 5-9 or 5-",
+             0},
             {"exit-after-window", KEY_EXIT_AFTER_WINDOW, NULL, 0,
              "End the program after the last of those frames", 0},
             {"power", KEY_POWER, "STATE", 0,
@@ -187,7 +192,8 @@ static gtally_status choose(experiment_options *options, gtally_error *error)
 {
     const uint32_t asked = (options->request.skipped.text ? GTALLY_CHANGE_SKIP : 0) |
                            (options->shader ? GTALLY_CHANGE_REPLACE_SHADER : 0);
-    const gtally_status status = gtally_offers_choose(&options->offers, options->names, asked, error);
+    const gtally_status status =
+        gtally_offers_choose(&options->offers, options->names, asked, error);
     if (status != GTALLY_OK)
         return status;
     if (options->shader)
@@ -216,7 +222,8 @@ static int prepare(experiment_options *options)
     if (status == GTALLY_OK)
         return GTALLY_EXIT_OK;
     const bool is_usage = status == GTALLY_ERROR_INPUT || status == GTALLY_ERROR_NOT_FOUND;
-    return gtally_complain(is_usage ? GTALLY_EXIT_USAGE : GTALLY_EXIT_MEASURING, "%s", error.message);
+    return gtally_complain(is_usage ? GTALLY_EXIT_USAGE : GTALLY_EXIT_MEASURING, "%s",
+                           error.message);
 }
 
 static int print_study(gtally_study *study, gtally_output *output)
@@ -229,7 +236,8 @@ static int print_study(gtally_study *study, gtally_output *output)
     fflush(output->file);
     for (size_t i = 0; i < study->notes.count; i++)
         gtally_say("note: %s", study->notes.items[i]);
-    for (const gtally_trial *trial = study->trials; trial < study->trials + study->trial_count; trial++) {
+    for (const gtally_trial *trial = study->trials; trial < study->trials + study->trial_count;
+         trial++) {
         if (trial->state == GTALLY_TRIAL_NOT_APPLICABLE)
             gtally_say("note: %s does not apply: %s", trial->offer.info->name, trial->reason);
         if (trial->state == GTALLY_TRIAL_FAILED)
@@ -257,7 +265,8 @@ static int run_study(experiment_options *options)
     const int exit_status =
         outcome.ending == GTALLY_ENDED_WELL
             ? print_study(&study, &options->output)
-            : gtally_complain(study.was_refused ? GTALLY_EXIT_USAGE : gtally_exit_for_outcome(&outcome),
+            : gtally_complain(study.was_refused ? GTALLY_EXIT_USAGE
+                                                : gtally_exit_for_outcome(&outcome),
                               "%s", outcome.reason.message);
     gtally_study_release(&study);
     return exit_status;

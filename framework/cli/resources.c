@@ -28,12 +28,16 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 }
 
 static const struct argp parser = {
-    .options = (const struct argp_option[]){
-        {"unused", KEY_UNUSED, NULL, 0, "Also list what is bound and no shader uses", 0}, {0}},
+    .options =
+        (const struct argp_option[]){
+            {"unused", KEY_UNUSED, NULL, 0, "Also list what is bound and no shader uses", 0}, {0}},
     .parser = parse_option,
-    .doc = "List the buffers and images that each event reads and writes.\v--event takes a range too: 5-9 or 5-. "
+    .doc = "List the buffers and images that each event reads and writes.\v--event takes a range "
+           "too: 5-9 or 5-. "
            "'gputally dump' takes a row's binding, resource or name.",
-    .children = (const struct argp_child[]){{.argp = &gtally_inspecting_argp}, {.argp = &gtally_output_argp}, {0}},
+    .children = (const struct argp_child[]){{.argp = &gtally_inspecting_argp},
+                                            {.argp = &gtally_output_argp},
+                                            {0}},
 };
 
 #define DETAIL GTALLY_FIELD_NOT_IN_TABLE
@@ -78,8 +82,16 @@ static const struct argp parser = {
 static const gtally_field fields[] = {FIELDS(AS_FIELD)};
 enum { FIELDS(AS_PLACE) FIELD_COUNT };
 
-#define TEXT(field, words) cells[AT_##field] = (gtally_cell){.text = (words)}
-#define NUMBER(field, number) cells[AT_##field] = (gtally_cell){.integer = (int64_t)(number)}
+#define TEXT(field, words) \
+    cells[AT_##field] = (gtally_cell) \
+    { \
+        .text = (words) \
+    }
+#define NUMBER(field, number) \
+    cells[AT_##field] = (gtally_cell) \
+    { \
+        .integer = (int64_t)(number) \
+    }
 
 /* In the order of their bits. */
 static const struct {
@@ -110,14 +122,17 @@ static part_text describe_part(const gtally_resource_info *resource, const gtall
     if (resource->samples > 1)
         fprintf(text, ", %u samples", resource->samples);
     if (resource->mips > 1)
-        fprintf(text, view->mips > 1 ? ", mips %u-%u" : ", mip %u", view->first_mip, view->first_mip + view->mips - 1);
+        fprintf(text, view->mips > 1 ? ", mips %u-%u" : ", mip %u", view->first_mip,
+                view->first_mip + view->mips - 1);
     if (resource->layers > 1)
-        fprintf(text, view->layers > 1 ? ", layers %u-%u" : ", layer %u", view->first_layer, view->first_layer + view->layers - 1);
+        fprintf(text, view->layers > 1 ? ", layers %u-%u" : ", layer %u", view->first_layer,
+                view->first_layer + view->layers - 1);
     fclose(text);
     return part;
 }
 
-static void fill_shape(gtally_cell *cells, const gtally_resource_info *resource, const gtally_view *view)
+static void fill_shape(gtally_cell *cells, const gtally_resource_info *resource,
+                       const gtally_view *view)
 {
     NUMBER(view_format_id, view->format);
     if (!resource->is_image) {
@@ -178,7 +193,8 @@ static void print_use(gtally_listing *listing, gtally_cell *cells, const gtally_
 }
 
 /* An event with nothing to list still has a row. */
-static void print_event(gtally_listing *listing, const gtally_event_resources *event, bool shows_unused)
+static void print_event(gtally_listing *listing, const gtally_event_resources *event,
+                        bool shows_unused)
 {
     gtally_cell cells[FIELD_COUNT];
     char *unlisted = NULL;
@@ -210,7 +226,8 @@ static void warn_of_gaps(const gtally_event_log *log)
                 first = event->event;
         }
         if (count)
-            gtally_say("warning: events that %s: %" PRIu64 ", from event %" PRIu64 " on", gaps[gap].warning, count, first);
+            gtally_say("warning: events that %s: %" PRIu64 ", from event %" PRIu64 " on",
+                       gaps[gap].warning, count, first);
     }
 }
 
@@ -225,7 +242,8 @@ static int print_log(const gtally_event_log *log, resources_options *options)
     return exit_status;
 }
 
-static gtally_status find_uses(gtally_inspection *inspection, gtally_event_range events, gtally_event_log *log)
+static gtally_status find_uses(gtally_inspection *inspection, gtally_event_range events,
+                               gtally_event_log *log)
 {
     gtally_request request;
     gtally_request_init(&request, events);

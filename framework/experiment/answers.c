@@ -102,13 +102,17 @@ static gtally_answer find_bound(const gtally_subject_results *of)
 static const char *add_advice(gtally_arena *arena, const char *text,
                               const gtally_subject_results *of)
 {
-    for (const gtally_result *result = of->results; text && result < of->results + of->count; result++) {
+    for (const gtally_result *result = of->results; text && result < of->results + of->count;
+         result++) {
         const gtally_experiment_info *info = result->experiment;
         const double ratio = result->value.number;
         if (info->numerator && info->advice && !result->value.missing &&
             (ratio < info->least || ratio > info->most))
-            text = gtally_arena_format(arena, "%s %s (%s: %s).", text, info->advice, info->name,
-                                       gtally_quantity_phrase(ratio, info->unit && strcmp(info->unit, "ratio") != 0 ? info->unit : "").text);
+            text = gtally_arena_format(
+                arena, "%s %s (%s: %s).", text, info->advice, info->name,
+                gtally_quantity_phrase(
+                    ratio, info->unit && strcmp(info->unit, "ratio") != 0 ? info->unit : "")
+                    .text);
     }
     return text;
 }
@@ -118,8 +122,8 @@ static gtally_answer answer_leaf(const gtally_subject_results *of, gtally_arena 
     const char *name = of->subject->name;
     gtally_answer answer = find_bound(of);
     if (answer.cause)
-        answer.text = gtally_arena_format(arena, "%s is bound by %s; at most %s to gain, of %s.", name,
-                                          answer.cause, TIME(answer.gain_ns.number),
+        answer.text = gtally_arena_format(arena, "%s is bound by %s; at most %s to gain, of %s.",
+                                          name, answer.cause, TIME(answer.gain_ns.number),
                                           TIME(of->time_ns.number));
     else
         answer.text = gtally_arena_format(
@@ -164,7 +168,8 @@ gtally_status gtally_answers_of(const gtally_results *results, gtally_arena *are
     if (!results->count || !GTALLY_RESERVE(answers, results->count + total->count))
         return results->count ? GTALLY_FAIL_MEMORY(error) : GTALLY_OK;
     size_t own_changes = 0;
-    for (const gtally_result *result = total->results; result < total->results + total->count; result++) {
+    for (const gtally_result *result = total->results; result < total->results + total->count;
+         result++) {
         if (gtally_result_is_saving(result) && !result->experiment->cause) {
             answers->items[answers->count++] = answer_change(total, result, arena);
             own_changes++;

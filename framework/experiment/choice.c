@@ -48,7 +48,8 @@ bool gtally_choice_has(const gtally_choice *choice, gtally_run *run, const gtall
     case GTALLY_BY_LABEL:
         return is_in_label(choice, run, work->label);
     case GTALLY_BY_PIPELINE:
-        return work->pipeline && (matches(choice, pipeline->name) || matches(choice, pipeline->hash));
+        return work->pipeline &&
+               (matches(choice, pipeline->name) || matches(choice, pipeline->hash));
     case GTALLY_BY_EVENT:
         return work->event >= choice->first && work->event <= choice->last;
     default:

@@ -9,7 +9,10 @@
 #include <string.h>
 #include <strings.h>
 
-#define EXPERIMENT(...) {.struct_size = sizeof(gtally_experiment_info), __VA_ARGS__}
+#define EXPERIMENT(...) \
+    { \
+        .struct_size = sizeof(gtally_experiment_info), __VA_ARGS__ \
+    }
 
 enum {
     USERS_CHANGES = GTALLY_CHANGE_SKIP | GTALLY_CHANGE_REPLACE_SHADER,
@@ -86,15 +89,17 @@ gtally_status gtally_offers_add(gtally_offers *offers, gtally_adapter *adapter, 
         added &= add(offers, &built_in[i], "built in");
     const gtally_binding *binding;
     for (uint32_t b = 0; (binding = gtally_adapter_binding(adapter, b)); b++) {
-        const gtally_ext_experiments *extension = binding->plugin->extension(GTALLY_EXT_EXPERIMENTS);
+        const gtally_ext_experiments *extension =
+            binding->plugin->extension(GTALLY_EXT_EXPERIMENTS);
         const gtally_experiment_info *info;
         for (uint32_t i = 0; extension && (info = extension->experiment(binding->source, i)); i++) {
             if (is_sound(info))
                 added &= add(offers, info, binding->plugin->name);
             else
-                gtally_log(gtally_adapter_context(adapter), GTALLY_LOG_WARNING,
-                           "experiment %u of the plugin %s is incomplete, or needs a newer gputally",
-                           i, binding->plugin->name);
+                gtally_log(
+                    gtally_adapter_context(adapter), GTALLY_LOG_WARNING,
+                    "experiment %u of the plugin %s is incomplete, or needs a newer gputally", i,
+                    binding->plugin->name);
         }
     }
     return added ? GTALLY_OK : GTALLY_FAIL_MEMORY(error);

@@ -15,7 +15,8 @@ typedef struct gtally_offer {
 typedef GTALLY_ARRAY(gtally_offer) gtally_offers;
 
 /* Adds those whose names are new. A plugin's malformed one is left out, with a warning. */
-gtally_status gtally_offers_add(gtally_offers *offers, gtally_adapter *adapter, gtally_error *error);
+gtally_status gtally_offers_add(gtally_offers *offers, gtally_adapter *adapter,
+                                gtally_error *error);
 
 /* Keeps those in `names`, which commas separate, and those that make a change of `asked`. With
  * neither, it keeps all that need nothing from the user. */

@@ -6,7 +6,22 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { WORK, LABEL, PIPELINE, DEPTH, TIME, EXPERIMENT, SAVED, MARGIN, SHARE, CERTAIN, RATIO, UNIT, MISSING, FIELDS };
+enum {
+    WORK,
+    LABEL,
+    PIPELINE,
+    DEPTH,
+    TIME,
+    EXPERIMENT,
+    SAVED,
+    MARGIN,
+    SHARE,
+    CERTAIN,
+    RATIO,
+    UNIT,
+    MISSING,
+    FIELDS
+};
 
 static const gtally_field fields[FIELDS] = {
     [WORK] = {"work", .flags = GTALLY_FIELD_ONLY_IN_TABLE | GTALLY_FIELD_KEY},
@@ -78,7 +93,8 @@ static json_t *describe_trials(const gtally_study *study)
     for (size_t i = 1; i < study->trial_count; i++) {
         const gtally_trial *trial = &study->trials[i];
         list = gtally_json_append(
-            list, json_pack("{so so so ss so}", "name", gtally_json_text(trial->offer.info->name), "description", gtally_json_text(trial->offer.info->description),
+            list, json_pack("{so so so ss so}", "name", gtally_json_text(trial->offer.info->name),
+                            "description", gtally_json_text(trial->offer.info->description),
                             "origin", gtally_json_text(trial->offer.origin), "state",
                             states[trial->state], "reason", gtally_json_optional(trial->reason)));
     }
@@ -88,7 +104,8 @@ static json_t *describe_trials(const gtally_study *study)
 static json_t *describe_answers(const gtally_answers *answers)
 {
     json_t *list = json_array();
-    for (const gtally_answer *each = answers->items; each < answers->items + answers->count; each++) {
+    for (const gtally_answer *each = answers->items; each < answers->items + answers->count;
+         each++) {
         /* clang-format off */
         list = gtally_json_append(list, json_pack("{so so so so so so}",
             "label", gtally_json_text(each->of->subject->label),
@@ -124,7 +141,9 @@ static void print_heading(const gtally_study *study, FILE *out)
 {
     fputs("adapter: ", out);
     gtally_print_text(out, study->adapter);
-    fprintf(out, "\ntimes:   %s, over %u runs of each experiment; all margins hold with %.0f%% confidence\n\n",
+    fprintf(out,
+            "\ntimes:   %s, over %u runs of each experiment; all margins hold with %.0f%% "
+            "confidence\n\n",
             study->survey.frames > 1 ? "of a frame" : "of all that was measured", study->repeats,
             100 * GTALLY_CONFIDENCE);
 }

@@ -11,8 +11,8 @@ typedef struct gtally_replacement {
 } gtally_replacement;
 
 /* SPIR-V, GLSL or HLSL, valid and with one entry point. Release it even after a failure. */
-gtally_status gtally_replacement_load(const char *path,
-                                      gtally_replacement *replacement, gtally_error *error);
+gtally_status gtally_replacement_load(const char *path, gtally_replacement *replacement,
+                                      gtally_error *error);
 void gtally_replacement_release(gtally_replacement *replacement);
 
 #endif

@@ -19,12 +19,12 @@ static inline bool gtally_result_is_saving(const gtally_result *result)
 
 typedef struct gtally_subject_results {
     const gtally_subject *subject;
-    gtally_value time_ns;         /* of the baseline */
+    gtally_value time_ns; /* of the baseline */
     /* The sort of work that takes most of that, beyond doubt or not, and how long it takes. */
     gtally_work_sort main_sort;
     bool surely_takes_most;
     double main_sort_ns;
-    gtally_result *results;       /* of the experiments that apply to it */
+    gtally_result *results; /* of the experiments that apply to it */
     size_t count;
 } gtally_subject_results;
 

@@ -74,9 +74,10 @@ static gtally_status check_choices(gtally_study *study, gtally_error *error)
 {
     const gtally_survey *survey = &study->survey;
     if (survey->skipped && !survey->fingerprints.count)
-        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
-                           "%s has no draw or dispatch to skip; 'gputally stat --by event' lists them",
-                           describe(survey->skipped));
+        return GTALLY_FAIL(
+            error, GTALLY_ERROR_INPUT,
+            "%s has no draw or dispatch to skip; 'gputally stat --by event' lists them",
+            describe(survey->skipped));
     if (survey->replaced && !survey->replaced_hash)
         return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
                            "%s runs no shader of the replacement's stage; 'gputally stat --by "
@@ -111,8 +112,8 @@ static gtally_ending survey_workload(const studying *self)
         ending = ending_of(
             gtally_survey_read(&study->survey, run.folder.path, run.run, &study->subjects, error));
     if (ending == GTALLY_ENDED_WELL) {
-        study->adapter =
-            gtally_arena_text(&study->arena, gtally_plan_adapter(gtally_run_plan(run.run, 0))->name);
+        study->adapter = gtally_arena_text(&study->arena,
+                                           gtally_plan_adapter(gtally_run_plan(run.run, 0))->name);
         study->was_refused = check_choices(study, error) != GTALLY_OK;
     }
     gtally_trial_run_release(&run);
@@ -131,10 +132,9 @@ static const char *list_counters(gtally_study *study)
     for (size_t i = 0; list && i < study->trial_count; i++) {
         const gtally_experiment_info *info = study->trials[i].offer.info;
         if (info->numerator)
-            list = gtally_arena_format(&study->arena, "%s%s%s,%s", list, *list ? "," : "",
-                                       info->numerator,
-                                       is_pass_pixels(info->denominator) ? info->numerator
-                                                                         : info->denominator);
+            list = gtally_arena_format(
+                &study->arena, "%s%s%s,%s", list, *list ? "," : "", info->numerator,
+                is_pass_pixels(info->denominator) ? info->numerator : info->denominator);
     }
     return list ? list : "";
 }
@@ -159,7 +159,8 @@ static gtally_status add_ratios(gtally_study *study, gtally_run *run, gtally_err
         if (is_pass_pixels(info->denominator))
             use_pixels(study, i);
         else if (status == GTALLY_OK)
-            status = gtally_subjects_add_counter(&study->subjects, run, info->denominator, i, 1, error);
+            status =
+                gtally_subjects_add_counter(&study->subjects, run, info->denominator, i, 1, error);
     }
     return status;
 }
@@ -273,15 +274,16 @@ void gtally_study_run(const gtally_study_request *request, gtally_study *study,
     const studying self = {request, study, outcome};
     const gtally_schedule *schedule = &request->timing.schedule;
     study->repeats = schedule->repeats;
-    gtally_ending ending =
-        list_trials(request->offers, study) ? survey_workload(&self) : GTALLY_ENDED_MEASURING_FAILED;
+    gtally_ending ending = list_trials(request->offers, study) ? survey_workload(&self)
+                                                               : GTALLY_ENDED_MEASURING_FAILED;
     if (ending == GTALLY_ENDED_WELL)
         ending = work_out_ratios(&self);
     if (ending == GTALLY_ENDED_WELL)
         ending = time_rounds(&self, schedule->warmups, false);
     if (ending == GTALLY_ENDED_WELL)
         ending = time_rounds(&self, schedule->repeats, true);
-    outcome->ending = study->arena.failed ? ending_of(GTALLY_FAIL_MEMORY(&outcome->reason)) : ending;
+    outcome->ending =
+        study->arena.failed ? ending_of(GTALLY_FAIL_MEMORY(&outcome->reason)) : ending;
 }
 
 void gtally_study_release(gtally_study *study)

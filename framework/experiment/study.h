@@ -43,7 +43,8 @@ typedef struct gtally_study {
     bool was_refused; /* the user's choice of events does not fit the workload */
 } gtally_study;
 
-/* An experiment that fails is marked, and the others go on. There are results only if it ends well. */
+/* An experiment that fails is marked, and the others go on. There are results only if it ends well.
+ */
 void gtally_study_run(const gtally_study_request *request, gtally_study *study,
                       gtally_outcome *outcome);
 void gtally_study_release(gtally_study *study);

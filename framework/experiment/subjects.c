@@ -12,10 +12,10 @@ gtally_work_sort gtally_sort_of(const gtally_work *work)
         const char *kind;
         gtally_work_sort sort;
     } sorts[] = {
-        {"draw", GTALLY_SORT_DRAW},       {"dispatch", GTALLY_SORT_DISPATCH},
-        {"trace_rays", GTALLY_SORT_RAYS}, {"load", GTALLY_SORT_PASS},
-        {"store", GTALLY_SORT_PASS},      {"copy", GTALLY_SORT_TRANSFER},
-        {"blit", GTALLY_SORT_TRANSFER},   {"clear", GTALLY_SORT_TRANSFER},
+        {"draw", GTALLY_SORT_DRAW},        {"dispatch", GTALLY_SORT_DISPATCH},
+        {"trace_rays", GTALLY_SORT_RAYS},  {"load", GTALLY_SORT_PASS},
+        {"store", GTALLY_SORT_PASS},       {"copy", GTALLY_SORT_TRANSFER},
+        {"blit", GTALLY_SORT_TRANSFER},    {"clear", GTALLY_SORT_TRANSFER},
         {"resolve", GTALLY_SORT_TRANSFER},
     };
     for (size_t i = 0; i < GTALLY_COUNT_OF(sorts); i++) {
@@ -118,7 +118,7 @@ typedef struct adding {
     const char *counter;
     size_t column;
     size_t part;
-    uint32_t plan;  /* that `index` is for */
+    uint32_t plan; /* that `index` is for */
     int64_t index; /* of the counter; -1 if that plan lacks it */
 } adding;
 
@@ -129,7 +129,8 @@ static gtally_value value_of(adding *self, const gtally_row *row)
         const gtally_plan *plan = gtally_run_plan(self->subjects->run, self->plan);
         self->index = (int64_t)gtally_plan_counter_count(plan) - 1;
         while (self->index >= 0 &&
-               !gtally_same_name(gtally_plan_counter(plan, (uint32_t)self->index)->name, self->counter))
+               !gtally_same_name(gtally_plan_counter(plan, (uint32_t)self->index)->name,
+                                 self->counter))
             self->index--;
     }
     return self->index < 0 ? (gtally_value){.missing = GTALLY_MISSING_UNSUPPORTED}
@@ -167,7 +168,8 @@ gtally_status gtally_subjects_add_counter(gtally_subjects *subjects, gtally_run 
 {
     adding self = {subjects, counter, column, part, UINT32_MAX, -1};
     return gtally_subjects_enter(subjects, run)
-               ? gtally_run_rows(run, &(gtally_query){.by = GTALLY_BY_EVENT}, add_event, &self, error)
+               ? gtally_run_rows(run, &(gtally_query){.by = GTALLY_BY_EVENT}, add_event, &self,
+                                 error)
                : GTALLY_FAIL_MEMORY(error);
 }
 
@@ -182,7 +184,8 @@ gtally_status gtally_subjects_add_times(gtally_subjects *subjects, gtally_run *r
         if (tally->applies)
             gtally_moments_add(&findings->time_ns, tally->sum.number);
         for (int sort = 0; column == 0 && tally->sum.number > 0 && sort < GTALLY_SORTS; sort++) {
-            gtally_moments_add(&subject->sort_shares[sort], subject->sort_ns[sort] / tally->sum.number);
+            gtally_moments_add(&subject->sort_shares[sort],
+                               subject->sort_ns[sort] / tally->sum.number);
             subject->sort_ns[sort] = 0;
         }
         tally->applies = false;

@@ -45,9 +45,9 @@ typedef struct gtally_subject {
     uint32_t depth;
     bool has_children;
 
-    double sort_ns[GTALLY_SORTS]; /* of this run */
+    double sort_ns[GTALLY_SORTS];             /* of this run */
     gtally_moments sort_shares[GTALLY_SORTS]; /* of its time, over the baseline's runs */
-    uint64_t pixels;              /* of the passes that it draws in */
+    uint64_t pixels;                          /* of the passes that it draws in */
     uint64_t last_pass;
     gtally_findings *findings; /* one for each column */
     UT_hash_handle hh;

@@ -25,8 +25,10 @@ static int compare_sightings(const void *left, const void *right)
 {
     const gtally_sighting *a = left;
     const gtally_sighting *b = right;
-    const uint64_t keys[][2] = {{a->process, b->process}, {a->device, b->device},
-                                {a->queue, b->queue},     {a->time_ns, b->time_ns},
+    const uint64_t keys[][2] = {{a->process, b->process},
+                                {a->device, b->device},
+                                {a->queue, b->queue},
+                                {a->time_ns, b->time_ns},
                                 {a->order, b->order}};
     for (size_t i = 0; i < GTALLY_COUNT_OF(keys); i++) {
         if (keys[i][0] != keys[i][1])
@@ -150,9 +152,10 @@ gtally_status gtally_survey_read(gtally_survey *survey, const char *folder, gtal
                                  gtally_subjects *subjects, gtally_error *error)
 {
     joining self = {.survey = survey, .subjects = subjects, .first_frame = UINT64_MAX};
-    const gtally_status status = load_sightings(&self, folder) && gtally_subjects_enter(subjects, run)
-                                     ? gtally_run_scan(run, 0, GTALLY_SCAN_BY_QUEUE, join, &self, error)
-                                     : GTALLY_FAIL_MEMORY(error);
+    const gtally_status status =
+        load_sightings(&self, folder) && gtally_subjects_enter(subjects, run)
+            ? gtally_run_scan(run, 0, GTALLY_SCAN_BY_QUEUE, join, &self, error)
+            : GTALLY_FAIL_MEMORY(error);
     survey->frames = self.last_frame - self.first_frame + 1;
     settle_fingerprints(&self);
     free(self.sightings.items);

@@ -1,4 +1,5 @@
-/* What the surveying run found: the sightings of core/records/experiment.h, joined to its events. */
+/* What the surveying run found: the sightings of core/records/experiment.h, joined to its events.
+ */
 #ifndef GTALLY_EXPERIMENT_SURVEY_H
 #define GTALLY_EXPERIMENT_SURVEY_H
 

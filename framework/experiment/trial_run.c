@@ -71,8 +71,9 @@ static bool check_tool(const gtally_trial_run *self, gtally_study *study, gtally
     const int count = gtally_list_record_files(self->folder.path, &names);
     bool sound = count > 0;
     if (!sound)
-        gtally_error_format(error, "the Vulkan loader did not load gputally's inspecting layer: the "
-                                   "program must keep VK_INSTANCE_LAYERS as it is given it");
+        gtally_error_format(error,
+                            "the Vulkan loader did not load gputally's inspecting layer: the "
+                            "program must keep VK_INSTANCE_LAYERS as it is given it");
     for (int i = 0; i < count; i++) {
         gtally_record_file file = {0};
         if (sound && gtally_record_file_open(&file, self->folder.path, names[i]->d_name))
@@ -106,8 +107,8 @@ static gtally_ending measure(gtally_trial_run *self, const gtally_environment *e
         return GTALLY_ENDED_MEASURING_FAILED;
     gtally_measure_workload(&measurement, outcome);
     const bool ended_well = outcome->ending == GTALLY_ENDED_WELL;
-    const gtally_status status =
-        gtally_run_writer_read(measurement.writer, &self->run, ended_well ? &outcome->reason : NULL);
+    const gtally_status status = gtally_run_writer_read(measurement.writer, &self->run,
+                                                        ended_well ? &outcome->reason : NULL);
     gtally_run_writer_destroy(measurement.writer);
     if (!ended_well)
         add_cause(self->run, &outcome->reason);

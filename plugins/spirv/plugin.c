@@ -29,17 +29,36 @@ struct gtally_pool {
 };
 
 #define BLOCKS_DESCRIPTION "SPIR-V blocks that shaders ran, summed over their invocations"
-#define INSTRUCTIONS_DESCRIPTION "SPIR-V instructions that shaders ran, before any driver's optimisation"
+#define INSTRUCTIONS_DESCRIPTION \
+    "SPIR-V instructions that shaders ran, before any driver's optimisation"
 
 /* They are found by name and not listed in the table, so that "all" rewrites nobody's shaders. */
 static const gtally_counter_info counters[EVENT_COUNT] = {
-    {sizeof *counters, 0, "spirv.blocks", "Executed SPIR-V", "count", BLOCKS_DESCRIPTION, "executed.blocks", 0, {0}},
-    {sizeof *counters, 0, "spirv.instructions", "Executed SPIR-V", "count", INSTRUCTIONS_DESCRIPTION, "executed.instructions", 0, {0}},
+    {sizeof *counters,
+     0,
+     "spirv.blocks",
+     "Executed SPIR-V",
+     "count",
+     BLOCKS_DESCRIPTION,
+     "executed.blocks",
+     0,
+     {0}},
+    {sizeof *counters,
+     0,
+     "spirv.instructions",
+     "Executed SPIR-V",
+     "count",
+     INSTRUCTIONS_DESCRIPTION,
+     "executed.instructions",
+     0,
+     {0}},
 };
 
 static const gtally_block_event events[EVENT_COUNT] = {
-    {sizeof *events, BLOCKS, "blocks", NULL, BLOCKS_DESCRIPTION, GTALLY_COMBINE_SUM, GTALLY_EVENT_REPEATABLE, 0, 0},
-    {sizeof *events, INSTRUCTIONS, "instructions", NULL, INSTRUCTIONS_DESCRIPTION, GTALLY_COMBINE_SUM, GTALLY_EVENT_REPEATABLE, 0, 0},
+    {sizeof *events, BLOCKS, "blocks", NULL, BLOCKS_DESCRIPTION, GTALLY_COMBINE_SUM,
+     GTALLY_EVENT_REPEATABLE, 0, 0},
+    {sizeof *events, INSTRUCTIONS, "instructions", NULL, INSTRUCTIONS_DESCRIPTION,
+     GTALLY_COMBINE_SUM, GTALLY_EVENT_REPEATABLE, 0, 0},
 };
 
 /* Rewritten shaders are slower and lose early depth tests, which would move every other counter. */
@@ -66,7 +85,8 @@ static gtally_status lack_memory(gtally_error *error)
 }
 
 static gtally_status attach(gtally_plugin_instance *instance, const gtally_adapter_info *adapter,
-                            const gtally_vulkan_adapter *vulkan, gtally_source **source, gtally_error *error)
+                            const gtally_vulkan_adapter *vulkan, gtally_source **source,
+                            gtally_error *error)
 {
     (void)adapter;
     if (!vulkan)
@@ -89,10 +109,14 @@ static const gtally_source_info *describe_source(gtally_source *source)
     return &info;
 }
 
-static gtally_status table(gtally_source *source, const gtally_counter_table **result, gtally_error *error)
+static gtally_status table(gtally_source *source, const gtally_counter_table **result,
+                           gtally_error *error)
 {
-    static const gtally_counter_table only = {
-        .struct_size = sizeof only, .samplers = &sampler_info, .blocks = &block, .sampler_count = 1, .block_count = 1};
+    static const gtally_counter_table only = {.struct_size = sizeof only,
+                                              .samplers = &sampler_info,
+                                              .blocks = &block,
+                                              .sampler_count = 1,
+                                              .block_count = 1};
     (void)source, (void)error;
     *result = &only;
     return GTALLY_OK;
@@ -116,7 +140,8 @@ static const gtally_counter_info *find_counter(gtally_source *source, const char
 
 static const gtally_range_info *describe_range(gtally_source *source, uint32_t sampler)
 {
-    static const gtally_range_info info = {sizeof info, GTALLY_RANGE_CROSSES_PASSES, GTALLY_NO_QUERY_TYPE, 0, NULL};
+    static const gtally_range_info info = {sizeof info, GTALLY_RANGE_CROSSES_PASSES,
+                                           GTALLY_NO_QUERY_TYPE, 0, NULL};
     (void)source, (void)sampler;
     return &info;
 }
@@ -130,9 +155,11 @@ static gtally_status open_sampler(gtally_source *source, const gtally_range_conf
     made->device = config->device;
     for (; made->event_count < config->pass->raw_count; made->event_count++)
         made->events[made->event_count] = config->pass->raws[made->event_count].event;
-    gtally_error why = {"executed SPIR-V is counted only by 'gputally stat' and 'gputally record', in a "
-                        "pass of its own: leave out --rotate"};
-    const gtally_get_tallies get = (gtally_get_tallies)config->get_device_proc_addr(config->device, GTALLY_TALLIES_FUNCTION);
+    gtally_error why = {
+        "executed SPIR-V is counted only by 'gputally stat' and 'gputally record', in a "
+        "pass of its own: leave out --rotate"};
+    const gtally_get_tallies get =
+        (gtally_get_tallies)config->get_device_proc_addr(config->device, GTALLY_TALLIES_FUNCTION);
     if (!get || !(made->calls = get(config->device, &why)))
         source->host->log(source->host, GTALLY_LOG_WARNING, why.message);
     return GTALLY_OK;
@@ -143,16 +170,18 @@ static void close_sampler(gtally_range_sampler *sampler)
     free(sampler);
 }
 
-static void queue_support(gtally_range_sampler *sampler, uint32_t queue_family, gtally_queue_support *support)
+static void queue_support(gtally_range_sampler *sampler, uint32_t queue_family,
+                          gtally_queue_support *support)
 {
     (void)queue_family;
-    support->measured_work = sampler->calls ? GTALLY_WORK_DRAW | GTALLY_WORK_MESH_DRAW | GTALLY_WORK_DISPATCH : 0;
+    support->measured_work =
+        sampler->calls ? GTALLY_WORK_DRAW | GTALLY_WORK_MESH_DRAW | GTALLY_WORK_DISPATCH : 0;
     support->irrelevant_work = sampler->calls ? GTALLY_WORK_TRANSFER | GTALLY_WORK_PASS : 0;
     support->slot_bytes = sizeof(gtally_tally);
 }
 
-static gtally_status create_pool(gtally_range_sampler *sampler, uint32_t queue_family, uint32_t slot_count,
-                                 gtally_pool **pool, gtally_error *error)
+static gtally_status create_pool(gtally_range_sampler *sampler, uint32_t queue_family,
+                                 uint32_t slot_count, gtally_pool **pool, gtally_error *error)
 {
     (void)queue_family;
     gtally_pool *made = malloc(sizeof *made);
@@ -186,7 +215,8 @@ static void cmd_reset(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot
     pool->calls->cmd_reset(pool->slots, commands, slot_count);
 }
 
-static void cmd_copy(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot_count, VkBuffer buffer, VkDeviceSize offset)
+static void cmd_copy(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot_count,
+                     VkBuffer buffer, VkDeviceSize offset)
 {
     pool->calls->cmd_copy(pool->slots, commands, slot_count, buffer, offset);
 }
@@ -198,21 +228,28 @@ static gtally_status read_pool(gtally_pool *pool, uint32_t slot_count, void *byt
 }
 
 /* All views of a multiview pass count into the first slot. */
-static void decode(gtally_range_sampler *sampler, const gtally_sample_bytes *sample, double *values, gtally_span *span)
+static void decode(gtally_range_sampler *sampler, const gtally_sample_bytes *sample, double *values,
+                   gtally_span *span)
 {
     const gtally_tally *tally = sample->slots;
     (void)span;
     for (uint32_t i = 0; i < sampler->event_count; i++)
-        values[i] = tally->is_incomplete ? gtally_raw_missing(GTALLY_MISSING_UNSUPPORTED)
-                    : (double)(sampler->events[i] == BLOCKS ? tally->blocks : tally->instructions);
+        values[i] =
+            tally->is_incomplete
+                ? gtally_raw_missing(GTALLY_MISSING_UNSUPPORTED)
+                : (double)(sampler->events[i] == BLOCKS ? tally->blocks : tally->instructions);
 }
 
 static const void *extension(const char *id)
 {
-    static const gtally_ext_adapters adapters = {
-        .struct_size = sizeof adapters, .attach = attach, .detach = detach, .describe = describe_source};
-    static const gtally_ext_counters catalog = {
-        .struct_size = sizeof catalog, .table = table, .find_counter = find_counter, .counter_name = counter_name};
+    static const gtally_ext_adapters adapters = {.struct_size = sizeof adapters,
+                                                 .attach = attach,
+                                                 .detach = detach,
+                                                 .describe = describe_source};
+    static const gtally_ext_counters catalog = {.struct_size = sizeof catalog,
+                                                .table = table,
+                                                .find_counter = find_counter,
+                                                .counter_name = counter_name};
     static const gtally_ext_range range = {
         .struct_size = sizeof range,
         .describe = describe_range,
@@ -235,7 +272,8 @@ static const void *extension(const char *id)
     return strcmp(id, GTALLY_EXT_ADAPTERS) == 0 ? &adapters : NULL;
 }
 
-static gtally_status create(const gtally_host *host, gtally_plugin_instance **instance, gtally_error *error)
+static gtally_status create(const gtally_host *host, gtally_plugin_instance **instance,
+                            gtally_error *error)
 {
     if (!(*instance = malloc(sizeof **instance)))
         return lack_memory(error);

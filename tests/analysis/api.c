@@ -125,10 +125,12 @@ START_TEST(a_capture_is_timed_and_counted)
 START_TEST(a_counter_is_followed_over_time_or_has_a_reason)
 {
     prepare(HERE);
-    setenv("GPUTALLY_PLUGIN_PATH", test_run_ok("printf %%s '%s/tests/metronome-plugin'", test_build_dir()).out, 1);
+    setenv("GPUTALLY_PLUGIN_PATH",
+           test_run_ok("printf %%s '%s/tests/metronome-plugin'", test_build_dir()).out, 1);
     start(HERE, NULL, SCRIPT("known-work frames pause=20"));
     gtally_collection *found;
-    MUST(COLLECT(&found, .counters = "beat.level,gpu.time,shader.occupancy", .interval_ns = 2000000));
+    MUST(COLLECT(&found, .counters = "beat.level,gpu.time,shader.occupancy",
+                 .interval_ns = 2000000));
     gtally_analysis_destroy(analysis);
     const gtally_collected_series *level = gtally_collection_series(found, 0);
     ck_assert_ptr_null(level->problem);
@@ -148,13 +150,17 @@ START_TEST(experiments_are_listed_and_run)
     test_write_file("my own.comp", "#version 450\nvoid main() {}\n");
     start(_i, NULL, SCRIPT("known-work dispatches; exit $PRETEND_NO_CACHES"));
     gtally_experiments *found;
-    gtally_experiment_params params = {.struct_size = sizeof params, .flags = GTALLY_EXPERIMENTS_LIST};
+    gtally_experiment_params params = {.struct_size = sizeof params,
+                                       .flags = GTALLY_EXPERIMENTS_LIST};
     MUST(gtally_analysis_experiment(analysis, &params, &found, &error));
     ck_assert_str_eq(gtally_experiments_at(found, 0)->name, "viewport");
     ck_assert_ptr_null(gtally_experiments_result(found, 0));
     gtally_experiments_destroy(found);
 
-    params = (gtally_experiment_params){.struct_size = sizeof params, .experiments = "no-caches", .shader = "my own.comp", .repeats = 3};
+    params = (gtally_experiment_params){.struct_size = sizeof params,
+                                        .experiments = "no-caches",
+                                        .shader = "my own.comp",
+                                        .repeats = 3};
     MUST(gtally_analysis_experiment(analysis, &params, &found, &error));
     test_assert_contains(said, "round 3 of 3: replace-shader");
     ck_assert_ptr_null(gtally_experiments_at(found, 0)->problem);
@@ -167,7 +173,8 @@ START_TEST(experiments_are_listed_and_run)
     gtally_experiments_destroy(found);
 
     params.experiments = "absent";
-    FAILS(gtally_analysis_experiment(analysis, &params, &found, &error), GTALLY_ERROR_INPUT, "absent");
+    FAILS(gtally_analysis_experiment(analysis, &params, &found, &error), GTALLY_ERROR_INPUT,
+          "absent");
     gtally_analysis_destroy(analysis);
 }
 

@@ -81,8 +81,15 @@ static const gtally_experiment_info *experiment(gtally_source *source, uint32_t 
     (void)source;
     static const char *const switches[] = {"PRETEND_NO_CACHES=7", NULL};
     static const gtally_experiment_info all[] = {
-        {.struct_size = sizeof *all, .name = "no-caches", .description = "Set a switch", .environment = switches},
-        {.struct_size = sizeof *all, .name = "corners", .description = "Vertices for each primitive", .numerator = "input.vertices", .denominator = "input.primitives"},
+        {.struct_size = sizeof *all,
+         .name = "no-caches",
+         .description = "Set a switch",
+         .environment = switches},
+        {.struct_size = sizeof *all,
+         .name = "corners",
+         .description = "Vertices for each primitive",
+         .numerator = "input.vertices",
+         .denominator = "input.primitives"},
     };
     return index < sizeof all / sizeof *all ? &all[index] : NULL;
 }

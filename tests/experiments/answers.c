@@ -9,7 +9,10 @@
 
 static const gtally_experiment_info experiments[] = {
     {.name = "viewport", .changes = GTALLY_CHANGE_VIEWPORT, .cause = "pixels", .depth = 1},
-    {.name = "colour", .changes = GTALLY_CHANGE_CONSTANT_COLOUR, .cause = "fragment work", .depth = 2},
+    {.name = "colour",
+     .changes = GTALLY_CHANGE_CONSTANT_COLOUR,
+     .cause = "fragment work",
+     .depth = 2},
     {.name = "mip", .changes = GTALLY_CHANGE_SMALLEST_MIP, .cause = "textures", .depth = 3},
 };
 
@@ -41,7 +44,8 @@ static const gtally_subject blur = {.name = "Blur"};
 static gtally_subject_results made_up(size_t index, gtally_result *results)
 {
     for (size_t i = 0; i < EXPERIMENTS; i++)
-        results[i] = (gtally_result){&experiments[i], {.number = cases[index].saved_ms[i] * MS},
+        results[i] = (gtally_result){&experiments[i],
+                                     {.number = cases[index].saved_ms[i] * MS},
                                      cases[index].margin_ms * MS};
     return (gtally_subject_results){.subject = &blur,
                                     .time_ns.number = 10 * MS,
@@ -61,7 +65,9 @@ START_TEST(each_rule_and_the_ranking)
         rows[i] = made_up(i, results[i]);
     gtally_arena arena = {0};
     gtally_answers answers = {0};
-    ck_assert_int_eq(gtally_answers_of(&(gtally_results){rows, COUNT, COUNT}, &arena, &answers, NULL), GTALLY_OK);
+    ck_assert_int_eq(
+        gtally_answers_of(&(gtally_results){rows, COUNT, COUNT}, &arena, &answers, NULL),
+        GTALLY_OK);
     ck_assert_uint_eq(answers.count, COUNT);
     double gain_ns = 10 * MS;
     for (const gtally_answer *answer = answers.items; answer < answers.items + COUNT; answer++) {

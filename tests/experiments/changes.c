@@ -34,7 +34,8 @@ static const struct {
     {"--skip 'label:tex*'", "", "fragment:51*4096 texture:0*0 hidden:51*4096 \n"},
     {"--skip pipeline:hidden", "", "fragment:51*4096 texture:200*4096 hidden:0*0 \n"},
     {"--frames 1 --skip event:1", "", "fragment:0*0 texture:200*4096 hidden:51*4096 \n"},
-    {"--shader 'my own.frag' --shader-in label:texture", "", "fragment:51*4096 texture:255*4096 hidden:51*4096 \n"},
+    {"--shader 'my own.frag' --shader-in label:texture", "",
+     "fragment:51*4096 texture:255*4096 hidden:51*4096 \n"},
 };
 
 static void write_shader(void)
@@ -105,7 +106,8 @@ START_TEST(a_plugin_adds_an_experiment_and_its_failure_spares_the_others)
 {
     test_use_driver(0);
     use_pretend_plugin();
-    test_assert_contains(test_run_ok("gputally experiment --list --format csv").out, "no-caches,pretend,");
+    test_assert_contains(test_run_ok("gputally experiment --list --format csv").out,
+                         "no-caches,pretend,");
     assert_refused(EXPERIMENT QUIETLY "-e no-caches,viewport,smallest-mip -- "
                                       "sh -c 'known-work draws; exit $PRETEND_NO_CACHES'",
                    125, "no-caches failed: 'sh' exited with status 7");
@@ -122,7 +124,8 @@ START_TEST(a_capture_takes_experiments_too)
     test_run_ok("gputally capture -o scene.gfxr -- scenes hidden");
     test_run_ok(EXPERIMENT QUIETLY "--frames 1 -e overdraw --skip label:hidden scene.gfxr");
     ck_assert_double_eq_tol(value_of("hidden", "overdraw"), 17, 17 * 0.07);
-    ck_assert_str_eq(test_row_text(test_row_with(read_study("experiments"), "name", "skip"), "state"), "done");
+    ck_assert_str_eq(
+        test_row_text(test_row_with(read_study("experiments"), "name", "skip"), "state"), "done");
 }
 
 START_TEST(bad_input)
@@ -149,8 +152,10 @@ START_TEST(bad_input)
         {"--shader 'my own.frag' -o 'my own.frag'", "would overwrite"},
     };
     for (size_t i = 0; i < sizeof refusals / sizeof *refusals; i++) {
-        const test_output output = test_run(EXPERIMENT "%s -- scenes fragment texture", refusals[i][0]);
-        ck_assert_msg(output.status == 2, "%s gave %d: %s", refusals[i][0], output.status, output.err);
+        const test_output output =
+            test_run(EXPERIMENT "%s -- scenes fragment texture", refusals[i][0]);
+        ck_assert_msg(output.status == 2, "%s gave %d: %s", refusals[i][0], output.status,
+                      output.err);
         test_assert_contains(output.err, refusals[i][1]);
     }
     assert_refused(EXPERIMENT "-- sh -c 'exit 3'", 3, "exited with status 3");

@@ -23,7 +23,8 @@ START_TEST(three_scenes_are_told_apart)
         test_run_ok("gputally experiment -q --repeat %d --frames 1 --format json -o study.json -e "
                     "viewport,constant-colour,smallest-mip -- scenes fragment vertex texture %s",
                     repeats,
-                    test_on_gpu() ? "size=2048 texture=8192 effort=32" : "size=128 texture=4096 effort=8");
+                    test_on_gpu() ? "size=2048 texture=8192 effort=32"
+                                  : "size=128 texture=4096 effort=8");
         study = test_read_file("study.json");
         const json_t *answers = json_object_get(test_parse_json(study), "answers");
         right = 0;

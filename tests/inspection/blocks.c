@@ -27,7 +27,8 @@ static int64_t sum_of(const json_t *rows, const char *key)
 START_TEST(counts_a_loops_trips_by_source_line)
 {
     use_checked_driver(_i / 2);
-    const json_t *lines = rows_of("blocks", "--by line -- known-contents dispatches %s", _i % 2 ? "modern" : "");
+    const json_t *lines =
+        rows_of("blocks", "--by line -- known-contents dispatches %s", _i % 2 ? "modern" : "");
     ck_assert_int_eq(executions_at(lines, "sum += id + i;"), INVOCATIONS * ALL_TRIPS);
     ck_assert_int_eq(executions_at(lines, "i < trips"), INVOCATIONS * (ALL_TRIPS + DISPATCHES));
     ck_assert_int_eq(executions_at(lines, "sum += 1000u;"), INVOCATIONS / 4 * DISPATCHES);
@@ -40,10 +41,20 @@ START_TEST(counts_only_the_events_asked_for)
 {
     use_checked_driver(_i);
     const char *body = "sum += id + i;";
-    ck_assert_int_eq(executions_at(rows_of("blocks", "--by line --event 4 -- known-contents dispatches"), body), INVOCATIONS * 5);
-    ck_assert_int_eq(executions_at(rows_of("blocks", "--by line --event 2-3 -- known-contents dispatches forever"), body), INVOCATIONS * (7 + 3));
-    ck_assert_int_eq(executions_at(rows_of("blocks", "--by line --event 5- -- sh -c 'known-contents mesh; known-contents dispatches'"), body),
-                     INVOCATIONS * (ALL_TRIPS - 3));
+    ck_assert_int_eq(
+        executions_at(rows_of("blocks", "--by line --event 4 -- known-contents dispatches"), body),
+        INVOCATIONS * 5);
+    ck_assert_int_eq(
+        executions_at(
+            rows_of("blocks", "--by line --event 2-3 -- known-contents dispatches forever"), body),
+        INVOCATIONS * (7 + 3));
+    ck_assert_int_eq(
+        executions_at(
+            rows_of(
+                "blocks",
+                "--by line --event 5- -- sh -c 'known-contents mesh; known-contents dispatches'"),
+            body),
+        INVOCATIONS * (ALL_TRIPS - 3));
     ck_assert_int_eq(json_array_size(rows_of("blocks", "--event 0 -- known-contents mesh")), 0);
 }
 END_TEST
@@ -59,14 +70,17 @@ START_TEST(counts_fragments_with_those_discarded)
     ck_assert_int_eq(executions_at(lines, "colour = "), 6 * (PIXELS - 16));
 
     test_output output;
-    const json_t *events = test_stat_rows(&output, "-c 'spirv.*' --by event -- known-contents draws %s", words);
+    const json_t *events =
+        test_stat_rows(&output, "-c 'spirv.*' --by event -- known-contents draws %s", words);
     test_assert_contains(output.out, "second pixel 7\nsecond pixel 7\n");
     const json_t *draws = test_rows_with(events, "kind", "draw");
     ck_assert_int_eq(json_array_size(draws), 6);
     /* A fragment runs the first block and one of two more, and each of three vertices one. */
     for (size_t i = 0; i < json_array_size(draws); i++)
-        ck_assert_double_eq(test_row_value(json_array_get(draws, i), "spirv.blocks"), 2 * PIXELS + 3);
-    ck_assert_double_eq(test_rows_sum(events, "spirv.instructions"), (double)sum_of(lines, "executed_instructions"));
+        ck_assert_double_eq(test_row_value(json_array_get(draws, i), "spirv.blocks"),
+                            2 * PIXELS + 3);
+    ck_assert_double_eq(test_rows_sum(events, "spirv.instructions"),
+                        (double)sum_of(lines, "executed_instructions"));
 }
 END_TEST
 
@@ -82,15 +96,20 @@ START_TEST(has_counters_for_each_event)
     use_checked_driver(_i);
     test_output output;
     char expected[32];
-    const json_t *events = test_stat_rows(&output, "-c 'spirv.*' --by event -- known-contents dispatches twice");
+    const json_t *events =
+        test_stat_rows(&output, "-c 'spirv.*' --by event -- known-contents dispatches twice");
     snprintf(expected, sizeof expected, "last value %u\n", value_after(DISPATCHES, 63));
     test_assert_contains(output.out, expected);
     for (size_t i = 0; i < DISPATCHES; i++)
-        ck_assert_double_eq(test_row_value(json_array_get(events, i), "spirv.blocks"), blocks_for(3 + 2 * (i % 3)));
+        ck_assert_double_eq(test_row_value(json_array_get(events, i), "spirv.blocks"),
+                            blocks_for(3 + 2 * (i % 3)));
     const json_t *blocks = rows_of("blocks", "-- known-contents dispatches");
-    ck_assert_double_eq(test_rows_sum(events, "spirv.instructions"), (double)sum_of(blocks, "executed_instructions"));
-    ck_assert_int_eq(sum_of(rows_of("blocks", "--by instruction -- known-contents dispatches untidy"), "executions"),
-                     sum_of(blocks, "executed_instructions"));
+    ck_assert_double_eq(test_rows_sum(events, "spirv.instructions"),
+                        (double)sum_of(blocks, "executed_instructions"));
+    ck_assert_int_eq(
+        sum_of(rows_of("blocks", "--by instruction -- known-contents dispatches untidy"),
+               "executions"),
+        sum_of(blocks, "executed_instructions"));
 }
 END_TEST
 
@@ -99,16 +118,21 @@ START_TEST(carries_past_32_bits)
 {
     test_use_driver(0);
     FILE *source = fopen("long.comp", "w");
-    fputs("#version 450\nlayout(local_size_x = 64) in;\nlayout(binding = 0) buffer V { uint values[64]; };\n"
-          "layout(push_constant) uniform P { uint trips; };\nvoid main() { uint a = 0u; for (uint i = 0u; i < trips; i++) {", source);
+    fputs("#version 450\nlayout(local_size_x = 64) in;\nlayout(binding = 0) buffer V { uint "
+          "values[64]; };\n"
+          "layout(push_constant) uniform P { uint trips; };\nvoid main() { uint a = 0u; for (uint "
+          "i = 0u; i < trips; i++) {",
+          source);
     for (int i = 0; i < 500; i++)
         fputs("a += 1u;", source);
     fputs("} values[0] = a; }\n", source);
     fclose(source);
     test_run_ok("glslangValidator -V -o long.spv long.comp");
-    const json_t *events = test_stat_rows(NULL, "-c spirv.instructions --by event -- known-contents dispatches many,own:long.spv");
+    const json_t *events = test_stat_rows(
+        NULL, "-c spirv.instructions --by event -- known-contents dispatches many,own:long.spv");
     const double first = test_row_value(json_array_get(events, 0), "spirv.instructions");
-    const double per_trip = (test_row_value(json_array_get(events, 1), "spirv.instructions") - first) / 2;
+    const double per_trip =
+        (test_row_value(json_array_get(events, 1), "spirv.instructions") - first) / 2;
     ck_assert_double_ge(per_trip, INVOCATIONS * 1500);
     ck_assert_double_eq_tol(first, per_trip * 60003, per_trip);
 }
@@ -117,9 +141,12 @@ END_TEST
 START_TEST(lets_check_catch_a_longer_loop)
 {
     test_use_driver(0);
-    test_run_ok("gputally record -c 'spirv.*,compute.invocations' -o base.gtally -- known-contents dispatches && "
-                "gputally record -c 'spirv.*,compute.invocations' -o same.gtally -- known-contents dispatches && "
-                "gputally record -c 'spirv.*,compute.invocations' -o new.gtally -- known-contents dispatches longer");
+    test_run_ok("gputally record -c 'spirv.*,compute.invocations' -o base.gtally -- known-contents "
+                "dispatches && "
+                "gputally record -c 'spirv.*,compute.invocations' -o same.gtally -- known-contents "
+                "dispatches && "
+                "gputally record -c 'spirv.*,compute.invocations' -o new.gtally -- known-contents "
+                "dispatches longer");
     test_run_ok("gputally check base.gtally same.gtally --limits counts");
     const test_output verdict = test_run("gputally check base.gtally new.gtally --limits counts");
     ck_assert_int_eq(verdict.status, 1);
@@ -131,12 +158,15 @@ END_TEST
 START_TEST(says_what_it_cannot_count)
 {
     use_checked_driver(0);
-    const json_t *events = test_stat_rows(NULL, "-c spirv.blocks --by event -- known-contents dispatches crowded");
+    const json_t *events =
+        test_stat_rows(NULL, "-c spirv.blocks --by event -- known-contents dispatches crowded");
     ck_assert_str_ne(test_row_missing(json_array_get(events, 0), "spirv.blocks"), "");
     const test_output output = test_run_ok("gputally blocks -- known-contents dispatches crowded");
     test_assert_contains(output.err, "is not counted: its layout's push constants leave no room");
     test_assert_contains(output.err, "the counts are incomplete");
-    test_assert_contains(test_run_ok("gputally stat -c spirv.blocks,gpu.time --rotate -- known-work frames").err, "leave out --rotate");
+    test_assert_contains(
+        test_run_ok("gputally stat -c spirv.blocks,gpu.time --rotate -- known-work frames").err,
+        "leave out --rotate");
 }
 END_TEST
 
@@ -149,7 +179,8 @@ Suite *test_suite(void)
     tcase_add_loop_test(known, has_counters_for_each_event, 0, drivers);
     TCase *tests = test_add_case(suite, "others");
     tcase_add_loop_test(tests, counts_only_the_events_asked_for, 0, drivers);
-    tcase_add_loop_test(tests, counts_fragments_with_those_discarded, 0, drivers * COUNT_OF(passes));
+    tcase_add_loop_test(tests, counts_fragments_with_those_discarded, 0,
+                        drivers * COUNT_OF(passes));
     tcase_add_test(tests, carries_past_32_bits);
     tcase_add_test(tests, lets_check_catch_a_longer_loop);
     tcase_add_test(tests, says_what_it_cannot_count);

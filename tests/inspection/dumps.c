@@ -18,7 +18,8 @@ START_TEST(has_the_buffer_after_each_dispatch)
 {
     use_checked_driver(_i);
     for (uint32_t event = 0; event < 6; event += event < 2 ? 1 : 2)
-        assert_values(dump_of("--event %u --binding 0.0 -- known-contents dispatches", event), event + 1);
+        assert_values(dump_of("--event %u --binding 0.0 -- known-contents dispatches", event),
+                      event + 1);
     assert_values(dump_of("--event 0 --before --resource values -- known-contents dispatches"), 0);
     assert_values(dump_of("--event 3 --before -- known-contents dispatches"), 3);
 }
@@ -31,7 +32,8 @@ START_TEST(dumps_awkward_programs)
     assert_values(dump_of("--event 20 -- known-contents dispatches forever"), 21);
     assert_values(dump_of("--event 5 -- known-contents dispatches untidy"), 6);
     assert_values(dump_of("--event 5 -- known-contents dispatches twice"), 6);
-    assert_values(dump_of("--event 5 -- sh -c 'known-contents mesh; known-contents dispatches'"), 2);
+    assert_values(dump_of("--event 5 -- sh -c 'known-contents mesh; known-contents dispatches'"),
+                  2);
 }
 END_TEST
 
@@ -39,7 +41,8 @@ static void assert_pixels(dumped dump, uint32_t amount, uint32_t layers)
 {
     ck_assert_uint_eq(dump.bytes, layers * PIXELS * sizeof(float));
     for (uint32_t i = 0; i < layers * PIXELS; i++)
-        ck_assert_float_eq(((const float *)dump.data)[i], i % SIZE ? (float)(amount * (i % PIXELS)) : 0);
+        ck_assert_float_eq(((const float *)dump.data)[i],
+                           i % SIZE ? (float)(amount * (i % PIXELS)) : 0);
 }
 
 static const struct {
@@ -47,8 +50,9 @@ static const struct {
     uint32_t events_between; /* from one draw to the next */
     uint32_t layers;
 } passes[] = {
-    {"plain", 1, 1},     {"dynamic", 1, 1},   {"secondary", 1, 1}, {"secondary,dynamic", 1, 1}, {"subpasses", 2, 1},
-    {"suspended", 1, 1}, {"query", 1, 1},     {"multiview", 1, 2}, {"multisampled", 1, 1},
+    {"plain", 1, 1},        {"dynamic", 1, 1},   {"secondary", 1, 1}, {"secondary,dynamic", 1, 1},
+    {"subpasses", 2, 1},    {"suspended", 1, 1}, {"query", 1, 1},     {"multiview", 1, 2},
+    {"multisampled", 1, 1},
 };
 
 START_TEST(has_the_target_after_each_draw_of_a_pass)
@@ -56,7 +60,8 @@ START_TEST(has_the_target_after_each_draw_of_a_pass)
     const int kind = _i % COUNT_OF(passes);
     use_checked_driver(_i / COUNT_OF(passes));
     for (uint32_t draw = 0; draw < 3; draw++)
-        assert_pixels(dump_of("--event %u --binding color0 -- known-contents draws %s", 1 + draw * passes[kind].events_between, passes[kind].words),
+        assert_pixels(dump_of("--event %u --binding color0 -- known-contents draws %s",
+                              1 + draw * passes[kind].events_between, passes[kind].words),
                       (2U << draw) - 1, passes[kind].layers);
 }
 END_TEST
@@ -65,7 +70,8 @@ END_TEST
 START_TEST(leaves_earlier_submits_as_they_were)
 {
     use_checked_driver(0);
-    const dumped dump = dump_of("--event 7 -- known-contents draws %s", (const char *[]){"plain", "dynamic", "secondary", "query"}[_i]);
+    const dumped dump = dump_of("--event 7 -- known-contents draws %s",
+                                (const char *[]){"plain", "dynamic", "secondary", "query"}[_i]);
     assert_pixels(dump, 1, 1);
     int whole = 0;
     for (const char *at = dump.printed; (at = strstr(at, "second pixel 7\n")); at++)
@@ -95,7 +101,8 @@ START_TEST(has_depth_and_stencil_that_the_pass_would_drop)
         ck_assert_float_eq(((const float *)both.data)[i], i % SIZE ? 0.25F : 1);
         ck_assert_uint_eq(((const uint8_t *)both.data)[PIXELS * sizeof(float) + i], 77);
     }
-    test_run_ok("gputally dump --event 3 --resource depths --aspect stencil -o stencil.png -- known-contents mesh");
+    test_run_ok("gputally dump --event 3 --resource depths --aspect stencil -o stencil.png -- "
+                "known-contents mesh");
     ck_assert_uint_eq(read_picture("stencil.png").levels[0], 77 * 257);
     const dumped indices = dump_of("--event 1 --binding index -- known-contents mesh");
     ck_assert_uint_eq(indices.bytes, 12);
@@ -136,9 +143,11 @@ END_TEST
 static const struct {
     double levels[4], step;
 } colours[] = {
-    {{0.25, 0.5, 1, 0.75}, 1.0 / 255},     {{0.25, 0.25, 0.25, 1}, 1.0 / 255}, {{0.25, 0.5, 0, 1}, 1.0 / 65535},
-    {{0.25, 0.5, 1, 1}, 1.0 / 31},         {{0.25, 0.5, 1, 2.0 / 3}, 1.0 / 1023}, {{0.625, 0.75, 1, 0.875}, 1.5 / 255},
-    {{0.25, 0.5, 1, 0.75}, 1.0 / 65535},   {{0.25, 0.5, 1, 0.75}, 1.0 / 65535}, {{0.25, 0.5, 1, 1}, 1.0 / 65535},
+    {{0.25, 0.5, 1, 0.75}, 1.0 / 255},     {{0.25, 0.25, 0.25, 1}, 1.0 / 255},
+    {{0.25, 0.5, 0, 1}, 1.0 / 65535},      {{0.25, 0.5, 1, 1}, 1.0 / 31},
+    {{0.25, 0.5, 1, 2.0 / 3}, 1.0 / 1023}, {{0.625, 0.75, 1, 0.875}, 1.5 / 255},
+    {{0.25, 0.5, 1, 0.75}, 1.0 / 65535},   {{0.25, 0.5, 1, 0.75}, 1.0 / 65535},
+    {{0.25, 0.5, 1, 1}, 1.0 / 65535},
 };
 
 START_TEST(makes_a_picture_of_each_kind_of_format)
@@ -148,7 +157,8 @@ START_TEST(makes_a_picture_of_each_kind_of_format)
     const picture made = read_picture("out.PNG");
     ck_assert(made.width == 4 && made.height == 4);
     for (int i = 0; i < 4 * 4 * 4; i++)
-        ck_assert_double_eq_tol(made.levels[i] / 65535.0, colours[_i].levels[i % 4], colours[_i].step);
+        ck_assert_double_eq_tol(made.levels[i] / 65535.0, colours[_i].levels[i % 4],
+                                colours[_i].step);
 }
 END_TEST
 
@@ -168,7 +178,8 @@ Suite *test_suite(void)
     const int drivers = test_driver_count();
     TCase *buffers = test_add_case(suite, "buffers");
     tcase_add_loop_test(buffers, has_the_buffer_after_each_dispatch, 0, drivers);
-    tcase_add_loop_test(test_add_case(suite, "draws"), has_the_target_after_each_draw_of_a_pass, 0, drivers * COUNT_OF(passes));
+    tcase_add_loop_test(test_add_case(suite, "draws"), has_the_target_after_each_draw_of_a_pass, 0,
+                        drivers * COUNT_OF(passes));
     TCase *tests = test_add_case(suite, "others");
     tcase_add_test(tests, dumps_awkward_programs);
     tcase_add_loop_test(tests, leaves_earlier_submits_as_they_were, 0, 4);

@@ -6,7 +6,8 @@
 #include <stdlib.h>
 
 #define PLACEBO \
-    "ffmpeg -nostdin -v warning -init_hw_device vulkan=vk:0,instance_extensions=VK_EXT_debug_utils " \
+    "ffmpeg -nostdin -v warning -init_hw_device " \
+    "vulkan=vk:0,instance_extensions=VK_EXT_debug_utils " \
     "-filter_hw_device vk -f lavfi -i testsrc2=s=64x48:r=10:d=0.2 " \
     "-vf format=yuv420p,hwupload,libplacebo=w=96:h=72,hwdownload,format=yuv420p -f md5 -"
 
@@ -26,7 +27,8 @@ static void assert_same_picture(picture ours, dumped screenshot)
     const uint8_t *pixels = (const uint8_t *)screenshot.data + word_at(screenshot, PIXELS_AT);
     size_t differences = 0, unlike_corner = 0;
     for (size_t i = 0; i < (size_t)ours.width * ours.height; i++) {
-        const uint8_t *theirs = pixels + 4 * ((ours.height - 1 - i / ours.width) * ours.width + i % ours.width);
+        const uint8_t *theirs =
+            pixels + 4 * ((ours.height - 1 - i / ours.width) * ours.width + i % ours.width);
         for (size_t c = 0; c < 3; c++)
             differences += ours.levels[4 * i + c] != theirs[2 - c] * 257;
         unlike_corner += ours.levels[4 * i] != ours.levels[0];
@@ -39,12 +41,15 @@ START_TEST(vkcubes_final_image_is_the_replayers_screenshot)
 {
     test_use_driver(0);
     start_display();
-    test_run_ok("gputally capture -o cube.gfxr -- vkcube --c 5 && gfxrecon-replay --screenshots 5 --screenshot-prefix shot cube.gfxr");
-    const json_t *stores = test_rows_with(test_stat_rows(NULL, "-c gpu.time --by event cube.gfxr"), "kind", "store");
+    test_run_ok("gputally capture -o cube.gfxr -- vkcube --c 5 && gfxrecon-replay --screenshots 5 "
+                "--screenshot-prefix shot cube.gfxr");
+    const json_t *stores =
+        test_rows_with(test_stat_rows(NULL, "-c gpu.time --by event cube.gfxr"), "kind", "store");
     ck_assert_int_eq(json_array_size(stores), 5);
     const int64_t last = number_of(json_array_get(stores, 4), "event");
     test_use_validation();
-    test_assert_valid(test_run_ok("gputally dump --event %" PRId64 " -o live.png -- vkcube --c 5", last).out);
+    test_assert_valid(
+        test_run_ok("gputally dump --event %" PRId64 " -o live.png -- vkcube --c 5", last).out);
     assert_same_picture(read_picture("live.png"), read_bytes("shot_frame_5.bmp"));
     unsetenv("DISPLAY");
     test_run_ok("gputally dump --event %" PRId64 " -o replayed.png cube.gfxr", last);

@@ -45,7 +45,8 @@ START_TEST(follows_writes_copies_templates_and_pushes)
     test_assert_contains(summary_of(later, 7), "1.0 tally read+write shader;1.1 twin read shader;");
     ck_assert_int_eq(number_of(test_row_with(later, "binding", "1.1"), "resource"),
                      number_of(test_row_with(rows, "binding", "1.1"), "resource") + 1);
-    ck_assert_str_eq(summary_of(later, 8), "source output read command;destination copy write command;");
+    ck_assert_str_eq(summary_of(later, 8),
+                     "source output read command;destination copy write command;");
     ck_assert_int_eq(number_of(test_row_with(later, "binding", "destination"), "view_offset"), 8);
 }
 END_TEST
@@ -57,8 +58,9 @@ START_TEST(follows_attachments_and_streams)
     ck_assert_str_eq(summary_of(rows, 0), "color0  write command;depth depths write command;");
     ck_assert_str_eq(summary_of(rows, 1), "vertex1 corners read binding;index indices read command;"
                                           "color0  write binding;depth depths read+write binding;");
-    ck_assert_str_eq(summary_of(rows, 2), "indirect arguments read command;vertex1 corners read binding;"
-                                          "color0  write binding;depth depths read+write binding;");
+    ck_assert_str_eq(summary_of(rows, 2),
+                     "indirect arguments read command;vertex1 corners read binding;"
+                     "color0  write binding;depth depths read+write binding;");
     ck_assert_int_eq(number_of(test_row_with(rows, "binding", "indirect"), "view_bytes"), 16);
 }
 END_TEST
@@ -72,8 +74,11 @@ START_TEST(gives_a_secondary_its_primarys_attachments)
 END_TEST
 
 static const char *const workloads[] = {
-    "known-contents dispatches twice", "known-contents draws subpasses", "known-contents draws suspended",
-    "known-contents draws secondary", "sh -c 'known-contents mesh; known-contents dispatches'",
+    "known-contents dispatches twice",
+    "known-contents draws subpasses",
+    "known-contents draws suspended",
+    "known-contents draws secondary",
+    "sh -c 'known-contents mesh; known-contents dispatches'",
 };
 
 START_TEST(numbers_events_as_stat_does)
@@ -87,7 +92,8 @@ START_TEST(numbers_events_as_stat_does)
         ck_assert_str_eq(test_row_text(row, "command"), test_row_text(event, "command"));
         ck_assert_str_eq(test_row_text(row, "label"), test_row_text(event, "label"));
     }
-    ck_assert_int_eq(number_of(json_array_get(rows, i - 1), "event") + 1, json_array_size(measured));
+    ck_assert_int_eq(number_of(json_array_get(rows, i - 1), "event") + 1,
+                     json_array_size(measured));
 }
 END_TEST
 

@@ -5,7 +5,8 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-/* Debian's validation layer is older than the newer lavapipe, and cannot read all that it offers. */
+/* Debian's validation layer is older than the newer lavapipe, and cannot read all that it offers.
+ */
 void use_checked_driver(int driver)
 {
     test_use_driver(driver);
@@ -36,7 +37,8 @@ json_t *rows_of(const char *command, const char *format, ...)
 
 int64_t number_of(const json_t *row, const char *key)
 {
-    ck_assert_msg(json_is_integer(json_object_get(row, key)), "no number %s in %s", key, json_dumps(row, 0));
+    ck_assert_msg(json_is_integer(json_object_get(row, key)), "no number %s in %s", key,
+                  json_dumps(row, 0));
     return json_integer_value(json_object_get(row, key));
 }
 
@@ -73,7 +75,8 @@ picture read_picture(const char *path)
     uint16_t *levels = calloc((size_t)width * height, 4 * sizeof *levels);
     ck_assert_ptr_nonnull(levels);
     for (size_t i = 0; i < (size_t)width * height * 4; i++) {
-        const png_byte *level = png_get_rows(png, info)[i / 4 / width] + 2 * (i / 4 % width * channels + i % 4);
+        const png_byte *level =
+            png_get_rows(png, info)[i / 4 / width] + 2 * (i / 4 % width * channels + i % 4);
         levels[i] = i % 4 < channels ? (uint16_t)(level[0] << 8 | level[1]) : UINT16_MAX;
     }
     png_destroy_read_struct(&png, &info, NULL);

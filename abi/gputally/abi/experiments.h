@@ -1,4 +1,5 @@
-/* Experiments: what `gputally experiment` can change in a workload, or work out from its counters. */
+/* Experiments: what `gputally experiment` can change in a workload, or work out from its counters.
+ */
 #ifndef GPUTALLY_ABI_EXPERIMENTS_H
 #define GPUTALLY_ABI_EXPERIMENTS_H
 

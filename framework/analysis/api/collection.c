@@ -92,27 +92,33 @@ static gtally_status take_event(void *user_data, const gtally_row *row, gtally_e
         .label = *label,
         .pipeline = gtally_run_pipeline_at(collection->run, work->pipeline)->name,
         .timing = {start_of(self, work, top), top, start_of(self, work, end), end},
-        .values = gtally_arena_copy(arena, row->values, collection->counter_count, sizeof *row->values),
+        .values =
+            gtally_arena_copy(arena, row->values, collection->counter_count, sizeof *row->values),
     };
     return GTALLY_APPEND(&collection->events, event) && !arena->failed ? GTALLY_OK
                                                                        : GTALLY_FAIL_MEMORY(error);
 }
 
-static gtally_status take_point(void *user_data, const gtally_series_point *point, gtally_error *error)
+static gtally_status take_point(void *user_data, const gtally_series_point *point,
+                                gtally_error *error)
 {
     const loading *self = user_data;
     for (uint32_t i = 0; i < self->source->counter_count; i++) {
         const uint32_t counter = self->source->counters[i];
         series *own = &self->collection->series[counter];
-        const gtally_collected_point each = {since_origin(self, point->start_ns), since_origin(self, point->end_ns), point->values[counter]};
+        const gtally_collected_point each = {since_origin(self, point->start_ns),
+                                             since_origin(self, point->end_ns),
+                                             point->values[counter]};
         if (!GTALLY_APPEND(&own->points, each))
             return GTALLY_FAIL_MEMORY(error);
-        own->shown = (gtally_collected_series){sizeof own->shown, self->source->pass, NULL, own->points.items, own->points.count};
+        own->shown = (gtally_collected_series){sizeof own->shown, self->source->pass, NULL,
+                                               own->points.items, own->points.count};
     }
     return GTALLY_OK;
 }
 
-static gtally_status take_series(void *user_data, const gtally_run_series *source, gtally_error *error)
+static gtally_status take_series(void *user_data, const gtally_run_series *source,
+                                 gtally_error *error)
 {
     loading *self = user_data;
     self->source = source;
@@ -125,7 +131,9 @@ static gtally_status load_series(loading *self, const gtally_plan *plan, gtally_
         const char *problem = gtally_plan_counter(plan, i)->problem;
         self->collection->series[i].shown = (gtally_collected_series){
             .struct_size = sizeof(gtally_collected_series),
-            .problem = problem ? problem : "no device-wide sampler gave it, so it has values only for events"};
+            .problem = problem
+                           ? problem
+                           : "no device-wide sampler gave it, so it has values only for events"};
     }
     return gtally_run_list_series(self->collection->run, 0, take_series, self, error);
 }
@@ -148,11 +156,13 @@ static gtally_status load(const char *path, gtally_collection *collection, gtall
         .end_counter = find_counter(plan, END_DURATION),
         .top_counter = find_counter(plan, TOP_DURATION),
     };
-    collection->series = GTALLY_ARENA_NEW(&collection->arena, series, gtally_plan_counter_count(plan));
+    collection->series =
+        GTALLY_ARENA_NEW(&collection->arena, series, gtally_plan_counter_count(plan));
     if (collection->arena.failed)
         return GTALLY_FAIL_MEMORY(error);
     collection->counter_count = gtally_plan_counter_count(plan);
-    status = gtally_run_rows(collection->run, &(gtally_query){.by = GTALLY_BY_EVENT}, take_event, &self, error);
+    status = gtally_run_rows(collection->run, &(gtally_query){.by = GTALLY_BY_EVENT}, take_event,
+                             &self, error);
     return status == GTALLY_OK ? load_series(&self, plan, error) : status;
 }
 
@@ -171,7 +181,9 @@ static gtally_status record(gtally_analysis *analysis, const gtally_collect_para
     }
     gtally_job_add_option(&job, "--frames", params->frames);
     if (params->interval_ns)
-        gtally_job_add(&job, gtally_arena_format(&job.arena, "--interval=%" PRIu64 ".%09" PRIu64, params->interval_ns / GTALLY_NS_PER_S, params->interval_ns % GTALLY_NS_PER_S));
+        gtally_job_add(&job, gtally_arena_format(&job.arena, "--interval=%" PRIu64 ".%09" PRIu64,
+                                                 params->interval_ns / GTALLY_NS_PER_S,
+                                                 params->interval_ns % GTALLY_NS_PER_S));
     gtally_job_add_file(&job, GTALLY_WORD_OUTPUT, "--output=", path);
     gtally_analysis_add_workload(analysis, &job);
     if (status == GTALLY_OK)
@@ -231,9 +243,11 @@ const gtally_counter *gtally_collection_counter(const gtally_collection *collect
     return collection ? gtally_plan_counter(gtally_run_plan(collection->run, 0), index) : NULL;
 }
 
-const gtally_collected_series *gtally_collection_series(const gtally_collection *collection, uint32_t counter)
+const gtally_collected_series *gtally_collection_series(const gtally_collection *collection,
+                                                        uint32_t counter)
 {
-    return collection && counter < collection->counter_count ? &collection->series[counter].shown : NULL;
+    return collection && counter < collection->counter_count ? &collection->series[counter].shown
+                                                             : NULL;
 }
 
 const char *gtally_collection_note(const gtally_collection *collection, uint32_t index)

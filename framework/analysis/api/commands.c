@@ -79,7 +79,8 @@ gtally_status gtally_analysis_read_json(gtally_analysis *analysis, gtally_job *j
     json_error_t problem;
     *document = json_load_file(path, 0, &problem);
     if (status == GTALLY_OK && !*document)
-        status = GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot read the agent's answer: %s", problem.text);
+        status =
+            GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot read the agent's answer: %s", problem.text);
     gtally_scratch_remove(&scratch);
     return status;
 }

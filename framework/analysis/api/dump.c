@@ -20,7 +20,8 @@ static void add_number(gtally_job *job, const char *option, uint64_t number)
     gtally_job_add_option(job, option, gtally_arena_format(&job->arena, "%" PRIu64, number));
 }
 
-static gtally_status run(gtally_analysis *analysis, const gtally_dump_params *params, const char *path, gtally_error *error)
+static gtally_status run(gtally_analysis *analysis, const gtally_dump_params *params,
+                         const char *path, gtally_error *error)
 {
     gtally_job job;
     gtally_status status = gtally_analysis_begin(analysis, "dump", &job, error);
@@ -44,7 +45,8 @@ static gtally_status run(gtally_analysis *analysis, const gtally_dump_params *pa
 }
 
 /* False if the file has less than its description says, or memory ran out. */
-static bool read_parts(gtally_dump *dump, const json_t *description, FILE *file, uint64_t bytes_left)
+static bool read_parts(gtally_dump *dump, const json_t *description, FILE *file,
+                       uint64_t bytes_left)
 {
     const json_t *parts = json_object_get(description, "parts");
     const bool is_png = strcmp(gtally_member_text(description, "encoding"), "png") == 0;
@@ -58,9 +60,19 @@ static bool read_parts(gtally_dump *dump, const json_t *description, FILE *file,
             return false;
         bytes_left -= bytes;
 #define NUMBER(key) ((uint32_t)gtally_member_number(part, key))
-        dump->parts[dump->part_count] = (gtally_dump_part){
-            sizeof *dump->parts, is_png, data, bytes, gtally_member_number(part, "view_offset"), NUMBER("format_id"),
-            NUMBER("aspect"), NUMBER("mip"), NUMBER("layer"), NUMBER("width"), NUMBER("height"), NUMBER("depth")};
+        dump->parts[dump->part_count] =
+            (gtally_dump_part){sizeof *dump->parts,
+                               is_png,
+                               data,
+                               bytes,
+                               gtally_member_number(part, "view_offset"),
+                               NUMBER("format_id"),
+                               NUMBER("aspect"),
+                               NUMBER("mip"),
+                               NUMBER("layer"),
+                               NUMBER("width"),
+                               NUMBER("height"),
+                               NUMBER("depth")};
     }
     return dump->part_count && !dump->arena.failed;
 }
@@ -69,29 +81,35 @@ static gtally_status load(const char *path, gtally_dump *dump, gtally_error *err
 {
     FILE *file = fopen(path, "rbe");
     if (!file)
-        return GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot read the agent's answer: %s", strerror(errno));
+        return GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot read the agent's answer: %s",
+                           strerror(errno));
     char *line = NULL;
     size_t room = 0;
     struct stat facts;
     const ssize_t length = fstat(fileno(file), &facts) == 0 ? getline(&line, &room, file) : -1;
     json_t *description = length > 0 ? json_loads(line, 0, NULL) : NULL;
-    const bool is_read = description && read_parts(dump, description, file, (uint64_t)(facts.st_size - length));
+    const bool is_read =
+        description && read_parts(dump, description, file, (uint64_t)(facts.st_size - length));
     json_decref(description);
     free(line);
     fclose(file);
     if (dump->arena.failed)
         return GTALLY_FAIL_MEMORY(error);
-    return is_read ? GTALLY_OK : GTALLY_FAIL(error, GTALLY_ERROR_IO, "the agent's answer is cut short or damaged");
+    return is_read
+               ? GTALLY_OK
+               : GTALLY_FAIL(error, GTALLY_ERROR_IO, "the agent's answer is cut short or damaged");
 }
 
-gtally_status gtally_analysis_dump(gtally_analysis *analysis, const gtally_dump_params *given, gtally_dump **result, gtally_error *error)
+gtally_status gtally_analysis_dump(gtally_analysis *analysis, const gtally_dump_params *given,
+                                   gtally_dump **result, gtally_error *error)
 {
     if (!analysis || !given || !result)
         return GTALLY_FAIL_NULL(error);
     gtally_dump_params params;
     gtally_scratch scratch = {0};
     gtally_dump *dump = calloc(1, sizeof *dump);
-    gtally_status status = dump ? GTALLY_READ_PARAMS(&params, given, error) : GTALLY_FAIL_MEMORY(error);
+    gtally_status status =
+        dump ? GTALLY_READ_PARAMS(&params, given, error) : GTALLY_FAIL_MEMORY(error);
     if (status == GTALLY_OK)
         status = gtally_scratch_create(&scratch, error);
     char path[PATH_MAX + sizeof "/dump"];

@@ -57,9 +57,9 @@ static bool load(gtally_experiments *self)
         kept &= GTALLY_APPEND(&self->results, each);
     }
     json_array_foreach (json_object_get(self->document, "answers"), index, row) {
-        const gtally_experiment_answer each = {sizeof each,           text_of(row, "label"),
-                                               text_of(row, "pipeline"), text_of(row, "cause"),
-                                               value_of(row, "gain"), text_of(row, "text")};
+        const gtally_experiment_answer each = {
+            sizeof each,           text_of(row, "label"), text_of(row, "pipeline"),
+            text_of(row, "cause"), value_of(row, "gain"), text_of(row, "text")};
         kept &= GTALLY_APPEND(&self->answers, each);
     }
     return kept;
@@ -123,7 +123,8 @@ void gtally_experiments_destroy(gtally_experiments *experiments)
 #define ITEM(owner, array, index) \
     ((owner) && (index) < (owner)->array.count ? &(owner)->array.items[index] : NULL)
 
-const gtally_experiment *gtally_experiments_at(const gtally_experiments *experiments, uint32_t index)
+const gtally_experiment *gtally_experiments_at(const gtally_experiments *experiments,
+                                               uint32_t index)
 {
     return ITEM(experiments, list, index);
 }

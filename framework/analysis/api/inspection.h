@@ -7,8 +7,9 @@
 #include <gputally/inspection.h>
 
 /* Runs a command over some events, with one option of its own, and gives its JSON document. */
-gtally_status gtally_analysis_inspect(gtally_analysis *analysis, const char *command, const char *option,
-                                      const gtally_event_params *params, json_t **document, gtally_error *error);
+gtally_status gtally_analysis_inspect(gtally_analysis *analysis, const char *command,
+                                      const char *option, const gtally_event_params *params,
+                                      json_t **document, gtally_error *error);
 
 /* 0 if that member is no integer. */
 static inline uint64_t gtally_member_number(const json_t *object, const char *key)

@@ -21,7 +21,10 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
     case KEY_EVENT:
         self->has_events = true;
         if (gtally_parse_frames(value, &self->events.first, &self->events.last, NULL) != GTALLY_OK)
-            gtally_refuse_usage(state, "--event: '%s' is no event or range of events: write 5, 5-9 or 5-, counting from 0", value);
+            gtally_refuse_usage(
+                state,
+                "--event: '%s' is no event or range of events: write 5, 5-9 or 5-, counting from 0",
+                value);
         return 0;
     case KEY_ADAPTER:
         self->adapter = value;
@@ -37,8 +40,10 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 const struct argp gtally_inspecting_argp = {
     .options =
         (const struct argp_option[]){
-            {"event", KEY_EVENT, "N", 0, "The event, as 'stat --by event' numbers them; the program is ended after it", 0},
-            {"adapter", KEY_ADAPTER, "ID", 0, "Replay a capture on this adapter: an index, a UUID or a PCI address", 0},
+            {"event", KEY_EVENT, "N", 0,
+             "The event, as 'stat --by event' numbers them; the program is ended after it", 0},
+            {"adapter", KEY_ADAPTER, "ID", 0,
+             "Replay a capture on this adapter: an index, a UUID or a PCI address", 0},
             {"quiet", 'q', NULL, 0, "Show no progress", 0},
             {0},
         },
@@ -56,7 +61,8 @@ static void say_warning(const char *line)
     gtally_say("warning: %s", line);
 }
 
-static gtally_status choose_adapter(const char *name, gtally_replay_options *replay, gtally_error *error)
+static gtally_status choose_adapter(const char *name, gtally_replay_options *replay,
+                                    gtally_error *error)
 {
     gtally_context *context = NULL;
     gtally_adapter *adapter, *const *all;
@@ -77,7 +83,8 @@ int gtally_inspecting_begin(gtally_inspecting *self, const char *output_path)
 {
     gtally_workload *workload = &self->workload;
     gtally_inspection *inspection = &self->inspection;
-    *inspection = (gtally_inspection){.workload = workload, .warn = say_warning, .progress = self->quiet ? NULL : say_progress};
+    *inspection = (gtally_inspection){
+        .workload = workload, .warn = say_warning, .progress = self->quiet ? NULL : say_progress};
     workload->replay_options.progress = inspection->progress;
     int exit_status = gtally_workload_check_output(workload, output_path);
     if (exit_status == GTALLY_EXIT_OK)
@@ -97,11 +104,14 @@ int gtally_inspecting_exit(const gtally_inspecting *self, gtally_status status)
 {
     const gtally_outcome *outcome = &self->inspection.outcome;
     const char *caution;
-    for (uint32_t i = 0; self->workload.replay && (caution = gtally_replay_caution(self->workload.replay, i)); i++)
+    for (uint32_t i = 0;
+         self->workload.replay && (caution = gtally_replay_caution(self->workload.replay, i)); i++)
         say_warning(caution);
     if (status == GTALLY_OK && outcome->ending == GTALLY_ENDED_WELL)
         return GTALLY_EXIT_OK;
-    return gtally_complain(status == GTALLY_ERROR_INPUT ? GTALLY_EXIT_USAGE : gtally_exit_for_outcome(outcome), "%s", outcome->reason.message);
+    return gtally_complain(status == GTALLY_ERROR_INPUT ? GTALLY_EXIT_USAGE
+                                                        : gtally_exit_for_outcome(outcome),
+                           "%s", outcome->reason.message);
 }
 
 void gtally_inspecting_finish(gtally_inspecting *self)

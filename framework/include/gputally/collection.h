@@ -20,7 +20,7 @@ typedef struct gtally_collect_params {
     const char *sets;         /* likewise */
     const char *const *files; /* INI files on this machine, NULL-terminated; may be NULL */
     const char *frames;       /* "5", "5-9" or "5-"; NULL: all */
-    uint64_t interval_ns; /* of device-wide samplers; 0: their own defaults */
+    uint64_t interval_ns;     /* of device-wide samplers; 0: their own defaults */
     const char *run_path;     /* where to keep the run file too; may be NULL */
 } gtally_collect_params;
 
@@ -67,7 +67,7 @@ typedef struct gtally_collected_point {
 /* A counter over time, from a device-wide sampler: occupancy, a clock, a high-frequency counter. */
 typedef struct gtally_collected_series {
     uint32_t struct_size;
-    uint32_t pass;    /* which run of the workload gave it */
+    uint32_t pass; /* which run of the workload gave it */
     /* NULL if there are points. Otherwise why this adapter cannot follow the counter over time. */
     const char *problem;
     const gtally_collected_point *points;
@@ -81,7 +81,8 @@ gtally_collection_event(const gtally_collection *collection, uint64_t index);
 GTALLY_EXPORT const gtally_counter *gtally_collection_counter(const gtally_collection *collection,
                                                               uint32_t index);
 /* There is one for each counter, in the same order. */
-GTALLY_EXPORT const gtally_collected_series *gtally_collection_series(const gtally_collection *collection, uint32_t counter);
+GTALLY_EXPORT const gtally_collected_series *
+gtally_collection_series(const gtally_collection *collection, uint32_t counter);
 GTALLY_EXPORT const char *gtally_collection_note(const gtally_collection *collection,
                                                  uint32_t index);
 

@@ -65,7 +65,8 @@ typedef struct gtally_experiment_answer {
     const char *text;  /* "Blur is bound by fragment work; at most 3.10 ms to gain, of 4.00 ms." */
 } gtally_experiment_answer;
 
-/* They live as long as `experiments`, and are NULL past the last. Answers come largest gain first. */
+/* They live as long as `experiments`, and are NULL past the last. Answers come largest gain first.
+ */
 GTALLY_EXPORT const gtally_experiment *gtally_experiments_at(const gtally_experiments *experiments,
                                                              uint32_t index);
 GTALLY_EXPORT const gtally_experiment_result *

@@ -22,12 +22,15 @@ typedef struct gtally_event_params {
 typedef struct gtally_resource_list gtally_resource_list;
 
 /* What is bound and unused is listed too, with no access. */
-GTALLY_EXPORT gtally_status gtally_analysis_resources(gtally_analysis *analysis, const gtally_event_params *params,
-                                                      gtally_resource_list **list, gtally_error *error);
+GTALLY_EXPORT gtally_status gtally_analysis_resources(gtally_analysis *analysis,
+                                                      const gtally_event_params *params,
+                                                      gtally_resource_list **list,
+                                                      gtally_error *error);
 GTALLY_EXPORT void gtally_resource_list_destroy(gtally_resource_list *list);
 
 /* In the order of their numbers; NULL past the last. */
-GTALLY_EXPORT const gtally_event_resources *gtally_resource_list_event(const gtally_resource_list *list, uint64_t index);
+GTALLY_EXPORT const gtally_event_resources *
+gtally_resource_list_event(const gtally_resource_list *list, uint64_t index);
 
 enum {
     GTALLY_DUMP_BEFORE = 1 << 0,
@@ -61,7 +64,8 @@ typedef struct gtally_dump_part {
 
 typedef struct gtally_dump gtally_dump;
 
-GTALLY_EXPORT gtally_status gtally_analysis_dump(gtally_analysis *analysis, const gtally_dump_params *params,
+GTALLY_EXPORT gtally_status gtally_analysis_dump(gtally_analysis *analysis,
+                                                 const gtally_dump_params *params,
                                                  gtally_dump **dump, gtally_error *error);
 GTALLY_EXPORT void gtally_dump_destroy(gtally_dump *dump);
 GTALLY_EXPORT const gtally_resource_info *gtally_dump_resource(const gtally_dump *dump);
@@ -92,14 +96,17 @@ typedef struct gtally_live_shader {
 
 typedef struct gtally_live_profile gtally_live_profile;
 
-/* Events that run no shader give an empty profile. The progress callback hears of shaders that could
- * not be counted. */
-GTALLY_EXPORT gtally_status gtally_analysis_profile_shaders(gtally_analysis *analysis, const gtally_event_params *params,
-                                                            gtally_live_profile **profile, gtally_error *error);
+/* Events that run no shader give an empty profile. The progress callback hears of shaders that
+ * could not be counted. */
+GTALLY_EXPORT gtally_status gtally_analysis_profile_shaders(gtally_analysis *analysis,
+                                                            const gtally_event_params *params,
+                                                            gtally_live_profile **profile,
+                                                            gtally_error *error);
 GTALLY_EXPORT void gtally_live_profile_destroy(gtally_live_profile *profile);
 
 /* Those that ran, the busiest first; NULL past the last. */
-GTALLY_EXPORT const gtally_live_shader *gtally_live_profile_shader(const gtally_live_profile *profile, uint32_t index);
+GTALLY_EXPORT const gtally_live_shader *
+gtally_live_profile_shader(const gtally_live_profile *profile, uint32_t index);
 
 GTALLY_END_DECLS
 

@@ -1,4 +1,5 @@
-/* The buffers and images that a workload's events use. inspection.h has the calls that find them. */
+/* The buffers and images that a workload's events use. inspection.h has the calls that find them.
+ */
 #ifndef GPUTALLY_RESOURCES_H
 #define GPUTALLY_RESOURCES_H
 

@@ -38,15 +38,19 @@ static bool is_awaited, has_warned;
 
 static void log_shader(const gtally_passing_shader *shader, uint32_t number)
 {
-    const size_t bytes = shader->word_count * sizeof *shader->words, name_bytes = strlen(shader->entry_point) + 1;
-    gtally_shader_record *record = gtally_log_add(GTALLY_RECORD_SHADER, sizeof *record + bytes + name_bytes);
+    const size_t bytes = shader->word_count * sizeof *shader->words,
+                 name_bytes = strlen(shader->entry_point) + 1;
+    gtally_shader_record *record =
+        gtally_log_add(GTALLY_RECORD_SHADER, sizeof *record + bytes + name_bytes);
     if (!record)
         return;
-    *record = (gtally_shader_record){record->head, number, shader->stage, shader->hash, (uint32_t)shader->word_count};
+    *record = (gtally_shader_record){record->head, number, shader->stage, shader->hash,
+                                     (uint32_t)shader->word_count};
     memcpy(mempcpy(record->words, shader->words, bytes), shader->entry_point, name_bytes);
 }
 
-static gtally_counted_shader *add_shader(gtally_device *device, const gtally_passing_shader *shader, const gtally_spirv_blocks *blocks)
+static gtally_counted_shader *add_shader(gtally_device *device, const gtally_passing_shader *shader,
+                                         const gtally_spirv_blocks *blocks)
 {
     const size_t bytes = blocks->count * sizeof *blocks->items;
     gtally_counted_shader *made = malloc(sizeof *made + bytes);
@@ -56,8 +60,13 @@ static gtally_counted_shader *add_shader(gtally_device *device, const gtally_pas
         free(entry_point);
         return NULL;
     }
-    *made = (gtally_counted_shader){shader_count++, shader->hash, shader->stage, entry_point,
-                                    gtally_cells_take(device, blocks->count * sizeof(uint64_t)), NULL, blocks->count};
+    *made = (gtally_counted_shader){shader_count++,
+                                    shader->hash,
+                                    shader->stage,
+                                    entry_point,
+                                    gtally_cells_take(device, blocks->count * sizeof(uint64_t)),
+                                    NULL,
+                                    blocks->count};
     memcpy(made->blocks, blocks->items, bytes);
     LL_PREPEND(gtally_counting_of(device)->shaders, made);
     log_shader(shader, made->number);
@@ -65,11 +74,13 @@ static gtally_counted_shader *add_shader(gtally_device *device, const gtally_pas
 }
 
 /* A shader has one set of counts, however many pipelines it is in. */
-static VkDeviceAddress place_counts(gtally_device *device, const gtally_passing_shader *shader, const gtally_spirv_blocks *blocks)
+static VkDeviceAddress place_counts(gtally_device *device, const gtally_passing_shader *shader,
+                                    const gtally_spirv_blocks *blocks)
 {
     gtally_lock();
     const gtally_counted_shader *known = gtally_counting_of(device)->shaders;
-    while (known && (known->hash != shader->hash || known->stage != shader->stage || strcmp(known->entry_point, shader->entry_point) != 0))
+    while (known && (known->hash != shader->hash || known->stage != shader->stage ||
+                     strcmp(known->entry_point, shader->entry_point) != 0))
         known = known->next;
     if (!known)
         known = add_shader(device, shader, blocks);
@@ -81,13 +92,17 @@ static void take_shader(gtally_device *device, gtally_passing_shader *shader)
 {
     const char *problem = gtally_counting_take(device, shader, place_counts);
     if (problem && !gtally_counting_of(device)->problem)
-        gtally_log_note(GTALLY_NOTE_WARNING, "shader %016" PRIx64 " is not counted: %s", shader->hash, problem);
+        gtally_log_note(GTALLY_NOTE_WARNING, "shader %016" PRIx64 " is not counted: %s",
+                        shader->hash, problem);
 }
 
 static void log_counts(const gtally_counted_shader *shader)
 {
     gtally_block_counts_record *record =
-        shader->counts.data ? gtally_log_add(GTALLY_RECORD_BLOCK_COUNTS, sizeof *record + shader->block_count * sizeof *record->blocks) : NULL;
+        shader->counts.data
+            ? gtally_log_add(GTALLY_RECORD_BLOCK_COUNTS,
+                             sizeof *record + shader->block_count * sizeof *record->blocks)
+            : NULL;
     if (!record)
         return;
     record->shader = shader->number;
@@ -107,7 +122,8 @@ static void report(gtally_device *device)
         if (unreported.items[i] != device)
             continue;
         unreported.items[i] = unreported.items[--unreported.count];
-        for (const gtally_counted_shader *shader = gtally_counting_of(device)->shaders; shader; shader = shader->next)
+        for (const gtally_counted_shader *shader = gtally_counting_of(device)->shaders; shader;
+             shader = shader->next)
             log_counts(shader);
     }
     if (gtally_log_writer())
@@ -180,8 +196,10 @@ static bool before_event(gtally_command_buffer *buffer, gtally_entry *event)
     if (counting->problem)
         return true;
     const bool is_weighed = gtally_request_get()->weighs_events && event->stages;
-    const gtally_cells cell = is_weighed ? gtally_cells_take(buffer->device, sizeof(weight)) : (gtally_cells){0};
-    const bool is_complete = gtally_counting_point(buffer, event, cell.data ? cell.address : counting->spare.address);
+    const gtally_cells cell =
+        is_weighed ? gtally_cells_take(buffer->device, sizeof(weight)) : (gtally_cells){0};
+    const bool is_complete =
+        gtally_counting_point(buffer, event, cell.data ? cell.address : counting->spare.address);
     event_note *note = event->data = gtally_command_buffer_allocate(buffer, sizeof *note);
     if (note)
         *note = (event_note){cell.data, is_complete};
@@ -193,25 +211,30 @@ static void visit(gtally_queue *queue, const gtally_entry *entry)
     const event_note *note = entry->data;
     if (!note)
         return;
-    const bool counts = !note->cell || (!queue->is_replayers_own && gtally_request_timing(queue) == GTALLY_IN_RANGE);
+    const bool counts = !note->cell || (!queue->is_replayers_own &&
+                                        gtally_request_timing(queue) == GTALLY_IN_RANGE);
     if (counts && !note->is_complete && !has_warned) {
         has_warned = true;
-        gtally_log_note(GTALLY_NOTE_WARNING, "the counts are incomplete: shaders ran that are not counted");
+        gtally_log_note(GTALLY_NOTE_WARNING,
+                        "the counts are incomplete: shaders ran that are not counted");
     }
     weight *cell = note->cell;
     if (!cell)
         return;
     if (cell->value != counts && cell->latest_run == queue->submit + 1)
-        gtally_log_note(GTALLY_NOTE_FAILURE, "one submit runs a command both inside and outside the range of events, "
-                                             "and these runs cannot be told apart: widen the range");
-    else if (cell->value != counts && cell->latest_run && (queue->buffer->usage & VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT))
+        gtally_log_note(GTALLY_NOTE_FAILURE,
+                        "one submit runs a command both inside and outside the range of events, "
+                        "and these runs cannot be told apart: widen the range");
+    else if (cell->value != counts && cell->latest_run &&
+             (queue->buffer->usage & VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT))
         queue->device->beneath.QueueWaitIdle(queue->handle); /* the run before may be in flight */
     *cell = (weight){counts, (uint32_t)queue->submit + 1};
 }
 
 static void after_submit(gtally_queue *queue)
 {
-    if (gtally_request_get()->queue_count == 1 && gtally_request_timing(queue) == GTALLY_AFTER_RANGE && !is_awaited) {
+    if (gtally_request_get()->queue_count == 1 &&
+        gtally_request_timing(queue) == GTALLY_AFTER_RANGE && !is_awaited) {
         is_awaited = true;
         gtally_when_done(queue, report_and_finish);
     }
@@ -228,7 +251,9 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_EndCommandBuffer(VkCommandBuffer hand
 
 const gtally_tool gtally_blocks_tool = {
     .name = "blocks",
-    .hooks = (const gtally_hook *const[]){gtally_counting_hooks, (const gtally_hook[]){GTALLY_HOOK(EndCommandBuffer), {0}}, NULL},
+    .hooks = (const gtally_hook *const[]){gtally_counting_hooks,
+                                          (const gtally_hook[]){GTALLY_HOOK(EndCommandBuffer), {0}},
+                                          NULL},
     .api_version = VK_API_VERSION_1_2,
     .prepare_device = gtally_counting_prepare,
     .start_device = start_device,

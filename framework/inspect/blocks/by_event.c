@@ -31,7 +31,8 @@ static gtally_tally_pool *create_pool(VkDevice handle, uint32_t slot_count)
     gtally_unlock();
     if (pool || !(pool = malloc(sizeof *pool)))
         return pool;
-    *pool = (gtally_tally_pool){device, slot_count, gtally_cells_take(device, 2 * slot_count * sizeof(gtally_tally)), NULL};
+    *pool = (gtally_tally_pool){
+        device, slot_count, gtally_cells_take(device, 2 * slot_count * sizeof(gtally_tally)), NULL};
     if (pool->cells.data)
         return pool;
     free(pool);
@@ -48,8 +49,10 @@ static void destroy_pool(gtally_tally_pool *pool)
 static void cmd_begin(gtally_tally_pool *pool, VkCommandBuffer commands, uint32_t slot)
 {
     gtally_command_buffer *buffer = gtally_command_buffer_of(commands);
-    if (buffer->tool_state || (buffer->tool_state = gtally_command_buffer_allocate(buffer, sizeof(open_slot))))
-        *(open_slot *)buffer->tool_state = (open_slot){.address = pool->cells.address + slot * sizeof(gtally_tally)};
+    if (buffer->tool_state ||
+        (buffer->tool_state = gtally_command_buffer_allocate(buffer, sizeof(open_slot))))
+        *(open_slot *)buffer->tool_state =
+            (open_slot){.address = pool->cells.address + slot * sizeof(gtally_tally)};
 }
 
 static void cmd_end(gtally_tally_pool *pool, VkCommandBuffer commands, uint32_t slot)
@@ -61,10 +64,12 @@ static void cmd_end(gtally_tally_pool *pool, VkCommandBuffer commands, uint32_t 
         open->address = 0;
 }
 
-static void cmd_copy(gtally_tally_pool *pool, VkCommandBuffer commands, uint32_t slot_count, VkBuffer buffer, VkDeviceSize offset)
+static void cmd_copy(gtally_tally_pool *pool, VkCommandBuffer commands, uint32_t slot_count,
+                     VkBuffer buffer, VkDeviceSize offset)
 {
-    pool->device->beneath.CmdCopyBuffer(commands, pool->cells.buffer, buffer, 1,
-                                        &(VkBufferCopy){pool->cells.offset, offset, slot_count * sizeof(gtally_tally)});
+    pool->device->beneath.CmdCopyBuffer(
+        commands, pool->cells.buffer, buffer, 1,
+        &(VkBufferCopy){pool->cells.offset, offset, slot_count * sizeof(gtally_tally)});
 }
 
 static void read_pool(gtally_tally_pool *pool, uint32_t slot_count, void *bytes)
@@ -75,7 +80,8 @@ static void read_pool(gtally_tally_pool *pool, uint32_t slot_count, void *bytes)
 static void cmd_reset(gtally_tally_pool *pool, VkCommandBuffer commands, uint32_t slot_count)
 {
     const gtally_cells *cells = &pool->cells;
-    const VkBufferCopy region = {cells->offset + pool->slot_count * sizeof(gtally_tally), cells->offset, slot_count * sizeof(gtally_tally)};
+    const VkBufferCopy region = {cells->offset + pool->slot_count * sizeof(gtally_tally),
+                                 cells->offset, slot_count * sizeof(gtally_tally)};
     gtally_full_barrier(pool->device, commands);
     pool->device->beneath.CmdCopyBuffer(commands, cells->buffer, cells->buffer, 1, &region);
     gtally_full_barrier(pool->device, commands);
@@ -83,7 +89,8 @@ static void cmd_reset(gtally_tally_pool *pool, VkCommandBuffer commands, uint32_
 
 static VKAPI_ATTR const gtally_tallies *VKAPI_CALL get_tallies(VkDevice handle, gtally_error *why)
 {
-    static const gtally_tallies calls = {sizeof calls, create_pool, destroy_pool, cmd_begin, cmd_end, cmd_reset, cmd_copy, read_pool};
+    static const gtally_tallies calls = {sizeof calls, create_pool, destroy_pool, cmd_begin,
+                                         cmd_end,      cmd_reset,   cmd_copy,     read_pool};
     const char *problem = gtally_counting_of(gtally_device_of(handle))->problem;
     if (problem)
         snprintf(why->message, sizeof why->message, "%s", problem);
@@ -107,15 +114,21 @@ static bool before_event(gtally_command_buffer *buffer, gtally_entry *event)
 {
     open_slot *open = buffer->tool_state;
     const bool has_slot = open && open->address;
-    if (!gtally_counting_point(buffer, event, has_slot ? open->address : gtally_counting_of(buffer->device)->spare.address) && has_slot)
+    if (!gtally_counting_point(buffer, event,
+                               has_slot ? open->address
+                                        : gtally_counting_of(buffer->device)->spare.address) &&
+        has_slot)
         open->is_incomplete = true;
     return true;
 }
 
 const gtally_tool gtally_tallies_tool = {
     .name = GTALLY_TALLIES_SAMPLER,
-    .hooks = (const gtally_hook *const[]){gtally_counting_hooks,
-        (const gtally_hook[]){{GTALLY_TALLIES_FUNCTION, (PFN_vkVoidFunction)get_tallies}, {0}}, NULL},
+    .hooks =
+        (const gtally_hook *const[]){
+            gtally_counting_hooks,
+            (const gtally_hook[]){{GTALLY_TALLIES_FUNCTION, (PFN_vkVoidFunction)get_tallies}, {0}},
+            NULL},
     .api_version = VK_API_VERSION_1_2,
     .prepare_device = gtally_counting_prepare,
     .start_device = gtally_counting_start,

@@ -46,12 +46,15 @@ gtally_cells gtally_cells_take(const gtally_device *device, VkDeviceSize bytes);
 
 /* Instruments a shader, or gives the reason why not. `place_counts` gives the address for
  * gtally_instrumenting, or 0 if memory ran out; without it the shader counts in total. */
-typedef VkDeviceAddress (*gtally_count_placer)(gtally_device *device, const gtally_passing_shader *shader,
+typedef VkDeviceAddress (*gtally_count_placer)(gtally_device *device,
+                                               const gtally_passing_shader *shader,
                                                const gtally_spirv_blocks *blocks);
-const char *gtally_counting_take(gtally_device *device, gtally_passing_shader *shader, gtally_count_placer place_counts);
+const char *gtally_counting_take(gtally_device *device, gtally_passing_shader *shader,
+                                 gtally_count_placer place_counts);
 
 /* Gives an event's shaders their cell. False if it runs one that does not count. */
-bool gtally_counting_point(const gtally_command_buffer *buffer, const gtally_entry *event, VkDeviceAddress cell);
+bool gtally_counting_point(const gtally_command_buffer *buffer, const gtally_entry *event,
+                           VkDeviceAddress cell);
 
 extern const gtally_hook gtally_counting_hooks[];
 extern const gtally_tool gtally_tallies_tool;

@@ -55,15 +55,18 @@ static void put_instruction(rewriter *self, word_list *list, uint32_t *words, si
 #define EMIT(list, ...) put_instruction(self, &self->list, WORDS(SpvOp##__VA_ARGS__))
 
 /* `words` has 0 where the result's id goes. */
-static uint32_t put_result(rewriter *self, word_list *list, size_t place, uint32_t *words, size_t count)
+static uint32_t put_result(rewriter *self, word_list *list, size_t place, uint32_t *words,
+                           size_t count)
 {
     words[place] = self->bound++;
     put_instruction(self, list, words, count);
     return words[place];
 }
 
-#define NEW_TYPE(opcode, ...) put_result(self, &self->types, 1, WORDS(SpvOpType##opcode, 0, __VA_ARGS__))
-#define VALUE(list, opcode, type, ...) put_result(self, &self->list, 2, WORDS(SpvOp##opcode, type, 0, __VA_ARGS__))
+#define NEW_TYPE(opcode, ...) \
+    put_result(self, &self->types, 1, WORDS(SpvOpType##opcode, 0, __VA_ARGS__))
+#define VALUE(list, opcode, type, ...) \
+    put_result(self, &self->list, 2, WORDS(SpvOp##opcode, type, 0, __VA_ARGS__))
 #define DO(opcode, ...) VALUE(functions, opcode, __VA_ARGS__)
 #define UNIQUE_TYPE(...) unique_type(self, WORDS(SpvOpType##__VA_ARGS__))
 
@@ -91,7 +94,8 @@ static bool *find_debug_sets(const gtally_passing_shader *shader)
     bool *is_debug = calloc(shader->words[GTALLY_SPIRV_BOUND] + 1, sizeof *is_debug);
     GTALLY_EACH_INSTRUCTION (at, shader) {
         if (is_debug && gtally_opcode(at) == SpvOpExtInstImport)
-            is_debug[at[1]] = strncmp((const char *)(at + 2), "NonSemantic.", strlen("NonSemantic.")) == 0;
+            is_debug[at[1]] =
+                strncmp((const char *)(at + 2), "NonSemantic.", strlen("NonSemantic.")) == 0;
     }
     return is_debug;
 }
@@ -99,8 +103,8 @@ static bool *find_debug_sets(const gtally_passing_shader *shader)
 static bool is_declaration(const uint32_t *at, const bool *debug_sets)
 {
     const SpvOp opcode = gtally_opcode(at);
-    return opcode == SpvOpLabel || opcode == SpvOpVariable || opcode == SpvOpLine || opcode == SpvOpNoLine ||
-           (opcode == SpvOpExtInst && debug_sets[at[3]]);
+    return opcode == SpvOpLabel || opcode == SpvOpVariable || opcode == SpvOpLine ||
+           opcode == SpvOpNoLine || (opcode == SpvOpExtInst && debug_sets[at[3]]);
 }
 
 bool gtally_list_blocks(const gtally_passing_shader *shader, gtally_spirv_blocks *blocks)
@@ -112,7 +116,8 @@ bool gtally_list_blocks(const gtally_passing_shader *shader, gtally_spirv_blocks
         if (opcode == SpvOpLabel)
             listed = listed && GTALLY_APPEND(blocks, (gtally_spirv_block){.label = at[1]});
         in_block = opcode == SpvOpLabel || (in_block && opcode != SpvOpFunctionEnd);
-        if (listed && in_block && !is_declaration(at, debug_sets) && opcode != SpvOpLoopMerge && opcode != SpvOpSelectionMerge)
+        if (listed && in_block && !is_declaration(at, debug_sets) && opcode != SpvOpLoopMerge &&
+            opcode != SpvOpSelectionMerge)
             blocks->items[blocks->count - 1].instruction_count++;
     }
     free(debug_sets);
@@ -135,28 +140,33 @@ static void declare_types(rewriter *self)
     self->cell_pointer = NEW_TYPE(Pointer, SpvStorageClassPushConstant, self->pair);
 }
 
-/* An entry point may have one block of push constants, so the cell's address joins any that it has. */
+/* An entry point may have one block of push constants, so the cell's address joins any that it has.
+ */
 static bool declare_push_constant(rewriter *self)
 {
     const gtally_reflection *reflection = self->how->reflection;
     const spvc_reflected_resource *block;
-    self->owns_push_block = !gtally_reflection_list(reflection, SPVC_RESOURCE_TYPE_PUSH_CONSTANT, &block);
+    self->owns_push_block =
+        !gtally_reflection_list(reflection, SPVC_RESOURCE_TYPE_PUSH_CONSTANT, &block);
     if (self->owns_push_block) {
         self->push_block = NEW_TYPE(Struct, self->pair);
         const uint32_t pointer = NEW_TYPE(Pointer, SpvStorageClassPushConstant, self->push_block);
         self->push_variable = VALUE(variables, Variable, pointer, SpvStorageClassPushConstant);
         EMIT(decorations, Decorate, self->push_block, SpvDecorationBlock);
     } else {
-        const spvc_type type = spvc_compiler_get_type_handle(reflection->compiler, block->base_type_id);
+        const spvc_type type =
+            spvc_compiler_get_type_handle(reflection->compiler, block->base_type_id);
         size_t bytes;
-        if (spvc_compiler_get_declared_struct_size(reflection->compiler, type, &bytes) != SPVC_SUCCESS ||
+        if (spvc_compiler_get_declared_struct_size(reflection->compiler, type, &bytes) !=
+                SPVC_SUCCESS ||
             bytes > self->how->push_offset)
             return false;
         self->push_block = block->base_type_id;
         self->push_variable = block->id;
         self->push_member = spvc_type_get_num_member_types(type);
     }
-    EMIT(decorations, MemberDecorate, self->push_block, self->push_member, SpvDecorationOffset, self->how->push_offset);
+    EMIT(decorations, MemberDecorate, self->push_block, self->push_member, SpvDecorationOffset,
+         self->how->push_offset);
     return true;
 }
 
@@ -165,7 +175,9 @@ static bool uses_push_block_whole(const rewriter *self)
 {
     GTALLY_EACH_INSTRUCTION (at, self->shader) {
         const SpvOp opcode = gtally_opcode(at);
-        if (((opcode == SpvOpLoad || opcode == SpvOpCompositeConstruct || opcode == SpvOpConstantComposite) && at[1] == self->push_block) ||
+        if (((opcode == SpvOpLoad || opcode == SpvOpCompositeConstruct ||
+              opcode == SpvOpConstantComposite) &&
+             at[1] == self->push_block) ||
             (opcode == SpvOpCopyMemory && at[2] == self->push_variable))
             return true;
     }
@@ -216,7 +228,8 @@ static void define_add(rewriter *self)
 {
     const uint32_t type = UNIQUE_TYPE(Function, 0, self->none, self->pair, self->word, self->word);
     const uint32_t zero = constant(self, 0), one = constant(self, 1);
-    const uint32_t scope = constant(self, self->has_vulkan_model ? SpvScopeQueueFamily : SpvScopeDevice);
+    const uint32_t scope =
+        constant(self, self->has_vulkan_model ? SpvScopeQueueFamily : SpvScopeDevice);
     self->add = DO(Function, self->none, SpvFunctionControlMaskNone, type);
     const uint32_t address = parameter(self, self->pair);
     const uint32_t index = parameter(self, self->word);
@@ -259,7 +272,8 @@ static void define_counting_by_block(rewriter *self)
     const uint32_t index = begin_count(self);
     const uint32_t address = load_cell_address(self);
     const uint32_t cell = word_at(self, address, constant(self, 0));
-    const uint32_t weight = DO(Load, self->word, cell, SpvMemoryAccessAlignedMask, sizeof(uint32_t));
+    const uint32_t weight =
+        DO(Load, self->word, cell, SpvMemoryAccessAlignedMask, sizeof(uint32_t));
     DO(FunctionCall, self->none, self->add, counts, index, weight);
     end_function(self);
 }
@@ -294,7 +308,8 @@ static void define_counting_in_total(rewriter *self)
 
 static bool is_chosen_entry(const rewriter *self, const uint32_t *at)
 {
-    return gtally_opcode(at) == SpvOpEntryPoint && at[1] == (uint32_t)self->how->reflection->model &&
+    return gtally_opcode(at) == SpvOpEntryPoint &&
+           at[1] == (uint32_t)self->how->reflection->model &&
            strcmp((const char *)(at + 3), self->shader->entry_point) == 0;
 }
 
@@ -317,7 +332,8 @@ static bool prepare(rewriter *self)
     const gtally_spirv_blocks *blocks = self->how->blocks;
     self->first_argument = self->bound;
     for (uint32_t i = 0; i < blocks->count; i++)
-        constant(self, self->how->block_counts ? i * WORDS_PER_COUNT : blocks->items[i].instruction_count);
+        constant(self, self->how->block_counts ? i * WORDS_PER_COUNT
+                                               : blocks->items[i].instruction_count);
     return true;
 }
 
@@ -350,7 +366,8 @@ static void put_entry_point(rewriter *self, const uint32_t *at)
 
 static void put_extension(rewriter *self)
 {
-    uint32_t words[1 + (sizeof STORAGE_EXTENSION + sizeof(uint32_t) - 1) / sizeof(uint32_t)] = {SpvOpExtension};
+    uint32_t words[1 + (sizeof STORAGE_EXTENSION + sizeof(uint32_t) - 1) / sizeof(uint32_t)] = {
+        SpvOpExtension};
     memcpy(words + 1, STORAGE_EXTENSION, sizeof STORAGE_EXTENSION);
     EMIT(out, Capability, SpvCapabilityPhysicalStorageBufferAddresses);
     put_instruction(self, &self->out, words, GTALLY_COUNT_OF(words));
@@ -359,11 +376,14 @@ static void put_extension(rewriter *self)
 static bool comes_before_types(SpvOp opcode)
 {
     static const SpvOp opcodes[] = {
-        SpvOpCapability, SpvOpExtension, SpvOpExtInstImport, SpvOpMemoryModel, SpvOpEntryPoint,
-        SpvOpExecutionMode, SpvOpExecutionModeId, SpvOpString, SpvOpSource, SpvOpSourceContinued,
-        SpvOpSourceExtension, SpvOpName, SpvOpMemberName, SpvOpModuleProcessed, SpvOpDecorate,
-        SpvOpMemberDecorate, SpvOpDecorationGroup, SpvOpGroupDecorate, SpvOpGroupMemberDecorate,
-        SpvOpDecorateId, SpvOpDecorateString, SpvOpMemberDecorateString,
+        SpvOpCapability,           SpvOpExtension,       SpvOpExtInstImport,
+        SpvOpMemoryModel,          SpvOpEntryPoint,      SpvOpExecutionMode,
+        SpvOpExecutionModeId,      SpvOpString,          SpvOpSource,
+        SpvOpSourceContinued,      SpvOpSourceExtension, SpvOpName,
+        SpvOpMemberName,           SpvOpModuleProcessed, SpvOpDecorate,
+        SpvOpMemberDecorate,       SpvOpDecorationGroup, SpvOpGroupDecorate,
+        SpvOpGroupMemberDecorate,  SpvOpDecorateId,      SpvOpDecorateString,
+        SpvOpMemberDecorateString,
     };
     size_t i = 0;
     while (i < GTALLY_COUNT_OF(opcodes) && opcodes[i] != opcode)
@@ -386,7 +406,8 @@ static void put_global(rewriter *self, const uint32_t *at)
     else if (opcode == SpvOpTypeStruct && at[1] == self->push_block)
         put_longer(self, at, &self->pair, 1);
     else if (opcode != SpvOpEntryPoint &&
-             ((opcode != SpvOpExecutionMode && opcode != SpvOpExecutionModeId) || at[1] == self->entry))
+             ((opcode != SpvOpExecutionMode && opcode != SpvOpExecutionModeId) ||
+              at[1] == self->entry))
         put(self, &self->out, at, gtally_word_count(at));
 }
 
@@ -410,8 +431,9 @@ static const uint32_t *put_globals(rewriter *self)
 /* After each of these an invocation can write nothing. */
 static bool ends_invocation(SpvOp opcode, bool in_entry)
 {
-    return (opcode == SpvOpReturn && in_entry) || opcode == SpvOpKill || opcode == SpvOpTerminateInvocation ||
-           opcode == SpvOpDemoteToHelperInvocation || opcode == SpvOpEmitMeshTasksEXT;
+    return (opcode == SpvOpReturn && in_entry) || opcode == SpvOpKill ||
+           opcode == SpvOpTerminateInvocation || opcode == SpvOpDemoteToHelperInvocation ||
+           opcode == SpvOpEmitMeshTasksEXT;
 }
 
 static void put_functions(rewriter *self, const uint32_t *at, const bool *debug_sets)

@@ -2,8 +2,8 @@
 #include "inspect/dump/dumping.h"
 #include "inspect/layer/request.h"
 
-static void change_layout(const gtally_command_buffer *buffer, VkImage image, VkImageSubresourceRange range,
-                          VkImageLayout from, VkImageLayout to)
+static void change_layout(const gtally_command_buffer *buffer, VkImage image,
+                          VkImageSubresourceRange range, VkImageLayout from, VkImageLayout to)
 {
     const VkImageMemoryBarrier barrier = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
@@ -17,7 +17,8 @@ static void change_layout(const gtally_command_buffer *buffer, VkImage image, Vk
         .subresourceRange = range,
     };
     buffer->device->beneath.CmdPipelineBarrier(buffer->handle, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-        VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0, NULL, 1, &barrier);
+                                               VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0,
+                                               NULL, 1, &barrier);
 }
 
 static bool create_resolved(const gtally_device *device, const gtally_resource_info *facts)
@@ -32,15 +33,18 @@ static bool create_resolved(const gtally_device *device, const gtally_resource_i
         .mipLevels = 1,
         .arrayLayers = 1,
         .samples = VK_SAMPLE_COUNT_1_BIT,
-        .usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
+        .usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT |
+                 VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
     };
     if (vk->CreateImage(device->handle, &info, NULL, &dumping->resolved) != VK_SUCCESS)
         return false;
     VkMemoryRequirements needs;
     vk->GetImageMemoryRequirements(device->handle, dumping->resolved, &needs);
-    dumping->resolved_memory = gtally_own_memory(device, &needs, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, NULL);
+    dumping->resolved_memory =
+        gtally_own_memory(device, &needs, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, NULL);
     return dumping->resolved_memory &&
-           vk->BindImageMemory(device->handle, dumping->resolved, dumping->resolved_memory, 0) == VK_SUCCESS;
+           vk->BindImageMemory(device->handle, dumping->resolved, dumping->resolved_memory, 0) ==
+               VK_SUCCESS;
 }
 
 /* Samples cannot be copied, so they are averaged into an image that can be. */
@@ -51,15 +55,19 @@ static VkImage resolve(const gtally_command_buffer *buffer, VkImage image, VkBuf
     const VkImageResolve region = {.srcSubresource = copy->imageSubresource,
                                    .dstSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
                                    .extent = copy->imageExtent};
-    change_layout(buffer, resolved, whole, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
-    buffer->device->beneath.CmdResolveImage(buffer->handle, image, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, resolved,
+    change_layout(buffer, resolved, whole, VK_IMAGE_LAYOUT_UNDEFINED,
+                  VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
+    buffer->device->beneath.CmdResolveImage(buffer->handle, image,
+                                            VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, resolved,
                                             VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &region);
-    change_layout(buffer, resolved, whole, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
+    change_layout(buffer, resolved, whole, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL,
+                  VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
     copy->imageSubresource = region.dstSubresource;
     return resolved;
 }
 
-static void copy_region(const gtally_command_buffer *buffer, const gtally_tracked *source, const gtally_dump_region *region)
+static void copy_region(const gtally_command_buffer *buffer, const gtally_tracked *source,
+                        const gtally_dump_region *region)
 {
     const gtally_functions *vk = &buffer->device->beneath;
     VkBuffer bytes = gtally_dumping_of(buffer->device)->bytes.handle;
@@ -70,11 +78,12 @@ static void copy_region(const gtally_command_buffer *buffer, const gtally_tracke
         return;
     }
     VkImage image = (VkImage)source->handle;
-    const VkImageSubresourceRange range = {region->layout_aspects, copy.imageSubresource.mipLevel, 1,
-                                           copy.imageSubresource.baseArrayLayer, 1};
+    const VkImageSubresourceRange range = {region->layout_aspects, copy.imageSubresource.mipLevel,
+                                           1, copy.imageSubresource.baseArrayLayer, 1};
     change_layout(buffer, image, range, region->layout, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
     VkImage plain = source->facts.samples > 1 ? resolve(buffer, image, &copy) : image;
-    vk->CmdCopyImageToBuffer(buffer->handle, plain, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, bytes, 1, &copy);
+    vk->CmdCopyImageToBuffer(buffer->handle, plain, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, bytes, 1,
+                             &copy);
     change_layout(buffer, image, range, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, region->layout);
 }
 
@@ -83,7 +92,8 @@ static bool make_room(const gtally_device *device, const gtally_resource_info *f
     gtally_dumping *dumping = gtally_dumping_of(device);
     if (dumping->bytes.handle)
         return true;
-    if (gtally_own_buffer_create(device, gtally_request_get()->dump_bytes, VK_BUFFER_USAGE_TRANSFER_DST_BIT,
+    if (gtally_own_buffer_create(device, gtally_request_get()->dump_bytes,
+                                 VK_BUFFER_USAGE_TRANSFER_DST_BIT,
                                  VK_MEMORY_PROPERTY_HOST_CACHED_BIT, &dumping->bytes) &&
         (facts->samples <= 1 || create_resolved(device, facts)))
         return true;
@@ -97,8 +107,9 @@ static bool is_alike(const gtally_resource_info *a, const gtally_resource_info *
 {
     if (!a->is_image || !b->is_image)
         return a->is_image == b->is_image && a->bytes == b->bytes;
-    return a->format == b->format && a->width == b->width && a->height == b->height && a->depth == b->depth &&
-           a->mips == b->mips && a->layers == b->layers && a->samples == b->samples;
+    return a->format == b->format && a->width == b->width && a->height == b->height &&
+           a->depth == b->depth && a->mips == b->mips && a->layers == b->layers &&
+           a->samples == b->samples;
 }
 
 void gtally_dump_copy(const gtally_command_buffer *buffer)
@@ -107,8 +118,10 @@ void gtally_dump_copy(const gtally_command_buffer *buffer)
     gtally_lock();
     const gtally_tracked *source = gtally_tracked_numbered(request->resource.number);
     if (!source) {
-        gtally_dump_fail(buffer->device, "the resource did not yet exist when the event's command was recorded");
-    } else if (is_alike(&source->facts, &request->resource) && make_room(buffer->device, &source->facts)) {
+        gtally_dump_fail(buffer->device,
+                         "the resource did not yet exist when the event's command was recorded");
+    } else if (is_alike(&source->facts, &request->resource) &&
+               make_room(buffer->device, &source->facts)) {
         gtally_full_barrier(buffer->device, buffer->handle);
         for (uint32_t i = 0; i < request->region_count; i++)
             copy_region(buffer, source, &request->regions[i]);

@@ -11,7 +11,7 @@
 #include "inspect/resources/tracking.h"
 
 typedef struct gtally_dumping {
-    gtally_functions driver; /* the device's `beneath`, before the tool put its own among them */
+    gtally_functions driver;    /* the device's `beneath`, before the tool put its own among them */
     gtally_handle_map resumers; /* by VkRenderPass */
 
     /* Under the lock. */

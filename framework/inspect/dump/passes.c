@@ -83,16 +83,21 @@ static void start_predicate(gtally_command_buffer *buffer)
     gtally_own_buffer *predicate = &gtally_dumping_of(device)->predicate;
     place *at = place_of(buffer);
     if (at->has_own_predicate || !device->needs_are_met) {
-        gtally_dump_fail(device, "its render pass cannot be interrupted there, and conditional rendering is in use or "
-                                 "missing; dump at the store that ends the pass");
+        gtally_dump_fail(
+            device,
+            "its render pass cannot be interrupted there, and conditional rendering is in use or "
+            "missing; dump at the store that ends the pass");
         return;
     }
     gtally_lock();
-    at->is_predicated = predicate->handle || gtally_log_memory(gtally_own_buffer_create(
-        device, sizeof(uint32_t), VK_BUFFER_USAGE_CONDITIONAL_RENDERING_BIT_EXT, 0, predicate));
+    at->is_predicated =
+        predicate->handle ||
+        gtally_log_memory(gtally_own_buffer_create(
+            device, sizeof(uint32_t), VK_BUFFER_USAGE_CONDITIONAL_RENDERING_BIT_EXT, 0, predicate));
     gtally_unlock();
-    const VkConditionalRenderingBeginInfoEXT info = {VK_STRUCTURE_TYPE_CONDITIONAL_RENDERING_BEGIN_INFO_EXT, NULL,
-                                                     predicate->handle, 0, VK_CONDITIONAL_RENDERING_INVERTED_BIT_EXT};
+    const VkConditionalRenderingBeginInfoEXT info = {
+        VK_STRUCTURE_TYPE_CONDITIONAL_RENDERING_BEGIN_INFO_EXT, NULL, predicate->handle, 0,
+        VK_CONDITIONAL_RENDERING_INVERTED_BIT_EXT};
     if (at->is_predicated)
         driver_of(buffer)->CmdBeginConditionalRenderingEXT(buffer->handle, &info);
 }
@@ -105,7 +110,8 @@ void gtally_dump_approach(gtally_command_buffer *buffer, const gtally_entry *eve
 }
 
 /* Here nothing is open and no bound state is needed again, so the pass can always be left. */
-static const gtally_functions *leave_subpass(VkCommandBuffer handle, bool ends_pass, VkSubpassContents next)
+static const gtally_functions *leave_subpass(VkCommandBuffer handle, bool ends_pass,
+                                             VkSubpassContents next)
 {
     gtally_command_buffer *buffer = gtally_command_buffer_of(handle);
     place *at = place_of(buffer);
@@ -126,42 +132,56 @@ static place *enter(gtally_command_buffer *buffer)
     return at;
 }
 
-static const gtally_functions *enter_pass(VkCommandBuffer handle, const VkRenderPassBeginInfo *info, VkSubpassContents contents)
+static const gtally_functions *enter_pass(VkCommandBuffer handle, const VkRenderPassBeginInfo *info,
+                                          VkSubpassContents contents)
 {
     gtally_command_buffer *buffer = gtally_command_buffer_of(handle);
-    const gtally_resumer *resumer = gtally_handle_map_find(&gtally_dumping_of(buffer->device)->resumers, GTALLY_KEY(info->renderPass));
+    const gtally_resumer *resumer = gtally_handle_map_find(
+        &gtally_dumping_of(buffer->device)->resumers, GTALLY_KEY(info->renderPass));
     if (!gtally_log_memory(resumer))
         return driver_of(buffer);
     place *at = enter(buffer);
-    const VkRenderPassAttachmentBeginInfo *views = gtally_chain_find(info->pNext, VK_STRUCTURE_TYPE_RENDER_PASS_ATTACHMENT_BEGIN_INFO);
+    const VkRenderPassAttachmentBeginInfo *views =
+        gtally_chain_find(info->pNext, VK_STRUCTURE_TYPE_RENDER_PASS_ATTACHMENT_BEGIN_INFO);
     at->resumer = resumer;
     at->contents = contents;
-    at->is_unbreakable = resumer->is_multiview || (info->pNext && (info->pNext != views || views->pNext));
-    at->begin = (VkRenderPassBeginInfo){info->sType, NULL, resumer->handle, info->framebuffer, info->renderArea, 0, NULL};
+    at->is_unbreakable =
+        resumer->is_multiview || (info->pNext && (info->pNext != views || views->pNext));
+    at->begin = (VkRenderPassBeginInfo){
+        info->sType, NULL, resumer->handle, info->framebuffer, info->renderArea, 0, NULL};
     if (views) {
-        at->views = (VkRenderPassAttachmentBeginInfo){views->sType, NULL, views->attachmentCount,
-            gtally_arena_copy(&buffer->arena, views->pAttachments, views->attachmentCount, sizeof(VkImageView))};
+        at->views = (VkRenderPassAttachmentBeginInfo){
+            views->sType, NULL, views->attachmentCount,
+            gtally_arena_copy(&buffer->arena, views->pAttachments, views->attachmentCount,
+                              sizeof(VkImageView))};
         at->begin.pNext = gtally_log_memory(at->views.pAttachments) ? &at->views : NULL;
     }
     return driver_of(buffer);
 }
 
-static VKAPI_ATTR void VKAPI_CALL under_CmdBeginRenderPass(VkCommandBuffer handle, const VkRenderPassBeginInfo *info, VkSubpassContents contents)
+static VKAPI_ATTR void VKAPI_CALL under_CmdBeginRenderPass(VkCommandBuffer handle,
+                                                           const VkRenderPassBeginInfo *info,
+                                                           VkSubpassContents contents)
 {
     enter_pass(handle, info, contents)->CmdBeginRenderPass(handle, info, contents);
 }
 
-static VKAPI_ATTR void VKAPI_CALL under_CmdBeginRenderPass2(VkCommandBuffer handle, const VkRenderPassBeginInfo *info, const VkSubpassBeginInfo *begin)
+static VKAPI_ATTR void VKAPI_CALL under_CmdBeginRenderPass2(VkCommandBuffer handle,
+                                                            const VkRenderPassBeginInfo *info,
+                                                            const VkSubpassBeginInfo *begin)
 {
     enter_pass(handle, info, begin->contents)->CmdBeginRenderPass2(handle, info, begin);
 }
 
-static VKAPI_ATTR void VKAPI_CALL under_CmdNextSubpass(VkCommandBuffer handle, VkSubpassContents contents)
+static VKAPI_ATTR void VKAPI_CALL under_CmdNextSubpass(VkCommandBuffer handle,
+                                                       VkSubpassContents contents)
 {
     leave_subpass(handle, false, contents)->CmdNextSubpass(handle, contents);
 }
 
-static VKAPI_ATTR void VKAPI_CALL under_CmdNextSubpass2(VkCommandBuffer handle, const VkSubpassBeginInfo *begin, const VkSubpassEndInfo *end)
+static VKAPI_ATTR void VKAPI_CALL under_CmdNextSubpass2(VkCommandBuffer handle,
+                                                        const VkSubpassBeginInfo *begin,
+                                                        const VkSubpassEndInfo *end)
 {
     leave_subpass(handle, false, begin->contents)->CmdNextSubpass2(handle, begin, end);
 }
@@ -171,7 +191,8 @@ static VKAPI_ATTR void VKAPI_CALL under_CmdEndRenderPass(VkCommandBuffer handle)
     leave_subpass(handle, true, 0)->CmdEndRenderPass(handle);
 }
 
-static VKAPI_ATTR void VKAPI_CALL under_CmdEndRenderPass2(VkCommandBuffer handle, const VkSubpassEndInfo *end)
+static VKAPI_ATTR void VKAPI_CALL under_CmdEndRenderPass2(VkCommandBuffer handle,
+                                                          const VkSubpassEndInfo *end)
 {
     leave_subpass(handle, true, 0)->CmdEndRenderPass2(handle, end);
 }
@@ -186,10 +207,12 @@ static VKAPI_ATTR void VKAPI_CALL under_CmdEndRendering2(VkCommandBuffer handle,
     leave_subpass(handle, true, 0)->CmdEndRendering2(handle, info);
 }
 
-static const VkRenderingAttachmentInfo *kept(gtally_command_buffer *buffer, const VkRenderingAttachmentInfo *given,
-                                             uint32_t count, bool loads)
+static const VkRenderingAttachmentInfo *kept(gtally_command_buffer *buffer,
+                                             const VkRenderingAttachmentInfo *given, uint32_t count,
+                                             bool loads)
 {
-    VkRenderingAttachmentInfo *all = given ? gtally_arena_copy(&buffer->arena, given, count, sizeof *all) : NULL;
+    VkRenderingAttachmentInfo *all =
+        given ? gtally_arena_copy(&buffer->arena, given, count, sizeof *all) : NULL;
     for (uint32_t i = 0; all && i < count; i++) {
         all[i].storeOp = gtally_storing(all[i].storeOp);
         if (loads) {
@@ -210,7 +233,8 @@ static VkRenderingInfo keeping(gtally_command_buffer *buffer, VkRenderingInfo in
 }
 
 /* Nothing may come between a suspended pass and its resumption, so each part is made a pass. */
-static VKAPI_ATTR void VKAPI_CALL under_CmdBeginRendering(VkCommandBuffer handle, const VkRenderingInfo *given)
+static VKAPI_ATTR void VKAPI_CALL under_CmdBeginRendering(VkCommandBuffer handle,
+                                                          const VkRenderingInfo *given)
 {
     gtally_command_buffer *buffer = gtally_command_buffer_of(handle);
     const bool resumes = given->flags & VK_RENDERING_RESUMING_BIT;
@@ -224,14 +248,19 @@ static VKAPI_ATTR void VKAPI_CALL under_CmdBeginRendering(VkCommandBuffer handle
     driver_of(buffer)->CmdBeginRendering(handle, &info);
 }
 
-static VKAPI_ATTR VkResult VKAPI_CALL under_BeginCommandBuffer(VkCommandBuffer handle, const VkCommandBufferBeginInfo *info)
+static VKAPI_ATTR VkResult VKAPI_CALL under_BeginCommandBuffer(VkCommandBuffer handle,
+                                                               const VkCommandBufferBeginInfo *info)
 {
     gtally_command_buffer *buffer = gtally_command_buffer_of(handle);
     place *at = place_of(buffer);
-    at->in_pass = at->is_inherited = buffer->is_secondary && (info->flags & VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT);
+    at->in_pass = at->is_inherited =
+        buffer->is_secondary && (info->flags & VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT);
     const VkCommandBufferInheritanceConditionalRenderingInfoEXT *inherited =
-        buffer->is_secondary ? gtally_chain_find(info->pInheritanceInfo->pNext,
-                                                 VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_CONDITIONAL_RENDERING_INFO_EXT) : NULL;
+        buffer->is_secondary
+            ? gtally_chain_find(
+                  info->pInheritanceInfo->pNext,
+                  VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_CONDITIONAL_RENDERING_INFO_EXT)
+            : NULL;
     at->has_own_predicate = inherited && inherited->conditionalRenderingEnable;
     return driver_of(buffer)->BeginCommandBuffer(handle, info);
 }
@@ -243,14 +272,17 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_EndCommandBuffer(VkCommandBuffer hand
     return driver_of(buffer)->EndCommandBuffer(handle);
 }
 
-static VKAPI_ATTR void VKAPI_CALL under_CmdExecuteCommands(VkCommandBuffer handle, uint32_t count, const VkCommandBuffer *secondaries)
+static VKAPI_ATTR void VKAPI_CALL under_CmdExecuteCommands(VkCommandBuffer handle, uint32_t count,
+                                                           const VkCommandBuffer *secondaries)
 {
     gtally_command_buffer *buffer = gtally_command_buffer_of(handle);
     place *at = place_of(buffer);
     for (uint32_t i = 0; i < count; i++) {
         if (at->is_pending && (at->is_inherited || at->open_scopes)) {
-            gtally_dump_fail(buffer->device, "a secondary command buffer follows it where its render pass cannot be "
-                                             "interrupted; dump at the store that ends the pass");
+            gtally_dump_fail(
+                buffer->device,
+                "a secondary command buffer follows it where its render pass cannot be "
+                "interrupted; dump at the store that ends the pass");
         } else if (at->is_pending) { /* executing a secondary loses the bound state anyway */
             stop_predicate(buffer);
             step_out_and_copy(buffer);
@@ -270,18 +302,23 @@ static const gtally_functions *count_scope(VkCommandBuffer handle, int change)
 }
 
 #define SCOPE_HOOK(prefix, name, change, count, ...) \
-    static VKAPI_ATTR void VKAPI_CALL prefix##_##name(VkCommandBuffer handle, GTALLY_PARAMETERS_##count(__VA_ARGS__)) \
+    static VKAPI_ATTR void VKAPI_CALL prefix##_##name(VkCommandBuffer handle, \
+                                                      GTALLY_PARAMETERS_##count(__VA_ARGS__)) \
     { \
         count_scope(handle, change)->name(handle, GTALLY_ARGUMENTS_##count); \
     }
 SCOPE_HOOK(hook, CmdBeginQuery, 1, 3, VkQueryPool, uint32_t, VkQueryControlFlags)
 SCOPE_HOOK(hook, CmdEndQuery, -1, 2, VkQueryPool, uint32_t)
-SCOPE_HOOK(hook, CmdBeginQueryIndexedEXT, 1, 4, VkQueryPool, uint32_t, VkQueryControlFlags, uint32_t)
+SCOPE_HOOK(hook, CmdBeginQueryIndexedEXT, 1, 4, VkQueryPool, uint32_t, VkQueryControlFlags,
+           uint32_t)
 SCOPE_HOOK(hook, CmdEndQueryIndexedEXT, -1, 3, VkQueryPool, uint32_t, uint32_t)
-SCOPE_HOOK(under, CmdBeginTransformFeedbackEXT, 1, 4, uint32_t, uint32_t, const VkBuffer *, const VkDeviceSize *)
-SCOPE_HOOK(under, CmdEndTransformFeedbackEXT, -1, 4, uint32_t, uint32_t, const VkBuffer *, const VkDeviceSize *)
+SCOPE_HOOK(under, CmdBeginTransformFeedbackEXT, 1, 4, uint32_t, uint32_t, const VkBuffer *,
+           const VkDeviceSize *)
+SCOPE_HOOK(under, CmdEndTransformFeedbackEXT, -1, 4, uint32_t, uint32_t, const VkBuffer *,
+           const VkDeviceSize *)
 
-static VKAPI_ATTR void VKAPI_CALL hook_CmdBeginConditionalRenderingEXT(VkCommandBuffer handle, const VkConditionalRenderingBeginInfoEXT *info)
+static VKAPI_ATTR void VKAPI_CALL hook_CmdBeginConditionalRenderingEXT(
+    VkCommandBuffer handle, const VkConditionalRenderingBeginInfoEXT *info)
 {
     gtally_command_buffer *buffer = gtally_command_buffer_of(handle);
     stop_predicate(buffer);

@@ -12,9 +12,10 @@ static void prepare_device(gtally_device *device, const VkDeviceCreateInfo *info
     static const gtally_need predicates = {
         .extension = VK_EXT_CONDITIONAL_RENDERING_EXTENSION_NAME,
         .feature_name = "conditionalRendering",
-        .feature = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_CONDITIONAL_RENDERING_FEATURES_EXT,
-                    sizeof(VkPhysicalDeviceConditionalRenderingFeaturesEXT),
-                    offsetof(VkPhysicalDeviceConditionalRenderingFeaturesEXT, conditionalRendering)}};
+        .feature = {
+            VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_CONDITIONAL_RENDERING_FEATURES_EXT,
+            sizeof(VkPhysicalDeviceConditionalRenderingFeaturesEXT),
+            offsetof(VkPhysicalDeviceConditionalRenderingFeaturesEXT, conditionalRendering)}};
     (void)info;
     if (gtally_adapter_has_extension(device, predicates.extension))
         gtally_device_need(device, &predicates);
@@ -58,8 +59,10 @@ void gtally_dump_fail(const gtally_device *device, const char *problem)
 static bool is_site(const gtally_device *device, const gtally_entry *event)
 {
     const gtally_request *request = gtally_request_get();
-    return event->fingerprint == request->site.fingerprint && (uintptr_t)event->data == request->site.occurrence &&
-           request->queues[0].process == gtally_process_number() && request->queues[0].device == device->number;
+    return event->fingerprint == request->site.fingerprint &&
+           (uintptr_t)event->data == request->site.occurrence &&
+           request->queues[0].process == gtally_process_number() &&
+           request->queues[0].device == device->number;
 }
 
 static bool before_event(gtally_command_buffer *buffer, gtally_entry *event)
@@ -79,8 +82,9 @@ static void after_event(gtally_command_buffer *buffer, const gtally_entry *event
 
 static void fail_for_repeat(const gtally_device *device)
 {
-    gtally_dump_fail(device, "its command runs more than once in one submit, and these runs cannot be told "
-                             "apart; dump at an event outside that command buffer");
+    gtally_dump_fail(device,
+                     "its command runs more than once in one submit, and these runs cannot be told "
+                     "apart; dump at an event outside that command buffer");
 }
 
 static void run_site(gtally_queue *queue, bool is_wanted)
@@ -110,7 +114,8 @@ static void visit(gtally_queue *queue, const gtally_entry *entry)
 {
     gtally_tracking_visit(queue, entry);
     if (entry->type == GTALLY_ENTRY_EVENT && is_site(queue->device, entry))
-        run_site(queue, !queue->is_replayers_own && gtally_request_timing(queue) == GTALLY_IN_RANGE);
+        run_site(queue,
+                 !queue->is_replayers_own && gtally_request_timing(queue) == GTALLY_IN_RANGE);
 }
 
 static void save(gtally_device *device)
@@ -122,7 +127,9 @@ static void save(gtally_device *device)
     FILE *file = fopen(path, "wbe");
     const bool is_written = file && fwrite(dumping->bytes.data, 1, bytes, file) == bytes;
     if ((file && fclose(file) != 0) || !is_written)
-        gtally_log_note(GTALLY_NOTE_FAILURE, "cannot write %s: %s; set TMPDIR to a folder with room", path, strerror(errno));
+        gtally_log_note(GTALLY_NOTE_FAILURE,
+                        "cannot write %s: %s; set TMPDIR to a folder with room", path,
+                        strerror(errno));
     if (dumping->predicate.handle)
         *(uint32_t *)dumping->predicate.data = 0;
     gtally_request_finish();

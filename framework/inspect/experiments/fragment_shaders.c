@@ -11,7 +11,9 @@
 
 enum { MOST_OUTPUTS = 64, MOST_COMPONENTS = 4 };
 
-#define FLOAT_HALF 0x3f000000U /* not 0 or 1, for which blending and compression have short cuts */
+#define FLOAT_HALF \
+    0x3f000000U /* not 0 or 1, for which blending and compression have short cuts \
+                 */
 
 typedef struct rewriter {
     const gtally_passing_shader *shader;
@@ -46,7 +48,8 @@ static void emit(rewriter *self, SpvOp opcode, const uint32_t *operands, uint32_
 }
 
 #define EMIT(self, opcode, ...) \
-    emit((self), (opcode), (const uint32_t[]){__VA_ARGS__}, GTALLY_COUNT_OF(((const uint32_t[]){__VA_ARGS__})))
+    emit((self), (opcode), (const uint32_t[]){__VA_ARGS__}, \
+         GTALLY_COUNT_OF(((const uint32_t[]){__VA_ARGS__})))
 
 static void index_instruction(rewriter *self, const uint32_t *at)
 {

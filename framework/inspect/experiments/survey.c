@@ -84,7 +84,8 @@ static void after_submit(gtally_queue *queue)
     (void)queue;
     gtally_lock();
     const size_t bytes = unwritten.count * sizeof *unwritten.items;
-    const int file = bytes ? gtally_orders_open(GTALLY_SURVEY_FILE, O_WRONLY | O_CREAT | O_APPEND) : -1;
+    const int file =
+        bytes ? gtally_orders_open(GTALLY_SURVEY_FILE, O_WRONLY | O_CREAT | O_APPEND) : -1;
     if (bytes && write(file, unwritten.items, bytes) != (ssize_t)bytes)
         gtally_log_note(GTALLY_NOTE_FAILURE,
                         "the program cannot write its survey; set TMPDIR to a folder with room");

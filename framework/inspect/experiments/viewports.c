@@ -32,7 +32,8 @@ static VKAPI_ATTR void VKAPI_CALL hook_CmdSetViewport(VkCommandBuffer handle, ui
                                                   shrink_for(handle, viewports, count));
 }
 
-static VKAPI_ATTR void VKAPI_CALL hook_CmdSetViewportWithCount(VkCommandBuffer handle, uint32_t count,
+static VKAPI_ATTR void VKAPI_CALL hook_CmdSetViewportWithCount(VkCommandBuffer handle,
+                                                               uint32_t count,
                                                                const VkViewport *viewports)
 {
     gtally_device_of(handle)->next.CmdSetViewportWithCount(handle, count,
@@ -80,7 +81,8 @@ hook_CreateGraphicsPipelines(VkDevice handle, VkPipelineCache cache, uint32_t co
         }
     }
     const VkResult result = gtally_device_of(handle)->next.CreateGraphicsPipelines(
-        handle, cache, count, gtally_log_memory(!arena.failed) ? infos : given, allocator, pipelines);
+        handle, cache, count, gtally_log_memory(!arena.failed) ? infos : given, allocator,
+        pipelines);
     gtally_arena_release(&arena);
     return result;
 }

@@ -33,8 +33,10 @@ typedef struct gtally_block_profile {
 } gtally_block_profile;
 
 /* Release it even after a failure, and before the context. */
-gtally_status gtally_block_profile_take(gtally_inspection *inspection, gtally_event_range range, gtally_block_profile *profile);
-gtally_status gtally_block_profile_join(gtally_block_profile *profile, gtally_context *context, gtally_error *error);
+gtally_status gtally_block_profile_take(gtally_inspection *inspection, gtally_event_range range,
+                                        gtally_block_profile *profile);
+gtally_status gtally_block_profile_join(gtally_block_profile *profile, gtally_context *context,
+                                        gtally_error *error);
 void gtally_block_profile_release(gtally_block_profile *profile);
 
 /* How often the block with this label ran. */

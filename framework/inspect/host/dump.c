@@ -28,62 +28,84 @@ typedef struct planning {
     uint64_t bytes;
 } planning;
 
-static VkImageLayout *layout_at(const planning *plan, VkImageAspectFlags aspect, uint32_t mip, uint32_t layer)
+static VkImageLayout *layout_at(const planning *plan, VkImageAspectFlags aspect, uint32_t mip,
+                                uint32_t layer)
 {
     const gtally_resource_info *image = plan->use.resource;
-    return &plan->layouts[((aspect == VK_IMAGE_ASPECT_STENCIL_BIT) * image->mips + mip) * image->layers + layer];
+    return &plan->layouts[((aspect == VK_IMAGE_ASPECT_STENCIL_BIT) * image->mips + mip) *
+                              image->layers +
+                          layer];
 }
 
 static void replay_layouts(const planning *plan)
 {
-    const gtally_logged_process *process = &plan->dumped->log.processes.items[plan->event->queue->process];
+    const gtally_logged_process *process =
+        &plan->dumped->log.processes.items[plan->event->queue->process];
     const uint64_t end = plan->event->moment + !plan->choice->is_before;
     for (size_t i = 0; i < process->layouts.count && process->layouts.items[i].moment < end; i++) {
         const gtally_layout_record *change = &process->layouts.items[i].change;
         const gtally_view *view = &change->view;
-        for (uint32_t rest = change->resource == plan->use.resource->number ? view->aspects : 0; rest; rest &= rest - 1) {
+        for (uint32_t rest = change->resource == plan->use.resource->number ? view->aspects : 0;
+             rest; rest &= rest - 1) {
             for (uint32_t at = 0; at < view->mips * view->layers; at++)
-                *layout_at(plan, rest & -rest, view->first_mip + at / view->layers, view->first_layer + at % view->layers) = change->layout;
+                *layout_at(plan, rest & -rest, view->first_mip + at / view->layers,
+                           view->first_layer + at % view->layers) = change->layout;
         }
     }
 }
 
-static gtally_status add_part(planning *plan, gtally_dumped_part part, gtally_dump_region region, gtally_error *error)
+static gtally_status add_part(planning *plan, gtally_dumped_part part, gtally_dump_region region,
+                              gtally_error *error)
 {
     const uint32_t block_bytes = part.surface.format ? part.surface.format->block_bytes : 1;
     region.copy.bufferOffset = roundup(plan->bytes, (uint64_t)block_bytes * COPY_ALIGNMENT);
     region.bytes = part.surface.bytes;
     plan->bytes = region.copy.bufferOffset + region.bytes;
-    return GTALLY_APPEND(&plan->dumped->parts, part) && GTALLY_APPEND(&plan->regions, region) ? GTALLY_OK : GTALLY_FAIL_MEMORY(error);
+    return GTALLY_APPEND(&plan->dumped->parts, part) && GTALLY_APPEND(&plan->regions, region)
+               ? GTALLY_OK
+               : GTALLY_FAIL_MEMORY(error);
 }
 
-static gtally_status add_surface(planning *plan, VkImageAspectFlags aspect, uint32_t mip, uint32_t layer, gtally_error *error)
+static gtally_status add_surface(planning *plan, VkImageAspectFlags aspect, uint32_t mip,
+                                 uint32_t layer, gtally_error *error)
 {
     const gtally_resource_info *image = plan->use.resource;
     const VkImageAspectFlags all = gtally_format_aspects(gtally_format_find(image->format));
-    gtally_dumped_part part = {.surface = gtally_surface_of(image, aspect, mip), .aspect = aspect, .mip = mip, .layer = layer};
-    gtally_dump_region region = {.copy = {.imageSubresource = {aspect, mip, layer, 1}, .imageExtent = part.surface.size},
-                                 .layout = *layout_at(plan, aspect, mip, layer),
-                                 .layout_aspects = aspect & DEPTH_AND_STENCIL ? aspect : VK_IMAGE_ASPECT_COLOR_BIT};
+    gtally_dumped_part part = {.surface = gtally_surface_of(image, aspect, mip),
+                               .aspect = aspect,
+                               .mip = mip,
+                               .layer = layer};
+    gtally_dump_region region = {
+        .copy = {.imageSubresource = {aspect, mip, layer, 1}, .imageExtent = part.surface.size},
+        .layout = *layout_at(plan, aspect, mip, layer),
+        .layout_aspects = aspect & DEPTH_AND_STENCIL ? aspect : VK_IMAGE_ASPECT_COLOR_BIT};
     if (region.layout == VK_IMAGE_LAYOUT_UNDEFINED)
         return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
-                           "image %u holds nothing %s event %" PRIu64 " in mip %u of layer %u, whose layout is still "
+                           "image %u holds nothing %s event %" PRIu64
+                           " in mip %u of layer %u, whose layout is still "
                            "undefined; choose a later event, or another mip or layer",
-                           image->number, plan->choice->is_before ? "before" : "after", plan->event->facts.event, mip, layer);
-    const bool has_own_layout = region.layout >= VK_IMAGE_LAYOUT_DEPTH_ATTACHMENT_OPTIMAL && region.layout <= VK_IMAGE_LAYOUT_STENCIL_READ_ONLY_OPTIMAL;
-    if (all == DEPTH_AND_STENCIL && !has_own_layout && *layout_at(plan, all & ~aspect, mip, layer) == region.layout)
+                           image->number, plan->choice->is_before ? "before" : "after",
+                           plan->event->facts.event, mip, layer);
+    const bool has_own_layout = region.layout >= VK_IMAGE_LAYOUT_DEPTH_ATTACHMENT_OPTIMAL &&
+                                region.layout <= VK_IMAGE_LAYOUT_STENCIL_READ_ONLY_OPTIMAL;
+    if (all == DEPTH_AND_STENCIL && !has_own_layout &&
+        *layout_at(plan, all & ~aspect, mip, layer) == region.layout)
         region.layout_aspects = all;
     /* A view may read the same bytes in another format. */
     const gtally_format_info *seen = gtally_format_find(plan->use.view.format);
-    if (aspect == VK_IMAGE_ASPECT_COLOR_BIT && seen && seen->block_width == part.surface.format->block_width)
+    if (aspect == VK_IMAGE_ASPECT_COLOR_BIT && seen &&
+        seen->block_width == part.surface.format->block_width)
         part.surface.format = seen;
     return add_part(plan, part, region, error);
 }
 
-static gtally_status narrow(uint32_t *first, uint32_t *count, int64_t chosen, uint32_t total, const char *what, gtally_error *error)
+static gtally_status narrow(uint32_t *first, uint32_t *count, int64_t chosen, uint32_t total,
+                            const char *what, gtally_error *error)
 {
     if (chosen >= total)
-        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "there is no %s %" PRId64 ": the image's are 0 to %u", what, chosen, total - 1);
+        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
+                           "there is no %s %" PRId64 ": the image's are 0 to %u", what, chosen,
+                           total - 1);
     if (chosen != GTALLY_EVERY) {
         *first = (uint32_t)chosen;
         *count = 1;
@@ -98,18 +120,34 @@ static gtally_status choose_surfaces(planning *plan, gtally_error *error)
     const gtally_format_info *format = gtally_format_find(image->format);
     gtally_view *view = &plan->use.view;
     if (!format)
-        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "the size of %s is unknown; build gputally with newer Vulkan headers", image->format_name);
+        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
+                           "the size of %s is unknown; build gputally with newer Vulkan headers",
+                           image->format_name);
     const VkImageAspectFlags all = gtally_format_aspects(format);
     if (choice->aspect & ~all)
-        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "an image of %s has no %s", format->name, gtally_aspect_name(choice->aspect));
+        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "an image of %s has no %s", format->name,
+                           gtally_aspect_name(choice->aspect));
     if (image->samples > 1 && all != VK_IMAGE_ASPECT_COLOR_BIT)
-        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "Vulkan cannot copy multisampled depth or stencil; dump the image that it is resolved to");
-    view->aspects = choice->aspect ? choice->aspect : view->aspects & all ? view->aspects & all : all;
-    gtally_status status = narrow(&view->first_mip, &view->mips, choice->mip, image->mips, "mip", error);
+        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
+                           "Vulkan cannot copy multisampled depth or stencil; dump the image that "
+                           "it is resolved to");
+    view->aspects = choice->aspect        ? choice->aspect
+                    : view->aspects & all ? view->aspects & all
+                                          : all;
+    gtally_status status =
+        narrow(&view->first_mip, &view->mips, choice->mip, image->mips, "mip", error);
     if (status == GTALLY_OK)
-        status = narrow(&view->first_layer, &view->layers, choice->layer, image->layers, "layer", error);
+        status =
+            narrow(&view->first_layer, &view->layers, choice->layer, image->layers, "layer", error);
     if (choice->only_first)
-        *view = (gtally_view){0, 0, view->format, view->aspects & -view->aspects, view->first_mip, 1, view->first_layer, 1};
+        *view = (gtally_view){0,
+                              0,
+                              view->format,
+                              view->aspects & -view->aspects,
+                              view->first_mip,
+                              1,
+                              view->first_layer,
+                              1};
     return status;
 }
 
@@ -125,7 +163,8 @@ static gtally_status plan_image(planning *plan, gtally_error *error)
     replay_layouts(plan);
     for (uint32_t rest = view->aspects; rest; rest &= rest - 1) {
         for (uint32_t at = 0; status == GTALLY_OK && at < view->mips * view->layers; at++)
-            status = add_surface(plan, rest & -rest, view->first_mip + at / view->layers, view->first_layer + at % view->layers, error);
+            status = add_surface(plan, rest & -rest, view->first_mip + at / view->layers,
+                                 view->first_layer + at % view->layers, error);
     }
     return status;
 }
@@ -136,20 +175,30 @@ static gtally_status plan_buffer(planning *plan, gtally_error *error)
     const gtally_view *view = &plan->use.view;
     const gtally_resource_info *buffer = plan->use.resource;
     if (choice->mip != GTALLY_EVERY || choice->layer != GTALLY_EVERY || choice->aspect)
-        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "resource %u is a buffer, which has no mips, layers or aspects", buffer->number);
+        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
+                           "resource %u is a buffer, which has no mips, layers or aspects",
+                           buffer->number);
     if (view->offset >= buffer->bytes || !view->bytes)
-        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "the view of buffer %u is empty; dump it whole with --resource", buffer->number);
-    const gtally_dumped_part part = {.surface.bytes = MIN(view->bytes, buffer->bytes - view->offset), .source_offset = view->offset};
+        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
+                           "the view of buffer %u is empty; dump it whole with --resource",
+                           buffer->number);
+    const gtally_dumped_part part = {.surface.bytes =
+                                         MIN(view->bytes, buffer->bytes - view->offset),
+                                     .source_offset = view->offset};
     return add_part(plan, part, (gtally_dump_region){.source_offset = view->offset}, error);
 }
 
 /* Extends the first run's request into the second's. */
 static gtally_status make_request(planning *plan, const gtally_request *first, gtally_error *error)
 {
-    gtally_status status = gtally_dump_find(&plan->dumped->log, plan->event, plan->choice, &plan->use, error);
+    gtally_status status =
+        gtally_dump_find(&plan->dumped->log, plan->event, plan->choice, &plan->use, error);
     if (status == GTALLY_OK)
         status = plan->use.resource->is_image ? plan_image(plan, error) : plan_buffer(plan, error);
-    gtally_request *request = status == GTALLY_OK ? malloc(sizeof *request + plan->regions.count * sizeof *request->regions) : NULL;
+    gtally_request *request =
+        status == GTALLY_OK
+            ? malloc(sizeof *request + plan->regions.count * sizeof *request->regions)
+            : NULL;
     if (request) {
         *request = *first;
         request->queues[0] = *plan->event->queue;
@@ -181,9 +230,11 @@ static bool is_repeat(gtally_inspection *inspection, const planning *plan)
     gtally_error ignored;
     const gtally_view *view = &use.view;
     const bool is_same =
-        gtally_event_log_read(inspection, GTALLY_ALL_EVENTS, &log) == GTALLY_OK && log.events.count == 1 &&
+        gtally_event_log_read(inspection, GTALLY_ALL_EVENTS, &log) == GTALLY_OK &&
+        log.events.count == 1 &&
         gtally_dump_find(&log, log.events.items, plan->choice, &use, &ignored) == GTALLY_OK &&
-        use.resource->number == plan->use.resource->number && same_name(use.resource->name, plan->use.resource->name) &&
+        use.resource->number == plan->use.resource->number &&
+        same_name(use.resource->name, plan->use.resource->name) &&
         view->offset == plan->use.view.offset;
     gtally_event_log_release(&log);
     return is_same;
@@ -200,7 +251,8 @@ static gtally_status map_bytes(gtally_inspection *inspection, gtally_dumped *dum
     char *bytes = mmap(NULL, dumped->request->dump_bytes, PROT_READ, MAP_PRIVATE, file, 0);
     close(file);
     if (bytes == MAP_FAILED)
-        return GTALLY_INSPECTION_FAIL(inspection, GTALLY_ERROR_IO, "cannot read %s: %s", path, strerror(errno));
+        return GTALLY_INSPECTION_FAIL(inspection, GTALLY_ERROR_IO, "cannot read %s: %s", path,
+                                      strerror(errno));
     dumped->mapping = bytes;
     for (size_t i = 0; i < dumped->parts.count; i++)
         dumped->parts.items[i].data = bytes + dumped->request->regions[i].copy.bufferOffset;
@@ -238,7 +290,8 @@ static gtally_status locate(gtally_inspection *inspection, planning *plan)
     return make_request(plan, &first, &inspection->outcome.reason);
 }
 
-static gtally_status attempt(gtally_inspection *inspection, const gtally_dump_choice *choice, gtally_dumped *dumped)
+static gtally_status attempt(gtally_inspection *inspection, const gtally_dump_choice *choice,
+                             gtally_dumped *dumped)
 {
     planning plan = {.choice = choice, .dumped = dumped};
     gtally_status status = locate(inspection, &plan);
@@ -247,13 +300,15 @@ static gtally_status attempt(gtally_inspection *inspection, const gtally_dump_ch
     tell(inspection, "run 2 of 2: copying");
     status = gtally_inspection_run(inspection, "dump", dumped->request);
     if (status == GTALLY_ERROR_UNSUPPORTED)
-        gtally_error_format(&inspection->outcome.reason, "cannot dump at event %" PRIu64 ": %s", choice->event, inspection->outcome.reason.message);
+        gtally_error_format(&inspection->outcome.reason, "cannot dump at event %" PRIu64 ": %s",
+                            choice->event, inspection->outcome.reason.message);
     if (status != GTALLY_OK || inspection->outcome.ending != GTALLY_ENDED_WELL)
         return status == GTALLY_OK ? GTALLY_ERROR_STATE : status;
     return is_repeat(inspection, &plan) ? map_bytes(inspection, dumped) : GTALLY_NOT_READY;
 }
 
-gtally_status gtally_dump_take(gtally_inspection *inspection, const gtally_dump_choice *choice, gtally_dumped *dumped)
+gtally_status gtally_dump_take(gtally_inspection *inspection, const gtally_dump_choice *choice,
+                               gtally_dumped *dumped)
 {
     for (int i = 0; i < MOST_ATTEMPTS; i++) {
         if (i)
@@ -264,8 +319,10 @@ gtally_status gtally_dump_take(gtally_inspection *inspection, const gtally_dump_
             return status;
     }
     return GTALLY_INSPECTION_FAIL(inspection, GTALLY_ERROR_STATE,
-        "'%s' does not do the same up to event %" PRIu64 " in each run, or ends before that event is done; "
-        "make it repeatable with 'gputally capture'", gtally_workload_name(inspection->workload), choice->event);
+                                  "'%s' does not do the same up to event %" PRIu64
+                                  " in each run, or ends before that event is done; "
+                                  "make it repeatable with 'gputally capture'",
+                                  gtally_workload_name(inspection->workload), choice->event);
 }
 
 void gtally_dumped_release(gtally_dumped *dumped)

@@ -38,11 +38,13 @@ typedef struct gtally_dumped {
 } gtally_dumped;
 
 /* Release it even after a failure. */
-gtally_status gtally_dump_take(gtally_inspection *inspection, const gtally_dump_choice *choice, gtally_dumped *dumped);
+gtally_status gtally_dump_take(gtally_inspection *inspection, const gtally_dump_choice *choice,
+                               gtally_dumped *dumped);
 void gtally_dumped_release(gtally_dumped *dumped);
 
 /* The resource and the part of it that a choice names at an event of the log. */
-gtally_status gtally_dump_find(const gtally_event_log *log, const gtally_logged_event *event, const gtally_dump_choice *choice,
-                               gtally_resource_use *found, gtally_error *error);
+gtally_status gtally_dump_find(const gtally_event_log *log, const gtally_logged_event *event,
+                               const gtally_dump_choice *choice, gtally_resource_use *found,
+                               gtally_error *error);
 
 #endif

@@ -21,20 +21,26 @@ typedef struct reader {
 
 static gtally_logged_resource *resource_of(const gtally_logged_process *process, uint32_t number)
 {
-    return number && number <= process->resources.count ? process->resources.items[number - 1] : NULL;
+    return number && number <= process->resources.count ? process->resources.items[number - 1]
+                                                        : NULL;
 }
 
-static bool add_resource(reader *self, gtally_logged_process *process, const gtally_resource_record *record)
+static bool add_resource(reader *self, gtally_logged_process *process,
+                         const gtally_resource_record *record)
 {
-    gtally_logged_resource *resource = GTALLY_ARENA_NEW(&self->log->arena, gtally_logged_resource, 1);
+    gtally_logged_resource *resource =
+        GTALLY_ARENA_NEW(&self->log->arena, gtally_logged_resource, 1);
     if (!resource)
         return false;
-    *resource = (gtally_logged_resource){record->resource, record->device, self->moment, UINT64_MAX};
+    *resource =
+        (gtally_logged_resource){record->resource, record->device, self->moment, UINT64_MAX};
     gtally_resource_info *facts = &resource->facts;
     facts->struct_size = sizeof *facts;
     if (facts->is_image) {
         const gtally_format_info *format = gtally_format_find(facts->format);
-        facts->format_name = format ? format->name : gtally_arena_format(&self->log->arena, "format %u", facts->format);
+        facts->format_name =
+            format ? format->name
+                   : gtally_arena_format(&self->log->arena, "format %u", facts->format);
         facts->bytes = gtally_image_bytes(facts);
     }
     /* A forked child has its parent's numbers behind it. */
@@ -47,23 +53,31 @@ static bool add_resource(reader *self, gtally_logged_process *process, const gta
 
 static bool add_event(reader *self, uint32_t number, const gtally_event_record *record)
 {
-    const gtally_queue_place *queue = gtally_inspection_queue(self->inspection, number, record->device, record->queue);
+    const gtally_queue_place *queue =
+        gtally_inspection_queue(self->inspection, number, record->device, record->queue);
     const uint64_t event = queue ? queue->first_event + record->index : 0;
-    if (!queue || record->index >= queue->event_count || event < self->range.first || event > self->range.last)
+    if (!queue || record->index >= queue->event_count || event < self->range.first ||
+        event > self->range.last)
         return true;
-    gtally_resource_use *uses = GTALLY_ARENA_NEW(&self->log->arena, gtally_resource_use, record->use_count);
+    gtally_resource_use *uses =
+        GTALLY_ARENA_NEW(&self->log->arena, gtally_resource_use, record->use_count);
     uint32_t count = 0;
     for (uint32_t i = 0; uses && i < record->use_count; i++) {
         const gtally_recorded_use *use = &record->uses[i];
-        const gtally_logged_resource *resource = resource_of(&self->log->processes.items[number], use->resource);
+        const gtally_logged_resource *resource =
+            resource_of(&self->log->processes.items[number], use->resource);
         if (resource)
-            uses[count++] = (gtally_resource_use){sizeof *uses, use->role, &resource->facts, use->view, use->access,
-                                                  use->evidence, use->stages, use->set, use->binding, use->index, NULL};
+            uses[count++] = (gtally_resource_use){
+                sizeof *uses, use->role, &resource->facts, use->view,  use->access, use->evidence,
+                use->stages,  use->set,  use->binding,     use->index, NULL};
     }
     const gtally_command_info *command = &gtally_commands[record->command];
-    const gtally_logged_event logged = {
-        {sizeof logged.facts, record->unlisted, event, command->kind, command->name, self->paths[record->label_depth], uses, count},
-        queue, record->site, self->moment};
+    const gtally_logged_event logged = {{sizeof logged.facts, record->unlisted, event,
+                                         command->kind, command->name,
+                                         self->paths[record->label_depth], uses, count},
+                                        queue,
+                                        record->site,
+                                        self->moment};
     return GTALLY_APPEND(&self->log->events, logged);
 }
 
@@ -71,7 +85,8 @@ static void open_label(reader *self, const gtally_label_record *record)
 {
     if (record->opens && record->keep < GTALLY_MAX_LABEL_DEPTH)
         self->paths[record->keep + 1] =
-            gtally_arena_format(&self->log->arena, "%s%s%s", self->paths[record->keep], record->keep ? "/" : "", record->text);
+            gtally_arena_format(&self->log->arena, "%s%s%s", self->paths[record->keep],
+                                record->keep ? "/" : "", record->text);
 }
 
 static bool take_record(void *user_data, uint32_t number, const gtally_record *record)
@@ -105,7 +120,9 @@ static bool take_record(void *user_data, uint32_t number, const gtally_record *r
         break;
     case GTALLY_RECORD_LAYOUT:
         self->event_moment = layout->is_by_event ? event_moment : 0;
-        return GTALLY_APPEND(&process->layouts, (gtally_logged_layout){*layout, self->event_moment ? self->event_moment : self->moment});
+        return GTALLY_APPEND(&process->layouts,
+                             (gtally_logged_layout){*layout, self->event_moment ? self->event_moment
+                                                                                : self->moment});
     case GTALLY_RECORD_EVENT:
         self->event_moment = self->moment;
         return add_event(self, number, (const void *)record) && !log->arena.failed;
@@ -121,7 +138,8 @@ static int by_number(const void *left, const void *right)
     return (a->facts.event > b->facts.event) - (a->facts.event < b->facts.event);
 }
 
-gtally_status gtally_event_log_read(gtally_inspection *inspection, gtally_event_range range, gtally_event_log *log)
+gtally_status gtally_event_log_read(gtally_inspection *inspection, gtally_event_range range,
+                                    gtally_event_log *log)
 {
     reader self = {.inspection = inspection, .range = range, .log = log, .paths = {""}};
     const gtally_status status = gtally_inspection_read(inspection, take_record, &self);
@@ -151,11 +169,14 @@ gtally_slot_name gtally_slot_name_of(const gtally_resource_use *use)
 {
     gtally_slot_name name;
     const gtally_role role = use->role;
-    const bool is_one_of_several = role == GTALLY_ROLE_COLOR || role == GTALLY_ROLE_RESOLVE || role == GTALLY_ROLE_VERTEX || role == GTALLY_ROLE_FEEDBACK;
-    const int length = gtally_is_descriptor(role) ? snprintf(name.text, sizeof name.text, "%u.%u", use->set, use->binding)
-                                                  : snprintf(name.text, sizeof name.text, "%s", gtally_role_name(role));
+    const bool is_one_of_several = role == GTALLY_ROLE_COLOR || role == GTALLY_ROLE_RESOLVE ||
+                                   role == GTALLY_ROLE_VERTEX || role == GTALLY_ROLE_FEEDBACK;
+    const int length = gtally_is_descriptor(role)
+                           ? snprintf(name.text, sizeof name.text, "%u.%u", use->set, use->binding)
+                           : snprintf(name.text, sizeof name.text, "%s", gtally_role_name(role));
     if (use->index || is_one_of_several)
-        snprintf(name.text + length, sizeof name.text - (size_t)length, "%s%u", gtally_is_descriptor(role) ? "." : "", use->index);
+        snprintf(name.text + length, sizeof name.text - (size_t)length, "%s%u",
+                 gtally_is_descriptor(role) ? "." : "", use->index);
     return name;
 }
 
@@ -186,7 +207,9 @@ gtally_status gtally_parse_slot(const char *text, gtally_resource_use *slot, gta
     }
     if (rest && !*rest)
         return GTALLY_OK;
-    return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
-                       "'%s' is no binding: write SET.BINDING, SET.BINDING.ELEMENT, or one of color0, depth, "
-                       "resolve0, vertex0, index, indirect, count, feedback0, source and destination", text);
+    return GTALLY_FAIL(
+        error, GTALLY_ERROR_INPUT,
+        "'%s' is no binding: write SET.BINDING, SET.BINDING.ELEMENT, or one of color0, depth, "
+        "resolve0, vertex0, index, indirect, count, feedback0, source and destination",
+        text);
 }

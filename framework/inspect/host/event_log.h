@@ -36,7 +36,8 @@ typedef struct gtally_event_log {
 } gtally_event_log;
 
 /* Of the inspection's latest run. Release it even after a failure. */
-gtally_status gtally_event_log_read(gtally_inspection *inspection, gtally_event_range range, gtally_event_log *log);
+gtally_status gtally_event_log_read(gtally_inspection *inspection, gtally_event_range range,
+                                    gtally_event_log *log);
 void gtally_event_log_release(gtally_event_log *log);
 
 /* How `dump --binding` names a use: "0.2", "0.2.7", "color0", "index". */

@@ -28,7 +28,8 @@ typedef struct gtally_surface {
 } gtally_surface;
 
 /* The image's format must be known. */
-gtally_surface gtally_surface_of(const gtally_resource_info *image, VkImageAspectFlags aspect, uint32_t mip);
+gtally_surface gtally_surface_of(const gtally_resource_info *image, VkImageAspectFlags aspect,
+                                 uint32_t mip);
 
 /* As gtally_resource_info has it. */
 uint64_t gtally_image_bytes(const gtally_resource_info *image);

@@ -12,21 +12,26 @@
 
 void gtally_request_init(gtally_request *request, gtally_event_range range)
 {
-    *request = (gtally_request){.first_event = range.first, .last_event = range.last, .queue_count = 1};
+    *request =
+        (gtally_request){.first_event = range.first, .last_event = range.last, .queue_count = 1};
 }
 
-static gtally_status write_request(const char *folder, const gtally_request *request, gtally_error *error)
+static gtally_status write_request(const char *folder, const gtally_request *request,
+                                   gtally_error *error)
 {
     char path[PATH_MAX + sizeof GTALLY_REQUEST_FILE];
     snprintf(path, sizeof path, "%s/" GTALLY_REQUEST_FILE, folder);
     FILE *file = fopen(path, "wbe");
-    const bool is_written = file && fwrite(request, sizeof *request + request->region_count * sizeof *request->regions, 1, file) == 1;
+    const bool is_written =
+        file && fwrite(request, sizeof *request + request->region_count * sizeof *request->regions,
+                       1, file) == 1;
     if ((file && fclose(file) != 0) || !is_written)
         return GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot write %s: %s", path, strerror(errno));
     return GTALLY_OK;
 }
 
-static gtally_status read_file(gtally_inspection *self, const char *name, gtally_answer_visitor visit, void *user_data)
+static gtally_status read_file(gtally_inspection *self, const char *name,
+                               gtally_answer_visitor visit, void *user_data)
 {
     gtally_record_file file;
     bool has_memory = true;
@@ -37,12 +42,15 @@ static gtally_status read_file(gtally_inspection *self, const char *name, gtally
     gtally_record_file_close(&file);
     self->is_answered |= file.header.totals.window_closed != 0;
     if (file.header.totals.write_errno)
-        return GTALLY_INSPECTION_FAIL(self, GTALLY_ERROR_IO, "cannot write in %s: %s; set TMPDIR to a folder with room",
-                                      self->folder.path, strerror((int)file.header.totals.write_errno));
-    return has_memory ? GTALLY_OK : GTALLY_INSPECTION_FAIL(self, GTALLY_ERROR_MEMORY, "out of memory");
+        return GTALLY_INSPECTION_FAIL(
+            self, GTALLY_ERROR_IO, "cannot write in %s: %s; set TMPDIR to a folder with room",
+            self->folder.path, strerror((int)file.header.totals.write_errno));
+    return has_memory ? GTALLY_OK
+                      : GTALLY_INSPECTION_FAIL(self, GTALLY_ERROR_MEMORY, "out of memory");
 }
 
-gtally_status gtally_inspection_read(gtally_inspection *self, gtally_answer_visitor visit, void *user_data)
+gtally_status gtally_inspection_read(gtally_inspection *self, gtally_answer_visitor visit,
+                                     void *user_data)
 {
     struct dirent **names = NULL;
     const int count = gtally_list_record_files(self->folder.path, &names);
@@ -98,7 +106,8 @@ static bool take_stock(void *user_data, uint32_t process, const gtally_record *r
     if (record->type != GTALLY_RECORD_QUEUE_PLACE)
         return true;
     const gtally_queue_place *place = &((const gtally_queue_place_record *)record)->place;
-    const gtally_queue_place *known = gtally_inspection_queue(self, process, place->device, place->queue);
+    const gtally_queue_place *known =
+        gtally_inspection_queue(self, process, place->device, place->queue);
     if (known)
         self->queues.items[known - self->queues.items] = *place;
     return known || GTALLY_APPEND(&self->queues, *place);
@@ -116,18 +125,21 @@ static gtally_status take_answers(gtally_inspection *self)
         self->queues.items[i].first_event = self->event_count;
         self->event_count += self->queues.items[i].event_count;
     }
-    /* What the program does once it has answered, with its draws left out, is nothing against it. */
+    /* What the program does once it has answered, with its draws left out, is nothing against it.
+     */
     if (self->is_answered && self->outcome.ending != GTALLY_ENDED_INTERRUPTED)
         self->outcome = (gtally_outcome){0};
     if (*found.failure.message)
         return GTALLY_INSPECTION_FAIL(self, GTALLY_ERROR_UNSUPPORTED, "%s", found.failure.message);
     if (!found.used_vulkan && self->outcome.ending == GTALLY_ENDED_WELL)
-        return GTALLY_INSPECTION_FAIL(self, GTALLY_ERROR_STATE, "'%s' never used Vulkan, so there is nothing to look into",
+        return GTALLY_INSPECTION_FAIL(self, GTALLY_ERROR_STATE,
+                                      "'%s' never used Vulkan, so there is nothing to look into",
                                       gtally_workload_name(self->workload));
     return GTALLY_OK;
 }
 
-gtally_status gtally_inspection_run(gtally_inspection *self, const char *tool, const gtally_request *request)
+gtally_status gtally_inspection_run(gtally_inspection *self, const char *tool,
+                                    const gtally_request *request)
 {
     gtally_scratch_remove(&self->folder);
     self->outcome = (gtally_outcome){.ending = GTALLY_ENDED_MEASURING_FAILED};
@@ -146,13 +158,15 @@ gtally_status gtally_inspection_run(gtally_inspection *self, const char *tool, c
     if (status == GTALLY_OK)
         status = gtally_inspector_enable(&environment, tool, self->folder.path, error);
     if (status == GTALLY_OK) {
-        status = gtally_workload_run(self->workload, self->launcher, &environment, self->folder.path, &end, error);
+        status = gtally_workload_run(self->workload, self->launcher, &environment,
+                                     self->folder.path, &end, error);
         self->outcome.ending = gtally_ending_of_start(status);
     }
     gtally_environment_release(&environment);
     if (status != GTALLY_OK)
         return status;
-    self->outcome.ending = gtally_workload_judge(self->workload, self->launcher, &end, &self->outcome);
+    self->outcome.ending =
+        gtally_workload_judge(self->workload, self->launcher, &end, &self->outcome);
     return take_answers(self);
 }
 
@@ -161,11 +175,14 @@ gtally_status gtally_inspection_require(gtally_inspection *self, uint64_t event)
     if (event < self->event_count)
         return GTALLY_OK;
     if (self->outcome.ending != GTALLY_ENDED_WELL)
-        return GTALLY_FAIL(&self->outcome.reason, GTALLY_ERROR_STATE, "%s before event %" PRIu64, self->outcome.reason.message, event);
+        return GTALLY_FAIL(&self->outcome.reason, GTALLY_ERROR_STATE, "%s before event %" PRIu64,
+                           self->outcome.reason.message, event);
     if (!self->event_count)
-        return GTALLY_INSPECTION_FAIL(self, GTALLY_ERROR_STATE, "'%s' submitted no work to the GPU", gtally_workload_name(self->workload));
-    return GTALLY_FAIL(&self->outcome.reason, GTALLY_ERROR_INPUT, "there is no event %" PRIu64 ": those of '%s' are 0 to %" PRIu64,
-                       event, gtally_workload_name(self->workload), self->event_count - 1);
+        return GTALLY_INSPECTION_FAIL(self, GTALLY_ERROR_STATE, "'%s' submitted no work to the GPU",
+                                      gtally_workload_name(self->workload));
+    return GTALLY_FAIL(&self->outcome.reason, GTALLY_ERROR_INPUT,
+                       "there is no event %" PRIu64 ": those of '%s' are 0 to %" PRIu64, event,
+                       gtally_workload_name(self->workload), self->event_count - 1);
 }
 
 void gtally_inspection_release(gtally_inspection *self)

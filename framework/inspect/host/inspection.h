@@ -41,12 +41,15 @@ gtally_status gtally_inspection_run(gtally_inspection *inspection, const char *t
 gtally_status gtally_inspection_require(gtally_inspection *inspection, uint64_t event);
 
 /* The latest run's records, in order within each process. False means that memory ran out. */
-typedef bool (*gtally_answer_visitor)(void *user_data, uint32_t process, const gtally_record *record);
-gtally_status gtally_inspection_read(gtally_inspection *inspection, gtally_answer_visitor visit, void *user_data);
+typedef bool (*gtally_answer_visitor)(void *user_data, uint32_t process,
+                                      const gtally_record *record);
+gtally_status gtally_inspection_read(gtally_inspection *inspection, gtally_answer_visitor visit,
+                                     void *user_data);
 
 /* NULL if that queue never submitted. */
-const gtally_queue_place *gtally_inspection_queue(const gtally_inspection *inspection, uint32_t process,
-                                                  uint32_t device, uint32_t queue);
+const gtally_queue_place *gtally_inspection_queue(const gtally_inspection *inspection,
+                                                  uint32_t process, uint32_t device,
+                                                  uint32_t queue);
 
 /* For failures that are ours or the layer's. */
 #define GTALLY_INSPECTION_FAIL(inspection, status, ...) \

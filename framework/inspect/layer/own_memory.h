@@ -29,7 +29,8 @@ void gtally_full_barrier(const gtally_device *device, VkCommandBuffer commands);
  * to signal what that work waits for, so its own thread cannot wait. A process does this once. */
 void gtally_when_done(gtally_queue *queue, void (*then)(gtally_device *device));
 
-/* Waits for that thread, if there is one; the process's exit does so too. Not with the lock held. */
+/* Waits for that thread, if there is one; the process's exit does so too. Not with the lock held.
+ */
 void gtally_await_done(void);
 
 #endif

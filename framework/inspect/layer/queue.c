@@ -133,7 +133,8 @@ static void end_walk(const gtally_queue *queue)
 {
     gtally_queue_place_record *record = gtally_log_add(GTALLY_RECORD_QUEUE_PLACE, sizeof *record);
     if (record) {
-        record->place = (gtally_queue_place){gtally_process_number(), queue->device->number, queue->number, 0, queue->event_count};
+        record->place = (gtally_queue_place){gtally_process_number(), queue->device->number,
+                                             queue->number, 0, queue->event_count};
         gtally_record_writer_flush(gtally_log_writer());
     }
     gtally_unlock();

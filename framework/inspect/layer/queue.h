@@ -16,10 +16,10 @@ typedef struct gtally_queue {
     gtally_label_stack buffer_labels;
 
     /* Of the entry that is being visited. */
-    uint64_t submit;      /* from 0 */
-    uint64_t event_count; /* how many came before it on this queue */
+    uint64_t submit;       /* from 0 */
+    uint64_t event_count;  /* how many came before it on this queue */
     bool is_replayers_own; /* its events have no numbers, and are not counted */
-    uint32_t frames_ended;  /* after it, in a replay that presents nothing */
+    uint32_t frames_ended; /* after it, in a replay that presents nothing */
     gtally_label_path labels;
     const struct gtally_command_buffer *buffer;
 } gtally_queue;

@@ -2,34 +2,45 @@
 
 /* In the order of VkShaderStageFlagBits. */
 static const SpvExecutionModel models[] = {
-    SpvExecutionModelVertex,           SpvExecutionModelTessellationControl,
-    SpvExecutionModelTessellationEvaluation, SpvExecutionModelGeometry,
-    SpvExecutionModelFragment,         SpvExecutionModelGLCompute,
-    SpvExecutionModelTaskEXT,          SpvExecutionModelMeshEXT,
-    SpvExecutionModelRayGenerationKHR, SpvExecutionModelAnyHitKHR,
-    SpvExecutionModelClosestHitKHR,    SpvExecutionModelMissKHR,
-    SpvExecutionModelIntersectionKHR,  SpvExecutionModelCallableKHR,
+    SpvExecutionModelVertex,
+    SpvExecutionModelTessellationControl,
+    SpvExecutionModelTessellationEvaluation,
+    SpvExecutionModelGeometry,
+    SpvExecutionModelFragment,
+    SpvExecutionModelGLCompute,
+    SpvExecutionModelTaskEXT,
+    SpvExecutionModelMeshEXT,
+    SpvExecutionModelRayGenerationKHR,
+    SpvExecutionModelAnyHitKHR,
+    SpvExecutionModelClosestHitKHR,
+    SpvExecutionModelMissKHR,
+    SpvExecutionModelIntersectionKHR,
+    SpvExecutionModelCallableKHR,
 };
 
 bool gtally_reflection_open(gtally_reflection *reflection, const gtally_passing_shader *shader)
 {
     *reflection = (gtally_reflection){0};
     const size_t stage = (size_t)__builtin_ctz(shader->stage);
-    if (!shader->words || stage >= GTALLY_COUNT_OF(models) || shader->word_count < GTALLY_SPIRV_HEADER_WORDS ||
-        shader->words[0] != SpvMagicNumber)
+    if (!shader->words || stage >= GTALLY_COUNT_OF(models) ||
+        shader->word_count < GTALLY_SPIRV_HEADER_WORDS || shader->words[0] != SpvMagicNumber)
         return false;
     reflection->model = models[stage];
     spvc_parsed_ir parsed;
     spvc_set active;
     if (spvc_context_create(&reflection->context) != SPVC_SUCCESS ||
-        spvc_context_parse_spirv(reflection->context, shader->words, shader->word_count, &parsed) != SPVC_SUCCESS ||
+        spvc_context_parse_spirv(reflection->context, shader->words, shader->word_count, &parsed) !=
+            SPVC_SUCCESS ||
         spvc_context_create_compiler(reflection->context, SPVC_BACKEND_NONE, parsed,
-                                     SPVC_CAPTURE_MODE_TAKE_OWNERSHIP, &reflection->compiler) != SPVC_SUCCESS)
+                                     SPVC_CAPTURE_MODE_TAKE_OWNERSHIP,
+                                     &reflection->compiler) != SPVC_SUCCESS)
         return false;
     spvc_compiler compiler = reflection->compiler;
-    return spvc_compiler_set_entry_point(compiler, shader->entry_point, reflection->model) == SPVC_SUCCESS &&
+    return spvc_compiler_set_entry_point(compiler, shader->entry_point, reflection->model) ==
+               SPVC_SUCCESS &&
            spvc_compiler_get_active_interface_variables(compiler, &active) == SPVC_SUCCESS &&
-           spvc_compiler_create_shader_resources_for_active_variables(compiler, &reflection->used, active) == SPVC_SUCCESS;
+           spvc_compiler_create_shader_resources_for_active_variables(compiler, &reflection->used,
+                                                                      active) == SPVC_SUCCESS;
 }
 
 void gtally_reflection_close(gtally_reflection *reflection)

@@ -50,16 +50,21 @@ static void add_operand(gtally_bindings *state, const gtally_note *note)
     for (size_t i = state->uses.count; i-- > 0 && !index;)
         index = state->uses.items[i].role == note->role ? state->uses.items[i].index + 1 : 0;
     add(state, &note->part,
-        (gtally_recorded_use){.role = note->role, .index = index, .evidence = GTALLY_FROM_COMMAND,
-                              .access = note->role == GTALLY_ROLE_DESTINATION ? GTALLY_WRITES : GTALLY_READS});
+        (gtally_recorded_use){.role = note->role,
+                              .index = index,
+                              .evidence = GTALLY_FROM_COMMAND,
+                              .access = note->role == GTALLY_ROLE_DESTINATION ? GTALLY_WRITES
+                                                                              : GTALLY_READS});
 }
 
 static void log_layout(gtally_part part, VkImageLayout layout, bool is_by_event)
 {
-    gtally_layout_record *record =
-        gtally_request_get()->follows_layouts && part.resource ? gtally_log_add(GTALLY_RECORD_LAYOUT, sizeof *record) : NULL;
+    gtally_layout_record *record = gtally_request_get()->follows_layouts && part.resource
+                                       ? gtally_log_add(GTALLY_RECORD_LAYOUT, sizeof *record)
+                                       : NULL;
     if (record)
-        *record = (gtally_layout_record){record->head, part.resource, is_by_event, layout, part.view};
+        *record =
+            (gtally_layout_record){record->head, part.resource, is_by_event, layout, part.view};
 }
 
 /* A push keeps the descriptors that it does not write. */
@@ -86,7 +91,8 @@ static void play(gtally_bindings *state, const gtally_note *note)
         break;
     case GTALLY_NOTE_STREAM:
         *(note->role == GTALLY_ROLE_INDEX    ? &bound->indices
-          : note->role == GTALLY_ROLE_VERTEX ? &bound->vertices[note->index] : &bound->feedback[note->index]) = note;
+          : note->role == GTALLY_ROLE_VERTEX ? &bound->vertices[note->index]
+                                             : &bound->feedback[note->index]) = note;
         break;
     case GTALLY_NOTE_FEEDBACK:
         bound->feeds_back = note->index;
@@ -139,8 +145,8 @@ static const struct {
     [VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT] = {GTALLY_ROLE_INPUT, false},
 };
 
-static void add_element(gtally_bindings *state, const gtally_note *note, const gtally_set_binding *binding,
-                        gtally_recorded_use use)
+static void add_element(gtally_bindings *state, const gtally_note *note,
+                        const gtally_set_binding *binding, gtally_recorded_use use)
 {
     gtally_part part = note->set->descriptors[binding->first + use.index];
     if (!part.resource)
@@ -156,8 +162,8 @@ static void add_element(gtally_bindings *state, const gtally_note *note, const g
     add(state, &part, use);
 }
 
-static void add_binding(gtally_bindings *state, const gtally_stages *stages, const gtally_note *note,
-                        const gtally_set_binding *binding)
+static void add_binding(gtally_bindings *state, const gtally_stages *stages,
+                        const gtally_note *note, const gtally_set_binding *binding)
 {
     gtally_recorded_use use = {.set = note->index, .binding = binding->number};
     ask_shaders(stages, &use);
@@ -196,10 +202,13 @@ static void add_descriptors(gtally_bindings *state, const gtally_entry *event)
     }
 }
 
-static void add_stream(gtally_bindings *state, const gtally_note *note, uint32_t access, gtally_evidence evidence)
+static void add_stream(gtally_bindings *state, const gtally_note *note, uint32_t access,
+                       gtally_evidence evidence)
 {
     if (note)
-        add(state, &note->part, (gtally_recorded_use){.role = note->role, .index = note->index, .access = access, .evidence = evidence});
+        add(state, &note->part,
+            (gtally_recorded_use){
+                .role = note->role, .index = note->index, .access = access, .evidence = evidence});
 }
 
 static void add_streams(gtally_bindings *state, const gtally_entry *event)
@@ -212,8 +221,10 @@ static void add_streams(gtally_bindings *state, const gtally_entry *event)
             has_inputs = uses->has_inputs;
     }
     for (uint32_t i = 0; i < GTALLY_MAX_STREAMS; i++) {
-        add_stream(state, bound->vertices[i], has_inputs ? GTALLY_READS : 0, has_inputs ? GTALLY_FROM_BINDING : GTALLY_FROM_SHADER);
-        add_stream(state, bound->feeds_back ? bound->feedback[i] : NULL, GTALLY_WRITES, GTALLY_FROM_BINDING);
+        add_stream(state, bound->vertices[i], has_inputs ? GTALLY_READS : 0,
+                   has_inputs ? GTALLY_FROM_BINDING : GTALLY_FROM_SHADER);
+        add_stream(state, bound->feeds_back ? bound->feedback[i] : NULL, GTALLY_WRITES,
+                   GTALLY_FROM_BINDING);
     }
     if (strstr(gtally_commands[event->command].name, "Indexed"))
         add_stream(state, bound->indices, GTALLY_READS, GTALLY_FROM_COMMAND);
@@ -231,13 +242,16 @@ static void add_attachments(gtally_bindings *state, const gtally_entry *event)
         const gtally_attachment *attachment = &state->attachments.items[i];
         const gtally_role role = attachment->role;
         /* A shader reaches its input attachments through descriptors. */
-        if (attachment->subpass != state->subpass || role == GTALLY_ROLE_INPUT || (role == GTALLY_ROLE_RESOLVE && !stores))
+        if (attachment->subpass != state->subpass || role == GTALLY_ROLE_INPUT ||
+            (role == GTALLY_ROLE_RESOLVE && !stores))
             continue;
         const bool tests = role == GTALLY_ROLE_DEPTH && event->point == GTALLY_BIND_GRAPHICS;
         add(state, &attachment->part,
-            (gtally_recorded_use){.role = role, .index = attachment->index,
-                                  .access = loads ? attachment->loading : GTALLY_WRITES | (tests ? GTALLY_READS : 0),
-                                  .evidence = loads || stores ? GTALLY_FROM_COMMAND : GTALLY_FROM_BINDING});
+            (gtally_recorded_use){
+                .role = role,
+                .index = attachment->index,
+                .access = loads ? attachment->loading : GTALLY_WRITES | (tests ? GTALLY_READS : 0),
+                .evidence = loads || stores ? GTALLY_FROM_COMMAND : GTALLY_FROM_BINDING});
     }
 }
 
@@ -247,9 +261,11 @@ static void log_event(gtally_queue *queue, gtally_bindings *state, const gtally_
         add_descriptors(state, event);
     if (event->work == GTALLY_WORK_DRAW)
         add_streams(state, event);
-    if (event->point == GTALLY_BIND_GRAPHICS || event->work == GTALLY_WORK_PASS || event->command == GTALLY_CmdClearAttachments)
+    if (event->point == GTALLY_BIND_GRAPHICS || event->work == GTALLY_WORK_PASS ||
+        event->command == GTALLY_CmdClearAttachments)
         add_attachments(state, event);
-    else if ((event->work & (GTALLY_WORK_RAYS | GTALLY_WORK_GENERATED)) || (event->work == GTALLY_WORK_TRANSFER && !state->uses.count))
+    else if ((event->work & (GTALLY_WORK_RAYS | GTALLY_WORK_GENERATED)) ||
+             (event->work == GTALLY_WORK_TRANSFER && !state->uses.count))
         state->unlisted |= GTALLY_UNLISTED_ADDRESSES;
 
     gtally_label_path_write(&queue->labels, gtally_log_writer());
@@ -257,9 +273,15 @@ static void log_event(gtally_queue *queue, gtally_bindings *state, const gtally_
     gtally_event_record *record = gtally_log_add(GTALLY_RECORD_EVENT, sizeof *record + bytes);
     if (!record)
         return;
-    *record = (gtally_event_record){record->head, queue->device->number, queue->number, queue->event_count,
-                                    {event->fingerprint, (uintptr_t)event->data}, event->command,
-                                    queue->labels.written, state->unlisted, (uint32_t)state->uses.count};
+    *record = (gtally_event_record){record->head,
+                                    queue->device->number,
+                                    queue->number,
+                                    queue->event_count,
+                                    {event->fingerprint, (uintptr_t)event->data},
+                                    event->command,
+                                    queue->labels.written,
+                                    state->unlisted,
+                                    (uint32_t)state->uses.count};
     if (bytes)
         memcpy(record->uses, state->uses.items, bytes);
 }
@@ -271,7 +293,8 @@ static void log_final_layouts(const gtally_bindings *state)
         const gtally_attachment *attachment = &state->attachments.items[i];
         gtally_part part = attachment->part;
         for (size_t is_stencil = 0; is_stencil < 2 && attachment->final_layouts[0]; is_stencil++) {
-            part.view.aspects = is_stencil ? VK_IMAGE_ASPECT_STENCIL_BIT : VK_IMAGE_ASPECT_COLOR_BIT | VK_IMAGE_ASPECT_DEPTH_BIT;
+            part.view.aspects = is_stencil ? VK_IMAGE_ASPECT_STENCIL_BIT
+                                           : VK_IMAGE_ASPECT_COLOR_BIT | VK_IMAGE_ASPECT_DEPTH_BIT;
             log_layout(part, attachment->final_layouts[is_stencil], true);
         }
     }
@@ -285,7 +308,8 @@ void gtally_tracking_visit(gtally_queue *queue, const gtally_entry *entry)
         return;
     }
     const gtally_timing timing = gtally_request_timing(queue);
-    const bool is_wanted = timing == GTALLY_IN_RANGE || (timing == GTALLY_UNNUMBERED && !gtally_request_get()->region_count);
+    const bool is_wanted = timing == GTALLY_IN_RANGE ||
+                           (timing == GTALLY_UNNUMBERED && !gtally_request_get()->region_count);
     if (is_wanted && !queue->is_replayers_own && gtally_log_writer())
         log_event(queue, state, entry);
     if (is_kind(entry, "load"))

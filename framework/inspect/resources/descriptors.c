@@ -21,7 +21,8 @@ typedef struct update_template {
     VkDescriptorUpdateTemplateEntry entries[];
 } update_template;
 
-static const gtally_set_layout *set_layout_of(const gtally_device *device, VkDescriptorSetLayout handle)
+static const gtally_set_layout *set_layout_of(const gtally_device *device,
+                                              VkDescriptorSetLayout handle)
 {
     const gtally_set_layout *const *layout = GTALLY_FIND(device, GTALLY_SET_LAYOUTS, handle);
     return layout ? *layout : NULL;
@@ -57,42 +58,55 @@ static void lay_out(gtally_set_layout *layout, const VkDescriptorSetLayoutCreate
 
 static uint32_t descriptor_count(const gtally_set_layout *layout, uint32_t variable_count)
 {
-    const gtally_set_binding *last = layout->binding_count ? &layout->bindings[layout->binding_count - 1] : NULL;
-    return last ? last->first + (variable_count && variable_count < last->count ? variable_count : last->count) : 0;
+    const gtally_set_binding *last =
+        layout->binding_count ? &layout->bindings[layout->binding_count - 1] : NULL;
+    return last ? last->first + (variable_count && variable_count < last->count ? variable_count
+                                                                                : last->count)
+                : 0;
 }
 
-static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateDescriptorSetLayout(VkDevice handle,
-    const VkDescriptorSetLayoutCreateInfo *info, const VkAllocationCallbacks *allocator, VkDescriptorSetLayout *made)
+static VKAPI_ATTR VkResult VKAPI_CALL
+hook_CreateDescriptorSetLayout(VkDevice handle, const VkDescriptorSetLayoutCreateInfo *info,
+                               const VkAllocationCallbacks *allocator, VkDescriptorSetLayout *made)
 {
     const gtally_device *device = gtally_device_of(handle);
     const VkResult result = device->next.CreateDescriptorSetLayout(handle, info, allocator, made);
     gtally_set_layout **layout =
-        result == VK_SUCCESS ? gtally_track(device, GTALLY_SET_LAYOUTS, GTALLY_KEY(*made), sizeof *layout) : NULL;
-    if (layout && (*layout = gtally_allocate_lasting(device, sizeof **layout + info->bindingCount * sizeof(gtally_set_binding))))
+        result == VK_SUCCESS
+            ? gtally_track(device, GTALLY_SET_LAYOUTS, GTALLY_KEY(*made), sizeof *layout)
+            : NULL;
+    if (layout && (*layout = gtally_allocate_lasting(
+                       device, sizeof **layout + info->bindingCount * sizeof(gtally_set_binding))))
         lay_out(*layout, info);
     return result;
 }
 
-static VKAPI_ATTR VkResult VKAPI_CALL hook_CreatePipelineLayout(VkDevice handle,
-    const VkPipelineLayoutCreateInfo *info, const VkAllocationCallbacks *allocator, VkPipelineLayout *made)
+static VKAPI_ATTR VkResult VKAPI_CALL
+hook_CreatePipelineLayout(VkDevice handle, const VkPipelineLayoutCreateInfo *info,
+                          const VkAllocationCallbacks *allocator, VkPipelineLayout *made)
 {
     const gtally_device *device = gtally_device_of(handle);
     const VkResult result = device->next.CreatePipelineLayout(handle, info, allocator, made);
-    pipeline_layout *layout =
-        result == VK_SUCCESS ? gtally_track(device, GTALLY_PIPELINE_LAYOUTS, GTALLY_KEY(*made), sizeof *layout) : NULL;
+    pipeline_layout *layout = result == VK_SUCCESS ? gtally_track(device, GTALLY_PIPELINE_LAYOUTS,
+                                                                  GTALLY_KEY(*made), sizeof *layout)
+                                                   : NULL;
     for (uint32_t i = 0; layout && i < info->setLayoutCount && i < GTALLY_MAX_SETS; i++)
         layout->sets[i] = set_layout_of(device, info->pSetLayouts[i]);
     return result;
 }
 
-static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateDescriptorUpdateTemplate(VkDevice handle,
-    const VkDescriptorUpdateTemplateCreateInfo *info, const VkAllocationCallbacks *allocator, VkDescriptorUpdateTemplate *made)
+static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateDescriptorUpdateTemplate(
+    VkDevice handle, const VkDescriptorUpdateTemplateCreateInfo *info,
+    const VkAllocationCallbacks *allocator, VkDescriptorUpdateTemplate *made)
 {
     const gtally_device *device = gtally_device_of(handle);
-    const VkResult result = device->next.CreateDescriptorUpdateTemplate(handle, info, allocator, made);
+    const VkResult result =
+        device->next.CreateDescriptorUpdateTemplate(handle, info, allocator, made);
     const size_t bytes = info->descriptorUpdateEntryCount * sizeof *info->pDescriptorUpdateEntries;
     update_template *template =
-        result == VK_SUCCESS ? gtally_track(device, GTALLY_TEMPLATES, GTALLY_KEY(*made), sizeof *template + bytes) : NULL;
+        result == VK_SUCCESS
+            ? gtally_track(device, GTALLY_TEMPLATES, GTALLY_KEY(*made), sizeof *template + bytes)
+            : NULL;
     if (template) {
         *template = (update_template){info->pipelineBindPoint, info->descriptorUpdateEntryCount};
         memcpy(template->entries, info->pDescriptorUpdateEntries, bytes);
@@ -102,35 +116,41 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateDescriptorUpdateTemplate(VkDevi
 
 GTALLY_UNTRACKING_HOOK(DestroyDescriptorSetLayout, VkDescriptorSetLayout, GTALLY_SET_LAYOUTS)
 GTALLY_UNTRACKING_HOOK(DestroyPipelineLayout, VkPipelineLayout, GTALLY_PIPELINE_LAYOUTS)
-GTALLY_UNTRACKING_HOOK(DestroyDescriptorUpdateTemplate, VkDescriptorUpdateTemplate, GTALLY_TEMPLATES)
+GTALLY_UNTRACKING_HOOK(DestroyDescriptorUpdateTemplate, VkDescriptorUpdateTemplate,
+                       GTALLY_TEMPLATES)
 
-static VKAPI_ATTR VkResult VKAPI_CALL hook_AllocateDescriptorSets(VkDevice handle,
-    const VkDescriptorSetAllocateInfo *info, VkDescriptorSet *made)
+static VKAPI_ATTR VkResult VKAPI_CALL hook_AllocateDescriptorSets(
+    VkDevice handle, const VkDescriptorSetAllocateInfo *info, VkDescriptorSet *made)
 {
     const gtally_device *device = gtally_device_of(handle);
     const VkResult result = device->next.AllocateDescriptorSets(handle, info, made);
-    const VkDescriptorSetVariableDescriptorCountAllocateInfo *variable =
-        gtally_chain_find(info->pNext, VK_STRUCTURE_TYPE_DESCRIPTOR_SET_VARIABLE_DESCRIPTOR_COUNT_ALLOCATE_INFO);
-    gtally_descriptor_pool *pool = GTALLY_FIND(device, GTALLY_DESCRIPTOR_POOLS, info->descriptorPool);
+    const VkDescriptorSetVariableDescriptorCountAllocateInfo *variable = gtally_chain_find(
+        info->pNext, VK_STRUCTURE_TYPE_DESCRIPTOR_SET_VARIABLE_DESCRIPTOR_COUNT_ALLOCATE_INFO);
+    gtally_descriptor_pool *pool =
+        GTALLY_FIND(device, GTALLY_DESCRIPTOR_POOLS, info->descriptorPool);
     if (!pool)
-        pool = gtally_track(device, GTALLY_DESCRIPTOR_POOLS, GTALLY_KEY(info->descriptorPool), sizeof *pool);
+        pool = gtally_track(device, GTALLY_DESCRIPTOR_POOLS, GTALLY_KEY(info->descriptorPool),
+                            sizeof *pool);
     for (uint32_t i = 0; pool && result == VK_SUCCESS && i < info->descriptorSetCount; i++) {
         const gtally_set_layout *layout = set_layout_of(device, info->pSetLayouts[i]);
         if (!layout)
             continue;
-        const uint32_t count =
-            descriptor_count(layout, variable && variable->descriptorSetCount ? variable->pDescriptorCounts[i] : 0);
-        gtally_set *set = gtally_track(device, GTALLY_SETS, GTALLY_KEY(made[i]), sizeof *set + count * sizeof(gtally_part));
+        const uint32_t count = descriptor_count(
+            layout, variable && variable->descriptorSetCount ? variable->pDescriptorCounts[i] : 0);
+        gtally_set *set = gtally_track(device, GTALLY_SETS, GTALLY_KEY(made[i]),
+                                       sizeof *set + count * sizeof(gtally_part));
         if (set) {
-            *set = (gtally_set){.layout = layout, .handle = GTALLY_KEY(made[i]), .pool = pool, .count = count};
+            *set = (gtally_set){
+                .layout = layout, .handle = GTALLY_KEY(made[i]), .pool = pool, .count = count};
             DL_APPEND(pool->sets, set);
         }
     }
     return result;
 }
 
-static VKAPI_ATTR VkResult VKAPI_CALL hook_FreeDescriptorSets(VkDevice handle, VkDescriptorPool pool,
-                                                              uint32_t count, const VkDescriptorSet *sets)
+static VKAPI_ATTR VkResult VKAPI_CALL hook_FreeDescriptorSets(VkDevice handle,
+                                                              VkDescriptorPool pool, uint32_t count,
+                                                              const VkDescriptorSet *sets)
 {
     const gtally_device *device = gtally_device_of(handle);
     for (uint32_t i = 0; i < count; i++) {
@@ -153,7 +173,8 @@ static const gtally_functions *empty_pool(VkDevice handle, VkDescriptorPool pool
     return &device->next;
 }
 
-static VKAPI_ATTR VkResult VKAPI_CALL hook_ResetDescriptorPool(VkDevice handle, VkDescriptorPool pool,
+static VKAPI_ATTR VkResult VKAPI_CALL hook_ResetDescriptorPool(VkDevice handle,
+                                                               VkDescriptorPool pool,
                                                                VkDescriptorPoolResetFlags flags)
 {
     return empty_pool(handle, pool)->ResetDescriptorPool(handle, pool, flags);
@@ -171,7 +192,8 @@ static gtally_part *locate(gtally_set *set, uint32_t number, uint32_t element, u
 {
     const gtally_set_binding *binding =
         set ? bsearch(&(gtally_set_binding){.number = number}, set->layout->bindings,
-                      set->layout->binding_count, sizeof *binding, by_number) : NULL;
+                      set->layout->binding_count, sizeof *binding, by_number)
+            : NULL;
     const uint32_t first = binding && binding->count ? binding->first + element : UINT32_MAX;
     if (!set || first >= set->count) {
         *count = 0;
@@ -185,11 +207,14 @@ static gtally_part *locate(gtally_set *set, uint32_t number, uint32_t element, u
 /* Which of the kinds of info describes a type of descriptor. */
 static gtally_object_kind info_kind(VkDescriptorType type)
 {
-    if (type >= VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER && type <= VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC)
+    if (type >= VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER &&
+        type <= VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC)
         return GTALLY_BUFFERS;
-    if (type == VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER || type == VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER)
+    if (type == VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER ||
+        type == VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER)
         return GTALLY_BUFFER_VIEWS;
-    const bool is_image = type != VK_DESCRIPTOR_TYPE_SAMPLER && type <= VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT;
+    const bool is_image =
+        type != VK_DESCRIPTOR_TYPE_SAMPLER && type <= VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT;
     return is_image ? GTALLY_IMAGE_VIEWS : GTALLY_OBJECT_KINDS;
 }
 
@@ -202,7 +227,8 @@ static gtally_part describe(const gtally_device *device, gtally_object_kind kind
     case GTALLY_BUFFER_VIEWS:
         return gtally_view_part(device, kind, GTALLY_KEY(*(const VkBufferView *)info));
     default:
-        return gtally_view_part(device, kind, GTALLY_KEY(((const VkDescriptorImageInfo *)info)->imageView));
+        return gtally_view_part(device, kind,
+                                GTALLY_KEY(((const VkDescriptorImageInfo *)info)->imageView));
     }
 }
 
@@ -213,16 +239,22 @@ static void apply_entry(const gtally_device *device, gtally_set *set,
     uint32_t count = entry->descriptorCount;
     gtally_part *descriptors = locate(set, entry->dstBinding, entry->dstArrayElement, &count);
     for (uint32_t i = 0; i < count; i++) {
-        descriptors[i] = kind == GTALLY_OBJECT_KINDS ? (gtally_part){0}
-                         : describe(device, kind, data + entry->offset + i * entry->stride);
+        descriptors[i] = kind == GTALLY_OBJECT_KINDS
+                             ? (gtally_part){0}
+                             : describe(device, kind, data + entry->offset + i * entry->stride);
         descriptors[i].type = entry->descriptorType;
     }
 }
 
-static void apply_write(const gtally_device *device, gtally_set *set, const VkWriteDescriptorSet *write)
+static void apply_write(const gtally_device *device, gtally_set *set,
+                        const VkWriteDescriptorSet *write)
 {
-    VkDescriptorUpdateTemplateEntry entry = {write->dstBinding, write->dstArrayElement, write->descriptorCount,
-                                             write->descriptorType, 0, sizeof *write->pImageInfo};
+    VkDescriptorUpdateTemplateEntry entry = {write->dstBinding,
+                                             write->dstArrayElement,
+                                             write->descriptorCount,
+                                             write->descriptorType,
+                                             0,
+                                             sizeof *write->pImageInfo};
     const void *data = write->pImageInfo;
     if (info_kind(write->descriptorType) == GTALLY_BUFFERS) {
         data = write->pBufferInfo;
@@ -234,14 +266,17 @@ static void apply_write(const gtally_device *device, gtally_set *set, const VkWr
     apply_entry(device, set, &entry, data);
 }
 
-static void apply_template(const gtally_device *device, gtally_set *set, const update_template *template, const void *data)
+static void apply_template(const gtally_device *device, gtally_set *set,
+                           const update_template *template, const void *data)
 {
     for (uint32_t i = 0; template && i < template->count; i++)
         apply_entry(device, set, &template->entries[i], data);
 }
 
 static VKAPI_ATTR void VKAPI_CALL hook_UpdateDescriptorSets(VkDevice handle, uint32_t write_count,
-    const VkWriteDescriptorSet *writes, uint32_t copy_count, const VkCopyDescriptorSet *copies)
+                                                            const VkWriteDescriptorSet *writes,
+                                                            uint32_t copy_count,
+                                                            const VkCopyDescriptorSet *copies)
 {
     const gtally_device *device = gtally_device_of(handle);
     for (uint32_t i = 0; i < write_count; i++)
@@ -249,24 +284,28 @@ static VKAPI_ATTR void VKAPI_CALL hook_UpdateDescriptorSets(VkDevice handle, uin
     for (uint32_t i = 0; i < copy_count; i++) {
         const VkCopyDescriptorSet *copy = &copies[i];
         uint32_t count = copy->descriptorCount;
-        const gtally_part *from = locate(GTALLY_FIND(device, GTALLY_SETS, copy->srcSet), copy->srcBinding, copy->srcArrayElement, &count);
-        gtally_part *to = locate(GTALLY_FIND(device, GTALLY_SETS, copy->dstSet), copy->dstBinding, copy->dstArrayElement, &count);
+        const gtally_part *from = locate(GTALLY_FIND(device, GTALLY_SETS, copy->srcSet),
+                                         copy->srcBinding, copy->srcArrayElement, &count);
+        gtally_part *to = locate(GTALLY_FIND(device, GTALLY_SETS, copy->dstSet), copy->dstBinding,
+                                 copy->dstArrayElement, &count);
         if (from && to)
             memmove(to, from, count * sizeof *to);
     }
     device->next.UpdateDescriptorSets(handle, write_count, writes, copy_count, copies);
 }
 
-static VKAPI_ATTR void VKAPI_CALL hook_UpdateDescriptorSetWithTemplate(VkDevice handle,
-    VkDescriptorSet set, VkDescriptorUpdateTemplate template, const void *data)
+static VKAPI_ATTR void VKAPI_CALL hook_UpdateDescriptorSetWithTemplate(
+    VkDevice handle, VkDescriptorSet set, VkDescriptorUpdateTemplate template, const void *data)
 {
     const gtally_device *device = gtally_device_of(handle);
-    apply_template(device, GTALLY_FIND(device, GTALLY_SETS, set), GTALLY_FIND(device, GTALLY_TEMPLATES, template), data);
+    apply_template(device, GTALLY_FIND(device, GTALLY_SETS, set),
+                   GTALLY_FIND(device, GTALLY_TEMPLATES, template), data);
     device->next.UpdateDescriptorSetWithTemplate(handle, set, template, data);
 }
 
 static const VkShaderStageFlags stages_of_point[] = {
-    [GTALLY_BIND_GRAPHICS] = VK_SHADER_STAGE_ALL_GRAPHICS | VK_SHADER_STAGE_TASK_BIT_EXT | VK_SHADER_STAGE_MESH_BIT_EXT,
+    [GTALLY_BIND_GRAPHICS] =
+        VK_SHADER_STAGE_ALL_GRAPHICS | VK_SHADER_STAGE_TASK_BIT_EXT | VK_SHADER_STAGE_MESH_BIT_EXT,
     [GTALLY_BIND_COMPUTE] = VK_SHADER_STAGE_COMPUTE_BIT,
     [GTALLY_BIND_RAYS] = (VK_SHADER_STAGE_CALLABLE_BIT_KHR << 1) - VK_SHADER_STAGE_RAYGEN_BIT_KHR,
     [GTALLY_BIND_NONE] = 0,
@@ -277,16 +316,20 @@ static void note_set(gtally_command_buffer *buffer, VkShaderStageFlags stages, u
 {
     for (gtally_bind_point point = 0; point < GTALLY_BIND_NONE; point++) {
         if ((stages & stages_of_point[point]) && index < GTALLY_MAX_SETS)
-            gtally_add_note(buffer, (gtally_note){.type = GTALLY_NOTE_SET, .point = point, .index = index,
-                                                  .set = set, .dynamic_offsets = offsets});
+            gtally_add_note(buffer, (gtally_note){.type = GTALLY_NOTE_SET,
+                                                  .point = point,
+                                                  .index = index,
+                                                  .set = set,
+                                                  .dynamic_offsets = offsets});
     }
 }
 
-static const gtally_functions *bind_sets(VkCommandBuffer handle, const VkBindDescriptorSetsInfo *info)
+static const gtally_functions *bind_sets(VkCommandBuffer handle,
+                                         const VkBindDescriptorSetsInfo *info)
 {
     gtally_command_buffer *buffer = gtally_command_buffer_of(handle);
-    const uint32_t *offsets =
-        gtally_arena_copy(&buffer->arena, info->pDynamicOffsets, info->dynamicOffsetCount, sizeof *offsets);
+    const uint32_t *offsets = gtally_arena_copy(&buffer->arena, info->pDynamicOffsets,
+                                                info->dynamicOffsetCount, sizeof *offsets);
     for (uint32_t i = 0; gtally_log_memory(offsets) && i < info->descriptorSetCount; i++) {
         gtally_set *set = GTALLY_FIND(buffer->device, GTALLY_SETS, info->pDescriptorSets[i]);
         note_set(buffer, info->stageFlags, info->firstSet + i, set, offsets);
@@ -295,26 +338,36 @@ static const gtally_functions *bind_sets(VkCommandBuffer handle, const VkBindDes
     return &buffer->device->next;
 }
 
-static VKAPI_ATTR void VKAPI_CALL hook_CmdBindDescriptorSets(VkCommandBuffer handle,
-    VkPipelineBindPoint point, VkPipelineLayout layout, uint32_t first, uint32_t count,
-    const VkDescriptorSet *sets, uint32_t offset_count, const uint32_t *offsets)
+static VKAPI_ATTR void VKAPI_CALL hook_CmdBindDescriptorSets(
+    VkCommandBuffer handle, VkPipelineBindPoint point, VkPipelineLayout layout, uint32_t first,
+    uint32_t count, const VkDescriptorSet *sets, uint32_t offset_count, const uint32_t *offsets)
 {
-    const VkBindDescriptorSetsInfo info = {0, NULL, stages_of_point[gtally_bind_point_of(point)], layout, first, count, sets, offset_count, offsets};
-    bind_sets(handle, &info)->CmdBindDescriptorSets(handle, point, layout, first, count, sets, offset_count, offsets);
+    const VkBindDescriptorSetsInfo info = {
+        0,      NULL,         stages_of_point[gtally_bind_point_of(point)],
+        layout, first,        count,
+        sets,   offset_count, offsets};
+    bind_sets(handle, &info)
+        ->CmdBindDescriptorSets(handle, point, layout, first, count, sets, offset_count, offsets);
 }
 
-static VKAPI_ATTR void VKAPI_CALL hook_CmdBindDescriptorSets2(VkCommandBuffer handle, const VkBindDescriptorSetsInfo *info)
+static VKAPI_ATTR void VKAPI_CALL hook_CmdBindDescriptorSets2(VkCommandBuffer handle,
+                                                              const VkBindDescriptorSetsInfo *info)
 {
     bind_sets(handle, info)->CmdBindDescriptorSets2(handle, info);
 }
 
 /* An empty set for a push to fill in, or NULL. What it leaves out comes from the push before. */
-static gtally_set *begin_push(gtally_command_buffer *buffer, VkShaderStageFlags stages, VkPipelineLayout layout_handle, uint32_t index)
+static gtally_set *begin_push(gtally_command_buffer *buffer, VkShaderStageFlags stages,
+                              VkPipelineLayout layout_handle, uint32_t index)
 {
-    const pipeline_layout *layouts = GTALLY_FIND(buffer->device, GTALLY_PIPELINE_LAYOUTS, layout_handle);
-    const gtally_set_layout *layout = layouts && index < GTALLY_MAX_SETS ? layouts->sets[index] : NULL;
+    const pipeline_layout *layouts =
+        GTALLY_FIND(buffer->device, GTALLY_PIPELINE_LAYOUTS, layout_handle);
+    const gtally_set_layout *layout =
+        layouts && index < GTALLY_MAX_SETS ? layouts->sets[index] : NULL;
     const uint32_t count = layout ? descriptor_count(layout, 0) : 0;
-    gtally_set *set = layout ? gtally_command_buffer_allocate(buffer, sizeof *set + count * sizeof(gtally_part)) : NULL;
+    gtally_set *set =
+        layout ? gtally_command_buffer_allocate(buffer, sizeof *set + count * sizeof(gtally_part))
+               : NULL;
     if (set)
         *set = (gtally_set){.layout = layout, .count = count};
     note_set(buffer, stages, index, set, NULL);
@@ -330,36 +383,49 @@ static const gtally_functions *push(VkCommandBuffer handle, const VkPushDescript
     return &buffer->device->next;
 }
 
-static VKAPI_ATTR void VKAPI_CALL hook_CmdPushDescriptorSet(VkCommandBuffer handle, VkPipelineBindPoint point,
-    VkPipelineLayout layout, uint32_t set, uint32_t count, const VkWriteDescriptorSet *writes)
+static VKAPI_ATTR void VKAPI_CALL hook_CmdPushDescriptorSet(VkCommandBuffer handle,
+                                                            VkPipelineBindPoint point,
+                                                            VkPipelineLayout layout, uint32_t set,
+                                                            uint32_t count,
+                                                            const VkWriteDescriptorSet *writes)
 {
-    const VkPushDescriptorSetInfo info = {0, NULL, stages_of_point[gtally_bind_point_of(point)], layout, set, count, writes};
+    const VkPushDescriptorSetInfo info = {
+        0, NULL, stages_of_point[gtally_bind_point_of(point)], layout, set, count, writes};
     push(handle, &info)->CmdPushDescriptorSet(handle, point, layout, set, count, writes);
 }
 
-static VKAPI_ATTR void VKAPI_CALL hook_CmdPushDescriptorSet2(VkCommandBuffer handle, const VkPushDescriptorSetInfo *info)
+static VKAPI_ATTR void VKAPI_CALL hook_CmdPushDescriptorSet2(VkCommandBuffer handle,
+                                                             const VkPushDescriptorSetInfo *info)
 {
     push(handle, info)->CmdPushDescriptorSet2(handle, info);
 }
 
-static const gtally_functions *push_template(VkCommandBuffer handle, VkDescriptorUpdateTemplate template_handle,
-                                             VkPipelineLayout layout, uint32_t index, const void *data)
+static const gtally_functions *push_template(VkCommandBuffer handle,
+                                             VkDescriptorUpdateTemplate template_handle,
+                                             VkPipelineLayout layout, uint32_t index,
+                                             const void *data)
 {
     gtally_command_buffer *buffer = gtally_command_buffer_of(handle);
-    const update_template *template = GTALLY_FIND(buffer->device, GTALLY_TEMPLATES, template_handle);
+    const update_template *template =
+        GTALLY_FIND(buffer->device, GTALLY_TEMPLATES, template_handle);
     if (template)
-        apply_template(buffer->device, begin_push(buffer, stages_of_point[gtally_bind_point_of(template->point)], layout, index), template, data);
+        apply_template(buffer->device,
+                       begin_push(buffer, stages_of_point[gtally_bind_point_of(template->point)],
+                                  layout, index),
+                       template, data);
     return &buffer->device->next;
 }
 
-static VKAPI_ATTR void VKAPI_CALL hook_CmdPushDescriptorSetWithTemplate(VkCommandBuffer handle,
-    VkDescriptorUpdateTemplate template, VkPipelineLayout layout, uint32_t set, const void *data)
+static VKAPI_ATTR void VKAPI_CALL
+hook_CmdPushDescriptorSetWithTemplate(VkCommandBuffer handle, VkDescriptorUpdateTemplate template,
+                                      VkPipelineLayout layout, uint32_t set, const void *data)
 {
-    push_template(handle, template, layout, set, data)->CmdPushDescriptorSetWithTemplate(handle, template, layout, set, data);
+    push_template(handle, template, layout, set, data)
+        ->CmdPushDescriptorSetWithTemplate(handle, template, layout, set, data);
 }
 
-static VKAPI_ATTR void VKAPI_CALL hook_CmdPushDescriptorSetWithTemplate2(VkCommandBuffer handle,
-    const VkPushDescriptorSetWithTemplateInfo *info)
+static VKAPI_ATTR void VKAPI_CALL hook_CmdPushDescriptorSetWithTemplate2(
+    VkCommandBuffer handle, const VkPushDescriptorSetWithTemplateInfo *info)
 {
     push_template(handle, info->descriptorUpdateTemplate, info->layout, info->set, info->pData)
         ->CmdPushDescriptorSetWithTemplate2(handle, info);

@@ -19,7 +19,8 @@ static void log_text(uint32_t type, const gtally_tracked *tracked, const char *t
     gtally_resource_name_record *record =
         tracked && gtally_log_writer()
             ? gtally_record_writer_add_text(gtally_log_writer(), type,
-                  offsetof(gtally_resource_name_record, text), text ? text : "", GTALLY_MAX_NAME_BYTES)
+                                            offsetof(gtally_resource_name_record, text),
+                                            text ? text : "", GTALLY_MAX_NAME_BYTES)
             : NULL;
     if (record)
         record->resource = tracked->facts.number;
@@ -72,11 +73,13 @@ gtally_part gtally_buffer_part(const gtally_device *device, VkBuffer buffer, VkD
     const gtally_tracked *tracked = GTALLY_FIND(device, GTALLY_BUFFERS, buffer);
     if (!tracked || offset > tracked->facts.bytes)
         return (gtally_part){0};
-    return (gtally_part){.resource = tracked->facts.number,
-                         .view = {.offset = offset, .bytes = MIN(bytes, tracked->facts.bytes - offset)}};
+    return (gtally_part){
+        .resource = tracked->facts.number,
+        .view = {.offset = offset, .bytes = MIN(bytes, tracked->facts.bytes - offset)}};
 }
 
-gtally_part gtally_image_part(const gtally_device *device, VkImage image, VkImageSubresourceRange range)
+gtally_part gtally_image_part(const gtally_device *device, VkImage image,
+                              VkImageSubresourceRange range)
 {
     const gtally_tracked *tracked = GTALLY_FIND(device, GTALLY_IMAGES, image);
     if (!tracked)
@@ -99,8 +102,10 @@ gtally_part gtally_view_part(const gtally_device *device, gtally_object_kind kin
     return part ? *part : (gtally_part){0};
 }
 
-static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateBuffer(VkDevice handle, const VkBufferCreateInfo *info,
-    const VkAllocationCallbacks *allocator, VkBuffer *buffer)
+static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateBuffer(VkDevice handle,
+                                                        const VkBufferCreateInfo *info,
+                                                        const VkAllocationCallbacks *allocator,
+                                                        VkBuffer *buffer)
 {
     const gtally_device *device = gtally_device_of(handle);
     const VkResult result = device->next.CreateBuffer(handle, info, allocator, buffer);
@@ -109,20 +114,29 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateBuffer(VkDevice handle, const V
     return result;
 }
 
-static gtally_resource_info image_facts(VkFormat format, VkExtent3D size, uint32_t mips, uint32_t layers,
-                                   uint32_t samples)
+static gtally_resource_info image_facts(VkFormat format, VkExtent3D size, uint32_t mips,
+                                        uint32_t layers, uint32_t samples)
 {
-    return (gtally_resource_info){.is_image = true, .format = format, .width = size.width, .height = size.height,
-                             .depth = size.depth, .mips = mips, .layers = layers, .samples = samples};
+    return (gtally_resource_info){.is_image = true,
+                                  .format = format,
+                                  .width = size.width,
+                                  .height = size.height,
+                                  .depth = size.depth,
+                                  .mips = mips,
+                                  .layers = layers,
+                                  .samples = samples};
 }
 
-static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateImage(VkDevice handle, const VkImageCreateInfo *info,
-    const VkAllocationCallbacks *allocator, VkImage *image)
+static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateImage(VkDevice handle,
+                                                       const VkImageCreateInfo *info,
+                                                       const VkAllocationCallbacks *allocator,
+                                                       VkImage *image)
 {
     const gtally_device *device = gtally_device_of(handle);
     const VkResult result = device->next.CreateImage(handle, info, allocator, image);
     if (result == VK_SUCCESS)
-        define(device, (gtally_tracked){image_facts(info->format, info->extent, info->mipLevels, info->arrayLayers, info->samples),
+        define(device, (gtally_tracked){image_facts(info->format, info->extent, info->mipLevels,
+                                                    info->arrayLayers, info->samples),
                                         GTALLY_KEY(*image), info->imageType == VK_IMAGE_TYPE_3D});
     return result;
 }
@@ -150,12 +164,15 @@ typedef struct swapchain {
     VkImage images[MAX_SWAPCHAIN_IMAGES];
 } swapchain;
 
-static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateSwapchainKHR(VkDevice handle,
-    const VkSwapchainCreateInfoKHR *info, const VkAllocationCallbacks *allocator, VkSwapchainKHR *made)
+static VKAPI_ATTR VkResult VKAPI_CALL
+hook_CreateSwapchainKHR(VkDevice handle, const VkSwapchainCreateInfoKHR *info,
+                        const VkAllocationCallbacks *allocator, VkSwapchainKHR *made)
 {
     const gtally_device *device = gtally_device_of(handle);
     const VkResult result = device->next.CreateSwapchainKHR(handle, info, allocator, made);
-    swapchain *chain = result == VK_SUCCESS ? gtally_track(device, GTALLY_SWAPCHAINS, GTALLY_KEY(*made), sizeof *chain) : NULL;
+    swapchain *chain = result == VK_SUCCESS ? gtally_track(device, GTALLY_SWAPCHAINS,
+                                                           GTALLY_KEY(*made), sizeof *chain)
+                                            : NULL;
     if (!chain)
         return result;
     device->next.GetSwapchainImagesKHR(handle, *made, &chain->count, NULL);
@@ -163,9 +180,11 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateSwapchainKHR(VkDevice handle,
     device->next.GetSwapchainImagesKHR(handle, *made, &chain->count, chain->images);
     const VkExtent3D size = {info->imageExtent.width, info->imageExtent.height, 1};
     for (uint32_t i = 0; i < chain->count; i++) {
-        define(device, (gtally_tracked){.facts = image_facts(info->imageFormat, size, 1, info->imageArrayLayers, 1),
+        define(device, (gtally_tracked){.facts = image_facts(info->imageFormat, size, 1,
+                                                             info->imageArrayLayers, 1),
                                         .handle = GTALLY_KEY(chain->images[i])});
-        log_text(GTALLY_RECORD_RESOURCE_NAME, GTALLY_FIND(device, GTALLY_IMAGES, chain->images[i]), "(swapchain)");
+        log_text(GTALLY_RECORD_RESOURCE_NAME, GTALLY_FIND(device, GTALLY_IMAGES, chain->images[i]),
+                 "(swapchain)");
     }
     return result;
 }
@@ -191,18 +210,23 @@ static void define_view(const gtally_device *device, gtally_object_kind kind, ui
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateBufferView(VkDevice handle,
-    const VkBufferViewCreateInfo *info, const VkAllocationCallbacks *allocator, VkBufferView *view)
+                                                            const VkBufferViewCreateInfo *info,
+                                                            const VkAllocationCallbacks *allocator,
+                                                            VkBufferView *view)
 {
     const gtally_device *device = gtally_device_of(handle);
     const VkResult result = device->next.CreateBufferView(handle, info, allocator, view);
     if (result == VK_SUCCESS)
         define_view(device, GTALLY_BUFFER_VIEWS, GTALLY_KEY(*view),
-                    gtally_buffer_part(device, info->buffer, info->offset, info->range), info->format);
+                    gtally_buffer_part(device, info->buffer, info->offset, info->range),
+                    info->format);
     return result;
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateImageView(VkDevice handle,
-    const VkImageViewCreateInfo *info, const VkAllocationCallbacks *allocator, VkImageView *view)
+                                                           const VkImageViewCreateInfo *info,
+                                                           const VkAllocationCallbacks *allocator,
+                                                           VkImageView *view)
 {
     const gtally_device *device = gtally_device_of(handle);
     const VkResult result = device->next.CreateImageView(handle, info, allocator, view);
@@ -220,17 +244,21 @@ static void set_name(const gtally_device *device, uint32_t type, uint64_t handle
 {
     if (type == VK_OBJECT_TYPE_BUFFER || type == VK_OBJECT_TYPE_IMAGE)
         log_text(GTALLY_RECORD_RESOURCE_NAME,
-                 GTALLY_FIND(device, type == VK_OBJECT_TYPE_IMAGE ? GTALLY_IMAGES : GTALLY_BUFFERS, handle), name);
+                 GTALLY_FIND(device, type == VK_OBJECT_TYPE_IMAGE ? GTALLY_IMAGES : GTALLY_BUFFERS,
+                             handle),
+                 name);
 }
 
-static VKAPI_ATTR VkResult VKAPI_CALL hook_SetDebugUtilsObjectNameEXT(VkDevice handle, const VkDebugUtilsObjectNameInfoEXT *info)
+static VKAPI_ATTR VkResult VKAPI_CALL
+hook_SetDebugUtilsObjectNameEXT(VkDevice handle, const VkDebugUtilsObjectNameInfoEXT *info)
 {
     const gtally_device *device = gtally_device_of(handle);
     set_name(device, info->objectType, info->objectHandle, info->pObjectName);
     return device->next.SetDebugUtilsObjectNameEXT(handle, info);
 }
 
-static VKAPI_ATTR VkResult VKAPI_CALL hook_DebugMarkerSetObjectNameEXT(VkDevice handle, const VkDebugMarkerObjectNameInfoEXT *info)
+static VKAPI_ATTR VkResult VKAPI_CALL
+hook_DebugMarkerSetObjectNameEXT(VkDevice handle, const VkDebugMarkerObjectNameInfoEXT *info)
 {
     const gtally_device *device = gtally_device_of(handle);
     set_name(device, info->objectType, info->object, info->pObjectName);

@@ -1,9 +1,12 @@
-/* The commands that name buffers and images themselves: copies, indirect work, streams, barriers. */
+/* The commands that name buffers and images themselves: copies, indirect work, streams, barriers.
+ */
 #include "inspect/resources/tracking.h"
 
-/* The statements after the types have `buffer`. Parameters count down, as in commands.h: p1 is the last. */
+/* The statements after the types have `buffer`. Parameters count down, as in commands.h: p1 is the
+ * last. */
 #define HOOK(name, count, types, ...) \
-    static VKAPI_ATTR void VKAPI_CALL hook_##name(VkCommandBuffer handle, GTALLY_PARAMETERS_##count types) \
+    static VKAPI_ATTR void VKAPI_CALL hook_##name(VkCommandBuffer handle, \
+                                                  GTALLY_PARAMETERS_##count types) \
     { \
         gtally_command_buffer *buffer = gtally_command_buffer_of(handle); \
         __VA_ARGS__; \
@@ -15,18 +18,22 @@ static void use(gtally_command_buffer *buffer, gtally_role role, gtally_part par
     gtally_add_note(buffer, (gtally_note){.type = GTALLY_NOTE_USE, .role = role, .part = part});
 }
 
-static void use_buffer(gtally_command_buffer *buffer, gtally_role role, VkBuffer used, VkDeviceSize offset, VkDeviceSize bytes)
+static void use_buffer(gtally_command_buffer *buffer, gtally_role role, VkBuffer used,
+                       VkDeviceSize offset, VkDeviceSize bytes)
 {
     use(buffer, role, gtally_buffer_part(buffer->device, used, offset, bytes));
 }
 
-static void use_layers(gtally_command_buffer *buffer, gtally_role role, VkImage image, VkImageSubresourceLayers layers)
+static void use_layers(gtally_command_buffer *buffer, gtally_role role, VkImage image,
+                       VkImageSubresourceLayers layers)
 {
-    const VkImageSubresourceRange range = {layers.aspectMask, layers.mipLevel, 1, layers.baseArrayLayer, layers.layerCount};
+    const VkImageSubresourceRange range = {layers.aspectMask, layers.mipLevel, 1,
+                                           layers.baseArrayLayer, layers.layerCount};
     use(buffer, role, gtally_image_part(buffer->device, image, range));
 }
 
-static void clear_ranges(gtally_command_buffer *buffer, VkImage image, uint32_t count, const VkImageSubresourceRange *ranges)
+static void clear_ranges(gtally_command_buffer *buffer, VkImage image, uint32_t count,
+                         const VkImageSubresourceRange *ranges)
 {
     for (uint32_t i = 0; i < count; i++)
         use(buffer, GTALLY_ROLE_DESTINATION, gtally_image_part(buffer->device, image, ranges[i]));
@@ -36,19 +43,22 @@ static void clear_ranges(gtally_command_buffer *buffer, VkImage image, uint32_t 
  * format, so there it is used from the offset on. */
 #define BUFFER_TO_BUFFER(from, to, region) \
     use_buffer(buffer, GTALLY_ROLE_SOURCE, from, (region).srcOffset, (region).size), \
-    use_buffer(buffer, GTALLY_ROLE_DESTINATION, to, (region).dstOffset, (region).size)
+        use_buffer(buffer, GTALLY_ROLE_DESTINATION, to, (region).dstOffset, (region).size)
 #define BUFFER_TO_IMAGE(from, to, region) \
     use_buffer(buffer, GTALLY_ROLE_SOURCE, from, (region).bufferOffset, VK_WHOLE_SIZE), \
-    use_layers(buffer, GTALLY_ROLE_DESTINATION, to, (region).imageSubresource)
+        use_layers(buffer, GTALLY_ROLE_DESTINATION, to, (region).imageSubresource)
 #define IMAGE_TO_BUFFER(from, to, region) \
     use_layers(buffer, GTALLY_ROLE_SOURCE, from, (region).imageSubresource), \
-    use_buffer(buffer, GTALLY_ROLE_DESTINATION, to, (region).bufferOffset, VK_WHOLE_SIZE)
+        use_buffer(buffer, GTALLY_ROLE_DESTINATION, to, (region).bufferOffset, VK_WHOLE_SIZE)
 #define IMAGE_TO_IMAGE(from, to, region) \
     use_layers(buffer, GTALLY_ROLE_SOURCE, from, (region).srcSubresource), \
-    use_layers(buffer, GTALLY_ROLE_DESTINATION, to, (region).dstSubresource)
-#define COPY(kind, from, to, count, regions) for (uint32_t i = 0; i < (count); i++) kind(from, to, (regions)[i])
+        use_layers(buffer, GTALLY_ROLE_DESTINATION, to, (region).dstSubresource)
+#define COPY(kind, from, to, count, regions) \
+    for (uint32_t i = 0; i < (count); i++) \
+    kind(from, to, (regions)[i])
 #define COPY_2_HOOK(name, kind, from, to) \
-    HOOK(Cmd##name##2, 1, (const Vk##name##Info2 *), COPY(kind, p1->from, p1->to, p1->regionCount, p1->pRegions))
+    HOOK(Cmd##name##2, 1, (const Vk##name##Info2 *), \
+         COPY(kind, p1->from, p1->to, p1->regionCount, p1->pRegions))
 
 // clang-format off
 HOOK(CmdCopyBuffer, 4, (VkBuffer, VkBuffer, uint32_t, const VkBufferCopy *),
@@ -88,39 +98,50 @@ static void use_arguments(gtally_command_buffer *buffer, VkBuffer arguments, VkD
                           uint32_t count, uint32_t stride, size_t bytes)
 {
     if (count)
-        use_buffer(buffer, GTALLY_ROLE_INDIRECT, arguments, offset, (VkDeviceSize)(count - 1) * stride + bytes);
+        use_buffer(buffer, GTALLY_ROLE_INDIRECT, arguments, offset,
+                   (VkDeviceSize)(count - 1) * stride + bytes);
 }
 
 #define INDIRECT_HOOKS(name, suffix) \
     HOOK(Cmd##name##suffix, 4, (VkBuffer, VkDeviceSize, uint32_t, uint32_t), \
          use_arguments(buffer, p4, p3, p2, p1, sizeof(Vk##name##Command##suffix))) \
-    HOOK(Cmd##name##Count##suffix, 6, (VkBuffer, VkDeviceSize, VkBuffer, VkDeviceSize, uint32_t, uint32_t), \
+    HOOK(Cmd##name##Count##suffix, 6, \
+         (VkBuffer, VkDeviceSize, VkBuffer, VkDeviceSize, uint32_t, uint32_t), \
          use_arguments(buffer, p6, p5, p2, p1, sizeof(Vk##name##Command##suffix)), \
          use_buffer(buffer, GTALLY_ROLE_COUNT, p4, p3, sizeof(uint32_t)))
 
-static void bind_streams(gtally_command_buffer *buffer, gtally_role role, uint32_t first, uint32_t count,
-                         const VkBuffer *streams, const VkDeviceSize *offsets, const VkDeviceSize *sizes)
+static void bind_streams(gtally_command_buffer *buffer, gtally_role role, uint32_t first,
+                         uint32_t count, const VkBuffer *streams, const VkDeviceSize *offsets,
+                         const VkDeviceSize *sizes)
 {
     for (uint32_t i = 0; i < count && first + i < GTALLY_MAX_STREAMS; i++) {
-        const gtally_part part = gtally_buffer_part(buffer->device, streams[i], offsets[i], sizes ? sizes[i] : VK_WHOLE_SIZE);
-        gtally_add_note(buffer, (gtally_note){.type = GTALLY_NOTE_STREAM, .role = role, .index = first + i, .part = part});
+        const gtally_part part = gtally_buffer_part(buffer->device, streams[i], offsets[i],
+                                                    sizes ? sizes[i] : VK_WHOLE_SIZE);
+        gtally_add_note(buffer, (gtally_note){.type = GTALLY_NOTE_STREAM,
+                                              .role = role,
+                                              .index = first + i,
+                                              .part = part});
     }
 }
 
-static void change_layout(gtally_command_buffer *buffer, VkImage image, VkImageSubresourceRange range,
-                          VkImageLayout from, VkImageLayout to)
+static void change_layout(gtally_command_buffer *buffer, VkImage image,
+                          VkImageSubresourceRange range, VkImageLayout from, VkImageLayout to)
 {
     /* Where the two are equal they may be anything. */
     if (from != to)
-        gtally_add_note(buffer, (gtally_note){.type = GTALLY_NOTE_LAYOUT, .layout = to,
-                                              .part = gtally_image_part(buffer->device, image, range)});
+        gtally_add_note(buffer,
+                        (gtally_note){.type = GTALLY_NOTE_LAYOUT,
+                                      .layout = to,
+                                      .part = gtally_image_part(buffer->device, image, range)});
 }
 
 #define BARRIERS(count, barriers) \
     for (uint32_t i = 0; i < (count); i++) \
-        change_layout(buffer, (barriers)[i].image, (barriers)[i].subresourceRange, (barriers)[i].oldLayout, (barriers)[i].newLayout)
+    change_layout(buffer, (barriers)[i].image, (barriers)[i].subresourceRange, \
+                  (barriers)[i].oldLayout, (barriers)[i].newLayout)
 
-static void pass_dependencies(gtally_command_buffer *buffer, uint32_t count, const VkDependencyInfo *infos)
+static void pass_dependencies(gtally_command_buffer *buffer, uint32_t count,
+                              const VkDependencyInfo *infos)
 {
     for (uint32_t info = 0; info < count; info++)
         BARRIERS(infos[info].imageMemoryBarrierCount, infos[info].pImageMemoryBarriers);
@@ -167,7 +188,8 @@ HOOK(CmdWaitEvents2, 3, (uint32_t, const VkEvent *, const VkDependencyInfo *),
      pass_dependencies(buffer, p3, p1))
 // clang-format on
 
-static VKAPI_ATTR VkResult VKAPI_CALL hook_BeginCommandBuffer(VkCommandBuffer handle, const VkCommandBufferBeginInfo *info)
+static VKAPI_ATTR VkResult VKAPI_CALL hook_BeginCommandBuffer(VkCommandBuffer handle,
+                                                              const VkCommandBufferBeginInfo *info)
 {
     gtally_command_buffer *buffer = gtally_command_buffer_of(handle);
     const VkResult result = buffer->device->next.BeginCommandBuffer(handle, info);

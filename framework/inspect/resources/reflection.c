@@ -6,8 +6,8 @@
 #include <stdlib.h>
 
 typedef struct id_facts {
-    uint32_t root;   /* the variable that this pointer or image comes from, or 0 */
-    uint8_t access;  /* of a variable */
+    uint32_t root;  /* the variable that this pointer or image comes from, or 0 */
+    uint8_t access; /* of a variable */
     bool is_image;
 } id_facts;
 
@@ -21,7 +21,8 @@ static const struct {
 };
 
 /* Operands from `first` to before `end`. */
-static void touch(id_facts *ids, uint32_t bound, const uint32_t *at, uint32_t first, uint32_t end, uint8_t access)
+static void touch(id_facts *ids, uint32_t bound, const uint32_t *at, uint32_t first, uint32_t end,
+                  uint8_t access)
 {
     for (uint32_t i = first; i < end && i < gtally_word_count(at); i++) {
         if (at[i] < bound)
@@ -71,29 +72,34 @@ static void follow(id_facts *ids, uint32_t bound, const uint32_t *at)
         touch(ids, bound, at, 3, UINT32_MAX, GTALLY_READS | GTALLY_WRITES);
         break;
     default:
-        if ((opcode >= SpvOpAtomicExchange && opcode <= SpvOpAtomicXor) || opcode == SpvOpAtomicFAddEXT ||
-            opcode == SpvOpAtomicFMinEXT || opcode == SpvOpAtomicFMaxEXT)
+        if ((opcode >= SpvOpAtomicExchange && opcode <= SpvOpAtomicXor) ||
+            opcode == SpvOpAtomicFAddEXT || opcode == SpvOpAtomicFMinEXT ||
+            opcode == SpvOpAtomicFMaxEXT)
             ids[root].access |= GTALLY_READS | GTALLY_WRITES;
     }
 }
 
 /* One that it uses in some way that is not followed, or only asks the size of, may be read; and
  * written too unless it says otherwise. */
-static uint32_t access_of(const gtally_reflection *reflection, const spvc_reflected_resource *resource, const id_facts *ids)
+static uint32_t access_of(const gtally_reflection *reflection,
+                          const spvc_reflected_resource *resource, const id_facts *ids)
 {
     if (ids[resource->id].access)
         return ids[resource->id].access;
     const SpvDecoration *decorations = NULL;
     size_t count = 0;
     if (!ids[resource->id].is_image)
-        spvc_compiler_get_buffer_block_decorations(reflection->compiler, resource->id, &decorations, &count);
-    bool is_read_only = spvc_compiler_has_decoration(reflection->compiler, resource->id, SpvDecorationNonWritable);
+        spvc_compiler_get_buffer_block_decorations(reflection->compiler, resource->id, &decorations,
+                                                   &count);
+    bool is_read_only =
+        spvc_compiler_has_decoration(reflection->compiler, resource->id, SpvDecorationNonWritable);
     for (size_t i = 0; i < count; i++)
         is_read_only |= decorations[i] == SpvDecorationNonWritable;
     return is_read_only ? GTALLY_READS : GTALLY_READS | GTALLY_WRITES;
 }
 
-static const gtally_shader_uses *list_uses(const gtally_device *device, const gtally_passing_shader *shader,
+static const gtally_shader_uses *list_uses(const gtally_device *device,
+                                           const gtally_passing_shader *shader,
                                            const gtally_reflection *reflection, id_facts *ids)
 {
     const spvc_reflected_resource *resources;
@@ -101,23 +107,31 @@ static const gtally_shader_uses *list_uses(const gtally_device *device, const gt
     for (size_t k = 0; k < GTALLY_COUNT_OF(kinds); k++) {
         const size_t count = gtally_reflection_list(reflection, kinds[k].type, &resources);
         for (size_t i = 0; i < count; i++, total++)
-            ids[resources[i].id] = (id_facts){.root = resources[i].id, .is_image = kinds[k].type == SPVC_RESOURCE_TYPE_STORAGE_IMAGE};
+            ids[resources[i].id] =
+                (id_facts){.root = resources[i].id,
+                           .is_image = kinds[k].type == SPVC_RESOURCE_TYPE_STORAGE_IMAGE};
     }
-    gtally_shader_uses *uses = gtally_allocate_lasting(device, sizeof *uses + total * sizeof *uses->items);
+    gtally_shader_uses *uses =
+        gtally_allocate_lasting(device, sizeof *uses + total * sizeof *uses->items);
     if (!uses)
         return NULL;
-    uses->has_inputs = gtally_reflection_list(reflection, SPVC_RESOURCE_TYPE_STAGE_INPUT, &resources);
-    uses->has_addresses = gtally_reflection_list(reflection, SPVC_RESOURCE_TYPE_ACCELERATION_STRUCTURE, &resources);
+    uses->has_inputs =
+        gtally_reflection_list(reflection, SPVC_RESOURCE_TYPE_STAGE_INPUT, &resources);
+    uses->has_addresses =
+        gtally_reflection_list(reflection, SPVC_RESOURCE_TYPE_ACCELERATION_STRUCTURE, &resources);
     GTALLY_EACH_INSTRUCTION (at, shader) {
-        uses->has_addresses |= gtally_opcode(at) == SpvOpTypePointer && at[2] == SpvStorageClassPhysicalStorageBuffer;
+        uses->has_addresses |=
+            gtally_opcode(at) == SpvOpTypePointer && at[2] == SpvStorageClassPhysicalStorageBuffer;
         follow(ids, shader->words[GTALLY_SPIRV_BOUND], at);
     }
     for (size_t k = 0; k < GTALLY_COUNT_OF(kinds); k++) {
         const size_t count = gtally_reflection_list(reflection, kinds[k].type, &resources);
         for (size_t i = 0; i < count; i++)
             uses->items[uses->count++] = (struct gtally_shader_use){
-                spvc_compiler_get_decoration(reflection->compiler, resources[i].id, SpvDecorationDescriptorSet),
-                spvc_compiler_get_decoration(reflection->compiler, resources[i].id, SpvDecorationBinding),
+                spvc_compiler_get_decoration(reflection->compiler, resources[i].id,
+                                             SpvDecorationDescriptorSet),
+                spvc_compiler_get_decoration(reflection->compiler, resources[i].id,
+                                             SpvDecorationBinding),
                 kinds[k].is_storage ? access_of(reflection, &resources[i], ids) : GTALLY_READS};
     }
     return uses;

@@ -3,11 +3,14 @@
 
 #include <stdlib.h>
 
-void *gtally_track(const gtally_device *device, gtally_object_kind kind, uint64_t handle, size_t bytes)
+void *gtally_track(const gtally_device *device, gtally_object_kind kind, uint64_t handle,
+                   size_t bytes)
 {
     gtally_untrack(device, kind, handle);
     void *object = calloc(1, bytes);
-    if (gtally_log_memory(object && gtally_handle_map_put(&gtally_tracking_of(device)->objects[kind], handle, object)))
+    if (gtally_log_memory(
+            object &&
+            gtally_handle_map_put(&gtally_tracking_of(device)->objects[kind], handle, object)))
         return object;
     free(object);
     return NULL;

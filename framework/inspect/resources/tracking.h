@@ -44,7 +44,8 @@ static inline gtally_tracking *gtally_tracking_of(const gtally_device *device)
     gtally_handle_map_find(&gtally_tracking_of(device)->objects[kind], GTALLY_KEY(handle))
 
 /* A zeroed object in place of any that the handle had. NULL, and noted, if memory ran out. */
-void *gtally_track(const gtally_device *device, gtally_object_kind kind, uint64_t handle, size_t bytes);
+void *gtally_track(const gtally_device *device, gtally_object_kind kind, uint64_t handle,
+                   size_t bytes);
 void gtally_untrack(const gtally_device *device, gtally_object_kind kind, uint64_t handle);
 
 /* Zeroed, and lasting as long as the device. */
@@ -74,8 +75,10 @@ typedef struct gtally_tracked {
 } gtally_tracked;
 
 /* Counts such as VK_WHOLE_SIZE are worked out. */
-gtally_part gtally_buffer_part(const gtally_device *device, VkBuffer buffer, VkDeviceSize offset, VkDeviceSize bytes);
-gtally_part gtally_image_part(const gtally_device *device, VkImage image, VkImageSubresourceRange range);
+gtally_part gtally_buffer_part(const gtally_device *device, VkBuffer buffer, VkDeviceSize offset,
+                               VkDeviceSize bytes);
+gtally_part gtally_image_part(const gtally_device *device, VkImage image,
+                              VkImageSubresourceRange range);
 gtally_part gtally_view_part(const gtally_device *device, gtally_object_kind kind, uint64_t view);
 
 /* By its number, among the device's live ones; or NULL. With the lock held. */
@@ -109,7 +112,7 @@ typedef struct gtally_attachment {
     uint32_t subpass;
     gtally_role role;
     uint32_t index;
-    uint32_t loading;            /* what its load does: GTALLY_READS, GTALLY_WRITES or both */
+    uint32_t loading;               /* what its load does: GTALLY_READS, GTALLY_WRITES or both */
     VkImageLayout final_layouts[2]; /* and of its stencil; undefined where they do not change */
 } gtally_attachment;
 

@@ -46,8 +46,9 @@ static uint32_t word(const char *name, uint32_t otherwise)
 
 static void draw(const stage *on, VkCommandBuffer commands, costs each, uint32_t triangles)
 {
-    vkCmdPushConstants(commands, on->layout, VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT,
-                       0, sizeof each, &each);
+    vkCmdPushConstants(commands, on->layout,
+                       VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT, 0, sizeof each,
+                       &each);
     vkCmdDraw(commands, 3 * triangles, 1, 0, 0);
 }
 
@@ -57,7 +58,8 @@ static void record(const stage *on, VkCommandBuffer commands, const scene *chose
     each.vertex *= word("effort", 1);
     each.fragment *= word("effort", 1);
     test_vk_begin_label(on->vk, commands, chosen->name);
-    stage_begin(on, commands, stage_pipeline(on, chosen->name, chosen->fragment_code, chosen->bytes));
+    stage_begin(on, commands,
+                stage_pipeline(on, chosen->name, chosen->fragment_code, chosen->bytes));
     if (chosen->is_hidden)
         draw(on, commands, (costs){0}, 1);
     draw(on, commands, each, chosen->triangles * (each.vertex ? on->size : 1));
@@ -77,7 +79,9 @@ static void show(const scene *chosen, const test_vk_buffer *pixels)
 int main(int argc, char **argv)
 {
     words = argv + (argc > 0);
-    stage on = {.vk = test_vk_create(NULL), .size = word("size", 64), .dynamic_viewport = word("dynamic", 0)};
+    stage on = {.vk = test_vk_create(NULL),
+                .size = word("size", 64),
+                .dynamic_viewport = word("dynamic", 0)};
     stage_create(&on, word("texture", 64));
 
     const test_vk_buffer *saved[SCENE_COUNT] = {0};
@@ -87,7 +91,8 @@ int main(int argc, char **argv)
             continue;
         record(&on, commands, &scenes[i]);
         if (word("show", 0))
-            stage_save(&on, commands, saved[i] = test_vk_create_buffer(on.vk, 4 * on.size * on.size));
+            stage_save(&on, commands,
+                       saved[i] = test_vk_create_buffer(on.vk, 4 * on.size * on.size));
     }
     test_vk_insert_label(on.vk, commands, "gputally.frame");
     test_vk_end(commands);

@@ -28,10 +28,12 @@ static VkImage create_image(test_vk *vk, VkCommandBuffer commands, VkFormat form
     VkMemoryRequirements needs;
     vkGetImageMemoryRequirements(vk->device, image, &needs);
     TEST_VK_OK(vkBindImageMemory(
-        vk->device, image, test_vk_allocate_memory(vk, &needs, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT), 0));
+        vk->device, image,
+        test_vk_allocate_memory(vk, &needs, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT), 0));
 
-    const VkImageSubresourceRange all = {
-        format == DEPTH_FORMAT ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT, 0, levels, 0, 1};
+    const VkImageSubresourceRange all = {format == DEPTH_FORMAT ? VK_IMAGE_ASPECT_DEPTH_BIT
+                                                                : VK_IMAGE_ASPECT_COLOR_BIT,
+                                         0, levels, 0, 1};
     const VkImageViewCreateInfo view_info = {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
                                              .image = image,
                                              .viewType = VK_IMAGE_VIEW_TYPE_2D,
@@ -54,8 +56,9 @@ static VkImageView create_texture(test_vk *vk, VkCommandBuffer commands, uint32_
 {
     const uint32_t last = (uint32_t)__builtin_ctz(size);
     VkImageView view;
-    VkImage image = create_image(vk, commands, COLOUR_FORMAT, size, last + 1,
-                                 VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT, &view);
+    VkImage image =
+        create_image(vk, commands, COLOUR_FORMAT, size, last + 1,
+                     VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT, &view);
     const test_vk_buffer *strip = test_vk_create_buffer(vk, size * STRIP_ROWS * sizeof(uint32_t));
     uint32_t *texels = strip->data;
     for (uint32_t i = 0, noise = 1; i < size * STRIP_ROWS; i++) {
@@ -88,7 +91,8 @@ static void bind_texture(stage *self, VkImageView texture)
     const VkDescriptorSetLayoutCreateInfo set_info = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
         .bindingCount = 1,
-        .pBindings = &(VkDescriptorSetLayoutBinding){0, type, 1, VK_SHADER_STAGE_FRAGMENT_BIT, NULL}};
+        .pBindings =
+            &(VkDescriptorSetLayoutBinding){0, type, 1, VK_SHADER_STAGE_FRAGMENT_BIT, NULL}};
     VkDescriptorSetLayout set_layout;
     TEST_VK_OK(vkCreateDescriptorSetLayout(vk->device, &set_info, NULL, &set_layout));
     test_vk_own(vk, VK_OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT, set_layout);
@@ -124,9 +128,9 @@ void stage_create(stage *self, uint32_t texture_size)
 {
     test_vk *vk = self->vk;
     VkCommandBuffer commands = test_vk_begin(vk, VK_NULL_HANDLE, 0);
-    self->colour = create_image(vk, commands, COLOUR_FORMAT, self->size, 1,
-                                VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT,
-                                &self->views[0]);
+    self->colour = create_image(
+        vk, commands, COLOUR_FORMAT, self->size, 1,
+        VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT, &self->views[0]);
     create_image(vk, commands, DEPTH_FORMAT, self->size, 1,
                  VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT, &self->views[1]);
     bind_texture(self, create_texture(vk, commands, texture_size));
@@ -142,10 +146,14 @@ static VkPipelineShaderStageCreateInfo load(const test_vk *vk, VkShaderStageFlag
                                             const uint32_t *code, size_t bytes)
 {
     VkPipelineShaderStageCreateInfo shader = {
-        .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, .stage = which, .pName = "main"};
-    TEST_VK_OK(vkCreateShaderModule(
-        vk->device, &(VkShaderModuleCreateInfo){VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, NULL, 0, bytes, code},
-        NULL, &shader.module));
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+        .stage = which,
+        .pName = "main"};
+    TEST_VK_OK(
+        vkCreateShaderModule(vk->device,
+                             &(VkShaderModuleCreateInfo){
+                                 VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, NULL, 0, bytes, code},
+                             NULL, &shader.module));
     return shader;
 }
 
@@ -204,11 +212,12 @@ void stage_begin(const stage *self, VkCommandBuffer commands, VkPipeline pipelin
 {
     VkRenderingAttachmentInfo attachments[2];
     for (int i = 0; i < 2; i++)
-        attachments[i] = (VkRenderingAttachmentInfo){.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
-                                                     .imageView = self->views[i],
-                                                     .imageLayout = VK_IMAGE_LAYOUT_GENERAL,
-                                                     .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
-                                                     .clearValue.depthStencil.depth = (float)i};
+        attachments[i] =
+            (VkRenderingAttachmentInfo){.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+                                        .imageView = self->views[i],
+                                        .imageLayout = VK_IMAGE_LAYOUT_GENERAL,
+                                        .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
+                                        .clearValue.depthStencil.depth = (float)i};
     const VkRenderingInfo info = {.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
                                   .renderArea.extent = {self->size, self->size},
                                   .layerCount = 1,
@@ -218,8 +227,8 @@ void stage_begin(const stage *self, VkCommandBuffer commands, VkPipeline pipelin
     test_vk_barrier(commands);
     vkCmdBeginRendering(commands, &info);
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
-    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, self->layout, 0, 1, &self->set,
-                            0, NULL);
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, self->layout, 0, 1,
+                            &self->set, 0, NULL);
     const VkViewport viewport = viewport_of(self);
     if (self->dynamic_viewport)
         vkCmdSetViewport(commands, 0, 1, &viewport);
@@ -230,6 +239,7 @@ void stage_save(const stage *self, VkCommandBuffer commands, const test_vk_buffe
     const VkBufferImageCopy all = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
                                    .imageExtent = {self->size, self->size, 1}};
     test_vk_barrier(commands);
-    vkCmdCopyImageToBuffer(commands, self->colour, VK_IMAGE_LAYOUT_GENERAL, pixels->handle, 1, &all);
+    vkCmdCopyImageToBuffer(commands, self->colour, VK_IMAGE_LAYOUT_GENERAL, pixels->handle, 1,
+                           &all);
     test_vk_barrier(commands);
 }

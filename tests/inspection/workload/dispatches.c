@@ -25,8 +25,9 @@ static VkPipeline create_pipeline(test_vk *vk, VkPipelineLayout layout, const ch
     const char *own = strstr(words, "own:");
     FILE *file = own ? fopen(own + strlen("own:"), "rb") : NULL;
     if (!file)
-        return strstr(words, "modern") ? create_compute(vk, layout, modern_loop_comp, sizeof modern_loop_comp)
-                                       : create_compute(vk, layout, loop_comp, sizeof loop_comp);
+        return strstr(words, "modern")
+                   ? create_compute(vk, layout, modern_loop_comp, sizeof modern_loop_comp)
+                   : create_compute(vk, layout, loop_comp, sizeof loop_comp);
     const size_t bytes = fread(code, 1, sizeof code, file);
     fclose(file);
     return create_compute(vk, layout, code, bytes);
@@ -34,21 +35,34 @@ static VkPipeline create_pipeline(test_vk *vk, VkPipelineLayout layout, const ch
 
 static VkCommandBuffer record(test_vk *vk, const test_vk_buffer *values, const char *words)
 {
-    const VkDescriptorSetLayoutBinding binding = {0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT, NULL};
+    const VkDescriptorSetLayoutBinding binding = {0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1,
+                                                  VK_SHADER_STAGE_COMPUTE_BIT, NULL};
     VkDescriptorSetLayout set_layout = create_set_layout(vk, 0, 1, &binding);
-    const uint32_t push_bytes = strstr(words, "crowded") ? vk->properties.limits.maxPushConstantsSize : sizeof(uint32_t);
-    VkPipelineLayout layout = create_layout(vk, 1, &set_layout, (VkPushConstantRange){binding.stageFlags, 0, push_bytes});
+    const uint32_t push_bytes =
+        strstr(words, "crowded") ? vk->properties.limits.maxPushConstantsSize : sizeof(uint32_t);
+    VkPipelineLayout layout =
+        create_layout(vk, 1, &set_layout, (VkPushConstantRange){binding.stageFlags, 0, push_bytes});
     VkDescriptorSet set = create_set(vk, set_layout);
-    const VkWriteDescriptorSet write = {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, NULL, set, 0, 0, 1, binding.descriptorType, NULL,
-                                        &(VkDescriptorBufferInfo){values->handle, 0, VK_WHOLE_SIZE}, NULL};
+    const VkWriteDescriptorSet write = {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                        NULL,
+                                        set,
+                                        0,
+                                        0,
+                                        1,
+                                        binding.descriptorType,
+                                        NULL,
+                                        &(VkDescriptorBufferInfo){values->handle, 0, VK_WHOLE_SIZE},
+                                        NULL};
     vkUpdateDescriptorSets(vk->device, 1, &write, 0, NULL);
 
-    VkCommandBuffer commands = test_vk_begin(vk, VK_NULL_HANDLE, VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT);
+    VkCommandBuffer commands =
+        test_vk_begin(vk, VK_NULL_HANDLE, VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT);
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, create_pipeline(vk, layout, words));
     vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, 1, &set, 0, NULL);
     test_vk_begin_label(vk, commands, "Sum");
     for (uint32_t i = 0; i < 3; i++) {
-        const uint32_t trips = 3 + 2 * i + (i == 1 && strstr(words, "longer")) + (strstr(words, "many") ? 60000 : 0);
+        const uint32_t trips =
+            3 + 2 * i + (i == 1 && strstr(words, "longer")) + (strstr(words, "many") ? 60000 : 0);
         test_vk_begin_label(vk, commands, (const char *[]){"first", "second", "third"}[i]);
         vkCmdPushConstants(commands, layout, binding.stageFlags, 0, sizeof trips, &trips);
         vkCmdDispatch(commands, 1, 1, 1);
@@ -63,23 +77,30 @@ static VkCommandBuffer record(test_vk *vk, const test_vk_buffer *values, const c
 static void submit_waiting(test_vk *vk, VkCommandBuffer commands)
 {
     VkSemaphore gate = test_vk_create_timeline(vk);
-    const VkSemaphoreSubmitInfo wait = {VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO, NULL, gate, 1, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, 0};
-    const VkCommandBufferSubmitInfo work = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO, NULL, commands, 0};
-    const VkSubmitInfo2 batch = {VK_STRUCTURE_TYPE_SUBMIT_INFO_2, NULL, 0, 1, &wait, 1, &work, 0, NULL};
+    const VkSemaphoreSubmitInfo wait = {VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO, NULL, gate, 1,
+                                        VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,    0};
+    const VkCommandBufferSubmitInfo work = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO, NULL,
+                                            commands, 0};
+    const VkSubmitInfo2 batch = {
+        VK_STRUCTURE_TYPE_SUBMIT_INFO_2, NULL, 0, 1, &wait, 1, &work, 0, NULL};
     TEST_VK_OK(vkQueueSubmit2(vk->queue, 1, &batch, VK_NULL_HANDLE));
-    TEST_VK_OK(vkSignalSemaphore(vk->device, &(VkSemaphoreSignalInfo){VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO, NULL, gate, 1}));
+    TEST_VK_OK(vkSignalSemaphore(
+        vk->device,
+        &(VkSemaphoreSignalInfo){VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO, NULL, gate, 1}));
 }
 
 void run_dispatches(test_vk *vk, const char *words)
 {
-    const test_vk_buffer values = create_buffer(vk, "values", VALUE_COUNT * sizeof(uint32_t), VK_BUFFER_USAGE_STORAGE_BUFFER_BIT);
+    const test_vk_buffer values = create_buffer(vk, "values", VALUE_COUNT * sizeof(uint32_t),
+                                                VK_BUFFER_USAGE_STORAGE_BUFFER_BIT);
     VkCommandBuffer commands = record(vk, &values, words);
     if (strstr(words, "waiting"))
         submit_waiting(vk, commands);
     else if (!strstr(words, "twice"))
         test_vk_submit(vk->queue, 1, &commands);
     do {
-        test_vk_submit(vk->queue, strstr(words, "twice") ? 2 : 1, (VkCommandBuffer[]){commands, commands});
+        test_vk_submit(vk->queue, strstr(words, "twice") ? 2 : 1,
+                       (VkCommandBuffer[]){commands, commands});
         TEST_VK_OK(vkQueueWaitIdle(vk->queue));
     } while (strstr(words, "forever") && usleep(10000) == 0);
     printf("last value %u\n", ((const uint32_t *)values.data)[VALUE_COUNT - 1]);

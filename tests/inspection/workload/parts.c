@@ -2,20 +2,25 @@
 
 static void set_name(const test_vk *vk, VkObjectType type, uint64_t handle, const char *name)
 {
-    const VkDebugUtilsObjectNameInfoEXT info = {VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT, NULL, type, handle, name};
-    TEST_VK_OK(((PFN_vkSetDebugUtilsObjectNameEXT)vkGetInstanceProcAddr(vk->instance, "vkSetDebugUtilsObjectNameEXT"))(vk->device, &info));
+    const VkDebugUtilsObjectNameInfoEXT info = {VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT,
+                                                NULL, type, handle, name};
+    TEST_VK_OK(((PFN_vkSetDebugUtilsObjectNameEXT)vkGetInstanceProcAddr(
+        vk->instance, "vkSetDebugUtilsObjectNameEXT"))(vk->device, &info));
 }
 
-test_vk_buffer create_buffer(test_vk *vk, const char *name, VkDeviceSize bytes, VkBufferUsageFlags usage)
+test_vk_buffer create_buffer(test_vk *vk, const char *name, VkDeviceSize bytes,
+                             VkBufferUsageFlags usage)
 {
     test_vk_buffer buffer = {.bytes = bytes};
-    const VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = bytes, .usage = usage};
+    const VkBufferCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = bytes, .usage = usage};
     TEST_VK_OK(vkCreateBuffer(vk->device, &info, NULL, &buffer.handle));
     test_vk_own(vk, VK_OBJECT_TYPE_BUFFER, buffer.handle);
     set_name(vk, VK_OBJECT_TYPE_BUFFER, (uint64_t)buffer.handle, name);
     VkMemoryRequirements needs;
     vkGetBufferMemoryRequirements(vk->device, buffer.handle, &needs);
-    VkDeviceMemory memory = test_vk_allocate_memory(vk, &needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT, 0);
+    VkDeviceMemory memory = test_vk_allocate_memory(
+        vk, &needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT, 0);
     TEST_VK_OK(vkBindBufferMemory(vk->device, buffer.handle, memory, 0));
     TEST_VK_OK(vkMapMemory(vk->device, memory, 0, bytes, 0, &buffer.data));
     memset(buffer.data, 0, bytes);
@@ -41,14 +46,22 @@ VkImage create_image(test_vk *vk, const char *name, VkImageCreateInfo info)
 
 VkImageView create_view(test_vk *vk, VkImage image, VkFormat format, VkImageSubresourceRange range)
 {
-    const VkImageViewCreateInfo info = {VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO, NULL, 0, image, VK_IMAGE_VIEW_TYPE_2D_ARRAY, format, {0}, range};
+    const VkImageViewCreateInfo info = {VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                                        NULL,
+                                        0,
+                                        image,
+                                        VK_IMAGE_VIEW_TYPE_2D_ARRAY,
+                                        format,
+                                        {0},
+                                        range};
     VkImageView view;
     TEST_VK_OK(vkCreateImageView(vk->device, &info, NULL, &view));
     test_vk_own(vk, VK_OBJECT_TYPE_IMAGE_VIEW, view);
     return view;
 }
 
-void change_layout(VkCommandBuffer commands, VkImage image, VkImageAspectFlags aspects, VkImageLayout from, VkImageLayout to)
+void change_layout(VkCommandBuffer commands, VkImage image, VkImageAspectFlags aspects,
+                   VkImageLayout from, VkImageLayout to)
 {
     const VkImageMemoryBarrier2 barrier = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
@@ -61,12 +74,17 @@ void change_layout(VkCommandBuffer commands, VkImage image, VkImageAspectFlags a
         .image = image,
         .subresourceRange = {aspects, 0, VK_REMAINING_MIP_LEVELS, 0, VK_REMAINING_ARRAY_LAYERS},
     };
-    vkCmdPipelineBarrier2(commands, &(VkDependencyInfo){.sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO, .imageMemoryBarrierCount = 1, .pImageMemoryBarriers = &barrier});
+    vkCmdPipelineBarrier2(commands, &(VkDependencyInfo){.sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
+                                                        .imageMemoryBarrierCount = 1,
+                                                        .pImageMemoryBarriers = &barrier});
 }
 
-VkDescriptorSetLayout create_set_layout(test_vk *vk, VkDescriptorSetLayoutCreateFlags flags, uint32_t count, const VkDescriptorSetLayoutBinding *bindings)
+VkDescriptorSetLayout create_set_layout(test_vk *vk, VkDescriptorSetLayoutCreateFlags flags,
+                                        uint32_t count,
+                                        const VkDescriptorSetLayoutBinding *bindings)
 {
-    const VkDescriptorSetLayoutCreateInfo info = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, NULL, flags, count, bindings};
+    const VkDescriptorSetLayoutCreateInfo info = {
+        VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, NULL, flags, count, bindings};
     VkDescriptorSetLayout layout;
     TEST_VK_OK(vkCreateDescriptorSetLayout(vk->device, &info, NULL, &layout));
     test_vk_own(vk, VK_OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT, layout);
@@ -75,39 +93,59 @@ VkDescriptorSetLayout create_set_layout(test_vk *vk, VkDescriptorSetLayoutCreate
 
 VkDescriptorSet create_set(test_vk *vk, VkDescriptorSetLayout layout)
 {
-    static const VkDescriptorPoolSize sizes[] = {{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 512}, {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC, 1},
-                                                 {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1}, {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, 1}};
-    const VkDescriptorPoolCreateInfo info = {VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, NULL, 0, 1, COUNT_OF(sizes), sizes};
+    static const VkDescriptorPoolSize sizes[] = {{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 512},
+                                                 {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC, 1},
+                                                 {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1},
+                                                 {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, 1}};
+    const VkDescriptorPoolCreateInfo info = {
+        VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, NULL, 0, 1, COUNT_OF(sizes), sizes};
     VkDescriptorPool pool;
     VkDescriptorSet set;
     TEST_VK_OK(vkCreateDescriptorPool(vk->device, &info, NULL, &pool));
     test_vk_own(vk, VK_OBJECT_TYPE_DESCRIPTOR_POOL, pool);
-    const VkDescriptorSetAllocateInfo wanted = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, NULL, pool, 1, &layout};
+    const VkDescriptorSetAllocateInfo wanted = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                                NULL, pool, 1, &layout};
     TEST_VK_OK(vkAllocateDescriptorSets(vk->device, &wanted, &set));
     return set;
 }
 
-VkPipelineLayout create_layout(test_vk *vk, uint32_t count, const VkDescriptorSetLayout *sets, VkPushConstantRange pushed)
+VkPipelineLayout create_layout(test_vk *vk, uint32_t count, const VkDescriptorSetLayout *sets,
+                               VkPushConstantRange pushed)
 {
-    const VkPipelineLayoutCreateInfo info = {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, NULL, 0, count, sets, pushed.size > 0, &pushed};
+    const VkPipelineLayoutCreateInfo info = {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                             NULL,
+                                             0,
+                                             count,
+                                             sets,
+                                             pushed.size > 0,
+                                             &pushed};
     VkPipelineLayout layout;
     TEST_VK_OK(vkCreatePipelineLayout(vk->device, &info, NULL, &layout));
     test_vk_own(vk, VK_OBJECT_TYPE_PIPELINE_LAYOUT, layout);
     return layout;
 }
 
-VkPipelineShaderStageCreateInfo create_stage(const test_vk *vk, VkShaderStageFlagBits stage, const uint32_t *code, size_t bytes)
+VkPipelineShaderStageCreateInfo create_stage(const test_vk *vk, VkShaderStageFlagBits stage,
+                                             const uint32_t *code, size_t bytes)
 {
     VkShaderModule module;
-    const VkShaderModuleCreateInfo info = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, NULL, 0, bytes, code};
+    const VkShaderModuleCreateInfo info = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, NULL, 0,
+                                           bytes, code};
     TEST_VK_OK(vkCreateShaderModule(vk->device, &info, NULL, &module));
-    return (VkPipelineShaderStageCreateInfo){VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, NULL, 0, stage, module, "main", NULL};
+    return (VkPipelineShaderStageCreateInfo){
+        VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, NULL, 0, stage, module, "main", NULL};
 }
 
 VkPipeline create_compute(test_vk *vk, VkPipelineLayout layout, const uint32_t *code, size_t bytes)
 {
-    const VkComputePipelineCreateInfo info = {VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, NULL, 0,
-                                              create_stage(vk, VK_SHADER_STAGE_COMPUTE_BIT, code, bytes), layout, VK_NULL_HANDLE, 0};
+    const VkComputePipelineCreateInfo info = {
+        VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+        NULL,
+        0,
+        create_stage(vk, VK_SHADER_STAGE_COMPUTE_BIT, code, bytes),
+        layout,
+        VK_NULL_HANDLE,
+        0};
     VkPipeline pipeline;
     TEST_VK_OK(vkCreateComputePipelines(vk->device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline));
     test_vk_own(vk, VK_OBJECT_TYPE_PIPELINE, pipeline);
