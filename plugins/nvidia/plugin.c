@@ -1,4 +1,5 @@
-/* Hardware counters, sensors and steady clocks for GPUs on NVIDIA's own driver. */
+/* Hardware counters, sensors, steady clocks and shader statistics for GPUs on NVIDIA's own driver.
+ */
 #include "source.h"
 
 #include <stdlib.h>
@@ -114,10 +115,9 @@ static const void *extension(const char *id)
         const char *id;
         const void *functions;
     } extensions[] = {
-        {GTALLY_EXT_ADAPTERS, &adapters_extension},
-        {GTALLY_EXT_COUNTERS, &counters_extension},
-        {GTALLY_EXT_STREAM, &stream_extension},
-        {GTALLY_EXT_POWER, &power_extension},
+        {GTALLY_EXT_ADAPTERS, &adapters_extension}, {GTALLY_EXT_COUNTERS, &counters_extension},
+        {GTALLY_EXT_STREAM, &stream_extension},     {GTALLY_EXT_POWER, &power_extension},
+        {GTALLY_EXT_SHADER, &shader_extension},
     };
     for (size_t i = 0; i < COUNT_OF(extensions); i++)
         if (strcmp(id, extensions[i].id) == 0)

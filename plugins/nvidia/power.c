@@ -1,5 +1,6 @@
 /* Steady clocks. The driver keeps a lock after its process has gone, so before locking we start a
- * guard: a shell that waits for a socket to close, and resets the clocks unless it heard from us. */
+ * guard: a shell that waits for a socket to close, and resets the clocks unless it heard from us.
+ */
 #include "source.h"
 
 #include <errno.h>
@@ -13,7 +14,8 @@ enum { STABLE, PEAK, STATE_COUNT };
 
 static const gtally_power_state states[STATE_COUNT] = {
     [STABLE] = {sizeof *states, "stable", "The base clock, which the GPU keeps up under any load."},
-    [PEAK] = {sizeof *states, "peak", "The highest shader clock. Heat or power can still lower it."},
+    [PEAK] = {sizeof *states, "peak",
+              "The highest shader clock. Heat or power can still lower it."},
 };
 
 /* It answers once it knows that it could do its job. */
@@ -36,8 +38,8 @@ static const gtally_power_state *state_at(gtally_source *source, uint32_t index)
 /* In a session of its own, so that a signal to our process group does not reach it. */
 static int spawn_guard(const char *pci_address, int line, pid_t *guard)
 {
-    char *const arguments[] = {"sh", "-c", (char *)guard_script, "gputally-clock-guard",
-                               (char *)pci_address, NULL};
+    char *const arguments[] = {
+        "sh", "-c", (char *)guard_script, "gputally-clock-guard", (char *)pci_address, NULL};
     posix_spawn_file_actions_t files;
     posix_spawnattr_t attributes;
     posix_spawn_file_actions_init(&files);
@@ -75,8 +77,9 @@ static gtally_status lock_clocks(gtally_power_hold *hold, uint32_t state, gtally
     const nvml_api *api = &hold->gpu.api;
     unsigned clock = NVML_CLOCK_LIMIT_ID_TDP;
     nvmlReturn_t result =
-        state == PEAK ? api->nvmlDeviceGetMaxClockInfo(hold->gpu.device, NVML_CLOCK_GRAPHICS, &clock)
-                      : NVML_SUCCESS;
+        state == PEAK
+            ? api->nvmlDeviceGetMaxClockInfo(hold->gpu.device, NVML_CLOCK_GRAPHICS, &clock)
+            : NVML_SUCCESS;
     if (result == NVML_SUCCESS)
         result = api->nvmlDeviceSetGpuLockedClocks(hold->gpu.device, clock, clock);
     hold->is_locked = result == NVML_SUCCESS;
@@ -91,9 +94,8 @@ static gtally_status lock_clocks(gtally_power_hold *hold, uint32_t state, gtally
 
 static void release(gtally_power_hold *hold)
 {
-    const bool is_undone =
-        !hold->is_locked ||
-        hold->gpu.api.nvmlDeviceResetGpuLockedClocks(hold->gpu.device) == NVML_SUCCESS;
+    const bool is_undone = !hold->is_locked || hold->gpu.api.nvmlDeviceResetGpuLockedClocks(
+                                                   hold->gpu.device) == NVML_SUCCESS;
     if (hold->line >= 0) {
         if (is_undone)
             send(hold->line, "\n", 1, MSG_NOSIGNAL);

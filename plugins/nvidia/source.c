@@ -56,9 +56,8 @@ void source_survey(gtally_source *source)
     cupti_api cupti;
     nvml_api nvml;
     add_sampler(source, PM_SAMPLER, "hardware", PM_BLOCK,
-                source->catalog.stays_closed
-                    ? GTALLY_OK
-                    : cupti_load(&cupti, &source->problems[PM_SAMPLER]));
+                source->catalog.stays_closed ? GTALLY_OK
+                                             : cupti_load(&cupti, &source->problems[PM_SAMPLER]));
     add_sampler(source, SENSOR_SAMPLER, "sensors", SENSOR_BLOCK,
                 source->target || source->catalog.stays_closed
                     ? GTALLY_OK

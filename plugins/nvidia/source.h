@@ -8,6 +8,7 @@
 #include "sampling/sensors.h"
 
 #include <gputally/abi/power.h>
+#include <gputally/abi/shader.h>
 
 /* Each sampler has one block, of the same index. */
 enum { PM_SAMPLER, SENSOR_SAMPLER, SAMPLER_COUNT };
@@ -36,5 +37,6 @@ uint32_t source_compute_capability(const gtally_source *source);
 extern const gtally_ext_counters counters_extension;
 extern const gtally_ext_stream stream_extension;
 extern const gtally_ext_power power_extension;
+extern const gtally_ext_shader shader_extension;
 
 #endif

@@ -160,7 +160,11 @@ static bool make_counter(metric_catalog *catalog, const char *name, made_name *m
         snprintf(formula, sizeof formula, PM_BLOCK ".%s", name);
     } else if (chip_metrics_find(metrics, name, &found)) {
         describe(metrics, &found, made);
-        *counter = (gtally_counter_info){sizeof *counter, 0, made->name, made->group, made->unit,
+        *counter = (gtally_counter_info){sizeof *counter,
+                                         0,
+                                         made->name,
+                                         made->group,
+                                         made->unit,
                                          made->description,
                                          .quality = write_formula(metrics, &found, formula)};
     } else {
@@ -202,9 +206,9 @@ static bool make_event(metric_catalog *catalog, const char *name, made_name *mad
     } else if (metrics && !is_candidate(name)) {
         return false;
     }
-    made->event = (gtally_block_event){sizeof made->event, catalog->event_count++, made->name,
-                                       made->unit[0] ? made->unit : NULL,
-                                       .description = made->description};
+    made->event =
+        (gtally_block_event){sizeof made->event, catalog->event_count++, made->name,
+                             made->unit[0] ? made->unit : NULL, .description = made->description};
     classify_part(&factors, &made->event);
     return true;
 }
@@ -243,7 +247,8 @@ gtally_status catalog_fits(metric_catalog *catalog, const gtally_sampler_pass *p
     if (!metrics)
         return GTALLY_OK;
     pass_metrics *list = malloc(sizeof *list);
-    gtally_status status = list ? pass_metrics_list(list, metrics, pass, error) : FAIL_MEMORY(error);
+    gtally_status status =
+        list ? pass_metrics_list(list, metrics, pass, error) : FAIL_MEMORY(error);
     if (status == GTALLY_OK)
         status = chip_metrics_fit(metrics, list->names, list->count, error);
     free(list);

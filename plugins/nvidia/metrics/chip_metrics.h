@@ -5,8 +5,6 @@
 
 #include "vendor/cupti.h"
 
-
-
 typedef struct base_metric {
     char *name;
     CUpti_MetricType type;

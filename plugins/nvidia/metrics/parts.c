@@ -47,8 +47,10 @@ static const struct {
 
 /* Sums that grow with time whatever runs. The front end is busy in the isolating mode's pauses. */
 static const char *const elapsed_parts[] = {
-    "*.peak_sustained_elapsed", "*__cycles_elapsed.*", "*__cycles_in_*",      "gpu__time_*",
-    "*gr__cycles_active.*",     "*fe__cycles_active.*", "gpu__cycles_active.*", "sys__cycles_active.*",
+    "*.peak_sustained_elapsed", "*__cycles_elapsed.*",
+    "*__cycles_in_*",           "gpu__time_*",
+    "*gr__cycles_active.*",     "*fe__cycles_active.*",
+    "gpu__cycles_active.*",     "sys__cycles_active.*",
 };
 
 /* Copies `form` with `value` in place of each `mark`. */

@@ -21,7 +21,8 @@ gtally_status pass_metrics_list(pass_metrics *list, const chip_metrics *chip,
                                 const gtally_sampler_pass *pass, gtally_error *error)
 {
     if (pass->raw_count == 0 || pass->raw_count > MOST_PARTS_IN_A_PASS)
-        return FAIL(error, GTALLY_ERROR_LIMIT, "a pass holds 1 to %d metrics", MOST_PARTS_IN_A_PASS);
+        return FAIL(error, GTALLY_ERROR_LIMIT, "a pass holds 1 to %d metrics",
+                    MOST_PARTS_IN_A_PASS);
     list->count = 0;
     list->part_count = pass->raw_count;
     gtally_status status = GTALLY_OK;

@@ -34,8 +34,8 @@ typedef struct hardware_state {
     uint64_t realtime_lead_ns;
     gtally_quality quality;
 
-    size_t next_sample; /* in the image */
-    bool skips_sample;  /* the first after a start */
+    size_t next_sample;  /* in the image */
+    bool skips_sample;   /* the first after a start */
     uint64_t reached_ns; /* the end of the latest row, or 0 */
     uint64_t lost_ns;
 } hardware_state;
@@ -96,7 +96,8 @@ static gtally_status start_hardware(void *opaque, gtally_error *error)
 
 static void add_gap(hardware_state *state, gtally_stream_sampler *stream, uint64_t end_ns)
 {
-    worker_add_row(stream, (gtally_interval){state->reached_ns, end_ns, GTALLY_NO_ORDINAL, 0}, NULL);
+    worker_add_row(stream, (gtally_interval){state->reached_ns, end_ns, GTALLY_NO_ORDINAL, 0},
+                   NULL);
     state->lost_ns += end_ns - state->reached_ns;
     state->reached_ns = end_ns;
 }

@@ -101,7 +101,8 @@ void monitor_close(pm_monitor *monitor)
 
 gtally_status monitor_start(pm_monitor *monitor, gtally_error *error)
 {
-    CUPTI_PARAMS(PmSampling_Start, start, pPmSamplingObject, .pPmSamplingObject = monitor->sampling);
+    CUPTI_PARAMS(PmSampling_Start, start, pPmSamplingObject,
+                 .pPmSamplingObject = monitor->sampling);
     const CUptiResult result = monitor->api->cuptiPmSamplingStart(&start);
     monitor->is_started = result == CUPTI_SUCCESS;
     return cupti_check(monitor->api, result, "starting the sampler", error);
@@ -132,9 +133,10 @@ gtally_status monitor_decode(pm_monitor *monitor, image_contents *contents, gtal
     CUptiResult result = monitor->api->cuptiPmSamplingDecodeData(&decode);
     if (result == CUPTI_SUCCESS || decode.overflow)
         result = monitor->api->cuptiPmSamplingGetCounterDataInfo(&info);
-    *contents = (image_contents){.whole_samples = info.numCompletedSamples,
-                                 .has_part_sample = info.numPopulatedSamples > info.numCompletedSamples,
-                                 .has_overflowed = decode.overflow};
+    *contents =
+        (image_contents){.whole_samples = info.numCompletedSamples,
+                         .has_part_sample = info.numPopulatedSamples > info.numCompletedSamples,
+                         .has_overflowed = decode.overflow};
     return cupti_check(monitor->api, result, "decoding the samples", error);
 }
 
@@ -143,7 +145,8 @@ gtally_status monitor_clear_image(pm_monitor *monitor, gtally_error *error)
     CUPTI_PARAMS(PmSampling_CounterDataImage_Initialize, clear, pCounterData,
                  .pPmSamplingObject = monitor->sampling, .counterDataSize = monitor->image_bytes,
                  .pCounterData = monitor->image);
-    return cupti_check(monitor->api, monitor->api->cuptiPmSamplingCounterDataImageInitialize(&clear),
+    return cupti_check(monitor->api,
+                       monitor->api->cuptiPmSamplingCounterDataImageInitialize(&clear),
                        "making room for samples", error);
 }
 

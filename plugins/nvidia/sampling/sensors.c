@@ -68,7 +68,8 @@ static nvmlReturn_t read_state(const nvml_gpu *gpu, unsigned long long unused, d
     nvmlPstates_t state = NVML_PSTATE_UNKNOWN;
     const nvmlReturn_t result = gpu->api.nvmlDeviceGetPerformanceState(gpu->device, &state);
     *number = state;
-    return result == NVML_SUCCESS && state == NVML_PSTATE_UNKNOWN ? NVML_ERROR_NOT_SUPPORTED : result;
+    return result == NVML_SUCCESS && state == NVML_PSTATE_UNKNOWN ? NVML_ERROR_NOT_SUPPORTED
+                                                                  : result;
 }
 
 static nvmlReturn_t read_throttle(const nvml_gpu *gpu, unsigned long long causes, double *percent)
@@ -84,8 +85,8 @@ static nvmlReturn_t read_throttle(const nvml_gpu *gpu, unsigned long long causes
 #define MEAN GTALLY_COMBINE_MEAN
 
 const sensor sensors[SENSOR_COUNT] = {
-    {NAMED(device, busy), "%", "How much of the time the GPU had work, by the driver's own account.",
-     MEAN, read_load, false},
+    {NAMED(device, busy), "%",
+     "How much of the time the GPU had work, by the driver's own account.", MEAN, read_load, false},
     {NAMED(memory, busy), "%", "How much of the time the memory was being read or written.", MEAN,
      read_load, true},
     {NAMED(gpu, clock), "MHz", "The shader clock.", MEAN, read_clock, NVML_CLOCK_SM},
@@ -94,7 +95,8 @@ const sensor sensors[SENSOR_COUNT] = {
      NVML_FI_DEV_POWER_INSTANT},
     {NAMED(gpu, power_limit), "W", "The power above which the clocks are lowered.", MEAN,
      read_power_limit, 0},
-    {NAMED(gpu, energy), "J", "The energy that the board used.", GTALLY_COMBINE_SUM, read_energy, 0},
+    {NAMED(gpu, energy), "J", "The energy that the board used.", GTALLY_COMBINE_SUM, read_energy,
+     0},
     {NAMED(gpu, temperature), "°C", "The chip's temperature.", MEAN, read_temperature,
      NVML_TEMPERATURE_GPU},
     {NAMED(gpu, performance_state), "level",

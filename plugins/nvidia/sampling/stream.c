@@ -37,7 +37,8 @@ bool worker_sleep_until(gtally_stream_sampler *stream, uint64_t monotonic_ns)
     int result = 0;
     pthread_mutex_lock(&stream->lock);
     while (result == 0 && !stream->should_stop)
-        result = pthread_cond_clockwait(&stream->stop_signal, &stream->lock, CLOCK_MONOTONIC, &wake);
+        result =
+            pthread_cond_clockwait(&stream->stop_signal, &stream->lock, CLOCK_MONOTONIC, &wake);
     const bool is_stopped = stream->should_stop;
     pthread_mutex_unlock(&stream->lock);
     return !is_stopped;

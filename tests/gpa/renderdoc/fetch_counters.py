@@ -22,7 +22,7 @@ for counter in counters:
         {
             "name": description.name,
             "in_seconds": description.unit == renderdoc.CounterUnit.Seconds,
-            "uuid_start": "%08x" % description.uuid.words[0],
+            "uuid_start": f"{description.uuid.words[0]:08x}",
             "values": [r.value.d for r in results if r.counter == counter],
         }
     )

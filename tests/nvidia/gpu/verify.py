@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks the NVIDIA plugin against known answers on this machine's GPU, which must be otherwise idle.
+"""Checks the NVIDIA plugin against known answers on this machine's GPU, which must be idle.
 
 It takes about two minutes and 2 GiB of video memory, and leaves the clocks as they are.
 """
@@ -17,6 +17,9 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import Any
+
+Row = dict[str, Any]
 
 GIB = 1 << 30
 VERDICTS = ["latency", "memory", "arithmetic"]
@@ -30,11 +33,12 @@ def expect(holds: bool, what: str) -> None:
 
 
 def run(line: str, **environment: str) -> subprocess.CompletedProcess[str]:
-    return subprocess.run(shlex.split(line), text=True, capture_output=True, timeout=600,
-                          env=os.environ | environment)
+    return subprocess.run(
+        shlex.split(line), text=True, capture_output=True, timeout=600, env=os.environ | environment
+    )
 
 
-def stat(arguments: str, **environment: str) -> tuple[list[dict], subprocess.CompletedProcess[str]]:
+def stat(arguments: str, **environment: str) -> tuple[list[Row], subprocess.CompletedProcess[str]]:
     Path("rows.json").unlink(missing_ok=True)
     done = run(f"gputally stat -q --format json -o rows.json {arguments}", **environment)
     if not Path("rows.json").exists():
@@ -44,7 +48,7 @@ def stat(arguments: str, **environment: str) -> tuple[list[dict], subprocess.Com
     return json.loads(Path("rows.json").read_text())["rows"], done
 
 
-def values_by(key: str, rows: list[dict]) -> dict[str, dict]:
+def values_by(key: str, rows: list[Row]) -> dict[str, Row]:
     return {row[key]: row["values"] for row in rows}
 
 
@@ -53,15 +57,23 @@ def percent_off(value: float, answer: float) -> float:
 
 
 def check_twenty() -> None:
-    rows, done = stat("--isolate --by event -c gpu.time,shader.waves,shader.groups,"
-                      "shader.instructions -- gpu-work twenty")
+    rows, done = stat(
+        "--isolate --by event -c gpu.time,shader.waves,shader.groups,"
+        "shader.instructions -- gpu-work twenty"
+    )
     together = values_by("label", rows)
-    alone = values_by("label", stat("--by event -c shader.instructions -- gpu-work twenty-alone")[0])
-    known = {name: (int(groups), int(warps))
-             for name, groups, warps in map(str.split, done.stdout.splitlines())}
-    answers = {"shader.groups": {name: known[name][0] for name in known},
-               "shader.waves": {name: known[name][1] for name in known},
-               "shader.instructions": {name: alone[name]["shader.instructions"] for name in known}}
+    alone = values_by(
+        "label", stat("--by event -c shader.instructions -- gpu-work twenty-alone")[0]
+    )
+    known = {
+        name: (int(groups), int(warps))
+        for name, groups, warps in map(str.split, done.stdout.splitlines())
+    }
+    answers = {
+        "shader.groups": {name: known[name][0] for name in known},
+        "shader.waves": {name: known[name][1] for name in known},
+        "shader.instructions": {name: alone[name]["shader.instructions"] for name in known},
+    }
     times = [values["gpu.time"] / 1e3 for values in together.values()]
     expect(len(known) == 20, f"{len(known)} dispatches, of {min(times):.0f} to {max(times):.0f} us")
     for counter, answer in answers.items():
@@ -72,16 +84,22 @@ def check_twenty() -> None:
 
 def measure_with_nsight() -> dict[str, float]:
     run(f"nvcc -arch=native -o copy {shlex.quote(str(HERE / 'copy.cu'))}").check_returncode()
-    done = run("ncu --clock-control none --csv --print-units base "
-               "--metrics dram__bytes_read.sum,dram__bytes_write.sum ./copy")
+    done = run(
+        "ncu --clock-control none --csv --print-units base "
+        "--metrics dram__bytes_read.sum,dram__bytes_write.sum ./copy"
+    )
     rows = csv.DictReader(line for line in done.stdout.splitlines() if line.startswith('"'))
     return {row["Metric Name"]: float(row["Metric Value"].replace(",", "")) for row in rows}
 
 
 def check_bounds() -> None:
-    by_name = values_by("pipeline", stat(
-        "--isolate --by pipeline -s verdict,nvidia-occupancy -c dram.read_bytes,dram.write_bytes,"
-        "l2.hit_rate,shader.instructions,shader.waves -- gpu-work bounds")[0])
+    by_name = values_by(
+        "pipeline",
+        stat(
+            "--isolate --by pipeline -s verdict,nvidia-occupancy -c dram.read_bytes,"
+            "dram.write_bytes,l2.hit_rate,shader.instructions,shader.waves -- gpu-work bounds"
+        )[0],
+    )
     if options.verbose:
         print(*by_name.items(), sep="\n")
     nsight = measure_with_nsight() if shutil.which("ncu") and shutil.which("nvcc") else {}
@@ -102,20 +120,28 @@ def check_bounds() -> None:
 
     once, twice = by_name["draw"], by_name["draw twice"]
     warps = 1024 * 1024 // 32
-    expect(warps <= once["shader.waves"] <= 1.05 * warps,
-           f"a draw of {warps:,} warps of pixels: {once['shader.waves']:,.0f} warps")
+    expect(
+        warps <= once["shader.waves"] <= 1.05 * warps,
+        f"a draw of {warps:,} warps of pixels: {once['shader.waves']:,.0f} warps",
+    )
     ratio = twice["shader.instructions"] / once["shader.instructions"]
     expect(abs(ratio - 2) <= 0.02, f"twice the triangles: {ratio:.4f} times the instructions")
-    for name, stage, other in ("arithmetic", "compute", "fragment"), ("draw", "fragment", "compute"):
+    for name, stage, other in (
+        ("arithmetic", "compute", "fragment"),
+        ("draw", "fragment", "compute"),
+    ):
         whole, own, rest = (by_name[name][f"{part}.occupancy"] for part in ("shader", stage, other))
-        expect(abs(own - whole) <= 0.1 * whole and rest <= 0.01 * whole,
-               f"{name}: occupancy {whole:.2f}%, {stage} {own:.2f}%, {other} {rest:.2f}%")
+        expect(
+            abs(own - whole) <= 0.1 * whole and rest <= 0.01 * whole,
+            f"{name}: occupancy {whole:.2f}%, {stage} {own:.2f}%, {other} {rest:.2f}%",
+        )
 
 
-def record_steady(path: str, selection: str, seconds: float) -> tuple[list[dict], float]:
+def record_steady(path: str, selection: str, seconds: float) -> tuple[list[Row], float]:
     """Gives the events, and the most megabytes that the command itself held."""
-    command = subprocess.Popen(shlex.split(
-        f"gputally record -q -o {path} {selection} -- gpu-work steady {seconds}"))
+    command = subprocess.Popen(
+        shlex.split(f"gputally record -q -o {path} {selection} -- gpu-work steady {seconds}")
+    )
     peak_kb = 0
     while command.poll() is None:
         for line in Path(f"/proc/{command.pid}/status").read_text().splitlines():
@@ -126,106 +152,157 @@ def record_steady(path: str, selection: str, seconds: float) -> tuple[list[dict]
     return json.loads(report.stdout)["rows"], peak_kb * 1024 / 1e6
 
 
-def mean_time(events: list[dict], label: str) -> float:
-    return statistics.fmean(event["values"]["gpu.time"] for event in events[100:]
-                            if event["label"] == label)
+def mean_time(events: list[Row], label: str) -> float:
+    return statistics.fmean(
+        event["values"]["gpu.time"] for event in events[100:] if event["label"] == label
+    )
 
 
-def edge_errors(event: dict, series: list[tuple[int, int, float]]) -> tuple[float, float]:
+def edge_errors(event: Row, series: list[tuple[int, int, float]]) -> tuple[float, float]:
     """The SMs are busy throughout a dispatch, so their share of a row says where in it one ends."""
     start = event["start_ns"]
     end = start + event["values"]["gpu.time"]
     middle = bisect.bisect(series, ((start + end) / 2,))
-    before = sum((high - low) * busy for low, high, busy in series[middle - 5:middle])
-    after = sum((high - low) * busy for low, high, busy in series[middle:middle + 5])
+    before = sum((high - low) * busy for low, high, busy in series[middle - 5 : middle])
+    after = sum((high - low) * busy for low, high, busy in series[middle : middle + 5])
     return (series[middle][0] - before - start) / 1e3, (series[middle][0] + after - end) / 1e3
 
 
 def check_long_run() -> None:
     plain, plain_mb = record_steady("plain.gtally", "-c gpu.time", options.seconds / 12)
-    events, sampled_mb = record_steady("long.gtally", "--interval 100us -s verdict -c shader.busy",
-                                       options.seconds)
-    rows = list(csv.DictReader(
-        run("gputally series -c shader.busy --format csv long.gtally").stdout.splitlines()))
-    series = [(int(row["start_ns"]), int(row["end_ns"]), float(row["shader.busy"]) / 100)
-              for row in rows if row["shader.busy"]]
+    events, sampled_mb = record_steady(
+        "long.gtally", "--interval 100us -s verdict -c shader.busy", options.seconds
+    )
+    rows = list(
+        csv.DictReader(
+            run("gputally series -c shader.busy --format csv long.gtally").stdout.splitlines()
+        )
+    )
+    series = [
+        (int(row["start_ns"]), int(row["end_ns"]), float(row["shader.busy"]) / 100)
+        for row in rows
+        if row["shader.busy"]
+    ]
     due = (series[-1][1] - series[0][0]) / 1e5
-    expect(len(series) == len(rows) and abs(percent_off(len(series), due)) < 0.01
-           and due > options.seconds * 1e4 and max(high - low for low, high, _ in series) < 1.5e5,
-           f"{len(series):,} samples in {due / 1e4:.1f} s, with {len(rows) - len(series)} gaps")
+    expect(
+        len(series) == len(rows)
+        and abs(percent_off(len(series), due)) < 0.01
+        and due > options.seconds * 1e4
+        and max(high - low for low, high, _ in series) < 1.5e5,
+        f"{len(series):,} samples in {due / 1e4:.1f} s, with {len(rows) - len(series)} gaps",
+    )
     for label in "arithmetic", "copy":
         slower = percent_off(mean_time(events, label), mean_time(plain, label))
         expect(slower <= 1, f"sampling slows the {label} by {slower:+.2f}%")
-    expect(sampled_mb - plain_mb <= 256, f"sampling adds {sampled_mb - plain_mb:.0f} MB of memory; "
-           f"the run file has {os.path.getsize('long.gtally') / 1e6:.0f} MB")
+    expect(
+        sampled_mb - plain_mb <= 256,
+        f"sampling adds {sampled_mb - plain_mb:.0f} MB of memory; "
+        f"the run file has {os.path.getsize('long.gtally') / 1e6:.0f} MB",
+    )
     loops = [event for event in events if event["label"] == "arithmetic"][1:-1]
     for where, part in ("first", loops[:50]), ("last", loops[-50:]):
-        starts, ends = zip(*(edge_errors(event, series) for event in part))
+        starts, ends = zip(*(edge_errors(event, series) for event in part), strict=True)
         worst = max(map(abs, starts + ends))
-        expect(worst <= 10, f"the {where} 50 dispatches in the series: they start "
-               f"{statistics.median(starts):+.1f} us and end {statistics.median(ends):+.1f} us from "
-               f"their timestamps; at worst {worst:.1f} us")
+        expect(
+            worst <= 10,
+            f"the {where} 50 dispatches in the series: they start "
+            f"{statistics.median(starts):+.1f} us and end {statistics.median(ends):+.1f} us from "
+            f"their timestamps; at worst {worst:.1f} us",
+        )
 
 
 def check_bursts() -> None:
     run("gputally record --interval 1us -c shader.occupancy -o bursts.gtally -- gpu-work steady 1")
-    rows = list(csv.DictReader(run("gputally series --format csv bursts.gtally").stdout.splitlines()))
+    rows = list(
+        csv.DictReader(run("gputally series --format csv bursts.gtally").stdout.splitlines())
+    )
     samples = [row for row in rows if row["shader.occupancy"]]
     length = statistics.median(int(row["end_ns"]) - int(row["start_ns"]) for row in samples)
     peak = max(float(row["shader.occupancy"]) for row in samples)
-    expect(950 <= length <= 1050 and peak > 50,
-           f"bursts: {len(samples):,} samples of {length:.0f} ns with {len(rows) - len(samples)} "
-           f"gaps between; occupancy reaches {peak:.0f}%")
+    expect(
+        950 <= length <= 1050 and peak > 50,
+        f"bursts: {len(samples):,} samples of {length:.0f} ns with {len(rows) - len(samples)} "
+        f"gaps between; occupancy reaches {peak:.0f}%",
+    )
 
 
 def check_sensors() -> None:
-    values = stat("--by total -s power -c gpu.energy,throttle.power -- gpu-work steady 1")[0][0]["values"]
+    values = stat("--by total -s power -c gpu.energy,throttle.power -- gpu-work steady 1")[0][0][
+        "values"
+    ]
     watts = values["gpu.energy"] / values["gpu.time"] * 1e9
-    expect(values["gpu.clock"] > 100 and 0.5 < watts / values["gpu.power"] < 2,
-           f"sensors: {values['gpu.clock']:.0f} MHz, {values['gpu.temperature']:.0f} C, "
-           f"{values['gpu.power']:.0f} W; energy over time gives {watts:.0f} W")
+    expect(
+        values["gpu.clock"] > 100 and 0.5 < watts / values["gpu.power"] < 2,
+        f"sensors: {values['gpu.clock']:.0f} MHz, {values['gpu.temperature']:.0f} C, "
+        f"{values['gpu.power']:.0f} W; energy over time gives {watts:.0f} W",
+    )
 
 
 def check_trouble() -> None:
     selection = "-c gpu.time,shader.instructions"
-    first = subprocess.Popen(shlex.split(
-        f"gputally record -q -o first.gtally {selection} -- sh -c "
-        "'gpu-work steady 60 & echo $! >work.pid; wait $!'"), stderr=subprocess.PIPE, text=True)
+    first = subprocess.Popen(
+        shlex.split(
+            f"gputally record -q -o first.gtally {selection} -- sh -c "
+            "'gpu-work steady 60 & echo $! >work.pid; wait $!'"
+        ),
+        stderr=subprocess.PIPE,
+        text=True,
+    )
     while not Path("work.pid").exists() and first.poll() is None:
         time.sleep(0.1)
     rows, done = stat(f"--by total {selection} -- gpu-work steady 1")
-    expect(rows[0]["values"]["gpu.time"] > 0 and "another profiler" in done.stderr,
-           "with the sampler in use, times come through and the cause is named")
+    expect(
+        rows[0]["values"]["gpu.time"] > 0 and "another profiler" in done.stderr,
+        "with the sampler in use, times come through and the cause is named",
+    )
     os.kill(int(Path("work.pid").read_text()), 9)
     notes = first.communicate()[1]
-    expect(first.returncode == 137 and "another process" in notes,
-           "a killed program's run is kept, and says that another process used the GPU")
+    expect(
+        first.returncode == 137 and "another process" in notes,
+        "a killed program's run is kept, and says that another process used the GPU",
+    )
     rows, done = stat(f"--by total {selection} -- gpu-work steady 0.1")
-    expect(bool(rows[0]["values"]["shader.instructions"]) and "another" not in done.stderr,
-           "afterwards the sampler is free")
+    expect(
+        bool(rows[0]["values"]["shader.instructions"]) and "another" not in done.stderr,
+        "afterwards the sampler is free",
+    )
 
 
 def check_program() -> None:
     if not options.program:
         print("skip another's program: name one after --")
         return
-    rows, done = stat("--isolate --by event -s verdict -c shader.instructions,shader.groups -- "
-                      + shlex.join(options.program))
+    rows, done = stat(
+        "--isolate --by event -s verdict -c shader.instructions,shader.groups -- "
+        + shlex.join(options.program)
+    )
     shaded = [row["values"] for row in rows if row["kind"] in ("draw", "dispatch")]
-    expect(done.returncode == 0 and bool(shaded) and all(row["shader.instructions"] for row in shaded),
-           f"{shlex.join(options.program)}: {len(rows)} events; its draws and dispatches ran "
-           f"{sum(row['shader.instructions'] or 0 for row in shaded):,.0f} instructions in "
-           f"{sum(row['shader.groups'] or 0 for row in shaded):,.0f} groups")
+    expect(
+        done.returncode == 0 and bool(shaded) and all(row["shader.instructions"] for row in shaded),
+        f"{shlex.join(options.program)}: {len(rows)} events; its draws and dispatches ran "
+        f"{sum(row['shader.instructions'] or 0 for row in shaded):,.0f} instructions in "
+        f"{sum(row['shader.groups'] or 0 for row in shaded):,.0f} groups",
+    )
 
 
-CHECKS = {check.__name__[len("check_"):]: check for check in (
-    check_twenty, check_bounds, check_bursts, check_sensors, check_trouble, check_program,
-    check_long_run)}
+CHECKS = {
+    check.__name__[len("check_") :]: check
+    for check in (
+        check_twenty,
+        check_bounds,
+        check_bursts,
+        check_sensors,
+        check_trouble,
+        check_program,
+        check_long_run,
+    )
+}
 HERE = Path(__file__).resolve().parent
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("--build", type=Path, default=HERE / "../../../build",
-                    help="a build with GTALLY_BUILD_TESTS=ON")
+parser.add_argument(
+    "--build", type=Path, default=HERE / "../../../build", help="a build with GTALLY_BUILD_TESTS=ON"
+)
 parser.add_argument("--seconds", type=float, default=60, help="of the long run")
 parser.add_argument("--only", action="append", choices=CHECKS)
 parser.add_argument("--verbose", action="store_true")

@@ -19,8 +19,8 @@ static void dispatch(const bench *on, VkCommandBuffer commands, const char *name
                      uint32_t group_size, uint32_t groups, uint32_t rounds)
 {
     test_vk_begin_label(on->all.vk, commands, name);
-    kernels_dispatch(&on->all, commands, kernels_pipeline(&on->all, name, which, group_size), groups,
-                     rounds);
+    kernels_dispatch(&on->all, commands, kernels_pipeline(&on->all, name, which, group_size),
+                     groups, rounds);
     test_vk_end_label(on->all.vk, commands);
 }
 
