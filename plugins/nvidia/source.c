@@ -47,17 +47,25 @@ static void add_sensor(gtally_source *source, uint32_t index)
     };
 }
 
+/* Starting CUDA's driver is left until a hardware counter is wanted. A target has no later moment
+ * at which to fail. */
+static gtally_status survey_cupti(gtally_source *source, gtally_error *error)
+{
+    cupti_api cupti;
+    if (source->target)
+        return catalog_open(&source->catalog, error);
+    return source->catalog.stays_closed ? GTALLY_OK : cupti_load(&cupti, error);
+}
+
 void source_survey(gtally_source *source)
 {
     if (source->table.struct_size)
         return;
     source->info = (gtally_source_info){sizeof source->info,
                                         "CUPTI's device-wide sampling, and NVML's sensors", NULL};
-    cupti_api cupti;
     nvml_api nvml;
     add_sampler(source, PM_SAMPLER, "hardware", PM_BLOCK,
-                source->catalog.stays_closed ? GTALLY_OK
-                                             : cupti_load(&cupti, &source->problems[PM_SAMPLER]));
+                survey_cupti(source, &source->problems[PM_SAMPLER]));
     add_sampler(source, SENSOR_SAMPLER, "sensors", SENSOR_BLOCK,
                 source->target || source->catalog.stays_closed
                     ? GTALLY_OK

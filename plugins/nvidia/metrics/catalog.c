@@ -29,6 +29,8 @@ static gtally_status open_once(metric_catalog *catalog, gtally_error *error)
         return FAIL(error, GTALLY_ERROR_UNSUPPORTED,
                     "hardware counters are read by 'gputally stat' and 'gputally record'");
     gtally_status status = cupti_load(&catalog->api, error);
+    if (status == GTALLY_OK)
+        status = cupti_check_driver(&catalog->api, error);
     catalog->device.chip = catalog->target;
     if (status == GTALLY_OK && !catalog->target)
         status = cupti_find_device(&catalog->api, catalog->pci_address, &catalog->device, error);
