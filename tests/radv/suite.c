@@ -1,5 +1,5 @@
-/* AMD's plugins on the real RADV. Nothing executes there, so this shows what the driver is asked for
- * and accepts, and never a counter's value. */
+/* AMD's plugins on the real RADV. Nothing executes there, so this shows what the driver is asked
+ * for and accepts, and never a counter's value. */
 #include "radv/command_dump.h"
 #include "support/radv.h"
 
@@ -9,10 +9,10 @@
 static const struct {
     const char *name, *generation;
     bool has_queries; /* in Mesa 26.2 */
-    bool is_whole; /* it has as many instances as GPUPerfAPI's tables */
+    bool is_whole;    /* it has as many instances as GPUPerfAPI's tables */
 } chips[] = {
-    {"navi21", "gfx103", true, false}, {"navi31", "gfx11", true, true},
-    {"strix1", "gfx11", true, false},  {"navi10", "gfx10", false, false},
+    {"navi21", "gfx103", true, false},  {"navi31", "gfx11", true, true},
+    {"strix1", "gfx11", true, false},   {"navi10", "gfx10", false, false},
     {"gfx1201", "gfx12", false, false}, {"vangogh", "gfx103", true, false},
 };
 
@@ -29,8 +29,9 @@ START_TEST(adapters_names_the_routes)
     test_use_radv_chip(chips[_i].name);
     char plugin[32];
     snprintf(plugin, sizeof plugin, "amd-%s", chips[_i].generation);
-    const json_t *route = test_row_with(
-        json_object_get(json_array_get(list("adapters", "adapters"), 0), "routes"), "plugin", plugin);
+    const json_t *route =
+        test_row_with(json_object_get(json_array_get(list("adapters", "adapters"), 0), "routes"),
+                      "plugin", plugin);
     test_assert_contains(test_row_text(route, "route"), "captures");
     if (chips[_i].has_queries)
         test_assert_contains(test_row_text(route, "route"), "performance_query");
@@ -60,12 +61,27 @@ START_TEST(the_defects_of_queries_are_flagged)
     ck_assert_str_eq(test_row_missing(row, "l2.hit_rate"), "not_applicable"); /* RADV gives NaN */
 
     const json_t *events = list("raw", "counters --raw 'RADV.*'");
-    ck_assert_str_eq(test_row_text(test_row_with(events, "name", "RADV.L2_HIT_RATIO"), "unit"), "%");
+    ck_assert_str_eq(test_row_text(test_row_with(events, "name", "RADV.L2_HIT_RATIO"), "unit"),
+                     "%");
     test_write_file("raw.csv", "RADV,0,L0_HIT_RATIO,50\nRADV,0,L2_HIT_RATIO,50\n");
     const json_t *derived = test_parse_json(
-        test_run_ok("with-radv gputally derive -c L0CacheHit,L2CacheHit --format json raw.csv").out);
+        test_run_ok("with-radv gputally derive -c L0CacheHit,L2CacheHit --format json raw.csv")
+            .out);
     ck_assert(has_quality(derived, "L0CacheHit", "estimated"));
     ck_assert(!has_quality(derived, "L2CacheHit", "estimated"));
+}
+END_TEST
+
+START_TEST(the_drivers_own_names_have_the_same_flags)
+{
+    test_use_radv_chip(chips[_i].name);
+    const json_t *counters = list("counters", "counters 'perf.*'");
+    ck_assert_uint_eq(json_array_size(counters), _i ? 16 : 17);
+    ck_assert_uint_eq(json_array_size(test_rows_with(counters, "origin", "vulkan")), 0);
+    const dumped_run run = measure_and_dump("perf.vram_write_size,perf.waves,L2CacheHit");
+    ck_assert_uint_eq(json_array_size(run.selected), 1);
+    ck_assert(has_quality(json_array_get(run.rows, 0), "perf.vram_write_size", "unreliable"));
+    ck_assert(!has_quality(json_array_get(run.rows, 0), "perf.waves", "unreliable"));
 }
 END_TEST
 
@@ -82,8 +98,7 @@ END_TEST
 /* How the registers name one of GPUPerfAPI's blocks. */
 static const char *register_name(const char *block)
 {
-    static const char *const renamed[][2] = {
-        {"SQWGP", "SQ"}, {"GE_SE", "GE2_SE"}, {"GE", "GE1"}};
+    static const char *const renamed[][2] = {{"SQWGP", "SQ"}, {"GE_SE", "GE2_SE"}, {"GE", "GE1"}};
     char *name = strdup(block);
     if (strstr(name, "_MAX"))
         *strstr(name, "_MAX") = '\0';
@@ -106,8 +121,8 @@ static void assert_selected(const dumped_run *run, size_t pass, const json_t *ra
         char event[16];
         snprintf(event, sizeof event, "%lld", json_integer_value(json_object_get(raw, "event")));
         if (block[0] >= 'A' && block[0] <= 'Z' && strcmp(event, "0") != 0)
-            ck_assert_msg(json_object_get(events, event),
-                          "%s.%s is not in %.3000s", block, event, json_dumps(selected, 0));
+            ck_assert_msg(json_object_get(events, event), "%s.%s is not in %.3000s", block, event,
+                          json_dumps(selected, 0));
     }
 }
 
@@ -236,6 +251,7 @@ Suite *test_suite(void)
     tests = test_add_case(suite, "queries");
     tcase_add_loop_test(tests, each_pass_of_queries_selects_its_events, 0, QUERY_CHIPS);
     tcase_add_loop_test(tests, the_defects_of_queries_are_flagged, 0, QUERY_CHIPS);
+    tcase_add_loop_test(tests, the_drivers_own_names_have_the_same_flags, 0, QUERY_CHIPS);
     tcase_add_test(tests, work_that_never_ran_has_no_rows);
     tests = test_add_case(suite, "captures");
     tcase_add_loop_test(tests, captures_select_the_events_of_every_counter, 0, COUNT_OF(chips) - 1);

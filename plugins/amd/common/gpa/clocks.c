@@ -14,7 +14,7 @@ static const struct {
     {"unchanged", GPA_CLOCK_DEFAULT},
 };
 
-/* As it is under `gputally --clocks`, or another profiler. */
+/* As it is under `gputally stat --power`, or another profiler. */
 static bool is_in_profiling_state(const gtally_source *source)
 {
     static const char prefix[] = "profile_";
@@ -45,7 +45,7 @@ static gtally_status try_mode(const gtally_source *source, const gpa_functions *
         return AMD_FAIL(cause, GTALLY_ERROR_UNSUPPORTED, "unset " GPA_ENV_CLOCKS);
     if (!source->device.gpa_features.clockModes)
         return AMD_FAIL(cause, GTALLY_ERROR_UNSUPPORTED,
-                        "the driver has no clock modes; use --clocks stable");
+                        "the driver has no clock modes; use --power stable");
     const VkResult result = set_mode(gpa, device, mode);
     if (result == VK_SUCCESS)
         return GTALLY_OK;

@@ -25,7 +25,8 @@ static const struct event_row {
 #include "radv_events.inc"
 };
 
-/* A row with no group gives a new formula to one of the generation's counters. */
+/* A row with no group gives a new formula to one of the generation's counters. The "perf." rows
+ * replace the generic Vulkan plugin's, which does not know which values to distrust. */
 static const amd_counter_row counter_rows[] = {
 #include "radv_counters.inc"
 };
