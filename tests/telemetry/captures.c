@@ -1,9 +1,11 @@
 /* Files that people recorded on real cards. The expected values are from the captures' own README
  * and text files. */
+#include "simulated/use.h"
 #include "telemetry/cases.h"
 
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #define NONE (-1)
 
@@ -101,6 +103,55 @@ START_TEST(throttling_while_idle_is_marked_unreliable)
 }
 END_TEST
 
+static json_t *read_json(const char *name)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s", captures, name);
+    return test_parse_json(test_read_file(path));
+}
+
+static long long number_in(const json_t *object, const char *key)
+{
+    return json_integer_value(json_object_get(object, key));
+}
+
+START_TEST(our_tables_describe_a_card_as_its_kernel_did)
+{
+    const json_t *card = json_array_get(read_json("amdgpu_top/dump.json"), _i);
+    const test_output planned =
+        test_run_ok("gputally plan -c CSBusy --format json --target %llx:%llx",
+                    number_in(card, "DeviceID"), number_in(card, "RevisionID"));
+    char expected[64];
+    snprintf(expected, sizeof expected, "(%s, %lld compute units)",
+             test_row_text(card, "gfx_target_version"), number_in(card, "Total Compute Unit"));
+    test_assert_contains(test_row_text(test_parse_json(planned.out), "adapter"), expected);
+}
+END_TEST
+
+static const char *const exports[][2] = {
+    {"vulkan/rx5700xt-navi10.json", "amd-gfx10"},
+    {"vulkan/rx6600-navi23.json", "amd-gfx103"},
+    {"vulkan/rx7800xt-navi32.json", "amd-gfx11"},
+    {"vulkan/rx9070xt-gfx1201.json", "amd-gfx12"},
+};
+
+START_TEST(a_card_is_recognised_by_the_name_that_radv_gave_it)
+{
+    json_t *profiles = json_object_get(read_json(exports[_i][0]), "profiles");
+    const char *label = test_row_text(json_object_iter_value(json_object_iter(profiles)), "label");
+    test_use_simulated_driver(false);
+    setenv("GTALLY_SIM_VENDOR_ID", "0x1002", 1);
+    setenv("GTALLY_SIM_DEVICE_ID", "0x7fff", 1);
+    setenv("GTALLY_SIM_NAME", strndup(label, strcspn(label, ")") + 1), 1);
+    const json_t *listed = test_parse_json(test_run_ok("gputally adapters --format json").out);
+    const json_t *adapter = json_array_get(json_object_get(listed, "adapters"), 0);
+    const json_t *routes = json_object_get(adapter, "routes");
+    for (int i = 0; i < COUNT_OF(exports); i++)
+        ck_assert_uint_eq(json_array_size(test_rows_with(routes, "plugin", exports[i][1])),
+                          i == _i);
+}
+END_TEST
+
 void add_capture_tests(Suite *suite)
 {
     captures = cards_find_captures("captures of real cards");
@@ -112,4 +163,7 @@ void add_capture_tests(Suite *suite)
     tcase_add_test(tests, a_field_of_all_ones_is_missing);
     tcase_add_test(tests, the_current_clock_is_apart_from_the_average);
     tcase_add_test(tests, throttling_while_idle_is_marked_unreliable);
+    tcase_add_loop_test(tests, our_tables_describe_a_card_as_its_kernel_did, 0, 2);
+    tcase_add_loop_test(tests, a_card_is_recognised_by_the_name_that_radv_gave_it, 0,
+                        COUNT_OF(exports));
 }
