@@ -3,10 +3,10 @@ find_package(PNG REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS workload/*.c)
 add_executable(known-contents ${sources})
 target_link_libraries(known-contents PRIVATE test_vulkan)
-gtally_embed_shaders(known-contents workload/shaders/bindings.comp workload/shaders/mesh.vert ../workloads/shaders/cover.vert)
+gtally_embed_shaders(known-contents workload/shaders/bindings.comp workload/shaders/mesh.vert)
 
-# Like those, but with debug information.
-function(embed_with_source shader name)
+# Like those, but under a name of its own and with options, such as for debug information.
+function(embed_as shader name)
   set(header ${CMAKE_CURRENT_BINARY_DIR}/known-contents-shaders/${name}.h)
   string(MAKE_C_IDENTIFIER ${name} symbol)
   add_custom_command(OUTPUT ${header} DEPENDS workload/shaders/${shader} VERBATIM
@@ -14,9 +14,10 @@ function(embed_with_source shader name)
     COMMAND ${GLSLANG} --quiet -V ${ARGN} --vn ${symbol} -o ${header} ${shader})
   target_sources(known-contents PRIVATE ${header})
 endfunction()
-embed_with_source(add.frag add.frag -g)
-embed_with_source(loop.comp loop.comp -g)
-embed_with_source(loop.comp modern_loop.comp -gVS --target-env vulkan1.3)
+embed_as(../../../workloads/shaders/cover.vert whole.vert) # test_vulkan has cover_vert
+embed_as(add.frag add.frag -g)
+embed_as(loop.comp loop.comp -g)
+embed_as(loop.comp modern_loop.comp -gVS --target-env vulkan1.2)
 
 add_library(test_inspection STATIC support.c)
 target_link_libraries(test_inspection PUBLIC test_analysis PNG::PNG m)

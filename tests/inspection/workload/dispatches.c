@@ -5,7 +5,7 @@
  *     twice     both runs are in one submit
  *     waiting   the first submit waits for a signal that the host gives after it
  *     crowded   the layout's push constants fill all that the device allows
- *     modern    the shader is SPIR-V 1.6, with debug information as instructions
+ *     modern    the shader is SPIR-V 1.5, with debug information as instructions
  *     own:PATH  the shader is that file; this word comes last
  *     forever   it never stops submitting
  *     abrupt    it ends with _exit; with "untidy", with exit */

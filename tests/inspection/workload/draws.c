@@ -8,9 +8,9 @@
 #include "inspection/workload/scenes.h"
 
 #include <add.frag.h>
-#include <cover.vert.h>
 #include <mesh.vert.h>
 #include <stdio.h>
+#include <whole.vert.h>
 
 enum { SIZE = 16, DRAW_COUNT = 3 };
 
@@ -21,8 +21,8 @@ static VkPipeline create_pipeline(test_vk *vk, const test_vk_target *target, uin
                                   bool is_mesh)
 {
     const VkPipelineShaderStageCreateInfo stages[] = {
-        create_stage(vk, VK_SHADER_STAGE_VERTEX_BIT, is_mesh ? mesh_vert : cover_vert,
-                     is_mesh ? sizeof mesh_vert : sizeof cover_vert),
+        create_stage(vk, VK_SHADER_STAGE_VERTEX_BIT, is_mesh ? mesh_vert : whole_vert,
+                     is_mesh ? sizeof mesh_vert : sizeof whole_vert),
         create_stage(vk, VK_SHADER_STAGE_FRAGMENT_BIT, add_frag, sizeof add_frag)};
     const VkFormat depth = is_mesh ? DEPTH_FORMAT : VK_FORMAT_UNDEFINED;
     const VkPipelineRenderingCreateInfo rendering = {
