@@ -57,24 +57,16 @@ START_TEST(the_picture_changes_as_promised)
     ck_assert_uint_eq(count_lines(out, UNCHANGED), 1 + 3);
 }
 
-/* The scene's 16 triangles lie behind a first one. The picture stays the same, so the program that
- * runs under the experiment is a second measurement, which counts the fragments. */
-START_TEST(early_depth_shades_no_hidden_fragment)
+/* The second triangle lies behind the first, and its shader moves it to the front. */
+START_TEST(early_depth_tests_before_the_shader)
 {
-    test_use_driver(0);
-    test_use_validation();
-    write_script("twice", "gputally stat -c fragment.invocations --by total --format csv -- scenes "
-                          "hidden show frames=1 && exec scenes stray");
-    const char *out = test_run_ok(EXPERIMENT QUIETLY "-e early-depth -- ./twice").out;
+    test_use_driver(_i);
+    if (_i == 0)
+        test_use_validation();
+    const char *out = test_run_ok(EXPERIMENT QUIETLY "-e early-depth -- scenes lifted show").out;
     test_assert_valid(out);
-    ck_assert_uint_eq(count_lines(out, "hidden:51*4096"), 1 + 3 + 3);
-    size_t few = 0;
-    for (const char *at = out; (at = strstr(at, "\n0,")); at++) {
-        const double fragments = strtod(strchr(at + strlen("\n0,"), ',') + 1, NULL);
-        ck_assert(fragments < 2 * 4096 || fragments >= 17 * 4096);
-        few += fragments < 2 * 4096;
-    }
-    ck_assert_uint_eq(few, 3);
+    ck_assert_uint_eq(count_lines(out, "lifted:153*4096"), 1 + 3);
+    ck_assert_uint_eq(count_lines(out, "lifted:51*4096"), 3);
 }
 
 static double value_of(const char *label, const char *experiment)
@@ -167,7 +159,8 @@ Suite *test_suite(void)
     Suite *suite = suite_create("experiments");
     TCase *all = test_add_case(suite, "changes");
     tcase_add_loop_test(all, the_picture_changes_as_promised, 0, sizeof changes / sizeof *changes);
-    tcase_add_test(all, early_depth_shades_no_hidden_fragment);
+    tcase_add_loop_test(test_add_case(suite, "early depth"), early_depth_tests_before_the_shader, 0,
+                        test_driver_count());
     tcase_add_loop_test(all, ratios_equal_the_known_ones, 0, test_driver_count());
     tcase_add_test(all, a_plugin_adds_an_experiment_and_its_failure_spares_the_others);
     if (can_capture("experiments on a capture"))

@@ -7,6 +7,7 @@
 #include <churn.frag.h>
 #include <gather.frag.h>
 #include <late.frag.h>
+#include <lifted.frag.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,6 +28,7 @@ static const scene scenes[] = {
     {"vertex", CODE(churn_frag), 24, {.vertex = 250}, false},
     {"texture", CODE(gather_frag), 1, {.fragment = 2}, false},
     {"hidden", CODE(late_frag), 16, {.fragment = 16, .depth = 0.5F}, true},
+    {"lifted", CODE(lifted_frag), 1, {.depth = 0.5F}, true},
     {"stray", CODE(churn_frag), 16, {.stray_share = 3}, false},
 };
 
