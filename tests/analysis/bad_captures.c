@@ -23,31 +23,51 @@ START_TEST(no_cut_passes_in_silence)
     const char *whole = test_read_file("good.gfxr");
     unsigned seed = 8;
     for (int i = 0; i < 40; i++) {
-        const size_t length = i < 4 ? (size_t[]){4, 16, 20, bytes - 1}[i]
-                                    : 4 + (size_t)rand_r(&seed) % (bytes * 3 / 4);
+        const size_t length =
+            i < 4 ? (size_t[]){4, 16, 20, bytes - 1}[i] : 4 + (size_t)rand_r(&seed) % (bytes - 4);
         test_write_bytes("cut.gfxr", whole, length);
-        const test_output output = test_run("gputally stat cut.gfxr");
-        test_assert_contains(output.err, "cut short");
-        ck_assert(output.status == 2 || strstr(output.err, "may be cut short"));
+        assert_refused("gputally stat cut.gfxr", 2, "cut short");
     }
 }
 
-/* Nothing in the format marks its end, so this can only be doubted. */
-START_TEST(a_cut_between_calls_is_doubted)
+enum { FIRST_BLOCK = 24, BLOCK_HEADER = 12, SUBMIT = 0x11012, DESTROY_INSTANCE = 0x11001 };
+
+static void cut_after_call(const char *path, uint32_t wanted)
 {
-    enum { FIRST_BLOCK = 24, BLOCK_HEADER = 12, SUBMIT = 0x11012 };
-    make_capture();
-    const char *whole = test_read_file("good.gfxr");
+    const char *whole = test_read_file(path);
     size_t end = FIRST_BLOCK;
-    for (uint32_t call = 0; call != SUBMIT;) {
+    for (uint32_t call = 0; call != wanted;) {
         uint64_t body_bytes;
         memcpy(&body_bytes, whole + end, sizeof body_bytes);
         memcpy(&call, whole + end + BLOCK_HEADER, sizeof call);
         end += BLOCK_HEADER + body_bytes;
     }
     test_write_bytes("cut.gfxr", whole, end);
+}
+
+START_TEST(a_cut_between_calls_is_refused)
+{
+    make_capture();
+    test_run_ok("gfxrecon-compress good.gfxr rewritten.gfxr ZLIB");
+    ck_assert_ptr_null(strstr(test_run_ok("gputally stat rewritten.gfxr").err, "cut short"));
+    cut_after_call("good.gfxr", DESTROY_INSTANCE);
+    assert_refused("gputally stat cut.gfxr", 2, "is cut short");
+    cut_after_call("rewritten.gfxr", SUBMIT);
+    test_run_ok("gfxrecon-replay cut.gfxr");
+    assert_refused("gputally stat cut.gfxr", 2, "is cut short");
+}
+
+/* Nothing marks the end of a capture that GFXReconstruct made alone. */
+START_TEST(a_cut_between_the_calls_of_anothers_capture_is_doubted)
+{
+    test_use_driver(0);
+    test_run_ok(
+        "VK_INSTANCE_LAYERS=VK_LAYER_LUNARG_gfxreconstruct GFXRECON_CAPTURE_FILE=plain.gfxr "
+        "GFXRECON_CAPTURE_FILE_TIMESTAMP=false known-work draws");
+    ck_assert_ptr_null(strstr(test_run_ok("gputally stat plain.gfxr").err, "cut short"));
+    cut_after_call("plain.gfxr", SUBMIT);
     test_assert_contains(test_run("gputally stat cut.gfxr").err, "may be cut short");
-    ck_assert_ptr_null(strstr(test_run_ok("gputally stat good.gfxr").err, "cut short"));
+    assert_refused("head -c -1 plain.gfxr > cut.gfxr; gputally stat cut.gfxr", 2, "is cut short");
 }
 
 START_TEST(files_that_are_no_capture)
@@ -120,7 +140,8 @@ void add_bad_captures(Suite *suite)
 {
     TCase *bad = test_add_case(suite, "bad input");
     tcase_add_test(bad, no_cut_passes_in_silence);
-    tcase_add_test(bad, a_cut_between_calls_is_doubted);
+    tcase_add_test(bad, a_cut_between_calls_is_refused);
+    tcase_add_test(bad, a_cut_between_the_calls_of_anothers_capture_is_doubted);
     tcase_add_test(bad, files_that_are_no_capture);
     tcase_add_test(bad, replayers_that_fail);
     tcase_add_test(bad, a_slow_replayer_shows_progress_and_has_not_hung);

@@ -7,8 +7,10 @@
 #include <fcntl.h>
 #include <fnmatch.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -16,7 +18,12 @@
 #define COMPRESSED_BLOCK 0x80000000U
 #define VULKAN_CALL(number) (0x10000 | (number))
 
-enum { STATE_MARKER_BLOCK = 2, CALL_BLOCK = 4, BEGIN_MARKER = 1, END_MARKER = 2 };
+/* Both have the same length. */
+#define OPENING_SEAL "gputally: capture begins"
+#define CLOSING_SEAL "gputally: capture is all"
+
+enum { STATE_MARKER_BLOCK = 2, META_BLOCK = 3, CALL_BLOCK = 4, BEGIN_MARKER = 1, END_MARKER = 2 };
+enum { DISPLAY_MESSAGE = VULKAN_CALL(1) };
 
 enum {
     DESTROY_INSTANCE = VULKAN_CALL(0x1001),
@@ -42,7 +49,24 @@ typedef struct block_start {
     uint32_t subject;
 } block_start;
 
+/* The format marks no end, so a message at the start promises another there. GFXReconstruct's tools
+ * log such blocks, and keep them when they rewrite a file. */
+typedef struct seal {
+    block_start start;
+    uint64_t thread;
+    char text[sizeof OPENING_SEAL - 1];
+} seal;
+
+_Static_assert(sizeof OPENING_SEAL == sizeof CLOSING_SEAL && sizeof(seal) == 48, "no padding");
+
 enum { OPTION_BYTES = 8, BLOCK_HEADER_BYTES = offsetof(block_start, subject) };
+
+static seal seal_with(const char *text)
+{
+    seal made = {.start = {sizeof made - BLOCK_HEADER_BYTES, META_BLOCK, DISPLAY_MESSAGE}};
+    memcpy(made.text, text, sizeof made.text);
+    return made;
+}
 
 /* Most blocks are tiny and some are huge, so neither a read for each nor reading all would do. */
 typedef struct window {
@@ -102,6 +126,19 @@ static bool count_block(gtally_capture_file *capture, const block_start *block)
     return (block->type & ~COMPRESSED_BLOCK) != CALL_BLOCK || count_call(capture, block->subject);
 }
 
+static void note_seal(window *view, uint64_t offset, gtally_capture_file *capture)
+{
+    seal found;
+    if (!read_at(view, offset, &found, sizeof found))
+        return;
+    if (memcmp(found.text, OPENING_SEAL, sizeof found.text) == 0)
+        capture->lacks_end = true;
+    if (memcmp(found.text, CLOSING_SEAL, sizeof found.text) == 0) {
+        capture->lacks_end = false;
+        capture->is_finished = true;
+    }
+}
+
 static gtally_status refuse_read(const char *path, const char *cause, gtally_error *error)
 {
     return GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "cannot read %s: %s", path, cause);
@@ -122,6 +159,7 @@ static gtally_status read_blocks(window *view, const char *path, gtally_capture_
         return GTALLY_FAIL_MEMORY(error);
 
     uint64_t offset = sizeof header + (uint64_t)header.option_count * OPTION_BYTES;
+    capture->header_bytes = offset;
     while (offset <= capture->bytes) {
         capture->whole_bytes = offset;
         block_start block;
@@ -133,6 +171,8 @@ static gtally_status read_blocks(window *view, const char *path, gtally_capture_
             break;
         if (!count_block(capture, &block))
             return GTALLY_FAIL_MEMORY(error);
+        if (block.type == META_BLOCK && block.subject == DISPLAY_MESSAGE)
+            note_seal(view, offset, capture);
         offset += BLOCK_HEADER_BYTES + block.body_bytes;
     }
     return GTALLY_OK;
@@ -160,7 +200,7 @@ gtally_status gtally_capture_file_read(const char *path, gtally_capture_file *ca
 gtally_status gtally_capture_file_check(const gtally_capture_file *capture, const char *path,
                                         gtally_error *error)
 {
-    if (capture->whole_bytes != capture->bytes || capture->state_is_cut)
+    if (capture->whole_bytes != capture->bytes || capture->state_is_cut || capture->lacks_end)
         return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
                            "%s is cut short or damaged at byte %" PRIu64 ", after %" PRIu64
                            " frames: copy or capture it again",
@@ -170,6 +210,38 @@ gtally_status gtally_capture_file_check(const gtally_capture_file *capture, cons
             error, GTALLY_ERROR_INPUT,
             "%s holds no Vulkan work: it is cut short, or the program submitted none", path);
     return GTALLY_OK;
+}
+
+static bool copy_bytes(int from, int to, uint64_t count)
+{
+    for (ssize_t sent; count; count -= (uint64_t)sent) {
+        if ((sent = sendfile(to, from, NULL, count)) <= 0)
+            return false;
+    }
+    return true;
+}
+
+static bool write_seal(int file, const char *text)
+{
+    const seal block = seal_with(text);
+    return write(file, &block, sizeof block) == sizeof block;
+}
+
+bool gtally_capture_file_seal(gtally_capture_file *capture, const char *path, const char *copy_path)
+{
+    const int from = open(path, O_RDONLY | O_CLOEXEC);
+    if (from < 0)
+        return false;
+    const int to = open(copy_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, DEFFILEMODE);
+    const bool is_written = to >= 0 && copy_bytes(from, to, capture->header_bytes) &&
+                            write_seal(to, OPENING_SEAL) &&
+                            copy_bytes(from, to, capture->whole_bytes - capture->header_bytes) &&
+                            write_seal(to, CLOSING_SEAL);
+    close(from);
+    if (to < 0 || close(to) != 0 || !is_written || rename(copy_path, path) != 0)
+        return false;
+    capture->bytes = capture->whole_bytes += 2 * sizeof(seal);
+    return true;
 }
 
 void gtally_capture_file_release(gtally_capture_file *capture)

@@ -10,13 +10,15 @@
 
 typedef struct gtally_capture_file {
     uint64_t bytes;
+    uint64_t header_bytes;
     uint64_t whole_bytes; /* up to the end of the last whole block */
     uint64_t submits;     /* these leave out the saved state */
     uint64_t frames;
     bool has_state;                  /* it starts within the program, from a saved state */
     bool state_is_cut;               /* and ends before that state does */
+    bool lacks_end;                  /* it was sealed, and has lost its closing seal */
     bool has_swapchain;              /* so a replay needs a window, or a stand-in for it */
-    bool is_finished;                /* the program closed its device, or a range of frames ended */
+    bool is_finished;                /* it is sealed, or ends with a frame or a closed device */
     GTALLY_ARRAY(uint32_t) presents; /* before the first submit, and then after each */
 } gtally_capture_file;
 
@@ -27,6 +29,11 @@ gtally_status gtally_capture_file_read(const char *path, gtally_capture_file *ca
 /* Fails if it is cut short, or holds no work. */
 gtally_status gtally_capture_file_check(const gtally_capture_file *capture, const char *path,
                                         gtally_error *error);
+
+/* Marks both ends of a whole capture, so that any later cut shows. The file is replaced by way of a
+ * copy on the same file system. If that fails it stays as it was, and the copy may be left. */
+bool gtally_capture_file_seal(gtally_capture_file *capture, const char *path,
+                              const char *copy_path);
 
 void gtally_capture_file_release(gtally_capture_file *capture);
 

@@ -143,6 +143,11 @@ static gtally_status keep(session *self, bool failed, gtally_error *error)
     const char *wanted = self->request->path;
     if (truncate(self->found_path, (off_t)self->found.whole_bytes) != 0)
         return GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot write %s: %s", wanted, strerror(errno));
+    char copy_path[PATH_MAX + 16];
+    snprintf(copy_path, sizeof copy_path, "%s/sealed", self->scratch.path);
+    /* With no room for the copy, it is still as good as any other capture. */
+    if (!failed)
+        gtally_capture_file_seal(&self->found, self->found_path, copy_path);
     const gtally_status status =
         gtally_keep_file(self->found_path, wanted, failed, result->path, error);
     if (status != GTALLY_OK)
