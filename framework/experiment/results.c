@@ -29,7 +29,7 @@ static bool applies(const gtally_study *study, const gtally_subject *subject, si
 {
     const gtally_trial *trial = &study->trials[column];
     const gtally_experiment_info *info = trial->offer.info;
-    const gtally_tally *parts = subject->findings[column].parts;
+    const gtally_counter_sum *parts = subject->findings[column].parts;
     const bool draws = subject->pixels || subject->sort_shares[GTALLY_SORT_DRAW].mean > 0;
     if (trial->state != GTALLY_TRIAL_DONE)
         return false;

@@ -142,7 +142,7 @@ static const char *list_counters(gtally_study *study)
 static void use_pixels(gtally_study *study, size_t column)
 {
     for (gtally_subject *subject = study->subjects.table; subject; subject = subject->hh.next)
-        subject->findings[column].parts[1] = (gtally_tally){
+        subject->findings[column].parts[1] = (gtally_counter_sum){
             .sum = {.number = (double)subject->pixels,
                     .missing = study->survey.is_incomplete ? GTALLY_MISSING_NOT_SAMPLED : 0},
             .applies = subject->pixels > 0};

@@ -147,15 +147,15 @@ static gtally_status add_event(void *user_data, const gtally_row *row, gtally_er
     const gtally_work_sort sort = gtally_sort_of(&row->work);
     for (; subject && value.missing != GTALLY_MISSING_NOT_APPLICABLE; subject = subject->parent) {
         gtally_findings *findings = &subject->findings[self->column];
-        gtally_tally *tally = &findings->parts[self->part];
+        gtally_counter_sum *so_far = &findings->parts[self->part];
         findings->events++;
-        tally->applies = true;
+        so_far->applies = true;
         if (value.missing) {
-            tally->sum.missing = value.missing;
+            so_far->sum.missing = value.missing;
             continue;
         }
-        tally->sum.number += value.number;
-        tally->sum.quality |= value.quality;
+        so_far->sum.number += value.number;
+        so_far->sum.quality |= value.quality;
         if (self->column == 0)
             subject->sort_ns[sort] += value.number;
     }
@@ -180,16 +180,16 @@ gtally_status gtally_subjects_add_times(gtally_subjects *subjects, gtally_run *r
         gtally_subjects_add_counter(subjects, run, "gpu.time", column, 0, error);
     for (gtally_subject *subject = subjects->table; subject; subject = subject->hh.next) {
         gtally_findings *findings = &subject->findings[column];
-        gtally_tally *tally = &findings->parts[0];
-        if (tally->applies)
-            gtally_moments_add(&findings->time_ns, tally->sum.number);
-        for (int sort = 0; column == 0 && tally->sum.number > 0 && sort < GTALLY_SORTS; sort++) {
+        gtally_counter_sum *so_far = &findings->parts[0];
+        if (so_far->applies)
+            gtally_moments_add(&findings->time_ns, so_far->sum.number);
+        for (int sort = 0; column == 0 && so_far->sum.number > 0 && sort < GTALLY_SORTS; sort++) {
             gtally_moments_add(&subject->sort_shares[sort],
-                               subject->sort_ns[sort] / tally->sum.number);
+                               subject->sort_ns[sort] / so_far->sum.number);
             subject->sort_ns[sort] = 0;
         }
-        tally->applies = false;
-        tally->sum.number = 0;
+        so_far->applies = false;
+        so_far->sum.number = 0;
     }
     return status;
 }

@@ -24,16 +24,16 @@ typedef enum gtally_work_sort {
 gtally_work_sort gtally_sort_of(const gtally_work *work);
 
 /* A counter's sum over events. It does not apply until an event has a value. */
-typedef struct gtally_tally {
+typedef struct gtally_counter_sum {
     gtally_value sum;
     bool applies;
-} gtally_tally;
+} gtally_counter_sum;
 
 /* Of one subject in one experiment, or in the baseline. */
 typedef struct gtally_findings {
-    gtally_moments time_ns; /* over the runs */
-    gtally_tally parts[2];  /* this run's time; or a ratio's numerator and denominator */
-    uint64_t events;        /* over the runs */
+    gtally_moments time_ns;      /* over the runs */
+    gtally_counter_sum parts[2]; /* this run's time; or a ratio's numerator and denominator */
+    uint64_t events;             /* over the runs */
 } gtally_findings;
 
 typedef struct gtally_subject {

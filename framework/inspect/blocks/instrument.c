@@ -12,15 +12,12 @@ enum {
     WORDS_PER_COUNT = 2
 };
 
-typedef GTALLY_ARRAY(uint32_t) word_list;
-
 typedef struct rewriter {
     const gtally_passing_shader *shader;
     const gtally_instrumenting *how;
-    bool failed;
     uint32_t bound;
     /* What is added to each section, and the result. */
-    word_list decorations, types, variables, functions, out;
+    gtally_words decorations, types, variables, functions, out;
     /* The module's own forms of types that may not be declared twice. They move up into `types`. */
     const uint32_t *moved[MAX_OWN_TYPES];
     uint32_t moved_count;
@@ -35,40 +32,23 @@ typedef struct rewriter {
     uint32_t first_argument; /* of the constants that the blocks pass to `count` */
 } rewriter;
 
-static void put(rewriter *self, word_list *list, const uint32_t *words, size_t count)
-{
-    if (count && GTALLY_RESERVE(list, count)) {
-        memcpy(list->items + list->count, words, count * sizeof *words);
-        list->count += count;
-    } else {
-        self->failed |= count > 0;
-    }
-}
-
-static void put_instruction(rewriter *self, word_list *list, uint32_t *words, size_t count)
-{
-    words[0] |= (uint32_t)count << SpvWordCountShift;
-    put(self, list, words, count);
-}
-
-#define WORDS(...) (uint32_t[]){__VA_ARGS__}, sizeof((uint32_t[]){__VA_ARGS__}) / sizeof(uint32_t)
-#define EMIT(list, ...) put_instruction(self, &self->list, WORDS(SpvOp##__VA_ARGS__))
+#define EMIT(list, ...) gtally_words_put_instruction(&self->list, GTALLY_WORDS(SpvOp##__VA_ARGS__))
 
 /* `words` has 0 where the result's id goes. */
-static uint32_t put_result(rewriter *self, word_list *list, size_t place, uint32_t *words,
+static uint32_t put_result(rewriter *self, gtally_words *list, size_t place, uint32_t *words,
                            size_t count)
 {
     words[place] = self->bound++;
-    put_instruction(self, list, words, count);
+    gtally_words_put_instruction(list, words, count);
     return words[place];
 }
 
 #define NEW_TYPE(opcode, ...) \
-    put_result(self, &self->types, 1, WORDS(SpvOpType##opcode, 0, __VA_ARGS__))
+    put_result(self, &self->types, 1, GTALLY_WORDS(SpvOpType##opcode, 0, __VA_ARGS__))
 #define VALUE(list, opcode, type, ...) \
-    put_result(self, &self->list, 2, WORDS(SpvOp##opcode, type, 0, __VA_ARGS__))
+    put_result(self, &self->list, 2, GTALLY_WORDS(SpvOp##opcode, type, 0, __VA_ARGS__))
 #define DO(opcode, ...) VALUE(functions, opcode, __VA_ARGS__)
-#define UNIQUE_TYPE(...) unique_type(self, WORDS(SpvOpType##__VA_ARGS__))
+#define UNIQUE_TYPE(...) unique_type(self, GTALLY_WORDS(SpvOpType##__VA_ARGS__))
 
 static uint32_t unique_type(rewriter *self, uint32_t *words, size_t count)
 {
@@ -76,7 +56,7 @@ static uint32_t unique_type(rewriter *self, uint32_t *words, size_t count)
         if (gtally_opcode(at) == words[0] && gtally_word_count(at) == count &&
             memcmp(at + 2, words + 2, (count - 2) * sizeof *at) == 0) {
             self->moved[self->moved_count++] = at;
-            put(self, &self->types, at, count);
+            gtally_words_put(&self->types, at, count);
             return at[1];
         }
     }
@@ -207,7 +187,7 @@ static void end_if(rewriter *self, uint32_t after)
 
 static uint32_t parameter(rewriter *self, uint32_t type)
 {
-    return put_result(self, &self->functions, 2, WORDS(SpvOpFunctionParameter, type, 0));
+    return put_result(self, &self->functions, 2, GTALLY_WORDS(SpvOpFunctionParameter, type, 0));
 }
 
 static void end_function(rewriter *self)
@@ -337,18 +317,20 @@ static bool prepare(rewriter *self)
     return true;
 }
 
-static void put_list(rewriter *self, const word_list *list)
+static void put_list(rewriter *self, const gtally_words *section)
 {
-    put(self, &self->out, list->items, list->count);
+    gtally_words_put(&self->out, section->list.items, section->list.count);
+    self->out.failed |= section->failed;
 }
 
 static void put_longer(rewriter *self, const uint32_t *at, const uint32_t *more, size_t count)
 {
     const size_t own = gtally_word_count(at);
-    self->failed |= own + count > MAX_WORD_COUNT;
-    put(self, &self->out, WORDS((uint32_t)(own + count) << SpvWordCountShift | gtally_opcode(at)));
-    put(self, &self->out, at + 1, own - 1);
-    put(self, &self->out, more, count);
+    self->out.failed |= own + count > MAX_WORD_COUNT;
+    gtally_words_put(
+        &self->out, GTALLY_WORDS((uint32_t)(own + count) << SpvWordCountShift | gtally_opcode(at)));
+    gtally_words_put(&self->out, at + 1, own - 1);
+    gtally_words_put(&self->out, more, count);
 }
 
 static void put_entry_point(rewriter *self, const uint32_t *at)
@@ -370,7 +352,7 @@ static void put_extension(rewriter *self)
         SpvOpExtension};
     memcpy(words + 1, STORAGE_EXTENSION, sizeof STORAGE_EXTENSION);
     EMIT(out, Capability, SpvCapabilityPhysicalStorageBufferAddresses);
-    put_instruction(self, &self->out, words, GTALLY_COUNT_OF(words));
+    gtally_words_put_instruction(&self->out, words, GTALLY_COUNT_OF(words));
 }
 
 static bool comes_before_types(SpvOp opcode)
@@ -408,7 +390,7 @@ static void put_global(rewriter *self, const uint32_t *at)
     else if (opcode != SpvOpEntryPoint &&
              ((opcode != SpvOpExecutionMode && opcode != SpvOpExecutionModeId) ||
               at[1] == self->entry))
-        put(self, &self->out, at, gtally_word_count(at));
+        gtally_words_put(&self->out, at, gtally_word_count(at));
 }
 
 /* Gives the first function. */
@@ -452,7 +434,7 @@ static void put_functions(rewriter *self, const uint32_t *at, const bool *debug_
         }
         if (self->flush && ends_invocation(opcode, in_entry))
             VALUE(out, FunctionCall, self->none, self->flush);
-        put(self, &self->out, at, gtally_word_count(at));
+        gtally_words_put(&self->out, at, gtally_word_count(at));
     }
     put_list(self, &self->functions);
 }
@@ -463,22 +445,15 @@ const char *gtally_instrument(gtally_passing_shader *shader, const gtally_instru
     bool *debug_sets = find_debug_sets(shader);
     const char *problem = prepare(&self) ? NULL : "its push constants leave no room";
     if (!problem && debug_sets) {
-        put(&self, &self.out, shader->words, GTALLY_SPIRV_HEADER_WORDS);
+        gtally_words_put(&self.out, shader->words, GTALLY_SPIRV_HEADER_WORDS);
         put_functions(&self, put_globals(&self), debug_sets);
     }
-    if (!problem && (self.failed || !self.out.items))
+    if (!problem && !gtally_words_hand_over(&self.out, self.bound, shader))
         problem = "memory ran out";
-    if (problem) {
-        free(self.out.items);
-    } else {
-        self.out.items[GTALLY_SPIRV_BOUND] = self.bound;
-        shader->new_words = self.out.items;
-        shader->new_word_count = self.out.count;
-    }
     free(debug_sets);
-    free(self.decorations.items);
-    free(self.types.items);
-    free(self.variables.items);
-    free(self.functions.items);
+    free(self.decorations.list.items);
+    free(self.types.list.items);
+    free(self.variables.list.items);
+    free(self.functions.list.items);
     return problem;
 }

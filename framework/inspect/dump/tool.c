@@ -1,4 +1,5 @@
 #include "inspect/dump/dumping.h"
+#include "inspect/layer/folder.h"
 #include "inspect/layer/request.h"
 
 #include <errno.h>
@@ -123,7 +124,7 @@ static void save(gtally_device *device)
     const gtally_dumping *dumping = gtally_dumping_of(device);
     const size_t bytes = gtally_request_get()->dump_bytes;
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/" GTALLY_DUMP_FILE, gtally_log_folder());
+    snprintf(path, sizeof path, "%s/" GTALLY_DUMP_FILE, gtally_folder_path());
     FILE *file = fopen(path, "wbe");
     const bool is_written = file && fwrite(dumping->bytes.data, 1, bytes, file) == bytes;
     if ((file && fclose(file) != 0) || !is_written)

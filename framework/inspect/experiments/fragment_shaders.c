@@ -11,14 +11,12 @@
 
 enum { MOST_OUTPUTS = 64, MOST_COMPONENTS = 4 };
 
-#define FLOAT_HALF \
-    0x3f000000U /* not 0 or 1, for which blending and compression have short cuts \
-                 */
+/* Not 0 or 1, for which blending and compression have short cuts. */
+#define FLOAT_HALF 0x3f000000U
 
 typedef struct rewriter {
     const gtally_passing_shader *shader;
-    GTALLY_ARRAY(uint32_t) out;
-    bool failed;
+    gtally_words out;
     uint32_t bound;
     const uint32_t **definitions; /* by id, of types, variables and functions */
     bool *has_location;           /* by id */
@@ -30,26 +28,7 @@ typedef struct rewriter {
     uint32_t outputs[MOST_OUTPUTS][2]; /* a variable, and its constant */
 } rewriter;
 
-static void put(rewriter *self, const uint32_t *words, size_t count)
-{
-    if (!GTALLY_RESERVE(&self->out, count)) {
-        self->failed = true;
-        return;
-    }
-    memcpy(self->out.items + self->out.count, words, count * sizeof *words);
-    self->out.count += count;
-}
-
-static void emit(rewriter *self, SpvOp opcode, const uint32_t *operands, uint32_t count)
-{
-    put(self, &(uint32_t){(count + 1) << SpvWordCountShift | opcode}, 1);
-    if (count)
-        put(self, operands, count);
-}
-
-#define EMIT(self, opcode, ...) \
-    emit((self), (opcode), (const uint32_t[]){__VA_ARGS__}, \
-         GTALLY_COUNT_OF(((const uint32_t[]){__VA_ARGS__})))
+#define EMIT(...) gtally_words_put_instruction(&self->out, GTALLY_WORDS(__VA_ARGS__))
 
 static void index_instruction(rewriter *self, const uint32_t *at)
 {
@@ -75,12 +54,14 @@ static uint32_t declare_constant(rewriter *self, uint32_t type_id)
     const uint32_t part = kind == SpvOpTypeVector ? declare_constant(self, type[2]) : 0;
     const uint32_t id = self->bound++;
     if (kind == SpvOpTypeVector && type[3] <= MOST_COMPONENTS)
-        emit(self, SpvOpConstantComposite, (const uint32_t[]){type_id, id, part, part, part, part},
-             2 + type[3]);
+        gtally_words_put_instruction(
+            &self->out,
+            (const uint32_t[]){SpvOpConstantComposite, type_id, id, part, part, part, part},
+            3 + type[3]);
     else if ((kind == SpvOpTypeFloat || kind == SpvOpTypeInt) && type[2] == 32)
-        EMIT(self, SpvOpConstant, type_id, id, kind == SpvOpTypeFloat ? FLOAT_HALF : 1);
+        EMIT(SpvOpConstant, type_id, id, kind == SpvOpTypeFloat ? FLOAT_HALF : 1);
     else
-        EMIT(self, SpvOpConstantNull, type_id, id);
+        EMIT(SpvOpConstantNull, type_id, id);
     return id;
 }
 
@@ -102,12 +83,12 @@ static void define_function(rewriter *self)
 {
     const uint32_t *old = self->definitions[self->entry[2]];
     const uint32_t label = self->bound++;
-    EMIT(self, SpvOpFunction, old[1], self->function, SpvFunctionControlMaskNone, old[4]);
-    EMIT(self, SpvOpLabel, label);
+    EMIT(SpvOpFunction, old[1], self->function, SpvFunctionControlMaskNone, old[4]);
+    EMIT(SpvOpLabel, label);
     for (uint32_t i = 0; i < self->output_count; i++)
-        emit(self, SpvOpStore, self->outputs[i], 2);
-    emit(self, SpvOpReturn, NULL, 0);
-    emit(self, SpvOpFunctionEnd, NULL, 0);
+        EMIT(SpvOpStore, self->outputs[i][0], self->outputs[i][1]);
+    EMIT(SpvOpReturn);
+    EMIT(SpvOpFunctionEnd);
 }
 
 /* What the new function would promise to write, and does not. */
@@ -125,20 +106,20 @@ static void copy_instruction(rewriter *self, const uint32_t *at)
         (opcode == SpvOpExecutionMode || opcode == SpvOpExecutionModeId) && at[1] == self->entry[2];
     if (is_own_mode && self->function != self->entry[2] && replaces_depth_or_stencil(at[2]))
         return;
-    const size_t start = self->out.count;
-    put(self, at, gtally_word_count(at));
-    if (!self->failed && (is_own_mode || at == self->entry))
-        self->out.items[start + (is_own_mode ? 1 : 2)] = self->function;
+    const size_t start = self->out.list.count;
+    gtally_words_put(&self->out, at, gtally_word_count(at));
+    if (!self->out.failed && (is_own_mode || at == self->entry))
+        self->out.list.items[start + (is_own_mode ? 1 : 2)] = self->function;
 }
 
 static void rewrite(rewriter *self, bool constant, bool early)
 {
     self->function = constant ? self->bound++ : self->entry[2];
-    put(self, self->shader->words, GTALLY_SPIRV_HEADER_WORDS);
+    gtally_words_put(&self->out, self->shader->words, GTALLY_SPIRV_HEADER_WORDS);
     bool in_functions = false;
     GTALLY_EACH_INSTRUCTION (at, self->shader) {
         if (early && at > self->entry && gtally_opcode(at) != SpvOpEntryPoint) {
-            EMIT(self, SpvOpExecutionMode, self->function, SpvExecutionModeEarlyFragmentTests);
+            EMIT(SpvOpExecutionMode, self->function, SpvExecutionModeEarlyFragmentTests);
             early = false;
         }
         if (constant && !in_functions && gtally_opcode(at) == SpvOpFunction) {
@@ -149,15 +130,17 @@ static void rewrite(rewriter *self, bool constant, bool early)
     }
     if (constant)
         define_function(self);
-    if (!self->failed)
-        self->out.items[GTALLY_SPIRV_BOUND] = self->bound;
 }
 
 void gtally_change_fragment_shader(gtally_passing_shader *shader, uint32_t changes)
 {
-    if (!shader->words) {
-        gtally_log_note(GTALLY_NOTE_WARNING,
-                        "a fragment shader came with no SPIR-V, so it was left as it is");
+    gtally_reflection reflection;
+    const bool is_readable = gtally_reflection_open(&reflection, shader);
+    gtally_reflection_close(&reflection);
+    if (!is_readable) {
+        gtally_log_note(
+            GTALLY_NOTE_WARNING,
+            "a fragment shader has no SPIR-V that can be read, so it was left as it is");
         return;
     }
     rewriter self = {.shader = shader, .bound = shader->words[GTALLY_SPIRV_BOUND]};
@@ -169,13 +152,9 @@ void gtally_change_fragment_shader(gtally_passing_shader *shader, uint32_t chang
     }
     const bool constant = changes & GTALLY_CHANGE_CONSTANT_COLOUR;
     const bool early = (changes & GTALLY_CHANGE_EARLY_DEPTH) && !self.is_early;
-    if (self.entry && (constant || early))
+    if (self.entry && (constant || early)) {
         rewrite(&self, constant, early);
-    if (gtally_log_memory(!self.failed)) {
-        shader->new_words = self.out.items;
-        shader->new_word_count = self.out.count;
-    } else {
-        free(self.out.items);
+        gtally_log_memory(gtally_words_hand_over(&self.out, self.bound, shader));
     }
     free(self.definitions);
     free(self.has_location);

@@ -1,42 +1,23 @@
 #include "inspect/experiments/orders.h"
 
+#include "inspect/layer/folder.h"
 #include "inspect/layer/log.h"
 
 #include <fcntl.h>
-#include <limits.h>
 #include <pthread.h>
 #include <stdatomic.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static const gtally_orders *orders = &(const gtally_orders){0};
 
-int gtally_orders_open(const char *name, int flags)
-{
-    const char *folder = secure_getenv(GTALLY_ENV_TOOL_FOLDER);
-    if (!folder)
-        return -1;
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/%s", folder, name);
-    return open(path, flags | O_CLOEXEC, S_IRUSR | S_IWUSR);
-}
-
 static void map_orders(void)
 {
-    const int file = gtally_orders_open(GTALLY_ORDERS_FILE, O_RDONLY);
-    struct stat facts;
-    const void *bytes = file >= 0 && fstat(file, &facts) == 0
-                            ? mmap(NULL, (size_t)facts.st_size, PROT_READ, MAP_PRIVATE, file, 0)
-                            : MAP_FAILED;
-    if (bytes == MAP_FAILED)
-        gtally_log_note(GTALLY_NOTE_FAILURE, "the program cannot read the experiment's orders");
+    const gtally_orders *mapped = gtally_folder_map(GTALLY_ORDERS_FILE, sizeof *mapped);
+    if (mapped)
+        orders = mapped;
     else
-        orders = bytes;
-    if (file >= 0)
-        close(file);
+        gtally_log_note(GTALLY_NOTE_FAILURE, "the program cannot read the experiment's orders");
 }
 
 const gtally_orders *gtally_orders_get(void)
@@ -66,7 +47,7 @@ void gtally_orders_note_change(void)
 {
     static atomic_bool noted;
     const int file =
-        atomic_exchange(&noted, true) ? -1 : gtally_orders_open(GTALLY_CHANGED_FILE, O_CREAT);
+        atomic_exchange(&noted, true) ? -1 : gtally_folder_open(GTALLY_CHANGED_FILE, O_CREAT);
     if (file >= 0)
         close(file);
 }

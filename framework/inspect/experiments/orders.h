@@ -20,7 +20,4 @@ static inline bool gtally_orders_ask(uint32_t change)
 /* Tells the command that the experiment applies to this workload. */
 void gtally_orders_note_change(void);
 
-/* A descriptor for a file in the folder, or -1. */
-int gtally_orders_open(const char *name, int flags);
-
 #endif

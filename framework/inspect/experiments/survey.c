@@ -3,6 +3,7 @@
 #include "core/support/monotonic.h"
 #include "inspect/experiments/orders.h"
 #include "inspect/experiments/tools.h"
+#include "inspect/layer/folder.h"
 #include "inspect/layer/log.h"
 
 #include <fcntl.h>
@@ -85,7 +86,7 @@ static void after_submit(gtally_queue *queue)
     gtally_lock();
     const size_t bytes = unwritten.count * sizeof *unwritten.items;
     const int file =
-        bytes ? gtally_orders_open(GTALLY_SURVEY_FILE, O_WRONLY | O_CREAT | O_APPEND) : -1;
+        bytes ? gtally_folder_open(GTALLY_SURVEY_FILE, O_WRONLY | O_CREAT | O_APPEND) : -1;
     if (bytes && write(file, unwritten.items, bytes) != (ssize_t)bytes)
         gtally_log_note(GTALLY_NOTE_FAILURE,
                         "the program cannot write its survey; set TMPDIR to a folder with room");

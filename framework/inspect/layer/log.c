@@ -1,5 +1,7 @@
 #include "inspect/layer/log.h"
 
+#include "inspect/layer/folder.h"
+
 #include <errno.h>
 #include <limits.h>
 #include <pthread.h>
@@ -36,7 +38,7 @@ static uint32_t claim_number(const char *folder)
 
 void gtally_log_open(void)
 {
-    const char *folder = gtally_log_folder();
+    const char *folder = gtally_folder_path();
     gtally_lock();
     if (folder && !writer) {
         process_number = claim_number(folder);
@@ -49,11 +51,6 @@ void gtally_log_open(void)
 gtally_record_writer *gtally_log_writer(void)
 {
     return writer;
-}
-
-const char *gtally_log_folder(void)
-{
-    return secure_getenv(GTALLY_ENV_TOOL_FOLDER);
 }
 
 void *gtally_log_add(uint32_t type, size_t bytes)

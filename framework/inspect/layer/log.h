@@ -15,7 +15,6 @@ void gtally_log_open(void);
 /* NULL if there is no file. Use it with the lock held. */
 gtally_record_writer *gtally_log_writer(void);
 uint32_t gtally_process_number(void);
-const char *gtally_log_folder(void);
 
 /* As gtally_record_writer_add, with the lock held. */
 void *gtally_log_add(uint32_t type, size_t bytes);

@@ -1,32 +1,15 @@
 #include "inspect/layer/request.h"
 
+#include "inspect/layer/folder.h"
 #include "inspect/layer/log.h"
-
-#include <fcntl.h>
-#include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static const gtally_request *request = &(const gtally_request){.last_event = UINT64_MAX};
 
 __attribute__((constructor)) static void map_request(void)
 {
-    const char *folder = gtally_log_folder();
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/" GTALLY_REQUEST_FILE, folder ? folder : "");
-    const int file = folder ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-    struct stat facts;
-    if (file < 0)
-        return;
-    if (fstat(file, &facts) == 0 && (size_t)facts.st_size >= sizeof *request) {
-        const void *mapped = mmap(NULL, (size_t)facts.st_size, PROT_READ, MAP_PRIVATE, file, 0);
-        if (mapped != MAP_FAILED)
-            request = mapped;
-    }
-    close(file);
+    const gtally_request *mapped = gtally_folder_map(GTALLY_REQUEST_FILE, sizeof *mapped);
+    if (mapped)
+        request = mapped;
 }
 
 const gtally_request *gtally_request_get(void)

@@ -1,4 +1,4 @@
-/* Stepping through SPIR-V, and what SPIRV-Cross says of an entry point. */
+/* Stepping through SPIR-V, writing it, and what SPIRV-Cross says of an entry point. */
 #ifndef GTALLY_INSPECT_LAYER_SPIRV_H
 #define GTALLY_INSPECT_LAYER_SPIRV_H
 
@@ -23,6 +23,25 @@ static inline uint32_t gtally_word_count(const uint32_t *instruction)
 #define GTALLY_EACH_INSTRUCTION(at, shader) \
     for (const uint32_t *at = (shader)->words + GTALLY_SPIRV_HEADER_WORDS; \
          (at) < (shader)->words + (shader)->word_count; (at) += gtally_word_count(at))
+
+/* Zeroed, it is empty. Free `list.items`. */
+typedef struct gtally_words {
+    GTALLY_ARRAY(uint32_t) list;
+    bool failed; /* words were lost */
+} gtally_words;
+
+/* The last two arguments of these calls, from the words themselves. */
+#define GTALLY_WORDS(...) \
+    (uint32_t[]){__VA_ARGS__}, sizeof((uint32_t[]){__VA_ARGS__}) / sizeof(uint32_t)
+
+void gtally_words_put(gtally_words *out, const uint32_t *words, size_t count);
+
+/* The first word is the bare opcode. */
+void gtally_words_put_instruction(gtally_words *out, const uint32_t *words, size_t count);
+
+/* Makes a whole module the shader's `new_words`, with `bound` in its header. If words were lost it
+ * frees the rest, and gives false. */
+bool gtally_words_hand_over(gtally_words *module, uint32_t bound, gtally_passing_shader *shader);
 
 typedef struct gtally_reflection {
     spvc_context context;
