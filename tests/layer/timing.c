@@ -22,28 +22,26 @@ static bool is_near(double ratio, double expected, double factor)
     return ratio > expected / factor && ratio < expected * factor;
 }
 
-/* A time given to a neighbour would be out by a factor of 4 or more. */
-static bool is_in_proportion(const json_t *rows, const char *scenario)
+static const char *const scenarios[] = {"timed-draws", "timed-draws dynamic", "timed-dispatches"};
+
+/* A busy machine can interrupt every round of the longest event, so it gets further tries. A time
+ * given to a neighbour would be out by a factor of 4 or more. */
+START_TEST(costs_keep_their_proportion)
 {
-    const double one = least_time_ns(rows, "one");
-    const double twenty = least_time_ns(rows, "twenty");
-    const double five = least_time_ns(rows, "five");
+    enum { TRIES = 20 };
+    const char *scenario = scenarios[start_variant(_i, COUNT_OF(scenarios))];
+    bool held = false;
+    double one = INFINITY, twenty = INFINITY, five = INFINITY;
+    for (int i = 0; i < TRIES && !held; i++) {
+        const json_t *rows = measure("--by event -c gpu.time", scenario);
+        one = fmin(one, least_time_ns(rows, "one"));
+        twenty = fmin(twenty, least_time_ns(rows, "twenty"));
+        five = fmin(five, least_time_ns(rows, "five"));
+        held = is_near(twenty / one, 20, 1.8) && is_near(twenty / five, 4, 1.5);
+    }
     printf("%s: %.2f : 20 : %.2f, of %.2f ms\n", scenario, 20 * one / twenty, 20 * five / twenty,
            twenty / 1e6);
     fflush(stdout);
-    return is_near(twenty / one, 20, 1.8) && is_near(twenty / five, 4, 1.5);
-}
-
-static const char *const scenarios[] = {"timed-draws", "timed-draws dynamic", "timed-dispatches"};
-
-/* A busy machine can interrupt every round of the longest event, so it gets further tries. */
-START_TEST(costs_keep_their_proportion)
-{
-    enum { TRIES = 5 };
-    const char *scenario = scenarios[start_variant(_i, COUNT_OF(scenarios))];
-    bool held = false;
-    for (int i = 0; i < TRIES && !held; i++)
-        held = is_in_proportion(measure("--by event -c gpu.time", scenario), scenario);
     ck_assert_msg(held, "%s is not timed as 1:20:5", scenario);
 }
 

@@ -89,9 +89,9 @@ static void sweep_events(catalog_sweep *sweep)
 
 static void sweep_catalog(catalog_sweep *sweep)
 {
-    sweep->matched = 0;
     sweep_counters(sweep);
-    if (sweep->pattern && sweep->matched == 0)
+    /* A portable name that has no value here must not hide a block of the same prefix. */
+    if (sweep->pattern && sweep->taken == 0)
         sweep_events(sweep);
 }
 
