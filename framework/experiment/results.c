@@ -36,6 +36,10 @@ static bool applies(const gtally_study *study, const gtally_subject *subject, si
     if (info->numerator)
         return parts[0].applies && parts[1].applies &&
                (parts[1].sum.missing ? draws : parts[1].sum.number > 0);
+    const bool shades = draws || subject->sort_shares[GTALLY_SORT_DISPATCH].mean > 0 ||
+                        subject->sort_shares[GTALLY_SORT_RAYS].mean > 0;
+    if (info->changes == GTALLY_CHANGE_SMALLEST_MIP && !info->environment)
+        return shades;
     return draws || info->environment || (info->changes & ~DRAW_CHANGES);
 }
 
