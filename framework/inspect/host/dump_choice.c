@@ -18,11 +18,18 @@ static bool is_slot(const gtally_resource_use *use, const gtally_resource_use *s
            use->binding == slot->binding && use->index == slot->index;
 }
 
+/* A load that keeps what its attachments hold only reads them. */
+static bool is_target(const gtally_resource_use *use)
+{
+    return (use->access & GTALLY_WRITES) || use->role == GTALLY_ROLE_COLOR ||
+           use->role == GTALLY_ROLE_DEPTH;
+}
+
 static gtally_status find_use(const gtally_event_resources *event, const gtally_resource_use *slot,
                               gtally_resource_use *found, gtally_error *error)
 {
     for (uint32_t i = 0; i < event->use_count; i++) {
-        if (slot ? is_slot(&event->uses[i], slot) : event->uses[i].access & GTALLY_WRITES) {
+        if (slot ? is_slot(&event->uses[i], slot) : is_target(&event->uses[i])) {
             *found = event->uses[i];
             return GTALLY_OK;
         }
