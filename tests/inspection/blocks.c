@@ -84,6 +84,21 @@ START_TEST(counts_fragments_with_those_discarded)
 }
 END_TEST
 
+/* Nothing in the program waits for the pass. Each pixel's shader has a loop of 250 trips. */
+START_TEST(counts_the_fragments_of_a_buffers_last_pass)
+{
+    test_use_driver(_i);
+    const json_t *draws = test_rows_with(
+        test_stat_rows(NULL, "-c spirv.blocks --by event -- scenes fragment frames=3"), "kind",
+        "draw");
+    ck_assert_int_eq(json_array_size(draws), 3);
+    for (size_t i = 0; i < json_array_size(draws); i++) {
+        const double blocks = test_row_value(json_array_get(draws, i), "spirv.blocks");
+        ck_assert_double_eq_tol(blocks / (64 * 64), 4 * 250, 10);
+    }
+}
+END_TEST
+
 /* The loop has four blocks a trip. Outside it are the first, two for the last test, and the two or
  * three after. */
 static double blocks_for(double trips)
@@ -110,6 +125,26 @@ START_TEST(has_counters_for_each_event)
         sum_of(rows_of("blocks", "--by instruction -- known-contents dispatches untidy"),
                "executions"),
         sum_of(blocks, "executed_instructions"));
+}
+END_TEST
+
+/* From SPIR-V 1.4 on, an entry point lists its variables, used or not. */
+START_TEST(counts_a_shader_with_unused_push_constants)
+{
+    use_checked_driver(_i);
+    test_write_file("idle.comp", "#version 450\nlayout(local_size_x = 64) in;\n"
+                                 "layout(binding = 0) buffer V { uint values[64]; };\n"
+                                 "layout(push_constant) uniform P { uint trips; };\n"
+                                 "void main() { values[gl_LocalInvocationIndex]++; }\n");
+    test_run_ok("glslangValidator -V --target-env vulkan1.2 -o idle.spv idle.comp");
+    ck_assert_int_eq(
+        sum_of(rows_of("blocks", "-- known-contents dispatches own:idle.spv"), "executions"),
+        INVOCATIONS * DISPATCHES);
+    ck_assert_double_eq(
+        test_rows_sum(
+            test_stat_rows(NULL, "-c spirv.blocks -- known-contents dispatches own:idle.spv"),
+            "spirv.blocks"),
+        INVOCATIONS * DISPATCHES);
 }
 END_TEST
 
@@ -181,6 +216,8 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, counts_only_the_events_asked_for, 0, drivers);
     tcase_add_loop_test(tests, counts_fragments_with_those_discarded, 0,
                         drivers * COUNT_OF(passes));
+    tcase_add_loop_test(tests, counts_a_shader_with_unused_push_constants, 0, drivers);
+    tcase_add_loop_test(tests, counts_the_fragments_of_a_buffers_last_pass, 0, drivers);
     tcase_add_test(tests, carries_past_32_bits);
     tcase_add_test(tests, lets_check_catch_a_longer_loop);
     tcase_add_test(tests, says_what_it_cannot_count);

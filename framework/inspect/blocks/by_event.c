@@ -64,12 +64,15 @@ static void cmd_end(gtally_tally_pool *pool, VkCommandBuffer commands, uint32_t 
         open->address = 0;
 }
 
+/* Lavapipe 22 ignores the barriers that start a command buffer, while the fragments of the buffer
+ * before are still being shaded. One that follows a copy is heeded. */
 static void cmd_copy(gtally_tally_pool *pool, VkCommandBuffer commands, uint32_t slot_count,
                      VkBuffer buffer, VkDeviceSize offset)
 {
-    pool->device->beneath.CmdCopyBuffer(
-        commands, pool->cells.buffer, buffer, 1,
-        &(VkBufferCopy){pool->cells.offset, offset, slot_count * sizeof(gtally_tally)});
+    const VkBufferCopy region = {pool->cells.offset, offset, slot_count * sizeof(gtally_tally)};
+    pool->device->beneath.CmdCopyBuffer(commands, pool->cells.buffer, buffer, 1, &region);
+    gtally_full_barrier(pool->device, commands);
+    pool->device->beneath.CmdCopyBuffer(commands, pool->cells.buffer, buffer, 1, &region);
 }
 
 static void read_pool(gtally_tally_pool *pool, uint32_t slot_count, void *bytes)

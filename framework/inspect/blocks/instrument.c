@@ -27,6 +27,7 @@ typedef struct rewriter {
     uint32_t none, boolean, word, pair, counts_pointer, word_pointer, cell_pointer;
     uint32_t push_block, push_variable, push_member;
     bool owns_push_block;
+    uint32_t idle_push_variable; /* which the entry point lists and never uses, or 0 */
     uint32_t sums[2];
     uint32_t add, count, flush;
     uint32_t first_argument; /* of the constants that the blocks pass to `count` */
@@ -293,17 +294,36 @@ static bool is_chosen_entry(const rewriter *self, const uint32_t *at)
            strcmp((const char *)(at + 3), self->shader->entry_point) == 0;
 }
 
-static bool prepare(rewriter *self)
+/* An entry point may list only one, so an unused one must make way for ours. */
+static uint32_t find_listed_push_variable(const rewriter *self, const uint32_t *entry)
 {
     GTALLY_EACH_INSTRUCTION (at, self->shader) {
-        if (is_chosen_entry(self, at))
+        if (gtally_opcode(at) != SpvOpVariable || at[3] != SpvStorageClassPushConstant)
+            continue;
+        for (const uint32_t *id = gtally_interface_of(entry); id < entry + gtally_word_count(entry);
+             id++) {
+            if (*id == at[2])
+                return *id;
+        }
+    }
+    return 0;
+}
+
+static bool prepare(rewriter *self)
+{
+    uint32_t listed_push_variable = 0;
+    GTALLY_EACH_INSTRUCTION (at, self->shader) {
+        if (is_chosen_entry(self, at)) {
             self->entry = at[2];
+            listed_push_variable = find_listed_push_variable(self, at);
+        }
         if (gtally_opcode(at) == SpvOpMemoryModel)
             self->has_vulkan_model = at[2] == SpvMemoryModelVulkan;
     }
     declare_types(self);
     if (!declare_push_constant(self) || uses_push_block_whole(self))
         return false;
+    self->idle_push_variable = self->owns_push_block ? listed_push_variable : 0;
     define_add(self);
     if (self->how->block_counts)
         define_counting_by_block(self);
@@ -335,15 +355,21 @@ static void put_longer(rewriter *self, const uint32_t *at, const uint32_t *more,
 
 static void put_entry_point(rewriter *self, const uint32_t *at)
 {
-    uint32_t added[3];
-    size_t count = 0;
-    if (self->shader->words[GTALLY_SPIRV_VERSION] >= VERSION_WITH_FULL_INTERFACES) {
-        if (self->owns_push_block)
-            added[count++] = self->push_variable;
-        for (size_t i = 0; self->flush && i < 2; i++)
-            added[count++] = self->sums[i];
+    const size_t start = self->out.list.count;
+    const uint32_t *interface = gtally_interface_of(at);
+    gtally_words_put(&self->out, at, (size_t)(interface - at));
+    for (const uint32_t *id = interface; id < at + gtally_word_count(at); id++) {
+        if (*id != self->idle_push_variable)
+            gtally_words_put(&self->out, id, 1);
     }
-    put_longer(self, at, added, count);
+    if (self->shader->words[GTALLY_SPIRV_VERSION] >= VERSION_WITH_FULL_INTERFACES) {
+        gtally_words_put(&self->out, &self->push_variable, self->owns_push_block);
+        gtally_words_put(&self->out, self->sums, self->flush ? GTALLY_COUNT_OF(self->sums) : 0);
+    }
+    const size_t count = self->out.list.count - start;
+    self->out.failed |= count > MAX_WORD_COUNT;
+    if (!self->out.failed)
+        self->out.list.items[start] = (uint32_t)count << SpvWordCountShift | SpvOpEntryPoint;
 }
 
 static void put_extension(rewriter *self)

@@ -68,7 +68,7 @@ static uint32_t declare_constant(rewriter *self, uint32_t type_id)
 static void declare_colours(rewriter *self)
 {
     const uint32_t *end = self->entry + gtally_word_count(self->entry);
-    const uint32_t *id = self->entry + 3 + strlen(self->shader->entry_point) / sizeof *id + 1;
+    const uint32_t *id = gtally_interface_of(self->entry);
     for (; id < end && self->output_count < MOST_OUTPUTS; id++) {
         const uint32_t *variable = self->definitions[*id];
         if (!variable || variable[3] != SpvStorageClassOutput || !self->has_location[*id])

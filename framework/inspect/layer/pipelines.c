@@ -142,6 +142,10 @@ static void *begin(creation *call, VkDevice handle, const void *infos, uint32_t 
 static VkResult end(creation *call, const VkPipeline *pipelines, VkResult result)
 {
     gtally_device *device = call->device;
+    if (result < VK_SUCCESS && call->own_modules.count)
+        gtally_log_note(GTALLY_NOTE_FAILURE,
+                        "the driver refused a pipeline with a changed shader (VkResult %d)",
+                        result);
     for (size_t i = 0; i < call->made.count; i++)
         remember(&device->pipelines, pipelines ? GTALLY_KEY(pipelines[i]) : 0, call->made.items[i]);
     for (size_t i = 0; i < call->own_modules.count; i++)

@@ -6,6 +6,7 @@
 
 #include <spirv/unified1/spirv.h>
 #include <spirv_cross/spirv_cross_c.h>
+#include <string.h>
 
 enum { GTALLY_SPIRV_VERSION = 1, GTALLY_SPIRV_BOUND = 3, GTALLY_SPIRV_HEADER_WORDS = 5 };
 
@@ -17,6 +18,13 @@ static inline SpvOp gtally_opcode(const uint32_t *instruction)
 static inline uint32_t gtally_word_count(const uint32_t *instruction)
 {
     return *instruction >> SpvWordCountShift;
+}
+
+/* The ids that an OpEntryPoint lists after its name, up to its end. */
+static inline const uint32_t *gtally_interface_of(const uint32_t *entry_point)
+{
+    const uint32_t *name = entry_point + 3;
+    return name + strlen((const char *)name) / sizeof *name + 1;
 }
 
 /* For a shader that gtally_reflection_open has accepted. */
