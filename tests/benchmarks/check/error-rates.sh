@@ -55,6 +55,15 @@ outcome() {
             ELSE 'passed' END FROM rows"
 }
 
+# true_change LABEL: how much slower it is over the whole pools, which need not be just 2%.
+true_change() {
+    gputally diff --by label --format json -o diff.json whole new
+    sqlite3 :memory: "SELECT printf('$1 changes by %+.2f%%; its noise is %.3f%%',
+            value ->> 'change_percent', 100.0 * (value ->> 'noise') / (value ->> 'base'))
+        FROM json_each(CAST(readfile('diff.json') AS TEXT), '$.rows')
+        WHERE value ->> 'label' = '$1' AND value ->> 'counter' = 'gpu.time'"
+}
+
 tally() {
     printf '%-38s' "$1"
     sort | uniq -c | awk '{ $1 = $1; printf "%s%s", (NR > 1 ? ", " : ""), $0 } END { print "" }'
@@ -62,9 +71,11 @@ tally() {
 
 pool same base
 base_size=$size
+cp base whole
 batch=$(sqlite3 "$(find "$folder" -name '000-*')" 'SELECT count(*) FROM recordings')
 for build in $(find "$folder" -name '*.gtally' | sed 's/.*-//; s/\.gtally//' | sort -u); do
     pool "$build" new
+    [ "$build" = same ] || true_change "stage ${build#slow=}"
     for ((trial = 0; trial < trials; trial++)); do
         draw $((2 * side)) "$base_size"
         keep base "${drawn[@]:0:side}"
