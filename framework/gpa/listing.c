@@ -108,13 +108,14 @@ static bool add_instance(gpa_listing *listing, const gtally_block_info *block, u
     return group;
 }
 
-/* A block of estimates, such as the clocks' readings, is no hardware counter. */
+/* The clocks' estimates are no hardware counters, and nor are the numbers of saved traces. */
 static bool add_amds_raw(gpa_listing *listing, const gpa_device *device, const char *plugin)
 {
     const gtally_block_info *block;
     const char *owner;
     for (uint32_t i = 0; (block = gtally_catalog_block(device->catalog, i, &owner)); i++) {
-        if (strcmp(owner, plugin) != 0 || (block->quality & GTALLY_ESTIMATED))
+        if (strcmp(owner, plugin) != 0 || (block->quality & GTALLY_ESTIMATED) ||
+            strcmp(block->name, "ThreadTrace") == 0)
             continue;
         for (uint32_t instance = 0; instance < block->instance_count; instance++) {
             if (!add_instance(listing, block, instance))

@@ -66,7 +66,8 @@ static gtally_value value_of(const gtally_frame *frame, const char *zone, const 
 static double number_of(const gtally_frame *frame, const char *zone, const char *counter)
 {
     const gtally_value value = value_of(frame, zone, counter);
-    ck_assert_msg(!value.missing, "%s of %s: %s", counter, zone, gtally_missing_name(value.missing));
+    ck_assert_msg(!value.missing, "%s of %s: %s", counter, zone,
+                  gtally_missing_name(value.missing));
     return value.number;
 }
 
@@ -103,7 +104,8 @@ START_TEST(puts_both_sides_on_one_clock)
     enum { SLACK_NS = 200000 };
     const gtally_zone_info *run = zone_named(last_frame(GTALLY_SIDE_CPU), "run");
     if (!outer->flags)
-        ck_assert(outer->start_ns + SLACK_NS > run->start_ns && outer->end_ns < run->end_ns + SLACK_NS);
+        ck_assert(outer->start_ns + SLACK_NS > run->start_ns &&
+                  outer->end_ns < run->end_ns + SLACK_NS);
     ck_assert_str_eq(host->log, "");
 }
 END_TEST
@@ -125,7 +127,9 @@ START_TEST(counts_in_nested_zones_and_across_render_passes)
     const test_vk_target *target =
         test_vk_create_target(host->vk, &(test_vk_target_options){.views = views});
     VkPipeline pipeline = test_vk_graphics_pipeline(host->vk, NULL, 0, target, 0);
-    start_profiler_on(host, true, (gtally_profiler_params){.flags = views == 1 ? GTALLY_PROFILER_DEBUG_LABELS : 0});
+    start_profiler_on(
+        host, true,
+        (gtally_profiler_params){.flags = views == 1 ? GTALLY_PROFILER_DEBUG_LABELS : 0});
     open_list(GTALLY_ZONE_LIST_NESTED_COUNTERS);
     {
         GTALLY_GPU_ZONE(list, "scene");
@@ -163,7 +167,8 @@ START_TEST(says_why_inner_zones_have_no_counters_by_default)
     }
     const gtally_frame *frame = run_frame();
     ck_assert_double_eq(number_of(frame, "outer", "compute.invocations"), 2 * GROUP);
-    ck_assert_uint_eq(value_of(frame, "inner", "compute.invocations").missing, GTALLY_MISSING_SCOPE);
+    ck_assert_uint_eq(value_of(frame, "inner", "compute.invocations").missing,
+                      GTALLY_MISSING_SCOPE);
     ck_assert_double_gt(number_of(frame, "inner", "gpu.time"), 0);
     test_assert_contains(host->log, "GTALLY_ZONE_LIST_NESTED_COUNTERS");
 }
@@ -173,7 +178,8 @@ START_TEST(makes_a_secondarys_zones_children_of_the_open_one)
 {
     use_driver(_i, TEST_ENABLE_REQUIREMENTS);
     start_profiler_on(host, true, DEFAULTS);
-    VkCommandBuffer inner = commands = test_vk_begin_secondary(host->vk, VK_NULL_HANDLE, 0, NULL, 0);
+    VkCommandBuffer inner = commands =
+        test_vk_begin_secondary(host->vk, VK_NULL_HANDLE, 0, NULL, 0);
     const gtally_zone_list secondary = list = begin_zone_list(inner, GTALLY_ZONE_LIST_SECONDARY);
     dispatch_in_zone("borrowed", 3);
     TEST_OK(gtally_zone_list_end, secondary);
@@ -194,7 +200,8 @@ START_TEST(makes_a_secondarys_zones_children_of_the_open_one)
     ck_assert_str_eq(outline(frame), "outer(before borrowed after)");
     ck_assert_double_eq(number_of(frame, "borrowed", "compute.invocations"), 3 * GROUP);
     ck_assert_double_eq(number_of(frame, "after", "compute.invocations"), 2 * GROUP);
-    ck_assert_uint_eq(value_of(frame, "outer", "compute.invocations").missing, GTALLY_MISSING_SCOPE);
+    ck_assert_uint_eq(value_of(frame, "outer", "compute.invocations").missing,
+                      GTALLY_MISSING_SCOPE);
 }
 END_TEST
 
@@ -210,7 +217,8 @@ START_TEST(never_waits_for_a_frame_that_the_gpu_holds)
     gtally_frame *none = NULL;
     for (int i = 0; i < 3; i++) {
         turn_frame();
-        ck_assert_int_eq(gtally_profiler_read_frame(GTALLY_SIDE_GPU, &none, NULL), GTALLY_NOT_READY);
+        ck_assert_int_eq(gtally_profiler_read_frame(GTALLY_SIDE_GPU, &none, NULL),
+                         GTALLY_NOT_READY);
     }
     turn_frame();
     ck_assert_uint_eq(gtally_frame_describe(last_frame(GTALLY_SIDE_GPU))->number, 3);
@@ -287,6 +295,34 @@ START_TEST(records_nothing_while_switched_off)
     open_list(0);
     dispatch_in_zone("on", 1);
     ck_assert_str_eq(outline(run_frame()), "on");
+    ck_assert_str_eq(host->log, "");
+}
+END_TEST
+
+/* More often than there can be lists. */
+START_TEST(loses_no_list_to_a_switch_between_a_primary_and_its_secondary)
+{
+    enum { ROUNDS = 22, SECONDARIES = 50 };
+    test_use_driver(0);
+    create_host((test_host_options){0});
+    start_profiler_on(host, false, (gtally_profiler_params){.max_frames_behind = 2});
+    for (int round = 0; round < ROUNDS; round++) {
+        TEST_OK(gtally_profiler_switch, GTALLY_SIDE_GPU, false);
+        open_list(0);
+        TEST_OK(gtally_profiler_switch, GTALLY_SIDE_GPU, true);
+        for (int i = 0; i < SECONDARIES; i++) {
+            VkCommandBuffer inner = test_vk_begin_secondary(host->vk, VK_NULL_HANDLE, 0, NULL, 0);
+            const gtally_zone_list secondary = begin_zone_list(inner, GTALLY_ZONE_LIST_SECONDARY);
+            TEST_OK(gtally_zone_list_end, secondary);
+            test_vk_end(inner);
+            vkCmdExecuteCommands(commands, 1, &inner);
+            TEST_OK(gtally_zone_list_execute, list, secondary);
+        }
+        run_frame();
+        open_list(0);
+        dispatch_in_zone("on", 1);
+        ck_assert_str_eq(outline(run_frame()), "on");
+    }
     ck_assert_str_eq(host->log, "");
 }
 END_TEST
@@ -428,6 +464,7 @@ void add_gpu_tests(Suite *suite)
     tcase_add_test(gpu, counts_the_zones_past_the_limit);
     tcase_add_test(gpu, refuses_bad_handles_and_gives_an_unended_zone_no_time);
     tcase_add_test(gpu, records_nothing_while_switched_off);
+    tcase_add_test(gpu, loses_no_list_to_a_switch_between_a_primary_and_its_secondary);
     tcase_add_test(gpu, allocates_nothing_in_a_steady_frame);
     if (test_on_gpu())
         return;

@@ -1,6 +1,6 @@
 add_library(test_gpa_client STATIC client.c)
 target_link_libraries(test_gpa_client PUBLIC test_amd test_vulkan ${CMAKE_DL_LIBS})
-add_dependencies(test_gpa_client GPUPerfAPIVK plugin-vulkan)
+add_dependencies(test_gpa_client GPUPerfAPIVK plugin-vulkan amd-plugins)
 
 gtally_add_suite(gpa-behaviour SOURCES behaviour.c LIBRARIES test_gpa_client)
 gtally_add_suite(gpa SOURCES suite.c test_interface.c test_amd.c test_other_drivers.c
@@ -11,3 +11,4 @@ find_path(RENDERDOC_INCLUDE_DIR renderdoc_app.h REQUIRED)
 add_executable(captured-work renderdoc/captured_work.c)
 target_include_directories(captured-work SYSTEM PRIVATE ${RENDERDOC_INCLUDE_DIR})
 target_link_libraries(captured-work PRIVATE test_vulkan ${CMAKE_DL_LIBS})
+add_dependencies(test-gpa-renderdoc captured-work)

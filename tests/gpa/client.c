@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 client_state client;
 
@@ -94,6 +95,19 @@ void client_create_amd_device(void)
     client.vk = test_vk_create(&(test_vk_options){.device_extensions = extensions});
 }
 
+void client_use_vectors(const json_t *const *vectors, size_t count)
+{
+    char *list;
+    size_t length;
+    FILE *out = open_memstream(&list, &length);
+    for (size_t i = 0; i < count; i++)
+        fprintf(out, "%s%s:%s", i ? " " : "", test_row_text(vectors[i], "mode"),
+                test_row_text(vectors[i], "seed"));
+    fclose(out);
+    setenv("GTALLY_SIM_AMD_VALUES", list, 1);
+    free(list);
+}
+
 int client_open_context(uint32_t flags)
 {
     void *info[] = {client.vk->instance, client.vk->physical, client.vk->device};
@@ -160,11 +174,10 @@ uint32_t client_pass_count(void)
 client_list client_begin_list(uint32_t pass, uint32_t type)
 {
     client_list list = {
-        .commands = type == PRIMARY
-                        ? test_vk_begin(client.vk, VK_NULL_HANDLE, 0)
-                        : test_vk_begin_secondary(client.vk, VK_NULL_HANDLE,
-                                                  VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT,
-                                                  NULL, 0)};
+        .commands = type == PRIMARY ? test_vk_begin(client.vk, VK_NULL_HANDLE, 0)
+                                    : test_vk_begin_secondary(
+                                          client.vk, VK_NULL_HANDLE,
+                                          VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT, NULL, 0)};
     GPA_OK(BeginCommandList, client.session, pass, list.commands, type, &list.id);
     return list;
 }

@@ -46,6 +46,9 @@ void client_require(int status, const char *name);
 /* Makes `client.vk` on the simulated AMD driver, with the extension enabled. */
 void client_create_amd_device(void);
 
+/* A sample with n vertices or workgroups will read the raw values of the nth of these rows. */
+void client_use_vectors(const json_t *const *vectors, size_t count);
+
 /* Gives the status of opening `client.context` on `client.vk`. */
 int client_open_context(uint32_t flags);
 

@@ -8,12 +8,15 @@
 
 enum { HARDWARE_COUNTERS = 0x80, HIDE_DERIVED = 0x01 };
 
-static void run_empty_sample(void)
+/* It has one unit of work, and so reads the driver's first vector. */
+static void run_sample(void)
 {
+    VkPipeline pipeline = test_vk_compute_pipeline(client.vk, NULL, 0);
     GPA_OK(BeginSession, client.session);
     for (uint32_t pass = 0; pass < client_pass_count(); pass++) {
         const client_list list = client_begin_list(pass, PRIMARY);
         GPA_OK(BeginSample, 0, list.id);
+        test_vk_dispatch(client.vk, list.commands, pipeline, 1, 1);
         GPA_OK(EndSample, list.id);
         client_run_list(list);
     }
@@ -22,8 +25,10 @@ static void run_empty_sample(void)
 
 static void assert_described_as(uint32_t index, const json_t *row)
 {
-    static const char *const usages[][2] = {{"%", "percentage"}, {"bytes", "bytes"},
-                                            {"count", "items"},  {"cycles", "cycles"},
+    static const char *const usages[][2] = {{"%", "percentage"},
+                                            {"bytes", "bytes"},
+                                            {"count", "items"},
+                                            {"cycles", "cycles"},
                                             {"ns", "nanoseconds"}};
     const char *text;
     uint32_t number;
@@ -47,8 +52,7 @@ START_TEST(gives_amds_counters_in_its_order_with_its_results)
     const char *generation = generations[_i / 2];
     const json_t *vector = json_array_get(read_reference(generation, "eval"), _i % 2 ? 1 : 12);
     const json_t *table = read_table(TEST_SOURCE_DIR "/plugins/amd/%s/counters.tsv", generation);
-    setenv("GTALLY_SIM_AMD_VALUES", test_row_text(vector, "mode"), 1);
-    setenv("GTALLY_SIM_AMD_SEED", test_row_text(vector, "seed"), 1);
+    client_use_vectors(&vector, 1);
     use_amd_card(generation);
     client_start(3 + _i % 2, 0);
 
@@ -63,7 +67,7 @@ START_TEST(gives_amds_counters_in_its_order_with_its_results)
     }
     ck_assert_ptr_null(names);
 
-    run_empty_sample();
+    run_sample();
     double *values = calloc(count, sizeof *values);
     GPA_OK(GetSampleResult, client.session, 0, count * sizeof *values, values);
     for (uint32_t i = 0; i < count; i++) {
@@ -124,13 +128,12 @@ END_TEST
 
 START_TEST(reads_a_raw_counter_as_an_integer_beside_a_derived_one)
 {
-    setenv("GTALLY_SIM_AMD_VALUES", "flat", 1);
-    setenv("GTALLY_SIM_AMD_SEED", "2", 1);
+    setenv("GTALLY_SIM_AMD_VALUES", "flat:2", 1);
     use_amd_card("gfx11");
     client_start(3, HARDWARE_COUNTERS);
     GPA_OK(EnableCounterByName, client.session, "pa_su3_perf_clpr_input_prim");
     GPA_OK(EnableCounterByName, client.session, "GPUTime");
-    run_empty_sample();
+    run_sample();
     struct {
         uint64_t raw;
         double time_ns;
@@ -173,7 +176,7 @@ START_TEST(sets_the_clock_mode_at_open_and_puts_it_back_at_close)
     use_amd_card("gfx103");
     client_start(3, cases[_i].flags);
     GPA_OK(EnableCounterByName, client.session, "GPUBusyCycles");
-    run_empty_sample();
+    run_sample();
     client_result(0);
     GPA_OK(CloseContext, client.context);
     ck_assert_str_eq(test_run_ok("sed -n 's/.*ClockModeAMD mode=\\(.\\).*/\\1/p' log.txt | "
@@ -192,7 +195,7 @@ START_TEST(gives_an_error_and_no_zero_without_profiling_clocks)
     client_start(3, _i ? 0 : 0x08);
     GPA_OK(EnableCounterByName, client.session, "GPUBusyCycles");
     GPA_OK(EnableCounterByName, client.session, "GPUTime");
-    run_empty_sample();
+    run_sample();
     test_assert_contains(client.last_log, "counts only at profiling clocks");
     double values[2] = {1, NAN};
     ck_assert_int_eq(GPA(GetSampleResult, client.session, 0, sizeof values, values), -21);

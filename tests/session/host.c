@@ -32,7 +32,7 @@ static void make_plan(test_host *host, const test_vk *vk)
     const gtally_plan_params plan = {.struct_size = sizeof plan,
                                      .flags = host->options.plan_flags,
                                      .counters = host->options.counters,
- .max_raw_per_pass = host->options.max_raw_per_pass};
+                                     .max_raw_per_pass = host->options.max_raw_per_pass};
     TEST_OK(gtally_context_create, &context, &host->context);
     TEST_OK(gtally_adapter_open_vulkan, host->context, &vulkan, &host->adapter);
     TEST_OK(gtally_catalog_create, host->adapter, NULL, &host->catalog);
@@ -88,7 +88,8 @@ static void amend(void *user, const test_vk *vk, VkDeviceCreateInfo *info)
 test_host *test_host_create(test_host_options options)
 {
     test_host *host = calloc(1, sizeof *host);
-    ck_assert_ptr_nonnull(host);
+    if (!host) /* an assertion that passes needs a suite, and zoned-work is none */
+        ck_abort_msg("out of memory");
     host->options = options;
     pthread_mutex_init(&host->log_lock, NULL);
     const bool bare = options.enabling == TEST_ENABLE_NOTHING;

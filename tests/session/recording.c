@@ -42,17 +42,22 @@ int setup_count(void)
     return test_driver_count() * RESET_WAYS;
 }
 
-reset_way open_setup(int setup, const char *counters)
+reset_way open_setup_with(int setup, const char *counters, uint32_t max_raw_per_pass)
 {
     const reset_way way = (reset_way)(setup % RESET_WAYS);
     test_use_driver(setup / RESET_WAYS);
     test_use_validation();
     open_session((test_host_options){.counters = counters,
- .max_raw_per_pass = 1,
+                                     .max_raw_per_pass = max_raw_per_pass,
                                      .enabling = way == RESET_ON_HOST ? TEST_ENABLE_REQUIREMENTS
                                                                       : TEST_ENABLE_QUERIES},
                  way == RESET_ON_LENT_QUEUE);
     return way;
+}
+
+reset_way open_setup(int setup, const char *counters)
+{
+    return open_setup_with(setup, counters, 1);
 }
 
 uint32_t pass_count(void)

@@ -36,6 +36,7 @@ void open_session(test_host_options options, bool lend_queue);
 typedef enum reset_way { RESET_ON_HOST, RESET_IN_LIST, RESET_ON_LENT_QUEUE, RESET_WAYS } reset_way;
 int setup_count(void);
 reset_way open_setup(int setup, const char *counters);
+reset_way open_setup_with(int setup, const char *counters, uint32_t max_raw_per_pass);
 
 uint32_t pass_count(void);
 recording begin_list_on(VkCommandBuffer commands, uint32_t family, uint32_t pass, uint32_t flags);

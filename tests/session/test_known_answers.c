@@ -149,7 +149,7 @@ END_TEST
 
 START_TEST(grows_past_the_reserve_where_queries_can_be_reset)
 {
-    const reset_way way = open_setup(_i, "input.vertices,compute.invocations");
+    const reset_way way = open_setup_with(_i, "input.vertices,compute.invocations", 0);
     const test_vk_target *target =
         test_vk_create_target(host->vk, &(test_vk_target_options){.size = 1});
     VkPipeline pipeline = test_vk_graphics_pipeline(host->vk, NULL, 0, target, 0);
@@ -251,7 +251,7 @@ END_TEST
 
 START_TEST(leaves_out_samplers_that_the_work_cannot_move)
 {
-    open_setup(0, "samples.passed,compute.invocations");
+    open_setup_with(0, "samples.passed,compute.invocations", 0);
     const gtally_sample_params dispatch = {.struct_size = sizeof dispatch,
                                            .work = GTALLY_WORK_DISPATCH};
     const recording on = begin_primary(0);

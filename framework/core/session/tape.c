@@ -67,7 +67,11 @@ static gtally_status reset_page(gtally_tape *tape, const gtally_page *page,
     if (reset_by_primary(tape))
         return GTALLY_OK;
 
-    const gtally_sampler_mask here = outside_render_pass ? unreset & ~tape->family->reset_apart : 0;
+    /* The validation layer forgets a primary's reset of a secondary's queries once it has run. */
+    const gtally_sampler_mask again =
+        tape->params.reusable ? tape->samplers & ~tape->family->host_reset : 0;
+    const gtally_sampler_mask here =
+        outside_render_pass ? (unreset | again) & ~tape->family->reset_apart : 0;
     const gtally_sampler_mask elsewhere = unreset & ~here;
     gtally_status status = GTALLY_OK;
     if (elsewhere && !has_lent_queue(tape))
@@ -168,6 +172,16 @@ gtally_missing gtally_tape_turn_page(gtally_tape *tape, bool outside_render_pass
     return GTALLY_PRESENT;
 }
 
+void gtally_tape_cmd_end(const gtally_tape *tape, uint32_t slot, gtally_sampler_mask samplers,
+                         bool outside_render_pass)
+{
+    gtally_chunk_cmd_end(&tape->page->chunk, tape->params.commands, slot, samplers);
+    if (outside_render_pass && (samplers & tape->family->awaited))
+        tape->params.stock->device->CmdPipelineBarrier(
+            tape->params.commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+            VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0, NULL, 0, NULL);
+}
+
 /* Those that can start and stop at such a place. */
 static gtally_sampler_mask samplers_at(const gtally_tape *tape, bool outside_render_pass)
 {
@@ -187,6 +201,7 @@ gtally_piece gtally_tape_begin_piece(gtally_tape *tape, bool outside_render_pass
         .work = work,
         .samplers = samplers_at(tape, outside_render_pass),
         .left_out = GTALLY_MISSING_SCOPE,
+        .outside_render_pass = outside_render_pass,
     };
     if (work)
         piece.samplers &= gtally_rig_measuring(tape->params.stock->rig, tape->family->index, work);
@@ -204,7 +219,7 @@ gtally_piece gtally_tape_begin_piece(gtally_tape *tape, bool outside_render_pass
 
     piece.previous = (gtally_slots){slots.page, slots.first, views};
     piece.slots = (gtally_slots){slots.page, slots.first + slots.count - views, views};
-    gtally_chunk_cmd_end(&tape->page->chunk, tape->params.commands, piece.previous.first, chained);
+    gtally_tape_cmd_end(tape, piece.previous.first, chained, outside_render_pass);
     gtally_chunk_cmd_begin(&tape->page->chunk, tape->params.commands, piece.slots.first,
                            piece.samplers);
     return piece;
@@ -213,8 +228,7 @@ gtally_piece gtally_tape_begin_piece(gtally_tape *tape, bool outside_render_pass
 void gtally_tape_end_piece(gtally_tape *tape, const gtally_piece *piece)
 {
     if (piece->samplers)
-        gtally_chunk_cmd_end(&tape->page->chunk, tape->params.commands, piece->slots.first,
-                             piece->samplers);
+        gtally_tape_cmd_end(tape, piece->slots.first, piece->samplers, piece->outside_render_pass);
 }
 
 static void cmd_copy_results(const gtally_tape *tape, VkCommandBuffer commands)

@@ -55,6 +55,7 @@ typedef struct gtally_piece {
     gtally_sampler_mask samplers;
     uint8_t left_out; /* gtally_missing, for the tape's other samplers */
     uint8_t flags;    /* GTALLY_SAMPLE_NO_BEGIN */
+    bool outside_render_pass;
 } gtally_piece;
 
 gtally_status gtally_tape_open(gtally_tape *tape, const gtally_tape_params *params,
@@ -85,6 +86,10 @@ static inline uint16_t gtally_view_count(uint32_t view_mask)
 {
     return view_mask ? (uint16_t)__builtin_popcount(view_mask) : 1;
 }
+
+/* Ends a slot of `tape->page`. Where the place allows, later work cannot overtake that. */
+void gtally_tape_cmd_end(const gtally_tape *tape, uint32_t slot, gtally_sampler_mask samplers,
+                         bool outside_render_pass);
 
 /* Starts those samplers that can measure `work` (0: any) at this place. Pieces do not nest. */
 gtally_piece gtally_tape_begin_piece(gtally_tape *tape, bool outside_render_pass, uint16_t views,

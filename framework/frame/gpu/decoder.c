@@ -42,8 +42,7 @@ static void warn_once(gtally_decoder *decoder, gtally_missing reason)
                              "has none, and a list that begins in a render pass needs "
                              "hostQueryReset");
     if (reason == GTALLY_MISSING_UNFINISHED)
-        gtally_profiler_warn("some GPU zones are unfinished; end each zone, run or discard each "
-                             "list, and raise max_frames_behind if the GPU lags further");
+        gtally_profiler_warn("some GPU zones are unfinished; end each zone, and run each list");
 }
 
 /* Leaves the chained samplers' raw values in `clock_row`. */

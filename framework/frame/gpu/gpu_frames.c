@@ -1,6 +1,7 @@
 #include "frame/gpu/gpu_frames.h"
 
 #include "core/support/error.h"
+#include "frame/guard.h"
 
 #include <stdlib.h>
 
@@ -15,7 +16,7 @@ gtally_status gtally_gpu_frames_open(gtally_gpu_frames *frames,
     if (status == GTALLY_OK)
         status = gtally_decoder_init(&frames->decoder, &frames->device, error);
     if (status == GTALLY_OK)
-        gtally_lists_open(&frames->device, params->max_gpu_zones);
+        gtally_lists_open(&frames->device, params->max_gpu_zones, params->max_frames_behind);
     return status;
 }
 
@@ -72,6 +73,10 @@ bool gtally_gpu_frames_advance(gtally_gpu_frames *frames, bool give_up)
         done &= is_done(list);
     if (!done && !give_up && frames->count < frames->capacity)
         return false;
+    if (!done && !frames->has_given_up)
+        gtally_profiler_warn("a frame was given up before the GPU had run it; submit or discard "
+                             "each list, and raise max_frames_behind if the GPU lags further");
+    frames->has_given_up |= !done;
     retire(frames, frames->last.lists);
     frames->last = *oldest;
     frames->first = (frames->first + 1) % frames->capacity;

@@ -19,6 +19,7 @@ typedef struct gtally_gpu_frames {
     uint32_t count;
     gtally_gpu_frame last;      /* it keeps its lists, and becomes a tree only if somebody asks */
     gtally_list_entry *overdue; /* of frames that were given up; the GPU may yet run them */
+    bool has_given_up;
 } gtally_gpu_frames;
 
 /* `frames` starts zeroed, and needs closing after a failure too. `params` has no defaults left. */

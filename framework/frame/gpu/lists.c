@@ -31,11 +31,13 @@ static struct place {
 static struct {
     const gtally_gpu_device *device;
     uint32_t max_zones;
+    uint32_t max_frames_behind;
     uint32_t serial;
     uint64_t frame;
     uint32_t entry_count;
     gtally_list_entry *spare;
-    gtally_list_entry *ended; /* the newest first */
+    gtally_list_entry *ended;   /* the newest first */
+    gtally_list_entry *orphans; /* secondaries of primaries that began while the side was off */
 } table;
 
 /* Lists take the frame's zones a batch at a time, so that their threads seldom meet here. */
@@ -45,10 +47,12 @@ static _Atomic uint64_t zones_dropped;
 
 static const char unknown_list[] = "the list has ended, or is not one of this profiler's";
 
-void gtally_lists_open(const gtally_gpu_device *device, uint32_t max_zones)
+void gtally_lists_open(const gtally_gpu_device *device, uint32_t max_zones,
+                       uint32_t max_frames_behind)
 {
     table.device = device;
     table.max_zones = max_zones;
+    table.max_frames_behind = max_frames_behind;
     zones_left = max_zones;
     zones_dropped = 0;
 }
@@ -63,7 +67,7 @@ void gtally_lists_close(void)
         place->entry = NULL;
     }
     table.device = NULL;
-    table.spare = table.ended = NULL;
+    table.spare = table.ended = table.orphans = NULL;
 }
 
 gtally_list_entry *gtally_lists_take_ended(uint64_t *dropped_zones)
@@ -89,8 +93,25 @@ static void return_unused_zones(gtally_list_entry *list)
     list->granted_zones = 0;
 }
 
+/* Nothing signals that an orphan has run, except that much later work on its queue family has. */
+static void give_back_orphans(const gtally_list_entry *finished)
+{
+    for (gtally_list_entry **link = &table.orphans; *link;) {
+        gtally_list_entry *orphan = *link;
+        if (orphan->frame + table.max_frames_behind < finished->frame &&
+            orphan->recording.params.queue_family == finished->recording.params.queue_family) {
+            *link = orphan->next;
+            gtally_lists_give_back(orphan);
+        } else {
+            link = &orphan->next;
+        }
+    }
+}
+
 void gtally_lists_give_back(gtally_list_entry *list)
 {
+    if (list->recording.has_run)
+        give_back_orphans(list);
     return_unused_zones(list);
     for (gtally_recording *inner = list->recording.secondaries; inner; inner = inner->next)
         gtally_lists_give_back((gtally_list_entry *)inner);
@@ -302,8 +323,12 @@ static gtally_status execute(gtally_zone_list outer, gtally_zone_list inner, gta
         return GTALLY_FAIL(error, GTALLY_ERROR_STATE,
                            "the secondary has not ended, or has been executed already");
     if (!primary) {
-        if (secondary)
+        if (secondary) {
             secondary->state = GTALLY_LIST_EXECUTED;
+            secondary->frame = table.frame;
+            secondary->next = table.orphans;
+            table.orphans = secondary;
+        }
         return GTALLY_OK;
     }
     if (secondary &&

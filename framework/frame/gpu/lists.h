@@ -9,13 +9,14 @@ typedef struct gtally_list_entry {
     uint32_t index;
     enum { GTALLY_LIST_FREE, GTALLY_LIST_OPEN, GTALLY_LIST_ENDED, GTALLY_LIST_EXECUTED } state;
     gtally_zone_list handle;
-    uint64_t frame;         /* in which it began */
-    uint32_t granted_zones; /* that it may yet begin */
+    uint64_t frame;                 /* in which it began; an orphan: in which it was executed */
+    uint32_t granted_zones;         /* that it may yet begin */
     bool discarded;                 /* a primary that a frame still holds */
-    struct gtally_list_entry *next; /* among the free ones, or in a frame */
+    struct gtally_list_entry *next; /* among the free ones or the orphans, or in a frame */
 } gtally_list_entry;
 
-void gtally_lists_open(const gtally_gpu_device *device, uint32_t max_zones);
+void gtally_lists_open(const gtally_gpu_device *device, uint32_t max_zones,
+                       uint32_t max_frames_behind);
 void gtally_lists_close(void);
 
 /* Ends a frame. Gives the primaries that ended in it, in order, and counts the zones it dropped. */

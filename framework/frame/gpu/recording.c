@@ -35,10 +35,14 @@ static void set_place(gtally_recording *recording, bool in_render_pass, uint32_t
 static void check_plainness(gtally_recording *recording)
 {
     const gtally_gpu_device *device = recording->device;
-    const gtally_sampler_mask samplers = recording->tapes[GTALLY_TRACK_CLOCK].samplers;
+    const gtally_tape *clock = &recording->tapes[GTALLY_TRACK_CLOCK];
+    const gtally_sampler_mask samplers = clock->samplers;
+    const bool needs_barriers =
+        recording->outside_render_pass && (samplers & clock->family->awaited);
     recording->write_plain_mark = NULL;
     if (__builtin_popcount(samplers) != 1 || recording->views > 1 || device->begin_label ||
-        device->clock == &device->counters || in_use(recording, GTALLY_TRACK_COUNTERS))
+        needs_barriers || device->clock == &device->counters ||
+        in_use(recording, GTALLY_TRACK_COUNTERS))
         return;
     recording->plain_sampler = __builtin_ctz(samplers);
     recording->write_plain_mark =
@@ -89,7 +93,7 @@ static inline gtally_missing take_mark(gtally_recording *recording, gtally_slots
 static inline void write_mark(const gtally_recording *recording, gtally_slots slots)
 {
     const gtally_tape *tape = &recording->tapes[GTALLY_TRACK_CLOCK];
-    gtally_chunk_cmd_end(&tape->page->chunk, tape->params.commands, slots.first, tape->samplers);
+    gtally_tape_cmd_end(tape, slots.first, tape->samplers, recording->outside_render_pass);
 }
 
 static inline gtally_missing mark(gtally_recording *recording, gtally_slots *slots)

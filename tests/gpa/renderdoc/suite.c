@@ -9,7 +9,9 @@
 #define ISOLATED "unshare --map-root-user --net "
 #define PYTHON "/usr/bin/python3"
 
-enum { EVENTS = 3 };
+/* The vertices or workgroups of each event of captured_work.c. */
+enum { EVENTS = 3, MOST_WORK = 7 };
+static const size_t event_work[EVENTS] = {3, 6, MOST_WORK};
 
 static const json_t *fetch_counters(const char *generation)
 {
@@ -34,12 +36,14 @@ static double value_at(const json_t *row, size_t event)
     return json_is_true(json_object_get(row, "in_seconds")) ? value * 1e9 : value;
 }
 
-START_TEST(gets_the_values_of_the_vectors)
+START_TEST(gets_each_events_own_vector)
 {
     const char *generation = generations[_i];
-    const json_t *vector = json_array_get(read_reference(generation, "eval"), 1);
-    setenv("GTALLY_SIM_AMD_VALUES", test_row_text(vector, "mode"), 1);
-    setenv("GTALLY_SIM_AMD_SEED", test_row_text(vector, "seed"), 1);
+    const json_t *reference = read_reference(generation, "eval");
+    const json_t *vectors[MOST_WORK];
+    for (size_t i = 0; i < MOST_WORK; i++)
+        vectors[i] = json_array_get(reference, 2 * i);
+    client_use_vectors(vectors, MOST_WORK);
     const json_t *rows = fetch_counters(generation);
 
     const json_t *table = read_table(TEST_SOURCE_DIR "/plugins/amd/%s/counters.tsv", generation);
@@ -52,20 +56,14 @@ START_TEST(gets_the_values_of_the_vectors)
         const json_t *row = json_array_get(rows, count++);
         ck_assert_str_eq(test_row_text(row, "name"), name);
         ck_assert_mem_eq(test_row_text(row, "uuid_start"), test_row_text(listed, "uuid"), 8);
-        const double expected = strtod(test_row_text(vector, name), NULL);
-        for (size_t event = 0; event < EVENTS; event++)
+        for (size_t event = 0; event < EVENTS; event++) {
+            const double expected =
+                strtod(test_row_text(vectors[event_work[event] - 1], name), NULL);
             ck_assert_msg(fabs(value_at(row, event) - expected) <= 1e-12 * fabs(expected),
                           "%s: %.17g, not %.17g", name, value_at(row, event), expected);
+        }
     }
     ck_assert_uint_eq(json_array_size(rows), count);
-}
-END_TEST
-
-/* With no vector, the driver counts each sample's vertices and workgroups. */
-START_TEST(gets_each_events_own_value)
-{
-    const json_t *row = test_row_with(fetch_counters("gfx11"), "name", "GPUBusyCycles");
-    ck_assert(value_at(row, 0) == 3 && value_at(row, 1) == 6 && value_at(row, 2) == 7);
 }
 END_TEST
 
@@ -73,11 +71,11 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("gpa-renderdoc");
     if (system(ISOLATED "true") != 0) {
-        test_skip("RenderDoc", "this machine refuses a network namespace: `" ISOLATED "true` fails");
+        test_skip("RenderDoc",
+                  "this machine refuses a network namespace: `" ISOLATED "true` fails");
         return suite;
     }
     TCase *renderdoc = test_add_case(suite, "renderdoc");
-    tcase_add_loop_test(renderdoc, gets_the_values_of_the_vectors, 0, GENERATION_COUNT);
-    tcase_add_test(renderdoc, gets_each_events_own_value);
+    tcase_add_loop_test(renderdoc, gets_each_events_own_vector, 0, GENERATION_COUNT);
     return suite;
 }
