@@ -1,5 +1,7 @@
 #include "gpa/call.h"
 
+#include "core/support/monotonic.h"
+
 #include <pthread.h>
 #include <stdio.h>
 #include <time.h>
@@ -55,10 +57,21 @@ gpa_status gpa_leave(const char *function, gpa_status status)
     return status;
 }
 
-void gpa_pause(void)
+bool gpa_keep_waiting(gpa_status *status, uint64_t *start_ns)
 {
+    static const uint64_t longest_wait_ns = 5000 * GTALLY_NS_PER_MS;
     static const struct timespec moment = {.tv_nsec = 200000};
+    if (*status != GPA_NOT_READY)
+        return false;
+    const uint64_t now_ns = gtally_monotonic_ns();
+    *start_ns = *start_ns ? *start_ns : now_ns;
+    if (now_ns - *start_ns > longest_wait_ns) {
+        *status = GPA_FAIL(GPA_TIMEOUT, "the GPU has not finished in 5 s; check that each of the "
+                                        "session's command buffers was submitted");
+        return false;
+    }
     pthread_mutex_unlock(&lock);
     nanosleep(&moment, NULL);
     pthread_mutex_lock(&lock);
+    return true;
 }

@@ -32,19 +32,16 @@ extern _Thread_local gpa_call gpa_this_call;
 bool gpa_enter(gpa_version version);
 gpa_status gpa_leave(const char *function, gpa_status status);
 
-/* Lets other threads' calls run for a moment. Any handle may be gone afterwards. */
-void gpa_pause(void);
+/* True if `*status` is GPA_NOT_READY and there is time left; with none it becomes a failure. Other
+ * threads' calls run meanwhile, so any handle may be gone afterwards. `*start_ns` starts as 0. */
+bool gpa_keep_waiting(gpa_status *status, uint64_t *start_ns);
 
 /* For what goes wrong without failing the call. It also serves as the host library's callback. */
 void gpa_log_warning(void *unused, gtally_log_level level, const char *message);
 
 #define SINCE_3(name, parameters, arguments) gpa_status gpa_##name parameters;
 #define SINCE_4 SINCE_3
-#define STREAMING(name)
 #define STATUS_TEXT const char *gpa_GetStatusAsStr(gpa_status status);
 #include "gpa/functions.def"
-
-/* The body of every STREAMING function. */
-gpa_status gpa_refuse_streaming(gpa_handle handle);
 
 #endif

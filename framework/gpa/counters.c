@@ -79,10 +79,24 @@ gpa_status gpa_GetCounterUsageType(gpa_handle owner, uint32_t index, uint32_t *u
     RETURN_ANSWER(usage, counter->usage);
 }
 
+static bool streams_in(const gpa_session *session, const gpa_counter *counter)
+{
+    if (!session || !(session->type & GPA_SESSION_STREAMING))
+        return false;
+    const gpa_device *device = &session->context->device;
+    const gtally_plan_params params = {.struct_size = sizeof params, .counters = counter->selector};
+    gtally_plan *plan = NULL;
+    const bool streams = gtally_plan_create(device->catalog, &params, &plan, NULL) == GTALLY_OK &&
+                         gtally_trace_check_plan(device->adapter, plan, NULL) == GTALLY_OK;
+    gtally_plan_destroy(plan);
+    return streams;
+}
+
 gpa_status gpa_GetCounterSampleType(gpa_handle owner, uint32_t index, uint32_t *type)
 {
-    enum { DISCRETE = 1 };
-    RETURN_ANSWER(type, DISCRETE);
+    enum { DISCRETE = 1, STREAMING = 2 };
+    RETURN_ANSWER(type,
+                  streams_in(gpa_object_peek(GPA_SESSION, owner), counter) ? STREAMING : DISCRETE);
 }
 
 gpa_status gpa_GetCounterUuid(gpa_handle owner, uint32_t index, void *uuid)

@@ -8,8 +8,8 @@ static const struct {
     const char *plugin; /* NULL: any */
     uint32_t generation;
 } generations[] = {
-    {0x10de, NULL, 1},        {0x8086, NULL, 2},         {0x1002, "amd-gfx9", 6},
-    {0x1002, "amd-gfx10", 7}, {0x1002, "amd-gfx103", 8}, {0x1002, "amd-gfx11", 9},
+    {0x10de, NULL, 1},         {0x8086, NULL, 2},         {0x1002, "amd-gfx9", 6},
+    {0x1002, "amd-gfx10", 7},  {0x1002, "amd-gfx103", 8}, {0x1002, "amd-gfx11", 9},
     {0x1002, "amd-gfx12", 13},
 };
 
@@ -28,6 +28,7 @@ gpa_status gpa_GetSupportedSampleTypes(gpa_handle handle, uint32_t *types)
     if (!types)
         return GPA_FAIL_NULL();
     *types = gpa_this_call.version == GPA_VERSION_3 ? DISCRETE_IN_3 : DISCRETE_IN_4;
+    *types |= gpa_trace_types(context) << 1;
     return GPA_OK;
 }
 

@@ -6,8 +6,7 @@
 
 #define CALL(version, name, body) gpa_enter(version) ? gpa_leave("Gpa" #name, (body)) : GPA_FAILED
 
-/* The older spelling is 3.x's alone, so it also fills that table. A STREAMING function leaves out
- * the parameters after the session, which it never reads. */
+/* The older spelling is 3.x's alone, so it also fills that table. */
 #define SINCE_3(name, parameters, arguments) \
     GTALLY_EXPORT gpa_status GPA_##name parameters \
     { \
@@ -22,11 +21,6 @@
     static gpa_status in_table_4_##name parameters \
     { \
         return CALL(GPA_VERSION_4, name, gpa_##name arguments); \
-    }
-#define STREAMING(name) \
-    GTALLY_EXPORT gpa_status Gpa##name(gpa_handle session) \
-    { \
-        return CALL(GPA_VERSION_4, name, gpa_refuse_streaming(session)); \
     }
 #define STATUS_TEXT
 #include "gpa/functions.def"
@@ -46,7 +40,6 @@ typedef void (*function)(void);
 static const function table_3[] = {
 #define SINCE_3(name, parameters, arguments) (function) GPA_##name,
 #define SINCE_4(name, parameters, arguments)
-#define STREAMING(name)
 #define STATUS_TEXT (function) gpa_GetStatusAsStr,
 #include "gpa/functions.def"
 };
@@ -54,7 +47,6 @@ static const function table_3[] = {
 static const function table_4[] = {
 #define SINCE_3(name, parameters, arguments) (function) in_table_4_##name,
 #define SINCE_4 SINCE_3
-#define STREAMING(name) (function) Gpa##name,
 #define STATUS_TEXT (function) gpa_GetStatusAsStr,
 #include "gpa/functions.def"
 };

@@ -81,7 +81,8 @@ typedef void (*gpa_log_callback)(uint32_t type, const char *message);
 
 enum { GPA_LIST_PRIMARY = 1, GPA_LIST_SECONDARY = 2 };
 
-enum { GPA_SESSION_DISCRETE = 0, GPA_SESSION_TYPES = 4 };
+/* A session may be of the second and third types together. */
+enum { GPA_SESSION_DISCRETE, GPA_SESSION_STREAMING, GPA_SESSION_SQTT, GPA_SESSION_TYPES = 4 };
 
 enum { GPA_INITIALIZE_SIMULTANEOUS_QUEUES = 1, GPA_INITIALIZE_SQTT = 3 };
 
@@ -118,6 +119,24 @@ typedef struct gpa_uuid_4 {
     uint16_t data_3;
     uint8_t data_4[8];
 } gpa_uuid_4;
+
+typedef struct gpa_spm_counter {
+    uint32_t block;
+    uint32_t instance;
+    uint32_t first_value;
+    uint32_t event;
+} gpa_spm_counter;
+
+/* Streamed counters, which the client has taken out of a trace. */
+typedef struct gpa_spm_data {
+    uint32_t interval_count;
+    uint32_t counter_count;
+    uint32_t value_count;
+    uint32_t value_bytes;
+    const uint64_t *timestamps;
+    const gpa_spm_counter *counters;
+    const void *values;
+} gpa_spm_data;
 
 /* The functions follow. `minor` is the size of the whole table. */
 typedef struct gpa_table_header {

@@ -33,6 +33,9 @@ gpa_status gpa_BeginCommandList(gpa_handle session_handle, uint32_t pass, void *
     GPA_FIND_SESSION(session, session_handle);
     if (session->state != GPA_RUNNING)
         return GPA_FAIL(GPA_SESSION_NOT_STARTED, "the session has not begun, or has ended");
+    const gpa_status status = gpa_check_discrete(session);
+    if (status != GPA_OK)
+        return status;
     if (type != GPA_LIST_PRIMARY && type != GPA_LIST_SECONDARY)
         return GPA_FAIL(GPA_INVALID_PARAMETER, "the type is %u; give 1, primary, or 2, secondary",
                         type);

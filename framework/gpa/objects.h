@@ -17,8 +17,9 @@ typedef struct gpa_object {
 /* A recording, which is what a session is from its beginning to its reset. */
 typedef struct gpa_recording {
     struct gpa_recording *next;
-    gtally_plan *plan; /* NULL until it is needed */
-    gtally_session *session;
+    gtally_plan *plan;       /* NULL until it is needed */
+    gtally_session *session; /* of discrete counters */
+    gtally_trace *trace;     /* the latest, in the other types */
 } gpa_recording;
 
 typedef struct gpa_context {
@@ -37,6 +38,7 @@ typedef struct gpa_session {
     gpa_object object;
     struct gpa_session *next;
     gpa_context *context;
+    uint32_t type; /* GPA_SESSION_... */
     enum { GPA_CREATED, GPA_RUNNING, GPA_ENDED, GPA_ABORTED } state;
     GTALLY_ARRAY(uint32_t) enabled; /* indices of the listing, in the order of enabling */
     bool *is_enabled;               /* by index */
@@ -45,6 +47,10 @@ typedef struct gpa_session {
     struct gpa_list *lists;
     uint32_t begun_passes; /* the highest that has a list, plus 1 */
     bool is_spoiled;       /* queries ran twice with no reset */
+    bool is_tracing;       /* its trace has not ended */
+    uint32_t instruction_mask;
+    uint32_t interval_clocks;
+    uint32_t duration_ns;
 } gpa_session;
 
 typedef struct gpa_list {
@@ -82,6 +88,24 @@ gpa_status gpa_check_initialized(void);
 
 /* session.c. No command buffer of the context's sessions may be pending. */
 void gpa_sessions_destroy(gpa_context *context);
+
+/* Destroys it once the GPU can no longer run it, or when the context closes. */
+void gpa_abandon(gpa_context *context, gpa_recording recording);
+
+/* Fails the call for a session that has a trace instead of samples. */
+gpa_status gpa_check_discrete(const gpa_session *session);
+
+/* results.c */
+gpa_status gpa_status_of_poll(gtally_status status);
+
+/* Writes the session's values, `stride` words apart. A missing one fails the call, which names
+ * `what` and `number`, and the others are still written. */
+gpa_status gpa_write_values(const gpa_session *session, const char *what, uint32_t number,
+                            size_t stride, void *result);
+
+/* traces.c. The types of session, beyond the discrete one, that this call may create; as a mask. */
+uint32_t gpa_trace_types(const gpa_context *context);
+gpa_status gpa_trace_read(const gpa_session *session, const void **bytes, uint64_t *length);
 
 /* selection.c. Plans the enabled counters, of which there must be some, unless that is done. */
 gpa_status gpa_session_plan(gpa_session *session);

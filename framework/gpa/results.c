@@ -1,10 +1,7 @@
 /* Learning that a session has run, and reading its samples. */
-#include "core/support/monotonic.h"
 #include "gpa/objects.h"
 
 #include <math.h>
-
-static const uint64_t longest_wait_ns = 5000 * GTALLY_NS_PER_MS;
 
 static gpa_status refuse_unbegun(void)
 {
@@ -20,7 +17,7 @@ static gpa_status check_ended(const gpa_session *session)
                                                : "call GpaEndSession first");
 }
 
-static gpa_status status_of_poll(gtally_status status)
+gpa_status gpa_status_of_poll(gtally_status status)
 {
     return status == GTALLY_OK ? GPA_OK : status == GTALLY_NOT_READY ? GPA_NOT_READY : GPA_FAILED;
 }
@@ -32,17 +29,26 @@ static gtally_pass_progress progress_of(const gpa_session *session, uint32_t pas
     return progress;
 }
 
+static gpa_status poll_trace(const gpa_session *session)
+{
+    const void *bytes;
+    uint64_t length;
+    return gpa_trace_read(session, &bytes, &length);
+}
+
 gpa_status gpa_IsPassComplete(gpa_handle handle, uint32_t pass)
 {
     GPA_FIND_SESSION(session, handle);
     if (session->state == GPA_CREATED)
         return refuse_unbegun();
+    if (session->type != GPA_SESSION_DISCRETE && pass == 0)
+        return poll_trace(session);
     if (pass >= session->begun_passes)
         return GPA_FAIL(GPA_INDEX_OUT_OF_RANGE, "pass %u has no command list", pass);
     const gtally_status status =
         gtally_session_poll_pass(session->recording.session, pass, GPA_ERROR);
     if (status != GTALLY_ERROR_STATE)
-        return status_of_poll(status);
+        return gpa_status_of_poll(status);
     return progress_of(session, pass).open_list_count ? GPA_LIST_NOT_ENDED : GPA_SAMPLE_NOT_ENDED;
 }
 
@@ -51,9 +57,11 @@ gpa_status gpa_IsSessionComplete(gpa_handle handle)
     GPA_FIND_SESSION(session, handle);
     const gpa_status status =
         session->state == GPA_CREATED ? refuse_unbegun() : check_ended(session);
-    return status == GPA_OK
-               ? status_of_poll(gtally_session_poll(session->recording.session, GPA_ERROR))
-               : status;
+    if (status != GPA_OK)
+        return status;
+    return session->type == GPA_SESSION_DISCRETE
+               ? gpa_status_of_poll(gtally_session_poll(session->recording.session, GPA_ERROR))
+               : poll_trace(session);
 }
 
 /* A session that has not begun has no samples, which is no error. */
@@ -61,7 +69,8 @@ static gpa_status check_readable(const gpa_session *session, const void *answer)
 {
     if (!answer)
         return GPA_FAIL_NULL();
-    return session->state == GPA_CREATED ? GPA_OK : check_ended(session);
+    const gpa_status status = gpa_check_discrete(session);
+    return status != GPA_OK || session->state == GPA_CREATED ? status : check_ended(session);
 }
 
 gpa_status gpa_GetSampleCount(gpa_handle handle, uint32_t *count)
@@ -107,7 +116,7 @@ static gpa_status evaluate(gpa_session *session, uint32_t id, const void *answer
                         "sample %u is on a secondary; ask for an id that GpaCopySecondarySamples "
                         "gave it",
                         id);
-    return read == GTALLY_ERROR_NOT_FOUND ? GPA_SAMPLE_NOT_FOUND : status_of_poll(read);
+    return read == GTALLY_ERROR_NOT_FOUND ? GPA_SAMPLE_NOT_FOUND : gpa_status_of_poll(read);
 }
 
 static size_t result_bytes(const gpa_session *session)
@@ -126,7 +135,8 @@ gpa_status gpa_GetSampleResultSize(gpa_handle handle, uint32_t id, size_t *bytes
 }
 
 /* Some clients ignore the status, so a missing value is also no plausible number. */
-static gpa_status write_result(const gpa_session *session, uint32_t id, char *result)
+gpa_status gpa_write_values(const gpa_session *session, const char *what, uint32_t number,
+                            size_t stride, void *result)
 {
     gpa_status status = GPA_OK;
     for (size_t i = 0; i < session->enabled.count; i++) {
@@ -134,14 +144,14 @@ static gpa_status write_result(const gpa_session *session, uint32_t id, char *re
             &session->context->listing.counters.items[session->enabled.items[i]];
         const gtally_missing missing =
             session->is_spoiled ? GTALLY_MISSING_REUSED : session->values[i].missing;
-        const double number = missing ? NAN : session->values[i].number;
+        const double value = missing ? NAN : session->values[i].number;
+        char *place = (char *)result + i * stride * sizeof value;
         if (counter->type == GPA_TYPE_UINT64)
-            memcpy(result + i * sizeof number, &(uint64_t){missing ? UINT64_MAX : (uint64_t)number},
-                   sizeof(uint64_t));
+            memcpy(place, &(uint64_t){missing ? UINT64_MAX : (uint64_t)value}, sizeof(uint64_t));
         else
-            memcpy(result + i * sizeof number, &number, sizeof number);
+            memcpy(place, &value, sizeof value);
         if (missing && status == GPA_OK)
-            status = GPA_FAIL(GPA_READING_RESULT, "sample %u has no value for %s: %s", id,
+            status = GPA_FAIL(GPA_READING_RESULT, "%s %u has no value for %s: %s", what, number,
                               counter->name, gtally_missing_text(missing));
     }
     return status;
@@ -154,18 +164,15 @@ static gpa_status try_result(gpa_handle handle, uint32_t id, size_t bytes, void 
     if (status >= GPA_OK && bytes < result_bytes(session))
         return GPA_FAIL(GPA_READING_RESULT, "the result has %zu bytes, and the buffer %zu",
                         result_bytes(session), bytes);
-    return status == GPA_OK ? write_result(session, id, result) : status;
+    return status == GPA_OK ? gpa_write_values(session, "sample", id, 1, result) : status;
 }
 
 gpa_status gpa_GetSampleResult(gpa_handle handle, uint32_t id, size_t bytes, void *result)
 {
-    const uint64_t start_ns = gtally_monotonic_ns();
+    uint64_t start_ns = 0;
     gpa_status status;
-    while ((status = try_result(handle, id, bytes, result)) == GPA_NOT_READY) {
-        if (gtally_monotonic_ns() - start_ns > longest_wait_ns)
-            return GPA_FAIL(GPA_TIMEOUT, "the GPU has not finished in 5 s; check that every "
-                                         "command buffer with a list was submitted");
-        gpa_pause();
-    }
+    do {
+        status = try_result(handle, id, bytes, result);
+    } while (gpa_keep_waiting(&status, &start_ns));
     return status;
 }

@@ -142,10 +142,18 @@ gpa_status gpa_session_plan(gpa_session *session)
         end = stpcpy(stpcpy(end, i ? "," : ""), counters[session->enabled.items[i]].selector);
 
     const gtally_plan_params params = {.struct_size = sizeof params, .counters = names};
-    const gtally_status status = gtally_plan_create(session->context->device.catalog, &params,
-                                                    &session->recording.plan, GPA_ERROR);
+    const gpa_device *device = &session->context->device;
+    gtally_plan *plan = NULL;
+    gtally_status status = gtally_plan_create(device->catalog, &params, &plan, GPA_ERROR);
     free(names);
-    return status == GTALLY_OK ? GPA_OK : GPA_FAILED;
+    if (status == GTALLY_OK && (session->type & GPA_SESSION_STREAMING))
+        status = gtally_trace_check_plan(device->adapter, plan, GPA_ERROR);
+    if (status != GTALLY_OK) {
+        gtally_plan_destroy(plan);
+        return GPA_FAILED;
+    }
+    session->recording.plan = plan;
+    return GPA_OK;
 }
 
 gpa_status gpa_GetPassCount(gpa_handle handle, uint32_t *count)
@@ -154,7 +162,9 @@ gpa_status gpa_GetPassCount(gpa_handle handle, uint32_t *count)
     if (!count)
         return GPA_FAIL_NULL();
     const gpa_status status = session->enabled.count ? gpa_session_plan(session) : GPA_OK;
-    if (status == GPA_OK)
+    if (status == GPA_OK && session->type != GPA_SESSION_DISCRETE)
+        *count = 1;
+    else if (status == GPA_OK)
         *count = session->enabled.count ? gtally_plan_pass_count(session->recording.plan) : 0;
     return status;
 }

@@ -4,11 +4,13 @@
 #include <stdlib.h>
 #include <utlist.h>
 
-gpa_status gpa_refuse_streaming(gpa_handle handle)
+gpa_status gpa_check_discrete(const gpa_session *session)
 {
-    GPA_FIND_SESSION(session, handle);
-    return GPA_FAIL(GPA_INCOMPATIBLE_SAMPLE_TYPES,
-                    "a session has discrete counters only; use GpaBeginSample");
+    if (session->type != GPA_SESSION_DISCRETE)
+        return GPA_FAIL(GPA_INCOMPATIBLE_SAMPLE_TYPES,
+                        "a session of type %u has no samples; use GpaSpmBegin or GpaSqttBegin",
+                        session->type);
+    return GPA_OK;
 }
 
 gpa_status gpa_CreateSession(gpa_handle context_handle, uint32_t type, gpa_handle *handle)
@@ -16,10 +18,13 @@ gpa_status gpa_CreateSession(gpa_handle context_handle, uint32_t type, gpa_handl
     GPA_FIND_CONTEXT(context, context_handle);
     if (!handle)
         return GPA_FAIL_NULL();
-    if (type != GPA_SESSION_DISCRETE)
-        return GPA_FAIL(
-            type < GPA_SESSION_TYPES ? GPA_INCOMPATIBLE_SAMPLE_TYPES : GPA_INVALID_PARAMETER,
-            "the sample type is %u, and only discrete counters, type 0, are offered", type);
+    if (type >= GPA_SESSION_TYPES)
+        return GPA_FAIL(GPA_INVALID_PARAMETER, "there is no sample type %u", type);
+    if (type && (type & ~gpa_trace_types(context)))
+        return GPA_FAIL(GPA_INCOMPATIBLE_SAMPLE_TYPES,
+                        "the sample type %u needs version 4, and a driver that offers it through "
+                        "VK_AMD_gpa_interface; use discrete counters, type 0",
+                        type);
     bool *is_enabled = calloc(context->listing.counters.count + 1, sizeof *is_enabled);
     gpa_session *session = is_enabled ? gpa_object_create(GPA_SESSION, sizeof *session) : NULL;
     if (!session) {
@@ -27,18 +32,27 @@ gpa_status gpa_CreateSession(gpa_handle context_handle, uint32_t type, gpa_handl
         return GPA_FAIL_MEMORY();
     }
     session->context = context;
+    session->type = type;
     session->is_enabled = is_enabled;
     LL_PREPEND(context->sessions, session);
     *handle = session->object.handle;
     return GPA_OK;
 }
 
+static bool is_unfinished(gtally_status status)
+{
+    return status == GTALLY_NOT_READY || status == GTALLY_ERROR_STATE;
+}
+
 static bool may_yet_run(const gpa_recording *recording)
 {
+    const void *bytes;
+    uint64_t length;
+    if (recording->trace)
+        return is_unfinished(gtally_trace_read(recording->trace, &bytes, &length, NULL));
     for (uint32_t pass = 0; recording->session && pass < gtally_plan_pass_count(recording->plan);
          pass++) {
-        const gtally_status status = gtally_session_poll_pass(recording->session, pass, NULL);
-        if (status == GTALLY_NOT_READY || status == GTALLY_ERROR_STATE)
+        if (is_unfinished(gtally_session_poll_pass(recording->session, pass, NULL)))
             return true;
     }
     return false;
@@ -46,6 +60,7 @@ static bool may_yet_run(const gpa_recording *recording)
 
 static void destroy_recording(const gpa_recording *recording)
 {
+    gtally_trace_destroy(recording->trace);
     gtally_session_destroy(recording->session);
     gtally_plan_destroy(recording->plan);
 }
@@ -64,19 +79,22 @@ static void sweep_abandoned(gpa_context *context, bool is_closing)
     }
 }
 
-/* Queries that a command buffer may yet use are kept until it has, or the context closes. */
+void gpa_abandon(gpa_context *context, gpa_recording recording)
+{
+    gpa_recording *kept = malloc(sizeof *kept);
+    if (kept) {
+        *kept = recording;
+        LL_PREPEND(context->abandoned, kept);
+    } else {
+        destroy_recording(&recording);
+    }
+    sweep_abandoned(context, false);
+}
+
 static void forget_recording(gpa_session *session)
 {
     gpa_context *context = session->context;
-    gpa_recording *kept = malloc(sizeof *kept);
-    if (kept) {
-        *kept = session->recording;
-        LL_PREPEND(context->abandoned, kept);
-    } else {
-        destroy_recording(&session->recording);
-    }
-    sweep_abandoned(context, false);
-
+    gpa_abandon(context, session->recording);
     while (session->lists) {
         gpa_list *list = session->lists;
         session->lists = list->next;
@@ -89,7 +107,7 @@ static void forget_recording(gpa_session *session)
     session->recording = (gpa_recording){0};
     session->state = GPA_CREATED;
     session->begun_passes = 0;
-    session->is_spoiled = false;
+    session->is_spoiled = session->is_tracing = false;
 }
 
 static void destroy_session(gpa_session *session)
@@ -141,9 +159,10 @@ gpa_status gpa_BeginSession(gpa_handle handle)
         return status;
     if (session->state != GPA_CREATED)
         return GPA_FAIL(GPA_SESSION_ALREADY_STARTED, "a session begins once; create another");
-    if (!session->enabled.count)
+    const bool counts = session->type != GPA_SESSION_SQTT;
+    if (counts && !session->enabled.count)
         return GPA_FAIL(GPA_NO_COUNTERS_ENABLED, "enable a counter first");
-    status = gpa_session_plan(session);
+    status = counts ? gpa_session_plan(session) : GPA_OK;
     if (status != GPA_OK)
         return status;
 
@@ -154,24 +173,19 @@ gpa_status gpa_BeginSession(gpa_handle handle)
                                           .device = device->vulkan.device,
                                           .device_info = &device->enabled};
     free(session->values);
-    session->values = calloc(session->enabled.count, sizeof *session->values);
+    session->values = calloc(session->enabled.count + 1, sizeof *session->values);
     if (!session->values)
         return GPA_FAIL_MEMORY();
-    if (gtally_session_create(&params, &session->recording.session, GPA_ERROR) != GTALLY_OK)
+    if (session->type == GPA_SESSION_DISCRETE &&
+        gtally_session_create(&params, &session->recording.session, GPA_ERROR) != GTALLY_OK)
         return GPA_FAILED;
     session->state = GPA_RUNNING;
     session->context->running = session;
     return GPA_OK;
 }
 
-gpa_status gpa_EndSession(gpa_handle handle)
+static gpa_status end_samples(const gpa_session *session)
 {
-    GPA_FIND_SESSION(session, handle);
-    const gpa_status status = check_no_other_runs(session);
-    if (status != GPA_OK)
-        return status;
-    if (session->state != GPA_RUNNING)
-        return GPA_FAIL(GPA_SESSION_NOT_STARTED, "the session has not begun, or has ended");
     const uint32_t pass_count = gtally_plan_pass_count(session->recording.plan);
     if (pass_count > 1 && session->begun_passes < pass_count)
         return GPA_FAIL(GPA_NOT_ENOUGH_PASSES, "the counters need %u passes; record each of them",
@@ -179,6 +193,22 @@ gpa_status gpa_EndSession(gpa_handle handle)
     const gtally_status ended = gtally_session_end(session->recording.session, GPA_ERROR);
     if (ended != GTALLY_OK)
         return ended == GTALLY_ERROR_STATE ? GPA_PASSES_DIFFER : GPA_FAILED;
+    return GPA_OK;
+}
+
+gpa_status gpa_EndSession(gpa_handle handle)
+{
+    GPA_FIND_SESSION(session, handle);
+    gpa_status status = check_no_other_runs(session);
+    if (status != GPA_OK)
+        return status;
+    if (session->state != GPA_RUNNING)
+        return GPA_FAIL(GPA_SESSION_NOT_STARTED, "the session has not begun, or has ended");
+    if (session->is_tracing)
+        return GPA_FAIL(GPA_SAMPLE_NOT_ENDED, "the session's trace has not ended");
+    status = session->type == GPA_SESSION_DISCRETE ? end_samples(session) : GPA_OK;
+    if (status != GPA_OK)
+        return status;
     session->state = GPA_ENDED;
     session->context->running = NULL;
     return GPA_OK;

@@ -12,6 +12,7 @@ void use_amd_card(const char *generation);
 
 void add_interface_tests(Suite *suite);
 void add_amd_tests(Suite *suite);
+void add_trace_tests(Suite *suite);
 void add_other_driver_tests(Suite *suite);
 
 #endif

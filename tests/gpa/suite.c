@@ -33,6 +33,7 @@ Suite *test_suite(void)
     if (!test_on_gpu()) {
         add_interface_tests(suite);
         add_amd_tests(suite);
+        add_trace_tests(suite);
     }
     add_other_driver_tests(suite);
     return suite;

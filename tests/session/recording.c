@@ -46,7 +46,8 @@ reset_way open_setup_with(int setup, const char *counters, uint32_t max_raw_per_
 {
     const reset_way way = (reset_way)(setup % RESET_WAYS);
     test_use_driver(setup / RESET_WAYS);
-    test_use_validation();
+    if (!test_on_gpu())
+        test_use_validation();
     open_session((test_host_options){.counters = counters,
                                      .max_raw_per_pass = max_raw_per_pass,
                                      .enabling = way == RESET_ON_HOST ? TEST_ENABLE_REQUIREMENTS

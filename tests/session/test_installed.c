@@ -35,11 +35,12 @@ START_TEST(examples_build_and_run_against_a_moved_installation)
     ck_assert_int_eq(absent.status, 0);
     test_assert_contains(absent.out, "without gputally");
 
-    /* The layer and the session each get their own answers from the same command buffers. */
+    /* The layer and the session each get their own answers from the same command buffers.
+     * The session's own commands are no events. */
     test_output output;
     const json_t *rows = test_stat_rows(&output, "-c gpu.time --by event -- examples/session");
     assert_session_example_measured(output.out);
-    ck_assert_uint_ge(json_array_size(rows), 4);
+    ck_assert_uint_eq(json_array_size(rows), 2);
     ck_assert_double_gt(test_row_value(json_array_get(rows, 0), "gpu.time"), 0);
     test_stat_rows(&output, "-c compute.invocations -- examples/session");
     assert_session_example_measured(output.out);

@@ -8,6 +8,7 @@
 #include <gputally/abi/power.h>
 #include <gputally/abi/range.h>
 #include <gputally/abi/stream.h>
+#include <gputally/abi/trace.h>
 #include <link.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -112,6 +113,13 @@ static const required_callback required_callbacks[] = {
     REQUIRED(GTALLY_EXT_STREAM, gtally_ext_stream, stop),
     REQUIRED(GTALLY_EXT_STREAM, gtally_ext_stream, drain),
     REQUIRED(GTALLY_EXT_EXPERIMENTS, gtally_ext_experiments, experiment),
+    REQUIRED(GTALLY_EXT_TRACE, gtally_ext_trace, offers),
+    REQUIRED(GTALLY_EXT_TRACE, gtally_ext_trace, fits),
+    REQUIRED(GTALLY_EXT_TRACE, gtally_ext_trace, open),
+    REQUIRED(GTALLY_EXT_TRACE, gtally_ext_trace, close),
+    REQUIRED(GTALLY_EXT_TRACE, gtally_ext_trace, cmd_begin),
+    REQUIRED(GTALLY_EXT_TRACE, gtally_ext_trace, cmd_end),
+    REQUIRED(GTALLY_EXT_TRACE, gtally_ext_trace, read),
     REQUIRED(GTALLY_EXT_POWER, gtally_ext_power, state),
     REQUIRED(GTALLY_EXT_POWER, gtally_ext_power, hold),
     REQUIRED(GTALLY_EXT_POWER, gtally_ext_power, release),

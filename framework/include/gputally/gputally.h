@@ -18,6 +18,7 @@
 #include <gputally/session.h>
 #include <gputally/shader.h>
 #include <gputally/stream.h>
+#include <gputally/trace.h>
 #include <gputally/zones.h>
 
 #endif

@@ -5,6 +5,7 @@
 
 #include <gputally/abi/range.h>
 #include <gputally/abi/stream.h>
+#include <gputally/abi/trace.h>
 
 /* `functions` is set for the kind, once its call has made the object. */
 struct gtally_range_sampler {
@@ -21,5 +22,6 @@ struct gtally_stream_sampler {
 
 extern const gtally_ext_range amd_range_extension;
 extern const gtally_ext_stream amd_stream_extension;
+extern const gtally_ext_trace amd_trace_extension; /* only one route has it */
 
 #endif

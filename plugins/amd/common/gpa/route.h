@@ -19,6 +19,12 @@
 
 enum { GPA_MAX_NEEDS = 6, GPA_SPOOL_VARIABLE_BYTES = 64 };
 
+enum {
+    GPA_MOST_TRACE_MEGABYTES = 2048,
+    GPA_FEWEST_INTERVAL_CLOCKS = 32,
+    GPA_MOST_INTERVAL_CLOCKS = UINT16_MAX
+};
+
 /* Events and modes of the block ThreadTrace. */
 enum { GPA_TRACE_WAVES, GPA_TRACE_INSTRUCTIONS, GPA_TRACE_BYTES, GPA_TRACE_EVENTS };
 enum { GPA_MODE_WAVES, GPA_MODE_INSTRUCTIONS };
@@ -64,6 +70,19 @@ bool gpa_traces_serve(gtally_source *source);
 
 /* For each shader engine. */
 uint64_t gpa_thread_trace_bytes(const gtally_source *source);
+
+/* `sample` is zeroed, or one of streamed counters. */
+void gpa_add_thread_trace(const gtally_source *source, bool has_instructions,
+                          gpa_sample_info *sample);
+
+gpa_sample_info gpa_streaming_sample(const gtally_source *source, const gtally_sampler_pass *pass,
+                                     uint32_t interval_clocks, gpa_counter *counters);
+
+/* How many events each instance of a block can stream. */
+uint32_t gpa_streaming_slots(const gtally_source *source, const amd_block_origin *origin);
+
+/* What an interval whose values have so many bytes may take of a trace's buffer. */
+uint64_t gpa_most_interval_bytes(const gtally_source *source, uint64_t value_bytes);
 
 extern const gtally_ext_range gpa_counting_functions;
 extern const gtally_ext_range gpa_tracing_functions;

@@ -95,13 +95,10 @@ static uint64_t match_columns(gpa_stream *self)
     return bytes;
 }
 
-/* A ring that wraps keeps only its newest intervals, and the file does not say so. The hardware
- * pads each engine's values to whole lines, and its even and odd lines to the same number. */
+/* A ring that wraps keeps only its newest intervals, and the file does not say so. */
 static bool may_have_wrapped(const gpa_stream *self, uint64_t value_bytes)
 {
-    enum { LINE_PAIR_BYTES = 64 };
-    const uint64_t most =
-        2 * value_bytes + LINE_PAIR_BYTES * (self->source->device.shader_engines + 1);
+    const uint64_t most = gpa_most_interval_bytes(self->source, value_bytes);
     return most * (self->inbox.file.counters.interval_count + UINT64_C(1)) >=
            self->source->gpa->trace_bytes;
 }

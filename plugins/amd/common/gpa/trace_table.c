@@ -6,12 +6,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-enum {
-    DEFAULT_MEGABYTES = 32,
-    MOST_MEGABYTES = 2048,
-    FEWEST_INTERVAL_CLOCKS = 32,
-    MOST_INTERVAL_CLOCKS = UINT16_MAX
-};
+enum { DEFAULT_MEGABYTES = 32 };
 
 #define TRACE_EVENT(event, its_unit, how, its_modes, text) \
     { \
@@ -63,7 +58,7 @@ static void add_thread_trace(gtally_source *source, gtally_sampler_info info)
     amd_source_add_block(source, block, (amd_block_origin){0});
 }
 
-static uint32_t streaming_slots(const gtally_source *source, const amd_block_origin *origin)
+uint32_t gpa_streaming_slots(const gtally_source *source, const amd_block_origin *origin)
 {
     const gpa_block_properties *listed = amd_device_gpa_block(&source->device, origin->vk_block);
     if (!source->adapter)
@@ -86,7 +81,7 @@ static bool stream_blocks(gtally_source *source, gtally_sampler_info info)
 {
     static const amd_sampler_kind kind = {.range = &gpa_tracing_functions,
                                           .stream = &gpa_stream_functions};
-    if (!read_setting(source, GPA_ENV_STREAM, FEWEST_INTERVAL_CLOCKS, MOST_INTERVAL_CLOCKS,
+    if (!read_setting(source, GPA_ENV_STREAM, GPA_FEWEST_INTERVAL_CLOCKS, GPA_MOST_INTERVAL_CLOCKS,
                       &source->gpa->stream_interval_clocks, &info))
         return false;
     name_spool_variable(source);
@@ -97,7 +92,7 @@ static bool stream_blocks(gtally_source *source, gtally_sampler_info info)
     const uint32_t sampler = amd_source_add_sampler(source, info, &kind);
     for (uint32_t i = 0; i < source->table.block_count; i++) {
         const amd_block_origin *origin = &source->block_origins[i];
-        const uint32_t slots = origin->is_hardware ? streaming_slots(source, origin) : 0;
+        const uint32_t slots = origin->is_hardware ? gpa_streaming_slots(source, origin) : 0;
         if (slots) {
             source->blocks[i].sampler = sampler;
             source->blocks[i].slots = slots;
@@ -110,7 +105,8 @@ bool gpa_traces_serve(gtally_source *source)
 {
     gtally_sampler_info info = {.flags = GTALLY_SAMPLER_COSTLY, .excludes = other_samplers};
     uint32_t megabytes = DEFAULT_MEGABYTES;
-    if (!read_setting(source, GPA_ENV_TRACE_MEGABYTES, 1, MOST_MEGABYTES, &megabytes, &info))
+    if (!read_setting(source, GPA_ENV_TRACE_MEGABYTES, 1, GPA_MOST_TRACE_MEGABYTES, &megabytes,
+                      &info))
         return false;
     source->gpa->trace_bytes = (uint64_t)megabytes << 20;
     const char *stream = secure_getenv(GPA_ENV_STREAM);
@@ -125,4 +121,35 @@ uint64_t gpa_thread_trace_bytes(const gtally_source *source)
 {
     const uint64_t most = source->device.max_thread_trace_bytes;
     return most ? MIN(most, source->gpa->trace_bytes) : source->gpa->trace_bytes;
+}
+
+void gpa_add_thread_trace(const gtally_source *source, bool has_instructions,
+                          gpa_sample_info *sample)
+{
+    const VkDeviceSize bytes = gpa_thread_trace_bytes(source);
+    sample->sType = GPA_TYPE_SAMPLE_INFO;
+    sample->sampleType = GPA_SAMPLE_TRACE;
+    sample->sqThreadTraceEnable = VK_TRUE;
+    sample->sqThreadTraceSuppressInstructionTokens = !has_instructions;
+    /* With instructions, the driver takes four times what it is told. */
+    sample->sqThreadTraceDeviceMemoryLimit = has_instructions ? bytes / 4 : bytes;
+}
+
+gpa_sample_info gpa_streaming_sample(const gtally_source *source, const gtally_sampler_pass *pass,
+                                     uint32_t interval_clocks, gpa_counter *counters)
+{
+    gpa_sample_info sample = gpa_cumulative_sample(source, pass, counters);
+    sample.sampleType = GPA_SAMPLE_TRACE;
+    sample.cacheFlushOnCounterCollection = VK_FALSE;
+    sample.streamingPerfTraceSampleInterval = interval_clocks;
+    sample.perfCounterDeviceMemoryLimit = source->gpa->trace_bytes;
+    return sample;
+}
+
+/* The hardware pads each engine's values to whole lines, and its even and odd lines to the same
+ * number. */
+uint64_t gpa_most_interval_bytes(const gtally_source *source, uint64_t value_bytes)
+{
+    enum { LINE_PAIR_BYTES = 64 };
+    return 2 * value_bytes + LINE_PAIR_BYTES * (source->device.shader_engines + UINT64_C(1));
 }

@@ -37,17 +37,8 @@ static gtally_status prepare_thread_trace(tracing_sampler *self, const gtally_sa
     for (uint32_t i = 0; i < pass->raw_count && i < GPA_TRACE_EVENTS; i++)
         self->events[i] = pass->raws[i].event % GPA_TRACE_EVENTS;
 
-    const bool has_instructions = pass->mode == GPA_MODE_INSTRUCTIONS;
-    const VkDeviceSize bytes = gpa_thread_trace_bytes(source);
-    self->base.sample = (gpa_sample_info){
-        .sType = GPA_TYPE_SAMPLE_INFO,
-        .sampleType = GPA_SAMPLE_TRACE,
-        .sqThreadTraceEnable = VK_TRUE,
-        .sqThreadTraceSuppressInstructionTokens = !has_instructions,
-        /* With instructions, the driver takes four times what it is told. */
-        .sqThreadTraceDeviceMemoryLimit = has_instructions ? bytes / 4 : bytes,
-    };
-    self->base.sample_device_bytes = bytes * source->device.shader_engines;
+    gpa_add_thread_trace(source, pass->mode == GPA_MODE_INSTRUCTIONS, &self->base.sample);
+    self->base.sample_device_bytes = gpa_thread_trace_bytes(source) * source->device.shader_engines;
     return GTALLY_OK;
 }
 
@@ -66,12 +57,8 @@ static gtally_status prepare_streaming(tracing_sampler *self, const gtally_range
             (PFN_vkGetCalibratedTimestampsEXT)config->get_device_proc_addr(
                 config->device, "vkGetCalibratedTimestampsEXT");
 
-    gpa_sample_info *sample = &self->base.sample;
-    *sample = gpa_cumulative_sample(source, config->pass, self->base.counters);
-    sample->sampleType = GPA_SAMPLE_TRACE;
-    sample->cacheFlushOnCounterCollection = VK_FALSE;
-    sample->streamingPerfTraceSampleInterval = source->gpa->stream_interval_clocks;
-    sample->perfCounterDeviceMemoryLimit = source->gpa->trace_bytes;
+    self->base.sample = gpa_streaming_sample(
+        source, config->pass, source->gpa->stream_interval_clocks, self->base.counters);
     self->base.sample_device_bytes = source->gpa->trace_bytes;
     self->base.is_timed = true;
     return GTALLY_OK;
