@@ -80,8 +80,9 @@ gpa_status gpa_OpenContext(const void *info, uint32_t flags, gpa_handle *handle)
         status = gpa_listing_fill(&context->listing, &context->device, flags);
     if (status == GPA_OK && !context->listing.counters.count) {
         if (!(flags & GPA_OPEN_HIDE_DERIVED))
-            status = GPA_FAIL(GPA_HARDWARE_NOT_SUPPORTED,
-                              "the device has no counter for a sample; `gputally adapters` says why");
+            status =
+                GPA_FAIL(GPA_HARDWARE_NOT_SUPPORTED,
+                         "the device has no counter for a sample; `gputally adapters` says why");
         else if (is_3)
             status = GPA_FAIL(GPA_FAILED, "the flags 0x%x hide every counter", flags);
     }

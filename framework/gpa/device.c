@@ -9,7 +9,13 @@
 
 /* VkGpaDeviceClockModeInfoAMD, which older Vulkan headers lack. */
 enum { CLOCK_MODE_INFO_TYPE = 1000133004 };
-enum { CLOCKS_DEFAULT = 0, CLOCKS_PROFILING = 2, CLOCKS_MIN_MEMORY, CLOCKS_MIN_ENGINE, CLOCKS_PEAK };
+enum {
+    CLOCKS_DEFAULT = 0,
+    CLOCKS_PROFILING = 2,
+    CLOCKS_MIN_MEMORY,
+    CLOCKS_MIN_ENGINE,
+    CLOCKS_PEAK
+};
 
 typedef struct clock_mode_info {
     VkStructureType sType;
@@ -119,10 +125,11 @@ static void hold_clocks(gpa_device *device, uint32_t flags)
 {
     if (!device->has_amd_interface || (flags & GPA_OPEN_CLOCKS_NONE))
         return;
-    device->holds_clocks = set_clocks(device, flags & GPA_OPEN_CLOCKS_PEAK ? CLOCKS_PEAK
-                                              : flags & GPA_OPEN_CLOCKS_MIN_MEMORY ? CLOCKS_MIN_MEMORY
-                                              : flags & GPA_OPEN_CLOCKS_MIN_ENGINE ? CLOCKS_MIN_ENGINE
-                                                                                   : CLOCKS_PROFILING);
+    device->holds_clocks =
+        set_clocks(device, flags & GPA_OPEN_CLOCKS_PEAK         ? CLOCKS_PEAK
+                           : flags & GPA_OPEN_CLOCKS_MIN_MEMORY ? CLOCKS_MIN_MEMORY
+                           : flags & GPA_OPEN_CLOCKS_MIN_ENGINE ? CLOCKS_MIN_ENGINE
+                                                                : CLOCKS_PROFILING);
     if (device->holds_clocks)
         return;
     /* The call can fail after it has changed the mode. */

@@ -240,7 +240,8 @@ START_TEST(refuses_and_logs_what_is_out_of_order)
     start_profiler((gtally_profiler_params){.context = params.context});
     TEST_FAILS(GTALLY_ERROR_BUSY, "already", gtally_profiler_start, NULL);
     ck_assert_int_eq(gtally_profiler_begin_frame(NULL), GTALLY_ERROR_STATE);
-    TEST_FAILS(GTALLY_ERROR_STATE, "no device", gtally_profiler_read_frame, GTALLY_SIDE_GPU, &frame);
+    TEST_FAILS(GTALLY_ERROR_STATE, "no device", gtally_profiler_read_frame, GTALLY_SIDE_GPU,
+               &frame);
     TEST_FAILS(GTALLY_ERROR_ARGUMENT, "a place", gtally_profiler_read_frame, GTALLY_SIDE_CPU, NULL);
     ck_assert_int_eq(gtally_cpu_zone_begin(NULL, GTALLY_ZONE_STATIC_NAME), GTALLY_ERROR_ARGUMENT);
 

@@ -18,7 +18,8 @@ START_TEST(summarize_the_frames_of_the_window)
     enum { DISPATCH_NS = 1000, WINDOW = 20 };
     setenv("GTALLY_SIM_TICKS_PER_DISPATCH", "1000", 1);
     test_use_simulated_driver(false);
-    const test_host *host = test_host_create((test_host_options){.counters = "compute.invocations"});
+    const test_host *host =
+        test_host_create((test_host_options){.counters = "compute.invocations"});
     start_profiler_on(host, true, (gtally_profiler_params){.statistics_frames = WINDOW});
     /* The window's frames have 1 to 20 calls, in a shuffled order, ending with 4. */
     for (uint32_t frame = 0; frame < WINDOW + 10; frame++) {

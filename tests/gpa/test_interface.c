@@ -23,8 +23,8 @@ START_TEST(exports_each_function_and_nothing_else)
         exported("GPA_", *name);
     for (const char *const *name = client_slot_names(4); *name; name++)
         exported("Gpa", *name);
-    const test_output count =
-        test_run_ok("nm -D --defined-only '%s/libGPUPerfAPIVK.so' | wc -l", client_library_folder());
+    const test_output count = test_run_ok("nm -D --defined-only '%s/libGPUPerfAPIVK.so' | wc -l",
+                                          client_library_folder());
     ck_assert_int_eq(strtol(count.out, NULL, 10), 49 + 72);
 }
 END_TEST
@@ -110,9 +110,9 @@ static atomic_int successes;
 /* Calls that need no command buffer, on handles that other threads make and delete. */
 static void *call_at_random(void *argument)
 {
-    static const char *const calls[] = {"DeleteSession", "BeginSession", "EndSession",
-                                        "ResetSession",  "AbortSession", "DisableAllCounters",
-                                        "EnableCounter", "EnableCounter", "IsPassComplete",
+    static const char *const calls[] = {"DeleteSession",  "BeginSession",     "EndSession",
+                                        "ResetSession",   "AbortSession",     "DisableAllCounters",
+                                        "EnableCounter",  "EnableCounter",    "IsPassComplete",
                                         "EndCommandList", "IsSessionComplete"};
     unsigned seed = (unsigned)(uintptr_t)argument;
     for (int i = 0; i < CALLS; i++) {

@@ -42,7 +42,8 @@ START_TEST(keeps_each_execution_apart)
         for (uint32_t run = 1; run <= 3; run++) {
             if (run == 3) {
                 submit_list(primary);
-                /* The validation layer deadlocks on queries in a secondary that is pending twice. */
+                /* The validation layer deadlocks on queries in a secondary that is pending twice.
+                 */
                 TEST_VK_OK(vkQueueWaitIdle(host->vk->queue));
                 primary = begin_primary(pass);
             }

@@ -50,9 +50,9 @@ static bool add_zone(walk *self, const gtally_zone_slot *slot, bool is_new)
         self->frame->info.dropped_zones++;
         return true;
     }
-    gtally_zone_info *zone =
-        gtally_frame_add_zone(self->frame, slot->name,
-                              self->depth ? self->parents[self->depth - 1].index : GTALLY_NO_PARENT);
+    gtally_zone_info *zone = gtally_frame_add_zone(
+        self->frame, slot->name,
+        self->depth ? self->parents[self->depth - 1].index : GTALLY_NO_PARENT);
     if (!zone)
         return false;
     self->parents[self->depth].end_ticks = end_ticks;

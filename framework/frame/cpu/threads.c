@@ -177,8 +177,8 @@ gtally_zone gtally_cpu_zone_begin(const char *name, uint32_t flags)
         gtally_copy_zone_name(copy, name);
         name = copy;
     }
-    self->open[self->open_count++] = (struct open_zone){
-        ++self->last_handle, gtally_cursor_begin(name, read_later_ticks(self))};
+    self->open[self->open_count++] =
+        (struct open_zone){++self->last_handle, gtally_cursor_begin(name, read_later_ticks(self))};
     return self->last_handle;
 }
 

@@ -91,8 +91,8 @@ static void compare(uint32_t threads)
     require(gtally_profiler_stop(&last_error));
 
     const double bare_ns = median(shared.times_ns[BARE_READS], count);
-    const double zone_ns =
-        median(shared.times_ns[ZONES_ON], count) + median(shared.frame_ns, ROUNDS) / threads / ZONES;
+    const double zone_ns = median(shared.times_ns[ZONES_ON], count) +
+                           median(shared.frame_ns, ROUNDS) / threads / ZONES;
     printf("  %3u threads: two reads %5.1f  zone %5.1f  ratio %.2f  switched off %.2f\n", threads,
            bare_ns, zone_ns, zone_ns / bare_ns, median(shared.times_ns[ZONES_OFF], count));
     pthread_barrier_destroy(&shared.barrier);

@@ -1,4 +1,5 @@
-/* captured-work PATH: has RenderDoc capture two draws and a dispatch, and prints the file's name. */
+/* captured-work PATH: has RenderDoc capture two draws and a dispatch, and prints the file's name.
+ */
 #include "workloads/test_vulkan.h"
 
 #include <dlfcn.h>
