@@ -4,6 +4,7 @@
 #include "cli/common/inspecting.h"
 #include "cli/common/listing.h"
 #include "cli/common/messages.h"
+#include "cli/common/remote.h"
 #include "inspect/host/picture.h"
 
 #include <errno.h>
@@ -55,6 +56,8 @@ static void check_options(const struct argp_state *state, dump_options *options)
     options->choice.only_first = strcmp(format, "auto") == 0
                                      ? suffix && strcasecmp(suffix, ".png") == 0
                                      : strcmp(format, "png") == 0;
+    if (options->choice.only_first && !options->describes)
+        gtally_remote_may_write_instead(RAW_SUFFIX);
 }
 
 static error_t parse_option(int key, char *value, struct argp_state *state)

@@ -45,6 +45,20 @@ START_TEST(files_travel_both_ways)
     test_run_ok("rmdir far/temporary");
 }
 
+START_TEST(inspections_equal_the_local_ones)
+{
+    static const char *const commands[] = {"resources --format csv", "blocks --by line",
+                                           "dump --event 6 --resource picture"};
+    for (size_t i = 0; i < sizeof commands / sizeof *commands; i++)
+        test_run_ok("gputally %1$s -o near -- known-contents bindings && gputally %1$s" REMOTE
+                    "-o \"it's far\" -- known-contents bindings && test -s near && "
+                    "cmp near \"it's far\"",
+                    commands[i]);
+    assert_refused("gputally dump" REMOTE "--event 9 -o block.png -- known-contents formats", 2,
+                   "its raw bytes are in block.png.raw");
+    ck_assert_str_eq(test_read_file("block.png.raw"), "\1\2\3\4\5\6\7\10");
+}
+
 START_TEST(a_failed_run_replaces_no_file)
 {
     test_write_file("run.gtally", "kept");
@@ -81,6 +95,7 @@ void add_remote_commands(Suite *suite)
     tcase_add_test(commands, arguments_arrive_as_they_were_typed);
     if (can_capture("captures through ssh"))
         tcase_add_test(commands, files_travel_both_ways);
+    tcase_add_test(commands, inspections_equal_the_local_ones);
     tcase_add_test(commands, a_failed_run_replaces_no_file);
     tcase_add_test(commands, a_signal_ends_the_far_program_and_fetches_what_finished);
     tcase_add_test(commands, connections_that_fail);

@@ -190,6 +190,22 @@ START_TEST(lets_check_catch_a_longer_loop)
 }
 END_TEST
 
+/* The loader says which libraries it loads. */
+START_TEST(costs_other_measurements_nothing)
+{
+    test_use_driver(0);
+    setenv("VK_LOADER_DEBUG", "layer", 1);
+    const char *loading = "Loading layer library";
+    for (int counts = 0; counts < 2; counts++) {
+        const test_output found =
+            test_run("gputally stat -c %s -- known-contents dispatches 2>&1 | grep '%s'",
+                     counts ? "spirv.blocks" : "all", loading);
+        test_assert_contains(found.out, "libVkLayer_gputally.so");
+        ck_assert_int_eq(strstr(found.out, "libVkLayer_gputally_inspector.so") != NULL, counts);
+    }
+}
+END_TEST
+
 START_TEST(says_what_it_cannot_count)
 {
     use_checked_driver(0);
@@ -220,6 +236,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, counts_the_fragments_of_a_buffers_last_pass, 0, drivers);
     tcase_add_test(tests, carries_past_32_bits);
     tcase_add_test(tests, lets_check_catch_a_longer_loop);
+    tcase_add_test(tests, costs_other_measurements_nothing);
     tcase_add_test(tests, says_what_it_cannot_count);
     return suite;
 }

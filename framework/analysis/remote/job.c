@@ -144,6 +144,25 @@ static gtally_status run_command(running *self, gtally_connection *connection, g
     return status < 0 ? status : GTALLY_OK;
 }
 
+static gtally_status fetch_output(running *self, gtally_connection *connection, gtally_error *error)
+{
+    gtally_job *job = self->job;
+    const gtally_status status = gtally_transfer_fetch(
+        connection, job, self->output_name, self->output_path, job->exit_status != 0, error);
+    if (job->kept_path[0] && job->exit_status && job->progress) {
+        snprintf(self->line, sizeof self->line, PARTIAL_OUTPUT "%s", job->kept_path);
+        job->progress(job->user_data, self->line);
+    }
+    if (status != GTALLY_OK || job->kept_path[0] || !job->fallback_suffix)
+        return status;
+    const char *name =
+        gtally_arena_format(&job->arena, "%s%s", self->output_name, job->fallback_suffix);
+    const char *path =
+        gtally_arena_format(&job->arena, "%s%s", self->output_path, job->fallback_suffix);
+    return name && path ? gtally_transfer_fetch(connection, job, name, path, false, error)
+                        : GTALLY_FAIL_MEMORY(error);
+}
+
 static gtally_status refuse_cancelled(gtally_error *error)
 {
     return GTALLY_FAIL(error, GTALLY_ERROR_CANCELLED, "cancelled");
@@ -166,10 +185,6 @@ gtally_status gtally_job_run(gtally_job *job, gtally_connection *connection, gta
         return status;
     const bool cancelled = gtally_connection_take_alarm(connection);
     if (self.output_name)
-        status = gtally_transfer_fetch(connection, job, self.output_name, self.output_path, error);
-    if (job->kept_path[0] && job->exit_status && job->progress) {
-        snprintf(self.line, sizeof self.line, PARTIAL_OUTPUT "%s", job->kept_path);
-        job->progress(job->user_data, self.line);
-    }
+        status = fetch_output(&self, connection, error);
     return status == GTALLY_OK && cancelled ? refuse_cancelled(error) : status;
 }

@@ -25,6 +25,8 @@ typedef struct gtally_job {
     GTALLY_ARRAY(gtally_job_word) words;
     gtally_arena arena;
 
+    const char *fallback_suffix; /* of a file that it may write in place of its output; or NULL */
+
     /* Both may be NULL. `progress` gets gputally's own lines, without their "gputally: ". */
     gtally_progress_callback progress;
     gtally_output_callback output;

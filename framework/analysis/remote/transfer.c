@@ -135,7 +135,8 @@ static gtally_status fetch_to(gtally_connection *connection, const gtally_job *j
 }
 
 gtally_status gtally_transfer_fetch(gtally_connection *connection, gtally_job *job,
-                                    const char *name, const char *path, gtally_error *error)
+                                    const char *name, const char *path, bool failed,
+                                    gtally_error *error)
 {
     gtally_status status;
     if (gtally_is_special_file(path)) {
@@ -148,7 +149,7 @@ gtally_status gtally_transfer_fetch(gtally_connection *connection, gtally_job *j
         if (status == GTALLY_OK)
             status = fetch_to(connection, job, name, place, path, error);
         if (status == GTALLY_OK)
-            status = gtally_keep_file(place, path, job->exit_status != 0, job->kept_path, error);
+            status = gtally_keep_file(place, path, failed, job->kept_path, error);
         gtally_scratch_remove(&scratch);
     }
     return status == GTALLY_ERROR_NOT_FOUND ? GTALLY_OK : status;

@@ -13,8 +13,10 @@ gtally_status gtally_transfer_send(gtally_connection *connection, gtally_job *jo
 gtally_status gtally_transfer_reserve(gtally_connection *connection, gtally_job *job,
                                       const char *path, const char **name, gtally_error *error);
 
-/* Sets the job's `kept_path`, unless the command wrote nothing. */
+/* Sets the job's `kept_path`, unless the command wrote nothing. What has `failed` replaces no file.
+ */
 gtally_status gtally_transfer_fetch(gtally_connection *connection, gtally_job *job,
-                                    const char *name, const char *path, gtally_error *error);
+                                    const char *name, const char *path, bool failed,
+                                    gtally_error *error);
 
 #endif

@@ -14,6 +14,7 @@
 
 static GTALLY_ARRAY(const char *) inputs;
 static const char *output;
+static const char *fallback_suffix;
 
 static int alarm_descriptor;
 static volatile sig_atomic_t interruption;
@@ -27,6 +28,11 @@ void gtally_remote_reads(const char *path)
 void gtally_remote_writes(const char *path)
 {
     output = path;
+}
+
+void gtally_remote_may_write_instead(const char *suffix)
+{
+    fallback_suffix = suffix;
 }
 
 static bool is_within(const char *part, const char *word)
@@ -109,7 +115,7 @@ int gtally_remote_run(const char *host, int argc, char **argv)
     if (exit_status != GTALLY_EXIT_OK)
         return exit_status;
 
-    gtally_job job = {.progress = say, .output = print};
+    gtally_job job = {.fallback_suffix = fallback_suffix, .progress = say, .output = print};
     gtally_job_add(&job, strchr(argv[0], ' ') + 1);
     for (int i = 1; i < argc; i++) {
         if (!is_within(host, argv[i]) && argv[i + 1] != host)

@@ -6,6 +6,9 @@
 void gtally_remote_reads(const char *path);
 void gtally_remote_writes(const char *path);
 
+/* In place of that file, the command may write one with this added to its name. */
+void gtally_remote_may_write_instead(const char *suffix);
+
 /* `host` is the value of the option, within `argv`. Returns the command's exit status. */
 int gtally_remote_run(const char *host, int argc, char **argv);
 
