@@ -120,7 +120,10 @@ gtally_status monitor_stop(pm_monitor *monitor, gtally_error *error)
 gtally_status monitor_reset(pm_monitor *monitor, gtally_error *error)
 {
     disable(monitor);
-    const gtally_status status = enable(monitor, error);
+    gtally_status status = enable(monitor, error);
+    /* This is also how a new sampling object learns the image's layout. */
+    if (status == GTALLY_OK)
+        status = size_image(monitor, monitor->capacity, error);
     return status == GTALLY_OK ? monitor_clear_image(monitor, error) : status;
 }
 

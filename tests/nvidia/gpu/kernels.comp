@@ -8,6 +8,8 @@ layout(binding = 0) buffer Source { uvec4 source[]; };
 layout(binding = 1) buffer Target { uvec4 target[]; };
 layout(push_constant) uniform Job { uint rounds; uint mask; };
 
+shared uint tile[kernel == 4 ? 4864 : 1];
+
 void main()
 {
     const uint i = gl_GlobalInvocationID.x;
@@ -26,6 +28,16 @@ void main()
         }
         if (x.x + x.y + x.z + x.w < 0.0)
             target[0] = floatBitsToUint(x);
+    } else if (kernel == 4) {
+        // Its 19 KiB of shared memory limit how many groups are resident.
+        for (uint n = gl_LocalInvocationIndex; n < tile.length(); n += gl_WorkGroupSize.x)
+            tile[n] = (n * 7u + i) % tile.length();
+        barrier();
+        uint at = gl_LocalInvocationIndex;
+        for (uint n = 0; n < rounds; n++)
+            at = tile[at];
+        barrier();
+        target[i].x = at;
     } else {
         uint at = (i * 2654435761u) & mask;
         for (uint n = 0; n < rounds; n++)

@@ -4,7 +4,13 @@
 
 #include "workloads/test_vulkan.h"
 
-typedef enum kernel { KERNEL_LINK, KERNEL_COPY, KERNEL_ARITHMETIC, KERNEL_CHASE } kernel;
+typedef enum kernel {
+    KERNEL_LINK,
+    KERNEL_COPY,
+    KERNEL_ARITHMETIC,
+    KERNEL_CHASE,
+    KERNEL_TILED
+} kernel;
 
 enum { KERNEL_ELEMENT_BYTES = 16 };
 

@@ -11,6 +11,7 @@ import json
 import os
 import shlex
 import shutil
+import signal
 import statistics
 import subprocess
 import sys
@@ -137,6 +138,25 @@ def check_bounds() -> None:
         )
 
 
+def check_shader() -> None:
+    run("gputally record -c gpu.time,shader.occupancy -o tiled.gtally -- gpu-work tiled")
+    rows = json.loads(run("gputally report --format json tiled.gtally").stdout)["rows"]
+    measured = values_by("pipeline", rows)["tiled"]["shader.occupancy"]
+    shader = json.loads(run("gputally shader --format json tiled.gtally").stdout)["shaders"][0]
+    if options.verbose:
+        print(shader["statistics"], shader["occupancy"])
+    values = shader["values"]
+    expect(
+        values["code.shared_bytes"] == 19 << 10 and values["code.vector_registers"] > 0,
+        f"a shader with 19 KiB of shared memory: {values['code.shared_bytes']} bytes, "
+        f"{values['code.vector_registers']} registers",
+    )
+    expect(
+        0.95 <= measured / values["code.occupancy"] <= 1.005,
+        f"  it should hold {values['code.occupancy']:.2f}% of the warp slots: {measured:.2f}%",
+    )
+
+
 def record_steady(path: str, selection: str, seconds: float) -> tuple[list[Row], float]:
     """Gives the events, and the most megabytes that the command itself held."""
     command = subprocess.Popen(
@@ -238,6 +258,14 @@ def check_sensors() -> None:
     )
 
 
+def check_monitor() -> None:
+    values = json.loads(run("gputally monitor -n 1 -i 200ms --format jsonl").stdout)["values"]
+    expect(
+        all(value is not None for value in values.values()) and values["gpu.power"] > 1,
+        "monitor: " + ", ".join(f"{name} {value}" for name, value in values.items()),
+    )
+
+
 def check_trouble() -> None:
     selection = "-c gpu.time,shader.instructions"
     first = subprocess.Popen(
@@ -268,6 +296,38 @@ def check_trouble() -> None:
     )
 
 
+def check_overflow() -> None:
+    command = subprocess.Popen(
+        shlex.split(
+            "gputally record -q -o stalled.gtally -s verdict -c shader.groups -- "
+            "sh -c 'touch begun; gpu-work steady 4'"
+        ),
+        stderr=subprocess.PIPE,
+        text=True,
+    )
+    while not Path("begun").exists() and command.poll() is None:
+        time.sleep(0.1)
+    time.sleep(1.5)
+    command.send_signal(signal.SIGSTOP)
+    time.sleep(1.5)
+    command.send_signal(signal.SIGCONT)
+    notes = command.communicate()[1]
+    events = json.loads(run("gputally report --by event --format json stalled.gtally").stdout)
+    loops = [event for event in events["rows"] if event["label"] == "arithmetic"]
+    counts = [event["values"]["shader.groups"] for event in loops]
+    reasons = {event.get("missing", {}).get("shader.groups") for event in loops}
+    expect(
+        reasons == {None, "overflow"}
+        and "gaps" in notes
+        and counts[-1] is not None
+        and all(abs(percent_off(count, 8192)) <= 1 for count in counts if count is not None)
+        and all(event["values"]["gpu.time"] for event in loops),
+        f"stalled for 1.5 s: {counts.count(None)} of {len(counts)} dispatches fall in a marked "
+        f"gap, and the others count {min(filter(None, counts)):.0f} to "
+        f"{max(filter(None, counts)):.0f} of 8192 groups",
+    )
+
+
 def check_program() -> None:
     if not options.program:
         print("skip another's program: name one after --")
@@ -290,9 +350,12 @@ CHECKS = {
     for check in (
         check_twenty,
         check_bounds,
+        check_shader,
         check_bursts,
         check_sensors,
+        check_monitor,
         check_trouble,
+        check_overflow,
         check_program,
         check_long_run,
     )
@@ -305,6 +368,7 @@ parser.add_argument(
 )
 parser.add_argument("--seconds", type=float, default=60, help="of the long run")
 parser.add_argument("--only", action="append", choices=CHECKS)
+parser.add_argument("--keep", type=Path, help="an empty folder in which to leave the runs")
 parser.add_argument("--verbose", action="store_true")
 parser.add_argument("program", nargs="*", help="any Vulkan program, with absolute paths, after --")
 options = parser.parse_args()
@@ -312,10 +376,13 @@ build = options.build.resolve()
 os.environ["PATH"] = f"{build}/bin:{build}/tests:{os.environ['PATH']}"
 print(run("gputally adapters").stdout)
 with tempfile.TemporaryDirectory() as folder:
-    os.chdir(folder)
+    os.chdir(options.keep or folder)
     for name in options.only or CHECKS:
+        began = time.monotonic()
         try:
             CHECKS[name]()
         except Exception as error:  # a missing value, for one; the other checks still run
             expect(False, f"{name}: {error!r}")
+        if options.verbose:
+            print(f"{name} took {time.monotonic() - began:.1f} s")
 sys.exit(bool(failures))

@@ -66,12 +66,17 @@ static void twenty_alone(const bench *on)
     }
 }
 
+static const test_vk_target *create_target(const bench *on)
+{
+    return test_vk_create_target(on->all.vk,
+                                 &(test_vk_target_options){.size = on->shrink > 1 ? 16 : 1024});
+}
+
 /* The draws cover 1024 x 1024 pixels once and twice. */
 static void bounds(const bench *on)
 {
     test_vk *vk = on->all.vk;
-    const test_vk_target *target =
-        test_vk_create_target(vk, &(test_vk_target_options){.size = on->shrink > 1 ? 16 : 1024});
+    const test_vk_target *target = create_target(on);
     VkCommandBuffer commands = test_vk_begin(vk, NULL, 0);
     add_over_buffer(on, commands, "link", KERNEL_LINK);
     test_vk_barrier(commands);
@@ -85,6 +90,31 @@ static void bounds(const bench *on)
     test_vk_draw(vk, commands, test_vk_graphics_pipeline(vk, "draw twice", 1, target, 0), 2, 100);
     test_vk_end_pass(commands, target);
     test_vk_run(vk, commands);
+}
+
+/* Twenty in one render pass, again and again. */
+static void draws(const bench *on)
+{
+    test_vk *vk = on->all.vk;
+    const test_vk_target *target = create_target(on);
+    VkPipeline pipeline = test_vk_graphics_pipeline(vk, "draw", 0, target, 0);
+    VkCommandBuffer commands = test_vk_begin(vk, NULL, 0);
+    test_vk_begin_pass(commands, target, 0);
+    for (uint32_t i = 0; i < DISPATCH_COUNT; i++)
+        test_vk_draw(vk, commands, pipeline, 1, 30 + 7 * i);
+    test_vk_end_pass(commands, target);
+    test_vk_end(commands);
+    for (int round = 0; round < 10; round++) {
+        test_vk_submit(vk->queue, 1, &commands);
+        TEST_VK_OK(vkQueueWaitIdle(vk->queue));
+    }
+}
+
+static void tiled(const bench *on)
+{
+    VkCommandBuffer commands = test_vk_begin(on->all.vk, NULL, 0);
+    dispatch(on, commands, "tiled", KERNEL_TILED, 128, 131072 / on->shrink, 1000);
+    test_vk_run(on->all.vk, commands);
 }
 
 static double now_seconds(void)
@@ -116,8 +146,9 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(const bench *);
-    } scenarios[] = {
-        {"twenty", twenty}, {"twenty-alone", twenty_alone}, {"bounds", bounds}, {"steady", steady}};
+    } scenarios[] = {{"twenty", twenty}, {"twenty-alone", twenty_alone},
+                     {"bounds", bounds}, {"draws", draws},
+                     {"tiled", tiled},   {"steady", steady}};
     for (size_t i = 0; argc > 1 && i < sizeof scenarios / sizeof *scenarios; i++) {
         if (strcmp(argv[1], scenarios[i].name) != 0)
             continue;
@@ -129,6 +160,7 @@ int main(int argc, char **argv)
         test_vk_destroy(vk);
         return EXIT_SUCCESS;
     }
-    fputs("usage: gpu-work twenty | twenty-alone | bounds | steady [SECONDS]\n", stderr);
+    fputs("usage: gpu-work twenty | twenty-alone | bounds | draws | tiled | steady [SECONDS]\n",
+          stderr);
     return 2;
 }
