@@ -54,6 +54,17 @@ START_TEST(isolated_events_own_whole_rows)
     ck_assert(!is_estimate(event, "beat.rows"));
 }
 
+START_TEST(draws_are_estimates_even_when_isolated)
+{
+    const json_t *draws =
+        test_rows_with(test_stat_rows(NULL, "--by event --interval 10us --isolate=1ms " COUNTERS
+                                            " -- known-work draws"),
+                       "kind", "draw");
+    ck_assert_uint_gt(json_array_size(draws), 0);
+    for (size_t i = 0; i < json_array_size(draws); i++)
+        ck_assert(is_estimate(json_array_get(draws, i), "beat.rows"));
+}
+
 static const char *const scenarios[] = {"draws", "multiview", "dispatches", "pass-secondaries"};
 
 START_TEST(isolating_is_valid_and_changes_no_result)
@@ -155,6 +166,7 @@ void add_command_tests(Suite *suite)
     tcase_add_checked_fixture(tests, use_metronome, NULL);
     tcase_add_test(tests, events_get_estimates_and_their_times_stay_measured);
     tcase_add_test(tests, isolated_events_own_whole_rows);
+    tcase_add_test(tests, draws_are_estimates_even_when_isolated);
     tcase_add_loop_test(tests, isolating_is_valid_and_changes_no_result, 0,
                         sizeof scenarios / sizeof *scenarios);
     tcase_add_test(tests, the_run_keeps_the_series);

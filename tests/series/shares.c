@@ -18,7 +18,7 @@ static gtally_shares shares = {&spool, claimed, rules};
 
 static gtally_time_span span(uint64_t start_us, uint64_t end_us)
 {
-    return (gtally_time_span){start_us * 1000, end_us * 1000};
+    return (gtally_time_span){.start_ns = start_us * 1000, .end_ns = end_us * 1000};
 }
 
 /* Row i counts 1000 * (i + 1) in 200 cycles, at a level of 10 * (i + 1). The last is a gap. */
@@ -77,6 +77,17 @@ START_TEST(a_row_just_past_the_end_goes_to_the_work_unless_other_work_ran_in_it)
     ck_assert_double_eq_tol(raw[COUNT], 1000 + 2000, 0.01);
 }
 
+START_TEST(work_that_begins_early_gets_the_rows_before_it_that_are_free)
+{
+    double raw[COLUMNS];
+    gtally_shares_claim(&shares, span(1010, 1050));
+    gtally_time_span draw = span(1250, 1350);
+    draw.lead_ns = 200000;
+    take_alone(draw, raw);
+    ck_assert_double_eq_tol(raw[COUNT], 2000 + 3000 + 4000, 0.01);
+    ck_assert_double_eq(raw[CYCLES], 2 * 100);
+}
+
 START_TEST(what_no_row_covers_is_missing)
 {
     double raw[COLUMNS];
@@ -95,5 +106,6 @@ void add_share_tests(Suite *suite)
     tcase_add_test(tests, work_alone_gets_whole_counts_and_its_own_time);
     tcase_add_test(tests, neighbours_split_a_row_by_their_time_in_it);
     tcase_add_test(tests, a_row_just_past_the_end_goes_to_the_work_unless_other_work_ran_in_it);
+    tcase_add_test(tests, work_that_begins_early_gets_the_rows_before_it_that_are_free);
     tcase_add_test(tests, what_no_row_covers_is_missing);
 }

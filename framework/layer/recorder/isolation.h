@@ -3,7 +3,10 @@
  *
  * Vulkan has no command that waits for a time. A run of timestamps does: each takes the queue a
  * fraction of a microsecond, runs no shader, and is allowed inside a render pass. Whether a pause
- * was long enough is judged afterwards, from the samples' times. */
+ * was long enough is judged afterwards, from the samples' times.
+ *
+ * Inside a render pass nothing holds the next draw back: on an H100 its first 600 warps or so run
+ * during the pause. The run therefore takes work in a render pass for an estimate. */
 #ifndef GTALLY_LAYER_RECORDER_ISOLATION_H
 #define GTALLY_LAYER_RECORDER_ISOLATION_H
 

@@ -67,25 +67,44 @@ static int64_t find_plan(gtally_store *store, const gtally_spool *spool)
     return id;
 }
 
-enum { SAMPLE_ID, SAMPLE_START, SAMPLE_DURATION, SAMPLE_PASS, SUBMIT_FLAGS, SAMPLE_RAW };
+enum {
+    SAMPLE_ID,
+    SAMPLE_START,
+    SAMPLE_DURATION,
+    SAMPLE_PASS,
+    SUBMIT_FLAGS,
+    SAMPLE_RAW,
+    FOLLOWS_IN_SUBMIT,
+    IS_DRAW,
+    MAY_BE_IN_PASS
+};
 
 static void visit_samples(series_import *import,
                           void (*visit)(series_import *, sqlite3_stmt *, gtally_time_span))
 {
     sqlite3_stmt *samples = prepare(
         import->store,
-        "SELECT s.id, s.start_ns, s.duration_ns, s.pass, u.flags, s.raw FROM submits u"
+        "SELECT s.id, s.start_ns, s.duration_ns, s.pass, u.flags, s.raw, s.id > u.first_sample,"
+        " c.kind = 'draw', coalesce(c.kind IN ('draw', 'load', 'store', 'generated') OR"
+        " c.name = 'vkCmdClearAttachments', 1) FROM submits u"
         " CROSS JOIN queues q ON q.id = u.queue CROSS JOIN devices d ON d.id = q.device"
         " CROSS JOIN samples s ON s.id >= u.first_sample AND s.id < u.first_sample + u.sample_count"
-        " WHERE u.recording >= ? AND d.plan = ?");
+        " LEFT JOIN commands c ON c.id = s.command WHERE u.recording >= ? AND d.plan = ?");
     sqlite3_bind_int64(samples, 1, import->first_recording);
     sqlite3_bind_int64(samples, 2, import->plan);
+    uint64_t last_end_ns = 0;
     for (uint64_t step = 0; next_row(import->store, samples); step++) {
         gtally_spool_relax(import->spool, step);
         const uint64_t start_ns = (uint64_t)sqlite3_column_int64(samples, SAMPLE_START);
         const uint64_t duration_ns = (uint64_t)sqlite3_column_int64(samples, SAMPLE_DURATION);
+        gtally_time_span work = {.start_ns = start_ns, .end_ns = start_ns + duration_ns};
+        /* A draw begins during the pause before it. */
+        if (import->params->isolated && sqlite3_column_int(samples, IS_DRAW) &&
+            sqlite3_column_int(samples, FOLLOWS_IN_SUBMIT) && last_end_ns && last_end_ns < start_ns)
+            work.lead_ns = start_ns - last_end_ns;
+        last_end_ns = work.end_ns;
         if (start_ns)
-            visit(import, samples, (gtally_time_span){start_ns, start_ns + duration_ns});
+            visit(import, samples, work);
     }
     sqlite3_finalize(samples);
 }
@@ -107,10 +126,12 @@ static void fill_in(series_import *import, sqlite3_stmt *sample, gtally_time_spa
         spool->sampler.first_column - gtally_plan_pass(spool->plan, spool->pass)->first_column;
     const gtally_share share =
         gtally_shares_take(&import->shares, work, import->raw + first_column);
-    const bool is_exact = import->params->isolated && !share.is_shared && !share.is_short &&
+    const bool is_kept_apart =
+        import->params->isolated && !sqlite3_column_int(sample, MAY_BE_IN_PASS);
+    const bool is_exact = is_kept_apart && !share.is_shared && !share.is_short &&
                           !share.is_incomplete &&
                           !(sqlite3_column_int(sample, SUBMIT_FLAGS) & GTALLY_SUBMIT_UNALIGNED);
-    import->shared_samples += share.is_shared;
+    import->shared_samples += share.is_shared && (is_kept_apart || !import->params->isolated);
 
     const gtally_quality quality = share.quality | (is_exact ? 0 : GTALLY_ESTIMATED);
     sqlite3_stmt *update = import->update;

@@ -54,7 +54,8 @@ static row_range rows_near(const gtally_shares *shares, gtally_time_span work)
     uint64_t low = 0;
     for (uint64_t high = shares->spool->row_count; low < high;) {
         const uint64_t middle = low + (high - low) / 2;
-        if (shares->rows[middle].row->end_ns + GTALLY_CLOCK_TOLERANCE_NS <= work.start_ns)
+        if (shares->rows[middle].row->end_ns + MAX(work.lead_ns, GTALLY_CLOCK_TOLERANCE_NS) <=
+            work.start_ns)
             low = middle + 1;
         else
             high = middle;

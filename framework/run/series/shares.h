@@ -25,6 +25,7 @@ typedef struct gtally_shares {
 typedef struct gtally_time_span {
     uint64_t start_ns;
     uint64_t end_ns;
+    uint64_t lead_ns; /* for this long before its start, it also gets rows that no work ran in */
 } gtally_time_span;
 
 /* What can be said of one piece's values. */

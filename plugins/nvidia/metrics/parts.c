@@ -53,6 +53,19 @@ static const char *const elapsed_parts[] = {
     "gpu__cycles_active.*",     "sys__cycles_active.*",
 };
 
+/* Metrics that were seen to be wrong when sampled. */
+static const struct {
+    const char *chip;
+    const char *base;
+} unreliable_metrics[] = {
+    /* Half of what sm__warps_active and their own _realtime forms count. */
+    {"GH100", "sm__warps_active_shader_[cp]s"},
+    /* Nothing in a dispatch, and something in a draw. */
+    {"GH100", "*tpc__warps_active_shader_cs_realtime"},
+    /* -5% for scattered loads. */
+    {"GH100", "*lts__average_t_sector_hit_rate*_realtime"},
+};
+
 /* Copies `form` with `value` in place of each `mark`. */
 static void expand(const char *form, char mark, const char *value, char *text, size_t size)
 {
@@ -124,8 +137,8 @@ static gtally_quality write_ratio(const chip_metrics *metrics, const found_metri
     return GTALLY_ESTIMATED;
 }
 
-gtally_quality write_formula(const chip_metrics *metrics, const found_metric *metric,
-                             char formula[FORMULA_BYTES])
+static gtally_quality write_by_type(const chip_metrics *metrics, const found_metric *metric,
+                                    char formula[FORMULA_BYTES])
 {
     snprintf(formula, FORMULA_BYTES, PM_BLOCK ".%s", metric->name);
     if (strcmp(metric->suffix, ".max_rate") == 0)
@@ -138,6 +151,17 @@ gtally_quality write_formula(const chip_metrics *metrics, const found_metric *me
     write_weighted(metric, strstr(metric->suffix, "_active") ? "sm__cycles_active.sum" : DURATION,
                    formula);
     return GTALLY_ESTIMATED;
+}
+
+gtally_quality write_formula(const chip_metrics *metrics, const found_metric *metric,
+                             char formula[FORMULA_BYTES])
+{
+    gtally_quality quality = write_by_type(metrics, metric, formula);
+    for (size_t i = 0; i < COUNT_OF(unreliable_metrics); i++)
+        if (strcmp(metrics->chip, unreliable_metrics[i].chip) == 0 &&
+            fnmatch(unreliable_metrics[i].base, metric->base->name, 0) == 0)
+            quality |= GTALLY_UNRELIABLE;
+    return quality;
 }
 
 void split_part(const char *name, part_factors *factors)

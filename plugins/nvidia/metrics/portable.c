@@ -29,15 +29,15 @@ const portable_name portable_names[PORTABLE_COUNT] = {
      {OF_PEAK("sm__warps_active_realtime"), OF_PEAK("sm__warps_active")}},
     {NAMED("compute.occupancy", "Occupancy", "%", "Share of the warp slots held by compute work."),
      FIRST_OF,
-     {OF_PEAK("sm__warps_active_shader_cs"), OF_PEAK("sm__warps_active_shader_cs_realtime")}},
+     {OF_PEAK("sm__warps_active_shader_cs_realtime")}},
     {NAMED("fragment.occupancy", "Occupancy", "%",
            "Share of the warp slots held by fragment work."),
      FIRST_OF,
-     {OF_PEAK("tpc__warps_active_shader_ps_realtime"), OF_PEAK("sm__warps_active_shader_ps")}},
+     {OF_PEAK("sm__warps_active_shader_ps_realtime")}},
     {NAMED("vertex.occupancy", "Occupancy", "%",
            "Share of the warp slots held by the stages before the rasteriser."),
      FIRST_OF,
-     {OF_PEAK("tpc__warps_active_shader_vtg_realtime"), OF_PEAK("sm__warps_active_shader_vtg")}},
+     {OF_PEAK("sm__warps_active_shader_vtg_realtime")}},
     {NAMED("alu.utilization", "Shaders", "%",
            "Share of peak reached by instruction issue or the busiest arithmetic pipe."),
      GREATEST_OF,
@@ -70,7 +70,7 @@ const portable_name portable_names[PORTABLE_COUNT] = {
       OF_PEAK("l1tex__data_pipe_tex_wavefronts_realtime")}},
     {NAMED("l2.hit_rate", "Memory", "%", "Share of the L2 cache's sector lookups that hit."),
      FIRST_OF,
-     {"lts__average_t_sector_hit_rate_realtime.pct", "lts__t_sector_hit_rate.pct"}},
+     {"lts__t_sector_hit_rate.pct", "lts__average_t_sector_hit_rate_realtime.pct"}},
 };
 
 static bool can_sample(const chip_metrics *metrics, const char *name, found_metric *found)

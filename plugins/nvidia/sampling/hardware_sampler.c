@@ -1,12 +1,10 @@
-/* Turns the performance monitor's samples into rows on CLOCK_MONOTONIC, with every loss a gap.
+/* Decodes the performance monitor's records into one image while the reader empties the other.
  *
- * Reading a sample takes CUPTI 20 to 60 us. At intervals too short for that it samples in bursts:
- * as many samples as the image holds, and then a gap while they are read. */
-#include "sampling/monitor.h"
-#include "sampling/worker.h"
+ * Decoding a sample takes CUPTI 10 to 60 us. At intervals too short for that it samples in bursts:
+ * as many samples as one image holds, and then a gap while they are read. */
+#include "sampling/reader.h"
 #include "source.h"
 
-#include <stdlib.h>
 #include <sys/param.h>
 
 #define USUAL_INTERVAL_NS (100 * NS_PER_US)
@@ -14,54 +12,40 @@
 #define SHORTEST_STEADY_INTERVAL_NS (50 * NS_PER_US)
 /* Some counters have only 32 bits. */
 #define LONGEST_INTERVAL_NS (10 * NS_PER_MS)
-#define DECODE_PERIOD_NS (10 * NS_PER_MS)
-/* The two host clocks run at one rate, so more than this between them is a step. */
-#define CLOCK_STEP_NS (100 * NS_PER_US)
+#define DECODE_PERIOD_NS (5 * NS_PER_MS)
+/* Clearing an image is slow, so one with much room left is kept for this long. */
+#define HANDOVER_PERIOD_NS (100 * NS_PER_MS)
+#define LONGEST_IMAGE_NS (2 * NS_PER_S)
 #define MEBIBYTES(count) ((size_t)(count) << 20)
 
-/* Either rides out a stall of about 100 ms at the usual interval. */
-static const monitor_settings steady = {
-    .buffer_bytes = MEBIBYTES(40), .most_image_bytes = MEBIBYTES(56), .most_samples = 4096};
+/* With the largest shipped set at the usual interval, an image rides out the 50 ms for which the
+ * driver holds up decoding while a program makes its device. */
+static const monitor_settings steady = {.buffer_bytes = MEBIBYTES(20),
+                                        .image_count = 2,
+                                        .most_image_bytes = MEBIBYTES(46),
+                                        .most_samples = 4096};
 /* Stopping takes a few milliseconds, in which the buffer goes on filling. */
-static const monitor_settings bursting = {
-    .buffer_bytes = MEBIBYTES(512), .most_image_bytes = MEBIBYTES(384), .most_samples = 8192};
+static const monitor_settings bursting = {.buffer_bytes = MEBIBYTES(512),
+                                          .image_count = 1,
+                                          .most_image_bytes = MEBIBYTES(384),
+                                          .most_samples = 8192};
 
 typedef struct hardware_state {
     const gtally_host *host;
     pm_monitor monitor;
+    sample_reader reader;
     bool is_bursting;
+    uint32_t filling; /* which of the monitor's images */
     uint64_t started_ns;
-    uint64_t realtime_lead_ns;
-    gtally_quality quality;
-
-    size_t next_sample;  /* in the image */
-    bool skips_sample;   /* the first after a start */
-    uint64_t reached_ns; /* the end of the latest row, or 0 */
-    uint64_t lost_ns;
+    uint64_t handed_over_ns;
 } hardware_state;
-
-/* The tightest of a few readings, in case the thread was interrupted in one. */
-static uint64_t measure_realtime_lead(void)
-{
-    uint64_t lead_ns = 0;
-    uint64_t tightest_ns = UINT64_MAX;
-    for (int i = 0; i < 3; i++) {
-        const uint64_t before_ns = clock_ns(CLOCK_MONOTONIC);
-        const uint64_t realtime_ns = clock_ns(CLOCK_REALTIME);
-        const uint64_t taken_ns = clock_ns(CLOCK_MONOTONIC) - before_ns;
-        if (taken_ns < tightest_ns)
-            lead_ns = realtime_ns - before_ns - taken_ns / 2;
-        tightest_ns = MIN(tightest_ns, taken_ns);
-    }
-    return lead_ns;
-}
 
 static gtally_status open_hardware(void *opaque, gtally_source *source,
                                    const gtally_stream_config *config, uint64_t *interval_ns,
                                    gtally_error *error)
 {
     hardware_state *state = opaque;
-    gtally_status status = catalog_open(&source->catalog, error);
+    const gtally_status status = catalog_open(&source->catalog, error);
     if (status != GTALLY_OK)
         return status;
     const uint64_t wanted_ns = config->interval_ns ? config->interval_ns : USUAL_INTERVAL_NS;
@@ -71,11 +55,8 @@ static gtally_status open_hardware(void *opaque, gtally_source *source,
     monitor_settings settings = state->is_bursting ? bursting : steady;
     settings.catalog = &source->catalog;
     settings.interval_ns = *interval_ns;
-    status = monitor_open(&state->monitor, &settings, config->pass, error);
-    if (status == GTALLY_OK && monitor_goes_by_cycles(&state->monitor))
-        state->quality = GTALLY_UNCONFIRMED;
-    state->realtime_lead_ns = measure_realtime_lead();
-    return status;
+    settings.most_samples = (uint32_t)MIN(settings.most_samples, LONGEST_IMAGE_NS / *interval_ns);
+    return monitor_open(&state->monitor, &settings, config->pass, error);
 }
 
 static void sleep_for(uint64_t duration_ns)
@@ -86,7 +67,7 @@ static void sleep_for(uint64_t duration_ns)
 static gtally_status start_hardware(void *opaque, gtally_error *error)
 {
     hardware_state *state = opaque;
-    state->skips_sample = true;
+    state->monitor.images[state->filling].has_spoilt_start = true;
     const gtally_status status = monitor_start(&state->monitor, error);
     state->started_ns = clock_ns(CLOCK_MONOTONIC);
     if (!state->is_bursting)
@@ -94,82 +75,40 @@ static gtally_status start_hardware(void *opaque, gtally_error *error)
     return status;
 }
 
-static void add_gap(hardware_state *state, gtally_stream_sampler *stream, uint64_t end_ns)
+/* A sample that is half decoded would be torn. */
+static bool is_ready(hardware_state *state, const pm_image *image)
 {
-    worker_add_row(stream, (gtally_interval){state->reached_ns, end_ns, GTALLY_NO_ORDINAL, 0},
-                   NULL);
-    state->lost_ns += end_ns - state->reached_ns;
-    state->reached_ns = end_ns;
+    return !image->has_part_sample && image->whole_samples > 0 &&
+           (image->whole_samples >= state->monitor.capacity / 5 ||
+            clock_ns(CLOCK_MONOTONIC) >= state->handed_over_ns + HANDOVER_PERIOD_NS) &&
+           reader_is_idle(&state->reader);
 }
 
-/* Each time that CUPTI fits the clocks again, its times jump by a fraction of a microsecond. */
-static void add_sample(hardware_state *state, gtally_stream_sampler *stream, gtally_interval row,
-                       const double *raw)
-{
-    row.start_ns -= state->realtime_lead_ns;
-    row.end_ns -= state->realtime_lead_ns;
-    row.quality = state->quality;
-    if (state->reached_ns) {
-        if (row.start_ns > state->reached_ns + (row.end_ns - row.start_ns) / 2)
-            add_gap(state, stream, row.start_ns);
-        row.start_ns = state->reached_ns;
-        row.end_ns = MAX(row.end_ns, row.start_ns + 1);
-    }
-    state->reached_ns = row.end_ns;
-    worker_add_row(stream, row, raw);
-}
-
-static void watch_clock(hardware_state *state)
-{
-    const int64_t step_ns = (int64_t)(measure_realtime_lead() - state->realtime_lead_ns);
-    if ((uint64_t)llabs(step_ns) < CLOCK_STEP_NS || (state->quality & GTALLY_UNRELIABLE))
-        return;
-    state->quality |= GTALLY_UNRELIABLE;
-    warn_user(state->host, "the system's clock was set during the run, so later hardware counters "
-                           "may have gone to the wrong work; measure again");
-}
-
-static gtally_status read_samples(hardware_state *state, gtally_stream_sampler *stream,
-                                  size_t count, gtally_error *error)
-{
-    for (; state->next_sample < count; state->next_sample++) {
-        gtally_interval row;
-        double raw[MOST_PARTS_IN_A_PASS];
-        const gtally_status status =
-            monitor_read(&state->monitor, state->next_sample, &row, raw, error);
-        if (status != GTALLY_OK)
-            return status;
-        if (!state->skips_sample)
-            add_sample(state, stream, row, raw);
-        state->skips_sample = false;
-    }
-    return GTALLY_OK;
-}
-
-/* Clearing the image is slow, and would tear a sample that is half decoded, so it is put off. */
-static gtally_status collect(hardware_state *state, gtally_stream_sampler *stream,
-                             gtally_error *error)
+static gtally_status collect(hardware_state *state, gtally_error *error)
 {
     pm_monitor *monitor = &state->monitor;
-    image_contents contents;
-    watch_clock(state);
-    gtally_status status = monitor_decode(monitor, &contents, error);
-    if (status == GTALLY_OK)
-        status = read_samples(state, stream, contents.whole_samples, error);
-    const bool is_full = contents.whole_samples + 1 >= monitor->capacity;
-    const bool wants_room = contents.whole_samples >= monitor->capacity / 3;
-    if (status != GTALLY_OK || !(contents.has_overflowed || is_full || !monitor->is_started ||
-                                 (wants_room && !contents.has_part_sample)))
+    pm_image *image = &monitor->images[state->filling];
+    bool has_overflowed;
+    gtally_status status = monitor_decode(monitor, image, &has_overflowed, error);
+    const bool is_full = image->whole_samples + 1 >= monitor->capacity;
+    const bool has_ended = has_overflowed || !monitor->is_started;
+    if (status != GTALLY_OK || !(has_ended || is_full || is_ready(state, image)))
         return status;
-    state->next_sample = 0;
-    /* After dropped records, the next sample may lack some of its own. */
-    state->skips_sample = is_full;
-    return contents.has_overflowed ? monitor_reset(monitor, error)
-                                   : monitor_clear_image(monitor, error);
+
+    status = reader_wait(&state->reader, error);
+    if (status != GTALLY_OK)
+        return status;
+    reader_take(&state->reader, image);
+    state->handed_over_ns = clock_ns(CLOCK_MONOTONIC);
+    state->filling = (state->filling + 1) % monitor->settings.image_count;
+    if (has_ended)
+        status = reader_wait(&state->reader, error);
+    else /* After dropped records, the next sample may lack some of its own. */
+        monitor->images[state->filling].has_spoilt_start = is_full;
+    return status == GTALLY_OK && has_overflowed ? monitor_reset(monitor, error) : status;
 }
 
-static gtally_status take_turn(hardware_state *state, gtally_stream_sampler *stream, bool is_last,
-                               gtally_error *error)
+static gtally_status take_turn(hardware_state *state, bool is_last, gtally_error *error)
 {
     pm_monitor *monitor = &state->monitor;
     /* A sample that has not ended is not delivered. */
@@ -177,39 +116,48 @@ static gtally_status take_turn(hardware_state *state, gtally_stream_sampler *str
         sleep_for(2 * monitor->settings.interval_ns);
     gtally_status status = is_last || state->is_bursting ? monitor_stop(monitor, error) : GTALLY_OK;
     if (status == GTALLY_OK)
-        status = collect(state, stream, error);
+        status = collect(state, error);
     return status == GTALLY_OK && !is_last && !monitor->is_started ? start_hardware(state, error)
                                                                    : status;
+}
+
+static void explain_gaps(const hardware_state *state, uint64_t burst_ns)
+{
+    if (state->is_bursting)
+        warn_user(state->host,
+                  "at this interval the hardware is sampled in bursts of %.3g ms, and work between "
+                  "them has no values; from an interval of %dus it is sampled throughout",
+                  (double)burst_ns / 1e6, (int)(SHORTEST_STEADY_INTERVAL_NS / NS_PER_US));
+    else
+        warn_user(state->host,
+                  "samples came faster than they could be read, which left gaps of %.1f ms in all; "
+                  "take a longer --interval or fewer counters",
+                  (double)state->reader.lost_ns / 1e6);
 }
 
 static gtally_status run_hardware(void *opaque, gtally_stream_sampler *stream, gtally_error *error)
 {
     hardware_state *state = opaque;
-    const uint64_t interval_ns = state->monitor.settings.interval_ns;
-    const uint64_t burst_ns = state->monitor.capacity * interval_ns;
-    gtally_status status = GTALLY_OK;
-    uint64_t turn_ns = state->started_ns;
+    gtally_status status =
+        reader_start(&state->reader, &state->monitor, state->host, stream, error);
+    if (status != GTALLY_OK)
+        return status;
+    const uint64_t burst_ns = state->monitor.capacity * state->monitor.settings.interval_ns;
+    const uint64_t first_start_ns = state->started_ns;
+    uint64_t turn_ns = first_start_ns;
     for (bool is_last = false; !is_last && status == GTALLY_OK;) {
         is_last = !worker_sleep_until(stream, state->is_bursting ? state->started_ns + burst_ns
                                                                  : turn_ns + DECODE_PERIOD_NS);
         turn_ns = clock_ns(CLOCK_MONOTONIC);
-        status = take_turn(state, stream, is_last, error);
+        status = take_turn(state, is_last, error);
     }
-    if (!state->reached_ns)
-        state->reached_ns = state->started_ns;
-    if (status == GTALLY_OK && state->reached_ns + interval_ns < turn_ns)
-        add_gap(state, stream, turn_ns);
-
-    if (state->lost_ns && state->is_bursting)
-        warn_user(state->host,
-                  "at this interval the hardware is sampled in bursts of %.3g ms, and work between "
-                  "them has no values; an interval of %dus or more leaves no gaps",
-                  (double)burst_ns / 1e6, (int)(SHORTEST_STEADY_INTERVAL_NS / NS_PER_US));
-    else if (state->lost_ns)
-        warn_user(state->host,
-                  "samples came faster than they could be read, which left gaps of %.3g ms in all; "
-                  "take a longer interval or fewer counters",
-                  (double)state->lost_ns / 1e6);
+    gtally_error later_problem;
+    reader_wait(&state->reader, &later_problem);
+    if (status == GTALLY_OK)
+        reader_cover(&state->reader, first_start_ns, turn_ns);
+    reader_stop(&state->reader);
+    if (state->reader.lost_ns)
+        explain_gaps(state, burst_ns);
     return status;
 }
 

@@ -58,7 +58,15 @@ static gtally_status size_image(pm_monitor *monitor, uint32_t capacity, gtally_e
     return cupti_check(monitor->api, result, "sizing the samples", error);
 }
 
-static gtally_status create_image(pm_monitor *monitor, gtally_error *error)
+static gtally_status clear_images(pm_monitor *monitor, gtally_error *error)
+{
+    gtally_status status = GTALLY_OK;
+    for (uint32_t i = 0; status == GTALLY_OK && i < monitor->settings.image_count; i++)
+        status = monitor_clear(monitor, &monitor->images[i], error);
+    return status;
+}
+
+static gtally_status create_images(pm_monitor *monitor, gtally_error *error)
 {
     const monitor_settings *settings = &monitor->settings;
     gtally_status status = size_image(monitor, settings->most_samples, error);
@@ -68,8 +76,10 @@ static gtally_status create_image(pm_monitor *monitor, gtally_error *error)
             error);
     if (status != GTALLY_OK)
         return status;
-    monitor->image = malloc(monitor->image_bytes);
-    return monitor->image ? monitor_clear_image(monitor, error) : FAIL_MEMORY(error);
+    for (uint32_t i = 0; i < settings->image_count; i++)
+        if (!(monitor->images[i].bytes = malloc(monitor->image_bytes)))
+            return FAIL_MEMORY(error);
+    return clear_images(monitor, error);
 }
 
 gtally_status monitor_open(pm_monitor *monitor, const monitor_settings *settings,
@@ -86,7 +96,7 @@ gtally_status monitor_open(pm_monitor *monitor, const monitor_settings *settings
         return GTALLY_ERROR_UNSUPPORTED;
     if (status == GTALLY_OK)
         status = enable(monitor, error);
-    return status == GTALLY_OK ? create_image(monitor, error) : status;
+    return status == GTALLY_OK ? create_images(monitor, error) : status;
 }
 
 /* CUPTI reads the configuration for as long as it is enabled. */
@@ -96,7 +106,8 @@ void monitor_close(pm_monitor *monitor)
         return;
     disable(monitor);
     metric_config_release(&monitor->settings.catalog->metrics, &monitor->config);
-    free(monitor->image);
+    for (size_t i = 0; i < MOST_IMAGES; i++)
+        free(monitor->images[i].bytes);
 }
 
 gtally_status monitor_start(pm_monitor *monitor, gtally_error *error)
@@ -124,47 +135,48 @@ gtally_status monitor_reset(pm_monitor *monitor, gtally_error *error)
     /* This is also how a new sampling object learns the image's layout. */
     if (status == GTALLY_OK)
         status = size_image(monitor, monitor->capacity, error);
-    return status == GTALLY_OK ? monitor_clear_image(monitor, error) : status;
+    return status == GTALLY_OK ? clear_images(monitor, error) : status;
 }
 
-gtally_status monitor_decode(pm_monitor *monitor, image_contents *contents, gtally_error *error)
+gtally_status monitor_decode(pm_monitor *monitor, pm_image *image, bool *has_overflowed,
+                             gtally_error *error)
 {
     CUPTI_PARAMS(PmSampling_DecodeData, decode, overflow, .pPmSamplingObject = monitor->sampling,
-                 .pCounterDataImage = monitor->image, .counterDataImageSize = monitor->image_bytes);
+                 .pCounterDataImage = image->bytes, .counterDataImageSize = monitor->image_bytes);
     CUPTI_PARAMS(PmSampling_GetCounterDataInfo, info, numCompletedSamples,
-                 .pCounterDataImage = monitor->image, .counterDataImageSize = monitor->image_bytes);
+                 .pCounterDataImage = image->bytes, .counterDataImageSize = monitor->image_bytes);
     CUptiResult result = monitor->api->cuptiPmSamplingDecodeData(&decode);
     if (result == CUPTI_SUCCESS || decode.overflow)
         result = monitor->api->cuptiPmSamplingGetCounterDataInfo(&info);
-    *contents =
-        (image_contents){.whole_samples = info.numCompletedSamples,
-                         .has_part_sample = info.numPopulatedSamples > info.numCompletedSamples,
-                         .has_overflowed = decode.overflow};
+    image->whole_samples = info.numCompletedSamples;
+    image->has_part_sample = info.numPopulatedSamples > info.numCompletedSamples;
+    *has_overflowed = decode.overflow;
     return cupti_check(monitor->api, result, "decoding the samples", error);
 }
 
-gtally_status monitor_clear_image(pm_monitor *monitor, gtally_error *error)
+gtally_status monitor_clear(const pm_monitor *monitor, pm_image *image, gtally_error *error)
 {
+    *image = (pm_image){.bytes = image->bytes};
     CUPTI_PARAMS(PmSampling_CounterDataImage_Initialize, clear, pCounterData,
                  .pPmSamplingObject = monitor->sampling, .counterDataSize = monitor->image_bytes,
-                 .pCounterData = monitor->image);
+                 .pCounterData = image->bytes);
     return cupti_check(monitor->api,
                        monitor->api->cuptiPmSamplingCounterDataImageInitialize(&clear),
                        "making room for samples", error);
 }
 
-gtally_status monitor_read(pm_monitor *monitor, size_t sample, gtally_interval *interval,
-                           double *raw, gtally_error *error)
+gtally_status monitor_read(const pm_monitor *monitor, const pm_image *image, size_t sample,
+                           gtally_interval *interval, double *raw, gtally_error *error)
 {
     double values[MOST_METRICS];
     CUPTI_PARAMS(PmSampling_CounterData_GetSampleInfo, info, endTimestamp,
-                 .pPmSamplingObject = monitor->sampling, .pCounterDataImage = monitor->image,
+                 .pPmSamplingObject = monitor->sampling, .pCounterDataImage = image->bytes,
                  .counterDataImageSize = monitor->image_bytes, .sampleIndex = sample);
     CUPTI_PARAMS(Profiler_Host_EvaluateToGpuValues, evaluate, pMetricValues,
-                 .pHostObject = monitor->config.host, .pCounterDataImage = monitor->image,
+                 .pHostObject = monitor->config.host, .pCounterDataImage = image->bytes,
                  .counterDataImageSize = monitor->image_bytes, .rangeIndex = sample,
-                 .ppMetricNames = monitor->list.names, .numMetrics = monitor->list.count,
-                 .pMetricValues = values);
+                 .ppMetricNames = (const char **)monitor->list.names,
+                 .numMetrics = monitor->list.count, .pMetricValues = values);
     CUptiResult result = monitor->api->cuptiPmSamplingCounterDataGetSampleInfo(&info);
     if (result == CUPTI_SUCCESS)
         result = monitor->api->cuptiProfilerHostEvaluateToGpuValues(&evaluate);

@@ -14,21 +14,26 @@ enum {
 };
 
 static const architecture architectures[] = {
-    {75, "sm_75", "Turing", 32, 16, 64, 256, 0},
-    {80, "sm_80", "Ampere", 64, 32, 164, 128, 1024},
-    {86, "sm_86", "Ampere", 48, 16, 100, 128, 1024},
-    {89, "sm_89", "Ada", 48, 24, 100, 128, 1024},
-    {90, "sm_90", "Hopper", 64, 32, 228, 128, 1024},
-    {100, "sm_100", "Blackwell", 64, 32, 228, 128, 1024},
-    {120, "sm_120", "Blackwell", 48, 24, 100, 128, 1024},
+    {75, "sm_75", "Turing", 32, 16, 64, 256, 0, 0},
+    {80, "sm_80", "Ampere", 64, 32, 164, 128, 1024, 0},
+    {86, "sm_86", "Ampere", 48, 16, 100, 128, 1024, 0},
+    {89, "sm_89", "Ada", 48, 24, 100, 128, 1024, 0},
+    {90, "sm_90", "Hopper", 64, 32, 228, 128, 1024, 48},
+    {100, "sm_100", "Blackwell", 64, 32, 228, 128, 1024, 0},
+    {120, "sm_120", "Blackwell", 48, 24, 100, 128, 1024, 0},
 };
 
-const architecture *architecture_of(uint32_t compute_capability)
+architecture architecture_of(uint32_t compute_capability, bool is_present)
 {
+    architecture sm = {.family = "nvidia", .name = "NVIDIA"};
     for (size_t i = 0; i < COUNT_OF(architectures); i++)
         if (architectures[i].compute_capability == compute_capability)
-            return &architectures[i];
-    return NULL;
+            sm = architectures[i];
+    if (is_present && sm.vulkan_shared_kib) {
+        sm.shared_kib = sm.vulkan_shared_kib;
+        sm.reserved_shared_bytes = 0;
+    }
+    return sm;
 }
 
 static uint32_t warps_by_registers(uint32_t registers)

@@ -3,6 +3,7 @@
 #define NVIDIA_SHADER_ARCHITECTURES_H
 
 #include <gputally/abi/shader.h>
+#include <stdbool.h>
 
 enum { WARP_SIZE = 32 };
 
@@ -15,10 +16,13 @@ typedef struct architecture {
     uint32_t shared_kib;
     uint32_t shared_granule_bytes;
     uint32_t reserved_shared_bytes; /* for each workgroup */
+    /* What Vulkan's driver was measured to give its graphics queue, reserving none; else 0. */
+    uint32_t vulkan_shared_kib;
 } architecture;
 
-/* NULL if it is not known. */
-const architecture *architecture_of(uint32_t compute_capability);
+/* With no warps if it is not known. A target has the hardware's figures, as in NVIDIA's calculator;
+ * a GPU that is present has what its driver lets a shader use of them, where that is known. */
+architecture architecture_of(uint32_t compute_capability, bool is_present);
 
 /* As in gtally_ext_shader. */
 gtally_status architecture_occupancy(const architecture *sm, const gtally_shader_usage *usage,

@@ -3,11 +3,12 @@
 #include "shader/architectures.h"
 #include "source.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 struct gtally_shader_backend {
     gtally_shader_target target;
-    const architecture *sm; /* may be NULL */
+    architecture sm;
 };
 
 static gtally_status open_backend(gtally_source *source, const gtally_adapter_info *adapter,
@@ -17,13 +18,13 @@ static gtally_status open_backend(gtally_source *source, const gtally_adapter_in
     gtally_shader_backend *made = malloc(sizeof *made);
     if (!made)
         return FAIL_MEMORY(error);
-    made->sm = architecture_of(source_compute_capability(source));
+    made->sm = architecture_of(source_compute_capability(source), !source->target);
     made->target =
         (gtally_shader_target){.struct_size = sizeof made->target,
                                .rank = 1,
                                .vendor = "NVIDIA",
-                               .family = made->sm ? made->sm->family : "nvidia",
-                               .family_name = made->sm ? made->sm->name : "NVIDIA",
+                               .family = made->sm.family,
+                               .family_name = made->sm.name,
                                .chip = source->target ? source->target->target.name : NULL,
                                .isa_url = "https://docs.nvidia.com/cuda/cuda-binary-utilities/",
                                .resource_names = {"registers", "uniform registers",
@@ -48,7 +49,12 @@ static int take_statistic(const gtally_shader_backend *backend,
                           const gtally_driver_statistic *statistic, gtally_shader_usage *usage)
 {
     (void)backend;
-    /* The driver gives 2^36 as the "Local Memory Size" of a shader that has none. */
+    /* The driver adds 2^36 to the bytes that each thread has. */
+    if (strcmp(statistic->name, "Local Memory Size") == 0) {
+        const double bytes = fmod(statistic->value, 0x1p32) * WARP_SIZE;
+        if (bytes >= 0 && bytes < GTALLY_NONE)
+            usage->scratch_bytes = (uint32_t)bytes;
+    }
     if (!(statistic->value >= 0 && statistic->value < GTALLY_NONE))
         return false;
     const struct {
@@ -67,11 +73,11 @@ static gtally_status occupancy(const gtally_shader_backend *backend,
                                const gtally_shader_usage *usage, gtally_wave_limits *limits,
                                gtally_error *error)
 {
-    if (!backend->sm)
+    if (!backend->sm.warps)
         return FAIL(error, GTALLY_ERROR_UNSUPPORTED,
                     "the size of this GPU's SMs is unknown: it needs NVML, and a chip from Turing "
                     "to Blackwell");
-    return architecture_occupancy(backend->sm, usage, limits, error);
+    return architecture_occupancy(&backend->sm, usage, limits, error);
 }
 
 const gtally_ext_shader shader_extension = {

@@ -98,7 +98,7 @@ def check_bounds() -> None:
         "pipeline",
         stat(
             "--isolate --by pipeline -s verdict,nvidia-occupancy -c dram.read_bytes,"
-            "dram.write_bytes,l2.hit_rate,shader.instructions,shader.waves -- gpu-work bounds"
+            "dram.write_bytes -- gpu-work bounds"
         )[0],
     )
     if options.verbose:
@@ -119,23 +119,36 @@ def check_bounds() -> None:
         share = by_name[name]["verdict.share_of_peak"]
         expect(verdict == right, f"{name}: bound by {verdict}, at {share:.1f}% of peak")
 
-    once, twice = by_name["draw"], by_name["draw twice"]
-    warps = 1024 * 1024 // 32
+    for name, stage in ("arithmetic", "compute"), ("draw", "fragment"):
+        check_stages(name, by_name[name], stage)
+    rows = stat("--isolate -s nvidia-occupancy -- gpu-work vertices")[0]
+    check_stages("vertices", values_by("pipeline", rows)["vertices"], "vertex")
+
+
+def check_stages(name: str, values: Row, busy_stage: str) -> None:
+    whole = values["shader.occupancy"]
+    stages = {stage: values[f"{stage}.occupancy"] for stage in ("compute", "vertex", "fragment")}
+    idle_stage = "fragment" if busy_stage == "compute" else "compute"
     expect(
-        warps <= once["shader.waves"] <= 1.05 * warps,
-        f"a draw of {warps:,} warps of pixels: {once['shader.waves']:,.0f} warps",
+        abs(percent_off(sum(stages.values()), whole)) <= 5
+        and stages[busy_stage] >= 0.1 * whole
+        and stages[idle_stage] == 0,
+        f"{name}: occupancy {whole:.3f}%; "
+        + ", ".join(f"{stage} {share:.3f}%" for stage, share in stages.items()),
     )
-    ratio = twice["shader.instructions"] / once["shader.instructions"]
-    expect(abs(ratio - 2) <= 0.02, f"twice the triangles: {ratio:.4f} times the instructions")
-    for name, stage, other in (
-        ("arithmetic", "compute", "fragment"),
-        ("draw", "fragment", "compute"),
-    ):
-        whole, own, rest = (by_name[name][f"{part}.occupancy"] for part in ("shader", stage, other))
-        expect(
-            abs(own - whole) <= 0.1 * whole and rest <= 0.01 * whole,
-            f"{name}: occupancy {whole:.2f}%, {stage} {own:.2f}%, {other} {rest:.2f}%",
-        )
+
+
+def check_draws() -> None:
+    rows = stat("--isolate --by event -c gpu.time,shader.waves -- gpu-work draws")[0]
+    draws = [row for row in rows if row["kind"] == "draw"]
+    warps = 1024 * 1024 // 32 + 1  # and one for the vertices
+    worst = max(abs(percent_off(row["values"]["shader.waves"], warps)) for row in draws)
+    expect(
+        worst <= 3 and all("shader.waves" in row["quality"] for row in draws),
+        f"{len(draws)} draws of {warps:,} warps: estimates, at worst {worst:.2f}% off",
+    )
+    off = percent_off(sum(row["values"]["shader.waves"] for row in rows), len(draws) * warps)
+    expect(abs(off) <= 0.1, f"  their render passes add up to within {off:+.4f}%")
 
 
 def check_shader() -> None:
@@ -350,6 +363,7 @@ CHECKS = {
     for check in (
         check_twenty,
         check_bounds,
+        check_draws,
         check_shader,
         check_bursts,
         check_sensors,

@@ -92,6 +92,19 @@ static void bounds(const bench *on)
     test_vk_run(vk, commands);
 }
 
+/* Many triangles over one pixel. */
+static void vertices(const bench *on)
+{
+    test_vk *vk = on->all.vk;
+    const test_vk_target *target = test_vk_create_target(vk, &(test_vk_target_options){.size = 1});
+    VkCommandBuffer commands = test_vk_begin(vk, NULL, 0);
+    test_vk_begin_pass(commands, target, 0);
+    test_vk_draw(vk, commands, test_vk_graphics_pipeline(vk, "vertices", 0, target, 0),
+                 200000 / on->shrink, 0);
+    test_vk_end_pass(commands, target);
+    test_vk_run(vk, commands);
+}
+
 /* Twenty in one render pass, again and again. */
 static void draws(const bench *on)
 {
@@ -146,9 +159,9 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(const bench *);
-    } scenarios[] = {{"twenty", twenty}, {"twenty-alone", twenty_alone},
-                     {"bounds", bounds}, {"draws", draws},
-                     {"tiled", tiled},   {"steady", steady}};
+    } scenarios[] = {{"twenty", twenty}, {"twenty-alone", twenty_alone}, {"bounds", bounds},
+                     {"draws", draws},   {"vertices", vertices},         {"tiled", tiled},
+                     {"steady", steady}};
     for (size_t i = 0; argc > 1 && i < sizeof scenarios / sizeof *scenarios; i++) {
         if (strcmp(argv[1], scenarios[i].name) != 0)
             continue;
@@ -160,7 +173,8 @@ int main(int argc, char **argv)
         test_vk_destroy(vk);
         return EXIT_SUCCESS;
     }
-    fputs("usage: gpu-work twenty | twenty-alone | bounds | draws | tiled | steady [SECONDS]\n",
+    fputs("usage: gpu-work twenty | twenty-alone | bounds | draws | vertices | tiled | steady "
+          "[SECONDS]\n",
           stderr);
     return 2;
 }
