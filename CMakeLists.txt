@@ -34,6 +34,7 @@ add_subdirectory(abi)
 add_subdirectory(framework)
 gtally_add_subdirectories(plugins)
 add_subdirectory(config)
+add_subdirectory(workloads)
 
 if(GTALLY_BUILD_TESTS)
   enable_testing()

@@ -1,6 +1,9 @@
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 
+pkg_check_modules(VULKAN_LOADER REQUIRED IMPORTED_TARGET vulkan)
+find_program(GLSLANG glslangValidator REQUIRED)
+
 find_path(VULKAN_INCLUDE_DIR vulkan/vk_layer.h REQUIRED)
 find_path(UTHASH_INCLUDE_DIR uthash.h REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)

@@ -31,3 +31,19 @@ function(gtally_add_plugin name)
   set_target_properties(${target} PROPERTIES
     PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${arg_OUTPUT_DIRECTORY})
 endfunction()
+
+# Compiles GLSL files into headers that `target` can include: a.comp gives a.comp.h, which defines
+# the array a_comp.
+function(gtally_embed_shaders target)
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/${target}-shaders)
+  file(MAKE_DIRECTORY ${folder})
+  foreach(shader IN LISTS ARGN)
+    get_filename_component(name ${shader} NAME)
+    get_filename_component(source ${shader} ABSOLUTE)
+    string(MAKE_C_IDENTIFIER ${name} symbol)
+    add_custom_command(OUTPUT ${folder}/${name}.h DEPENDS ${source} VERBATIM
+      COMMAND ${GLSLANG} --quiet -V --vn ${symbol} -o ${folder}/${name}.h ${source})
+    target_sources(${target} PRIVATE ${folder}/${name}.h)
+  endforeach()
+  target_include_directories(${target} SYSTEM PRIVATE ${folder})
+endfunction()

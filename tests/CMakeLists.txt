@@ -1,11 +1,9 @@
 pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
-pkg_check_modules(VULKAN_LOADER REQUIRED IMPORTED_TARGET vulkan)
-find_program(GLSLANG glslangValidator REQUIRED)
 
 # One level below the build tree's root, like bin/, so that they find the plugins and sets.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-include_directories(${CMAKE_CURRENT_SOURCE_DIR})
+include_directories(${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR})
 add_compile_definitions(
   TEST_SOURCE_DIR="${PROJECT_SOURCE_DIR}" TEST_BUILD_DIR="${PROJECT_BINARY_DIR}")
 
@@ -18,20 +16,7 @@ function(gtally_add_suite name)
   set_tests_properties(${name} PROPERTIES TIMEOUT 900)
 endfunction()
 
-# Compiles GLSL files into headers that `target` can include: a.comp gives a.comp.h, which defines
-# the array a_comp.
-function(gtally_embed_shaders target)
-  set(folder ${CMAKE_CURRENT_BINARY_DIR}/${target}-shaders)
-  file(MAKE_DIRECTORY ${folder})
-  foreach(shader IN LISTS ARGN)
-    get_filename_component(name ${shader} NAME)
-    get_filename_component(source ${shader} ABSOLUTE)
-    string(MAKE_C_IDENTIFIER ${name} symbol)
-    add_custom_command(OUTPUT ${folder}/${name}.h DEPENDS ${source} VERBATIM
-      COMMAND ${GLSLANG} --quiet -V --vn ${symbol} -o ${folder}/${name}.h ${source})
-    target_sources(${target} PRIVATE ${folder}/${name}.h)
-  endforeach()
-  target_include_directories(${target} SYSTEM PRIVATE ${folder})
-endfunction()
+# Suites find their programs in this folder.
+file(CREATE_LINK ../lib/gputally/known-work ${PROJECT_BINARY_DIR}/tests/known-work SYMBOLIC)
 
 gtally_add_subdirectories(.)

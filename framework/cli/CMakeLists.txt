@@ -7,6 +7,7 @@ target_link_libraries(gtally_cli PUBLIC
   gtally_experiment
   gtally_monitor
   gtally_report
+  gtally_verify
 )
 
 add_executable(gputally-command main.c)

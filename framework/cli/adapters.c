@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/common/adapter_facts.h"
 #include "cli/common/arguments.h"
 #include "cli/common/host.h"
 #include "cli/common/listing.h"
@@ -19,49 +20,11 @@ static const struct argp parser = {
     .children = (const struct argp_child[]){{.argp = &gtally_output_argp}, {0}},
 };
 
-static const char *type_name(const gtally_adapter_info *info)
-{
-    static const char *const names[] = {
-        [VK_PHYSICAL_DEVICE_TYPE_OTHER] = "other",
-        [VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU] = "integrated",
-        [VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU] = "discrete",
-        [VK_PHYSICAL_DEVICE_TYPE_VIRTUAL_GPU] = "virtual",
-        [VK_PHYSICAL_DEVICE_TYPE_CPU] = "cpu",
-    };
-    return names[info->device_type < GTALLY_COUNT_OF(names) ? info->device_type : 0];
-}
-
-static json_t *describe_adapter(gtally_adapter *adapter, uint32_t index)
-{
-    json_t *routes = json_array();
-    const gtally_route *route;
-    for (uint32_t i = 0; (route = gtally_adapter_route(adapter, i)); i++)
-        routes = gtally_json_append(
-            routes, json_pack("{so so so so}", "plugin", gtally_json_text(route->plugin), "route",
-                              gtally_json_optional(route->route), "advice",
-                              gtally_json_optional(route->advice), "problem",
-                              gtally_json_optional(route->problem)));
-    const gtally_adapter_info *info = gtally_adapter_describe(adapter);
-    /* clang-format off */
-    return json_pack("{sI so ss sI sI so so so so so}",
-                     "index", (json_int_t)index,
-                     "name", gtally_json_text(info->name),
-                     "type", type_name(info),
-                     "vendor_id", (json_int_t)info->vendor_id,
-                     "device_id", (json_int_t)info->device_id,
-                     "uuid", gtally_json_optional(gtally_format_uuid(info->uuid).text),
-                     "pci_address", gtally_json_optional(info->pci_address),
-                     "driver", gtally_json_optional(info->driver_name),
-                     "driver_info", gtally_json_optional(info->driver_info),
-                     "routes", routes);
-    /* clang-format on */
-}
-
 static int print_document(gtally_adapter *const *adapters, uint32_t count, gtally_output *output)
 {
     json_t *list = json_array();
     for (uint32_t i = 0; i < count; i++)
-        list = gtally_json_append(list, describe_adapter(adapters[i], i));
+        list = gtally_json_append(list, gtally_adapter_document(adapters[i], i));
     return gtally_output_document(output, json_pack("{so}", "adapters", list));
 }
 
@@ -93,7 +56,7 @@ static int print_csv(gtally_adapter *const *adapters, uint32_t count, gtally_out
             const gtally_cell cells[] = {
                 {.integer = i},
                 {.text = info->name},
-                {.text = type_name(info)},
+                {.text = gtally_adapter_type_name(info)},
                 {.text = uuid.text},
                 {.text = info->pci_address},
                 {.text = info->driver_name},
@@ -109,40 +72,6 @@ static int print_csv(gtally_adapter *const *adapters, uint32_t count, gtally_out
     return gtally_listing_end(&listing);
 }
 
-/* Prints nothing if `text` is NULL or empty. */
-static void print_fact(FILE *out, const char *name, const char *subject, const char *text)
-{
-    if (!text || !*text)
-        return;
-    fprintf(out, "   %-9s", name);
-    if (subject) {
-        gtally_print_text(out, subject);
-        fputs(": ", out);
-    }
-    gtally_print_text(out, text);
-    fputc('\n', out);
-}
-
-static void print_paragraph(FILE *out, gtally_adapter *adapter, uint32_t index)
-{
-    const gtally_adapter_info *info = gtally_adapter_describe(adapter);
-    fprintf(out, "%s%-2u ", index ? "\n" : "", index);
-    gtally_print_text(out, info->name);
-    fputc('\n', out);
-    print_fact(out, "type", NULL, type_name(info));
-    print_fact(out, "driver", info->driver_name, info->driver_info);
-    print_fact(out, "uuid", NULL, gtally_format_uuid(info->uuid).text);
-    print_fact(out, "pci", NULL, info->pci_address);
-    const gtally_route *route;
-    for (uint32_t i = 0; (route = gtally_adapter_route(adapter, i)); i++) {
-        print_fact(out, "route", route->plugin, route->route);
-        print_fact(out, "advice", route->plugin, route->advice);
-        print_fact(out, "problem", route->plugin, route->problem);
-    }
-    if (!gtally_adapter_route(adapter, 0))
-        print_fact(out, "problem", NULL, "no plugin serves it; see 'gputally plugins'");
-}
-
 static int print_adapters(gtally_adapter *const *adapters, uint32_t count, gtally_output *output)
 {
     if (gtally_output_format(output) == GTALLY_FORMAT_JSON)
@@ -151,7 +80,7 @@ static int print_adapters(gtally_adapter *const *adapters, uint32_t count, gtall
         return print_csv(adapters, count, output);
     const int exit_status = gtally_output_open(output);
     for (uint32_t i = 0; exit_status == GTALLY_EXIT_OK && i < count; i++)
-        print_paragraph(output->file, adapters[i], i);
+        gtally_print_adapter(output->file, adapters[i], i);
     return exit_status;
 }
 

@@ -6,8 +6,8 @@
 
 enum {
     GTALLY_EXIT_OK = 0,
-    GTALLY_EXIT_REGRESSION = 1,
-    GTALLY_EXIT_USAGE = 2, /* bad usage or input */
+    GTALLY_EXIT_REGRESSION = 1, /* or any other check that failed */
+    GTALLY_EXIT_USAGE = 2,      /* bad usage or input */
     GTALLY_EXIT_MEASURING = 125,
     GTALLY_EXIT_CANNOT_RUN = 126,
     GTALLY_EXIT_NOT_FOUND = 127,
@@ -29,11 +29,13 @@ int gtally_command_import(int argc, char **argv);
 int gtally_command_merge(int argc, char **argv);
 int gtally_command_monitor(int argc, char **argv);
 int gtally_command_plan(int argc, char **argv);
+int gtally_command_plugin_check(int argc, char **argv);
 int gtally_command_plugins(int argc, char **argv);
 int gtally_command_power(int argc, char **argv);
 int gtally_command_record_run(int argc, char **argv);
 int gtally_command_report(int argc, char **argv);
 int gtally_command_resources(int argc, char **argv);
+int gtally_command_selftest(int argc, char **argv);
 int gtally_command_shader(int argc, char **argv);
 int gtally_command_series(int argc, char **argv);
 int gtally_command_stat(int argc, char **argv);

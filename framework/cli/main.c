@@ -37,6 +37,8 @@ static const command commands[] = {
     {"counters", gtally_command_counters, "List counters, raw events or sets"},
     {"plan", gtally_command_plan, "Show the passes that some counters need"},
     {"derive", gtally_command_derive, "Work out counters from raw values"},
+    {"selftest", gtally_command_selftest, "Check known answers on this machine's GPU"},
+    {"plugin-check", gtally_command_plugin_check, "Check that a plugin keeps the ABI's rules"},
     {"agent", gtally_command_agent, "Serve --remote; ssh starts it"},
     {"help", help, "Describe a command"},
 };

@@ -14,7 +14,7 @@ function(embed_as shader name)
     COMMAND ${GLSLANG} --quiet -V ${ARGN} --vn ${symbol} -o ${header} ${shader})
   target_sources(known-contents PRIVATE ${header})
 endfunction()
-embed_as(../../../workloads/shaders/cover.vert whole.vert) # test_vulkan has cover_vert
+embed_as(../../../../workloads/shaders/cover.vert whole.vert) # test_vulkan has cover_vert
 embed_as(add.frag add.frag -g)
 embed_as(loop.comp loop.comp -g)
 embed_as(loop.comp modern_loop.comp -gVS --target-env vulkan1.2)

@@ -7,6 +7,7 @@
 #include <gputally/abi/experiments.h>
 #include <gputally/abi/power.h>
 #include <gputally/abi/range.h>
+#include <gputally/abi/shader.h>
 #include <gputally/abi/stream.h>
 #include <gputally/abi/trace.h>
 #include <link.h>
@@ -112,6 +113,9 @@ static const required_callback required_callbacks[] = {
     REQUIRED(GTALLY_EXT_STREAM, gtally_ext_stream, start),
     REQUIRED(GTALLY_EXT_STREAM, gtally_ext_stream, stop),
     REQUIRED(GTALLY_EXT_STREAM, gtally_ext_stream, drain),
+    REQUIRED(GTALLY_EXT_SHADER, gtally_ext_shader, open),
+    REQUIRED(GTALLY_EXT_SHADER, gtally_ext_shader, close),
+    REQUIRED(GTALLY_EXT_SHADER, gtally_ext_shader, describe),
     REQUIRED(GTALLY_EXT_EXPERIMENTS, gtally_ext_experiments, experiment),
     REQUIRED(GTALLY_EXT_TRACE, gtally_ext_trace, offers),
     REQUIRED(GTALLY_EXT_TRACE, gtally_ext_trace, fits),

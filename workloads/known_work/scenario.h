@@ -1,7 +1,7 @@
 /* A scenario of `known-work`. The comment on each lists its events, which tests rely on. Targets
  * are 64 pixels a side, and a work group has 64 invocations. */
-#ifndef TESTS_WORKLOADS_KNOWN_WORK_SCENARIO_H
-#define TESTS_WORKLOADS_KNOWN_WORK_SCENARIO_H
+#ifndef WORKLOADS_KNOWN_WORK_SCENARIO_H
+#define WORKLOADS_KNOWN_WORK_SCENARIO_H
 
 #include "workloads/test_vulkan.h"
 
@@ -21,7 +21,7 @@ typedef struct scenario {
 /* The families. Each ends with an entry that has no name. */
 extern const scenario command_scenarios[], pass_scenarios[], reuse_scenarios[], submit_scenarios[],
     query_scenarios[], process_scenarios[], device_scenarios[], label_scenarios[],
-    frame_scenarios[], timing_scenarios[], regression_scenarios[];
+    frame_scenarios[], timing_scenarios[], regression_scenarios[], total_scenarios[];
 
 /* The words after the scenario's name: whether one is there, and the value of a NAME=NUMBER. */
 bool has_word(const char *word);

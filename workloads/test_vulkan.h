@@ -1,10 +1,11 @@
-/* Headless Vulkan work with known answers, for tests and benchmarks. Link `test_vulkan`.
+/* Headless Vulkan work with known answers, for `gputally selftest`, tests and benchmarks. Link
+ * `test_vulkan`.
  *
  * Nothing here records or submits GPU work unless its name says so, so a test knows every event.
  * Any failure prints its cause and exits. The device owns all that is made with it, until
  * test_vk_destroy. Threads may share a device if each records from a command pool of its own. */
-#ifndef TESTS_WORKLOADS_TEST_VULKAN_H
-#define TESTS_WORKLOADS_TEST_VULKAN_H
+#ifndef WORKLOADS_TEST_VULKAN_H
+#define WORKLOADS_TEST_VULKAN_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,6 +1,6 @@
 /* What the files of test_vulkan share. */
-#ifndef TESTS_WORKLOADS_VULKAN_INTERNALS_H
-#define TESTS_WORKLOADS_VULKAN_INTERNALS_H
+#ifndef WORKLOADS_VULKAN_INTERNALS_H
+#define WORKLOADS_VULKAN_INTERNALS_H
 
 #include "workloads/test_vulkan.h"
 

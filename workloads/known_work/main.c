@@ -8,10 +8,19 @@
 
 enum { EXIT_USAGE = 2 };
 
-static const scenario *const families[] = {
-    command_scenarios, pass_scenarios,    reuse_scenarios,      submit_scenarios,
-    query_scenarios,   process_scenarios, device_scenarios,     label_scenarios,
-    frame_scenarios,   timing_scenarios,  regression_scenarios, NULL};
+static const scenario *const families[] = {command_scenarios,
+                                           pass_scenarios,
+                                           reuse_scenarios,
+                                           submit_scenarios,
+                                           query_scenarios,
+                                           process_scenarios,
+                                           device_scenarios,
+                                           label_scenarios,
+                                           frame_scenarios,
+                                           timing_scenarios,
+                                           regression_scenarios,
+                                           total_scenarios,
+                                           NULL};
 static char **words;
 
 bool has_word(const char *word)
@@ -42,7 +51,7 @@ static const scenario *find_scenario(const char *name)
 
 static void print_usage(void)
 {
-    fputs("usage: known-work SCENARIO [WORD...]\n", stderr);
+    fputs("usage: known-work SCENARIO [adapter=0] [WORD...]\n", stderr);
     for (const scenario *const *family = families; *family; family++)
         for (const scenario *entry = *family; entry->name; entry++)
             fprintf(stderr, "  %-20s %s\n", entry->name, entry->summary);
@@ -56,7 +65,9 @@ int main(int argc, char **argv)
         return EXIT_USAGE;
     }
     words = argv + 2;
-    test_vk *vk = test_vk_create(chosen->options);
+    test_vk_options options = chosen->options ? *chosen->options : (test_vk_options){0};
+    options.adapter = number_word("adapter", options.adapter);
+    test_vk *vk = test_vk_create(&options);
     chosen->run(vk);
     print_checksum(vk);
     test_vk_destroy(vk);

@@ -1,0 +1,75 @@
+#include "verify/plugin/plugin_check.h"
+#include "cli/commands.h"
+#include "cli/common/arguments.h"
+#include "cli/common/findings.h"
+#include "cli/common/messages.h"
+#include "core/support/monotonic.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+enum { KEY_TIMEOUT = GTALLY_FIRST_LONG_KEY };
+
+typedef struct plugin_check_options {
+    gtally_output output;
+    const char *path;
+    uint32_t timeout_s;
+} plugin_check_options;
+
+static error_t parse_option(int key, char *value, struct argp_state *state)
+{
+    plugin_check_options *options = state->input;
+    if (key == ARGP_KEY_INIT)
+        state->child_inputs[0] = &options->output;
+    else if (key == KEY_TIMEOUT)
+        options->timeout_s = gtally_require_count(state, "--timeout", value, 1, 86400);
+    else if (key == ARGP_KEY_ARG && !options->path)
+        options->path = value;
+    else if (key == ARGP_KEY_END && !options->path)
+        gtally_refuse_usage(state, "name the plugin's file");
+    else
+        return ARGP_ERR_UNKNOWN;
+    return 0;
+}
+
+static const struct argp parser = {
+    .options =
+        (const struct argp_option[]){
+            {"timeout", KEY_TIMEOUT, "SECONDS", 0, "After this a check has hung; 120 by default",
+             0},
+            {0},
+        },
+    .parser = parse_option,
+    .args_doc = "PLUGIN.so",
+    .doc = "Check that a plugin keeps the rules of the ABI, on each of its targets and on this "
+           "machine's adapters.\vThe plugin's code is run, in a child process. The exit status is "
+           "1 if a check fails.",
+    .children = (const struct argp_child[]){{.argp = &gtally_output_argp}, {0}},
+};
+
+int gtally_command_plugin_check(int argc, char **argv)
+{
+    plugin_check_options options = {.timeout_s = 120};
+    gtally_parse_arguments(&parser, argc, argv, &options);
+    if (access(options.path, F_OK) != 0)
+        return gtally_complain(GTALLY_EXIT_USAGE, "cannot open %s: %s", options.path,
+                               strerror(errno));
+    gtally_launcher *launcher = NULL;
+    gtally_error error;
+    int exit_status = gtally_check_distinct(options.output.path, options.path);
+    if (exit_status == GTALLY_EXIT_OK)
+        exit_status = gtally_exit_for(gtally_launcher_create(&launcher, &error), &error);
+    if (exit_status != GTALLY_EXIT_OK)
+        return exit_status;
+
+    gtally_findings findings;
+    gtally_findings_begin(&findings, &options.output, "subject");
+    const gtally_status status =
+        gtally_plugin_check(launcher, options.path, options.timeout_s * GTALLY_NS_PER_S,
+                            gtally_findings_add, &findings, &error);
+    exit_status = gtally_findings_end(&findings, gtally_launcher_interruption(launcher));
+    if (status != GTALLY_OK)
+        exit_status = gtally_exit_for(status, &error);
+    gtally_launcher_destroy(launcher);
+    return gtally_output_close(&options.output, exit_status);
+}

@@ -1,0 +1,6 @@
+set(folder ${PROJECT_BINARY_DIR}/tests/broken)
+gtally_add_plugin(broken SOURCES broken_plugin.c OUTPUT_DIRECTORY ${folder})
+
+gtally_add_suite(plugin-check SOURCES plugin_check.c)
+gtally_add_suite(selftest SOURCES selftest.c)
+set_tests_properties(selftest PROPERTIES RUN_SERIAL ON) # it compares times

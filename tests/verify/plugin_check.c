@@ -1,0 +1,151 @@
+/* plugin-check passes sound plugins, and names the fault in broken ones. */
+#include "support/drivers.h"
+#include "support/shell.h"
+#include "support/suite.h"
+
+#include <glob.h>
+#include <stdio.h>
+
+#define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
+#define COMPILE "cc -shared -fPIC -I'" TEST_SOURCE_DIR "/abi' -o plugin.so "
+#define EXAMPLE "'" TEST_SOURCE_DIR "/examples/plugin/host_cpu.c'"
+
+static void assert_finding(const test_output *output, const char *check, const char *result,
+                           const char *detail)
+{
+    size_t i;
+    json_t *row;
+    const json_t *rows = json_object_get(test_parse_json(output->out), "checks");
+    json_array_foreach (rows, i, row) {
+        const char *its_check, *its_result, *its_detail;
+        ck_assert_int_eq(json_unpack(row, "{ss ss ss}", "check", &its_check, "result", &its_result,
+                                     "detail", &its_detail),
+                         0);
+        if (strcmp(its_check, check) == 0 && strcmp(its_result, result) == 0 &&
+            strstr(its_detail, detail))
+            return;
+    }
+    ck_abort_msg("'%s' has not %s with '%s': %.3000s", check, result, detail, output->out);
+}
+
+static glob_t ours;
+
+START_TEST(our_plugins_pass)
+{
+    test_use_driver(0);
+    const test_output output =
+        test_run_ok("gputally plugin-check --format json '%s'", ours.gl_pathv[_i]);
+    assert_finding(&output, "unloading", "passed", "");
+    if (strstr(ours.gl_pathv[_i], "/vulkan.so"))
+        assert_finding(&output, "measuring with statistics", "passed", "has a value");
+}
+
+START_TEST(the_example_passes)
+{
+    test_use_driver(0);
+    test_run_ok(COMPILE EXAMPLE " -fvisibility=hidden");
+    const test_output output = test_run_ok("gputally plugin-check --format json plugin.so");
+    assert_finding(&output, "streaming with proc", "passed", "rows");
+    assert_finding(&output, "measuring with proc", "passed", "has a value");
+}
+
+START_TEST(with_no_fault_the_broken_plugin_passes)
+{
+    test_use_driver(0);
+    const test_output output = test_run_ok("mkdir tmp && TMPDIR=$PWD/tmp gputally plugin-check "
+                                           "--format json '%s/tests/broken/broken.so' "
+                                           "&& rmdir tmp",
+                                           test_build_dir());
+    test_assert_contains(output.err, " 0 failed, 0 skipped");
+}
+
+static const struct {
+    const char *fault;
+    const char *check;
+    const char *detail;
+} faults[] = {
+    {"no-detach", "loading", "lacks the required 'detach'"},
+    {"any-revision", "extensions", "gtally.counters/1000"},
+    {"one-instance", "instances", "a second instance"},
+    {"needs-vulkan", "strangers", "it crashed"},
+    {"takes-any-target", "strangers", "hides other plugins' targets"},
+    {"endless-targets", "targets", "has no end"},
+    {"refuses-target", "targets", "lists the target metronome"},
+    {"prints", "tables", "it printed 'hello'"},
+    {"exits", "tables", "exited with status 3"},
+    {"hangs", "tables", "it hung"},
+    {"crashes", "tables", "it crashed"},
+    {"bad-sampler", "tables", "names a sampler that the table lacks"},
+    {"no-range", "tables", "needs the extension gtally.range/1"},
+    {"no-excuse", "tables", "does not say why"},
+    {"bad-formula", "counters", "counter ticks"},
+    {"unknown-event", "counters", "tocks"},
+    {"no-description", "counters", "needs a unit and a description"},
+    {"endless-states", "lists", "NULL after the last"},
+    {"fails-silently", "streaming with ticker", "open failed, and gave no reason"},
+    {"wrong-clock", "streaming with ticker", "CLOCK_MONOTONIC"},
+    {"backwards", "streaming with ticker", "not in order"},
+    {"unwritten", "streaming with ticker", "left a value unwritten"},
+    {"overruns", "streaming with ticker", "past its capacity"},
+    {"never-empty", "streaming with ticker", "never runs empty"},
+    {"no-result", "measuring with ticker", "is missing"},
+    {"disturbs-program", "measuring with ticker", "measuring changed what one-dispatch printed"},
+};
+
+START_TEST(a_fault_is_named)
+{
+    test_use_driver(0);
+    const char *fault = faults[_i].fault;
+    const bool may_hang = strcmp(fault, "hangs") == 0 || strcmp(fault, "never-empty") == 0;
+    /* A sanitizer would turn the crash into an exit. */
+    const test_output output =
+        test_run("ASAN_OPTIONS=$ASAN_OPTIONS:handle_segv=0 "
+                 "TSAN_OPTIONS=$TSAN_OPTIONS:handle_segv=0 FAULT=%s "
+                 "gputally plugin-check --format json %s '%s/tests/broken/broken.so'",
+                 fault, may_hang ? "--timeout 4" : "", test_build_dir());
+    ck_assert_int_eq(output.status, 1);
+    assert_finding(&output, faults[_i].check, "failed", faults[_i].detail);
+}
+
+static const struct {
+    const char *command;
+    const char *check;
+    const char *detail;
+} files[] = {
+    {"echo 'int helper;' >more.c && " COMPILE EXAMPLE " more.c", "exports", "exports helper"},
+    {COMPILE EXAMPLE " -Wl,--no-as-needed -lvulkan", "libraries", "links libvulkan.so.1"},
+    {"echo 'int helper;' >more.c && " COMPILE "more.c", "loading", "does not export"},
+    {"echo text >plugin.so", "loading", "cannot be loaded"},
+};
+
+START_TEST(a_badly_built_file_is_named)
+{
+    test_use_driver(0);
+    test_run_ok("%s", files[_i].command);
+    const test_output output = test_run("gputally plugin-check --format json plugin.so");
+    ck_assert_int_eq(output.status, 1);
+    assert_finding(&output, files[_i].check, "failed", files[_i].detail);
+}
+
+START_TEST(bad_usage_is_refused)
+{
+    test_run_refused(2, "name the plugin's file", "gputally plugin-check");
+    test_run_refused(2, "cannot open absent.so", "gputally plugin-check absent.so");
+}
+
+Suite *test_suite(void)
+{
+    char pattern[4200];
+    snprintf(pattern, sizeof pattern, "%s/lib/gputally/plugins/*.so", test_build_dir());
+    glob(pattern, GLOB_NOCHECK, NULL, &ours);
+    Suite *suite = suite_create("plugin-check");
+    TCase *sound = test_add_case(suite, "sound");
+    tcase_add_loop_test(sound, our_plugins_pass, 0, (int)ours.gl_pathc);
+    tcase_add_test(sound, the_example_passes);
+    tcase_add_test(sound, with_no_fault_the_broken_plugin_passes);
+    TCase *broken = test_add_case(suite, "broken");
+    tcase_add_loop_test(broken, a_fault_is_named, 0, COUNT_OF(faults));
+    tcase_add_loop_test(broken, a_badly_built_file_is_named, 0, COUNT_OF(files));
+    tcase_add_test(broken, bad_usage_is_refused);
+    return suite;
+}
