@@ -17,7 +17,7 @@ START_TEST(three_scenes_are_told_apart)
 {
     enum { COUNT = sizeof scenes / sizeof *scenes, MOST_REPEATS = 45 };
     test_use_driver(0);
-    const char *study = NULL;
+    const char *undecided = "";
     size_t right = 0;
     for (int repeats = 5; right < COUNT && repeats <= MOST_REPEATS; repeats *= 3) {
         test_run_ok("gputally experiment -q --repeat %d --frames 1 --format json -o study.json -e "
@@ -25,7 +25,7 @@ START_TEST(three_scenes_are_told_apart)
                     repeats,
                     test_on_gpu() ? "size=2048 texture=8192 effort=32"
                                   : "size=128 texture=4096 effort=8");
-        study = test_read_file("study.json");
+        const char *study = test_read_file("study.json");
         const json_t *answers = json_object_get(test_parse_json(study), "answers");
         right = 0;
         for (size_t i = 0; i < COUNT; i++) {
@@ -36,9 +36,11 @@ START_TEST(three_scenes_are_told_apart)
                               strcmp(cause, scenes[i].broader[1]) == 0,
                           "%s", test_row_text(answer, "text"));
             right += is_right;
+            if (!is_right)
+                undecided = test_row_text(answer, "text");
         }
     }
-    ck_assert_msg(right == COUNT, "%.3000s", strstr(study, "\"answers\""));
+    ck_assert_msg(right == COUNT, "%s", undecided);
 }
 
 Suite *test_suite(void)

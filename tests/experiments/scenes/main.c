@@ -25,7 +25,7 @@ typedef struct scene {
 
 static const scene scenes[] = {
     {"fragment", CODE(churn_frag), 1, {.fragment = 250}, false},
-    {"vertex", CODE(churn_frag), 24, {.vertex = 250}, false},
+    {"vertex", CODE(churn_frag), 128, {.vertex = 250}, false},
     {"texture", CODE(gather_frag), 1, {.fragment = 2}, false},
     {"hidden", CODE(late_frag), 16, {.fragment = 16, .depth = 0.5F}, true},
     {"lifted", CODE(lifted_frag), 1, {.depth = 0.5F}, true},
