@@ -54,15 +54,15 @@ gtally_zone_info *gtally_frame_add_zone(gtally_frame *frame, const char *name, u
     frame->rows.count += frame->column_count;
     frame->values.count += frame->info.counter_count;
 
-    const gtally_zone_info *above = parent == GTALLY_NO_PARENT ? NULL : &frame->zones.items[parent];
+    const bool is_outermost = parent == GTALLY_NO_PARENT;
     gtally_zone_info *zone = &frame->zones.items[frame->zones.count++];
     *zone = (gtally_zone_info){
         .struct_size = sizeof *zone,
         .name = (const char *)name_offset,
         .path = XXH64(name, frame->text.count - name_offset - 1,
-                      above ? above->path : frame->info.side),
+                      is_outermost ? frame->info.side : frame->zones.items[parent].path),
         .parent = parent,
-        .depth = above ? above->depth + 1 : 0,
+        .depth = is_outermost ? 0 : frame->zones.items[parent].depth + 1,
         .lane = frame->lane,
         .lane_name = (const char *)frame->lane_name,
     };

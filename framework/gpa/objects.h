@@ -76,7 +76,7 @@ void *gpa_object_find(gpa_kind kind, gpa_handle handle, gpa_status *status);
 /* Declares `name`, or returns from the call. */
 #define GPA_FIND_(type, kind, name, handle) \
     gpa_status name##_status; \
-    type *const name = gpa_object_find((kind), (handle), &name##_status); \
+    __typeof__(type) *const name = gpa_object_find((kind), (handle), &name##_status); \
     if (!(name)) \
     return name##_status
 #define GPA_FIND_CONTEXT(name, handle) GPA_FIND_(gpa_context, GPA_CONTEXT, name, handle)

@@ -2,6 +2,8 @@
 #include "core/support/monotonic.h"
 #include "session/recording.h"
 
+#include <math.h>
+
 #define COUNTERS "gpu.time,compute.invocations,input.vertices,samples.passed,fragment.invocations"
 
 START_TEST(counts_dispatches_and_draws_in_every_pass)
@@ -70,6 +72,30 @@ START_TEST(gives_time_to_the_right_sample_on_the_hosts_clock)
     ck_assert_uint_lt(span.end_ns, after_ns);
     ck_assert_uint_le(span.end_ns, span_of(3).start_ns);
     ck_assert_double_eq_tol((double)(span.end_ns - span.start_ns), number_of(2, "gpu.time"), 2);
+}
+END_TEST
+
+/* Lavapipe takes a timestamp on another thread once a submit has rendered. */
+START_TEST(gives_time_to_the_right_dispatch_after_a_render_pass)
+{
+    enum { ROUNDS = 9, LIGHT = 1, HEAVY = 4000 };
+    open_setup(_i * RESET_WAYS, "gpu.time");
+    const test_vk_target *target = test_vk_create_target(host->vk, &(test_vk_target_options){0});
+    const recording on = begin_primary(0);
+    test_vk_begin_pass(on.commands, target, 0);
+    test_vk_draw(host->vk, on.commands, test_vk_graphics_pipeline(host->vk, NULL, 0, target, 0), 1,
+                 1);
+    test_vk_end_pass(on.commands, target);
+    for (uint64_t round = 0; round < ROUNDS; round++) {
+        sample_dispatch(on, 2 * round, LIGHT);
+        sample_dispatch(on, 2 * round + 1, HEAVY);
+    }
+    submit_list(on);
+    finish();
+    double least_ns[2] = {INFINITY, INFINITY};
+    for (uint64_t id = 0; id < UINT64_C(2) * ROUNDS; id++)
+        least_ns[id % 2] = fmin(least_ns[id % 2], number_of(id, "gpu.time"));
+    ck_assert_double_gt(least_ns[1], least_ns[0]);
 }
 END_TEST
 
@@ -272,6 +298,8 @@ void add_known_answer_tests(Suite *suite)
     const int setups = setup_count();
     tcase_add_loop_test(known, counts_dispatches_and_draws_in_every_pass, 0, setups);
     tcase_add_loop_test(known, gives_time_to_the_right_sample_on_the_hosts_clock, 0,
+                        test_driver_count());
+    tcase_add_loop_test(known, gives_time_to_the_right_dispatch_after_a_render_pass, 0,
                         test_driver_count());
     tcase_add_loop_test(known, times_work_on_a_device_with_no_features, 0, test_driver_count());
     tcase_add_loop_test(known, adds_up_the_pieces_of_a_continued_sample, 0, setups);

@@ -7,7 +7,8 @@
 #include <stdlib.h>
 
 #define FOR_EACH_SAMPLER(i, mask) \
-    for (unsigned rest_ = (mask), i; rest_ && (i = __builtin_ctz(rest_), true); rest_ &= rest_ - 1)
+    for (unsigned rest_ = (mask), i; rest_ && ((i) = __builtin_ctz(rest_), true); \
+         rest_ &= rest_ - 1)
 
 static gtally_sampler_mask bit(unsigned sampler)
 {
@@ -306,7 +307,7 @@ static void settle(gtally_page *page, gtally_sampler_mask samplers, gtally_missi
 static gtally_status read_pool(const gtally_tape *tape, gtally_page *page, unsigned sampler)
 {
     const gtally_chunk *chunk = &page->chunk;
-    if (page->source && !chunk->pools[sampler]) {
+    if (tape->source && !chunk->pools[sampler]) {
         if (tape->source->executions > 1) {
             settle(page, bit(sampler), GTALLY_MISSING_REUSED);
             return GTALLY_OK;

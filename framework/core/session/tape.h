@@ -76,6 +76,7 @@ static inline gtally_missing gtally_tape_take(gtally_tape *tape, uint32_t count,
         if (reason != GTALLY_PRESENT)
             return reason;
     }
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a failure always has a reason
     *slots = (gtally_slots){tape->opened_pages - 1, (uint16_t)tape->page->used, (uint16_t)count};
     tape->page->used += count;
     return GTALLY_PRESENT;
