@@ -4,6 +4,7 @@
 #include "core/support/error.h"
 #include "shader/analysis/listing.h"
 #include "shader/input/description.h"
+#include "shader/jobs.h"
 #include "shader/stages.h"
 
 #include <spirv/unified1/spirv.h>
@@ -63,9 +64,9 @@ static gtally_status ask_compiler(const gtally_shader_profile *profile, gtally_s
                                   const gtally_pipeline *pipeline, gtally_message *reply,
                                   gtally_error *error)
 {
-    if (!pipeline->stages || !pipeline->stage_count || pipeline->stage_count > GTALLY_MAX_PARTS)
+    if (!pipeline->stages || !pipeline->stage_count || pipeline->stage_count >= GTALLY_MAX_PARTS)
         return GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "a pipeline has 1 to %d stages",
-                           GTALLY_MAX_PARTS);
+                           GTALLY_MAX_PARTS - 1);
     gtally_message request = {.part_count = pipeline->stage_count};
     json_t *stages = json_array();
     gtally_status status = GTALLY_OK;
@@ -76,32 +77,43 @@ static gtally_status ask_compiler(const gtally_shader_profile *profile, gtally_s
         if (status == GTALLY_OK && json_array_append_new(stages, gtally_stage_to_json(stage)) != 0)
             status = GTALLY_FAIL_MEMORY(error);
     }
-    json_error_t fault;
-    json_t *state = pipeline->state ? json_loads(pipeline->state, 0, &fault) : NULL;
-    if (pipeline->state && !state)
-        status = GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "its state is not JSON: %s", fault.text);
-    request.json = json_pack("{ss sb ss* so so*}", "do", "compile", "checked",
+    request.parts[request.part_count++] =
+        (gtally_part){pipeline->state, pipeline->state ? strlen(pipeline->state) : 0};
+    request.json = json_pack("{ss sb ss* so}", "do", "compile", "checked",
                              !(pipeline->flags & GTALLY_PIPELINE_UNCHECKED), "representation",
-                             profile->info.isa->representation, "stages", stages, "state", state);
+                             profile->info.isa->representation, "stages", stages);
     if (status == GTALLY_OK)
         status = gtally_compiler_ask(&job->compiler, &request, reply, error);
     json_decref(request.json);
     return status;
 }
 
-static void take_statistics(const gtally_backend *backend, gtally_arena *arena, const json_t *list,
+/* Gives where the next one starts. */
+static const char *unpack_statistic(const char *packed, gtally_driver_statistic *statistic)
+{
+    memcpy(&statistic->value, packed, sizeof statistic->value);
+    statistic->name = packed + sizeof statistic->value;
+    statistic->description = strchr(statistic->name, '\0') + 1;
+    return strchr(statistic->description, '\0') + 1;
+}
+
+static void take_statistics(const gtally_backend *backend, gtally_arena *arena, gtally_part packed,
                             gtally_shader *shader)
 {
-    const size_t count = json_array_size(list) / 3;
+    const char *start =
+        packed.length ? gtally_arena_slice(arena, packed.bytes, packed.length) : NULL;
+    if (!start)
+        return;
+    const char *end = start + packed.length;
+    gtally_driver_statistic statistic;
+    size_t count = 0;
+    for (const char *next = start; next < end; count++)
+        next = unpack_statistic(next, &statistic);
     gtally_driver_statistic *kept = GTALLY_ARENA_NEW(arena, gtally_driver_statistic, count);
-    for (size_t i = 0; kept && i < count; i++) {
-        const gtally_driver_statistic statistic = {
-            gtally_arena_text(arena, json_string_value(json_array_get(list, 3 * i))),
-            gtally_arena_text(arena, json_string_value(json_array_get(list, 3 * i + 1))),
-            json_number_value(json_array_get(list, 3 * i + 2))};
-        if (statistic.name &&
-            (!backend->calls->statistic ||
-             backend->calls->statistic(backend->handle, &statistic, &shader->usage)))
+    for (const char *next = start; kept && next < end;) {
+        next = unpack_statistic(next, &statistic);
+        if (!backend->calls->statistic ||
+            backend->calls->statistic(backend->handle, &statistic, &shader->usage))
             kept[shader->statistic_count++] = statistic;
     }
     shader->statistics = kept;
@@ -127,6 +139,7 @@ typedef struct origin {
     const gtally_pipeline_stage *stage; /* the last of those that it holds */
     uint32_t stages;
     const json_t *executable; /* may be NULL */
+    gtally_part statistics;
     const char *text;
 } origin;
 
@@ -150,8 +163,7 @@ static void make_shader(const gtally_shader_profile *profile, gtally_arena *aren
                                               gtally_stage_of(stage->stage)->name);
     usage->wave_size = wave_size ? wave_size : GTALLY_NONE;
     usage->workgroup_size = threads ? threads : GTALLY_NONE;
-    take_statistics(&profile->backend, arena, json_object_get(from.executable, "statistics"),
-                    shader);
+    take_statistics(&profile->backend, arena, from.statistics, shader);
 
     const gtally_shader_code code = {sizeof code,        from.stages, shader->entry,   stage->spirv,
                                      stage->spirv_bytes, from.text,   usage->wave_size};
@@ -180,22 +192,20 @@ static uint32_t find_origins(const gtally_pipeline *pipeline, const gtally_messa
                              bool machine_code, origin *origins)
 {
     const json_t *executables = json_object_get(reply->json, "executables");
-    uint32_t count = 0;
-    for (uint32_t i = 0; machine_code && i < reply->part_count; i++) {
-        origins[count++] =
-            (origin){.executable = json_array_get(executables, i), .text = reply->parts[i].bytes};
-    }
+    const uint32_t executable_count = reply->part_count / 2;
+    uint32_t count = machine_code ? executable_count : 0;
     const gtally_stage_info *info = NULL;
     for (uint32_t order = 0; (info = gtally_stage_at(order)); order++) {
         const gtally_pipeline_stage *stage = stage_in(pipeline, info->stage);
         if (stage && !machine_code)
             origins[count++] = (origin){.stage = stage, .stages = info->stage};
-        for (uint32_t i = reply->part_count; stage && i--;) {
+        for (size_t i = executable_count; stage && i--;) {
             const json_t *executable = json_array_get(executables, i);
             if (!(gtally_json_word(executable, "stages") & info->stage))
                 continue;
             origin *found = &origins[machine_code ? i : count - 1];
-            *found = (origin){stage, found->stages | info->stage, executable, found->text};
+            *found = (origin){stage, found->stages | info->stage, executable, reply->parts[2 * i],
+                              machine_code ? reply->parts[2 * i + 1].bytes : NULL};
         }
     }
     return count;
@@ -211,9 +221,10 @@ gtally_status gtally_profile_pipeline(const gtally_shader_profile *profile, gtal
         return status;
     job->compile_ns += json_integer_value(json_object_get(reply.json, "compile_ns"));
     job->validation_ns += json_integer_value(json_object_get(reply.json, "validation_ns"));
-    job->analysis_ns += json_integer_value(json_object_get(reply.json, "other_ns"));
+    job->handling_ns += json_integer_value(json_object_get(reply.json, "other_ns"));
 
-    origin origins[GTALLY_MAX_PARTS];
+    const uint64_t start = gtally_thread_cpu_ns();
+    origin origins[GTALLY_MAX_PARTS] = {0};
     const uint32_t count =
         find_origins(pipeline, &reply, profile->info.isa->representation, origins);
     gtally_shader *shaders = GTALLY_ARENA_NEW(&job->arena, gtally_shader, count);
@@ -229,6 +240,7 @@ gtally_status gtally_profile_pipeline(const gtally_shader_profile *profile, gtal
         if (namesakes && shader->stage)
             shader->stage = gtally_arena_format(&job->arena, "%s-%u", shader->stage, namesakes + 1);
     }
+    job->analysis_ns += gtally_thread_cpu_ns() - start;
     gtally_message_release(&reply);
     if (!shaders)
         return GTALLY_FAIL_MEMORY(error);

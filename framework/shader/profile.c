@@ -146,7 +146,7 @@ static void add_one(void *user_data, uint32_t job_index, uint32_t index)
     gtally_shader_job *job = &adding->profile->jobs[job_index];
     const gtally_pipeline *pipeline = &adding->pipelines[index];
     gtally_shader_batch *batch = &adding->batches[index];
-    const uint64_t start = gtally_thread_cpu_ns();
+    const uint64_t start = gtally_thread_cpu_ns() - job->analysis_ns;
     gtally_error error;
     const gtally_status status =
         pipeline->problem ? GTALLY_FAIL(&error, GTALLY_ERROR_INPUT, "%s", pipeline->problem)
@@ -168,7 +168,7 @@ static void add_one(void *user_data, uint32_t job_index, uint32_t index)
         batch->shaders[i].name =
             gtally_arena_text(&job->arena, pipeline->name ? pipeline->name : "");
     }
-    job->analysis_ns += gtally_thread_cpu_ns() - start;
+    job->handling_ns += gtally_thread_cpu_ns() - job->analysis_ns - start;
 }
 
 static void mark_links(bool *used, gtally_links links)
@@ -201,7 +201,7 @@ static bool collect(gtally_shader_profile *profile, const gtally_shader_batch *b
                     uint32_t count)
 {
     gtally_shader_profile_info *info = &profile->info;
-    info->compile_ns = info->validation_ns = info->analysis_ns = 0;
+    info->compile_ns = info->validation_ns = info->analysis_ns = info->handling_ns = 0;
     for (const gtally_shader_job *job = profile->jobs; job < profile->jobs + profile->job_count;
          job++) {
         if (job->arena.failed)
@@ -209,6 +209,7 @@ static bool collect(gtally_shader_profile *profile, const gtally_shader_batch *b
         info->compile_ns += job->compile_ns;
         info->validation_ns += job->validation_ns;
         info->analysis_ns += job->analysis_ns;
+        info->handling_ns += job->handling_ns;
     }
     for (uint32_t i = 0; i < count; i++) {
         for (uint32_t k = 0; k < batches[i].count; k++) {

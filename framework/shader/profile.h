@@ -23,6 +23,7 @@ typedef struct gtally_shader_job {
     uint64_t compile_ns;
     uint64_t validation_ns;
     uint64_t analysis_ns;
+    uint64_t handling_ns;
 } gtally_shader_job;
 
 struct gtally_shader_profile {

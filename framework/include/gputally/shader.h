@@ -45,10 +45,11 @@ typedef struct gtally_shader_profile_info {
     const char *front_end; /* NULL if there is none yet, "various" if shaders differ in it */
     const char *back_end;  /* NULL if no driver compiles them */
     uint32_t shader_count;
-    /* Summed over the jobs: the driver's compiling, SPIRV-Tools' validation, and all else. */
-    uint64_t compile_ns;
-    uint64_t validation_ns;
-    uint64_t analysis_ns;
+    /* CPU time, summed over the jobs. */
+    uint64_t compile_ns;    /* the driver's, with printing its code */
+    uint64_t validation_ns; /* SPIRV-Tools' */
+    uint64_t analysis_ns;   /* from the driver's output to the finished shaders */
+    uint64_t handling_ns;   /* all else: reflection, layouts, and messages to the compiler */
 } gtally_shader_profile_info;
 
 GTALLY_EXPORT const gtally_shader_profile_info *

@@ -76,11 +76,25 @@ static const char *keep_file_name(gtally_shader_listing *listing, const char *na
     return name ? listing->last_file : NULL;
 }
 
+/* printf would take a good part of a small shader's analysis. */
+static const char *numbered_name(gtally_arena *arena, const char *prefix, uint32_t number)
+{
+    size_t length = strlen(prefix) + 1;
+    for (uint32_t rest = number; rest >= 10; rest /= 10)
+        length++;
+    char *name = GTALLY_ARENA_NEW(arena, char, length + 1);
+    if (!name)
+        return NULL;
+    for (const char *digits = stpcpy(name, prefix); name + length > digits; number /= 10)
+        name[--length] = (char)('0' + number % 10);
+    return name;
+}
+
 static const char *register_name(gtally_shader_listing *listing, uint32_t type, uint32_t ordinal)
 {
     const gtally_isa_entry *entry = &listing->isa->entries[GTALLY_ISA_REGISTER_TYPES][type];
     if (entry->prefix)
-        return gtally_arena_format(listing->kept, "%s%u", entry->prefix, ordinal);
+        return numbered_name(listing->kept, entry->prefix, ordinal);
     for (uint32_t i = 0; entry->names && entry->names[i]; i++) {
         if (i == ordinal)
             return entry->names[i];

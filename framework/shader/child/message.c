@@ -14,22 +14,26 @@ typedef struct header {
     uint32_t lengths[GTALLY_MAX_PARTS];
 } header;
 
-static gtally_status transfer(int socket, bool sending, const void *bytes, size_t length,
+/* In as few calls as it can, since each may wake the other end. It uses up `pieces`. */
+static gtally_status transfer(int socket, bool sending, struct iovec *pieces, size_t count,
                               uint64_t deadline_ns)
 {
-    for (char *next = (char *)bytes; length;) {
-        const ssize_t moved = sending ? send(socket, next, length, MSG_DONTWAIT | MSG_NOSIGNAL)
-                                      : recv(socket, next, length, MSG_DONTWAIT);
-        if (moved > 0) {
-            next += moved;
-            length -= moved;
-        } else if (moved == 0 || (errno != EAGAIN && errno != EINTR)) {
+    struct msghdr rest = {.msg_iov = pieces, .msg_iovlen = count};
+    for (size_t done = 0;;) {
+        for (; rest.msg_iovlen && done >= rest.msg_iov->iov_len; rest.msg_iovlen--)
+            done -= rest.msg_iov++->iov_len;
+        if (!rest.msg_iovlen)
+            return GTALLY_OK;
+        rest.msg_iov->iov_base = (char *)rest.msg_iov->iov_base + done;
+        rest.msg_iov->iov_len -= done;
+        const ssize_t moved = sending ? sendmsg(socket, &rest, MSG_DONTWAIT | MSG_NOSIGNAL)
+                                      : recvmsg(socket, &rest, MSG_DONTWAIT);
+        done = moved > 0 ? moved : 0;
+        if (moved == 0 || (moved < 0 && errno != EAGAIN && errno != EINTR))
             return GTALLY_ERROR_IO;
-        } else if (!gtally_await_descriptor(socket, sending ? POLLOUT : POLLIN, deadline_ns)) {
+        if (moved < 0 && !gtally_await_descriptor(socket, sending ? POLLOUT : POLLIN, deadline_ns))
             return GTALLY_ERROR_TIMEOUT;
-        }
     }
-    return GTALLY_OK;
 }
 
 gtally_status gtally_message_send(int socket, const gtally_message *message, uint64_t deadline_ns)
@@ -38,42 +42,44 @@ gtally_status gtally_message_send(int socket, const gtally_message *message, uin
     if (!text)
         return GTALLY_ERROR_MEMORY;
     header head = {message->part_count, strlen(text), {0}};
-    for (uint32_t i = 0; i < message->part_count; i++)
+    struct iovec pieces[GTALLY_MAX_PARTS + 2] = {{&head, sizeof head}, {text, head.json_length}};
+    for (uint32_t i = 0; i < message->part_count; i++) {
         head.lengths[i] = message->parts[i].length;
-    gtally_status status = transfer(socket, true, &head, sizeof head, deadline_ns);
-    if (status == GTALLY_OK)
-        status = transfer(socket, true, text, head.json_length, deadline_ns);
-    for (uint32_t i = 0; i < message->part_count && status == GTALLY_OK; i++)
-        status = transfer(socket, true, message->parts[i].bytes, head.lengths[i], deadline_ns);
+        pieces[i + 2] = (struct iovec){(void *)message->parts[i].bytes, head.lengths[i]};
+    }
+    const gtally_status status = transfer(socket, true, pieces, head.part_count + 2, deadline_ns);
     free(text);
     return status;
 }
 
-static gtally_status receive_part(int socket, size_t length, gtally_part *part,
-                                  uint64_t deadline_ns)
+static bool make_room(size_t length, gtally_part *part, struct iovec *piece)
 {
     char *bytes = malloc(length + 1);
     *part = (gtally_part){bytes, length};
-    if (!bytes)
-        return GTALLY_ERROR_MEMORY;
-    bytes[length] = '\0';
-    return transfer(socket, false, bytes, length, deadline_ns);
+    *piece = (struct iovec){bytes, length};
+    if (bytes)
+        bytes[length] = '\0';
+    return bytes;
 }
 
 gtally_status gtally_message_receive(int socket, gtally_message *message, uint64_t deadline_ns)
 {
     *message = (gtally_message){0};
     header head = {0};
+    gtally_status status =
+        transfer(socket, false, &(struct iovec){&head, sizeof head}, 1, deadline_ns);
+    if (status != GTALLY_OK)
+        return status;
+    if (head.part_count > GTALLY_MAX_PARTS)
+        return GTALLY_ERROR_IO;
     gtally_part text = {0};
-    gtally_status status = transfer(socket, false, &head, sizeof head, deadline_ns);
-    if (status == GTALLY_OK && head.part_count > GTALLY_MAX_PARTS)
-        status = GTALLY_ERROR_IO;
-    if (status == GTALLY_OK)
-        status = receive_part(socket, head.json_length, &text, deadline_ns);
-    while (status == GTALLY_OK && message->part_count < head.part_count) {
-        const uint32_t index = message->part_count++;
-        status = receive_part(socket, head.lengths[index], &message->parts[index], deadline_ns);
-    }
+    struct iovec pieces[GTALLY_MAX_PARTS + 1];
+    bool has_room = make_room(head.json_length, &text, &pieces[0]);
+    for (uint32_t i = 0; i < head.part_count; i++)
+        has_room &= make_room(head.lengths[i], &message->parts[i], &pieces[i + 1]);
+    message->part_count = head.part_count;
+    status = has_room ? transfer(socket, false, pieces, head.part_count + 1, deadline_ns)
+                      : GTALLY_ERROR_MEMORY;
     if (status == GTALLY_OK && !(message->json = json_loadb(text.bytes, text.length, 0, NULL)))
         status = GTALLY_ERROR_IO;
     free((void *)text.bytes);

@@ -3,9 +3,13 @@
  *
  *   {"do": "open", "driver", "device_name", "uuid", "driver_id"}  gives {"back_end"}
  *   {"do": "inspect"} and a module              gives {"entries": [{"name", "stage"}]}
- *   {"do": "compile", "checked", "representation", "stages", "state"} and a module for each stage
- *       gives {"workgroup_sizes", "executables": [{"stages", "wave_size", "statistics"}],
- *              "compile_ns", "validation_ns", "other_ns"} and a text for each executable
+ *   {"do": "compile", "checked", "representation", "stages"}, a module for each stage, and the
+ *       pipeline's state as text, which may be empty
+ *       gives {"workgroup_sizes", "executables": [{"stages", "wave_size"}],
+ *              "compile_ns", "validation_ns", "other_ns"} and two parts for each executable
+ *
+ * Those are its statistics and its text. A statistic is an unaligned double, then its name and its
+ * description, each with a NUL: as JSON they would cost more than the analysis of a usual shader.
  *
  * A request that fails gives {"error"}. */
 #ifndef GTALLY_SHADER_CHILD_MESSAGE_H
@@ -16,7 +20,7 @@
 #include <gputally/abi/status.h>
 #include <stdbool.h>
 
-enum { GTALLY_MAX_PARTS = 16 };
+enum { GTALLY_MAX_PARTS = 16, GTALLY_MAX_EXECUTABLES = GTALLY_MAX_PARTS / 2 };
 
 typedef struct gtally_part {
     const void *bytes; /* when received: aligned for words, with a NUL after it */

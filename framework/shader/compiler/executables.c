@@ -3,6 +3,8 @@
 
 #include "core/support/error.h"
 
+#include <float.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,42 +12,55 @@
 
 enum { MAX_STATISTICS = 128, MAX_REPRESENTATIONS = 16 };
 
-static json_t *value_of(const VkPipelineExecutableStatisticKHR *statistic)
+/* False for a hash, which a double would round, and for what is no number. */
+static bool read_value(const VkPipelineExecutableStatisticKHR *statistic, double *value)
 {
     switch (statistic->format) {
     case VK_PIPELINE_EXECUTABLE_STATISTIC_FORMAT_BOOL32_KHR:
-        return json_integer(statistic->value.b32);
+        *value = statistic->value.b32;
+        return true;
     case VK_PIPELINE_EXECUTABLE_STATISTIC_FORMAT_INT64_KHR:
-        return json_integer(statistic->value.i64);
+        *value = (double)statistic->value.i64;
+        return true;
     case VK_PIPELINE_EXECUTABLE_STATISTIC_FORMAT_UINT64_KHR:
-        /* A hash, which a double would round. */
-        return statistic->value.u64 >> 53 ? NULL : json_integer((json_int_t)statistic->value.u64);
+        *value = (double)statistic->value.u64;
+        return !(statistic->value.u64 >> DBL_MANT_DIG);
     default:
-        return json_real(statistic->value.f64);
+        *value = statistic->value.f64;
+        return isfinite(*value);
     }
 }
 
-/* Names, descriptions and values, in turn. */
-static json_t *list_statistics(const compiler_device *device,
-                               const VkPipelineExecutableInfoKHR *executable)
+static char *append_text(char *end, const char *text)
+{
+    end = mempcpy(end, text, strnlen(text, VK_MAX_DESCRIPTION_SIZE - 1));
+    *end = '\0';
+    return end + 1;
+}
+
+/* Packed as child/message.h says. The bytes are NULL if memory ran out. */
+static gtally_part pack_statistics(const compiler_device *device,
+                                   const VkPipelineExecutableInfoKHR *executable)
 {
     static VkPipelineExecutableStatisticKHR statistics[MAX_STATISTICS];
+    static char packed[sizeof statistics];
     uint32_t count = MAX_STATISTICS;
     for (uint32_t i = 0; i < count; i++)
         statistics[i].sType = STRUCTURE(EXECUTABLE_STATISTIC);
     if (device->GetPipelineExecutableStatisticsKHR(device->handle, executable, &count, statistics) <
         0)
         count = 0;
-    json_t *list = json_array();
+    char *end = packed;
     for (uint32_t i = 0; i < count; i++) {
-        json_t *value = value_of(&statistics[i]);
-        if (value) {
-            json_array_append_new(list, gtally_json_any_text(statistics[i].name));
-            json_array_append_new(list, gtally_json_any_text(statistics[i].description));
-            json_array_append_new(list, value);
-        }
+        double value = 0;
+        if (!read_value(&statistics[i], &value))
+            continue;
+        end = mempcpy(end, &value, sizeof value);
+        end = append_text(append_text(end, statistics[i].name), statistics[i].description);
     }
-    return list;
+    const size_t length = end - packed;
+    char *copy = malloc(length + 1);
+    return (gtally_part){copy ? memcpy(copy, packed, length) : NULL, length};
 }
 
 /* Empty if the driver has none of that name. */
@@ -76,8 +91,8 @@ gtally_status pipeline_describe(pipeline_job *job, gtally_message *reply, gtally
 {
     const compiler_device *device = job->device;
     const VkPipelineInfoKHR pipeline = {STRUCTURE(INFO), NULL, job->pipeline};
-    VkPipelineExecutablePropertiesKHR all[GTALLY_MAX_PARTS];
-    uint32_t count = GTALLY_MAX_PARTS;
+    VkPipelineExecutablePropertiesKHR all[GTALLY_MAX_EXECUTABLES];
+    uint32_t count = GTALLY_MAX_EXECUTABLES;
     for (uint32_t i = 0; i < count; i++)
         all[i] = (VkPipelineExecutablePropertiesKHR){.sType = STRUCTURE(EXECUTABLE_PROPERTIES)};
     if (device->GetPipelineExecutablePropertiesKHR(device->handle, &pipeline, &count, all) < 0)
@@ -89,11 +104,13 @@ gtally_status pipeline_describe(pipeline_job *job, gtally_message *reply, gtally
                                                         job->pipeline, i};
         if (!(all[i].stages & job->stage_mask))
             continue;
-        if (json_array_append_new(list,
-                                  json_pack("{si si so}", "stages", (int)all[i].stages, "wave_size",
-                                            (int)all[i].subgroupSize, "statistics",
-                                            list_statistics(device, &executable))) != 0)
+        if (json_array_append_new(list, json_pack("{si si}", "stages", (int)all[i].stages,
+                                                  "wave_size", (int)all[i].subgroupSize)) != 0)
             return GTALLY_FAIL_MEMORY(error);
+        const gtally_part statistics = pack_statistics(device, &executable);
+        if (!statistics.bytes)
+            return GTALLY_FAIL_MEMORY(error);
+        reply->parts[reply->part_count++] = statistics;
         reply->parts[reply->part_count++] = fetch_text(device, &executable, job->representation);
     }
     return GTALLY_OK;

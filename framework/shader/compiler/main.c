@@ -11,6 +11,10 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+/* The CPU time up to the end of the last answer's work. What follows, sending and receiving too,
+ * counts towards the next. */
+static uint64_t accounted_ns;
+
 static gtally_status run_driver(pipeline_job *job, gtally_message *reply, gtally_error *error)
 {
     for (uint32_t i = 0; i < job->stage_count; i++) {
@@ -34,9 +38,13 @@ static gtally_status run_driver(pipeline_job *job, gtally_message *reply, gtally
 static gtally_status compile(const compiler_device *device, const gtally_message *request,
                              gtally_message *reply, gtally_error *error)
 {
-    const uint64_t start = process_cpu_ns();
+    const gtally_part text = request->parts[request->part_count - 1];
+    json_error_t fault;
+    json_t *state = text.length ? json_loadb(text.bytes, text.length, 0, &fault) : NULL;
+    if (text.length && !state)
+        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "its state is not JSON: %s", fault.text);
     pipeline_job job = {.device = device,
-                        .state = json_object_get(request->json, "state"),
+                        .state = state,
                         .checked = json_is_true(json_object_get(request->json, "checked")),
                         .representation = gtally_json_string(request->json, "representation")};
     gtally_status status = pipeline_read_stages(&job, request, error);
@@ -48,7 +56,10 @@ static gtally_status compile(const compiler_device *device, const gtally_message
     if (status == GTALLY_OK && device->handle)
         status = run_driver(&job, reply, error);
     pipeline_release(&job);
-    const uint64_t other_ns = process_cpu_ns() - start - job.compile_ns - job.validation_ns;
+    json_decref(state);
+    const uint64_t start = accounted_ns;
+    accounted_ns = process_cpu_ns();
+    const uint64_t other_ns = accounted_ns - start - job.compile_ns - job.validation_ns;
     json_object_set_new(reply->json, "compile_ns", json_integer((json_int_t)job.compile_ns));
     json_object_set_new(reply->json, "validation_ns", json_integer((json_int_t)job.validation_ns));
     json_object_set_new(reply->json, "other_ns", json_integer((json_int_t)other_ns));
@@ -59,8 +70,11 @@ static gtally_status answer(compiler_device *device, const gtally_message *reque
                             gtally_message *reply, gtally_error *error)
 {
     const char *task = gtally_json_string(request->json, "do");
-    if (strcmp(task, "open") == 0)
-        return device_open(device, request, reply->json, error);
+    if (strcmp(task, "open") == 0) {
+        const gtally_status status = device_open(device, request, reply->json, error);
+        accounted_ns = process_cpu_ns();
+        return status;
+    }
     if (strcmp(task, "compile") == 0)
         return compile(device, request, reply, error);
     json_t *entries = json_array();
@@ -82,6 +96,7 @@ int main(void)
     pthread_t watcher;
     if (pthread_create(&watcher, NULL, quit_when_abandoned, NULL) != 0)
         return EXIT_FAILURE;
+    accounted_ns = process_cpu_ns();
     compiler_device device = {0};
     gtally_message request;
     gtally_status status = GTALLY_OK;

@@ -57,7 +57,7 @@ gtally_status pipeline_read_stages(pipeline_job *job, const gtally_message *requ
     gtally_status status = GTALLY_OK;
     const gtally_stage_info *info = NULL;
     for (uint32_t order = 0; (info = gtally_stage_at(order)); order++) {
-        for (uint32_t i = 0; i < request->part_count && status == GTALLY_OK; i++) {
+        for (uint32_t i = 0; i < json_array_size(given) && status == GTALLY_OK; i++) {
             if (gtally_json_word(json_array_get(given, i), "stage") == info->stage)
                 status = read_stage(job, info, json_array_get(given, i), request->parts[i], error);
         }

@@ -1,7 +1,7 @@
 /* bench-shader TARGET COPIES INPUT...
  *
- * For each run or shader file: the CPU time of the driver's compiling, and of all that gputally adds.
- * With more than one copy of the pipelines, also the time on one core against that on all. */
+ * For each run or shader file: the CPU time of the driver's compiling, and of all that gputally
+ * adds. With more than one copy of the pipelines, also the time on one core against that on all. */
 #include "core/support/monotonic.h"
 #include "report/shaders/recorded.h"
 #include "shader/jobs.h"
@@ -40,16 +40,22 @@ typedef struct outcome {
     gtally_shader_profile_info info;
     uint64_t instructions;
     uint64_t wall_ns;
+    bool compiled;
 } outcome;
 
-static outcome measure(gtally_adapter *adapter, uint32_t jobs, const gtally_pipeline *pipelines, uint32_t count)
+static outcome measure(gtally_adapter *adapter, uint32_t jobs, const gtally_pipeline *pipelines,
+                       uint32_t count)
 {
     gtally_shader_profile *profile = NULL;
-    require(gtally_shader_profile_create(adapter, &(gtally_shader_params){sizeof(gtally_shader_params), jobs, 600000}, &profile, &error));
+    require(gtally_shader_profile_create(
+        adapter, &(gtally_shader_params){sizeof(gtally_shader_params), jobs, 600000}, &profile,
+        &error));
     require(gtally_shader_profile_add(profile, NULL, 0, &error));
     const uint64_t start = gtally_monotonic_ns();
     require(gtally_shader_profile_add(profile, pipelines, count, &error));
-    outcome result = {*gtally_shader_profile_describe(profile), 0, gtally_monotonic_ns() - start};
+    outcome result = {*gtally_shader_profile_describe(profile), 0, gtally_monotonic_ns() - start,
+                      false};
+    result.compiled = result.info.back_end;
     for (uint32_t i = 0; i < result.info.shader_count; i++) {
         const gtally_shader *shader = gtally_shader_profile_shader(profile, i);
         snprintf(error.message, sizeof error.message, "%s", shader->problem ? shader->problem : "");
@@ -60,7 +66,7 @@ static outcome measure(gtally_adapter *adapter, uint32_t jobs, const gtally_pipe
     return result;
 }
 
-static void report(gtally_adapter *adapter, const char *path, uint32_t copies)
+static void report(gtally_adapter *adapter, const char *target, const char *path, uint32_t copies)
 {
     uint32_t count = 0;
     const gtally_pipeline *pipelines = load(path, &count);
@@ -69,13 +75,18 @@ static void report(gtally_adapter *adapter, const char *path, uint32_t copies)
         all[i] = pipelines[i % count];
     const outcome one = measure(adapter, 1, all, count * copies);
     const gtally_shader_profile_info *info = &one.info;
-    printf("%s: %u shaders, %lu instructions; compiling %.1f ms, validation %.1f ms, analysis %.1f ms, %.0f ns an instruction",
-           path, info->shader_count, (unsigned long)one.instructions, info->compile_ns / 1e6, info->validation_ns / 1e6,
-           info->analysis_ns / 1e6, (double)info->analysis_ns / one.instructions);
-    if (info->compile_ns > info->analysis_ns)
-        printf(", %.1f%% of compiling", 100.0 * info->analysis_ns / info->compile_ns);
+    printf("%-6s %s: %u shaders, %lu instructions; analysis %.0f ns an instruction", target, path,
+           info->shader_count, (unsigned long)one.instructions,
+           (double)info->analysis_ns / one.instructions);
+    const double percent = info->compile_ns / 100.0;
+    if (one.compiled)
+        printf("; compiling %.0f ms, analysis +%.1f%%, handling +%.1f%%, validation +%.1f%%",
+               info->compile_ns / 1e6, info->analysis_ns / percent, info->handling_ns / percent,
+               info->validation_ns / percent);
     if (copies > 1)
-        printf("; %.1f times as fast on %u cores", (double)one.wall_ns / measure(adapter, 0, all, count * copies).wall_ns, gtally_job_count(0));
+        printf("; %.1f times as fast on %u cores",
+               (double)one.wall_ns / measure(adapter, 0, all, count * copies).wall_ns,
+               gtally_job_count(0));
     putchar('\n');
     fflush(stdout);
     free(all);
@@ -93,6 +104,6 @@ int main(int argc, char **argv)
     require(gtally_context_create(NULL, &context, &error));
     require(gtally_adapter_open_target(context, argv[1], &adapter, &error));
     for (int i = 3; i < argc; i++)
-        report(adapter, argv[i], copies);
+        report(adapter, argv[1], argv[i], copies);
     return EXIT_SUCCESS;
 }
