@@ -80,6 +80,12 @@ static void advise(const gtally_backend *backend, gtally_shader_usage usage,
         return;
     }
     memset(occupancy->savings, 0, sizeof occupancy->savings);
+    if (usage.workgroup_size == GTALLY_NONE) {
+        snprintf(occupancy->advice, sizeof occupancy->advice,
+                 "its inputs and outputs take too many %.24s for more %.12ss",
+                 target->resource_names[GTALLY_RESOURCE_SHARED_BYTES], target->wave_name);
+        return;
+    }
     snprintf(occupancy->advice, sizeof occupancy->advice,
              "only another workgroup size than %u gives more %.12ss", usage.workgroup_size,
              target->wave_name);

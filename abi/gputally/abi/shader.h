@@ -111,6 +111,9 @@ typedef struct gtally_shader_usage {
     uint32_t spilled_scalar_registers;
     uint32_t scratch_bytes; /* for each wave */
     uint32_t code_bytes;
+    /* For a stage with no workgroups: the waves for each unit that there is shared memory for. Only
+     * the driver knows how it groups them, and what it keeps there for inputs and outputs. */
+    uint32_t waves_by_shared_memory;
 } gtally_shader_usage;
 
 /* In waves for each unit. */

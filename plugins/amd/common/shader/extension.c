@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 /* The chips' table leaves out Vega's, which has 256 of 64 lanes. */
 enum { VEGA_VGPRS = 512 };
@@ -32,10 +33,11 @@ static gtally_status open_backend(gtally_source *source, const gtally_adapter_in
     made->vgprs_per_simd = amd_this_isa.level == AMD_GFX9 ? VEGA_VGPRS
                            : device->chip                 ? device->chip->vgprs_per_simd
                                                           : 0;
-    snprintf(made->remedy, sizeof made->remedy,
-             "it takes RADV from %s, and from Mesa 26.0 on its drm-shim too. Install that, or unpack "
-             "it in a folder and name that in " AMD_MESA_VARIABLE,
-             amd_this_isa.compiler);
+    snprintf(
+        made->remedy, sizeof made->remedy,
+        "it takes RADV from %s. Mesa 26 also needs its drm-shim, which lacks some chips that Mesa "
+        "25 has. Install such a Mesa, or unpack it in a folder and name that in " AMD_MESA_VARIABLE,
+        amd_this_isa.compiler);
     made->target = (gtally_shader_target){
         .struct_size = sizeof made->target,
         .rank = 1,
@@ -74,13 +76,37 @@ static int statistic(const gtally_shader_backend *backend, const gtally_driver_s
                  {"SGPRs", &usage->scalar_registers},
                  {"Spilled VGPRs", &usage->spilled_vector_registers},
                  {"Spilled SGPRs", &usage->spilled_scalar_registers},
+                 {"Code size", &usage->code_bytes},
                  {"LDS size", &usage->shared_bytes},
                  {"Scratch size", &usage->scratch_bytes}};
     for (size_t i = 0; i < COUNT_OF(known); i++) {
         if (strcmp(statistic->name, known[i].name) == 0)
             *known[i].member = (uint32_t)statistic->value;
     }
+    /* From gfx10 on, RADV counts a wave of 64 as two. */
+    const bool doubled = amd_this_isa.level > AMD_GFX9 && usage->wave_size == 64;
+    if (strcmp(statistic->name, "Subgroups per SIMD") == 0 && usage->workgroup_size == GTALLY_NONE)
+        usage->waves_by_shared_memory = (uint32_t)statistic->value >> doubled;
     return !strcasestr(statistic->name, "hash");
+}
+
+/* RADV's count of waves tells of LDS only where the registers would allow more. */
+static void keep_only_lds_limit(const gtally_shader_backend *backend, gtally_shader_usage *usage)
+{
+    gtally_wave_limits limits;
+    gtally_error ignored;
+    if (amd_shader_occupancy(backend, usage, &limits, &ignored) != GTALLY_OK ||
+        usage->waves_by_shared_memory >= MIN(limits.by_resource[GTALLY_RESOURCE_VECTOR_REGISTERS],
+                                             limits.by_resource[GTALLY_RESOURCE_SCALAR_REGISTERS]))
+        usage->waves_by_shared_memory = GTALLY_NONE;
+}
+
+static gtally_status decode(const gtally_shader_backend *backend, const gtally_shader_code *code,
+                            gtally_listing_sink *sink, gtally_shader_usage *usage,
+                            gtally_error *error)
+{
+    keep_only_lds_limit(backend, usage);
+    return amd_shader_decode(backend, code, sink, usage, error);
 }
 
 const gtally_ext_shader amd_shader_extension = {
@@ -89,7 +115,7 @@ const gtally_ext_shader amd_shader_extension = {
     .close = close_backend,
     .describe = describe,
     .route = route,
-    .decode = amd_shader_decode,
+    .decode = decode,
     .statistic = statistic,
     .occupancy = amd_shader_occupancy,
 };

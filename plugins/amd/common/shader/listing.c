@@ -48,7 +48,8 @@ static void add_line(code *listed, const char *text, const char *end, const char
     if (!words)
         return;
     code_line *line = &listed->lines[listed->count++];
-    *line = (code_line){text, label, semicolon - text, listed->bytes, words * 4, 1, .target = GTALLY_NONE};
+    *line = (code_line){text,      label, semicolon - text,     listed->bytes,
+                        words * 4, 1,     .target = GTALLY_NONE};
     while (line->text_length && text[line->text_length - 1] == ' ')
         line->text_length--;
     for (uint32_t i = 0; i < words && i < COUNT_OF(line->words); i++)
@@ -74,7 +75,8 @@ static bool split_lines(code *listed, const char *text)
         most++;
     listed->lines = malloc(most * sizeof *listed->lines);
     const char *label = NULL;
-    for (const char *end = text; listed->lines && *text && *text != '/'; text = end + (*end != '\0')) {
+    for (const char *end = text; listed->lines && *text && *text != '/';
+         text = end + (*end != '\0')) {
         end = strchrnul(text, '\n');
         if (*text != '\t') {
             label = starts_with(text, "BB") ? text : label;
@@ -91,14 +93,17 @@ static bool split_lines(code *listed, const char *text)
 static int compare_offset(const void *offset, const void *line)
 {
     const uint32_t wanted = *(const uint32_t *)offset;
-    return (wanted > ((const code_line *)line)->offset) - (wanted < ((const code_line *)line)->offset);
+    return (wanted > ((const code_line *)line)->offset) -
+           (wanted < ((const code_line *)line)->offset);
 }
 
 /* A branch that is too far for 16 bits becomes s_getpc, an addition, and a little later s_setpc. */
 static uint32_t long_jump_target(const code *listed, const code_line *jump)
 {
-    for (const code_line *line = jump; line > listed->lines && jump - line < LONG_JUMP_LINES; line--) {
-        if (starts_with(line[-1].text, "s_getpc") && starts_with(line->text, "s_addc") && line->size == 8)
+    for (const code_line *line = jump; line > listed->lines && jump - line < LONG_JUMP_LINES;
+         line--) {
+        if (starts_with(line[-1].text, "s_getpc") && starts_with(line->text, "s_addc") &&
+            line->size == 8)
             return line->offset + line->words[1];
     }
     return GTALLY_NONE;
@@ -116,7 +121,8 @@ static void find_targets(const amd_instruction_set *set, const code *listed)
             line->target = line->offset + line->size + 4 * (int16_t)(line->words[0] & 0xffff);
         else
             continue;
-        code_line *target = bsearch(&line->target, listed->lines, listed->count, sizeof *line, compare_offset);
+        code_line *target =
+            bsearch(&line->target, listed->lines, listed->count, sizeof *line, compare_offset);
         if (target)
             target->is_target = true;
     }
@@ -184,9 +190,9 @@ static void list_line(walk *at, const code_line *line, uint32_t copy)
     at->in_block = at->falls_through && operation->group != AMD_BRANCH;
 }
 
-gtally_status amd_shader_decode(const gtally_shader_backend *backend, const gtally_shader_code *shader,
-                                gtally_listing_sink *sink, gtally_shader_usage *usage,
-                                gtally_error *error)
+gtally_status amd_shader_decode(const gtally_shader_backend *backend,
+                                const gtally_shader_code *shader, gtally_listing_sink *sink,
+                                gtally_shader_usage *usage, gtally_error *error)
 {
     code listed = {0};
     if (!split_lines(&listed, shader->text ? shader->text : ""))
@@ -200,9 +206,15 @@ gtally_status amd_shader_decode(const gtally_shader_backend *backend, const gtal
             list_line(&at, line, copy);
     }
     free(listed.lines);
+    if (!listed.count)
+        return AMD_FAIL(
+            error, GTALLY_ERROR_UNSUPPORTED,
+            "this RADV compiles for the chip, but has no LLVM that can disassemble its code");
+    if (usage->code_bytes != GTALLY_NONE && listed.bytes < usage->code_bytes)
+        return AMD_FAIL(error, GTALLY_ERROR_UNSUPPORTED,
+                        "RADV lists only %u of the code's %u bytes; the shader may need a newer "
+                        "Mesa, or another chip",
+                        listed.bytes, usage->code_bytes);
     usage->code_bytes = listed.bytes;
-    return listed.count ? GTALLY_OK
-                        : AMD_FAIL(error, GTALLY_ERROR_UNSUPPORTED,
-                                   "this RADV compiles for the chip, but has no LLVM that can "
-                                   "disassemble its code");
+    return GTALLY_OK;
 }

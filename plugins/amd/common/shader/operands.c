@@ -4,6 +4,7 @@
 #include "common/support.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 typedef struct scanner {
     amd_instruction *instruction;
@@ -14,11 +15,13 @@ typedef struct scanner {
 const char *amd_find_in_text(const amd_instruction *instruction, const char *part)
 {
     const size_t length = strlen(part);
-    const char *found = memmem(instruction->decoded.text, instruction->decoded.text_length, part, length);
+    const char *found =
+        memmem(instruction->decoded.text, instruction->decoded.text_length, part, length);
     return found ? found + length : NULL;
 }
 
-static void add(amd_instruction *instruction, bool writes, uint32_t type, uint32_t ordinal, uint32_t count)
+static void add(amd_instruction *instruction, bool writes, uint32_t type, uint32_t ordinal,
+                uint32_t count)
 {
     uint32_t *used = writes ? &instruction->decoded.write_count : &instruction->decoded.read_count;
     if (*used < AMD_MAX_OPERANDS)
@@ -26,7 +29,8 @@ static void add(amd_instruction *instruction, bool writes, uint32_t type, uint32
             (gtally_operand){type, ordinal, count, 1, GTALLY_NONE};
 }
 
-static void add_named(const scanner *scan, uint32_t type, uint32_t ordinal, uint32_t count, bool half)
+static void add_named(const scanner *scan, uint32_t type, uint32_t ordinal, uint32_t count,
+                      bool half)
 {
     const bool writes = (scan->position == 0 && scan->effects & WRITES_FIRST) ||
                         (scan->position == 1 && scan->effects & WRITES_SECOND);
@@ -75,11 +79,10 @@ static void read_word(const scanner *scan, const char *word, size_t length)
         char name[8];
         uint32_t ordinal;
         uint32_t count;
-    } specials[] = {{"vcc", SPECIAL_VCC, 2},         {"vcc_lo", SPECIAL_VCC, 1},
-                    {"vcc_hi", SPECIAL_VCC + 1, 1},  {"exec", SPECIAL_EXEC, 2},
-                    {"exec_lo", SPECIAL_EXEC, 1},    {"exec_hi", SPECIAL_EXEC + 1, 1},
-                    {"scc", SPECIAL_SCC, 1},         {"src_scc", SPECIAL_SCC, 1},
-                    {"m0", SPECIAL_M0, 1}};
+    } specials[] = {
+        {"vcc", SPECIAL_VCC, 2},   {"vcc_lo", SPECIAL_VCC, 1},   {"vcc_hi", SPECIAL_VCC + 1, 1},
+        {"exec", SPECIAL_EXEC, 2}, {"exec_lo", SPECIAL_EXEC, 1}, {"exec_hi", SPECIAL_EXEC + 1, 1},
+        {"scc", SPECIAL_SCC, 1},   {"src_scc", SPECIAL_SCC, 1},  {"m0", SPECIAL_M0, 1}};
     if ((*word == 'v' && read_numbered(scan, REGISTER_VECTOR, word + 1)) ||
         (*word == 's' && read_numbered(scan, REGISTER_SCALAR, word + 1)) ||
         (strncmp(word, "ttmp", 4) == 0 && read_numbered(scan, REGISTER_TRAP, word + 4)))
@@ -114,9 +117,12 @@ static void add_implied(amd_instruction *instruction, uint32_t effects, uint32_t
         uint32_t effect;
         uint32_t ordinal;
         uint32_t count;
-    } implied[] = {{READS_SCC, SPECIAL_SCC, 1},           {WRITES_SCC, SPECIAL_SCC, 1},
-                   {READS_EXEC, SPECIAL_EXEC, mask_words}, {WRITES_EXEC, SPECIAL_EXEC, mask_words},
-                   {READS_VCC, SPECIAL_VCC, mask_words},  {READS_M0, SPECIAL_M0, 1}};
+    } implied[] = {{READS_SCC, SPECIAL_SCC, 1},
+                   {WRITES_SCC, SPECIAL_SCC, 1},
+                   {READS_EXEC, SPECIAL_EXEC, mask_words},
+                   {WRITES_EXEC, SPECIAL_EXEC, mask_words},
+                   {READS_VCC, SPECIAL_VCC, mask_words},
+                   {READS_M0, SPECIAL_M0, 1}};
     for (size_t i = 0; i < COUNT_OF(implied); i++) {
         if (effects & implied[i].effect)
             add(instruction, implied[i].effect & (WRITES_SCC | WRITES_EXEC), REGISTER_SPECIAL,
@@ -135,33 +141,57 @@ static uint32_t modified_effects(const amd_instruction *instruction, amd_operati
         return separate_result ? WRITES_FIRST : WRITES_FIRST | READS_RESULT;
     }
     /* These modifiers have a colon, and most instructions have none. */
-    if (!amd_is_vector_alu(group) || !memchr(instruction->decoded.text, ':', instruction->decoded.text_length))
+    if (!amd_is_vector_alu(group) ||
+        !memchr(instruction->decoded.text, ':', instruction->decoded.text_length))
         return 0;
-    const bool skips_lanes = amd_find_in_text(instruction, "row_mask:") &&
-                             !amd_find_in_text(instruction, "row_mask:0xf bank_mask:0xf bound_ctrl");
+    const bool skips_lanes =
+        amd_find_in_text(instruction, "row_mask:") &&
+        !amd_find_in_text(instruction, "row_mask:0xf bank_mask:0xf bound_ctrl");
     const bool keeps_bytes = amd_find_in_text(instruction, "UNUSED_PRESERVE") &&
                              !amd_find_in_text(instruction, "dst_sel:DWORD");
     return skips_lanes || keeps_bytes ? READS_RESULT : 0;
 }
 
-/* Vega's encoding does not say how many registers hold an image address, so the text names too few.
- * This takes the image to have two dimensions. */
-static void widen_image_address(amd_instruction *instruction, uint32_t effects)
+/* The registers that an image's address takes, or more if its parts have 16 bits. Vega's text does
+ * not say how many dimensions the image has, and gets two. */
+static uint32_t image_address_words(const amd_instruction *instruction)
 {
     static const struct {
-        const char *part;
-        uint32_t registers;
-    } extras[] = {{"_c_", 1}, {"_c ", 1}, {"_l_", 1},  {"_l ", 1},   {"_b_", 1}, {"_b ", 1}, {"_d_", 4},
-                  {"_d ", 4}, {"_o ", 1}, {"_cl", 1}, {"_mip", 1}, {" da", 1}};
-    const uint32_t position = !(effects & WRITES_FIRST) || effects & READS_RESULT;
-    if (position >= instruction->decoded.read_count || amd_find_in_text(instruction, "resinfo") ||
-        amd_find_in_text(instruction, " a16"))
-        return;
-    uint32_t count = 2;
+        const char *name;
+        uint32_t coordinates;
+        uint32_t gradients;
+    } shapes[] = {{"_1D_ARRAY", 2, 2}, {"_1D", 1, 2},   {"_2D_MSAA_ARRAY", 4, 4},
+                  {"_2D_", 3, 4},      {"_CUBE", 3, 4}, {"_3D", 3, 6},
+                  {" da", 3, 4},       {"", 2, 4}};
+    static const char *const extras[] = {"_c_", "_c ", "_l_", "_l ", "_b_",
+                                         "_b ", "_o ", "_cl", "_mip"};
+    if (instruction->operation.group == AMD_VMEM_BVH)
+        return amd_find_in_text(instruction, "bvh64") ? 12 : 11;
+    size_t shape = 0;
+    while (!amd_find_in_text(instruction, shapes[shape].name))
+        shape++;
+    uint32_t count = shapes[shape].coordinates;
+    if (amd_find_in_text(instruction, "_d_") || amd_find_in_text(instruction, "_d "))
+        count += shapes[shape].gradients;
     for (size_t i = 0; i < COUNT_OF(extras); i++)
-        count += amd_find_in_text(instruction, extras[i].part) ? extras[i].registers : 0;
+        count += amd_find_in_text(instruction, extras[i]) != NULL;
+    return count;
+}
+
+/* The encoding has only an address's first register. For Vega the text then names too few, and for
+ * later chips an older LLVM rounds their number up to 8 or 16. */
+static void fit_image_address(amd_instruction *instruction)
+{
+    const uint32_t effects = instruction->operation.effects;
+    const uint32_t position = !(effects & WRITES_FIRST) || effects & READS_RESULT;
+    if (position >= instruction->decoded.read_count)
+        return;
     gtally_operand *address = &instruction->reads[position];
-    address->count = count > address->count ? count : address->count;
+    if (amd_this_isa.level > AMD_GFX9 && address->count >= 8)
+        address->count = MIN(address->count, image_address_words(instruction));
+    if (amd_this_isa.level == AMD_GFX9 && !amd_find_in_text(instruction, "resinfo") &&
+        !amd_find_in_text(instruction, " a16"))
+        address->count = MAX(address->count, image_address_words(instruction));
 }
 
 static amd_operation read_operation(const amd_instruction_set *set, uint32_t wave_size,
@@ -172,20 +202,24 @@ static amd_operation read_operation(const amd_instruction_set *set, uint32_t wav
     amd_operation operation = amd_operation_named(set, text, operands - text);
     operation.effects |= modified_effects(instruction, operation);
     read_list(&(scanner){instruction, operation.effects, 0}, operands, end);
-    if (amd_this_isa.level == AMD_GFX9 && (operation.group == AMD_VMEM_IMAGE || operation.group == AMD_VMEM_SAMPLE))
-        widen_image_address(instruction, operation.effects);
     add_implied(instruction, operation.effects, wave_size);
     return operation;
 }
 
-void amd_read_operands(const amd_instruction_set *set, uint32_t wave_size, amd_instruction *instruction)
+void amd_read_operands(const amd_instruction_set *set, uint32_t wave_size,
+                       amd_instruction *instruction)
 {
     static const char divider[] = " :: ";
     const char *text = instruction->decoded.text;
     const char *end = text + instruction->decoded.text_length;
-    const char *second = strncmp(text, "v_dual", 6) == 0 ? amd_find_in_text(instruction, divider) : NULL;
+    const char *second =
+        strncmp(text, "v_dual", 6) == 0 ? amd_find_in_text(instruction, divider) : NULL;
     instruction->operation =
         read_operation(set, wave_size, instruction, text, second ? second - strlen(divider) : end);
+    const amd_group group = instruction->operation.group;
+    if (group == AMD_VMEM_IMAGE || group == AMD_VMEM_SAMPLE || group == AMD_VMEM_BVH)
+        fit_image_address(instruction);
     if (second)
-        instruction->operation.unknown |= read_operation(set, wave_size, instruction, second, end).unknown;
+        instruction->operation.unknown |=
+            read_operation(set, wave_size, instruction, second, end).unknown;
 }
