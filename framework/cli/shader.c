@@ -157,21 +157,47 @@ static void profile(shader_command *command)
     survey->target_count = kept;
 }
 
-/* One that is the same on every target is said once. */
+/* Whether every target has the problem of the shader at `first`. Their shaders then follow it. */
+static bool fails_alike_everywhere(gtally_survey_cursor first)
+{
+    const gtally_shader *shader = first.shader;
+    for (uint32_t i = 1; i < first.survey->target_count; i++) {
+        if (!gtally_survey_next(&first) || first.target != &first.survey->targets[i] ||
+            first.shader->pipeline != shader->pipeline || !first.shader->problem ||
+            strcmp(first.shader->problem, shader->problem) != 0)
+            return false;
+    }
+    return true;
+}
+
 static void say_problems(shader_command *command)
 {
-    const gtally_shader *last = NULL;
+    uint32_t said_for_all = GTALLY_NONE;
     for (gtally_survey_cursor at = {.survey = &command->survey}; gtally_survey_next(&at);) {
         const gtally_shader *shader = at.shader;
-        if (!shader->problem || (last && last->pipeline == shader->pipeline &&
-                                 strcmp(last->problem, shader->problem) == 0))
+        if (!shader->problem ||
+            (shader->pipeline == said_for_all && at.target != at.survey->targets))
             continue;
-        const bool name_target = command->survey.target_count > 1 &&
-                                 !command->chosen.pipelines[shader->pipeline].problem;
-        gtally_say("%s%s%s: %s", shader->name, name_target ? ", on " : "",
-                   name_target ? at.target->name : "", shader->problem);
         command->failed = true;
-        last = shader;
+        if (at.target == at.survey->targets && fails_alike_everywhere(at)) {
+            said_for_all = shader->pipeline;
+            gtally_say("%s: %s", shader->name, shader->problem);
+        } else {
+            gtally_say("%s, on %s: %s", shader->name, at.target->name, shader->problem);
+        }
+    }
+}
+
+static void say_other_subgroup_size(const gtally_survey_target *target, uint32_t asked)
+{
+    const gtally_shader *shader = NULL;
+    for (uint32_t i = 0; (shader = gtally_shader_profile_shader(target->profile, i)); i++) {
+        const uint32_t size = shader->usage.wave_size;
+        if (size != GTALLY_NONE && size != asked) {
+            gtally_say("--subgroup-size: %s cannot give %u to a %s shader, which has %u",
+                       target->name, asked, shader->stage, size);
+            return;
+        }
     }
 }
 
@@ -193,6 +219,8 @@ static int run_command(shader_command *command)
         return gtally_exit_for(status, &error);
     profile(command);
     say_problems(command);
+    for (uint32_t i = 0; options->files.subgroup_size && i < command->survey.target_count; i++)
+        say_other_subgroup_size(&command->survey.targets[i], options->files.subgroup_size);
     command->survey.entries = options->entries;
     if (command->survey.target_count)
         exit_status =

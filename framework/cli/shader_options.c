@@ -33,8 +33,14 @@ static void add_word(const struct argp_state *state, gtally_word_list *list, con
         gtally_refuse_usage(state, "out of memory");
 }
 
-static void add_targets(const struct argp_state *state, gtally_word_list *targets, char *names)
+static void add_targets(const struct argp_state *state, const char *given)
 {
+    gtally_shader_options *options = state->input;
+    gtally_word_list *targets = &options->targets;
+    /* A run records the command line, which must stay as it was typed. */
+    char *names = gtally_arena_text(&options->target_names, given);
+    if (!names)
+        gtally_refuse_usage(state, "out of memory");
     if (!names[strspn(names, ", ")])
         gtally_refuse_usage(state, "--target: name one; 'gputally plugins' lists them");
     char *rest = NULL;
@@ -113,7 +119,7 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
         state->child_inputs[0] = &options->output;
         return 0;
     case KEY_TARGET:
-        add_targets(state, &options->targets, value);
+        add_targets(state, value);
         return 0;
     case KEY_ADAPTER:
         options->adapter = value;
@@ -199,6 +205,7 @@ void gtally_shader_options_release(gtally_shader_options *options)
 {
     free(options->paths.items);
     free(options->targets.items);
+    gtally_arena_release(&options->target_names);
     free(options->defines.items);
     free(options->include_folders.items);
 }

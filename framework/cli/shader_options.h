@@ -3,6 +3,7 @@
 #define GTALLY_CLI_SHADER_OPTIONS_H
 
 #include "cli/common/output.h"
+#include "core/support/arena.h"
 #include "core/support/array.h"
 #include "report/shaders/survey.h"
 
@@ -12,6 +13,7 @@ typedef GTALLY_ARRAY(const char *) gtally_word_list;
 typedef struct gtally_shader_options {
     gtally_word_list paths;
     gtally_word_list targets;
+    gtally_arena target_names;
     gtally_word_list defines;
     gtally_word_list include_folders;
     const char *adapter;

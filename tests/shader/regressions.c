@@ -4,7 +4,9 @@
 
 static void save(const char *name, int count)
 {
-    test_run_ok("gputally shader --target gfx9,gfx11 -DCOUNT=%d " SHADER_DATA "pressure.comp -o %s.gtally", count, name);
+    test_run_ok("gputally shader --target gfx9,gfx11 -DCOUNT=%d " SHADER_DATA
+                "pressure.comp -o %s.gtally",
+                count, name);
 }
 
 START_TEST(check_fails_lost_occupancy_and_spills)
@@ -13,7 +15,8 @@ START_TEST(check_fails_lost_occupancy_and_spills)
     save("longer", 3);
     save("tight", 16);
     save("spilling", 68);
-    test_run_ok("gputally check base.gtally base.gtally && gputally check --limits shaders base.gtally longer.gtally");
+    test_run_ok("gputally check base.gtally base.gtally && gputally check --limits shaders "
+                "base.gtally longer.gtally");
     test_output output = test_run("gputally check --limits shaders base.gtally tight.gtally");
     ck_assert_int_eq(output.status, 1);
     test_assert_contains(output.out, "code.occupancy");
@@ -24,8 +27,12 @@ START_TEST(check_fails_lost_occupancy_and_spills)
     ck_assert_int_eq(output.status, 1);
     test_assert_contains(output.out, "code.spills");
     test_run_ok("gputally check --limits shaders spilling.gtally base.gtally");
-    ck_assert_int_eq(test_run("gputally check base.gtally tight.gtally").status, 1);
-    test_assert_contains(test_run_ok("gputally diff base.gtally tight.gtally").out, "code.vector_registers");
+    output = test_run("gputally check base.gtally tight.gtally");
+    ck_assert_int_eq(output.status, 1);
+    test_assert_contains(output.out, "code.occupancy");
+    test_assert_contains(output.out, "--target gfx9,gfx11");
+    test_assert_contains(test_run_ok("gputally diff base.gtally tight.gtally").out,
+                         "code.vector_registers");
 }
 END_TEST
 
@@ -37,17 +44,23 @@ END_TEST
 START_TEST(a_run_gives_its_shaders_by_cost)
 {
     test_use_driver(0);
-    test_run_ok("gputally record -c gpu.time -o one.gtally" FFMPEG " && gputally merge one.gtally one.gtally -o run.gtally");
+    test_run_ok("gputally record -c gpu.time -o one.gtally" FFMPEG);
+    test_run_ok("gputally record -c gpu.time -o two.gtally" FFMPEG);
+    test_run_ok("gputally merge one.gtally two.gtally -o run.gtally");
     json_t *shaders = json_at(shader_document("--target vulkan run.gtally"), "shaders");
     ck_assert_uint_eq(json_array_size(shaders), 3);
-    json_t *rows = json_at(test_parse_json(test_run_ok("gputally report run.gtally --format json").out), "rows");
+    json_t *rows = json_at(
+        test_parse_json(test_run_ok("gputally report run.gtally --format json").out), "rows");
     for (size_t i = 0; i < 3; i++) {
         json_t *shader = json_array_get(shaders, i);
         ck_assert_str_eq(text_at(shader, "name"), text_at(json_array_get(rows, i), "pipeline"));
-        ck_assert_double_eq_tol(json_number_value(json_at(shader, "measured/time_ns")),
-                                json_number_value(json_at(json_array_get(rows, i), "values/gpu.time")), 1);
+        ck_assert_double_eq_tol(
+            json_number_value(json_at(shader, "measured/time_ns")),
+            json_number_value(json_at(json_array_get(rows, i), "values/gpu.time")), 1);
     }
-    ck_assert_uint_eq(json_array_size(json_at(shader_document("--target vulkan --top 1 run.gtally"), "shaders")), 1);
+    ck_assert_uint_eq(
+        json_array_size(json_at(shader_document("--target vulkan --top 1 run.gtally"), "shaders")),
+        1);
 }
 END_TEST
 

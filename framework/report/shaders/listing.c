@@ -25,6 +25,8 @@ static void print_occupancy(const lister *list)
         return;
     fprintf(list->out, "  occupancy  %u of %u %ss for each %s", occupancy->waves,
             occupancy->limits.most, target->wave_name, target->unit_name);
+    if (list->shader->usage.wave_size != GTALLY_NONE)
+        fprintf(list->out, ", of %u threads each", list->shader->usage.wave_size);
     const char *separator = ", limited by ";
     for (gtally_resource resource = 0; resource < GTALLY_RESOURCE_COUNT; resource++) {
         if (occupancy->limited_by >> resource & 1) {

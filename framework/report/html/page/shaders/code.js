@@ -29,7 +29,8 @@ function sourceOf({ sources }, { location }) {
  */
 function detailsOf(target, shader, index) {
   const instruction = shader.instructions[index];
-  const names = (/** @type {number[]} */ registers) => visible(registers.map((each) => shader.registers[each].name).join(' '));
+  const names = (/** @type {number[]} */ registers) => visible(registers.map((each) => shader.registers[each])
+    .sort((a, b) => a.type - b.type || a.ordinal - b.ordinal).map(({ name }) => name).join(' '));
   const waits = instruction.waits_for.map(({ type, instruction: other }) => (
     `${shader.instructions[other].offset.toString(16)} (${nameIn(target.dependency_types, type)})`));
   return definitions([

@@ -32,9 +32,10 @@ import { report } from 'page/data/report.js';
  * @property {{events: number, time_ns: number | null, time_share: number | null}} [measured]
  * @property {Record<string, number | null>} values
  * @property {{waves: number | null, most?: number, advice?: string | null}} [occupancy]
+ * @property {number | null} [wave_size]
  * @property {Record<string, number>} [mix]
  * @property {{name: string, text: string | null}[]} sources
- * @property {{name: string}[]} registers
+ * @property {{name: string, type: number, ordinal: number}[]} registers
  * @property {{header: number, depth: number}[]} loops
  * @property {Block[]} blocks
  * @property {Instruction[]} instructions

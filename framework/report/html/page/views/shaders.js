@@ -20,7 +20,7 @@ const stagesOf = (/** @type {Shader} */ { stage }) => stage.split('+');
  * @param {Shader} shader
  * @returns {HTMLElement}
  */
-function figuresOf({ values, occupancy, mix = {} }) {
+function figuresOf({ values, occupancy, wave_size: waveSize = null, mix = {} }) {
   const waves = occupancy?.waves ?? null;
   const mixText = Object.entries(mix).sort((a, b) => b[1] - a[1]).map(([name, count]) => `${plain(count)} ${name}`).join(', ');
   return el('div', { class: 'shader-figures' },
@@ -29,6 +29,7 @@ function figuresOf({ values, occupancy, mix = {} }) {
         const value = values[counter];
         return /** @type {[string, string | false]} */ ([title, value !== null && plain(value)]);
       }),
+      ['Wave size', waveSize !== null && plain(waveSize)],
       ['Waves', waves !== null && `${waves} of ${occupancy?.most}`],
     ]),
     el('p', { class: 'marked' }, occupancy?.advice),
