@@ -8,29 +8,7 @@
 
 #include <fnmatch.h>
 #include <stdlib.h>
-
-#define FILTER(chain) \
-    "ffmpeg -nostdin -v error -init_hw_device vulkan=vk:0 -filter_hw_device vk -f lavfi -i " \
-    "testsrc2=s=64x64:r=1:d=1 -vf format=yuv420p,hwupload," chain ",hwdownload,format=yuv420p -f null -"
-
-static const char *const programs[] = {
-    FILTER("avgblur_vulkan,gblur_vulkan,chromaber_vulkan,hflip_vulkan,vflip_vulkan,flip_vulkan,"
-           "transpose_vulkan,scale_vulkan=w=96:h=96"),
-    FILTER("libplacebo=w=96:h=96:upscaler=ewa_lanczos:deband=1"),
-    FILTER("libplacebo=w=48:h=48:downscaler=mitchell:color_trc=smpte2084:color_primaries=bt2020"),
-    FILTER("libplacebo=w=80:h=80:upscaler=bicubic:color_trc=linear"),
-    FILTER("libplacebo=w=40:h=40:downscaler=ewa_lanczos:gamma=1.2:dithering=ordered_fixed"),
-    "env MESA_LOADER_DRIVER_OVERRIDE=zink LIBGL_ALWAYS_SOFTWARE=1 GALLIUM_DRIVER=zink glmark2 -s 64x64 "
-    "$(for scene in build texture shading:shading=phong shading:shading=phong:num-lights=4 "
-    "shading:shading=cel shading:shading=blinn-phong-inf bump:bump-render=normals "
-    "bump:bump-render=normals-tangent bump:bump-render=height bump:bump-render=off effect2d pulsar "
-    "pulsar:light=true:texture=true desktop:effect=blur ideas jellyfish shadow buffer "
-    "conditionals:fragment-steps=5 function:fragment-steps=5 function:fragment-complexity=medium "
-    "loop:vertex-steps=5:vertex-uniform=true conditionals:vertex-steps=5 function:vertex-steps=5 "
-    "desktop:effect=blur:separable=false shading:shading=phong:num-lights=2 "
-    "loop:fragment-steps=5:fragment-uniform=true terrain; do echo -b $scene:nframes=1; done)",
-};
-enum { PROGRAM_COUNT = sizeof programs / sizeof *programs };
+#include <sys/param.h>
 
 typedef struct judge {
     const char *target;
@@ -49,7 +27,8 @@ typedef struct judge {
 
 static const char *category_of(const judge *at, const gtally_instruction *instruction)
 {
-    const uint32_t category = at->isa->entries[GTALLY_ISA_INSTRUCTION_TYPES][instruction->type].category;
+    const uint32_t category =
+        at->isa->entries[GTALLY_ISA_INSTRUCTION_TYPES][instruction->type].category;
     return at->isa->entries[GTALLY_ISA_CATEGORIES][category].name;
 }
 
@@ -62,7 +41,9 @@ static uint32_t in_categories(const judge *at, const char *pattern)
 {
     uint32_t count = 0;
     for (uint32_t i = 0; i < at->isa->entry_counts[GTALLY_ISA_CATEGORIES]; i++)
-        count += is_like(at->isa->entries[GTALLY_ISA_CATEGORIES][i].name, pattern) ? at->shader->mix[i] : 0;
+        count += is_like(at->isa->entries[GTALLY_ISA_CATEGORIES][i].name, pattern)
+                     ? at->shader->mix[i]
+                     : 0;
     return count;
 }
 
@@ -89,7 +70,24 @@ static uint32_t statistic(const judge *at, const char *name)
 
 static void compare(const judge *at, const char *name, uint32_t ours)
 {
-    REQUIRE(at, statistic(at, name) == ours, "RADV has %u for %s, and we have %u", statistic(at, name), name, ours);
+    REQUIRE(at, statistic(at, name) == ours, "RADV has %u for %s, and we have %u",
+            statistic(at, name), name, ours);
+}
+
+/* RDNA 1 mishandles a branch over 63 words, so the assembler makes it 64 with an s_nop. */
+static uint32_t lengthened_branches(const judge *at)
+{
+    const gtally_shader *shader = at->shader;
+    uint32_t count = 0;
+    for (uint32_t i = 0; strcmp(at->target, "gfx10") == 0 && i + 1 < shader->block_count; i++) {
+        const gtally_instruction *next =
+            &shader->instructions[shader->blocks[i + 1].first_instruction];
+        const gtally_links successors = shader->blocks[i].successors;
+        for (uint32_t k = 0; k < successors.count; k++)
+            count += shader->blocks[successors.items[k].index].id == next->offset + 64 * 4 &&
+                     is_like(next->text, "s_nop*");
+    }
+    return count;
 }
 
 static void compare_statistics(const judge *at, bool has_categories)
@@ -102,7 +100,9 @@ static void compare_statistics(const judge *at, bool has_categories)
     const uint32_t late = starting_with(at, "s_nop") + starting_with(at, "s_inst_prefetch") +
                           starting_with(at, "s_set_inst_prefetch");
     const uint32_t theirs = statistic(at, "Instructions");
-    REQUIRE(at, ours >= theirs && ours - theirs <= (shader->loop_count ? late : 0),
+    REQUIRE(at,
+            ours >= theirs &&
+                ours - theirs <= (shader->loop_count ? late : lengthened_branches(at)),
             "RADV has %u instructions, and we have %u", theirs, ours);
     if (!has_categories)
         return;
@@ -114,14 +114,31 @@ static void compare_statistics(const judge *at, bool has_categories)
     compare(at, "SALU", in_categories(at, "salu") + starting_with(at, "s_barrier_signal"));
 }
 
+/* RADV counts a wave of 64 twice from gfx10 on. On gfx9 it counts parts of workgroups too, which
+ * LLVM does not. */
+static void compare_occupancy(const judge *at)
+{
+    const gtally_shader *shader = at->shader;
+    const bool vega = strcmp(at->target, "gfx9") == 0;
+    const uint32_t *limits = shader->occupancy.limits.by_resource;
+    const uint32_t waves = vega ? MIN(MIN(limits[GTALLY_RESOURCE_VECTOR_REGISTERS],
+                                          limits[GTALLY_RESOURCE_SCALAR_REGISTERS]),
+                                      limits[GTALLY_RESOURCE_SHARED_BYTES])
+                                : shader->occupancy.waves;
+    compare(at, "Subgroups per SIMD", !vega && shader->usage.wave_size == 64 ? 2 * waves : waves);
+}
+
 static void check_registers(const judge *at)
 {
     const gtally_shader *shader = at->shader;
     const uint32_t allocated[] = {statistic(at, "VGPRs"), statistic(at, "SGPRs")};
     for (uint32_t type = 0; type < 2; type++)
-        REQUIRE(at, shader->peak_live[type] <= allocated[type], "%u live of %u", shader->peak_live[type], allocated[type]);
-    for (const gtally_register *reg = shader->registers; reg < shader->registers + shader->register_count; reg++)
-        REQUIRE(at, reg->type > 1 || reg->ordinal < allocated[reg->type], "%s is not allocated", reg->name);
+        REQUIRE(at, shader->peak_live[type] <= allocated[type], "%u live of %u",
+                shader->peak_live[type], allocated[type]);
+    for (const gtally_register *reg = shader->registers;
+         reg < shader->registers + shader->register_count; reg++)
+        REQUIRE(at, reg->type > 1 || reg->ordinal < allocated[reg->type], "%s is not allocated",
+                reg->name);
 }
 
 static bool depends_on(const gtally_instruction *instruction, uint32_t writer)
@@ -134,8 +151,8 @@ static bool depends_on(const gtally_instruction *instruction, uint32_t writer)
     return false;
 }
 
-/* The compiler waits for each load that it uses, and delays for results that it needs. So the waits,
- * which are decoded apart from the operands, must agree with them. */
+/* The compiler waits for each load that it uses, and delays for results that it needs. So the
+ * waits, which are decoded apart from the operands, must agree with them. */
 static void check_dependencies(judge *at)
 {
     enum { READ = 1, AWAITED = 2 };
@@ -145,17 +162,21 @@ static void check_dependencies(judge *at)
         const gtally_instruction *instruction = &shader->instructions[i];
         for (uint32_t k = 0; k < instruction->waits_for.count; k++) {
             const gtally_link link = instruction->waits_for.items[k];
-            const bool delay = strcmp(at->isa->entries[GTALLY_ISA_DEPENDENCY_TYPES][link.type].name, "ALU delay") == 0;
+            const bool delay = strcmp(at->isa->entries[GTALLY_ISA_DEPENDENCY_TYPES][link.type].name,
+                                      "ALU delay") == 0;
             at->delays += delay;
             at->delays_on_operands += delay && depends_on(instruction, link.index);
-            uses[link.index] |= link.type == GTALLY_DEPENDS_ON_REGISTER ? READ : delay ? 0 : AWAITED;
+            uses[link.index] |= link.type == GTALLY_DEPENDS_ON_REGISTER ? READ
+                                : delay                                 ? 0
+                                                                        : AWAITED;
         }
     }
     for (uint32_t i = 0; i < shader->instruction_count; i++) {
         const gtally_instruction *instruction = &shader->instructions[i];
         const char *category = category_of(at, instruction);
         const bool is_memory = strstr(category, "mem") || strstr(category, "lds");
-        REQUIRE(at, !(instruction->flags & GTALLY_INSTRUCTION_UNKNOWN), "%s is unknown", instruction->text);
+        REQUIRE(at, !(instruction->flags & GTALLY_INSTRUCTION_UNKNOWN), "%s is unknown",
+                instruction->text);
         REQUIRE(at, !is_memory || uses[i] != READ, "nothing waits for %s", instruction->text);
     }
     free(uses);
@@ -166,12 +187,14 @@ static int compare_hashes(const void *left, const void *right)
     return memcmp(left, right, sizeof(uint64_t));
 }
 
-static void judge_target(const char *target, const gtally_recorded_pipelines *runs, bool has_categories)
+static void judge_target(const char *target, const gtally_recorded_pipelines *corpus,
+                         bool has_categories)
 {
     gtally_shader_profile *profile = open_profile(target);
     gtally_error error;
-    for (int i = 0; i < PROGRAM_COUNT; i++)
-        ck_assert_msg(gtally_shader_profile_add(profile, runs[i].pipelines, runs[i].count, &error) == GTALLY_OK, "%s", error.message);
+    ck_assert_msg(gtally_shader_profile_add(profile, corpus->pipelines, corpus->count, &error) ==
+                      GTALLY_OK,
+                  "%s", error.message);
     judge at = {.target = target, .isa = gtally_shader_profile_describe(profile)->isa};
     uint64_t hashes[1024];
     uint32_t count = 0;
@@ -179,6 +202,7 @@ static void judge_target(const char *target, const gtally_recorded_pipelines *ru
     for (; count < 1024 && (at.shader = gtally_shader_profile_shader(profile, count)); count++) {
         REQUIRE(&at, !at.shader->problem, "%s", at.shader->problem);
         compare_statistics(&at, has_categories);
+        compare_occupancy(&at);
         check_registers(&at);
         check_dependencies(&at);
         hashes[count] = at.shader->hash;
@@ -188,7 +212,8 @@ static void judge_target(const char *target, const gtally_recorded_pipelines *ru
     uint32_t different = 0;
     for (uint32_t i = 0; i < count; i++)
         different += i == 0 || hashes[i] != hashes[i - 1];
-    printf("%s: %u shaders of %u different modules, %u instructions; %u of %u delays are for an operand\n",
+    printf("%s: %u shaders of %u different modules, %u instructions; %u of %u delays are for an "
+           "operand\n",
            gtally_shader_profile_describe(profile)->back_end, count, different, instructions,
            at.delays_on_operands, at.delays);
     fflush(stdout);
@@ -203,22 +228,22 @@ START_TEST(agrees_with_radv_on_real_shaders)
 {
     test_use_driver(0);
     start_display();
-    gtally_recorded_pipelines runs[PROGRAM_COUNT] = {0};
-    for (int i = 0; i < PROGRAM_COUNT; i++) {
-        test_run_ok("gputally record -c gpu.time -o run.gtally -- %s", programs[i]);
-        gtally_run *run = NULL;
-        gtally_error error;
-        ck_assert_msg(gtally_run_open("run.gtally", &run, &error) == GTALLY_OK &&
-                          gtally_load_recorded_pipelines(run, &runs[i], &error) == GTALLY_OK, "%s", error.message);
-        gtally_run_close(run);
-    }
+    test_run_ok("gputally record -c gpu.time -o corpus.gtally -- '" TEST_SOURCE_DIR
+                "/tests/shader/corpus-programs.sh'");
+    gtally_recorded_pipelines corpus = {0};
+    gtally_run *run = NULL;
+    gtally_error error;
+    ck_assert_msg(gtally_run_open("corpus.gtally", &run, &error) == GTALLY_OK &&
+                      gtally_load_recorded_pipelines(run, &corpus, &error) == GTALLY_OK,
+                  "%s", error.message);
+    gtally_run_close(run);
     static const char *const targets[] = {"gfx9", "gfx10", "gfx103", "gfx11", "gfx12"};
     for (int i = 0; i < 4; i++)
-        judge_target(targets[i], runs, false);
+        judge_target(targets[i], &corpus, false);
     if (has_new_mesa)
         use_new_mesa();
     for (int i = 0; has_new_mesa && i < 5; i++)
-        judge_target(targets[i], runs, true);
+        judge_target(targets[i], &corpus, true);
 }
 END_TEST
 
@@ -227,7 +252,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("shader-corpus");
     has_new_mesa = test_has_radv("real shaders on a new RADV");
     TCase *tests = test_add_case(suite, "corpus");
-    tcase_set_timeout(tests, 800);
+    tcase_set_timeout(tests, 400);
     tcase_add_test(tests, agrees_with_radv_on_real_shaders);
     return suite;
 }

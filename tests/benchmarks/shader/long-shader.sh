@@ -9,7 +9,10 @@ void main() {
     uint id = gl_GlobalInvocationID.x;
     vec4 a = values[id], b = values[id + 1];'
 for part in $(seq "${1:?usage: long-shader.sh PARTS}"); do
-    echo "    a = a * b + sin(b.yzwx * $part.5); b = max(b * a.wxyz, values[id + $part]) - a;"
+    echo "    b += values[id + $part];"
+    for step in $(seq 12); do
+        echo "    a = a * b + sin(b.yzwx * $part.$step); b = max(b * a.wxyz, $step.5) - a;"
+    done
     if [ $((part % 8)) = 0 ]; then
         echo "    for (int i = 0; i < int(b.x); i++) a = a * a - b;"
     else
