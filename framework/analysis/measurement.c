@@ -106,7 +106,7 @@ static gtally_ending run_sampled(campaign *self, pass_run *run, gtally_error *er
 {
     const gtally_measurement *request = self->request;
     const gtally_stream_request sampling = {request->plans, run->pass, request->interval_ns,
-                                            self->scratch.path};
+                                            self->scratch.path, request->pause_follows_samplers};
     gtally_environment environment = {0};
     gtally_environment_copy(&environment, self->environment.entries.items);
     gtally_ending ending = GTALLY_ENDED_MEASURING_FAILED;

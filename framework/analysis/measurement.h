@@ -22,8 +22,9 @@ typedef struct gtally_measurement {
     const gtally_workload *workload;
     const gtally_layer_options *layer;
     const gtally_adapter_plans *plans;
-    uint64_t interval_ns;                  /* of device-wide samplers; 0: their own defaults */
-    const gtally_power *power;             /* the state that is being held, or NULL */
+    uint64_t interval_ns;        /* of device-wide samplers; 0: their own defaults */
+    bool pause_follows_samplers; /* the layer's pause grows if they take a longer interval */
+    const gtally_power *power;   /* the state that is being held, or NULL */
     const gtally_environment *environment; /* to start from; NULL: the launcher's */
     gtally_launcher *launcher;
     gtally_run_writer *writer;

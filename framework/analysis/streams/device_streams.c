@@ -1,13 +1,17 @@
 #include "analysis/streams/device_streams.h"
 
 #include "core/plugins/binding.h"
+#include "core/records/environment.h"
+#include "core/records/settings.h"
 #include "core/support/error.h"
 
+#include <inttypes.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/param.h>
 #include <unistd.h>
 
-enum { DRAIN_PERIOD_US = 20000 };
+enum { DRAIN_PERIOD_US = 20000, USUAL_INTERVAL_NS = 100000 };
 
 static void drain(gtally_device_streams *streams)
 {
@@ -98,6 +102,25 @@ static gtally_status set_environment(const gtally_device_streams *streams,
     return environment->out_of_memory ? GTALLY_FAIL_MEMORY(error) : GTALLY_OK;
 }
 
+uint64_t gtally_pause_for(uint64_t interval_ns)
+{
+    const uint64_t pause_ns =
+        (interval_ns ? interval_ns : USUAL_INTERVAL_NS) + 3 * GTALLY_CLOCK_TOLERANCE_NS;
+    return MIN(pause_ns, GTALLY_LONGEST_PAUSE_NS);
+}
+
+static void lengthen_pause(const gtally_device_streams *streams, uint64_t interval_ns,
+                           gtally_environment *environment)
+{
+    uint64_t pause_ns = gtally_pause_for(interval_ns);
+    for (size_t i = 0; i < streams->spools.count; i++) {
+        const uint64_t taken_ns = streams->spools.items[i].interval_ns;
+        if (taken_ns && taken_ns <= GTALLY_LONGEST_ISOLATED_INTERVAL_NS)
+            pause_ns = MAX(pause_ns, gtally_pause_for(taken_ns));
+    }
+    gtally_environment_set(environment, GTALLY_ENV_ISOLATE, "%" PRIu64 "ns", pause_ns);
+}
+
 gtally_status gtally_device_streams_start(gtally_device_streams *streams,
                                           const gtally_stream_request *request,
                                           gtally_environment *environment, gtally_error *error)
@@ -105,6 +128,8 @@ gtally_status gtally_device_streams_start(gtally_device_streams *streams,
     gtally_status status = GTALLY_OK;
     for (size_t i = 0; status == GTALLY_OK && i < request->plans->list.count; i++)
         status = open_stream(streams, &request->plans->list.items[i], request, error);
+    if (status == GTALLY_OK && request->sets_pause)
+        lengthen_pause(streams, request->interval_ns, environment);
     if (status == GTALLY_OK)
         status = set_environment(streams, environment, error);
     for (size_t i = 0; status == GTALLY_OK && i < streams->open.count; i++)

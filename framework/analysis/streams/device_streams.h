@@ -32,7 +32,12 @@ typedef struct gtally_stream_request {
     uint32_t pass;
     uint64_t interval_ns;
     const char *scratch_folder;
+    bool sets_pause; /* of the isolating mode, where a sampler takes longer than `interval_ns` */
 } gtally_stream_request;
+
+/* The pause between events after which no row of a series comes near two of them. 0 stands for the
+ * interval that samplers usually take. */
+uint64_t gtally_pause_for(uint64_t interval_ns);
 
 /* Adds what the samplers need to the program's `environment`. A sampler that cannot work is no
  * failure: it leaves a warning, and a spool with no rows. */

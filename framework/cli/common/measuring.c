@@ -1,5 +1,6 @@
 #include "cli/common/measuring.h"
 
+#include "analysis/streams/device_streams.h"
 #include "analysis/streams/power_state.h"
 #include "cli/commands.h"
 #include "cli/common/arguments.h"
@@ -11,8 +12,6 @@
 #include "core/support/error.h"
 #include "report/report.h"
 
-#include <sys/param.h>
-
 enum {
     KEY_EXIT_AFTER_WINDOW = GTALLY_FIRST_LONG_KEY,
     KEY_REPEAT,
@@ -21,17 +20,6 @@ enum {
     KEY_ISOLATE,
     KEY_POWER
 };
-
-/* What a sampler that can tell events apart takes by default, at most. */
-enum { USUAL_INTERVAL_NS = 100000 };
-
-/* No row of a series can then come near two samples. */
-static uint64_t pause_for(uint64_t interval_ns)
-{
-    const uint64_t pause_ns =
-        (interval_ns ? interval_ns : USUAL_INTERVAL_NS) + 3 * GTALLY_CLOCK_TOLERANCE_NS;
-    return MIN(pause_ns, GTALLY_LONGEST_PAUSE_NS);
-}
 
 static error_t parse_option(int key, char *value, struct argp_state *state)
 {
@@ -73,8 +61,9 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
         measuring->power_state = value;
         return 0;
     case ARGP_KEY_END:
-        if (measuring->isolate && !*pause_ns)
-            *pause_ns = pause_for(measuring->interval_ns);
+        measuring->pause_follows_samplers = measuring->isolate && !*pause_ns;
+        if (measuring->pause_follows_samplers)
+            *pause_ns = gtally_pause_for(measuring->interval_ns);
         if (!measuring->warmups_given && measuring->schedule.repeats > 1)
             measuring->schedule.warmups = 1;
         if (measuring->workload.exit_after_window && !measuring->layer.window_ends)
@@ -153,7 +142,8 @@ static int prepare(gtally_measuring *measuring, const char *run_path)
         return gtally_complain(GTALLY_EXIT_MEASURING, "%s", error.message);
     if (status != GTALLY_OK)
         return gtally_complain(GTALLY_EXIT_USAGE, "%s", error.message);
-    gtally_layer_request_direct(&measuring->layer, measuring->quiet ? NULL : gtally_say_line, &measuring->workload);
+    gtally_layer_request_direct(&measuring->layer, measuring->quiet ? NULL : gtally_say_line,
+                                &measuring->workload);
     for (size_t i = 0; i < measuring->layer.plans.list.count; i++)
         gtally_say_unavailable(measuring->layer.plans.list.items[i].plan);
     if (create_writer(measuring, run_path, &error) != GTALLY_OK)
@@ -195,6 +185,7 @@ int gtally_measuring_run(gtally_measuring *measuring, const char *run_path)
         .layer = &measuring->layer.options,
         .plans = &measuring->layer.plans,
         .interval_ns = measuring->interval_ns,
+        .pause_follows_samplers = measuring->pause_follows_samplers,
         .power = measuring->power,
         .launcher = measuring->launcher,
         .writer = measuring->writer,

@@ -15,6 +15,7 @@ typedef struct gtally_measuring {
     bool warmups_given;
     bool quiet;
     bool isolate;
+    bool pause_follows_samplers;
     uint64_t interval_ns;
     const char *power_state;
 

@@ -7,12 +7,7 @@
 
 #include <stdlib.h>
 
-enum {
-    NO_PLAN = -1,
-    ROWS_PER_STAGE = 4096,
-    /* Keeping events apart by more than this would take too long to be worth advising. */
-    LONGEST_ISOLATED_INTERVAL_NS = 1000000
-};
+enum { NO_PLAN = -1, ROWS_PER_STAGE = 4096 };
 
 typedef struct series_import {
     gtally_store *store;
@@ -168,7 +163,7 @@ static void advise(const series_import *import)
 {
     const gtally_spool *spool = import->spool;
     if (!import->shared_samples || !spool->interval_ns ||
-        spool->interval_ns > LONGEST_ISOLATED_INTERVAL_NS)
+        spool->interval_ns > GTALLY_LONGEST_ISOLATED_INTERVAL_NS)
         return;
     gtally_store_note(import->store, GTALLY_NOTE_WARNING,
                       "some events shared a sample of %s/%s, so their values are estimates; %s",

@@ -10,6 +10,9 @@
 /* How far the clocks of a series and of the events may disagree. */
 enum { GTALLY_CLOCK_TOLERANCE_NS = 10000 };
 
+/* Keeping events apart by more than this takes too long to be done or advised unasked. */
+enum { GTALLY_LONGEST_ISOLATED_INTERVAL_NS = 1000000 };
+
 typedef struct gtally_spooled_row {
     uint64_t start_ns;
     uint64_t end_ns;

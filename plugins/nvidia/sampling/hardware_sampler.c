@@ -40,12 +40,21 @@ typedef struct hardware_state {
     uint64_t handed_over_ns;
 } hardware_state;
 
+/* CUPTI's work grows with the size of a sample: 5 KB for each counter of an H100's SMs. This leaves
+ * it about twice the time that it needs. */
+static uint64_t easy_interval_ns(const pm_monitor *monitor)
+{
+    enum { NS_PER_BYTE = 5 };
+    const uint64_t wanted_ns = NS_PER_BYTE * monitor->image_bytes / monitor->capacity;
+    return MIN(roundup(wanted_ns, USUAL_INTERVAL_NS), NS_PER_MS);
+}
+
 static gtally_status open_hardware(void *opaque, gtally_source *source,
                                    const gtally_stream_config *config, uint64_t *interval_ns,
                                    gtally_error *error)
 {
     hardware_state *state = opaque;
-    const gtally_status status = catalog_open(&source->catalog, error);
+    gtally_status status = catalog_open(&source->catalog, error);
     if (status != GTALLY_OK)
         return status;
     const uint64_t wanted_ns = config->interval_ns ? config->interval_ns : USUAL_INTERVAL_NS;
@@ -56,7 +65,12 @@ static gtally_status open_hardware(void *opaque, gtally_source *source,
     settings.catalog = &source->catalog;
     settings.interval_ns = *interval_ns;
     settings.most_samples = (uint32_t)MIN(settings.most_samples, LONGEST_IMAGE_NS / *interval_ns);
-    return monitor_open(&state->monitor, &settings, config->pass, error);
+    status = monitor_open(&state->monitor, &settings, config->pass, error);
+    if (status != GTALLY_OK || config->interval_ns ||
+        easy_interval_ns(&state->monitor) <= *interval_ns)
+        return status;
+    *interval_ns = state->monitor.settings.interval_ns = easy_interval_ns(&state->monitor);
+    return monitor_reset(&state->monitor, error);
 }
 
 static void sleep_for(uint64_t duration_ns)

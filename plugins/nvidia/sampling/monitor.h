@@ -54,7 +54,8 @@ bool monitor_goes_by_cycles(const pm_monitor *monitor);
 gtally_status monitor_start(pm_monitor *monitor, gtally_error *error);
 gtally_status monitor_stop(pm_monitor *monitor, gtally_error *error);
 
-/* After an overflow. It leaves the monitor stopped, with empty images. */
+/* After an overflow, or a change of the interval. It leaves the monitor stopped, with empty images.
+ */
 gtally_status monitor_reset(pm_monitor *monitor, gtally_error *error);
 
 /* Adds what is waiting to the image. */

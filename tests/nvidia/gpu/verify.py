@@ -7,6 +7,7 @@ It takes about two minutes and 2 GiB of video memory, and leaves the clocks as t
 import argparse
 import bisect
 import csv
+import itertools
 import json
 import os
 import shlex
@@ -84,9 +85,10 @@ def check_twenty() -> None:
 
 
 def measure_with_nsight() -> dict[str, float]:
+    """As in gpu-work, the L2 cache is left full of the writes that made the source."""
     run(f"nvcc -arch=native -o copy {shlex.quote(str(HERE / 'copy.cu'))}").check_returncode()
     done = run(
-        "ncu --clock-control none --csv --print-units base "
+        "ncu --clock-control none --cache-control none --csv --print-units base "
         "--metrics dram__bytes_read.sum,dram__bytes_write.sum ./copy"
     )
     rows = csv.DictReader(line for line in done.stdout.splitlines() if line.startswith('"'))
@@ -192,19 +194,27 @@ def mean_time(events: list[Row], label: str) -> float:
 
 
 def edge_errors(event: Row, series: list[tuple[int, int, float]]) -> tuple[float, float]:
-    """The SMs are busy throughout a dispatch, so their share of a row says where in it one ends."""
+    """A marker keeps some SMs busy throughout, so their share of a row says where in it it ends."""
     start = event["start_ns"]
     end = start + event["values"]["gpu.time"]
-    middle = bisect.bisect(series, ((start + end) / 2,))
-    before = sum((high - low) * busy for low, high, busy in series[middle - 5 : middle])
-    after = sum((high - low) * busy for low, high, busy in series[middle : middle + 5])
-    return (series[middle][0] - before - start) / 1e3, (series[middle][0] + after - end) / 1e3
+    middle = bisect.bisect(series, ((start + end) / 2,)) - 1
+    middle_ns, _, plateau = series[middle]
+
+    def busy_ns(rows: list[tuple[int, int, float]]) -> float:
+        until_idle = itertools.takewhile(lambda row: row[2] > 0, rows)
+        return sum((high - low) * busy / plateau for low, high, busy in until_idle)
+
+    before = busy_ns(series[middle - 20 : middle][::-1])
+    after = busy_ns(series[middle : middle + 20])
+    return (middle_ns - before - start) / 1e3, (middle_ns + after - end) / 1e3
 
 
 def check_long_run() -> None:
     plain, plain_mb = record_steady("plain.gtally", "-c gpu.time", options.seconds / 12)
     events, sampled_mb = record_steady(
-        "long.gtally", "--interval 100us -s verdict -c shader.busy", options.seconds
+        "long.gtally",
+        f"--interval 100us -c gpu.time,shader.busy,{options.counters}",
+        options.seconds,
     )
     rows = list(
         csv.DictReader(
@@ -232,8 +242,8 @@ def check_long_run() -> None:
         f"sampling adds {sampled_mb - plain_mb:.0f} MB of memory; "
         f"the run file has {os.path.getsize('long.gtally') / 1e6:.0f} MB",
     )
-    loops = [event for event in events if event["label"] == "arithmetic"][1:-1]
-    for where, part in ("first", loops[:50]), ("last", loops[-50:]):
+    markers = [event for event in events if event["label"] == "marker"][1:-1]
+    for where, part in ("first", markers[:50]), ("last", markers[-50:]):
         starts, ends = zip(*(edge_errors(event, series) for event in part), strict=True)
         worst = max(map(abs, starts + ends))
         expect(
@@ -331,6 +341,7 @@ def check_overflow() -> None:
     reasons = {event.get("missing", {}).get("shader.groups") for event in loops}
     expect(
         reasons == {None, "overflow"}
+        and counts.count(None) < 0.6 * len(counts)
         and "gaps" in notes
         and counts[-1] is not None
         and all(abs(percent_off(count, 8192)) <= 1 for count in counts if count is not None)
@@ -381,6 +392,11 @@ parser.add_argument(
     "--build", type=Path, default=HERE / "../../../build", help="a build with GTALLY_BUILD_TESTS=ON"
 )
 parser.add_argument("--seconds", type=float, default=60, help="of the long run")
+parser.add_argument(
+    "--counters",
+    default="shader.occupancy,shader.instructions,dram.read_bytes,dram.write_bytes",
+    help="of the long run",
+)
 parser.add_argument("--only", action="append", choices=CHECKS)
 parser.add_argument("--keep", type=Path, help="an empty folder in which to leave the runs")
 parser.add_argument("--verbose", action="store_true")

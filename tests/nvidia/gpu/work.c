@@ -141,14 +141,17 @@ static double now_seconds(void)
 static void steady(const bench *on)
 {
     test_vk *vk = on->all.vk;
-    const VkCommandBuffer turns[] = {test_vk_begin(vk, NULL, 0), test_vk_begin(vk, NULL, 0)};
+    const VkCommandBuffer turns[] = {test_vk_begin(vk, NULL, 0), test_vk_begin(vk, NULL, 0),
+                                     test_vk_begin(vk, NULL, 0)};
     add_arithmetic(on, turns[0]);
     add_over_buffer(on, turns[1], "copy", KERNEL_COPY);
-    test_vk_end(turns[0]);
-    test_vk_end(turns[1]);
+    /* So few warps that all begin and end together. */
+    dispatch(on, turns[2], "marker", KERNEL_ARITHMETIC, WARP_SIZE, 8, 40000 / on->shrink);
+    for (size_t i = 0; i < 3; i++)
+        test_vk_end(turns[i]);
     const double end = now_seconds() + on->seconds;
     for (size_t turn = 0; now_seconds() < end; turn++) {
-        test_vk_submit(vk->queue, 1, &turns[turn % 2]);
+        test_vk_submit(vk->queue, 1, &turns[turn % 3]);
         TEST_VK_OK(vkQueueWaitIdle(vk->queue));
         usleep(400);
     }
