@@ -67,7 +67,7 @@ static bool makes_change(const gtally_study *study, uint32_t change)
 
 static const char *describe(const gtally_choice *choice)
 {
-    return choice->text ? choice->text : "the workload";
+    return choice && choice->text ? choice->text : "the workload";
 }
 
 static gtally_status check_choices(gtally_study *study, gtally_error *error)

@@ -37,7 +37,7 @@ void gtally_remote_may_write_instead(const char *suffix)
 
 static bool is_within(const char *part, const char *word)
 {
-    return part && (uintptr_t)part - (uintptr_t)word <= strlen(word);
+    return part && word && (uintptr_t)part - (uintptr_t)word <= strlen(word);
 }
 
 static void add_word(gtally_job *job, const char *word)
@@ -68,7 +68,7 @@ static void print(void *user_data, int stream, const void *bytes, size_t count)
 
 static void interrupt(int number)
 {
-    const int saved = errno;
+    const int saved = errno; // NOLINT(bugprone-signal-handler): errno is safe there
     interruption = number;
     const uint64_t one = 1;
     (void)!write(alarm_descriptor, &one, sizeof one);

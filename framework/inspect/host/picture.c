@@ -18,6 +18,8 @@ enum {
     EXPONENT_BIAS = 15
 };
 
+enum { MOST_PIXEL_BYTES = (ALPHA + 1) * sizeof(uint16_t) };
+
 typedef struct channel {
     uint32_t first_bit, bits; /* from the texel's least significant; 0 bits: absent */
 } channel;
@@ -155,7 +157,7 @@ bool gtally_picture_write(const gtally_surface *surface, const void *texels, FIL
 {
     png_struct *png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, give_up, NULL);
     png_info *info = png_create_info_struct(png);
-    png_byte *row = calloc(surface->size.width, (ALPHA + 1) * sizeof(uint16_t));
+    png_byte *row = calloc(surface->size.width, MOST_PIXEL_BYTES);
     png_init_io(png, file);
     const bool is_written = info && row && encode(png, info, surface, texels, row);
     png_destroy_write_struct(&png, &info);

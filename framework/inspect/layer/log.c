@@ -84,13 +84,12 @@ void gtally_log_note(uint32_t severity, const char *format, ...)
     gtally_unlock();
 }
 
-bool gtally_log_memory(bool succeeded)
+void gtally_log_lack_of_memory(void)
 {
     static atomic_bool noted;
-    if (!succeeded && !atomic_exchange(&noted, true))
+    if (!atomic_exchange(&noted, true))
         gtally_log_note(GTALLY_NOTE_FAILURE,
                         "the program ran out of memory while it was inspected");
-    return succeeded;
 }
 
 /* The lock's owner is a thread that the child lacks, and the file is the parent's. */

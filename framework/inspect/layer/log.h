@@ -23,7 +23,15 @@ void *gtally_log_add(uint32_t type, size_t bytes);
 void gtally_log_note(uint32_t severity, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
-/* Gives `succeeded` back. If it is false, says once that the answers are not to be trusted. */
-bool gtally_log_memory(bool succeeded);
+/* Says once that the answers are not to be trusted. */
+void gtally_log_lack_of_memory(void);
+
+/* Gives `succeeded` back, and says that if it is false. */
+static inline bool gtally_log_memory(bool succeeded)
+{
+    if (!succeeded)
+        gtally_log_lack_of_memory();
+    return succeeded;
+}
 
 #endif

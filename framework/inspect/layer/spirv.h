@@ -29,7 +29,7 @@ static inline const uint32_t *gtally_interface_of(const uint32_t *entry_point)
 
 /* For a shader that gtally_reflection_open has accepted. */
 #define GTALLY_EACH_INSTRUCTION(at, shader) \
-    for (const uint32_t *at = (shader)->words + GTALLY_SPIRV_HEADER_WORDS; \
+    for (const uint32_t *(at) = (shader)->words + GTALLY_SPIRV_HEADER_WORDS; \
          (at) < (shader)->words + (shader)->word_count; (at) += gtally_word_count(at))
 
 /* Zeroed, it is empty. Free `list.items`. */
