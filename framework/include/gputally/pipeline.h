@@ -37,7 +37,7 @@ typedef struct gtally_pipeline {
     const char *name;
     const gtally_pipeline_stage *stages;
     uint32_t stage_count;
-    /* Layouts and fixed-function state, as JSON: see docs/run-format.md. What it leaves out, or all
+    /* Layouts and fixed-function state, as JSON: see docs/shaders.md. What it leaves out, or all
      * if it is NULL, comes from reflection. */
     const char *state;
     const char *front_end; /* what made the SPIR-V; NULL: the tool that its header names */
