@@ -51,6 +51,11 @@ START_TEST(a_run_gives_its_shaders_by_cost)
     ck_assert_uint_eq(json_array_size(shaders), 3);
     json_t *rows = json_at(
         test_parse_json(test_run_ok("gputally report run.gtally --format json").out), "rows");
+    /* A copy has no pipeline, and may take longer than one. */
+    for (size_t i = json_array_size(rows); i--;) {
+        if (!text_at(json_array_get(rows, i), "pipeline"))
+            json_array_remove(rows, i);
+    }
     for (size_t i = 0; i < 3; i++) {
         json_t *shader = json_array_get(shaders, i);
         ck_assert_str_eq(text_at(shader, "name"), text_at(json_array_get(rows, i), "pipeline"));
