@@ -4,12 +4,11 @@
 cmake_minimum_required(VERSION 3.25)
 project(gputally-host-examples LANGUAGES C)
 
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(GPUTALLY REQUIRED IMPORTED_TARGET gputally)
-pkg_check_modules(VULKAN REQUIRED IMPORTED_TARGET vulkan)
+find_package(gputally 0.1 REQUIRED)
+find_package(Vulkan REQUIRED)
 
 add_library(app STATIC app.c)
-target_link_libraries(app PUBLIC PkgConfig::GPUTALLY PkgConfig::VULKAN)
+target_link_libraries(app PUBLIC gputally::gputally Vulkan::Vulkan)
 
 add_executable(session session.c)
 target_link_libraries(session PRIVATE app)
@@ -19,5 +18,4 @@ target_link_libraries(frames PRIVATE app)
 
 # It takes the headers, and not the library.
 add_executable(dlopen dlopen.c)
-target_include_directories(dlopen PRIVATE ${GPUTALLY_INCLUDE_DIRS})
-target_link_libraries(dlopen PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(dlopen PRIVATE gputally::headers ${CMAKE_DL_LIBS})

@@ -5,8 +5,6 @@
 #include "support/rows.h"
 #include "support/suite.h"
 
-#define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
-
 enum { GENERATION_COUNT = 5 };
 extern const char *const generations[GENERATION_COUNT];
 

@@ -4,10 +4,9 @@
 
 #include "analysis/support.h"
 #include "support/drivers.h"
+#include "support/suite.h"
 
 #include <stdint.h>
-
-#define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
 
 /* Chooses the driver, and has the validation layer check the inspecting layer's work. */
 void use_checked_driver(int driver);

@@ -1,3 +1,4 @@
+gtally_add_suite(packages SOURCES packages.c)
 gtally_add_suite(installed SOURCES installed.c)
 
 # The suite builds the example against an installation. This holds it to our warnings too.

@@ -44,11 +44,66 @@ START_TEST(the_example_plugin_builds_from_the_abi_alone_and_measures)
     ck_assert_msg(busy > 0 && busy <= 100, "cpu.busy is %f", busy);
 }
 
+START_TEST(pkg_config_finds_the_library)
+{
+    install();
+    test_write_file("version.c", "#include <gputally/gputally.h>\n#include <stdio.h>\n"
+                                 "int main(void) { return puts(gtally_version()) < 0; }\n");
+    const test_output output =
+        test_run_ok("export PKG_CONFIG_PATH=\"$PWD/my prefix/lib/pkgconfig\" LD_LIBRARY_PATH='my "
+                    "prefix/lib' && "
+                    "eval \"cc " TEST_SANITIZE
+                    " version.c $(pkg-config --cflags --libs gputally)\" && ./a.out");
+    ck_assert_str_eq(output.out, GTALLY_VERSION_TEXT "\n");
+}
+
+START_TEST(the_man_page_has_the_commands_and_their_options)
+{
+    install();
+    const test_output page =
+        test_run_ok("MANWIDTH=80 man --warnings -M 'my prefix/share/man' gputally");
+    ck_assert_str_eq(page.err, "");
+    test_assert_contains(page.out, "gputally plugin-check");
+    test_assert_contains(page.out, "--exit-after-window");
+}
+
+static const struct {
+    const char *words;
+    const char *offered;
+} completions[] = {
+    {"sel", "selftest"},
+    {"help mer", "merge"},
+    {"stat --exit-a", "--exit-after-window"},
+    {"report --by fr", "frame"},
+    {"report --format = ht", "html"},
+    {"stat -c gpu.time,input.v", "gpu.time,input.vertices"},
+    {"stat -s overv", "overview"},
+    {"plan --target gfx12 -c CSThreadsL", "CSThreadsLaunched"},
+    {"counters --target navi44", "navi44"},
+    {"stat -- program --exit-a", ""},
+};
+
+START_TEST(bash_completes)
+{
+    install();
+    test_write_file("complete.bash",
+                    "source 'my prefix/share/bash-completion/completions/gputally'\n"
+                    "COMP_WORDS=(gputally \"$@\") COMP_CWORD=$#\n"
+                    "_gputally " GPUTALLY " \"${COMP_WORDS[-1]}\" \"${COMP_WORDS[-2]}\"\n"
+                    "printf %s \"${COMPREPLY[*]}\"\n");
+    for (int i = 0; i < COUNT_OF(completions); i++)
+        ck_assert_str_eq(test_run_ok("bash complete.bash %s", completions[i].words).out,
+                         completions[i].offered);
+}
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("installed");
     TCase *tests = test_add_case(suite, "installed");
     tcase_add_test(tests, the_command_finds_its_own_layer_plugins_and_sets);
     tcase_add_test(tests, the_example_plugin_builds_from_the_abi_alone_and_measures);
+    tcase_add_test(tests, pkg_config_finds_the_library);
+    tcase_add_test(tests, the_man_page_has_the_commands_and_their_options);
+    tcase_add_test(tests, bash_completes);
     return suite;
 }

@@ -11,8 +11,6 @@
 
 enum { GROUP_INVOCATIONS = 64, TARGET_PIXELS = 64 * 64 };
 
-#define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
-
 /* Adds a case that runs `test` once on each driver, or on each driver for each of `variants`. */
 void add_on_each_driver(Suite *suite, const char *name, const TTest *test, int variants);
 

@@ -5,6 +5,8 @@
 #include <check.h>
 #include <stdbool.h>
 
+#define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
+
 /* Each suite defines this. */
 Suite *test_suite(void);
 

@@ -2,6 +2,7 @@
 #ifndef TESTS_TELEMETRY_CASES_H
 #define TESTS_TELEMETRY_CASES_H
 
+#include "support/suite.h"
 #include "telemetry/cards.h"
 
 void add_capture_tests(Suite *suite);
@@ -13,8 +14,6 @@ void add_recording_tests(Suite *suite);
 
 void add_format_tests(Suite *suite);
 void add_serving_tests(Suite *suite);
-
-#define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
 #define assert_value(row, counter, expected) \
     ck_assert_double_eq_tol(test_row_value((row), (counter)), (expected), 1e-9)

@@ -6,7 +6,6 @@
 #include <glob.h>
 #include <stdio.h>
 
-#define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
 #define COMPILE "cc -shared -fPIC -I'" TEST_SOURCE_DIR "/abi' -o plugin.so "
 #define EXAMPLE "'" TEST_SOURCE_DIR "/examples/plugin/host_cpu.c'"
 

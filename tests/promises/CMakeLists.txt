@@ -1,0 +1,1 @@
+gtally_add_suite(promises SOURCES promises.c LIBRARIES m)

@@ -1,0 +1,135 @@
+/* What a release promises: programs, plugins and run files made for version 1 keep working.
+ * README.md says how v1/ may change. */
+#include "support/drivers.h"
+#include "support/rows.h"
+#include "support/suite.h"
+
+#include <math.h>
+
+#define HERE TEST_SOURCE_DIR "/tests/promises"
+#define INTERFACE "'" HERE "/interface.sh' "
+#define V1 "'" HERE "/v1'"
+
+static const char *const compilers[] = {"cc -std=c11 -x c", "c++ -std=c++11 -x c++"};
+
+START_TEST(each_public_header_compiles_alone)
+{
+    const test_output output =
+        test_run_ok("cd '" TEST_SOURCE_DIR
+                    "' && find abi framework/include -name '*.h' | while read -r header; do "
+                    "echo \"$header\"; printf '#include \"%%s\"\\nint used;\\n' \"$header\" | "
+                    "%s -Wall -Wextra -Wpedantic -Werror -fsyntax-only -Iabi -Iframework/include - "
+                    "|| exit 1; done",
+                    compilers[_i]);
+    test_assert_contains(output.out, "abi/plugin.h");
+    test_assert_contains(output.out, "gputally/session.h");
+}
+
+START_TEST(only_listed_symbols_are_exported)
+{
+    test_run_ok(INTERFACE "symbols '%s' | diff " V1 "/symbols.txt - >&2", test_build_dir());
+}
+
+START_TEST(the_host_library_and_the_layer_need_only_libc)
+{
+    const char *needs =
+        test_run_ok("cd '%s/lib' && readelf --dynamic libgputally.so libVkLayer_gputally.so "
+                    "| grep -oP 'Shared library: \\[\\Klib[^.]*' | grep -v 'san$' | sort -u",
+                    test_build_dir())
+            .out;
+    ck_assert_str_eq(needs, "libc\nlibm\n");
+}
+
+START_TEST(the_library_keeps_its_functions_and_types)
+{
+    test_run_ok(INTERFACE "library '%s' >now.abi && abidiff --no-added-syms --no-architecture " V1
+                          "/libgputally.abi now.abi >&2",
+                test_build_dir());
+}
+
+START_TEST(the_plugin_abi_keeps_its_structs)
+{
+    test_run_ok(INTERFACE "plugin-types " V1 "/include old.so && " INTERFACE
+                          "plugin-types '" TEST_SOURCE_DIR
+                          "/abi' new.so && abidiff old.so new.so >&2");
+}
+
+/* So that the test above is known to see a change. */
+START_TEST(a_changed_struct_is_seen)
+{
+    test_run_ok("cp -r " V1 "/include changed && "
+                "sed -i 's/uint32_t pool_slots;/uint16_t pool_slots;/' "
+                "changed/gputally/abi/counters.h && " INTERFACE "plugin-types " V1
+                "/include old.so && " INTERFACE "plugin-types changed new.so");
+    test_assert_contains(test_run("abidiff old.so new.so").out, "pool_slots");
+}
+
+static const char *const lists[] = {"constants", "options"};
+
+START_TEST(no_constant_or_option_goes_or_changes)
+{
+    const char *gone =
+        test_run_ok(INTERFACE "%1$s '%2$s' >now && LC_ALL=C comm -23 " V1 "/%1$s.txt now",
+                    lists[_i], test_build_dir())
+            .out;
+    ck_assert_str_eq(gone, "");
+}
+
+START_TEST(a_plugin_built_against_version_1_works)
+{
+    test_use_driver(0);
+    test_run_ok("cc -shared -fPIC -fvisibility=hidden -I" V1 "/include -o plugin.so " V1
+                "/plugin.c");
+    test_assert_contains(test_run_ok("gputally plugin-check plugin.so").out, "has a value");
+}
+
+/* A later release may add keys, and nothing else. */
+static void assert_includes(json_t *now, json_t *then, const char *key)
+{
+    ck_assert_msg(now, "'%s' has gone", key);
+    size_t index;
+    const char *name;
+    json_t *part;
+    if (json_is_object(then)) {
+        json_object_foreach (then, name, part)
+            assert_includes(json_object_get(now, name), part, name);
+    } else if (json_is_array(then)) {
+        ck_assert_msg(json_array_size(now) == json_array_size(then), "'%s' has another length",
+                      key);
+        json_array_foreach (then, index, part)
+            assert_includes(json_array_get(now, index), part, key);
+    } else if (json_is_number(then) && json_is_number(now)) {
+        const double value = json_number_value(then);
+        ck_assert_msg(fabs(json_number_value(now) - value) <= 1e-13 * fabs(value), "'%s' differs",
+                      key);
+    } else {
+        ck_assert_msg(json_equal(now, then), "'%s' differs", key);
+    }
+}
+
+START_TEST(a_version_1_run_opens_whole)
+{
+    test_run_ok("cp " V1 "/run.gtally .");
+    json_t *reports = test_parse_json(test_read_file(HERE "/v1/run-reports.json")), *then;
+    ck_assert_uint_ge(json_object_size(reports), 5);
+    const char *command;
+    json_object_foreach (reports, command, then)
+        assert_includes(test_parse_json(test_run_ok("%s", command).out), then, command);
+    test_run_ok("cmp " V1 "/run.gtally run.gtally");
+}
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("promises");
+    TCase *tests = test_add_case(suite, "promises");
+    tcase_add_loop_test(tests, each_public_header_compiles_alone, 0, COUNT_OF(compilers));
+    tcase_add_test(tests, only_listed_symbols_are_exported);
+    tcase_add_test(tests, the_host_library_and_the_layer_need_only_libc);
+    tcase_add_test(tests, the_library_keeps_its_functions_and_types);
+    tcase_add_test(tests, the_plugin_abi_keeps_its_structs);
+    tcase_add_test(tests, a_changed_struct_is_seen);
+    tcase_add_loop_test(tests, no_constant_or_option_goes_or_changes, 0, COUNT_OF(lists));
+    tcase_add_test(tests, a_plugin_built_against_version_1_works);
+    tcase_add_test(tests, a_version_1_run_opens_whole);
+    return suite;
+}
