@@ -18,6 +18,13 @@ START_TEST(every_listed_command_has_help_and_is_documented)
 }
 END_TEST
 
+START_TEST(the_counter_reference_is_current)
+{
+    test_run_ok("cd '%s/docs' && ./make-counter-reference.sh | diff counters.md - >&2",
+                TEST_SOURCE_DIR);
+}
+END_TEST
+
 START_TEST(prints_its_version)
 {
     ck_assert_str_eq(test_run_ok("gputally --version").out, "gputally " GTALLY_VERSION_TEXT "\n");
@@ -91,6 +98,7 @@ void cli_add_usage(Suite *suite)
 {
     TCase *tests = cli_add_case(suite, "usage");
     tcase_add_test(tests, every_listed_command_has_help_and_is_documented);
+    tcase_add_test(tests, the_counter_reference_is_current);
     tcase_add_test(tests, prints_its_version);
     tcase_add_loop_test(tests, bad_usage_is_refused_before_anything_runs, 0,
                         GTALLY_COUNT_OF(refusals));

@@ -79,8 +79,10 @@ static void catch_signals(void)
 {
     static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
     for (size_t i = 0; i < GTALLY_COUNT_OF(numbers); i++) {
-        if (signal(numbers[i], interrupt) == SIG_IGN)
-            signal(numbers[i], SIG_IGN);
+        struct sigaction action;
+        if (sigaction(numbers[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+            sigaction(numbers[i],
+                      &(struct sigaction){.sa_handler = interrupt, .sa_flags = SA_RESTART}, NULL);
     }
 }
 
@@ -117,9 +119,9 @@ int gtally_remote_run(const char *host, int argc, char **argv)
 
     gtally_job job = {.fallback_suffix = fallback_suffix, .progress = say, .output = print};
     gtally_job_add(&job, strchr(argv[0], ' ') + 1);
-    for (int i = 1; i < argc; i++) {
-        if (!is_within(host, argv[i]) && argv[i + 1] != host)
-            add_word(&job, argv[i]);
+    for (char **word = argv + 1; word < argv + argc && *word; word++) {
+        if (!is_within(host, *word) && word[1] != host)
+            add_word(&job, *word);
     }
     exit_status = run(host, &job);
     gtally_job_release(&job);

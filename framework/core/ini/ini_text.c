@@ -47,7 +47,8 @@ static bool starts_with(const byte_array *bytes, size_t offset, const char *star
 static gtally_status convert_utf16(const char *path, byte_array *bytes, gtally_error *error)
 {
     byte_array converted = {0};
-    if (!GTALLY_RESERVE(&converted, 2 * bytes->count))
+    converted.capacity = 2 * bytes->count + 1;
+    if (!(converted.items = malloc(converted.capacity)))
         return GTALLY_FAIL_MEMORY(error);
     char *from = bytes->items;
     char *to = converted.items;

@@ -67,6 +67,15 @@ static void read_sampling(reader *in, gtally_layer_settings *settings)
         in->status = gtally_parse_count(text, 1, UINT32_MAX, &settings->max_slots, in->error);
 }
 
+static void read_trigger(reader *in, const char *name, gtally_trigger *trigger)
+{
+    const char *text = next(in, name);
+    if (text)
+        in->status = gtally_parse_trigger(text, trigger, in->error);
+    if (text && in->status == GTALLY_OK && !(trigger->text = strdup(trigger->text)))
+        in->status = GTALLY_FAIL_MEMORY(in->error);
+}
+
 static void read_window(reader *in, gtally_layer_settings *settings)
 {
     const char *text = next(in, GTALLY_ENV_FRAMES);
@@ -75,10 +84,8 @@ static void read_window(reader *in, gtally_layer_settings *settings)
             gtally_parse_frames(text, &settings->first_frame, &settings->last_frame, in->error);
     if ((text = next(in, GTALLY_ENV_DURATION)))
         in->status = gtally_parse_duration(text, &settings->duration_ns, in->error);
-    if ((text = next_copy(in, GTALLY_ENV_START)))
-        in->status = gtally_parse_trigger(text, &settings->start, in->error);
-    if ((text = next_copy(in, GTALLY_ENV_STOP)))
-        in->status = gtally_parse_trigger(text, &settings->stop, in->error);
+    read_trigger(in, GTALLY_ENV_START, &settings->start);
+    read_trigger(in, GTALLY_ENV_STOP, &settings->stop);
 }
 
 gtally_status gtally_layer_settings_read(gtally_layer_settings *settings, gtally_error *error)

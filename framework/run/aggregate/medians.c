@@ -88,7 +88,7 @@ static gtally_value median(const collector *collect, const repeated_row *row, si
 
 static bool reduce(collector *collect)
 {
-    double *numbers = calloc(collect->repeat_count, sizeof *numbers);
+    double *numbers = calloc(collect->repeat_count + 1, sizeof *numbers);
     if (!numbers)
         return false;
     for (size_t i = 0; i < collect->rows.count; i++) {

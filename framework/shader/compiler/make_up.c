@@ -11,7 +11,7 @@ static const char *const vector_types[] = {
     [FLOAT_NUMBER] = "%vec", [INT_NUMBER] = "%ivec", [UINT_NUMBER] = "%uvec"};
 
 #define EACH_SLOT(slots, i) \
-    for (unsigned i = 0; (i) < MAX_LOCATIONS; (i)++) \
+    for (unsigned(i) = 0; (i) < MAX_LOCATIONS; (i)++) \
         if ((slots)[i].kind)
 
 static void write_declarations(FILE *out, bool vertex, const location_slot *slots)

@@ -103,9 +103,9 @@ static gtally_status add_span(void *user_data, const gtally_span *span, gtally_e
     double cells[] = {span->end_ns ? (double)(int64_t)(span->start_ns - tables->origin_ns) : 0,
                       (double)(span->end_ns - span->start_ns), flags, 0, 0};
     bool added;
-    if (lane->kind == GTALLY_LANE_EVENTS) {
+    if (span->work && lane->kind == GTALLY_LANE_EVENTS) {
         added = add_event(tables->page, lane->shared, cells, span);
-    } else if (lane->kind == GTALLY_LANE_FRAMES) {
+    } else if (span->work && lane->kind == GTALLY_LANE_FRAMES) {
         cells[3] = (double)span->work->frame;
         cells[4] = (double)span->work->events;
         added = gtally_page_table_add(lane->shared, cells, span->values);
