@@ -1,5 +1,6 @@
 #include "analysis/raw_csv.h"
 
+#include "core/catalog/catalog_state.h"
 #include "core/support/array.h"
 #include "core/support/error.h"
 #include "core/support/hash_table.h"
@@ -27,7 +28,7 @@ typedef struct raw_value {
 } raw_value;
 
 typedef struct reader {
-    const gtally_catalog *catalog;
+    gtally_catalog *catalog;
     raw_value *values;
     gtally_status status;
     gtally_error *error;
@@ -90,6 +91,15 @@ static bool find_event(const gtally_block_info *block, const char *name, uint32_
     return false;
 }
 
+/* For a block whose events are too many to list. */
+static bool ask_for_event(gtally_catalog *catalog, const char *name, raw_key *key)
+{
+    gtally_input input;
+    const bool found = gtally_catalog_event(catalog, key->block, name, &input) == GTALLY_OK;
+    key->event = input.id;
+    return found;
+}
+
 static const char *field(const reader *self, int which)
 {
     return self->cells[self->cell_of[which]];
@@ -106,7 +116,8 @@ static gtally_status parse_key(const reader *self, raw_key *key)
         key->instance >= block->instance_count)
         return REFUSE(self, "%s has no instance '%s': it has %u, numbered from 0", block->name,
                       field(self, FIELD_INSTANCE), block->instance_count);
-    if (!find_event(block, field(self, FIELD_EVENT), &key->event))
+    if (!find_event(block, field(self, FIELD_EVENT), &key->event) &&
+        !ask_for_event(self->catalog, field(self, FIELD_EVENT), key))
         return REFUSE(self, "%s has no event '%s'; 'gputally counters --raw' lists them",
                       block->name, field(self, FIELD_EVENT));
     return GTALLY_OK;
@@ -333,7 +344,7 @@ static double value_of(const reader *self, const gtally_column *column)
     return entry ? entry->value : gtally_raw_missing(GTALLY_MISSING_NOT_SAMPLED);
 }
 
-gtally_status gtally_read_raw_csv(FILE *file, const char *file_name, const gtally_catalog *catalog,
+gtally_status gtally_read_raw_csv(FILE *file, const char *file_name, gtally_catalog *catalog,
                                   const gtally_plan *plan, double *row, gtally_error *error)
 {
     gtally_error unwanted;

@@ -1,3 +1,38 @@
 add_executable(gpu-work gpu/work.c gpu/kernels.c)
 target_link_libraries(gpu-work PRIVATE test_vulkan)
 gtally_embed_shaders(gpu-work gpu/kernels.comp)
+
+gtally_add_suite(nvidia SOURCES suite.c catalog.c sampling.c faults.c sensors.c statistics.c
+  LIBRARIES test_simulated gtally_abi ${CMAKE_DL_LIBS})
+if(NOT TARGET nvidia_headers)
+  return()
+endif()
+
+find_library(CUPTI_LIBRARY libcupti.so.13
+  HINTS ${CUPTI_INCLUDE_DIR}/../lib ${CUPTI_INCLUDE_DIR}/../lib64)
+file(STRINGS ${CUPTI_INCLUDE_DIR}/cupti_profiler_host.h needs_driver REGEX GetSinglePassSets)
+if(CUPTI_LIBRARY AND NOT needs_driver)
+  target_compile_definitions(test-nvidia PRIVATE CUPTI_LIBRARY="${CUPTI_LIBRARY}")
+  set(real_cupti LINKER:--no-as-needed ${CUPTI_LIBRARY})
+  get_filename_component(real_cupti_folder ${CUPTI_LIBRARY} DIRECTORY)
+endif()
+
+set(folder ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/nvidia-stand-ins)
+function(add_stand_in name file_name)
+  add_library(stand-in-${name} SHARED stand_in/${name}.c)
+  target_link_libraries(stand-in-${name} PRIVATE nvidia_headers)
+  target_compile_options(stand-in-${name} PRIVATE -Wno-unused-parameter)
+  set_target_properties(stand-in-${name} PROPERTIES OUTPUT_NAME ${file_name} SUFFIX .so.1
+    LIBRARY_OUTPUT_DIRECTORY ${folder} C_VISIBILITY_PRESET default)
+  add_dependencies(test-nvidia stand-in-${name})
+endfunction()
+add_stand_in(cuda cuda)
+add_stand_in(nvml nvidia-ml)
+add_stand_in(cupti cupti)
+add_stand_in(newer_cupti newer-cupti)
+foreach(name cupti newer_cupti)
+  target_link_options(stand-in-${name} PRIVATE ${real_cupti})
+  set_target_properties(stand-in-${name} PROPERTIES BUILD_RPATH "${real_cupti_folder}")
+endforeach()
+configure_file(stand_in/nvidia-smi.sh ${folder}/nvidia-smi COPYONLY)
+add_dependencies(test-nvidia plugin-nvidia known-work)

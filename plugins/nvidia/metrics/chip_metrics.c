@@ -91,6 +91,18 @@ const char *usual_suffix(const base_metric *base)
     return base->type == CUPTI_METRIC_TYPE_COUNTER ? ".sum" : ".avg.pct_of_peak_sustained_elapsed";
 }
 
+static bool has_suffix(const chip_metrics *metrics, const base_metric *base, const char *suffix)
+{
+    CUPTI_PARAMS(Profiler_Host_GetSubMetrics, list, ppSubMetrics, .pHostObject = metrics->host,
+                 .metricType = base->type, .pMetricName = base->name);
+    if (metrics->api->cuptiProfilerHostGetSubMetrics(&list) != CUPTI_SUCCESS)
+        return true; /* CUPTI 12.8 lists none, and refuses a wrong one when it packs a pass */
+    for (size_t i = 0; i < list.numOfSubmetrics; i++)
+        if (strcmp(list.ppSubMetrics[i], suffix) == 0)
+            return true;
+    return false;
+}
+
 bool chip_metrics_find(const chip_metrics *metrics, const char *name, found_metric *found)
 {
     const char *divider = strstr(name, "__");
@@ -106,6 +118,8 @@ bool chip_metrics_find(const chip_metrics *metrics, const char *name, found_metr
     found->suffix = own_suffix;
     for (; *own_suffix; own_suffix++)
         *own_suffix = (char)tolower(*own_suffix);
+    if (*suffix && !has_suffix(metrics, found->base, found->suffix))
+        return false;
 
     CUPTI_PARAMS(Profiler_Host_GetMetricProperties, about, metricType, .pHostObject = metrics->host,
                  .pMetricName = found->name);

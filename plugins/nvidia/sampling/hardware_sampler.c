@@ -12,7 +12,7 @@
 #define SHORTEST_STEADY_INTERVAL_NS (50 * NS_PER_US)
 /* Some counters have only 32 bits. */
 #define LONGEST_INTERVAL_NS (10 * NS_PER_MS)
-#define DECODE_PERIOD_NS (5 * NS_PER_MS)
+#define DECODE_PERIOD_NS (10 * NS_PER_MS)
 /* Clearing an image is slow, so one with much room left is kept for this long. */
 #define HANDOVER_PERIOD_NS (100 * NS_PER_MS)
 #define LONGEST_IMAGE_NS (2 * NS_PER_S)
@@ -93,7 +93,7 @@ static gtally_status start_hardware(void *opaque, gtally_error *error)
 static bool is_ready(hardware_state *state, const pm_image *image)
 {
     return !image->has_part_sample && image->whole_samples > 0 &&
-           (image->whole_samples >= state->monitor.capacity / 5 ||
+           (image->whole_samples >= state->monitor.capacity / 3 ||
             clock_ns(CLOCK_MONOTONIC) >= state->handed_over_ns + HANDOVER_PERIOD_NS) &&
            reader_is_idle(&state->reader);
 }

@@ -1,0 +1,141 @@
+/* NVML, with one H100 where the simulated driver has its adapter. */
+#include "fault.h"
+
+#include <nvml.h>
+#include <stdio.h>
+#include <time.h>
+
+enum { WATTS = 250 };
+
+#define ANSWER(place, ...) (*(place) = __VA_ARGS__, NVML_SUCCESS)
+
+nvmlReturn_t nvmlInit(void)
+{
+    return NVML_SUCCESS;
+}
+
+nvmlReturn_t nvmlShutdown(void)
+{
+    return NVML_SUCCESS;
+}
+
+const char *nvmlErrorString(nvmlReturn_t result)
+{
+    return "the stand-in refuses";
+}
+
+nvmlReturn_t nvmlDeviceGetHandleByIndex(unsigned index, nvmlDevice_t *device)
+{
+    return index == 0 ? NVML_SUCCESS : NVML_ERROR_INVALID_ARGUMENT;
+}
+
+nvmlReturn_t nvmlDeviceGetHandleByPciBusId(const char *address, nvmlDevice_t *device)
+{
+    return strcmp(address, "0000:e0:00.0") == 0 ? NVML_SUCCESS : NVML_ERROR_NOT_FOUND;
+}
+
+nvmlReturn_t nvmlDeviceGetPciInfo(nvmlDevice_t device, nvmlPciInfo_t *pci)
+{
+    return ANSWER(pci, (nvmlPciInfo_t){.bus = 0xe0, .pciDeviceId = 0x233010de});
+}
+
+nvmlReturn_t nvmlDeviceGetName(nvmlDevice_t device, char *name, unsigned length)
+{
+    snprintf(name, length, "Stand-in H100");
+    return NVML_SUCCESS;
+}
+
+nvmlReturn_t nvmlDeviceGetCudaComputeCapability(nvmlDevice_t device, int *major, int *minor)
+{
+    *major = 9;
+    return ANSWER(minor, 0);
+}
+
+nvmlReturn_t nvmlDeviceGetUtilizationRates(nvmlDevice_t device, nvmlUtilization_t *load)
+{
+    return ANSWER(load, (nvmlUtilization_t){.gpu = 70, .memory = 30});
+}
+
+nvmlReturn_t nvmlDeviceGetClockInfo(nvmlDevice_t device, nvmlClockType_t type, unsigned *clock)
+{
+    return ANSWER(clock, type == NVML_CLOCK_MEM ? 2619 : 1410);
+}
+
+nvmlReturn_t nvmlDeviceGetMaxClockInfo(nvmlDevice_t device, nvmlClockType_t type, unsigned *clock)
+{
+    return ANSWER(clock, 1980);
+}
+
+nvmlReturn_t nvmlDeviceGetFieldValues(nvmlDevice_t device, int count, nvmlFieldValue_t *field)
+{
+    const bool has_it = field->fieldId == NVML_FI_DEV_POWER_INSTANT && !has_fault("no-power");
+    field->nvmlReturn = has_it ? NVML_SUCCESS : NVML_ERROR_NOT_SUPPORTED;
+    return ANSWER(&field->value.uiVal, WATTS * 1000);
+}
+
+nvmlReturn_t nvmlDeviceGetEnforcedPowerLimit(nvmlDevice_t device, unsigned *milliwatts)
+{
+    return ANSWER(milliwatts, 700000);
+}
+
+nvmlReturn_t nvmlDeviceGetTotalEnergyConsumption(nvmlDevice_t device,
+                                                 unsigned long long *millijoules)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return ANSWER(millijoules, WATTS * (now.tv_sec * 1000ULL + now.tv_nsec / 1000000));
+}
+
+nvmlReturn_t nvmlDeviceGetTemperature(nvmlDevice_t device, nvmlTemperatureSensors_t place,
+                                      unsigned *celsius)
+{
+    return ANSWER(celsius, 55);
+}
+
+nvmlReturn_t nvmlDeviceGetMemoryInfo_v2(nvmlDevice_t device, nvmlMemory_v2_t *memory)
+{
+    memory->total = 80ULL << 30;
+    return ANSWER(&memory->used, 5ULL << 30);
+}
+
+nvmlReturn_t nvmlDeviceGetPerformanceState(nvmlDevice_t device, nvmlPstates_t *state)
+{
+    return ANSWER(state, NVML_PSTATE_2);
+}
+
+nvmlReturn_t nvmlDeviceGetCurrentClocksThrottleReasons(nvmlDevice_t device,
+                                                       unsigned long long *causes)
+{
+    return ANSWER(causes, nvmlClocksEventReasonSwPowerCap);
+}
+
+nvmlReturn_t nvmlDeviceGetComputeRunningProcesses(nvmlDevice_t device, unsigned *count,
+                                                  nvmlProcessInfo_t *found)
+{
+    found->pid = 1;
+    return ANSWER(count, has_fault("stranger"));
+}
+
+nvmlReturn_t nvmlDeviceGetGraphicsRunningProcesses(nvmlDevice_t device, unsigned *count,
+                                                   nvmlProcessInfo_t *found)
+{
+    return ANSWER(count, 0);
+}
+
+nvmlReturn_t nvmlDeviceSetGpuLockedClocks(nvmlDevice_t device, unsigned least, unsigned most)
+{
+    FILE *file = has_fault("no-lock") ? NULL : fopen("clocks", "w");
+    if (!file)
+        return NVML_ERROR_NO_PERMISSION;
+    if (least == NVML_CLOCK_LIMIT_ID_TDP && most == least)
+        fputs("base\n", file);
+    else
+        fprintf(file, "%u-%u\n", least, most);
+    fclose(file);
+    return NVML_SUCCESS;
+}
+
+nvmlReturn_t nvmlDeviceResetGpuLockedClocks(nvmlDevice_t device)
+{
+    return remove("clocks") == 0 ? NVML_SUCCESS : NVML_ERROR_UNKNOWN;
+}
