@@ -49,10 +49,10 @@ static gtally_status try_route(gtally_shader_profile *profile, const gtally_comp
     *kept = trial.compiler;
     for (uint32_t i = 0; i < profile->job_count; i++)
         profile->jobs[i].compiler.route = route;
+    const char *how = route && route->description ? route->description : "";
     if (*kept->back_end)
-        profile->info.back_end = gtally_arena_format(&profile->arena, "%s%s%s", kept->back_end,
-                                                     route->description ? ", " : "",
-                                                     route->description ? route->description : "");
+        profile->info.back_end =
+            gtally_arena_format(&profile->arena, "%s%s%s", kept->back_end, *how ? ", " : "", how);
     return GTALLY_OK;
 }
 

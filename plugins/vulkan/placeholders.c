@@ -19,7 +19,7 @@ struct placeholders {
 };
 
 #define OP(code, ...) (1 + sizeof((uint32_t[]){__VA_ARGS__}) / 4) << 16 | (code), __VA_ARGS__
-#define BARE_OP(code) 1 << 16 | (code)
+#define BARE_OP(code) (1 << 16 | (code))
 
 // clang-format off
 static const uint32_t empty_shaders[] = {

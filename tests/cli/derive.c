@@ -25,8 +25,8 @@ static const char *const spellings[] = {
      "statistics,0,1,600\r\n"),
     "statistics,0,0,1500\rstatistics,0,1,600\r",
     "block;instance;event;value\nstatistics;0;0;1500\nstatistics;0;1;600\n",
-    "sep=;\nMy "
-    "counters;;;\n;;;\nblock;instance;event;value\nstatistics;0;0;1500\nstatistics;0;1;600",
+    ("sep=;\nMy counters;;;\n;;;\nblock;instance;event;value\n"
+     "statistics;0;0;1500\nstatistics;0;1;600"),
     "statistics\t0\t0\t1500\nstatistics\t0\t1\t600\n",
     "# a \"title\n\n statistics , 0 , 0 , 1500 \n,,,\n\nstatistics,0,1,600\nstatistics,0,10,7\n",
 };

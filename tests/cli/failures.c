@@ -14,7 +14,7 @@ static const struct {
     {RECORD "-- ./tmp", 126, "Permission denied"},
     {RECORD "-- true", 125, "never used Vulkan"},
     {RECORD "-- sh -c 'exit 7'", 7, "status 7 before any use of Vulkan"},
-    {RECORD "-- gputally adapters", 125, "made no device"},
+    {RECORD "-- sh -c 'known-work one-draw adapter=99; true'", 125, "made no device"},
     {RECORD "--frames 100 -- known-work frames", 125, "no work in the window"},
     {NO_DRIVER RECORD "-- true", 125, "driver"},
     {"TMPDIR=absent " RECORD "-- true", 125, "TMPDIR"},

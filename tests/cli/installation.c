@@ -3,9 +3,10 @@
 
 START_TEST(an_installation_works_after_it_is_moved)
 {
-    test_run_ok("'%s' --install '%s' --prefix \"$PWD/first place\" && mv 'first place' 'new place' "
-                "&& ln -s 'new place/bin/gputally' link",
-                TEST_CMAKE, test_build_dir());
+    test_run_ok(
+        "cmake --install '%s' --prefix \"$PWD/first place\" && mv 'first place' 'new place' "
+        "&& ln -s 'new place/bin/gputally' link",
+        test_build_dir());
     test_assert_contains(test_run_ok("./link plugins --format csv").out,
                          "/new place/lib/gputally/plugins/vulkan.so");
 

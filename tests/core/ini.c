@@ -60,8 +60,8 @@ static const char *const spellings[] = {
     "[set s]\ncounters = a, b\n  description = x y\n",
     "[set t]\ncounters = c\n  [set s]\ncounters = a, b\ndescription = x y\n",
     "[set\xc2\xa0s]\ncounters\xc2\xa0= a,\xc2\xa0\xe2\x80\x8b b\ndescription = x y\n",
-    "[limit other]\nanything = at all\n" CLEAN,
-    "[set t]\ncounters = c\n\xef\xbb\xbf" CLEAN, /* two files joined by cat */
+    ("[limit other]\nanything = at all\n" CLEAN),
+    ("[set t]\ncounters = c\n\xef\xbb\xbf" CLEAN), /* two files joined by cat */
 };
 
 START_TEST(every_spelling_reads_the_same)

@@ -78,9 +78,9 @@ START_TEST(no_constant_or_option_goes_or_changes)
 START_TEST(a_plugin_built_against_version_1_works)
 {
     test_use_driver(0);
-    test_run_ok("cc -shared -fPIC -fvisibility=hidden -I" V1 "/include -o plugin.so " V1
-                "/plugin.c");
-    test_assert_contains(test_run_ok("gputally plugin-check plugin.so").out, "has a value");
+    const test_output output =
+        test_run_ok("gputally plugin-check '%s/tests/libplugin-v1.so'", test_build_dir());
+    test_assert_contains(output.out, "has a value");
 }
 
 /* A later release may add keys, and nothing else. */

@@ -145,7 +145,8 @@ static void trim_reference(gtally_source *source, const char *formula, char *bra
         snprintf(replacement, sizeof replacement, "%u]", block->instance_count - 1);
     }
     memset(start, ' ', (size_t)(end + 1 - start));
-    memcpy(start, replacement, strlen(replacement));
+    for (size_t i = 0; replacement[i]; i++)
+        start[i] = replacement[i];
 }
 
 bool amd_counters_drop_absent_instances(gtally_source *source)
