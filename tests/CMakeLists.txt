@@ -4,9 +4,12 @@ pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 include_directories(${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR})
+if(GTALLY_SANITIZE)
+  set(sanitize_option -fsanitize=${GTALLY_SANITIZE})
+endif()
 add_compile_definitions(
   TEST_SOURCE_DIR="${PROJECT_SOURCE_DIR}" TEST_BUILD_DIR="${PROJECT_BINARY_DIR}"
-  TEST_SANITIZE="$<$<BOOL:${GTALLY_SANITIZE}>:-fsanitize=${GTALLY_SANITIZE}>")
+  TEST_SANITIZE="${sanitize_option}")
 
 # A check suite: the sources define test_suite(), and support/main.c runs it.
 function(gtally_add_suite name)

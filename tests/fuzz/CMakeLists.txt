@@ -5,6 +5,10 @@ add_library(test_fuzz STATIC harness.c)
 target_link_libraries(test_fuzz PUBLIC gtally_core)
 add_dependencies(test_fuzz plugin-toy)
 
+add_library(test_fuzz_decoding STATIC decoding.c)
+target_link_libraries(test_fuzz_decoding PUBLIC gtally_shader)
+add_dependencies(test_fuzz_decoding amd-plugins plugin-vulkan)
+
 # NAME.c gives the program fuzz-NAME.
 function(gtally_add_fuzzer name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;INCLUDES")
@@ -27,3 +31,6 @@ gtally_add_fuzzer(records LIBRARIES gtally_report)
 gtally_add_fuzzer(gpu_metrics INCLUDES ${amd}/telemetry
   SOURCES ${amd}/telemetry/probes/gpu_metrics.c ${amd}/telemetry/card.c)
 gtally_add_fuzzer(rgp INCLUDES ${amd} SOURCES ${amd}/common/rgp/file.c)
+gtally_add_fuzzer(capture LIBRARIES gtally_analysis)
+gtally_add_fuzzer(disassembly LIBRARIES test_fuzz_decoding)
+gtally_add_fuzzer(spirv LIBRARIES test_fuzz_decoding)

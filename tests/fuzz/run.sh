@@ -50,6 +50,28 @@ seed_rgp() {
     [ ! -d "$samples" ] || cp "$samples"/radv-samples/*.rgp .
 }
 
+seed_capture() {
+    "$build_dir/bin/gputally" capture -q -o dispatches.gfxr -- "$build_dir/tests/known-work" dispatches
+}
+
+seed_spirv() {
+    glslangValidator --quiet -V -g -o loop "$source_dir/tests/shader/data/loop.comp"
+    glslangValidator --quiet -V -gVS -o debug "$source_dir/tests/shader/data/loop.comp"
+}
+
+# The command's listing, turned back into RADV's lines. The words of an instruction are made up.
+seed_disassembly() {
+    local target
+    for target in gfx9 gfx103 gfx11; do
+        "$build_dir/bin/gputally" shader --target "$target" --listing "$source_dir/tests/shader/data/loop.comp" |
+            sed -nE 's/^(BB[0-9]+:).*/\1/p; s/^ +[0-9a-f]+ +[0-9]+ +[0-9]+  ([^;]*).*/\t\1 ; bf850002/p' >"$target.s"
+    done
+    printf '\ts_nop 0 ; bf800000\n\t(then repeated 2 times)\n' >repeats
+    [ ! -d "$samples" ] || for target in "$samples"/radv-samples/*.txt; do
+        grep -P '^(BB\d+:|\t)' "$target" >"$(basename "$target")" || :
+    done
+}
+
 install_packages build test fuzz
 build -DGTALLY_BUILD_TESTS=ON
 fuzz_dir=$build_dir/fuzz
