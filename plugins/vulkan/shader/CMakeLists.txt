@@ -18,7 +18,7 @@ add_library(gputally-spirv MODULE isa.c listing.c module.c)
 target_include_directories(gputally-spirv SYSTEM PRIVATE
   ${SPIRV_INCLUDE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(gputally-spirv PRIVATE gtally_abi ${SPIRV_TOOLS_ARCHIVE} stdc++ m)
-target_link_options(gputally-spirv PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
+gtally_limit_exports(gputally-spirv ${CMAKE_CURRENT_SOURCE_DIR}/lister.map)
 set_target_properties(gputally-spirv PROPERTIES
   PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/gputally)
 install(TARGETS gputally-spirv DESTINATION lib/gputally)
