@@ -7,8 +7,8 @@
 
 static json_t *list(const char *key, const char *arguments)
 {
-    return json_object_get(
-        test_parse_json(test_run_ok("gputally %s --format json", arguments).out), key);
+    return json_object_get(test_parse_json(test_run_ok("gputally %s --format json", arguments).out),
+                           key);
 }
 
 static json_t *list_for_target(const char *key, const char *command, const char *target)
@@ -32,7 +32,8 @@ START_TEST(every_counter_is_listed_and_described)
     ck_assert_int_eq(count, counts[_i]);
     static const char *const portable[] = {
         "gpu.time",         "gpu.busy",        "shader.waves",     "shader.instructions",
-        "shader.occupancy", "dram.read_bytes", "dram.write_bytes", "l2.hit_rate"};
+        "shader.occupancy", "dram.read_bytes", "dram.write_bytes", "l2.hit_rate",
+        "verdict"};
     for (int i = 0; i < COUNT_OF(portable); i++)
         ck_assert(
             json_is_true(json_object_get(test_row_with(listed, "name", portable[i]), "available")));
@@ -97,7 +98,8 @@ static const json_t *route_of(const char *generation)
 {
     char plugin[32];
     snprintf(plugin, sizeof plugin, "amd-%s", generation);
-    const json_t *routes = json_object_get(json_array_get(list("adapters", "adapters"), 0), "routes");
+    const json_t *routes =
+        json_object_get(json_array_get(list("adapters", "adapters"), 0), "routes");
     for (int i = 0; i < GENERATION_COUNT; i++) {
         char other[32];
         snprintf(other, sizeof other, "amd-%s", generations[i]);
