@@ -1,9 +1,9 @@
 #include "analysis/scratch.h"
 
 #include "core/support/error.h"
+#include "core/support/folders.h"
 
 #include <errno.h>
-#include <ftw.h>
 #include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,34 +11,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { OPEN_FOLDERS = 8 };
-
-static gtally_status refuse(gtally_scratch *scratch, const char *parent, gtally_error *error)
-{
-    scratch->path[0] = '\0';
-    return GTALLY_FAIL(error, GTALLY_ERROR_IO,
-                       "cannot make a temporary folder in %s: %s; set TMPDIR to a folder with room",
-                       parent, strerror(errno));
-}
-
-static bool join(gtally_scratch *scratch, const char *parent, const char *name)
-{
-    errno = ENAMETOOLONG;
-    return snprintf(scratch->path, sizeof scratch->path, "%s/%s", parent, name) < PATH_MAX;
-}
-
-static bool make_unique(gtally_scratch *scratch, const char *parent)
-{
-    char absolute[PATH_MAX];
-    return realpath(parent, absolute) && join(scratch, absolute, "gputally-XXXXXX") &&
-           mkdtemp(scratch->path);
-}
-
 gtally_status gtally_scratch_create(gtally_scratch *scratch, gtally_error *error)
 {
-    const char *chosen = secure_getenv("TMPDIR");
-    const char *parent = chosen && *chosen ? chosen : P_tmpdir;
-    return make_unique(scratch, parent) ? GTALLY_OK : refuse(scratch, parent, error);
+    return gtally_make_temporary_folder(scratch->path, error);
 }
 
 static void follow_links(const char *path, char target[PATH_MAX])
@@ -52,31 +27,26 @@ gtally_status gtally_scratch_create_beside(const char *path, gtally_scratch *scr
 {
     char copy[PATH_MAX];
     follow_links(path, copy);
-    if (make_unique(scratch, dirname(copy)))
+    if (gtally_make_folder_in(dirname(copy), scratch->path))
         return GTALLY_OK;
-    scratch->path[0] = '\0';
     return GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot write beside %s: %s", path, strerror(errno));
 }
 
 gtally_status gtally_scratch_create_inside(const gtally_scratch *parent, const char *name,
                                            gtally_scratch *scratch, gtally_error *error)
 {
-    if (join(scratch, parent->path, name) && mkdir(scratch->path, S_IRWXU) == 0)
+    errno = ENAMETOOLONG;
+    if (snprintf(scratch->path, PATH_MAX, "%s/%s", parent->path, name) < PATH_MAX &&
+        mkdir(scratch->path, S_IRWXU) == 0)
         return GTALLY_OK;
-    return refuse(scratch, parent->path, error);
-}
-
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
-{
-    (void)status, (void)type, (void)place;
-    remove(path);
-    return 0;
+    scratch->path[0] = '\0';
+    return GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot make a folder in %s: %s", parent->path,
+                       strerror(errno));
 }
 
 void gtally_scratch_remove(gtally_scratch *scratch)
 {
-    if (scratch->path[0])
-        nftw(scratch->path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+    gtally_remove_folder(scratch->path);
     scratch->path[0] = '\0';
 }
 

@@ -5,10 +5,10 @@
 #include "core/records/settings.h"
 #include "core/records/zones.h"
 #include "core/support/error.h"
+#include "core/support/folders.h"
 #include "frame/guard.h"
 
 #include <errno.h>
-#include <ftw.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -89,12 +89,6 @@ gtally_status gtally_journal_open(gtally_journal *journal, const char *run_path,
     return status;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
-{
-    (void)status, (void)type, (void)place;
-    return remove(path);
-}
-
 /* The buffers are empty between frames, so closing writes nothing. */
 void gtally_journal_close(gtally_journal *journal)
 {
@@ -103,7 +97,7 @@ void gtally_journal_close(gtally_journal *journal)
     if (journal->owner == getpid()) {
         gtally_run_writer_destroy(journal->run);
         if (journal->folder)
-            nftw(journal->folder, remove_entry, 1, FTW_DEPTH | FTW_PHYS);
+            gtally_remove_folder(journal->folder);
     }
     free(journal->folder);
 }

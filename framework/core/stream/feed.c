@@ -3,10 +3,8 @@
 #include "core/sampling/planned.h"
 #include "core/sampling/rig.h"
 #include "core/support/error.h"
+#include "core/support/folders.h"
 
-#include <errno.h>
-#include <ftw.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 enum { ROWS_PER_DRAIN = 256 };
@@ -20,32 +18,6 @@ static void fail(gtally_feed *feed, gtally_status status)
     gtally_log(gtally_adapter_context(feed->adapter), GTALLY_LOG_WARNING,
                "no %svalues from %s/%s: %s", feed->open ? "more " : "", series->sampler->plugin,
                series->sampler->sampler, series->problem);
-}
-
-static gtally_status make_scratch_directory(gtally_feed *feed)
-{
-    const char *parent = secure_getenv("TMPDIR");
-    if (!parent || parent[0] != '/')
-        parent = P_tmpdir;
-    char *path;
-    if (asprintf(&path, "%s/gputally-XXXXXX", parent) < 0)
-        return GTALLY_FAIL_MEMORY(&feed->problem);
-    if (!mkdtemp(path)) {
-        gtally_error_format(&feed->problem,
-                            "cannot make a folder in %s: %s; set TMPDIR to another place", parent,
-                            strerror(errno));
-        free(path);
-        return GTALLY_ERROR_IO;
-    }
-    feed->scratch_directory = path;
-    return GTALLY_OK;
-}
-
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
-{
-    (void)status, (void)type, (void)walk;
-    (void)remove(path);
-    return 0;
 }
 
 static uint32_t flags_of(const gtally_planned_sampler *found, const gtally_raw *raw)
@@ -70,15 +42,20 @@ static gtally_status open_found(gtally_feed *feed, const gtally_planned_sampler 
     for (uint32_t i = 0; i < planned->column_count; i++)
         feed->event_flags[i] = flags_of(found, &raws[i]);
 
+    const bool by_file = planned->delivery == GTALLY_DELIVERY_FILE;
     gtally_status status =
-        planned->delivery == GTALLY_DELIVERY_FILE ? make_scratch_directory(feed) : GTALLY_OK;
+        by_file ? gtally_make_temporary_folder(feed->scratch_directory, &feed->problem) : GTALLY_OK;
     if (status != GTALLY_OK)
         return status;
     const gtally_sampler_pass pass = {sizeof pass, found->index, planned->mode,
                                       planned->column_count, raws};
-    const gtally_stream_config config = {sizeof config,       &pass,
-                                         params->interval_ns, feed->scratch_directory,
-                                         params->flags,       params->process_id};
+    const gtally_stream_config config = {.struct_size = sizeof config,
+                                         .pass = &pass,
+                                         .interval_ns = params->interval_ns,
+                                         .scratch_directory =
+                                             by_file ? feed->scratch_directory : NULL,
+                                         .flags = params->flags,
+                                         .process_id = params->process_id};
     gtally_stream_sampler *open;
     status = feed->extension->open(found->binding->source, &config, &open, &feed->problem);
     if (status != GTALLY_OK)
@@ -137,9 +114,7 @@ void gtally_feed_close(gtally_feed *feed)
 {
     if (feed->open)
         feed->extension->close(feed->open);
-    if (feed->scratch_directory)
-        nftw(feed->scratch_directory, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
-    free(feed->scratch_directory);
+    gtally_remove_folder(feed->scratch_directory);
     free(feed->event_flags);
     free(feed->intervals);
     free(feed->values);

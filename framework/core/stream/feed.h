@@ -4,6 +4,7 @@
 #define GTALLY_CORE_STREAM_FEED_H
 
 #include <gputally/stream.h>
+#include <limits.h>
 #include <stdbool.h>
 
 typedef struct gtally_feed {
@@ -11,7 +12,7 @@ typedef struct gtally_feed {
     gtally_adapter *adapter;
     const gtally_ext_stream *extension;
     gtally_stream_sampler *open;
-    char *scratch_directory;
+    char scratch_directory[PATH_MAX];
     uint32_t *event_flags;
     gtally_error problem;
 
