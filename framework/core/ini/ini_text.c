@@ -1,6 +1,7 @@
 #include "core/ini/ini_text.h"
 
 #include "core/support/array.h"
+#include "core/support/bytes.h"
 #include "core/support/error.h"
 
 #include <errno.h>
@@ -10,43 +11,35 @@
 #include <string.h>
 #include <unistd.h>
 
-typedef GTALLY_ARRAY(char) byte_array;
-
-/* Leaves room for one more byte. It never asks for the size, so a pipe works too. */
-static gtally_status read_bytes(const char *path, byte_array *bytes, gtally_error *error)
+/* Leaves room for one more byte. */
+static gtally_status read_bytes(const char *path, gtally_bytes *bytes, gtally_error *error)
 {
-    enum { STEP_BYTES = 8192 };
     const int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0) {
         const gtally_status status = errno == ENOENT ? GTALLY_ERROR_NOT_FOUND : GTALLY_ERROR_IO;
         return GTALLY_FAIL(error, status, "cannot open %s: %s", path, strerror(errno));
     }
-    gtally_status status = GTALLY_OK;
-    for (ssize_t got = 1; got != 0 && status == GTALLY_OK;) {
-        if (!GTALLY_RESERVE(bytes, STEP_BYTES))
-            status = GTALLY_FAIL_MEMORY(error);
-        else if ((got = TEMP_FAILURE_RETRY(read(file, bytes->items + bytes->count, STEP_BYTES))) <
-                 0)
-            status =
-                GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot read %s: %s", path, strerror(errno));
-        else if ((bytes->count += (size_t)got) > GTALLY_INI_MAX_FILE_BYTES)
-            status = GTALLY_FAIL(error, GTALLY_ERROR_LIMIT,
-                                 "%s is larger than the limit of %d MiB for an INI file; split it",
-                                 path, GTALLY_INI_MAX_FILE_BYTES >> 20);
-    }
+    const gtally_status status = gtally_read_to_end(file, GTALLY_INI_MAX_FILE_BYTES, bytes);
+    if (status == GTALLY_ERROR_LIMIT)
+        gtally_error_format(error,
+                            "%s is larger than the limit of %d MiB for an INI file; split it", path,
+                            GTALLY_INI_MAX_FILE_BYTES >> 20);
+    else if (status != GTALLY_OK)
+        gtally_error_format(error, "cannot read %s: %s", path,
+                            status == GTALLY_ERROR_IO ? strerror(errno) : "out of memory");
     close(file);
     return status;
 }
 
-static bool starts_with(const byte_array *bytes, size_t offset, const char *start)
+static bool starts_with(const gtally_bytes *bytes, size_t offset, const char *start)
 {
     return bytes->count - offset >= strlen(start) &&
            memcmp(bytes->items + offset, start, strlen(start)) == 0;
 }
 
-static gtally_status convert_utf16(const char *path, byte_array *bytes, gtally_error *error)
+static gtally_status convert_utf16(const char *path, gtally_bytes *bytes, gtally_error *error)
 {
-    byte_array converted = {0};
+    gtally_bytes converted = {0};
     converted.capacity = 2 * bytes->count + 1;
     if (!(converted.items = malloc(converted.capacity)))
         return GTALLY_FAIL_MEMORY(error);
@@ -77,7 +70,7 @@ static const struct {
     {"\xc2\xa0", " "},    {"\xe2\x80\xaf", " "},                       /* no-break spaces */
 };
 
-static gtally_status normalise(const char *path, byte_array *bytes, gtally_error *error)
+static gtally_status normalise(const char *path, gtally_bytes *bytes, gtally_error *error)
 {
     size_t kept = 0;
     uint32_t line = 1;
@@ -109,7 +102,7 @@ static gtally_status normalise(const char *path, byte_array *bytes, gtally_error
 
 gtally_status gtally_ini_load_text(const char *path, char **text, gtally_error *error)
 {
-    byte_array bytes = {0};
+    gtally_bytes bytes = {0};
     gtally_status status = read_bytes(path, &bytes, error);
     if (status == GTALLY_OK &&
         (starts_with(&bytes, 0, "\xff\xfe") || starts_with(&bytes, 0, "\xfe\xff")))

@@ -1,6 +1,7 @@
 #include "shader/input/file.h"
 
 #include "core/support/array.h"
+#include "core/support/bytes.h"
 #include "core/support/error.h"
 #include "shader/stages.h"
 
@@ -13,26 +14,20 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-typedef GTALLY_ARRAY(char) byte_array;
-
-static gtally_status read_all(int descriptor, byte_array *bytes, gtally_error *error)
+static gtally_status read_all(int descriptor, gtally_bytes *bytes, gtally_error *error)
 {
-    enum { STEP = 1 << 16 };
-    for (bytes->count = 0; bytes->count <= GTALLY_MAX_SHADER_BYTES;) {
-        if (!GTALLY_RESERVE(bytes, STEP))
-            return GTALLY_FAIL_MEMORY(error);
-        const ssize_t length = read(descriptor, bytes->items + bytes->count, STEP);
-        if (length == 0)
-            return bytes->count ? GTALLY_OK : GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "it is empty");
-        if (length < 0 && errno != EINTR)
-            return GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot read it: %s", strerror(errno));
-        bytes->count += length > 0 ? length : 0;
-    }
-    return GTALLY_FAIL(error, GTALLY_ERROR_LIMIT, "it is past the limit of %u MiB",
-                       GTALLY_MAX_SHADER_BYTES >> 20);
+    const gtally_status status = gtally_read_to_end(descriptor, GTALLY_MAX_SHADER_BYTES, bytes);
+    if (status == GTALLY_ERROR_MEMORY)
+        return GTALLY_FAIL_MEMORY(error);
+    if (status == GTALLY_ERROR_LIMIT)
+        return GTALLY_FAIL(error, status, "it is past the limit of %u MiB",
+                           GTALLY_MAX_SHADER_BYTES >> 20);
+    if (status != GTALLY_OK)
+        return GTALLY_FAIL(error, status, "cannot read it: %s", strerror(errno));
+    return bytes->count ? GTALLY_OK : GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "it is empty");
 }
 
-static bool is_spirv(const byte_array *bytes)
+static bool is_spirv(const gtally_bytes *bytes)
 {
     uint32_t *words = (uint32_t *)bytes->items;
     const size_t count = bytes->count / sizeof *words;
@@ -44,7 +39,7 @@ static bool is_spirv(const byte_array *bytes)
 }
 
 static gtally_status translate(const char *path, const gtally_pipeline_files_params *params,
-                               byte_array *bytes, gtally_error *error)
+                               gtally_bytes *bytes, gtally_error *error)
 {
     const char *suffix = strrchr(path, '.');
     if (suffix && strcasecmp(suffix, ".spv") == 0)
@@ -55,7 +50,8 @@ static gtally_status translate(const char *path, const gtally_pipeline_files_par
             error, GTALLY_ERROR_INPUT,
             "it is neither SPIR-V nor UTF-8 text; if it is UTF-16, save it as UTF-8");
     static const char mark[] = "\xef\xbb\xbf";
-    const bool marked = bytes->count >= strlen(mark) && memcmp(bytes->items, mark, strlen(mark)) == 0;
+    const bool marked =
+        bytes->count >= strlen(mark) && memcmp(bytes->items, mark, strlen(mark)) == 0;
     const int output = memfd_create("spirv", MFD_CLOEXEC);
     if (output < 0)
         return GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot make a file in memory: %s",
@@ -106,7 +102,7 @@ static gtally_status choose_entries(const json_t *entries, gtally_pipeline_stage
                        params->entry ? params->entry : "", others);
 }
 
-static gtally_status inspect(const byte_array *bytes, const gtally_pipeline_files_params *params,
+static gtally_status inspect(const gtally_bytes *bytes, const gtally_pipeline_files_params *params,
                              gtally_compiler *inspector, gtally_arena *arena,
                              gtally_shader_file *file, gtally_error *error)
 {
@@ -139,7 +135,7 @@ gtally_status gtally_load_shader_file(const char *path, const gtally_pipeline_fi
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot open it: %s", strerror(errno));
-    byte_array bytes = {0};
+    gtally_bytes bytes = {0};
     gtally_status status = read_all(descriptor, &bytes, error);
     close(descriptor);
     file->translated = status == GTALLY_OK && !is_spirv(&bytes);
