@@ -4,7 +4,7 @@
 #include "core/plugins/binding.h"
 #include "core/plugins/checks.h"
 #include "core/support/error.h"
-#include "core/support/json_parse.h"
+#include "core/support/json.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -3,24 +3,11 @@
 #include "core/plan/plan_state.h"
 #include "core/plugins/binding.h"
 #include "core/support/error.h"
-#include "core/support/text.h"
+#include "core/support/json.h"
 
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* Paths, and what drivers say, need not be UTF-8. */
-static json_t *write_text(const char *text)
-{
-    if (gtally_is_utf8(text))
-        return json_string(text);
-    char *ascii = strdup(text);
-    for (char *letter = ascii; letter && *letter; letter++)
-        *letter = *letter & 0x80 ? '?' : *letter;
-    json_t *string = ascii ? json_string(ascii) : NULL;
-    free(ascii);
-    return string;
-}
 
 static json_t *write_fields(json_t *object, const gtally_schema *schema, const char *owner);
 
@@ -50,7 +37,7 @@ static json_t *write_field(const gtally_field *field, const char *owner)
     case GTALLY_FIELD_DOUBLE:
         return json_real(*(const double *)member);
     case GTALLY_FIELD_CHARS:
-        return write_text(member);
+        return gtally_json_any_text(member);
     case GTALLY_FIELD_UUID:
         return json_string(gtally_uuid_to_text(member).text);
     case GTALLY_FIELD_OBJECT:
@@ -61,7 +48,7 @@ static json_t *write_field(const gtally_field *field, const char *owner)
         return write_array(field->inner, *(const char *const *)member,
                            *(const uint32_t *)(owner + field->count_offset));
     default:
-        return write_text(*(const char *const *)member);
+        return gtally_json_any_text(*(const char *const *)member);
     }
 }
 

@@ -2,12 +2,12 @@
 
 #include "core/support/array.h"
 #include "core/support/error.h"
+#include "core/support/json.h"
 #include "core/support/names.h"
 #include "run/rows.h"
 #include "run/shaders.h"
 #include "run/store/map.h"
 #include "shader/input/description.h"
-#include "shader/json.h"
 
 #include <stdlib.h>
 

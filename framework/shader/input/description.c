@@ -1,6 +1,6 @@
 #include "shader/input/description.h"
 
-#include "shader/json.h"
+#include "core/support/json.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>

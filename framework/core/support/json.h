@@ -1,9 +1,14 @@
-/* Small helpers for the JSON that describes pipelines. */
-#ifndef GTALLY_SHADER_JSON_H
-#define GTALLY_SHADER_JSON_H
+/* What jansson lacks. Any thread. */
+#ifndef GTALLY_CORE_SUPPORT_JSON_H
+#define GTALLY_CORE_SUPPORT_JSON_H
 
+#include <gputally/abi/status.h>
 #include <jansson.h>
-#include <stdint.h>
+
+/* Never passes over a failed allocation, where jansson alone drops a character and goes on.
+ * GTALLY_ERROR_INPUT has jansson's message. A repeated key is refused. */
+gtally_status gtally_json_parse(const char *text, size_t length, json_t **root,
+                                gtally_error *error);
 
 /* A JSON string of any bytes: if they are not UTF-8, all but ASCII become '?'. */
 json_t *gtally_json_any_text(const char *text);

@@ -1,10 +1,12 @@
-#include "core/support/json_parse.h"
+#include "core/support/json.h"
 
 #include "core/support/error.h"
+#include "core/support/text.h"
 
 #include <pthread.h>
 #include <stdbool.h>
 #include <stdlib.h>
+#include <string.h>
 
 static _Thread_local enum { UNWATCHED, WATCHED, FAILED } allocations;
 
@@ -37,4 +39,16 @@ gtally_status gtally_json_parse(const char *text, size_t length, json_t **root, 
     json_decref(*root);
     *root = NULL;
     return GTALLY_FAIL_MEMORY(error);
+}
+
+json_t *gtally_json_any_text(const char *text)
+{
+    if (gtally_is_utf8(text))
+        return json_string(text);
+    char *ascii = strdup(text);
+    for (char *letter = ascii; letter && *letter; letter++)
+        *letter = *letter & 0x80 ? '?' : *letter;
+    json_t *string = ascii ? json_string(ascii) : NULL;
+    free(ascii);
+    return string;
 }
