@@ -1,6 +1,6 @@
 /* The public calls of profiler.h: the profiler's life, its frames, and who gets them. */
 #include "core/plugins/binding.h"
-#include "core/support/sized.h"
+#include "core/support/params.h"
 #include "frame/cpu/cpu_frames.h"
 #include "frame/cpu/threads.h"
 #include "frame/gpu/gpu_frames.h"

@@ -2,7 +2,7 @@
 
 #include "core/session/pieces.h"
 #include "core/support/hash_table.h"
-#include "core/support/sized.h"
+#include "core/support/params.h"
 
 #include <stdlib.h>
 #include <sys/param.h>

@@ -1,6 +1,6 @@
 /* Lists, and the executions of secondary ones. */
 #include "core/session/state.h"
-#include "core/support/sized.h"
+#include "core/support/params.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Ending a recording, learning that it has run, and working out its values. */
 #include "core/session/pieces.h"
 #include "core/session/state.h"
-#include "core/support/sized.h"
+#include "core/support/params.h"
 
 #include <inttypes.h>
 #include <stdio.h>

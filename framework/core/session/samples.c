@@ -1,7 +1,7 @@
 /* Samples, and recording their pieces. */
 #include "core/plugins/binding.h"
 #include "core/session/state.h"
-#include "core/support/sized.h"
+#include "core/support/params.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #include "core/plugins/binding.h"
 #include "core/session/state.h"
 #include "core/support/monotonic.h"
-#include "core/support/sized.h"
+#include "core/support/params.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* The calls of trace.h, which check their arguments and pass them on to a plugin. */
 #include "core/sampling/planned.h"
-#include "core/support/sized.h"
+#include "core/support/params.h"
 
 #include <gputally/trace.h>
 #include <stdlib.h>

@@ -28,4 +28,15 @@ static inline gtally_status gtally_read_params(void *copy, size_t copy_bytes, co
 #define GTALLY_READ_PARAMS(copy, given, error) \
     gtally_read_params((copy), sizeof *(copy), (given), __func__, (error))
 
+/* GTALLY_OK if `pointer` is not NULL, and leads to all the fields that this build knows. It
+ * saves the copy, for a struct that is as in the first release: once one grows, read it as above.
+ */
+#define GTALLY_CHECK_SIZED(pointer, error) \
+    (!(pointer) ? GTALLY_FAIL((error), GTALLY_ERROR_ARGUMENT, "`" #pointer "` is NULL") \
+     : (pointer)->struct_size < sizeof *(pointer) \
+         ? GTALLY_FAIL((error), GTALLY_ERROR_ARGUMENT, \
+                       "`" #pointer "` has a struct_size of %u; set it to the struct's size, %zu", \
+                       (pointer)->struct_size, sizeof *(pointer)) \
+         : GTALLY_OK)
+
 #endif

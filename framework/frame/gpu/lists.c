@@ -1,6 +1,6 @@
 #include "frame/gpu/lists.h"
 
-#include "core/support/sized.h"
+#include "core/support/params.h"
 #include "frame/gpu/plain_zones.h"
 #include "frame/guard.h"
 
