@@ -3,7 +3,7 @@
 #define GTALLY_CORE_SAMPLING_NEEDS_H
 
 #include "core/plugins/binding.h"
-#include "core/sampling/chain.h"
+#include "core/vulkan/chain.h"
 
 #include <gputally/abi/range.h>
 #include <gputally/requirements.h>

@@ -1,6 +1,7 @@
 #include "core/session/readback.h"
 
 #include "core/support/error.h"
+#include "core/vulkan/memory.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
@@ -15,23 +16,6 @@ typedef struct gtally_readback_block {
     size_t size_bytes;
     size_t used_bytes;
 } block;
-
-/* Vulkan promises every buffer a coherent type. A cached one is many times faster to read. */
-static uint32_t choose_memory_type(const VkPhysicalDeviceMemoryProperties *memory, uint32_t allowed)
-{
-    const VkMemoryPropertyFlags needed =
-        VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
-    uint32_t chosen = UINT32_MAX;
-    for (uint32_t i = 0; i < memory->memoryTypeCount; i++) {
-        const VkMemoryPropertyFlags flags = memory->memoryTypes[i].propertyFlags;
-        if (!(allowed >> i & 1) || (flags & needed) != needed)
-            continue;
-        if (flags & VK_MEMORY_PROPERTY_HOST_CACHED_BIT)
-            return i;
-        chosen = MIN(chosen, i);
-    }
-    return chosen;
-}
 
 static VkResult back_block(block *fresh, const gtally_host_device *device)
 {
@@ -51,7 +35,7 @@ static VkResult back_block(block *fresh, const gtally_host_device *device)
     const VkMemoryAllocateInfo allocation = {
         .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
         .allocationSize = needs.size,
-        .memoryTypeIndex = choose_memory_type(&device->memory, needs.memoryTypeBits),
+        .memoryTypeIndex = gtally_readback_memory_type(&device->memory, needs.memoryTypeBits),
     };
     VkDeviceMemory memory;
     result = device->AllocateMemory(device->handle, &allocation, NULL, &memory);

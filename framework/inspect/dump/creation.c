@@ -1,6 +1,6 @@
 /* What is made differently for a dump: resources can be copied from, and a render pass stores all
  * and has a twin that resumes it. */
-#include "core/sampling/chain.h"
+#include "core/vulkan/chain.h"
 #include "inspect/dump/dumping.h"
 #include "inspect/layer/chains.h"
 

@@ -1,5 +1,5 @@
 /* Following where a command buffer stands, and stepping out of a render pass for the copy. */
-#include "core/sampling/chain.h"
+#include "core/vulkan/chain.h"
 #include "inspect/dump/dumping.h"
 
 /* Zeroed, it is outside any pass. */

@@ -1,6 +1,6 @@
 #include "inspect/layer/chains.h"
 
-#include "core/sampling/chain.h"
+#include "core/vulkan/chain.h"
 
 #include <vulkan/vulkan_core.h>
 

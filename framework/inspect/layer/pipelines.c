@@ -1,6 +1,6 @@
 /* Shows the tool each shader, gives the driver what the tool makes of it, and follows which are
  * bound. */
-#include "core/sampling/chain.h"
+#include "core/vulkan/chain.h"
 #include "inspect/layer/chains.h"
 #include "inspect/layer/log.h"
 #include "inspect/layer/own_hooks.h"

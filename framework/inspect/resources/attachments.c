@@ -1,5 +1,5 @@
 /* Render passes, framebuffers and dynamic rendering: which images a pass draws to. */
-#include "core/sampling/chain.h"
+#include "core/vulkan/chain.h"
 #include "inspect/resources/tracking.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* Descriptor sets: their layouts, each way of writing them, and binding them. */
-#include "core/sampling/chain.h"
+#include "core/vulkan/chain.h"
 #include "inspect/resources/tracking.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef GTALLY_LAYER_LOADER_PIPELINE_PARTS_H
 #define GTALLY_LAYER_LOADER_PIPELINE_PARTS_H
 
-#include "core/sampling/chain.h"
+#include "core/vulkan/chain.h"
 
 #include <vulkan/vulkan_core.h>
 

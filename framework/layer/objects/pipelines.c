@@ -1,6 +1,6 @@
 #include "layer/objects/pipelines.h"
 
-#include "core/sampling/chain.h"
+#include "core/vulkan/chain.h"
 #include "layer/loader/hooks.h"
 #include "layer/objects/command_buffer.h"
 #include "layer/shaders/keep.h"

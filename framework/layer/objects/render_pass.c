@@ -1,6 +1,6 @@
 #include "layer/objects/render_pass.h"
 
-#include "core/sampling/chain.h"
+#include "core/vulkan/chain.h"
 #include "layer/loader/hooks.h"
 #include "layer/objects/device.h"
 

@@ -1,8 +1,8 @@
 #include "layer/process/measuring.h"
 
 #include "core/plan/plan_json.h"
-#include "core/sampling/chain.h"
 #include "core/support/error.h"
+#include "core/vulkan/chain.h"
 #include "layer/objects/pipelines.h"
 #include "layer/objects/queue.h"
 #include "layer/process/planning.h"

@@ -1,6 +1,6 @@
 #include "layer/recorder/passes.h"
 
-#include "core/sampling/chain.h"
+#include "core/vulkan/chain.h"
 #include "layer/loader/hooks.h"
 #include "layer/objects/command_buffer.h"
 #include "layer/objects/render_pass.h"

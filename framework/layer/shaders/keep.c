@@ -1,7 +1,7 @@
 #include "layer/shaders/keep.h"
 
 #include "core/records/shaders.h"
-#include "core/sampling/chain.h"
+#include "core/vulkan/chain.h"
 #include "layer/shaders/state.h"
 #include "shader/input/description.h"
 

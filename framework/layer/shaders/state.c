@@ -2,7 +2,7 @@
  * anywhere. So each is followed only where the specification requires it to be valid. */
 #include "layer/shaders/state.h"
 
-#include "core/sampling/chain.h"
+#include "core/vulkan/chain.h"
 #include "layer/objects/render_pass.h"
 
 #define PART(name) VK_GRAPHICS_PIPELINE_LIBRARY_##name##_BIT_EXT

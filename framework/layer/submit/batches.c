@@ -1,6 +1,6 @@
 #include "layer/submit/batches.h"
 
-#include "core/sampling/chain.h"
+#include "core/vulkan/chain.h"
 
 #include <stdlib.h>
 

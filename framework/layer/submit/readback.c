@@ -1,5 +1,6 @@
 #include "layer/submit/readback.h"
 
+#include "core/vulkan/memory.h"
 #include "layer/objects/queue.h"
 
 #include <stdlib.h>
@@ -43,24 +44,12 @@ void gtally_readback_fini(gtally_readback *readback)
     }
 }
 
-/* Every buffer can have coherent memory. Reading it is much faster where it is cached too. */
 static uint32_t choose_memory_type(const gtally_vulkan_adapter *vulkan, uint32_t allowed)
 {
-    const VkMemoryPropertyFlags needed =
-        VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
     VkPhysicalDeviceMemoryProperties memory;
     ((PFN_vkGetPhysicalDeviceMemoryProperties)vulkan->get_instance_proc_addr(
         vulkan->instance, "vkGetPhysicalDeviceMemoryProperties"))(vulkan->physical_device, &memory);
-    uint32_t first = UINT32_MAX;
-    for (uint32_t i = 0; i < memory.memoryTypeCount; i++) {
-        const VkMemoryPropertyFlags flags = memory.memoryTypes[i].propertyFlags;
-        if (!(allowed >> i & 1U) || (flags & needed) != needed)
-            continue;
-        if (flags & VK_MEMORY_PROPERTY_HOST_CACHED_BIT)
-            return i;
-        first = MIN(first, i);
-    }
-    return first;
+    return gtally_readback_memory_type(&memory, allowed);
 }
 
 static VkResult create_buffer(const gtally_device *device, gtally_block *block)

@@ -1,6 +1,6 @@
 /* The submit calls. None of this waits for the GPU, but where a replay's frame ends. */
-#include "core/sampling/chain.h"
 #include "core/support/monotonic.h"
+#include "core/vulkan/chain.h"
 #include "layer/loader/hooks.h"
 #include "layer/objects/command_buffer.h"
 #include "layer/submit/batches.h"

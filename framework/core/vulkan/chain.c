@@ -1,4 +1,4 @@
-#include "core/sampling/chain.h"
+#include "core/vulkan/chain.h"
 
 #include "core/support/array.h"
 

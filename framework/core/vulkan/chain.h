@@ -1,6 +1,6 @@
 /* Vulkan's pNext chains. */
-#ifndef GTALLY_CORE_SAMPLING_CHAIN_H
-#define GTALLY_CORE_SAMPLING_CHAIN_H
+#ifndef GTALLY_CORE_VULKAN_CHAIN_H
+#define GTALLY_CORE_VULKAN_CHAIN_H
 
 #include <stdbool.h>
 #include <stdint.h>
