@@ -12,3 +12,11 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 # globals, and jansson shares symbol names with json-c.
 find_library(INIH_ARCHIVE libinih.a REQUIRED)
 find_library(JANSSON_ARCHIVE libjansson.a REQUIRED)
+
+find_path(SPIRV_INCLUDE_DIR spirv/unified1/spirv.h REQUIRED)
+find_path(SPIRV_CROSS_INCLUDE_DIR spirv_cross/spirv_cross_c.h REQUIRED)
+find_library(SPIRV_TOOLS_ARCHIVE libSPIRV-Tools.a REQUIRED)
+foreach(part c cpp hlsl msl reflect glsl core)
+  find_library(SPIRV_CROSS_${part}_ARCHIVE libspirv-cross-${part}.a REQUIRED)
+  list(APPEND SPIRV_CROSS_ARCHIVES ${SPIRV_CROSS_${part}_ARCHIVE})
+endforeach()

@@ -1,12 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-add_library(VkLayer_gputally MODULE ${sources})
-target_include_directories(VkLayer_gputally SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
-target_compile_definitions(VkLayer_gputally PRIVATE VK_NO_PROTOTYPES)
-target_link_libraries(VkLayer_gputally PRIVATE gtally_core gtally_shader)
-gtally_limit_exports(VkLayer_gputally ${CMAKE_CURRENT_SOURCE_DIR}/layer.map)
-# The loader unloads a layer with its instance, but a process has one record file to its end.
-target_link_options(VkLayer_gputally PRIVATE LINKER:-z,nodelete)
-install(TARGETS VkLayer_gputally DESTINATION lib)
+gtally_add_layer(VkLayer_gputally ${sources})
+target_link_libraries(VkLayer_gputally PRIVATE gtally_shader)
 
 # One manifest is where the loader looks by itself. The command points it to the other, so that it
 # shows a program nothing else of the prefix.

@@ -1,11 +1,3 @@
-find_path(SPIRV_INCLUDE_DIR spirv/unified1/spirv.h REQUIRED)
-find_path(SPIRV_CROSS_INCLUDE_DIR spirv_cross/spirv_cross_c.h REQUIRED)
-find_library(SPIRV_TOOLS_ARCHIVE libSPIRV-Tools.a REQUIRED)
-foreach(part c cpp hlsl msl reflect glsl core)
-  find_library(SPIRV_CROSS_${part}_ARCHIVE libspirv-cross-${part}.a REQUIRED)
-  list(APPEND spirv_cross ${SPIRV_CROSS_${part}_ARCHIVE})
-endforeach()
-
 set(compiler_folder lib/gputally)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c analysis/*.c child/*.c input/*.c)
@@ -21,7 +13,7 @@ file(GLOB sources CONFIGURE_DEPENDS compiler/*.c)
 add_executable(gputally-compiler ${sources})
 target_include_directories(gputally-compiler SYSTEM PRIVATE ${SPIRV_CROSS_INCLUDE_DIR})
 target_link_libraries(gputally-compiler PRIVATE
-  gtally_shader ${spirv_cross} ${SPIRV_TOOLS_ARCHIVE} stdc++ ${CMAKE_DL_LIBS})
+  gtally_shader ${SPIRV_CROSS_ARCHIVES} ${SPIRV_TOOLS_ARCHIVE} stdc++ ${CMAKE_DL_LIBS})
 set_target_properties(gputally-compiler PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${compiler_folder})
 install(TARGETS gputally-compiler DESTINATION ${compiler_folder})

@@ -2,7 +2,7 @@
 #include "inspect/experiments/orders.h"
 #include "inspect/experiments/tools.h"
 #include "inspect/layer/log.h"
-#include "layer/loader/pipeline_parts.h"
+#include "layer_kit/pipeline_parts.h"
 
 /* A negative height flips the picture, and with it which faces are culled. */
 static const VkViewport *shrink(gtally_arena *arena, const VkViewport *given, uint32_t count)

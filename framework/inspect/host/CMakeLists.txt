@@ -14,6 +14,6 @@ endforeach()
 file(CONFIGURE OUTPUT formats.def CONTENT "${rows}")
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_library(gtally_inspect STATIC ${sources} ../../layer/loader/commands.c)
+add_library(gtally_inspect STATIC ${sources})
 target_include_directories(gtally_inspect SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(gtally_inspect PUBLIC gtally_analysis gtally_shader PRIVATE PNG::PNG)
+target_link_libraries(gtally_inspect PUBLIC gtally_analysis gtally_shader PRIVATE gtally_layer_kit PNG::PNG)

@@ -2,7 +2,7 @@
 
 #include "core/support/error.h"
 #include "inspect/host/formats.h"
-#include "layer/loader/commands.h"
+#include "layer_kit/commands.h"
 
 #include <ctype.h>
 #include <stdio.h>

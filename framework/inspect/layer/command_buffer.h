@@ -4,7 +4,7 @@
 
 #include "core/support/arena.h"
 #include "inspect/layer/device.h"
-#include "layer/collect/label_path.h"
+#include "layer_kit/label_path.h"
 
 typedef struct gtally_stage {
     VkShaderStageFlagBits stage;

@@ -1,8 +1,7 @@
 #include "core/sampling/needs.h"
 #include "inspect/layer/log.h"
 #include "inspect/layer/own_hooks.h"
-#include "layer/loader/dispatch.h"
-#include "layer/loader/links.h"
+#include "layer_kit/links.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -4,8 +4,8 @@
 
 #include "core/support/array.h"
 #include "inspect/layer/newer_vulkan.h"
-#include "layer/loader/commands.h"
-#include "layer/objects/handle_map.h"
+#include "layer_kit/commands.h"
+#include "layer_kit/handle_map.h"
 
 #include <vulkan/vk_layer.h>
 

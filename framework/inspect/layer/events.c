@@ -63,7 +63,7 @@ static void end_event(gtally_command_buffer *buffer, const gtally_entry *event)
             beneath(handle, GTALLY_ARGUMENTS_##count); \
         end_event(buffer, &event); \
     }
-#include "layer/loader/work_commands.def"
+#include "layer_kit/work_commands.def"
 #undef WORK_COMMAND
 
 /* Suspending a pass and resuming it are no events. */
@@ -107,7 +107,7 @@ EDGE_HOOK(CmdEndRendering2, buffer->will_suspend ? 0 : GTALLY_CmdEndRendering,
 
 const gtally_hook gtally_event_hooks[] = {
 #define WORK_COMMAND(name, ...) GTALLY_HOOK(name),
-#include "layer/loader/work_commands.def"
+#include "layer_kit/work_commands.def"
     GTALLY_PASS_COMMANDS(WORK_COMMAND)
 #undef WORK_COMMAND
         GTALLY_HOOK(CmdEndRendering2),

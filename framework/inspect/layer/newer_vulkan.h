@@ -2,7 +2,7 @@
 #ifndef GTALLY_INSPECT_LAYER_NEWER_VULKAN_H
 #define GTALLY_INSPECT_LAYER_NEWER_VULKAN_H
 
-#include "layer/loader/newer_vulkan.h"
+#include "layer_kit/newer_vulkan.h"
 
 typedef PFN_vkCmdEndRendering2KHR PFN_vkCmdEndRendering2;
 

@@ -4,6 +4,11 @@
 
 #include "inspect/layer/tool.h"
 
+extern const gtally_hook gtally_instance_hooks[];
+extern const gtally_hook gtally_device_hooks[];
+extern const gtally_hook gtally_queue_hooks[];
+extern const gtally_hook gtally_command_buffer_hooks[];
+extern const gtally_hook gtally_pipeline_hooks[];
 extern const gtally_hook gtally_event_hooks[];
 
 /* The layer's hook for a device function or for the form that it was promoted to, or NULL. */

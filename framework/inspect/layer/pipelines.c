@@ -4,7 +4,7 @@
 #include "inspect/layer/chains.h"
 #include "inspect/layer/log.h"
 #include "inspect/layer/own_hooks.h"
-#include "layer/loader/pipeline_parts.h"
+#include "layer_kit/pipeline_parts.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #define GTALLY_INSPECT_LAYER_QUEUE_H
 
 #include "inspect/layer/device.h"
-#include "layer/collect/label_path.h"
+#include "layer_kit/label_path.h"
 
 typedef struct gtally_queue {
     gtally_device *device;

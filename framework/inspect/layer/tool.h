@@ -7,7 +7,7 @@
 
 #include "inspect/layer/command_buffer.h"
 #include "inspect/layer/queue.h"
-#include "layer/loader/hooks.h"
+#include "layer_kit/hook.h"
 
 /* A shader on its way into a pipeline or a shader object. */
 typedef struct gtally_passing_shader {

@@ -2,8 +2,8 @@
 #ifndef GTALLY_LAYER_LOADER_DISPATCH_H
 #define GTALLY_LAYER_LOADER_DISPATCH_H
 
-#include "layer/loader/commands.h"
-#include "layer/loader/newer_vulkan.h"
+#include "layer_kit/commands.h"
+#include "layer_kit/newer_vulkan.h"
 
 typedef struct gtally_dispatch {
 #define DEVICE_FUNCTION(name) PFN_vk##name name;
@@ -15,11 +15,5 @@ typedef struct gtally_dispatch {
 void gtally_dispatch_load(gtally_dispatch *dispatch, VkDevice device,
                           PFN_vkGetDeviceProcAddr get_device_proc_addr,
                           const gtally_vulkan_adapter *vulkan);
-
-/* The same for a dispatchable object and all that is made from it. */
-static inline uint64_t gtally_dispatch_key(const void *object)
-{
-    return *(const uintptr_t *)object;
-}
 
 #endif

@@ -2,17 +2,7 @@
 #ifndef GTALLY_LAYER_LOADER_HOOKS_H
 #define GTALLY_LAYER_LOADER_HOOKS_H
 
-#include <vulkan/vulkan_core.h>
-
-typedef struct gtally_hook {
-    const char *name; /* NULL ends a table */
-    PFN_vkVoidFunction function;
-} gtally_hook;
-
-#define GTALLY_HOOK(name) \
-    { \
-        "vk" #name, (PFN_vkVoidFunction)hook_##name \
-    }
+#include "layer_kit/hook.h"
 
 extern const gtally_hook gtally_instance_hooks[];
 

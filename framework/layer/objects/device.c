@@ -1,12 +1,12 @@
 #include "layer/objects/device.h"
 
 #include "layer/loader/hooks.h"
-#include "layer/loader/links.h"
 #include "layer/objects/command_buffer.h"
 #include "layer/objects/handles.h"
 #include "layer/objects/instance.h"
 #include "layer/objects/queue.h"
 #include "layer/process/measuring.h"
+#include "layer_kit/links.h"
 
 #include <stdlib.h>
 

@@ -5,10 +5,10 @@
 
 #include "layer/collect/collector.h"
 #include "layer/loader/dispatch.h"
-#include "layer/objects/handle_map.h"
 #include "layer/process/process.h"
 #include "layer/recorder/slots.h"
 #include "layer/submit/readback.h"
+#include "layer_kit/handle_map.h"
 
 #include <vulkan/vk_layer.h>
 
@@ -32,7 +32,7 @@ typedef struct gtally_device {
     atomic_uint rotations; /* how many buffers took a pass before the first frame ended */
     _Atomic uint64_t frame;
     atomic_bool has_render_passes; /* in any command buffer so far */
-    gtally_handle_map pipelines; /* shader objects too */
+    gtally_handle_map pipelines;   /* shader objects too */
     gtally_handle_map shader_modules;
     gtally_handle_map kept_modules; /* the hashes of those that are in the records */
     gtally_handle_map render_passes;

@@ -2,7 +2,7 @@
 #ifndef GTALLY_LAYER_OBJECTS_HANDLES_H
 #define GTALLY_LAYER_OBJECTS_HANDLES_H
 
-#include "layer/objects/handle_map.h"
+#include "layer_kit/handle_map.h"
 
 typedef struct gtally_handles {
     gtally_handle_map instances; /* by dispatch key */

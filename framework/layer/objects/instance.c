@@ -2,9 +2,9 @@
 
 #include "core/support/array.h"
 #include "layer/loader/hooks.h"
-#include "layer/loader/links.h"
 #include "layer/objects/device.h"
 #include "layer/objects/handles.h"
+#include "layer_kit/links.h"
 
 #include <stdlib.h>
 

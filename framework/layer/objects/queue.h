@@ -2,9 +2,9 @@
 #ifndef GTALLY_LAYER_OBJECTS_QUEUE_H
 #define GTALLY_LAYER_OBJECTS_QUEUE_H
 
-#include "layer/collect/label_path.h"
 #include "layer/collect/timeline.h"
 #include "layer/objects/device.h"
+#include "layer_kit/label_path.h"
 
 typedef struct gtally_queue {
     gtally_device *device;

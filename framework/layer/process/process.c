@@ -1,6 +1,6 @@
 #include "layer/process/process.h"
 
-#include "layer/loader/commands.h"
+#include "layer_kit/commands.h"
 
 #include <stdarg.h>
 #include <stdio.h>

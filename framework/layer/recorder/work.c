@@ -16,12 +16,12 @@
         if (recorder->recording) \
             gtally_recorder_end_event(recorder); \
     }
-#include "layer/loader/work_commands.def"
+#include "layer_kit/work_commands.def"
 #undef WORK_COMMAND
 
 const gtally_hook gtally_work_hooks[] = {
 #define WORK_COMMAND(name, ...) GTALLY_HOOK(name),
-#include "layer/loader/work_commands.def"
+#include "layer_kit/work_commands.def"
 #undef WORK_COMMAND
     {0},
 };

@@ -1,6 +1,3 @@
-find_path(SPIRV_INCLUDE_DIR spirv/unified1/spirv.h REQUIRED)
-find_library(SPIRV_TOOLS_ARCHIVE libSPIRV-Tools.a REQUIRED)
-
 # The instruction types are the opcodes of Khronos's grammar, and the categories its classes.
 set(grammar ${SPIRV_INCLUDE_DIR}/spirv/unified1/spirv.core.grammar.json)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${grammar})

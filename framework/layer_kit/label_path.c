@@ -1,4 +1,4 @@
-#include "layer/collect/label_path.h"
+#include "layer_kit/label_path.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* From a Vulkan handle to the layer's state for it. Every recorded command looks its buffer up, so
  * finding takes no lock. Any thread. Zeroed, a map is empty. */
-#ifndef GTALLY_LAYER_OBJECTS_HANDLE_MAP_H
-#define GTALLY_LAYER_OBJECTS_HANDLE_MAP_H
+#ifndef GTALLY_LAYER_KIT_HANDLE_MAP_H
+#define GTALLY_LAYER_KIT_HANDLE_MAP_H
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -31,5 +31,11 @@ void *gtally_handle_map_take(gtally_handle_map *map, uint64_t key);
 
 /* While no other thread uses the map. `release` may be NULL. */
 void gtally_handle_map_clear(gtally_handle_map *map, void (*release)(void *value));
+
+/* The same for a dispatchable object and all that is made from it. */
+static inline uint64_t gtally_dispatch_key(const void *object)
+{
+    return *(const uintptr_t *)object;
+}
 
 #endif

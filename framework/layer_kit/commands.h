@@ -1,6 +1,6 @@
 /* The commands that make events, numbered from 1. */
-#ifndef GTALLY_LAYER_LOADER_COMMANDS_H
-#define GTALLY_LAYER_LOADER_COMMANDS_H
+#ifndef GTALLY_LAYER_KIT_COMMANDS_H
+#define GTALLY_LAYER_KIT_COMMANDS_H
 
 #include <gputally/abi/range.h>
 
@@ -18,7 +18,7 @@
 typedef enum gtally_command {
     GTALLY_SEVERAL_COMMANDS,
 #define WORK_COMMAND(name, ...) GTALLY_##name,
-#include "layer/loader/work_commands.def"
+#include "layer_kit/work_commands.def"
     GTALLY_PASS_COMMANDS(WORK_COMMAND)
 #undef WORK_COMMAND
         GTALLY_COMMAND_LIMIT

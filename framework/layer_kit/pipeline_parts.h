@@ -1,6 +1,6 @@
 /* Which parts of a VkGraphicsPipelineCreateInfo count. */
-#ifndef GTALLY_LAYER_LOADER_PIPELINE_PARTS_H
-#define GTALLY_LAYER_LOADER_PIPELINE_PARTS_H
+#ifndef GTALLY_LAYER_KIT_PIPELINE_PARTS_H
+#define GTALLY_LAYER_KIT_PIPELINE_PARTS_H
 
 #include "core/vulkan/chain.h"
 

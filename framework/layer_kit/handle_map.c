@@ -1,5 +1,5 @@
 /* Linear probing under a sequence lock. */
-#include "layer/objects/handle_map.h"
+#include "layer_kit/handle_map.h"
 
 #include <stdlib.h>
 

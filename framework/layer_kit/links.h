@@ -1,6 +1,6 @@
 /* What the Vulkan loader puts in a create info's chain for a layer. */
-#ifndef GTALLY_LAYER_LOADER_LINKS_H
-#define GTALLY_LAYER_LOADER_LINKS_H
+#ifndef GTALLY_LAYER_KIT_LINKS_H
+#define GTALLY_LAYER_KIT_LINKS_H
 
 #include <vulkan/vk_layer.h>
 

@@ -1,8 +1,8 @@
-#include "layer/loader/commands.h"
+#include "layer_kit/commands.h"
 
 const gtally_command_info gtally_commands[GTALLY_COMMAND_LIMIT] = {
 #define WORK_COMMAND(name, kind, ...) [GTALLY_##name] = {"vk" #name, kind},
-#include "layer/loader/work_commands.def"
+#include "layer_kit/work_commands.def"
     GTALLY_PASS_COMMANDS(WORK_COMMAND)
 #undef WORK_COMMAND
 };

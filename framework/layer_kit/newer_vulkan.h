@@ -1,6 +1,6 @@
 /* The parts of Vulkan that the layer follows and that header version 239 lacks. */
-#ifndef GTALLY_LAYER_LOADER_NEWER_VULKAN_H
-#define GTALLY_LAYER_LOADER_NEWER_VULKAN_H
+#ifndef GTALLY_LAYER_KIT_NEWER_VULKAN_H
+#define GTALLY_LAYER_KIT_NEWER_VULKAN_H
 
 #include <vulkan/vulkan_core.h>
 

@@ -1,6 +1,6 @@
 /* Open debug labels, and how they get into the record file. One thread at a time. */
-#ifndef GTALLY_LAYER_COLLECT_LABEL_PATH_H
-#define GTALLY_LAYER_COLLECT_LABEL_PATH_H
+#ifndef GTALLY_LAYER_KIT_LABEL_PATH_H
+#define GTALLY_LAYER_KIT_LABEL_PATH_H
 
 #include "core/records/writer.h"
 #include "core/support/array.h"
