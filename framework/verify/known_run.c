@@ -89,15 +89,15 @@ static bool repeats_checksum(const printed *measured, const printed *bare)
 }
 
 static gtally_status run_both(const gtally_known_run *run, const char *command, const char *program,
-                              const char *rows_path, const gtally_environment *environment,
+                              const char *result_path, const gtally_environment *environment,
                               gtally_error *error)
 {
     char adapter_word[32];
     snprintf(adapter_word, sizeof adapter_word, "adapter=%u", run->adapter_index);
     const char *const words[] = {
-        command,       "stat",        "--quiet", "--adapter", strchr(adapter_word, '=') + 1,
-        "-c",          run->counters, "--by",    run->by,     "--format",
-        "json",        "-o",          rows_path, "--",        program,
+        command,       "stat",        "--quiet",   "--adapter", strchr(adapter_word, '=') + 1,
+        "-c",          run->counters, "--by",      run->by,     "--format",
+        "json",        "-o",          result_path, "--",        program,
         run->scenario, adapter_word,  NULL};
     printed bare, measured;
     gtally_status status =
@@ -115,20 +115,18 @@ static gtally_status run_both(const gtally_known_run *run, const char *command, 
     return status;
 }
 
-static gtally_status load_rows(const char *path, json_t **rows, gtally_error *error)
+static gtally_status load_result(const char *path, json_t **result, gtally_error *error)
 {
     json_error_t problem;
-    json_t *document = json_load_file(path, 0, &problem);
-    *rows = json_incref(json_object_get(document, "rows"));
-    json_decref(document);
-    return *rows ? GTALLY_OK
-                 : GTALLY_FAIL(error, GTALLY_ERROR_IO, "stat gave no rows: %s", problem.text);
+    *result = json_load_file(path, 0, &problem);
+    return *result ? GTALLY_OK
+                   : GTALLY_FAIL(error, GTALLY_ERROR_IO, "stat gave no result: %s", problem.text);
 }
 
-gtally_status gtally_known_run_measure(const gtally_known_run *run, json_t **rows,
+gtally_status gtally_known_run_measure(const gtally_known_run *run, json_t **result,
                                        gtally_error *error)
 {
-    *rows = NULL;
+    *result = NULL;
     char *command = NULL, *program = NULL;
     gtally_scratch scratch = {""};
     gtally_status status = gtally_installed_path("bin/gputally", &command, error);
@@ -146,12 +144,12 @@ gtally_status gtally_known_run_measure(const gtally_known_run *run, json_t **row
     if (status == GTALLY_OK && environment.out_of_memory)
         status = GTALLY_FAIL_MEMORY(error);
 
-    char rows_path[sizeof scratch.path + 16];
-    snprintf(rows_path, sizeof rows_path, "%s/rows.json", scratch.path);
+    char result_path[sizeof scratch.path + 16];
+    snprintf(result_path, sizeof result_path, "%s/result.json", scratch.path);
     if (status == GTALLY_OK)
-        status = run_both(run, command, program, rows_path, &environment, error);
+        status = run_both(run, command, program, result_path, &environment, error);
     if (status == GTALLY_OK)
-        status = load_rows(rows_path, rows, error);
+        status = load_result(result_path, result, error);
     gtally_environment_release(&environment);
     gtally_scratch_remove(&scratch);
     free(program);
@@ -159,19 +157,48 @@ gtally_status gtally_known_run_measure(const gtally_known_run *run, json_t **row
     return status;
 }
 
-const char *gtally_known_run_absence(const json_t *row, const char *counter, bool *is_fault)
+const json_t *gtally_known_run_row(const json_t *result, size_t index)
 {
-    static const gtally_missing excuses[] = {
-        GTALLY_MISSING_NOT_APPLICABLE, GTALLY_MISSING_UNSUPPORTED, GTALLY_MISSING_PERMISSION,
-        GTALLY_MISSING_CONFLICT,       GTALLY_MISSING_NOT_SAMPLED, GTALLY_MISSING_ASLEEP};
-    *is_fault = false;
-    if (json_is_number(json_object_get(json_object_get(row, "values"), counter)))
-        return NULL;
-    const char *reason =
-        json_string_value(json_object_get(json_object_get(row, "missing"), counter));
-    for (size_t i = 0; reason && i < GTALLY_COUNT_OF(excuses); i++)
-        if (strcmp(reason, gtally_missing_name(excuses[i])) == 0)
-            return gtally_missing_text(excuses[i]);
-    *is_fault = true;
-    return reason ? reason : "no row";
+    return json_array_get(json_object_get(result, "rows"), index);
+}
+
+static const json_t *entry(const json_t *row, const char *map, const char *counter)
+{
+    return json_object_get(json_object_get(row, map), counter);
+}
+
+static gtally_missing reason_named(const char *name)
+{
+    for (gtally_missing each = GTALLY_MISSING_UNDEFINED; name && each <= GTALLY_MISSING_ASLEEP;
+         each++)
+        if (strcmp(name, gtally_missing_name(each)) == 0)
+            return each;
+    return GTALLY_MISSING_DRIVER;
+}
+
+gtally_missing gtally_known_run_value(const json_t *row, const char *counter, double *value)
+{
+    const json_t *number = entry(row, "values", counter);
+    const gtally_missing reason = reason_named(json_string_value(entry(row, "missing", counter)));
+    if (reason == GTALLY_MISSING_SCOPE)
+        number = entry(row, "partial", counter);
+    *value = json_number_value(number);
+    return json_is_number(number) ? GTALLY_PRESENT : reason;
+}
+
+bool gtally_known_run_is_excuse(gtally_missing reason)
+{
+    return reason == GTALLY_MISSING_NOT_APPLICABLE || reason == GTALLY_MISSING_UNSUPPORTED ||
+           reason == GTALLY_MISSING_PERMISSION || reason == GTALLY_MISSING_CONFLICT ||
+           reason == GTALLY_MISSING_NOT_SAMPLED || reason == GTALLY_MISSING_ASLEEP;
+}
+
+void gtally_known_run_explain(const json_t *result, gtally_missing reason, gtally_error *detail)
+{
+    gtally_error_format(detail, "missing: %s", gtally_missing_text(reason));
+    size_t i;
+    const json_t *note;
+    json_array_foreach (entry(result, "run", "notes"), i, note)
+        gtally_error_format(detail, "%s (%s)", detail->message,
+                            json_string_value(json_object_get(note, "text")));
 }

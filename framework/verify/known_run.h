@@ -4,6 +4,7 @@
 
 #include "analysis/launcher.h"
 
+#include <gputally/abi/value.h>
 #include <jansson.h>
 
 typedef struct gtally_known_run {
@@ -16,13 +17,22 @@ typedef struct gtally_known_run {
     const char *plugin_path; /* NULL: as inherited */
 } gtally_known_run;
 
-/* Gives the rows of stat's JSON, which the caller releases. It fails if the scenario computes
- * anything else than it does unmeasured, and with GTALLY_ERROR_CANCELLED after a signal. */
-gtally_status gtally_known_run_measure(const gtally_known_run *run, json_t **rows,
+/* Gives stat's JSON, which the caller releases. It fails if the scenario computes anything else
+ * than it does unmeasured, and with GTALLY_ERROR_CANCELLED after a signal. */
+gtally_status gtally_known_run_measure(const gtally_known_run *run, json_t **result,
                                        gtally_error *error);
 
-/* Why a row has no value for `counter`, or NULL if it has one. `is_fault` says whether the reason
- * is a failure, and not just a state of the machine. */
-const char *gtally_known_run_absence(const json_t *row, const char *counter, bool *is_fault);
+/* NULL past the last. */
+const json_t *gtally_known_run_row(const json_t *result, size_t index);
+
+/* Gives GTALLY_PRESENT and `value`, or why there is none. Work where a sampler cannot go, such as
+ * the loads and stores of a render pass, is left out of the value. */
+gtally_missing gtally_known_run_value(const json_t *row, const char *counter, double *value);
+
+/* Whether a reason is only a state of the machine, and not a failure. */
+bool gtally_known_run_is_excuse(gtally_missing reason);
+
+/* The reason in words, and after it the run's notes, which often have the cause. */
+void gtally_known_run_explain(const json_t *result, gtally_missing reason, gtally_error *detail);
 
 #endif

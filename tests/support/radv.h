@@ -1,6 +1,6 @@
 /* Mesa's real RADV with no GPU. A test runs each program on it as `with-radv PROGRAM ...`, and so
  * measures one with `with-radv gputally stat ... -- with-radv PROGRAM`. Nothing executes there:
- * counters read 0, and waiting for a query's result never ends. */
+ * counters read 0 or garbage, and waiting for a query's result never ends. */
 #ifndef TESTS_SUPPORT_RADV_H
 #define TESTS_SUPPORT_RADV_H
 

@@ -162,7 +162,9 @@ static const gtally_source_info *describe(gtally_source *source)
         puts("hello");
     if (has("exits"))
         exit(3);
-    while (has("hangs"))
+    if (has("closes-files"))
+        closefrom(STDERR_FILENO + 1);
+    while (has("hangs") || has("closes-files"))
         pause();
     return &info;
 }

@@ -73,6 +73,7 @@ static const struct {
     {"prints", "tables", "it printed 'hello'"},
     {"exits", "tables", "exited with status 3"},
     {"hangs", "tables", "it hung"},
+    {"closes-files", "tables", "closed its host's files"},
     {"crashes", "tables", "it crashed"},
     {"bad-sampler", "tables", "names a sampler that the table lacks"},
     {"no-range", "tables", "needs the extension gtally.range/1"},

@@ -60,8 +60,7 @@ static void supervise(const gtally_examination *exam, pid_t child, int channel,
 {
     gtally_examination_message last = {0};
     const child_end end = listen_to_child(exam, channel, &last, report, user_data);
-    if (end != DIED)
-        kill(child, SIGKILL);
+    kill(child, SIGKILL); /* one that is already exiting keeps its own status */
     int status = 0;
     waitpid(child, &status, 0);
     if (end == FINISHED || end == INTERRUPTED)
@@ -70,6 +69,8 @@ static void supervise(const gtally_examination *exam, pid_t child, int channel,
     finding->outcome = GTALLY_FAILED;
     if (end == HUNG)
         gtally_error_format(&finding->detail, "it hung");
+    else if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)
+        gtally_error_format(&finding->detail, "it closed its host's files, or was killed");
     else if (WIFSIGNALED(status))
         gtally_error_format(&finding->detail, "it crashed: %s", strsignal(WTERMSIG(status)));
     else

@@ -140,17 +140,21 @@ gtally_status gtally_examine_measuring(gtally_examination *exam, gtally_error *d
     gtally_status status = GTALLY_CHECK_SKIPPED;
     for (size_t i = 0; i < GTALLY_COUNT_OF(scenarios); i++) {
         run.scenario = scenarios[i];
-        json_t *rows = NULL;
-        if (gtally_known_run_measure(&run, &rows, detail) != GTALLY_OK)
+        json_t *result = NULL;
+        if (gtally_known_run_measure(&run, &result, detail) != GTALLY_OK)
             return GTALLY_ERROR_DRIVER;
-        bool is_fault = false;
-        const char *absence =
-            gtally_known_run_absence(json_array_get(rows, 0), run.counters, &is_fault);
-        if (!absence)
+        double value = 0;
+        const gtally_missing reason =
+            gtally_known_run_value(gtally_known_run_row(result, 0), run.counters, &value);
+        const bool is_fault = reason && !gtally_known_run_is_excuse(reason);
+        if (!reason) {
             status = GTALLY_FAIL(detail, GTALLY_OK, "%s has a value", run.counters);
-        else if (is_fault || status != GTALLY_OK)
-            gtally_error_format(detail, "%s is missing: %s", run.counters, absence);
-        json_decref(rows);
+        } else if (is_fault || status != GTALLY_OK) {
+            gtally_known_run_explain(result, reason, detail);
+            gtally_error_format(detail, "%s of %s is %s", run.counters, run.scenario,
+                                detail->message);
+        }
+        json_decref(result);
         if (is_fault)
             return GTALLY_ERROR_DRIVER;
     }

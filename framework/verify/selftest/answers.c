@@ -31,5 +31,7 @@ static const gtally_answer draw[] = {
 static const gtally_answer sensors[] = {
     {"gpu.clock", 50, 5000}, {"gpu.power", 0.1, 2000}, {"gpu.temperature", 5, 125}, {0}};
 
-const gtally_answered_scenario gtally_answered_scenarios[] = {
-    {"one-dispatch", dispatch}, {"one-draw", draw}, {"timed-dispatches", sensors}, {0}};
+const gtally_answered_scenario gtally_answered_scenarios[] = {{"one-dispatch", dispatch, false},
+                                                              {"one-draw", draw, false},
+                                                              {"timed-dispatches", sensors, true},
+                                                              {0}};

@@ -34,29 +34,29 @@ static json_t *measure(selftest *test, const char *counters, const char *by)
         return NULL;
     test->run.counters = counters;
     test->run.by = by;
-    json_t *rows = NULL;
-    const gtally_status status = gtally_known_run_measure(&test->run, &rows, &test->finding.detail);
+    json_t *result = NULL;
+    const gtally_status status =
+        gtally_known_run_measure(&test->run, &result, &test->finding.detail);
     if (status != GTALLY_OK && status != GTALLY_ERROR_CANCELLED)
         conclude(test, counters, GTALLY_FAILED);
-    return rows;
+    return result;
 }
 
-static double value_of(const json_t *row, const char *counter)
-{
-    return json_number_value(json_object_get(json_object_get(row, "values"), counter));
-}
-
-static void judge(selftest *test, const json_t *row, const gtally_answer *answer)
+static void judge(selftest *test, const json_t *result, const gtally_answer *answer,
+                  bool may_miss_samples)
 {
     gtally_error *detail = &test->finding.detail;
-    bool is_fault = false;
-    const char *absence = gtally_known_run_absence(row, answer->counter, &is_fault);
-    if (absence) {
-        gtally_error_format(detail, "missing: %s", absence);
-        conclude(test, answer->counter, is_fault ? GTALLY_FAILED : GTALLY_SKIPPED);
+    const json_t *row = gtally_known_run_row(result, 0);
+    double value = 0;
+    const gtally_missing reason = gtally_known_run_value(row, answer->counter, &value);
+    if (reason) {
+        const bool is_excused = reason == GTALLY_MISSING_NOT_SAMPLED
+                                    ? may_miss_samples
+                                    : gtally_known_run_is_excuse(reason);
+        gtally_known_run_explain(result, reason, detail);
+        conclude(test, answer->counter, is_excused ? GTALLY_SKIPPED : GTALLY_FAILED);
         return;
     }
-    const double value = value_of(row, answer->counter);
     gtally_error_format(detail, "%.10g, expected %.10g", value, answer->least);
     if (answer->most != answer->least)
         gtally_error_format(detail, "%s to %.10g", detail->message, answer->most);
@@ -92,25 +92,27 @@ static void check_totals(selftest *test, const gtally_answered_scenario *scenari
             conclude(test, answer->counter, GTALLY_SKIPPED);
         }
     }
-    json_t *rows = used ? measure(test, counters, "total") : NULL;
-    for (const gtally_answer *answer = scenario->answers; rows && answer->counter; answer++)
+    json_t *result = used ? measure(test, counters, "total") : NULL;
+    for (const gtally_answer *answer = scenario->answers; result && answer->counter; answer++)
         if (is_offered(test, answer->counter))
-            judge(test, json_array_get(rows, 0), answer);
-    json_decref(rows);
+            judge(test, result, answer, scenario->may_miss_samples);
+    json_decref(result);
 }
 
 /* Compiling and other programs' load only ever add time, so the least is the truest. */
-static double least_time_ns(const json_t *rows, const char *label)
+static double least_time_ns(const json_t *result, const char *label, gtally_missing *reason)
 {
-    double least_ns = INFINITY;
-    size_t i;
-    const json_t *row;
-    json_array_foreach (rows, i, row) {
+    double least_ns = INFINITY, time_ns = 0;
+    const json_t *row = NULL;
+    for (size_t i = 0; (row = gtally_known_run_row(result, i)); i++) {
         const char *its_label = json_string_value(json_object_get(row, "label"));
-        bool is_fault;
-        if (its_label && strcmp(its_label, label) == 0 &&
-            !gtally_known_run_absence(row, "gpu.time", &is_fault))
-            least_ns = fmin(least_ns, value_of(row, "gpu.time"));
+        if (!its_label || strcmp(its_label, label) != 0)
+            continue;
+        const gtally_missing its_reason = gtally_known_run_value(row, "gpu.time", &time_ns);
+        if (its_reason)
+            *reason = its_reason;
+        else
+            least_ns = fmin(least_ns, time_ns);
     }
     return least_ns;
 }
@@ -122,23 +124,25 @@ static void check_proportion(selftest *test, const char *scenario)
     enum { TRIES = 10 };
     test->run.scenario = scenario;
     double one = INFINITY, twenty = INFINITY, five = INFINITY;
-    bool holds = false;
-    for (int i = 0; i < TRIES && !holds; i++) {
-        json_t *rows = measure(test, "gpu.time", "event");
-        if (!rows)
+    bool holds = false, has_times = true;
+    for (int i = 0; i < TRIES && has_times && !holds; i++) {
+        json_t *result = measure(test, "gpu.time", "event");
+        if (!result)
             return;
-        one = fmin(one, least_time_ns(rows, "one"));
-        twenty = fmin(twenty, least_time_ns(rows, "twenty"));
-        five = fmin(five, least_time_ns(rows, "five"));
-        json_decref(rows);
+        gtally_missing reason = GTALLY_MISSING_DRIVER;
+        one = fmin(one, least_time_ns(result, "one", &reason));
+        twenty = fmin(twenty, least_time_ns(result, "twenty", &reason));
+        five = fmin(five, least_time_ns(result, "five", &reason));
+        has_times = isfinite(one + twenty + five) && twenty > 0;
+        if (!has_times)
+            gtally_known_run_explain(result, reason, &test->finding.detail);
+        json_decref(result);
         holds = fabs(log(twenty / one / 20)) < log(1.8) && fabs(log(twenty / five / 4)) < log(1.5);
     }
-    if (isfinite(one + twenty + five) && twenty > 0)
+    if (has_times)
         gtally_error_format(&test->finding.detail, "%.2f : 20 : %.2f, expected about 1 : 20 : 5%s",
                             20 * one / twenty, 20 * five / twenty,
                             holds ? "" : "; other programs' load can cause this");
-    else
-        gtally_error_format(&test->finding.detail, "an event has no time");
     conclude(test, "gpu.time", holds ? GTALLY_PASSED : GTALLY_FAILED);
 }
 
