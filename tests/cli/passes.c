@@ -126,6 +126,25 @@ START_TEST(env_switches_the_layer_on)
 }
 END_TEST
 
+static const struct {
+    const char *options;
+    int frame_count;
+    const char *remedy;
+} first_uses[] = {
+    {"", 12, "--frames 10-"}, {"--frames 1-", 12, "--by event"}, {"", 3, "--by event"}};
+
+START_TEST(a_slow_first_use_gets_advice_that_can_be_followed)
+{
+    const test_output output = test_run_ok(
+        "gputally record %s -o run.gtally -- known-work frames count=%d && sqlite3 run.gtally "
+        "'UPDATE samples SET duration_ns = 1000 + first_use * 1000000000' && "
+        "gputally report run.gtally",
+        first_uses[_i].options, first_uses[_i].frame_count);
+    test_assert_contains(output.err, "100% of the time is in slow first uses");
+    test_assert_contains(output.err, first_uses[_i].remedy);
+}
+END_TEST
+
 void cli_add_passes(Suite *suite)
 {
     TCase *tests = cli_add_case(suite, "passes");
@@ -140,4 +159,6 @@ void cli_add_passes(Suite *suite)
     tcase_add_test(tests, a_descendant_that_ends_soon_is_awaited);
     tcase_add_test(tests, an_adapter_is_chosen_by_index_or_address);
     tcase_add_test(tests, env_switches_the_layer_on);
+    tcase_add_loop_test(tests, a_slow_first_use_gets_advice_that_can_be_followed, 0,
+                        COUNT_OF(first_uses));
 }

@@ -84,6 +84,13 @@ START_TEST(queue_labels_hold_buffer_labels)
     assert_groups(rows, "label", "", 3);
 }
 
+START_TEST(an_empty_label_is_not_the_unlabelled_work)
+{
+    const json_t *rows = measure_sampled(samplings[start_variant(_i, 1)], "label", "empty-label");
+    assert_groups(rows, "label", "(unnamed)", 1);
+    assert_groups(rows, "label", "", 2);
+}
+
 START_TEST(labels_cross_pass_edges)
 {
     const json_t *rows = measure_sampled(samplings[start_variant(_i, 2)], "label", "pass-labels");
@@ -156,6 +163,7 @@ Suite *test_suite(void)
     add_on_each_driver(suite, "event-labels", events_carry_their_labels, 1);
     add_on_each_driver(suite, "label-tree", labels_include_their_children, 2);
     add_on_each_driver(suite, "queue-labels", queue_labels_hold_buffer_labels, 2);
+    add_on_each_driver(suite, "empty-label", an_empty_label_is_not_the_unlabelled_work, 1);
     add_on_each_driver(suite, "pass-labels", labels_cross_pass_edges, 2);
     add_on_each_driver(suite, "submits", submits_are_calls, 3);
     add_on_each_driver(suite, "frames", markers_end_frames, 2);

@@ -52,6 +52,18 @@ static void queue_labels(test_vk *vk)
     run_dispatch(vk, sum, 3);
 }
 
+/* A dispatch of 1 group in a label with no text, and one of 2 outside it. */
+static void empty_label(test_vk *vk)
+{
+    VkCommandBuffer commands = test_vk_begin(vk, NULL, 0);
+    test_vk_begin_label(vk, commands, "");
+    test_vk_dispatch(vk, commands, test_vk_compute_pipeline(vk, "sum", 0), 1, CHEAP);
+    test_vk_end_label(vk, commands);
+    vkCmdDispatch(commands, 2, 1, 1);
+    test_vk_barrier(commands);
+    test_vk_run(vk, commands);
+}
+
 /* Labels whose edges cross a pass's. "Outer" holds the load and a draw of 1 triangle, "Inner" draws
  * of 2 and 3, and "Late" a draw of 4, the store and a copy. */
 static void pass_labels(test_vk *vk)
@@ -91,6 +103,7 @@ static void pipelines(test_vk *vk)
 const scenario label_scenarios[] = {
     {"labels", labels, "nested labels, and one that spans submits", NULL},
     {"queue-labels", queue_labels, "a queue's label around a command buffer's", NULL},
+    {"empty-label", empty_label, "a label with no text", NULL},
     {"pass-labels", pass_labels, "[dynamic] labels that cross a pass's edges", NULL},
     {"pipelines", pipelines, "named and unnamed pipelines", NULL},
     {0}};

@@ -113,7 +113,7 @@ static gtally_status load_folder(gtally_context *context, const char *folder, gt
     if (status == GTALLY_ERROR_MEMORY)
         return GTALLY_FAIL_MEMORY(error);
     if (status != GTALLY_OK)
-        gtally_log(context, GTALLY_LOG_WARNING, "no plugins loaded: %s", problem.message);
+        gtally_log(context, GTALLY_LOG_WARNING, "ignored a plugin folder: %s", problem.message);
     return GTALLY_OK;
 }
 

@@ -5,6 +5,7 @@
 #include "run/read/contents.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 /* A first execution stands out if it takes this many times the later ones' mean, and a millisecond
  * more. It is worth a note once such excesses reach this share of all the time. */
@@ -20,6 +21,8 @@ typedef struct watcher {
     void *user_data;
     pipeline_times *pipelines;
     double total_ns;
+    uint64_t first_frame;
+    uint64_t last_frame;
 } watcher;
 
 static gtally_status watch_piece(void *user_data, const gtally_piece *piece, gtally_error *error)
@@ -30,6 +33,8 @@ static gtally_status watch_piece(void *user_data, const gtally_piece *piece, gta
         times->time_ns[piece->work.first_use] += (double)piece->time_ns;
         times->events[piece->work.first_use] += (double)piece->work.events;
         watch->total_ns += (double)piece->time_ns;
+        watch->first_frame = MIN(watch->first_frame, piece->work.frame);
+        watch->last_frame = MAX(watch->last_frame, piece->work.frame);
     }
     return watch->visit(watch->user_data, piece, error);
 }
@@ -43,13 +48,22 @@ static double excess_ns(const pipeline_times *times)
     return times->time_ns[true] > SLOW_FACTOR * usual_ns && excess > GTALLY_NS_PER_MS ? excess : 0;
 }
 
+/* Only a program with frames to spare can leave out its first ones. */
+static const char *remedy(const watcher *watch)
+{
+    return watch->first_frame == 0 && watch->last_frame >= 10
+               ? "To leave that out, measure from a later frame, as with --frames 10-"
+               : "--by event shows each use";
+}
+
 gtally_status gtally_scan_watching_first_use(gtally_run *run, uint32_t repeat,
                                              gtally_scan_order order, gtally_piece_visitor visit,
                                              void *user_data, gtally_error *error)
 {
     if (run->facts.sampling != GTALLY_SAMPLE_EVENTS || run->noted_first_use)
         return gtally_run_scan(run, repeat, order, visit, user_data, error);
-    watcher watch = {visit, user_data, calloc(run->pipelines.count, sizeof(pipeline_times)), 0};
+    watcher watch = {visit, user_data, calloc(run->pipelines.count, sizeof(pipeline_times)),
+                     .first_frame = UINT64_MAX};
     if (!watch.pipelines)
         return GTALLY_FAIL_MEMORY(error);
     const gtally_status status = gtally_run_scan(run, repeat, order, watch_piece, &watch, error);
@@ -66,8 +80,7 @@ gtally_status gtally_scan_watching_first_use(gtally_run *run, uint32_t repeat,
     run->noted_first_use = true;
     return gtally_run_add_note(run, error, GTALLY_NOTE_WARNING,
                                "%.0f%% of the time is in slow first uses of pipelines, above all "
-                               "'%s': the driver may have compiled them then. To leave that out, "
-                               "measure from a later frame, as with --frames 10-",
+                               "'%s': the driver may have compiled them then. %s",
                                all_excess_ns * 100 / watch.total_ns,
-                               run->pipelines.items[worst].name);
+                               run->pipelines.items[worst].name, remedy(&watch));
 }

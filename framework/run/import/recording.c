@@ -156,8 +156,9 @@ static const char *add_label(importer *import, const gtally_label_record *record
     submit->depth = MIN(record->keep, GTALLY_MAX_LABEL_DEPTH);
     if (!record->opens || submit->depth == GTALLY_MAX_LABEL_DEPTH)
         return NULL;
-    /* Names that differ only in their invalid bytes are one label. */
-    char *name = gtally_utf8_repair(record->text);
+    /* Names that differ only in their invalid bytes are one label. An empty one, as wgpu gives its
+     * passes, must not be taken for the unlabelled work. */
+    char *name = gtally_utf8_repair(record->text[0] ? record->text : "(unnamed)");
     if (!name) {
         gtally_store_lack_memory(import->store);
         return NULL;
