@@ -1,3 +1,4 @@
+/* The cases of the suite for time series, a file each. */
 #ifndef TESTS_SERIES_CASES_H
 #define TESTS_SERIES_CASES_H
 
@@ -5,5 +6,9 @@
 
 void add_share_tests(Suite *suite);
 void add_command_tests(Suite *suite);
+void add_api_tests(Suite *suite);
+
+/* Puts metronome.c beside the first driver. */
+void use_metronome(void);
 
 #endif

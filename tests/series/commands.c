@@ -10,14 +10,6 @@
 #define COUNTERS "-c gpu.time,beat.elapsed,beat.rows,beat.level"
 #define WORK "-- known-work timed-dispatches count=2"
 
-static void use_metronome(void)
-{
-    char path[4096];
-    snprintf(path, sizeof path, "%s/tests/metronome-plugin", test_build_dir());
-    setenv("GPUTALLY_PLUGIN_PATH", path, 1);
-    test_use_driver(0);
-}
-
 static bool is_estimate(const json_t *row, const char *counter)
 {
     const char *quality =
