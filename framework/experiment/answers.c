@@ -44,7 +44,7 @@ static bool can_be_cause(const gtally_subject_results *of, const gtally_result *
     const gtally_experiment_info *info = result->experiment;
     return info->cause && surely_saves(result) &&
            result->value.number >= (is_before_pixels ? 0.5 : LEAST_SHARE) * of->time_ns.number &&
-           !(is_before_pixels && (info->changes & GTALLY_CHANGE_CONSTANT_COLOUR));
+           !(is_before_pixels && (info->changes & GTALLY_CHANGE_CONSTANT_COLOR));
 }
 
 static const gtally_result *find_cause(const gtally_subject_results *of, bool is_before_pixels)

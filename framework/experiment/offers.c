@@ -24,7 +24,7 @@ static const gtally_experiment_info built_in[] = {
     EXPERIMENT(.name = "viewport", .changes = GTALLY_CHANGE_VIEWPORT,
                .description = "Draw to a 1x1 viewport, which leaves the work before the pixels",
                .cause = "filling and blending pixels", .depth = 1),
-    EXPERIMENT(.name = "constant-colour", .changes = GTALLY_CHANGE_CONSTANT_COLOUR,
+    EXPERIMENT(.name = "constant-color", .changes = GTALLY_CHANGE_CONSTANT_COLOR,
                .description = "Have each fragment shader write a constant colour and no more",
                .cause = "fragment work", .depth = 2),
     EXPERIMENT(.name = "early-depth", .changes = GTALLY_CHANGE_EARLY_DEPTH,

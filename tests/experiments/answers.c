@@ -10,7 +10,7 @@
 static const gtally_experiment_info experiments[] = {
     {.name = "viewport", .changes = GTALLY_CHANGE_VIEWPORT, .cause = "pixels", .depth = 1},
     {.name = "colour",
-     .changes = GTALLY_CHANGE_CONSTANT_COLOUR,
+     .changes = GTALLY_CHANGE_CONSTANT_COLOR,
      .cause = "fragment work",
      .depth = 2},
     {.name = "mip", .changes = GTALLY_CHANGE_SMALLEST_MIP, .cause = "textures", .depth = 3},

@@ -29,7 +29,7 @@ static const struct {
 } changes[] = {
     {"-e viewport", "", "fragment:51*1 texture:200*1 hidden:51*1 \n"},
     {"-e viewport", "dynamic", "fragment:51*1 texture:200*1 hidden:51*1 \n"},
-    {"-e constant-colour", "", "fragment:128*4096 texture:128*4096 hidden:128*4096 \n"},
+    {"-e constant-color", "", "fragment:128*4096 texture:128*4096 hidden:128*4096 \n"},
     {"-e smallest-mip", "", "fragment:51*4096 texture:100*4096 hidden:51*4096 \n"},
     {"--skip 'label:tex*'", "", "fragment:51*4096 texture:0*0 hidden:51*4096 \n"},
     {"--skip pipeline:hidden", "", "fragment:51*4096 texture:200*4096 hidden:0*0 \n"},

@@ -21,7 +21,7 @@ START_TEST(three_scenes_are_told_apart)
     size_t right = 0;
     for (int repeats = 5; right < COUNT && repeats <= MOST_REPEATS; repeats *= 3) {
         test_run_ok("gputally experiment -q --repeat %d --frames 1 --format json -o study.json -e "
-                    "viewport,constant-colour,smallest-mip -- scenes fragment vertex texture %s",
+                    "viewport,constant-color,smallest-mip -- scenes fragment vertex texture %s",
                     repeats,
                     test_on_gpu() ? "size=2048 texture=8192 effort=32"
                                   : "size=128 texture=4096 effort=8");

@@ -15,6 +15,7 @@
 #include <gputally/power.h>
 #include <gputally/profiler.h>
 #include <gputally/requirements.h>
+#include <gputally/resources.h>
 #include <gputally/session.h>
 #include <gputally/shader.h>
 #include <gputally/stream.h>

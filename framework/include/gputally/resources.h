@@ -42,7 +42,7 @@ enum {
     GTALLY_ROLE_VERTEX = 8,
     GTALLY_ROLE_INDEX = 9,
     GTALLY_ROLE_INDIRECT = 10,
-    GTALLY_ROLE_COUNT = 11,
+    GTALLY_ROLE_INDIRECT_COUNT = 11, /* the buffer that says how many indirect draws there are */
     GTALLY_ROLE_FEEDBACK = 12,
     GTALLY_ROLE_SOURCE = 13,
     GTALLY_ROLE_DESTINATION = 14

@@ -43,7 +43,7 @@ static void take_shader(gtally_device *device, gtally_passing_shader *shader)
         shader->stage == orders->stage && shader->hash == orders->replaced_hash)
         replace(shader, orders);
     else if (shader->stage == VK_SHADER_STAGE_FRAGMENT_BIT &&
-             gtally_orders_ask(GTALLY_CHANGE_CONSTANT_COLOUR | GTALLY_CHANGE_EARLY_DEPTH))
+             gtally_orders_ask(GTALLY_CHANGE_CONSTANT_COLOR | GTALLY_CHANGE_EARLY_DEPTH))
         gtally_change_fragment_shader(shader, orders->changes);
     if (shader->new_words)
         gtally_orders_note_change();

@@ -150,7 +150,7 @@ void gtally_change_fragment_shader(gtally_passing_shader *shader, uint32_t chang
         GTALLY_EACH_INSTRUCTION (at, shader)
             index_instruction(&self, at);
     }
-    const bool constant = changes & GTALLY_CHANGE_CONSTANT_COLOUR;
+    const bool constant = changes & GTALLY_CHANGE_CONSTANT_COLOR;
     const bool early = (changes & GTALLY_CHANGE_EARLY_DEPTH) && !self.is_early;
     if (self.entry && (constant || early)) {
         rewrite(&self, constant, early);

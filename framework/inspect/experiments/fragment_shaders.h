@@ -5,7 +5,7 @@
 
 #include "inspect/layer/tool.h"
 
-/* `changes` has either or both of GTALLY_CHANGE_CONSTANT_COLOUR and GTALLY_CHANGE_EARLY_DEPTH. */
+/* `changes` has either or both of GTALLY_CHANGE_CONSTANT_COLOR and GTALLY_CHANGE_EARLY_DEPTH. */
 void gtally_change_fragment_shader(gtally_passing_shader *shader, uint32_t changes);
 
 #endif

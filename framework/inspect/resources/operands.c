@@ -108,7 +108,7 @@ static void use_arguments(gtally_command_buffer *buffer, VkBuffer arguments, VkD
     HOOK(Cmd##name##Count##suffix, 6, \
          (VkBuffer, VkDeviceSize, VkBuffer, VkDeviceSize, uint32_t, uint32_t), \
          use_arguments(buffer, p6, p5, p2, p1, sizeof(Vk##name##Command##suffix)), \
-         use_buffer(buffer, GTALLY_ROLE_COUNT, p4, p3, sizeof(uint32_t)))
+         use_buffer(buffer, GTALLY_ROLE_INDIRECT_COUNT, p4, p3, sizeof(uint32_t)))
 
 static void bind_streams(gtally_command_buffer *buffer, gtally_role role, uint32_t first,
                          uint32_t count, const VkBuffer *streams, const VkDeviceSize *offsets,
@@ -154,7 +154,7 @@ INDIRECT_HOOKS(DrawMeshTasksIndirect, EXT)
 HOOK(CmdDispatchIndirect, 2, (VkBuffer, VkDeviceSize),
      use_arguments(buffer, p2, p1, 1, 0, sizeof(VkDispatchIndirectCommand)))
 HOOK(CmdDrawIndirectByteCountEXT, 6, (uint32_t, uint32_t, VkBuffer, VkDeviceSize, uint32_t, uint32_t),
-     use_buffer(buffer, GTALLY_ROLE_COUNT, p4, p3, sizeof(uint32_t)))
+     use_buffer(buffer, GTALLY_ROLE_INDIRECT_COUNT, p4, p3, sizeof(uint32_t)))
 
 HOOK(CmdBindIndexBuffer, 3, (VkBuffer, VkDeviceSize, VkIndexType),
      bind_streams(buffer, GTALLY_ROLE_INDEX, 0, 1, &p3, &p2, NULL))
