@@ -24,8 +24,9 @@ static const struct {
     [VK_PERFORMANCE_COUNTER_UNIT_CYCLES_KHR] = {"cycles", GTALLY_COMBINE_SUM},
 };
 
-bool performance_is_one_pass(const gtally_source *source, uint32_t family, const uint32_t *indices,
-                             uint32_t count)
+/* Whether the driver collects these counters of a family in one of its passes. */
+static bool is_one_pass(const gtally_source *source, uint32_t family, const uint32_t *indices,
+                        uint32_t count)
 {
     const VkQueryPoolPerformanceCreateInfoKHR info = {
         VK_STRUCTURE_TYPE_QUERY_POOL_PERFORMANCE_CREATE_INFO_KHR, NULL, family, count, indices};
@@ -54,7 +55,7 @@ gtally_status performance_fits(gtally_source *source, const gtally_sampler_pass 
             if (index != NOT_ON_FAMILY)
                 indices[count++] = index;
         }
-        fits = !count || performance_is_one_pass(source, family, indices, count);
+        fits = !count || is_one_pass(source, family, indices, count);
     }
     free(indices);
     return fits ? GTALLY_OK : GTALLY_ERROR_LIMIT;
@@ -130,7 +131,7 @@ static bool add_family(performance_catalog *catalog, const gtally_source *source
     }
     if (allocated && list(source->vulkan->physical_device, family, &count, counters, texts) >= 0) {
         for (uint32_t i = 0; i < count; i++) {
-            if (performance_is_one_pass(source, family, &i, 1))
+            if (is_one_pass(source, family, &i, 1))
                 find_or_add(catalog, source->adapter.quirks, &counters[i], &texts[i])
                     ->index_on[family] = i;
         }

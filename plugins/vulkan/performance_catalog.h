@@ -31,10 +31,6 @@ void performance_catalog_destroy(performance_catalog *catalog);
 /* Its strings point into the catalog. */
 counter_row performance_catalog_row(const performance_catalog *catalog, uint32_t id);
 
-/* Whether the driver collects these counters of a family in one of its passes. */
-bool performance_is_one_pass(const gtally_source *source, uint32_t family, const uint32_t *indices,
-                             uint32_t count);
-
 /* For gtally_ext_counters.fits. */
 gtally_status performance_fits(gtally_source *source, const gtally_sampler_pass *pass,
                                gtally_error *error);

@@ -66,7 +66,7 @@ static gtally_status open_driver(gtally_compiler *compiler, gtally_error *error)
     return status;
 }
 
-gtally_status gtally_compiler_start(gtally_compiler *compiler, gtally_error *error)
+static gtally_status start(gtally_compiler *compiler, gtally_error *error)
 {
     if (!compiler->timeout_ms)
         compiler->timeout_ms = GTALLY_DEFAULT_TIMEOUT_MS;
@@ -99,7 +99,7 @@ gtally_status gtally_compiler_ask(gtally_compiler *compiler, const gtally_messag
                                   gtally_message *reply, gtally_error *error)
 {
     *reply = (gtally_message){0};
-    const gtally_status status = gtally_compiler_start(compiler, error);
+    const gtally_status status = start(compiler, error);
     return status == GTALLY_OK ? exchange(compiler, request, reply, compiler->timeout_ms, error)
                                : status;
 }
