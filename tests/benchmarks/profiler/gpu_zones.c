@@ -1,4 +1,5 @@
-/* A dispatch in a zone, beside one between two timestamps that the program resets and writes. */
+/* A dispatch in a zone, beside one between two timestamps that the program resets, writes and
+ * reads. */
 #include "benchmarks/profiler/measurements.h"
 #include "workloads/test_vulkan.h"
 
@@ -7,7 +8,7 @@
 enum { ZONES = 1000, ROUNDS = 91 };
 
 typedef enum way { UNTIMED, BY_HAND, BY_ZONES, WAY_COUNT } way;
-typedef enum phase { RECORDING, RUNNING, PHASE_COUNT } phase;
+typedef enum phase { RECORDING, RUNNING, READING, ALL_ON_CPU, PHASE_COUNT } phase;
 
 typedef struct program {
     gtally_context *context;
@@ -91,10 +92,18 @@ static void take_turn(const program *self, way turn, double ns[PHASE_COUNT])
     record[turn](self, commands);
     const uint64_t recorded_ns = gtally_monotonic_ns();
     test_vk_run(self->vk, commands);
-    ns[RECORDING] = (double)(recorded_ns - start_ns) / ZONES;
-    ns[RUNNING] = (double)(gtally_monotonic_ns() - recorded_ns) / ZONES;
+    const uint64_t run_ns = gtally_monotonic_ns();
+    static uint64_t ticks[2 * ZONES];
+    if (turn == BY_HAND)
+        TEST_VK_OK(vkGetQueryPoolResults(self->vk->device, self->queries, 0, 2 * ZONES,
+                                         sizeof ticks, ticks, sizeof *ticks,
+                                         VK_QUERY_RESULT_64_BIT));
     if (turn == BY_ZONES)
         require_zones(GTALLY_SIDE_GPU, ZONES);
+    ns[READING] = (double)(gtally_monotonic_ns() - run_ns) / ZONES;
+    ns[RECORDING] = (double)(recorded_ns - start_ns) / ZONES;
+    ns[RUNNING] = (double)(run_ns - recorded_ns) / ZONES;
+    ns[ALL_ON_CPU] = ns[RECORDING] + ns[READING];
 }
 
 static void print_phase(const char *name, double times_ns[WAY_COUNT][ROUNDS], size_t rounds)
@@ -138,6 +147,8 @@ void measure_gpu_zones(void)
     printf("GPU zones on %s, ns each\n", self.vk->properties.deviceName);
     print_phase("recording", times_ns[RECORDING], rounds);
     print_phase("running", times_ns[RUNNING], rounds);
+    print_phase("reading", times_ns[READING], rounds);
+    print_phase("all CPU", times_ns[ALL_ON_CPU], rounds);
     require(gtally_profiler_stop(&last_error));
     gtally_requirements_destroy(self.requirements);
     gtally_adapter_close(self.adapter);
