@@ -4,8 +4,7 @@ include(CMakePackageConfigHelpers)
 configure_file(gputally.pc.in gputally.pc @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/gputally.pc DESTINATION lib/pkgconfig)
 
-configure_package_config_file(gputallyConfig.cmake.in gputallyConfig.cmake
-  INSTALL_DESTINATION lib/cmake/gputally)
+configure_file(gputallyConfig.cmake.in gputallyConfig.cmake @ONLY)
 write_basic_package_version_file(gputallyConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/gputallyConfig.cmake
   ${CMAKE_CURRENT_BINARY_DIR}/gputallyConfigVersion.cmake DESTINATION lib/cmake/gputally)
@@ -18,7 +17,7 @@ install(FILES completion.bash DESTINATION share/bash-completion/completions RENA
 install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE
   DESTINATION share/doc/gputally)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples
-  DESTINATION share/doc/gputally USE_SOURCE_PERMISSIONS)
+  DESTINATION share/doc/gputally PATTERN ".*" EXCLUDE PATTERN quickstart.sh EXCLUDE)
 
 # These are linked in, so their notices go with the binaries.
 foreach(package libevent-dev libinih-dev libjansson-dev libspirv-cross-c-shared-dev libsqlite3-dev

@@ -57,6 +57,16 @@ START_TEST(pkg_config_finds_the_library)
     ck_assert_str_eq(output.out, GTALLY_VERSION_TEXT "\n");
 }
 
+/* As on Debian, where CMake finds /lib from /bin on the PATH. */
+START_TEST(find_package_works_through_a_linked_lib)
+{
+    install();
+    test_run_ok(
+        "mkdir root && ln -s '../my prefix/lib' root/lib && cmake -G Ninja -S 'my "
+        "prefix/share/doc/gputally/examples/host' -B host -DCMAKE_PREFIX_PATH=\"$PWD/root\" "
+        "-DCMAKE_C_FLAGS='" TEST_SANITIZE "' && cmake --build host --target session");
+}
+
 START_TEST(the_man_page_has_the_commands_and_their_options)
 {
     install();
@@ -103,6 +113,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, the_command_finds_its_own_layer_plugins_and_sets);
     tcase_add_test(tests, the_example_plugin_builds_from_the_abi_alone_and_measures);
     tcase_add_test(tests, pkg_config_finds_the_library);
+    tcase_add_test(tests, find_package_works_through_a_linked_lib);
     tcase_add_test(tests, the_man_page_has_the_commands_and_their_options);
     tcase_add_test(tests, bash_completes);
     return suite;
