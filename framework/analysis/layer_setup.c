@@ -108,7 +108,7 @@ gtally_status gtally_layer_enable(const gtally_layer_options *options,
 {
     for (const char *const *name = gtally_layer_variables; *name; name++)
         gtally_environment_unset(environment, *name);
-    set_if_given(environment, GTALLY_ENV_ENABLE, "1");
+    set_if_given(environment, GTALLY_ENV_ENABLE, GTALLY_ENABLE_OWN);
     set_if_given(environment, GTALLY_ENV_SAMPLE, gtally_sampling_name(options->sampling));
     set_if_given(environment, GTALLY_ENV_SHADERS, options->without_shaders ? "0" : NULL);
     if (options->pause_ns)

@@ -40,8 +40,9 @@ static void open_for_command(gtally_journal *journal, const gtally_plan *plan)
     const char *folder = secure_getenv(GTALLY_ENV_OUTPUT);
     const char *pass = secure_getenv(GTALLY_ENV_PASS);
     const char *frames = secure_getenv(GTALLY_ENV_FRAMES);
-    if (!enable || strcmp(enable, "1") != 0 || !folder || !*folder ||
-        (pass && strtoul(pass, NULL, 10) > 0))
+    const bool is_on =
+        enable && (strcmp(enable, "1") == 0 || strcmp(enable, GTALLY_ENABLE_OWN) == 0);
+    if (!is_on || !folder || !*folder || (pass && strtoul(pass, NULL, 10) > 0))
         return;
     gtally_error error;
     journal->last_frame = UINT64_MAX;

@@ -24,7 +24,24 @@ START_TEST(an_installation_works_after_it_is_moved)
 }
 END_TEST
 
+/* Loaders differ in whether the first or the last of two layers of a name wins. */
+START_TEST(another_installation_does_not_lend_its_layer)
+{
+    const test_output output =
+        test_run_ok("cmake --install '%s' --prefix \"$PWD/other\" && echo broken "
+                    ">other/lib/libVkLayer_gputally.so "
+                    "&& XDG_DATA_HOME=$PWD/other/share XDG_DATA_DIRS=$PWD/other/share:/usr/share "
+                    "gputally record -o run.gtally -- known-work dispatches",
+                    test_build_dir());
+    ck_assert_ptr_null(strstr(output.err, "/other/"));
+    ck_assert_double_eq(cli_reported_total("run.gtally", "compute.invocations"),
+                        DISPATCHES_INVOCATIONS);
+}
+END_TEST
+
 void cli_add_installation(Suite *suite)
 {
-    tcase_add_test(cli_add_case(suite, "installation"), an_installation_works_after_it_is_moved);
+    TCase *tests = cli_add_case(suite, "installation");
+    tcase_add_test(tests, an_installation_works_after_it_is_moved);
+    tcase_add_test(tests, another_installation_does_not_lend_its_layer);
 }

@@ -69,7 +69,7 @@ START_TEST(case_18_a_german_locale_changes_no_number)
     test_assert_contains(test_read_file("total.csv"), "82.5,");
 
     /* With no command, the layer reads the INI file itself, inside the program. */
-    test_run_ok("XDG_DATA_DIRS='%s/share/gputally':\"$XDG_DATA_DIRS\" GPUTALLY_ENABLE=1 "
+    test_run_ok("XDG_DATA_DIRS='%s/share':\"$XDG_DATA_DIRS\" GPUTALLY_ENABLE=1 "
                 "GPUTALLY_OUTPUT=records GPUTALLY_FILES=own.ini GPUTALLY_COUNTERS=scaled "
                 "field-work german && gputally import records -o run.gtally",
                 test_build_dir());

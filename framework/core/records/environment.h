@@ -2,7 +2,11 @@
 #ifndef GTALLY_CORE_RECORDS_ENVIRONMENT_H
 #define GTALLY_CORE_RECORDS_ENVIRONMENT_H
 
-#define GTALLY_ENV_ENABLE "GPUTALLY_ENABLE" /* "1" makes the loader insert the layer */
+/* "1" makes the loader insert the layer that it finds by itself, and GTALLY_ENABLE_OWN the one that
+ * the command shows it. */
+#define GTALLY_ENV_ENABLE "GPUTALLY_ENABLE"
+#define GTALLY_ENABLE_OWN "command"
+
 #define GTALLY_ENV_OUTPUT "GPUTALLY_OUTPUT" /* the folder for record files; made if absent */
 
 /* A folder of plans, each named after its adapter's key, with ".json". Where it has none for a
