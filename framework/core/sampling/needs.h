@@ -1,4 +1,4 @@
-/* Finding a planned sampler in its plugin, and checking what it needs against a device. */
+/* Checking what range samplers need against a device. */
 #ifndef GTALLY_CORE_SAMPLING_NEEDS_H
 #define GTALLY_CORE_SAMPLING_NEEDS_H
 
@@ -9,20 +9,8 @@
 #include <gputally/requirements.h>
 #include <stdbool.h>
 
-typedef struct gtally_found_sampler {
-    const gtally_binding *binding;
-    const gtally_counter_table *table;
-    uint32_t index;
-    const gtally_ext_range *range;
-    const gtally_range_info *info;
-} gtally_found_sampler;
-
 /* Whether a sampler with this delivery and these flags records commands. */
 bool gtally_uses_range(gtally_delivery delivery, uint32_t flags);
-
-/* For a range sampler. */
-gtally_status gtally_sampler_find(gtally_adapter *adapter, const char *plugin, const char *sampler,
-                                  gtally_found_sampler *found, gtally_error *error);
 
 /* Requirements that come from no sampler. The needs outlive them. NULL if memory ran out. */
 gtally_requirements *gtally_requirements_of(const gtally_need *const *needs, size_t count);

@@ -4,6 +4,14 @@
 
 #include <stdlib.h>
 
+static gtally_status refuse_absent(const gtally_pass_sampler *planned, gtally_error *error)
+{
+    return GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED,
+                       "the plugin '%s' has no sampler '%s' on this adapter; make the plan for the "
+                       "adapter that runs it",
+                       planned->plugin, planned->sampler);
+}
+
 gtally_status gtally_planned_find(gtally_adapter *adapter, const gtally_pass_sampler *planned,
                                   gtally_planned_sampler *found, gtally_error *error)
 {
@@ -20,10 +28,19 @@ gtally_status gtally_planned_find(gtally_adapter *adapter, const gtally_pass_sam
     for (; found->index < found->table->sampler_count; found->index++)
         if (strcmp(found->table->samplers[found->index].name, planned->sampler) == 0)
             return GTALLY_OK;
-    return GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED,
-                       "the plugin '%s' has no sampler '%s' on this adapter; make the plan for the "
-                       "adapter that runs it",
-                       planned->plugin, planned->sampler);
+    return refuse_absent(planned, error);
+}
+
+gtally_status gtally_planned_find_range(gtally_adapter *adapter, const gtally_pass_sampler *planned,
+                                        gtally_planned_sampler *found, gtally_error *error)
+{
+    const gtally_status status = gtally_planned_find(adapter, planned, found, error);
+    if (status != GTALLY_OK)
+        return status;
+    found->range = found->binding->plugin->extension(GTALLY_EXT_RANGE);
+    if (found->range)
+        found->info = found->range->describe(found->binding->source, found->index);
+    return found->info ? GTALLY_OK : refuse_absent(planned, error);
 }
 
 gtally_status gtally_planned_check(const gtally_planned_sampler *found, gtally_missing *reason,

@@ -1,6 +1,7 @@
 #include <gputally/requirements.h>
 
 #include "core/sampling/needs.h"
+#include "core/sampling/planned.h"
 #include "core/support/array.h"
 #include "core/support/error.h"
 
@@ -44,10 +45,9 @@ static bool add_plan_needs(gtally_requirements *requirements, gtally_adapter *ad
     for (uint32_t p = 0; (pass = gtally_plan_pass(plan, p)); p++) {
         for (uint32_t i = 0; i < pass->sampler_count; i++) {
             const gtally_pass_sampler *planned = &pass->samplers[i];
-            gtally_found_sampler found;
+            gtally_planned_sampler found;
             if (gtally_uses_range(planned->delivery, planned->flags) &&
-                gtally_sampler_find(adapter, planned->plugin, planned->sampler, &found, NULL) ==
-                    GTALLY_OK &&
+                gtally_planned_find_range(adapter, planned, &found, NULL) == GTALLY_OK &&
                 !add_needs(requirements, found.info))
                 return false;
         }

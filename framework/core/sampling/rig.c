@@ -1,6 +1,7 @@
 #include "core/sampling/rig.h"
 
 #include "core/sampling/needs.h"
+#include "core/sampling/planned.h"
 #include "core/support/error.h"
 
 #include <stdlib.h>
@@ -49,55 +50,31 @@ static gtally_status check_needs(const gtally_rig_params *params, const gtally_r
     return GTALLY_OK;
 }
 
-static gtally_status name_raws(const gtally_plan *plan, const gtally_pass_sampler *planned,
-                               const gtally_counter_table *table, gtally_raw *raws,
-                               gtally_error *error)
-{
-    for (uint32_t i = 0; i < planned->column_count; i++) {
-        const gtally_column *column = gtally_plan_column(plan, planned->first_column + i);
-        uint32_t block = 0;
-        while (block < table->block_count && strcmp(table->blocks[block].name, column->block) != 0)
-            block++;
-        if (block == table->block_count || column->instance >= table->blocks[block].instance_count)
-            return GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED,
-                               "this adapter has no instance %u of the block %s; make the plan for "
-                               "the adapter that runs it",
-                               column->instance, column->block);
-        raws[i] = (gtally_raw){block, column->instance, column->event, column->event_name};
-    }
-    return GTALLY_OK;
-}
-
 static gtally_status open_sampler(const gtally_rig_params *params, gtally_rig_sampler *sampler,
                                   gtally_error *error)
 {
     const gtally_pass_sampler *planned = sampler->planned;
-    gtally_found_sampler found;
-    gtally_status status =
-        gtally_sampler_find(params->adapter, planned->plugin, planned->sampler, &found, error);
+    gtally_planned_sampler found;
+    gtally_status status = gtally_planned_find_range(params->adapter, planned, &found, error);
+    if (status == GTALLY_OK)
+        status = gtally_planned_check(&found, &sampler->closed_reason, error);
     if (status != GTALLY_OK)
         return status;
-    const gtally_sampler_info *listed = &found.table->samplers[found.index];
-    if (listed->unavailable) {
-        sampler->closed_reason = listed->unavailable;
-        return GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED, "%s",
-                           listed->problem ? listed->problem : "it is unavailable");
-    }
     sampler->range = found.range;
     sampler->info = found.info;
 
-    gtally_raw *raws = calloc(planned->column_count, sizeof *raws);
-    if (!raws)
-        return GTALLY_FAIL_MEMORY(error);
+    uint64_t met_needs = 0;
+    gtally_raw *raws = NULL;
+    status = check_needs(params, found.info, &met_needs, error);
+    if (status == GTALLY_OK)
+        status = gtally_planned_raws(params->plan, planned, found.table, &raws, error);
+    if (status != GTALLY_OK)
+        return status;
     const gtally_sampler_pass pass = {sizeof pass, found.index, planned->mode,
                                       planned->column_count, raws};
-    gtally_range_config config = {sizeof config, params->device, params->get_device_proc_addr, 0,
-                                  &pass};
-    status = check_needs(params, found.info, &config.met_needs, error);
-    if (status == GTALLY_OK)
-        status = name_raws(params->plan, planned, found.table, raws, error);
-    if (status == GTALLY_OK)
-        status = found.range->open(found.binding->source, &config, &sampler->open, error);
+    const gtally_range_config config = {sizeof config, params->device, params->get_device_proc_addr,
+                                        met_needs, &pass};
+    status = found.range->open(found.binding->source, &config, &sampler->open, error);
     free(raws);
     return status;
 }
