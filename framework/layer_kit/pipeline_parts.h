@@ -26,4 +26,13 @@ static inline uint32_t gtally_stage_count_of(const VkGraphicsPipelineCreateInfo 
     return has_stages ? info->stageCount : 0;
 }
 
+static inline bool gtally_is_dynamic(const VkGraphicsPipelineCreateInfo *info, VkDynamicState state)
+{
+    for (uint32_t i = 0; info->pDynamicState && i < info->pDynamicState->dynamicStateCount; i++) {
+        if (info->pDynamicState->pDynamicStates[i] == state)
+            return true;
+    }
+    return false;
+}
+
 #endif

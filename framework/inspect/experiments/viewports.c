@@ -40,25 +40,16 @@ static VKAPI_ATTR void VKAPI_CALL hook_CmdSetViewportWithCount(VkCommandBuffer h
                                                            shrink_for(handle, viewports, count));
 }
 
-static bool is_dynamic(const VkGraphicsPipelineCreateInfo *info, VkDynamicState state)
-{
-    for (uint32_t i = 0; info->pDynamicState && i < info->pDynamicState->dynamicStateCount; i++) {
-        if (info->pDynamicState->pDynamicStates[i] == state)
-            return true;
-    }
-    return false;
-}
-
 /* Otherwise Vulkan ignores the pointer to them, and it may point anywhere. */
 static bool has_own_viewports(const VkGraphicsPipelineCreateInfo *info)
 {
     bool has_geometry = false;
     for (uint32_t i = 0; i < gtally_stage_count_of(info); i++)
         has_geometry |= info->pStages[i].stage != VK_SHADER_STAGE_FRAGMENT_BIT;
-    if (!has_geometry || is_dynamic(info, VK_DYNAMIC_STATE_VIEWPORT) ||
-        is_dynamic(info, VK_DYNAMIC_STATE_VIEWPORT_WITH_COUNT))
+    if (!has_geometry || gtally_is_dynamic(info, VK_DYNAMIC_STATE_VIEWPORT) ||
+        gtally_is_dynamic(info, VK_DYNAMIC_STATE_VIEWPORT_WITH_COUNT))
         return false;
-    return (is_dynamic(info, VK_DYNAMIC_STATE_RASTERIZER_DISCARD_ENABLE) ||
+    return (gtally_is_dynamic(info, VK_DYNAMIC_STATE_RASTERIZER_DISCARD_ENABLE) ||
             !info->pRasterizationState->rasterizerDiscardEnable) &&
            info->pViewportState;
 }

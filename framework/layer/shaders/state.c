@@ -4,6 +4,7 @@
 
 #include "core/vulkan/chain.h"
 #include "layer/objects/render_pass.h"
+#include "layer_kit/pipeline_parts.h"
 
 #define PART(name) VK_GRAPHICS_PIPELINE_LIBRARY_##name##_BIT_EXT
 
@@ -19,15 +20,6 @@ static VkGraphicsPipelineLibraryFlagsEXT parts_of(const VkGraphicsPipelineCreate
         return 0;
     return PART(VERTEX_INPUT_INTERFACE) | PART(PRE_RASTERIZATION_SHADERS) | PART(FRAGMENT_SHADER) |
            PART(FRAGMENT_OUTPUT_INTERFACE);
-}
-
-static bool is_dynamic(const VkGraphicsPipelineCreateInfo *info, VkDynamicState state)
-{
-    for (uint32_t i = 0; info->pDynamicState && i < info->pDynamicState->dynamicStateCount; i++) {
-        if (info->pDynamicState->pDynamicStates[i] == state)
-            return true;
-    }
-    return false;
 }
 
 static json_t *words_json(const void *words, size_t count)
@@ -55,13 +47,13 @@ static json_t *rows_json(const void *rows, uint32_t count, size_t row_bytes)
 static void add_vertex_input(json_t *state, const VkGraphicsPipelineCreateInfo *info)
 {
     const VkPipelineVertexInputStateCreateInfo *input = info->pVertexInputState;
-    if (!is_dynamic(info, VK_DYNAMIC_STATE_VERTEX_INPUT_EXT) && input) {
+    if (!gtally_is_dynamic(info, VK_DYNAMIC_STATE_VERTEX_INPUT_EXT) && input) {
         SET_ROWS(state, "vertex_bindings", input->pVertexBindingDescriptions,
                  input->vertexBindingDescriptionCount);
         SET_ROWS(state, "vertex_attributes", input->pVertexAttributeDescriptions,
                  input->vertexAttributeDescriptionCount);
     }
-    if (!is_dynamic(info, VK_DYNAMIC_STATE_PRIMITIVE_TOPOLOGY) && info->pInputAssemblyState)
+    if (!gtally_is_dynamic(info, VK_DYNAMIC_STATE_PRIMITIVE_TOPOLOGY) && info->pInputAssemblyState)
         SET_WORD(state, "topology", info->pInputAssemblyState->topology);
 }
 
@@ -94,11 +86,11 @@ static void add_fragment_output(gtally_device *device, json_t *state,
                                 const VkGraphicsPipelineCreateInfo *info)
 {
     if (add_attachments(device, state, info) &&
-        !is_dynamic(info, VK_DYNAMIC_STATE_COLOR_WRITE_MASK_EXT) && info->pColorBlendState)
+        !gtally_is_dynamic(info, VK_DYNAMIC_STATE_COLOR_WRITE_MASK_EXT) && info->pColorBlendState)
         SET_ROWS(state, "color_blends", info->pColorBlendState->pAttachments,
                  info->pColorBlendState->attachmentCount);
     const VkPipelineMultisampleStateCreateInfo *samples = info->pMultisampleState;
-    if (is_dynamic(info, VK_DYNAMIC_STATE_RASTERIZATION_SAMPLES_EXT) || !samples)
+    if (gtally_is_dynamic(info, VK_DYNAMIC_STATE_RASTERIZATION_SAMPLES_EXT) || !samples)
         return;
     SET_WORD(state, "samples", samples->rasterizationSamples);
     SET_WORD(state, "sample_shading", samples->sampleShadingEnable);
@@ -118,9 +110,10 @@ json_t *gtally_describe_state(gtally_device *device, const VkGraphicsPipelineCre
         (!has_geometry || stages & VK_SHADER_STAGE_VERTEX_BIT))
         add_vertex_input(state, info);
     if (stages & VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT &&
-        !is_dynamic(info, VK_DYNAMIC_STATE_PATCH_CONTROL_POINTS_EXT) && info->pTessellationState)
+        !gtally_is_dynamic(info, VK_DYNAMIC_STATE_PATCH_CONTROL_POINTS_EXT) &&
+        info->pTessellationState)
         SET_WORD(state, "patch_control_points", info->pTessellationState->patchControlPoints);
-    if (has_geometry && !is_dynamic(info, VK_DYNAMIC_STATE_RASTERIZER_DISCARD_ENABLE) &&
+    if (has_geometry && !gtally_is_dynamic(info, VK_DYNAMIC_STATE_RASTERIZER_DISCARD_ENABLE) &&
         info->pRasterizationState && info->pRasterizationState->rasterizerDiscardEnable)
         json_object_set_new(state, "color_formats", json_array());
     else if (parts & PART(FRAGMENT_OUTPUT_INTERFACE))

@@ -9,7 +9,7 @@
 
 export const NOT_APPLICABLE = 2;
 export const ESTIMATED = 1 << 8;
-export const PARTIAL = 16 << 8;
+const PARTIAL = 16 << 8;
 
 /** The same marks as in the command's tables. */
 export const QUALITIES = [

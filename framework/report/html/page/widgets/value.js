@@ -10,7 +10,7 @@ import { plain, quantity } from 'page/format.js';
  * @param {number} state
  * @returns {string[]} What must be said of a value in this state.
  */
-export function caveats(state) {
+function caveats(state) {
   const reason = reasonOf(state);
   const why = report.reasons[reason] ?? report.reasons.at(-1);
   const qualities = QUALITIES.filter(({ flag }) => state & flag).map(({ meaning }) => meaning);
