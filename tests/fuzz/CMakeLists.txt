@@ -31,6 +31,7 @@ gtally_add_fuzzer(records LIBRARIES gtally_report)
 gtally_add_fuzzer(gpu_metrics INCLUDES ${amd}/telemetry
   SOURCES ${amd}/telemetry/probes/gpu_metrics.c ${amd}/telemetry/card.c)
 gtally_add_fuzzer(rgp INCLUDES ${amd} SOURCES ${amd}/common/rgp/file.c)
+gtally_add_fuzzer(options LIBRARIES gtally_inspect)
 gtally_add_fuzzer(capture LIBRARIES gtally_analysis)
 gtally_add_fuzzer(disassembly LIBRARIES test_fuzz_decoding)
 gtally_add_fuzzer(spirv LIBRARIES test_fuzz_decoding)

@@ -50,6 +50,13 @@ seed_rgp() {
     [ ! -d "$samples" ] || cp "$samples"/radv-samples/*.rgp .
 }
 
+seed_options() {
+    local text
+    for text in 5-9 2.5 40ms 2/4 label:x color0 0.2.7; do
+        printf %s "$text" >"${text/\//-}"
+    done
+}
+
 seed_capture() {
     "$build_dir/bin/gputally" capture -q -o dispatches.gfxr -- "$build_dir/tests/known-work" dispatches
 }
