@@ -75,7 +75,7 @@ seed_disassembly() {
     done
     printf '\ts_nop 0 ; bf800000\n\t(then repeated 2 times)\n' >repeats
     [ ! -d "$samples" ] || for target in "$samples"/radv-samples/*.txt; do
-        grep -P '^(BB\d+:|\t)' "$target" >"$(basename "$target")" || :
+        grep -m60 -P '^(BB\d+:|\t.*; [0-9a-f]{8})' "$target" >"$(basename "$target")" || :
     done
 }
 
