@@ -47,6 +47,17 @@ START_TEST(finds_loops_live_values_and_dependencies)
 }
 END_TEST
 
+/* Language 10 is WGSL, which Debian 12's SPIRV-Tools does not know. */
+START_TEST(lists_a_module_from_a_newer_language)
+{
+    test_write_file("a.spvasm", nested_loops);
+    test_run_ok("sed -i 's/OpName %%i /!0x30003 !10 !100 &/' a.spvasm && "
+                "spirv-as --target-env vulkan1.0 a.spvasm -o a.spv");
+    json_t *shader = json_at(shader_document("--target vulkan a.spv"), "shaders/0");
+    ck_assert_int_eq(integer_at(shader, "values/code.instructions"), 14);
+}
+END_TEST
+
 START_TEST(gives_source_lines_and_both_kinds_of_table)
 {
     json_t *used = shader_document("--target vulkan " SHADER_DATA "loop.comp");
@@ -63,23 +74,33 @@ END_TEST
 START_TEST(reads_source_as_editors_save_it)
 {
     test_run_ok("sed 's/$/\\r/' " SHADER_DATA "loop.comp > crlf.comp && "
-                "{ printf '\\357\\273\\277'; cat crlf.comp; } > marked.comp && cp " SHADER_DATA "loop.comp .");
+                "{ printf '\\357\\273\\277'; cat crlf.comp; } > marked.comp && cp " SHADER_DATA
+                "loop.comp .");
     json_t *document = shader_document("--target vulkan loop.comp crlf.comp marked.comp");
-    ck_assert(json_equal(json_at(document, "shaders/0/values"), json_at(document, "shaders/1/values")));
-    ck_assert(json_equal(json_at(document, "shaders/0/values"), json_at(document, "shaders/2/values")));
+    ck_assert(
+        json_equal(json_at(document, "shaders/0/values"), json_at(document, "shaders/1/values")));
+    ck_assert(
+        json_equal(json_at(document, "shaders/0/values"), json_at(document, "shaders/2/values")));
 }
 END_TEST
 
 START_TEST(compiles_hlsl_and_pairs_stages_by_name)
 {
-    test_write_file("tint.frag.hlsl", "Texture2D image : register(t0); SamplerState near : register(s0);\n"
-                                      "cbuffer Tint : register(b0) { float4 tint; };\n"
-                                      "float4 main(float2 uv : UV) : SV_Target { return image.Sample(near, uv) * tint; }\n");
-    test_write_file("flat.vert", "#version 450\nlayout(location = 0) in vec4 p; layout(location = 0) out vec4 c;\n"
-                                 "void main() { gl_Position = p; c = p * SCALE; }\n");
-    test_write_file("flat.frag", "#version 450\nlayout(location = 0) in vec4 c; layout(location = 0) out vec4 o;\n"
-                                 "void main() { o = c; }\n");
-    json_t *document = shader_document("--target gfx103 -DSCALE=3 flat.vert tint.frag.hlsl flat.frag");
+    test_write_file(
+        "tint.frag.hlsl",
+        "Texture2D image : register(t0); SamplerState near : register(s0);\n"
+        "cbuffer Tint : register(b0) { float4 tint; };\n"
+        "float4 main(float2 uv : UV) : SV_Target { return image.Sample(near, uv) * tint; }\n");
+    test_write_file(
+        "flat.vert",
+        "#version 450\nlayout(location = 0) in vec4 p; layout(location = 0) out vec4 c;\n"
+        "void main() { gl_Position = p; c = p * SCALE; }\n");
+    test_write_file(
+        "flat.frag",
+        "#version 450\nlayout(location = 0) in vec4 c; layout(location = 0) out vec4 o;\n"
+        "void main() { o = c; }\n");
+    json_t *document =
+        shader_document("--target gfx103 -DSCALE=3 flat.vert tint.frag.hlsl flat.frag");
     ck_assert_uint_eq(json_array_size(json_at(document, "shaders")), 3);
     ck_assert_str_eq(text_at(document, "shaders/1/name"), "flat");
     ck_assert_str_eq(text_at(document, "shaders/1/stage"), "fragment");
@@ -93,6 +114,7 @@ void add_spirv_tests(Suite *suite)
 {
     TCase *tests = test_add_case(suite, "spirv");
     tcase_add_test(tests, finds_loops_live_values_and_dependencies);
+    tcase_add_test(tests, lists_a_module_from_a_newer_language);
     tcase_add_test(tests, gives_source_lines_and_both_kinds_of_table);
     tcase_add_test(tests, reads_source_as_editors_save_it);
     tcase_add_test(tests, compiles_hlsl_and_pairs_stages_by_name);

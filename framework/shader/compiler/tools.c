@@ -27,6 +27,23 @@ static gtally_status explain(spv_result_t result, spv_diagnostic diagnostic, gta
     return result == SPV_SUCCESS ? GTALLY_OK : GTALLY_ERROR_INPUT;
 }
 
+/* A copy, which the caller frees, that names no source language: SPIRV-Tools refuses those that are
+ * newer than itself, such as WGSL and Slang. */
+static uint32_t *without_language(gtally_part code)
+{
+    enum { HEADER_WORDS = 5 };
+    const size_t count = code.length / sizeof(uint32_t);
+    uint32_t *words = calloc(count + 1, sizeof *words);
+    if (!words)
+        return NULL;
+    memcpy(words, code.bytes, count * sizeof *words);
+    for (size_t i = HEADER_WORDS; i < count && words[i] >> SpvWordCountShift;
+         i += words[i] >> SpvWordCountShift)
+        if ((words[i] & SpvOpCodeMask) == SpvOpSource)
+            words[i + 1] = SpvSourceLanguageUnknown;
+    return words;
+}
+
 static spv_result_t note_entry(void *entries, const spv_parsed_instruction_t *instruction)
 {
     const gtally_stage_info *info = NULL;
@@ -43,24 +60,31 @@ static spv_result_t note_entry(void *entries, const spv_parsed_instruction_t *in
 
 gtally_status module_list_entries(gtally_part code, json_t *entries, gtally_error *error)
 {
+    uint32_t *words = without_language(code);
+    if (!words)
+        return GTALLY_FAIL_MEMORY(error);
     spv_diagnostic diagnostic = NULL;
-    const spv_result_t result =
-        spvBinaryParse(tools(), entries, code.bytes, code.length / sizeof(uint32_t), NULL,
-                       note_entry, &diagnostic);
+    const spv_result_t result = spvBinaryParse(
+        tools(), entries, words, code.length / sizeof(uint32_t), NULL, note_entry, &diagnostic);
+    free(words);
     return explain(result, diagnostic, error);
 }
 
 gtally_status module_validate(gtally_part code, gtally_error *error)
 {
+    uint32_t *words = without_language(code);
+    if (!words)
+        return GTALLY_FAIL_MEMORY(error);
     /* As lenient as a device with every feature. Layouts cannot harm a compiler. */
     spv_validator_options options = spvValidatorOptionsCreate();
     spvValidatorOptionsSetSkipBlockLayout(options, true);
     spvValidatorOptionsSetAllowLocalSizeId(options, true);
     spvValidatorOptionsSetFriendlyNames(options, false);
-    spv_const_binary_t binary = {code.bytes, code.length / sizeof(uint32_t)};
+    spv_const_binary_t binary = {words, code.length / sizeof(uint32_t)};
     spv_diagnostic diagnostic = NULL;
     const spv_result_t result = spvValidateWithOptions(tools(), options, &binary, &diagnostic);
     spvValidatorOptionsDestroy(options);
+    free(words);
     return explain(result, diagnostic, error);
 }
 

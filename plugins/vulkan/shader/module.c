@@ -273,6 +273,20 @@ static size_t count_instructions(const uint32_t *words, size_t word_count)
     return count;
 }
 
+/* SPIRV-Tools refuses a module from a language that is newer than itself, such as WGSL or Slang. */
+static uint32_t *copy_with_known_language(const uint32_t *words, size_t word_count)
+{
+    uint32_t *copy = malloc(word_count * sizeof *copy);
+    if (!copy)
+        return NULL;
+    memcpy(copy, words, word_count * sizeof *copy);
+    for (size_t i = HEADER_WORDS; i + 1 < word_count && words[i] >> SpvWordCountShift;
+         i += words[i] >> SpvWordCountShift)
+        if ((words[i] & SpvOpCodeMask) == SpvOpSource && words[i + 1] > SpvSourceLanguageHLSL)
+            copy[i + 1] = SpvSourceLanguageUnknown;
+    return copy;
+}
+
 gtally_status spirv_module_read(spirv_module *module, const gtally_shader_code *code,
                                 gtally_listing_sink *sink, gtally_error *error)
 {
@@ -284,20 +298,24 @@ gtally_status spirv_module_read(spirv_module *module, const gtally_shader_code *
     module->ids = calloc(module->id_bound, sizeof *module->ids);
     module->lines = calloc(count_instructions(code->spirv, word_count) + 1, sizeof *module->lines);
     module->operands = calloc(word_count, sizeof *module->operands);
-    if (!module->ids || !module->lines || !module->operands)
+    uint32_t *words = copy_with_known_language(code->spirv, word_count);
+    if (!module->ids || !module->lines || !module->operands || !words) {
+        free(words);
         return spirv_fail(error, GTALLY_ERROR_MEMORY, "out of memory");
+    }
 
     reader at = {.module = module, .code = code, .sink = sink, .next = code->spirv + HEADER_WORDS};
     spv_context tools = spvContextCreate(SPV_ENV_VULKAN_1_3);
     spv_result_t result =
-        spvBinaryParse(tools, &at, code->spirv, word_count, NULL, read_instruction, NULL);
+        spvBinaryParse(tools, &at, words, word_count, NULL, read_instruction, NULL);
     end_source(&at);
     if (result == SPV_SUCCESS)
-        result = spvBinaryToText(tools, code->spirv, word_count,
+        result = spvBinaryToText(tools, words, word_count,
                                  SPV_BINARY_TO_TEXT_OPTION_NO_HEADER |
                                      SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES,
                                  &module->text, NULL);
     spvContextDestroy(tools);
+    free(words);
     if (result != SPV_SUCCESS)
         return spirv_fail(error, GTALLY_ERROR_INPUT,
                           "SPIRV-Tools cannot parse it: it is invalid, or uses a newer extension");
