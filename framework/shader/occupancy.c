@@ -14,7 +14,7 @@ void gtally_shader_usage_init(gtally_shader_usage *usage)
         memset(usage, 0xff, sizeof *usage);
 }
 
-static uint32_t *amount_of(gtally_shader_usage *usage, gtally_resource resource)
+static uint32_t *amount_of(gtally_shader_usage *usage, gtally_shader_resource resource)
 {
     uint32_t *const amounts[AMOUNTS] = {&usage->vector_registers, &usage->scalar_registers,
                                         &usage->shared_bytes};
@@ -24,7 +24,7 @@ static uint32_t *amount_of(gtally_shader_usage *usage, gtally_resource resource)
 static uint32_t fewest(const gtally_wave_limits *limits)
 {
     uint32_t waves = limits->most;
-    for (gtally_resource resource = 0; resource < GTALLY_RESOURCE_COUNT; resource++)
+    for (gtally_shader_resource resource = 0; resource < GTALLY_RESOURCE_COUNT; resource++)
         waves = limits->by_resource[resource] < waves ? limits->by_resource[resource] : waves;
     return waves;
 }
@@ -42,7 +42,7 @@ static gtally_wave_limits limits_for(const gtally_backend *backend,
 
 /* The most of one resource with which it alone allows more than `waves`; 0 if none does. */
 static uint32_t most_for_more(const gtally_backend *backend, gtally_shader_usage usage,
-                              gtally_resource resource, uint32_t waves)
+                              gtally_shader_resource resource, uint32_t waves)
 {
     uint32_t *amount = amount_of(&usage, resource);
     uint32_t enough = 0;
@@ -60,7 +60,7 @@ static void advise(const gtally_backend *backend, gtally_shader_usage usage,
     const gtally_shader_target *target = backend->target;
     char savings[140] = "";
     size_t length = 0;
-    for (gtally_resource resource = 0; resource < AMOUNTS; resource++) {
+    for (gtally_shader_resource resource = 0; resource < AMOUNTS; resource++) {
         uint32_t *amount = amount_of(&usage, resource);
         if (!(occupancy->limited_by >> resource & 1) || !*amount || *amount == GTALLY_NONE)
             continue;
@@ -112,7 +112,7 @@ gtally_status gtally_shader_profile_occupancy(const gtally_shader_profile *profi
     occupancy->waves = occupancy->waves_after = fewest(&occupancy->limits);
     if (occupancy->waves == occupancy->limits.most)
         return GTALLY_OK;
-    for (gtally_resource resource = 0; resource < GTALLY_RESOURCE_COUNT; resource++)
+    for (gtally_shader_resource resource = 0; resource < GTALLY_RESOURCE_COUNT; resource++)
         occupancy->limited_by |= (occupancy->limits.by_resource[resource] == occupancy->waves)
                                  << resource;
     advise(backend, *usage, occupancy);

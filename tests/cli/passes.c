@@ -38,6 +38,17 @@ START_TEST(the_program_runs_once_a_pass_with_the_same_input)
 }
 END_TEST
 
+START_TEST(a_wide_table_spends_no_part_on_dashes)
+{
+    const char *table =
+        test_run_ok("gputally stat -- ffmpeg -nostdin -v error -init_hw_device vulkan=vk:0 "
+                    "-filter_hw_device vk -f lavfi -i testsrc2=s=64x64:r=1:d=1 -vf "
+                    "format=yuv420p,hwupload,hflip_vulkan,hwdownload,format=yuv420p -f null -")
+            .out;
+    test_assert_contains(table, "\nsamples.passed is - in every row\n");
+}
+END_TEST
+
 START_TEST(quiet_shows_no_progress)
 {
     const test_output output =
@@ -150,6 +161,7 @@ void cli_add_passes(Suite *suite)
     TCase *tests = cli_add_case(suite, "passes");
     tcase_add_test(tests, stat_prints_what_record_keeps);
     tcase_add_test(tests, the_program_runs_once_a_pass_with_the_same_input);
+    tcase_add_test(tests, a_wide_table_spends_no_part_on_dashes);
     tcase_add_test(tests, quiet_shows_no_progress);
     tcase_add_test(tests, rotation_runs_the_program_once);
     tcase_add_loop_test(tests, coarser_sampling_keeps_the_total, 0, 2);

@@ -153,6 +153,24 @@ static uint32_t choose_part(const gtally_page *page, page_column *columns, uint3
     return next;
 }
 
+static bool is_shown_counter(const gtally_page *page, const page_column *columns, uint32_t field)
+{
+    return columns[field].shown && page->fields[field].type == GTALLY_FIELD_COUNTER;
+}
+
+/* A further part that would hold nothing but dashes gets a line for each counter instead. */
+static bool print_if_void(const gtally_page *page, const page_column *columns)
+{
+    for (size_t i = 0; i < page->row_count * page->field_count; i++)
+        if (is_shown_counter(page, columns, i % page->field_count) &&
+            strcmp(page->texts[i], "-") != 0)
+            return false;
+    for (uint32_t i = 0; i < page->field_count; i++)
+        if (is_shown_counter(page, columns, i))
+            fprintf(page->out, "%s is - in every row\n", page->headings[i]);
+    return true;
+}
+
 static bool print_parts(const gtally_page *page, page_column *columns)
 {
     const size_t terminal = terminal_width(page->out);
@@ -164,10 +182,11 @@ static bool print_parts(const gtally_page *page, page_column *columns)
         }
     }
     for (uint32_t next = 0; next < page->field_count;) {
-        if (next)
+        const bool is_further = next > 0;
+        if (is_further)
             putc('\n', page->out);
         next = choose_part(page, columns, next, room);
-        if (!print_part(page, columns))
+        if (!(is_further && print_if_void(page, columns)) && !print_part(page, columns))
             return false;
     }
     return true;

@@ -100,7 +100,7 @@ static json_t *occupancy_json(const gtally_occupancy *occupancy)
     json_t *limits = json_object();
     json_t *savings = json_object();
     json_t *limited_by = json_array();
-    for (gtally_resource i = 0; i < GTALLY_RESOURCE_COUNT; i++) {
+    for (gtally_shader_resource i = 0; i < GTALLY_RESOURCE_COUNT; i++) {
         limits = gtally_json_with(limits, keys[i], json_integer(occupancy->limits.by_resource[i]));
         if (occupancy->savings[i])
             savings = gtally_json_with(savings, keys[i], json_integer(occupancy->savings[i]));

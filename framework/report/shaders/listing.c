@@ -28,7 +28,7 @@ static void print_occupancy(const lister *list)
     if (list->shader->usage.wave_size != GTALLY_NONE)
         fprintf(list->out, ", of %u threads each", list->shader->usage.wave_size);
     const char *separator = ", limited by ";
-    for (gtally_resource resource = 0; resource < GTALLY_RESOURCE_COUNT; resource++) {
+    for (gtally_shader_resource resource = 0; resource < GTALLY_RESOURCE_COUNT; resource++) {
         if (occupancy->limited_by >> resource & 1) {
             fprintf(list->out, "%s%s", separator, target->resource_names[resource]);
             separator = " and ";

@@ -55,7 +55,7 @@ gtally_status architecture_occupancy(const architecture *sm, const gtally_shader
 {
     limits->most = sm->warps;
     uint32_t *by_resource = limits->by_resource;
-    for (gtally_resource resource = 0; resource < GTALLY_RESOURCE_COUNT; resource++)
+    for (gtally_shader_resource resource = 0; resource < GTALLY_RESOURCE_COUNT; resource++)
         by_resource[resource] = sm->warps;
     uint32_t *by_registers = &by_resource[GTALLY_RESOURCE_VECTOR_REGISTERS];
     *by_registers = MIN(warps_by_registers(usage->vector_registers), sm->warps);

@@ -52,7 +52,7 @@ gtally_status amd_shader_occupancy(const gtally_shader_backend *backend,
 
     uint32_t *by_resource = limits->by_resource;
     limits->most = amd_this_generation.waves_per_simd;
-    for (gtally_resource resource = 0; resource < GTALLY_RESOURCE_COUNT; resource++)
+    for (gtally_shader_resource resource = 0; resource < GTALLY_RESOURCE_COUNT; resource++)
         by_resource[resource] = limits->most;
     const uint32_t vgprs = backend->vgprs_per_simd * 32 / usage->wave_size;
     const uint32_t granule = vgprs / amd_this_isa.vgpr_blocks;
@@ -67,7 +67,7 @@ gtally_status amd_shader_occupancy(const gtally_shader_backend *backend,
         limit_by_workgroup(usage, by_resource);
     else
         by_resource[GTALLY_RESOURCE_SHARED_BYTES] = usage->waves_by_shared_memory;
-    for (gtally_resource resource = 0; resource < GTALLY_RESOURCE_COUNT; resource++)
+    for (gtally_shader_resource resource = 0; resource < GTALLY_RESOURCE_COUNT; resource++)
         by_resource[resource] = MIN(by_resource[resource], limits->most);
     return GTALLY_OK;
 }
