@@ -11,12 +11,12 @@ GTALLY_BEGIN_DECLS
 
 /* What the host can change on any driver. */
 enum {
-    GTALLY_CHANGE_VIEWPORT = 1 << 0,        /* every viewport is 1 by 1 */
-    GTALLY_CHANGE_CONSTANT_COLOUR = 1 << 1, /* fragment shaders only write constants */
-    GTALLY_CHANGE_EARLY_DEPTH = 1 << 2,     /* depth and stencil are tested before shading */
-    GTALLY_CHANGE_SMALLEST_MIP = 1 << 3,    /* samplers read only the last level */
-    GTALLY_CHANGE_SKIP = 1 << 4,            /* the user's chosen events are left out */
-    GTALLY_CHANGE_REPLACE_SHADER = 1 << 5   /* the user's shader takes another's place */
+    GTALLY_CHANGE_VIEWPORT = 1 << 0,       /* every viewport is 1 by 1 */
+    GTALLY_CHANGE_CONSTANT_COLOR = 1 << 1, /* fragment shaders only write constants */
+    GTALLY_CHANGE_EARLY_DEPTH = 1 << 2,    /* depth and stencil are tested before shading */
+    GTALLY_CHANGE_SMALLEST_MIP = 1 << 3,   /* samplers read only the last level */
+    GTALLY_CHANGE_SKIP = 1 << 4,           /* the user's chosen events are left out */
+    GTALLY_CHANGE_REPLACE_SHADER = 1 << 5  /* the user's shader takes another's place */
 };
 
 /* As a denominator: the render areas of the passes that the work draws in. */

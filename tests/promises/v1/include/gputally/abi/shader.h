@@ -17,7 +17,7 @@ GTALLY_BEGIN_DECLS
 #define GTALLY_NONE UINT32_MAX
 
 /* What a shader can run short of. */
-typedef uint32_t gtally_resource;
+typedef uint32_t gtally_shader_resource;
 enum {
     GTALLY_RESOURCE_VECTOR_REGISTERS = 0, /* 32 bits for each thread */
     GTALLY_RESOURCE_SCALAR_REGISTERS = 1, /* 32 bits for each wave */
@@ -49,7 +49,7 @@ typedef struct gtally_isa_entry {
      * of the NULL-terminated `names`. It draws on `resource`, which may be GTALLY_NONE. */
     const char *prefix;
     const char *const *names;
-    gtally_resource resource;
+    gtally_shader_resource resource;
 } gtally_isa_entry;
 
 typedef struct gtally_isa {
