@@ -17,9 +17,9 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_definitions(_GNU_SOURCE GTALLY_VERSION_TEXT="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wshadow -Wvla $<$<BOOL:${GTALLY_WERROR}>:-Werror>)
 if(GTALLY_SANITIZE)
-  add_compile_options(-fsanitize=${GTALLY_SANITIZE} -fno-sanitize-recover=all
-    -fno-omit-frame-pointer)
-  add_link_options(-fsanitize=${GTALLY_SANITIZE})
+  set(sanitize_option -fsanitize=${GTALLY_SANITIZE})
+  add_compile_options(${sanitize_option} -fno-sanitize-recover=all -fno-omit-frame-pointer -O1 -g1)
+  add_link_options(${sanitize_option})
 endif()
 
 # The build tree has the layout of an installation, so everything finds its parts in the same way

@@ -4,19 +4,20 @@ pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 include_directories(${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR})
-if(GTALLY_SANITIZE)
-  set(sanitize_option -fsanitize=${GTALLY_SANITIZE})
-endif()
 add_compile_definitions(
   TEST_SOURCE_DIR="${PROJECT_SOURCE_DIR}" TEST_BUILD_DIR="${PROJECT_BINARY_DIR}"
   TEST_SANITIZE="${sanitize_option}")
+
+if(GTALLY_SANITIZE)
+  set(test_launcher ${CMAKE_CURRENT_SOURCE_DIR}/support/sanitizers/run.sh ${PROJECT_BINARY_DIR})
+endif()
 
 # A check suite: the sources define test_suite(), and support/main.c runs it.
 function(gtally_add_suite name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
   add_executable(test-${name} ${arg_SOURCES} ${PROJECT_SOURCE_DIR}/tests/support/main.c)
   target_link_libraries(test-${name} PRIVATE test_support ${arg_LIBRARIES})
-  add_test(NAME ${name} COMMAND test-${name})
+  add_test(NAME ${name} COMMAND ${test_launcher} $<TARGET_FILE:test-${name}>)
   set_tests_properties(${name} PROPERTIES TIMEOUT 900)
 endfunction()
 

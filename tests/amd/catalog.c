@@ -167,8 +167,9 @@ void add_catalog_tests(Suite *suite)
     tcase_add_test(tests, an_unlisted_revision_is_a_target);
     tcase_add_test(tests, an_old_radv_is_told_what_a_newer_one_adds);
     tcase_add_test(tests, an_event_that_no_pass_can_hold_is_missing);
-#if defined NDEBUG && !defined __SANITIZE_ADDRESS__
-    tcase_add_loop_test(tests, a_plugin_is_small, 0, GENERATION_COUNT);
+#ifdef NDEBUG
+    if (!test_skip_if_sanitized("a plugin's size", "the checks enlarge it"))
+        tcase_add_loop_test(tests, a_plugin_is_small, 0, GENERATION_COUNT);
 #else
     (void)a_plugin_is_small;
 #endif

@@ -130,6 +130,8 @@ void add_reuse_tests(Suite *suite)
     tcase_add_test(tests, case_14_slots_grow_while_the_gpu_is_held_back);
     tcase_add_test(tests, case_14_what_exceeds_a_limit_on_slots_is_counted);
     tcase_add_test(tests, case_15_a_windowless_program_that_destroys_nothing_is_measured);
+    if (test_skip_if_sanitized("the freed secondary under valgrind", "the two cannot be combined"))
+        return;
     if (test_has_program("valgrind"))
         tcase_add_test(test_add_case(suite, "memory"), case_04_a_freed_secondary_is_not_touched);
     else

@@ -12,18 +12,19 @@ void *next_realloc(void *memory, size_t bytes) __asm__("__libc_realloc");
 static atomic_ulong allocations;
 static _Thread_local bool is_watched;
 
+unsigned long count_allocations(void)
+{
+    is_watched = true;
+    return allocations;
+}
+
+#if !defined __SANITIZE_ADDRESS__ && !defined __SANITIZE_THREAD__
 static void note(const void *caller)
 {
     Dl_info info;
     if (is_watched && dladdr(caller, &info) &&
         (strstr(info.dli_fname, "/libgputally.so") || strstr(info.dli_fname, "/gputally/plugins/")))
         allocations++;
-}
-
-unsigned long count_allocations(void)
-{
-    is_watched = true;
-    return allocations;
 }
 
 GTALLY_EXPORT void *malloc(size_t bytes)
@@ -49,3 +50,4 @@ GTALLY_EXPORT void *reallocarray(void *memory, size_t count, size_t bytes)
     note(__builtin_return_address(0));
     return next_realloc(memory, count * bytes);
 }
+#endif

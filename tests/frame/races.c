@@ -13,7 +13,7 @@ GTALLY_EXPORT const char *sanitizer_options(void) __asm__("__tsan_default_option
 const char *sanitizer_options(void)
 {
     return "halt_on_error=1:"
-           "suppressions='" TEST_SOURCE_DIR "/tests/frame/races.supp'";
+           "suppressions='" TEST_SOURCE_DIR "/tests/support/sanitizers/races.supp'";
 }
 
 static atomic_int working;

@@ -465,7 +465,8 @@ void add_gpu_tests(Suite *suite)
     tcase_add_test(gpu, refuses_bad_handles_and_gives_an_unended_zone_no_time);
     tcase_add_test(gpu, records_nothing_while_switched_off);
     tcase_add_test(gpu, loses_no_list_to_a_switch_between_a_primary_and_its_secondary);
-    tcase_add_test(gpu, allocates_nothing_in_a_steady_frame);
+    if (!test_skip_if_sanitized("counting allocations", "it replaces malloc"))
+        tcase_add_test(gpu, allocates_nothing_in_a_steady_frame);
     if (test_on_gpu())
         return;
     tcase_add_loop_test(gpu, times_exactly_with_a_fractional_period_and_a_narrow_clock, 0, 2);

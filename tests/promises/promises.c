@@ -125,7 +125,8 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, each_public_header_compiles_alone, 0, COUNT_OF(compilers));
     tcase_add_test(tests, only_listed_symbols_are_exported);
     tcase_add_test(tests, the_host_library_and_the_layer_need_only_libc);
-    tcase_add_test(tests, the_library_keeps_its_functions_and_types);
+    if (!test_skip_if_sanitized("the library's ABI", "the build describes no types"))
+        tcase_add_test(tests, the_library_keeps_its_functions_and_types);
     tcase_add_test(tests, the_plugin_abi_keeps_its_structs);
     tcase_add_test(tests, a_changed_struct_is_seen);
     tcase_add_loop_test(tests, no_constant_or_option_goes_or_changes, 0, COUNT_OF(lists));

@@ -7,7 +7,8 @@ static void build_examples(void)
     test_run_ok("cmake --install '%s' --prefix \"$PWD/first\" && mv first prefix",
                 test_build_dir());
     test_run_ok("cmake -S '" TEST_SOURCE_DIR "/examples/host' -B examples "
-                "-DCMAKE_PREFIX_PATH=\"$PWD/prefix\" && cmake --build examples");
+                "-DCMAKE_C_FLAGS=" TEST_SANITIZE
+                " -DCMAKE_PREFIX_PATH=\"$PWD/prefix\" && cmake --build examples");
 }
 
 static void assert_session_example_measured(const char *output)

@@ -42,10 +42,11 @@ static void use_manifest(const char *path)
 static void use_libraries_beside(const char *manifest)
 {
     const int length = (int)(strrchr(manifest, '/') - manifest);
-    char paths[2 * PATH_MAX];
+    const char *others = getenv("LD_PRELOAD");
+    char paths[3 * PATH_MAX];
     snprintf(paths, sizeof paths,
-             "%.*s/../../../lib/libxcb-dri3.so.0:%.*s/../../../lib/libxcb-present.so.0", length,
-             manifest, length, manifest);
+             "%.*s/../../../lib/libxcb-dri3.so.0:%.*s/../../../lib/libxcb-present.so.0:%s", length,
+             manifest, length, manifest, others ? others : "");
     setenv("LD_PRELOAD", paths, 1);
 }
 

@@ -58,6 +58,14 @@ void test_skip_without_gpu(const char *tests)
     printf("SKIPPED %s: needs a real GPU\n", tests);
 }
 
+bool test_skip_if_sanitized(const char *tests, const char *reason)
+{
+    if (!*TEST_SANITIZE)
+        return false;
+    printf("SKIPPED %s under a sanitizer: %s\n", tests, reason);
+    return true;
+}
+
 bool test_skipped_in_ci(void)
 {
     return skipped && getenv("GTALLY_TEST_NO_SKIPS");

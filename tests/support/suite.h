@@ -18,6 +18,9 @@ TCase *test_add_case(Suite *suite, const char *name);
 void test_skip(const char *tests, const char *reason);
 void test_skip_without_gpu(const char *tests);
 
+/* Whether this is a sanitized build. If so it reports the skip, which CI allows. */
+bool test_skip_if_sanitized(const char *tests, const char *reason);
+
 /* Whether a program is on PATH. */
 bool test_has_program(const char *name);
 

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 #define ISOLATED "unshare --map-root-user --net "
-#define PYTHON "/usr/bin/python3"
+#define PYTHON "$GTALLY_TEST_WITH_RUNTIME /usr/bin/python3" /* set under a sanitizer */
 
 /* The vertices or workgroups of each event of captured_work.c. */
 enum { EVENTS = 3, MOST_WORK = 7 };
