@@ -21,6 +21,15 @@ function(gtally_add_suite name)
   set_tests_properties(${name} PROPERTIES TIMEOUT 900)
 endfunction()
 
+# NAME.so, for LD_PRELOAD. Shells get it too, so it is never sanitized.
+function(gtally_add_preloaded name)
+  add_library(${name} MODULE ${ARGN})
+  set_target_properties(${name} PROPERTIES PREFIX "" C_VISIBILITY_PRESET default)
+  target_compile_options(${name} PRIVATE -fno-sanitize=all)
+  target_link_options(${name} PRIVATE -fno-sanitize=all)
+  target_link_libraries(${name} PRIVATE ${CMAKE_DL_LIBS})
+endfunction()
+
 # Suites find their programs in this folder.
 file(CREATE_LINK ../lib/gputally/known-work ${PROJECT_BINARY_DIR}/tests/known-work SYMBOLIC)
 

@@ -33,7 +33,8 @@ START_TEST(vkcube_with_and_without_a_display)
                          "10 frames");
     assert_same_events(live, test_stat_rows(NULL, COUNTS "--wsi xcb cube.gfxr"));
     unsetenv("DISPLAY");
-    unsetenv("LD_PRELOAD"); /* With no display, a second libxcb crashes the replayer as it exits. */
+    /* With no display, a second libxcb crashes the replayer as it exits. */
+    test_drop_driver_libraries();
     assert_same_events(live, test_stat_rows(NULL, COUNTS "cube.gfxr"));
     assert_same_events(test_stat_rows(NULL, COUNTS "--adapter 0 --portable cube.gfxr"), live);
 }

@@ -56,8 +56,8 @@ static void point_at_server(const char *here)
 {
     write_script("client", "echo $$ > client.pid; exec ssh -F ssh_config \"$@\"");
     setenv("GPUTALLY_SSH", "./client", 1);
-    test_run_ok("export -p | grep -E '^export (PATH|VK_\\w*|GPUTALLY_PLUGIN_PATH|PRETEND_\\w*)=' "
-                "> far/profile");
+    test_run_ok("export -p | grep -E '^export (PATH|VK_\\w*|GPUTALLY_PLUGIN_PATH|PRETEND_\\w*|"
+                "LD_PRELOAD|\\w*SAN_OPTIONS)=' > far/profile");
     char command[4096];
     snprintf(command, sizeof command,
              "echo Welcome; cd '%s/far'; . ./profile; TMPDIR=temporary exec gputally", here);

@@ -11,6 +11,8 @@
 #define SYSTEM_LAVAPIPE "/usr/share/vulkan/icd.d/lvp_icd*.json"
 #define NEW_LAVAPIPE_VARIABLE "GTALLY_TEST_NEW_LAVAPIPE"
 
+static const char *first_preloads;
+
 bool test_on_gpu(void)
 {
     const char *value = getenv("GTALLY_TEST_GPU");
@@ -42,12 +44,19 @@ static void use_manifest(const char *path)
 static void use_libraries_beside(const char *manifest)
 {
     const int length = (int)(strrchr(manifest, '/') - manifest);
-    const char *others = getenv("LD_PRELOAD");
+    if (!first_preloads)
+        first_preloads = strdup(getenv("LD_PRELOAD") ? getenv("LD_PRELOAD") : "");
     char paths[3 * PATH_MAX];
     snprintf(paths, sizeof paths,
              "%.*s/../../../lib/libxcb-dri3.so.0:%.*s/../../../lib/libxcb-present.so.0:%s", length,
-             manifest, length, manifest, others ? others : "");
+             manifest, length, manifest, first_preloads);
     setenv("LD_PRELOAD", paths, 1);
+}
+
+void test_drop_driver_libraries(void)
+{
+    if (first_preloads)
+        setenv("LD_PRELOAD", first_preloads, 1);
 }
 
 const char *test_ffmpeg(int driver)

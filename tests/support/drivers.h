@@ -12,6 +12,9 @@ int test_driver_count(void);
 /* Sets this process's environment for that driver. Index 0 always exists. */
 void test_use_driver(int index);
 
+/* Stops preloading the libraries that the newer lavapipe needs for a window. */
+void test_drop_driver_libraries(void);
+
 /* The ffmpeg that runs on that driver, or NULL. Debian's cannot start on the newer lavapipe, which
  * takes the one that GTALLY_TEST_NEW_FFMPEG names. */
 const char *test_ffmpeg(int driver);

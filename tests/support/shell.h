@@ -30,6 +30,10 @@ json_t *test_parse_json(const char *text);
 /* The build tree: the folder above the running suite, so a tree can be moved to another machine. */
 const char *test_build_dir(void);
 
+/* Put before a command whose child is meant to crash, so that a sanitizer lets it. */
+#define TEST_MAY_CRASH \
+    "ASAN_OPTIONS=$ASAN_OPTIONS:handle_segv=0 TSAN_OPTIONS=$TSAN_OPTIONS:handle_segv=0 "
+
 #define test_assert_contains(text, part) \
     ck_assert_msg(strstr((text), (part)), "no \"%s\" in: %.3000s", (part), (text))
 

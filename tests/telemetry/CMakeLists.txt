@@ -1,9 +1,7 @@
 pkg_check_modules(LIBDRM REQUIRED libdrm)
 
-add_library(fake-amdgpu MODULE fake_amdgpu.c)
-set_target_properties(fake-amdgpu PROPERTIES PREFIX "" C_VISIBILITY_PRESET default)
+gtally_add_preloaded(fake-amdgpu fake_amdgpu.c)
 target_include_directories(fake-amdgpu SYSTEM PRIVATE ${LIBDRM_INCLUDE_DIRS})
-target_link_libraries(fake-amdgpu PRIVATE ${CMAKE_DL_LIBS})
 configure_file(with-cards.sh ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/with-cards COPYONLY)
 
 gtally_add_suite(amd-telemetry

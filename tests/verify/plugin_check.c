@@ -97,12 +97,10 @@ START_TEST(a_fault_is_named)
     test_use_driver(0);
     const char *fault = faults[_i].fault;
     const bool may_hang = strcmp(fault, "hangs") == 0 || strcmp(fault, "never-empty") == 0;
-    /* A sanitizer would turn the crash into an exit. */
-    const test_output output =
-        test_run("ASAN_OPTIONS=$ASAN_OPTIONS:handle_segv=0 "
-                 "TSAN_OPTIONS=$TSAN_OPTIONS:handle_segv=0 FAULT=%s "
-                 "gputally plugin-check --format json %s '%s/tests/broken/broken.so'",
-                 fault, may_hang ? "--timeout 4" : "", test_build_dir());
+    const test_output output = test_run(
+        TEST_MAY_CRASH "FAULT=%s "
+                       "gputally plugin-check --format json %s '%s/tests/broken/broken.so'",
+        fault, may_hang ? "--timeout 4" : "", test_build_dir());
     ck_assert_int_eq(output.status, 1);
     assert_finding(&output, faults[_i].check, "failed", faults[_i].detail);
 }

@@ -1,6 +1,7 @@
 /* The instance, the device and its queues. */
 #include "workloads/vulkan/internals.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -12,6 +13,19 @@ typedef struct default_features {
     VkPhysicalDeviceVulkan12Features v12;
     VkPhysicalDeviceVulkan13Features v13;
 } default_features;
+
+static atomic_int live_devices;
+
+#ifdef __SANITIZE_ADDRESS__
+/* A program that ends with its device alive, as some do on purpose, is not checked for leaks. */
+__attribute__((weak, visibility("default"))) int
+has_live_device(void) __asm__("__lsan_is_turned_off");
+
+int has_live_device(void)
+{
+    return live_devices;
+}
+#endif
 
 void test_vk_require(VkResult result, const char *call)
 {
@@ -153,6 +167,7 @@ test_vk *test_vk_create(const test_vk_options *options)
     vk->pool = test_vk_create_pool(vk, vk->family);
     vk->extra_push_stages = chosen.extra_push_stages;
     test_vk_create_bindings(vk);
+    live_devices++;
     return vk;
 }
 
@@ -166,4 +181,5 @@ void test_vk_destroy(test_vk *vk)
     pthread_mutex_destroy(&vk->internals->lock);
     free(vk->internals);
     free(vk);
+    live_devices--;
 }

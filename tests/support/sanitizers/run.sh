@@ -41,7 +41,7 @@ fi
 chmod 755 "$scratch"/bin/*
 
 status=0
-PATH=$scratch/bin:$PATH LD_PRELOAD=$build/tests/keep-drivers.so "$@" || status=$?
+PATH=$scratch/bin:$PATH LD_PRELOAD=$build/tests/sanitizer-loading.so "$@" || status=$?
 mapfile -t reports < <(grep -rlE 'SUMMARY: |Sanitizer: CHECK failed|runtime error: ' "$scratch/reports")
 if [ "${#reports[@]}" -gt 0 ]; then
     echo "A sanitizer reported on ${#reports[@]} processes:"
