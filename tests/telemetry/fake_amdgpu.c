@@ -21,6 +21,8 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 enum { GRBM_STATUS = 0x2004, GRBM_STATUS2 = 0x2002, GB_ADDR_CONFIG = 0x263e };
@@ -177,4 +179,10 @@ DIR *opendir(const char *path)
 {
     const char *other = strcmp(path, "/proc") == 0 ? getenv("FAKE_PROC") : NULL;
     return ((__typeof__(opendir) *)dlsym(RTLD_NEXT, "opendir"))(other ? other : path);
+}
+
+/* A sanitizer makes its log's folder so early that umockdev's mkdir would crash. */
+int mkdir(const char *path, mode_t mode)
+{
+    return (int)syscall(SYS_mkdirat, AT_FDCWD, path, mode);
 }

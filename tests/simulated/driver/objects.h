@@ -47,7 +47,8 @@ typedef struct sim_commands {
     VkCommandBuffer handle;
     sim_device *device;
     uint32_t family;
-    uint32_t view_count; /* more than 1 within multiview dynamic rendering */
+    uint32_t view_count;  /* more than 1 within multiview dynamic rendering */
+    uint32_t lock_period; /* of the profiling lock, when its recording began */
     struct sim_step *steps;
     struct sim_commands *prev, *next; /* in its pool */
 } sim_commands;

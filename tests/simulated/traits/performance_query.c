@@ -50,9 +50,8 @@ static struct {
     SIM_NEXT(CmdCopyQueryPoolResults);
 } next;
 
-static sim_table profilers;    /* by device */
-static sim_table pools;        /* by handle */
-static sim_table lock_periods; /* by command buffer: the one in which its recording began */
+static sim_table profilers; /* by device */
+static sim_table pools;     /* by handle */
 
 static void describe(uint32_t adapter, VkBaseOutStructure *item)
 {
@@ -228,8 +227,7 @@ static void end_counting(const sim_execution *execution, const void *data)
 
 static VkResult begin_buffer(VkCommandBuffer commands, const VkCommandBufferBeginInfo *info)
 {
-    uint32_t *period = sim_table_add(&lock_periods, commands, sizeof *period);
-    *period = current_lock_period(profiler_of(commands));
+    sim_commands_of(commands)->lock_period = current_lock_period(profiler_of(commands));
     return next.BeginCommandBuffer(commands, info);
 }
 
@@ -239,8 +237,8 @@ static bool record(VkCommandBuffer commands, sim_action *action, VkQueryPool poo
 {
     if (!sim_table_find(&pools, pool))
         return false;
-    const uint32_t *period = sim_table_find(&lock_periods, commands);
-    sim_record(commands, action, &(query_use){pool, first, count, *period}, sizeof(query_use));
+    const uint32_t period = sim_commands_of(commands)->lock_period;
+    sim_record(commands, action, &(query_use){pool, first, count, period}, sizeof(query_use));
     return true;
 }
 

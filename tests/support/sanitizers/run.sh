@@ -13,7 +13,8 @@ chmod 755 "$scratch" "$scratch/bin"
 
 # The tests ask for impossible sizes on purpose, and preload libraries of their own.
 common="log_path=$scratch/reports/report:log_exe_name=1:exitcode=86:allocator_may_return_null=1"
-export ASAN_OPTIONS="$common:verify_asan_link_order=0:${ASAN_OPTIONS:-}"
+# GCC 12's leak check misjudges where a loaded library's thread-local storage is, and can crash.
+export ASAN_OPTIONS="$common:verify_asan_link_order=0:intercept_tls_get_addr=0:${ASAN_OPTIONS:-}"
 export UBSAN_OPTIONS="$common:print_stacktrace=1:print_summary=1:${UBSAN_OPTIONS:-}"
 export LSAN_OPTIONS="suppressions='$here/leaks.supp':print_suppressions=0:${LSAN_OPTIONS:-}"
 export TSAN_OPTIONS="$common:suppressions='$here/races.supp':die_after_fork=0:${TSAN_OPTIONS:-}"
@@ -42,7 +43,7 @@ chmod 755 "$scratch"/bin/*
 
 status=0
 PATH=$scratch/bin:$PATH LD_PRELOAD=$build/tests/sanitizer-loading.so "$@" || status=$?
-mapfile -t reports < <(grep -rlE 'SUMMARY: |Sanitizer: CHECK failed|runtime error: ' "$scratch/reports")
+mapfile -t reports < <(grep -rlE 'SUMMARY: |CHECK failed|fatal error|FATAL|RTLD_DEEPBIND' "$scratch/reports")
 if [ "${#reports[@]}" -gt 0 ]; then
     echo "A sanitizer reported on ${#reports[@]} processes:"
     grep -h 'SUMMARY: ' "${reports[@]}" | sort | uniq -c || true
