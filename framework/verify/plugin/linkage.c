@@ -17,7 +17,10 @@ static const char *stray_export(Elf *elf, const GElf_Shdr *section, Elf_Data *da
         GELF_ST_TYPE(symbol.st_info) == STT_NOTYPE) /* the linker's own marks */
         return NULL;
     const char *name = elf_strptr(elf, section->sh_link, symbol.st_name);
-    return name && strcmp(name, GTALLY_PLUGIN_SYMBOL) != 0 ? name : NULL;
+    if (!name ||
+        strcmp(name, "__odr_asan." GTALLY_PLUGIN_SYMBOL) == 0) /* AddressSanitizer's mark */
+        return NULL;
+    return strcmp(name, GTALLY_PLUGIN_SYMBOL) != 0 ? name : NULL;
 }
 
 static const char *barred_library(Elf *elf, const GElf_Shdr *section, Elf_Data *data, int index)
