@@ -53,8 +53,11 @@ static const struct {
     const char *events;
 } families[] = {{"devices", "dispatch:1 dispatch:2 dispatch:3 dispatch:4"},
                 {"fork-exec", "dispatch:10 dispatch:20 " DISPATCHES},
+#ifndef __SANITIZE_THREAD__
                 {"fork", "dispatch:10 dispatch:20"},
-                {"fork device", "dispatch:10 dispatch:20 dispatch:3"}};
+                {"fork device", "dispatch:10 dispatch:20 dispatch:3"}
+#endif
+};
 
 /* Two passes, so that the runs must be joined by process and device too. */
 START_TEST(every_device_and_child_counts_once)
@@ -122,5 +125,8 @@ Suite *test_suite(void)
     add_on_each_driver(suite, "variables", variables_alone_switch_it_on, 1);
     add_on_each_driver(suite, "off", it_is_off_unless_enabled, 1);
     add_on_each_driver(suite, "adapter", an_adapter_can_be_chosen, 1);
+#ifdef __SANITIZE_THREAD__
+    test_skip_if_sanitized("children that do not exec", "it loses count of the driver's threads");
+#endif
     return suite;
 }
