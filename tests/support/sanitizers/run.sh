@@ -17,7 +17,7 @@ common="log_path=$scratch/reports/report:log_exe_name=1:exitcode=86:allocator_ma
 export ASAN_OPTIONS="$common:verify_asan_link_order=0:intercept_tls_get_addr=0:${ASAN_OPTIONS:-}"
 export UBSAN_OPTIONS="$common:print_stacktrace=1:print_summary=1:${UBSAN_OPTIONS:-}"
 export LSAN_OPTIONS="suppressions='$here/leaks.supp':print_suppressions=0:${LSAN_OPTIONS:-}"
-export TSAN_OPTIONS="$common:suppressions='$here/races.supp':die_after_fork=0:${TSAN_OPTIONS:-}"
+export TSAN_OPTIONS="$common:suppressions='$here/races.supp':atexit_sleep_ms=0:${TSAN_OPTIONS:-}"
 
 # Other people's programs load our layers, whose runtime must come before the C library. It looks
 # for the C++ library as it starts. Their leaks are their own.
