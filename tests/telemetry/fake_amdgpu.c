@@ -186,3 +186,10 @@ int mkdir(const char *path, mode_t mode)
 {
     return (int)syscall(SYS_mkdirat, AT_FDCWD, path, mode);
 }
+
+/* umockdev goes straight to libc, but a sanitizer must see a memory stream being closed. */
+int fclose(FILE *file)
+{
+    __typeof__(fclose) *next = (__typeof__(fclose) *)dlsym(RTLD_DEFAULT, "__interceptor_fclose");
+    return (next ? next : (__typeof__(fclose) *)dlsym(RTLD_NEXT, "fclose"))(file);
+}
