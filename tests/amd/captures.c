@@ -56,7 +56,8 @@ END_TEST
 START_TEST(a_chosen_frame_is_captured_in_place_of_submits)
 {
     use_radv();
-    const char *const command = "gputally stat -c CPF.1 -- sh -c 'env; exec known-work frames count=1'";
+    const char *const command =
+        "gputally stat -c CPF.1 -- sh -c 'env; exec known-work frames count=1'";
     test_assert_contains(test_run_ok("%s", command).out, "MESA_VK_TRACE_PER_SUBMIT");
     const char *variables = test_run_ok("MESA_VK_TRACE_FRAME=3 %s", command).out;
     test_assert_contains(variables, "MESA_VK_TRACE=rgp");

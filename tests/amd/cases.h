@@ -16,8 +16,8 @@ void add_capture_tests(Suite *suite);
 /* The simulated driver, as AMD's on a card of this generation. */
 void use_gpa(const char *generation);
 
-/* The rows of `gputally stat --by event OPTIONS -- known-work SCENARIO`, with no violation. What was
- * printed goes to `last_errors`. */
+/* The rows of `gputally stat --by event OPTIONS -- known-work SCENARIO`, with no violation. What
+ * was printed goes to `last_errors`. */
 json_t *events_of(const char *options, const char *scenario);
 extern const char *last_errors;
 

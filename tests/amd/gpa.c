@@ -41,8 +41,7 @@ START_TEST(secondaries_are_measured)
 {
     use_gpa("gfx11");
     assert_values(events_of("-c CPF.1", "secondary"), "CPF.1", 1, 2, 3);
-    const json_t *draws =
-        test_rows_with(events_of("-c CPF.1", "pass-secondaries"), "kind", "draw");
+    const json_t *draws = test_rows_with(events_of("-c CPF.1", "pass-secondaries"), "kind", "draw");
     ck_assert_uint_gt(json_array_size(draws), 0);
     ck_assert_double_gt(test_row_value(json_array_get(draws, 0), "CPF.1"), 0);
 }
@@ -69,10 +68,18 @@ END_TEST
  * is misused. */
 START_TEST(sessions_are_used_by_the_rules)
 {
-    static const char *const scenarios[] = {
-        "draws",        "suspended split", "multiview",   "resubmitted",
-        "simultaneous", "repeated-secondary", "unsubmitted", "rerecorded",
-        "threads",      "long-buffer count=300", "pass-secondaries reused", "exit"};
+    static const char *const scenarios[] = {"draws",
+                                            "suspended split",
+                                            "multiview",
+                                            "resubmitted",
+                                            "simultaneous",
+                                            "repeated-secondary",
+                                            "unsubmitted",
+                                            "rerecorded",
+                                            "threads",
+                                            "long-buffer count=300",
+                                            "pass-secondaries reused",
+                                            "exit"};
     use_gpa("gfx11");
     const json_t *rows = events_of("-c CPF.1", scenarios[_i]);
     ck_assert_uint_gt(json_array_size(rows), 0);
@@ -91,7 +98,8 @@ END_TEST
 START_TEST(a_label_or_a_submit_can_be_one_sample)
 {
     use_gpa("gfx11");
-    assert_values(test_stat_rows(NULL, "--sample %s --by submit -c CPF.1 -- known-work frames count=2",
+    assert_values(test_stat_rows(NULL,
+                                 "--sample %s --by submit -c CPF.1 -- known-work frames count=2",
                                  _i ? "label" : "submit"),
                   "CPF.1", 1, 2);
 }

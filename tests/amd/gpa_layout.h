@@ -71,4 +71,4 @@ STAGE(PS) STAGE(VS) STAGE(GS) STAGE(ES) STAGE(HS) STAGE(LS) STAGE(CS)
 #define gpa_sample_info VkGpaSampleBeginInfoAMD
 #define FUNCTION(result, name, ...) \
     SAME(__builtin_types_compatible_p(PFN_vk##name##AMD, result(VKAPI_PTR *)(__VA_ARGS__)), 1)
-GPA_FUNCTIONS(FUNCTION)
+            GPA_FUNCTIONS(FUNCTION)

@@ -22,8 +22,9 @@ END_TEST
 START_TEST(an_earlier_trace_is_not_replaced)
 {
     use_gpa("gfx11");
-    const json_t *rows = test_stat_rows(
-        NULL, "--by event -c ThreadTrace.WAVES -- sh -c 'echo earlier >trace-$$-1.rgp; exec known-work frames count=1'");
+    const json_t *rows =
+        test_stat_rows(NULL, "--by event -c ThreadTrace.WAVES -- sh -c 'echo earlier "
+                             ">trace-$$-1.rgp; exec known-work frames count=1'");
     assert_values(rows, "ThreadTrace.WAVES", 2);
     ck_assert_str_eq(test_run_ok("cat trace-*-1.rgp").out, "earlier\n");
 }
@@ -83,8 +84,9 @@ START_TEST(streamed_counters_become_time_series)
     const double slices = _i == 1 ? 16 : (double)cell_number(block, "instances");
     ck_assert_double_eq(test_row_value(json_array_get(rows, 7), "L2CacheRequestCount"), 8 * slices);
     for (size_t i = 1; i < json_array_size(rows); i++)
-        ck_assert_int_ge(json_integer_value(json_object_get(json_array_get(rows, i), "start_ns")),
-                         json_integer_value(json_object_get(json_array_get(rows, i - 1), "end_ns")));
+        ck_assert_int_ge(
+            json_integer_value(json_object_get(json_array_get(rows, i), "start_ns")),
+            json_integer_value(json_object_get(json_array_get(rows, i - 1), "end_ns")));
 
     /* The work lies somewhere within its command buffer, so it has some of the intervals. */
     const json_t *second = json_array_get(

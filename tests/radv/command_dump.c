@@ -15,8 +15,8 @@ static void note_event(json_t *pass, const char *block, unsigned long event)
         json_object_set_new(json_object_get(pass, block), key, json_true());
 }
 
-/* A write to a register is a line such as "0010000f  TA_PERFCOUNTER0_SELECT <- 0x0010000f". It holds
- * two ids of 10 bits, or in the SQ blocks one of 9. */
+/* A write to a register is a line such as "0010000f  TA_PERFCOUNTER0_SELECT <- 0x0010000f". It
+ * holds two ids of 10 bits, or in the SQ blocks one of 9. */
 static void read_line(char *line, json_t *pass)
 {
     char *mark = strstr(line, "_PERFCOUNTER");

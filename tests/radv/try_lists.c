@@ -1,5 +1,5 @@
-/* try-lists FILE...: makes a device with each file as RADV's list of counters to capture, and prints
- * y or n for whether RADV accepted it. RADV gives its reasons on stderr. */
+/* try-lists FILE...: makes a device with each file as RADV's list of counters to capture, and
+ * prints y or n for whether RADV accepted it. RADV gives its reasons on stderr. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <vulkan/vulkan_core.h>

@@ -2,7 +2,8 @@
 
 #include <cuda_occupancy.h>
 
-int cuda_blocks(int major, int minor, int warps, int shared_kib, int threads, int registers, int shared_bytes)
+int cuda_blocks(int major, int minor, int warps, int shared_kib, int threads, int registers,
+                int shared_bytes)
 {
     const cudaOccDeviceProp device = {.computeMajor = major,
                                       .computeMinor = minor,

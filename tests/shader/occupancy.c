@@ -58,9 +58,11 @@ START_TEST(advice_names_the_least_saving)
 END_TEST
 
 #ifdef HAS_NVIDIA
-static int blocks_of(const gtally_shader_profile *profile, int threads, int registers, int shared_bytes)
+static int blocks_of(const gtally_shader_profile *profile, int threads, int registers,
+                     int shared_bytes)
 {
-    return (int)occupancy_of(profile, 32, registers, threads, shared_bytes).waves / ((threads + 31) / 32);
+    return (int)occupancy_of(profile, 32, registers, threads, shared_bytes).waves /
+           ((threads + 31) / 32);
 }
 
 START_TEST(hopper_has_the_known_samples)
@@ -69,15 +71,16 @@ START_TEST(hopper_has_the_known_samples)
                                      {1024, 65, 0, 0}, {32, 8, 12288, 17}, {256, 32, 49152, 4}};
     const gtally_shader_profile *profile = open_profile("gh100");
     for (size_t i = 0; i < sizeof samples / sizeof *samples; i++)
-        ck_assert_int_eq(blocks_of(profile, samples[i][0], samples[i][1], samples[i][2]), samples[i][3]);
+        ck_assert_int_eq(blocks_of(profile, samples[i][0], samples[i][1], samples[i][2]),
+                         samples[i][3]);
 }
 END_TEST
 
 static const struct {
     const char *chip;
     int major, minor, warps, shared_kib;
-} chips[] = {{"tu102", 7, 5, 32, 64},  {"ga100", 8, 0, 64, 164},  {"ga102", 8, 6, 48, 100},
-             {"ad102", 8, 9, 48, 100}, {"gh100", 9, 0, 64, 228},  {"gb100", 10, 0, 64, 228},
+} chips[] = {{"tu102", 7, 5, 32, 64},  {"ga100", 8, 0, 64, 164}, {"ga102", 8, 6, 48, 100},
+             {"ad102", 8, 9, 48, 100}, {"gh100", 9, 0, 64, 228}, {"gb100", 10, 0, 64, 228},
              {"gb202", 12, 0, 48, 100}};
 
 START_TEST(nvidia_agrees_with_its_calculator)

@@ -22,7 +22,8 @@ json_t *json_at(json_t *json, const char *path);
 #define integer_at(json, path) json_integer_value(json_at((json), (path)))
 #define text_at(json, path) json_string_value(json_at((json), (path)))
 
-/* The index of the first of a shader's instructions whose text holds `part`, and that instruction. */
+/* The index of the first of a shader's instructions whose text holds `part`, and that instruction.
+ */
 size_t index_of_instruction(json_t *shader, const char *part);
 json_t *instruction_with(json_t *shader, const char *part);
 
@@ -32,6 +33,7 @@ void add_bad_input_tests(Suite *suite);
 void add_regression_tests(Suite *suite);
 
 /* The blocks that NVIDIA's own calculator fits on one SM. */
-int cuda_blocks(int major, int minor, int warps, int shared_kib, int threads, int registers, int shared_bytes);
+int cuda_blocks(int major, int minor, int warps, int shared_kib, int threads, int registers,
+                int shared_bytes);
 
 #endif

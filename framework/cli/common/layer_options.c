@@ -145,7 +145,8 @@ gtally_status gtally_layer_request_plan(gtally_layer_request *request, gtally_er
     return status;
 }
 
-void gtally_layer_request_direct(const gtally_layer_request *request, void (*progress)(const char *line), gtally_workload *workload)
+void gtally_layer_request_direct(const gtally_layer_request *request,
+                                 void (*progress)(const char *line), gtally_workload *workload)
 {
     gtally_replay_options *replay = &workload->replay_options;
     replay->progress = progress;

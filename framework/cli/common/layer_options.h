@@ -28,7 +28,8 @@ extern const struct argp gtally_layer_request_argp;
 gtally_status gtally_layer_request_plan(gtally_layer_request *request, gtally_error *error);
 
 /* After planning: has a capture replayed on the chosen adapter. `progress` may be NULL. */
-void gtally_layer_request_direct(const gtally_layer_request *request, void (*progress)(const char *line), gtally_workload *workload);
+void gtally_layer_request_direct(const gtally_layer_request *request,
+                                 void (*progress)(const char *line), gtally_workload *workload);
 
 void gtally_layer_request_release(gtally_layer_request *request);
 

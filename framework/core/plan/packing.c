@@ -71,7 +71,8 @@ static gtally_status pack_group(gtally_pass_rules *rules, gtally_packing *packin
         if (*pass == GTALLY_NO_PASS)
             break;
         const gtally_status status =
-            asks_plugins ? gtally_draft_ask_plugins(rules, packing->passes[*pass], group, error) : GTALLY_OK;
+            asks_plugins ? gtally_draft_ask_plugins(rules, packing->passes[*pass], group, error)
+                         : GTALLY_OK;
         if (status == GTALLY_OK)
             gtally_draft_add(rules, packing->passes[*pass], group);
         if (status != GTALLY_ERROR_LIMIT)

@@ -157,8 +157,7 @@ static gtally_status grant_wishes(scheduler *work, gtally_packing *packing)
 {
     gtally_status status = GTALLY_OK;
     for (size_t i = 0; i < work->wishes.count && status == GTALLY_OK; i++) {
-        status =
-            gtally_pack_group(work->rules, packing, work->wishes.items[i], &work->cause);
+        status = gtally_pack_group(work->rules, packing, work->wishes.items[i], &work->cause);
         status = status == GTALLY_ERROR_LIMIT ? GTALLY_OK : status;
     }
     return status;

@@ -68,7 +68,8 @@ static inline void end_samplers(gtally_recorder *recorder, uint32_t slot,
                                 gtally_sampler_mask samplers)
 {
     gtally_chunk_cmd_end(&recorder->slots->chunk, recorder->commands, slot, samplers);
-    if ((samplers & recorder->family->awaited) && !recorder->place.in_pass && recorder->device->has_render_passes)
+    if ((samplers & recorder->family->awaited) && !recorder->place.in_pass &&
+        recorder->device->has_render_passes)
         recorder->device->next.CmdPipelineBarrier(
             recorder->commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
             VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0, NULL, 0, NULL);

@@ -20,8 +20,9 @@ gtally_status gtally_load_shader_file(const char *path, const gtally_pipeline_fi
 
 /* Has glslang write the SPIR-V of a GLSL or HLSL file to the descriptor `output`. With
  * `from_output` the text is in that too, and `path` only names it. */
-gtally_status gtally_run_glslang(const char *path, bool from_output, const gtally_pipeline_files_params *params,
-                                 int output, gtally_error *error);
+gtally_status gtally_run_glslang(const char *path, bool from_output,
+                                 const gtally_pipeline_files_params *params, int output,
+                                 gtally_error *error);
 
 /* "glslang 12.0.0", in `arena`. */
 const char *gtally_glslang_version(gtally_arena *arena);

@@ -59,16 +59,18 @@ static gtally_status write_command(command *line, const char *path, bool from_ou
     for (const char *const *folder = params->include_folders; folder && *folder; folder++)
         ADD(line, gtally_arena_format(&line->arena, "-I%s", *folder));
     if (from_output)
-        ADD(line, gtally_arena_format(&line->arena, "-I%.*s.", (int)(basename(path) - path), path), "/dev/stdin");
+        ADD(line, gtally_arena_format(&line->arena, "-I%.*s.", (int)(basename(path) - path), path),
+            "/dev/stdin");
     else
-    ADD(line, gtally_arena_format(&line->arena, "%s%s", *path == '-' ? "./" : "", path));
+        ADD(line, gtally_arena_format(&line->arena, "%s%s", *path == '-' ? "./" : "", path));
     if (!GTALLY_APPEND(&line->words, NULL) || line->arena.failed)
         return GTALLY_FAIL_MEMORY(error);
     return GTALLY_OK;
 }
 
-gtally_status gtally_run_glslang(const char *path, bool from_output, const gtally_pipeline_files_params *params,
-                                 int output, gtally_error *error)
+gtally_status gtally_run_glslang(const char *path, bool from_output,
+                                 const gtally_pipeline_files_params *params, int output,
+                                 gtally_error *error)
 {
     command line = {0};
     gtally_child child = {0};

@@ -12,8 +12,7 @@
     X(AcquireProfilingLockKHR) \
     X(ReleaseProfilingLockKHR) \
     X(CreateQueryPool) \
-    X(DestroyQueryPool) X(CmdResetQueryPool) X(CmdBeginQuery) X(CmdEndQuery) \
-        X(GetQueryPoolResults)
+    X(DestroyQueryPool) X(CmdResetQueryPool) X(CmdBeginQuery) X(CmdEndQuery) X(GetQueryPoolResults)
 
 typedef struct query_sampler {
     gtally_range_sampler base;

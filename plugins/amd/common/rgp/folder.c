@@ -24,8 +24,8 @@ gtally_status rgp_save(const char *folder, const char *name, rgp_bytes bytes, gt
     const int cause = errno;
     if (file)
         unlink(path);
-    return AMD_FAIL(error, cause == EEXIST ? GTALLY_ERROR_BUSY : GTALLY_ERROR_IO, "cannot save %.200s in %.600s: %s", name, folder,
-                    strerror(cause));
+    return AMD_FAIL(error, cause == EEXIST ? GTALLY_ERROR_BUSY : GTALLY_ERROR_IO,
+                    "cannot save %.200s in %.600s: %s", name, folder, strerror(cause));
 }
 
 gtally_status rgp_inbox_open(rgp_inbox *inbox, const char *folder, gtally_error *error)

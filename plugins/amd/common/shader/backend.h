@@ -14,9 +14,9 @@ struct gtally_shader_backend {
     char remedy[400];
 };
 
-gtally_status amd_shader_decode(const gtally_shader_backend *backend, const gtally_shader_code *code,
-                                gtally_listing_sink *sink, gtally_shader_usage *usage,
-                                gtally_error *error);
+gtally_status amd_shader_decode(const gtally_shader_backend *backend,
+                                const gtally_shader_code *code, gtally_listing_sink *sink,
+                                gtally_shader_usage *usage, gtally_error *error);
 
 gtally_status amd_shader_occupancy(const gtally_shader_backend *backend,
                                    const gtally_shader_usage *usage, gtally_wave_limits *limits,

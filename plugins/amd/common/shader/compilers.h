@@ -1,5 +1,5 @@
-/* The ways to make RADV compile for a chip: on that GPU, over Mesa's drm-shim, or on the null device
- * that Mesa had before 26.0. */
+/* The ways to make RADV compile for a chip: on that GPU, over Mesa's drm-shim, or on the null
+ * device that Mesa had before 26.0. */
 #ifndef GTALLY_AMD_SHADER_COMPILERS_H
 #define GTALLY_AMD_SHADER_COMPILERS_H
 
@@ -8,7 +8,8 @@
 #include <gputally/abi/shader.h>
 #include <limits.h>
 
-/* Folders that Mesa is installed or unpacked in, separated by ':'. They come before the system's. */
+/* Folders that Mesa is installed or unpacked in, separated by ':'. They come before the system's.
+ */
 #define AMD_MESA_VARIABLE "GPUTALLY_MESA"
 
 typedef struct amd_compilers {

@@ -4,7 +4,12 @@
 
 #include "common/shader/instruction_set.h"
 
-enum { AMD_MAX_OPERANDS = 32, AMD_MAX_WAITS = 12, AMD_MAX_ALU_DISTANCE = 4, AMD_MAX_DELAY_SKIP = 8 };
+enum {
+    AMD_MAX_OPERANDS = 32,
+    AMD_MAX_WAITS = 12,
+    AMD_MAX_ALU_DISTANCE = 4,
+    AMD_MAX_DELAY_SKIP = 8
+};
 
 typedef struct amd_instruction {
     amd_operation operation;
@@ -15,7 +20,8 @@ typedef struct amd_instruction {
 } amd_instruction;
 
 /* Fills in `operation` and the operands from `decoded.text`. */
-void amd_read_operands(const amd_instruction_set *set, uint32_t wave_size, amd_instruction *instruction);
+void amd_read_operands(const amd_instruction_set *set, uint32_t wave_size,
+                       amd_instruction *instruction);
 
 /* What s_delay_alu refers to. Zero it where paths join. */
 typedef struct amd_alu_history {

@@ -6,7 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define ENTRY(word, text) {.name = (word), .description = (text)}
+#define ENTRY(word, text) \
+    { \
+        .name = (word), .description = (text) \
+    }
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 static const gtally_isa_entry categories[AMD_GROUP_COUNT] = {
@@ -115,16 +118,17 @@ static const rule group_rules[] = {
 /* All that match hold. */
 static const rule effect_rules[] = {
     {WRITES_FIRST,
-     WORDS("*_load*", "ds_read*", "*_rtn*", "ds_*permute*", "ds_swizzle*", "ds_append", "ds_consume",
-           "ds_ordered_count", "image_sample*", "image_gather*", "image_get*", "image_bvh*",
-           "s_mem*time", "s_get*", "s_swappc*", "s_call*")},
+     WORDS("*_load*", "ds_read*", "*_rtn*", "ds_*permute*", "ds_swizzle*", "ds_append",
+           "ds_consume", "ds_ordered_count", "image_sample*", "image_gather*", "image_get*",
+           "image_bvh*", "s_mem*time", "s_get*", "s_swappc*", "s_call*")},
     {WRITES_SECOND, WORDS("v_*_co_*", "v_div_scale*", "v_mad_[iu]64_*", "v_swap*")},
     {NO_RESULT, WORDS("s_cmp*", "s_bitcmp*", "s_set*", "s_wait*")},
     {READS_RESULT,
      WORDS("*mac_*", "v_dot?c_*", "*dot2acc*", "*_mixlo_*", "*_mixhi_*", "v_writelane*", "v_swap*",
            "v_permlane*16*", "v_cvt_pkaccum*", "v_movreld*", "*load*_d16*", "ds_read*_d16*",
            "s_cmov*", "s_bitset*", "s_addk*", "s_mulk*")},
-    {READS_SCC, WORDS("s_cselect*", "s_cmov*", "s_addc*", "s_subb*", "s_*_co_ci_*", "s_cbranch_scc*")},
+    {READS_SCC,
+     WORDS("s_cselect*", "s_cmov*", "s_addc*", "s_subb*", "s_*_co_ci_*", "s_cbranch_scc*")},
     {WRITES_SCC,
      WORDS("s_add*_[iu]32", "s_sub*_[iu]32", "s_m[ia][nx]_[iu]32", "s_abs*", "s_and*", "s_or*",
            "s_xor*", "s_nand*", "s_nor*", "s_xnor*", "s_not*", "s_lsh*", "s_ashr*", "s_bfe*",
@@ -175,7 +179,9 @@ static uint32_t cycles_of(const char *name, amd_group group)
         return matches(WORDS("*_f16*", "*_f32*", "s_mul*"), name) ? 0 : isa->cycles.scalar;
     if (strstr(name, "64"))
         return 0;
-    return group == AMD_VALU ? isa->cycles.vector : group == AMD_VALU_TRANS ? isa->cycles.transcendental : 0;
+    return group == AMD_VALU         ? isa->cycles.vector
+           : group == AMD_VALU_TRANS ? isa->cycles.transcendental
+                                     : 0;
 }
 
 bool amd_instruction_set_init(amd_instruction_set *set)
@@ -188,22 +194,23 @@ bool amd_instruction_set_init(amd_instruction_set *set)
         return false;
     for (uint32_t i = 0; i < isa->instruction_count; i++) {
         const amd_instruction_row *row = &isa->instructions[i];
-        set->types[i] = (gtally_isa_entry){
-            .name = row->mnemonic, .category = row->group, .cycles = cycles_of(row->mnemonic, row->group)};
+        set->types[i] = (gtally_isa_entry){.name = row->mnemonic,
+                                           .category = row->group,
+                                           .cycles = cycles_of(row->mnemonic, row->group)};
         set->effects[i] = effects_of(row->mnemonic, row->group);
     }
     for (uint32_t group = 0; group < AMD_GROUP_COUNT; group++)
-        set->types[isa->instruction_count + group] =
-            (gtally_isa_entry){"unknown", "Not in the table; sorted by its name", .category = group};
-    set->isa = (gtally_isa){
-        .struct_size = sizeof set->isa,
-        .name = isa->name,
-        .url = isa->url,
-        .representation = "Assembly",
-        .entries = {categories, set->types, register_types, branch_types,
-                    isa->level == AMD_GFX12 ? split_counters : joint_counters},
-        .entry_counts = {AMD_GROUP_COUNT, count, COUNT_OF(register_types), COUNT_OF(branch_types),
-                         dependency_counts[isa->level]}};
+        set->types[isa->instruction_count + group] = (gtally_isa_entry){
+            "unknown", "Not in the table; sorted by its name", .category = group};
+    set->isa =
+        (gtally_isa){.struct_size = sizeof set->isa,
+                     .name = isa->name,
+                     .url = isa->url,
+                     .representation = "Assembly",
+                     .entries = {categories, set->types, register_types, branch_types,
+                                 isa->level == AMD_GFX12 ? split_counters : joint_counters},
+                     .entry_counts = {AMD_GROUP_COUNT, count, COUNT_OF(register_types),
+                                      COUNT_OF(branch_types), dependency_counts[isa->level]}};
     return true;
 }
 
@@ -218,7 +225,8 @@ static int compare_mnemonic(const void *name, const void *row)
     return strcmp(name, ((const amd_instruction_row *)row)->mnemonic);
 }
 
-amd_operation amd_operation_named(const amd_instruction_set *set, const char *mnemonic, size_t length)
+amd_operation amd_operation_named(const amd_instruction_set *set, const char *mnemonic,
+                                  size_t length)
 {
     static const char *const suffixes[] = {"_dpp", "_sdwa", "_e32", "_e64"};
     for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
@@ -234,7 +242,8 @@ amd_operation amd_operation_named(const amd_instruction_set *set, const char *mn
     const amd_instruction_row *row =
         bsearch(name, isa->instructions, isa->instruction_count, sizeof *row, compare_mnemonic);
     if (row)
-        return (amd_operation){row - isa->instructions, row->group, set->effects[row - isa->instructions], false};
+        return (amd_operation){row - isa->instructions, row->group,
+                               set->effects[row - isa->instructions], false};
     const rule *guess = group_rules;
     while (!matches(guess->patterns, name))
         guess++;

@@ -1,4 +1,5 @@
-/* The generation's instructions as the host's tables, and what each does that its text leaves out. */
+/* The generation's instructions as the host's tables, and what each does that its text leaves out.
+ */
 #ifndef GTALLY_AMD_SHADER_INSTRUCTION_SET_H
 #define GTALLY_AMD_SHADER_INSTRUCTION_SET_H
 
@@ -60,7 +61,8 @@ typedef struct amd_operation {
 } amd_operation;
 
 /* `mnemonic` may have an encoding's suffix, and ends after `length` bytes. */
-amd_operation amd_operation_named(const amd_instruction_set *set, const char *mnemonic, size_t length);
+amd_operation amd_operation_named(const amd_instruction_set *set, const char *mnemonic,
+                                  size_t length);
 
 static inline bool amd_is_vector_alu(amd_group group)
 {

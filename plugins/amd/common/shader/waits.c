@@ -42,10 +42,12 @@ static void read_signals(amd_instruction *instruction)
     }
 }
 
-static void add_wait(amd_instruction *instruction, uint32_t type, uint32_t outstanding, uint32_t index)
+static void add_wait(amd_instruction *instruction, uint32_t type, uint32_t outstanding,
+                     uint32_t index)
 {
     if (instruction->decoded.wait_count < AMD_MAX_WAITS)
-        instruction->waits[instruction->decoded.wait_count++] = (gtally_wait){type, outstanding, index};
+        instruction->waits[instruction->decoded.wait_count++] =
+            (gtally_wait){type, outstanding, index};
 }
 
 /* "s_waitcnt vmcnt(1) lgkmcnt(0)" */
@@ -128,7 +130,8 @@ static void remember(uint32_t *latest, uint32_t index)
     latest[0] = index + 1;
 }
 
-static void follow_alu(amd_alu_history *history, uint32_t index, uint32_t word, amd_instruction *instruction)
+static void follow_alu(amd_alu_history *history, uint32_t index, uint32_t word,
+                       amd_instruction *instruction)
 {
     const amd_group group = instruction->operation.group;
     apply_delays(history, index, instruction);

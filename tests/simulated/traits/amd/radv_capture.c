@@ -93,7 +93,8 @@ static void capture(const sim_execution *execution, const void *workgroups)
     put_times(file, execution->start_ns);
     put_counters(file, *(const uint64_t *)workgroups);
     fflush(file);
-    if (ftruncate(fileno(file), ftell(file) - sim_setting("GTALLY_SIM_AMD_CUT_TRACE_BYTES", 0)) != 0)
+    if (ftruncate(fileno(file), ftell(file) - sim_setting("GTALLY_SIM_AMD_CUT_TRACE_BYTES", 0)) !=
+        0)
         sim_violation("cannot cut %s", path);
     fclose(file);
 }

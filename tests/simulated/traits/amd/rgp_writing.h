@@ -14,7 +14,8 @@ enum {
     RGP_DERIVED_COUNTERS = 128
 };
 
-#define RGP_PUT(file, type, ...) fwrite((type[]){__VA_ARGS__}, sizeof((type[]){__VA_ARGS__}), 1, file)
+#define RGP_PUT(file, type, ...) \
+    fwrite((type[]){__VA_ARGS__}, sizeof((type[]){__VA_ARGS__}), 1, file)
 
 static inline void rgp_put_header(FILE *file)
 {
