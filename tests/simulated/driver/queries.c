@@ -21,6 +21,7 @@ static struct {
     SIM_NEXT(DestroyQueryPool);
     SIM_NEXT(ResetQueryPool);
     SIM_NEXT(GetQueryPoolResults);
+    SIM_NEXT(GetEventStatus);
     SIM_NEXT(CmdResetQueryPool);
     SIM_NEXT(CmdCopyQueryPoolResults);
     SIM_NEXT(CmdBeginQuery);
@@ -120,6 +121,19 @@ static VkResult get_results(VkDevice handle, VkQueryPool pool, uint32_t first, u
     return result;
 }
 
+/* An event tells the host that copied results are there, so it must not be seen before the actions
+ * that convert them have run. */
+static VkResult get_event_status(VkDevice handle, VkEvent event)
+{
+    const VkResult result = next.GetEventStatus(handle, event);
+    if (result == VK_EVENT_SET) {
+        sim_device *device = sim_device_of(handle);
+        sim_pause(device);
+        sim_resume(device);
+    }
+    return result;
+}
+
 static void show_copied_results(const sim_execution *execution, const void *data)
 {
     const result_copy *copy = data;
@@ -173,6 +187,7 @@ static const sim_hook hooks[] = {
     SIM_HOOK(DestroyQueryPool, destroy_pool),
     SIM_HOOK(ResetQueryPool, reset_on_host),
     SIM_HOOK(GetQueryPoolResults, get_results),
+    SIM_HOOK(GetEventStatus, get_event_status),
     SIM_HOOK(CmdResetQueryPool, reset),
     SIM_HOOK(CmdCopyQueryPoolResults, copy_results),
     SIM_HOOK(CmdBeginQuery, begin),
