@@ -2,6 +2,8 @@
 #include "shader/support.h"
 #include "support/drivers.h"
 
+#include <math.h>
+
 static void save(const char *name, int count)
 {
     test_run_ok("gputally shader --target gfx9,gfx11 -DCOUNT=%d " SHADER_DATA
@@ -41,6 +43,20 @@ END_TEST
     "testsrc2=s=64x64:r=2:d=1 -vf format=yuv420p,hwupload,avgblur_vulkan,hflip_vulkan,hwdownload," \
     "format=yuv420p -f null -"
 
+/* A report's rows go by their median share, which need not be the order of their median times. */
+static double time_of_pipeline_ns(json_t *rows, const char *name)
+{
+    size_t i;
+    json_t *row;
+    json_array_foreach (rows, i, row) {
+        const char *pipeline = text_at(row, "pipeline");
+        if (pipeline && strcmp(pipeline, name) == 0)
+            return json_number_value(json_at(row, "values/gpu.time"));
+    }
+    ck_abort_msg("no row is of %s", name);
+    return NAN;
+}
+
 START_TEST(a_run_gives_its_shaders_by_cost)
 {
     test_use_driver(0);
@@ -51,17 +67,13 @@ START_TEST(a_run_gives_its_shaders_by_cost)
     ck_assert_uint_eq(json_array_size(shaders), 3);
     json_t *rows = json_at(
         test_parse_json(test_run_ok("gputally report run.gtally --format json").out), "rows");
-    /* A copy has no pipeline, and may take longer than one. */
-    for (size_t i = json_array_size(rows); i--;) {
-        if (!text_at(json_array_get(rows, i), "pipeline"))
-            json_array_remove(rows, i);
-    }
+    double previous_ns = INFINITY;
     for (size_t i = 0; i < 3; i++) {
         json_t *shader = json_array_get(shaders, i);
-        ck_assert_str_eq(text_at(shader, "name"), text_at(json_array_get(rows, i), "pipeline"));
-        ck_assert_double_eq_tol(
-            json_number_value(json_at(shader, "measured/time_ns")),
-            json_number_value(json_at(json_array_get(rows, i), "values/gpu.time")), 1);
+        const double time_ns = json_number_value(json_at(shader, "measured/time_ns"));
+        ck_assert_double_eq_tol(time_ns, time_of_pipeline_ns(rows, text_at(shader, "name")), 1);
+        ck_assert_double_le(time_ns, previous_ns);
+        previous_ns = time_ns;
     }
     ck_assert_uint_eq(
         json_array_size(json_at(shader_document("--target vulkan --top 1 run.gtally"), "shaders")),
