@@ -37,6 +37,7 @@ static json_t *measure(selftest *test, const char *counters, const char *by)
     json_t *result = NULL;
     const gtally_status status =
         gtally_known_run_measure(&test->run, &result, &test->finding.detail);
+    test->run.counters = NULL; /* it may be on the caller's stack */
     if (status != GTALLY_OK && status != GTALLY_ERROR_CANCELLED)
         conclude(test, counters, GTALLY_FAILED);
     return result;
