@@ -139,10 +139,8 @@ void gtally_thread_log_interrupt(gtally_thread_log *log)
 }
 
 /* Reading another core's slots is dear, so it stops when `*unfound` open ones have turned up. */
-static void cut_block(gtally_zone_block *block, uint64_t begun, uint64_t *unfound)
+static void find_open_slots(gtally_zone_block *block, uint64_t begun, uint64_t *unfound)
 {
-    block->first = block->first_open;
-    block->first_new = block->end;
     block->first_open = block->end = (uint32_t)MIN(begun - block->zones_before, GTALLY_BLOCK_SLOTS);
     for (uint32_t i = block->first; *unfound && i < block->end; i++) {
         if (gtally_slot_end(&block->slots[i]) == UINT64_MAX) {
@@ -165,19 +163,13 @@ static void append_uncut(gtally_thread_log *log)
     }
 }
 
-uint64_t gtally_thread_log_cut(gtally_thread_log *log, uint32_t max_zones, bool has_counter)
+/* Starts each block's new frame at its first open slot, and takes back the spent blocks. */
+static void leave_frame(gtally_thread_log *log)
 {
-    pthread_mutex_lock(&log->lock);
-    close_cursor(log);
-    /* In this order, so that no open zone is left out. */
-    const uint64_t ended = __atomic_load_n(&log->cursor->ended, __ATOMIC_ACQUIRE);
-    const uint64_t begun = count_begun(log);
-    uint64_t unfound = begun - ended;
-
-    append_uncut(log);
     for (gtally_zone_block **link = &log->blocks; *link;) {
         gtally_zone_block *block = *link;
-        cut_block(block, begun, &unfound);
+        block->first = block->first_open;
+        block->first_new = block->end;
         if (block->first < GTALLY_BLOCK_SLOTS || block == log->current) {
             link = &block->next;
             continue;
@@ -186,8 +178,34 @@ uint64_t gtally_thread_log_cut(gtally_thread_log *log, uint32_t max_zones, bool 
         block->next = log->spare;
         log->spare = block;
     }
-    log->from_ticks = log->to_ticks;
+}
+
+/* Returns how many zones have begun by the frame's end. */
+static uint64_t mark_frame_end(gtally_thread_log *log, bool has_counter)
+{
+    /* In this order, so that no open zone is left out. */
+    const uint64_t ended = __atomic_load_n(&log->cursor->ended, __ATOMIC_ACQUIRE);
+    const uint64_t begun = count_begun(log);
+    uint64_t unfound = begun - ended;
+    for (gtally_zone_block *block = log->blocks; block; block = block->next)
+        find_open_slots(block, begun, &unfound);
     log->to_ticks = gtally_read_ticks(has_counter);
+    return begun;
+}
+
+uint64_t gtally_thread_log_cut(gtally_thread_log *log, uint32_t max_zones, bool has_counter)
+{
+    pthread_mutex_lock(&log->lock);
+    close_cursor(log);
+    append_uncut(log);
+    leave_frame(log);
+    log->from_ticks = log->to_ticks;
+    /* A zone that was beginning as the cursor closed can still arrive, and its parent then end. It
+     * would be an orphan in the next frame, so it is taken into this one. */
+    uint64_t begun;
+    do
+        begun = mark_frame_end(log, has_counter);
+    while (begun != count_begun(log));
     log->drained = log->cursor == &log->last_cursor;
     log->zones_at_cut = begun;
     log->max_zones = max_zones;
