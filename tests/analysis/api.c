@@ -121,6 +121,30 @@ START_TEST(a_capture_is_timed_and_counted)
     gtally_collection_destroy(found);
 }
 
+START_TEST(a_doubt_about_the_capture_reaches_the_host)
+{
+    prepare(HERE);
+    test_run_ok(
+        "VK_INSTANCE_LAYERS=VK_LAYER_LUNARG_gfxreconstruct GFXRECON_CAPTURE_FILE=plain.gfxr "
+        "GFXRECON_CAPTURE_FILE_TIMESTAMP=false known-work draws");
+    cut_after_call("plain.gfxr", CALL_SUBMIT);
+    start(HERE, "cut.gfxr", NULL);
+    gtally_collection *found;
+    MUST(COLLECT(&found, .flags = GTALLY_COLLECT_TIMING));
+    test_assert_contains(gtally_collection_note(found, 0), "may be cut short");
+    ck_assert_ptr_null(gtally_collection_note(found, 100));
+    gtally_collection_destroy(found);
+
+    gtally_experiments *tried;
+    const gtally_experiment_params params = {
+        .struct_size = sizeof params, .experiments = "viewport", .repeats = 3};
+    MUST(gtally_analysis_experiment(analysis, &params, &tried, &error));
+    test_assert_contains(gtally_experiments_note(tried, 0), "may be cut short");
+    ck_assert_ptr_null(gtally_experiments_note(tried, 100));
+    gtally_experiments_destroy(tried);
+    gtally_analysis_destroy(analysis);
+}
+
 /* The plugin's level is always 42. */
 START_TEST(a_counter_is_followed_over_time_or_has_a_reason)
 {
@@ -320,8 +344,10 @@ Suite *test_suite(void)
     const bool remote = can_serve();
     const int places = remote ? THROUGH_SSH + 1 : HERE + 1;
     TCase *api = test_add_case(suite, "api");
-    if (can_capture("analyses of captures"))
+    if (can_capture("analyses of captures")) {
         tcase_add_loop_test(api, a_capture_is_timed_and_counted, 0, places);
+        tcase_add_test(api, a_doubt_about_the_capture_reaches_the_host);
+    }
     tcase_add_test(api, a_counter_is_followed_over_time_or_has_a_reason);
     tcase_add_loop_test(api, experiments_are_listed_and_run, 0, places);
     tcase_add_test(api, calls_out_of_order_and_bad_input);

@@ -30,29 +30,14 @@ START_TEST(no_cut_passes_in_silence)
     }
 }
 
-enum { FIRST_BLOCK = 24, BLOCK_HEADER = 12, SUBMIT = 0x11012, DESTROY_INSTANCE = 0x11001 };
-
-static void cut_after_call(const char *path, uint32_t wanted)
-{
-    const char *whole = test_read_file(path);
-    size_t end = FIRST_BLOCK;
-    for (uint32_t call = 0; call != wanted;) {
-        uint64_t body_bytes;
-        memcpy(&body_bytes, whole + end, sizeof body_bytes);
-        memcpy(&call, whole + end + BLOCK_HEADER, sizeof call);
-        end += BLOCK_HEADER + body_bytes;
-    }
-    test_write_bytes("cut.gfxr", whole, end);
-}
-
 START_TEST(a_cut_between_calls_is_refused)
 {
     make_capture();
     test_run_ok("gfxrecon-compress good.gfxr rewritten.gfxr ZLIB");
     ck_assert_ptr_null(strstr(test_run_ok("gputally stat rewritten.gfxr").err, "cut short"));
-    cut_after_call("good.gfxr", DESTROY_INSTANCE);
+    cut_after_call("good.gfxr", CALL_DESTROY_INSTANCE);
     assert_refused("gputally stat cut.gfxr", 2, "is cut short");
-    cut_after_call("rewritten.gfxr", SUBMIT);
+    cut_after_call("rewritten.gfxr", CALL_SUBMIT);
     test_run_ok("gfxrecon-replay cut.gfxr");
     assert_refused("gputally stat cut.gfxr", 2, "is cut short");
 }
@@ -65,7 +50,7 @@ START_TEST(a_cut_between_the_calls_of_anothers_capture_is_doubted)
         "VK_INSTANCE_LAYERS=VK_LAYER_LUNARG_gfxreconstruct GFXRECON_CAPTURE_FILE=plain.gfxr "
         "GFXRECON_CAPTURE_FILE_TIMESTAMP=false known-work draws");
     ck_assert_ptr_null(strstr(test_run_ok("gputally stat plain.gfxr").err, "cut short"));
-    cut_after_call("plain.gfxr", SUBMIT);
+    cut_after_call("plain.gfxr", CALL_SUBMIT);
     test_assert_contains(test_run("gputally stat cut.gfxr").err, "may be cut short");
     assert_refused("head -c -1 plain.gfxr > cut.gfxr; gputally stat cut.gfxr", 2, "is cut short");
 }

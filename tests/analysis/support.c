@@ -54,3 +54,17 @@ void use_pretend_plugin(void)
     setenv("GPUTALLY_PLUGIN_PATH",
            test_run_ok("printf %%s '%s/tests/analysis-plugins'", test_build_dir()).out, 1);
 }
+
+void cut_after_call(const char *path, uint32_t wanted)
+{
+    enum { FIRST_BLOCK = 24, BLOCK_HEADER = 12 };
+    const char *whole = test_read_file(path);
+    size_t end = FIRST_BLOCK;
+    for (uint32_t call = 0; call != wanted;) {
+        uint64_t body_bytes;
+        memcpy(&body_bytes, whole + end, sizeof body_bytes);
+        memcpy(&call, whole + end + BLOCK_HEADER, sizeof call);
+        end += BLOCK_HEADER + body_bytes;
+    }
+    test_write_bytes("cut.gfxr", whole, end);
+}
