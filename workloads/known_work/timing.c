@@ -10,8 +10,9 @@ typedef struct share {
 /* A weight of 1 takes some tenths of a millisecond. */
 typedef struct scale {
     uint32_t size;
+    uint32_t draw_cost;
     uint32_t groups;
-    uint32_t cost;
+    uint32_t dispatch_cost;
 } scale;
 
 enum { SHARES = 3 };
@@ -19,9 +20,10 @@ static const share shares[SHARES] = {{"one", 1}, {"twenty", 20}, {"five", 5}};
 
 static scale scale_for(const test_vk *vk)
 {
+    /* Lavapipe has a fixed cost for each group, and ends a loop after 65,535 rounds. */
     if (vk->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU)
-        return (scale){.size = 64, .groups = 64, .cost = 200};
-    return (scale){.size = 256, .groups = 8192, .cost = 2000};
+        return (scale){.size = 64, .draw_cost = 200, .groups = 8, .dispatch_cost = 3000};
+    return (scale){.size = 256, .draw_cost = 2000, .groups = 8192, .dispatch_cost = 2000};
 }
 
 static void submit_rounds(test_vk *vk, VkCommandBuffer commands)
@@ -42,7 +44,7 @@ static void timed_draws(test_vk *vk)
     test_vk_begin_pass(commands, target, 0);
     for (size_t i = 0; i < SHARES; i++) {
         test_vk_begin_label(vk, commands, shares[i].label);
-        test_vk_draw(vk, commands, paint, 1, shares[i].weight * work.cost);
+        test_vk_draw(vk, commands, paint, 1, shares[i].weight * work.draw_cost);
         test_vk_end_label(vk, commands);
     }
     test_vk_end_pass(commands, target);
@@ -62,7 +64,7 @@ static void timed_dispatches(test_vk *vk)
     test_vk_end_pass(commands, target);
     for (size_t i = 0; i < SHARES; i++) {
         test_vk_begin_label(vk, commands, shares[i].label);
-        test_vk_dispatch(vk, commands, sum, work.groups, shares[i].weight * work.cost);
+        test_vk_dispatch(vk, commands, sum, work.groups, shares[i].weight * work.dispatch_cost);
         test_vk_end_label(vk, commands);
     }
     test_vk_barrier(commands);
