@@ -3,6 +3,10 @@
 
 #include <stdio.h>
 
+#define APPENDING(bytes) \
+    "sh -c 'known-contents dispatches; printf \"" bytes "\" | " \
+    "tee -a \"$GPUTALLY_INSPECT_FOLDER\"/*.records >/dev/null'"
+
 static const struct {
     const char *arguments;
     int status;
@@ -41,6 +45,9 @@ static const struct {
     {"dump --event 0 -- sh -c 'exit 7'", 7, "exited with status 7 before event 0"},
     {"blocks -- no-such-program", 127, "no-such-program"},
     {"resources words.gfxr", 2, "words.gfxr"},
+    /* After its answers: an event with no body; then a record of no size. */
+    {"resources -- " APPENDING("\\10\\0\\0\\0\\104\\0\\0\\0"), 125, "a record is damaged"},
+    {"blocks -- " APPENDING("\\0\\0\\0\\0\\0\\0\\0\\0"), 125, "an impossible size"},
     /* Its second run of each two does other work. */
     {"dump --event 1 -- sh -c 'rm turn && exec known-contents formats; touch turn; known-contents "
      "dispatches'",

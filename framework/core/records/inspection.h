@@ -17,6 +17,7 @@
 /* Files in that folder. */
 #define GTALLY_REQUEST_FILE "request"
 #define GTALLY_DUMP_FILE "dump"
+#define GTALLY_PROCESS_CLAIM "process-%u" /* made by the process that takes that number */
 
 enum { GTALLY_MAX_NUMBERED_QUEUES = 256 };
 

@@ -47,6 +47,8 @@ static bool take_counts(reader *self, const gtally_block_counts_record *record)
     gtally_block_profile *profile = self->profile;
     gtally_profiled_shader *shader =
         &profile->shaders.items[self->places.items[record->shader - self->first_number]];
+    if (shader->blocks && shader->block_count != record->block_count)
+        return true;
     if (!shader->blocks && !(shader->blocks = GTALLY_ARENA_NEW(
                                  &profile->arena, gtally_counted_block, record->block_count)))
         return false;
@@ -146,10 +148,15 @@ static gtally_status run(gtally_inspection *inspection, gtally_event_range range
 gtally_status gtally_block_profile_take(gtally_inspection *inspection, gtally_event_range range,
                                         gtally_block_profile *profile)
 {
+    const gtally_status status = run(inspection, range);
+    return status == GTALLY_OK ? gtally_block_profile_read(inspection, profile) : status;
+}
+
+gtally_status gtally_block_profile_read(gtally_inspection *inspection,
+                                        gtally_block_profile *profile)
+{
     reader self = {.profile = profile};
-    gtally_status status = run(inspection, range);
-    if (status == GTALLY_OK)
-        status = gtally_inspection_read(inspection, take_record, &self);
+    const gtally_status status = gtally_inspection_read(inspection, take_record, &self);
     free(self.places.items);
     put_in_order(profile);
     if (status != GTALLY_OK || !self.uncounted || inspection->is_answered)

@@ -35,6 +35,9 @@ typedef struct gtally_block_profile {
 /* Release it even after a failure, and before the context. */
 gtally_status gtally_block_profile_take(gtally_inspection *inspection, gtally_event_range range,
                                         gtally_block_profile *profile);
+/* The second half of that: from the inspection's latest run. */
+gtally_status gtally_block_profile_read(gtally_inspection *inspection,
+                                        gtally_block_profile *profile);
 gtally_status gtally_block_profile_join(gtally_block_profile *profile, gtally_context *context,
                                         gtally_error *error);
 void gtally_block_profile_release(gtally_block_profile *profile);

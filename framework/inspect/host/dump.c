@@ -41,12 +41,16 @@ static void replay_layouts(const planning *plan)
 {
     const gtally_logged_process *process =
         &plan->dumped->log.processes.items[plan->event->queue->process];
+    const gtally_resource_info *image = plan->use.resource;
     const uint64_t end = plan->event->moment + !plan->choice->is_before;
     for (size_t i = 0; i < process->layouts.count && process->layouts.items[i].moment < end; i++) {
         const gtally_layout_record *change = &process->layouts.items[i].change;
         const gtally_view *view = &change->view;
-        for (uint32_t rest = change->resource == plan->use.resource->number ? view->aspects : 0;
-             rest; rest &= rest - 1) {
+        if (change->resource != image->number ||
+            (uint64_t)view->first_mip + view->mips > image->mips ||
+            (uint64_t)view->first_layer + view->layers > image->layers)
+            continue;
+        for (uint32_t rest = view->aspects; rest; rest &= rest - 1) {
             for (uint32_t at = 0; at < view->mips * view->layers; at++)
                 *layout_at(plan, rest & -rest, view->first_mip + at / view->layers,
                            view->first_layer + at % view->layers) = change->layout;

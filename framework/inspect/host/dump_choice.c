@@ -80,8 +80,8 @@ static gtally_status find_resource(const gtally_logged_process *process,
     int best = 0;
     for (size_t i = 0; i < process->resources.count; i++) {
         const gtally_logged_resource *resource = process->resources.items[i];
-        const int fit = resource ? fit_of(resource, event, text) : 0;
-        if (resource && resource->facts.name)
+        const int fit = fit_of(resource, event, text);
+        if (resource->facts.name)
             gtally_suggestion_offer(&suggestion, resource->facts.name);
         if (fit && fit >= best) {
             rival = fit == best ? *found : NULL;

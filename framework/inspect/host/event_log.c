@@ -21,8 +21,8 @@ typedef struct reader {
 
 static gtally_logged_resource *resource_of(const gtally_logged_process *process, uint32_t number)
 {
-    return number && number <= process->resources.count ? process->resources.items[number - 1]
-                                                        : NULL;
+    const uint32_t place = number - process->first_resource;
+    return place < process->resources.count ? process->resources.items[place] : NULL;
 }
 
 static bool add_resource(reader *self, gtally_logged_process *process,
@@ -43,11 +43,8 @@ static bool add_resource(reader *self, gtally_logged_process *process,
                    : gtally_arena_format(&self->log->arena, "format %u", facts->format);
         facts->bytes = gtally_image_bytes(facts);
     }
-    /* A forked child has its parent's numbers behind it. */
-    while (process->resources.count + 1 < facts->number) {
-        if (!GTALLY_APPEND(&process->resources, NULL))
-            return false;
-    }
+    if (!process->resources.count)
+        process->first_resource = facts->number;
     return GTALLY_APPEND(&process->resources, resource);
 }
 
@@ -141,7 +138,9 @@ static int by_number(const void *left, const void *right)
 gtally_status gtally_event_log_read(gtally_inspection *inspection, gtally_event_range range,
                                     gtally_event_log *log)
 {
-    reader self = {.inspection = inspection, .range = range, .log = log, .paths = {""}};
+    reader self = {.inspection = inspection, .range = range, .log = log};
+    for (size_t i = 0; i < GTALLY_COUNT_OF(self.paths); i++)
+        self.paths[i] = "";
     const gtally_status status = gtally_inspection_read(inspection, take_record, &self);
     if (log->events.count)
         qsort(log->events.items, log->events.count, sizeof *log->events.items, by_number);

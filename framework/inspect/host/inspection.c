@@ -3,12 +3,14 @@
 #include "analysis/inspector_setup.h"
 #include "core/records/environment.h"
 #include "core/support/error.h"
+#include "inspect/host/answer_check.h"
 #include "run/import/record_file.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 void gtally_request_init(gtally_request *request, gtally_event_range range)
 {
@@ -30,21 +32,40 @@ static gtally_status write_request(const char *folder, const gtally_request *req
     return GTALLY_OK;
 }
 
+static bool is_claimed(const gtally_inspection *self, uint32_t process)
+{
+    char path[PATH_MAX + 32];
+    snprintf(path, sizeof path, "%s/" GTALLY_PROCESS_CLAIM, self->folder.path, process);
+    return access(path, F_OK) == 0;
+}
+
 static gtally_status read_file(gtally_inspection *self, const char *name,
                                gtally_answer_visitor visit, void *user_data)
 {
     gtally_record_file file;
     bool has_memory = true;
-    if (gtally_record_file_open(&file, self->folder.path, name)) {
-        for (const gtally_record *record; has_memory && (record = gtally_record_file_next(&file));)
+    if (gtally_record_file_open(&file, self->folder.path, name) &&
+        !is_claimed(self, file.header.pass))
+        file.problem = "its header is damaged";
+    for (const gtally_record *record; has_memory && (record = gtally_record_file_next(&file));) {
+        if (gtally_answer_is_sound(record))
             has_memory = visit(user_data, file.header.pass, record);
+        else
+            file.problem = "a record is damaged";
     }
+    /* A program that is killed leaves a file cut short, which its outcome explains. */
+    const bool is_damaged = file.problem && !(file.stream && feof(file.stream));
     gtally_record_file_close(&file);
     self->is_answered |= file.header.totals.window_closed != 0;
     if (file.header.totals.write_errno)
         return GTALLY_INSPECTION_FAIL(
             self, GTALLY_ERROR_IO, "cannot write in %s: %s; set TMPDIR to a folder with room",
             self->folder.path, strerror((int)file.header.totals.write_errno));
+    if (is_damaged)
+        return GTALLY_INSPECTION_FAIL(self, GTALLY_ERROR_IO,
+                                      "cannot read what the layer wrote: %s; check that the "
+                                      "program does not overwrite memory or files of others",
+                                      file.problem);
     return has_memory ? GTALLY_OK
                       : GTALLY_INSPECTION_FAIL(self, GTALLY_ERROR_MEMORY, "out of memory");
 }

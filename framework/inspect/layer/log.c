@@ -30,7 +30,7 @@ static uint32_t claim_number(const char *folder)
 {
     for (uint32_t number = 0;; number++) {
         char path[PATH_MAX];
-        snprintf(path, sizeof path, "%s/process-%u", folder, number);
+        snprintf(path, sizeof path, "%s/" GTALLY_PROCESS_CLAIM, folder, number);
         if (mkdir(path, S_IRWXU) == 0 || errno != EEXIST)
             return number;
     }
