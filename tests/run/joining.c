@@ -83,6 +83,16 @@ START_TEST(passes_that_cut_a_label_differently_still_join)
 }
 END_TEST
 
+START_TEST(a_share_of_no_time_is_missing_for_the_same_reason)
+{
+    made_repeats(
+        "run.gtally", (made_options){0}, 1, 0,
+        MADE_EVENTS({"Scene", "lit", .time_ns = gtally_raw_missing(GTALLY_MISSING_CONFLICT)}));
+    const char *table = test_run_ok("gputally report run.gtally | tr -s ' '").out;
+    test_assert_contains(table, "lit 1 [1] [1] 0\n");
+}
+END_TEST
+
 START_TEST(a_pass_that_never_ran_is_missing)
 {
     made_run *run = made_run_begin("run.gtally", &(made_options){.two_passes = true});
@@ -160,6 +170,7 @@ void run_add_joining(Suite *suite)
     tcase_add_test(tests, passes_that_part_say_where_and_join_again_at_the_next_submit);
     tcase_add_test(tests, after_an_extra_submit_nothing_is_joined_to_the_wrong_work);
     tcase_add_test(tests, passes_that_cut_a_label_differently_still_join);
+    tcase_add_test(tests, a_share_of_no_time_is_missing_for_the_same_reason);
     tcase_add_test(tests, a_pass_that_never_ran_is_missing);
     tcase_add_test(tests, rotation_estimates_from_like_work_and_guesses_nothing_else);
     tcase_add_test(tests, repeats_give_the_median_of_the_whole_ones);

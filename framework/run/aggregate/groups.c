@@ -160,7 +160,9 @@ static gtally_value time_of(const gtally_calculator *calculator, const work_grou
         if (strcasecmp(gtally_plan_counter(calculator->plan, i)->name, "gpu.time") == 0)
             return values[i];
     }
-    return (gtally_value){.number = group->time_ns};
+    return (gtally_value){.number = group->time_ns,
+                          .missing =
+                              group->time_ns > 0 ? GTALLY_PRESENT : GTALLY_MISSING_NOT_SAMPLED};
 }
 
 static gtally_status visit_group(gatherer *gather, const work_group *group,
@@ -180,7 +182,8 @@ static gtally_status visit_group(gatherer *gather, const work_group *group,
                                .kind = id.kind,
                                .events = group->events},
                       .values = gtally_sums_evaluate(calculator, group->sums),
-                      .time_share = {.missing = GTALLY_MISSING_NOT_APPLICABLE}};
+                      .time_share = {.missing = whole_time.missing ? whole_time.missing
+                                                                   : GTALLY_MISSING_UNDEFINED}};
     if (gtally_has_number(whole_time) && whole_time.number > 0) {
         row.time_share = time_of(calculator, group, row.values);
         row.time_share.number = row.time_share.number * 100 / whole_time.number;
