@@ -77,6 +77,17 @@ START_TEST(the_man_page_has_the_commands_and_their_options)
     test_assert_contains(page.out, "--exit-after-window");
 }
 
+START_TEST(the_links_of_the_manual_stay_inside_it)
+{
+    install();
+    const test_output links = test_run_ok(
+        "cd 'my prefix/share/doc/gputally' && grep -roP --include='*.md' "
+        "'\\]\\(\\K[^#):]+(?=[#)])' | "
+        "while IFS=: read -r page link; do ls -d \"$(dirname \"$page\")/$link\" || exit; done");
+    test_assert_contains(links.out, "docs/../examples/ci/limits.ini");
+}
+END_TEST
+
 static const struct {
     const char *words;
     const char *offered;
@@ -115,6 +126,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, pkg_config_finds_the_library);
     tcase_add_test(tests, find_package_works_through_a_linked_lib);
     tcase_add_test(tests, the_man_page_has_the_commands_and_their_options);
+    tcase_add_test(tests, the_links_of_the_manual_stay_inside_it);
     tcase_add_test(tests, bash_completes);
     return suite;
 }
