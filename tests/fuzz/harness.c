@@ -1,8 +1,10 @@
 #include "fuzz/harness.h"
 
+#include <libgen.h>
 #include <math.h>
 #include <stdio.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 const char *fuzz_file(const void *bytes, size_t length)
@@ -15,6 +17,15 @@ const char *fuzz_file(const void *bytes, size_t length)
     }
     REQUIRE(ftruncate(file, 0) == 0 && pwrite(file, bytes, length, 0) == (ssize_t)length);
     return path;
+}
+
+void fuzz_write(const char *path, const void *bytes, size_t length)
+{
+    char *copy = strdup(path);
+    mkdir(dirname(copy), S_IRWXU);
+    free(copy);
+    FILE *file = fopen(path, "w");
+    REQUIRE(file && fwrite(bytes, 1, length, file) == length && fclose(file) == 0);
 }
 
 gtally_adapter *fuzz_toy_chip(void)

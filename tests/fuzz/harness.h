@@ -14,6 +14,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
 /* The path of a file that holds these bytes until the next call. */
 const char *fuzz_file(const void *bytes, size_t length);
 
+/* Writes a file, and makes its folder if that alone is missing. */
+void fuzz_write(const char *path, const void *bytes, size_t length);
+
 /* The chip of tests/core/toy_plugin.c. It is opened once. */
 gtally_adapter *fuzz_toy_chip(void);
 

@@ -2,13 +2,9 @@
 #include "fuzz/harness.h"
 #include "report/report.h"
 
-#include <sys/stat.h>
-
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
 {
-    mkdir("folder", S_IRWXU);
-    FILE *file = fopen("folder/input" GTALLY_RECORDS_SUFFIX, "w");
-    REQUIRE(file && fwrite(bytes, 1, length, file) == length && fclose(file) == 0);
+    fuzz_write("folder/input" GTALLY_RECORDS_SUFFIX, bytes, length);
     gtally_run *run = NULL;
     gtally_error error;
     if (gtally_run_open("folder", &run, &error) != GTALLY_OK)

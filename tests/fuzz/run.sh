@@ -36,6 +36,28 @@ seed_records() {
     done
 }
 
+# The command removes its folder, so the program copies the answers out before it ends.
+seed_answers() {
+    local tool scenario
+    for tool in resources blocks; do
+        for scenario in dispatches bindings; do
+            # shellcheck disable=SC2016 # for the inner shell
+            "$build_dir/bin/gputally" "$tool" -- sh -c '"$@" && cp "$GPUTALLY_INSPECT_FOLDER"/*.records .' - \
+                "$build_dir/tests/known-contents" "$scenario"
+        done
+    done
+}
+
+seed_channel() {
+    "$build_dir/bin/gputally" agent </dev/null | tail -n +2 >folder
+    printf '\11\0\0\0\1\0\0\0\2\0\0\0hi\12\0\0\0\0\0\0\0\0\0\0\0' >answer
+}
+
+seed_fdinfo() {
+    printf 'drm-pdev:\t0000:03:00.0\ndrm-client-id:\t7\ndrm-engine-gfx:\t5 ns\ndrm-memory-vram:\t8 KiB\n' >client
+    echo '2 (a) b) S 1 2' >parent
+}
+
 seed_plan() {
     seed_records
     grep -aoh -m1 '{"plan_format.*}' ./* | split -l1 - plan

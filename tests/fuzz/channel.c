@@ -1,0 +1,18 @@
+/* The messages between an analysis and its agent. */
+#include "analysis/remote/channel.h"
+
+#include "fuzz/harness.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
+{
+    gtally_channel channel = {.input = open(fuzz_file(bytes, length), O_RDONLY), .alarm = -1};
+    REQUIRE(channel.input >= 0);
+    for (gtally_message message; gtally_channel_receive(&channel, &message) == GTALLY_OK;)
+        REQUIRE(message.type <= GTALLY_MESSAGE_ALIVE && strlen(message.body) <= message.bytes);
+    gtally_channel_release(&channel);
+    close(channel.input);
+    return 0;
+}
