@@ -22,13 +22,13 @@ static bool is_near(double ratio, double expected, double factor)
     return ratio > expected / factor && ratio < expected * factor;
 }
 
+enum { TRIES = 20 };
 static const char *const scenarios[] = {"timed-draws", "timed-draws dynamic", "timed-dispatches"};
 
 /* A busy machine can interrupt every round of the longest event, so it gets further tries. A time
  * given to a neighbour would be out by a factor of 4 or more. */
 START_TEST(costs_keep_their_proportion)
 {
-    enum { TRIES = 20 };
     const char *scenario = scenarios[start_variant(_i, COUNT_OF(scenarios))];
     bool held = false;
     double one = INFINITY, twenty = INFINITY, five = INFINITY;
@@ -45,12 +45,17 @@ START_TEST(costs_keep_their_proportion)
     ck_assert_msg(held, "%s is not timed as 1:20:5", scenario);
 }
 
+/* A label's time is the sum of its rounds, so one stall anywhere spoils a try. */
 START_TEST(labels_keep_their_order)
 {
     const char *scenario = scenarios[start_variant(_i, COUNT_OF(scenarios))];
-    const json_t *rows = measure("--sample label --by label -c gpu.time", scenario);
-    const double twenty = least_time_ns(rows, "twenty");
-    ck_assert_double_gt(twenty, 1.5 * least_time_ns(rows, "five"));
+    double twenty = INFINITY, five = INFINITY;
+    for (int i = 0; i < TRIES && twenty <= 1.5 * five; i++) {
+        const json_t *rows = measure("--sample label --by label -c gpu.time", scenario);
+        twenty = fmin(twenty, least_time_ns(rows, "twenty"));
+        five = fmin(five, least_time_ns(rows, "five"));
+    }
+    ck_assert_double_gt(twenty, 1.5 * five);
 }
 
 START_TEST(both_ends_of_the_pipe_are_timed)

@@ -7,7 +7,7 @@ typedef struct share {
     uint32_t weight;
 } share;
 
-/* A weight of 1 takes some tenths of a millisecond. */
+/* A weight of 1 takes from some tenths of a millisecond to a few. */
 typedef struct scale {
     uint32_t size;
     uint32_t draw_cost;
@@ -20,9 +20,10 @@ static const share shares[SHARES] = {{"one", 1}, {"twenty", 20}, {"five", 5}};
 
 static scale scale_for(const test_vk *vk)
 {
-    /* Lavapipe has a fixed cost for each group, and ends a loop after 65,535 rounds. */
+    /* Lavapipe ends a loop after 65,535 rounds. The work must outweigh its fixed cost for each
+     * group and each dispatch, which the sanitizers raise to most of a millisecond. */
     if (vk->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU)
-        return (scale){.size = 64, .draw_cost = 200, .groups = 8, .dispatch_cost = 3000};
+        return (scale){.size = 64, .draw_cost = 200, .groups = 24, .dispatch_cost = 3000};
     return (scale){.size = 256, .draw_cost = 2000, .groups = 8192, .dispatch_cost = 2000};
 }
 
