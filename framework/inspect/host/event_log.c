@@ -21,7 +21,10 @@ typedef struct reader {
 
 static gtally_logged_resource *resource_of(const gtally_logged_process *process, uint32_t number)
 {
-    const uint32_t place = number - process->first_resource;
+    if (!process->resources.count)
+        return NULL;
+    /* A forked child has its parent's numbers behind it. */
+    const uint32_t place = number - process->resources.items[0]->facts.number;
     return place < process->resources.count ? process->resources.items[place] : NULL;
 }
 
@@ -43,8 +46,6 @@ static bool add_resource(reader *self, gtally_logged_process *process,
                    : gtally_arena_format(&self->log->arena, "format %u", facts->format);
         facts->bytes = gtally_image_bytes(facts);
     }
-    if (!process->resources.count)
-        process->first_resource = facts->number;
     return GTALLY_APPEND(&process->resources, resource);
 }
 

@@ -25,7 +25,6 @@ typedef struct gtally_logged_layout {
 
 typedef struct gtally_logged_process {
     GTALLY_ARRAY(gtally_logged_resource *) resources; /* by number */
-    uint32_t first_resource; /* a forked child has its parent's numbers behind it */
     GTALLY_ARRAY(gtally_logged_layout) layouts;
 } gtally_logged_process;
 
