@@ -15,17 +15,6 @@ function(gtally_publish library)
   target_link_libraries(gputally PRIVATE ${library})
 endfunction()
 
-# A Vulkan layer. The loader unloads one with its instance, but a process keeps its files to its end.
-function(gtally_add_layer target)
-  add_library(${target} MODULE ${ARGN})
-  target_include_directories(${target} SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
-  target_compile_definitions(${target} PRIVATE VK_NO_PROTOTYPES)
-  target_link_libraries(${target} PRIVATE gtally_layer_kit)
-  gtally_limit_exports(${target} ${PROJECT_SOURCE_DIR}/framework/layer_kit/layer.map)
-  target_link_options(${target} PRIVATE LINKER:-z,nodelete)
-  install(TARGETS ${target} DESTINATION lib)
-endfunction()
-
 gtally_add_subdirectories(.)
 
 install(TARGETS gputally DESTINATION lib)

@@ -2,12 +2,14 @@ file(GLOB sources CONFIGURE_DEPENDS *.c common/*.c)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
 add_library(gtally_cli STATIC ${sources})
 target_link_libraries(gtally_cli PUBLIC
-  gtally_analysis
+  gtally_agent
+  gtally_derive
   gtally_inspect
   gtally_experiment
   gtally_monitor
   gtally_report
-  gtally_verify
+  gtally_plugin_check
+  gtally_selftest
 )
 
 add_executable(gputally-command main.c)

@@ -1,4 +1,4 @@
-#include "analysis/agent/agent.h"
+#include "remote/agent/agent.h"
 
 #include "cli/commands.h"
 #include "cli/common/arguments.h"

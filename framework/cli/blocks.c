@@ -4,9 +4,9 @@
 #include "cli/common/inspecting.h"
 #include "cli/common/listing.h"
 #include "cli/common/messages.h"
-#include "core/support/error.h"
-#include "inspect/host/block_profile.h"
+#include "inspect/block_profile.h"
 #include "shader/stages.h"
+#include "util/error.h"
 
 #include <inttypes.h>
 #include <strings.h>

@@ -1,13 +1,13 @@
-#include "analysis/capture/capture_file.h"
-#include "analysis/capture/capturing.h"
-#include "analysis/scratch.h"
 #include "cli/commands.h"
 #include "cli/common/arguments.h"
 #include "cli/common/messages.h"
 #include "cli/common/output.h"
 #include "cli/common/remote.h"
 #include "cli/common/workload_options.h"
-#include "core/records/settings.h"
+#include "launch/capture/capture_file.h"
+#include "launch/capture/capturing.h"
+#include "records/settings.h"
+#include "util/scratch.h"
 
 #include <inttypes.h>
 #include <string.h>

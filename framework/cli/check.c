@@ -3,7 +3,7 @@
 #include "cli/common/listing.h"
 #include "cli/common/messages.h"
 #include "cli/common/run_pair.h"
-#include "report/check/formulas.h"
+#include "compare/check/formulas.h"
 #include "report/check/print.h"
 
 #include <errno.h>

@@ -1,10 +1,10 @@
-#include "analysis/raw_csv.h"
 #include "cli/commands.h"
 #include "cli/common/arguments.h"
 #include "cli/common/host.h"
 #include "cli/common/listing.h"
 #include "cli/common/messages.h"
-#include "core/support/error.h"
+#include "derive/raw_csv.h"
+#include "util/error.h"
 
 #include <errno.h>
 

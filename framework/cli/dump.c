@@ -1,11 +1,11 @@
-#include "inspect/host/dump.h"
+#include "inspect/dump.h"
 #include "cli/commands.h"
 #include "cli/common/arguments.h"
 #include "cli/common/inspecting.h"
 #include "cli/common/listing.h"
 #include "cli/common/messages.h"
 #include "cli/common/remote.h"
-#include "inspect/host/picture.h"
+#include "inspect/picture.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,11 +1,11 @@
-#include "analysis/shell_words.h"
 #include "cli/commands.h"
 #include "cli/common/arguments.h"
 #include "cli/common/layer_options.h"
 #include "cli/common/listing.h"
 #include "cli/common/messages.h"
-#include "core/records/settings.h"
-#include "core/support/error.h"
+#include "records/settings.h"
+#include "util/error.h"
+#include "util/shell_words.h"
 
 enum { KEY_PASS = GTALLY_FIRST_LONG_KEY };
 

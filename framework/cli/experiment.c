@@ -1,4 +1,3 @@
-#include "analysis/streams/power_state.h"
 #include "cli/commands.h"
 #include "cli/common/arguments.h"
 #include "cli/common/layer_options.h"
@@ -6,9 +5,10 @@
 #include "cli/common/messages.h"
 #include "cli/common/remote.h"
 #include "cli/common/workload_options.h"
-#include "core/records/settings.h"
-#include "core/support/error.h"
 #include "experiment/print.h"
+#include "launch/streams/power_state.h"
+#include "records/settings.h"
+#include "util/error.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #include "cli/commands.h"
 #include "cli/common/messages.h"
-#include "core/support/array.h"
-#include "core/support/names.h"
+#include "util/array.h"
+#include "util/names.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "cli/commands.h"
 #include "cli/common/arguments.h"
 #include "cli/common/saving.h"
-#include "core/support/array.h"
+#include "util/array.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -3,13 +3,13 @@
 #include "cli/common/host.h"
 #include "cli/common/listing.h"
 #include "cli/common/messages.h"
-#include "core/records/settings.h"
-#include "core/support/error.h"
-#include "core/support/monotonic.h"
 #include "monitor/openmetrics.h"
 #include "monitor/readings.h"
 #include "monitor/screen.h"
 #include "monitor/server.h"
+#include "records/settings.h"
+#include "util/error.h"
+#include "util/monotonic.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -1,9 +1,9 @@
-#include "verify/plugin/plugin_check.h"
+#include "plugin_check/plugin_check.h"
 #include "cli/commands.h"
 #include "cli/common/arguments.h"
 #include "cli/common/findings.h"
 #include "cli/common/messages.h"
-#include "core/support/monotonic.h"
+#include "util/monotonic.h"
 
 #include <errno.h>
 #include <unistd.h>

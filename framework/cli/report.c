@@ -4,11 +4,11 @@
 #include "cli/common/listing.h"
 #include "cli/common/messages.h"
 #include "cli/common/selection.h"
-#include "core/support/error.h"
 #include "report/html/html.h"
 #include "report/timeline/timeline.h"
 #include "report/trace/trace.h"
 #include "report/zones.h"
+#include "util/error.h"
 
 enum { KEY_BY = GTALLY_FIRST_LONG_KEY, KEY_REPEAT, KEY_ZONES };
 

@@ -3,7 +3,7 @@
 #include "cli/common/inspecting.h"
 #include "cli/common/listing.h"
 #include "cli/common/messages.h"
-#include "inspect/host/event_log.h"
+#include "inspect/event_log.h"
 
 #include <inttypes.h>
 

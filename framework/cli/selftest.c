@@ -1,4 +1,4 @@
-#include "verify/selftest/selftest.h"
+#include "selftest/selftest.h"
 #include "cli/commands.h"
 #include "cli/common/adapter_facts.h"
 #include "cli/common/arguments.h"

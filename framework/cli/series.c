@@ -4,10 +4,10 @@
 #include "cli/common/listing.h"
 #include "cli/common/messages.h"
 #include "cli/common/selection.h"
-#include "core/records/settings.h"
-#include "core/support/error.h"
+#include "records/settings.h"
 #include "report/report.h"
 #include "report/timeline/timeline.h"
+#include "util/error.h"
 
 #include <stdlib.h>
 #include <strings.h>

@@ -2,8 +2,8 @@
 #include "cli/common/host.h"
 #include "cli/common/messages.h"
 #include "cli/shader_output.h"
-#include "core/support/error.h"
-#include "report/shaders/recorded.h"
+#include "run/recorded_pipelines.h"
+#include "util/error.h"
 
 #include <fnmatch.h>
 #include <sys/stat.h>

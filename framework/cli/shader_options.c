@@ -1,8 +1,8 @@
 #include "cli/shader_options.h"
 
 #include "cli/common/arguments.h"
-#include "core/records/settings.h"
-#include "core/support/monotonic.h"
+#include "records/settings.h"
+#include "util/monotonic.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,9 +3,9 @@
 #define GTALLY_CLI_SHADER_OPTIONS_H
 
 #include "cli/common/output.h"
-#include "core/support/arena.h"
-#include "core/support/array.h"
 #include "report/shaders/survey.h"
+#include "util/arena.h"
+#include "util/array.h"
 
 typedef GTALLY_ARRAY(const char *) gtally_word_list;
 

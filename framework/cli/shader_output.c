@@ -1,11 +1,11 @@
 #include "cli/shader_output.h"
 
-#include "analysis/scratch.h"
 #include "cli/commands.h"
 #include "cli/common/messages.h"
 #include "cli/common/saving.h"
-#include "core/support/error.h"
 #include "report/html/html.h"
+#include "util/error.h"
+#include "util/scratch.h"
 
 typedef struct saving {
     const gtally_survey *survey;

@@ -1,3 +1,3 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(gtally_experiment STATIC ${sources})
-target_link_libraries(gtally_experiment PUBLIC gtally_analysis gtally_report PRIVATE gtally_shader)
+target_link_libraries(gtally_experiment PUBLIC gtally_launch gtally_report PRIVATE gtally_shader)

@@ -1,7 +1,7 @@
 #include "experiment/answers.h"
 
-#include "core/support/error.h"
-#include "report/compare/phrases.h"
+#include "compare/phrases.h"
+#include "util/error.h"
 
 #include <math.h>
 #include <stdlib.h>

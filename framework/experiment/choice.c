@@ -1,7 +1,7 @@
 #include "experiment/choice.h"
 
-#include "core/records/settings.h"
-#include "core/support/error.h"
+#include "records/settings.h"
+#include "util/error.h"
 
 #include <fnmatch.h>
 #include <string.h>

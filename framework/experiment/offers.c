@@ -1,8 +1,8 @@
 #include "experiment/offers.h"
 
-#include "core/plugins/binding.h"
-#include "core/support/error.h"
-#include "core/support/names.h"
+#include "core/context/binding.h"
+#include "util/error.h"
+#include "util/names.h"
 
 #include <math.h>
 #include <stdio.h>

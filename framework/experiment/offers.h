@@ -2,7 +2,7 @@
 #ifndef GTALLY_EXPERIMENT_OFFERS_H
 #define GTALLY_EXPERIMENT_OFFERS_H
 
-#include "core/support/array.h"
+#include "util/array.h"
 
 #include <gputally/abi/experiments.h>
 #include <gputally/adapter.h>

@@ -1,7 +1,7 @@
 #include "experiment/print.h"
 
-#include "core/support/error.h"
 #include "experiment/answers.h"
+#include "util/error.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #define GTALLY_EXPERIMENT_PRINT_H
 
 #include "experiment/study.h"
-#include "report/printer.h"
+#include "print/printer.h"
 
 /* The study may gain notes. */
 gtally_status gtally_study_print(gtally_study *study, gtally_format format, FILE *out,

@@ -1,6 +1,6 @@
 #include "experiment/replacement.h"
 
-#include "core/support/error.h"
+#include "util/error.h"
 
 #include <stddef.h>
 

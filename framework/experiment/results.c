@@ -1,6 +1,6 @@
 #include "experiment/results.h"
 
-#include "core/support/error.h"
+#include "util/error.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 #include "experiment/study.h"
 
-#include "core/records/experiment.h"
-#include "core/support/error.h"
 #include "experiment/trial_run.h"
+#include "records/experiment.h"
+#include "util/error.h"
 
 #include <inttypes.h>
 #include <stdarg.h>

@@ -2,10 +2,10 @@
 #ifndef GTALLY_EXPERIMENT_STUDY_H
 #define GTALLY_EXPERIMENT_STUDY_H
 
-#include "analysis/measurement.h"
 #include "experiment/offers.h"
 #include "experiment/replacement.h"
 #include "experiment/survey.h"
+#include "launch/measurement.h"
 
 typedef struct gtally_study_request {
     /* With plans for gpu.time, and no writer. Its repeats and warm-ups are each experiment's. */

@@ -1,7 +1,7 @@
 #include "experiment/subjects.h"
 
-#include "core/support/error.h"
-#include "core/support/names.h"
+#include "util/error.h"
+#include "util/names.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -5,11 +5,11 @@
 #ifndef GTALLY_EXPERIMENT_SUBJECTS_H
 #define GTALLY_EXPERIMENT_SUBJECTS_H
 
-#include "core/support/arena.h"
-#include "core/support/array.h"
-#include "core/support/hash_table.h"
-#include "report/compare/statistics.h"
+#include "compare/statistics.h"
 #include "run/rows.h"
+#include "util/arena.h"
+#include "util/array.h"
+#include "util/hash_table.h"
 
 typedef enum gtally_work_sort {
     GTALLY_SORT_DRAW,

@@ -1,8 +1,8 @@
 #include "experiment/survey.h"
 
-#include "core/records/experiment.h"
-#include "core/support/error.h"
+#include "records/experiment.h"
 #include "run/scan.h"
+#include "util/error.h"
 
 #include <limits.h>
 #include <stdio.h>

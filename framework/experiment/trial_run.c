@@ -1,9 +1,9 @@
 #include "experiment/trial_run.h"
 
-#include "analysis/inspector_setup.h"
-#include "core/records/experiment.h"
-#include "core/support/error.h"
-#include "run/import/record_file.h"
+#include "launch/inspector_setup.h"
+#include "records/experiment.h"
+#include "records/reader.h"
+#include "util/error.h"
 
 #include <errno.h>
 #include <stdlib.h>

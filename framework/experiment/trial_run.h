@@ -2,8 +2,8 @@
 #ifndef GTALLY_EXPERIMENT_TRIAL_RUN_H
 #define GTALLY_EXPERIMENT_TRIAL_RUN_H
 
-#include "analysis/scratch.h"
 #include "experiment/study.h"
+#include "util/scratch.h"
 
 typedef struct gtally_trial_run {
     const gtally_measurement *measurement; /* its schedule is ignored */

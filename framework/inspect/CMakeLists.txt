@@ -1,11 +1,19 @@
-# The inspecting layer: layer/ is its frame, and each other folder but host/ is one of its tools.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-list(FILTER sources EXCLUDE REGEX "/inspect/host/")
-gtally_add_layer(VkLayer_gputally_inspector ${sources})
-target_link_libraries(VkLayer_gputally_inspector PRIVATE ${SPIRV_CROSS_ARCHIVES} stdc++)
+find_package(PNG REQUIRED)
+find_file(VULKAN_REGISTRY vk.xml PATHS ${VULKAN_INCLUDE_DIR}/../share/vulkan/registry REQUIRED)
 
-set(folder share/gputally/vulkan/explicit_layer.d)
-configure_file(manifest.json ${PROJECT_BINARY_DIR}/${folder}/inspector.json COPYONLY)
-install(FILES manifest.json DESTINATION ${folder} RENAME inspector.json)
+# A row of formats.def for each format in the registry: its name, and its texel block's size.
+file(STRINGS ${VULKAN_REGISTRY} formats REGEX "<format name=")
+foreach(format IN LISTS formats)
+  string(REGEX REPLACE ".*name=\"VK_FORMAT_([^\"]*)\".*blockSize=\"([0-9]*)\".*" "\\1, \\2" row "${format}")
+  if(format MATCHES "blockExtent=\"([0-9]+),([0-9]+)")
+    string(APPEND rows "FORMAT(${row}, ${CMAKE_MATCH_1}, ${CMAKE_MATCH_2})\n")
+  else()
+    string(APPEND rows "FORMAT(${row}, 1, 1)\n")
+  endif()
+endforeach()
+file(CONFIGURE OUTPUT formats.def CONTENT "${rows}")
 
-add_subdirectory(host)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(gtally_inspect STATIC ${sources})
+target_include_directories(gtally_inspect SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(gtally_inspect PUBLIC gtally_remote gtally_shader PRIVATE gtally_registry PNG::PNG)

@@ -5,4 +5,4 @@ find_library(EVENT_CORE_ARCHIVE libevent_core.a REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(gtally_monitor STATIC ${sources})
 target_link_libraries(gtally_monitor
-  PUBLIC gtally_report PRIVATE ${EVENT_EXTRA_ARCHIVE} ${EVENT_CORE_ARCHIVE})
+  PUBLIC gtally_print gtally_records PRIVATE ${EVENT_EXTRA_ARCHIVE} ${EVENT_CORE_ARCHIVE})

@@ -1,8 +1,8 @@
 #include "monitor/openmetrics.h"
 
-#include "core/support/array.h"
-#include "report/formats/text.h"
-#include "report/printer.h"
+#include "print/printer.h"
+#include "print/text.h"
+#include "util/array.h"
 
 #include <ctype.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "monitor/readings.h"
 
-#include "core/support/error.h"
-#include "core/support/monotonic.h"
+#include "util/error.h"
+#include "util/monotonic.h"
 
 #include <stdlib.h>
 #include <strings.h>

@@ -2,9 +2,9 @@
 #ifndef GTALLY_MONITOR_READINGS_H
 #define GTALLY_MONITOR_READINGS_H
 
-#include "core/support/array.h"
 #include "monitor/watch.h"
-#include "report/printer.h"
+#include "print/printer.h"
+#include "util/array.h"
 
 /* Set the first five members, which must outlive it, and zero the rest. */
 typedef struct gtally_readings {

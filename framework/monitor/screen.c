@@ -1,6 +1,6 @@
 #include "monitor/screen.h"
 
-#include "report/printer.h"
+#include "print/printer.h"
 
 #include <stdlib.h>
 #include <unistd.h>

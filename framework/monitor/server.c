@@ -1,8 +1,8 @@
 #include "monitor/server.h"
 
-#include "core/records/settings.h"
-#include "core/support/error.h"
-#include "core/support/monotonic.h"
+#include "records/settings.h"
+#include "util/error.h"
+#include "util/monotonic.h"
 
 #include <arpa/inet.h>
 #include <errno.h>

@@ -1,6 +1,6 @@
 #include "monitor/watch.h"
 
-#include "core/support/error.h"
+#include "util/error.h"
 
 #include <math.h>
 #include <stdbool.h>

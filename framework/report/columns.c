@@ -1,6 +1,6 @@
 #include "report/columns.h"
 
-#include "core/support/array.h"
+#include "util/array.h"
 
 typedef enum source {
     ADAPTER,

@@ -2,7 +2,7 @@
 #ifndef GTALLY_REPORT_COLUMNS_H
 #define GTALLY_REPORT_COLUMNS_H
 
-#include "report/printer.h"
+#include "print/printer.h"
 #include "run/rows.h"
 
 enum { GTALLY_MAX_KEY_COLUMNS = 24 };

@@ -1,9 +1,9 @@
 #include "report/report.h"
 
-#include "core/support/array.h"
-#include "core/support/error.h"
+#include "compare/facts.h"
 #include "report/columns.h"
-#include "report/facts.h"
+#include "util/array.h"
+#include "util/error.h"
 
 #include <stdlib.h>
 #include <strings.h>

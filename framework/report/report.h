@@ -2,7 +2,7 @@
 #ifndef GTALLY_REPORT_REPORT_H
 #define GTALLY_REPORT_REPORT_H
 
-#include "report/printer.h"
+#include "print/printer.h"
 #include "run/rows.h"
 
 gtally_status gtally_report_print(gtally_run *run, const gtally_query *query, gtally_format format,

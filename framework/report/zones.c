@@ -1,8 +1,8 @@
 #include "report/zones.h"
 
-#include "core/support/error.h"
-#include "report/facts.h"
+#include "compare/facts.h"
 #include "run/store/map.h"
+#include "util/error.h"
 
 #include <gputally/profiler.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef GTALLY_REPORT_ZONES_H
 #define GTALLY_REPORT_ZONES_H
 
-#include "report/printer.h"
+#include "print/printer.h"
 #include "run/zones.h"
 
 /* Memory grows with the number of paths, never with the number of zones. */

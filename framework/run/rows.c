@@ -1,10 +1,10 @@
 #include "run/rows.h"
 
-#include "core/records/settings.h"
-#include "core/support/error.h"
+#include "records/settings.h"
 #include "run/aggregate/medians.h"
 #include "run/aggregate/stretches.h"
 #include "run/read/contents.h"
+#include "util/error.h"
 
 #include <stdlib.h>
 

@@ -6,7 +6,7 @@
 #ifndef GTALLY_RUN_RUN_H
 #define GTALLY_RUN_RUN_H
 
-#include "core/records/format.h"
+#include "records/format.h"
 
 #include <gputally/plan.h>
 #include <stdbool.h>

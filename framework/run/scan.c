@@ -1,7 +1,7 @@
 #include "run/scan.h"
 
-#include "core/support/error.h"
 #include "run/read/join.h"
+#include "util/error.h"
 
 #include <stdlib.h>
 

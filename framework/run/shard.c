@@ -1,7 +1,7 @@
 #include "run/shard.h"
 
-#include "core/records/settings.h"
-#include "core/support/error.h"
+#include "records/settings.h"
+#include "util/error.h"
 
 #include <stdio.h>
 #include <string.h>

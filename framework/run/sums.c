@@ -1,6 +1,6 @@
 #include "run/sums.h"
 
-#include "core/support/error.h"
+#include "util/error.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,11 +1,11 @@
 #include "run/writer.h"
 
-#include "core/records/environment.h"
-#include "core/support/error.h"
+#include "records/environment.h"
 #include "run/import/folder.h"
 #include "run/merge/merge.h"
 #include "run/read/contents.h"
 #include "run/store/schema.h"
+#include "util/error.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,8 +1,8 @@
 #include "run/zones.h"
 
 #include "core/plan/plan_json.h"
-#include "core/support/error.h"
 #include "run/read/contents.h"
+#include "util/error.h"
 
 #include <stdlib.h>
 #include <sys/param.h>

@@ -2,10 +2,10 @@ set(compiler_folder lib/gputally)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c analysis/*.c child/*.c input/*.c)
 add_library(gtally_shader STATIC ${sources})
-target_include_directories(gtally_shader SYSTEM PUBLIC ${SPIRV_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
+target_include_directories(gtally_shader SYSTEM PUBLIC ${SPIRV_INCLUDE_DIR})
 target_compile_definitions(gtally_shader PRIVATE
   GTALLY_COMPILER_PROGRAM="${compiler_folder}/gputally-compiler")
-target_link_libraries(gtally_shader PUBLIC gtally_core)
+target_link_libraries(gtally_shader PUBLIC gtally_records)
 gtally_publish(gtally_shader)
 
 # SPIRV-Tools and SPIRV-Cross are C++, and stay out of the library by being linked only here.

@@ -1,6 +1,6 @@
 #include "shader/jobs.h"
 
-#include "core/support/monotonic.h"
+#include "util/monotonic.h"
 
 #include <pthread.h>
 #include <sched.h>

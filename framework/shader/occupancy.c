@@ -1,7 +1,7 @@
 /* What limits occupancy and what would raise it, worked out from a plugin's rules. */
 #include "shader/profile.h"
 
-#include "core/support/params.h"
+#include "util/params.h"
 
 #include <stdio.h>
 

@@ -1,11 +1,11 @@
 /* One pipeline: to the compiler, then through the plugin's decoder and the analysis. */
 #include "shader/profile.h"
 
-#include "core/support/error.h"
+#include "records/pipeline_description.h"
 #include "shader/analysis/listing.h"
-#include "shader/input/description.h"
 #include "shader/jobs.h"
 #include "shader/stages.h"
+#include "util/error.h"
 
 #include <spirv/unified1/spirv.h>
 #include <string.h>

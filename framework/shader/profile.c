@@ -1,8 +1,8 @@
 #include "shader/profile.h"
 
-#include "core/plugins/binding.h"
-#include "core/support/params.h"
+#include "core/context/binding.h"
 #include "shader/jobs.h"
+#include "util/params.h"
 
 #include <stdlib.h>
 

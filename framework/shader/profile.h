@@ -2,9 +2,9 @@
 #ifndef GTALLY_SHADER_PROFILE_H
 #define GTALLY_SHADER_PROFILE_H
 
-#include "core/support/arena.h"
-#include "core/support/array.h"
 #include "shader/child/compiler.h"
+#include "util/arena.h"
+#include "util/array.h"
 
 #include <gputally/shader.h>
 

@@ -1,8 +1,8 @@
 /* Finding a compiler that works for a profile's target. */
 #include "shader/profile.h"
 
-#include "core/plugins/binding.h"
-#include "core/support/error.h"
+#include "core/context/binding.h"
+#include "util/error.h"
 
 #include <spirv/unified1/spirv.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "shader/stages.h"
 
-#include "core/support/array.h"
+#include "util/array.h"
 
 #include <spirv/unified1/spirv.h>
 #include <strings.h>

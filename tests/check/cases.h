@@ -2,11 +2,11 @@
 #ifndef TESTS_CHECK_CASES_H
 #define TESTS_CHECK_CASES_H
 
-#include "core/support/array.h"
 #include "run/made_run.h"
 #include "support/drivers.h"
 #include "support/rows.h"
 #include "support/suite.h"
+#include "util/array.h"
 
 #define FRAGMENTS "fragment.invocations"
 

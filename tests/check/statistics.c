@@ -1,5 +1,5 @@
 /* The intervals, against SciPy 1.18 (stats.t.isf and ttest_ind) and against simulated runs. */
-#include "report/compare/statistics.h"
+#include "compare/statistics.h"
 #include "check/cases.h"
 
 #include <math.h>

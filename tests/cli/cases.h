@@ -2,10 +2,10 @@
 #ifndef TESTS_CLI_CASES_H
 #define TESTS_CLI_CASES_H
 
-#include "core/support/array.h"
 #include "support/drivers.h"
 #include "support/rows.h"
 #include "support/suite.h"
+#include "util/array.h"
 #include "workloads/test_vulkan.h"
 
 #include <stdlib.h>

@@ -2,9 +2,9 @@
 #ifndef TESTS_CORE_CASES_H
 #define TESTS_CORE_CASES_H
 
-#include "core/support/array.h"
 #include "support/rows.h"
 #include "support/suite.h"
+#include "util/array.h"
 
 #include <gputally/gputally.h>
 

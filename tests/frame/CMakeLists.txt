@@ -1,12 +1,12 @@
 gtally_add_suite(frame
-  SOURCES suite.c frames.c allocations.c test_cpu.c test_statistics.c test_gpu.c test_runs.c
+  SOURCES suite.c frames.c allocations.c cpu.c statistics.c gpu.c runs.c
   LIBRARIES test_host test_simulated gputally)
 
 # The profiler's and the sessions' own code, compiled again under ThreadSanitizer.
+set(vulkan ${PROJECT_SOURCE_DIR}/framework/vulkan)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS
-  ${PROJECT_SOURCE_DIR}/framework/frame/*.c ${PROJECT_SOURCE_DIR}/framework/core/session/*.c)
+  ${vulkan}/frame_profiler/*.c ${vulkan}/queries/*.c ${vulkan}/session/*.c)
 gtally_add_suite(frame-races SOURCES races.c frames.c ${sources} LIBRARIES test_host gtally_run)
-target_include_directories(test-frame-races SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 if(NOT GTALLY_SANITIZE) # otherwise it takes the tree's sanitizer, which may exclude this one
   target_compile_options(test-frame-races PRIVATE -O1 -fsanitize=thread)
   target_link_options(test-frame-races PRIVATE -fsanitize=thread)

@@ -1,8 +1,8 @@
 /* The inspecting layer's records, through to events and block counts. It writes in the current
  * folder. */
 #include "fuzz/harness.h"
-#include "inspect/host/block_profile.h"
-#include "inspect/host/event_log.h"
+#include "inspect/block_profile.h"
+#include "inspect/event_log.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
 {

@@ -1,6 +1,6 @@
 /* The blocks of a GFXReconstruct capture. */
-#include "analysis/capture/capture_file.h"
 #include "fuzz/harness.h"
+#include "launch/capture/capture_file.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
 {

@@ -1,5 +1,5 @@
 /* The messages between an analysis and its agent. */
-#include "analysis/remote/channel.h"
+#include "remote/channel.h"
 
 #include "fuzz/harness.h"
 

@@ -1,5 +1,5 @@
+#include "compare/check/limits.h"
 #include "fuzz/harness.h"
-#include "report/check/limits.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
 {

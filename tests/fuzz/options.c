@@ -1,7 +1,7 @@
 /* The values of options, and of the layer's variables. */
-#include "core/records/settings.h"
 #include "fuzz/harness.h"
-#include "inspect/host/event_log.h"
+#include "inspect/event_log.h"
+#include "records/settings.h"
 #include "run/shard.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)

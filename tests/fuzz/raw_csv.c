@@ -1,4 +1,4 @@
-#include "analysis/raw_csv.h"
+#include "derive/raw_csv.h"
 
 #include "fuzz/harness.h"
 

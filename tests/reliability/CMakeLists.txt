@@ -1,5 +1,5 @@
 gtally_add_suite(allocations
-  SOURCES allocations.c failing_allocator.c LIBRARIES test_host test_toy)
+  SOURCES allocations.c failing_allocator.c LIBRARIES test_host test_toy gtally_records gtally_session)
 foreach(function malloc calloc realloc reallocarray strdup strndup asprintf vasprintf free)
   target_link_options(test-allocations PRIVATE LINKER:--wrap=${function})
 endforeach()

@@ -2,7 +2,7 @@
  * answer, and it must free all that it took. */
 #include "core/cases.h"
 #include "core/plan/plan_json.h"
-#include "core/records/writer.h"
+#include "records/writer.h"
 #include "reliability/failing_allocator.h"
 #include "session/host.h"
 #include "support/drivers.h"

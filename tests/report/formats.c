@@ -1,9 +1,9 @@
 /* Users' text stays text, and values keep their marks, in each format as its own parser reads it.
  * tests/browser does the same for the page and the trace. */
-#include "core/support/array.h"
 #include "run/made_run.h"
 #include "support/rows.h"
 #include "support/suite.h"
+#include "util/array.h"
 
 #include <csv.h>
 #include <stdlib.h>

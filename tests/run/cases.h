@@ -2,11 +2,11 @@
 #ifndef TESTS_RUN_CASES_H
 #define TESTS_RUN_CASES_H
 
-#include "core/support/array.h"
 #include "run/made_run.h"
 #include "support/drivers.h"
 #include "support/rows.h"
 #include "support/suite.h"
+#include "util/array.h"
 
 void run_add_files(Suite *suite);
 void run_add_records(Suite *suite);

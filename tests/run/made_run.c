@@ -1,10 +1,10 @@
 #include "run/made_run.h"
 
-#include "core/records/writer.h"
-#include "core/records/zones.h"
-#include "core/support/array.h"
+#include "records/writer.h"
+#include "records/zones.h"
 #include "run/store/map.h"
 #include "run/writer.h"
+#include "util/array.h"
 
 #include <glob.h>
 #include <gputally/profiler.h>

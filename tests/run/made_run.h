@@ -5,7 +5,7 @@
 #ifndef TESTS_RUN_MADE_RUN_H
 #define TESTS_RUN_MADE_RUN_H
 
-#include "core/records/format.h"
+#include "records/format.h"
 
 #include <gputally/abi/value.h>
 #include <stdbool.h>

@@ -1,6 +1,6 @@
 /* made-runs NAME [EVENTS]: writes NAME.gtally, for the browser's tests and the benchmarks. */
-#include "core/support/array.h"
 #include "run/made_run.h"
+#include "util/array.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -3,8 +3,8 @@ target_link_libraries(test_host PUBLIC gtally_headers test_vulkan test_support)
 add_dependencies(test_host plugin-vulkan)
 
 gtally_add_suite(session
-  SOURCES suite.c recording.c test_known_answers.c test_secondaries.c test_misuse.c
-          test_simulated.c test_installed.c
+  SOURCES suite.c recording.c known_answers.c secondaries.c misuse.c
+          simulated.c installed.c
   LIBRARIES test_host test_simulated gputally)
 
 # The suite builds the examples against an installation. This holds them to our warnings too.

@@ -1,7 +1,7 @@
 /* The shaders that ffmpeg, libplacebo and glmark2 make at run time, held against RADV's own
  * statistics and against what any correct code must satisfy. */
 #include "programs/display.h"
-#include "report/shaders/recorded.h"
+#include "run/recorded_pipelines.h"
 #include "shader/support.h"
 #include "support/drivers.h"
 #include "support/radv.h"

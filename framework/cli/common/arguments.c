@@ -3,7 +3,7 @@
 #include "cli/commands.h"
 #include "cli/common/messages.h"
 #include "cli/common/remote.h"
-#include "core/records/settings.h"
+#include "records/settings.h"
 
 #include <stdarg.h>
 #include <stdlib.h>

@@ -5,7 +5,7 @@
 #define GTALLY_CLI_COMMON_FINDINGS_H
 
 #include "cli/common/listing.h"
-#include "verify/finding.h"
+#include "util/finding.h"
 
 typedef struct gtally_findings {
     gtally_listing listing;

@@ -2,8 +2,8 @@
 
 #include "cli/common/arguments.h"
 #include "cli/common/messages.h"
-#include "core/records/settings.h"
-#include "core/support/error.h"
+#include "records/settings.h"
+#include "util/error.h"
 
 enum { KEY_TARGET = GTALLY_FIRST_LONG_KEY, KEY_ADAPTER };
 

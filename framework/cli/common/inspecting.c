@@ -6,7 +6,7 @@
 #include "cli/common/messages.h"
 #include "cli/common/output.h"
 #include "cli/common/workload_options.h"
-#include "core/records/settings.h"
+#include "records/settings.h"
 
 enum { KEY_EVENT = GTALLY_FIRST_LONG_KEY, KEY_ADAPTER };
 

@@ -4,7 +4,7 @@
 #ifndef GTALLY_CLI_COMMON_INSPECTING_H
 #define GTALLY_CLI_COMMON_INSPECTING_H
 
-#include "inspect/host/inspection.h"
+#include "inspect/inspection.h"
 
 #include <argp.h>
 

@@ -1,8 +1,8 @@
 #include "cli/common/layer_options.h"
 
 #include "cli/common/arguments.h"
-#include "core/records/environment.h"
-#include "core/records/settings.h"
+#include "records/environment.h"
+#include "records/settings.h"
 
 #include <stdlib.h>
 

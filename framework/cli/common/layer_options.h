@@ -2,10 +2,10 @@
 #ifndef GTALLY_CLI_COMMON_LAYER_OPTIONS_H
 #define GTALLY_CLI_COMMON_LAYER_OPTIONS_H
 
-#include "analysis/adapter_plans.h"
-#include "analysis/layer_setup.h"
-#include "analysis/workload.h"
 #include "cli/common/host.h"
+#include "launch/adapter_plans.h"
+#include "launch/layer_setup.h"
+#include "launch/workload.h"
 
 /* Starts zeroed. Release it even after a failure. */
 typedef struct gtally_layer_request {

@@ -2,7 +2,7 @@
 
 #include "cli/commands.h"
 #include "cli/common/messages.h"
-#include "core/support/error.h"
+#include "util/error.h"
 
 gtally_format gtally_output_format(const gtally_output *output)
 {

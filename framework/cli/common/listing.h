@@ -5,8 +5,8 @@
 #define GTALLY_CLI_COMMON_LISTING_H
 
 #include "cli/common/output.h"
-#include "core/support/array.h"
-#include "report/printer.h"
+#include "print/printer.h"
+#include "util/array.h"
 
 typedef struct gtally_listing {
     gtally_printer_params params;

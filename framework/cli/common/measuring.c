@@ -1,16 +1,16 @@
 #include "cli/common/measuring.h"
 
-#include "analysis/streams/device_streams.h"
-#include "analysis/streams/power_state.h"
 #include "cli/commands.h"
 #include "cli/common/arguments.h"
 #include "cli/common/host.h"
 #include "cli/common/messages.h"
 #include "cli/common/output.h"
 #include "cli/common/workload_options.h"
-#include "core/records/settings.h"
-#include "core/support/error.h"
+#include "launch/streams/device_streams.h"
+#include "launch/streams/power_state.h"
+#include "records/settings.h"
 #include "report/report.h"
+#include "util/error.h"
 
 enum {
     KEY_EXIT_AFTER_WINDOW = GTALLY_FIRST_LONG_KEY,

@@ -4,8 +4,8 @@
 #ifndef GTALLY_CLI_COMMON_MEASURING_H
 #define GTALLY_CLI_COMMON_MEASURING_H
 
-#include "analysis/measurement.h"
 #include "cli/common/layer_options.h"
+#include "launch/measurement.h"
 
 /* Starts zeroed. */
 typedef struct gtally_measuring {

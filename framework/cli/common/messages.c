@@ -1,7 +1,7 @@
 #include "cli/common/messages.h"
 
 #include "cli/commands.h"
-#include "report/printer.h"
+#include "print/printer.h"
 
 #include <stdarg.h>
 

@@ -1,9 +1,9 @@
 #include "cli/common/remote.h"
 
-#include "analysis/remote/job.h"
 #include "cli/commands.h"
 #include "cli/common/messages.h"
 #include "cli/common/output.h"
+#include "remote/job.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -3,7 +3,7 @@
 #define GTALLY_CLI_COMMON_RUN_PAIR_H
 
 #include "cli/common/selection.h"
-#include "report/compare/comparison.h"
+#include "compare/comparison.h"
 
 /* Starts zeroed. Close it even after a failure. */
 typedef struct gtally_run_pair {

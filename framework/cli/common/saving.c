@@ -1,10 +1,10 @@
 #include "cli/common/saving.h"
 
-#include "analysis/launcher.h"
 #include "cli/commands.h"
 #include "cli/common/arguments.h"
 #include "cli/common/messages.h"
 #include "cli/common/remote.h"
+#include "launch/launcher.h"
 #include "report/report.h"
 
 static error_t parse_option(int key, char *value, struct argp_state *state)

@@ -2,8 +2,8 @@
 #ifndef GTALLY_CLI_COMMON_SELECTION_H
 #define GTALLY_CLI_COMMON_SELECTION_H
 
-#include "core/support/array.h"
 #include "run/run.h"
+#include "util/array.h"
 
 #include <argp.h>
 #include <gputally/plan.h>

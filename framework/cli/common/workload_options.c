@@ -1,11 +1,11 @@
 #include "cli/common/workload_options.h"
 
-#include "analysis/capture/capture_file.h"
 #include "cli/commands.h"
 #include "cli/common/arguments.h"
 #include "cli/common/output.h"
 #include "cli/common/remote.h"
-#include "core/records/settings.h"
+#include "launch/capture/capture_file.h"
+#include "records/settings.h"
 
 #include <string.h>
 

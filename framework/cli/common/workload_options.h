@@ -2,7 +2,7 @@
 #ifndef GTALLY_CLI_COMMON_WORKLOAD_OPTIONS_H
 #define GTALLY_CLI_COMMON_WORKLOAD_OPTIONS_H
 
-#include "analysis/workload.h"
+#include "launch/workload.h"
 
 #include <argp.h>
 

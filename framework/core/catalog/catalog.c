@@ -1,9 +1,9 @@
 /* Gathering providers into a catalog, and listing it. Formulas are left unread until they are
  * needed, so a large table costs little. */
 #include "core/catalog/catalog_state.h"
+#include "core/context/binding.h"
 #include "core/definitions/definitions_state.h"
-#include "core/plugins/binding.h"
-#include "core/support/params.h"
+#include "util/params.h"
 
 #include <stdlib.h>
 

@@ -3,8 +3,8 @@
 #define GTALLY_CORE_CATALOG_CATALOG_STATE_H
 
 #include "core/formula/formula.h"
-#include "core/support/array.h"
-#include "core/support/names.h"
+#include "util/array.h"
+#include "util/names.h"
 
 #include <gputally/catalog.h>
 

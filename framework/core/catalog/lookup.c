@@ -1,7 +1,7 @@
 /* What a name means, and what to say when it means nothing. */
 #include "core/catalog/catalog_state.h"
-#include "core/plugins/checks.h"
-#include "core/support/error.h"
+#include "core/context/checks.h"
+#include "util/error.h"
 
 #include <stdio.h>
 #include <stdlib.h>

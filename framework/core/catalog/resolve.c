@@ -1,7 +1,7 @@
 /* Resolving a counter: what its formula's names mean, which raw counters it needs, and whether this
  * adapter can give it a value. */
 #include "core/catalog/catalog_state.h"
-#include "core/support/error.h"
+#include "util/error.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
+#include "core/context/binding.h"
 #include "core/context/context_state.h"
-#include "core/plugins/binding.h"
-#include "core/support/error.h"
-#include "core/support/params.h"
+#include "util/error.h"
+#include "util/params.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -2,8 +2,8 @@
 #ifndef GTALLY_CORE_CONTEXT_CONTEXT_STATE_H
 #define GTALLY_CORE_CONTEXT_CONTEXT_STATE_H
 
-#include "core/adapters/machine.h"
-#include "core/plugins/registry.h"
+#include "core/context/machine.h"
+#include "core/context/registry.h"
 
 #include <gputally/context.h>
 

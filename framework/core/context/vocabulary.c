@@ -1,5 +1,5 @@
 /* The words for statuses, missing values and quality flags. */
-#include "core/support/array.h"
+#include "util/array.h"
 
 #include <gputally/context.h>
 

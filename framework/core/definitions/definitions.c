@@ -1,8 +1,8 @@
 /* Reading [set] and [counter] sections. */
 #include "core/definitions/definitions_state.h"
 #include "core/formula/formula.h"
-#include "core/support/params.h"
-#include "core/support/paths.h"
+#include "util/params.h"
+#include "util/paths.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #define GTALLY_CORE_DEFINITIONS_DEFINITIONS_STATE_H
 
 #include "core/ini/ini_file.h"
-#include "core/support/names.h"
+#include "util/names.h"
 
 #include <gputally/abi/counters.h>
 #include <gputally/definitions.h>

@@ -1,6 +1,6 @@
 #include "core/formula/program.h"
-#include "core/support/error.h"
-#include "core/support/hash_table.h"
+#include "util/error.h"
+#include "util/hash_table.h"
 
 enum { MAX_SLOTS = 1 << 23, MAX_NODES = 1 << 20 };
 

@@ -2,7 +2,7 @@
 #ifndef GTALLY_CORE_FORMULA_FORMULA_H
 #define GTALLY_CORE_FORMULA_FORMULA_H
 
-#include "core/support/arena.h"
+#include "util/arena.h"
 
 #include <gputally/abi/status.h>
 

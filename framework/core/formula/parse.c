@@ -4,12 +4,12 @@
  *  atom  = number | name [ "[" range { "," range } "]" ] | function "(" expr { "," expr } ")"
  *        | "(" expr ")"
  *  range = integer [ ".." integer ] */
+#include "core/context/checks.h"
 #include "core/formula/formula.h"
-#include "core/plugins/checks.h"
-#include "core/support/array.h"
-#include "core/support/error.h"
-#include "core/support/names.h"
-#include "core/support/text.h"
+#include "util/array.h"
+#include "util/error.h"
+#include "util/names.h"
+#include "util/text.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -7,7 +7,7 @@
 #define GTALLY_CORE_FORMULA_PROGRAM_H
 
 #include "core/formula/formula.h"
-#include "core/support/array.h"
+#include "util/array.h"
 
 typedef enum gtally_operation {
     GTALLY_OP_CONSTANT,

@@ -4,8 +4,8 @@
 #include "core/ini/ini_file.h"
 
 #include "core/ini/ini_text.h"
-#include "core/support/names.h"
-#include "core/support/text.h"
+#include "util/names.h"
+#include "util/text.h"
 
 #include <ini.h>
 #include <stdio.h>

@@ -6,9 +6,9 @@
 #ifndef GTALLY_CORE_INI_INI_FILE_H
 #define GTALLY_CORE_INI_INI_FILE_H
 
-#include "core/support/arena.h"
-#include "core/support/array.h"
-#include "core/support/error.h"
+#include "util/arena.h"
+#include "util/array.h"
+#include "util/error.h"
 
 #define GTALLY_INI_MAX_VALUE_BYTES 65536
 

@@ -1,8 +1,8 @@
 #include "core/ini/ini_text.h"
 
-#include "core/support/array.h"
-#include "core/support/bytes.h"
-#include "core/support/error.h"
+#include "util/array.h"
+#include "util/bytes.h"
+#include "util/error.h"
 
 #include <errno.h>
 #include <fcntl.h>

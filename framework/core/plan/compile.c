@@ -4,7 +4,7 @@
  * refers to keep their own passes, and its own events come from the passes that have most of its
  * inputs. Stored plans depend on this rule. */
 #include "core/plan/plan_state.h"
-#include "core/support/error.h"
+#include "util/error.h"
 
 #include <stdlib.h>
 #include <string.h>

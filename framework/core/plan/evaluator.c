@@ -1,7 +1,7 @@
 /* Running a plan's program over a row. Most rows are whole and plain, so reasons and quality flags
  * take a second walk through the program, made only when the row has some. */
 #include "core/plan/plan_state.h"
-#include "core/support/params.h"
+#include "util/params.h"
 
 #include <math.h>
 #include <stdlib.h>

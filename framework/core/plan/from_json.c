@@ -1,10 +1,10 @@
+#include "core/context/binding.h"
+#include "core/context/checks.h"
 #include "core/plan/json_schema.h"
 #include "core/plan/plan_json.h"
 #include "core/plan/plan_state.h"
-#include "core/plugins/binding.h"
-#include "core/plugins/checks.h"
-#include "core/support/error.h"
-#include "core/support/json.h"
+#include "util/error.h"
+#include "util/json.h"
 
 #include <stdio.h>
 #include <string.h>

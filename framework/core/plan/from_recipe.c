@@ -1,7 +1,7 @@
 /* Making a plan again from its recipe, with the same counters or with others. */
 #include "core/plan/plan_json.h"
 #include "core/plan/plan_state.h"
-#include "core/support/params.h"
+#include "util/params.h"
 
 #include <stdio.h>
 

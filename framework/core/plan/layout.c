@@ -1,6 +1,6 @@
 #include "core/plan/layout.h"
 
-#include "core/support/error.h"
+#include "util/error.h"
 
 #include <stdlib.h>
 

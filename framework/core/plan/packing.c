@@ -4,7 +4,7 @@
  * passes are the groups packed once more, with a question at each step. */
 #include "core/plan/packing.h"
 
-#include "core/support/error.h"
+#include "util/error.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 #include "core/plan/pass_rules.h"
 
-#include "core/support/error.h"
+#include "util/error.h"
 
 #include <fnmatch.h>
 #include <stdio.h>

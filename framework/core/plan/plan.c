@@ -1,7 +1,7 @@
 /* Making a plan, and describing its counters, passes and columns. */
 #include "core/plan/plan_state.h"
 #include "core/plan/schedule.h"
-#include "core/support/params.h"
+#include "util/params.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #include "core/plan/schedule.h"
 
 #include "core/plan/packing.h"
-#include "core/support/error.h"
+#include "util/error.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 #include "core/stream/feed.h"
 
-#include "core/sampling/planned.h"
-#include "core/sampling/rig.h"
-#include "core/support/error.h"
-#include "core/support/folders.h"
+#include "core/plan/planned.h"
+#include "util/error.h"
+#include "util/folders.h"
+#include "vulkan/queries/rig.h"
 
 #include <stdlib.h>
 

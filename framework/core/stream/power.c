@@ -1,5 +1,5 @@
-#include "core/plugins/binding.h"
-#include "core/support/params.h"
+#include "core/context/binding.h"
+#include "util/params.h"
 
 #include <gputally/power.h>
 #include <stdio.h>

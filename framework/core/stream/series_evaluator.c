@@ -1,6 +1,6 @@
 #include "core/stream/series_evaluator.h"
 
-#include "core/support/error.h"
+#include "util/error.h"
 
 #include <stdlib.h>
 

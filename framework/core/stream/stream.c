@@ -1,7 +1,7 @@
 #include "core/stream/feed.h"
 #include "core/stream/series_evaluator.h"
-#include "core/support/array.h"
-#include "core/support/params.h"
+#include "util/array.h"
+#include "util/params.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 /* Users' text goes only into code spans and blocks. Nowhere else can it be kept from mentioning a
  * person, linking an issue or becoming an emoji. */
+#include "print/text.h"
 #include "report/check/print.h"
 #include "report/check/wording.h"
-#include "report/formats/text.h"
 
 /* A comment on GitHub holds 65,536 characters. Escapes make text at most four times as long. */
 enum { MAX_ROWS = 50, MAX_ROW_BYTES = 8000, MAX_REMARK_BYTES = 6000 };

@@ -2,8 +2,8 @@
 #ifndef GTALLY_REPORT_CHECK_PRINT_H
 #define GTALLY_REPORT_CHECK_PRINT_H
 
-#include "report/check/judgement.h"
-#include "report/printer.h"
+#include "compare/check/judgement.h"
+#include "print/printer.h"
 
 /* Unless `all` is set, a table has only what failed and the first of what is undecided. */
 gtally_status gtally_print_judgement(const gtally_judgement *judgement, gtally_format format,

@@ -2,7 +2,7 @@
 #ifndef GTALLY_REPORT_CHECK_WORDING_H
 #define GTALLY_REPORT_CHECK_WORDING_H
 
-#include "report/check/judgement.h"
+#include "compare/check/judgement.h"
 
 /* "failed: 2 failed, 0 inconclusive, 31 passed". */
 gtally_phrase gtally_judgement_phrase(const gtally_judgement *judgement);

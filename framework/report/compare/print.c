@@ -1,6 +1,6 @@
 #include "report/compare/print.h"
 
-#include "report/compare/phrases.h"
+#include "compare/phrases.h"
 #include "report/compare/sheet.h"
 
 #include <inttypes.h>

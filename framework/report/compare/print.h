@@ -2,8 +2,8 @@
 #ifndef GTALLY_REPORT_COMPARE_PRINT_H
 #define GTALLY_REPORT_COMPARE_PRINT_H
 
-#include "report/compare/differences.h"
-#include "report/printer.h"
+#include "compare/differences.h"
+#include "print/printer.h"
 
 typedef struct gtally_diff_params {
     gtally_format format;

@@ -5,8 +5,8 @@
 #ifndef GTALLY_REPORT_COMPARE_SHEET_H
 #define GTALLY_REPORT_COMPARE_SHEET_H
 
-#include "report/compare/remarks.h"
-#include "report/printer.h"
+#include "compare/remarks.h"
+#include "print/printer.h"
 
 enum { GTALLY_MAX_SHEET_COLUMNS = 32 };
 

@@ -3,8 +3,8 @@
 #ifndef GTALLY_REPORT_HTML_COLUMNS_H
 #define GTALLY_REPORT_HTML_COLUMNS_H
 
-#include "core/support/array.h"
 #include "run/sums.h"
+#include "util/array.h"
 
 #include <jansson.h>
 #include <stdio.h>

@@ -1,12 +1,12 @@
 /* page/data/comparison.js has the shape of the document that this makes. */
 #include "report/html/comparison.h"
 
-#include "core/support/error.h"
-#include "report/compare/differences.h"
-#include "report/compare/remarks.h"
+#include "compare/differences.h"
+#include "compare/remarks.h"
+#include "print/printer.h"
 #include "report/html/columns.h"
 #include "report/html/html.h"
-#include "report/printer.h"
+#include "util/error.h"
 
 typedef struct describer {
     gtally_remarks remarks;

@@ -2,7 +2,7 @@
 #ifndef GTALLY_REPORT_HTML_COMPARISON_H
 #define GTALLY_REPORT_HTML_COMPARISON_H
 
-#include "report/compare/comparison.h"
+#include "compare/comparison.h"
 
 #include <stdio.h>
 

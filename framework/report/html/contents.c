@@ -1,7 +1,7 @@
 #include "report/html/contents.h"
 
-#include "core/support/error.h"
-#include "report/printer.h"
+#include "print/printer.h"
+#include "util/error.h"
 
 /* The adapters come first, since others add to them, and the facts last, since reading a run adds
  * to its notes. */

@@ -1,10 +1,10 @@
 /* The document around a page's contents. No text of the user's is ever written as markup: it all
  * travels in the manifest, and the page's scripts put it into text nodes. */
-#include "core/support/error.h"
+#include "print/printer.h"
 #include "report/html/assets.h"
 #include "report/html/base64.h"
 #include "report/html/contents.h"
-#include "report/printer.h"
+#include "util/error.h"
 
 /* The policy forbids every request, so the page is offline whatever it holds. */
 static const char head[] =

@@ -1,7 +1,7 @@
 /* All that is known of a survey, as JSON. docs/shaders.md has the keys. */
 #include "report/shaders/survey.h"
 
-#include "report/formats/text.h"
+#include "print/text.h"
 
 #include <gputally/context.h>
 #include <inttypes.h>

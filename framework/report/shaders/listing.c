@@ -1,7 +1,7 @@
 /* One shader for people: its figures, then its code block by block. */
 #include "report/shaders/survey.h"
 
-#include "report/formats/text.h"
+#include "print/text.h"
 
 #include <string.h>
 

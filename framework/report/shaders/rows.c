@@ -1,7 +1,7 @@
 /* A row of figures for each shader. */
 #include "report/shaders/survey.h"
 
-#include "core/support/array.h"
+#include "util/array.h"
 
 #include <string.h>
 

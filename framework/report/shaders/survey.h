@@ -2,7 +2,7 @@
 #ifndef GTALLY_REPORT_SHADERS_SURVEY_H
 #define GTALLY_REPORT_SHADERS_SURVEY_H
 
-#include "report/printer.h"
+#include "print/printer.h"
 
 #include <gputally/shader.h>
 

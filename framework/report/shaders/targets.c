@@ -1,7 +1,7 @@
 /* What each target is, and the tables of its instruction set. */
 #include "report/shaders/survey.h"
 
-#include "core/support/array.h"
+#include "util/array.h"
 
 static void print_fact(FILE *out, const char *name, const char *text)
 {

@@ -1,9 +1,9 @@
 /* Two lanes for each queue: its events, and the labels around them. A run keeps each event's label
  * and not the labels' own ends, so a label's span covers neighbouring events of one submit. */
-#include "core/support/array.h"
-#include "core/support/error.h"
 #include "report/timeline/walk.h"
 #include "run/scan.h"
+#include "util/array.h"
+#include "util/error.h"
 
 #include <stdlib.h>
 

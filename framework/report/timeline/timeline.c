@@ -1,6 +1,6 @@
-#include "core/support/array.h"
-#include "core/support/error.h"
 #include "report/timeline/walk.h"
+#include "util/array.h"
+#include "util/error.h"
 
 /* From the top of the timeline down. */
 static gtally_status (*const sources[])(gtally_walk *, gtally_error *) = {

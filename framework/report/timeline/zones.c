@@ -1,8 +1,8 @@
 /* A lane for each thread and each queue on which the frame profiler saw zones. */
 #include "run/zones.h"
-#include "core/support/error.h"
 #include "report/timeline/walk.h"
 #include "run/store/map.h"
+#include "util/error.h"
 
 #include <gputally/profiler.h>
 

@@ -1,11 +1,11 @@
 #include "report/trace/trace.h"
 
-#include "core/support/array.h"
-#include "core/support/error.h"
-#include "report/formats/text.h"
-#include "report/printer.h"
+#include "print/printer.h"
+#include "print/text.h"
 #include "report/timeline/timeline.h"
 #include "run/read/contents.h"
+#include "util/array.h"
+#include "util/error.h"
 
 #include <gputally/context.h>
 #include <inttypes.h>

@@ -1,8 +1,8 @@
 #include "run/aggregate/first_use.h"
 
-#include "core/support/error.h"
-#include "core/support/monotonic.h"
 #include "run/read/contents.h"
+#include "util/error.h"
+#include "util/monotonic.h"
 
 #include <stdlib.h>
 #include <sys/param.h>

@@ -1,8 +1,8 @@
 #include "run/aggregate/groups.h"
 
-#include "core/support/error.h"
 #include "run/aggregate/first_use.h"
 #include "run/read/contents.h"
+#include "util/error.h"
 
 #include <strings.h>
 

@@ -1,8 +1,8 @@
 #include "run/aggregate/medians.h"
 
-#include "core/support/error.h"
 #include "run/aggregate/groups.h"
 #include "run/read/contents.h"
+#include "util/error.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 #include "run/aggregate/stretches.h"
 
-#include "core/support/array.h"
-#include "core/support/error.h"
 #include "run/aggregate/first_use.h"
+#include "util/array.h"
+#include "util/error.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,9 @@
 #include "run/import/folder.h"
 
-#include "core/records/settings.h"
-#include "core/support/error.h"
+#include "records/settings.h"
 #include "run/import/zones.h"
 #include "run/series/import.h"
+#include "util/error.h"
 
 #include <errno.h>
 #include <stdlib.h>

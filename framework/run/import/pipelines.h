@@ -2,7 +2,7 @@
 #ifndef GTALLY_RUN_IMPORT_PIPELINES_H
 #define GTALLY_RUN_IMPORT_PIPELINES_H
 
-#include "run/import/record_file.h"
+#include "records/reader.h"
 #include "run/store/store.h"
 
 /* Reads the file through, and rewinds it. */

@@ -3,7 +3,7 @@
 #include "core/plan/plan_json.h"
 #include "run/import/pipelines.h"
 #include "run/import/shaders.h"
-#include "run/utf8.h"
+#include "util/utf8.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef GTALLY_RUN_IMPORT_RECORDING_H
 #define GTALLY_RUN_IMPORT_RECORDING_H
 
-#include "run/import/record_file.h"
+#include "records/reader.h"
 #include "run/store/store.h"
 #include "run/writer.h"
 

@@ -2,7 +2,7 @@
 #ifndef GTALLY_RUN_IMPORT_SHADERS_H
 #define GTALLY_RUN_IMPORT_SHADERS_H
 
-#include "core/records/shaders.h"
+#include "records/shaders.h"
 #include "run/store/store.h"
 
 /* `pipelines` is what gtally_gather_pipelines found, and `libraries` starts zeroed. Both calls

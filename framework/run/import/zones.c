@@ -1,8 +1,8 @@
 #include "run/import/zones.h"
 
-#include "core/records/zones.h"
-#include "run/import/record_file.h"
-#include "run/utf8.h"
+#include "records/reader.h"
+#include "records/zones.h"
+#include "util/utf8.h"
 
 #include <gputally/profiler.h>
 #include <inttypes.h>

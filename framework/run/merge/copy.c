@@ -1,7 +1,7 @@
 #include "run/merge/copy.h"
 
-#include "core/support/error.h"
 #include "run/merge/kinship.h"
+#include "util/error.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #include "run/merge/kinship.h"
 
-#include "core/records/settings.h"
-#include "core/support/error.h"
+#include "records/settings.h"
+#include "util/error.h"
 
 static bool same_text(const char *a, const char *b)
 {

@@ -1,9 +1,9 @@
 #include "run/merge/merge.h"
 
-#include "core/support/error.h"
 #include "run/merge/copy.h"
 #include "run/merge/kinship.h"
 #include "run/shard.h"
+#include "util/error.h"
 
 #include <stdlib.h>
 #include <sys/param.h>

@@ -1,8 +1,8 @@
 #include "run/read/contents.h"
 
 #include "core/plan/plan_json.h"
-#include "core/support/error.h"
-#include "run/utf8.h"
+#include "util/error.h"
+#include "util/utf8.h"
 
 #include <stdarg.h>
 #include <stdio.h>

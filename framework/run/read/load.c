@@ -1,10 +1,10 @@
 /* Reads a run's small tables, trusting nothing in them. */
 #include "core/plan/plan_json.h"
-#include "core/records/settings.h"
-#include "core/support/error.h"
+#include "records/settings.h"
 #include "run/read/contents.h"
 #include "run/shard.h"
 #include "run/store/schema.h"
+#include "util/error.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

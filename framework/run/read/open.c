@@ -1,8 +1,8 @@
 /* Opening a run that somebody else may have written. */
-#include "core/support/error.h"
 #include "run/read/contents.h"
 #include "run/store/schema.h"
 #include "run/writer.h"
+#include "util/error.h"
 
 #include <endian.h>
 #include <errno.h>

@@ -1,7 +1,7 @@
 #include "run/series/import.h"
 
+#include "core/context/binding.h"
 #include "core/plan/plan_json.h"
-#include "core/plugins/binding.h"
 #include "run/series/quality.h"
 #include "run/series/shares.h"
 

@@ -1,6 +1,6 @@
-#include "core/support/error.h"
 #include "run/read/contents.h"
 #include "run/series.h"
+#include "util/error.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 #include "run/series/spool.h"
 
-#include "core/support/error.h"
+#include "util/error.h"
 
 #include <errno.h>
 #include <fcntl.h>

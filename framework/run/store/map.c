@@ -1,6 +1,6 @@
 #include "run/store/map.h"
 
-#include "core/support/hash_table.h"
+#include "util/hash_table.h"
 
 /* The key's bytes follow the value's. */
 typedef struct gtally_map_entry {

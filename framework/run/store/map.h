@@ -2,7 +2,7 @@
 #ifndef GTALLY_RUN_STORE_MAP_H
 #define GTALLY_RUN_STORE_MAP_H
 
-#include "core/support/array.h"
+#include "util/array.h"
 
 #include <stdint.h>
 

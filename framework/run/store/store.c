@@ -1,7 +1,7 @@
 #include "run/store/store.h"
 
 #include "run/store/schema.h"
-#include "run/utf8.h"
+#include "util/utf8.h"
 
 #include <errno.h>
 #include <stdarg.h>

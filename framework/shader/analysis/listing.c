@@ -1,6 +1,6 @@
 #include "shader/analysis/listing.h"
 
-#include "core/support/error.h"
+#include "util/error.h"
 
 #include <stdlib.h>
 #include <string.h>

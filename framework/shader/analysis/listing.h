@@ -3,8 +3,8 @@
 #ifndef GTALLY_SHADER_ANALYSIS_LISTING_H
 #define GTALLY_SHADER_ANALYSIS_LISTING_H
 
-#include "core/support/arena.h"
-#include "core/support/array.h"
+#include "util/arena.h"
+#include "util/array.h"
 
 #include <gputally/shader.h>
 

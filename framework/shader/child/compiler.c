@@ -1,8 +1,8 @@
 #include "shader/child/compiler.h"
 
-#include "core/support/array.h"
-#include "core/support/error.h"
-#include "core/support/paths.h"
+#include "util/array.h"
+#include "util/error.h"
+#include "util/paths.h"
 
 #include <stdlib.h>
 #include <string.h>

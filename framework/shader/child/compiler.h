@@ -4,7 +4,7 @@
 #define GTALLY_SHADER_CHILD_COMPILER_H
 
 #include "shader/child/message.h"
-#include "shader/child/process.h"
+#include "util/process.h"
 
 #include <gputally/abi/shader.h>
 

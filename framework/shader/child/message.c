@@ -1,6 +1,6 @@
 #include "shader/child/message.h"
 
-#include "shader/child/process.h"
+#include "util/process.h"
 
 #include <errno.h>
 #include <poll.h>

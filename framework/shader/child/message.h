@@ -15,7 +15,7 @@
 #ifndef GTALLY_SHADER_CHILD_MESSAGE_H
 #define GTALLY_SHADER_CHILD_MESSAGE_H
 
-#include "core/support/json.h"
+#include "util/json.h"
 
 #include <gputally/abi/status.h>
 #include <stdbool.h>

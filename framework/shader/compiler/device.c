@@ -1,8 +1,8 @@
 #include "shader/compiler/device.h"
 
-#include "core/records/environment.h"
-#include "core/support/array.h"
-#include "core/support/error.h"
+#include "records/environment.h"
+#include "util/array.h"
+#include "util/error.h"
 
 #include <dlfcn.h>
 #include <fnmatch.h>

@@ -1,7 +1,7 @@
 /* What the driver tells of a compiled pipeline, by VK_KHR_pipeline_executable_properties. */
 #include "shader/compiler/pipeline.h"
 
-#include "core/support/error.h"
+#include "util/error.h"
 
 #include <float.h>
 #include <math.h>

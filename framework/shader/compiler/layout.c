@@ -1,7 +1,7 @@
 /* A pipeline's layout: the one that was recorded, and from reflection whatever that lacks. */
 #include "shader/compiler/pipeline.h"
 
-#include "core/support/error.h"
+#include "util/error.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 /* The program in which shaders meet SPIRV-Tools, SPIRV-Cross and a driver's compiler, so that a
  * crash or a hang there costs one shader. It answers the requests in child/message.h. */
-#include "core/support/error.h"
-#include "shader/child/process.h"
 #include "shader/compiler/pipeline.h"
+#include "util/error.h"
+#include "util/process.h"
 
 #include <poll.h>
 #include <pthread.h>

@@ -2,7 +2,7 @@
  * folds inputs that are constant, so these pass on values that it can know nothing about. */
 #include "shader/compiler/module.h"
 
-#include "core/support/error.h"
+#include "util/error.h"
 
 #include <stdlib.h>
 #include <string.h>

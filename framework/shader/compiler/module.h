@@ -2,9 +2,9 @@
 #ifndef GTALLY_SHADER_COMPILER_MODULE_H
 #define GTALLY_SHADER_COMPILER_MODULE_H
 
-#include "core/support/array.h"
 #include "shader/child/message.h"
 #include "shader/stages.h"
+#include "util/array.h"
 
 #include <vulkan/vulkan_core.h>
 

@@ -2,9 +2,9 @@
 #ifndef GTALLY_SHADER_COMPILER_PIPELINE_H
 #define GTALLY_SHADER_COMPILER_PIPELINE_H
 
-#include "core/support/arena.h"
 #include "shader/compiler/device.h"
 #include "shader/compiler/module.h"
+#include "util/arena.h"
 
 enum { MAX_STAGES = GTALLY_MAX_PARTS + 2, MAX_SETS = 32 };
 

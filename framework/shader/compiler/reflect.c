@@ -1,6 +1,6 @@
 #include "shader/compiler/module.h"
 
-#include "core/support/error.h"
+#include "util/error.h"
 
 #include <spirv_cross/spirv_cross_c.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Which stages a pipeline has, and whether they belong together. */
 #include "shader/compiler/pipeline.h"
 
-#include "core/support/error.h"
+#include "util/error.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* All calls of SPIRV-Tools, whose header defines a constant and so fits only one C file. */
 #include "shader/compiler/module.h"
 
-#include "core/support/error.h"
+#include "util/error.h"
 
 #include <spirv-tools/libspirv.h>
 #include <spirv/unified1/spirv.h>

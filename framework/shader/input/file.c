@@ -1,9 +1,9 @@
 #include "shader/input/file.h"
 
-#include "core/support/array.h"
-#include "core/support/bytes.h"
-#include "core/support/error.h"
 #include "shader/stages.h"
+#include "util/array.h"
+#include "util/bytes.h"
+#include "util/error.h"
 
 #include <byteswap.h>
 #include <errno.h>

@@ -2,8 +2,8 @@
 #ifndef GTALLY_SHADER_INPUT_FILE_H
 #define GTALLY_SHADER_INPUT_FILE_H
 
-#include "core/support/arena.h"
 #include "shader/child/compiler.h"
+#include "util/arena.h"
 
 #include <gputally/pipeline.h>
 

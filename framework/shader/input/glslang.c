@@ -1,8 +1,8 @@
 #include "shader/input/file.h"
 
-#include "core/support/array.h"
-#include "core/support/error.h"
 #include "shader/stages.h"
+#include "util/array.h"
+#include "util/error.h"
 
 #include <stdlib.h>
 #include <string.h>

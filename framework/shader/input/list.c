@@ -1,10 +1,10 @@
 /* Shader files, gathered into pipelines. */
 #include "shader/input/file.h"
 
-#include "core/support/array.h"
-#include "core/support/params.h"
 #include "shader/jobs.h"
 #include "shader/stages.h"
+#include "util/array.h"
+#include "util/params.h"
 
 #include <stdlib.h>
 

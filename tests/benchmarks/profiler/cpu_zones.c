@@ -1,5 +1,5 @@
 #include "benchmarks/profiler/measurements.h"
-#include "frame/cpu/cycle_clock.h"
+#include "vulkan/frame_profiler/cpu/cycle_clock.h"
 
 #include <pthread.h>
 #include <sched.h>

@@ -3,7 +3,7 @@
 #ifndef TESTS_BENCHMARKS_PROFILER_MEASUREMENTS_H
 #define TESTS_BENCHMARKS_PROFILER_MEASUREMENTS_H
 
-#include "core/support/monotonic.h"
+#include "util/monotonic.h"
 
 #include <gputally/gputally.h>
 

@@ -2,9 +2,9 @@
  *
  * For each run or shader file: the CPU time of the driver's compiling, and of all that gputally
  * adds. With more than one copy of the pipelines, also the time on one core against that on all. */
-#include "core/support/monotonic.h"
-#include "report/shaders/recorded.h"
+#include "run/recorded_pipelines.h"
 #include "shader/jobs.h"
+#include "util/monotonic.h"
 
 #include <stdlib.h>
 #include <string.h>

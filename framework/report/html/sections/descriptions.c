@@ -1,7 +1,7 @@
 /* The parts of a page that are words: the run's facts, its adapters and counters, and its names. */
-#include "core/records/settings.h"
+#include "print/printer.h"
+#include "records/settings.h"
 #include "report/html/contents.h"
-#include "report/printer.h"
 #include "report/timeline/timeline.h"
 
 #include <gputally/context.h>

@@ -1,9 +1,9 @@
 /* The timeline's lanes. Events and frames go into one table for each adapter, which the views of
  * those share with the timeline; their lanes are stretches of it. Any other lane has its own. */
-#include "core/support/error.h"
+#include "print/printer.h"
 #include "report/html/contents.h"
-#include "report/printer.h"
 #include "report/timeline/timeline.h"
+#include "util/error.h"
 
 #include <stdlib.h>
 

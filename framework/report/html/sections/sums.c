@@ -1,6 +1,6 @@
 /* Each adapter's tables of totals, labels and pipelines: the rows that `report --by` prints. */
-#include "core/support/error.h"
 #include "report/html/contents.h"
+#include "util/error.h"
 
 #include <stdlib.h>
 

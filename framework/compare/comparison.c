@@ -1,0 +1,256 @@
+#include "compare/comparison.h"
+
+#include "compare/cautions.h"
+#include "compare/matching.h"
+#include "util/error.h"
+#include "util/names.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+enum { ABSENT = -1 };
+
+/* A counter of either of two matched adapters, and where their nodes have its summary. */
+typedef struct paired_counter {
+    const gtally_counter *counter;
+    int places[GTALLY_SIDES];
+    bool repeatable;
+} paired_counter;
+
+typedef struct builder {
+    gtally_comparison *comparison;
+    GTALLY_ARRAY(paired_counter) counters; /* of the adapters being built */
+} builder;
+
+typedef struct node_pair {
+    gtally_node *sides[GTALLY_SIDES]; /* one may be NULL */
+} node_pair;
+
+bool gtally_unit_counts_work(const char *unit)
+{
+    return unit && (strcmp(unit, "count") == 0 || strcmp(unit, "bytes") == 0);
+}
+
+bool gtally_unit_adds_up(const char *unit)
+{
+    return gtally_unit_counts_work(unit) || (unit && strcmp(unit, "ns") == 0);
+}
+
+static paired_counter *find_counter(const builder *build, const char *name)
+{
+    for (size_t i = 1; i < build->counters.count; i++) {
+        if (gtally_same_name(build->counters.items[i].counter->name, name))
+            return &build->counters.items[i];
+    }
+    return NULL;
+}
+
+static const gtally_counter *counter_at(const gtally_node *node, int place)
+{
+    return place == ABSENT ? NULL : gtally_plan_counter(node->plan, (uint32_t)place - 1);
+}
+
+static bool pair_counters(builder *build, node_pair totals)
+{
+    static const gtally_counter events = {.name = GTALLY_EVENTS_COUNTER, .unit = "count"};
+    build->counters.count = 0;
+    bool ok = GTALLY_APPEND(&build->counters, (paired_counter){&events, {0, 0}, true});
+    for (int side = GTALLY_NEW; side >= GTALLY_BASE; side--) {
+        const gtally_counter *counter;
+        for (int place = 1;
+             ok && totals.sides[side] && (counter = counter_at(totals.sides[side], place));
+             place++) {
+            paired_counter *paired = find_counter(build, counter->name);
+            paired_counter made = {counter, {ABSENT, ABSENT}, true};
+            paired = paired ? paired : &made;
+            paired->places[side] = place;
+            paired->repeatable &= counter->repeatable != 0;
+            ok = paired != &made || GTALLY_APPEND(&build->counters, made);
+        }
+    }
+    gtally_node *base = totals.sides[GTALLY_BASE];
+    gtally_node *changed = totals.sides[GTALLY_NEW];
+    if (!ok || !base || !changed)
+        return ok;
+    gtally_caution_of_adapters(build->comparison, base->plan, changed->plan);
+    for (size_t i = 1; i < build->counters.count; i++) {
+        const int *places = build->counters.items[i].places;
+        gtally_caution_of_counters(build->comparison, counter_at(base, places[GTALLY_BASE]),
+                                   counter_at(changed, places[GTALLY_NEW]));
+    }
+    return true;
+}
+
+static gtally_measure measure_of(const builder *build, const paired_counter *paired, node_pair pair)
+{
+    const char *unit = paired->counter->unit ? paired->counter->unit : "";
+    gtally_measure measure = {paired->counter->name, unit, paired->repeatable, paired->repeatable,
+                              .sides = {{.missing = GTALLY_MISSING_NOT_APPLICABLE},
+                                        {.missing = GTALLY_MISSING_NOT_APPLICABLE}}};
+    for (int side = 0; side < GTALLY_SIDES; side++) {
+        gtally_summary *summary = &measure.sides[side];
+        if (pair.sides[side] && paired->places[side] == ABSENT)
+            summary->missing = GTALLY_MISSING_NOT_SAMPLED;
+        else if (pair.sides[side])
+            *summary = pair.sides[side]->summaries[paired->places[side]];
+        measure.exact &= summary->moments.squares == 0 && !(summary->quality & GTALLY_ESTIMATED);
+    }
+    /* A label that only copied, and now dispatches too, had no invocations before. */
+    for (int side = 0; side < GTALLY_SIDES; side++) {
+        if (pair.sides[side] && measure.sides[side].missing == GTALLY_MISSING_NOT_APPLICABLE &&
+            !measure.sides[!side].missing && gtally_unit_adds_up(unit))
+            measure.sides[side] =
+                (gtally_summary){.moments = {.count = build->comparison->repeats[side]}};
+    }
+    return measure;
+}
+
+static void name_item(gtally_comparison *comparison, gtally_item *item, node_pair pair)
+{
+    const gtally_node *base = pair.sides[GTALLY_BASE];
+    const int side = pair.sides[GTALLY_NEW] ? GTALLY_NEW : GTALLY_BASE;
+    const gtally_node *node = pair.sides[side];
+    item->level = node->level;
+    item->name = node->name;
+    item->adapter = gtally_plan_adapter(node->plan)->name;
+    item->label = item->parent ? item->parent->label : "";
+    if (node->level == GTALLY_BY_LABEL)
+        item->label = gtally_arena_text(&comparison->arena,
+                                        gtally_run_label_path(comparison->runs[side], node->label));
+    if (node->level == GTALLY_BY_PIPELINE && !node->pipeline)
+        item->name = gtally_arena_format(&comparison->arena, "(%s)", node->name);
+    if (!base || base == node)
+        return;
+    item->former_name = strcmp(base->name, node->name) != 0 ? base->name : NULL;
+    item->shader_changed =
+        node->pipeline && base->pipeline && strcmp(base->pipeline->hash, node->pipeline->hash) != 0;
+    item->adapters_differ = !gtally_same_adapter_model(base->plan, node->plan);
+}
+
+/* Each side that has the parent has this child and no other. Under label sampling the parent may
+ * have work of its own as well, which the number of events shows. */
+static bool is_alone(node_pair parents, node_pair pair)
+{
+    for (int side = 0; side < GTALLY_SIDES; side++) {
+        const gtally_node *parent = parents.sides[side];
+        if (parent && (!pair.sides[side] || parent->summaries[0].moments.mean !=
+                                                pair.sides[side]->summaries[0].moments.mean))
+            return false;
+    }
+    return true;
+}
+
+static bool add_children(builder *build, gtally_item *parent, node_pair parents);
+
+static bool add_item(builder *build, gtally_item *parent, node_pair parents, node_pair pair)
+{
+    gtally_comparison *comparison = build->comparison;
+    if (!parent && !pair_counters(build, pair))
+        return false;
+    gtally_item *item = GTALLY_ARENA_NEW(&comparison->arena, gtally_item, 1);
+    gtally_measure *measures =
+        GTALLY_ARENA_NEW(&comparison->arena, gtally_measure, build->counters.count);
+    if (!item || !measures || !GTALLY_APPEND(&comparison->items, item))
+        return false;
+    *item = (gtally_item){
+        .parent = parent,
+        .depth = parent ? parent->depth + 1 : 0,
+        .present = {pair.sides[GTALLY_BASE] != NULL, pair.sides[GTALLY_NEW] != NULL},
+        .measures = measures,
+        .measure_count = (uint32_t)build->counters.count,
+    };
+    name_item(comparison, item, pair);
+    if (!parent)
+        comparison->adapter_count++;
+    else if (is_alone(parents, pair))
+        parent->only_child = item;
+    for (uint32_t i = 0; i < item->measure_count; i++)
+        measures[i] = measure_of(build, &build->counters.items[i], pair);
+    return !comparison->arena.failed && add_children(build, item, pair);
+}
+
+/* In the new run's order, and then what was removed. */
+static bool add_children(builder *build, gtally_item *parent, node_pair parents)
+{
+    gtally_node *base = parents.sides[GTALLY_BASE];
+    gtally_node *changed = parents.sides[GTALLY_NEW];
+    bool ok = !base || !changed || gtally_match_children(base, changed);
+    for (gtally_node *node = changed ? changed->first_child : NULL; ok && node; node = node->next)
+        ok = add_item(build, parent, parents, (node_pair){{node->partner, node}});
+    for (gtally_node *node = base ? base->first_child : NULL; ok && node; node = node->next)
+        ok = node->partner || add_item(build, parent, parents, (node_pair){{node, NULL}});
+    return ok;
+}
+
+gtally_status gtally_compare_runs(gtally_run *base, gtally_run *changed,
+                                  gtally_comparison *comparison, gtally_error *error)
+{
+    *comparison = (gtally_comparison){.runs = {base, changed}};
+    const gtally_sampling sampling =
+        MAX(gtally_run_describe(base)->sampling, gtally_run_describe(changed)->sampling);
+    gtally_outline outlines[GTALLY_SIDES] = {{0}};
+    node_pair roots = {0};
+    gtally_status status = GTALLY_OK;
+    for (int side = 0; status == GTALLY_OK && side < GTALLY_SIDES; side++) {
+        status = gtally_outline_run(comparison->runs[side], sampling, &outlines[side], error);
+        comparison->repeats[side] = outlines[side].repeats;
+        roots.sides[side] = outlines[side].root;
+    }
+    builder build = {.comparison = comparison};
+    if (status == GTALLY_OK) {
+        const bool built = add_children(&build, NULL, roots);
+        if (built)
+            gtally_caution_of_runs(comparison);
+        if (!built || comparison->arena.failed)
+            status = GTALLY_FAIL_MEMORY(error);
+    }
+    free(build.counters.items);
+    for (int side = 0; side < GTALLY_SIDES; side++)
+        gtally_outline_release(&outlines[side]);
+    return status;
+}
+
+void gtally_comparison_release(gtally_comparison *comparison)
+{
+    free(comparison->items.items);
+    free(comparison->cautions.items);
+    gtally_arena_release(&comparison->arena);
+    *comparison = (gtally_comparison){0};
+}
+
+gtally_value gtally_summary_value(const gtally_summary *summary)
+{
+    return (gtally_value){summary->moments.mean, summary->missing, summary->quality};
+}
+
+bool gtally_measure_applies(const gtally_measure *measure)
+{
+    return measure->sides[GTALLY_BASE].missing != GTALLY_MISSING_NOT_APPLICABLE ||
+           measure->sides[GTALLY_NEW].missing != GTALLY_MISSING_NOT_APPLICABLE;
+}
+
+bool gtally_measure_has_both(const gtally_measure *measure)
+{
+    return !measure->sides[GTALLY_BASE].missing && !measure->sides[GTALLY_NEW].missing;
+}
+
+const char *gtally_why_incomparable(const gtally_item *item, const gtally_measure *measure)
+{
+    if (measure->repeatable)
+        return NULL;
+    if (item->adapters_differ)
+        return "the adapters differ";
+    const gtally_quality unlike =
+        measure->sides[GTALLY_BASE].quality ^ measure->sides[GTALLY_NEW].quality;
+    return unlike & GTALLY_INFLATED ? "one time is inflated and the other clean" : NULL;
+}
+
+gtally_estimate gtally_estimate_measure(gtally_family *family, const gtally_measure *measure,
+                                        bool of_change, double base_weight)
+{
+    const gtally_moments *base = of_change ? &measure->sides[GTALLY_BASE].moments : NULL;
+    const gtally_moments *changed = &measure->sides[GTALLY_NEW].moments;
+    if (measure->exact)
+        return (gtally_estimate){.value = changed->mean - (base ? base->mean : 0), .bounded = true};
+    return gtally_estimate_change(family, base, changed, base_weight);
+}

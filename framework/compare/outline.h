@@ -1,0 +1,36 @@
+/* One run as a tree of totals, labels and pipelines, each summarised over the repeats. */
+#ifndef GTALLY_COMPARE_OUTLINE_H
+#define GTALLY_COMPARE_OUTLINE_H
+
+#include "compare/comparison.h"
+#include "run/store/map.h"
+
+typedef struct gtally_node {
+    gtally_grouping level;
+    const gtally_plan *plan;
+    uint32_t label;
+    const char *name; /* the adapter's, the label's, the pipeline's or the kind's */
+    const gtally_run_pipeline *pipeline; /* NULL for all but a pipeline */
+    struct gtally_node *first_child;     /* they are in order of first use */
+    struct gtally_node *last_child;
+    struct gtally_node *next;
+    struct gtally_node *partner;    /* in the other run, once they are matched */
+    struct gtally_node *next_alike; /* for matching */
+    gtally_summary summaries[];     /* the events, then each counter of the plan */
+} gtally_node;
+
+/* Starts zeroed. */
+typedef struct gtally_outline {
+    gtally_run *run;
+    gtally_sampling sampling;
+    uint32_t repeats;
+    gtally_node *root; /* its children are the totals of the adapters that did work */
+    gtally_map nodes;
+} gtally_outline;
+
+/* Goes no finer than `sampling`. Release the outline even if this fails. */
+gtally_status gtally_outline_run(gtally_run *run, gtally_sampling sampling, gtally_outline *outline,
+                                 gtally_error *error);
+void gtally_outline_release(gtally_outline *outline);
+
+#endif

@@ -1,0 +1,50 @@
+/* How the rest of the framework reaches the plugins that serve an adapter. */
+#ifndef GTALLY_CORE_CONTEXT_BINDING_H
+#define GTALLY_CORE_CONTEXT_BINDING_H
+
+#include <gputally/abi/counters.h>
+#include <gputally/adapter.h>
+#include <stdbool.h>
+
+/* One plugin attached to one adapter. It lives as long as the adapter. */
+typedef struct gtally_binding {
+    const gtally_plugin *plugin;
+    gtally_source *source;
+} gtally_binding;
+
+/* Those that attached; NULL past the last. */
+const gtally_binding *gtally_adapter_binding(gtally_adapter *adapter, uint32_t index);
+
+/* Attaches that plugin alone. NULL if there is none of that name, or it does not attach. */
+const gtally_binding *gtally_adapter_find_binding(gtally_adapter *adapter, const char *plugin);
+
+/* The plugin's counter table, checked for consistency. An empty one if it has no counters. */
+gtally_status gtally_binding_table(const gtally_binding *binding,
+                                   const gtally_counter_table **table, gtally_error *error);
+
+/* NULL for a target, or an adapter with no Vulkan driver. */
+const gtally_vulkan_adapter *gtally_adapter_vulkan(const gtally_adapter *adapter);
+
+gtally_context *gtally_adapter_context(const gtally_adapter *adapter);
+
+/* Any thread. */
+void gtally_log(const gtally_context *context, gtally_log_level level, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* A key that is safe in a file's name and tells adapters apart: the UUID in hex, then the PCI
+ * address and driver id, since two drivers may serve one GPU. */
+typedef struct gtally_adapter_key {
+    char text[80];
+} gtally_adapter_key;
+
+gtally_adapter_key gtally_adapter_key_of(const gtally_adapter_info *adapter);
+
+/* A UUID as 32 hex digits. Reading also takes dashes and capitals. */
+typedef struct gtally_uuid_text {
+    char text[33];
+} gtally_uuid_text;
+
+gtally_uuid_text gtally_uuid_to_text(const uint8_t uuid[16]);
+bool gtally_uuid_from_text(const char *text, uint8_t uuid[16]);
+
+#endif

@@ -1,0 +1,35 @@
+/* One selection of counters, planned for each adapter that a program might choose. */
+#ifndef GTALLY_LAUNCH_ADAPTER_PLANS_H
+#define GTALLY_LAUNCH_ADAPTER_PLANS_H
+
+#include "util/array.h"
+
+#include <gputally/plan.h>
+
+typedef struct gtally_adapter_plan {
+    gtally_adapter *adapter; /* the context's */
+    gtally_plan *plan;
+} gtally_adapter_plan;
+
+typedef struct gtally_adapter_plans {
+    GTALLY_ARRAY(gtally_adapter_plan) list;
+    uint32_t fewest_passes;
+    uint32_t most_passes;
+} gtally_adapter_plans;
+
+/* Plans for the adapters with a Vulkan driver; if `adapter_id` is not NULL, only for those that it
+ * names. An adapter on which the selection is not valid gets no plan. If that leaves none, the
+ * error is a GPU's rather than a CPU's, and GTALLY_ERROR_DRIVER means that there is no adapter.
+ * Release `plans`, which starts zeroed, even after a failure. */
+gtally_status gtally_adapter_plans_create(gtally_context *context,
+                                          const gtally_definitions *definitions,
+                                          const gtally_plan_params *selection,
+                                          const char *adapter_id, gtally_adapter_plans *plans,
+                                          gtally_error *error);
+void gtally_adapter_plans_release(gtally_adapter_plans *plans);
+
+/* Writes them as the layer reads them from GPUTALLY_PLANS. */
+gtally_status gtally_adapter_plans_write(const gtally_adapter_plans *plans, const char *folder,
+                                         gtally_error *error);
+
+#endif

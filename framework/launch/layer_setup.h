@@ -1,0 +1,46 @@
+/* The environment variables that put the layer into a program and tell it what to measure. */
+#ifndef GTALLY_LAUNCH_LAYER_SETUP_H
+#define GTALLY_LAUNCH_LAYER_SETUP_H
+
+#include "records/format.h"
+#include "util/environment.h"
+
+#include <gputally/plan.h>
+
+/* Where the Vulkan loader looks for layers. */
+#define GTALLY_DATA_FOLDERS "XDG_DATA_DIRS"
+
+/* Text is in the forms of core/records/environment.h, or NULL for the default. Paths may be
+ * relative. */
+typedef struct gtally_layer_options {
+    gtally_plan_params selection;
+    const char *const *files;
+    size_t file_count;
+    gtally_sampling sampling;
+    bool rotate;
+    bool without_shaders;
+    uint64_t pause_ns; /* between samples, in the isolating mode; otherwise 0 */
+    const char *adapter;
+    const char *frames;
+    const char *duration;
+    const char *start;
+    const char *stop;
+} gtally_layer_options;
+
+/* Every variable that changes what is measured, NULL-terminated. */
+extern const char *const gtally_layer_variables[];
+
+/* Clears those variables, and sets them from `options`. Extends GTALLY_DATA_FOLDERS. */
+gtally_status gtally_layer_enable(const gtally_layer_options *options,
+                                  gtally_environment *environment, gtally_error *error);
+
+/* Puts the installation's data folder, with its layers' manifests, in GTALLY_DATA_FOLDERS. */
+gtally_status gtally_layers_show(gtally_environment *environment, const char *folder,
+                                 gtally_error *error);
+
+/* What differs between runs of the program. `pass` is ignored when rotating. */
+gtally_status gtally_layer_direct(const gtally_layer_options *options, uint32_t pass,
+                                  const char *records_folder, gtally_environment *environment,
+                                  gtally_error *error);
+
+#endif

@@ -1,0 +1,303 @@
+#include "launch/measurement.h"
+
+#include "launch/inspector_setup.h"
+#include "launch/streams/device_streams.h"
+#include "records/environment.h"
+#include "util/error.h"
+#include "util/scratch.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <sys/param.h>
+
+/* What lasts from the first pass to the last. */
+typedef struct campaign {
+    const gtally_measurement *request;
+    gtally_outcome *outcome;
+    gtally_schedule schedule; /* with its defaults filled in */
+    gtally_scratch scratch;
+    gtally_environment environment;
+    uint32_t pass_count;
+    bool pass_count_known; /* it depends on the adapters that the program turns out to use */
+    bool pass_count_seen;
+} campaign;
+
+/* One run of the workload. */
+typedef struct pass_run {
+    uint32_t pass;
+    uint32_t repeat; /* or which warm-up it is */
+    bool warming_up;
+    gtally_scratch records;
+    gtally_device_streams streams;
+    gtally_workload_end end;
+    gtally_import_summary imported;
+} pass_run;
+
+__attribute__((format(printf, 2, 3))) static void tell(const campaign *self, const char *format,
+                                                       ...)
+{
+    char line[256];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    if (self->request->progress)
+        self->request->progress(line);
+}
+
+static const char *count_qualifier(const campaign *self)
+{
+    return self->pass_count_known ? "" : "up to ";
+}
+
+static bool has_later_series(const gtally_adapter_plans *plans)
+{
+    for (size_t i = 0; i < plans->list.count; i++)
+        for (uint32_t pass = 1; pass < plans->most_passes; pass++)
+            if (gtally_plan_series_count(plans->list.items[i].plan, pass))
+                return true;
+    return false;
+}
+
+static void announce(const campaign *self)
+{
+    const gtally_layer_options *layer = self->request->layer;
+    const uint32_t passes = self->request->plans->most_passes;
+    const gtally_schedule *schedule = &self->schedule;
+    const uint32_t own_passes = (self->pass_count - schedule->shard) / schedule->shard_count + 1;
+    const uint32_t launches = schedule->warmups + schedule->repeats * own_passes;
+    if (layer->rotate && passes > 1)
+        tell(self, "rotating %u passes over the frames of one run, so values are estimates",
+             passes);
+    if (layer->rotate && has_later_series(self->request->plans))
+        tell(self, "device-wide samplers cannot rotate, so only those of the first pass will run");
+    if (launches == 1)
+        return;
+    if (own_passes > 1)
+        tell(self, "these counters need several passes, so the program will run %s%u times",
+             count_qualifier(self), launches);
+    if (!self->request->workload->capture && gtally_launcher_input_is_pipe(self->request->launcher))
+        tell(self, "stdin is a pipe, which cannot be rewound: if the program reads it, use a file");
+    if (layer->duration)
+        tell(self, "a duration covers different work in each run: prefer --frames or --rotate");
+}
+
+static gtally_status prepare(campaign *self, gtally_error *error)
+{
+    const gtally_measurement *request = self->request;
+    gtally_environment_copy(&self->environment,
+                            request->environment ? request->environment->entries.items
+                                                 : gtally_launcher_environment(request->launcher));
+    gtally_status status = gtally_layer_enable(request->layer, &self->environment, error);
+    if (status == GTALLY_OK)
+        status = gtally_scratch_create(&self->scratch, error);
+    if (status == GTALLY_OK && request->schedule.shard)
+        status = gtally_run_writer_set_shard(request->writer, request->schedule.shard,
+                                             request->schedule.shard_count, error);
+    if (status != GTALLY_OK)
+        return status;
+    gtally_environment_put(&self->environment, gtally_power_environment(request->power));
+    gtally_environment_set(&self->environment, GTALLY_ENV_PLANS, "%s", self->scratch.path);
+    return gtally_adapter_plans_write(request->plans, self->scratch.path, error);
+}
+
+/* What the samplers add to the environment is for this launch alone. */
+static gtally_ending run_sampled(campaign *self, pass_run *run, gtally_error *error)
+{
+    const gtally_measurement *request = self->request;
+    const gtally_stream_request sampling = {request->plans, run->pass, request->interval_ns,
+                                            self->scratch.path, request->pause_follows_samplers};
+    gtally_environment environment = {0};
+    gtally_environment_copy(&environment, self->environment.entries.items);
+    gtally_ending ending = GTALLY_ENDED_MEASURING_FAILED;
+    if (gtally_inspector_enable_for_pass(&environment, request->plans, run->pass,
+                                         request->layer->rotate, error) == GTALLY_OK &&
+        gtally_device_streams_start(&run->streams, &sampling, &environment, error) == GTALLY_OK)
+        ending = gtally_ending_of_start(gtally_workload_run(request->workload, request->launcher,
+                                                            &environment, run->records.path,
+                                                            &run->end, error));
+    gtally_device_streams_stop(&run->streams);
+    gtally_environment_release(&environment);
+    return ending;
+}
+
+static gtally_ending launch(campaign *self, pass_run *run, gtally_error *error)
+{
+    const gtally_measurement *request = self->request;
+    char name[32];
+    snprintf(name, sizeof name, "pass-%u", run->pass);
+    gtally_status status = gtally_scratch_create_inside(&self->scratch, name, &run->records, error);
+    if (status == GTALLY_OK)
+        status = gtally_layer_direct(request->layer, run->pass, run->records.path,
+                                     &self->environment, error);
+    return status == GTALLY_OK ? run_sampled(self, run, error) : gtally_ending_of_start(status);
+}
+
+static gtally_ending judge_program(campaign *self, const pass_run *run)
+{
+    return gtally_workload_judge(self->request->workload, self->request->launcher, &run->end,
+                                 self->outcome);
+}
+
+static bool saw_work(const pass_run *run)
+{
+    return run->imported.events || run->imported.lost_events;
+}
+
+static gtally_ending judge_records(const campaign *self, const pass_run *run, gtally_error *error)
+{
+    const gtally_ending failed = GTALLY_ENDED_MEASURING_FAILED;
+    const char *name = gtally_workload_name(self->request->workload);
+    const gtally_layer_options *layer = self->request->layer;
+    if (run->imported.failed)
+        return GTALLY_FAIL(error, failed, "measuring '%s' failed", name);
+    if (run->end.stragglers)
+        return GTALLY_FAIL(
+            error, failed,
+            "'%s' ended while %u of its descendants went on using Vulkan, and their "
+            "later work is not measured: make it wait for them, or use 'gputally env'",
+            name, run->end.stragglers);
+    if (saw_work(run))
+        return GTALLY_ENDED_WELL;
+    if (run->imported.processes == 0)
+        return GTALLY_FAIL(error, failed,
+                           "'%s' never used Vulkan, so there is nothing to measure (if it only "
+                           "starts another program, or clears its environment, use 'gputally env')",
+                           name);
+    if (run->imported.devices == 0 && layer->adapter)
+        return GTALLY_FAIL(error, failed,
+                           "'%s' made no Vulkan device on the adapter %s: --adapter chooses what "
+                           "is measured, not what the program uses",
+                           name, layer->adapter);
+    if (run->imported.devices == 0)
+        return GTALLY_FAIL(error, failed,
+                           "'%s' used Vulkan but made no device, so there is no work to measure",
+                           name);
+    if (layer->frames || layer->start || layer->stop)
+        return GTALLY_FAIL(error, failed,
+                           "'%s' submitted no work in the window: check --frames, --start and "
+                           "--stop (frames count from 0, and end at a present)",
+                           name);
+    return GTALLY_FAIL(error, failed, "'%s' submitted no work to the GPU", name);
+}
+
+/* The program's own failure explains whatever else went wrong, so it is the one to report. */
+static gtally_ending collect(campaign *self, pass_run *run, gtally_error *error)
+{
+    const gtally_ending ending = judge_program(self, run);
+    const gtally_import_params params = {.repeat = run->repeat,
+                                         .interrupted =
+                                             ending != GTALLY_ENDED_WELL || run->end.stragglers,
+                                         .spools = run->streams.spools.items,
+                                         .spool_count = run->streams.spools.count,
+                                         .isolated = self->request->layer->pause_ns != 0};
+    for (size_t i = 0; i < run->streams.log.messages.count; i++)
+        gtally_run_writer_note(self->request->writer, GTALLY_NOTE_WARNING,
+                               run->streams.log.messages.items[i], NULL);
+    gtally_error import_error;
+    const gtally_status status = gtally_run_writer_import(self->request->writer, run->records.path,
+                                                          &params, &run->imported, &import_error);
+    self->outcome->saw_work |= saw_work(run);
+
+    if (ending != GTALLY_ENDED_WELL) {
+        if (status != GTALLY_OK)
+            gtally_error_format(error, "%s, and %s", error->message, import_error.message);
+        else if (!self->outcome->saw_work)
+            gtally_error_format(error, "%s before %s", error->message,
+                                run->imported.processes ? "any work was measured"
+                                                        : "any use of Vulkan");
+        return ending;
+    }
+    if (status != GTALLY_OK)
+        return GTALLY_FAIL(error, GTALLY_ENDED_MEASURING_FAILED, "%s", import_error.message);
+    return judge_records(self, run, error);
+}
+
+static void describe_step(const campaign *self, const pass_run *run, char *text, size_t size)
+{
+    const gtally_schedule *schedule = &self->schedule;
+    int length = snprintf(text, size, "%s", "");
+    if (run->warming_up)
+        length = snprintf(text, size, "warm-up %u of %u", run->repeat + 1, schedule->warmups);
+    else if (schedule->repeats > 1)
+        length = snprintf(text, size, "repeat %u of %u", run->repeat + 1, schedule->repeats);
+    if (self->pass_count > 1 && !run->warming_up)
+        snprintf(text + length, size - (size_t)length, "%spass %u of %s%u", length ? ", " : "",
+                 run->pass + 1, count_qualifier(self), self->pass_count);
+}
+
+static gtally_ending run_pass(campaign *self, pass_run run, gtally_error *error)
+{
+    char step[96];
+    describe_step(self, &run, step, sizeof step);
+    gtally_ending ending = gtally_check_interruption(self->request->launcher, self->outcome);
+    if (ending == GTALLY_ENDED_WELL) {
+        if (*step)
+            tell(self, "%s", step);
+        ending = launch(self, &run, error);
+    }
+    if (ending == GTALLY_ENDED_WELL)
+        ending = run.warming_up ? judge_program(self, &run) : collect(self, &run, error);
+    gtally_device_streams_release(&run.streams);
+    gtally_scratch_remove(&run.records);
+    if (ending != GTALLY_ENDED_WELL && *step && (self->outcome->saw_work || run.warming_up))
+        gtally_error_format(error, "%s: %s", step, error->message);
+
+    if (run.imported.passes && !self->request->layer->rotate &&
+        (!self->pass_count_seen || run.imported.passes > self->pass_count)) {
+        self->pass_count = run.imported.passes;
+        self->pass_count_known = self->pass_count_seen = true;
+    }
+    return ending;
+}
+
+static gtally_ending run_schedule(campaign *self, gtally_error *error)
+{
+    const gtally_schedule *schedule = &self->schedule;
+    const uint32_t first = schedule->shard - 1;
+    if (first >= self->pass_count) {
+        tell(self, "these counters need %u pass%s, so shard %u has none and runs nothing",
+             self->pass_count, self->pass_count == 1 ? "" : "es", schedule->shard);
+        return GTALLY_ENDED_WELL;
+    }
+    announce(self);
+    gtally_ending ending = GTALLY_ENDED_WELL;
+    for (uint32_t i = 0; !ending && i < schedule->warmups; i++)
+        ending = run_pass(self, (pass_run){.pass = first, .repeat = i, .warming_up = true}, error);
+    /* The first pass always runs, so that a shard's repeats are all there. */
+    for (uint32_t i = 0; !ending && i < schedule->repeats; i++) {
+        uint32_t pass = first;
+        do
+            ending = run_pass(self, (pass_run){.pass = pass, .repeat = i}, error);
+        while (!ending && (pass += schedule->shard_count) < self->pass_count);
+    }
+    return ending;
+}
+
+static void note_cautions(const gtally_measurement *request)
+{
+    const gtally_replay *replay = request->workload->replay;
+    const char *caution;
+    for (uint32_t i = 0; replay && (caution = gtally_replay_caution(replay, i)); i++)
+        gtally_run_writer_note(request->writer, GTALLY_NOTE_WARNING, caution, NULL);
+}
+
+void gtally_measure_workload(const gtally_measurement *measurement, gtally_outcome *outcome)
+{
+    const gtally_adapter_plans *plans = measurement->plans;
+    const gtally_schedule *asked = &measurement->schedule;
+    *outcome = (gtally_outcome){.ending = GTALLY_ENDED_MEASURING_FAILED};
+    campaign self = {
+        .request = measurement,
+        .outcome = outcome,
+        .schedule = {MAX(asked->repeats, 1), asked->warmups, MAX(asked->shard, 1),
+                     MAX(asked->shard_count, 1)},
+        .pass_count = measurement->layer->rotate ? 1 : plans->most_passes,
+        .pass_count_known = plans->fewest_passes == plans->most_passes,
+    };
+    if (prepare(&self, &outcome->reason) == GTALLY_OK)
+        outcome->ending = run_schedule(&self, &outcome->reason);
+    note_cautions(measurement);
+    gtally_scratch_remove(&self.scratch);
+    gtally_environment_release(&self.environment);
+}

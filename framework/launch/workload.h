@@ -1,0 +1,67 @@
+/* What gets measured, and running it once. */
+#ifndef GTALLY_LAUNCH_WORKLOAD_H
+#define GTALLY_LAUNCH_WORKLOAD_H
+
+#include "launch/capture/replay.h"
+#include "launch/launcher.h"
+
+/* It has either `arguments` or `capture`. */
+typedef struct gtally_workload {
+    char *const *arguments; /* the program and its arguments, NULL-terminated */
+    const char *capture;
+    gtally_replay_options replay_options;
+    bool is_optional;       /* it may have neither, and is then never run */
+    bool exit_after_window; /* once the layer's window has closed: SIGTERM, and then SIGKILL */
+    gtally_replay *replay;  /* set by gtally_workload_prepare */
+} gtally_workload;
+
+/* Call it once before running. GTALLY_ERROR_INPUT for a capture that cannot be replayed whole.
+ * After it the workload must not move, and needs releasing. */
+gtally_status gtally_workload_prepare(gtally_workload *workload, gtally_error *error);
+void gtally_workload_release(gtally_workload *workload);
+
+/* The program or the capture, for messages. */
+const char *gtally_workload_name(const gtally_workload *workload);
+
+/* The command line as a shell would take it, or the capture's name without its folder. NULL when
+ * memory runs out. The caller frees it. */
+char *gtally_workload_describe(const gtally_workload *workload);
+
+typedef struct gtally_workload_end {
+    gtally_program_end program;
+    bool ended_by_us;    /* after its window, so its status says nothing against it */
+    uint32_t stragglers; /* descendants that were still being measured when we stopped waiting */
+} gtally_workload_end;
+
+/* `environment` has the layer write into `records_folder`. Fails only if the program cannot be
+ * started, as gtally_launcher_start does. */
+gtally_status gtally_workload_run(const gtally_workload *workload, gtally_launcher *launcher,
+                                  const gtally_environment *environment, const char *records_folder,
+                                  gtally_workload_end *end, gtally_error *error);
+
+typedef enum gtally_ending {
+    GTALLY_ENDED_WELL = 0,
+    GTALLY_ENDED_PROGRAM_NOT_FOUND,
+    GTALLY_ENDED_PROGRAM_NOT_RUNNABLE,
+    GTALLY_ENDED_PROGRAM_FAILED,
+    GTALLY_ENDED_INTERRUPTED,
+    GTALLY_ENDED_MEASURING_FAILED /* also when the program gave us nothing to measure */
+} gtally_ending;
+
+typedef struct gtally_outcome {
+    gtally_ending ending;
+    int exit_status; /* of a program that failed */
+    int signal;      /* that interrupted us */
+    bool saw_work;   /* otherwise the run is not worth keeping */
+    gtally_error reason;
+} gtally_outcome;
+
+/* For what gtally_workload_run returned. */
+gtally_ending gtally_ending_of_start(gtally_status status);
+
+/* Each fills in the outcome's reason and its status or signal, unless all is well. */
+gtally_ending gtally_check_interruption(gtally_launcher *launcher, gtally_outcome *outcome);
+gtally_ending gtally_workload_judge(const gtally_workload *workload, gtally_launcher *launcher,
+                                    const gtally_workload_end *end, gtally_outcome *outcome);
+
+#endif

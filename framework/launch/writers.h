@@ -1,0 +1,15 @@
+/* The processes that are writing record files into a folder, seen from outside as they run. Each
+ * holds a lock on its file for as long as it lives. */
+#ifndef GTALLY_LAUNCH_WRITERS_H
+#define GTALLY_LAUNCH_WRITERS_H
+
+#include <stdint.h>
+#include <sys/types.h>
+
+/* Gives writers up to `timeout_ns` to end. Returns how many might then still add to their files. */
+uint32_t gtally_writers_await(const char *folder, uint64_t timeout_ns);
+
+/* Signals `program`, and the writers that descend from it: it may be only a wrapper script. */
+void gtally_writers_signal(const char *folder, pid_t program, int signal_number);
+
+#endif

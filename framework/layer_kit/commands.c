@@ -1,8 +1,0 @@
-#include "layer_kit/commands.h"
-
-const gtally_command_info gtally_commands[GTALLY_COMMAND_LIMIT] = {
-#define WORK_COMMAND(name, kind, ...) [GTALLY_##name] = {"vk" #name, kind},
-#include "layer_kit/work_commands.def"
-    GTALLY_PASS_COMMANDS(WORK_COMMAND)
-#undef WORK_COMMAND
-};

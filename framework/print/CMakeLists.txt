@@ -1,0 +1,5 @@
+pkg_check_modules(SMARTCOLS REQUIRED IMPORTED_TARGET smartcols)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(gtally_print STATIC ${sources})
+target_link_libraries(gtally_print PUBLIC gtally_core PRIVATE PkgConfig::SMARTCOLS)

@@ -1,0 +1,20 @@
+/* Lays out one page of a table with libsmartcols. */
+#ifndef GTALLY_PRINT_PAGE_H
+#define GTALLY_PRINT_PAGE_H
+
+#include "print/printer.h"
+
+typedef struct gtally_page {
+    FILE *out;
+    const gtally_field *fields;
+    uint32_t field_count;
+    char *const *headings; /* one for each field; NULL for none */
+    char *const *texts;    /* the cells, row by row, all safe for a terminal */
+    size_t row_count;
+} gtally_page;
+
+/* A page with counters that is too wide gets two-line headings, and then is cut into parts that
+ * each repeat the key fields. False when memory runs out. */
+bool gtally_page_print(const gtally_page *page);
+
+#endif

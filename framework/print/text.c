@@ -1,0 +1,148 @@
+#include "print/text.h"
+
+#include "print/printer.h"
+#include "util/array.h"
+#include "util/utf8.h"
+
+#include <gputally/context.h>
+#include <inttypes.h>
+#include <math.h>
+#include <utf8proc.h>
+
+static bool steers_terminal(int32_t character)
+{
+    const utf8proc_property_t *property = utf8proc_get_property(character);
+    switch (property->bidi_class) {
+    case UTF8PROC_BIDI_CLASS_LRE:
+    case UTF8PROC_BIDI_CLASS_LRO:
+    case UTF8PROC_BIDI_CLASS_RLE:
+    case UTF8PROC_BIDI_CLASS_RLO:
+    case UTF8PROC_BIDI_CLASS_PDF:
+    case UTF8PROC_BIDI_CLASS_LRI:
+    case UTF8PROC_BIDI_CLASS_RLI:
+    case UTF8PROC_BIDI_CLASS_FSI:
+    case UTF8PROC_BIDI_CLASS_PDI:
+        return true;
+    default:
+        return property->category == UTF8PROC_CATEGORY_CC ||
+               property->category == UTF8PROC_CATEGORY_ZL ||
+               property->category == UTF8PROC_CATEGORY_ZP;
+    }
+}
+
+void gtally_put_character(FILE *out, const char **text)
+{
+    if (**text >= ' ' && **text <= '~') {
+        putc_unlocked(*(*text)++, out);
+        return;
+    }
+    const int32_t character = gtally_utf8_next(text);
+    uint8_t bytes[4];
+    if (steers_terminal(character))
+        fprintf(out, character < 0x80 ? "\\x%02x" : "\\u%04x", (unsigned)character);
+    else
+        fwrite(bytes, 1, (size_t)utf8proc_encode_char(character, bytes), out);
+}
+
+void gtally_print_text(FILE *out, const char *text)
+{
+    flockfile(out);
+    while (*text)
+        gtally_put_character(out, &text);
+    funlockfile(out);
+}
+
+size_t gtally_text_width(const char *text)
+{
+    size_t width = 0;
+    while (*text)
+        width += (size_t)utf8proc_charwidth(gtally_utf8_next(&text));
+    return width;
+}
+
+bool gtally_is_whole(double number)
+{
+    return fabs(number) < 0x1p63 && number == trunc(number);
+}
+
+void gtally_put_number(FILE *out, double number)
+{
+    if (gtally_is_whole(number))
+        fprintf(out, "%" PRId64, (int64_t)number);
+    else
+        fprintf(out, "%.15g", number);
+}
+
+static void put_rounded(FILE *out, double number)
+{
+    const double size = fabs(number);
+    if (size < 1 || size >= 1e15)
+        fprintf(out, "%.3g", number);
+    else
+        fprintf(out, "%.*f", size < 100 ? 2 : 1, number);
+}
+
+static void put_time(FILE *out, double time_ns)
+{
+    static const struct {
+        const char *name;
+        double ns;
+    } units[] = {{"s", 1e9}, {"ms", 1e6}, {"us", 1e3}};
+    for (size_t i = 0; i < GTALLY_COUNT_OF(units); i++) {
+        if (fabs(time_ns) >= units[i].ns) {
+            put_rounded(out, time_ns / units[i].ns);
+            fprintf(out, " %s", units[i].name);
+            return;
+        }
+    }
+    fprintf(out, "%.4g ns", time_ns);
+}
+
+/* A unit such as "low|high" names the values from 0. */
+static bool put_word(FILE *out, double number, const char *words)
+{
+    for (int value = 0; *words; value++) {
+        const int length = (int)strspn(words, "abcdefghijklmnopqrstuvwxyz0123456789 _-");
+        if (words[length] && words[length] != '|')
+            return false;
+        if (value == number)
+            return fprintf(out, "%.*s", length, words) > 0;
+        words += length + (words[length] == '|');
+    }
+    return false;
+}
+
+static bool shows_unit(const char *unit)
+{
+    return unit && (strchr(unit, '|') || strcmp(unit, "ns") == 0 || strcmp(unit, "%") == 0);
+}
+
+bool gtally_unit_needs_naming(const char *unit)
+{
+    return unit && *unit && strcmp(unit, "count") != 0 && !shows_unit(unit);
+}
+
+void gtally_put_quantity(FILE *out, double number, const char *unit)
+{
+    const bool has_words = unit && strchr(unit, '|');
+    if (has_words && put_word(out, number, unit))
+        return;
+    if (has_words || !shows_unit(unit))
+        (gtally_is_whole(number) ? gtally_put_number : put_rounded)(out, number);
+    else if (*unit == '%')
+        fprintf(out, "%.1f%%", number);
+    else
+        put_time(out, number);
+}
+
+gtally_quality_words gtally_quality_in_words(gtally_quality quality)
+{
+    gtally_quality_words words = {""};
+    size_t length = 0;
+    for (gtally_quality flag = 1; flag <= GTALLY_PARTIAL; flag <<= 1) {
+        if (quality & flag)
+            length += (size_t)snprintf(words.text + length, sizeof words.text - length, "%s%s",
+                                       length ? ", " : "", gtally_quality_name(flag));
+    }
+    return words;
+}

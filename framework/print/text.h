@@ -1,0 +1,46 @@
+/* Text and numbers as the formats write them. */
+#ifndef GTALLY_PRINT_TEXT_H
+#define GTALLY_PRINT_TEXT_H
+
+#include <gputally/abi/value.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+/* Writes the character at `*text` and moves past it. One that could steer a terminal or reorder
+ * its line is written as an escape, such as \x1b. */
+void gtally_put_character(FILE *out, const char **text);
+
+/* The columns that UTF-8 text takes in a terminal. */
+size_t gtally_text_width(const char *text);
+
+/* Whether a number can be written exactly as an int64_t. */
+bool gtally_is_whole(double number);
+
+/* Whole numbers exactly, and others to 15 digits. */
+void gtally_put_number(FILE *out, double number);
+
+/* For people: times in the unit that suits them, whole numbers exactly, and others rounded. */
+void gtally_put_quantity(FILE *out, double number, const char *unit);
+
+/* Whether a reader must be told this unit, which gtally_put_quantity does not write. */
+bool gtally_unit_needs_naming(const char *unit);
+
+typedef struct gtally_quality_words {
+    char text[96];
+} gtally_quality_words;
+
+/* As in "estimated, inflated"; empty for a measured value. */
+gtally_quality_words gtally_quality_in_words(gtally_quality quality);
+
+static inline bool gtally_is_partial(gtally_value value)
+{
+    return value.missing && (value.quality & GTALLY_PARTIAL);
+}
+
+/* The flags that say how its number was got; none if it has no number. */
+static inline gtally_quality gtally_number_quality(gtally_value value)
+{
+    return value.missing && !gtally_is_partial(value) ? 0 : value.quality & ~GTALLY_PARTIAL;
+}
+
+#endif

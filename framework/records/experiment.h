@@ -1,0 +1,45 @@
+/* The files in the inspecting layer's folder during an experiment. Both ends are of one build. */
+#ifndef GTALLY_RECORDS_EXPERIMENT_H
+#define GTALLY_RECORDS_EXPERIMENT_H
+
+#include <stdint.h>
+
+#define GTALLY_EXPERIMENT_TOOL "experiment"
+#define GTALLY_SURVEY_TOOL "survey"
+
+#define GTALLY_ORDERS_FILE "orders"   /* for both tools */
+#define GTALLY_CHANGED_FILE "changed" /* exists once the experiment has changed anything */
+#define GTALLY_SURVEY_FILE "survey"   /* sightings, of all processes */
+
+/* Then come the sorted fingerprints of the events to skip, and the replacement's words. */
+typedef struct gtally_orders {
+    uint32_t changes; /* GTALLY_CHANGE_... */
+    uint32_t stage;   /* of the replacement */
+    uint64_t replaced_hash;
+    uint64_t fingerprint_count;
+    uint64_t word_count;
+    char entry_point[256];
+} gtally_orders;
+
+static inline int gtally_compare_fingerprints(const void *left, const void *right)
+{
+    const uint64_t a = *(const uint64_t *)left;
+    const uint64_t b = *(const uint64_t *)right;
+    return (a > b) - (a < b);
+}
+
+/* One execution of a pass's start, or of an event that runs shaders. The measuring layer adds
+ * neither, but it does add submits, so the time says which of its submits this belongs to. */
+typedef struct gtally_sighting {
+    uint32_t process;
+    uint32_t device;
+    uint32_t queue;
+    uint32_t starts_pass;
+    uint64_t time_ns;
+    uint64_t order; /* within the queue */
+    uint64_t fingerprint;
+    uint64_t pixels;      /* of the pass */
+    uint64_t shader_hash; /* of the event's shader at the orders' stage; 0 if it has none */
+} gtally_sighting;
+
+#endif

@@ -1,0 +1,185 @@
+/* The record file: what the layer writes in each process, and the command turns into a run.
+ *
+ * It is a header and then records, in the machine's byte order. Each record starts with its size,
+ * a multiple of 8, so a file that is cut short is good up to the cut and an unknown type can be
+ * passed over. A `text` field is NUL-terminated, padded with zeros, and not always valid UTF-8.
+ * Times are CLOCK_MONOTONIC. A record comes after those that define the ids in it. */
+#ifndef GTALLY_RECORDS_FORMAT_H
+#define GTALLY_RECORDS_FORMAT_H
+
+#include <stdint.h>
+
+#define GTALLY_RECORDS_MAGIC "GTALLYRC"
+#define GTALLY_RECORDS_SUFFIX ".records"
+
+enum {
+    GTALLY_RECORDS_VERSION = 1,
+    GTALLY_MAX_RECORD_BYTES = 64 << 20,
+    GTALLY_MAX_LABEL_DEPTH = 64, /* deeper labels count towards the one at this depth */
+    GTALLY_MAX_NAME_BYTES = 1024 /* labels and object names are cut to this, with the NUL */
+};
+
+/* How finely the layer cuts the work into samples. */
+typedef enum gtally_sampling {
+    GTALLY_SAMPLE_EVENTS = 0,
+    GTALLY_SAMPLE_LABELS = 1,
+    GTALLY_SAMPLE_SUBMITS = 2
+} gtally_sampling;
+
+/* The part of the header that is rewritten in place, so that it holds after a kill or a full disk.
+ */
+typedef struct gtally_records_totals {
+    uint64_t submitted_events; /* in the window; what no sample record accounts for was lost */
+    uint32_t write_errno;      /* why writing stopped, or 0 */
+    uint32_t window_closed;    /* 1 once nothing more will be measured and all is written */
+} gtally_records_totals;
+
+typedef struct gtally_records_header {
+    char magic[8];
+    uint32_t version;
+    uint32_t pid;
+    uint64_t start_ns; /* when the process first used Vulkan */
+    uint32_t sampling; /* gtally_sampling */
+    uint32_t pass;     /* which pass this run of the program is, from 0; 0 when rotating */
+    uint32_t rotating;
+    uint32_t reserved;
+    gtally_records_totals totals;
+} gtally_records_header;
+
+typedef enum gtally_record_type {
+    GTALLY_RECORD_PROCESS = 1,
+    GTALLY_RECORD_COMMAND = 2,
+    GTALLY_RECORD_DEVICE = 3,
+    GTALLY_RECORD_QUEUE = 4,
+    GTALLY_RECORD_PIPELINE = 5,
+    GTALLY_RECORD_PIPELINE_NAME = 6,
+    GTALLY_RECORD_SUBMIT = 7,
+    GTALLY_RECORD_LABEL = 8,
+    GTALLY_RECORD_SAMPLE = 9,
+    GTALLY_RECORD_FRAME = 10,
+    GTALLY_RECORD_NOTE = 11,
+    /* These two are in shaders.h. */
+    GTALLY_RECORD_MODULE = 16,
+    GTALLY_RECORD_DESCRIPTION = 17
+} gtally_record_type;
+
+typedef struct gtally_record {
+    uint32_t bytes;
+    uint32_t type;
+} gtally_record;
+
+/* The first record. The text is the command line, its words joined by spaces. */
+typedef struct gtally_process_record {
+    gtally_record head;
+    char text[];
+} gtally_process_record;
+
+/* Defines a Vulkan command that makes events. The text is its name, such as "vkCmdDrawIndexed". */
+typedef struct gtally_command_record {
+    gtally_record head;
+    uint32_t command; /* from 1, below 65536 */
+    char kind[20];    /* "draw", "dispatch", "copy", "load", ...: an open list */
+    char text[];
+} gtally_command_record;
+
+/* A measured device. The text is its plan, as JSON, which also describes the adapter. */
+typedef struct gtally_device_record {
+    gtally_record head;
+    uint32_t device; /* from 0, in order of creation */
+    uint32_t reserved;
+    char text[];
+} gtally_device_record;
+
+typedef struct gtally_queue_record {
+    gtally_record head;
+    uint32_t device;
+    uint32_t queue; /* from 0 within the device, in the order of VkDeviceCreateInfo */
+    uint32_t family;
+    uint32_t index;
+    uint32_t capabilities; /* VkQueueFlags */
+    uint32_t reserved;
+} gtally_queue_record;
+
+/* A pipeline or a shader object. Ids differ between runs of a threaded program; hashes do not. */
+typedef struct gtally_pipeline_record {
+    gtally_record head;
+    uint32_t pipeline; /* from 1 within the process */
+    uint32_t stages;   /* VkShaderStageFlags */
+    uint64_t hash;     /* of its shaders' code, entry points and specialization constants */
+} gtally_pipeline_record;
+
+/* May come before or after the pipeline's samples. The last one holds; an empty one unnames it. */
+typedef struct gtally_pipeline_name_record {
+    gtally_record head;
+    uint32_t pipeline;
+    uint32_t reserved;
+    char text[];
+} gtally_pipeline_name_record;
+
+enum {
+    /* Its durations hold, but its place on the CPU's clock is a guess. */
+    GTALLY_SUBMIT_UNALIGNED = 1 << 0
+};
+
+/* One vkQueueSubmit that has events. Its label and sample records follow, with no other submit's
+ * among them, and it starts with no label open. A queue's submits come in order. */
+typedef struct gtally_submit_record {
+    gtally_record head;
+    uint32_t device;
+    uint32_t queue;
+    uint64_t submit; /* from 0 within the queue, counting all of the program's submit calls */
+    uint64_t frame;  /* from 0 within the device */
+    uint64_t submit_ns;
+    uint32_t thread;
+    uint32_t flags;
+} gtally_submit_record;
+
+/* Closes open labels until `keep` are left; then, if `opens` is set, opens the text inside them. */
+typedef struct gtally_label_record {
+    gtally_record head;
+    uint32_t keep;
+    uint32_t opens;
+    char text[];
+} gtally_label_record;
+
+/* One event; or, when sampling by label or submit, a run of neighbouring events. Samples never
+ * overlap, so a label's or a submit's value is made by combining them. */
+typedef struct gtally_sample_record {
+    gtally_record head;
+    uint32_t position;    /* of its first event within the submit, from 0 */
+    uint32_t event_count; /* where a run is cut can differ between passes; label edges always cut */
+    uint32_t pipeline;    /* 0: none, or several */
+    uint16_t command;     /* 0: several */
+    uint16_t quality;     /* gtally_quality, for all of its values */
+    uint32_t pass;
+    uint32_t reserved;
+    uint64_t start_ns; /* both 0 when the pass has no clock, or its reading is missing */
+    uint64_t end_ns;
+    /* A raw value for each column of the pass; streamed columns are missing as not sampled. None
+     * at all if the device's plan has no such pass. */
+    double values[];
+} gtally_sample_record;
+
+/* The end of a frame in the window, on the CPU. */
+typedef struct gtally_frame_record {
+    gtally_record head;
+    uint32_t device;
+    uint32_t reserved;
+    uint64_t frame;
+    uint64_t end_ns;
+} gtally_frame_record;
+
+enum {
+    GTALLY_NOTE_WARNING = 0,
+    GTALLY_NOTE_FAILURE = 1 /* measuring failed, or the device was lost: the run is incomplete */
+};
+
+/* Something that the user must be told, with its cause and remedy. */
+typedef struct gtally_note_record {
+    gtally_record head;
+    uint32_t severity;
+    uint32_t reserved;
+    char text[];
+} gtally_note_record;
+
+#endif

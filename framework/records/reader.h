@@ -1,0 +1,34 @@
+/* Reading the layer's record files, which may be cut short or damaged. */
+#ifndef GTALLY_RECORDS_READER_H
+#define GTALLY_RECORDS_READER_H
+
+#include "records/format.h"
+#include "util/array.h"
+
+#include <dirent.h>
+#include <stdio.h>
+
+typedef struct gtally_record_file {
+    FILE *stream;
+    gtally_records_header header;
+    const char *problem; /* why it cannot be read on from `offset`; NULL so far */
+    uint64_t offset;     /* of the present record */
+    uint64_t next_offset;
+    GTALLY_ARRAY(uint64_t) buffer;
+} gtally_record_file;
+
+/* The record files' names, as scandir gives them. */
+int gtally_list_record_files(const char *folder, struct dirent ***names);
+int gtally_list_zone_files(const char *folder, struct dirent ***names);
+
+/* Reads the header. Close the file even if this fails. */
+bool gtally_record_file_open(gtally_record_file *file, const char *folder, const char *name);
+void gtally_record_file_close(gtally_record_file *file);
+
+/* NULL at the end, or at a problem. A record of a known type has all its fields, and its text ends
+ * within it. It lasts until the next call. */
+const gtally_record *gtally_record_file_next(gtally_record_file *file);
+
+void gtally_record_file_rewind(gtally_record_file *file);
+
+#endif

@@ -1,0 +1,37 @@
+/* What a layer cannot see for itself in a replayer: which submits are the replayer's own, and where
+ * frames end when nothing is presented. The command writes it, and GPUTALLY_REPLAY names it. */
+#ifndef GTALLY_RECORDS_REPLAY_GUIDE_H
+#define GTALLY_RECORDS_REPLAY_GUIDE_H
+
+#include <gputally/abi/status.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct gtally_replay_guide_params {
+    /* Submits are the replayer's own until this text is in that file. NULL: none is. */
+    const char *setup_end;
+    const char *log_path;
+    /* How many frames end before the program's first submit, and then after each. */
+    const uint32_t *frame_ends;
+    size_t frame_end_count;
+} gtally_replay_guide_params;
+
+gtally_status gtally_replay_guide_write(const gtally_replay_guide_params *params, const char *path,
+                                        gtally_error *error);
+
+/* For one thread at a time: a replayer submits from one. It lasts as long as the process. */
+typedef struct gtally_replay_guide gtally_replay_guide;
+
+/* The one that the environment names, or NULL with GTALLY_OK if it names none. */
+gtally_status gtally_replay_guide_load(gtally_replay_guide **guide, gtally_error *error);
+
+typedef struct gtally_frame_ends {
+    uint32_t before;
+    uint32_t after;
+} gtally_frame_ends;
+
+/* Call it once at the start of each submit call. False if that is the replayer's own. A NULL guide
+ * admits all. `ends` may be NULL. */
+bool gtally_replay_guide_admit(gtally_replay_guide *guide, gtally_frame_ends *ends);
+
+#endif

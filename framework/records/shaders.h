@@ -1,0 +1,23 @@
+/* The records by which the layer keeps a program's pipelines, for `gputally shader`. */
+#ifndef GTALLY_RECORDS_SHADERS_H
+#define GTALLY_RECORDS_SHADERS_H
+
+#include "records/format.h"
+
+typedef struct gtally_module_record {
+    gtally_record head;
+    uint64_t hash;
+    uint64_t spirv_bytes;
+    uint32_t spirv[];
+} gtally_module_record;
+
+/* What a pipeline is made of, as JSON: its "stages" and its "state", which docs/shaders.md
+ * describes; the ids of the "libraries" that it links; and whether it "is_library" itself. */
+typedef struct gtally_description_record {
+    gtally_record head;
+    uint32_t pipeline;
+    uint32_t reserved;
+    char text[];
+} gtally_description_record;
+
+#endif

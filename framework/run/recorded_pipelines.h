@@ -1,0 +1,21 @@
+/* A run's pipelines, ready to be profiled: the costliest first, and those that never ran last. */
+#ifndef GTALLY_RUN_RECORDED_PIPELINES_H
+#define GTALLY_RUN_RECORDED_PIPELINES_H
+
+#include "report/shaders/survey.h"
+#include "run/run.h"
+#include "util/arena.h"
+
+/* Starts zeroed. Release the arena even after a failure. */
+typedef struct gtally_recorded_pipelines {
+    gtally_pipeline *pipelines;
+    gtally_pipeline_cost *costs; /* NULL if the run was not sampled finely enough to tell */
+    uint32_t count;
+    gtally_arena arena;
+} gtally_recorded_pipelines;
+
+/* It is an error if the run holds none. */
+gtally_status gtally_load_recorded_pipelines(gtally_run *run, gtally_recorded_pipelines *recorded,
+                                             gtally_error *error);
+
+#endif

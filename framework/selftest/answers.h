@@ -1,0 +1,22 @@
+/* What counters must add up to over scenarios of workloads/known_work. */
+#ifndef GTALLY_SELFTEST_ANSWERS_H
+#define GTALLY_SELFTEST_ANSWERS_H
+
+#include <stdbool.h>
+
+typedef struct gtally_answer {
+    const char *counter; /* an adapter whose catalog lacks the name is not asked */
+    double least;
+    double most;
+} gtally_answer;
+
+typedef struct gtally_answered_scenario {
+    const char *scenario;
+    const gtally_answer *answers; /* up to one with no counter */
+    bool may_miss_samples;        /* the answers are sensors', which are read only now and then */
+} gtally_answered_scenario;
+
+/* Up to one with no scenario. */
+extern const gtally_answered_scenario gtally_answered_scenarios[];
+
+#endif

@@ -1,0 +1,75 @@
+#include "util/scratch.h"
+
+#include "util/error.h"
+#include "util/folders.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+gtally_status gtally_scratch_create(gtally_scratch *scratch, gtally_error *error)
+{
+    return gtally_make_temporary_folder(scratch->path, error);
+}
+
+static void follow_links(const char *path, char target[PATH_MAX])
+{
+    if (!realpath(path, target))
+        snprintf(target, PATH_MAX, "%s", path);
+}
+
+gtally_status gtally_scratch_create_beside(const char *path, gtally_scratch *scratch,
+                                           gtally_error *error)
+{
+    char copy[PATH_MAX];
+    follow_links(path, copy);
+    if (gtally_make_folder_in(dirname(copy), scratch->path))
+        return GTALLY_OK;
+    return GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot write beside %s: %s", path, strerror(errno));
+}
+
+gtally_status gtally_scratch_create_inside(const gtally_scratch *parent, const char *name,
+                                           gtally_scratch *scratch, gtally_error *error)
+{
+    errno = ENAMETOOLONG;
+    if (snprintf(scratch->path, PATH_MAX, "%s/%s", parent->path, name) < PATH_MAX &&
+        mkdir(scratch->path, S_IRWXU) == 0)
+        return GTALLY_OK;
+    scratch->path[0] = '\0';
+    return GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot make a folder in %s: %s", parent->path,
+                       strerror(errno));
+}
+
+void gtally_scratch_remove(gtally_scratch *scratch)
+{
+    gtally_remove_folder(scratch->path);
+    scratch->path[0] = '\0';
+}
+
+bool gtally_is_special_file(const char *path)
+{
+    struct stat facts;
+    return stat(path, &facts) == 0 && !S_ISREG(facts.st_mode);
+}
+
+gtally_status gtally_keep_file(const char *from, const char *wanted, bool failed,
+                               char kept[PATH_MAX], gtally_error *error)
+{
+    const char *suffix = strrchr(wanted, '.');
+    suffix = suffix && !strchr(suffix, '/') ? suffix : strchr(wanted, '\0');
+    int length = snprintf(kept, PATH_MAX, "%s", wanted);
+    for (unsigned i = 1; failed && length < PATH_MAX && access(kept, F_OK) == 0; i++)
+        length =
+            snprintf(kept, PATH_MAX, "%.*s.failed-%u%s", (int)(suffix - wanted), wanted, i, suffix);
+    char target[PATH_MAX];
+    follow_links(kept, target);
+    errno = ENAMETOOLONG;
+    if (length < PATH_MAX && rename(from, target) == 0)
+        return GTALLY_OK;
+    kept[0] = '\0';
+    return GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot write %s: %s", wanted, strerror(errno));
+}

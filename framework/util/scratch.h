@@ -1,0 +1,35 @@
+/* A private temporary folder, under TMPDIR. */
+#ifndef GTALLY_UTIL_SCRATCH_H
+#define GTALLY_UTIL_SCRATCH_H
+
+#include <gputally/abi/status.h>
+#include <limits.h>
+#include <stdbool.h>
+
+/* Zeroed, it is no folder. */
+typedef struct gtally_scratch {
+    char path[PATH_MAX]; /* absolute */
+} gtally_scratch;
+
+gtally_status gtally_scratch_create(gtally_scratch *scratch, gtally_error *error);
+
+/* In the folder of `path` instead, so that a file can be moved there. */
+gtally_status gtally_scratch_create_beside(const char *path, gtally_scratch *scratch,
+                                           gtally_error *error);
+
+/* A folder of that name inside `parent`. */
+gtally_status gtally_scratch_create_inside(const gtally_scratch *parent, const char *name,
+                                           gtally_scratch *scratch, gtally_error *error);
+
+/* With all that is in it. */
+void gtally_scratch_remove(gtally_scratch *scratch);
+
+/* A device or a pipe, which can be written to but must never be replaced. */
+bool gtally_is_special_file(const char *path);
+
+/* Moves a file from a folder beside `wanted` to there; or, if `failed` is set and a file is there
+ * already, to a new name next to it. `kept` gets the path. */
+gtally_status gtally_keep_file(const char *from, const char *wanted, bool failed,
+                               char kept[PATH_MAX], gtally_error *error);
+
+#endif

@@ -1,0 +1,184 @@
+#include "vulkan/frame_profiler/journal.h"
+
+#include "core/plan/plan_json.h"
+#include "records/environment.h"
+#include "records/settings.h"
+#include "records/zones.h"
+#include "util/error.h"
+#include "util/folders.h"
+#include "vulkan/frame_profiler/guard.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static gtally_status open_file(const char *folder, const gtally_plan *plan,
+                               gtally_record_writer **writer, gtally_error *error)
+{
+    gtally_status status = gtally_record_writer_open_as(folder, GTALLY_ZONES_SUFFIX,
+                                                        &(gtally_records_header){0}, writer, error);
+    if (status != GTALLY_OK || !plan)
+        return status;
+    char *json = NULL;
+    status = gtally_plan_to_json(plan, &json, error);
+    if (status != GTALLY_OK)
+        return status;
+    gtally_record_writer_add_text(*writer, (gtally_record_type)GTALLY_RECORD_ZONE_PLAN,
+                                  offsetof(gtally_zone_plan_record, text), json,
+                                  GTALLY_MAX_RECORD_BYTES);
+    free(json);
+    gtally_record_writer_flush(*writer);
+    return GTALLY_OK;
+}
+
+/* The layer reports settings that are malformed. Passes after the first repeat its zones. */
+static void open_for_command(gtally_journal *journal, const gtally_plan *plan)
+{
+    const char *enable = secure_getenv(GTALLY_ENV_ENABLE);
+    const char *folder = secure_getenv(GTALLY_ENV_OUTPUT);
+    const char *pass = secure_getenv(GTALLY_ENV_PASS);
+    const char *frames = secure_getenv(GTALLY_ENV_FRAMES);
+    const bool is_on =
+        enable && (strcmp(enable, "1") == 0 || strcmp(enable, GTALLY_ENABLE_OWN) == 0);
+    if (!is_on || !folder || !*folder || (pass && strtoul(pass, NULL, 10) > 0))
+        return;
+    gtally_error error;
+    journal->last_frame = UINT64_MAX;
+    if (frames)
+        gtally_parse_frames(frames, &journal->first_frame, &journal->last_frame, &error);
+    if (open_file(folder, plan, &journal->for_command, &error))
+        gtally_profiler_warn(error.message);
+}
+
+/* The zones wait beside the run, where a program that never stops its profiler leaves them. The
+ * paths are absolute, since the program may change its folder. */
+static gtally_status open_for_run(gtally_journal *journal, const char *run_path,
+                                  const gtally_plan *plan, gtally_error *error)
+{
+    char *here = *run_path == '/' || !*run_path ? NULL : get_current_dir_name();
+    char *path;
+    const int length = asprintf(&path, "%s%s%s", here ? here : "", here ? "/" : "", run_path);
+    free(here);
+    if (length < 0)
+        return GTALLY_FAIL_MEMORY(error);
+    gtally_status status = gtally_run_writer_create(path, NULL, &journal->run, error);
+    char *folder = NULL;
+    if (status == GTALLY_OK && asprintf(&folder, "%s.zones-XXXXXX", path) < 0)
+        status = GTALLY_FAIL_MEMORY(error);
+    free(path);
+    if (status != GTALLY_OK)
+        return status;
+    if (!mkdtemp(folder)) {
+        gtally_error_format(error, "cannot make %s: %s", folder, strerror(errno));
+        free(folder);
+        return GTALLY_ERROR_IO;
+    }
+    journal->folder = folder;
+    return open_file(folder, plan, &journal->for_run, error);
+}
+
+gtally_status gtally_journal_open(gtally_journal *journal, const char *run_path,
+                                  const gtally_plan *plan, gtally_error *error)
+{
+    journal->owner = getpid();
+    const gtally_status status =
+        run_path ? open_for_run(journal, run_path, plan, error) : GTALLY_OK;
+    if (status == GTALLY_OK)
+        open_for_command(journal, plan);
+    return status;
+}
+
+/* The buffers are empty between frames, so closing writes nothing. */
+void gtally_journal_close(gtally_journal *journal)
+{
+    gtally_record_writer_close(journal->for_command);
+    gtally_record_writer_close(journal->for_run);
+    if (journal->owner == getpid()) {
+        gtally_run_writer_destroy(journal->run);
+        if (journal->folder)
+            gtally_remove_folder(journal->folder);
+    }
+    free(journal->folder);
+}
+
+static void write_zone(gtally_record_writer *writer, const gtally_frame *frame, size_t index)
+{
+    const gtally_zone_info *zone = &frame->zones.items[index];
+    const size_t row_bytes = frame->column_count * sizeof(double);
+    gtally_zone_record *record = gtally_record_writer_add_text(
+        writer, (gtally_record_type)GTALLY_RECORD_ZONE, sizeof *record + row_bytes, zone->name,
+        GTALLY_ZONE_NAME_BYTES);
+    if (!record)
+        return;
+    *record = (gtally_zone_record){.head = record->head,
+                                   .depth = zone->depth,
+                                   .value_count = frame->column_count,
+                                   .flags = zone->flags,
+                                   .missing = (uint16_t)zone->time_ns.missing,
+                                   .quality = (uint16_t)zone->time_ns.quality,
+                                   .start_ns = zone->start_ns,
+                                   .time_ns = (uint64_t)llrint(zone->time_ns.number)};
+    if (row_bytes)
+        memcpy(record->values, gtally_frame_row(frame, index), row_bytes);
+}
+
+static void write_frame(gtally_record_writer *writer, const gtally_frame *frame)
+{
+    const gtally_frame_info *info = &frame->info;
+    gtally_zone_frame_record *record = gtally_record_writer_add(
+        writer, (gtally_record_type)GTALLY_RECORD_ZONE_FRAME, sizeof *record);
+    if (!record)
+        return;
+    *record = (gtally_zone_frame_record){record->head,       info->side,     0,
+                                         info->number,       info->begin_ns, info->end_ns,
+                                         info->dropped_zones};
+    for (size_t i = 0; i < frame->zones.count; i++) {
+        const gtally_zone_info *zone = &frame->zones.items[i];
+        gtally_zone_lane_record *lane = NULL;
+        if (i == 0 || zone->lane_name != zone[-1].lane_name)
+            lane = gtally_record_writer_add_text(
+                writer, (gtally_record_type)GTALLY_RECORD_ZONE_LANE, sizeof *lane, zone->lane_name,
+                GTALLY_ZONE_NAME_BYTES);
+        if (lane)
+            lane->lane = zone->lane;
+        write_zone(writer, frame, i);
+    }
+    gtally_record_writer_flush(writer);
+}
+
+void gtally_journal_add(gtally_journal *journal, const gtally_frame *frame)
+{
+    if (!gtally_journal_is_open(journal) || (!frame->zones.count && !frame->info.dropped_zones) ||
+        journal->owner != getpid())
+        return;
+    if (journal->for_command && frame->info.number >= journal->first_frame &&
+        frame->info.number <= journal->last_frame)
+        write_frame(journal->for_command, frame);
+    if (journal->for_run)
+        write_frame(journal->for_run, frame);
+}
+
+gtally_status gtally_journal_save_run(gtally_journal *journal, gtally_error *error)
+{
+    if (!journal->run || journal->owner != getpid())
+        return GTALLY_OK;
+    gtally_record_writer_close(journal->for_run);
+    journal->for_run = NULL;
+    gtally_import_summary summary;
+    const char *saved = NULL;
+    gtally_status status =
+        gtally_run_writer_import(journal->run, journal->folder, NULL, &summary, error);
+    if (status == GTALLY_OK)
+        status = gtally_run_writer_save(journal->run, summary.failed, &saved, error);
+    if (status == GTALLY_OK && !summary.failed)
+        return GTALLY_OK;
+    if (status == GTALLY_OK)
+        gtally_error_format(error, "%s lacks some zones, and its notes say why", saved);
+    gtally_error_format(error, "%s; `gputally report` can read those in %s", error->message,
+                        journal->folder);
+    free(journal->folder);
+    journal->folder = NULL;
+    return status == GTALLY_OK ? GTALLY_ERROR_IO : status;
+}

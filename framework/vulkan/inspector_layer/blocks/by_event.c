@@ -1,0 +1,141 @@
+/* The tool that counts into a sampler's slots: the other side of abi/tallies.h. */
+#include "vulkan/inspector_layer/blocks/counting.h"
+
+#include <gputally/abi/tallies.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <utlist.h>
+
+/* Its slots, and after them what a reset sets each to, which says whether it is incomplete. */
+struct gtally_tally_pool {
+    const gtally_device *device;
+    uint32_t slot_count;
+    gtally_cells cells;
+    struct gtally_tally_pool *next;
+};
+
+/* A command buffer's. */
+typedef struct open_slot {
+    VkDeviceAddress address; /* 0: none */
+    bool is_incomplete;
+} open_slot;
+
+static gtally_tally_pool *create_pool(VkDevice handle, uint32_t slot_count)
+{
+    const gtally_device *device = gtally_device_of(handle);
+    gtally_tally_pool **free_pools = &gtally_counting_of(device)->free_pools, *pool;
+    gtally_lock();
+    LL_SEARCH_SCALAR(*free_pools, pool, slot_count, slot_count);
+    if (pool)
+        LL_DELETE(*free_pools, pool);
+    gtally_unlock();
+    if (pool || !(pool = malloc(sizeof *pool)))
+        return pool;
+    *pool = (gtally_tally_pool){
+        device, slot_count, gtally_cells_take(device, 2 * slot_count * sizeof(gtally_tally)), NULL};
+    if (pool->cells.data)
+        return pool;
+    free(pool);
+    return NULL;
+}
+
+static void destroy_pool(gtally_tally_pool *pool)
+{
+    gtally_lock();
+    LL_PREPEND(gtally_counting_of(pool->device)->free_pools, pool);
+    gtally_unlock();
+}
+
+static void cmd_begin(gtally_tally_pool *pool, VkCommandBuffer commands, uint32_t slot)
+{
+    gtally_command_buffer *buffer = gtally_command_buffer_of(commands);
+    if (buffer->tool_state ||
+        (buffer->tool_state = gtally_command_buffer_allocate(buffer, sizeof(open_slot))))
+        *(open_slot *)buffer->tool_state =
+            (open_slot){.address = pool->cells.address + slot * sizeof(gtally_tally)};
+}
+
+static void cmd_end(gtally_tally_pool *pool, VkCommandBuffer commands, uint32_t slot)
+{
+    open_slot *open = gtally_command_buffer_of(commands)->tool_state;
+    gtally_tally *starts = (gtally_tally *)pool->cells.data + pool->slot_count;
+    starts[slot].is_incomplete = !open || open->is_incomplete;
+    if (open)
+        open->address = 0;
+}
+
+/* Lavapipe 22 ignores the barriers that start a command buffer, while the fragments of the buffer
+ * before are still being shaded. One that follows a copy is heeded. */
+static void cmd_copy(gtally_tally_pool *pool, VkCommandBuffer commands, uint32_t slot_count,
+                     VkBuffer buffer, VkDeviceSize offset)
+{
+    const VkBufferCopy region = {pool->cells.offset, offset, slot_count * sizeof(gtally_tally)};
+    pool->device->beneath.CmdCopyBuffer(commands, pool->cells.buffer, buffer, 1, &region);
+    gtally_full_barrier(pool->device, commands);
+    pool->device->beneath.CmdCopyBuffer(commands, pool->cells.buffer, buffer, 1, &region);
+}
+
+static void read_pool(gtally_tally_pool *pool, uint32_t slot_count, void *bytes)
+{
+    memcpy(bytes, pool->cells.data, slot_count * sizeof(gtally_tally));
+}
+
+static void cmd_reset(gtally_tally_pool *pool, VkCommandBuffer commands, uint32_t slot_count)
+{
+    const gtally_cells *cells = &pool->cells;
+    const VkBufferCopy region = {cells->offset + pool->slot_count * sizeof(gtally_tally),
+                                 cells->offset, slot_count * sizeof(gtally_tally)};
+    gtally_full_barrier(pool->device, commands);
+    pool->device->beneath.CmdCopyBuffer(commands, cells->buffer, cells->buffer, 1, &region);
+    gtally_full_barrier(pool->device, commands);
+}
+
+static VKAPI_ATTR const gtally_tallies *VKAPI_CALL get_tallies(VkDevice handle, gtally_error *why)
+{
+    static const gtally_tallies calls = {sizeof calls, create_pool, destroy_pool, cmd_begin,
+                                         cmd_end,      cmd_reset,   cmd_copy,     read_pool};
+    const char *problem = gtally_counting_of(gtally_device_of(handle))->problem;
+    if (problem)
+        snprintf(why->message, sizeof why->message, "%s", problem);
+    return problem ? NULL : &calls;
+}
+
+static void stop_device(gtally_device *device)
+{
+    gtally_tally_pool *pool, *later;
+    LL_FOREACH_SAFE (gtally_counting_of(device)->free_pools, pool, later)
+        free(pool);
+    gtally_counting_stop(device);
+}
+
+static void take_shader(gtally_device *device, gtally_passing_shader *shader)
+{
+    gtally_counting_take(device, shader, NULL);
+}
+
+static bool before_event(gtally_command_buffer *buffer, gtally_entry *event)
+{
+    open_slot *open = buffer->tool_state;
+    const bool has_slot = open && open->address;
+    if (!gtally_counting_point(buffer, event,
+                               has_slot ? open->address
+                                        : gtally_counting_of(buffer->device)->spare.address) &&
+        has_slot)
+        open->is_incomplete = true;
+    return true;
+}
+
+const gtally_tool gtally_tallies_tool = {
+    .name = GTALLY_TALLIES_SAMPLER,
+    .hooks =
+        (const gtally_hook *const[]){
+            gtally_counting_hooks,
+            (const gtally_hook[]){{GTALLY_TALLIES_FUNCTION, (PFN_vkVoidFunction)get_tallies}, {0}},
+            NULL},
+    .api_version = VK_API_VERSION_1_2,
+    .prepare_device = gtally_counting_prepare,
+    .start_device = gtally_counting_start,
+    .stop_device = stop_device,
+    .take_shader = take_shader,
+    .before_event = before_event,
+};

@@ -1,0 +1,69 @@
+#include "vulkan/inspector_layer/experiments/fragment_shaders.h"
+#include "vulkan/inspector_layer/experiments/orders.h"
+#include "vulkan/inspector_layer/experiments/tools.h"
+#include "vulkan/inspector_layer/log.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Beyond the last level of any image. */
+#define LAST_LEVEL 31.0F
+
+static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateSampler(VkDevice handle,
+                                                         const VkSamplerCreateInfo *given,
+                                                         const VkAllocationCallbacks *allocator,
+                                                         VkSampler *sampler)
+{
+    VkSamplerCreateInfo info = *given;
+    /* These two kinds must stay at level 0. */
+    if (gtally_orders_ask(GTALLY_CHANGE_SMALLEST_MIP) && !info.unnormalizedCoordinates &&
+        !(info.flags & VK_SAMPLER_CREATE_SUBSAMPLED_BIT_EXT)) {
+        info.minLod = info.maxLod = LAST_LEVEL;
+        gtally_orders_note_change();
+    }
+    return gtally_device_of(handle)->next.CreateSampler(handle, &info, allocator, sampler);
+}
+
+static void replace(gtally_passing_shader *shader, const gtally_orders *orders)
+{
+    const size_t bytes = orders->word_count * sizeof(uint32_t);
+    shader->new_words = malloc(bytes);
+    if (!gtally_log_memory(shader->new_words))
+        return;
+    memcpy(shader->new_words, gtally_orders_replacement(), bytes);
+    shader->new_word_count = orders->word_count;
+    shader->new_entry_point = orders->entry_point;
+}
+
+static void take_shader(gtally_device *device, gtally_passing_shader *shader)
+{
+    (void)device;
+    const gtally_orders *orders = gtally_orders_get();
+    if (gtally_orders_ask(GTALLY_CHANGE_REPLACE_SHADER) && shader->is_replaceable &&
+        shader->stage == orders->stage && shader->hash == orders->replaced_hash)
+        replace(shader, orders);
+    else if (shader->stage == VK_SHADER_STAGE_FRAGMENT_BIT &&
+             gtally_orders_ask(GTALLY_CHANGE_CONSTANT_COLOR | GTALLY_CHANGE_EARLY_DEPTH))
+        gtally_change_fragment_shader(shader, orders->changes);
+    if (shader->new_words)
+        gtally_orders_note_change();
+}
+
+static bool before_event(gtally_command_buffer *buffer, gtally_entry *event)
+{
+    (void)buffer;
+    if (!gtally_orders_ask(GTALLY_CHANGE_SKIP) || event->point == GTALLY_BIND_NONE ||
+        !gtally_orders_skip(event->fingerprint))
+        return true;
+    gtally_orders_note_change();
+    return false;
+}
+
+static const gtally_hook sampler_hooks[] = {GTALLY_HOOK(CreateSampler), {0}};
+
+const gtally_tool gtally_experiment_tool = {
+    .name = GTALLY_EXPERIMENT_TOOL,
+    .hooks = (const gtally_hook *const[]){gtally_viewport_hooks, sampler_hooks, NULL},
+    .take_shader = take_shader,
+    .before_event = before_event,
+};

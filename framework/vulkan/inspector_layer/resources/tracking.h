@@ -1,0 +1,179 @@
+/* What the resources tool knows of a device.
+ *
+ * Commands leave notes in their buffer as they are recorded. The notes are played at each submit,
+ * since only then are descriptors final, and a secondary buffer's attachments known. */
+#ifndef GTALLY_VULKAN_INSPECTOR_LAYER_RESOURCES_TRACKING_H
+#define GTALLY_VULKAN_INSPECTOR_LAYER_RESOURCES_TRACKING_H
+
+#include "vulkan/inspector_layer/log.h"
+#include "vulkan/inspector_layer/tool.h"
+
+enum { GTALLY_MAX_SETS = 32, GTALLY_MAX_STREAMS = 64 };
+
+/* Each maps a handle to one allocation. */
+typedef enum gtally_object_kind {
+    GTALLY_BUFFERS,
+    GTALLY_IMAGES,
+    GTALLY_BUFFER_VIEWS,
+    GTALLY_IMAGE_VIEWS,
+    GTALLY_SWAPCHAINS,
+    GTALLY_FRAMEBUFFERS,
+    GTALLY_RENDER_PASSES,
+    GTALLY_SET_LAYOUTS,
+    GTALLY_PIPELINE_LAYOUTS,
+    GTALLY_TEMPLATES,
+    GTALLY_DESCRIPTOR_POOLS,
+    GTALLY_SETS,
+    GTALLY_OBJECT_KINDS
+} gtally_object_kind;
+
+typedef struct gtally_tracking {
+    gtally_handle_map objects[GTALLY_OBJECT_KINDS];
+    gtally_arena lasting;          /* under the lock */
+    gtally_handle_map occurrences; /* by fingerprint; under the lock */
+    struct gtally_bindings *queues;
+    struct gtally_dumping *dumping;
+} gtally_tracking;
+
+static inline gtally_tracking *gtally_tracking_of(const gtally_device *device)
+{
+    return device->tool_state;
+}
+
+#define GTALLY_FIND(device, kind, handle) \
+    gtally_handle_map_find(&gtally_tracking_of(device)->objects[kind], GTALLY_KEY(handle))
+
+/* A zeroed object in place of any that the handle had. NULL, and noted, if memory ran out. */
+void *gtally_track(const gtally_device *device, gtally_object_kind kind, uint64_t handle,
+                   size_t bytes);
+void gtally_untrack(const gtally_device *device, gtally_object_kind kind, uint64_t handle);
+
+/* Zeroed, and lasting as long as the device. */
+void *gtally_allocate_lasting(const gtally_device *device, size_t bytes);
+
+#define GTALLY_UNTRACKING_HOOK(name, type, kind) \
+    static VKAPI_ATTR void VKAPI_CALL hook_##name(VkDevice handle, type object, \
+                                                  const VkAllocationCallbacks *allocator) \
+    { \
+        const gtally_device *device = gtally_device_of(handle); \
+        gtally_untrack(device, kind, GTALLY_KEY(object)); \
+        device->next.name(handle, object, allocator); \
+    }
+
+/* A part of a resource. With `resource` 0 it is of none. */
+typedef struct gtally_part {
+    uint32_t resource;
+    VkDescriptorType type; /* where it is a descriptor */
+    gtally_view view;
+} gtally_part;
+
+/* A buffer or an image. */
+typedef struct gtally_tracked {
+    gtally_resource_info facts;
+    uint64_t handle;
+    bool is_volume;
+} gtally_tracked;
+
+/* Counts such as VK_WHOLE_SIZE are worked out. */
+gtally_part gtally_buffer_part(const gtally_device *device, VkBuffer buffer, VkDeviceSize offset,
+                               VkDeviceSize bytes);
+gtally_part gtally_image_part(const gtally_device *device, VkImage image,
+                              VkImageSubresourceRange range);
+gtally_part gtally_view_part(const gtally_device *device, gtally_object_kind kind, uint64_t view);
+
+/* By its number, among the device's live ones; or NULL. With the lock held. */
+const gtally_tracked *gtally_tracked_numbered(uint32_t number);
+
+typedef struct gtally_set_binding {
+    uint32_t number;
+    uint32_t first, count; /* its descriptors */
+    uint32_t first_offset; /* among the dynamic ones */
+    bool is_dynamic;
+} gtally_set_binding;
+
+typedef struct gtally_set_layout {
+    uint32_t dynamic_count;
+    uint32_t binding_count;
+    gtally_set_binding bindings[]; /* ascending */
+} gtally_set_layout;
+
+typedef struct gtally_set {
+    const gtally_set_layout *layout;
+    uint64_t handle; /* 0 if it was pushed */
+    struct gtally_descriptor_pool *pool;
+    struct gtally_set *prev, *next;
+    uint32_t count; /* fewer than the layout's where its last binding is variable */
+    gtally_part descriptors[];
+} gtally_set;
+
+/* An attachment as one subpass uses it. */
+typedef struct gtally_attachment {
+    gtally_part part;
+    uint32_t subpass;
+    gtally_role role;
+    uint32_t index;
+    uint32_t loading;               /* what its load does: GTALLY_READS, GTALLY_WRITES or both */
+    VkImageLayout final_layouts[2]; /* and of its stencil; undefined where they do not change */
+} gtally_attachment;
+
+typedef enum gtally_note_type {
+    GTALLY_NOTE_BEGIN,
+    GTALLY_NOTE_USE,    /* by the next event */
+    GTALLY_NOTE_STREAM, /* a vertex, index or feedback buffer is bound */
+    GTALLY_NOTE_FEEDBACK,
+    GTALLY_NOTE_SET,
+    GTALLY_NOTE_PASS,
+    GTALLY_NOTE_LAYOUT
+} gtally_note_type;
+
+typedef struct gtally_note {
+    gtally_note_type type;
+    gtally_part part;
+    gtally_role role;
+    uint32_t index; /* of a stream or a set; whether feedback is on; how many attachments */
+    gtally_bind_point point;
+    gtally_set *set;
+    const uint32_t *dynamic_offsets;
+    const gtally_attachment *attachments;
+    VkImageLayout layout;
+} gtally_note;
+
+void gtally_add_note(gtally_command_buffer *buffer, gtally_note note);
+
+/* What a shader does with its descriptors. */
+typedef struct gtally_shader_uses {
+    bool has_inputs;
+    bool has_addresses;
+    uint32_t count;
+    struct gtally_shader_use {
+        uint32_t set, binding, access;
+    } items[];
+} gtally_shader_uses;
+
+/* Sets `facts` to a gtally_shader_uses, unless the shader cannot be read. */
+void gtally_reflect_uses(gtally_device *device, gtally_passing_shader *shader);
+
+extern const gtally_hook gtally_object_hooks[];
+extern const gtally_hook gtally_descriptor_hooks[];
+extern const gtally_hook gtally_attachment_hooks[];
+extern const gtally_hook gtally_operand_hooks[];
+
+#define GTALLY_TRACKING_HOOKS \
+    gtally_object_hooks, gtally_descriptor_hooks, gtally_attachment_hooks, gtally_operand_hooks
+
+/* The tool's callbacks, on which the dump tool builds. An event's `data` is its occurrence. */
+bool gtally_tracking_start(gtally_device *device);
+void gtally_tracking_stop(gtally_device *device);
+bool gtally_tracking_before_event(gtally_command_buffer *buffer, gtally_entry *event);
+void gtally_tracking_visit(gtally_queue *queue, const gtally_entry *entry);
+
+/* One for each of the device's queues. */
+struct gtally_bindings *gtally_bindings_create(const gtally_device *device);
+void gtally_bindings_destroy(const gtally_device *device, struct gtally_bindings *queues);
+
+/* Before the device's objects are freed. */
+void gtally_objects_forget(const gtally_device *device);
+
+extern const gtally_tool gtally_resources_tool;
+
+#endif

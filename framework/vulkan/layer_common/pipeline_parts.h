@@ -1,0 +1,38 @@
+/* Which parts of a VkGraphicsPipelineCreateInfo count. */
+#ifndef GTALLY_VULKAN_LAYER_COMMON_PIPELINE_PARTS_H
+#define GTALLY_VULKAN_LAYER_COMMON_PIPELINE_PARTS_H
+
+#include "vulkan/queries/chain.h"
+
+#include <vulkan/vulkan_core.h>
+
+static inline const VkPipelineLibraryCreateInfoKHR *
+gtally_libraries_of(const VkGraphicsPipelineCreateInfo *info)
+{
+    return gtally_chain_find(info->pNext, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR);
+}
+
+/* The stages of a library that has no shaders are ignored, and may point anywhere. */
+static inline uint32_t gtally_stage_count_of(const VkGraphicsPipelineCreateInfo *info)
+{
+    const VkPipelineLibraryCreateInfoKHR *libraries = gtally_libraries_of(info);
+    const VkGraphicsPipelineLibraryCreateInfoEXT *parts =
+        gtally_chain_find(info->pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT);
+    const bool has_stages =
+        parts ? parts->flags & (VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT |
+                                VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT)
+              : !(info->flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR) &&
+                    !(libraries && libraries->libraryCount);
+    return has_stages ? info->stageCount : 0;
+}
+
+static inline bool gtally_is_dynamic(const VkGraphicsPipelineCreateInfo *info, VkDynamicState state)
+{
+    for (uint32_t i = 0; info->pDynamicState && i < info->pDynamicState->dynamicStateCount; i++) {
+        if (info->pDynamicState->pDynamicStates[i] == state)
+            return true;
+    }
+    return false;
+}
+
+#endif

@@ -1,0 +1,13 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+gtally_add_layer(VkLayer_gputally ${sources})
+
+# One manifest is where the loader looks by itself. The command points it to the other, so that it
+# shows a program nothing else of the prefix. That one has its own name and switch: a loader keeps
+# only one layer of a name, which could be that of another installation and version.
+function(gtally_add_manifest folder library_folder name switch)
+  set(manifest ${PROJECT_BINARY_DIR}/${folder}/implicit_layer.d/gputally.json)
+  configure_file(manifest.json.in ${manifest} @ONLY)
+  install(FILES ${manifest} DESTINATION ${folder}/implicit_layer.d)
+endfunction()
+gtally_add_manifest(share/vulkan ../../../lib profiler 1)
+gtally_add_manifest(share/gputally/vulkan ../../../../lib command command)

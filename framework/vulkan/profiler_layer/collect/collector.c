@@ -1,0 +1,316 @@
+#include "vulkan/profiler_layer/collect/collector.h"
+
+#include "util/error.h"
+#include "util/monotonic.h"
+#include "vulkan/profiler_layer/collect/results.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <utlist.h>
+
+/* Fences are polled, since drivers spin while they wait for any of several. */
+static const uint64_t busy_pause_ns = 2 * GTALLY_NS_PER_MS;
+static const uint64_t idle_pause_ns = 100 * GTALLY_NS_PER_MS;
+/* How long results that are not ready, and work that is running at exit, are waited for. */
+static const uint64_t patience_ns = GTALLY_NS_PER_S;
+
+/* A load is what a flight holds in memory, counted in events. */
+enum { FLIGHT_LOAD = 256, MAX_FINISHED_LOAD = 128 << 10 };
+
+static uint64_t load_of(const gtally_flight *flight)
+{
+    return FLIGHT_LOAD + flight->event_count;
+}
+
+/* With `lock` held. */
+static void notice_finished(gtally_device *device)
+{
+    for (uint32_t i = 0; i < device->queue_count; i++) {
+        gtally_queue *queue = &device->queues[i];
+        for (gtally_flight *flight; (flight = queue->oldest_pending);) {
+            VkResult result =
+                flight->state == GTALLY_FLIGHT_LOST ? VK_ERROR_DEVICE_LOST : VK_SUCCESS;
+            if (result == VK_SUCCESS && flight->has_fence)
+                result = device->next.GetFenceStatus(device->handle, flight->fence);
+            if (result != VK_SUCCESS && result != VK_ERROR_DEVICE_LOST)
+                break;
+            flight->state = result == VK_SUCCESS ? GTALLY_FLIGHT_FINISHED : GTALLY_FLIGHT_LOST;
+            flight->finished_ns = gtally_monotonic_ns();
+            device->collector.finished_load += load_of(flight);
+            queue->oldest_pending = flight->next;
+        }
+    }
+}
+
+/* With `lock` held. */
+static bool read_results(gtally_flight *flight)
+{
+    const bool overdue = gtally_monotonic_ns() > flight->finished_ns + patience_ns;
+    bool complete = true;
+    for (size_t i = 0; i < flight->executions.count; i++) {
+        gtally_execution *execution = &flight->executions.items[i];
+        if (flight->state == GTALLY_FLIGHT_FINISHED && !flight->is_written)
+            gtally_execution_read(execution);
+        if (overdue || flight->state == GTALLY_FLIGHT_LOST || flight->is_written)
+            gtally_execution_lose(execution, execution->unread, GTALLY_MISSING_DRIVER);
+        complete &= !execution->unread;
+    }
+    return complete;
+}
+
+static gtally_flight *take_finished(gtally_queue *queue)
+{
+    gtally_collector *collector = &queue->device->collector;
+    pthread_mutex_lock(&collector->lock);
+    gtally_flight *flight = queue->flights;
+    if (flight && flight != queue->oldest_pending && read_results(flight)) {
+        DL_DELETE(queue->flights, flight);
+        collector->flight_count--;
+        collector->finished_load -= load_of(flight);
+        collector->measured_flights -= flight->is_measured;
+    } else {
+        flight = NULL;
+    }
+    pthread_mutex_unlock(&collector->lock);
+    return flight;
+}
+
+static void write_finished(gtally_flight *flight)
+{
+    gtally_device *device = flight->queue->device;
+    const bool lost = flight->state == GTALLY_FLIGHT_LOST;
+    if (lost && !device->collector.noted_loss)
+        gtally_process_note(device->process, GTALLY_NOTE_FAILURE,
+                            "the device was lost by frame %llu, so the run is incomplete; run the "
+                            "program alone to see whether it loses the device too",
+                            (unsigned long long)flight->frame);
+    device->collector.noted_loss |= lost;
+    if (!flight->is_written)
+        gtally_flight_write(flight, lost ? GTALLY_MISSING_DEVICE_LOST : GTALLY_PRESENT);
+}
+
+/* The file says that the window has closed once no device that measured anything can add more. */
+static void publish(gtally_device *device, const gtally_frame_list *frames, bool is_open,
+                    bool is_over)
+{
+    gtally_process *process = device->process;
+    gtally_collector *collector = &device->collector;
+    pthread_mutex_lock(&process->writer_lock);
+    for (size_t i = 0; i < frames->count; i++) {
+        gtally_frame_record *record =
+            gtally_record_writer_add(process->writer, GTALLY_RECORD_FRAME, sizeof *record);
+        if (record)
+            *record = frames->items[i];
+    }
+    gtally_record_writer_flush(process->writer);
+    process->open_devices += (int)is_open - (int)collector->is_counted_open;
+    collector->is_counted_open = is_open;
+    const bool closed = !process->open_devices && (is_over || process->window_closed);
+    if (closed != process->window_closed)
+        gtally_record_writer_set_window_closed(process->writer, closed);
+    process->window_closed = closed;
+    pthread_mutex_unlock(&process->writer_lock);
+}
+
+void gtally_collect(gtally_device *device)
+{
+    gtally_collector *collector = &device->collector;
+    gtally_window *window = &device->process->window;
+    pthread_mutex_lock(&collector->round_lock);
+    const bool was_over = gtally_window_is_over(window, device->frame);
+    pthread_mutex_lock(&collector->lock);
+    notice_finished(device);
+    /* No more than these, so that a round ends however fast the program submits. */
+    const size_t most = collector->flight_count;
+    pthread_mutex_unlock(&collector->lock);
+
+    for (uint32_t i = 0; i < device->queue_count; i++) {
+        gtally_flight *flight;
+        for (size_t n = 0; n < most && (flight = take_finished(&device->queues[i])); n++) {
+            write_finished(flight);
+            gtally_flight_retire(flight);
+        }
+    }
+    pthread_mutex_lock(&collector->lock);
+    const gtally_frame_list frames = collector->frames;
+    collector->frames = (gtally_frame_list){0};
+    const bool is_open = collector->measured_flights || (collector->has_measured && !was_over);
+    pthread_mutex_unlock(&collector->lock);
+    publish(device, &frames, is_open, was_over);
+    free(frames.items);
+    pthread_mutex_unlock(&collector->round_lock);
+}
+
+void gtally_collector_keep_up(gtally_device *device)
+{
+    gtally_collector *collector = &device->collector;
+    pthread_mutex_lock(&collector->lock);
+    notice_finished(device);
+    const bool behind = collector->finished_load > MAX_FINISHED_LOAD;
+    pthread_mutex_unlock(&collector->lock);
+    if (behind)
+        gtally_collect(device);
+}
+
+void gtally_collector_launch(gtally_flight *flight, bool is_lost)
+{
+    gtally_queue *queue = flight->queue;
+    gtally_collector *collector = &queue->device->collector;
+    if (flight->is_measured)
+        gtally_record_writer_count_events(queue->device->process->writer,
+                                          (int64_t)flight->event_count);
+    pthread_mutex_lock(&collector->lock);
+    if (is_lost)
+        flight->state = GTALLY_FLIGHT_LOST;
+    DL_APPEND(queue->flights, flight);
+    if (!queue->oldest_pending)
+        queue->oldest_pending = flight;
+    collector->flight_count++;
+    collector->measured_flights += flight->is_measured;
+    collector->has_measured |= flight->is_measured;
+    if (collector->is_idle)
+        pthread_cond_signal(&collector->wake);
+    pthread_mutex_unlock(&collector->lock);
+}
+
+void gtally_collector_end_frame(gtally_device *device)
+{
+    const gtally_frame_record record = {.head = {sizeof record, GTALLY_RECORD_FRAME},
+                                        .device = device->number,
+                                        .frame = device->frame++,
+                                        .end_ns = gtally_monotonic_ns()};
+    if (!gtally_window_is_open(&device->process->window, record.frame))
+        return;
+    pthread_mutex_lock(&device->collector.lock);
+    if (!GTALLY_APPEND(&device->collector.frames, record))
+        gtally_device_note_memory(device);
+    pthread_mutex_unlock(&device->collector.lock);
+}
+
+/* With `lock` held. */
+static void pause_for(gtally_collector *collector, uint64_t pause_ns)
+{
+    const uint64_t end_ns = gtally_monotonic_ns() + pause_ns;
+    const struct timespec end = {(time_t)(end_ns / GTALLY_NS_PER_S),
+                                 (long)(end_ns % GTALLY_NS_PER_S)};
+    pthread_cond_timedwait(&collector->wake, &collector->lock, &end);
+}
+
+static bool await_next_round(gtally_collector *collector)
+{
+    pthread_mutex_lock(&collector->lock);
+    collector->is_idle = !collector->flight_count;
+    if (collector->is_idle && !collector->must_end)
+        pause_for(collector, idle_pause_ns);
+    collector->is_idle = false;
+    if (collector->flight_count && !collector->must_end)
+        pause_for(collector, busy_pause_ns);
+    const bool goes_on = !collector->must_end;
+    pthread_mutex_unlock(&collector->lock);
+    return goes_on;
+}
+
+static void *run(void *address)
+{
+    gtally_device *device = address;
+    pthread_setname_np(pthread_self(), "gputally");
+    while (await_next_round(&device->collector)) {
+        gtally_window_poll(&device->process->window, gtally_monotonic_ns());
+        gtally_collect(device);
+    }
+    return NULL;
+}
+
+gtally_status gtally_collector_start(gtally_device *device, gtally_error *error)
+{
+    gtally_collector *collector = &device->collector;
+    collector->values = calloc(gtally_plan_column_count(device->plan) + 1, sizeof(double));
+    if (!collector->values)
+        return GTALLY_FAIL_MEMORY(error);
+    pthread_mutex_init(&collector->lock, NULL);
+    pthread_mutex_init(&collector->round_lock, NULL);
+    pthread_condattr_t monotonic;
+    pthread_condattr_init(&monotonic);
+    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
+    pthread_cond_init(&collector->wake, &monotonic);
+    pthread_condattr_destroy(&monotonic);
+
+    /* The program's signals must go to its own threads. */
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    const int cause = pthread_create(&collector->thread, NULL, run, device);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (cause == 0)
+        return GTALLY_OK;
+    free(collector->values);
+    return GTALLY_FAIL(error, GTALLY_ERROR_LIMIT, "cannot start a thread: %s", strerror(cause));
+}
+
+static void write_unfinished(gtally_device *device)
+{
+    pthread_mutex_lock(&device->collector.round_lock);
+    pthread_mutex_lock(&device->collector.lock);
+    for (uint32_t i = 0; i < device->queue_count; i++) {
+        gtally_flight *flight;
+        DL_FOREACH (device->queues[i].flights, flight) {
+            if (!flight->is_written)
+                gtally_flight_write(flight, GTALLY_MISSING_UNFINISHED);
+        }
+    }
+    pthread_mutex_unlock(&device->collector.lock);
+    pthread_mutex_unlock(&device->collector.round_lock);
+}
+
+void gtally_collector_finish(gtally_device *device)
+{
+    gtally_collector *collector = &device->collector;
+    pthread_mutex_lock(&collector->lock);
+    const bool is_first = !collector->must_end;
+    collector->must_end = true;
+    pthread_cond_signal(&collector->wake);
+    pthread_mutex_unlock(&collector->lock);
+    if (is_first)
+        pthread_join(collector->thread, NULL);
+
+    const uint64_t give_up_ns = gtally_monotonic_ns() + (is_first ? patience_ns : 0);
+    for (bool waits = true; waits;) {
+        gtally_collect(device);
+        pthread_mutex_lock(&collector->lock);
+        waits = collector->measured_flights && gtally_monotonic_ns() < give_up_ns;
+        if (waits)
+            pause_for(collector, busy_pause_ns);
+        pthread_mutex_unlock(&collector->lock);
+    }
+    write_unfinished(device);
+    gtally_collect(device);
+}
+
+void gtally_collector_stop(gtally_device *device)
+{
+    gtally_collector *collector = &device->collector;
+    /* The program's work has finished, but it may have learnt that from a semaphore, before our
+     * fence was signalled. */
+    pthread_mutex_lock(&collector->lock);
+    notice_finished(device);
+    bool is_pending = false;
+    for (uint32_t i = 0; i < device->queue_count; i++)
+        is_pending |= device->queues[i].oldest_pending != NULL;
+    pthread_mutex_unlock(&collector->lock);
+    if (is_pending)
+        device->next.DeviceWaitIdle(device->handle);
+    gtally_collector_finish(device);
+    for (uint32_t i = 0; i < device->queue_count; i++) {
+        gtally_queue *queue = &device->queues[i];
+        for (gtally_flight *flight; (flight = queue->flights);) {
+            DL_DELETE(queue->flights, flight);
+            gtally_flight_retire(flight);
+        }
+        gtally_flights_destroy(queue);
+    }
+    publish(device, &collector->frames, false, false);
+    free(collector->frames.items);
+    free(collector->values);
+    pthread_cond_destroy(&collector->wake);
+}

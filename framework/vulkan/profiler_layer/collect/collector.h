@@ -1,0 +1,61 @@
+/* A device's collector: a thread that notices finished submits, and writes their results. */
+#ifndef GTALLY_VULKAN_PROFILER_LAYER_COLLECT_COLLECTOR_H
+#define GTALLY_VULKAN_PROFILER_LAYER_COLLECT_COLLECTOR_H
+
+#include "records/format.h"
+#include "util/array.h"
+
+#include <gputally/abi/status.h>
+#include <pthread.h>
+#include <stdatomic.h>
+
+struct gtally_device;
+struct gtally_flight;
+
+typedef GTALLY_ARRAY(gtally_frame_record) gtally_frame_list;
+
+typedef struct gtally_collector {
+    /* Guards the queues' flights and the fields down to `round_lock`. It is held briefly. */
+    pthread_mutex_t lock;
+    pthread_cond_t wake;
+    bool is_idle;
+    bool must_end;
+    size_t flight_count;
+    size_t measured_flights; /* not yet written */
+    bool has_measured;
+    uint64_t finished_load; /* of the flights that wait to be written */
+    gtally_frame_list frames;
+
+    /* Held for a round of collecting, before `lock`, and guards the rest. */
+    pthread_mutex_t round_lock;
+    double *values; /* room for any pass's columns */
+    bool is_counted_open;
+    bool noted_loss;
+    atomic_bool noted_calibration;
+
+    pthread_t thread;
+} gtally_collector;
+
+gtally_status gtally_collector_start(struct gtally_device *device, gtally_error *error);
+
+/* At exit: ends the thread, waits a little for the GPU, and lists what is left as unfinished. The
+ * device may still be used. */
+void gtally_collector_finish(struct gtally_device *device);
+
+/* Finishes, and frees everything. */
+void gtally_collector_stop(struct gtally_device *device);
+
+/* The rest are for any thread. */
+
+/* Writes all that has finished, on the calling thread. */
+void gtally_collect(struct gtally_device *device);
+
+/* Before a submit: notices what has finished, and collects it if the thread has fallen behind. */
+void gtally_collector_keep_up(struct gtally_device *device);
+
+/* Takes over a flight that has been submitted. */
+void gtally_collector_launch(struct gtally_flight *flight, bool is_lost);
+
+void gtally_collector_end_frame(struct gtally_device *device);
+
+#endif

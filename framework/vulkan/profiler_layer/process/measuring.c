@@ -1,0 +1,208 @@
+#include "vulkan/profiler_layer/process/measuring.h"
+
+#include "core/plan/plan_json.h"
+#include "util/error.h"
+#include "vulkan/profiler_layer/objects/pipelines.h"
+#include "vulkan/profiler_layer/objects/queue.h"
+#include "vulkan/profiler_layer/process/planning.h"
+#include "vulkan/queries/chain.h"
+
+#include <stdlib.h>
+#include <utlist.h>
+
+static void note_unmeasured(gtally_process *process, const gtally_error *error)
+{
+    gtally_process_note(process, GTALLY_NOTE_FAILURE, "a device was not measured: %s",
+                        error->message);
+}
+
+static gtally_status prepare(gtally_device *device, gtally_preparation *preparation,
+                             gtally_error *error)
+{
+    const VkDeviceGroupDeviceCreateInfo *group = gtally_chain_find(
+        preparation->program->pNext, VK_STRUCTURE_TYPE_DEVICE_GROUP_DEVICE_CREATE_INFO);
+    if (group && group->physicalDeviceCount > 1)
+        return GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED,
+                           "it is a group of %u GPUs; run the program on one",
+                           group->physicalDeviceCount);
+    gtally_status status = gtally_process_plan(preparation->process, &device->vulkan,
+                                               &device->adapter, &device->plan, error);
+    if (!device->plan)
+        return status;
+    status = gtally_requirements_create(device->adapter, device->plan, &preparation->requirements,
+                                        error);
+    if (status == GTALLY_OK)
+        status = gtally_requirements_apply(preparation->requirements, preparation->program,
+                                           &preparation->enabled, error);
+    return status;
+}
+
+/* With `setup_lock` held. */
+static void close_plan(gtally_device *device)
+{
+    while (device->rig_count)
+        gtally_rig_close(device->rigs[--device->rig_count]);
+    free(device->rigs);
+    gtally_plan_destroy(device->plan);
+    gtally_adapter_close(device->adapter);
+    device->rigs = NULL;
+    device->plan = NULL;
+    device->adapter = NULL;
+}
+
+void gtally_measuring_prepare(gtally_device *device, gtally_preparation *preparation)
+{
+    gtally_process *process = preparation->process = gtally_process_get();
+    if (!process)
+        return;
+    gtally_error error;
+    pthread_mutex_lock(&process->setup_lock);
+    if (prepare(device, preparation, &error) != GTALLY_OK) {
+        note_unmeasured(process, &error);
+        close_plan(device);
+    }
+    pthread_mutex_unlock(&process->setup_lock);
+}
+
+static gtally_status open_rigs(gtally_device *device, const gtally_preparation *preparation,
+                               gtally_error *error)
+{
+    const gtally_layer_settings *settings = &preparation->process->settings;
+    const uint32_t count = settings->rotating ? gtally_plan_pass_count(device->plan) : 1;
+    if (count > UINT16_MAX)
+        return GTALLY_FAIL(error, GTALLY_ERROR_LIMIT,
+                           "%u passes are too many to rotate; choose fewer counters", count);
+    device->rigs = calloc(count, sizeof *device->rigs);
+    if (!device->rigs)
+        return GTALLY_FAIL_MEMORY(error);
+    for (; device->rig_count < count; device->rig_count++) {
+        const gtally_rig_params params = {
+            .adapter = device->adapter,
+            .plan = device->plan,
+            .pass = settings->pass + device->rig_count,
+            .device = device->handle,
+            .get_device_proc_addr = device->next_proc_addr,
+            .enabled = preparation->enabled,
+            .program = preparation->program,
+        };
+        const gtally_status status =
+            gtally_rig_open(&params, &device->rigs[device->rig_count], error);
+        if (status != GTALLY_OK)
+            return status;
+    }
+    return GTALLY_OK;
+}
+
+static void write_queues(const gtally_device *device, gtally_record_writer *writer)
+{
+    enum { MAX_FAMILIES = 64 };
+    VkQueueFamilyProperties families[MAX_FAMILIES];
+    uint32_t family_count = MAX_FAMILIES;
+    ((PFN_vkGetPhysicalDeviceQueueFamilyProperties)device->vulkan.get_instance_proc_addr(
+        device->vulkan.instance, "vkGetPhysicalDeviceQueueFamilyProperties"))(
+        device->vulkan.physical_device, &family_count, families);
+
+    for (uint32_t i = 0; i < device->queue_count; i++) {
+        const gtally_queue *queue = &device->queues[i];
+        gtally_queue_record *record =
+            gtally_record_writer_add(writer, GTALLY_RECORD_QUEUE, sizeof *record);
+        if (!record)
+            return;
+        record->device = device->number;
+        record->queue = i;
+        record->family = queue->family;
+        record->index = queue->index;
+        record->capabilities =
+            queue->family < family_count ? families[queue->family].queueFlags : 0;
+    }
+}
+
+static gtally_status write_device(gtally_device *device, gtally_error *error)
+{
+    char *json;
+    const gtally_status status = gtally_plan_to_json(device->plan, &json, error);
+    if (status != GTALLY_OK)
+        return status;
+    gtally_process *process = device->process;
+    device->number = process->device_count++;
+    pthread_mutex_lock(&process->writer_lock);
+    gtally_device_record *record =
+        gtally_record_writer_add_text(process->writer, GTALLY_RECORD_DEVICE,
+                                      offsetof(gtally_device_record, text), json, strlen(json) + 1);
+    if (record)
+        record->device = device->number;
+    write_queues(device, process->writer);
+    gtally_record_writer_flush(process->writer);
+    pthread_mutex_unlock(&process->writer_lock);
+    free(json);
+    return GTALLY_OK;
+}
+
+static void finish_at_exit(void)
+{
+    gtally_process *process = gtally_process_peek();
+    if (!process)
+        return;
+    pthread_mutex_lock(&process->setup_lock);
+    gtally_device *device;
+    LL_FOREACH2 (process->measured_devices, device, next_measured)
+        gtally_collector_finish(device);
+    pthread_mutex_unlock(&process->setup_lock);
+}
+
+static gtally_status start(gtally_device *device, const gtally_preparation *preparation,
+                           gtally_error *error)
+{
+    device->process = preparation->process;
+    gtally_status status = open_rigs(device, preparation, error);
+    if (status == GTALLY_OK)
+        status = gtally_slot_store_init(&device->slots, device, error);
+    if (status == GTALLY_OK)
+        status = write_device(device, error);
+    gtally_readback_init(&device->readback, device);
+    if (status == GTALLY_OK)
+        status = gtally_collector_start(device, error);
+    if (status != GTALLY_OK) {
+        gtally_slot_store_fini(&device->slots);
+        device->process = NULL;
+        return status;
+    }
+    LL_PREPEND2(device->process->measured_devices, device, next_measured);
+    /* Handlers run last first, and ours must run before any that this device's driver has added. */
+    atexit(finish_at_exit);
+    return GTALLY_OK;
+}
+
+void gtally_measuring_start(gtally_device *device, gtally_preparation *preparation)
+{
+    gtally_process *process = preparation->process;
+    if (!process)
+        return;
+    gtally_error error;
+    pthread_mutex_lock(&process->setup_lock);
+    if (device->handle && device->plan && start(device, preparation, &error) != GTALLY_OK)
+        note_unmeasured(process, &error);
+    gtally_requirements_destroy(preparation->requirements);
+    if (!device->process)
+        close_plan(device);
+    pthread_mutex_unlock(&process->setup_lock);
+}
+
+void gtally_measuring_stop(gtally_device *device)
+{
+    gtally_process *process = device->process;
+    /* A forked child's exit handlers may destroy a device whose thread is in the parent. */
+    if (!process || process != gtally_process_peek())
+        return;
+    pthread_mutex_lock(&process->setup_lock);
+    LL_DELETE2(process->measured_devices, device, next_measured);
+    gtally_collector_stop(device);
+    gtally_readback_fini(&device->readback);
+    gtally_slot_store_fini(&device->slots);
+    close_plan(device);
+    pthread_mutex_unlock(&process->setup_lock);
+
+    gtally_pipelines_forget(device);
+    gtally_handle_map_clear(&device->render_passes, free);
+    gtally_handle_map_clear(&device->query_pools, NULL);
+}

@@ -1,0 +1,32 @@
+/* What the environment asks of the layer. core/records/environment.h lists the variables. */
+#ifndef GTALLY_VULKAN_PROFILER_LAYER_PROCESS_OPTIONS_H
+#define GTALLY_VULKAN_PROFILER_LAYER_PROCESS_OPTIONS_H
+
+#include "records/settings.h"
+
+#include <gputally/plan.h>
+
+/* Its strings are copies, kept to the end of the process. Each but `output` may be NULL. */
+typedef struct gtally_layer_settings {
+    const char *output;
+    const char *plans;
+    const char *files;
+    const char *adapter;
+    gtally_plan_params selection;
+    gtally_sampling sampling;
+    uint32_t pass;
+    bool rotating;
+    bool keeps_shaders;
+    uint32_t max_slots;
+    uint64_t pause_ns; /* 0 unless it is isolating */
+    uint64_t first_frame;
+    uint64_t last_frame;
+    uint64_t duration_ns; /* 0: no limit */
+    gtally_trigger start;
+    gtally_trigger stop;
+} gtally_layer_settings;
+
+/* `output` is set even on failure. An error names the variable. */
+gtally_status gtally_layer_settings_read(gtally_layer_settings *settings, gtally_error *error);
+
+#endif

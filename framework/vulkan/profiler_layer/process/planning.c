@@ -1,0 +1,98 @@
+#include "vulkan/profiler_layer/process/planning.h"
+
+#include "core/context/binding.h"
+#include "core/plan/plan_json.h"
+#include "util/error.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static void note_warning(void *process, gtally_log_level level, const char *message)
+{
+    (void)level;
+    gtally_process_note(process, GTALLY_NOTE_WARNING, "%s", message);
+}
+
+static gtally_status load_plan(const char *folder, const gtally_adapter *adapter,
+                               gtally_plan **plan, gtally_error *error)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s.json", folder,
+             gtally_adapter_key_of(gtally_adapter_describe(adapter)).text);
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return GTALLY_ERROR_NOT_FOUND;
+    char *json = NULL;
+    size_t capacity = 0;
+    const ssize_t length = getdelim(&json, &capacity, '\0', file);
+    fclose(file);
+    const gtally_status status =
+        length > 0 ? gtally_plan_from_json(json, (size_t)length, plan, error)
+                   : GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot read the plan in %s", path);
+    free(json);
+    return status;
+}
+
+static gtally_status load_files(gtally_definitions *definitions, const char *files,
+                                gtally_error *error)
+{
+    char *copy = strdup(files);
+    gtally_status status = copy ? GTALLY_OK : GTALLY_FAIL_MEMORY(error);
+    for (char *rest = copy, *path; status == GTALLY_OK && (path = strsep(&rest, ":"));) {
+        if (*path)
+            status = gtally_definitions_load(definitions, path, error);
+    }
+    free(copy);
+    return status;
+}
+
+static gtally_status make_plan(const gtally_layer_settings *settings, gtally_adapter *adapter,
+                               gtally_plan **plan, gtally_error *error)
+{
+    gtally_definitions *definitions = NULL;
+    gtally_catalog *catalog = NULL;
+    gtally_status status = gtally_definitions_create(&definitions, error);
+    if (status == GTALLY_OK && settings->files)
+        status = load_files(definitions, settings->files, error);
+    if (status == GTALLY_OK)
+        status = gtally_catalog_create(adapter, definitions, &catalog, error);
+    if (status == GTALLY_OK)
+        status = gtally_plan_create(catalog, &settings->selection, plan, error);
+    gtally_catalog_destroy(catalog);
+    gtally_definitions_destroy(definitions);
+    return status;
+}
+
+gtally_status gtally_process_plan(gtally_process *process, const gtally_vulkan_adapter *vulkan,
+                                  gtally_adapter **adapter, gtally_plan **plan, gtally_error *error)
+{
+    *adapter = NULL;
+    *plan = NULL;
+    const gtally_layer_settings *settings = &process->settings;
+    const gtally_context_params params = {
+        .struct_size = sizeof params, .log = note_warning, .log_user_data = process};
+    gtally_status status =
+        process->context ? GTALLY_OK : gtally_context_create(&params, &process->context, error);
+    if (status == GTALLY_OK)
+        status = gtally_adapter_open_vulkan(process->context, vulkan, adapter, error);
+    if (status != GTALLY_OK)
+        return status;
+
+    const gtally_adapter_info *info = gtally_adapter_describe(*adapter);
+    if (settings->adapter && !gtally_adapter_has_id(info, settings->adapter)) {
+        gtally_process_note(process, GTALLY_NOTE_WARNING,
+                            "work on %s was not measured, since the chosen adapter is %s",
+                            info->name, settings->adapter);
+    } else {
+        status = settings->plans ? load_plan(settings->plans, *adapter, plan, error)
+                                 : GTALLY_ERROR_NOT_FOUND;
+        if (status == GTALLY_ERROR_NOT_FOUND)
+            status = make_plan(settings, *adapter, plan, error);
+    }
+    if (!*plan) {
+        gtally_adapter_close(*adapter);
+        *adapter = NULL;
+    }
+    return status;
+}

@@ -1,0 +1,13 @@
+/* What to measure on an adapter: the plan that the command made, or one made from the settings. */
+#ifndef GTALLY_VULKAN_PROFILER_LAYER_PROCESS_PLANNING_H
+#define GTALLY_VULKAN_PROFILER_LAYER_PROCESS_PLANNING_H
+
+#include "vulkan/profiler_layer/process/process.h"
+
+/* With `setup_lock` held. The caller closes the adapter and destroys the plan. Both are NULL after
+ * a failure, and for an adapter that the user did not choose. */
+gtally_status gtally_process_plan(gtally_process *process, const gtally_vulkan_adapter *vulkan,
+                                  gtally_adapter **adapter, gtally_plan **plan,
+                                  gtally_error *error);
+
+#endif

@@ -1,0 +1,39 @@
+/* Which submits are measured: those in the range of frames, after the start trigger, before the
+ * stop trigger and within the duration. Frames are a device's; the rest is the process's. Any
+ * thread. */
+#ifndef GTALLY_VULKAN_PROFILER_LAYER_PROCESS_WINDOW_H
+#define GTALLY_VULKAN_PROFILER_LAYER_PROCESS_WINDOW_H
+
+#include "vulkan/profiler_layer/process/options.h"
+
+#include <stdatomic.h>
+
+/* What a label means to the window, as a mask. */
+enum { GTALLY_LABEL_STARTS = 1 << 0, GTALLY_LABEL_STOPS = 1 << 1 };
+
+#define GTALLY_FRAME_MARKER "gputally.frame"
+
+typedef struct gtally_window {
+    const gtally_layer_settings *settings;
+    atomic_bool started;
+    atomic_bool stopped;
+    _Atomic uint64_t deadline_ns; /* 0 until a submit has been measured */
+} gtally_window;
+
+void gtally_window_init(gtally_window *window, const gtally_layer_settings *settings);
+
+unsigned gtally_window_triggers_of(const gtally_window *window, const char *label);
+void gtally_window_fire(gtally_window *window, unsigned triggers);
+
+/* Looks at the trigger files and the clock. */
+void gtally_window_poll(gtally_window *window, uint64_t now_ns);
+
+/* For a submit that has events. The first that it admits starts the duration. */
+bool gtally_window_admits(gtally_window *window, uint64_t frame, uint64_t now_ns);
+
+bool gtally_window_is_open(const gtally_window *window, uint64_t frame);
+
+/* Whether it will never open again, for a device that has reached this frame. */
+bool gtally_window_is_over(const gtally_window *window, uint64_t frame);
+
+#endif

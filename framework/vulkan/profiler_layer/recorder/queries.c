@@ -1,0 +1,102 @@
+#include "vulkan/profiler_layer/recorder/queries.h"
+
+#include "vulkan/profiler_layer/loader/hooks.h"
+#include "vulkan/profiler_layer/objects/command_buffer.h"
+#include "vulkan/profiler_layer/recorder/samples.h"
+
+/* The device's `query_pools` holds each pool's type, plus 1 so that it is not NULL. */
+static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateQueryPool(VkDevice device_handle,
+                                                           const VkQueryPoolCreateInfo *info,
+                                                           const VkAllocationCallbacks *allocator,
+                                                           VkQueryPool *handle)
+{
+    gtally_device *device = gtally_device_of(device_handle);
+    const VkResult result = device->next.CreateQueryPool(device_handle, info, allocator, handle);
+    if (result == VK_SUCCESS && device->process &&
+        !gtally_handle_map_put(&device->query_pools, GTALLY_KEY(*handle),
+                               (void *)((uintptr_t)info->queryType + 1)))
+        gtally_device_note_memory(device);
+    return result;
+}
+
+static VKAPI_ATTR void VKAPI_CALL hook_DestroyQueryPool(VkDevice device_handle, VkQueryPool handle,
+                                                        const VkAllocationCallbacks *allocator)
+{
+    gtally_device *device = gtally_device_of(device_handle);
+    gtally_handle_map_take(&device->query_pools, GTALLY_KEY(handle));
+    device->next.DestroyQueryPool(device_handle, handle, allocator);
+}
+
+static void count_active(gtally_recorder *recorder, gtally_sampler_mask samplers, int change)
+{
+    if (samplers & recorder->open_samplers)
+        gtally_recorder_close_sample(recorder);
+    for (unsigned rest = samplers; rest; rest &= rest - 1) {
+        const int i = __builtin_ctz(rest);
+        recorder->program_queries[i] += change;
+        recorder->conflicting &= ~(1U << i);
+        recorder->conflicting |= recorder->program_queries[i] ? 1U << i : 0;
+    }
+}
+
+void gtally_recorder_inherit_queries(gtally_recorder *recorder,
+                                     const VkCommandBufferInheritanceInfo *inheritance)
+{
+    const gtally_rig *rig = recorder->rig;
+    if (inheritance->occlusionQueryEnable)
+        count_active(recorder, gtally_rig_using_query(rig, VK_QUERY_TYPE_OCCLUSION), 1);
+    if (inheritance->pipelineStatistics)
+        count_active(recorder, gtally_rig_using_query(rig, VK_QUERY_TYPE_PIPELINE_STATISTICS), 1);
+}
+
+static const gtally_dispatch *follow_query(VkCommandBuffer commands, VkQueryPool pool, int change)
+{
+    gtally_command_buffer *buffer = gtally_command_buffer_of(commands);
+    gtally_recorder *recorder = &buffer->recorder;
+    if (recorder->recording) {
+        const uintptr_t stored =
+            (uintptr_t)gtally_handle_map_find(&recorder->device->query_pools, GTALLY_KEY(pool));
+        count_active(recorder,
+                     stored ? gtally_rig_using_query(recorder->rig, (VkQueryType)(stored - 1))
+                            : recorder->family->usable,
+                     change);
+    }
+    return buffer->next;
+}
+
+static VKAPI_ATTR void VKAPI_CALL hook_CmdBeginQuery(VkCommandBuffer commands, VkQueryPool pool,
+                                                     uint32_t query, VkQueryControlFlags flags)
+{
+    follow_query(commands, pool, 1)->CmdBeginQuery(commands, pool, query, flags);
+}
+
+static VKAPI_ATTR void VKAPI_CALL hook_CmdEndQuery(VkCommandBuffer commands, VkQueryPool pool,
+                                                   uint32_t query)
+{
+    follow_query(commands, pool, -1)->CmdEndQuery(commands, pool, query);
+}
+
+static VKAPI_ATTR void VKAPI_CALL hook_CmdBeginQueryIndexedEXT(VkCommandBuffer commands,
+                                                               VkQueryPool pool, uint32_t query,
+                                                               VkQueryControlFlags flags,
+                                                               uint32_t index)
+{
+    follow_query(commands, pool, 1)->CmdBeginQueryIndexedEXT(commands, pool, query, flags, index);
+}
+
+static VKAPI_ATTR void VKAPI_CALL hook_CmdEndQueryIndexedEXT(VkCommandBuffer commands,
+                                                             VkQueryPool pool, uint32_t query,
+                                                             uint32_t index)
+{
+    follow_query(commands, pool, -1)->CmdEndQueryIndexedEXT(commands, pool, query, index);
+}
+
+const gtally_hook gtally_query_hooks[] = {
+    GTALLY_HOOK(CreateQueryPool),
+    GTALLY_HOOK(DestroyQueryPool),
+    GTALLY_HOOK(CmdBeginQuery),
+    GTALLY_HOOK(CmdEndQuery),
+    GTALLY_HOOK(CmdBeginQueryIndexedEXT),
+    GTALLY_HOOK(CmdEndQueryIndexedEXT),
+    {0},
+};

@@ -1,0 +1,95 @@
+#include "vulkan/profiler_layer/recorder/recorder.h"
+
+#include "vulkan/profiler_layer/recorder/passes.h"
+#include "vulkan/profiler_layer/recorder/queries.h"
+#include "vulkan/profiler_layer/recorder/samples.h"
+
+/* A program with no frames takes the passes in turn by its primary command buffers. */
+static uint32_t choose_rig(gtally_device *device, bool is_secondary)
+{
+    if (device->rig_count == 1)
+        return 0;
+    const uint64_t frame = device->frame;
+    if (frame)
+        return (uint32_t)(frame % device->rig_count);
+    return (is_secondary ? device->rotations : device->rotations++) % device->rig_count;
+}
+
+static void list_abilities(gtally_recorder *recorder)
+{
+    gtally_sampler_mask too_coarse = 0;
+    for (uint32_t i = 0; i < recorder->rig->sampler_count; i++) {
+        const gtally_pass_sampler *planned = recorder->rig->samplers[i].planned;
+        if (planned->finest_scope == GTALLY_SCOPE_RENDER_PASS)
+            recorder->outside_passes_only |= 1U << i;
+        else if (planned->finest_scope != GTALLY_SCOPE_EVENT &&
+                 !(planned->flags & GTALLY_SAMPLER_IN_PROGRAM))
+            too_coarse |= 1U << i;
+    }
+    for (uint32_t i = 0; i < GTALLY_WORK_CLASSES; i++)
+        recorder->measuring[i] =
+            gtally_rig_measuring(recorder->rig, recorder->family->index, 1U << i) & ~too_coarse;
+}
+
+/* A buffer that may run again before it has finished needs a reset between its runs. */
+static gtally_sampler_mask unresettable(const gtally_recorder *recorder, bool is_secondary)
+{
+    const gtally_rig_family *family = recorder->family;
+    if (!recorder->recording->is_simultaneous)
+        return 0;
+    if (!is_secondary)
+        return family->host_reset;
+    return recorder->place.in_pass ? family->usable : family->host_reset | family->reset_apart;
+}
+
+void gtally_recorder_begin(gtally_recorder *recorder, const gtally_recorder_params *params)
+{
+    gtally_device *device = params->recording->device;
+    const uint32_t rig = choose_rig(device, params->is_secondary);
+    *recorder = (gtally_recorder){
+        .recording = params->recording,
+        .device = device,
+        .commands = params->commands,
+        .rig = device->rigs[rig],
+        .family = &device->rigs[rig]->families[params->family],
+        .rig_index = (uint16_t)rig,
+        .sampling = device->process->settings.sampling,
+        .pause_ns = (uint32_t)device->process->settings.pause_ns,
+        .place = GTALLY_OUTSIDE_PASS,
+        .slots_expected = recorder->slots_taken,
+    };
+    list_abilities(recorder);
+    const VkCommandBufferBeginInfo *begin = params->begin;
+    recorder->recording->is_simultaneous =
+        begin->flags & VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT;
+    if (params->is_secondary && begin->pInheritanceInfo) {
+        gtally_recorder_inherit_queries(recorder, begin->pInheritanceInfo);
+        if (begin->flags & VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT)
+            gtally_recorder_inherit_pass(recorder, begin->pInheritanceInfo);
+    }
+    if (params->is_protected) {
+        recorder->withheld = recorder->family->usable;
+        recorder->withheld_reason = GTALLY_MISSING_UNSUPPORTED;
+        return;
+    }
+    recorder->withheld = unresettable(recorder, params->is_secondary);
+    recorder->withheld_reason = GTALLY_MISSING_REUSED;
+    /* It is still followed, since it may execute secondaries whose queries need their resets. */
+    if (gtally_window_is_over(&device->process->window, device->frame))
+        recorder->withheld = recorder->family->usable;
+    if (!params->is_secondary)
+        gtally_rig_cmd_prepare(recorder->rig, params->family, params->commands);
+}
+
+void gtally_recorder_end(gtally_recorder *recorder)
+{
+    gtally_recorder_close_sample(recorder);
+    gtally_recorder_close_slots(recorder);
+    gtally_recorder_abandon(recorder);
+}
+
+void gtally_recorder_abandon(gtally_recorder *recorder)
+{
+    recorder->recording = NULL;
+    gtally_handle_map_clear(&recorder->latest_uses, NULL);
+}

@@ -1,0 +1,84 @@
+/* Cuts a command buffer's events into samples as the program records them.
+ *
+ * Sampling by event, each sample is one event. Otherwise a sample stays open over neighbouring
+ * events until something cuts it: a label, a change in which samplers can measure, or a place where
+ * Vulkan allows no query. */
+#ifndef GTALLY_VULKAN_PROFILER_LAYER_RECORDER_RECORDER_H
+#define GTALLY_VULKAN_PROFILER_LAYER_RECORDER_RECORDER_H
+
+#include "vulkan/profiler_layer/recorder/recording.h"
+
+enum { GTALLY_WORK_CLASSES = 7 };
+
+/* Where the command buffer stands. */
+typedef struct gtally_place {
+    bool in_pass;
+    bool is_sealed; /* nothing of ours may be recorded: secondaries only, or a suspended pass */
+    bool will_suspend;
+    uint8_t views;
+} gtally_place;
+
+#define GTALLY_OUTSIDE_PASS ((gtally_place){.views = 1})
+#define GTALLY_SUSPENDED ((gtally_place){.is_sealed = true, .will_suspend = true, .views = 1})
+
+typedef struct gtally_bound_pipelines {
+    uint32_t graphics;
+    uint32_t compute;
+    uint32_t rays;
+    uint32_t fragment_shader;
+    uint32_t first_shader;
+} gtally_bound_pipelines;
+
+typedef struct gtally_recorder {
+    gtally_recording *recording; /* NULL unless the layer is following the buffer now */
+    gtally_device *device;
+    VkCommandBuffer commands;
+    const gtally_rig *rig;
+    const gtally_rig_family *family;
+    uint16_t rig_index;
+    gtally_sampling sampling;
+    uint32_t pause_ns; /* 0 unless it is isolating */
+    gtally_bound_pipelines bound;
+
+    gtally_sampler_mask measuring[GTALLY_WORK_CLASSES];
+    gtally_sampler_mask outside_passes_only;
+    gtally_sampler_mask conflicting; /* with queries of the program's that are active */
+    gtally_sampler_mask withheld;
+    gtally_missing withheld_reason;
+    uint8_t program_queries[GTALLY_MAX_RIG_SAMPLERS];
+
+    gtally_place place;
+    const struct gtally_render_pass *render_pass;
+    uint32_t subpass;
+    bool spans_pass; /* the open sample cannot be cut before the pass ends */
+
+    gtally_slots *slots; /* the chunk being filled, or NULL */
+    uint32_t use;
+    uint32_t next_slot;
+    uint32_t slots_taken;
+    uint32_t slots_expected; /* as many as the buffer took last time */
+    bool has_chain;          /* the latest reading can start the next sample */
+    bool has_open_sample;
+    gtally_sampler_mask open_samplers; /* those that the open sample asked for */
+    size_t open_entry;
+
+    gtally_handle_map latest_uses; /* of secondaries' chunks that may run again, from 1 */
+} gtally_recorder;
+
+typedef struct gtally_recorder_params {
+    gtally_recording *recording; /* empty */
+    VkCommandBuffer commands;
+    uint32_t family;
+    bool is_protected;
+    bool is_secondary;
+    const VkCommandBufferBeginInfo *begin;
+} gtally_recorder_params;
+
+/* After vkBeginCommandBuffer, and before vkEndCommandBuffer. */
+void gtally_recorder_begin(gtally_recorder *recorder, const gtally_recorder_params *params);
+void gtally_recorder_end(gtally_recorder *recorder);
+
+/* Stops following, and records nothing. */
+void gtally_recorder_abandon(gtally_recorder *recorder);
+
+#endif

@@ -1,0 +1,29 @@
+/* Opening and closing a recorder's samples. Each call needs a recorder that is following. */
+#ifndef GTALLY_VULKAN_PROFILER_LAYER_RECORDER_SAMPLES_H
+#define GTALLY_VULKAN_PROFILER_LAYER_RECORDER_SAMPLES_H
+
+#include "vulkan/profiler_layer/recorder/recorder.h"
+
+/* Around a command that is one event. `work` is one class. */
+void gtally_recorder_begin_event(gtally_recorder *recorder, gtally_command command,
+                                 gtally_work work);
+void gtally_recorder_end_event(gtally_recorder *recorder);
+
+/* Around a load or a store that gets a sample of its own, and leads to `after`. */
+void gtally_recorder_begin_crossing(gtally_recorder *recorder, gtally_command command,
+                                    gtally_place after);
+void gtally_recorder_end_crossing(gtally_recorder *recorder);
+
+/* Does nothing while the sample spans a pass. */
+void gtally_recorder_close_sample(gtally_recorder *recorder);
+
+/* The same, and the time until the next event goes to no sample. */
+void gtally_recorder_break_chain(gtally_recorder *recorder);
+
+/* A reading of chained samplers that belongs to no sample. The recording has room for an entry. */
+void gtally_recorder_add_anchor(gtally_recorder *recorder, gtally_sampler_mask samplers);
+
+/* Finishes the chunk, where it may be the last chance to record anything. */
+void gtally_recorder_close_slots(gtally_recorder *recorder);
+
+#endif

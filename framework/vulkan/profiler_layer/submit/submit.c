@@ -1,0 +1,209 @@
+/* The submit calls. None of this waits for the GPU, but where a replay's frame ends. */
+#include "util/monotonic.h"
+#include "vulkan/profiler_layer/loader/hooks.h"
+#include "vulkan/profiler_layer/objects/command_buffer.h"
+#include "vulkan/profiler_layer/submit/batches.h"
+#include "vulkan/queries/chain.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+/* What the program's call holds. */
+typedef struct contents {
+    GTALLY_ARRAY(VkCommandBuffer) buffers;
+    GTALLY_ARRAY(gtally_recording *) recordings; /* one for each buffer, or NULL */
+    size_t entry_count;
+    size_t use_count;
+    uint64_t event_count;
+    uint32_t frames_ended;
+    unsigned triggers;
+    bool is_replayers_own;
+} contents;
+
+static void add_buffer(contents *call, VkCommandBuffer handle)
+{
+    gtally_recording *recording = gtally_command_buffer_of(handle)->recording;
+    call->buffers.items[call->buffers.count++] = handle;
+    call->recordings.items[call->recordings.count++] = recording;
+    if (!recording)
+        return;
+    call->entry_count += recording->entries.count;
+    call->use_count += recording->uses.count;
+    call->event_count += recording->event_count;
+    call->frames_ended += recording->frame_markers;
+    call->triggers |= recording->triggers;
+}
+
+static bool list_contents(const gtally_batches *batches, contents *call)
+{
+    for (uint32_t batch = 0; batch < batches->count; batch++) {
+        const uint32_t count = gtally_batch_buffer_count(batches, batch);
+        if (!GTALLY_RESERVE(&call->buffers, count) || !GTALLY_RESERVE(&call->recordings, count))
+            return false;
+        for (uint32_t i = 0; i < count; i++)
+            add_buffer(call, gtally_batch_buffer(batches, batch, i));
+        const gtally_frame_boundary *boundary = gtally_chain_find(
+            gtally_batch_chain(batches, batch), GTALLY_STRUCTURE_TYPE_FRAME_BOUNDARY);
+        call->frames_ended += boundary && (boundary->flags & GTALLY_FRAME_BOUNDARY_END_BIT);
+    }
+    return true;
+}
+
+static bool load_flight(gtally_flight *flight, const contents *call)
+{
+    gtally_queue *queue = flight->queue;
+    gtally_process *process = queue->device->process;
+    flight->submit = queue->submit_count;
+    flight->frame = queue->device->frame;
+    flight->thread = (uint32_t)gettid();
+    flight->event_count = call->event_count;
+    flight->is_measured =
+        call->event_count && !call->is_replayers_own &&
+        gtally_window_admits(&process->window, flight->frame, gtally_monotonic_ns());
+    if (process->settings.sampling != GTALLY_SAMPLE_SUBMITS)
+        gtally_label_stack_copy(&flight->queue_labels, &queue->own_labels);
+    if (!GTALLY_RESERVE(&flight->recordings, call->recordings.count) ||
+        !GTALLY_RESERVE(&flight->executions, call->use_count))
+        return false;
+    for (size_t i = 0; i < call->recordings.count; i++) {
+        gtally_recording *recording = call->recordings.items[i];
+        if (recording) {
+            recording->references++;
+            flight->recordings.items[flight->recordings.count++] = recording;
+        }
+    }
+    return !call->use_count || gtally_flight_arm_fence(flight);
+}
+
+static bool add_brackets(gtally_flight *flight, const contents *call, const gtally_batches *batches,
+                         gtally_rewrite *rewrite)
+{
+    gtally_buffer_list list = {0};
+    bool done = gtally_rewrite_begin(rewrite, batches);
+    for (uint32_t batch = 0, first = 0; done && batch < batches->count; batch++) {
+        const uint32_t count = gtally_batch_buffer_count(batches, batch);
+        list.count = 0;
+        done = gtally_bracket_batch(flight, call->buffers.items + first,
+                                    call->recordings.items + first, count, &list) &&
+               gtally_rewrite_buffers(rewrite, batch, &list);
+        first += count;
+    }
+    free(list.items);
+    return done;
+}
+
+static void tell_samplers(const gtally_flight *flight,
+                          void (*tell)(const gtally_rig *rig, VkQueue queue))
+{
+    const gtally_device *device = flight->queue->device;
+    for (uint32_t rig = 0; rig < device->rig_count; rig++) {
+        bool used = false;
+        for (size_t i = 0; !used && i < flight->executions.count; i++)
+            used = flight->executions.items[i].use->slots->chunk.rig == device->rigs[rig];
+        if (used)
+            tell(device->rigs[rig], flight->queue->handle);
+    }
+}
+
+/* The program's fence follows ours, in a call of its own. So once the program sees its work
+ * finished, we can too, whatever it does next. */
+static VkResult fly(gtally_flight *flight, const gtally_batches *batches, VkFence fence)
+{
+    const gtally_device *device = flight->queue->device;
+    VkQueue queue = flight->queue->handle;
+    const bool has_fence = flight->has_fence;
+    tell_samplers(flight, gtally_rig_before_submit);
+    flight->submit_ns = gtally_monotonic_ns();
+    VkResult result = gtally_batches_submit(batches, queue, has_fence ? flight->fence : fence);
+    const VkResult work_result = result;
+    if (result == VK_SUCCESS && has_fence && fence)
+        result = device->next.QueueSubmit(queue, 0, NULL, fence);
+    tell_samplers(flight, gtally_rig_after_submit);
+
+    if (work_result == VK_SUCCESS || work_result == VK_ERROR_DEVICE_LOST)
+        gtally_collector_launch(flight, work_result == VK_ERROR_DEVICE_LOST);
+    else
+        gtally_flight_retire(flight);
+    return result;
+}
+
+static VkResult submit_entries(gtally_queue *queue, const contents *call,
+                               const gtally_batches *batches, VkFence fence)
+{
+    gtally_collector_keep_up(queue->device);
+    gtally_rewrite rewrite = {0};
+    gtally_flight *flight = gtally_flight_obtain(queue);
+    VkResult result;
+    if (flight && load_flight(flight, call) && add_brackets(flight, call, batches, &rewrite)) {
+        result = fly(flight, &rewrite.batches, fence);
+    } else {
+        if (flight)
+            gtally_flight_retire(flight);
+        gtally_device_note_memory(queue->device);
+        result = gtally_batches_submit(batches, queue->handle, fence);
+    }
+    gtally_rewrite_free(&rewrite);
+    return result;
+}
+
+static void end_frames(gtally_device *device, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        gtally_collector_end_frame(device);
+}
+
+static VkResult submit(VkQueue handle, const gtally_batches *batches, VkFence fence)
+{
+    gtally_queue *queue = gtally_queue_of(handle);
+    if (!queue)
+        return gtally_batches_submit(batches, handle, fence);
+    gtally_device *device = queue->device;
+    gtally_frame_ends unseen;
+    contents call = {.is_replayers_own =
+                         !gtally_replay_guide_admit(device->process->replay, &unseen)};
+    end_frames(device, unseen.before);
+    const bool listed = list_contents(batches, &call);
+    if (!listed)
+        gtally_device_note_memory(device);
+    gtally_window_fire(&device->process->window, call.triggers);
+    const VkResult result = listed && call.entry_count
+                                ? submit_entries(queue, &call, batches, fence)
+                                : gtally_batches_submit(batches, handle, fence);
+    /* In place of the present, which holds a program back. Without it, a replay writes the next
+     * frame's data over what this one is still reading. */
+    if (unseen.after)
+        device->next.QueueWaitIdle(handle);
+    queue->submit_count += !call.is_replayers_own;
+    end_frames(device, call.frames_ended + unseen.after);
+    free(call.buffers.items);
+    free(call.recordings.items);
+    return result;
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL hook_QueueSubmit(VkQueue queue, uint32_t count,
+                                                       const VkSubmitInfo *infos, VkFence fence)
+{
+    const gtally_batches batches = {.count = count,
+                                    .first_form = infos,
+                                    .submit_first_form = gtally_device_of(queue)->next.QueueSubmit};
+    return submit(queue, &batches, fence);
+}
+
+#define SECOND_FORM_HOOK(name) \
+    static VKAPI_ATTR VkResult VKAPI_CALL hook_##name(VkQueue queue, uint32_t count, \
+                                                      const VkSubmitInfo2 *infos, VkFence fence) \
+    { \
+        const gtally_batches batches = {.count = count, \
+                                        .second_form = infos, \
+                                        .submit_second_form = gtally_device_of(queue)->next.name}; \
+        return submit(queue, &batches, fence); \
+    }
+SECOND_FORM_HOOK(QueueSubmit2)
+SECOND_FORM_HOOK(QueueSubmit2KHR)
+
+const gtally_hook gtally_submit_hooks[] = {
+    GTALLY_HOOK(QueueSubmit),
+    GTALLY_HOOK(QueueSubmit2),
+    GTALLY_HOOK(QueueSubmit2KHR),
+    {0},
+};

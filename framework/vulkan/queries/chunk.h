@@ -1,0 +1,66 @@
+/* A chunk of sample slots: one pool for each sampler of a rig that works on a queue family. The
+ * calls mirror those of abi/range.h. One thread at a time. */
+#ifndef GTALLY_VULKAN_QUERIES_CHUNK_H
+#define GTALLY_VULKAN_QUERIES_CHUNK_H
+
+#include "vulkan/queries/rig.h"
+
+typedef struct gtally_chunk {
+    const gtally_rig *rig;
+    const gtally_rig_family *family;
+    uint32_t capacity;
+    gtally_pool *pools[GTALLY_MAX_RIG_SAMPLERS];
+} gtally_chunk;
+
+gtally_status gtally_chunk_init(gtally_chunk *chunk, const gtally_rig *rig, uint32_t family,
+                                uint32_t capacity, gtally_error *error);
+void gtally_chunk_fini(gtally_chunk *chunk);
+
+void gtally_chunk_cmd_open(const gtally_chunk *chunk, VkCommandBuffer commands);
+void gtally_chunk_cmd_close(const gtally_chunk *chunk, VkCommandBuffer commands);
+
+static inline void gtally_chunk_cmd_begin(const gtally_chunk *chunk, VkCommandBuffer commands,
+                                          uint32_t slot, gtally_sampler_mask samplers)
+{
+    for (unsigned rest = samplers; rest; rest &= rest - 1) {
+        const int i = __builtin_ctz(rest);
+        chunk->rig->samplers[i].range->cmd_begin(chunk->pools[i], commands, slot);
+    }
+}
+
+static inline void gtally_chunk_cmd_end(const gtally_chunk *chunk, VkCommandBuffer commands,
+                                        uint32_t slot, gtally_sampler_mask samplers)
+{
+    for (unsigned rest = samplers; rest; rest &= rest - 1) {
+        const int i = __builtin_ctz(rest);
+        chunk->rig->samplers[i].range->cmd_end(chunk->pools[i], commands, slot);
+    }
+}
+
+void gtally_chunk_cmd_reset(const gtally_chunk *chunk, VkCommandBuffer commands,
+                            uint32_t slot_count, gtally_sampler_mask samplers);
+
+/* Gives those of `samplers` that could not be reset from the host. */
+gtally_sampler_mask gtally_chunk_host_reset(const gtally_chunk *chunk, uint32_t slot_count,
+                                            gtally_sampler_mask samplers);
+
+/* The results of `slot_count` slots lie sampler after sampler, the copied ones first. This is where
+ * one sampler's begin; with the rig's sampler count it is the size of them all. */
+size_t gtally_chunk_results_offset(const gtally_chunk *chunk, uint32_t slot_count,
+                                   uint32_t sampler);
+size_t gtally_chunk_copied_bytes(const gtally_chunk *chunk, uint32_t slot_count);
+
+/* Copies the results of the samplers that allow it, in that layout. */
+void gtally_chunk_cmd_copy(const gtally_chunk *chunk, VkCommandBuffer commands, uint32_t slot_count,
+                           VkBuffer buffer, VkDeviceSize offset);
+
+/* Reads one sampler's results into their place in that layout. */
+gtally_status gtally_chunk_read(const gtally_chunk *chunk, uint32_t slot_count, uint32_t sampler,
+                                void *results);
+
+/* Saves what the host-read samplers measured in a secondary that `commands` has just executed.
+ * `copy` is only for reading and gtally_chunk_fini, and has no pool for a sampler that cannot. */
+void gtally_chunk_cmd_snapshot(const gtally_chunk *chunk, VkCommandBuffer commands,
+                               gtally_chunk *copy);
+
+#endif

@@ -1,0 +1,74 @@
+#include "vulkan/queries/host_device.h"
+
+#include "core/context/binding.h"
+#include "util/error.h"
+
+#define INSTANCE_FUNCTION(vulkan, name) \
+    ((PFN_##name)(vulkan)->get_instance_proc_addr((vulkan)->instance, #name))
+
+gtally_status gtally_host_device_init(gtally_host_device *device, gtally_adapter *adapter,
+                                      VkDevice handle, gtally_error *error)
+{
+    const gtally_vulkan_adapter *vulkan = gtally_adapter_vulkan(adapter);
+    if (!vulkan)
+        return GTALLY_FAIL(error, GTALLY_ERROR_ARGUMENT,
+                           "this adapter has no Vulkan device to sample: open the program's own "
+                           "with gtally_adapter_open_vulkan");
+    *device = (gtally_host_device){
+        .adapter = adapter,
+        .handle = handle,
+        .get_proc_addr = INSTANCE_FUNCTION(vulkan, vkGetDeviceProcAddr),
+        .family_count = GTALLY_MAX_QUEUE_FAMILIES,
+    };
+#define LOAD(name) device->name = (PFN_vk##name)device->get_proc_addr(handle, "vk" #name);
+    GTALLY_HOST_DEVICE_FUNCTIONS(LOAD)
+#undef LOAD
+    INSTANCE_FUNCTION(vulkan, vkGetPhysicalDeviceMemoryProperties)
+    (vulkan->physical_device, &device->memory);
+    INSTANCE_FUNCTION(vulkan, vkGetPhysicalDeviceQueueFamilyProperties)
+    (vulkan->physical_device, &device->family_count, device->families);
+    return GTALLY_OK;
+}
+
+gtally_status gtally_host_device_check_family(const gtally_host_device *device, uint32_t family,
+                                              gtally_error *error)
+{
+    if (family >= device->family_count)
+        return GTALLY_FAIL(error, GTALLY_ERROR_ARGUMENT,
+                           "there is no queue family %u: the adapter has %u, numbered from 0",
+                           family, device->family_count);
+    return GTALLY_OK;
+}
+
+gtally_status gtally_host_device_open_rig(const gtally_host_device *device, const gtally_plan *plan,
+                                          uint32_t pass, const VkDeviceCreateInfo *enabled,
+                                          gtally_rig **rig, gtally_error *error)
+{
+    static const VkDeviceCreateInfo nothing = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO};
+    const gtally_rig_params params = {
+        .adapter = device->adapter,
+        .plan = plan,
+        .pass = pass,
+        .device = device->handle,
+        .get_device_proc_addr = device->get_proc_addr,
+        .enabled = enabled ? enabled : &nothing,
+    };
+    return gtally_rig_open(&params, rig, error);
+}
+
+gtally_status gtally_check_vulkan(VkResult result, const char *action, gtally_error *error)
+{
+    switch (result) {
+    case VK_SUCCESS:
+        return GTALLY_OK;
+    case VK_ERROR_OUT_OF_HOST_MEMORY:
+    case VK_ERROR_OUT_OF_DEVICE_MEMORY:
+        return GTALLY_FAIL(error, GTALLY_ERROR_MEMORY, "cannot %s: out of memory", action);
+    case VK_ERROR_DEVICE_LOST:
+        return GTALLY_FAIL(error, GTALLY_ERROR_DEVICE_LOST, "cannot %s: the device was lost",
+                           action);
+    default:
+        return GTALLY_FAIL(error, GTALLY_ERROR_DRIVER, "cannot %s: the driver gave VkResult %d",
+                           action, (int)result);
+    }
+}

@@ -1,0 +1,61 @@
+/* A host program's VkDevice: the functions and properties that sampling on it needs. It never
+ * changes once set up. */
+#ifndef GTALLY_VULKAN_QUERIES_HOST_DEVICE_H
+#define GTALLY_VULKAN_QUERIES_HOST_DEVICE_H
+
+#include "vulkan/queries/rig.h"
+
+#define GTALLY_HOST_DEVICE_FUNCTIONS(X) \
+    X(AllocateCommandBuffers) \
+    X(AllocateMemory) \
+    X(BeginCommandBuffer) \
+    X(BindBufferMemory) \
+    X(CmdPipelineBarrier) \
+    X(CmdSetEvent) \
+    X(CmdUpdateBuffer) \
+    X(CreateBuffer) \
+    X(CreateCommandPool) \
+    X(CreateEvent) \
+    X(CreateFence) \
+    X(DestroyBuffer) \
+    X(DestroyCommandPool) \
+    X(DestroyEvent) \
+    X(DestroyFence) \
+    X(EndCommandBuffer) \
+    X(FreeMemory) \
+    X(GetBufferMemoryRequirements) \
+    X(GetEventStatus) \
+    X(MapMemory) \
+    X(QueueSubmit) \
+    X(ResetEvent) \
+    X(WaitForFences)
+
+enum { GTALLY_MAX_QUEUE_FAMILIES = 32 };
+
+typedef struct gtally_host_device {
+    gtally_adapter *adapter;
+    VkDevice handle;
+    PFN_vkGetDeviceProcAddr get_proc_addr;
+#define GTALLY_DECLARE_FUNCTION(name) PFN_vk##name name;
+    GTALLY_HOST_DEVICE_FUNCTIONS(GTALLY_DECLARE_FUNCTION)
+#undef GTALLY_DECLARE_FUNCTION
+    VkPhysicalDeviceMemoryProperties memory;
+    uint32_t family_count;
+    VkQueueFamilyProperties families[GTALLY_MAX_QUEUE_FAMILIES];
+} gtally_host_device;
+
+gtally_status gtally_host_device_init(gtally_host_device *device, gtally_adapter *adapter,
+                                      VkDevice handle, gtally_error *error);
+
+gtally_status gtally_host_device_check_family(const gtally_host_device *device, uint32_t family,
+                                              gtally_error *error);
+
+/* `enabled` is what the device was made with, or NULL for nothing. */
+gtally_status gtally_host_device_open_rig(const gtally_host_device *device, const gtally_plan *plan,
+                                          uint32_t pass, const VkDeviceCreateInfo *enabled,
+                                          gtally_rig **rig, gtally_error *error);
+
+/* GTALLY_OK for VK_SUCCESS. Otherwise the message says what could not be done. */
+gtally_status gtally_check_vulkan(VkResult result, const char *action, gtally_error *error);
+
+#endif

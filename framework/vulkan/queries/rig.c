@@ -1,0 +1,273 @@
+#include "vulkan/queries/rig.h"
+
+#include "core/plan/planned.h"
+#include "util/error.h"
+#include "vulkan/queries/needs.h"
+
+#include <stdlib.h>
+
+gtally_missing gtally_missing_from_status(gtally_status status)
+{
+    switch (status) {
+    case GTALLY_ERROR_PERMISSION:
+        return GTALLY_MISSING_PERMISSION;
+    case GTALLY_ERROR_BUSY:
+        return GTALLY_MISSING_CONFLICT;
+    case GTALLY_ERROR_UNSUPPORTED:
+    case GTALLY_ERROR_NOT_FOUND:
+        return GTALLY_MISSING_UNSUPPORTED;
+    case GTALLY_ERROR_LIMIT:
+    case GTALLY_ERROR_MEMORY:
+        return GTALLY_MISSING_OVERFLOW;
+    case GTALLY_ERROR_DEVICE_LOST:
+        return GTALLY_MISSING_DEVICE_LOST;
+    default:
+        return GTALLY_MISSING_DRIVER;
+    }
+}
+
+static gtally_status check_needs(const gtally_rig_params *params, const gtally_range_info *info,
+                                 uint64_t *met, gtally_error *error)
+{
+    for (uint32_t i = 0; i < info->need_count; i++) {
+        const gtally_need *need = &info->needs[i];
+        if ((need->flags & GTALLY_NEED_UNSHARED) && params->program &&
+            gtally_device_has_extension(params->program, need->extension))
+            return GTALLY_FAIL(error, GTALLY_ERROR_BUSY,
+                               "the program uses %s itself; turn its own profiling off",
+                               need->extension);
+
+        const bool has_extension =
+            !need->extension || gtally_device_has_extension(params->enabled, need->extension);
+        if (has_extension && gtally_device_has_feature(params->enabled, need))
+            *met |= UINT64_C(1) << i;
+        else if (!(need->flags & GTALLY_NEED_OPTIONAL))
+            return GTALLY_FAIL(
+                error, GTALLY_ERROR_UNSUPPORTED,
+                "the device was made without %s; enable it, as gtally_requirements_apply() does",
+                has_extension ? need->feature_name : need->extension);
+    }
+    return GTALLY_OK;
+}
+
+static gtally_status open_sampler(const gtally_rig_params *params, gtally_rig_sampler *sampler,
+                                  gtally_error *error)
+{
+    const gtally_pass_sampler *planned = sampler->planned;
+    gtally_planned_sampler found;
+    gtally_status status = gtally_planned_find_range(params->adapter, planned, &found, error);
+    if (status == GTALLY_OK)
+        status = gtally_planned_check(&found, &sampler->closed_reason, error);
+    if (status != GTALLY_OK)
+        return status;
+    sampler->range = found.range;
+    sampler->info = found.info;
+
+    uint64_t met_needs = 0;
+    gtally_raw *raws = NULL;
+    status = check_needs(params, found.info, &met_needs, error);
+    if (status == GTALLY_OK)
+        status = gtally_planned_raws(params->plan, planned, found.table, &raws, error);
+    if (status != GTALLY_OK)
+        return status;
+    const gtally_sampler_pass pass = {sizeof pass, found.index, planned->mode,
+                                      planned->column_count, raws};
+    const gtally_range_config config = {sizeof config, params->device, params->get_device_proc_addr,
+                                        met_needs, &pass};
+    status = found.range->open(found.binding->source, &config, &sampler->open, error);
+    free(raws);
+    return status;
+}
+
+static void open_or_warn(const gtally_rig_params *params, gtally_rig_sampler *sampler)
+{
+    if (!gtally_uses_range(sampler->planned->delivery, sampler->planned->flags)) {
+        sampler->closed_reason = GTALLY_MISSING_NOT_SAMPLED;
+        return;
+    }
+    gtally_error error = {"the plugin gave no reason"};
+    const gtally_status status = open_sampler(params, sampler, &error);
+    if (status == GTALLY_OK)
+        return;
+    sampler->open = NULL;
+    if (!sampler->closed_reason)
+        sampler->closed_reason = gtally_missing_from_status(status);
+    gtally_log(gtally_adapter_context(params->adapter), GTALLY_LOG_WARNING,
+               "no values from %s/%s: %s", sampler->planned->plugin, sampler->planned->sampler,
+               error.message);
+}
+
+static void describe_family(const gtally_rig *rig, gtally_rig_family *family)
+{
+    for (uint32_t i = 0; i < rig->sampler_count; i++) {
+        const gtally_rig_sampler *sampler = &rig->samplers[i];
+        gtally_queue_support *support = &family->support[i];
+        if (!sampler->open)
+            continue;
+        support->struct_size = sizeof *support;
+        sampler->range->queue_support(sampler->open, family->index, support);
+        if (!support->measured_work) {
+            support->slot_bytes = 0;
+            continue;
+        }
+        const gtally_sampler_mask bit = 1U << i;
+        const uint32_t flags = sampler->info->flags;
+        family->usable |= bit;
+        family->chained |= flags & GTALLY_RANGE_CHAINED ? bit : 0;
+        family->crossing |= flags & (GTALLY_RANGE_CHAINED | GTALLY_RANGE_CROSSES_PASSES) ? bit : 0;
+        family->reset_apart |= flags & GTALLY_RANGE_RESET_APART ? bit : 0;
+        family->host_reset |= support->flags & GTALLY_QUEUE_HOST_RESET ? bit : 0;
+        family->host_optional |= support->flags & GTALLY_QUEUE_HOST_OPTIONAL ? bit : 0;
+        family->awaited |= support->flags & GTALLY_QUEUE_AWAIT_END ? bit : 0;
+        if ((support->flags & GTALLY_QUEUE_HOST_READ) ||
+            sampler->planned->delivery == GTALLY_DELIVERY_HOST_READ)
+            family->host_read |= bit;
+        if (support->clock_bits && family->clock_sampler < 0)
+            family->clock_sampler = (int)i;
+    }
+}
+
+static uint32_t count_families(const gtally_vulkan_adapter *vulkan)
+{
+    uint32_t count = 0;
+    const PFN_vkGetPhysicalDeviceQueueFamilyProperties get_families =
+        (PFN_vkGetPhysicalDeviceQueueFamilyProperties)vulkan->get_instance_proc_addr(
+            vulkan->instance, "vkGetPhysicalDeviceQueueFamilyProperties");
+    get_families(vulkan->physical_device, &count, NULL);
+    return count;
+}
+
+gtally_status gtally_rig_open(const gtally_rig_params *params, gtally_rig **rig,
+                              gtally_error *error)
+{
+    const gtally_vulkan_adapter *vulkan = gtally_adapter_vulkan(params->adapter);
+    if (!vulkan)
+        return GTALLY_FAIL(
+            error, GTALLY_ERROR_UNSUPPORTED,
+            "a target cannot be sampled; open the adapter with gtally_adapter_open_vulkan()");
+    const gtally_pass *pass = gtally_plan_pass(params->plan, params->pass);
+    if (pass && pass->sampler_count > GTALLY_MAX_RIG_SAMPLERS)
+        return GTALLY_FAIL(error, GTALLY_ERROR_LIMIT, "a pass has %u samplers, and the limit is %d",
+                           pass->sampler_count, GTALLY_MAX_RIG_SAMPLERS);
+
+    const uint32_t family_count = count_families(vulkan);
+    gtally_rig *made = calloc(1, sizeof *made + family_count * sizeof *made->families);
+    if (!made)
+        return GTALLY_FAIL_MEMORY(error);
+    made->pass = params->pass;
+    made->family_count = family_count;
+    made->families = (gtally_rig_family *)(made + 1);
+    if (pass) {
+        made->first_column = pass->first_column;
+        made->column_count = pass->column_count;
+        made->sampler_count = pass->sampler_count;
+        for (uint32_t i = 0; i < pass->sampler_count; i++) {
+            made->samplers[i].planned = &pass->samplers[i];
+            open_or_warn(params, &made->samplers[i]);
+        }
+    }
+    for (uint32_t i = 0; i < family_count; i++) {
+        made->families[i] = (gtally_rig_family){.index = i, .clock_sampler = -1};
+        describe_family(made, &made->families[i]);
+    }
+    *rig = made;
+    return GTALLY_OK;
+}
+
+void gtally_rig_close(gtally_rig *rig)
+{
+    for (uint32_t i = 0; rig && i < rig->sampler_count; i++) {
+        if (rig->samplers[i].open)
+            rig->samplers[i].range->close(rig->samplers[i].open);
+    }
+    free(rig);
+}
+
+gtally_sampler_mask gtally_rig_measuring(const gtally_rig *rig, uint32_t family, gtally_work work)
+{
+    gtally_sampler_mask mask = 0;
+    for (uint32_t i = 0; i < rig->sampler_count; i++)
+        mask |= gtally_rig_absence(rig, family, i, work) ? 0 : 1U << i;
+    return mask;
+}
+
+gtally_sampler_mask gtally_rig_using_query(const gtally_rig *rig, VkQueryType type)
+{
+    gtally_sampler_mask mask = 0;
+    for (uint32_t i = 0; i < rig->sampler_count; i++) {
+        if (rig->samplers[i].open && rig->samplers[i].info->query_type == (uint32_t)type)
+            mask |= 1U << i;
+    }
+    return mask;
+}
+
+gtally_missing gtally_rig_absence(const gtally_rig *rig, uint32_t family, uint32_t sampler,
+                                  gtally_work work)
+{
+    if (!rig->samplers[sampler].open)
+        return rig->samplers[sampler].closed_reason;
+    const gtally_queue_support *support = &rig->families[family].support[sampler];
+    if (support->measured_work & work)
+        return GTALLY_PRESENT;
+    return work & ~support->irrelevant_work ? GTALLY_MISSING_UNSUPPORTED
+                                            : GTALLY_MISSING_NOT_APPLICABLE;
+}
+
+static double *columns_of(const gtally_rig *rig, uint32_t sampler, double *values)
+{
+    return values + (rig->samplers[sampler].planned->first_column - rig->first_column);
+}
+
+void gtally_rig_decode(const gtally_rig *rig, uint32_t sampler, const gtally_sample_bytes *bytes,
+                       double *values, gtally_span *span)
+{
+    *span = (gtally_span){0};
+    rig->samplers[sampler].range->decode(rig->samplers[sampler].open, bytes,
+                                         columns_of(rig, sampler, values), span);
+}
+
+void gtally_rig_fill_missing(const gtally_rig *rig, uint32_t sampler, gtally_missing reason,
+                             double *values)
+{
+    double *columns = columns_of(rig, sampler, values);
+    for (uint32_t i = 0; i < rig->samplers[sampler].planned->column_count; i++)
+        columns[i] = gtally_raw_missing(reason);
+}
+
+void gtally_rig_cmd_prepare(const gtally_rig *rig, uint32_t family, VkCommandBuffer commands)
+{
+    for (unsigned rest = rig->families[family].usable; rest; rest &= rest - 1) {
+        const gtally_rig_sampler *sampler = &rig->samplers[__builtin_ctz(rest)];
+        if (sampler->range->cmd_prepare)
+            sampler->range->cmd_prepare(sampler->open, family, commands);
+    }
+}
+
+void gtally_rig_before_submit(const gtally_rig *rig, VkQueue queue)
+{
+    for (uint32_t i = 0; i < rig->sampler_count; i++) {
+        const gtally_rig_sampler *sampler = &rig->samplers[i];
+        if (sampler->open && sampler->range->before_submit)
+            sampler->range->before_submit(sampler->open, queue);
+    }
+}
+
+void gtally_rig_after_submit(const gtally_rig *rig, VkQueue queue)
+{
+    for (uint32_t i = 0; i < rig->sampler_count; i++) {
+        const gtally_rig_sampler *sampler = &rig->samplers[i];
+        if (sampler->open && sampler->range->after_submit)
+            sampler->range->after_submit(sampler->open, queue);
+    }
+}
+
+bool gtally_rig_calibrate(const gtally_rig *rig, uint64_t *device_ticks, uint64_t *host_ns)
+{
+    for (uint32_t i = 0; i < rig->sampler_count; i++) {
+        const gtally_rig_sampler *sampler = &rig->samplers[i];
+        if (sampler->open && sampler->range->calibrate &&
+            sampler->range->calibrate(sampler->open, device_ticks, host_ns) == GTALLY_OK)
+            return true;
+    }
+    return false;
+}
