@@ -1,7 +1,6 @@
 #include "compare/facts.h"
 
 #include "records/settings.h"
-#include "report/report.h"
 
 static json_t *describe_adapter(const gtally_plan *plan)
 {
@@ -55,14 +54,4 @@ void gtally_print_facts(const gtally_run *run, FILE *out)
         gtally_print_text(out, facts->power_state);
     }
     fputs("\n\n", out);
-}
-
-void gtally_report_notes(const gtally_run *run, FILE *out)
-{
-    const gtally_run_note *note;
-    for (uint32_t i = 0; (note = gtally_run_note_at(run, i)); i++) {
-        fputs(note->severity ? "gputally: " : "gputally: note: ", out);
-        gtally_print_text(out, note->text);
-        putc('\n', out);
-    }
 }

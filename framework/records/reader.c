@@ -2,7 +2,6 @@
 
 #include "records/shaders.h"
 #include "records/zones.h"
-#include "run/writer.h"
 
 #include <errno.h>
 #include <fcntl.h>

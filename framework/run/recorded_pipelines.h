@@ -2,9 +2,17 @@
 #ifndef GTALLY_RUN_RECORDED_PIPELINES_H
 #define GTALLY_RUN_RECORDED_PIPELINES_H
 
-#include "report/shaders/survey.h"
 #include "run/run.h"
 #include "util/arena.h"
+
+#include <gputally/pipeline.h>
+
+/* What a run measured of one pipeline. */
+typedef struct gtally_pipeline_cost {
+    gtally_value time_ns;
+    gtally_value time_share; /* percent */
+    uint64_t events;
+} gtally_pipeline_cost;
 
 /* Starts zeroed. Release the arena even after a failure. */
 typedef struct gtally_recorded_pipelines {

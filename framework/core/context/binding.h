@@ -27,6 +27,9 @@ const gtally_vulkan_adapter *gtally_adapter_vulkan(const gtally_adapter *adapter
 
 gtally_context *gtally_adapter_context(const gtally_adapter *adapter);
 
+/* The reason to give for values that a failure cost. */
+gtally_missing gtally_missing_from_status(gtally_status status);
+
 /* Any thread. */
 void gtally_log(const gtally_context *context, gtally_log_level level, const char *format, ...)
     __attribute__((format(printf, 3, 4)));

@@ -1,7 +1,9 @@
-/* The words for statuses, missing values and quality flags. */
+/* The words for statuses, missing values, quality flags and the uses of resources. */
+#include "core/context/binding.h"
 #include "util/array.h"
 
 #include <gputally/context.h>
+#include <gputally/inspection.h>
 
 static const char *const error_names[] = {
     [-GTALLY_ERROR_ARGUMENT] = "argument",
@@ -88,4 +90,38 @@ const char *gtally_quality_name(gtally_quality flag)
         if (qualities[i].flag == flag)
             return qualities[i].name;
     return "unknown";
+}
+
+gtally_missing gtally_missing_from_status(gtally_status status)
+{
+    switch (status) {
+    case GTALLY_ERROR_PERMISSION:
+        return GTALLY_MISSING_PERMISSION;
+    case GTALLY_ERROR_BUSY:
+        return GTALLY_MISSING_CONFLICT;
+    case GTALLY_ERROR_UNSUPPORTED:
+    case GTALLY_ERROR_NOT_FOUND:
+        return GTALLY_MISSING_UNSUPPORTED;
+    case GTALLY_ERROR_LIMIT:
+    case GTALLY_ERROR_MEMORY:
+        return GTALLY_MISSING_OVERFLOW;
+    case GTALLY_ERROR_DEVICE_LOST:
+        return GTALLY_MISSING_DEVICE_LOST;
+    default:
+        return GTALLY_MISSING_DRIVER;
+    }
+}
+
+const char *gtally_role_name(gtally_role role)
+{
+    static const char *const names[] = {"uniform",  "storage", "sampled",  "texel",  "input",
+                                        "color",    "depth",   "resolve",  "vertex", "index",
+                                        "indirect", "count",   "feedback", "source", "destination"};
+    return role < GTALLY_COUNT_OF(names) ? names[role] : NULL;
+}
+
+const char *gtally_evidence_name(gtally_evidence evidence)
+{
+    static const char *const names[] = {"binding", "shader", "command"};
+    return evidence < GTALLY_COUNT_OF(names) ? names[evidence] : NULL;
 }

@@ -3,7 +3,6 @@
 #include "core/plan/planned.h"
 #include "util/error.h"
 #include "util/folders.h"
-#include "vulkan/queries/rig.h"
 
 #include <stdlib.h>
 

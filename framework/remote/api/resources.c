@@ -9,20 +9,6 @@ struct gtally_resource_list {
     GTALLY_ARRAY(gtally_event_resources) events;
 };
 
-const char *gtally_role_name(gtally_role role)
-{
-    static const char *const names[] = {"uniform",  "storage", "sampled",  "texel",  "input",
-                                        "color",    "depth",   "resolve",  "vertex", "index",
-                                        "indirect", "count",   "feedback", "source", "destination"};
-    return role < GTALLY_COUNT_OF(names) ? names[role] : NULL;
-}
-
-const char *gtally_evidence_name(gtally_evidence evidence)
-{
-    static const char *const names[] = {"binding", "shader", "command"};
-    return evidence < GTALLY_COUNT_OF(names) ? names[evidence] : NULL;
-}
-
 gtally_status gtally_analysis_inspect(gtally_analysis *analysis, const char *command,
                                       const char *option, const gtally_event_params *given,
                                       json_t **document, gtally_error *error)

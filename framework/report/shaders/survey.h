@@ -3,6 +3,7 @@
 #define GTALLY_REPORT_SHADERS_SURVEY_H
 
 #include "print/printer.h"
+#include "run/recorded_pipelines.h"
 
 #include <gputally/shader.h>
 
@@ -13,13 +14,6 @@ typedef struct gtally_survey_target {
     gtally_adapter *adapter;
     gtally_shader_profile *profile;
 } gtally_survey_target;
-
-/* What a run measured of one pipeline. */
-typedef struct gtally_pipeline_cost {
-    gtally_value time_ns;
-    gtally_value time_share; /* percent */
-    uint64_t events;
-} gtally_pipeline_cost;
 
 typedef struct gtally_survey {
     gtally_survey_target targets[GTALLY_MAX_SURVEY_TARGETS];

@@ -6,26 +6,6 @@
 
 #include <stdlib.h>
 
-gtally_missing gtally_missing_from_status(gtally_status status)
-{
-    switch (status) {
-    case GTALLY_ERROR_PERMISSION:
-        return GTALLY_MISSING_PERMISSION;
-    case GTALLY_ERROR_BUSY:
-        return GTALLY_MISSING_CONFLICT;
-    case GTALLY_ERROR_UNSUPPORTED:
-    case GTALLY_ERROR_NOT_FOUND:
-        return GTALLY_MISSING_UNSUPPORTED;
-    case GTALLY_ERROR_LIMIT:
-    case GTALLY_ERROR_MEMORY:
-        return GTALLY_MISSING_OVERFLOW;
-    case GTALLY_ERROR_DEVICE_LOST:
-        return GTALLY_MISSING_DEVICE_LOST;
-    default:
-        return GTALLY_MISSING_DRIVER;
-    }
-}
-
 static gtally_status check_needs(const gtally_rig_params *params, const gtally_range_info *info,
                                  uint64_t *met, gtally_error *error)
 {

@@ -7,6 +7,8 @@
 #ifndef GTALLY_VULKAN_QUERIES_RIG_H
 #define GTALLY_VULKAN_QUERIES_RIG_H
 
+#include "core/context/binding.h"
+
 #include <gputally/abi/range.h>
 #include <gputally/plan.h>
 #include <stdbool.h>
@@ -86,8 +88,5 @@ void gtally_rig_after_submit(const gtally_rig *rig, VkQueue queue);
 
 /* Reads the device's clock and CLOCK_MONOTONIC together. False if no sampler can. */
 bool gtally_rig_calibrate(const gtally_rig *rig, uint64_t *device_ticks, uint64_t *host_ns);
-
-/* The reason to give for values that a failure cost. */
-gtally_missing gtally_missing_from_status(gtally_status status);
 
 #endif

@@ -6,6 +6,8 @@
 #include "shader/jobs.h"
 #include "util/monotonic.h"
 
+#include <gputally/shader.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
