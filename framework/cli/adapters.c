@@ -49,7 +49,7 @@ static int print_csv(gtally_adapter *const *adapters, uint32_t count, gtally_out
     gtally_listing_begin(&listing, output, GTALLY_LIST_OF("adapters", fields));
     for (uint32_t i = 0; i < count; i++) {
         const gtally_adapter_info *info = gtally_adapter_describe(adapters[i]);
-        const gtally_uuid_text uuid = gtally_format_uuid(info->uuid);
+        const gtally_dashed_uuid uuid = gtally_format_uuid(info->uuid);
         const gtally_route *route = gtally_adapter_route(adapters[i], 0);
         route = route ? route : &no_route;
         for (uint32_t next = 1; route; route = gtally_adapter_route(adapters[i], next++)) {

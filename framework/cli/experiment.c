@@ -41,7 +41,7 @@ typedef struct experiment_options {
 } experiment_options;
 
 static void take_choice(const struct argp_state *state, const char *option, const char *value,
-                        gtally_choice *choice)
+                        gtally_event_choice *choice)
 {
     gtally_error error;
     if (choice->text)

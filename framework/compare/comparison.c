@@ -23,7 +23,7 @@ typedef struct builder {
 } builder;
 
 typedef struct node_pair {
-    gtally_node *sides[GTALLY_SIDES]; /* one may be NULL */
+    gtally_outline_node *sides[GTALLY_SIDES]; /* one may be NULL */
 } node_pair;
 
 bool gtally_unit_counts_work(const char *unit)
@@ -45,7 +45,7 @@ static paired_counter *find_counter(const builder *build, const char *name)
     return NULL;
 }
 
-static const gtally_counter *counter_at(const gtally_node *node, int place)
+static const gtally_counter *counter_at(const gtally_outline_node *node, int place)
 {
     return place == ABSENT ? NULL : gtally_plan_counter(node->plan, (uint32_t)place - 1);
 }
@@ -68,8 +68,8 @@ static bool pair_counters(builder *build, node_pair totals)
             ok = paired != &made || GTALLY_APPEND(&build->counters, made);
         }
     }
-    gtally_node *base = totals.sides[GTALLY_BASE];
-    gtally_node *changed = totals.sides[GTALLY_NEW];
+    gtally_outline_node *base = totals.sides[GTALLY_BASE];
+    gtally_outline_node *changed = totals.sides[GTALLY_NEW];
     if (!ok || !base || !changed)
         return ok;
     gtally_caution_of_adapters(build->comparison, base->plan, changed->plan);
@@ -107,9 +107,9 @@ static gtally_measure measure_of(const builder *build, const paired_counter *pai
 
 static void name_item(gtally_comparison *comparison, gtally_item *item, node_pair pair)
 {
-    const gtally_node *base = pair.sides[GTALLY_BASE];
+    const gtally_outline_node *base = pair.sides[GTALLY_BASE];
     const int side = pair.sides[GTALLY_NEW] ? GTALLY_NEW : GTALLY_BASE;
-    const gtally_node *node = pair.sides[side];
+    const gtally_outline_node *node = pair.sides[side];
     item->level = node->level;
     item->name = node->name;
     item->adapter = gtally_plan_adapter(node->plan)->name;
@@ -132,7 +132,7 @@ static void name_item(gtally_comparison *comparison, gtally_item *item, node_pai
 static bool is_alone(node_pair parents, node_pair pair)
 {
     for (int side = 0; side < GTALLY_SIDES; side++) {
-        const gtally_node *parent = parents.sides[side];
+        const gtally_outline_node *parent = parents.sides[side];
         if (parent && (!pair.sides[side] || parent->summaries[0].moments.mean !=
                                                 pair.sides[side]->summaries[0].moments.mean))
             return false;
@@ -172,12 +172,13 @@ static bool add_item(builder *build, gtally_item *parent, node_pair parents, nod
 /* In the new run's order, and then what was removed. */
 static bool add_children(builder *build, gtally_item *parent, node_pair parents)
 {
-    gtally_node *base = parents.sides[GTALLY_BASE];
-    gtally_node *changed = parents.sides[GTALLY_NEW];
+    gtally_outline_node *base = parents.sides[GTALLY_BASE];
+    gtally_outline_node *changed = parents.sides[GTALLY_NEW];
     bool ok = !base || !changed || gtally_match_children(base, changed);
-    for (gtally_node *node = changed ? changed->first_child : NULL; ok && node; node = node->next)
+    for (gtally_outline_node *node = changed ? changed->first_child : NULL; ok && node;
+         node = node->next)
         ok = add_item(build, parent, parents, (node_pair){{node->partner, node}});
-    for (gtally_node *node = base ? base->first_child : NULL; ok && node; node = node->next)
+    for (gtally_outline_node *node = base ? base->first_child : NULL; ok && node; node = node->next)
         ok = node->partner || add_item(build, parent, parents, (node_pair){{node, NULL}});
     return ok;
 }

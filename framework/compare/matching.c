@@ -7,7 +7,7 @@
  * several are alike they pair off in order of first use. */
 typedef enum likeness { IDENTITY, SAME_NAME, SAME_CODE, SAME_PLACE, LIKENESSES } likeness;
 
-static bool adapter_key(const gtally_node *node, likeness by, gtally_key *key)
+static bool adapter_key(const gtally_outline_node *node, likeness by, gtally_key *key)
 {
     if (by == IDENTITY)
         memcpy(&key->numbers[1], gtally_plan_adapter(node->plan)->uuid, 2 * sizeof *key->numbers);
@@ -27,7 +27,7 @@ static bool pipeline_key(const gtally_run_pipeline *pipeline, likeness by, gtall
 }
 
 /* False if the node takes no part in this round. */
-static bool key_of(const gtally_node *node, likeness by, gtally_key *key)
+static bool key_of(const gtally_outline_node *node, likeness by, gtally_key *key)
 {
     *key = (gtally_key){.numbers = {node->level}};
     if (node->partner)
@@ -41,14 +41,15 @@ static bool key_of(const gtally_node *node, likeness by, gtally_key *key)
 }
 
 typedef struct waiting_line {
-    gtally_node *first;
-    gtally_node *last;
+    gtally_outline_node *first;
+    gtally_outline_node *last;
 } waiting_line;
 
-static bool match_round(gtally_node *base, gtally_node *changed, likeness by, gtally_map *lines)
+static bool match_round(gtally_outline_node *base, gtally_outline_node *changed, likeness by,
+                        gtally_map *lines)
 {
     gtally_key key;
-    for (gtally_node *node = base->first_child; node; node = node->next) {
+    for (gtally_outline_node *node = base->first_child; node; node = node->next) {
         if (!key_of(node, by, &key))
             continue;
         waiting_line *line = gtally_map_obtain(lines, key, sizeof *line);
@@ -58,7 +59,7 @@ static bool match_round(gtally_node *base, gtally_node *changed, likeness by, gt
         *(line->last ? &line->last->next_alike : &line->first) = node;
         line->last = node;
     }
-    for (gtally_node *node = changed->first_child; node; node = node->next) {
+    for (gtally_outline_node *node = changed->first_child; node; node = node->next) {
         if (!key_of(node, by, &key))
             continue;
         waiting_line *line = gtally_map_obtain(lines, key, sizeof *line);
@@ -73,7 +74,7 @@ static bool match_round(gtally_node *base, gtally_node *changed, likeness by, gt
     return true;
 }
 
-bool gtally_match_children(gtally_node *base, gtally_node *changed)
+bool gtally_match_children(gtally_outline_node *base, gtally_outline_node *changed)
 {
     bool ok = true;
     for (int by = IDENTITY; ok && by < LIKENESSES; by++) {

@@ -5,6 +5,6 @@
 #include "compare/outline.h"
 
 /* Sets `partner` among the children of two nodes. False when memory runs out. */
-bool gtally_match_children(gtally_node *base, gtally_node *changed);
+bool gtally_match_children(gtally_outline_node *base, gtally_outline_node *changed);
 
 #endif

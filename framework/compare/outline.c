@@ -6,18 +6,19 @@
 static const char unlabelled[] = "(no label)";
 
 /* The ids tell the levels apart: only a pipeline's or a kind's node has either. */
-static gtally_node *obtain(gtally_outline *outline, gtally_group_id id)
+static gtally_outline_node *obtain(gtally_outline *outline, gtally_group_id id)
 {
     const gtally_plan *plan = gtally_run_plan(outline->run, id.plan);
-    gtally_node *node = gtally_map_obtain(&outline->nodes, gtally_group_key(id),
-                                          sizeof *node + (gtally_plan_counter_count(plan) + 1) *
-                                                             sizeof *node->summaries);
+    gtally_outline_node *node = gtally_map_obtain(
+        &outline->nodes, gtally_group_key(id),
+        sizeof *node + (gtally_plan_counter_count(plan) + 1) * sizeof *node->summaries);
     if (!node || node->plan)
         return node;
 
     const gtally_run_label *label = gtally_run_label_at(outline->run, id.label);
-    gtally_node *parent = outline->root;
-    *node = (gtally_node){GTALLY_BY_TOTAL, plan, id.label, .name = gtally_plan_adapter(plan)->name};
+    gtally_outline_node *parent = outline->root;
+    *node = (gtally_outline_node){GTALLY_BY_TOTAL, plan, id.label,
+                                  .name = gtally_plan_adapter(plan)->name};
     if (id.pipeline || id.kind) {
         node->level = id.kind == unlabelled ? GTALLY_BY_LABEL : GTALLY_BY_PIPELINE;
         node->pipeline = id.pipeline ? gtally_run_pipeline_at(outline->run, id.pipeline) : NULL;
@@ -58,7 +59,7 @@ static gtally_status add_row(void *user_data, gtally_grouping level, const gtall
     }
     if (work->events == 0)
         return GTALLY_OK;
-    gtally_node *node = obtain(outline, id);
+    gtally_outline_node *node = obtain(outline, id);
     if (!node)
         return GTALLY_FAIL_MEMORY(error);
     observe(&node->summaries[0], (gtally_value){.number = (double)work->events});
@@ -68,7 +69,7 @@ static gtally_status add_row(void *user_data, gtally_grouping level, const gtall
 }
 
 /* A repeat that lacks the work did none of it, which for a count or a time is an observation. */
-static void complete(gtally_node *node, uint32_t repeats)
+static void complete(gtally_outline_node *node, uint32_t repeats)
 {
     for (uint32_t i = 0; i <= gtally_plan_counter_count(node->plan); i++) {
         gtally_summary *summary = &node->summaries[i];
@@ -96,7 +97,7 @@ gtally_status gtally_outline_run(gtally_run *run, gtally_sampling sampling, gtal
         outline->repeats++;
         status = gtally_run_levels(run, i, sampling, add_row, outline, error);
     }
-    for (gtally_node *node = outline->root;
+    for (gtally_outline_node *node = outline->root;
          status == GTALLY_OK && (node = gtally_map_next(&outline->nodes, node));)
         complete(node, outline->repeats);
     return status;

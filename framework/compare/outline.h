@@ -5,26 +5,26 @@
 #include "compare/comparison.h"
 #include "run/store/map.h"
 
-typedef struct gtally_node {
+typedef struct gtally_outline_node {
     gtally_grouping level;
     const gtally_plan *plan;
     uint32_t label;
     const char *name; /* the adapter's, the label's, the pipeline's or the kind's */
-    const gtally_run_pipeline *pipeline; /* NULL for all but a pipeline */
-    struct gtally_node *first_child;     /* they are in order of first use */
-    struct gtally_node *last_child;
-    struct gtally_node *next;
-    struct gtally_node *partner;    /* in the other run, once they are matched */
-    struct gtally_node *next_alike; /* for matching */
-    gtally_summary summaries[];     /* the events, then each counter of the plan */
-} gtally_node;
+    const gtally_run_pipeline *pipeline;     /* NULL for all but a pipeline */
+    struct gtally_outline_node *first_child; /* they are in order of first use */
+    struct gtally_outline_node *last_child;
+    struct gtally_outline_node *next;
+    struct gtally_outline_node *partner;    /* in the other run, once they are matched */
+    struct gtally_outline_node *next_alike; /* for matching */
+    gtally_summary summaries[];             /* the events, then each counter of the plan */
+} gtally_outline_node;
 
 /* Starts zeroed. */
 typedef struct gtally_outline {
     gtally_run *run;
     gtally_sampling sampling;
     uint32_t repeats;
-    gtally_node *root; /* its children are the totals of the adapters that did work */
+    gtally_outline_node *root; /* its children are the totals of the adapters that did work */
     gtally_map nodes;
 } gtally_outline;
 

@@ -6,7 +6,8 @@
 #include <fnmatch.h>
 #include <string.h>
 
-gtally_status gtally_parse_choice(const char *text, gtally_choice *choice, gtally_error *error)
+gtally_status gtally_parse_choice(const char *text, gtally_event_choice *choice,
+                                  gtally_error *error)
 {
     static const gtally_grouping kinds[] = {GTALLY_BY_LABEL, GTALLY_BY_PIPELINE, GTALLY_BY_EVENT};
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
@@ -14,7 +15,7 @@ gtally_status gtally_parse_choice(const char *text, gtally_choice *choice, gtall
         const size_t length = strlen(kind);
         if (strncmp(text, kind, length) != 0 || text[length] != ':' || !text[length + 1])
             continue;
-        *choice = (gtally_choice){.text = text, .by = kinds[i], .pattern = text + length + 1};
+        *choice = (gtally_event_choice){.text = text, .by = kinds[i], .pattern = text + length + 1};
         if (choice->by != GTALLY_BY_EVENT ||
             gtally_parse_frames(choice->pattern, &choice->first, &choice->last, NULL) == GTALLY_OK)
             return GTALLY_OK;
@@ -26,12 +27,12 @@ gtally_status gtally_parse_choice(const char *text, gtally_choice *choice, gtall
 }
 
 /* A name such as "pass [0]" is no pattern for itself. */
-static bool matches(const gtally_choice *choice, const char *name)
+static bool matches(const gtally_event_choice *choice, const char *name)
 {
     return strcmp(choice->pattern, name) == 0 || fnmatch(choice->pattern, name, 0) == 0;
 }
 
-static bool is_in_label(const gtally_choice *choice, gtally_run *run, uint32_t label)
+static bool is_in_label(const gtally_event_choice *choice, gtally_run *run, uint32_t label)
 {
     for (; label; label = gtally_run_label_at(run, label)->parent) {
         if (matches(choice, gtally_run_label_at(run, label)->name) ||
@@ -41,7 +42,8 @@ static bool is_in_label(const gtally_choice *choice, gtally_run *run, uint32_t l
     return false;
 }
 
-bool gtally_choice_has(const gtally_choice *choice, gtally_run *run, const gtally_work *work)
+bool gtally_event_choice_has(const gtally_event_choice *choice, gtally_run *run,
+                             const gtally_work *work)
 {
     const gtally_run_pipeline *pipeline = gtally_run_pipeline_at(run, work->pipeline);
     switch (choice->by) {

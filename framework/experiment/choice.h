@@ -5,19 +5,21 @@
 #include "run/rows.h"
 
 /* Zeroed, it is all of them. */
-typedef struct gtally_choice {
+typedef struct gtally_event_choice {
     const char *text;   /* as the user wrote it */
     gtally_grouping by; /* GTALLY_BY_LABEL, GTALLY_BY_PIPELINE or GTALLY_BY_EVENT */
     const char *pattern;
     uint64_t first;
     uint64_t last;
-} gtally_choice;
+} gtally_event_choice;
 
 /* The choice points into `text`. */
-gtally_status gtally_parse_choice(const char *text, gtally_choice *choice, gtally_error *error);
+gtally_status gtally_parse_choice(const char *text, gtally_event_choice *choice,
+                                  gtally_error *error);
 
 /* A label matches by its own name or its path, and takes in all that is inside it. A pipeline
  * matches by its name or its hash. */
-bool gtally_choice_has(const gtally_choice *choice, gtally_run *run, const gtally_work *work);
+bool gtally_event_choice_has(const gtally_event_choice *choice, gtally_run *run,
+                             const gtally_work *work);
 
 #endif

@@ -15,7 +15,7 @@ static double mean_ns(const gtally_subject *subject)
     return subject->findings[0].time_ns.mean;
 }
 
-static gtally_value time_of(const gtally_study *study, const gtally_findings *findings)
+static gtally_value time_of(const gtally_study *study, const gtally_subject_totals *findings)
 {
     gtally_value time = findings->parts[0].sum;
     time.number = findings->time_ns.mean / (double)study->survey.frames;
@@ -42,7 +42,8 @@ static bool applies(const gtally_study *study, const gtally_subject *subject, si
     return draws || info->environment || (info->changes & ~DRAW_CHANGES);
 }
 
-static gtally_value ratio_of(const gtally_experiment_info *info, const gtally_findings *findings)
+static gtally_value ratio_of(const gtally_experiment_info *info,
+                             const gtally_subject_totals *findings)
 {
     const gtally_value top = findings->parts[0].sum;
     const gtally_value bottom = findings->parts[1].sum;
@@ -56,8 +57,8 @@ static gtally_value ratio_of(const gtally_experiment_info *info, const gtally_fi
 static gtally_result result_of(const gtally_study *study, gtally_family *family,
                                const gtally_subject *subject, size_t column)
 {
-    const gtally_findings *base = &subject->findings[0];
-    const gtally_findings *changed = &subject->findings[column];
+    const gtally_subject_totals *base = &subject->findings[0];
+    const gtally_subject_totals *changed = &subject->findings[column];
     gtally_result result = {.experiment = study->trials[column].offer.info};
     if (result.experiment->numerator) {
         result.value = ratio_of(result.experiment, changed);
@@ -143,7 +144,7 @@ static void note_trials(gtally_study *study)
     const gtally_subject *total = study->subjects.table;
     for (size_t column = 1; total && column < study->trial_count; column++) {
         const gtally_trial *trial = &study->trials[column];
-        const gtally_findings *findings = &total->findings[column];
+        const gtally_subject_totals *findings = &total->findings[column];
         if (trial->state == GTALLY_TRIAL_DONE && findings->time_ns.count &&
             findings->events != total->findings[0].events)
             gtally_study_note(study,

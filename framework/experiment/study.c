@@ -65,14 +65,14 @@ static bool makes_change(const gtally_study *study, uint32_t change)
     return false;
 }
 
-static const char *describe(const gtally_choice *choice)
+static const char *describe(const gtally_event_choice *choice)
 {
     return choice && choice->text ? choice->text : "the workload";
 }
 
 static gtally_status check_choices(gtally_study *study, gtally_error *error)
 {
-    const gtally_survey *survey = &study->survey;
+    const gtally_draw_survey *survey = &study->survey;
     if (survey->skipped && !survey->fingerprints.count)
         return GTALLY_FAIL(
             error, GTALLY_ERROR_INPUT,
@@ -109,8 +109,8 @@ static gtally_ending survey_workload(const studying *self)
         .measurement = &request->timing, .tool = GTALLY_SURVEY_TOOL, .experiment = &baseline};
     gtally_ending ending = gtally_trial_run_start(&run, request, study, self->outcome);
     if (ending == GTALLY_ENDED_WELL)
-        ending = ending_of(
-            gtally_survey_read(&study->survey, run.folder.path, run.run, &study->subjects, error));
+        ending = ending_of(gtally_draw_survey_read(&study->survey, run.folder.path, run.run,
+                                                   &study->subjects, error));
     if (ending == GTALLY_ENDED_WELL) {
         study->adapter = gtally_arena_text(&study->arena,
                                            gtally_plan_adapter(gtally_run_plan(run.run, 0))->name);
@@ -289,7 +289,7 @@ void gtally_study_run(const gtally_study_request *request, gtally_study *study,
 void gtally_study_release(gtally_study *study)
 {
     gtally_subjects_release(&study->subjects);
-    gtally_survey_release(&study->survey);
+    gtally_draw_survey_release(&study->survey);
     free(study->notes.items);
     gtally_arena_release(&study->arena);
 }

@@ -12,8 +12,8 @@ typedef struct gtally_study_request {
     gtally_measurement timing;
     gtally_context *context;
     const gtally_offers *offers;
-    gtally_choice skipped;
-    gtally_choice replaced;
+    gtally_event_choice skipped;
+    gtally_event_choice replaced;
     gtally_replacement replacement;
 } gtally_study_request;
 
@@ -36,7 +36,7 @@ typedef struct gtally_study {
     size_t trial_count;
     uint32_t repeats;
     gtally_subjects subjects;
-    gtally_survey survey;
+    gtally_draw_survey survey;
     const char *adapter;
     GTALLY_ARRAY(const char *) notes;
     gtally_arena arena;

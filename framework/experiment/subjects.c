@@ -79,7 +79,7 @@ static gtally_subject *find_or_add(gtally_subjects *subjects, gtally_subject *pa
     if (arena->failed)
         return NULL;
     subject->parent = parent;
-    subject->findings = GTALLY_ARENA_NEW(arena, gtally_findings, subjects->column_count);
+    subject->findings = GTALLY_ARENA_NEW(arena, gtally_subject_totals, subjects->column_count);
     give_names(arena, subject, kept);
     if (arena->failed)
         return NULL;
@@ -146,7 +146,7 @@ static gtally_status add_event(void *user_data, const gtally_row *row, gtally_er
         return GTALLY_FAIL_MEMORY(error);
     const gtally_work_sort sort = gtally_sort_of(&row->work);
     for (; subject && value.missing != GTALLY_MISSING_NOT_APPLICABLE; subject = subject->parent) {
-        gtally_findings *findings = &subject->findings[self->column];
+        gtally_subject_totals *findings = &subject->findings[self->column];
         gtally_counter_sum *so_far = &findings->parts[self->part];
         findings->events++;
         so_far->applies = true;
@@ -179,7 +179,7 @@ gtally_status gtally_subjects_add_times(gtally_subjects *subjects, gtally_run *r
     const gtally_status status =
         gtally_subjects_add_counter(subjects, run, "gpu.time", column, 0, error);
     for (gtally_subject *subject = subjects->table; subject; subject = subject->hh.next) {
-        gtally_findings *findings = &subject->findings[column];
+        gtally_subject_totals *findings = &subject->findings[column];
         gtally_counter_sum *so_far = &findings->parts[0];
         if (so_far->applies)
             gtally_moments_add(&findings->time_ns, so_far->sum.number);

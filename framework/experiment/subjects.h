@@ -30,11 +30,11 @@ typedef struct gtally_counter_sum {
 } gtally_counter_sum;
 
 /* Of one subject in one experiment, or in the baseline. */
-typedef struct gtally_findings {
+typedef struct gtally_subject_totals {
     gtally_moments time_ns;      /* over the runs */
     gtally_counter_sum parts[2]; /* this run's time; or a ratio's numerator and denominator */
     uint64_t events;             /* over the runs */
-} gtally_findings;
+} gtally_subject_totals;
 
 typedef struct gtally_subject {
     const char *label;    /* the path; "" outside all labels */
@@ -49,7 +49,7 @@ typedef struct gtally_subject {
     gtally_moments sort_shares[GTALLY_SORTS]; /* of its time, over the baseline's runs */
     uint64_t pixels;                          /* of the passes that it draws in */
     uint64_t last_pass;
-    gtally_findings *findings; /* one for each column */
+    gtally_subject_totals *findings; /* one for each column */
     UT_hash_handle hh;
 } gtally_subject;
 

@@ -10,9 +10,9 @@
 #include <sys/param.h>
 
 typedef struct joining {
-    gtally_survey *survey;
+    gtally_draw_survey *survey;
     gtally_subjects *subjects;
-    GTALLY_ARRAY(gtally_sighting) sightings; /* in the order of a scan by queue */
+    GTALLY_ARRAY(gtally_draw_record) draw_records; /* in the order of a scan by queue */
     size_t next;
     uint64_t pass; /* from 1 */
     uint64_t pass_pixels;
@@ -21,10 +21,10 @@ typedef struct joining {
     GTALLY_ARRAY(uint64_t) unchosen;
 } joining;
 
-static int compare_sightings(const void *left, const void *right)
+static int compare_draw_records(const void *left, const void *right)
 {
-    const gtally_sighting *a = left;
-    const gtally_sighting *b = right;
+    const gtally_draw_record *a = left;
+    const gtally_draw_record *b = right;
     const uint64_t keys[][2] = {{a->process, b->process},
                                 {a->device, b->device},
                                 {a->queue, b->queue},
@@ -37,7 +37,7 @@ static int compare_sightings(const void *left, const void *right)
     return 0;
 }
 
-static bool load_sightings(joining *self, const char *folder)
+static bool load_draw_records(joining *self, const char *folder)
 {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/" GTALLY_SURVEY_FILE, folder);
@@ -45,27 +45,27 @@ static bool load_sightings(joining *self, const char *folder)
     if (!file)
         return true;
     bool kept = true;
-    for (gtally_sighting each; kept && fread(&each, sizeof each, 1, file) == 1;)
-        kept = GTALLY_APPEND(&self->sightings, each);
+    for (gtally_draw_record each; kept && fread(&each, sizeof each, 1, file) == 1;)
+        kept = GTALLY_APPEND(&self->draw_records, each);
     fclose(file);
-    if (self->sightings.count)
-        qsort(self->sightings.items, self->sightings.count, sizeof(gtally_sighting),
-              compare_sightings);
+    if (self->draw_records.count)
+        qsort(self->draw_records.items, self->draw_records.count, sizeof(gtally_draw_record),
+              compare_draw_records);
     return kept;
 }
 
 /* Passes over those of submits that were not measured. */
-static const gtally_sighting *next_sighting(joining *self, const gtally_piece *piece,
-                                            bool starts_pass)
+static const gtally_draw_record *next_draw_record(joining *self, const gtally_piece *piece,
+                                                  bool starts_pass)
 {
     const gtally_work *work = &piece->work;
-    const gtally_sighting submit = {.process = work->process,
-                                    .device = work->device,
-                                    .queue = work->queue,
-                                    .time_ns = piece->submit_ns};
-    while (self->next < self->sightings.count) {
-        const gtally_sighting *found = &self->sightings.items[self->next++];
-        if (compare_sightings(found, &submit) >= 0)
+    const gtally_draw_record submit = {.process = work->process,
+                                       .device = work->device,
+                                       .queue = work->queue,
+                                       .time_ns = piece->submit_ns};
+    while (self->next < self->draw_records.count) {
+        const gtally_draw_record *found = &self->draw_records.items[self->next++];
+        if (compare_draw_records(found, &submit) >= 0)
             return found->process == work->process && found->device == work->device &&
                            found->queue == work->queue && found->starts_pass == starts_pass
                        ? found
@@ -76,9 +76,10 @@ static const gtally_sighting *next_sighting(joining *self, const gtally_piece *p
 
 static void consider_shader(joining *self, const gtally_work *work, uint64_t hash)
 {
-    gtally_survey *survey = self->survey;
+    gtally_draw_survey *survey = self->survey;
     gtally_run *run = self->subjects->run;
-    if (!hash || hash == survey->replaced_hash || !gtally_choice_has(survey->replaced, run, work))
+    if (!hash || hash == survey->replaced_hash ||
+        !gtally_event_choice_has(survey->replaced, run, work))
         return;
     snprintf(survey->rivals[survey->replaced_hash != 0], sizeof survey->rivals[0], "%s",
              gtally_run_pipeline_at(run, work->pipeline)->name);
@@ -97,14 +98,15 @@ static bool count_pixels(joining *self, const gtally_work *work)
     return leaf != NULL;
 }
 
-static bool take_event(joining *self, const gtally_work *work, const gtally_sighting *sighting)
+static bool take_event(joining *self, const gtally_work *work,
+                       const gtally_draw_record *draw_record)
 {
-    gtally_survey *survey = self->survey;
+    gtally_draw_survey *survey = self->survey;
     if (survey->replaced)
-        consider_shader(self, work, sighting->shader_hash);
-    if (survey->skipped && !(gtally_choice_has(survey->skipped, self->subjects->run, work)
-                                 ? GTALLY_APPEND(&survey->fingerprints, sighting->fingerprint)
-                                 : GTALLY_APPEND(&self->unchosen, sighting->fingerprint)))
+        consider_shader(self, work, draw_record->shader_hash);
+    if (survey->skipped && !(gtally_event_choice_has(survey->skipped, self->subjects->run, work)
+                                 ? GTALLY_APPEND(&survey->fingerprints, draw_record->fingerprint)
+                                 : GTALLY_APPEND(&self->unchosen, draw_record->fingerprint)))
         return false;
     return gtally_sort_of(work) != GTALLY_SORT_DRAW || count_pixels(self, work);
 }
@@ -118,13 +120,13 @@ static gtally_status join(void *user_data, const gtally_piece *piece, gtally_err
     const bool starts_pass = strcmp(work->kind, "load") == 0;
     if (!starts_pass && gtally_sort_of(work) > GTALLY_SORT_RAYS)
         return GTALLY_OK;
-    const gtally_sighting *sighting = next_sighting(self, piece, starts_pass);
-    if (!sighting) {
+    const gtally_draw_record *draw_record = next_draw_record(self, piece, starts_pass);
+    if (!draw_record) {
         self->survey->is_incomplete = true;
     } else if (starts_pass) {
         self->pass++;
-        self->pass_pixels = sighting->pixels;
-    } else if (!take_event(self, work, sighting)) {
+        self->pass_pixels = draw_record->pixels;
+    } else if (!take_event(self, work, draw_record)) {
         return GTALLY_FAIL_MEMORY(error);
     }
     return GTALLY_OK;
@@ -132,7 +134,7 @@ static gtally_status join(void *user_data, const gtally_piece *piece, gtally_err
 
 static void settle_fingerprints(const joining *self)
 {
-    gtally_survey *survey = self->survey;
+    gtally_draw_survey *survey = self->survey;
     uint64_t *all = survey->fingerprints.items;
     if (!all)
         return;
@@ -148,22 +150,23 @@ static void settle_fingerprints(const joining *self)
                                         gtally_compare_fingerprints) != NULL;
 }
 
-gtally_status gtally_survey_read(gtally_survey *survey, const char *folder, gtally_run *run,
-                                 gtally_subjects *subjects, gtally_error *error)
+gtally_status gtally_draw_survey_read(gtally_draw_survey *survey, const char *folder,
+                                      gtally_run *run, gtally_subjects *subjects,
+                                      gtally_error *error)
 {
     joining self = {.survey = survey, .subjects = subjects, .first_frame = UINT64_MAX};
     const gtally_status status =
-        load_sightings(&self, folder) && gtally_subjects_enter(subjects, run)
+        load_draw_records(&self, folder) && gtally_subjects_enter(subjects, run)
             ? gtally_run_scan(run, 0, GTALLY_SCAN_BY_QUEUE, join, &self, error)
             : GTALLY_FAIL_MEMORY(error);
     survey->frames = self.last_frame - self.first_frame + 1;
     settle_fingerprints(&self);
-    free(self.sightings.items);
+    free(self.draw_records.items);
     free(self.unchosen.items);
     return status;
 }
 
-void gtally_survey_release(gtally_survey *survey)
+void gtally_draw_survey_release(gtally_draw_survey *survey)
 {
     free(survey->fingerprints.items);
 }

@@ -25,24 +25,24 @@ static bool put(FILE *file, const void *items, size_t item_bytes, size_t count)
     return !count || fwrite(items, item_bytes, count, file) == count;
 }
 
-static gtally_status write_orders(const gtally_trial_run *self, const gtally_pipeline_stage *shader,
-                                  const gtally_survey *survey, gtally_error *error)
+static gtally_status write_params(const gtally_trial_run *self, const gtally_pipeline_stage *shader,
+                                  const gtally_draw_survey *survey, gtally_error *error)
 {
     static const gtally_pipeline_stage none;
     shader = shader ? shader : &none;
-    gtally_orders orders = {.changes = self->experiment->changes,
-                            .stage = shader->stage,
-                            .replaced_hash = survey->replaced_hash,
-                            .fingerprint_count = survey->fingerprints.count,
-                            .word_count = shader->spirv_bytes / sizeof(uint32_t)};
-    snprintf(orders.entry_point, sizeof orders.entry_point, "%s",
+    gtally_trial_params params = {.changes = self->experiment->changes,
+                                  .stage = shader->stage,
+                                  .replaced_hash = survey->replaced_hash,
+                                  .fingerprint_count = survey->fingerprints.count,
+                                  .word_count = shader->spirv_bytes / sizeof(uint32_t)};
+    snprintf(params.entry_point, sizeof params.entry_point, "%s",
              shader->entry ? shader->entry : "main");
-    const path name = path_of(self, GTALLY_ORDERS_FILE);
+    const path name = path_of(self, GTALLY_TRIAL_PARAMS_FILE);
     FILE *file = fopen(name.text, "we");
     const bool written =
-        file && put(file, &orders, sizeof orders, 1) &&
-        put(file, survey->fingerprints.items, sizeof(uint64_t), orders.fingerprint_count) &&
-        put(file, shader->spirv, sizeof(uint32_t), orders.word_count);
+        file && put(file, &params, sizeof params, 1) &&
+        put(file, survey->fingerprints.items, sizeof(uint64_t), params.fingerprint_count) &&
+        put(file, shader->spirv, sizeof(uint32_t), params.word_count);
     if (!file || fclose(file) != 0 || !written)
         return GTALLY_FAIL(error, GTALLY_ERROR_IO,
                            "cannot write %s: %s; set TMPDIR to a folder with room", name.text,
@@ -124,7 +124,7 @@ gtally_ending gtally_trial_run_start(gtally_trial_run *self, const gtally_study_
     gtally_environment_put(&environment, self->experiment->environment);
     gtally_ending ending = GTALLY_ENDED_MEASURING_FAILED;
     if (gtally_scratch_create(&self->folder, error) == GTALLY_OK &&
-        write_orders(self, request->replacement.stage, &study->survey, error) == GTALLY_OK &&
+        write_params(self, request->replacement.stage, &study->survey, error) == GTALLY_OK &&
         gtally_inspector_enable(&environment, self->tool, self->folder.path, error) == GTALLY_OK)
         ending = measure(self, &environment, outcome);
     gtally_environment_release(&environment);

@@ -112,7 +112,7 @@ typedef struct survey {
     gtally_error failure; /* the first */
 } survey;
 
-static bool take_stock(void *user_data, uint32_t process, const gtally_record *record)
+static bool count_record(void *user_data, uint32_t process, const gtally_record *record)
 {
     survey *found = user_data;
     gtally_inspection *self = found->inspection;
@@ -137,7 +137,7 @@ static bool take_stock(void *user_data, uint32_t process, const gtally_record *r
 static gtally_status take_answers(gtally_inspection *self)
 {
     survey found = {.inspection = self};
-    const gtally_status status = gtally_inspection_read(self, take_stock, &found);
+    const gtally_status status = gtally_inspection_read(self, count_record, &found);
     if (status != GTALLY_OK)
         return status;
     if (self->queues.count)

@@ -186,7 +186,7 @@ gtally_missing gtally_known_run_value(const json_t *row, const char *counter, do
     return json_is_number(number) ? GTALLY_PRESENT : reason;
 }
 
-bool gtally_known_run_is_excuse(gtally_missing reason)
+bool gtally_known_run_may_skip(gtally_missing reason)
 {
     return reason == GTALLY_MISSING_NOT_APPLICABLE || reason == GTALLY_MISSING_UNSUPPORTED ||
            reason == GTALLY_MISSING_PERMISSION || reason == GTALLY_MISSING_CONFLICT ||

@@ -30,7 +30,7 @@ const json_t *gtally_known_run_row(const json_t *result, size_t index);
 gtally_missing gtally_known_run_value(const json_t *row, const char *counter, double *value);
 
 /* Whether a reason is only a state of the machine, and not a failure. */
-bool gtally_known_run_is_excuse(gtally_missing reason);
+bool gtally_known_run_may_skip(gtally_missing reason);
 
 /* The reason in words, and after it the run's notes, which often have the cause. */
 void gtally_known_run_explain(const json_t *result, gtally_missing reason, gtally_error *detail);

@@ -11,7 +11,7 @@
 #include <sys/param.h>
 
 /* What lasts from the first pass to the last. */
-typedef struct campaign {
+typedef struct measurement_state {
     const gtally_measurement *request;
     gtally_outcome *outcome;
     gtally_schedule schedule; /* with its defaults filled in */
@@ -20,7 +20,7 @@ typedef struct campaign {
     uint32_t pass_count;
     bool pass_count_known; /* it depends on the adapters that the program turns out to use */
     bool pass_count_seen;
-} campaign;
+} measurement_state;
 
 /* One run of the workload. */
 typedef struct pass_run {
@@ -33,8 +33,8 @@ typedef struct pass_run {
     gtally_import_summary imported;
 } pass_run;
 
-__attribute__((format(printf, 2, 3))) static void tell(const campaign *self, const char *format,
-                                                       ...)
+__attribute__((format(printf, 2, 3))) static void tell(const measurement_state *self,
+                                                       const char *format, ...)
 {
     char line[256];
     va_list arguments;
@@ -45,7 +45,7 @@ __attribute__((format(printf, 2, 3))) static void tell(const campaign *self, con
         self->request->progress(line);
 }
 
-static const char *count_qualifier(const campaign *self)
+static const char *count_qualifier(const measurement_state *self)
 {
     return self->pass_count_known ? "" : "up to ";
 }
@@ -59,7 +59,7 @@ static bool has_later_series(const gtally_adapter_plans *plans)
     return false;
 }
 
-static void announce(const campaign *self)
+static void announce(const measurement_state *self)
 {
     const gtally_layer_options *layer = self->request->layer;
     const uint32_t passes = self->request->plans->most_passes;
@@ -82,7 +82,7 @@ static void announce(const campaign *self)
         tell(self, "a duration covers different work in each run: prefer --frames or --rotate");
 }
 
-static gtally_status prepare(campaign *self, gtally_error *error)
+static gtally_status prepare(measurement_state *self, gtally_error *error)
 {
     const gtally_measurement *request = self->request;
     gtally_environment_copy(&self->environment,
@@ -102,7 +102,7 @@ static gtally_status prepare(campaign *self, gtally_error *error)
 }
 
 /* What the samplers add to the environment is for this launch alone. */
-static gtally_ending run_sampled(campaign *self, pass_run *run, gtally_error *error)
+static gtally_ending run_sampled(measurement_state *self, pass_run *run, gtally_error *error)
 {
     const gtally_measurement *request = self->request;
     const gtally_stream_request sampling = {request->plans, run->pass, request->interval_ns,
@@ -121,7 +121,7 @@ static gtally_ending run_sampled(campaign *self, pass_run *run, gtally_error *er
     return ending;
 }
 
-static gtally_ending launch(campaign *self, pass_run *run, gtally_error *error)
+static gtally_ending launch(measurement_state *self, pass_run *run, gtally_error *error)
 {
     const gtally_measurement *request = self->request;
     char name[32];
@@ -133,7 +133,7 @@ static gtally_ending launch(campaign *self, pass_run *run, gtally_error *error)
     return status == GTALLY_OK ? run_sampled(self, run, error) : gtally_ending_of_start(status);
 }
 
-static gtally_ending judge_program(campaign *self, const pass_run *run)
+static gtally_ending judge_program(measurement_state *self, const pass_run *run)
 {
     return gtally_workload_judge(self->request->workload, self->request->launcher, &run->end,
                                  self->outcome);
@@ -144,7 +144,8 @@ static bool saw_work(const pass_run *run)
     return run->imported.events || run->imported.lost_events;
 }
 
-static gtally_ending judge_records(const campaign *self, const pass_run *run, gtally_error *error)
+static gtally_ending judge_records(const measurement_state *self, const pass_run *run,
+                                   gtally_error *error)
 {
     const gtally_ending failed = GTALLY_ENDED_MEASURING_FAILED;
     const char *name = gtally_workload_name(self->request->workload);
@@ -182,7 +183,7 @@ static gtally_ending judge_records(const campaign *self, const pass_run *run, gt
 }
 
 /* The program's own failure explains whatever else went wrong, so it is the one to report. */
-static gtally_ending collect(campaign *self, pass_run *run, gtally_error *error)
+static gtally_ending collect(measurement_state *self, pass_run *run, gtally_error *error)
 {
     const gtally_ending ending = judge_program(self, run);
     const gtally_import_params params = {.repeat = run->repeat,
@@ -213,7 +214,8 @@ static gtally_ending collect(campaign *self, pass_run *run, gtally_error *error)
     return judge_records(self, run, error);
 }
 
-static void describe_step(const campaign *self, const pass_run *run, char *text, size_t size)
+static void describe_step(const measurement_state *self, const pass_run *run, char *text,
+                          size_t size)
 {
     const gtally_schedule *schedule = &self->schedule;
     int length = snprintf(text, size, "%s", "");
@@ -226,7 +228,7 @@ static void describe_step(const campaign *self, const pass_run *run, char *text,
                  run->pass + 1, count_qualifier(self), self->pass_count);
 }
 
-static gtally_ending run_pass(campaign *self, pass_run run, gtally_error *error)
+static gtally_ending run_pass(measurement_state *self, pass_run run, gtally_error *error)
 {
     char step[96];
     describe_step(self, &run, step, sizeof step);
@@ -251,7 +253,7 @@ static gtally_ending run_pass(campaign *self, pass_run run, gtally_error *error)
     return ending;
 }
 
-static gtally_ending run_schedule(campaign *self, gtally_error *error)
+static gtally_ending run_schedule(measurement_state *self, gtally_error *error)
 {
     const gtally_schedule *schedule = &self->schedule;
     const uint32_t first = schedule->shard - 1;
@@ -287,7 +289,7 @@ void gtally_measure_workload(const gtally_measurement *measurement, gtally_outco
     const gtally_adapter_plans *plans = measurement->plans;
     const gtally_schedule *asked = &measurement->schedule;
     *outcome = (gtally_outcome){.ending = GTALLY_ENDED_MEASURING_FAILED};
-    campaign self = {
+    measurement_state self = {
         .request = measurement,
         .outcome = outcome,
         .schedule = {MAX(asked->repeats, 1), asked->warmups, MAX(asked->shard, 1),

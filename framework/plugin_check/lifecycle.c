@@ -1,8 +1,8 @@
 /* Instances, and the hardware that a plugin takes on. */
 #include "core/context/context_state.h"
-#include "plugin_check/examination.h"
+#include "plugin_check/checker.h"
 
-gtally_status gtally_examine_extensions(gtally_examination *exam, gtally_error *detail)
+gtally_status gtally_examine_extensions(gtally_plugin_checker *exam, gtally_error *detail)
 {
     static const char *const unknown[] = {"", "gtally.adapters", "gtally.adapters/1000",
                                           "gtally.counters/1000", "gtally.nothing/1"};
@@ -13,7 +13,7 @@ gtally_status gtally_examine_extensions(gtally_examination *exam, gtally_error *
     return GTALLY_OK;
 }
 
-gtally_status gtally_examine_instances(gtally_examination *exam, gtally_error *detail)
+gtally_status gtally_examine_instances(gtally_plugin_checker *exam, gtally_error *detail)
 {
     const gtally_plugin *plugin = exam->loaded->plugin;
     gtally_plugin_instance *second = NULL;
@@ -42,7 +42,7 @@ static gtally_status meet_stranger(const gtally_loaded_plugin *loaded, gtally_er
 }
 
 /* An unknown vendor's adapter with no Vulkan driver, an unknown target, and a GPU past the last. */
-gtally_status gtally_examine_strangers(gtally_examination *exam, gtally_error *detail)
+gtally_status gtally_examine_strangers(gtally_plugin_checker *exam, gtally_error *detail)
 {
     const gtally_loaded_plugin *loaded = exam->loaded;
     const gtally_ext_adapters *adapters = loaded->adapters;
@@ -61,7 +61,7 @@ gtally_status gtally_examine_strangers(gtally_examination *exam, gtally_error *d
     return meet_stranger(loaded, detail);
 }
 
-gtally_status gtally_examine_targets(gtally_examination *exam, gtally_error *detail)
+gtally_status gtally_examine_targets(gtally_plugin_checker *exam, gtally_error *detail)
 {
     const gtally_loaded_plugin *loaded = exam->loaded;
     if (loaded->adapters->target(loaded->instance, GTALLY_LONGEST_PLUGIN_LIST))

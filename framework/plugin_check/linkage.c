@@ -1,5 +1,5 @@
 /* What a plugin's file exports and needs. It is loaded into other people's programs. */
-#include "plugin_check/examination.h"
+#include "plugin_check/checker.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -57,13 +57,13 @@ static gtally_status search(const char *path, GElf_Word section_type, entry_test
     return status;
 }
 
-gtally_status gtally_examine_exports(gtally_examination *exam, gtally_error *detail)
+gtally_status gtally_examine_exports(gtally_plugin_checker *exam, gtally_error *detail)
 {
     return search(exam->path, SHT_DYNSYM, stray_export, "exports",
                   "export only " GTALLY_PLUGIN_SYMBOL ", with -fvisibility=hidden", detail);
 }
 
-gtally_status gtally_examine_libraries(gtally_examination *exam, gtally_error *detail)
+gtally_status gtally_examine_libraries(gtally_plugin_checker *exam, gtally_error *detail)
 {
     return search(exam->path, SHT_DYNAMIC, barred_library, "links",
                   "reach Vulkan and the host only through the pointers that it is handed", detail);

@@ -1,6 +1,6 @@
 #include "plugin_check/plugin_check.h"
 
-#include "plugin_check/examination.h"
+#include "plugin_check/checker.h"
 #include "util/monotonic.h"
 #include "util/scratch.h"
 
@@ -16,7 +16,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static _Noreturn void be_child(gtally_examination *exam)
+static _Noreturn void be_child(gtally_plugin_checker *exam)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
@@ -32,9 +32,9 @@ static _Noreturn void be_child(gtally_examination *exam)
 typedef enum child_end { FINISHED, DIED, HUNG, INTERRUPTED } child_end;
 
 /* Leaves the last message in `message`. */
-static child_end listen_to_child(const gtally_examination *exam, int channel,
-                                 gtally_examination_message *message,
-                                 gtally_finding_callback report, void *user_data)
+static child_end listen_to_child(const gtally_plugin_checker *exam, int channel,
+                                 gtally_check_message *message, gtally_finding_callback report,
+                                 void *user_data)
 {
     /* A check that runs programs keeps the limit itself, and says which of them hung. */
     const uint64_t patience_ns = exam->timeout_ns + 2 * GTALLY_NS_PER_S;
@@ -55,10 +55,10 @@ static child_end listen_to_child(const gtally_examination *exam, int channel,
     return HUNG;
 }
 
-static void supervise(const gtally_examination *exam, pid_t child, int channel,
+static void supervise(const gtally_plugin_checker *exam, pid_t child, int channel,
                       gtally_finding_callback report, void *user_data)
 {
-    gtally_examination_message last = {0};
+    gtally_check_message last = {0};
     const child_end end = listen_to_child(exam, channel, &last, report, user_data);
     kill(child, SIGKILL); /* one that is already exiting keeps its own status */
     int status = 0;
@@ -79,7 +79,7 @@ static void supervise(const gtally_examination *exam, pid_t child, int channel,
     report(user_data, finding);
 }
 
-static gtally_status examine_in_child(gtally_examination *exam, gtally_finding_callback report,
+static gtally_status examine_in_child(gtally_plugin_checker *exam, gtally_finding_callback report,
                                       void *user_data, gtally_error *error)
 {
     char link[PATH_MAX + 16];
@@ -112,7 +112,7 @@ gtally_status gtally_plugin_check(gtally_launcher *launcher, const char *path, u
                            strerror(errno));
     gtally_scratch scratch = {""};
     gtally_status status = gtally_scratch_create(&scratch, error);
-    gtally_examination exam = {
+    gtally_plugin_checker exam = {
         .launcher = launcher, .timeout_ns = timeout_ns, .folder = scratch.path, .path = real_path};
     if (status == GTALLY_OK)
         status = examine_in_child(&exam, report, user_data, error);

@@ -1,6 +1,6 @@
 /* Running a plugin's samplers, on an adapter that is present. */
 #include "launch/known_run.h"
-#include "plugin_check/examination.h"
+#include "plugin_check/checker.h"
 #include "util/monotonic.h"
 
 #include <gputally/abi/stream.h>
@@ -98,7 +98,7 @@ static gtally_raw raw_of(const gtally_counter_table *table, const gtally_column 
     return (gtally_raw){block, column->instance, column->event, column->event_name};
 }
 
-gtally_status gtally_examine_stream(gtally_examination *exam, gtally_error *detail)
+gtally_status gtally_examine_stream(gtally_plugin_checker *exam, gtally_error *detail)
 {
     const gtally_pass_sampler *share = exam->sampler;
     gtally_raw *raws = calloc(share->column_count, sizeof *raws);
@@ -128,7 +128,7 @@ gtally_status gtally_examine_stream(gtally_examination *exam, gtally_error *deta
     return status;
 }
 
-gtally_status gtally_examine_measuring(gtally_examination *exam, gtally_error *detail)
+gtally_status gtally_examine_measuring(gtally_plugin_checker *exam, gtally_error *detail)
 {
     static const char *const scenarios[] = {"one-dispatch", "one-draw"};
     gtally_known_run run = {.launcher = exam->launcher,
@@ -146,7 +146,7 @@ gtally_status gtally_examine_measuring(gtally_examination *exam, gtally_error *d
         double value = 0;
         const gtally_missing reason =
             gtally_known_run_value(gtally_known_run_row(result, 0), run.counters, &value);
-        const bool is_fault = reason && !gtally_known_run_is_excuse(reason);
+        const bool is_fault = reason && !gtally_known_run_may_skip(reason);
         if (!reason) {
             status = GTALLY_FAIL(detail, GTALLY_OK, "%s has a value", run.counters);
         } else if (is_fault || status != GTALLY_OK) {

@@ -1,6 +1,6 @@
 /* What a source says of itself: its tables, counters and other lists. */
 #include "core/catalog/catalog_state.h"
-#include "plugin_check/examination.h"
+#include "plugin_check/checker.h"
 #include "util/text.h"
 
 #include <gputally/abi/experiments.h>
@@ -14,7 +14,7 @@ static bool is_text(const char *text)
     return text && text[0] && gtally_is_utf8(text);
 }
 
-static gtally_status examine_sampler_entry(const gtally_examination *exam, uint32_t index,
+static gtally_status examine_sampler_entry(const gtally_plugin_checker *exam, uint32_t index,
                                            gtally_error *detail)
 {
     const gtally_sampler_info *sampler = &exam->table->samplers[index];
@@ -31,7 +31,7 @@ static gtally_status examine_sampler_entry(const gtally_examination *exam, uint3
     return GTALLY_OK;
 }
 
-gtally_status gtally_examine_tables(gtally_examination *exam, gtally_error *detail)
+gtally_status gtally_examine_tables(gtally_plugin_checker *exam, gtally_error *detail)
 {
     const gtally_source_info *info = exam->loaded->adapters->describe(exam->binding->source);
     if (!info || info->struct_size != sizeof *info || !is_text(info->route))
@@ -44,7 +44,7 @@ gtally_status gtally_examine_tables(gtally_examination *exam, gtally_error *deta
     return status == GTALLY_OK ? GTALLY_FAIL(detail, GTALLY_OK, "%s", info->route) : status;
 }
 
-static gtally_status examine_counter(const gtally_examination *exam,
+static gtally_status examine_counter(const gtally_plugin_checker *exam,
                                      const gtally_counter_info *info, gtally_error *detail)
 {
     if (!is_text(info->name) || !is_text(info->unit) || !is_text(info->description))
@@ -65,7 +65,7 @@ static gtally_status examine_counter(const gtally_examination *exam,
     return status;
 }
 
-gtally_status gtally_examine_counters(gtally_examination *exam, gtally_error *detail)
+gtally_status gtally_examine_counters(gtally_plugin_checker *exam, gtally_error *detail)
 {
     for (uint32_t i = 0; i < exam->table->counter_count; i++) {
         const gtally_status status = examine_counter(exam, &exam->table->counters[i], detail);
@@ -76,7 +76,7 @@ gtally_status gtally_examine_counters(gtally_examination *exam, gtally_error *de
                        exam->table->counter_count);
 }
 
-static gtally_status examine_shader_target(const gtally_examination *exam, gtally_error *detail)
+static gtally_status examine_shader_target(const gtally_plugin_checker *exam, gtally_error *detail)
 {
     const gtally_ext_shader *shaders = exam->binding->plugin->extension(GTALLY_EXT_SHADER);
     if (!shaders)
@@ -99,7 +99,7 @@ static gtally_status examine_shader_target(const gtally_examination *exam, gtall
 }
 
 /* No power state is set: that would change the GPU for every program. */
-gtally_status gtally_examine_lists(gtally_examination *exam, gtally_error *detail)
+gtally_status gtally_examine_lists(gtally_plugin_checker *exam, gtally_error *detail)
 {
     gtally_source *source = exam->binding->source;
     const gtally_ext_power *power = exam->binding->plugin->extension(GTALLY_EXT_POWER);

@@ -33,7 +33,7 @@ static size_t column_width(const page_column *column)
     return width + GAP;
 }
 
-static bool measure(const gtally_page *page, page_column *columns)
+static bool measure(const gtally_table_page *page, page_column *columns)
 {
     for (uint32_t i = 0; i < page->field_count; i++) {
         if (page->headings && !(columns[i].heading[1] = strdup(page->headings[i])))
@@ -66,7 +66,7 @@ static bool fold_heading(page_column *column)
     return column->heading[1] != NULL;
 }
 
-static bool add_columns(struct libscols_table *table, const gtally_page *page,
+static bool add_columns(struct libscols_table *table, const gtally_table_page *page,
                         const page_column *columns)
 {
     const size_t terminal = terminal_width(page->out);
@@ -90,14 +90,14 @@ static bool add_columns(struct libscols_table *table, const gtally_page *page,
 }
 
 /* The heading's lines come first, as ordinary lines: libsmartcols has room for only one. */
-static const char *text_at(const gtally_page *page, const page_column *columns, size_t line,
+static const char *text_at(const gtally_table_page *page, const page_column *columns, size_t line,
                            uint32_t field)
 {
     return line < HEADING_LINES ? columns[field].heading[line]
                                 : page->texts[(line - HEADING_LINES) * page->field_count + field];
 }
 
-static bool add_line(struct libscols_table *table, const gtally_page *page,
+static bool add_line(struct libscols_table *table, const gtally_table_page *page,
                      const page_column *columns, size_t index)
 {
     struct libscols_line *line = NULL;
@@ -113,7 +113,7 @@ static bool add_line(struct libscols_table *table, const gtally_page *page,
     return true;
 }
 
-static bool print_part(const gtally_page *page, const page_column *columns)
+static bool print_part(const gtally_table_page *page, const page_column *columns)
 {
     struct libscols_table *table = scols_new_table();
     bool ok = table && scols_table_set_stream(table, page->out) == 0 &&
@@ -130,7 +130,7 @@ static bool print_part(const gtally_page *page, const page_column *columns)
 
 /* Shows the keys and as many counters from `next` as fit, but at least one. The first part has
  * every other field too. Returns the first counter left over. */
-static uint32_t choose_part(const gtally_page *page, page_column *columns, uint32_t next,
+static uint32_t choose_part(const gtally_table_page *page, page_column *columns, uint32_t next,
                             size_t room)
 {
     size_t used = 0;
@@ -153,13 +153,14 @@ static uint32_t choose_part(const gtally_page *page, page_column *columns, uint3
     return next;
 }
 
-static bool is_shown_counter(const gtally_page *page, const page_column *columns, uint32_t field)
+static bool is_shown_counter(const gtally_table_page *page, const page_column *columns,
+                             uint32_t field)
 {
     return columns[field].shown && page->fields[field].type == GTALLY_FIELD_COUNTER;
 }
 
 /* A further part that would hold nothing but dashes gets a line for each counter instead. */
-static bool print_if_void(const gtally_page *page, const page_column *columns)
+static bool print_if_void(const gtally_table_page *page, const page_column *columns)
 {
     for (size_t i = 0; i < page->row_count * page->field_count; i++)
         if (is_shown_counter(page, columns, i % page->field_count) &&
@@ -171,7 +172,7 @@ static bool print_if_void(const gtally_page *page, const page_column *columns)
     return true;
 }
 
-static bool print_parts(const gtally_page *page, page_column *columns)
+static bool print_parts(const gtally_table_page *page, page_column *columns)
 {
     const size_t terminal = terminal_width(page->out);
     const size_t room = terminal ? terminal : DEFAULT_WIDTH;
@@ -192,7 +193,7 @@ static bool print_parts(const gtally_page *page, page_column *columns)
     return true;
 }
 
-bool gtally_page_print(const gtally_page *page)
+bool gtally_page_print(const gtally_table_page *page)
 {
     page_column *columns = calloc(page->field_count + 1, sizeof *columns);
     const bool ok = columns && measure(page, columns) && print_parts(page, columns);

@@ -4,17 +4,17 @@
 
 #include "print/printer.h"
 
-typedef struct gtally_page {
+typedef struct gtally_table_page {
     FILE *out;
     const gtally_field *fields;
     uint32_t field_count;
     char *const *headings; /* one for each field; NULL for none */
     char *const *texts;    /* the cells, row by row, all safe for a terminal */
     size_t row_count;
-} gtally_page;
+} gtally_table_page;
 
 /* A page with counters that is too wide gets two-line headings, and then is cut into parts that
  * each repeat the key fields. False when memory runs out. */
-bool gtally_page_print(const gtally_page *page);
+bool gtally_page_print(const gtally_table_page *page);
 
 #endif

@@ -83,12 +83,12 @@ static bool print_page(gtally_printer *printer)
     for (size_t i = 0; i < table->text_count; i++, text += strlen(text) + 1)
         texts[i] = text;
 
-    gtally_page page = {params->out, sideways, GTALLY_COUNT_OF(sideways),
-                        NULL,        texts,    table->text_count / GTALLY_COUNT_OF(sideways)};
+    gtally_table_page page = {params->out, sideways, GTALLY_COUNT_OF(sideways),
+                              NULL,        texts,    table->text_count / GTALLY_COUNT_OF(sideways)};
     if (!params->single) {
         const uint32_t count = params->field_count;
-        page = (gtally_page){params->out, params->fields, count,
-                             texts,       texts + count,  table->text_count / count - 1};
+        page = (gtally_table_page){params->out, params->fields, count,
+                                   texts,       texts + count,  table->text_count / count - 1};
     }
     if (table->printed_a_page)
         putc('\n', params->out);

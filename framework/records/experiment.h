@@ -7,19 +7,19 @@
 #define GTALLY_EXPERIMENT_TOOL "experiment"
 #define GTALLY_SURVEY_TOOL "survey"
 
-#define GTALLY_ORDERS_FILE "orders"   /* for both tools */
-#define GTALLY_CHANGED_FILE "changed" /* exists once the experiment has changed anything */
-#define GTALLY_SURVEY_FILE "survey"   /* sightings, of all processes */
+#define GTALLY_TRIAL_PARAMS_FILE "orders" /* for both tools */
+#define GTALLY_CHANGED_FILE "changed"     /* exists once the experiment has changed anything */
+#define GTALLY_SURVEY_FILE "survey"       /* draw records, of all processes */
 
 /* Then come the sorted fingerprints of the events to skip, and the replacement's words. */
-typedef struct gtally_orders {
+typedef struct gtally_trial_params {
     uint32_t changes; /* GTALLY_CHANGE_... */
     uint32_t stage;   /* of the replacement */
     uint64_t replaced_hash;
     uint64_t fingerprint_count;
     uint64_t word_count;
     char entry_point[256];
-} gtally_orders;
+} gtally_trial_params;
 
 static inline int gtally_compare_fingerprints(const void *left, const void *right)
 {
@@ -30,7 +30,7 @@ static inline int gtally_compare_fingerprints(const void *left, const void *righ
 
 /* One execution of a pass's start, or of an event that runs shaders. The measuring layer adds
  * neither, but it does add submits, so the time says which of its submits this belongs to. */
-typedef struct gtally_sighting {
+typedef struct gtally_draw_record {
     uint32_t process;
     uint32_t device;
     uint32_t queue;
@@ -39,7 +39,7 @@ typedef struct gtally_sighting {
     uint64_t order; /* within the queue */
     uint64_t fingerprint;
     uint64_t pixels;      /* of the pass */
-    uint64_t shader_hash; /* of the event's shader at the orders' stage; 0 if it has none */
-} gtally_sighting;
+    uint64_t shader_hash; /* of the event's shader at the parameters' stage; 0 if it has none */
+} gtally_draw_record;
 
 #endif

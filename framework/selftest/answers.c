@@ -10,7 +10,7 @@ enum {
 /* Hardware counters also see the driver's own small jobs, such as resetting queries. */
 #define OR_A_FEW_MORE(count) (1.05 * (count))
 
-static const gtally_answer dispatch[] = {
+static const gtally_known_answer dispatch[] = {
     {"compute.invocations", THREADS, THREADS},
     {"shader.waves", THREADS / 64.0, OR_A_FEW_MORE(THREADS / 32.0)},
     {"shader.groups", GROUPS, OR_A_FEW_MORE(GROUPS)},
@@ -19,7 +19,7 @@ static const gtally_answer dispatch[] = {
     {"CSWavefrontsLaunched", THREADS / 64.0, OR_A_FEW_MORE(THREADS / 32.0)},
     {0}};
 
-static const gtally_answer draw[] = {
+static const gtally_known_answer draw[] = {
     {"input.vertices", 6, 6},
     {"input.primitives", 2, 2},
     {"samples.passed", PIXELS, PIXELS},
@@ -28,7 +28,7 @@ static const gtally_answer draw[] = {
     {0}};
 
 /* Sensors have no exact answer, but a wrong unit or offset puts them far outside these. */
-static const gtally_answer sensors[] = {
+static const gtally_known_answer sensors[] = {
     {"gpu.clock", 50, 5000}, {"gpu.power", 0.1, 2000}, {"gpu.temperature", 5, 125}, {0}};
 
 const gtally_answered_scenario gtally_answered_scenarios[] = {{"one-dispatch", dispatch, false},

@@ -4,16 +4,16 @@
 
 #include <stdbool.h>
 
-typedef struct gtally_answer {
+typedef struct gtally_known_answer {
     const char *counter; /* an adapter whose catalog lacks the name is not asked */
     double least;
     double most;
-} gtally_answer;
+} gtally_known_answer;
 
 typedef struct gtally_answered_scenario {
     const char *scenario;
-    const gtally_answer *answers; /* up to one with no counter */
-    bool may_miss_samples;        /* the answers are sensors', which are read only now and then */
+    const gtally_known_answer *answers; /* up to one with no counter */
+    bool may_miss_samples; /* the answers are sensors', which are read only now and then */
 } gtally_answered_scenario;
 
 /* Up to one with no scenario. */

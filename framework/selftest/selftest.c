@@ -19,7 +19,7 @@ typedef struct selftest {
 } selftest;
 
 /* The finding's detail has been written. */
-static void conclude(selftest *test, const char *what, gtally_outcome outcome)
+static void conclude(selftest *test, const char *what, gtally_check_result outcome)
 {
     test->finding.outcome = outcome;
     snprintf(test->finding.subject, sizeof test->finding.subject, "%s", test->run.scenario);
@@ -43,7 +43,7 @@ static json_t *measure(selftest *test, const char *counters, const char *by)
     return result;
 }
 
-static void judge(selftest *test, const json_t *result, const gtally_answer *answer,
+static void judge(selftest *test, const json_t *result, const gtally_known_answer *answer,
                   bool may_miss_samples)
 {
     gtally_error *detail = &test->finding.detail;
@@ -53,7 +53,7 @@ static void judge(selftest *test, const json_t *result, const gtally_answer *ans
     if (reason) {
         const bool is_excused = reason == GTALLY_MISSING_NOT_SAMPLED
                                     ? may_miss_samples
-                                    : gtally_known_run_is_excuse(reason);
+                                    : gtally_known_run_may_skip(reason);
         gtally_known_run_explain(result, reason, detail);
         conclude(test, answer->counter, is_excused ? GTALLY_SKIPPED : GTALLY_FAILED);
         return;
@@ -82,7 +82,7 @@ static void check_totals(selftest *test, const gtally_answered_scenario *scenari
     test->run.scenario = scenario->scenario;
     char counters[512] = "";
     size_t used = 0;
-    for (const gtally_answer *answer = scenario->answers; answer->counter; answer++) {
+    for (const gtally_known_answer *answer = scenario->answers; answer->counter; answer++) {
         const gtally_counter *counter = NULL;
         if (is_offered(test, answer->counter)) {
             used += (size_t)snprintf(counters + used, sizeof counters - used, "%s%s",
@@ -94,7 +94,7 @@ static void check_totals(selftest *test, const gtally_answered_scenario *scenari
         }
     }
     json_t *result = used ? measure(test, counters, "total") : NULL;
-    for (const gtally_answer *answer = scenario->answers; result && answer->counter; answer++)
+    for (const gtally_known_answer *answer = scenario->answers; result && answer->counter; answer++)
         if (is_offered(test, answer->counter))
             judge(test, result, answer, scenario->may_miss_samples);
     json_decref(result);

@@ -4,11 +4,15 @@
 
 #include <gputally/abi/status.h>
 
-typedef enum gtally_outcome { GTALLY_PASSED, GTALLY_FAILED, GTALLY_SKIPPED } gtally_outcome;
+typedef enum gtally_check_result {
+    GTALLY_PASSED,
+    GTALLY_FAILED,
+    GTALLY_SKIPPED
+} gtally_check_result;
 
 /* It holds no pointer, so it can cross a pipe. */
 typedef struct gtally_finding {
-    gtally_outcome outcome;
+    gtally_check_result outcome;
     char subject[256]; /* the work, or the adapter, target or plugin */
     char check[320];
     gtally_error detail;

@@ -1,6 +1,6 @@
 /* The check on runs that a real driver made. */
 #include "check/cases.h"
-#include "workloads/test_vulkan.h"
+#include "workloads/work_vulkan.h"
 
 START_TEST(one_more_work_group_in_a_million_fails_and_its_label_is_named)
 {
@@ -12,8 +12,8 @@ START_TEST(one_more_work_group_in_a_million_fails_and_its_label_is_named)
                      "stage 13:sum compute.invocations\n: compute.invocations\n");
     const json_t *total = json_array_get(json_object_get(document, "rows"), 1);
     ck_assert_double_eq(json_number_value(json_object_get(total, "base")),
-                        1e6 * TEST_VK_GROUP_SIZE);
-    ck_assert_double_eq(json_number_value(json_object_get(total, "change")), TEST_VK_GROUP_SIZE);
+                        1e6 * WORK_VK_GROUP_SIZE);
+    ck_assert_double_eq(json_number_value(json_object_get(total, "change")), WORK_VK_GROUP_SIZE);
     const char *table = test_run("gputally check base new").out;
     test_assert_contains(table, "stage 13: sum");
     test_assert_contains(table, "+64 (+0.00010%)");

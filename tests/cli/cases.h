@@ -6,14 +6,14 @@
 #include "support/rows.h"
 #include "support/suite.h"
 #include "util/array.h"
-#include "workloads/test_vulkan.h"
+#include "workloads/work_vulkan.h"
 
 #include <stdlib.h>
 #include <unistd.h>
 
 /* What the scenarios of known-work that these tests use must count. */
 enum {
-    GROUP_INVOCATIONS = TEST_VK_GROUP_SIZE,
+    GROUP_INVOCATIONS = WORK_VK_GROUP_SIZE,
     DISPATCHES_INVOCATIONS = (1 + 24 + 5 + 7) * GROUP_INVOCATIONS,
     EXIT_INVOCATIONS = (1 + 2 + 3) * GROUP_INVOCATIONS
 };

@@ -1,5 +1,5 @@
 add_executable(scenes scenes/main.c scenes/stage.c)
-target_link_libraries(scenes PRIVATE test_vulkan)
+target_link_libraries(scenes PRIVATE work_vulkan)
 gtally_embed_shaders(scenes scenes/scene.vert scenes/churn.frag scenes/gather.frag scenes/late.frag
   scenes/lifted.frag)
 

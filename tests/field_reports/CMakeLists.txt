@@ -1,6 +1,6 @@
 file(GLOB workload_sources CONFIGURE_DEPENDS workload/*.c)
 add_executable(field-work ${workload_sources})
-target_link_libraries(field-work PRIVATE test_vulkan)
+target_link_libraries(field-work PRIVATE work_vulkan)
 
 gtally_add_plugin(troubled SOURCES troubled_plugin.c
   OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/troubled-plugin)

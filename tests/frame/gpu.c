@@ -8,7 +8,7 @@
 #define DEFAULTS ((gtally_profiler_params){0})
 #define COUNTERS "gpu.time,compute.invocations,samples.passed"
 
-enum { PIXELS = 64 * 64, GROUP = TEST_VK_GROUP_SIZE };
+enum { PIXELS = 64 * 64, GROUP = WORK_VK_GROUP_SIZE };
 
 static test_host *host;
 static VkCommandBuffer commands;
@@ -40,20 +40,20 @@ static void use_driver(int driver, test_enabling enabling)
 
 static void open_list(uint32_t flags)
 {
-    commands = test_vk_begin(host->vk, VK_NULL_HANDLE, 0);
+    commands = work_vk_begin(host->vk, VK_NULL_HANDLE, 0);
     list = begin_zone_list(commands, flags);
 }
 
 static void dispatch_in_zone(const char *name, uint32_t groups)
 {
     GTALLY_GPU_ZONE(list, name);
-    test_vk_dispatch(host->vk, commands, host->compute, groups, 1);
+    work_vk_dispatch(host->vk, commands, host->compute, groups, 1);
 }
 
 static const gtally_frame *run_frame(void)
 {
     TEST_OK(gtally_zone_list_end, list);
-    test_vk_run(host->vk, commands);
+    work_vk_run(host->vk, commands);
     turn_frame();
     return last_frame(GTALLY_SIDE_GPU);
 }
@@ -82,12 +82,12 @@ START_TEST(puts_both_sides_on_one_clock)
             GTALLY_ZONE(list, "outer");
             dispatch_in_zone("first", 50);
             GTALLY_GPU_ZONE_COPIED(list, "second");
-            test_vk_dispatch(host->vk, commands, host->compute, 50, 1);
+            work_vk_dispatch(host->vk, commands, host->compute, 50, 1);
         }
         TEST_OK(gtally_zone_list_end, list);
         {
             GTALLY_CPU_ZONE("run");
-            test_vk_run(host->vk, commands);
+            work_vk_run(host->vk, commands);
         }
         turn_frame();
     }
@@ -110,13 +110,13 @@ START_TEST(puts_both_sides_on_one_clock)
 }
 END_TEST
 
-static void cross(const test_vk_target *target, bool entering)
+static void cross(const work_vk_target *target, bool entering)
 {
     TEST_OK(gtally_zone_list_pause, list);
     if (entering)
-        test_vk_begin_pass(commands, target, 0);
+        work_vk_begin_pass(commands, target, 0);
     else
-        test_vk_end_pass(commands, target);
+        work_vk_end_pass(commands, target);
     TEST_OK(gtally_zone_list_resume, list, entering, entering ? target->view_mask : 0);
 }
 
@@ -124,27 +124,27 @@ START_TEST(counts_in_nested_zones_and_across_render_passes)
 {
     const uint32_t views = 1 + _i % 2;
     use_driver(_i / 2, views == 1 ? TEST_ENABLE_QUERIES : TEST_ENABLE_REQUIREMENTS);
-    const test_vk_target *target =
-        test_vk_create_target(host->vk, &(test_vk_target_options){.views = views});
-    VkPipeline pipeline = test_vk_graphics_pipeline(host->vk, NULL, 0, target, 0);
+    const work_vk_target *target =
+        work_vk_create_target(host->vk, &(work_vk_target_options){.views = views});
+    VkPipeline pipeline = work_vk_graphics_pipeline(host->vk, NULL, 0, target, 0);
     start_profiler_on(
         host, true,
         (gtally_profiler_params){.flags = views == 1 ? GTALLY_PROFILER_DEBUG_LABELS : 0});
     open_list(GTALLY_ZONE_LIST_NESTED_COUNTERS);
     {
         GTALLY_GPU_ZONE(list, "scene");
-        test_vk_dispatch(host->vk, commands, host->compute, 1, 1);
+        work_vk_dispatch(host->vk, commands, host->compute, 1, 1);
         dispatch_in_zone("cull", 2);
         cross(target, true);
         {
             GTALLY_GPU_ZONE(list, "walls");
-            test_vk_draw(host->vk, commands, pipeline, 3, 1);
+            work_vk_draw(host->vk, commands, pipeline, 3, 1);
         }
-        test_vk_draw(host->vk, commands, pipeline, 1, 1);
+        work_vk_draw(host->vk, commands, pipeline, 1, 1);
         cross(target, false);
-        test_vk_dispatch(host->vk, commands, host->compute, 4, 1);
+        work_vk_dispatch(host->vk, commands, host->compute, 4, 1);
     }
-    test_vk_dispatch(host->vk, commands, host->compute, 100, 1);
+    work_vk_dispatch(host->vk, commands, host->compute, 100, 1);
     const gtally_frame *frame = run_frame();
     ck_assert_str_eq(outline(frame), "scene(cull walls)");
     ck_assert_double_eq(number_of(frame, "cull", "compute.invocations"), 2 * GROUP);
@@ -179,11 +179,11 @@ START_TEST(makes_a_secondarys_zones_children_of_the_open_one)
     use_driver(_i, TEST_ENABLE_REQUIREMENTS);
     start_profiler_on(host, true, DEFAULTS);
     VkCommandBuffer inner = commands =
-        test_vk_begin_secondary(host->vk, VK_NULL_HANDLE, 0, NULL, 0);
+        work_vk_begin_secondary(host->vk, VK_NULL_HANDLE, 0, NULL, 0);
     const gtally_zone_list secondary = list = begin_zone_list(inner, GTALLY_ZONE_LIST_SECONDARY);
     dispatch_in_zone("borrowed", 3);
     TEST_OK(gtally_zone_list_end, secondary);
-    test_vk_end(inner);
+    work_vk_end(inner);
 
     open_list(GTALLY_ZONE_LIST_NESTED_COUNTERS);
     {
@@ -212,7 +212,7 @@ START_TEST(never_waits_for_a_frame_that_the_gpu_holds)
     open_list(0);
     dispatch_in_zone("held", 1);
     TEST_OK(gtally_zone_list_end, list);
-    test_vk_end(commands);
+    work_vk_end(commands);
     VkSemaphore held = test_host_submit_held(host, commands);
     gtally_frame *none = NULL;
     for (int i = 0; i < 3; i++) {
@@ -239,7 +239,7 @@ START_TEST(counts_the_zones_past_the_limit)
         open_list(0);
         dispatch_in_zone("lone", 1);
         TEST_OK(gtally_zone_list_end, list);
-        test_vk_run(host->vk, commands);
+        work_vk_run(host->vk, commands);
         open_list(0);
         for (uint32_t i = 1; i < LIMIT + extra; i++) {
             GTALLY_GPU_ZONE(list, "many");
@@ -273,7 +273,7 @@ START_TEST(refuses_bad_handles_and_gives_an_unended_zone_no_time)
     ck_assert_int_eq(gtally_cpu_zone_end(unended), GTALLY_ERROR_ARGUMENT);
     TEST_FAILS(GTALLY_ERROR_STATE, "still open", gtally_zone_list_end, list);
     ck_assert_int_eq(gtally_gpu_zone_end(unended), GTALLY_ERROR_ARGUMENT);
-    test_vk_run(host->vk, commands);
+    work_vk_run(host->vk, commands);
     turn_frame();
     const gtally_frame *frame = last_frame(GTALLY_SIDE_GPU);
     ck_assert_str_eq(outline(frame), "first unended");
@@ -311,10 +311,10 @@ START_TEST(loses_no_list_to_a_switch_between_a_primary_and_its_secondary)
         open_list(0);
         TEST_OK(gtally_profiler_switch, GTALLY_SIDE_GPU, true);
         for (int i = 0; i < SECONDARIES; i++) {
-            VkCommandBuffer inner = test_vk_begin_secondary(host->vk, VK_NULL_HANDLE, 0, NULL, 0);
+            VkCommandBuffer inner = work_vk_begin_secondary(host->vk, VK_NULL_HANDLE, 0, NULL, 0);
             const gtally_zone_list secondary = begin_zone_list(inner, GTALLY_ZONE_LIST_SECONDARY);
             TEST_OK(gtally_zone_list_end, secondary);
-            test_vk_end(inner);
+            work_vk_end(inner);
             vkCmdExecuteCommands(commands, 1, &inner);
             TEST_OK(gtally_zone_list_execute, list, secondary);
         }
@@ -396,9 +396,9 @@ START_TEST(gives_each_queue_a_lane)
     test_use_simulated_driver(true);
     create_host((test_host_options){.every_family = true});
     start_profiler_on(host, true, DEFAULTS);
-    const test_vk_buffer *buffer = test_vk_create_buffer(host->vk, 1 << 16);
+    const work_vk_buffer *buffer = work_vk_create_buffer(host->vk, 1 << 16);
     for (uint32_t family = 0; family < 3; family++) {
-        commands = test_vk_begin(host->vk, test_vk_create_pool(host->vk, family), 0);
+        commands = work_vk_begin(host->vk, work_vk_create_pool(host->vk, family), 0);
         const gtally_zone_list_params params = {
             .struct_size = sizeof params, .commands = commands, .queue_family = family};
         TEST_OK(gtally_zone_list_begin, &params, &list);
@@ -407,9 +407,9 @@ START_TEST(gives_each_queue_a_lane)
             vkCmdFillBuffer(commands, buffer->handle, 0, VK_WHOLE_SIZE, family);
         }
         TEST_OK(gtally_zone_list_end, list);
-        test_vk_end(commands);
-        test_vk_submit(host->vk->queues[family].handle, 1, &commands);
-        TEST_VK_OK(vkDeviceWaitIdle(host->vk->device));
+        work_vk_end(commands);
+        work_vk_submit(host->vk->queues[family].handle, 1, &commands);
+        WORK_VK_OK(vkDeviceWaitIdle(host->vk->device));
     }
     turn_frame();
     const gtally_frame *frame = last_frame(GTALLY_SIDE_GPU);
@@ -441,7 +441,7 @@ START_TEST(takes_a_vendors_counters_if_they_fit_one_pass)
         {
             GTALLY_GPU_ZONE(list, "outer");
             dispatch_in_zone("inner", groups);
-            test_vk_dispatch(host->vk, commands, host->compute, 10, 1);
+            work_vk_dispatch(host->vk, commands, host->compute, 10, 1);
         }
         const gtally_frame *frame = run_frame();
         ck_assert_double_eq(number_of(frame, "inner", "GPUBusyCycles"), groups);

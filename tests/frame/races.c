@@ -107,26 +107,26 @@ static void create_host(void)
     test_use_driver(0);
     host = test_host_create((test_host_options){.counters = "compute.invocations"});
     for (int i = 0; i < THREADS; i++)
-        pools[i] = test_vk_create_pool(host->vk, 0);
+        pools[i] = work_vk_create_pool(host->vk, 0);
 }
 
 static void submit(VkCommandBuffer commands)
 {
-    test_vk_end(commands);
+    work_vk_end(commands);
     pthread_mutex_lock(&queue_lock);
-    test_vk_submit(host->vk->queue, 1, &commands);
+    work_vk_submit(host->vk->queue, 1, &commands);
     pthread_mutex_unlock(&queue_lock);
 }
 
 static void *make_gpu_zones(void *thread)
 {
     for (int i = 0; i < LISTS; i++) {
-        VkCommandBuffer commands = test_vk_begin(host->vk, pools[(uintptr_t)thread], 0);
+        VkCommandBuffer commands = work_vk_begin(host->vk, pools[(uintptr_t)thread], 0);
         const gtally_zone_list list = begin_zone_list(commands, GTALLY_ZONE_LIST_NESTED_COUNTERS);
         {
             GTALLY_ZONE(list, "outer");
             GTALLY_ZONE_COPIED(list, "inner");
-            test_vk_dispatch(host->vk, commands, host->compute, 1, 1);
+            work_vk_dispatch(host->vk, commands, host->compute, 1, 1);
         }
         TEST_OK(gtally_zone_list_end, list);
         submit(commands);
@@ -144,7 +144,7 @@ START_TEST(loses_no_gpu_zone_while_frames_turn)
         host, _i,
         (gtally_profiler_params){.max_frames_behind = WINDOW, .statistics_frames = WINDOW});
     run_beside(make_gpu_zones, turn_frame);
-    TEST_VK_OK(vkDeviceWaitIdle(host->vk->device));
+    WORK_VK_OK(vkDeviceWaitIdle(host->vk->device));
     turn_frame();
     gtally_statistics outer = {.struct_size = sizeof outer};
     TEST_OK(gtally_profiler_statistics, gtally_zone_path(GTALLY_SIDE_GPU, "outer"),
@@ -158,11 +158,11 @@ static void *make_samples(void *thread)
     for (uint64_t i = 0; i < LISTS; i++) {
         const gtally_list_params params = {
             .struct_size = sizeof params,
-            .commands = test_vk_begin(host->vk, pools[(uintptr_t)thread], 0)};
+            .commands = work_vk_begin(host->vk, pools[(uintptr_t)thread], 0)};
         gtally_list list;
         TEST_OK(gtally_session_begin_list, session, &params, &list);
         TEST_OK(gtally_session_begin_sample, session, list, (uintptr_t)thread * LISTS + i, NULL);
-        test_vk_dispatch(host->vk, params.commands, host->compute, 1, 1);
+        work_vk_dispatch(host->vk, params.commands, host->compute, 1, 1);
         TEST_OK(gtally_session_end_sample, session, list);
         TEST_OK(gtally_session_end_list, session, list);
         submit(params.commands);
@@ -186,12 +186,12 @@ START_TEST(shares_a_session_between_threads)
                                           .device_info = &host->device_info};
     TEST_OK(gtally_session_create, &params, &session);
     run_beside(make_samples, poll_session);
-    TEST_VK_OK(vkDeviceWaitIdle(host->vk->device));
+    WORK_VK_OK(vkDeviceWaitIdle(host->vk->device));
     TEST_OK(gtally_session_end, session);
     for (uint64_t id = 0; id < THREADS * LISTS; id++) {
         gtally_value value;
         TEST_OK(gtally_session_result, session, id, &value, 1, NULL);
-        ck_assert_double_eq(value.number, TEST_VK_GROUP_SIZE);
+        ck_assert_double_eq(value.number, WORK_VK_GROUP_SIZE);
     }
 }
 END_TEST

@@ -26,7 +26,7 @@ static void assert_has_zoned_work(const char *run)
     ck_assert_int_eq(calls_of(gpu, "frame"), 3);
     ck_assert_int_eq(calls_of(gpu, "frame/blur"), 6);
     ck_assert_double_eq(test_row_value(test_row_with(gpu, "zone", "frame"), "compute.invocations"),
-                        6 * 5 * TEST_VK_GROUP_SIZE);
+                        6 * 5 * WORK_VK_GROUP_SIZE);
 }
 
 START_TEST(writes_a_run_by_itself)

@@ -23,14 +23,14 @@ START_TEST(summarize_the_frames_of_the_window)
     start_profiler_on(host, true, (gtally_profiler_params){.statistics_frames = WINDOW});
     /* The window's frames have 1 to 20 calls, in a shuffled order, ending with 4. */
     for (uint32_t frame = 0; frame < WINDOW + 10; frame++) {
-        VkCommandBuffer commands = test_vk_begin(host->vk, VK_NULL_HANDLE, 0);
+        VkCommandBuffer commands = work_vk_begin(host->vk, VK_NULL_HANDLE, 0);
         const gtally_zone_list list = begin_zone_list(commands, 0);
         for (uint32_t call = 0; call < (frame < 10 ? 25 : frame * 7 % WINDOW + 1); call++) {
             GTALLY_GPU_ZONE(list, "blur");
-            test_vk_dispatch(host->vk, commands, host->compute, 2, 0);
+            work_vk_dispatch(host->vk, commands, host->compute, 2, 0);
         }
         TEST_OK(gtally_zone_list_end, list);
-        test_vk_run(host->vk, commands);
+        work_vk_run(host->vk, commands);
         turn_frame();
     }
     const gtally_path blur = gtally_zone_path(GTALLY_SIDE_GPU, "blur");
@@ -43,7 +43,7 @@ START_TEST(summarize_the_frames_of_the_window)
     ck_assert_double_eq(time.median, 10.5 * DISPATCH_NS);
     ck_assert_double_eq(time.percentile_95, 19 * DISPATCH_NS);
     ck_assert_double_eq(time.maximum, 20 * DISPATCH_NS);
-    ck_assert_double_eq(statistics_of(blur, 0).maximum, 20 * 2 * TEST_VK_GROUP_SIZE);
+    ck_assert_double_eq(statistics_of(blur, 0).maximum, 20 * 2 * WORK_VK_GROUP_SIZE);
     ck_assert_double_eq_tol(statistics_of(GTALLY_SIDE_GPU, GTALLY_ZONE_TIME).last, 4 * DISPATCH_NS,
                             10);
 

@@ -15,7 +15,7 @@ int main(int argc, char **argv)
         const gtally_zone_list_params list_params = {
             .struct_size = sizeof list_params,
             .flags = GTALLY_ZONE_LIST_NESTED_COUNTERS,
-            .commands = test_vk_begin(host->vk, VK_NULL_HANDLE, 0)};
+            .commands = work_vk_begin(host->vk, VK_NULL_HANDLE, 0)};
         gtally_zone_list list;
         failures += gtally_profiler_begin_frame(NULL) != GTALLY_OK;
         failures += gtally_zone_list_begin(&list_params, &list, NULL) != GTALLY_OK;
@@ -23,11 +23,11 @@ int main(int argc, char **argv)
             GTALLY_ZONE(list, "frame");
             for (int i = 0; i < 2; i++) {
                 GTALLY_ZONE(list, "blur");
-                test_vk_dispatch(host->vk, list_params.commands, host->compute, 5, 1);
+                work_vk_dispatch(host->vk, list_params.commands, host->compute, 5, 1);
             }
         }
         failures += gtally_zone_list_end(list, NULL) != GTALLY_OK;
-        test_vk_run(host->vk, list_params.commands);
+        work_vk_run(host->vk, list_params.commands);
         failures += gtally_profiler_end_frame(NULL) != GTALLY_OK;
     }
     failures += gtally_profiler_stop(NULL) != GTALLY_OK;

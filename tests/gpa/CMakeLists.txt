@@ -1,5 +1,5 @@
 add_library(test_gpa_client STATIC client.c)
-target_link_libraries(test_gpa_client PUBLIC test_amd test_vulkan ${CMAKE_DL_LIBS})
+target_link_libraries(test_gpa_client PUBLIC test_amd work_vulkan ${CMAKE_DL_LIBS})
 add_dependencies(test_gpa_client GPUPerfAPIVK plugin-vulkan amd-plugins)
 
 gtally_add_suite(gpa-behaviour SOURCES behaviour.c LIBRARIES test_gpa_client)
@@ -10,5 +10,5 @@ gtally_add_suite(gpa-renderdoc SOURCES renderdoc/suite.c LIBRARIES test_gpa_clie
 find_path(RENDERDOC_INCLUDE_DIR renderdoc_app.h REQUIRED)
 add_executable(captured-work renderdoc/captured_work.c)
 target_include_directories(captured-work SYSTEM PRIVATE ${RENDERDOC_INCLUDE_DIR})
-target_link_libraries(captured-work PRIVATE test_vulkan ${CMAKE_DL_LIBS})
+target_link_libraries(captured-work PRIVATE work_vulkan ${CMAKE_DL_LIBS})
 add_dependencies(test-gpa-renderdoc captured-work)

@@ -11,12 +11,12 @@ enum { HARDWARE_COUNTERS = 0x80, HIDE_DERIVED = 0x01 };
 /* It has one unit of work, and so reads the driver's first vector. */
 static void run_sample(void)
 {
-    VkPipeline pipeline = test_vk_compute_pipeline(client.vk, NULL, 0);
+    VkPipeline pipeline = work_vk_compute_pipeline(client.vk, NULL, 0);
     GPA_OK(BeginSession, client.session);
     for (uint32_t pass = 0; pass < client_pass_count(); pass++) {
         const client_list list = client_begin_list(pass, PRIMARY);
         GPA_OK(BeginSample, 0, list.id);
-        test_vk_dispatch(client.vk, list.commands, pipeline, 1, 1);
+        work_vk_dispatch(client.vk, list.commands, pipeline, 1, 1);
         GPA_OK(EndSample, list.id);
         client_run_list(list);
     }
@@ -208,12 +208,12 @@ START_TEST(keeps_each_execution_of_a_secondary_apart)
 {
     use_amd_card("gfx11");
     client_start(4, 0);
-    VkPipeline pipeline = test_vk_compute_pipeline(client.vk, NULL, 0);
+    VkPipeline pipeline = work_vk_compute_pipeline(client.vk, NULL, 0);
     GPA_OK(EnableCounterByName, client.session, "GPUBusyCycles");
     GPA_OK(BeginSession, client.session);
     const client_list secondary = client_begin_list(0, SECONDARY);
     GPA_OK(BeginSample, 0, secondary.id);
-    test_vk_dispatch(client.vk, secondary.commands, pipeline, 5, 1);
+    work_vk_dispatch(client.vk, secondary.commands, pipeline, 5, 1);
     GPA_OK(EndSample, secondary.id);
     client_end_list(secondary);
     const client_list primary = client_begin_list(0, PRIMARY);

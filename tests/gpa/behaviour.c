@@ -30,7 +30,7 @@ static long given(int status)
 static void sample(client_list on, uint32_t id, uint32_t groups)
 {
     GPA_OK(BeginSample, id, on.id);
-    test_vk_dispatch(client.vk, on.commands, pipeline, groups, 1);
+    work_vk_dispatch(client.vk, on.commands, pipeline, groups, 1);
     GPA_OK(EndSample, on.id);
 }
 
@@ -84,7 +84,7 @@ static long when_loaded(const char *call)
 
 static int open_on_card_with(const char *variable, const char *value)
 {
-    test_vk *usual = client.vk;
+    work_vk *usual = client.vk;
     setenv(variable, value, 1);
     client_create_amd_device();
     const int status = client_open_context(0);
@@ -246,7 +246,7 @@ static int begin_list(uint32_t pass, VkCommandBuffer commands, uint32_t type, vo
 
 static VkCommandBuffer new_commands(void)
 {
-    return test_vk_begin(client.vk, VK_NULL_HANDLE, 0);
+    return work_vk_begin(client.vk, VK_NULL_HANDLE, 0);
 }
 
 static long with_two_passes(const char *call)
@@ -316,11 +316,11 @@ static long continued_over_plain(void)
     const client_list first = client_begin_list(0, PRIMARY);
     sample(first, 1, 3);
     GPA_OK(BeginSample, 2, first.id);
-    test_vk_dispatch(client.vk, first.commands, pipeline, 3, 1);
+    work_vk_dispatch(client.vk, first.commands, pipeline, 3, 1);
     client_run_list(first);
     const client_list second = client_begin_list(0, PRIMARY);
     GPA_OK(ContinueSampleOnCommandList, 2, second.id);
-    test_vk_dispatch(client.vk, second.commands, pipeline, 3, 1);
+    work_vk_dispatch(client.vk, second.commands, pipeline, 3, 1);
     GPA_OK(EndSample, second.id);
     client_run_list(second);
     GPA_OK(EndSession, client.session);
@@ -479,7 +479,7 @@ static long when_recorded(const char *call)
     void *session = client.session;
     if (IS("IsPassComplete 0, GPU not finished"))
         return GPA(IsPassComplete, session, 0);
-    test_vk_run(client.vk, list.commands);
+    work_vk_run(client.vk, list.commands);
     if (IS("EndCommandList again"))
         return GPA(EndCommandList, list.id);
     if (IS("BeginSample on the ended list"))
@@ -502,7 +502,7 @@ static long when_ended(const char *call)
         return GPA(IsSessionComplete, session);
     if (IS("GetSampleResult, GPU never finishes"))
         return get_result(SAMPLE, 8);
-    test_vk_run(client.vk, list.commands);
+    work_vk_run(client.vk, list.commands);
     if (IS("EndSession again"))
         return end_session();
     if (IS("BeginSession again"))
@@ -598,7 +598,7 @@ START_TEST(plays_the_rows_of_a_state)
     test_use_simulated_driver(false);
     test_use_simulated_amd("gfx11");
     client_create_amd_device();
-    pipeline = test_vk_compute_pipeline(client.vk, NULL, 0);
+    pipeline = work_vk_compute_pipeline(client.vk, NULL, 0);
 
     size_t index;
     const json_t *row;

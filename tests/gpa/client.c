@@ -92,7 +92,7 @@ void client_require(int status, const char *name)
 void client_create_amd_device(void)
 {
     static const char *const extensions[] = {"VK_AMD_gpa_interface", NULL};
-    client.vk = test_vk_create(&(test_vk_options){.device_extensions = extensions});
+    client.vk = work_vk_create(&(work_vk_options){.device_extensions = extensions});
 }
 
 void client_use_vectors(const json_t *const *vectors, size_t count)
@@ -174,8 +174,8 @@ uint32_t client_pass_count(void)
 client_list client_begin_list(uint32_t pass, uint32_t type)
 {
     client_list list = {
-        .commands = type == PRIMARY ? test_vk_begin(client.vk, VK_NULL_HANDLE, 0)
-                                    : test_vk_begin_secondary(
+        .commands = type == PRIMARY ? work_vk_begin(client.vk, VK_NULL_HANDLE, 0)
+                                    : work_vk_begin_secondary(
                                           client.vk, VK_NULL_HANDLE,
                                           VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT, NULL, 0)};
     GPA_OK(BeginCommandList, client.session, pass, list.commands, type, &list.id);
@@ -185,13 +185,13 @@ client_list client_begin_list(uint32_t pass, uint32_t type)
 void client_end_list(client_list list)
 {
     GPA_OK(EndCommandList, list.id);
-    test_vk_end(list.commands);
+    work_vk_end(list.commands);
 }
 
 void client_run_list(client_list list)
 {
     GPA_OK(EndCommandList, list.id);
-    test_vk_run(client.vk, list.commands);
+    work_vk_run(client.vk, list.commands);
 }
 
 double client_result(uint32_t id)

@@ -4,7 +4,7 @@
 #define TESTS_GPA_CLIENT_H
 
 #include "amd/reference.h"
-#include "workloads/test_vulkan.h"
+#include "workloads/work_vulkan.h"
 
 enum { PRIMARY = 1, SECONDARY = 2, MOST_SLOTS = 72 };
 
@@ -19,7 +19,7 @@ typedef struct client_table {
 typedef struct client_state {
     void *library;
     client_table table;
-    test_vk *vk;
+    work_vk *vk;
     void *context;
     void *session;
     unsigned log_count;

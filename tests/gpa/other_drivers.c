@@ -43,7 +43,7 @@ static double value_of(uint32_t id, const char *name)
 static void sample_dispatch(client_list list, uint32_t id, uint32_t groups)
 {
     GPA_OK(BeginSample, id, list.id);
-    test_vk_dispatch(client.vk, list.commands, host->compute, groups, 1);
+    work_vk_dispatch(client.vk, list.commands, host->compute, groups, 1);
     GPA_OK(EndSample, list.id);
 }
 
@@ -53,21 +53,21 @@ START_TEST(delivers_every_counter_that_it_lists)
     use_real_driver(_i / 2);
     client_start(3 + _i % 2, 0x02);
     const uint32_t views = 1 + _i % 2;
-    const test_vk_target *target =
-        test_vk_create_target(client.vk, &(test_vk_target_options){.views = views});
-    VkPipeline pipeline = test_vk_graphics_pipeline(client.vk, NULL, 0, target, 0);
+    const work_vk_target *target =
+        work_vk_create_target(client.vk, &(work_vk_target_options){.views = views});
+    VkPipeline pipeline = work_vk_graphics_pipeline(client.vk, NULL, 0, target, 0);
     GPA_OK(EnableAllCounters, client.session);
     GPA_OK(BeginSession, client.session);
     for (uint32_t pass = 0; pass < client_pass_count(); pass++) {
-        client_list list = {.commands = test_vk_begin(client.vk, VK_NULL_HANDLE, 0)};
-        test_vk_begin_pass(list.commands, target, 0);
+        client_list list = {.commands = work_vk_begin(client.vk, VK_NULL_HANDLE, 0)};
+        work_vk_begin_pass(list.commands, target, 0);
         GPA_OK(BeginCommandList, client.session, pass, list.commands, PRIMARY, &list.id);
         for (uint32_t id = 0; id < 2; id++) {
             GPA_OK(BeginSample, id, list.id);
-            test_vk_draw(client.vk, list.commands, pipeline, 2 + id, 1);
+            work_vk_draw(client.vk, list.commands, pipeline, 2 + id, 1);
             GPA_OK(EndSample, list.id);
         }
-        test_vk_end_pass(list.commands, target);
+        work_vk_end_pass(list.commands, target);
         sample_dispatch(list, 2, 3);
         client_run_list(list);
         GPA_OK(IsPassComplete, client.session, pass);
@@ -78,7 +78,7 @@ START_TEST(delivers_every_counter_that_it_lists)
     ck_assert_double_eq(value_of(1, "samples.passed"), 3 * PIXELS * views);
     if (views == 1)
         ck_assert_double_eq(value_of(1, "PrimitivesIn"), 3);
-    ck_assert_double_eq(value_of(2, "CSThreadsLaunched"), 3 * TEST_VK_GROUP_SIZE);
+    ck_assert_double_eq(value_of(2, "CSThreadsLaunched"), 3 * WORK_VK_GROUP_SIZE);
     ck_assert_double_gt(value_of(2, "GPUTime"), 0);
     ck_assert_double_gt(value_of(2, "ExecutionDuration"), 0);
     ck_assert_uint_eq(client.log_count, 0);
@@ -143,7 +143,7 @@ START_TEST(runs_a_secondary_once_and_refuses_to_guess_after_that)
     double value;
     ck_assert_int_eq(GPA(GetSampleResult, client.session, 1, sizeof value, &value),
                      executions == 1 ? 0 : -21);
-    ck_assert(executions == 1 ? value == 5 * TEST_VK_GROUP_SIZE : isnan(value));
+    ck_assert(executions == 1 ? value == 5 * WORK_VK_GROUP_SIZE : isnan(value));
 }
 END_TEST
 
@@ -160,14 +160,14 @@ START_TEST(lets_the_gpu_finish_a_session_that_was_deleted)
     GPA_OK(DeleteSession, client.session);
     ck_assert_int_eq(GPA(EndCommandList, list.id), -20);
     test_host_release(host, held);
-    TEST_VK_OK(vkDeviceWaitIdle(client.vk->device));
+    WORK_VK_OK(vkDeviceWaitIdle(client.vk->device));
 }
 END_TEST
 
 START_TEST(says_what_a_device_lacks)
 {
     test_use_driver(0);
-    client.vk = test_vk_create(&(test_vk_options){.api_version = VK_API_VERSION_1_1, .bare = true});
+    client.vk = work_vk_create(&(work_vk_options){.api_version = VK_API_VERSION_1_1, .bare = true});
     client_load(3);
     GPA_OK(Initialize, 0);
     ck_assert_int_eq(client_open_context(0), -25);

@@ -7,7 +7,7 @@ static void destroy_and_check(void)
 {
     GPA(Destroy);
     if (client.vk)
-        test_vk_destroy(client.vk);
+        work_vk_destroy(client.vk);
     const char *output = test_captured_output();
     test_assert_valid(output);
     test_assert_no_violation(output);

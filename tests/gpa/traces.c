@@ -40,11 +40,11 @@ static void start_session(uint32_t type)
 
 static VkCommandBuffer record_trace(const char *begin, const char *end, uint32_t groups)
 {
-    VkCommandBuffer commands = test_vk_begin(client.vk, VK_NULL_HANDLE, 0);
-    VkPipeline pipeline = test_vk_compute_pipeline(client.vk, NULL, 0);
-    test_vk_dispatch(client.vk, commands, pipeline, 9, 1);
+    VkCommandBuffer commands = work_vk_begin(client.vk, VK_NULL_HANDLE, 0);
+    VkPipeline pipeline = work_vk_compute_pipeline(client.vk, NULL, 0);
+    work_vk_dispatch(client.vk, commands, pipeline, 9, 1);
     client_require(client_find(begin)(client.session, commands), begin);
-    test_vk_dispatch(client.vk, commands, pipeline, groups, 1);
+    work_vk_dispatch(client.vk, commands, pipeline, groups, 1);
     client_require(client_find(end)(client.session, commands), end);
     return commands;
 }
@@ -113,7 +113,7 @@ START_TEST(streams_counters_and_works_out_each_interval)
     GPA_OK(SpmSetDuration, client.session, 20000000);
     ck_assert_uint_eq(client_pass_count(), 1);
     GPA_OK(BeginSession, client.session);
-    test_vk_run(client.vk, with_threads ? record_trace("SqttSpmBegin", "SqttSpmEnd", GROUPS)
+    work_vk_run(client.vk, with_threads ? record_trace("SqttSpmBegin", "SqttSpmEnd", GROUPS)
                                         : record_trace("SpmBegin", "SpmEnd", GROUPS));
     GPA_OK(EndSession, client.session);
     GPA_OK(IsSessionComplete, client.session);
@@ -151,7 +151,7 @@ START_TEST(traces_waves_and_then_instructions_in_one_session)
         ck_assert_uint_eq(mask, i * INT32_MAX);
         VkCommandBuffer commands = record_trace("SqttBegin", "SqttEnd", 1);
         ck_assert_int_eq(GPA(IsPassComplete, client.session, 0), 1);
-        test_vk_run(client.vk, commands);
+        work_vk_run(client.vk, commands);
         const trace file = fetch("SqttGetSampleResultSize", "SqttGetSampleResult");
         ck_assert_mem_eq(find_chunk(file, RGP_THREAD_TRACE), tokens[i], strlen(tokens[i]));
         ck_assert_ptr_null(find_chunk(file, RGP_RAW_COUNTERS));
@@ -187,7 +187,7 @@ END_TEST
 START_TEST(refuses_trace_calls_out_of_order)
 {
     start_session(SQTT);
-    VkCommandBuffer commands = test_vk_begin(client.vk, VK_NULL_HANDLE, 0);
+    VkCommandBuffer commands = work_vk_begin(client.vk, VK_NULL_HANDLE, 0);
     size_t length;
     void *list;
     ck_assert_int_eq(GPA(SqttBegin, client.session, commands), -36);
@@ -205,7 +205,7 @@ START_TEST(refuses_trace_calls_out_of_order)
     GPA_OK(SqttEnd, client.session, commands);
     /* The driver reports a violation if the trace is gone when it runs. */
     GPA_OK(DeleteSession, client.session);
-    test_vk_run(client.vk, commands);
+    work_vk_run(client.vk, commands);
 }
 END_TEST
 
@@ -214,7 +214,7 @@ START_TEST(gives_an_error_for_a_trace_that_is_cut_short)
     setenv("GTALLY_SIM_AMD_CUT_TRACE_BYTES", "3", 1);
     start_session(SQTT);
     GPA_OK(BeginSession, client.session);
-    test_vk_run(client.vk, record_trace("SqttBegin", "SqttEnd", 1));
+    work_vk_run(client.vk, record_trace("SqttBegin", "SqttEnd", 1));
     ck_assert_int_eq(GPA(SqttGetSampleResultSize, client.session, &(size_t){0}), -23);
     test_assert_contains(client.last_log, "is cut short");
 }
@@ -223,7 +223,7 @@ END_TEST
 START_TEST(offers_no_trace_on_another_driver)
 {
     test_use_driver(0);
-    client.vk = test_vk_create(&(test_vk_options){0});
+    client.vk = work_vk_create(&(work_vk_options){0});
     client_start(4, 0);
     uint32_t types;
     GPA_OK(GetSupportedSampleTypes, client.context, &types);

@@ -2,7 +2,7 @@ find_package(PNG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS workload/*.c)
 add_executable(known-contents ${sources})
-target_link_libraries(known-contents PRIVATE test_vulkan)
+target_link_libraries(known-contents PRIVATE work_vulkan)
 gtally_embed_shaders(known-contents workload/shaders/bindings.comp workload/shaders/mesh.vert)
 
 # Like those, but under a name of its own and with options, such as for debug information.
@@ -14,7 +14,7 @@ function(embed_as shader name)
     COMMAND ${GLSLANG} --quiet -V ${ARGN} --vn ${symbol} -o ${header} ${shader})
   target_sources(known-contents PRIVATE ${header})
 endfunction()
-embed_as(../../../../workloads/shaders/cover.vert whole.vert) # test_vulkan has cover_vert
+embed_as(../../../../workloads/shaders/cover.vert whole.vert) # work_vulkan has cover_vert
 embed_as(add.frag add.frag -g)
 embed_as(loop.comp loop.comp -g)
 embed_as(loop.comp modern_loop.comp -gVS --target-env vulkan1.2)

@@ -1,5 +1,5 @@
 add_executable(gpu-work gpu/work.c gpu/kernels.c)
-target_link_libraries(gpu-work PRIVATE test_vulkan)
+target_link_libraries(gpu-work PRIVATE work_vulkan)
 gtally_embed_shaders(gpu-work gpu/kernels.comp)
 
 gtally_add_suite(nvidia SOURCES suite.c catalog.c sampling.c faults.c sensors.c statistics.c

@@ -137,18 +137,18 @@ static void apply_requirements(void)
 
 static void record_pass(gtally_session *session, uint32_t pass)
 {
-    VkCommandBuffer commands = test_vk_begin(host->vk, VK_NULL_HANDLE, 0);
+    VkCommandBuffer commands = work_vk_begin(host->vk, VK_NULL_HANDLE, 0);
     const gtally_list_params params = {sizeof params, .commands = commands, .pass = pass};
     gtally_list list = 0;
     if (!STEP(gtally_session_begin_list, session, &params, &list))
         return;
     for (uint32_t id = 1; id <= 2 && STEP(gtally_session_begin_sample, session, list, id, NULL);
          id++) {
-        test_vk_dispatch(host->vk, commands, host->compute, id, 1);
+        work_vk_dispatch(host->vk, commands, host->compute, id, 1);
         (void)STEP(gtally_session_end_sample, session, list);
     }
     if (STEP(gtally_session_end_list, session, list))
-        test_vk_run(host->vk, commands);
+        work_vk_run(host->vk, commands);
 }
 
 static void sample_in_session(void)
@@ -163,7 +163,7 @@ static void sample_in_session(void)
             record_pass(session, pass);
     if (STEP(gtally_session_end, session) && STEP(gtally_session_wait, session, UINT64_MAX) &&
         STEP(gtally_session_result, session, 2, values, 2, NULL) && !values[0].missing)
-        ck_assert_double_eq(values[0].number, 2 * TEST_VK_GROUP_SIZE);
+        ck_assert_double_eq(values[0].number, 2 * WORK_VK_GROUP_SIZE);
     ck_assert(status || !values[0].missing || allocator_has_failed());
     gtally_session_destroy(session);
 }

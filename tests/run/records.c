@@ -2,7 +2,7 @@
 #include "run/cases.h"
 #include "run/rows.h"
 #include "run/writer.h"
-#include "workloads/test_vulkan.h"
+#include "workloads/work_vulkan.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -25,7 +25,7 @@ static char *record_frames(uint32_t frames, size_t *bytes)
 static gtally_status expect_next_frame(void *count, const gtally_row *row, gtally_error *error)
 {
     (void)error;
-    ck_assert_double_eq(row->values[0].number, (double)++*(uint64_t *)count * TEST_VK_GROUP_SIZE);
+    ck_assert_double_eq(row->values[0].number, (double)++*(uint64_t *)count * WORK_VK_GROUP_SIZE);
     return GTALLY_OK;
 }
 

@@ -1,5 +1,5 @@
 add_library(test_host STATIC host.c)
-target_link_libraries(test_host PUBLIC gtally_headers test_vulkan test_support)
+target_link_libraries(test_host PUBLIC gtally_headers work_vulkan test_support)
 add_dependencies(test_host plugin-vulkan)
 
 gtally_add_suite(session

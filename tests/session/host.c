@@ -17,7 +17,7 @@ static void keep_log(void *user_data, gtally_log_level level, const char *messag
     pthread_mutex_unlock(&host->log_lock);
 }
 
-static void make_plan(test_host *host, const test_vk *vk)
+static void make_plan(test_host *host, const work_vk *vk)
 {
     const gtally_context_params context = {
         .struct_size = sizeof context, .log = keep_log, .log_user_data = host};
@@ -68,7 +68,7 @@ static void choose_features(test_host *host, VkDeviceCreateInfo *info)
     info->ppEnabledExtensionNames = performance;
 }
 
-static void amend(void *user, const test_vk *vk, VkDeviceCreateInfo *info)
+static void amend(void *user, const work_vk *vk, VkDeviceCreateInfo *info)
 {
     test_host *host = user;
     make_plan(host, vk);
@@ -93,12 +93,12 @@ test_host *test_host_create(test_host_options options)
     host->options = options;
     pthread_mutex_init(&host->log_lock, NULL);
     const bool bare = options.enabling == TEST_ENABLE_NOTHING;
-    host->vk = test_vk_create(&(test_vk_options){.api_version = bare ? VK_API_VERSION_1_1 : 0,
+    host->vk = work_vk_create(&(work_vk_options){.api_version = bare ? VK_API_VERSION_1_1 : 0,
                                                  .bare = bare,
                                                  .every_family = options.every_family,
                                                  .amend = amend,
                                                  .user = host});
-    host->compute = test_vk_compute_pipeline(host->vk, NULL, 0);
+    host->compute = work_vk_compute_pipeline(host->vk, NULL, 0);
     return host;
 }
 
@@ -109,7 +109,7 @@ void test_host_destroy(test_host *host)
     gtally_catalog_destroy(host->catalog);
     gtally_adapter_close(host->adapter);
     gtally_context_destroy(host->context);
-    test_vk_destroy(host->vk);
+    work_vk_destroy(host->vk);
     free(host);
 }
 
@@ -127,7 +127,7 @@ static const uint64_t released = 1;
 
 VkSemaphore test_host_submit_held(test_host *host, VkCommandBuffer commands)
 {
-    VkSemaphore held = test_vk_create_timeline(host->vk);
+    VkSemaphore held = work_vk_create_timeline(host->vk);
     const VkPipelineStageFlags stages = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
     const VkTimelineSemaphoreSubmitInfo values = {
         .sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
@@ -140,7 +140,7 @@ VkSemaphore test_host_submit_held(test_host *host, VkCommandBuffer commands)
                                  .pWaitDstStageMask = &stages,
                                  .commandBufferCount = 1,
                                  .pCommandBuffers = &commands};
-    TEST_VK_OK(vkQueueSubmit(host->vk->queue, 1, &submit, VK_NULL_HANDLE));
+    WORK_VK_OK(vkQueueSubmit(host->vk->queue, 1, &submit, VK_NULL_HANDLE));
     return held;
 }
 
@@ -148,7 +148,7 @@ void test_host_release(test_host *host, VkSemaphore held)
 {
     const VkSemaphoreSignalInfo signal = {
         .sType = VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO, .semaphore = held, .value = released};
-    TEST_VK_OK(vkSignalSemaphore(host->vk->device, &signal));
+    WORK_VK_OK(vkSignalSemaphore(host->vk->device, &signal));
 }
 
 void test_capture_output(void)

@@ -4,7 +4,7 @@
 #define TESTS_SESSION_HOST_H
 
 #include "support/shell.h"
-#include "workloads/test_vulkan.h"
+#include "workloads/work_vulkan.h"
 
 #include <gputally/gputally.h>
 #include <pthread.h>
@@ -27,7 +27,7 @@ typedef struct test_host_options {
 
 typedef struct test_host {
     test_host_options options;
-    test_vk *vk;
+    work_vk *vk;
     VkPipeline compute;
     gtally_context *context;
     gtally_adapter *adapter;

@@ -10,17 +10,17 @@ START_TEST(counts_dispatches_and_draws_in_every_pass)
 {
     open_setup(_i, COUNTERS);
     ck_assert_uint_gt(pass_count(), 1);
-    const test_vk_target *target = test_vk_create_target(host->vk, &(test_vk_target_options){0});
-    VkPipeline pipeline = test_vk_graphics_pipeline(host->vk, NULL, 0, target, 0);
+    const work_vk_target *target = work_vk_create_target(host->vk, &(work_vk_target_options){0});
+    VkPipeline pipeline = work_vk_graphics_pipeline(host->vk, NULL, 0, target, 0);
     for (uint32_t pass = pass_count(); pass-- > 0;) {
         const recording on = begin_primary(pass);
         sample_dispatch(on, UINT64_MAX, 3);
-        test_vk_dispatch(host->vk, on.commands, host->compute, 100, 1);
-        test_vk_begin_pass(on.commands, target, 0);
+        work_vk_dispatch(host->vk, on.commands, host->compute, 100, 1);
+        work_vk_begin_pass(on.commands, target, 0);
         sample_draw(on, 0, pipeline, 2, 0);
-        test_vk_draw(host->vk, on.commands, pipeline, 7, 1);
+        work_vk_draw(host->vk, on.commands, pipeline, 7, 1);
         sample_draw(on, 5, pipeline, 5, 0);
-        test_vk_end_pass(on.commands, target);
+        work_vk_end_pass(on.commands, target);
         submit_list(on);
     }
     finish();
@@ -30,7 +30,7 @@ START_TEST(counts_dispatches_and_draws_in_every_pass)
     TEST_OK(gtally_session_sample_ids, session, &ids, &count);
     ck_assert_uint_eq(count, 3);
     ck_assert(ids[0] == UINT64_MAX && ids[1] == 0 && ids[2] == 5);
-    ck_assert_double_eq(number_of(UINT64_MAX, "compute.invocations"), 3 * TEST_VK_GROUP_SIZE);
+    ck_assert_double_eq(number_of(UINT64_MAX, "compute.invocations"), 3 * WORK_VK_GROUP_SIZE);
     ck_assert_double_eq(number_of(0, "input.vertices"), 6);
     ck_assert_double_eq(number_of(5, "input.vertices"), 15);
     ck_assert_double_eq(number_of(0, "samples.passed"), 2 * PIXELS);
@@ -47,18 +47,18 @@ START_TEST(gives_time_to_the_right_sample_on_the_hosts_clock)
     test_use_driver(_i);
     test_use_validation();
     open_session((test_host_options){.counters = "gpu.time"}, false);
-    const test_vk_target *target = test_vk_create_target(host->vk, &(test_vk_target_options){0});
-    VkPipeline pipeline = test_vk_graphics_pipeline(host->vk, NULL, 0, target, 0);
+    const work_vk_target *target = work_vk_create_target(host->vk, &(work_vk_target_options){0});
+    VkPipeline pipeline = work_vk_graphics_pipeline(host->vk, NULL, 0, target, 0);
     const uint32_t triangles[] = {1, 1, 200, 1}; /* the first is a warm-up */
     const recording on = begin_primary(0);
-    test_vk_begin_pass(on.commands, target, 0);
+    work_vk_begin_pass(on.commands, target, 0);
     for (uint64_t id = 0; id < 4; id++) {
-        test_vk_draw(host->vk, on.commands, pipeline, id == 3 ? 400 : 0, 200);
+        work_vk_draw(host->vk, on.commands, pipeline, id == 3 ? 400 : 0, 200);
         TEST_OK(gtally_session_begin_sample, session, on.list, id, NULL);
-        test_vk_draw(host->vk, on.commands, pipeline, triangles[id], 200);
+        work_vk_draw(host->vk, on.commands, pipeline, triangles[id], 200);
         TEST_OK(gtally_session_end_sample, session, on.list);
     }
-    test_vk_end_pass(on.commands, target);
+    work_vk_end_pass(on.commands, target);
     const uint64_t before_ns = gtally_monotonic_ns();
     submit_list(on);
     finish();
@@ -80,12 +80,12 @@ START_TEST(gives_time_to_the_right_dispatch_after_a_render_pass)
 {
     enum { ROUNDS = 9, LIGHT = 1, HEAVY = 4000 };
     open_setup(_i * RESET_WAYS, "gpu.time");
-    const test_vk_target *target = test_vk_create_target(host->vk, &(test_vk_target_options){0});
+    const work_vk_target *target = work_vk_create_target(host->vk, &(work_vk_target_options){0});
     const recording on = begin_primary(0);
-    test_vk_begin_pass(on.commands, target, 0);
-    test_vk_draw(host->vk, on.commands, test_vk_graphics_pipeline(host->vk, NULL, 0, target, 0), 1,
+    work_vk_begin_pass(on.commands, target, 0);
+    work_vk_draw(host->vk, on.commands, work_vk_graphics_pipeline(host->vk, NULL, 0, target, 0), 1,
                  1);
-    test_vk_end_pass(on.commands, target);
+    work_vk_end_pass(on.commands, target);
     for (uint64_t round = 0; round < ROUNDS; round++) {
         sample_dispatch(on, 2 * round, LIGHT);
         sample_dispatch(on, 2 * round + 1, HEAVY);
@@ -132,7 +132,7 @@ START_TEST(adds_up_the_pieces_of_a_continued_sample)
                 TEST_OK(gtally_session_begin_sample, session, lists[i].list, 9, NULL);
             else
                 TEST_OK(gtally_session_continue_sample, session, lists[i].list, 9, NULL);
-            test_vk_dispatch(host->vk, lists[i].commands, host->compute, 1 << i, 1);
+            work_vk_dispatch(host->vk, lists[i].commands, host->compute, 1 << i, 1);
             if (i == 0)
                 submit_list(lists[0]);
         }
@@ -142,8 +142,8 @@ START_TEST(adds_up_the_pieces_of_a_continued_sample)
         submit_list(lists[2]);
     }
     finish();
-    ck_assert_double_eq(number_of(9, "compute.invocations"), 7 * TEST_VK_GROUP_SIZE);
-    ck_assert_double_eq(number_of(10, "compute.invocations"), 16 * TEST_VK_GROUP_SIZE);
+    ck_assert_double_eq(number_of(9, "compute.invocations"), 7 * WORK_VK_GROUP_SIZE);
+    ck_assert_double_eq(number_of(10, "compute.invocations"), 16 * WORK_VK_GROUP_SIZE);
     const gtally_sample_span span = span_of(9);
     ck_assert_double_lt(number_of(9, "gpu.time"), (double)(span.end_ns - span.start_ns));
     ck_assert_uint_le(span.end_ns, span_of(10).start_ns);
@@ -153,16 +153,16 @@ END_TEST
 START_TEST(counts_every_view_of_a_multiview_pass)
 {
     open_setup(_i, "gpu.time,samples.passed");
-    const test_vk_target *target =
-        test_vk_create_target(host->vk, &(test_vk_target_options){.views = 3});
-    VkPipeline pipeline = test_vk_graphics_pipeline(host->vk, NULL, 0, target, 0);
+    const work_vk_target *target =
+        work_vk_create_target(host->vk, &(work_vk_target_options){.views = 3});
+    VkPipeline pipeline = work_vk_graphics_pipeline(host->vk, NULL, 0, target, 0);
     enum { SAMPLES = 100 }; /* more than a page of slots holds */
     for (uint32_t pass = 0; pass < pass_count(); pass++) {
         const recording on = begin_primary(pass);
-        test_vk_begin_pass(on.commands, target, 0);
+        work_vk_begin_pass(on.commands, target, 0);
         for (uint32_t id = 0; id < SAMPLES; id++)
             sample_draw(on, id, pipeline, 1 + id % 2, target->view_mask);
-        test_vk_end_pass(on.commands, target);
+        work_vk_end_pass(on.commands, target);
         submit_list(on);
     }
     finish();
@@ -176,31 +176,31 @@ END_TEST
 START_TEST(grows_past_the_reserve_where_queries_can_be_reset)
 {
     const reset_way way = open_setup_with(_i, "input.vertices,compute.invocations", 0);
-    const test_vk_target *target =
-        test_vk_create_target(host->vk, &(test_vk_target_options){.size = 1});
-    VkPipeline pipeline = test_vk_graphics_pipeline(host->vk, NULL, 0, target, 0);
+    const work_vk_target *target =
+        work_vk_create_target(host->vk, &(work_vk_target_options){.size = 1});
+    VkPipeline pipeline = work_vk_graphics_pipeline(host->vk, NULL, 0, target, 0);
     enum { DISPATCHES = 300, DRAWS = 600, RESERVED = 100, LAST = DISPATCHES + DRAWS };
     const gtally_list_params params = {.struct_size = sizeof params,
-                                       .commands = test_vk_begin(host->vk, VK_NULL_HANDLE, 0),
+                                       .commands = work_vk_begin(host->vk, VK_NULL_HANDLE, 0),
                                        .reserved_samples = RESERVED};
     recording on = {params.commands, 0};
     TEST_OK(gtally_session_begin_list, session, &params, &on.list);
     for (uint32_t id = 0; id < DISPATCHES; id++)
         sample_dispatch(on, id, 1 + id % 3);
-    test_vk_begin_pass(on.commands, target, 0);
+    work_vk_begin_pass(on.commands, target, 0);
     for (uint32_t id = DISPATCHES; id < LAST; id++)
         sample_draw(on, id, pipeline, 1 + id % 3, 0);
-    test_vk_end_pass(on.commands, target);
+    work_vk_end_pass(on.commands, target);
     sample_dispatch(on, LAST, 5);
     submit_list(on);
     finish();
 
     for (uint32_t id = 0; id < DISPATCHES; id++)
         ck_assert_double_eq(number_of(id, "compute.invocations"),
-                            (1 + id % 3) * TEST_VK_GROUP_SIZE);
+                            (1 + id % 3) * WORK_VK_GROUP_SIZE);
     for (uint32_t id = DISPATCHES; id < (way == RESET_IN_LIST ? DISPATCHES + RESERVED : LAST); id++)
         ck_assert_double_eq(number_of(id, "input.vertices"), 3 * (1 + id % 3));
-    ck_assert_double_eq(number_of(LAST, "compute.invocations"), 5 * TEST_VK_GROUP_SIZE);
+    ck_assert_double_eq(number_of(LAST, "compute.invocations"), 5 * WORK_VK_GROUP_SIZE);
     if (way == RESET_IN_LIST) {
         ck_assert_uint_eq(value_of(LAST - 1, "input.vertices").missing, GTALLY_MISSING_OVERFLOW);
         test_assert_contains(host->log, "enable hostQueryReset");
@@ -220,7 +220,7 @@ typedef struct worker {
 static void *record_on_thread(void *argument)
 {
     worker *self = argument;
-    self->on = begin_list_on(test_vk_begin(host->vk, self->pool, 0), host->vk->family, 0, 0);
+    self->on = begin_list_on(work_vk_begin(host->vk, self->pool, 0), host->vk->family, 0, 0);
     for (uint32_t i = 0; i < SAMPLES_PER_THREAD; i++)
         sample_dispatch(self->on, self->index * SAMPLES_PER_THREAD + i, self->index + 1);
     end_list(self->on);
@@ -232,18 +232,18 @@ START_TEST(records_lists_on_several_threads)
     open_setup(_i, "compute.invocations");
     worker workers[THREADS];
     for (uint32_t i = 0; i < THREADS; i++) {
-        workers[i] = (worker){.index = i, .pool = test_vk_create_pool(host->vk, host->vk->family)};
+        workers[i] = (worker){.index = i, .pool = work_vk_create_pool(host->vk, host->vk->family)};
         ck_assert_int_eq(pthread_create(&workers[i].thread, NULL, record_on_thread, &workers[i]),
                          0);
     }
     for (uint32_t i = 0; i < THREADS; i++)
         pthread_join(workers[i].thread, NULL);
     for (uint32_t i = 0; i < THREADS; i++)
-        test_vk_submit(host->vk->queue, 1, &workers[i].on.commands);
+        work_vk_submit(host->vk->queue, 1, &workers[i].on.commands);
     finish();
     for (uint32_t id = 0; id < THREADS * SAMPLES_PER_THREAD; id++) {
         const uint32_t groups = id / SAMPLES_PER_THREAD + 1;
-        ck_assert_double_eq(number_of(id, "compute.invocations"), groups * TEST_VK_GROUP_SIZE);
+        ck_assert_double_eq(number_of(id, "compute.invocations"), groups * WORK_VK_GROUP_SIZE);
     }
 }
 END_TEST
@@ -268,8 +268,8 @@ START_TEST(is_not_ready_until_the_work_has_run_each_time_it_is_reused)
         test_host_release(host, held);
         TEST_OK(gtally_session_wait, session, WAIT_LIMIT_NS);
         TEST_OK(gtally_session_poll_pass, session, 0);
-        ck_assert_double_eq(number_of(1, "compute.invocations"), round * TEST_VK_GROUP_SIZE);
-        TEST_VK_OK(vkDeviceWaitIdle(host->vk->device));
+        ck_assert_double_eq(number_of(1, "compute.invocations"), round * WORK_VK_GROUP_SIZE);
+        WORK_VK_OK(vkDeviceWaitIdle(host->vk->device));
         TEST_OK(gtally_session_reset, session);
     }
 }
@@ -282,11 +282,11 @@ START_TEST(leaves_out_samplers_that_the_work_cannot_move)
                                            .work = GTALLY_WORK_DISPATCH};
     const recording on = begin_primary(0);
     TEST_OK(gtally_session_begin_sample, session, on.list, 1, &dispatch);
-    test_vk_dispatch(host->vk, on.commands, host->compute, 2, 1);
+    work_vk_dispatch(host->vk, on.commands, host->compute, 2, 1);
     TEST_OK(gtally_session_end_sample, session, on.list);
     submit_list(on);
     finish();
-    ck_assert_double_eq(number_of(1, "compute.invocations"), 2 * TEST_VK_GROUP_SIZE);
+    ck_assert_double_eq(number_of(1, "compute.invocations"), 2 * WORK_VK_GROUP_SIZE);
     ck_assert_uint_eq(value_of(1, "samples.passed").missing, GTALLY_MISSING_NOT_APPLICABLE);
     ck_assert_uint_eq(span_of(1).flags, 0);
 }

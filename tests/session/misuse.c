@@ -107,7 +107,7 @@ START_TEST(refuses_calls_out_of_order_and_carries_on)
     sample_dispatch(first, 6, 1);
     ARGUMENT("already has a sample 6", gtally_session_begin_sample, session, first.list, 6, NULL);
     TEST_OK(gtally_session_begin_sample, session, first.list, 7, NULL);
-    test_vk_dispatch(host->vk, first.commands, host->compute, 2, 1);
+    work_vk_dispatch(host->vk, first.commands, host->compute, 2, 1);
     STATE("do not nest", gtally_session_begin_sample, session, first.list, 8, NULL);
     STATE("do not nest", gtally_session_continue_sample, session, first.list, 7, NULL);
     STATE("lists have not ended", gtally_session_poll_pass, session, 0);
@@ -129,7 +129,7 @@ START_TEST(refuses_calls_out_of_order_and_carries_on)
     STATE("reset it", gtally_session_begin_list, session, LIST(.commands = first.commands), &list);
     TEST_FAILS(GTALLY_ERROR_NOT_FOUND, "no sample 8", gtally_session_result, session, 8, &value, 1,
                NULL);
-    ck_assert_double_eq(number_of(7, "compute.invocations"), 2 * TEST_VK_GROUP_SIZE);
+    ck_assert_double_eq(number_of(7, "compute.invocations"), 2 * WORK_VK_GROUP_SIZE);
 }
 END_TEST
 

@@ -80,19 +80,19 @@ recording begin_list_on(VkCommandBuffer commands, uint32_t family, uint32_t pass
 
 recording begin_primary(uint32_t pass)
 {
-    return begin_list_on(test_vk_begin(host->vk, VK_NULL_HANDLE, 0), host->vk->family, pass, 0);
+    return begin_list_on(work_vk_begin(host->vk, VK_NULL_HANDLE, 0), host->vk->family, pass, 0);
 }
 
 void end_list(recording on)
 {
     TEST_OK(gtally_session_end_list, session, on.list);
-    test_vk_end(on.commands);
+    work_vk_end(on.commands);
 }
 
 void submit_list(recording on)
 {
     end_list(on);
-    test_vk_submit(host->vk->queue, 1, &on.commands);
+    work_vk_submit(host->vk->queue, 1, &on.commands);
 }
 
 void sample_dispatch(recording on, uint64_t id, uint32_t groups)
@@ -100,7 +100,7 @@ void sample_dispatch(recording on, uint64_t id, uint32_t groups)
     static const gtally_sample_params outside = {.struct_size = sizeof outside,
                                                  .flags = GTALLY_SAMPLE_OUTSIDE_RENDER_PASS};
     TEST_OK(gtally_session_begin_sample, session, on.list, id, &outside);
-    test_vk_dispatch(host->vk, on.commands, host->compute, groups, 1);
+    work_vk_dispatch(host->vk, on.commands, host->compute, groups, 1);
     TEST_OK(gtally_session_end_sample, session, on.list);
 }
 
@@ -109,7 +109,7 @@ void sample_draw(recording on, uint64_t id, VkPipeline pipeline, uint32_t triang
 {
     const gtally_sample_params params = {.struct_size = sizeof params, .view_mask = view_mask};
     TEST_OK(gtally_session_begin_sample, session, on.list, id, &params);
-    test_vk_draw(host->vk, on.commands, pipeline, triangles, 1);
+    work_vk_draw(host->vk, on.commands, pipeline, triangles, 1);
     TEST_OK(gtally_session_end_sample, session, on.list);
 }
 

@@ -3,9 +3,9 @@
 
 static const VkCommandBufferUsageFlags simultaneous = VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT;
 
-static recording begin_secondary(uint32_t pass, const test_vk_target *target, uint32_t flags)
+static recording begin_secondary(uint32_t pass, const work_vk_target *target, uint32_t flags)
 {
-    return begin_list_on(test_vk_begin_secondary(host->vk, VK_NULL_HANDLE, simultaneous, target, 0),
+    return begin_list_on(work_vk_begin_secondary(host->vk, VK_NULL_HANDLE, simultaneous, target, 0),
                          host->vk->family, pass,
                          GTALLY_LIST_SECONDARY | (target ? GTALLY_LIST_IN_RENDER_PASS : 0) | flags);
 }
@@ -17,19 +17,19 @@ static void execute(recording primary, recording secondary, uint64_t first_id)
     TEST_OK(gtally_session_copy_secondary, session, primary.list, secondary.list, ids, 2);
 }
 
-static void set_groups(VkCommandBuffer commands, const test_vk_buffer *arguments, uint32_t groups)
+static void set_groups(VkCommandBuffer commands, const work_vk_buffer *arguments, uint32_t groups)
 {
     const VkDispatchIndirectCommand size = {groups, 1, 1};
-    test_vk_barrier(commands);
+    work_vk_barrier(commands);
     vkCmdUpdateBuffer(commands, arguments->handle, 0, sizeof size, &size);
-    test_vk_barrier(commands);
+    work_vk_barrier(commands);
 }
 
 /* The dispatch is indirect, so that each execution has an answer of its own. */
 START_TEST(keeps_each_execution_apart)
 {
     open_setup(_i, "gpu.time,compute.invocations");
-    const test_vk_buffer *arguments = test_vk_create_buffer(host->vk, 16);
+    const work_vk_buffer *arguments = work_vk_create_buffer(host->vk, 16);
     for (uint32_t pass = 0; pass < pass_count(); pass++) {
         const recording secondary = begin_secondary(pass, NULL, GTALLY_LIST_REUSABLE);
         sample_dispatch(secondary, 1, 9);
@@ -44,7 +44,7 @@ START_TEST(keeps_each_execution_apart)
                 submit_list(primary);
                 /* The validation layer deadlocks on queries in a secondary that is pending twice.
                  */
-                TEST_VK_OK(vkQueueWaitIdle(host->vk->queue));
+                WORK_VK_OK(vkQueueWaitIdle(host->vk->queue));
                 primary = begin_primary(pass);
             }
             set_groups(primary.commands, arguments, run);
@@ -55,9 +55,9 @@ START_TEST(keeps_each_execution_apart)
     finish();
 
     for (uint64_t run = 1; run <= 3; run++) {
-        ck_assert_double_eq(number_of(10 * run, "compute.invocations"), 9 * TEST_VK_GROUP_SIZE);
+        ck_assert_double_eq(number_of(10 * run, "compute.invocations"), 9 * WORK_VK_GROUP_SIZE);
         ck_assert_double_eq(number_of(10 * run + 1, "compute.invocations"),
-                            run * TEST_VK_GROUP_SIZE);
+                            run * WORK_VK_GROUP_SIZE);
     }
     ck_assert_uint_le(span_of(11).end_ns, span_of(20).start_ns);
     ck_assert_uint_le(span_of(21).end_ns, span_of(30).start_ns);
@@ -71,9 +71,9 @@ START_TEST(keeps_each_execution_apart)
 }
 END_TEST
 
-static recording record_draws(uint32_t pass, const test_vk_target *target, uint32_t flags)
+static recording record_draws(uint32_t pass, const work_vk_target *target, uint32_t flags)
 {
-    VkPipeline pipeline = test_vk_graphics_pipeline(host->vk, NULL, 0, target, 0);
+    VkPipeline pipeline = work_vk_graphics_pipeline(host->vk, NULL, 0, target, 0);
     const recording secondary = begin_secondary(pass, target, flags);
     sample_draw(secondary, 1, pipeline, 2, 0);
     sample_draw(secondary, 2, pipeline, 3, 0);
@@ -81,19 +81,19 @@ static recording record_draws(uint32_t pass, const test_vk_target *target, uint3
     return secondary;
 }
 
-static void execute_in_pass(recording primary, recording secondary, const test_vk_target *target,
+static void execute_in_pass(recording primary, recording secondary, const work_vk_target *target,
                             uint64_t first_id)
 {
-    test_vk_begin_pass(primary.commands, target,
+    work_vk_begin_pass(primary.commands, target,
                        VK_RENDERING_CONTENTS_SECONDARY_COMMAND_BUFFERS_BIT);
     execute(primary, secondary, first_id);
-    test_vk_end_pass(primary.commands, target);
+    work_vk_end_pass(primary.commands, target);
 }
 
 START_TEST(measures_a_secondary_in_a_render_pass_if_it_can_be_reset)
 {
     const reset_way way = open_setup(_i, "samples.passed");
-    const test_vk_target *target = test_vk_create_target(host->vk, &(test_vk_target_options){0});
+    const work_vk_target *target = work_vk_create_target(host->vk, &(work_vk_target_options){0});
     const recording secondary = record_draws(0, target, 0);
     const recording primary = begin_primary(0);
     execute_in_pass(primary, secondary, target, 10);
@@ -115,7 +115,7 @@ END_TEST
 START_TEST(reuses_a_prepared_secondary_in_several_render_passes)
 {
     open_setup(_i, "gpu.time,samples.passed");
-    const test_vk_target *target = test_vk_create_target(host->vk, &(test_vk_target_options){0});
+    const work_vk_target *target = work_vk_create_target(host->vk, &(work_vk_target_options){0});
     for (uint32_t pass = 0; pass < pass_count(); pass++) {
         const recording secondary = record_draws(pass, target, GTALLY_LIST_REUSABLE);
         const recording primary = begin_primary(pass);
@@ -167,7 +167,7 @@ START_TEST(refuses_a_bad_copy_and_keeps_nothing_of_it)
     execute(primary, secondary, 10);
     submit_list(primary);
     finish();
-    ck_assert_double_eq(number_of(10, "compute.invocations"), TEST_VK_GROUP_SIZE);
+    ck_assert_double_eq(number_of(10, "compute.invocations"), WORK_VK_GROUP_SIZE);
 }
 END_TEST
 

@@ -29,9 +29,9 @@ START_TEST(reads_performance_queries_over_several_passes)
             sample_dispatch(on, id, 1 + id % 4);
         end_list(on);
         ck_assert_int_eq(gtally_session_poll_pass(session, pass, NULL), GTALLY_NOT_READY);
-        test_vk_submit(host->vk->queue, 1, &on.commands);
+        work_vk_submit(host->vk->queue, 1, &on.commands);
     }
-    TEST_VK_OK(vkDeviceWaitIdle(host->vk->device));
+    WORK_VK_OK(vkDeviceWaitIdle(host->vk->device));
     finish();
     if (way == RESET_IN_LIST) {
         ck_assert_uint_eq(value_of(0, "perf.workgroups").missing, GTALLY_MISSING_SCOPE);
@@ -53,7 +53,7 @@ START_TEST(reads_performance_queries_from_a_secondary_that_runs_once)
     open_simulated((test_host_options){.counters = "perf.workgroups,compute.invocations"}, false);
     for (uint32_t pass = 0; pass < pass_count(); pass++) {
         const recording secondary = begin_list_on(
-            test_vk_begin_secondary(host->vk, VK_NULL_HANDLE,
+            work_vk_begin_secondary(host->vk, VK_NULL_HANDLE,
                                     VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT, NULL, 0),
             0, pass, GTALLY_LIST_SECONDARY | (reusable ? GTALLY_LIST_REUSABLE : 0));
         sample_dispatch(secondary, 0, 3);
@@ -65,9 +65,9 @@ START_TEST(reads_performance_queries_from_a_secondary_that_runs_once)
         }
         submit_list(primary);
     }
-    TEST_VK_OK(vkDeviceWaitIdle(host->vk->device));
+    WORK_VK_OK(vkDeviceWaitIdle(host->vk->device));
     finish();
-    ck_assert_double_eq(number_of(1, "compute.invocations"), 3 * TEST_VK_GROUP_SIZE);
+    ck_assert_double_eq(number_of(1, "compute.invocations"), 3 * WORK_VK_GROUP_SIZE);
     if (reusable)
         ck_assert_uint_eq(value_of(1, "perf.workgroups").missing, GTALLY_MISSING_REUSED);
     else
@@ -85,10 +85,10 @@ START_TEST(times_exactly_across_the_wrap_of_a_narrow_clock)
     const recording on = begin_primary(0);
     for (uint64_t id = 0; id < 3; id++) {
         sample_dispatch(on, id, 1);
-        test_vk_dispatch(host->vk, on.commands, host->compute, 1, 1);
+        work_vk_dispatch(host->vk, on.commands, host->compute, 1, 1);
     }
     TEST_OK(gtally_session_continue_sample, session, on.list, 0, NULL);
-    test_vk_dispatch(host->vk, on.commands, host->compute, 1, 1);
+    work_vk_dispatch(host->vk, on.commands, host->compute, 1, 1);
     TEST_OK(gtally_session_end_sample, session, on.list);
     submit_list(on);
     finish();
@@ -107,27 +107,27 @@ START_TEST(samples_on_every_queue_family)
                                        .every_family = true},
                    false);
     ck_assert_uint_eq(host->vk->queue_count, 3);
-    const test_vk_buffer *buffer = test_vk_create_buffer(host->vk, 1 << 16);
+    const work_vk_buffer *buffer = work_vk_create_buffer(host->vk, 1 << 16);
     for (uint32_t i = 0; i < 3; i++) {
-        const test_vk_queue *queue = &host->vk->queues[i];
-        VkCommandPool pool = test_vk_create_pool(host->vk, queue->family);
-        const recording on = begin_list_on(test_vk_begin(host->vk, pool, 0), queue->family, 0, 0);
+        const work_vk_queue *queue = &host->vk->queues[i];
+        VkCommandPool pool = work_vk_create_pool(host->vk, queue->family);
+        const recording on = begin_list_on(work_vk_begin(host->vk, pool, 0), queue->family, 0, 0);
         TEST_OK(gtally_session_begin_sample, session, on.list, i, NULL);
         if (queue->flags & VK_QUEUE_COMPUTE_BIT)
-            test_vk_dispatch(host->vk, on.commands, host->compute, 2, 1);
+            work_vk_dispatch(host->vk, on.commands, host->compute, 2, 1);
         else
             vkCmdFillBuffer(on.commands, buffer->handle, 0, VK_WHOLE_SIZE, 1);
         TEST_OK(gtally_session_end_sample, session, on.list);
         end_list(on);
         ck_assert_int_eq(gtally_session_poll_pass(session, 0, NULL), GTALLY_NOT_READY);
-        test_vk_submit(queue->handle, 1, &on.commands);
-        TEST_VK_OK(vkQueueWaitIdle(queue->handle));
+        work_vk_submit(queue->handle, 1, &on.commands);
+        WORK_VK_OK(vkQueueWaitIdle(queue->handle));
     }
     finish();
     for (uint64_t id = 0; id < 3; id++)
         ck_assert_double_gt(number_of(id, "gpu.time"), 0);
     ck_assert_uint_eq(value_of(0, "gpu.time").quality, GTALLY_INFLATED);
-    ck_assert_double_eq(number_of(1, "compute.invocations"), 2 * TEST_VK_GROUP_SIZE);
+    ck_assert_double_eq(number_of(1, "compute.invocations"), 2 * WORK_VK_GROUP_SIZE);
     ck_assert_uint_ne(value_of(1, "samples.passed").missing, GTALLY_PRESENT);
     ck_assert_uint_ne(value_of(2, "compute.invocations").missing, GTALLY_PRESENT);
 }
@@ -143,14 +143,14 @@ START_TEST(keeps_what_it_had_fetched_when_the_device_is_lost)
     const recording first = begin_primary(0);
     sample_dispatch(first, 1, 1);
     submit_list(first);
-    TEST_VK_OK(vkDeviceWaitIdle(host->vk->device));
+    WORK_VK_OK(vkDeviceWaitIdle(host->vk->device));
     TEST_OK(gtally_session_poll_pass, session, 0);
     const recording second = begin_primary(0);
     sample_dispatch(second, 2, 1);
     submit_list(second);
     TEST_OK(gtally_session_end, session);
     TEST_FAILS(GTALLY_ERROR_DEVICE_LOST, "lost", gtally_session_wait, session, WAIT_LIMIT_NS);
-    ck_assert_double_eq(number_of(1, "compute.invocations"), TEST_VK_GROUP_SIZE);
+    ck_assert_double_eq(number_of(1, "compute.invocations"), WORK_VK_GROUP_SIZE);
     ck_assert_uint_eq(value_of(2, "compute.invocations").missing, GTALLY_MISSING_DEVICE_LOST);
 }
 END_TEST

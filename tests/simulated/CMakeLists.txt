@@ -15,4 +15,4 @@ add_library(test_simulated STATIC use.c)
 target_link_libraries(test_simulated PUBLIC test_support)
 add_dependencies(test_simulated simulated-driver)
 
-gtally_add_suite(simulated SOURCES driver.c LIBRARIES test_simulated test_vulkan)
+gtally_add_suite(simulated SOURCES driver.c LIBRARIES test_simulated work_vulkan)

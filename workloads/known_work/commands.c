@@ -3,29 +3,29 @@
 
 #include <string.h>
 
-static VkBuffer upload(test_vk *vk, const void *data, size_t bytes)
+static VkBuffer upload(work_vk *vk, const void *data, size_t bytes)
 {
-    const test_vk_buffer *buffer = test_vk_create_buffer(vk, bytes);
+    const work_vk_buffer *buffer = work_vk_create_buffer(vk, bytes);
     memcpy(buffer->data, data, bytes);
     return buffer->handle;
 }
 
 /* Dispatches of 1, 24, 5 (indirect), 7 (with a base) and 0 groups. */
-static void dispatches(test_vk *vk)
+static void dispatches(work_vk *vk)
 {
     const VkDispatchIndirectCommand five = {5, 1, 1};
-    VkCommandBuffer commands = test_vk_begin(vk, NULL, 0);
-    test_vk_bind_compute(vk, commands, test_vk_compute_pipeline(vk, "sum", 0), CHEAP);
+    VkCommandBuffer commands = work_vk_begin(vk, NULL, 0);
+    work_vk_bind_compute(vk, commands, work_vk_compute_pipeline(vk, "sum", 0), CHEAP);
     vkCmdDispatch(commands, 1, 1, 1);
     vkCmdDispatch(commands, 2, 3, 4);
     vkCmdDispatchIndirect(commands, upload(vk, &five, sizeof five), 0);
     vkCmdDispatchBase(commands, 0, 0, 0, 7, 1, 1);
     vkCmdDispatch(commands, 0, 1, 1);
-    test_vk_barrier(commands);
-    test_vk_run(vk, commands);
+    work_vk_barrier(commands);
+    work_vk_run(vk, commands);
 }
 
-static void clear_attachment(VkCommandBuffer commands, const test_vk_target *target)
+static void clear_attachment(VkCommandBuffer commands, const work_vk_target *target)
 {
     const VkClearAttachment colour = {.aspectMask = VK_IMAGE_ASPECT_COLOR_BIT,
                                       .clearValue.color.float32 = {1}};
@@ -36,17 +36,17 @@ static void clear_attachment(VkCommandBuffer commands, const test_vk_target *tar
 
 /* A pass with a clear, then draws of 1, 4 (instanced), 3 (indexed), 5 (two indirect in one
  * command) and 2 (indexed indirect) triangles; then a copy. */
-static void draws(test_vk *vk)
+static void draws(work_vk *vk)
 {
     static const uint32_t indices[] = {0, 1, 2, 3, 4, 5, 6, 7, 8};
     static const VkDrawIndirectCommand plain[] = {{6, 1, 0, 0}, {9, 1, 0, 0}};
     static const VkDrawIndexedIndirectCommand indexed = {6, 1, 0, 0, 0};
-    const test_vk_target *target = create_target(vk, (test_vk_target_options){0});
+    const work_vk_target *target = create_target(vk, (work_vk_target_options){0});
 
-    VkCommandBuffer commands = test_vk_begin(vk, NULL, 0);
-    test_vk_begin_pass(commands, target, 0);
+    VkCommandBuffer commands = work_vk_begin(vk, NULL, 0);
+    work_vk_begin_pass(commands, target, 0);
     clear_attachment(commands, target);
-    test_vk_bind_graphics(vk, commands, test_vk_graphics_pipeline(vk, "paint", 0, target, 0),
+    work_vk_bind_graphics(vk, commands, work_vk_graphics_pipeline(vk, "paint", 0, target, 0),
                           CHEAP);
     vkCmdBindIndexBuffer(commands, upload(vk, indices, sizeof indices), 0, VK_INDEX_TYPE_UINT32);
     vkCmdDraw(commands, 3, 1, 0, 0);
@@ -54,18 +54,18 @@ static void draws(test_vk *vk)
     vkCmdDrawIndexed(commands, 9, 1, 0, 0, 0);
     vkCmdDrawIndirect(commands, upload(vk, plain, sizeof plain), 0, 2, sizeof *plain);
     vkCmdDrawIndexedIndirect(commands, upload(vk, &indexed, sizeof indexed), 0, 1, 0);
-    test_vk_end_pass(commands, target);
-    test_vk_save_target(commands, target);
-    test_vk_run(vk, commands);
+    work_vk_end_pass(commands, target);
+    work_vk_save_target(commands, target);
+    work_vk_run(vk, commands);
 }
 
 /* A fill, an update, and a copy by each of the two commands. */
-static void buffer_transfers(test_vk *vk)
+static void buffer_transfers(work_vk *vk)
 {
     enum { PART_BYTES = 256 };
     static const uint32_t words[] = {1, 2, 3, 4};
-    VkBuffer source = test_vk_create_buffer(vk, PART_BYTES)->handle;
-    VkBuffer destination = test_vk_create_buffer(vk, 2 * PART_BYTES)->handle;
+    VkBuffer source = work_vk_create_buffer(vk, PART_BYTES)->handle;
+    VkBuffer destination = work_vk_create_buffer(vk, 2 * PART_BYTES)->handle;
     const VkBufferCopy2 second = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_COPY_2, .dstOffset = PART_BYTES, .size = PART_BYTES};
     const VkCopyBufferInfo2 copy = {.sType = VK_STRUCTURE_TYPE_COPY_BUFFER_INFO_2,
@@ -74,18 +74,18 @@ static void buffer_transfers(test_vk *vk)
                                     .regionCount = 1,
                                     .pRegions = &second};
 
-    VkCommandBuffer commands = test_vk_begin(vk, NULL, 0);
+    VkCommandBuffer commands = work_vk_begin(vk, NULL, 0);
     vkCmdFillBuffer(commands, source, sizeof words, VK_WHOLE_SIZE, 7);
     vkCmdUpdateBuffer(commands, source, 0, sizeof words, words);
-    test_vk_barrier(commands);
+    work_vk_barrier(commands);
     vkCmdCopyBuffer(commands, source, destination, 1, &(VkBufferCopy){.size = PART_BYTES});
     vkCmdCopyBuffer2(commands, &copy);
-    test_vk_barrier(commands);
-    test_vk_run(vk, commands);
+    work_vk_barrier(commands);
+    work_vk_run(vk, commands);
 }
 
 /* A colour is cleared, resolved, blitted, copied to an image, and copied to a buffer. */
-static void image_transfers(test_vk *vk)
+static void image_transfers(work_vk *vk)
 {
     enum { SIZE = 64, CHAIN = 4 };
     const VkImageLayout layout = VK_IMAGE_LAYOUT_GENERAL;
@@ -97,35 +97,35 @@ static void image_transfers(test_vk *vk)
     const VkImageCopy copy = {
         .srcSubresource = layer, .dstSubresource = layer, .extent = {SIZE, SIZE, 1}};
 
-    VkCommandBuffer commands = test_vk_begin(vk, NULL, 0);
-    const test_vk_target *chain[CHAIN];
+    VkCommandBuffer commands = work_vk_begin(vk, NULL, 0);
+    const work_vk_target *chain[CHAIN];
     for (size_t i = 0; i < CHAIN; i++) {
-        chain[i] = create_target(vk, (test_vk_target_options){.multisampled = i == 0});
-        test_vk_discard_target(commands, chain[i]);
+        chain[i] = create_target(vk, (work_vk_target_options){.multisampled = i == 0});
+        work_vk_discard_target(commands, chain[i]);
     }
     vkCmdClearColorImage(commands, chain[0]->image, layout, &(VkClearColorValue){.float32 = {3}}, 1,
                          &range);
-    test_vk_barrier(commands);
+    work_vk_barrier(commands);
     vkCmdResolveImage(commands, chain[0]->image, layout, chain[1]->image, layout, 1, &resolve);
-    test_vk_barrier(commands);
+    work_vk_barrier(commands);
     vkCmdBlitImage(commands, chain[1]->image, layout, chain[2]->image, layout, 1, &blit,
                    VK_FILTER_NEAREST);
-    test_vk_barrier(commands);
+    work_vk_barrier(commands);
     vkCmdCopyImage(commands, chain[2]->image, layout, chain[3]->image, layout, 1, &copy);
-    test_vk_save_target(commands, chain[3]);
-    test_vk_run(vk, commands);
+    work_vk_save_target(commands, chain[3]);
+    work_vk_run(vk, commands);
 }
 
 /* `count` dispatches in one buffer, of 1, 2, 3, 4, 1, ... groups. */
-static void long_buffer(test_vk *vk)
+static void long_buffer(work_vk *vk)
 {
     const uint32_t count = number_word("count", 3000);
-    VkCommandBuffer commands = test_vk_begin(vk, NULL, 0);
-    test_vk_bind_compute(vk, commands, test_vk_compute_pipeline(vk, "sum", 0), CHEAP);
+    VkCommandBuffer commands = work_vk_begin(vk, NULL, 0);
+    work_vk_bind_compute(vk, commands, work_vk_compute_pipeline(vk, "sum", 0), CHEAP);
     for (uint32_t i = 0; i < count; i++)
         vkCmdDispatch(commands, 1 + i % 4, 1, 1);
-    test_vk_barrier(commands);
-    test_vk_run(vk, commands);
+    work_vk_barrier(commands);
+    work_vk_run(vk, commands);
 }
 
 const scenario command_scenarios[] = {

@@ -65,11 +65,11 @@ int main(int argc, char **argv)
         return EXIT_USAGE;
     }
     words = argv + 2;
-    test_vk_options options = chosen->options ? *chosen->options : (test_vk_options){0};
+    work_vk_options options = chosen->options ? *chosen->options : (work_vk_options){0};
     options.adapter = number_word("adapter", options.adapter);
-    test_vk *vk = test_vk_create(&options);
+    work_vk *vk = work_vk_create(&options);
     chosen->run(vk);
     print_checksum(vk);
-    test_vk_destroy(vk);
+    work_vk_destroy(vk);
     return EXIT_SUCCESS;
 }

@@ -4,31 +4,31 @@
 #include <stdio.h>
 #include <time.h>
 
-test_vk_target *create_target(test_vk *vk, test_vk_target_options options)
+work_vk_target *create_target(work_vk *vk, work_vk_target_options options)
 {
     options.dynamic |= has_word("dynamic");
-    return test_vk_create_target(vk, &options);
+    return work_vk_create_target(vk, &options);
 }
 
-VkCommandBuffer record_dispatch(test_vk *vk, VkPipeline pipeline, uint32_t groups)
+VkCommandBuffer record_dispatch(work_vk *vk, VkPipeline pipeline, uint32_t groups)
 {
-    VkCommandBuffer commands = test_vk_begin(vk, NULL, 0);
-    test_vk_dispatch(vk, commands, pipeline, groups, CHEAP);
-    test_vk_barrier(commands);
-    test_vk_end(commands);
+    VkCommandBuffer commands = work_vk_begin(vk, NULL, 0);
+    work_vk_dispatch(vk, commands, pipeline, groups, CHEAP);
+    work_vk_barrier(commands);
+    work_vk_end(commands);
     return commands;
 }
 
-void run_dispatch(test_vk *vk, VkPipeline pipeline, uint32_t groups)
+void run_dispatch(work_vk *vk, VkPipeline pipeline, uint32_t groups)
 {
     VkCommandBuffer commands = record_dispatch(vk, pipeline, groups);
-    test_vk_submit(vk->queue, 1, &commands);
-    TEST_VK_OK(vkQueueWaitIdle(vk->queue));
+    work_vk_submit(vk->queue, 1, &commands);
+    WORK_VK_OK(vkQueueWaitIdle(vk->queue));
 }
 
-void print_checksum(test_vk *vk)
+void print_checksum(work_vk *vk)
 {
-    printf("checksum %016" PRIx64 "\n", test_vk_checksum(vk));
+    printf("checksum %016" PRIx64 "\n", work_vk_checksum(vk));
     fflush(stdout);
 }
 

@@ -3,7 +3,7 @@
 #ifndef WORKLOADS_KNOWN_WORK_SCENARIO_H
 #define WORKLOADS_KNOWN_WORK_SCENARIO_H
 
-#include "workloads/test_vulkan.h"
+#include "workloads/work_vulkan.h"
 
 #include <stddef.h>
 
@@ -13,9 +13,9 @@ enum { CHEAP = 2 }; /* the cost of work whose time does not matter */
 
 typedef struct scenario {
     const char *name;
-    void (*run)(test_vk *vk);
+    void (*run)(work_vk *vk);
     const char *summary;
-    const test_vk_options *options; /* NULL for the defaults */
+    const work_vk_options *options; /* NULL for the defaults */
 } scenario;
 
 /* The families. Each ends with an entry that has no name. */
@@ -28,16 +28,16 @@ bool has_word(const char *word);
 uint32_t number_word(const char *name, uint32_t fallback);
 
 /* Dynamic if the word "dynamic" was given. */
-test_vk_target *create_target(test_vk *vk, test_vk_target_options options);
+work_vk_target *create_target(work_vk *vk, work_vk_target_options options);
 
 /* An ended primary buffer that holds one dispatch. */
-VkCommandBuffer record_dispatch(test_vk *vk, VkPipeline pipeline, uint32_t groups);
+VkCommandBuffer record_dispatch(work_vk *vk, VkPipeline pipeline, uint32_t groups);
 
 /* Submits such a buffer and waits. */
-void run_dispatch(test_vk *vk, VkPipeline pipeline, uint32_t groups);
+void run_dispatch(work_vk *vk, VkPipeline pipeline, uint32_t groups);
 
 /* Main does this after `run`, so only a scenario that never returns needs it. */
-void print_checksum(test_vk *vk);
+void print_checksum(work_vk *vk);
 
 void sleep_ms(uint32_t duration_ms);
 

@@ -18,7 +18,7 @@ typedef struct scale {
 enum { SHARES = 3 };
 static const share shares[SHARES] = {{"one", 1}, {"twenty", 20}, {"five", 5}};
 
-static scale scale_for(const test_vk *vk)
+static scale scale_for(const work_vk *vk)
 {
     /* Lavapipe ends a loop after 65,535 rounds. The work must outweigh its fixed cost for each
      * group and each dispatch, which the sanitizers raise to most of a millisecond. */
@@ -27,48 +27,48 @@ static scale scale_for(const test_vk *vk)
     return (scale){.size = 256, .draw_cost = 2000, .groups = 8192, .dispatch_cost = 2000};
 }
 
-static void submit_rounds(test_vk *vk, VkCommandBuffer commands)
+static void submit_rounds(work_vk *vk, VkCommandBuffer commands)
 {
-    test_vk_end(commands);
+    work_vk_end(commands);
     for (uint32_t left = number_word("count", 15); left > 0; left--) {
-        test_vk_submit(vk->queue, 1, &commands);
-        TEST_VK_OK(vkQueueWaitIdle(vk->queue));
+        work_vk_submit(vk->queue, 1, &commands);
+        WORK_VK_OK(vkQueueWaitIdle(vk->queue));
     }
 }
 
-static void timed_draws(test_vk *vk)
+static void timed_draws(work_vk *vk)
 {
     const scale work = scale_for(vk);
-    const test_vk_target *target = create_target(vk, (test_vk_target_options){.size = work.size});
-    VkPipeline paint = test_vk_graphics_pipeline(vk, "paint", 0, target, 0);
-    VkCommandBuffer commands = test_vk_begin(vk, NULL, 0);
-    test_vk_begin_pass(commands, target, 0);
+    const work_vk_target *target = create_target(vk, (work_vk_target_options){.size = work.size});
+    VkPipeline paint = work_vk_graphics_pipeline(vk, "paint", 0, target, 0);
+    VkCommandBuffer commands = work_vk_begin(vk, NULL, 0);
+    work_vk_begin_pass(commands, target, 0);
     for (size_t i = 0; i < SHARES; i++) {
-        test_vk_begin_label(vk, commands, shares[i].label);
-        test_vk_draw(vk, commands, paint, 1, shares[i].weight * work.draw_cost);
-        test_vk_end_label(vk, commands);
+        work_vk_begin_label(vk, commands, shares[i].label);
+        work_vk_draw(vk, commands, paint, 1, shares[i].weight * work.draw_cost);
+        work_vk_end_label(vk, commands);
     }
-    test_vk_end_pass(commands, target);
-    test_vk_save_target(commands, target);
+    work_vk_end_pass(commands, target);
+    work_vk_save_target(commands, target);
     submit_rounds(vk, commands);
 }
 
 /* The dispatches follow a pass that draws 1 cheap triangle. */
-static void timed_dispatches(test_vk *vk)
+static void timed_dispatches(work_vk *vk)
 {
     const scale work = scale_for(vk);
-    const test_vk_target *target = create_target(vk, (test_vk_target_options){0});
-    VkPipeline sum = test_vk_compute_pipeline(vk, "sum", 0);
-    VkCommandBuffer commands = test_vk_begin(vk, NULL, 0);
-    test_vk_begin_pass(commands, target, 0);
-    test_vk_draw(vk, commands, test_vk_graphics_pipeline(vk, "paint", 0, target, 0), 1, CHEAP);
-    test_vk_end_pass(commands, target);
+    const work_vk_target *target = create_target(vk, (work_vk_target_options){0});
+    VkPipeline sum = work_vk_compute_pipeline(vk, "sum", 0);
+    VkCommandBuffer commands = work_vk_begin(vk, NULL, 0);
+    work_vk_begin_pass(commands, target, 0);
+    work_vk_draw(vk, commands, work_vk_graphics_pipeline(vk, "paint", 0, target, 0), 1, CHEAP);
+    work_vk_end_pass(commands, target);
     for (size_t i = 0; i < SHARES; i++) {
-        test_vk_begin_label(vk, commands, shares[i].label);
-        test_vk_dispatch(vk, commands, sum, work.groups, shares[i].weight * work.dispatch_cost);
-        test_vk_end_label(vk, commands);
+        work_vk_begin_label(vk, commands, shares[i].label);
+        work_vk_dispatch(vk, commands, sum, work.groups, shares[i].weight * work.dispatch_cost);
+        work_vk_end_label(vk, commands);
     }
-    test_vk_barrier(commands);
+    work_vk_barrier(commands);
     submit_rounds(vk, commands);
 }
 

@@ -3,30 +3,30 @@
 #include "workloads/known_work/scenario.h"
 
 /* Long enough on a GPU for a sampler that goes by time. */
-static uint32_t cost_for(const test_vk *vk)
+static uint32_t cost_for(const work_vk *vk)
 {
     return vk->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU ? CHEAP : 20000;
 }
 
-static void one_dispatch(test_vk *vk)
+static void one_dispatch(work_vk *vk)
 {
-    VkCommandBuffer commands = test_vk_begin(vk, NULL, 0);
-    test_vk_dispatch(vk, commands, test_vk_compute_pipeline(vk, "sum", 0), 4096, cost_for(vk));
-    test_vk_barrier(commands);
-    test_vk_run(vk, commands);
+    VkCommandBuffer commands = work_vk_begin(vk, NULL, 0);
+    work_vk_dispatch(vk, commands, work_vk_compute_pipeline(vk, "sum", 0), 4096, cost_for(vk));
+    work_vk_barrier(commands);
+    work_vk_run(vk, commands);
 }
 
 /* A load, the draw, a store and a copy. */
-static void one_draw(test_vk *vk)
+static void one_draw(work_vk *vk)
 {
-    const test_vk_target *target = create_target(vk, (test_vk_target_options){.size = 512});
-    VkPipeline paint = test_vk_graphics_pipeline(vk, "paint", 0, target, 0);
-    VkCommandBuffer commands = test_vk_begin(vk, NULL, 0);
-    test_vk_begin_pass(commands, target, 0);
-    test_vk_draw(vk, commands, paint, 2, cost_for(vk));
-    test_vk_end_pass(commands, target);
-    test_vk_save_target(commands, target);
-    test_vk_run(vk, commands);
+    const work_vk_target *target = create_target(vk, (work_vk_target_options){.size = 512});
+    VkPipeline paint = work_vk_graphics_pipeline(vk, "paint", 0, target, 0);
+    VkCommandBuffer commands = work_vk_begin(vk, NULL, 0);
+    work_vk_begin_pass(commands, target, 0);
+    work_vk_draw(vk, commands, paint, 2, cost_for(vk));
+    work_vk_end_pass(commands, target);
+    work_vk_save_target(commands, target);
+    work_vk_run(vk, commands);
 }
 
 const scenario total_scenarios[] = {

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-static int find_memory_type(const test_vk *vk, uint32_t allowed, VkMemoryPropertyFlags wanted)
+static int find_memory_type(const work_vk *vk, uint32_t allowed, VkMemoryPropertyFlags wanted)
 {
     VkPhysicalDeviceMemoryProperties memory;
     vkGetPhysicalDeviceMemoryProperties(vk->physical, &memory);
@@ -13,27 +13,27 @@ static int find_memory_type(const test_vk *vk, uint32_t allowed, VkMemoryPropert
     return -1;
 }
 
-VkDeviceMemory test_vk_allocate_memory(test_vk *vk, const VkMemoryRequirements *needs,
+VkDeviceMemory work_vk_allocate_memory(work_vk *vk, const VkMemoryRequirements *needs,
                                        VkMemoryPropertyFlags required,
                                        VkMemoryPropertyFlags preferred)
 {
     int type = find_memory_type(vk, needs->memoryTypeBits, required | preferred);
     if (type < 0)
         type = find_memory_type(vk, needs->memoryTypeBits, required);
-    test_vk_require(type < 0 ? VK_ERROR_FEATURE_NOT_PRESENT : VK_SUCCESS, "finding a memory type");
+    work_vk_require(type < 0 ? VK_ERROR_FEATURE_NOT_PRESENT : VK_SUCCESS, "finding a memory type");
 
     const VkMemoryAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
                                        .allocationSize = needs->size,
                                        .memoryTypeIndex = (uint32_t)type};
     VkDeviceMemory memory;
-    TEST_VK_OK(vkAllocateMemory(vk->device, &info, NULL, &memory));
-    test_vk_own(vk, VK_OBJECT_TYPE_DEVICE_MEMORY, memory);
+    WORK_VK_OK(vkAllocateMemory(vk->device, &info, NULL, &memory));
+    work_vk_own(vk, VK_OBJECT_TYPE_DEVICE_MEMORY, memory);
     return memory;
 }
 
-static VkBuffer create_handle(test_vk *vk, VkDeviceSize bytes)
+static VkBuffer create_handle(work_vk *vk, VkDeviceSize bytes)
 {
-    uint32_t families[TEST_VK_MAX_QUEUES];
+    uint32_t families[WORK_VK_MAX_QUEUES];
     uint32_t family_count = 0;
     for (uint32_t i = 0; i < vk->queue_count; i++)
         if (i == 0 || vk->queues[i].family != vk->queues[i - 1].family)
@@ -49,26 +49,26 @@ static VkBuffer create_handle(test_vk *vk, VkDeviceSize bytes)
         .queueFamilyIndexCount = family_count,
         .pQueueFamilyIndices = families};
     VkBuffer handle;
-    TEST_VK_OK(vkCreateBuffer(vk->device, &info, NULL, &handle));
-    test_vk_own(vk, VK_OBJECT_TYPE_BUFFER, handle);
+    WORK_VK_OK(vkCreateBuffer(vk->device, &info, NULL, &handle));
+    work_vk_own(vk, VK_OBJECT_TYPE_BUFFER, handle);
     return handle;
 }
 
-test_vk_buffer *test_vk_create_buffer_in(test_vk *vk, VkDeviceSize bytes,
+work_vk_buffer *work_vk_create_buffer_in(work_vk *vk, VkDeviceSize bytes,
                                          VkMemoryPropertyFlags preferred)
 {
-    listed_buffer *entry = test_vk_allocate(sizeof *entry);
-    test_vk_own(vk, VK_OBJECT_TYPE_UNKNOWN, entry);
-    test_vk_buffer *buffer = &entry->buffer;
-    *buffer = (test_vk_buffer){.handle = create_handle(vk, bytes), .bytes = bytes};
+    listed_buffer *entry = work_vk_allocate(sizeof *entry);
+    work_vk_own(vk, VK_OBJECT_TYPE_UNKNOWN, entry);
+    work_vk_buffer *buffer = &entry->buffer;
+    *buffer = (work_vk_buffer){.handle = create_handle(vk, bytes), .bytes = bytes};
 
     VkMemoryRequirements needs;
     vkGetBufferMemoryRequirements(vk->device, buffer->handle, &needs);
-    VkDeviceMemory memory = test_vk_allocate_memory(
+    VkDeviceMemory memory = work_vk_allocate_memory(
         vk, &needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
         preferred);
-    TEST_VK_OK(vkBindBufferMemory(vk->device, buffer->handle, memory, 0));
-    TEST_VK_OK(vkMapMemory(vk->device, memory, 0, VK_WHOLE_SIZE, 0, &buffer->data));
+    WORK_VK_OK(vkBindBufferMemory(vk->device, buffer->handle, memory, 0));
+    WORK_VK_OK(vkMapMemory(vk->device, memory, 0, VK_WHOLE_SIZE, 0, &buffer->data));
     memset(buffer->data, 0, bytes);
 
     pthread_mutex_lock(&vk->internals->lock);
@@ -78,14 +78,14 @@ test_vk_buffer *test_vk_create_buffer_in(test_vk *vk, VkDeviceSize bytes,
     return buffer;
 }
 
-test_vk_buffer *test_vk_create_buffer(test_vk *vk, VkDeviceSize bytes)
+work_vk_buffer *work_vk_create_buffer(work_vk *vk, VkDeviceSize bytes)
 {
-    return test_vk_create_buffer_in(vk, bytes, VK_MEMORY_PROPERTY_HOST_CACHED_BIT);
+    return work_vk_create_buffer_in(vk, bytes, VK_MEMORY_PROPERTY_HOST_CACHED_BIT);
 }
 
-uint64_t test_vk_checksum(test_vk *vk)
+uint64_t work_vk_checksum(work_vk *vk)
 {
-    TEST_VK_OK(vkDeviceWaitIdle(vk->device));
+    WORK_VK_OK(vkDeviceWaitIdle(vk->device));
     uint64_t hash = 0xcbf29ce484222325U; /* FNV-1a, a word at a time */
     for (const listed_buffer *entry = vk->internals->buffers; entry; entry = entry->next) {
         const uint32_t *words = entry->buffer.data;

@@ -1,7 +1,7 @@
 /* Command buffers: beginning, filling and submitting them. */
 #include "workloads/vulkan/internals.h"
 
-static VkCommandBuffer begin(test_vk *vk, VkCommandPool pool, VkCommandBufferUsageFlags usage,
+static VkCommandBuffer begin(work_vk *vk, VkCommandPool pool, VkCommandBufferUsageFlags usage,
                              const VkCommandBufferInheritanceInfo *inheritance)
 {
     const VkCommandBufferAllocateInfo allocation = {
@@ -10,22 +10,22 @@ static VkCommandBuffer begin(test_vk *vk, VkCommandPool pool, VkCommandBufferUsa
         .level = inheritance ? VK_COMMAND_BUFFER_LEVEL_SECONDARY : VK_COMMAND_BUFFER_LEVEL_PRIMARY,
         .commandBufferCount = 1};
     VkCommandBuffer commands;
-    TEST_VK_OK(vkAllocateCommandBuffers(vk->device, &allocation, &commands));
+    WORK_VK_OK(vkAllocateCommandBuffers(vk->device, &allocation, &commands));
     const VkCommandBufferBeginInfo info = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                            .flags = usage,
                                            .pInheritanceInfo = inheritance};
-    TEST_VK_OK(vkBeginCommandBuffer(commands, &info));
+    WORK_VK_OK(vkBeginCommandBuffer(commands, &info));
     return commands;
 }
 
-VkCommandBuffer test_vk_begin(test_vk *vk, VkCommandPool pool, VkCommandBufferUsageFlags usage)
+VkCommandBuffer work_vk_begin(work_vk *vk, VkCommandPool pool, VkCommandBufferUsageFlags usage)
 {
     return begin(vk, pool, usage, NULL);
 }
 
-VkCommandBuffer test_vk_begin_secondary(test_vk *vk, VkCommandPool pool,
+VkCommandBuffer work_vk_begin_secondary(work_vk *vk, VkCommandPool pool,
                                         VkCommandBufferUsageFlags usage,
-                                        const test_vk_target *target, uint32_t subpass)
+                                        const work_vk_target *target, uint32_t subpass)
 {
     VkCommandBufferInheritanceInfo inheritance = {
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_INFO};
@@ -36,7 +36,7 @@ VkCommandBuffer test_vk_begin_secondary(test_vk *vk, VkCommandPool pool,
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_RENDERING_INFO,
         .viewMask = target->view_mask,
         .colorAttachmentCount = 1,
-        .pColorAttachmentFormats = &(VkFormat){TEST_VK_FORMAT},
+        .pColorAttachmentFormats = &(VkFormat){WORK_VK_FORMAT},
         .rasterizationSamples = target->samples};
     inheritance.pNext = target->options.dynamic ? &rendering : NULL;
     inheritance.renderPass = target->pass;
@@ -44,27 +44,27 @@ VkCommandBuffer test_vk_begin_secondary(test_vk *vk, VkCommandPool pool,
     return begin(vk, pool, usage | VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT, &inheritance);
 }
 
-void test_vk_end(VkCommandBuffer commands)
+void work_vk_end(VkCommandBuffer commands)
 {
-    TEST_VK_OK(vkEndCommandBuffer(commands));
+    WORK_VK_OK(vkEndCommandBuffer(commands));
 }
 
-void test_vk_submit(VkQueue queue, uint32_t count, const VkCommandBuffer *commands)
+void work_vk_submit(VkQueue queue, uint32_t count, const VkCommandBuffer *commands)
 {
     const VkSubmitInfo info = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
                                .commandBufferCount = count,
                                .pCommandBuffers = commands};
-    TEST_VK_OK(vkQueueSubmit(queue, 1, &info, VK_NULL_HANDLE));
+    WORK_VK_OK(vkQueueSubmit(queue, 1, &info, VK_NULL_HANDLE));
 }
 
-void test_vk_run(test_vk *vk, VkCommandBuffer commands)
+void work_vk_run(work_vk *vk, VkCommandBuffer commands)
 {
-    test_vk_end(commands);
-    test_vk_submit(vk->queue, 1, &commands);
-    TEST_VK_OK(vkQueueWaitIdle(vk->queue));
+    work_vk_end(commands);
+    work_vk_submit(vk->queue, 1, &commands);
+    WORK_VK_OK(vkQueueWaitIdle(vk->queue));
 }
 
-void test_vk_bind_compute(const test_vk *vk, VkCommandBuffer commands, VkPipeline pipeline,
+void work_vk_bind_compute(const work_vk *vk, VkCommandBuffer commands, VkPipeline pipeline,
                           uint32_t cost)
 {
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
@@ -74,7 +74,7 @@ void test_vk_bind_compute(const test_vk *vk, VkCommandBuffer commands, VkPipelin
                        sizeof cost, &cost);
 }
 
-void test_vk_bind_graphics(const test_vk *vk, VkCommandBuffer commands, VkPipeline pipeline,
+void work_vk_bind_graphics(const work_vk *vk, VkCommandBuffer commands, VkPipeline pipeline,
                            uint32_t cost)
 {
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
@@ -82,21 +82,21 @@ void test_vk_bind_graphics(const test_vk *vk, VkCommandBuffer commands, VkPipeli
                        VK_SHADER_STAGE_FRAGMENT_BIT | vk->extra_push_stages, 0, sizeof cost, &cost);
 }
 
-void test_vk_dispatch(const test_vk *vk, VkCommandBuffer commands, VkPipeline pipeline,
+void work_vk_dispatch(const work_vk *vk, VkCommandBuffer commands, VkPipeline pipeline,
                       uint32_t groups, uint32_t cost)
 {
-    test_vk_bind_compute(vk, commands, pipeline, cost);
+    work_vk_bind_compute(vk, commands, pipeline, cost);
     vkCmdDispatch(commands, groups, 1, 1);
 }
 
-void test_vk_draw(const test_vk *vk, VkCommandBuffer commands, VkPipeline pipeline,
+void work_vk_draw(const work_vk *vk, VkCommandBuffer commands, VkPipeline pipeline,
                   uint32_t triangles, uint32_t cost)
 {
-    test_vk_bind_graphics(vk, commands, pipeline, cost);
+    work_vk_bind_graphics(vk, commands, pipeline, cost);
     vkCmdDraw(commands, 3 * triangles, 1, 0, 0);
 }
 
-void test_vk_barrier(VkCommandBuffer commands)
+void work_vk_barrier(VkCommandBuffer commands)
 {
     const VkMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
                                      .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,

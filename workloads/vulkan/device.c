@@ -27,7 +27,7 @@ int has_live_device(void)
 }
 #endif
 
-void test_vk_require(VkResult result, const char *call)
+void work_vk_require(VkResult result, const char *call)
 {
     if (result == VK_SUCCESS)
         return;
@@ -37,7 +37,7 @@ void test_vk_require(VkResult result, const char *call)
 
 static void require_that(bool holds, const char *what)
 {
-    test_vk_require(holds ? VK_SUCCESS : VK_ERROR_INITIALIZATION_FAILED, what);
+    work_vk_require(holds ? VK_SUCCESS : VK_ERROR_INITIALIZATION_FAILED, what);
 }
 
 static uint32_t count_names(const char *const *names)
@@ -48,7 +48,7 @@ static uint32_t count_names(const char *const *names)
     return count;
 }
 
-static void create_instance(test_vk *vk, const test_vk_options *options)
+static void create_instance(work_vk *vk, const work_vk_options *options)
 {
     const char *extensions[MAX_EXTENSIONS];
     uint32_t count = count_names(options->instance_extensions);
@@ -66,26 +66,26 @@ static void create_instance(test_vk *vk, const test_vk_options *options)
                                        .pApplicationInfo = &application,
                                        .enabledExtensionCount = count,
                                        .ppEnabledExtensionNames = count ? extensions : NULL};
-    TEST_VK_OK(vkCreateInstance(&info, NULL, &vk->instance));
+    WORK_VK_OK(vkCreateInstance(&info, NULL, &vk->instance));
 
     VkPhysicalDevice adapters[MAX_ADAPTERS];
     uint32_t adapter_count = MAX_ADAPTERS;
-    TEST_VK_OK(vkEnumeratePhysicalDevices(vk->instance, &adapter_count, adapters));
+    WORK_VK_OK(vkEnumeratePhysicalDevices(vk->instance, &adapter_count, adapters));
     require_that(options->adapter < adapter_count, "choosing a physical device");
     vk->physical = adapters[options->adapter];
     vkGetPhysicalDeviceProperties(vk->physical, &vk->properties);
 }
 
 /* Fills `vk->queues`, but for the handles, and returns how many `infos` it wrote. */
-static uint32_t choose_queues(test_vk *vk, const test_vk_options *options,
+static uint32_t choose_queues(work_vk *vk, const work_vk_options *options,
                               VkDeviceQueueCreateInfo *infos)
 {
-    static const float priorities[TEST_VK_MAX_QUEUES] = {0};
+    static const float priorities[WORK_VK_MAX_QUEUES] = {0};
     VkQueueFamilyProperties families[MAX_FAMILIES];
     uint32_t family_count = MAX_FAMILIES;
     vkGetPhysicalDeviceQueueFamilyProperties(vk->physical, &family_count, families);
     require_that(families[0].queueFlags & VK_QUEUE_GRAPHICS_BIT, "finding a graphics queue");
-    require_that(options->queue_count <= TEST_VK_MAX_QUEUES - MAX_FAMILIES, "counting queues");
+    require_that(options->queue_count <= WORK_VK_MAX_QUEUES - MAX_FAMILIES, "counting queues");
     if (!options->every_family)
         family_count = 1;
 
@@ -100,12 +100,12 @@ static uint32_t choose_queues(test_vk *vk, const test_vk_options *options,
                                       .pQueuePriorities = priorities};
         for (uint32_t i = 0; i < count; i++)
             vk->queues[vk->queue_count++] =
-                (test_vk_queue){.family = family, .flags = families[family].queueFlags};
+                (work_vk_queue){.family = family, .flags = families[family].queueFlags};
     }
     return family_count;
 }
 
-static void choose_features(const test_vk_options *options, default_features *features,
+static void choose_features(const work_vk_options *options, default_features *features,
                             VkDeviceCreateInfo *info)
 {
     *features = (default_features){
@@ -131,7 +131,7 @@ static void choose_features(const test_vk_options *options, default_features *fe
         info->pNext = &features->v11;
 }
 
-static void create_device(test_vk *vk, const test_vk_options *options)
+static void create_device(work_vk *vk, const work_vk_options *options)
 {
     VkDeviceQueueCreateInfo queues[MAX_FAMILIES];
     VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
@@ -143,7 +143,7 @@ static void create_device(test_vk *vk, const test_vk_options *options)
     choose_features(options, &features, &info);
     if (options->amend)
         options->amend(options->user, vk, &info);
-    TEST_VK_OK(vkCreateDevice(vk->physical, &info, NULL, &vk->device));
+    WORK_VK_OK(vkCreateDevice(vk->physical, &info, NULL, &vk->device));
 
     for (uint32_t i = 0, index = 0; i < vk->queue_count; i++) {
         index = i && vk->queues[i - 1].family == vk->queues[i].family ? index + 1 : 0;
@@ -153,29 +153,29 @@ static void create_device(test_vk *vk, const test_vk_options *options)
     vk->family = vk->queues[0].family;
 }
 
-test_vk *test_vk_create(const test_vk_options *options)
+work_vk *work_vk_create(const work_vk_options *options)
 {
-    test_vk_options chosen = options ? *options : (test_vk_options){0};
+    work_vk_options chosen = options ? *options : (work_vk_options){0};
     if (!chosen.api_version)
         chosen.api_version = VK_API_VERSION_1_3;
 
-    test_vk *vk = test_vk_allocate(sizeof *vk);
-    vk->internals = test_vk_allocate(sizeof *vk->internals);
+    work_vk *vk = work_vk_allocate(sizeof *vk);
+    vk->internals = work_vk_allocate(sizeof *vk->internals);
     pthread_mutex_init(&vk->internals->lock, NULL);
     create_instance(vk, &chosen);
     create_device(vk, &chosen);
-    vk->pool = test_vk_create_pool(vk, vk->family);
+    vk->pool = work_vk_create_pool(vk, vk->family);
     vk->extra_push_stages = chosen.extra_push_stages;
-    test_vk_create_bindings(vk);
+    work_vk_create_bindings(vk);
     live_devices++;
     return vk;
 }
 
-void test_vk_destroy(test_vk *vk)
+void work_vk_destroy(work_vk *vk)
 {
     /* A lost device must still be destroyed. */
     (void)vkDeviceWaitIdle(vk->device);
-    test_vk_destroy_objects(vk);
+    work_vk_destroy_objects(vk);
     vkDestroyDevice(vk->device, NULL);
     vkDestroyInstance(vk->instance, NULL);
     pthread_mutex_destroy(&vk->internals->lock);

@@ -1,8 +1,8 @@
-/* What the files of test_vulkan share. */
+/* What the files of work_vulkan share. */
 #ifndef WORKLOADS_VULKAN_INTERNALS_H
 #define WORKLOADS_VULKAN_INTERNALS_H
 
-#include "workloads/test_vulkan.h"
+#include "workloads/work_vulkan.h"
 
 #include <pthread.h>
 #include <stddef.h>
@@ -16,10 +16,10 @@ typedef struct owned_object {
 
 typedef struct listed_buffer {
     struct listed_buffer *next;
-    test_vk_buffer buffer;
+    work_vk_buffer buffer;
 } listed_buffer;
 
-struct test_vk_internals {
+struct work_vk_internals {
     pthread_mutex_t lock; /* guards both lists, which have the newest first */
     owned_object *objects;
     listed_buffer *buffers;
@@ -27,16 +27,16 @@ struct test_vk_internals {
 };
 
 /* Zeroed, or the program ends. */
-void *test_vk_allocate(size_t bytes);
+void *work_vk_allocate(size_t bytes);
 
 /* Memory with the `required` properties, and with the `preferred` ones if there is such. */
-VkDeviceMemory test_vk_allocate_memory(test_vk *vk, const VkMemoryRequirements *needs,
+VkDeviceMemory work_vk_allocate_memory(work_vk *vk, const VkMemoryRequirements *needs,
                                        VkMemoryPropertyFlags required,
                                        VkMemoryPropertyFlags preferred);
 
-test_vk_buffer *test_vk_create_buffer_in(test_vk *vk, VkDeviceSize bytes,
+work_vk_buffer *work_vk_create_buffer_in(work_vk *vk, VkDeviceSize bytes,
                                          VkMemoryPropertyFlags preferred);
-void test_vk_create_bindings(test_vk *vk);
-void test_vk_destroy_objects(test_vk *vk);
+void work_vk_create_bindings(work_vk *vk);
+void work_vk_destroy_objects(work_vk *vk);
 
 #endif

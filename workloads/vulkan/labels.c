@@ -11,37 +11,37 @@
     (&(VkDebugUtilsLabelEXT){.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, \
                              .pLabelName = (text)})
 
-void test_vk_begin_label(const test_vk *vk, VkCommandBuffer commands, const char *text)
+void work_vk_begin_label(const work_vk *vk, VkCommandBuffer commands, const char *text)
 {
     CALL_IF_ENABLED(vk, vkCmdBeginDebugUtilsLabelEXT, commands, LABEL(text));
 }
 
-void test_vk_end_label(const test_vk *vk, VkCommandBuffer commands)
+void work_vk_end_label(const work_vk *vk, VkCommandBuffer commands)
 {
     CALL_IF_ENABLED(vk, vkCmdEndDebugUtilsLabelEXT, commands);
 }
 
-void test_vk_insert_label(const test_vk *vk, VkCommandBuffer commands, const char *text)
+void work_vk_insert_label(const work_vk *vk, VkCommandBuffer commands, const char *text)
 {
     CALL_IF_ENABLED(vk, vkCmdInsertDebugUtilsLabelEXT, commands, LABEL(text));
 }
 
-void test_vk_begin_queue_label(const test_vk *vk, VkQueue queue, const char *text)
+void work_vk_begin_queue_label(const work_vk *vk, VkQueue queue, const char *text)
 {
     CALL_IF_ENABLED(vk, vkQueueBeginDebugUtilsLabelEXT, queue, LABEL(text));
 }
 
-void test_vk_end_queue_label(const test_vk *vk, VkQueue queue)
+void work_vk_end_queue_label(const work_vk *vk, VkQueue queue)
 {
     CALL_IF_ENABLED(vk, vkQueueEndDebugUtilsLabelEXT, queue);
 }
 
-void test_vk_insert_queue_label(const test_vk *vk, VkQueue queue, const char *text)
+void work_vk_insert_queue_label(const work_vk *vk, VkQueue queue, const char *text)
 {
     CALL_IF_ENABLED(vk, vkQueueInsertDebugUtilsLabelEXT, queue, LABEL(text));
 }
 
-void test_vk_name_pipeline(const test_vk *vk, VkPipeline pipeline, const char *name)
+void work_vk_name_pipeline(const work_vk *vk, VkPipeline pipeline, const char *name)
 {
     const VkDebugUtilsObjectNameInfoEXT info = {
         .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT,

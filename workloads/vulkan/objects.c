@@ -3,16 +3,16 @@
 
 #include <stdlib.h>
 
-void *test_vk_allocate(size_t bytes)
+void *work_vk_allocate(size_t bytes)
 {
     void *memory = calloc(1, bytes);
-    test_vk_require(memory ? VK_SUCCESS : VK_ERROR_OUT_OF_HOST_MEMORY, "calloc");
+    work_vk_require(memory ? VK_SUCCESS : VK_ERROR_OUT_OF_HOST_MEMORY, "calloc");
     return memory;
 }
 
-void test_vk_own(test_vk *vk, VkObjectType type, void *handle)
+void work_vk_own(work_vk *vk, VkObjectType type, void *handle)
 {
-    owned_object *object = test_vk_allocate(sizeof *object);
+    owned_object *object = work_vk_allocate(sizeof *object);
     pthread_mutex_lock(&vk->internals->lock);
     *object = (owned_object){vk->internals->objects, type, handle};
     vk->internals->objects = object;
@@ -47,11 +47,11 @@ static void destroy_object(VkDevice device, const owned_object *object)
         free(object->handle);
         break;
     default:
-        test_vk_require(VK_ERROR_FEATURE_NOT_PRESENT, "destroying an object of an unlisted type");
+        work_vk_require(VK_ERROR_FEATURE_NOT_PRESENT, "destroying an object of an unlisted type");
     }
 }
 
-void test_vk_destroy_objects(test_vk *vk)
+void work_vk_destroy_objects(work_vk *vk)
 {
     while (vk->internals->objects) {
         owned_object *object = vk->internals->objects;
@@ -61,7 +61,7 @@ void test_vk_destroy_objects(test_vk *vk)
     }
 }
 
-VkQueryPool test_vk_create_queries(test_vk *vk, VkQueryType type, uint32_t count,
+VkQueryPool work_vk_create_queries(work_vk *vk, VkQueryType type, uint32_t count,
                                    VkQueryPipelineStatisticFlags statistics)
 {
     const VkQueryPoolCreateInfo info = {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
@@ -69,39 +69,39 @@ VkQueryPool test_vk_create_queries(test_vk *vk, VkQueryType type, uint32_t count
                                         .queryCount = count,
                                         .pipelineStatistics = statistics};
     VkQueryPool pool;
-    TEST_VK_OK(vkCreateQueryPool(vk->device, &info, NULL, &pool));
-    test_vk_own(vk, VK_OBJECT_TYPE_QUERY_POOL, pool);
+    WORK_VK_OK(vkCreateQueryPool(vk->device, &info, NULL, &pool));
+    work_vk_own(vk, VK_OBJECT_TYPE_QUERY_POOL, pool);
     return pool;
 }
 
-VkSemaphore test_vk_create_timeline(test_vk *vk)
+VkSemaphore work_vk_create_timeline(work_vk *vk)
 {
     const VkSemaphoreTypeCreateInfo type = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
                                             .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
     const VkSemaphoreCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO,
                                         .pNext = &type};
     VkSemaphore semaphore;
-    TEST_VK_OK(vkCreateSemaphore(vk->device, &info, NULL, &semaphore));
-    test_vk_own(vk, VK_OBJECT_TYPE_SEMAPHORE, semaphore);
+    WORK_VK_OK(vkCreateSemaphore(vk->device, &info, NULL, &semaphore));
+    work_vk_own(vk, VK_OBJECT_TYPE_SEMAPHORE, semaphore);
     return semaphore;
 }
 
-VkFence test_vk_create_fence(test_vk *vk)
+VkFence work_vk_create_fence(work_vk *vk)
 {
     const VkFenceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
     VkFence fence;
-    TEST_VK_OK(vkCreateFence(vk->device, &info, NULL, &fence));
-    test_vk_own(vk, VK_OBJECT_TYPE_FENCE, fence);
+    WORK_VK_OK(vkCreateFence(vk->device, &info, NULL, &fence));
+    work_vk_own(vk, VK_OBJECT_TYPE_FENCE, fence);
     return fence;
 }
 
-VkCommandPool test_vk_create_pool(test_vk *vk, uint32_t family)
+VkCommandPool work_vk_create_pool(work_vk *vk, uint32_t family)
 {
     const VkCommandPoolCreateInfo info = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                           .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
                                           .queueFamilyIndex = family};
     VkCommandPool pool;
-    TEST_VK_OK(vkCreateCommandPool(vk->device, &info, NULL, &pool));
-    test_vk_own(vk, VK_OBJECT_TYPE_COMMAND_POOL, pool);
+    WORK_VK_OK(vkCreateCommandPool(vk->device, &info, NULL, &pool));
+    work_vk_own(vk, VK_OBJECT_TYPE_COMMAND_POOL, pool);
     return pool;
 }

@@ -7,7 +7,7 @@
 
 enum { SUM_WORDS = 16384 }; /* as in work.comp */
 
-static void create_set(test_vk *vk, VkDescriptorSetLayout layout)
+static void create_set(work_vk *vk, VkDescriptorSetLayout layout)
 {
     const VkDescriptorPoolSize size = {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1};
     const VkDescriptorPoolCreateInfo pool_info = {.sType =
@@ -16,15 +16,15 @@ static void create_set(test_vk *vk, VkDescriptorSetLayout layout)
                                                   .poolSizeCount = 1,
                                                   .pPoolSizes = &size};
     VkDescriptorPool pool;
-    TEST_VK_OK(vkCreateDescriptorPool(vk->device, &pool_info, NULL, &pool));
-    test_vk_own(vk, VK_OBJECT_TYPE_DESCRIPTOR_POOL, pool);
+    WORK_VK_OK(vkCreateDescriptorPool(vk->device, &pool_info, NULL, &pool));
+    work_vk_own(vk, VK_OBJECT_TYPE_DESCRIPTOR_POOL, pool);
 
     const VkDescriptorSetAllocateInfo info = {.sType =
                                                   VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
                                               .descriptorPool = pool,
                                               .descriptorSetCount = 1,
                                               .pSetLayouts = &layout};
-    TEST_VK_OK(vkAllocateDescriptorSets(vk->device, &info, &vk->set));
+    WORK_VK_OK(vkAllocateDescriptorSets(vk->device, &info, &vk->set));
 
     const VkDescriptorBufferInfo buffer = {vk->sums->handle, 0, VK_WHOLE_SIZE};
     const VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
@@ -35,7 +35,7 @@ static void create_set(test_vk *vk, VkDescriptorSetLayout layout)
     vkUpdateDescriptorSets(vk->device, 1, &write, 0, NULL);
 }
 
-static VkPipelineLayout create_layout(test_vk *vk, VkDescriptorSetLayout set_layout,
+static VkPipelineLayout create_layout(work_vk *vk, VkDescriptorSetLayout set_layout,
                                       VkShaderStageFlags stage)
 {
     const VkPushConstantRange cost = {stage | vk->extra_push_stages, 0, sizeof(uint32_t)};
@@ -45,14 +45,14 @@ static VkPipelineLayout create_layout(test_vk *vk, VkDescriptorSetLayout set_lay
                                              .pushConstantRangeCount = 1,
                                              .pPushConstantRanges = &cost};
     VkPipelineLayout layout;
-    TEST_VK_OK(vkCreatePipelineLayout(vk->device, &info, NULL, &layout));
-    test_vk_own(vk, VK_OBJECT_TYPE_PIPELINE_LAYOUT, layout);
+    WORK_VK_OK(vkCreatePipelineLayout(vk->device, &info, NULL, &layout));
+    work_vk_own(vk, VK_OBJECT_TYPE_PIPELINE_LAYOUT, layout);
     return layout;
 }
 
-void test_vk_create_bindings(test_vk *vk)
+void work_vk_create_bindings(work_vk *vk)
 {
-    vk->sums = test_vk_create_buffer_in(vk, SUM_WORDS * sizeof(uint32_t),
+    vk->sums = work_vk_create_buffer_in(vk, SUM_WORDS * sizeof(uint32_t),
                                         VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
     const VkDescriptorSetLayoutBinding binding = {.descriptorType =
                                                       VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
@@ -63,8 +63,8 @@ void test_vk_create_bindings(test_vk *vk)
         .bindingCount = 1,
         .pBindings = &binding};
     VkDescriptorSetLayout set_layout;
-    TEST_VK_OK(vkCreateDescriptorSetLayout(vk->device, &set_info, NULL, &set_layout));
-    test_vk_own(vk, VK_OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT, set_layout);
+    WORK_VK_OK(vkCreateDescriptorSetLayout(vk->device, &set_info, NULL, &set_layout));
+    work_vk_own(vk, VK_OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT, set_layout);
 
     vk->layout = create_layout(vk, set_layout, VK_SHADER_STAGE_COMPUTE_BIT);
     vk->graphics_layout = create_layout(vk, set_layout, VK_SHADER_STAGE_FRAGMENT_BIT);
@@ -78,7 +78,7 @@ static VkSpecializationInfo specialize(const uint32_t *variant)
 }
 
 /* The caller destroys the module. */
-static VkPipelineShaderStageCreateInfo create_stage(const test_vk *vk, VkShaderStageFlagBits stage,
+static VkPipelineShaderStageCreateInfo create_stage(const work_vk *vk, VkShaderStageFlagBits stage,
                                                     const uint32_t *code, size_t bytes,
                                                     const VkSpecializationInfo *constants)
 {
@@ -89,19 +89,19 @@ static VkPipelineShaderStageCreateInfo create_stage(const test_vk *vk, VkShaderS
                                             .stage = stage,
                                             .pName = "main",
                                             .pSpecializationInfo = constants};
-    TEST_VK_OK(vkCreateShaderModule(vk->device, &module, NULL, &info.module));
+    WORK_VK_OK(vkCreateShaderModule(vk->device, &module, NULL, &info.module));
     return info;
 }
 
-static VkPipeline adopt(test_vk *vk, VkPipeline pipeline, const char *name)
+static VkPipeline adopt(work_vk *vk, VkPipeline pipeline, const char *name)
 {
-    test_vk_own(vk, VK_OBJECT_TYPE_PIPELINE, pipeline);
+    work_vk_own(vk, VK_OBJECT_TYPE_PIPELINE, pipeline);
     if (name)
-        test_vk_name_pipeline(vk, pipeline, name);
+        work_vk_name_pipeline(vk, pipeline, name);
     return pipeline;
 }
 
-VkPipeline test_vk_compute_pipeline(test_vk *vk, const char *name, uint32_t variant)
+VkPipeline work_vk_compute_pipeline(work_vk *vk, const char *name, uint32_t variant)
 {
     const VkSpecializationInfo constants = specialize(&variant);
     const VkComputePipelineCreateInfo info = {
@@ -110,7 +110,7 @@ VkPipeline test_vk_compute_pipeline(test_vk *vk, const char *name, uint32_t vari
             create_stage(vk, VK_SHADER_STAGE_COMPUTE_BIT, work_comp, sizeof work_comp, &constants),
         .layout = vk->layout};
     VkPipeline pipeline;
-    TEST_VK_OK(vkCreateComputePipelines(vk->device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline));
+    WORK_VK_OK(vkCreateComputePipelines(vk->device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline));
     vkDestroyShaderModule(vk->device, info.stage.module, NULL);
     return adopt(vk, pipeline, name);
 }
@@ -132,8 +132,8 @@ static const VkPipelineColorBlendStateCreateInfo additive = {
     .attachmentCount = 1,
     .pAttachments = &add_red};
 
-VkPipeline test_vk_graphics_pipeline(test_vk *vk, const char *name, uint32_t variant,
-                                     const test_vk_target *target, uint32_t subpass)
+VkPipeline work_vk_graphics_pipeline(work_vk *vk, const char *name, uint32_t variant,
+                                     const work_vk_target *target, uint32_t subpass)
 {
     const VkSpecializationInfo constants = specialize(&variant);
     const VkPipelineShaderStageCreateInfo stages[] = {
@@ -153,7 +153,7 @@ VkPipeline test_vk_graphics_pipeline(test_vk *vk, const char *name, uint32_t var
         .sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
         .viewMask = target->view_mask,
         .colorAttachmentCount = 1,
-        .pColorAttachmentFormats = &(VkFormat){TEST_VK_FORMAT}};
+        .pColorAttachmentFormats = &(VkFormat){WORK_VK_FORMAT}};
     const VkGraphicsPipelineCreateInfo info = {.sType =
                                                    VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
                                                .pNext = target->options.dynamic ? &rendering : NULL,
@@ -169,7 +169,7 @@ VkPipeline test_vk_graphics_pipeline(test_vk *vk, const char *name, uint32_t var
                                                .renderPass = target->pass,
                                                .subpass = subpass};
     VkPipeline pipeline;
-    TEST_VK_OK(vkCreateGraphicsPipelines(vk->device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline));
+    WORK_VK_OK(vkCreateGraphicsPipelines(vk->device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline));
     vkDestroyShaderModule(vk->device, stages[0].module, NULL);
     vkDestroyShaderModule(vk->device, stages[1].module, NULL);
     return adopt(vk, pipeline, name);

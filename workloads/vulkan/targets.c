@@ -3,18 +3,18 @@
 
 enum { DEFAULT_SIZE = 64 };
 
-static VkImageSubresourceRange whole_image(const test_vk_target *target)
+static VkImageSubresourceRange whole_image(const work_vk_target *target)
 {
     return (VkImageSubresourceRange){.aspectMask = VK_IMAGE_ASPECT_COLOR_BIT,
                                      .levelCount = 1,
                                      .layerCount = target->options.views};
 }
 
-static void create_image(test_vk *vk, test_vk_target *target)
+static void create_image(work_vk *vk, work_vk_target *target)
 {
     const VkImageCreateInfo info = {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                                     .imageType = VK_IMAGE_TYPE_2D,
-                                    .format = TEST_VK_FORMAT,
+                                    .format = WORK_VK_FORMAT,
                                     .extent = {target->options.size, target->options.size, 1},
                                     .mipLevels = 1,
                                     .arrayLayers = target->options.views,
@@ -22,39 +22,39 @@ static void create_image(test_vk *vk, test_vk_target *target)
                                     .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT |
                                              VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
                                              VK_IMAGE_USAGE_TRANSFER_DST_BIT};
-    TEST_VK_OK(vkCreateImage(vk->device, &info, NULL, &target->image));
-    test_vk_own(vk, VK_OBJECT_TYPE_IMAGE, target->image);
+    WORK_VK_OK(vkCreateImage(vk->device, &info, NULL, &target->image));
+    work_vk_own(vk, VK_OBJECT_TYPE_IMAGE, target->image);
 
     VkMemoryRequirements needs;
     vkGetImageMemoryRequirements(vk->device, target->image, &needs);
     VkDeviceMemory memory =
-        test_vk_allocate_memory(vk, &needs, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
-    TEST_VK_OK(vkBindImageMemory(vk->device, target->image, memory, 0));
+        work_vk_allocate_memory(vk, &needs, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+    WORK_VK_OK(vkBindImageMemory(vk->device, target->image, memory, 0));
 
     const VkImageViewCreateInfo view = {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
                                         .image = target->image,
                                         .viewType = VK_IMAGE_VIEW_TYPE_2D_ARRAY,
-                                        .format = TEST_VK_FORMAT,
+                                        .format = WORK_VK_FORMAT,
                                         .subresourceRange = whole_image(target)};
-    TEST_VK_OK(vkCreateImageView(vk->device, &view, NULL, &target->view));
-    test_vk_own(vk, VK_OBJECT_TYPE_IMAGE_VIEW, target->view);
+    WORK_VK_OK(vkCreateImageView(vk->device, &view, NULL, &target->view));
+    work_vk_own(vk, VK_OBJECT_TYPE_IMAGE_VIEW, target->view);
 }
 
-static void create_render_pass(test_vk *vk, test_vk_target *target)
+static void create_render_pass(work_vk *vk, work_vk_target *target)
 {
     const uint32_t count = target->options.subpasses;
-    test_vk_require(count <= TEST_VK_MAX_SUBPASSES ? VK_SUCCESS : VK_ERROR_TOO_MANY_OBJECTS,
+    work_vk_require(count <= WORK_VK_MAX_SUBPASSES ? VK_SUCCESS : VK_ERROR_TOO_MANY_OBJECTS,
                     "counting subpasses");
-    const VkAttachmentDescription attachment = {.format = TEST_VK_FORMAT,
+    const VkAttachmentDescription attachment = {.format = WORK_VK_FORMAT,
                                                 .samples = target->samples,
                                                 .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
                                                 .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
                                                 .initialLayout = VK_IMAGE_LAYOUT_GENERAL,
                                                 .finalLayout = VK_IMAGE_LAYOUT_GENERAL};
     const VkAttachmentReference colour = {.layout = VK_IMAGE_LAYOUT_GENERAL};
-    VkSubpassDescription subpasses[TEST_VK_MAX_SUBPASSES];
-    VkSubpassDependency dependencies[TEST_VK_MAX_SUBPASSES];
-    uint32_t view_masks[TEST_VK_MAX_SUBPASSES];
+    VkSubpassDescription subpasses[WORK_VK_MAX_SUBPASSES];
+    VkSubpassDependency dependencies[WORK_VK_MAX_SUBPASSES];
+    uint32_t view_masks[WORK_VK_MAX_SUBPASSES];
     for (uint32_t i = 0; i < count; i++) {
         subpasses[i] =
             (VkSubpassDescription){.colorAttachmentCount = 1, .pColorAttachments = &colour};
@@ -80,11 +80,11 @@ static void create_render_pass(test_vk *vk, test_vk_target *target)
                                          .pSubpasses = subpasses,
                                          .dependencyCount = count - 1,
                                          .pDependencies = dependencies};
-    TEST_VK_OK(vkCreateRenderPass(vk->device, &info, NULL, &target->pass));
-    test_vk_own(vk, VK_OBJECT_TYPE_RENDER_PASS, target->pass);
+    WORK_VK_OK(vkCreateRenderPass(vk->device, &info, NULL, &target->pass));
+    work_vk_own(vk, VK_OBJECT_TYPE_RENDER_PASS, target->pass);
 }
 
-static void create_framebuffer(test_vk *vk, test_vk_target *target)
+static void create_framebuffer(work_vk *vk, work_vk_target *target)
 {
     const VkFramebufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
                                           .renderPass = target->pass,
@@ -93,15 +93,15 @@ static void create_framebuffer(test_vk *vk, test_vk_target *target)
                                           .width = target->options.size,
                                           .height = target->options.size,
                                           .layers = 1};
-    TEST_VK_OK(vkCreateFramebuffer(vk->device, &info, NULL, &target->framebuffer));
-    test_vk_own(vk, VK_OBJECT_TYPE_FRAMEBUFFER, target->framebuffer);
+    WORK_VK_OK(vkCreateFramebuffer(vk->device, &info, NULL, &target->framebuffer));
+    work_vk_own(vk, VK_OBJECT_TYPE_FRAMEBUFFER, target->framebuffer);
 }
 
-test_vk_target *test_vk_create_target(test_vk *vk, const test_vk_target_options *options)
+work_vk_target *work_vk_create_target(work_vk *vk, const work_vk_target_options *options)
 {
-    test_vk_target *target = test_vk_allocate(sizeof *target);
-    test_vk_own(vk, VK_OBJECT_TYPE_UNKNOWN, target);
-    test_vk_target_options *chosen = &target->options;
+    work_vk_target *target = work_vk_allocate(sizeof *target);
+    work_vk_own(vk, VK_OBJECT_TYPE_UNKNOWN, target);
+    work_vk_target_options *chosen = &target->options;
     if (options)
         *chosen = *options;
     chosen->size = chosen->size ? chosen->size : DEFAULT_SIZE;
@@ -110,7 +110,7 @@ test_vk_target *test_vk_create_target(test_vk *vk, const test_vk_target_options 
     target->view_mask = chosen->views > 1 ? (1U << chosen->views) - 1 : 0;
     target->samples = chosen->multisampled ? VK_SAMPLE_COUNT_4_BIT : VK_SAMPLE_COUNT_1_BIT;
     target->saved =
-        test_vk_create_buffer(vk, sizeof(float) * chosen->size * chosen->size * chosen->views);
+        work_vk_create_buffer(vk, sizeof(float) * chosen->size * chosen->size * chosen->views);
 
     create_image(vk, target);
     if (!chosen->dynamic) {
@@ -120,7 +120,7 @@ test_vk_target *test_vk_create_target(test_vk *vk, const test_vk_target_options 
     return target;
 }
 
-void test_vk_discard_target(VkCommandBuffer commands, const test_vk_target *target)
+void work_vk_discard_target(VkCommandBuffer commands, const work_vk_target *target)
 {
     const VkImageMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
                                           .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
@@ -136,7 +136,7 @@ void test_vk_discard_target(VkCommandBuffer commands, const test_vk_target *targ
                          VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0, NULL, 1, &barrier);
 }
 
-static void begin_rendering(VkCommandBuffer commands, const test_vk_target *target,
+static void begin_rendering(VkCommandBuffer commands, const work_vk_target *target,
                             VkRenderingFlags flags)
 {
     const VkRenderingAttachmentInfo colour = {.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
@@ -154,11 +154,11 @@ static void begin_rendering(VkCommandBuffer commands, const test_vk_target *targ
     vkCmdBeginRendering(commands, &info);
 }
 
-void test_vk_begin_pass(VkCommandBuffer commands, const test_vk_target *target,
+void work_vk_begin_pass(VkCommandBuffer commands, const work_vk_target *target,
                         VkRenderingFlags flags)
 {
     if (!(flags & VK_RENDERING_RESUMING_BIT))
-        test_vk_discard_target(commands, target);
+        work_vk_discard_target(commands, target);
     if (target->options.dynamic) {
         begin_rendering(commands, target, flags);
         return;
@@ -177,7 +177,7 @@ void test_vk_begin_pass(VkCommandBuffer commands, const test_vk_target *target,
                              : VK_SUBPASS_CONTENTS_INLINE);
 }
 
-void test_vk_end_pass(VkCommandBuffer commands, const test_vk_target *target)
+void work_vk_end_pass(VkCommandBuffer commands, const work_vk_target *target)
 {
     if (target->options.dynamic)
         vkCmdEndRendering(commands);
@@ -185,14 +185,14 @@ void test_vk_end_pass(VkCommandBuffer commands, const test_vk_target *target)
         vkCmdEndRenderPass(commands);
 }
 
-void test_vk_save_target(VkCommandBuffer commands, const test_vk_target *target)
+void work_vk_save_target(VkCommandBuffer commands, const work_vk_target *target)
 {
     const VkBufferImageCopy region = {
         .imageSubresource = {.aspectMask = VK_IMAGE_ASPECT_COLOR_BIT,
                              .layerCount = target->options.views},
         .imageExtent = {target->options.size, target->options.size, 1}};
-    test_vk_barrier(commands);
+    work_vk_barrier(commands);
     vkCmdCopyImageToBuffer(commands, target->image, VK_IMAGE_LAYOUT_GENERAL, target->saved->handle,
                            1, &region);
-    test_vk_barrier(commands);
+    work_vk_barrier(commands);
 }

@@ -82,9 +82,9 @@ gtally_status gtally_find_adapter(gtally_context *context, const char *name,
     return GTALLY_OK;
 }
 
-gtally_uuid_text gtally_format_uuid(const uint8_t uuid[16])
+gtally_dashed_uuid gtally_format_uuid(const uint8_t uuid[16])
 {
-    gtally_uuid_text result = {""};
+    gtally_dashed_uuid result = {""};
     char *end = result.text;
     bool known = false;
     for (int i = 0; i < 16; i++) {
@@ -92,7 +92,7 @@ gtally_uuid_text gtally_format_uuid(const uint8_t uuid[16])
         end += sprintf(end, starts_group ? "-%02x" : "%02x", uuid[i]);
         known |= uuid[i] != 0;
     }
-    return known ? result : (gtally_uuid_text){""};
+    return known ? result : (gtally_dashed_uuid){""};
 }
 
 static gtally_status choose(const gtally_adapter_choice *choice, gtally_open_catalog *opened,

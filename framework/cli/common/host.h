@@ -21,11 +21,11 @@ gtally_status gtally_open_context(gtally_context **context, gtally_error *error)
 gtally_status gtally_find_adapter(gtally_context *context, const char *name,
                                   gtally_adapter **adapter, gtally_error *error);
 
-typedef struct gtally_uuid_text {
+typedef struct gtally_dashed_uuid {
     char text[37]; /* empty for a UUID of zeros */
-} gtally_uuid_text;
+} gtally_dashed_uuid;
 
-gtally_uuid_text gtally_format_uuid(const uint8_t uuid[16]);
+gtally_dashed_uuid gtally_format_uuid(const uint8_t uuid[16]);
 
 /* Starts zeroed. Close it even after a failure. */
 typedef struct gtally_open_catalog {

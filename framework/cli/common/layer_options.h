@@ -16,7 +16,7 @@ typedef struct gtally_layer_request {
     /* Set by gtally_layer_request_plan. */
     gtally_context *context;
     gtally_adapter_plans plans;
-    gtally_uuid_text adapter_uuid;
+    gtally_dashed_uuid adapter_uuid;
     uint32_t adapter_index; /* both of --adapter */
 } gtally_layer_request;
 

@@ -13,7 +13,7 @@ const char *gtally_ruling_name(gtally_ruling ruling)
 }
 
 /* The remarks' arena holds the reasons, and remembers a failed allocation. */
-static void add(gtally_judgement *judgement, gtally_finding finding)
+static void add(gtally_judgement *judgement, gtally_limit_finding finding)
 {
     finding.arrival = judgement->findings.count;
     if (!GTALLY_APPEND(&judgement->findings, finding))
@@ -22,14 +22,14 @@ static void add(gtally_judgement *judgement, gtally_finding finding)
 
 static void add_fault(gtally_judgement *judgement, const gtally_limit *limit, gtally_phrase reason)
 {
-    add(judgement,
-        (gtally_finding){.limit = limit,
-                         .ruling = GTALLY_FAILED,
-                         .reason = gtally_arena_text(&judgement->remarks.arena, reason.text)});
+    add(judgement, (gtally_limit_finding){
+                       .limit = limit,
+                       .ruling = GTALLY_FAILED,
+                       .reason = gtally_arena_text(&judgement->remarks.arena, reason.text)});
 }
 
 /* Gives a finding its reason if numbers cannot decide it. */
-static void find_obstacle(gtally_judgement *judgement, gtally_finding *finding)
+static void find_obstacle(gtally_judgement *judgement, gtally_limit_finding *finding)
 {
     static const char *const names[] = {"the base run", "the new run"};
     const bool of_change = gtally_bounds_change(finding->bound);
@@ -64,7 +64,7 @@ static bool applies(gtally_bound_kind bound, const gtally_item *item, const gtal
            gtally_measure_applies(measure);
 }
 
-static gtally_status set_threshold(gtally_finding *finding, gtally_error *error)
+static gtally_status set_threshold(gtally_limit_finding *finding, gtally_error *error)
 {
     const gtally_measure *measure = finding->measure;
     const gtally_bound *bound = &finding->limit->bounds[finding->bound];
@@ -104,7 +104,7 @@ static gtally_status apply_to_item(gtally_judgement *judgement, gtally_scope_of_
         if (!gtally_limit_covers_counter(limit, measure))
             continue;
         for (int kind = 0; kind < GTALLY_BOUND_KINDS; kind++) {
-            gtally_finding finding = {limit, item, measure, .bound = (gtally_bound_kind)kind};
+            gtally_limit_finding finding = {limit, item, measure, .bound = (gtally_bound_kind)kind};
             if (!limit->bounds[kind].text || !applies(finding.bound, item, measure))
                 continue;
             const gtally_status status = set_threshold(&finding, error);
@@ -139,7 +139,7 @@ static gtally_status apply_limit(gtally_judgement *judgement, const gtally_limit
 }
 
 /* It fails if the whole interval is beyond the threshold, and passes if none of it is. */
-static void decide(gtally_family *family, gtally_finding *finding)
+static void decide(gtally_family *family, gtally_limit_finding *finding)
 {
     const gtally_measure *measure = finding->measure;
     const bool of_change = gtally_bounds_change(finding->bound);
@@ -165,14 +165,14 @@ static void decide(gtally_family *family, gtally_finding *finding)
 
 static void decide_all(gtally_judgement *judgement)
 {
-    gtally_finding *findings = judgement->findings.items;
+    gtally_limit_finding *findings = judgement->findings.items;
     uint64_t intervals = 0;
     for (size_t i = 0; i < judgement->findings.count; i++)
         intervals += !findings[i].reason && !findings[i].measure->exact;
     gtally_family family;
     gtally_family_init(&family, intervals);
     for (size_t i = 0; i < judgement->findings.count; i++) {
-        gtally_finding *finding = &findings[i];
+        gtally_limit_finding *finding = &findings[i];
         if (finding->reason)
             continue;
         decide(&family, finding);
@@ -202,8 +202,8 @@ static void judge_runs(gtally_judgement *judgement)
 
 static int by_weight(const void *left, const void *right)
 {
-    const gtally_finding *a = left;
-    const gtally_finding *b = right;
+    const gtally_limit_finding *a = left;
+    const gtally_limit_finding *b = right;
     if (a->ruling != b->ruling)
         return a->ruling > b->ruling ? -1 : 1;
     const uint32_t depths[] = {a->item ? a->item->depth : UINT32_MAX,
@@ -226,7 +226,8 @@ gtally_status gtally_judge(const gtally_comparison *comparison, const gtally_lim
     if (judgement->remarks.arena.failed || !judgement->findings.items)
         return GTALLY_FAIL_MEMORY(error);
     decide_all(judgement);
-    qsort(judgement->findings.items, judgement->findings.count, sizeof(gtally_finding), by_weight);
+    qsort(judgement->findings.items, judgement->findings.count, sizeof(gtally_limit_finding),
+          by_weight);
     judgement->ruling = judgement->findings.items[0].ruling;
     for (size_t i = 0; i < judgement->findings.count; i++)
         judgement->counts[judgement->findings.items[i].ruling]++;

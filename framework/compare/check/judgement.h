@@ -19,7 +19,7 @@ const char *gtally_ruling_name(gtally_ruling ruling);
 
 /* One bound on one counter of one piece of work; or, with no `item`, a fault of a limit as a whole;
  * or, with no `limit` either, of the runs. */
-typedef struct gtally_finding {
+typedef struct gtally_limit_finding {
     const gtally_limit *limit;
     const gtally_item *item;
     const gtally_measure *measure;
@@ -31,12 +31,12 @@ typedef struct gtally_finding {
     double detectable;    /* the smallest change that would have failed */
     uint32_t runs_needed; /* a side, to decide an inconclusive one; above GTALLY_MOST_RUNS: none */
     size_t arrival;
-} gtally_finding;
+} gtally_limit_finding;
 
 /* Starts zeroed. The comparison and the limits must outlive it. */
 typedef struct gtally_judgement {
     const gtally_comparison *comparison;
-    GTALLY_ARRAY(gtally_finding) findings; /* the worst first; then the most particular */
+    GTALLY_ARRAY(gtally_limit_finding) findings; /* the worst first; then the most particular */
     uint64_t counts[GTALLY_RULINGS];
     gtally_ruling ruling;
     uint32_t runs_needed; /* the most of any finding that more runs would decide */

@@ -14,7 +14,7 @@ static gtally_status add(gtally_choices *choices, gtally_counter_entry *entry, g
     if (gtally_name_index_get(&choices->names, name))
         return GTALLY_OK;
     return gtally_name_index_put(&choices->names, name, entry) &&
-                   GTALLY_APPEND(&choices->list, (gtally_choice){.entry = entry})
+                   GTALLY_APPEND(&choices->list, (gtally_selected_counter){.entry = entry})
                ? GTALLY_OK
                : GTALLY_FAIL_MEMORY(error);
 }

@@ -4,16 +4,16 @@
 
 #include "core/catalog/catalog_state.h"
 
-typedef struct gtally_choice {
+typedef struct gtally_selected_counter {
     gtally_counter_entry *entry;
     /* Set by the planner for a counter that it finds no way to collect. */
     gtally_missing refusal;
     const char *problem;
-} gtally_choice;
+} gtally_selected_counter;
 
 /* Zeroed, it is empty. */
 typedef struct gtally_choices {
-    GTALLY_ARRAY(gtally_choice) list; /* in the order asked for, each once */
+    GTALLY_ARRAY(gtally_selected_counter) list; /* in the order asked for, each once */
     gtally_name_index names;
     bool allows_inflated; /* only sets were asked for, and each of them allows it */
     /* Optional: a further test that counters must pass to match a pattern or an optional name. */

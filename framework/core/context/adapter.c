@@ -14,7 +14,7 @@ gtally_adapter *gtally_adapter_new(gtally_context *context, const gtally_adapter
 {
     const gtally_registry *registry = &context->registry;
     gtally_adapter *adapter =
-        calloc(1, sizeof *adapter + registry->plugins.count * sizeof(gtally_attachment));
+        calloc(1, sizeof *adapter + registry->plugins.count * sizeof(gtally_attached_plugin));
     if (!adapter)
         return NULL;
     adapter->context = context;
@@ -22,7 +22,7 @@ gtally_adapter *gtally_adapter_new(gtally_context *context, const gtally_adapter
     for (size_t i = 0; i < registry->plugins.count; i++) {
         const gtally_loaded_plugin *loaded = &registry->plugins.items[i];
         if (!loaded->listing.problem)
-            adapter->attachments[adapter->attachment_count++] = (gtally_attachment){
+            adapter->attachments[adapter->attachment_count++] = (gtally_attached_plugin){
                 .binding.plugin = loaded->plugin, .loaded = loaded, .problem = {NO_REASON}};
     }
     return adapter;
@@ -55,7 +55,7 @@ gtally_status gtally_adapter_open_vulkan(gtally_context *context,
     return GTALLY_OK;
 }
 
-static void record_outcome(gtally_attachment *attachment, gtally_status status)
+static void record_outcome(gtally_attached_plugin *attachment, gtally_status status)
 {
     attachment->state = status == GTALLY_OK                ? GTALLY_ATTACHMENT_ATTACHED
                         : status == GTALLY_ERROR_NOT_FOUND ? GTALLY_ATTACHMENT_DECLINED
@@ -85,7 +85,7 @@ static gtally_status attach_target(gtally_adapter *adapter, const char *name, gt
 {
     gtally_status status = GTALLY_ERROR_NOT_FOUND;
     for (size_t i = 0; i < adapter->attachment_count; i++) {
-        gtally_attachment *attachment = &adapter->attachments[i];
+        gtally_attached_plugin *attachment = &adapter->attachments[i];
         const gtally_loaded_plugin *loaded = attachment->loaded;
         attachment->state = GTALLY_ATTACHMENT_DECLINED;
         if (status != GTALLY_ERROR_NOT_FOUND || !loaded->adapters->attach_target)
@@ -127,7 +127,7 @@ void gtally_adapter_close(gtally_adapter *adapter)
     if (!adapter || adapter->is_owned_by_context)
         return;
     for (size_t i = adapter->attachment_count; i-- > 0;) {
-        const gtally_attachment *attachment = &adapter->attachments[i];
+        const gtally_attached_plugin *attachment = &adapter->attachments[i];
         if (attachment->state == GTALLY_ATTACHMENT_ATTACHED)
             attachment->loaded->adapters->detach(attachment->binding.source);
     }
@@ -149,7 +149,7 @@ gtally_context *gtally_adapter_context(const gtally_adapter *adapter)
     return adapter->context;
 }
 
-static gtally_attachment_state attach(gtally_adapter *adapter, gtally_attachment *attachment)
+static gtally_attachment_state attach(gtally_adapter *adapter, gtally_attached_plugin *attachment)
 {
     if (attachment->state != GTALLY_ATTACHMENT_UNTRIED)
         return attachment->state;
@@ -174,7 +174,7 @@ const gtally_binding *gtally_adapter_binding(gtally_adapter *adapter, uint32_t i
 const gtally_binding *gtally_adapter_find_binding(gtally_adapter *adapter, const char *plugin)
 {
     for (size_t i = 0; i < adapter->attachment_count; i++) {
-        gtally_attachment *attachment = &adapter->attachments[i];
+        gtally_attached_plugin *attachment = &adapter->attachments[i];
         if (strcmp(attachment->loaded->listing.name, plugin) == 0)
             return attach(adapter, attachment) == GTALLY_ATTACHMENT_ATTACHED ? &attachment->binding
                                                                              : NULL;
@@ -182,7 +182,7 @@ const gtally_binding *gtally_adapter_find_binding(gtally_adapter *adapter, const
     return NULL;
 }
 
-static gtally_status fetch_table(gtally_attachment *attachment)
+static gtally_status fetch_table(gtally_attached_plugin *attachment)
 {
     static const gtally_counter_table empty = {.struct_size = sizeof empty};
     const gtally_counter_table *table = &empty;
@@ -201,7 +201,7 @@ static gtally_status fetch_table(gtally_attachment *attachment)
 gtally_status gtally_binding_table(const gtally_binding *binding,
                                    const gtally_counter_table **table, gtally_error *error)
 {
-    gtally_attachment *attachment = (gtally_attachment *)binding;
+    gtally_attached_plugin *attachment = (gtally_attached_plugin *)binding;
     if (!attachment->table && attachment->table_status == GTALLY_OK)
         attachment->table_status = fetch_table(attachment);
     *table = attachment->table;
@@ -211,7 +211,7 @@ gtally_status gtally_binding_table(const gtally_binding *binding,
     return attachment->table_status;
 }
 
-static const gtally_route *describe_route(gtally_attachment *attachment)
+static const gtally_route *describe_route(gtally_attached_plugin *attachment)
 {
     gtally_route *route = &attachment->route;
     *route =

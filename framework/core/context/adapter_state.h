@@ -16,7 +16,7 @@ typedef enum gtally_attachment_state {
 } gtally_attachment_state;
 
 /* What came of offering the adapter to one plugin. */
-typedef struct gtally_attachment {
+typedef struct gtally_attached_plugin {
     gtally_binding binding; /* first, so that a binding leads back here */
     const gtally_loaded_plugin *loaded;
     gtally_attachment_state state;
@@ -24,7 +24,7 @@ typedef struct gtally_attachment {
     const gtally_counter_table *table; /* NULL until fetched and checked */
     gtally_status table_status;
     gtally_error problem;
-} gtally_attachment;
+} gtally_attached_plugin;
 
 struct gtally_adapter {
     gtally_context *context;
@@ -32,7 +32,7 @@ struct gtally_adapter {
     gtally_vulkan_adapter vulkan; /* zeroed if it has no Vulkan driver */
     bool is_owned_by_context;
     size_t attachment_count;
-    gtally_attachment attachments[]; /* one for each working plugin */
+    gtally_attached_plugin attachments[]; /* one for each working plugin */
 };
 
 /* With no plugin attached yet. NULL when memory runs out. */

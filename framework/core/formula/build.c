@@ -6,27 +6,27 @@ enum { MAX_SLOTS = 1 << 23, MAX_NODES = 1 << 20 };
 
 /* All that makes two values equal. It has no padding, since it is hashed as bytes. */
 typedef struct node_key {
-    gtally_node *operands[3];
+    gtally_formula_node *operands[3];
     double number;
     uint32_t first_column;
     uint16_t operation;
     uint16_t width;
 } node_key;
 
-struct gtally_node {
+struct gtally_formula_node {
     node_key key;
     uint32_t length;
     uint32_t slot;
     uint32_t visit; /* 0 while no result needs it */
-    gtally_node *next_to_visit;
+    gtally_formula_node *next_to_visit;
     UT_hash_handle hh;
 };
 
-static gtally_node *intern(gtally_builder *builder, node_key key, uint32_t length)
+static gtally_formula_node *intern(gtally_builder *builder, node_key key, uint32_t length)
 {
     if (builder->status != GTALLY_OK)
         return NULL;
-    gtally_node *node = NULL;
+    gtally_formula_node *node = NULL;
     unsigned hash = 0;
     HASH_VALUE(&key, sizeof key, hash);
     HASH_FIND_BYHASHVALUE(hh, builder->nodes, &key, sizeof key, hash, node);
@@ -36,7 +36,7 @@ static gtally_node *intern(gtally_builder *builder, node_key key, uint32_t lengt
         builder->status = GTALLY_ERROR_LIMIT;
         return NULL;
     }
-    node = GTALLY_ARENA_NEW(&builder->arena, gtally_node, 1);
+    node = GTALLY_ARENA_NEW(&builder->arena, gtally_formula_node, 1);
     if (node) {
         node->key = key;
         node->length = length;
@@ -48,24 +48,26 @@ static gtally_node *intern(gtally_builder *builder, node_key key, uint32_t lengt
     return NULL;
 }
 
-gtally_node *gtally_build_constant(gtally_builder *builder, double number)
+gtally_formula_node *gtally_build_constant(gtally_builder *builder, double number)
 {
     return intern(builder, (node_key){.operation = GTALLY_OP_CONSTANT, .number = number}, 1);
 }
 
-gtally_node *gtally_build_load(gtally_builder *builder, uint32_t first_column, uint32_t count)
+gtally_formula_node *gtally_build_load(gtally_builder *builder, uint32_t first_column,
+                                       uint32_t count)
 {
     const node_key key = {
         .operation = GTALLY_OP_LOAD, .first_column = first_column, .width = count};
     return intern(builder, key, count);
 }
 
-gtally_node *gtally_build_join(gtally_builder *builder, gtally_node *const *parts, size_t count)
+gtally_formula_node *gtally_build_join(gtally_builder *builder, gtally_formula_node *const *parts,
+                                       size_t count)
 {
     if (count == 1)
         return parts[0];
-    gtally_node *left = gtally_build_join(builder, parts, count / 2);
-    gtally_node *right = gtally_build_join(builder, parts + count / 2, count - count / 2);
+    gtally_formula_node *left = gtally_build_join(builder, parts, count / 2);
+    gtally_formula_node *right = gtally_build_join(builder, parts + count / 2, count - count / 2);
     if (!left || !right)
         return NULL;
     const node_key key = {
@@ -73,8 +75,9 @@ gtally_node *gtally_build_join(gtally_builder *builder, gtally_node *const *part
     return intern(builder, key, left->length + right->length);
 }
 
-static gtally_node *build_each(gtally_builder *builder, gtally_operation operation,
-                               gtally_node *first, gtally_node *second, gtally_node *third)
+static gtally_formula_node *build_each(gtally_builder *builder, gtally_operation operation,
+                                       gtally_formula_node *first, gtally_formula_node *second,
+                                       gtally_formula_node *third)
 {
     const node_key key = {.operation = operation, .operands = {first, second, third}};
     uint32_t length = 1;
@@ -95,12 +98,12 @@ static const reduction maximum = {GTALLY_OP_MAX_COLUMNS, GTALLY_OP_MAX, GTALLY_O
 static const reduction minimum = {GTALLY_OP_MIN_COLUMNS, GTALLY_OP_MIN, GTALLY_OP_SMALLER};
 
 /* Each operand is reduced by itself, so that sum(A, B) and sum(A) share the work on A. */
-static gtally_node *reduce(gtally_builder *builder, const reduction *how,
-                           gtally_node *const *operands, uint32_t count)
+static gtally_formula_node *reduce(gtally_builder *builder, const reduction *how,
+                                   gtally_formula_node *const *operands, uint32_t count)
 {
-    gtally_node *result = NULL;
+    gtally_formula_node *result = NULL;
     for (uint32_t i = 0; i < count; i++) {
-        gtally_node *part = operands[i];
+        gtally_formula_node *part = operands[i];
         if (part->length > 1) {
             node_key key = {.operation = how->of_vector, .operands = {part}, .width = part->length};
             if (part->key.operation == GTALLY_OP_LOAD) {
@@ -114,18 +117,19 @@ static gtally_node *reduce(gtally_builder *builder, const reduction *how,
     return result;
 }
 
-static gtally_node *average(gtally_builder *builder, gtally_node *const *operands, uint32_t count)
+static gtally_formula_node *average(gtally_builder *builder, gtally_formula_node *const *operands,
+                                    uint32_t count)
 {
     double elements = 0;
     for (uint32_t i = 0; i < count; i++)
         elements += operands[i]->length;
-    gtally_node *sum = reduce(builder, &summing, operands, count);
+    gtally_formula_node *sum = reduce(builder, &summing, operands, count);
     return build_each(builder, GTALLY_OP_DIVIDE, sum, gtally_build_constant(builder, elements),
                       NULL);
 }
 
-gtally_node *gtally_build_term(gtally_builder *builder, const gtally_term *term,
-                               gtally_node *const *operands, bool divide_gives_zero)
+gtally_formula_node *gtally_build_term(gtally_builder *builder, const gtally_term *term,
+                                       gtally_formula_node *const *operands, bool divide_gives_zero)
 {
     if (builder->status != GTALLY_OK)
         return NULL;
@@ -161,18 +165,18 @@ gtally_node *gtally_build_term(gtally_builder *builder, const gtally_term *term,
     }
 }
 
-void gtally_builder_keep(gtally_builder *builder, gtally_node *result, gtally_column_visitor visit,
-                         void *user_data)
+void gtally_builder_keep(gtally_builder *builder, gtally_formula_node *result,
+                         gtally_column_visitor visit, void *user_data)
 {
     if (!result)
         return;
     result->visit = ++builder->visit;
     result->next_to_visit = NULL;
-    for (gtally_node *node = result; node; node = node->next_to_visit) {
+    for (gtally_formula_node *node = result; node; node = node->next_to_visit) {
         if (gtally_reads_row(node->key.operation))
             visit(user_data, node->key.first_column, node->key.width);
         for (size_t i = 0; i < GTALLY_COUNT_OF(node->key.operands); i++) {
-            gtally_node *operand = node->key.operands[i];
+            gtally_formula_node *operand = node->key.operands[i];
             if (operand && operand->visit != builder->visit) {
                 operand->visit = builder->visit;
                 operand->next_to_visit = node->next_to_visit;
@@ -182,7 +186,7 @@ void gtally_builder_keep(gtally_builder *builder, gtally_node *result, gtally_co
     }
 }
 
-static gtally_step make_step(const gtally_node *node)
+static gtally_step make_step(const gtally_formula_node *node)
 {
     gtally_step step = {.operation = node->key.operation,
                         .length = node->length,
@@ -202,7 +206,7 @@ gtally_status gtally_builder_finish(gtally_builder *builder, gtally_arena *arena
 {
     *program = (gtally_program){0};
     uint64_t slot_count = 0;
-    for (gtally_node *node = builder->nodes; node; node = node->hh.next) {
+    for (gtally_formula_node *node = builder->nodes; node; node = node->hh.next) {
         if (node->visit && node->key.operation == GTALLY_OP_CONSTANT)
             node->slot = program->constant_count++;
         else if (node->visit)
@@ -221,7 +225,7 @@ gtally_status gtally_builder_finish(gtally_builder *builder, gtally_arena *arena
     program->steps = steps;
     program->constants = constants;
     program->slot_count = program->constant_count;
-    for (gtally_node *node = builder->nodes; node; node = node->hh.next) {
+    for (gtally_formula_node *node = builder->nodes; node; node = node->hh.next) {
         if (node->visit && node->key.operation == GTALLY_OP_CONSTANT) {
             constants[node->slot] = node->key.number;
         } else if (node->visit) {
@@ -233,7 +237,7 @@ gtally_status gtally_builder_finish(gtally_builder *builder, gtally_arena *arena
     return GTALLY_OK;
 }
 
-uint32_t gtally_node_slot(const gtally_node *node)
+uint32_t gtally_node_slot(const gtally_formula_node *node)
 {
     return node->slot;
 }

@@ -64,33 +64,36 @@ void gtally_program_run(const gtally_program *program, const double *row, double
 double gtally_sum_values(const double *values, size_t count);
 
 /* A value of the program being built. After a failure every call gives NULL, and accepts it. */
-typedef struct gtally_node gtally_node;
+typedef struct gtally_formula_node gtally_formula_node;
 
 /* Zeroed, it is empty. */
 typedef struct gtally_builder {
-    gtally_node *nodes; /* a hash table, which keeps their order */
+    gtally_formula_node *nodes; /* a hash table, which keeps their order */
     gtally_arena arena;
     uint32_t visit;
     gtally_status status;
 } gtally_builder;
 
-gtally_node *gtally_build_constant(gtally_builder *builder, double number);
-gtally_node *gtally_build_load(gtally_builder *builder, uint32_t first_column, uint32_t count);
-gtally_node *gtally_build_join(gtally_builder *builder, gtally_node *const *parts, size_t count);
+gtally_formula_node *gtally_build_constant(gtally_builder *builder, double number);
+gtally_formula_node *gtally_build_load(gtally_builder *builder, uint32_t first_column,
+                                       uint32_t count);
+gtally_formula_node *gtally_build_join(gtally_builder *builder, gtally_formula_node *const *parts,
+                                       size_t count);
 
 /* An operator or a function. The operands' lengths must agree. */
-gtally_node *gtally_build_term(gtally_builder *builder, const gtally_term *term,
-                               gtally_node *const *operands, bool divide_gives_zero);
+gtally_formula_node *gtally_build_term(gtally_builder *builder, const gtally_term *term,
+                                       gtally_formula_node *const *operands,
+                                       bool divide_gives_zero);
 
 /* Makes the program work out `result`, and tells of each run of columns that goes into it. */
 typedef void (*gtally_column_visitor)(void *user_data, uint32_t first_column, uint32_t count);
-void gtally_builder_keep(gtally_builder *builder, gtally_node *result, gtally_column_visitor visit,
-                         void *user_data);
+void gtally_builder_keep(gtally_builder *builder, gtally_formula_node *result,
+                         gtally_column_visitor visit, void *user_data);
 
 /* The program lives in `arena`. Afterwards each kept node knows its slot. */
 gtally_status gtally_builder_finish(gtally_builder *builder, gtally_arena *arena,
                                     gtally_program *program, gtally_error *error);
-uint32_t gtally_node_slot(const gtally_node *node);
+uint32_t gtally_node_slot(const gtally_formula_node *node);
 void gtally_builder_release(gtally_builder *builder);
 
 #endif

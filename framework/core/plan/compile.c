@@ -11,8 +11,8 @@
 
 /* What has been built for one entry. */
 typedef struct built {
-    gtally_node *own;
-    gtally_node *in_pass;
+    gtally_formula_node *own;
+    gtally_formula_node *in_pass;
     uint32_t pass;
 } built;
 
@@ -26,13 +26,13 @@ typedef struct compiler {
     const gtally_layout *layout;
     gtally_builder builder;
     built *built; /* by entry number */
-    GTALLY_ARRAY(gtally_node *) stack;
+    GTALLY_ARRAY(gtally_formula_node *) stack;
     uint32_t counter;      /* the one being kept */
     uint32_t *last_reader; /* by pass: the counter's index plus 1 */
     GTALLY_ARRAY(pass_reader) readers;
 } compiler;
 
-static void push(compiler *work, gtally_node *node)
+static void push(compiler *work, gtally_formula_node *node)
 {
     if (!GTALLY_APPEND(&work->stack, node))
         work->builder.status = GTALLY_ERROR_MEMORY;
@@ -82,24 +82,25 @@ static void push_loads(compiler *work, gtally_input input, preference wanted)
     }
 }
 
-static gtally_node *build_event(compiler *work, const gtally_term *term,
-                                const gtally_referent *referent, preference wanted)
+static gtally_formula_node *build_event(compiler *work, const gtally_term *term,
+                                        const gtally_referent *referent, preference wanted)
 {
     const size_t base = work->stack.count;
     for (uint32_t i = 0; i == 0 || i < term->range_count; i++)
         push_loads(work, gtally_term_input(term, referent, i), wanted);
     if (work->builder.status != GTALLY_OK)
         return NULL;
-    gtally_node *node =
+    gtally_formula_node *node =
         gtally_build_join(&work->builder, work->stack.items + base, work->stack.count - base);
     work->stack.count = base;
     return node;
 }
 
-static gtally_node *build_counter(compiler *work, const gtally_counter_entry *entry, uint32_t pass);
+static gtally_formula_node *build_counter(compiler *work, const gtally_counter_entry *entry,
+                                          uint32_t pass);
 
-static gtally_node *build_formula(compiler *work, const gtally_counter_entry *entry,
-                                  preference wanted)
+static gtally_formula_node *build_formula(compiler *work, const gtally_counter_entry *entry,
+                                          preference wanted)
 {
     const bool divide_gives_zero =
         entry->info && (entry->info->flags & GTALLY_COUNTER_DIVIDE_GIVES_ZERO);
@@ -121,7 +122,8 @@ static gtally_node *build_formula(compiler *work, const gtally_counter_entry *en
 }
 
 /* With GTALLY_NO_PASS, the counter chooses for itself. */
-static gtally_node *build_counter(compiler *work, const gtally_counter_entry *entry, uint32_t pass)
+static gtally_formula_node *build_counter(compiler *work, const gtally_counter_entry *entry,
+                                          uint32_t pass)
 {
     built *known = &work->built[entry->number];
     if (pass != GTALLY_NO_PASS) {
@@ -172,7 +174,8 @@ static bool list_readers(const compiler *work)
     return true;
 }
 
-static gtally_status compile(compiler *work, const gtally_choice *choices, gtally_error *error)
+static gtally_status compile(compiler *work, const gtally_selected_counter *choices,
+                             gtally_error *error)
 {
     gtally_plan *plan = work->plan;
     for (uint32_t i = 0; i < plan->recipe.counter_count; i++) {

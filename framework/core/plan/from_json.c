@@ -19,7 +19,7 @@ typedef struct reader {
 
 static bool read_fields(reader *in, const gtally_schema *schema, const json_t *object, char *owner);
 
-static bool read_items(reader *in, const gtally_field *field, const json_t *value, char *owner)
+static bool read_items(reader *in, const gtally_json_field *field, const json_t *value, char *owner)
 {
     const bool is_array = field->type == GTALLY_FIELD_ARRAY;
     const size_t count = is_array ? json_array_size(value) : 1;
@@ -36,7 +36,7 @@ static bool read_items(reader *in, const gtally_field *field, const json_t *valu
     return true;
 }
 
-static bool read_field(reader *in, const gtally_field *field, const json_t *value, char *owner)
+static bool read_field(reader *in, const gtally_json_field *field, const json_t *value, char *owner)
 {
     void *member = owner + field->offset;
     const json_int_t integer = json_integer_value(value);
@@ -74,7 +74,7 @@ static bool read_fields(reader *in, const gtally_schema *schema, const json_t *o
         return false;
     if (schema->has_struct_size)
         *(uint32_t *)owner = (uint32_t)schema->bytes;
-    for (const gtally_field *field = schema->fields; field->key; field++) {
+    for (const gtally_json_field *field = schema->fields; field->key; field++) {
         const json_t *value = json_object_get(object, field->key);
         const bool is_required = field->type == GTALLY_FIELD_NAME ||
                                  field->type == GTALLY_FIELD_POINTER ||

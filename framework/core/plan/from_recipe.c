@@ -72,7 +72,7 @@ static bool restore_refusals(const gtally_recipe *recipe, const gtally_layout *l
             has_memory =
                 gtally_name_index_put(&refused, recipe->counters[i].name, &recipe->counters[i]);
     for (size_t i = 0; i < choices->list.count; i++) {
-        gtally_choice *choice = &choices->list.items[i];
+        gtally_selected_counter *choice = &choices->list.items[i];
         const gtally_stored_counter *stored =
             gtally_name_index_get(&refused, choice->entry->counter.name);
         if (stored && !gtally_layout_collects(layout, choice->entry)) {

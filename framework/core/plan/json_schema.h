@@ -10,7 +10,7 @@
 #define GTALLY_PLAN_FORMAT 1
 
 /* A field that is zero or NULL is left out, and an unknown key is passed over. */
-typedef enum gtally_field_type {
+typedef enum gtally_json_field_type {
     GTALLY_FIELD_END,
     GTALLY_FIELD_UINT32,
     GTALLY_FIELD_INT32,
@@ -23,21 +23,21 @@ typedef enum gtally_field_type {
     GTALLY_FIELD_OBJECT,
     GTALLY_FIELD_POINTER, /* to one object, which must be there */
     GTALLY_FIELD_ARRAY    /* a pointer to objects, with a uint32_t count */
-} gtally_field_type;
+} gtally_json_field_type;
 
-typedef struct gtally_field {
+typedef struct gtally_json_field {
     const char *key;
-    gtally_field_type type;
+    gtally_json_field_type type;
     size_t offset;
     size_t size;
     const struct gtally_schema *inner;
     size_t count_offset;
-} gtally_field;
+} gtally_json_field;
 
 typedef struct gtally_schema {
     size_t bytes;
     bool has_struct_size;
-    const gtally_field *fields;
+    const gtally_json_field *fields;
 } gtally_schema;
 
 extern const gtally_schema gtally_recipe_schema;

@@ -7,7 +7,7 @@
 
 static void describe_counter(gtally_plan *plan, const gtally_plan_parts *parts, uint32_t index)
 {
-    const gtally_choice *choice = &parts->choices->list.items[index];
+    const gtally_selected_counter *choice = &parts->choices->list.items[index];
     gtally_counter *counter = &plan->counters[index];
     *counter = choice->entry->counter;
     if (choice->refusal) {

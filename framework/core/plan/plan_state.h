@@ -21,7 +21,7 @@ typedef struct gtally_stored_run {
 
 typedef struct gtally_stored_counter {
     const char *name;
-    gtally_missing refusal; /* the planner's, as in gtally_choice */
+    gtally_missing refusal; /* the planner's, as in gtally_selected_counter */
     const char *problem;
 } gtally_stored_counter;
 

@@ -118,7 +118,7 @@ static gtally_status add_counter(scheduler *work, const gtally_counter_entry *en
     return status;
 }
 
-static gtally_status add_choice(scheduler *work, gtally_choice *choice)
+static gtally_status add_choice(scheduler *work, gtally_selected_counter *choice)
 {
     const size_t group_count = work->groups.count;
     const size_t wish_count = work->wishes.count;

@@ -24,7 +24,7 @@ static json_t *write_array(const gtally_schema *schema, const char *items, uint3
     return array;
 }
 
-static json_t *write_field(const gtally_field *field, const char *owner)
+static json_t *write_field(const gtally_json_field *field, const char *owner)
 {
     const void *member = owner + field->offset;
     switch (field->type) {
@@ -52,7 +52,7 @@ static json_t *write_field(const gtally_field *field, const char *owner)
     }
 }
 
-static bool is_empty(const gtally_field *field, const char *owner)
+static bool is_empty(const gtally_json_field *field, const char *owner)
 {
     if (field->type == GTALLY_FIELD_ARRAY)
         return *(const uint32_t *)(owner + field->count_offset) == 0;
@@ -66,7 +66,7 @@ static bool is_empty(const gtally_field *field, const char *owner)
 /* Takes over `object`, and gives it back or NULL. */
 static json_t *write_fields(json_t *object, const gtally_schema *schema, const char *owner)
 {
-    for (const gtally_field *field = schema->fields; object && field->key; field++) {
+    for (const gtally_json_field *field = schema->fields; object && field->key; field++) {
         if (!is_empty(field, owner) &&
             json_object_set_new(object, field->key, write_field(field, owner))) {
             json_decref(object);

@@ -156,7 +156,7 @@ static void copy_choices(copier *work, const gtally_choices *choices, gtally_rec
         GTALLY_ARENA_NEW(work->arena, gtally_stored_counter, choices->list.count);
     recipe->counters = counters;
     for (size_t i = 0; counters && i < choices->list.count; i++) {
-        const gtally_choice *choice = &choices->list.items[i];
+        const gtally_selected_counter *choice = &choices->list.items[i];
         use_entry(work, choice->entry);
         counters[recipe->counter_count++] = (gtally_stored_counter){
             .name = gtally_arena_text(work->arena, choice->entry->counter.name),

@@ -96,7 +96,7 @@ static bool relay(gtally_agent *agent, command *self, int wait_ms)
     return any;
 }
 
-static void heed_link(gtally_agent *agent, command *self)
+static void read_request(gtally_agent *agent, command *self)
 {
     gtally_message message = {0};
     if (self->watched[0].revents)
@@ -120,7 +120,7 @@ static int supervise(gtally_agent *agent, command *self)
     do {
         is_silent = self->watched[STDOUT_FILENO].fd < 0 && self->watched[STDERR_FILENO].fd < 0;
         relay(agent, self, is_silent ? 0 : WAIT_MS);
-        heed_link(agent, self);
+        read_request(agent, self);
     } while (!gtally_launcher_wait(agent->launcher, self->id,
                                    is_silent ? WAIT_MS * GTALLY_NS_PER_MS : 0, &end));
     if (self->kill_at_ns) /* A wrapper's children would go on using the GPU. */

@@ -27,7 +27,7 @@ static void put_attribute(FILE *out, const char *name, gtally_phrase value)
     putc('"', out);
 }
 
-static gtally_phrase name_of(const gtally_judgement *judgement, const gtally_finding *finding)
+static gtally_phrase name_of(const gtally_judgement *judgement, const gtally_limit_finding *finding)
 {
     if (!finding->item)
         return gtally_phrase_of("%s", finding->reason);
@@ -36,7 +36,7 @@ static gtally_phrase name_of(const gtally_judgement *judgement, const gtally_fin
                             gtally_work_phrase(judgement->comparison, finding->item).text);
 }
 
-static gtally_phrase message_of(const gtally_finding *finding)
+static gtally_phrase message_of(const gtally_limit_finding *finding)
 {
     const gtally_phrase reason = gtally_reason_phrase(finding);
     const gtally_phrase limit = gtally_limit_phrase(finding);
@@ -50,7 +50,7 @@ static gtally_phrase message_of(const gtally_finding *finding)
         limit.text, *reason.text ? "; " : "", reason.text);
 }
 
-static void put_case(const gtally_judgement *judgement, const gtally_finding *finding,
+static void put_case(const gtally_judgement *judgement, const gtally_limit_finding *finding,
                      gtally_ruling least_failure, FILE *out)
 {
     fputs("    <testcase", out);

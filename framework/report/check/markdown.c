@@ -38,7 +38,8 @@ static size_t put_cell(FILE *out, const char *text)
     return strlen(text);
 }
 
-static size_t put_row(const gtally_judgement *judgement, const gtally_finding *finding, FILE *out)
+static size_t put_row(const gtally_judgement *judgement, const gtally_limit_finding *finding,
+                      FILE *out)
 {
     gtally_phrase cells[7] = {[4] = gtally_estimate_phrase(finding),
                               gtally_limit_phrase(finding),

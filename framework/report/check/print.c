@@ -17,7 +17,7 @@ static const gtally_field fields[] = {
     [REASON] = {"reason", GTALLY_FIELD_TEXT, GTALLY_FIELD_NOT_IN_TABLE, NULL},
 };
 
-static void add_finding(gtally_sheet *sheet, const gtally_finding *finding)
+static void add_finding(gtally_sheet *sheet, const gtally_limit_finding *finding)
 {
     const gtally_phrase limit = gtally_limit_phrase(finding);
     const gtally_phrase reason = gtally_reason_phrase(finding);
@@ -47,7 +47,7 @@ gtally_status gtally_print_judgement(const gtally_judgement *judgement, gtally_f
     const bool brief = format == GTALLY_FORMAT_TABLE && !all;
     uint64_t undecided = 0;
     for (size_t i = 0; i < judgement->findings.count; i++) {
-        const gtally_finding *finding = &judgement->findings.items[i];
+        const gtally_limit_finding *finding = &judgement->findings.items[i];
         if (!brief || finding->ruling == GTALLY_FAILED ||
             (finding->ruling != GTALLY_PASSED && ++undecided <= MAX_UNDECIDED_ROWS))
             add_finding(&sheet, finding);

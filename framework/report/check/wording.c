@@ -19,7 +19,7 @@ gtally_phrase gtally_judgement_phrase(const gtally_judgement *judgement)
                                   : line;
 }
 
-gtally_phrase gtally_limit_phrase(const gtally_finding *finding)
+gtally_phrase gtally_limit_phrase(const gtally_limit_finding *finding)
 {
     const gtally_limit *limit = finding->limit;
     if (!finding->item)
@@ -29,7 +29,7 @@ gtally_phrase gtally_limit_phrase(const gtally_finding *finding)
                             limit->bounds[finding->bound].text);
 }
 
-gtally_phrase gtally_estimate_phrase(const gtally_finding *finding)
+gtally_phrase gtally_estimate_phrase(const gtally_limit_finding *finding)
 {
     const gtally_measure *measure = finding->measure;
     const gtally_estimate *estimate = &finding->estimate;
@@ -44,7 +44,7 @@ gtally_phrase gtally_estimate_phrase(const gtally_finding *finding)
                : gtally_phrase_of("is %s", value.text);
 }
 
-gtally_phrase gtally_reason_phrase(const gtally_finding *finding)
+gtally_phrase gtally_reason_phrase(const gtally_limit_finding *finding)
 {
     if (finding->reason)
         return gtally_phrase_of("%s", finding->reason);

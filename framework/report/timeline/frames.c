@@ -25,13 +25,13 @@ static gtally_status add_frame(void *user_data, const gtally_row *row, gtally_er
     }
     char name[32];
     snprintf(name, sizeof name, "Frame %" PRIu64, work->frame);
-    gtally_span span = {.lane = frames->lane,
-                        .name = name,
-                        .start_ns = work->start_ns,
-                        .end_ns = work->end_ns,
-                        .work = work,
-                        .plan = gtally_run_plan(frames->walk->run, work->plan),
-                        .values = row->values};
+    gtally_lane_span span = {.lane = frames->lane,
+                             .name = name,
+                             .start_ns = work->start_ns,
+                             .end_ns = work->end_ns,
+                             .work = work,
+                             .plan = gtally_run_plan(frames->walk->run, work->plan),
+                             .values = row->values};
     /* With several queues a frame can start before the last has ended, and trace viewers drop
      * spans that overlap without nesting. */
     if (span.end_ns > frames->reached_ns) {

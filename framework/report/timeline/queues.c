@@ -13,7 +13,8 @@ typedef struct queue_walk {
     gtally_work last;
     uint32_t label_lane;
     uint32_t event_lane;
-    GTALLY_ARRAY(gtally_span) labels; /* of this submit, held back until their ends are known */
+    GTALLY_ARRAY(gtally_lane_span)
+    labels; /* of this submit, held back until their ends are known */
     struct {
         uint32_t label;
         size_t span;
@@ -47,7 +48,7 @@ static gtally_status open_lanes(queue_walk *queues, const gtally_work *work, gta
     return status;
 }
 
-static bool cover_with_labels(queue_walk *queues, const gtally_span *event)
+static bool cover_with_labels(queue_walk *queues, const gtally_lane_span *event)
 {
     const gtally_run *run = queues->walk->run;
     uint32_t path[GTALLY_MAX_LABEL_DEPTH];
@@ -63,18 +64,18 @@ static bool cover_with_labels(queue_walk *queues, const gtally_span *event)
         // NOLINTNEXTLINE(clang-analyzer-core.*): a parent is one level up, so the path has no holes
         const uint32_t label = path[depth];
         if (depth >= queues->open_count || queues->open[depth].label != label) {
-            const gtally_span span = {.lane = queues->label_lane,
-                                      .depth = depth,
-                                      .name = gtally_run_label_at(run, label)->name,
-                                      .start_ns = event->start_ns,
-                                      .unaligned = event->unaligned};
+            const gtally_lane_span span = {.lane = queues->label_lane,
+                                           .depth = depth,
+                                           .name = gtally_run_label_at(run, label)->name,
+                                           .start_ns = event->start_ns,
+                                           .unaligned = event->unaligned};
             queues->open[depth].label = label;
             queues->open[depth].span = queues->labels.count;
             queues->open_count = depth + 1;
             if (!GTALLY_APPEND(&queues->labels, span))
                 return false;
         }
-        gtally_span *span = &queues->labels.items[queues->open[depth].span];
+        gtally_lane_span *span = &queues->labels.items[queues->open[depth].span];
         span->end_ns = event->end_ns > span->end_ns ? event->end_ns : span->end_ns;
     }
     queues->open_count = count;
@@ -108,7 +109,7 @@ static gtally_status add_piece(void *user_data, const gtally_piece *piece, gtall
         return status;
     queues->last = *work;
 
-    const gtally_span span = {
+    const gtally_lane_span span = {
         .lane = queues->event_lane,
         .name = event_name(run, work),
         .start_ns = work->start_ns,

@@ -19,12 +19,12 @@ static gtally_status add_point(void *user_data, const gtally_series_point *point
     gtally_status status = GTALLY_OK;
     for (uint32_t i = 0; status == GTALLY_OK && i < lanes->series->counter_count; i++) {
         const uint32_t counter = lanes->series->counters[i];
-        const gtally_span span = {.lane = lanes->first_lane + i,
-                                  .name = gtally_plan_counter(plan, counter)->name,
-                                  .start_ns = point->start_ns,
-                                  .end_ns = point->end_ns,
-                                  .plan = plan,
-                                  .values = &point->values[counter]};
+        const gtally_lane_span span = {.lane = lanes->first_lane + i,
+                                       .name = gtally_plan_counter(plan, counter)->name,
+                                       .start_ns = point->start_ns,
+                                       .end_ns = point->end_ns,
+                                       .plan = plan,
+                                       .values = &point->values[counter]};
         status = gtally_walk_span(lanes->walk, &span, error);
     }
     return status;

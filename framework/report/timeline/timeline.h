@@ -25,7 +25,7 @@ typedef struct gtally_lane {
 } gtally_lane;
 
 /* A lane's spans come in the order of their starts, parents before their children. */
-typedef struct gtally_span {
+typedef struct gtally_lane_span {
     uint32_t lane;
     uint32_t depth; /* from 0 */
     const char *name;
@@ -35,14 +35,14 @@ typedef struct gtally_span {
     const gtally_work *work;    /* of an event or a frame; otherwise NULL */
     const gtally_plan *plan;    /* NULL if it has no values */
     const gtally_value *values; /* one for each of the plan's counters; in a counter's lane, one */
-} gtally_span;
+} gtally_lane_span;
 
 /* A lane is announced before its first span, and both last only for the call. A failure ends the
  * walk, which returns it. */
 typedef struct gtally_timeline_visitor {
     void *user_data;
     gtally_status (*lane)(void *user_data, const gtally_lane *lane, gtally_error *error);
-    gtally_status (*span)(void *user_data, const gtally_span *span, gtally_error *error);
+    gtally_status (*span)(void *user_data, const gtally_lane_span *span, gtally_error *error);
 } gtally_timeline_visitor;
 
 /* The repeat that `query` names, or else the first whole one. */

@@ -21,7 +21,7 @@ gtally_status gtally_walk_open_lane(gtally_walk *walk, gtally_lane *lane, gtally
 gtally_status gtally_walk_open_device_lane(gtally_walk *walk, const gtally_work *work,
                                            gtally_lane *lane, gtally_error *error);
 
-static inline gtally_status gtally_walk_span(const gtally_walk *walk, const gtally_span *span,
+static inline gtally_status gtally_walk_span(const gtally_walk *walk, const gtally_lane_span *span,
                                              gtally_error *error)
 {
     return walk->visitor->span(walk->visitor->user_data, span, error);

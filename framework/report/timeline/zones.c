@@ -48,14 +48,14 @@ static gtally_status add_zone(void *user_data, const gtally_run_zone *zone, gtal
             return status;
         ++*id_plus_one;
     }
-    const gtally_span span = {.lane = *id_plus_one - 1,
-                              .depth = zone->depth,
-                              .name = zone->name,
-                              .start_ns = zone->start_ns,
-                              .end_ns = zone->end_ns,
-                              .unaligned = zone->flags & GTALLY_ZONE_UNALIGNED,
-                              .plan = zone->plan,
-                              .values = zone->values};
+    const gtally_lane_span span = {.lane = *id_plus_one - 1,
+                                   .depth = zone->depth,
+                                   .name = zone->name,
+                                   .start_ns = zone->start_ns,
+                                   .end_ns = zone->end_ns,
+                                   .unaligned = zone->flags & GTALLY_ZONE_UNALIGNED,
+                                   .plan = zone->plan,
+                                   .values = zone->values};
     return gtally_walk_span(zones->walk, &span, error);
 }
 

@@ -80,7 +80,7 @@ static void put_metadata(trace_writer *trace, const trace_lane *lane, const char
 
 /* Leaves the slice's "args" open. */
 static void begin_slice(trace_writer *trace, trace_lane *lane, const char *name,
-                        const gtally_span *span)
+                        const gtally_lane_span *span)
 {
     if (lane->name) {
         put_metadata(trace, lane, "thread_name",
@@ -109,7 +109,7 @@ static void put_value(const trace_writer *trace, gtally_value value)
     }
 }
 
-static void put_work(trace_writer *trace, const trace_lane *lane, const gtally_span *span)
+static void put_work(trace_writer *trace, const trace_lane *lane, const gtally_lane_span *span)
 {
     const gtally_work *work = span->work;
     FILE *out = trace->out;
@@ -125,7 +125,7 @@ static void put_work(trace_writer *trace, const trace_lane *lane, const gtally_s
     }
 }
 
-static void put_values(trace_writer *trace, const gtally_span *span)
+static void put_values(trace_writer *trace, const gtally_lane_span *span)
 {
     FILE *out = trace->out;
     fputs(",\"values\":{", out);
@@ -140,7 +140,7 @@ static void put_values(trace_writer *trace, const gtally_span *span)
 
 /* A counter event has no room for a quality, so that goes into its track's name. */
 static void put_counter(trace_writer *trace, const trace_lane *lane, uint32_t index,
-                        const gtally_span *span, gtally_value value)
+                        const gtally_lane_span *span, gtally_value value)
 {
     const gtally_counter *counter = gtally_plan_counter(span->plan, index);
     char *name = NULL;
@@ -158,7 +158,7 @@ static void put_counter(trace_writer *trace, const trace_lane *lane, uint32_t in
 }
 
 /* The format cannot break a counter's line, so a gap becomes a slice beside it. */
-static void put_sample(trace_writer *trace, trace_lane *lane, const gtally_span *span)
+static void put_sample(trace_writer *trace, trace_lane *lane, const gtally_lane_span *span)
 {
     const gtally_value value = span->values[0];
     if (!value.missing) {
@@ -169,7 +169,7 @@ static void put_sample(trace_writer *trace, trace_lane *lane, const gtally_span 
     fprintf(trace->out, "\"reason\":\"%s\"}}", gtally_missing_name(value.missing));
 }
 
-static void put_slice(trace_writer *trace, trace_lane *lane, const gtally_span *span)
+static void put_slice(trace_writer *trace, trace_lane *lane, const gtally_lane_span *span)
 {
     begin_slice(trace, lane, span->name, span);
     fprintf(trace->out, "\"start\":\"%s\"", span->unaligned ? "estimated" : "measured");
@@ -186,7 +186,7 @@ static void put_slice(trace_writer *trace, trace_lane *lane, const gtally_span *
     }
 }
 
-static gtally_status add_span(void *user_data, const gtally_span *span, gtally_error *error)
+static gtally_status add_span(void *user_data, const gtally_lane_span *span, gtally_error *error)
 {
     trace_writer *trace = user_data;
     trace_lane *lane = &trace->lanes.items[span->lane];

@@ -11,14 +11,14 @@
 
 /* False if the file is of no use; a note then says why. */
 static bool read_beginning(gtally_store *store, const char *folder, const char *name,
-                           gtally_recording *recording)
+                           gtally_imported_file *recording)
 {
     gtally_record_file file;
     const bool opened = gtally_record_file_open(&file, folder, name);
     if (opened) {
         const gtally_process_record *first = (const void *)gtally_record_file_next(&file);
         const bool is_process = first && first->head.type == GTALLY_RECORD_PROCESS;
-        *recording = (gtally_recording){
+        *recording = (gtally_imported_file){
             .name = name, .command = strdup(is_process ? first->text : ""), .header = file.header};
         if (!recording->command)
             gtally_store_lack_memory(store);
@@ -31,8 +31,8 @@ static bool read_beginning(gtally_store *store, const char *folder, const char *
 
 static int by_pass_and_start(const void *left, const void *right)
 {
-    const gtally_records_header *a = &((const gtally_recording *)left)->header;
-    const gtally_records_header *b = &((const gtally_recording *)right)->header;
+    const gtally_records_header *a = &((const gtally_imported_file *)left)->header;
+    const gtally_records_header *b = &((const gtally_imported_file *)right)->header;
     if (a->pass != b->pass)
         return a->pass < b->pass ? -1 : 1;
     if (a->start_ns != b->start_ns)
@@ -41,7 +41,7 @@ static int by_pass_and_start(const void *left, const void *right)
 }
 
 static gtally_status check_alike(const gtally_records_header *first,
-                                 const gtally_recording *recording, gtally_error *error)
+                                 const gtally_imported_file *recording, gtally_error *error)
 {
     const gtally_records_header *header = &recording->header;
     if (header->sampling == first->sampling && !header->rotating == !first->rotating)
@@ -56,7 +56,7 @@ static gtally_status check_alike(const gtally_records_header *first,
 }
 
 static void register_recording(gtally_store *store, gtally_import_history *history, uint32_t repeat,
-                               gtally_recording *recording)
+                               gtally_imported_file *recording)
 {
     const gtally_records_header *header = &recording->header;
     if (!history->started) {
@@ -85,8 +85,8 @@ static void register_recording(gtally_store *store, gtally_import_history *histo
 
 static gtally_status add_recordings(gtally_store *store, gtally_import_history *history,
                                     const char *folder, const gtally_import_params *params,
-                                    gtally_recording *recordings, gtally_import_summary *summary,
-                                    gtally_error *error)
+                                    gtally_imported_file *recordings,
+                                    gtally_import_summary *summary, gtally_error *error)
 {
     const uint32_t count = summary->processes;
     qsort(recordings, count, sizeof *recordings, by_pass_and_start);
@@ -118,7 +118,7 @@ gtally_status gtally_import_folder(gtally_store *store, gtally_import_history *h
     if (count < 0)
         return GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot read the folder %s: %s", folder,
                            strerror(errno));
-    gtally_recording *recordings = calloc((size_t)count + 1, sizeof *recordings);
+    gtally_imported_file *recordings = calloc((size_t)count + 1, sizeof *recordings);
     for (int i = 0; recordings && i < count; i++) {
         if (read_beginning(store, folder, names[i]->d_name, &recordings[summary->processes]))
             summary->processes++;

@@ -2,7 +2,7 @@
 #ifndef GTALLY_RUN_IMPORT_FOLDER_H
 #define GTALLY_RUN_IMPORT_FOLDER_H
 
-#include "run/import/recording.h"
+#include "run/import/imported_file.h"
 
 /* What is remembered from one folder to the next. It starts zeroed. */
 typedef struct gtally_import_history {

@@ -1,6 +1,6 @@
 #include "run/merge/copy.h"
 
-#include "run/merge/kinship.h"
+#include "run/merge/compatibility.h"
 #include "util/error.h"
 
 #include <stdlib.h>
@@ -209,7 +209,7 @@ static gtally_status borrow_plans(table *plans, const gtally_run *first, const g
         int64_t *id = gtally_map_obtain(&plans->new_ids, (gtally_key){.numbers = {i}}, sizeof *id);
         if (!id)
             return GTALLY_FAIL_MEMORY(error);
-        *id = gtally_kindred_plan(first, run, i);
+        *id = gtally_matching_plan(first, run, i);
     }
     return GTALLY_OK;
 }

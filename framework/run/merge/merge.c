@@ -1,7 +1,7 @@
 #include "run/merge/merge.h"
 
+#include "run/merge/compatibility.h"
 #include "run/merge/copy.h"
-#include "run/merge/kinship.h"
 #include "run/shard.h"
 #include "util/error.h"
 
@@ -96,7 +96,7 @@ static gtally_status add_run(merger *merge, gtally_copier *copier, const gtally_
     if (*repeats > GTALLY_MAX_REPEATS)
         return GTALLY_FAIL(error, GTALLY_ERROR_LIMIT, "a run holds at most %d repeats",
                            GTALLY_MAX_REPEATS);
-    gtally_status status = gtally_check_kinship(first, run, error);
+    gtally_status status = gtally_check_compatibility(first, run, error);
     if (status == GTALLY_OK && merge->shard_count == 1)
         status = gtally_run_select(run, "SELECT DISTINCT pid, start_ns FROM recordings", NULL,
                                    claim_launch, merge, error);
@@ -132,12 +132,12 @@ static gtally_status check_work(const merger *merge, const char *store_path, gta
     gtally_status status = gtally_run_open(store_path, &run, error);
     if (status == GTALLY_OK)
         status = gtally_run_compare_passes(run, error);
-    if (status == GTALLY_OK && run->first_parting) {
+    if (status == GTALLY_OK && run->first_divergence) {
         const uint32_t shard = gtally_shard_of_pass(run->first_parted_pass, merge->shard_count);
         status = REFUSE(error,
                         "%s did other work than the first pass of %s (--allow-diverged joins them "
                         "anyway): %s",
-                        merge->shards[shard - 1], merge->shards[0], run->first_parting);
+                        merge->shards[shard - 1], merge->shards[0], run->first_divergence);
     }
     gtally_run_close(run);
     return status;

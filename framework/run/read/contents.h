@@ -41,9 +41,9 @@ struct gtally_run {
     bool has_whole_repeat;
     GTALLY_ARRAY(gtally_run_note) notes;
     gtally_map texts; /* owns every string above */
-    uint32_t listed_partings;
+    uint32_t listed_divergences;
     uint32_t first_parted_pass;
-    const char *first_parting; /* its note; NULL while there is none */
+    const char *first_divergence; /* its note; NULL while there is none */
     bool noted_first_use;
     GTALLY_ARRAY(char) label_path; /* with room for the longest */
 };

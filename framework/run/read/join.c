@@ -1,6 +1,6 @@
 #include "run/read/join.h"
 
-#include "run/read/parting.h"
+#include "run/read/divergence.h"
 #include "run/series/quality.h"
 
 static const gtally_track_sample *sample_of(const gtally_strand *strand)
@@ -15,8 +15,9 @@ static gtally_status fall_behind(gtally_join *join, gtally_strand *strand, uint6
     strand->absent = strand->cut_short ? GTALLY_MISSING_UNFINISHED : GTALLY_MISSING_DIVERGED;
     if (strand->cut_short)
         return GTALLY_OK;
-    const gtally_parting parting = {join->strands[0].track.submit.number, position, led, NULL};
-    return gtally_note_parting(join, strand, &parting, error);
+    const gtally_divergence divergence = {join->strands[0].track.submit.number, position, led,
+                                          NULL};
+    return gtally_note_divergence(join, strand, &divergence, error);
 }
 
 /* The strand's present sample is where the leader has nothing. */
@@ -25,14 +26,14 @@ static gtally_status note_extra(gtally_join *join, gtally_strand *strand, gtally
     if (join->strands[0].cut_short)
         return GTALLY_OK;
     const gtally_track *track = &strand->track;
-    const gtally_parting parting = {track->submit.number, track->sample.position, NULL,
-                                    &track->sample};
-    return gtally_note_parting(join, strand, &parting, error);
+    const gtally_divergence divergence = {track->submit.number, track->sample.position, NULL,
+                                          &track->sample};
+    return gtally_note_divergence(join, strand, &divergence, error);
 }
 
 /* If the two queues also end on different submits, one may have been put in or left out, and then
  * no later number can be trusted. */
-static gtally_status differ(gtally_join *join, gtally_strand *strand, gtally_parting parting,
+static gtally_status differ(gtally_join *join, gtally_strand *strand, gtally_divergence divergence,
                             gtally_error *error)
 {
     const gtally_track *leader = &join->strands[0].track;
@@ -43,8 +44,8 @@ static gtally_status differ(gtally_join *join, gtally_strand *strand, gtally_par
     if (status == GTALLY_OK)
         status = gtally_track_last_submit(&strand->track, &last, error);
     strand->parted_for_good = last != leaders_last;
-    parting.submit = leader->submit.number;
-    return status == GTALLY_OK ? gtally_note_parting(join, strand, &parting, error) : status;
+    divergence.submit = leader->submit.number;
+    return status == GTALLY_OK ? gtally_note_divergence(join, strand, &divergence, error) : status;
 }
 
 /* Brings a strand to the leader's submit. Before their first common submit, a difference may only
@@ -131,7 +132,8 @@ static gtally_status follow(gtally_join *join, gtally_strand *strand,
         } else if (gtally_same_work(join->run, led, sample)) {
             status = take(join, strand, led, error);
         } else {
-            return differ(join, strand, (gtally_parting){0, sample->position, led, sample}, error);
+            return differ(join, strand, (gtally_divergence){0, sample->position, led, sample},
+                          error);
         }
     }
     return status;
@@ -195,7 +197,7 @@ static gtally_status drop_overruns(gtally_join *join, gtally_error *error)
         if (leader->cut_short && !sample_of(leader))
             strand->absent = GTALLY_MISSING_UNFINISHED;
         else
-            status = differ(join, strand, (gtally_parting){0, position, &led, &followed}, error);
+            status = differ(join, strand, (gtally_divergence){0, position, &led, &followed}, error);
     }
     return status;
 }

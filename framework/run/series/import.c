@@ -89,7 +89,7 @@ static void visit_samples(series_import *import,
     sqlite3_bind_int64(samples, 2, import->plan);
     uint64_t last_end_ns = 0;
     for (uint64_t step = 0; next_row(import->store, samples); step++) {
-        gtally_spool_relax(import->spool, step);
+        gtally_spool_release_pages(import->spool, step);
         const uint64_t start_ns = (uint64_t)sqlite3_column_int64(samples, SAMPLE_START);
         const uint64_t duration_ns = (uint64_t)sqlite3_column_int64(samples, SAMPLE_DURATION);
         gtally_time_span work = {.start_ns = start_ns, .end_ns = start_ns + duration_ns};
@@ -153,7 +153,7 @@ static void add_rows(const series_import *import)
                                                        row->end_ns - row->start_ns, row->quality},
                                            .blob = row->raw,
                                            .blob_bytes = sampler->column_count * sizeof(double)});
-        gtally_spool_relax(spool, i);
+        gtally_spool_release_pages(spool, i);
         if (i % ROWS_PER_STAGE == 0)
             gtally_store_commit(import->store);
     }

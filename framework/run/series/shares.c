@@ -29,7 +29,7 @@ bool gtally_shares_init(gtally_shares *shares, const gtally_spool *spool)
     for (uint64_t i = 0; i < spool->row_count; i++) {
         shares->rows[i].row = gtally_spool_row(spool, i);
         is_sorted &= i == 0 || by_start(&shares->rows[i - 1], &shares->rows[i]) <= 0;
-        gtally_spool_relax(spool, i);
+        gtally_spool_release_pages(spool, i);
     }
     /* Rows that come from files may have come from several processes. */
     if (!is_sorted)

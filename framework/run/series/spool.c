@@ -96,7 +96,7 @@ const gtally_spooled_row *gtally_spool_row(const gtally_spool *spool, uint64_t i
     return (const void *)((const char *)spool->rows + index * row_bytes(spool));
 }
 
-void gtally_spool_relax(const gtally_spool *spool, uint64_t step)
+void gtally_spool_release_pages(const gtally_spool *spool, uint64_t step)
 {
     enum { STEPS_BETWEEN = 1024 };
     if (spool->rows && step % STEPS_BETWEEN == 0)

@@ -50,6 +50,6 @@ const gtally_spooled_row *gtally_spool_row(const gtally_spool *spool, uint64_t i
 
 /* Call it for each of a long series of steps that read rows. Now and then it gives their memory
  * back; they stay readable. */
-void gtally_spool_relax(const gtally_spool *spool, uint64_t step);
+void gtally_spool_release_pages(const gtally_spool *spool, uint64_t step);
 
 #endif

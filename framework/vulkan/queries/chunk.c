@@ -2,7 +2,7 @@
 
 static const gtally_ext_range *range_of(const gtally_chunk *chunk, uint32_t sampler)
 {
-    return chunk->rig->samplers[sampler].range;
+    return chunk->set->samplers[sampler].range;
 }
 
 static bool has_pool(const gtally_chunk *chunk, uint32_t sampler, gtally_sampler_mask among)
@@ -10,16 +10,16 @@ static bool has_pool(const gtally_chunk *chunk, uint32_t sampler, gtally_sampler
     return chunk->pools[sampler] && (among >> sampler & 1U);
 }
 
-gtally_status gtally_chunk_init(gtally_chunk *chunk, const gtally_rig *rig, uint32_t family,
+gtally_status gtally_chunk_init(gtally_chunk *chunk, const gtally_sampler_set *set, uint32_t family,
                                 uint32_t capacity, gtally_error *error)
 {
-    *chunk = (gtally_chunk){.rig = rig, .family = &rig->families[family], .capacity = capacity};
+    *chunk = (gtally_chunk){.set = set, .family = &set->families[family], .capacity = capacity};
     gtally_error unwanted;
-    for (uint32_t i = 0; i < rig->sampler_count; i++) {
+    for (uint32_t i = 0; i < set->sampler_count; i++) {
         if (!(chunk->family->usable >> i & 1U))
             continue;
         const gtally_status status = range_of(chunk, i)->create_pool(
-            rig->samplers[i].open, family, capacity, &chunk->pools[i], error ? error : &unwanted);
+            set->samplers[i].open, family, capacity, &chunk->pools[i], error ? error : &unwanted);
         if (status != GTALLY_OK) {
             chunk->pools[i] = NULL;
             gtally_chunk_fini(chunk);
@@ -31,7 +31,7 @@ gtally_status gtally_chunk_init(gtally_chunk *chunk, const gtally_rig *rig, uint
 
 void gtally_chunk_fini(gtally_chunk *chunk)
 {
-    for (uint32_t i = 0; i < GTALLY_MAX_RIG_SAMPLERS; i++) {
+    for (uint32_t i = 0; i < GTALLY_MAX_PASS_SAMPLERS; i++) {
         if (chunk->pools[i])
             range_of(chunk, i)->destroy_pool(chunk->pools[i]);
         chunk->pools[i] = NULL;
@@ -40,7 +40,7 @@ void gtally_chunk_fini(gtally_chunk *chunk)
 
 void gtally_chunk_cmd_open(const gtally_chunk *chunk, VkCommandBuffer commands)
 {
-    for (uint32_t i = 0; i < chunk->rig->sampler_count; i++) {
+    for (uint32_t i = 0; i < chunk->set->sampler_count; i++) {
         if (chunk->pools[i] && range_of(chunk, i)->cmd_open_pool)
             range_of(chunk, i)->cmd_open_pool(chunk->pools[i], commands);
     }
@@ -48,7 +48,7 @@ void gtally_chunk_cmd_open(const gtally_chunk *chunk, VkCommandBuffer commands)
 
 void gtally_chunk_cmd_close(const gtally_chunk *chunk, VkCommandBuffer commands)
 {
-    for (uint32_t i = 0; i < chunk->rig->sampler_count; i++) {
+    for (uint32_t i = 0; i < chunk->set->sampler_count; i++) {
         if (chunk->pools[i] && range_of(chunk, i)->cmd_close_pool)
             range_of(chunk, i)->cmd_close_pool(chunk->pools[i], commands);
     }
@@ -57,7 +57,7 @@ void gtally_chunk_cmd_close(const gtally_chunk *chunk, VkCommandBuffer commands)
 void gtally_chunk_cmd_reset(const gtally_chunk *chunk, VkCommandBuffer commands,
                             uint32_t slot_count, gtally_sampler_mask samplers)
 {
-    for (uint32_t i = 0; i < chunk->rig->sampler_count; i++) {
+    for (uint32_t i = 0; i < chunk->set->sampler_count; i++) {
         if (has_pool(chunk, i, samplers) && range_of(chunk, i)->cmd_reset)
             range_of(chunk, i)->cmd_reset(chunk->pools[i], commands, slot_count);
     }
@@ -67,7 +67,7 @@ gtally_sampler_mask gtally_chunk_host_reset(const gtally_chunk *chunk, uint32_t 
                                             gtally_sampler_mask samplers)
 {
     gtally_sampler_mask failed = 0;
-    for (uint32_t i = 0; i < chunk->rig->sampler_count; i++) {
+    for (uint32_t i = 0; i < chunk->set->sampler_count; i++) {
         if (!has_pool(chunk, i, samplers))
             continue;
         const gtally_ext_range *range = range_of(chunk, i);
@@ -97,14 +97,14 @@ size_t gtally_chunk_results_offset(const gtally_chunk *chunk, uint32_t slot_coun
 {
     const unsigned copied = ~chunk->family->host_read;
     const unsigned earlier = (1U << sampler) - 1;
-    const bool is_copied = sampler < chunk->rig->sampler_count && (copied >> sampler & 1U);
+    const bool is_copied = sampler < chunk->set->sampler_count && (copied >> sampler & 1U);
     return bytes_of(chunk, slot_count, is_copied ? earlier & copied : earlier | copied);
 }
 
 void gtally_chunk_cmd_copy(const gtally_chunk *chunk, VkCommandBuffer commands, uint32_t slot_count,
                            VkBuffer buffer, VkDeviceSize offset)
 {
-    for (uint32_t i = 0; i < chunk->rig->sampler_count; i++) {
+    for (uint32_t i = 0; i < chunk->set->sampler_count; i++) {
         if (has_pool(chunk, i, ~chunk->family->host_read))
             range_of(chunk, i)->cmd_copy(chunk->pools[i], commands, slot_count, buffer,
                                          offset +
@@ -125,8 +125,8 @@ gtally_status gtally_chunk_read(const gtally_chunk *chunk, uint32_t slot_count, 
 void gtally_chunk_cmd_snapshot(const gtally_chunk *chunk, VkCommandBuffer commands,
                                gtally_chunk *copy)
 {
-    *copy = (gtally_chunk){.rig = chunk->rig, .family = chunk->family, .capacity = chunk->capacity};
-    for (uint32_t i = 0; i < chunk->rig->sampler_count; i++) {
+    *copy = (gtally_chunk){.set = chunk->set, .family = chunk->family, .capacity = chunk->capacity};
+    for (uint32_t i = 0; i < chunk->set->sampler_count; i++) {
         if (!has_pool(chunk, i, chunk->family->host_read) || !range_of(chunk, i)->cmd_snapshot)
             continue;
         gtally_error error;

@@ -1,18 +1,18 @@
-/* A chunk of sample slots: one pool for each sampler of a rig that works on a queue family. The
- * calls mirror those of abi/range.h. One thread at a time. */
+/* A chunk of sample slots: one pool for each sampler of a sampler set that works on a queue family.
+ * The calls mirror those of abi/range.h. One thread at a time. */
 #ifndef GTALLY_VULKAN_QUERIES_CHUNK_H
 #define GTALLY_VULKAN_QUERIES_CHUNK_H
 
-#include "vulkan/queries/rig.h"
+#include "vulkan/queries/sampler_set.h"
 
 typedef struct gtally_chunk {
-    const gtally_rig *rig;
-    const gtally_rig_family *family;
+    const gtally_sampler_set *set;
+    const gtally_family_samplers *family;
     uint32_t capacity;
-    gtally_pool *pools[GTALLY_MAX_RIG_SAMPLERS];
+    gtally_pool *pools[GTALLY_MAX_PASS_SAMPLERS];
 } gtally_chunk;
 
-gtally_status gtally_chunk_init(gtally_chunk *chunk, const gtally_rig *rig, uint32_t family,
+gtally_status gtally_chunk_init(gtally_chunk *chunk, const gtally_sampler_set *set, uint32_t family,
                                 uint32_t capacity, gtally_error *error);
 void gtally_chunk_fini(gtally_chunk *chunk);
 
@@ -24,7 +24,7 @@ static inline void gtally_chunk_cmd_begin(const gtally_chunk *chunk, VkCommandBu
 {
     for (unsigned rest = samplers; rest; rest &= rest - 1) {
         const int i = __builtin_ctz(rest);
-        chunk->rig->samplers[i].range->cmd_begin(chunk->pools[i], commands, slot);
+        chunk->set->samplers[i].range->cmd_begin(chunk->pools[i], commands, slot);
     }
 }
 
@@ -33,7 +33,7 @@ static inline void gtally_chunk_cmd_end(const gtally_chunk *chunk, VkCommandBuff
 {
     for (unsigned rest = samplers; rest; rest &= rest - 1) {
         const int i = __builtin_ctz(rest);
-        chunk->rig->samplers[i].range->cmd_end(chunk->pools[i], commands, slot);
+        chunk->set->samplers[i].range->cmd_end(chunk->pools[i], commands, slot);
     }
 }
 
@@ -45,7 +45,7 @@ gtally_sampler_mask gtally_chunk_host_reset(const gtally_chunk *chunk, uint32_t 
                                             gtally_sampler_mask samplers);
 
 /* The results of `slot_count` slots lie sampler after sampler, the copied ones first. This is where
- * one sampler's begin; with the rig's sampler count it is the size of them all. */
+ * one sampler's begin; with the sampler set's sampler count it is the size of them all. */
 size_t gtally_chunk_results_offset(const gtally_chunk *chunk, uint32_t slot_count,
                                    uint32_t sampler);
 size_t gtally_chunk_copied_bytes(const gtally_chunk *chunk, uint32_t slot_count);

@@ -3,7 +3,7 @@
 #ifndef GTALLY_VULKAN_QUERIES_HOST_DEVICE_H
 #define GTALLY_VULKAN_QUERIES_HOST_DEVICE_H
 
-#include "vulkan/queries/rig.h"
+#include "vulkan/queries/sampler_set.h"
 
 #define GTALLY_HOST_DEVICE_FUNCTIONS(X) \
     X(AllocateCommandBuffers) \
@@ -51,9 +51,10 @@ gtally_status gtally_host_device_check_family(const gtally_host_device *device, 
                                               gtally_error *error);
 
 /* `enabled` is what the device was made with, or NULL for nothing. */
-gtally_status gtally_host_device_open_rig(const gtally_host_device *device, const gtally_plan *plan,
-                                          uint32_t pass, const VkDeviceCreateInfo *enabled,
-                                          gtally_rig **rig, gtally_error *error);
+gtally_status gtally_host_device_open_sampler_set(const gtally_host_device *device,
+                                                  const gtally_plan *plan, uint32_t pass,
+                                                  const VkDeviceCreateInfo *enabled,
+                                                  gtally_sampler_set **set, gtally_error *error);
 
 /* GTALLY_OK for VK_SUCCESS. Otherwise the message says what could not be done. */
 gtally_status gtally_check_vulkan(VkResult result, const char *action, gtally_error *error);

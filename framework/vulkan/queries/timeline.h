@@ -4,8 +4,8 @@
 #ifndef GTALLY_VULKAN_QUERIES_TIMELINE_H
 #define GTALLY_VULKAN_QUERIES_TIMELINE_H
 
+#include "vulkan/queries/cmd_queries.h"
 #include "vulkan/queries/gpu_clock.h"
-#include "vulkan/queries/tape.h"
 
 #include <gputally/session.h>
 
@@ -22,11 +22,11 @@ static inline bool gtally_timeline_is_set(const gtally_timeline *timeline)
 /* Brings it up to date for a tape that has been read, on which `span` is known. A device that
  * cannot calibrate has its clock moved just far enough to put the span where the tape can have run.
  */
-void gtally_timeline_update(gtally_timeline *timeline, const gtally_tape *tape,
+void gtally_timeline_update(gtally_timeline *timeline, const gtally_cmd_queries *queries,
                             const gtally_span *span);
 
 /* Gives GTALLY_SPAN_... flags, and sets the times if they are known. */
-uint32_t gtally_timeline_place(const gtally_timeline *timeline, const gtally_tape *tape,
+uint32_t gtally_timeline_place(const gtally_timeline *timeline, const gtally_cmd_queries *queries,
                                const gtally_span *span, uint64_t *start_ns, uint64_t *end_ns);
 
 #endif

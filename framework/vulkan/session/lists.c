@@ -34,7 +34,7 @@ gtally_status gtally_find_open_list(gtally_session *session, gtally_list handle,
 
 static void free_list(gtally_list_state *list)
 {
-    gtally_tape_fini(&list->tape);
+    gtally_cmd_queries_fini(&list->queries);
     free(list->originals.items);
     free(list->copies.items);
     free(list->uncaptured.items);
@@ -94,8 +94,8 @@ gtally_status gtally_begin_list(gtally_session *session, const gtally_list_param
     list->pass = &session->passes[params->pass];
     list->primary = list;
     list->ready = !(params->flags & GTALLY_LIST_REUSABLE);
-    const gtally_tape_params tape = {
-        .stock = &list->pass->stocks[params->queue_family],
+    const gtally_cmd_queries_params queries = {
+        .cache = &list->pass->caches[params->queue_family],
         .lent = session->lent.queue ? &session->lent : NULL,
         .commands = params->commands,
         .reserved_slots = SLOTS_PER_SAMPLE * (params->reserved_samples ? params->reserved_samples
@@ -104,7 +104,7 @@ gtally_status gtally_begin_list(gtally_session *session, const gtally_list_param
         .in_render_pass = params->flags & GTALLY_LIST_IN_RENDER_PASS,
         .reusable = params->flags & GTALLY_LIST_REUSABLE,
     };
-    status = gtally_tape_open(&list->tape, &tape, error);
+    status = gtally_cmd_queries_open(&list->queries, &queries, error);
     if (status != GTALLY_OK) {
         free_list(list);
         return status;
@@ -119,7 +119,8 @@ gtally_status gtally_begin_list(gtally_session *session, const gtally_list_param
 static void capture_copies(gtally_list_state *primary)
 {
     for (size_t i = 0; i < primary->uncaptured.count; i++)
-        gtally_tape_cmd_capture(&primary->uncaptured.items[i]->tape, primary->tape.params.commands);
+        gtally_cmd_queries_cmd_capture(&primary->uncaptured.items[i]->queries,
+                                       primary->queries.params.commands);
     primary->uncaptured.count = 0;
 }
 
@@ -129,7 +130,7 @@ gtally_status gtally_end_list(gtally_session *session, gtally_list handle, gtall
     const gtally_status status = gtally_find_open_list(session, handle, &list, error);
     if (status != GTALLY_OK)
         return status;
-    if (list->open_piece && list->tape.params.secondary)
+    if (list->open_piece && list->queries.params.secondary)
         return GTALLY_FAIL(error, GTALLY_ERROR_STATE,
                            "sample %" PRIu64 " is open, and cannot be continued from a secondary; "
                            "end it first",
@@ -137,7 +138,7 @@ gtally_status gtally_end_list(gtally_session *session, gtally_list handle, gtall
     if (list->open_piece)
         gtally_close_piece(list);
     capture_copies(list);
-    gtally_tape_close(&list->tape);
+    gtally_cmd_queries_close(&list->queries);
     list->ended = true;
     list->pass->progress.open_list_count--;
     return GTALLY_OK;
@@ -152,12 +153,12 @@ static gtally_status find_pair(gtally_session *session, gtally_list primary_hand
         status = find_list(session, secondary_handle, secondary, error);
     if (status != GTALLY_OK)
         return status;
-    const gtally_tape_params *outer = &(*primary)->tape.params;
-    const gtally_tape_params *inner = &(*secondary)->tape.params;
+    const gtally_cmd_queries_params *outer = &(*primary)->queries.params;
+    const gtally_cmd_queries_params *inner = &(*secondary)->queries.params;
     if (outer->secondary || !inner->secondary)
         return GTALLY_FAIL(error, GTALLY_ERROR_ARGUMENT,
                            "give a primary list first, and then a secondary");
-    if (outer->stock != inner->stock)
+    if (outer->cache != inner->cache)
         return GTALLY_FAIL(error, GTALLY_ERROR_ARGUMENT,
                            "the lists must be of one pass and one queue family");
     if (!(*secondary)->ended)
@@ -175,7 +176,7 @@ static void remove_samples(gtally_session_pass *pass, const uint64_t *ids, uint3
         gtally_remove_sample(pass, gtally_find_sample(pass, ids[i]));
 }
 
-/* Gives the copy its samples and pages, or leaves everything as it was. */
+/* Gives the copy its samples and blocks, or leaves everything as it was. */
 static gtally_status fill_copy(gtally_list_state *copy, gtally_list_state *secondary,
                                const uint64_t *ids, gtally_error *error)
 {
@@ -188,7 +189,7 @@ static gtally_status fill_copy(gtally_list_state *copy, gtally_list_state *secon
             sample->first.piece = secondary->originals.items[added++];
     }
     if (status == GTALLY_OK)
-        status = gtally_tape_open_copy(&copy->tape, &secondary->tape, error);
+        status = gtally_cmd_queries_open_copy(&copy->queries, &secondary->queries, error);
     if (status != GTALLY_OK)
         remove_samples(copy->pass, ids, added);
     return status;
@@ -203,7 +204,7 @@ static gtally_status check_execution(const gtally_list_state *secondary, const u
                            secondary->originals.count, id_count);
     if (id_count && !ids)
         return GTALLY_FAIL(error, GTALLY_ERROR_ARGUMENT, "`ids` is NULL");
-    if (secondary->tape.params.in_render_pass && !secondary->ready)
+    if (secondary->queries.params.in_render_pass && !secondary->ready)
         return GTALLY_FAIL(error, GTALLY_ERROR_STATE,
                            "the secondary's queries were not reset for this execution; make it "
                            "GTALLY_LIST_REUSABLE, and call gtally_session_prepare_secondary before "
@@ -237,12 +238,12 @@ gtally_status gtally_copy_secondary(gtally_session *session, gtally_list primary
         return status;
     }
     primary->copies.items[primary->copies.count++] = copy;
-    if (secondary->tape.params.in_render_pass) {
+    if (secondary->queries.params.in_render_pass) {
         primary->uncaptured.items[primary->uncaptured.count++] = copy;
         secondary->ready = false;
     } else {
-        gtally_tape_cmd_capture(&copy->tape, primary->tape.params.commands);
-        gtally_tape_cmd_rewind(&secondary->tape, primary->tape.params.commands);
+        gtally_cmd_queries_cmd_capture(&copy->queries, primary->queries.params.commands);
+        gtally_cmd_queries_cmd_rewind(&secondary->queries, primary->queries.params.commands);
     }
     return GTALLY_OK;
 }
@@ -256,13 +257,13 @@ gtally_status gtally_prepare_secondary(gtally_session *session, gtally_list prim
         find_pair(session, primary_handle, secondary_handle, &primary, &secondary, error);
     if (status != GTALLY_OK)
         return status;
-    if (!secondary->tape.params.reusable || !secondary->tape.params.in_render_pass)
+    if (!secondary->queries.params.reusable || !secondary->queries.params.in_render_pass)
         return GTALLY_FAIL(
             error, GTALLY_ERROR_ARGUMENT,
             "only a list with GTALLY_LIST_REUSABLE and GTALLY_LIST_IN_RENDER_PASS is "
             "prepared");
     capture_copies(primary);
-    gtally_tape_cmd_rewind(&secondary->tape, primary->tape.params.commands);
+    gtally_cmd_queries_cmd_rewind(&secondary->queries, primary->queries.params.commands);
     secondary->ready = true;
     return GTALLY_OK;
 }

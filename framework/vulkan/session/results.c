@@ -52,7 +52,7 @@ static gtally_status check_recorded(const gtally_session_pass *pass, gtally_erro
 {
     if (pass->progress.open_list_count)
         return GTALLY_FAIL(error, GTALLY_ERROR_STATE, "%u of pass %u's lists have not ended",
-                           pass->progress.open_list_count, pass->rig->pass);
+                           pass->progress.open_list_count, pass->set->pass);
     if (!pass->progress.open_sample_count)
         return GTALLY_OK;
     id_names open = {0};
@@ -64,7 +64,7 @@ static gtally_status check_recorded(const gtally_session_pass *pass, gtally_erro
         error, GTALLY_ERROR_STATE,
         "pass %u has samples that have not ended (%s); continue each on another list "
         "and end it there",
-        pass->rig->pass, open.text);
+        pass->set->pass, open.text);
 }
 
 static gtally_status check_has_ids_of(const gtally_session_pass *pass,
@@ -79,7 +79,7 @@ static gtally_status check_has_ids_of(const gtally_session_pass *pass,
     if (!lacking.count)
         return GTALLY_OK;
     return GTALLY_FAIL(error, GTALLY_ERROR_STATE, "pass %u lacks %u of pass %u's samples (%s)",
-                       pass->rig->pass, lacking.count, other->rig->pass, lacking.text);
+                       pass->set->pass, lacking.count, other->set->pass, lacking.text);
 }
 
 static gtally_status check_same_ids(const gtally_session_pass *first,
@@ -128,7 +128,7 @@ static gtally_status check_ended(const gtally_session *session, gtally_error *er
 
 static bool has_finished(gtally_session *session, gtally_list_state *list)
 {
-    const gtally_status status = gtally_tape_read(&list->tape, &list->primary->tape);
+    const gtally_status status = gtally_cmd_queries_read(&list->queries, &list->primary->queries);
     session->device_lost |= status == GTALLY_ERROR_DEVICE_LOST;
     return status != GTALLY_NOT_READY;
 }
@@ -139,7 +139,7 @@ static gtally_status poll_lists(gtally_session *session, const gtally_session_pa
 {
     for (size_t i = 0; i < session->lists.count; i++) {
         gtally_list_state *list = session->lists.items[i];
-        if (list->tape.params.secondary || (pass && list->pass != pass))
+        if (list->queries.params.secondary || (pass && list->pass != pass))
             continue;
         bool finished = has_finished(session, list);
         for (size_t copy = 0; finished && copy < list->copies.count; copy++)
@@ -184,15 +184,15 @@ gtally_status gtally_get_ids(gtally_session *session, const uint64_t **ids, uint
  * is only estimated is set once, so lists keep their distances. */
 static gtally_sample_span place_piece(gtally_list_state *list, const gtally_span *span)
 {
-    gtally_sample_span placed = {.pass = list->pass->rig->pass};
+    gtally_sample_span placed = {.pass = list->pass->set->pass};
     if (span->known && !gtally_timeline_is_set(&list->timeline)) {
-        gtally_timeline *shared = &list->pass->timelines[list->tape.family->index];
+        gtally_timeline *shared = &list->pass->timelines[list->queries.family->index];
         if (shared->calibrated || !gtally_timeline_is_set(shared))
-            gtally_timeline_update(shared, &list->tape, span);
+            gtally_timeline_update(shared, &list->queries, span);
         list->timeline = *shared;
     }
-    placed.flags =
-        gtally_timeline_place(&list->timeline, &list->tape, span, &placed.start_ns, &placed.end_ns);
+    placed.flags = gtally_timeline_place(&list->timeline, &list->queries, span, &placed.start_ns,
+                                         &placed.end_ns);
     return placed;
 }
 
@@ -216,9 +216,9 @@ static bool gather(gtally_session *session, const gtally_session_pass *pass, uin
         if (!has_finished(session, piece->list))
             return false;
         gtally_span span;
-        gtally_tape_decode(&piece->list->tape, &piece->piece, session->piece_row, &span);
+        gtally_cmd_queries_decode(&piece->list->queries, &piece->piece, session->piece_row, &span);
         const gtally_sample_span placed = place_piece(piece->list, &span);
-        gtally_add_piece(session->plan, pass->rig->pass, session->row + pass->rig->first_column,
+        gtally_add_piece(session->plan, pass->set->pass, session->row + pass->set->first_column,
                          &total_ns, session->piece_row, (double)(placed.end_ns - placed.start_ns));
         *whole = piece == &sample->first ? placed : join_spans(*whole, placed);
     }

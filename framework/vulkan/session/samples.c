@@ -26,12 +26,12 @@ gtally_status gtally_add_sample(gtally_list_state *list, uint64_t id, gtally_sam
         return GTALLY_FAIL(error, GTALLY_ERROR_ARGUMENT,
                            "pass %u already has a sample %" PRIu64 "; choose another id, or "
                            "continue that sample",
-                           pass->rig->pass, id);
+                           pass->set->pass, id);
     gtally_sample *sample = calloc(1, sizeof *sample);
     if (!sample)
         return GTALLY_FAIL_MEMORY(error);
     sample->id = id;
-    sample->original = list->primary == list && list->tape.params.secondary;
+    sample->original = list->primary == list && list->queries.params.secondary;
     sample->first = (gtally_sample_piece){.list = list, .sample = sample};
     sample->last = &sample->first;
     HASH_ADD(hh, pass->samples, id, sizeof id, sample);
@@ -68,7 +68,7 @@ static void warn_once(gtally_session *session, gtally_missing reason)
     if (session->warned >> reason & 1)
         return;
     session->warned |= 1U << reason;
-    const char *advice = gtally_tape_advice(reason);
+    const char *advice = gtally_cmd_queries_advice(reason);
     if (advice)
         gtally_log(gtally_adapter_context(session->device.adapter), GTALLY_LOG_WARNING,
                    "some samples will lack values: %s", advice);
@@ -80,21 +80,21 @@ static void open_piece(gtally_session *session, gtally_sample_piece *piece,
     static const gtally_sample_params defaults = {.struct_size = sizeof defaults};
     gtally_list_state *list = piece->list;
     params = params ? params : &defaults;
-    piece->piece =
-        gtally_tape_begin_piece(&list->tape, params->flags & GTALLY_SAMPLE_OUTSIDE_RENDER_PASS,
-                                gtally_view_count(params->view_mask), params->work);
+    piece->piece = gtally_cmd_queries_begin_piece(
+        &list->queries, params->flags & GTALLY_SAMPLE_OUTSIDE_RENDER_PASS,
+        gtally_view_count(params->view_mask), params->work);
     list->open_piece = piece;
     set_open(list->pass, piece->sample, true);
 
-    const gtally_sampler_mask lacking = list->tape.family->usable & ~piece->piece.samplers;
+    const gtally_sampler_mask lacking = list->queries.family->usable & ~piece->piece.samplers;
     for (unsigned rest = lacking; rest; rest &= rest - 1)
-        warn_once(session,
-                  gtally_tape_why_left_out(&list->tape, &piece->piece, __builtin_ctz(rest)));
+        warn_once(session, gtally_cmd_queries_why_left_out(&list->queries, &piece->piece,
+                                                           __builtin_ctz(rest)));
 }
 
 void gtally_close_piece(gtally_list_state *list)
 {
-    gtally_tape_end_piece(&list->tape, &list->open_piece->piece);
+    gtally_cmd_queries_end_piece(&list->queries, &list->open_piece->piece);
     list->open_piece = NULL;
 }
 
@@ -110,8 +110,9 @@ static gtally_status find_idle_list(gtally_session *session, gtally_list handle,
     if (params && (params->flags & ~(uint32_t)GTALLY_SAMPLE_OUTSIDE_RENDER_PASS))
         return GTALLY_FAIL(error, GTALLY_ERROR_ARGUMENT, "the flags 0x%x are unknown",
                            params->flags & ~(uint32_t)GTALLY_SAMPLE_OUTSIDE_RENDER_PASS);
-    const gtally_tape_params *tape = &(*list)->tape.params;
-    if (params && params->flags && (params->view_mask || (tape->secondary && tape->in_render_pass)))
+    const gtally_cmd_queries_params *queries = &(*list)->queries.params;
+    if (params && params->flags &&
+        (params->view_mask || (queries->secondary && queries->in_render_pass)))
         return GTALLY_FAIL(error, GTALLY_ERROR_ARGUMENT,
                            "a sample with a view mask, or on a secondary for a render pass, is not "
                            "outside a render pass");
@@ -129,14 +130,14 @@ gtally_status gtally_begin_sample(gtally_session *session, gtally_list handle, u
     gtally_status status = find_idle_list(session, handle, params, &list, error);
     if (status != GTALLY_OK)
         return status;
-    if (list->tape.params.secondary && !GTALLY_RESERVE(&list->originals, 1))
+    if (list->queries.params.secondary && !GTALLY_RESERVE(&list->originals, 1))
         return GTALLY_FAIL_MEMORY(error);
     gtally_sample *sample;
     status = gtally_add_sample(list, id, &sample, error);
     if (status != GTALLY_OK)
         return status;
     open_piece(session, &sample->first, params);
-    if (list->tape.params.secondary)
+    if (list->queries.params.secondary)
         list->originals.items[list->originals.count++] = sample->first.piece;
     return GTALLY_OK;
 }
@@ -151,8 +152,8 @@ gtally_status gtally_continue_sample(gtally_session *session, gtally_list handle
     gtally_sample *sample = gtally_find_sample(list->pass, id);
     if (!sample)
         return GTALLY_FAIL(error, GTALLY_ERROR_NOT_FOUND, "pass %u has no sample %" PRIu64,
-                           list->pass->rig->pass, id);
-    if (list->tape.params.secondary || sample->original)
+                           list->pass->set->pass, id);
+    if (list->queries.params.secondary || sample->original)
         return GTALLY_FAIL(error, GTALLY_ERROR_ARGUMENT,
                            "a sample can be continued only from a primary list to a primary list");
     gtally_sample_piece *piece = calloc(1, sizeof *piece);

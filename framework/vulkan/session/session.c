@@ -84,7 +84,7 @@ static gtally_status start_over(gtally_session *session)
             gtally_remove_sample(pass, pass->samples);
         pass->progress = (gtally_pass_progress){.struct_size = sizeof pass->progress};
         if (pass->timelines)
-            memset(pass->timelines, 0, pass->rig->family_count * sizeof *pass->timelines);
+            memset(pass->timelines, 0, pass->set->family_count * sizeof *pass->timelines);
     }
     gtally_forget_lists(session);
     session->ids.count = 0;
@@ -97,8 +97,8 @@ static void free_session(gtally_session *session)
 {
     start_over(session);
     for (uint32_t i = 0; i < session->pass_count; i++) {
-        gtally_stocks_destroy(session->passes[i].stocks);
-        gtally_rig_close(session->passes[i].rig);
+        gtally_query_caches_destroy(session->passes[i].caches);
+        gtally_sampler_set_close(session->passes[i].set);
         free(session->passes[i].timelines);
     }
     gtally_evaluator_destroy(session->evaluator);
@@ -124,13 +124,13 @@ static gtally_status open_passes(gtally_session *session, const VkDeviceCreateIn
 
     for (uint32_t i = 0; i < pass_count; i++) {
         gtally_session_pass *pass = &session->passes[i];
-        const gtally_status status = gtally_host_device_open_rig(&session->device, session->plan, i,
-                                                                 enabled, &pass->rig, error);
+        const gtally_status status = gtally_host_device_open_sampler_set(
+            &session->device, session->plan, i, enabled, &pass->set, error);
         if (status != GTALLY_OK)
             return status;
-        pass->stocks = gtally_stocks_create(&session->device, pass->rig);
-        pass->timelines = calloc(pass->rig->family_count, sizeof *pass->timelines);
-        if (!pass->stocks || !pass->timelines)
+        pass->caches = gtally_query_caches_create(&session->device, pass->set);
+        pass->timelines = calloc(pass->set->family_count, sizeof *pass->timelines);
+        if (!pass->caches || !pass->timelines)
             return GTALLY_FAIL_MEMORY(error);
     }
     return gtally_evaluator_create(session->plan, &session->evaluator, error);

@@ -10,7 +10,7 @@ typedef struct gtally_sample_piece {
     struct gtally_sample_piece *next;
     struct gtally_list_state *list;
     struct gtally_sample *sample;
-    gtally_piece piece;
+    gtally_sampled_range piece;
 } gtally_sample_piece;
 
 typedef struct gtally_sample {
@@ -24,11 +24,11 @@ typedef struct gtally_sample {
 
 /* A list, or one execution of a secondary. */
 typedef struct gtally_list_state {
-    gtally_tape tape;
+    gtally_cmd_queries queries;
     struct gtally_session_pass *pass;
     bool ended;
     gtally_sample_piece *open_piece;
-    GTALLY_ARRAY(gtally_piece) originals;                /* a secondary's */
+    GTALLY_ARRAY(gtally_sampled_range) originals;        /* a secondary's */
     GTALLY_ARRAY(struct gtally_list_state *) copies;     /* a primary's */
     GTALLY_ARRAY(struct gtally_list_state *) uncaptured; /* its copies from render passes */
     bool ready; /* a secondary for render passes: its queries are reset */
@@ -37,8 +37,8 @@ typedef struct gtally_list_state {
 } gtally_list_state;
 
 typedef struct gtally_session_pass {
-    gtally_rig *rig;
-    gtally_stock *stocks;
+    gtally_sampler_set *set;
+    gtally_query_cache *caches;
     gtally_timeline *timelines; /* one for each queue family */
     gtally_sample *samples;     /* by id, in the order of recording */
     gtally_pass_progress progress;

@@ -8,7 +8,7 @@
 
 enum { MOST_PROCESSES = 64, MOST_ANCESTORS = 256 };
 
-typedef enum kinship { OURS, STRANGER, UNSEEN } kinship;
+typedef enum ownership { OURS, STRANGER, UNSEEN } ownership;
 
 /* -1 if it cannot be read. The name in brackets may hold anything, so it goes by the last one. */
 static pid_t parent_of(pid_t process)
@@ -25,7 +25,7 @@ static pid_t parent_of(pid_t process)
     return name_end ? (pid_t)strtol(name_end + strlen(") S"), NULL, 10) : -1;
 }
 
-static kinship kinship_of(pid_t process)
+static ownership ownership_of(pid_t process)
 {
     for (int step = 0; step < MOST_ANCESTORS && process > 0; step++) {
         if (process == getpid())
@@ -69,8 +69,8 @@ void neighbours_look(neighbour_watch *watch)
     unsigned pids[2 * MOST_PROCESSES];
     const unsigned count = list_processes(&watch->gpu, pids);
     for (unsigned i = 0; i < count; i++) {
-        const kinship kin = kinship_of((pid_t)pids[i]);
-        if (kin == OURS || (kin == UNSEEN && unseen_allowed-- > 0))
+        const ownership owner = ownership_of((pid_t)pids[i]);
+        if (owner == OURS || (owner == UNSEEN && unseen_allowed-- > 0))
             continue;
         warn_user(watch->host, "another process (%u) used the GPU during the run, and " CONSEQUENCE,
                   pids[i]);

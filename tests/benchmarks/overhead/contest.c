@@ -8,11 +8,11 @@ enum { MAX_ROUNDS = 512 };
 
 contest contest_open(void)
 {
-    contest match = {.devices[BY_LAYER] = test_vk_create(NULL)};
+    contest match = {.devices[BY_LAYER] = work_vk_create(NULL)};
     unsetenv("GPUTALLY_ENABLE");
-    match.devices[UNTIMED] = match.devices[BY_HAND] = test_vk_create(NULL);
+    match.devices[UNTIMED] = match.devices[BY_HAND] = work_vk_create(NULL);
     for (way i = 0; i < WAY_COUNT; i++)
-        match.pipelines[i] = test_vk_compute_pipeline(match.devices[i], "work", 0);
+        match.pipelines[i] = work_vk_compute_pipeline(match.devices[i], "work", 0);
     match.software = match.devices[0]->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
     return match;
 }
@@ -20,8 +20,8 @@ contest contest_open(void)
 void contest_close(contest *match)
 {
     printf("events %" PRIu64 "\n", match->measured_events);
-    test_vk_destroy(match->devices[UNTIMED]);
-    test_vk_destroy(match->devices[BY_LAYER]);
+    work_vk_destroy(match->devices[UNTIMED]);
+    work_vk_destroy(match->devices[BY_LAYER]);
 }
 
 static int compare_times(const void *left, const void *right)
@@ -47,18 +47,18 @@ void contest_play(contest_turn turn, void *user, int rounds, double medians_ns[W
     }
 }
 
-double time_submit_ns(test_vk *vk, VkCommandBuffer commands)
+double time_submit_ns(work_vk *vk, VkCommandBuffer commands)
 {
     const double start_ns = clock_ns(CLOCK_MONOTONIC);
-    test_vk_submit(vk->queue, 1, &commands);
-    TEST_VK_OK(vkQueueWaitIdle(vk->queue));
+    work_vk_submit(vk->queue, 1, &commands);
+    WORK_VK_OK(vkQueueWaitIdle(vk->queue));
     return clock_ns(CLOCK_MONOTONIC) - start_ns;
 }
 
 void begin_again(VkCommandBuffer commands)
 {
     const VkCommandBufferBeginInfo info = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
-    TEST_VK_OK(vkBeginCommandBuffer(commands, &info));
+    WORK_VK_OK(vkBeginCommandBuffer(commands, &info));
 }
 
 double clock_ns(clockid_t clock)

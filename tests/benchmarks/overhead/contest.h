@@ -4,14 +4,14 @@
 #ifndef TESTS_BENCHMARKS_OVERHEAD_CONTEST_H
 #define TESTS_BENCHMARKS_OVERHEAD_CONTEST_H
 
-#include "workloads/test_vulkan.h"
+#include "workloads/work_vulkan.h"
 
 #include <time.h>
 
 typedef enum way { UNTIMED, BY_HAND, BY_LAYER, WAY_COUNT } way;
 
 typedef struct contest {
-    test_vk *devices[WAY_COUNT]; /* the first two are the same */
+    work_vk *devices[WAY_COUNT]; /* the first two are the same */
     VkPipeline pipelines[WAY_COUNT];
     bool software;            /* a CPU driver, which gets less work */
     uint64_t measured_events; /* submitted through the layer; the caller counts them */
@@ -29,7 +29,7 @@ void contest_close(contest *match);
 void contest_play(contest_turn turn, void *user, int rounds, double medians_ns[WAY_COUNT]);
 
 /* From before the submit until the queue is idle, so all that the layer adds to it is inside. */
-double time_submit_ns(test_vk *vk, VkCommandBuffer commands);
+double time_submit_ns(work_vk *vk, VkCommandBuffer commands);
 
 void begin_again(VkCommandBuffer commands);
 double clock_ns(clockid_t clock);

@@ -18,26 +18,26 @@ typedef struct trial {
 /* By hand, a timestamp stands before the first label and after each. */
 static void record(const trial *self, way turn)
 {
-    const test_vk *vk = self->match->devices[turn];
+    const work_vk *vk = self->match->devices[turn];
     VkCommandBuffer commands = self->buffers[turn];
     begin_again(commands);
     if (turn == BY_HAND) {
         vkCmdResetQueryPool(commands, self->pool, 0, LABELS + 1);
         vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, self->pool, LABELS);
     }
-    test_vk_bind_compute(vk, commands, self->match->pipelines[turn], self->cost);
+    work_vk_bind_compute(vk, commands, self->match->pipelines[turn], self->cost);
     for (uint32_t label = 0; label < LABELS; label++) {
         char text[16];
         snprintf(text, sizeof text, "pass %u", label);
-        test_vk_begin_label(vk, commands, text);
+        work_vk_begin_label(vk, commands, text);
         for (uint32_t i = 0; i < DISPATCHES_A_LABEL; i++)
             vkCmdDispatch(commands, self->groups, 1, 1);
-        test_vk_end_label(vk, commands);
+        work_vk_end_label(vk, commands);
         if (turn == BY_HAND)
             vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, self->pool, label);
-        test_vk_barrier(commands);
+        work_vk_barrier(commands);
     }
-    test_vk_end(commands);
+    work_vk_end(commands);
 }
 
 static double take_turn(void *user, way turn)
@@ -63,11 +63,11 @@ int measure_frame(char **words)
     contest match = contest_open();
     trial self = {.match = &match,
                   .groups = match.software ? 2 : 4096,
-                  .pool = test_vk_create_queries(match.devices[BY_HAND], VK_QUERY_TYPE_TIMESTAMP,
+                  .pool = work_vk_create_queries(match.devices[BY_HAND], VK_QUERY_TYPE_TIMESTAMP,
                                                  LABELS + 1, 0)};
     for (way i = 0; i < WAY_COUNT; i++) {
-        self.buffers[i] = test_vk_begin(match.devices[i], NULL, 0);
-        test_vk_end(self.buffers[i]);
+        self.buffers[i] = work_vk_begin(match.devices[i], NULL, 0);
+        work_vk_end(self.buffers[i]);
     }
     tune_cost(&self);
     double ns[WAY_COUNT];

@@ -19,22 +19,22 @@ typedef struct trial {
 
 static VkCommandBuffer record(const trial *self, way turn, shape work)
 {
-    test_vk *vk = self->match->devices[turn];
-    VkCommandBuffer commands = test_vk_begin(vk, NULL, 0);
+    work_vk *vk = self->match->devices[turn];
+    VkCommandBuffer commands = work_vk_begin(vk, NULL, 0);
     VkQueryPool pool = VK_NULL_HANDLE;
     if (turn == BY_HAND) {
-        pool = test_vk_create_queries(vk, VK_QUERY_TYPE_TIMESTAMP, self->dispatches, 0);
+        pool = work_vk_create_queries(vk, VK_QUERY_TYPE_TIMESTAMP, self->dispatches, 0);
         vkCmdResetQueryPool(commands, pool, 0, self->dispatches);
     }
-    test_vk_bind_compute(vk, commands, self->match->pipelines[turn], COST);
+    work_vk_bind_compute(vk, commands, self->match->pipelines[turn], COST);
     for (uint32_t i = 0; i < self->dispatches; i++) {
         vkCmdDispatch(commands, work.groups, 1, 1);
         if (pool)
             vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, pool, i);
         if (work.barriers)
-            test_vk_barrier(commands);
+            work_vk_barrier(commands);
     }
-    test_vk_end(commands);
+    work_vk_end(commands);
     return commands;
 }
 

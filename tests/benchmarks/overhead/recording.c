@@ -36,7 +36,7 @@ static void *record(void *argument)
     begin_again(self->commands);
     if (self->pool)
         vkCmdResetQueryPool(self->commands, self->pool, 0, dispatches);
-    test_vk_bind_compute(match->devices[self->turn], self->commands, match->pipelines[self->turn],
+    work_vk_bind_compute(match->devices[self->turn], self->commands, match->pipelines[self->turn],
                          0);
     for (uint32_t i = 0; i < dispatches; i++) {
         vkCmdDispatch(self->commands, 1, 1, 1);
@@ -44,7 +44,7 @@ static void *record(void *argument)
             vkCmdWriteTimestamp(self->commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, self->pool,
                                 i);
     }
-    test_vk_end(self->commands);
+    work_vk_end(self->commands);
     self->cpu_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID) - start_ns;
     return NULL;
 }
@@ -58,7 +58,7 @@ static double take_turn(void *user, way turn)
     pthread_t threads[MAX_THREADS];
     for (uint32_t i = 0; i < count; i++)
         if (pthread_create(&threads[i], NULL, record, &recorders[i]) != 0)
-            test_vk_require(VK_ERROR_OUT_OF_HOST_MEMORY, "pthread_create");
+            work_vk_require(VK_ERROR_OUT_OF_HOST_MEMORY, "pthread_create");
     for (uint32_t i = 0; i < count; i++)
         pthread_join(threads[i], NULL);
 
@@ -73,13 +73,13 @@ static double take_turn(void *user, way turn)
 
 static recorder create_recorder(trial *owner, way turn)
 {
-    test_vk *vk = owner->match->devices[turn];
+    work_vk *vk = owner->match->devices[turn];
     recorder made = {.owner = owner,
                      .turn = turn,
-                     .commands = test_vk_begin(vk, test_vk_create_pool(vk, vk->family), 0)};
-    test_vk_end(made.commands);
+                     .commands = work_vk_begin(vk, work_vk_create_pool(vk, vk->family), 0)};
+    work_vk_end(made.commands);
     if (turn == BY_HAND)
-        made.pool = test_vk_create_queries(vk, VK_QUERY_TYPE_TIMESTAMP, owner->dispatches, 0);
+        made.pool = work_vk_create_queries(vk, VK_QUERY_TYPE_TIMESTAMP, owner->dispatches, 0);
     return made;
 }
 

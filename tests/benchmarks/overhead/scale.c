@@ -10,50 +10,50 @@
 
 enum { IN_FLIGHT = 3, LABELS = 10, DISPATCHES_A_LABEL = 100 };
 
-static void record_frame(test_vk *vk, VkCommandBuffer commands, const VkPipeline *pipelines)
+static void record_frame(work_vk *vk, VkCommandBuffer commands, const VkPipeline *pipelines)
 {
     begin_again(commands);
     for (uint32_t label = 0; label < LABELS; label++) {
         char text[16];
         snprintf(text, sizeof text, "pass %u", label);
-        test_vk_begin_label(vk, commands, text);
-        test_vk_bind_compute(vk, commands, pipelines[label], 0);
+        work_vk_begin_label(vk, commands, text);
+        work_vk_bind_compute(vk, commands, pipelines[label], 0);
         for (uint32_t i = 0; i < DISPATCHES_A_LABEL; i++)
             vkCmdDispatch(commands, 1, 1, 1);
-        test_vk_end_label(vk, commands);
+        work_vk_end_label(vk, commands);
     }
-    test_vk_insert_label(vk, commands, "gputally.frame");
-    test_vk_end(commands);
+    work_vk_insert_label(vk, commands, "gputally.frame");
+    work_vk_end(commands);
 }
 
 /* Frames of 1,000 dispatches, each recorded afresh, as fast as the GPU takes them. */
 int make_events(char **words)
 {
     const unsigned long frames = strtoul(words[0], NULL, 10) / (LABELS * DISPATCHES_A_LABEL);
-    test_vk *vk = test_vk_create(NULL);
+    work_vk *vk = work_vk_create(NULL);
     VkPipeline pipelines[LABELS];
     for (uint32_t i = 0; i < LABELS; i++)
-        pipelines[i] = test_vk_compute_pipeline(vk, NULL, i);
+        pipelines[i] = work_vk_compute_pipeline(vk, NULL, i);
     VkCommandBuffer buffers[IN_FLIGHT];
     VkFence fences[IN_FLIGHT];
     for (uint32_t i = 0; i < IN_FLIGHT; i++) {
-        buffers[i] = test_vk_begin(vk, NULL, 0);
-        test_vk_end(buffers[i]);
-        fences[i] = test_vk_create_fence(vk);
+        buffers[i] = work_vk_begin(vk, NULL, 0);
+        work_vk_end(buffers[i]);
+        fences[i] = work_vk_create_fence(vk);
     }
     for (unsigned long frame = 0; frame < frames; frame++) {
         const size_t i = frame % IN_FLIGHT;
         if (frame >= IN_FLIGHT) {
-            TEST_VK_OK(vkWaitForFences(vk->device, 1, &fences[i], VK_TRUE, UINT64_MAX));
-            TEST_VK_OK(vkResetFences(vk->device, 1, &fences[i]));
+            WORK_VK_OK(vkWaitForFences(vk->device, 1, &fences[i], VK_TRUE, UINT64_MAX));
+            WORK_VK_OK(vkResetFences(vk->device, 1, &fences[i]));
         }
         record_frame(vk, buffers[i], pipelines);
         const VkSubmitInfo info = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
                                    .commandBufferCount = 1,
                                    .pCommandBuffers = &buffers[i]};
-        TEST_VK_OK(vkQueueSubmit(vk->queue, 1, &info, fences[i]));
+        WORK_VK_OK(vkQueueSubmit(vk->queue, 1, &info, fences[i]));
     }
-    test_vk_destroy(vk);
+    work_vk_destroy(vk);
     return 0;
 }
 

@@ -1,7 +1,7 @@
 /* A dispatch in a zone, beside one between two timestamps that the program resets, writes and
  * reads. */
 #include "benchmarks/profiler/measurements.h"
-#include "workloads/test_vulkan.h"
+#include "workloads/work_vulkan.h"
 
 #include <stdio.h>
 
@@ -15,7 +15,7 @@ typedef struct program {
     gtally_adapter *adapter;
     gtally_requirements *requirements;
     VkDeviceCreateInfo device_info;
-    test_vk *vk;
+    work_vk *vk;
     VkPipeline pipeline;
     VkQueryPool queries;
     VkCommandBuffer commands[WAY_COUNT];
@@ -24,7 +24,7 @@ typedef struct program {
     PFN_vkCmdDispatch dispatch;
 } program;
 
-static void enable_needs(void *user, const test_vk *vk, VkDeviceCreateInfo *info)
+static void enable_needs(void *user, const work_vk *vk, VkDeviceCreateInfo *info)
 {
     program *self = user;
     const gtally_vulkan_adapter vulkan = {.struct_size = sizeof vulkan,
@@ -86,16 +86,16 @@ static void take_turn(const program *self, way turn, double ns[PHASE_COUNT])
         record_untimed, record_by_hand, record_zones};
     const VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
     VkCommandBuffer commands = self->commands[turn];
-    TEST_VK_OK(vkBeginCommandBuffer(commands, &begin));
-    test_vk_bind_compute(self->vk, commands, self->pipeline, 0);
+    WORK_VK_OK(vkBeginCommandBuffer(commands, &begin));
+    work_vk_bind_compute(self->vk, commands, self->pipeline, 0);
     const uint64_t start_ns = gtally_monotonic_ns();
     record[turn](self, commands);
     const uint64_t recorded_ns = gtally_monotonic_ns();
-    test_vk_run(self->vk, commands);
+    work_vk_run(self->vk, commands);
     const uint64_t run_ns = gtally_monotonic_ns();
     static uint64_t ticks[2 * ZONES];
     if (turn == BY_HAND)
-        TEST_VK_OK(vkGetQueryPoolResults(self->vk->device, self->queries, 0, 2 * ZONES,
+        WORK_VK_OK(vkGetQueryPoolResults(self->vk->device, self->queries, 0, 2 * ZONES,
                                          sizeof ticks, ticks, sizeof *ticks,
                                          VK_QUERY_RESULT_64_BIT));
     if (turn == BY_ZONES)
@@ -118,15 +118,15 @@ static void print_phase(const char *name, double times_ns[WAY_COUNT][ROUNDS], si
 void measure_gpu_zones(void)
 {
     static program self;
-    self.vk = test_vk_create(&(test_vk_options){.amend = enable_needs, .user = &self});
+    self.vk = work_vk_create(&(work_vk_options){.amend = enable_needs, .user = &self});
     VkDevice device = self.vk->device;
-    self.pipeline = test_vk_compute_pipeline(self.vk, NULL, 0);
-    self.queries = test_vk_create_queries(self.vk, VK_QUERY_TYPE_TIMESTAMP, 2 * ZONES, 0);
+    self.pipeline = work_vk_compute_pipeline(self.vk, NULL, 0);
+    self.queries = work_vk_create_queries(self.vk, VK_QUERY_TYPE_TIMESTAMP, 2 * ZONES, 0);
     self.write_timestamp =
         (PFN_vkCmdWriteTimestamp)vkGetDeviceProcAddr(device, "vkCmdWriteTimestamp");
     self.dispatch = (PFN_vkCmdDispatch)vkGetDeviceProcAddr(device, "vkCmdDispatch");
     for (way i = 0; i < WAY_COUNT; i++)
-        test_vk_end(self.commands[i] = test_vk_begin(self.vk, VK_NULL_HANDLE, 0));
+        work_vk_end(self.commands[i] = work_vk_begin(self.vk, VK_NULL_HANDLE, 0));
     const gtally_profiler_params params = {.struct_size = sizeof params,
                                            .adapter = self.adapter,
                                            .device = device,
@@ -153,5 +153,5 @@ void measure_gpu_zones(void)
     gtally_requirements_destroy(self.requirements);
     gtally_adapter_close(self.adapter);
     gtally_context_destroy(self.context);
-    test_vk_destroy(self.vk);
+    work_vk_destroy(self.vk);
 }

@@ -59,17 +59,17 @@ static void record(const stage *on, VkCommandBuffer commands, const scene *chose
     costs each = chosen->each;
     each.vertex *= word("effort", 1);
     each.fragment *= word("effort", 1);
-    test_vk_begin_label(on->vk, commands, chosen->name);
+    work_vk_begin_label(on->vk, commands, chosen->name);
     stage_begin(on, commands,
                 stage_pipeline(on, chosen->name, chosen->fragment_code, chosen->bytes));
     if (chosen->is_hidden)
         draw(on, commands, (costs){0}, 1);
     draw(on, commands, each, chosen->triangles * (each.vertex ? on->size : 1));
     vkCmdEndRendering(commands);
-    test_vk_end_label(on->vk, commands);
+    work_vk_end_label(on->vk, commands);
 }
 
-static void show(const scene *chosen, const test_vk_buffer *pixels)
+static void show(const scene *chosen, const work_vk_buffer *pixels)
 {
     const uint8_t *bytes = pixels->data;
     size_t drawn = 0;
@@ -81,26 +81,26 @@ static void show(const scene *chosen, const test_vk_buffer *pixels)
 int main(int argc, char **argv)
 {
     words = argv + (argc > 0);
-    stage on = {.vk = test_vk_create(NULL),
+    stage on = {.vk = work_vk_create(NULL),
                 .size = word("size", 64),
                 .dynamic_viewport = word("dynamic", 0)};
     stage_create(&on, word("texture", 64));
 
-    const test_vk_buffer *saved[SCENE_COUNT] = {0};
-    VkCommandBuffer commands = test_vk_begin(on.vk, VK_NULL_HANDLE, 0);
+    const work_vk_buffer *saved[SCENE_COUNT] = {0};
+    VkCommandBuffer commands = work_vk_begin(on.vk, VK_NULL_HANDLE, 0);
     for (size_t i = 0; i < SCENE_COUNT; i++) {
         if (!word(scenes[i].name, 0))
             continue;
         record(&on, commands, &scenes[i]);
         if (word("show", 0))
             stage_save(&on, commands,
-                       saved[i] = test_vk_create_buffer(on.vk, 4 * on.size * on.size));
+                       saved[i] = work_vk_create_buffer(on.vk, 4 * on.size * on.size));
     }
-    test_vk_insert_label(on.vk, commands, "gputally.frame");
-    test_vk_end(commands);
+    work_vk_insert_label(on.vk, commands, "gputally.frame");
+    work_vk_end(commands);
     for (uint32_t frame = word("frames", 2); frame > 0; frame--) {
-        test_vk_submit(on.vk->queue, 1, &commands);
-        TEST_VK_OK(vkQueueWaitIdle(on.vk->queue));
+        work_vk_submit(on.vk->queue, 1, &commands);
+        WORK_VK_OK(vkQueueWaitIdle(on.vk->queue));
     }
     for (size_t i = 0; i < SCENE_COUNT; i++) {
         if (saved[i])
@@ -108,6 +108,6 @@ int main(int argc, char **argv)
     }
     if (word("show", 0))
         putchar('\n');
-    test_vk_destroy(on.vk);
+    work_vk_destroy(on.vk);
     return EXIT_SUCCESS;
 }

@@ -11,7 +11,7 @@
 enum { STRIP_ROWS = 16 };
 
 /* It is left in VK_IMAGE_LAYOUT_GENERAL. */
-static VkImage create_image(test_vk *vk, VkCommandBuffer commands, VkFormat format, uint32_t size,
+static VkImage create_image(work_vk *vk, VkCommandBuffer commands, VkFormat format, uint32_t size,
                             uint32_t levels, VkImageUsageFlags usage, VkImageView *view)
 {
     const VkImageCreateInfo info = {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
@@ -23,13 +23,13 @@ static VkImage create_image(test_vk *vk, VkCommandBuffer commands, VkFormat form
                                     .samples = VK_SAMPLE_COUNT_1_BIT,
                                     .usage = usage};
     VkImage image;
-    TEST_VK_OK(vkCreateImage(vk->device, &info, NULL, &image));
-    test_vk_own(vk, VK_OBJECT_TYPE_IMAGE, image);
+    WORK_VK_OK(vkCreateImage(vk->device, &info, NULL, &image));
+    work_vk_own(vk, VK_OBJECT_TYPE_IMAGE, image);
     VkMemoryRequirements needs;
     vkGetImageMemoryRequirements(vk->device, image, &needs);
-    TEST_VK_OK(vkBindImageMemory(
+    WORK_VK_OK(vkBindImageMemory(
         vk->device, image,
-        test_vk_allocate_memory(vk, &needs, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT), 0));
+        work_vk_allocate_memory(vk, &needs, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT), 0));
 
     const VkImageSubresourceRange all = {format == DEPTH_FORMAT ? VK_IMAGE_ASPECT_DEPTH_BIT
                                                                 : VK_IMAGE_ASPECT_COLOR_BIT,
@@ -39,8 +39,8 @@ static VkImage create_image(test_vk *vk, VkCommandBuffer commands, VkFormat form
                                              .viewType = VK_IMAGE_VIEW_TYPE_2D,
                                              .format = format,
                                              .subresourceRange = all};
-    TEST_VK_OK(vkCreateImageView(vk->device, &view_info, NULL, view));
-    test_vk_own(vk, VK_OBJECT_TYPE_IMAGE_VIEW, *view);
+    WORK_VK_OK(vkCreateImageView(vk->device, &view_info, NULL, view));
+    work_vk_own(vk, VK_OBJECT_TYPE_IMAGE_VIEW, *view);
     const VkImageMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
                                           .dstAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
                                           .newLayout = VK_IMAGE_LAYOUT_GENERAL,
@@ -52,14 +52,14 @@ static VkImage create_image(test_vk *vk, VkCommandBuffer commands, VkFormat form
 }
 
 /* Noise, since a GPU keeps a plain colour in next to no memory. Only two levels are ever read. */
-static VkImageView create_texture(test_vk *vk, VkCommandBuffer commands, uint32_t size)
+static VkImageView create_texture(work_vk *vk, VkCommandBuffer commands, uint32_t size)
 {
     const uint32_t last = (uint32_t)__builtin_ctz(size);
     VkImageView view;
     VkImage image =
         create_image(vk, commands, COLOUR_FORMAT, size, last + 1,
                      VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT, &view);
-    const test_vk_buffer *strip = test_vk_create_buffer(vk, size * STRIP_ROWS * sizeof(uint32_t));
+    const work_vk_buffer *strip = work_vk_create_buffer(vk, size * STRIP_ROWS * sizeof(uint32_t));
     uint32_t *texels = strip->data;
     for (uint32_t i = 0, noise = 1; i < size * STRIP_ROWS; i++) {
         noise = (noise ^ (noise >> 15)) * 2654435761U + i;
@@ -80,12 +80,12 @@ static VkImageView create_texture(test_vk *vk, VkCommandBuffer commands, uint32_
 
 static void bind_texture(stage *self, VkImageView texture)
 {
-    test_vk *vk = self->vk;
+    work_vk *vk = self->vk;
     const VkSamplerCreateInfo nearest = {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
                                          .maxLod = VK_LOD_CLAMP_NONE};
     VkSampler sampler;
-    TEST_VK_OK(vkCreateSampler(vk->device, &nearest, NULL, &sampler));
-    test_vk_own(vk, VK_OBJECT_TYPE_SAMPLER, sampler);
+    WORK_VK_OK(vkCreateSampler(vk->device, &nearest, NULL, &sampler));
+    work_vk_own(vk, VK_OBJECT_TYPE_SAMPLER, sampler);
 
     const VkDescriptorType type = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
     const VkDescriptorSetLayoutCreateInfo set_info = {
@@ -94,16 +94,16 @@ static void bind_texture(stage *self, VkImageView texture)
         .pBindings =
             &(VkDescriptorSetLayoutBinding){0, type, 1, VK_SHADER_STAGE_FRAGMENT_BIT, NULL}};
     VkDescriptorSetLayout set_layout;
-    TEST_VK_OK(vkCreateDescriptorSetLayout(vk->device, &set_info, NULL, &set_layout));
-    test_vk_own(vk, VK_OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT, set_layout);
+    WORK_VK_OK(vkCreateDescriptorSetLayout(vk->device, &set_info, NULL, &set_layout));
+    work_vk_own(vk, VK_OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT, set_layout);
     const VkPipelineLayoutCreateInfo layout = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
         .setLayoutCount = 1,
         .pSetLayouts = &set_layout,
         .pushConstantRangeCount = 1,
         .pPushConstantRanges = &(VkPushConstantRange){ALL_STAGES, 0, sizeof(costs)}};
-    TEST_VK_OK(vkCreatePipelineLayout(vk->device, &layout, NULL, &self->layout));
-    test_vk_own(vk, VK_OBJECT_TYPE_PIPELINE_LAYOUT, self->layout);
+    WORK_VK_OK(vkCreatePipelineLayout(vk->device, &layout, NULL, &self->layout));
+    work_vk_own(vk, VK_OBJECT_TYPE_PIPELINE_LAYOUT, self->layout);
 
     const VkDescriptorPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
                                              .maxSets = 1,
@@ -112,9 +112,9 @@ static void bind_texture(stage *self, VkImageView texture)
     VkDescriptorSetAllocateInfo set = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
                                        .descriptorSetCount = 1,
                                        .pSetLayouts = &set_layout};
-    TEST_VK_OK(vkCreateDescriptorPool(vk->device, &pool, NULL, &set.descriptorPool));
-    test_vk_own(vk, VK_OBJECT_TYPE_DESCRIPTOR_POOL, set.descriptorPool);
-    TEST_VK_OK(vkAllocateDescriptorSets(vk->device, &set, &self->set));
+    WORK_VK_OK(vkCreateDescriptorPool(vk->device, &pool, NULL, &set.descriptorPool));
+    work_vk_own(vk, VK_OBJECT_TYPE_DESCRIPTOR_POOL, set.descriptorPool);
+    WORK_VK_OK(vkAllocateDescriptorSets(vk->device, &set, &self->set));
     const VkWriteDescriptorSet write = {
         .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
         .dstSet = self->set,
@@ -126,15 +126,15 @@ static void bind_texture(stage *self, VkImageView texture)
 
 void stage_create(stage *self, uint32_t texture_size)
 {
-    test_vk *vk = self->vk;
-    VkCommandBuffer commands = test_vk_begin(vk, VK_NULL_HANDLE, 0);
+    work_vk *vk = self->vk;
+    VkCommandBuffer commands = work_vk_begin(vk, VK_NULL_HANDLE, 0);
     self->colour = create_image(
         vk, commands, COLOUR_FORMAT, self->size, 1,
         VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT, &self->views[0]);
     create_image(vk, commands, DEPTH_FORMAT, self->size, 1,
                  VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT, &self->views[1]);
     bind_texture(self, create_texture(vk, commands, texture_size));
-    test_vk_run(vk, commands);
+    work_vk_run(vk, commands);
 }
 
 static VkViewport viewport_of(const stage *self)
@@ -142,14 +142,14 @@ static VkViewport viewport_of(const stage *self)
     return (VkViewport){.width = (float)self->size, .height = (float)self->size, .maxDepth = 1};
 }
 
-static VkPipelineShaderStageCreateInfo load(const test_vk *vk, VkShaderStageFlagBits which,
+static VkPipelineShaderStageCreateInfo load(const work_vk *vk, VkShaderStageFlagBits which,
                                             const uint32_t *code, size_t bytes)
 {
     VkPipelineShaderStageCreateInfo shader = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
         .stage = which,
         .pName = "main"};
-    TEST_VK_OK(
+    WORK_VK_OK(
         vkCreateShaderModule(vk->device,
                              &(VkShaderModuleCreateInfo){
                                  VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, NULL, 0, bytes, code},
@@ -160,7 +160,7 @@ static VkPipelineShaderStageCreateInfo load(const test_vk *vk, VkShaderStageFlag
 VkPipeline stage_pipeline(const stage *self, const char *name, const uint32_t *fragment_code,
                           size_t bytes)
 {
-    test_vk *vk = self->vk;
+    work_vk *vk = self->vk;
     const VkPipelineShaderStageCreateInfo shaders[] = {
         load(vk, VK_SHADER_STAGE_VERTEX_BIT, scene_vert, sizeof scene_vert),
         load(vk, VK_SHADER_STAGE_FRAGMENT_BIT, fragment_code, bytes)};
@@ -200,11 +200,11 @@ VkPipeline stage_pipeline(const stage *self, const char *name, const uint32_t *f
         .layout = self->layout};
     /* clang-format on */
     VkPipeline pipeline;
-    TEST_VK_OK(vkCreateGraphicsPipelines(vk->device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline));
+    WORK_VK_OK(vkCreateGraphicsPipelines(vk->device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline));
     for (int i = 0; i < 2; i++)
         vkDestroyShaderModule(vk->device, shaders[i].module, NULL);
-    test_vk_own(vk, VK_OBJECT_TYPE_PIPELINE, pipeline);
-    test_vk_name_pipeline(vk, pipeline, name);
+    work_vk_own(vk, VK_OBJECT_TYPE_PIPELINE, pipeline);
+    work_vk_name_pipeline(vk, pipeline, name);
     return pipeline;
 }
 
@@ -224,7 +224,7 @@ void stage_begin(const stage *self, VkCommandBuffer commands, VkPipeline pipelin
                                   .colorAttachmentCount = 1,
                                   .pColorAttachments = &attachments[0],
                                   .pDepthAttachment = &attachments[1]};
-    test_vk_barrier(commands);
+    work_vk_barrier(commands);
     vkCmdBeginRendering(commands, &info);
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
     vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, self->layout, 0, 1,
@@ -234,12 +234,12 @@ void stage_begin(const stage *self, VkCommandBuffer commands, VkPipeline pipelin
         vkCmdSetViewport(commands, 0, 1, &viewport);
 }
 
-void stage_save(const stage *self, VkCommandBuffer commands, const test_vk_buffer *pixels)
+void stage_save(const stage *self, VkCommandBuffer commands, const work_vk_buffer *pixels)
 {
     const VkBufferImageCopy all = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
                                    .imageExtent = {self->size, self->size, 1}};
-    test_vk_barrier(commands);
+    work_vk_barrier(commands);
     vkCmdCopyImageToBuffer(commands, self->colour, VK_IMAGE_LAYOUT_GENERAL, pixels->handle, 1,
                            &all);
-    test_vk_barrier(commands);
+    work_vk_barrier(commands);
 }

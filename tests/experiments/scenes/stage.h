@@ -2,7 +2,7 @@
 #ifndef TESTS_EXPERIMENTS_SCENES_STAGE_H
 #define TESTS_EXPERIMENTS_SCENES_STAGE_H
 
-#include "workloads/test_vulkan.h"
+#include "workloads/work_vulkan.h"
 
 enum { RED_OF_FIRST_LEVEL = 200, RED_OF_LAST_LEVEL = 100 };
 
@@ -14,7 +14,7 @@ typedef struct costs {
 } costs;
 
 typedef struct stage {
-    test_vk *vk;
+    work_vk *vk;
     uint32_t size;
     bool dynamic_viewport;
     VkImage colour;
@@ -33,6 +33,6 @@ VkPipeline stage_pipeline(const stage *self, const char *name, const uint32_t *f
 void stage_begin(const stage *self, VkCommandBuffer commands, VkPipeline pipeline);
 
 /* Four bytes a pixel, red first. */
-void stage_save(const stage *self, VkCommandBuffer commands, const test_vk_buffer *pixels);
+void stage_save(const stage *self, VkCommandBuffer commands, const work_vk_buffer *pixels);
 
 #endif

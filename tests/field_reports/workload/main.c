@@ -6,7 +6,7 @@
 
 static const struct {
     const char *name;
-    test_vk *(*run)(void);
+    work_vk *(*run)(void);
 } scenarios[] = {
     {"dispatches", ten_dispatches},
     {"abrupt-exit", exit_abruptly},
@@ -33,9 +33,9 @@ int main(int argc, char **argv)
     for (size_t i = 0; argc == 2 && i < sizeof scenarios / sizeof *scenarios; i++) {
         if (strcmp(argv[1], scenarios[i].name) != 0)
             continue;
-        test_vk *vk = scenarios[i].run();
-        printf("checksum %016" PRIx64 "\n", test_vk_checksum(vk));
-        test_vk_destroy(vk);
+        work_vk *vk = scenarios[i].run();
+        printf("checksum %016" PRIx64 "\n", work_vk_checksum(vk));
+        work_vk_destroy(vk);
         return 0;
     }
     fputs("usage: field-work SCENARIO, one of:\n", stderr);

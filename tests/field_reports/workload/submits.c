@@ -5,41 +5,41 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-VkCommandBuffer record_dispatches(test_vk *vk, VkPipeline pipeline, VkCommandBufferUsageFlags usage,
+VkCommandBuffer record_dispatches(work_vk *vk, VkPipeline pipeline, VkCommandBufferUsageFlags usage,
                                   uint32_t count)
 {
-    VkCommandBuffer commands = test_vk_begin(vk, NULL, usage);
-    test_vk_bind_compute(vk, commands, pipeline ? pipeline : test_vk_compute_pipeline(vk, "sum", 0),
+    VkCommandBuffer commands = work_vk_begin(vk, NULL, usage);
+    work_vk_bind_compute(vk, commands, pipeline ? pipeline : work_vk_compute_pipeline(vk, "sum", 0),
                          1);
     for (uint32_t groups = 1; groups <= count; groups++)
         vkCmdDispatch(commands, groups, 1, 1);
-    test_vk_end(commands);
+    work_vk_end(commands);
     return commands;
 }
 
-static test_vk *run_ten_dispatches(const test_vk_options *options)
+static work_vk *run_ten_dispatches(const work_vk_options *options)
 {
-    test_vk *vk = test_vk_create(options);
+    work_vk *vk = work_vk_create(options);
     VkCommandBuffer commands = record_dispatches(vk, NULL, 0, 10);
-    test_vk_submit(vk->queue, 1, &commands);
-    TEST_VK_OK(vkQueueWaitIdle(vk->queue));
+    work_vk_submit(vk->queue, 1, &commands);
+    WORK_VK_OK(vkQueueWaitIdle(vk->queue));
     return vk;
 }
 
-test_vk *ten_dispatches(void)
+work_vk *ten_dispatches(void)
 {
     return run_ten_dispatches(NULL);
 }
 
-test_vk *exit_abruptly(void)
+work_vk *exit_abruptly(void)
 {
     ten_dispatches();
     exit(EXIT_SUCCESS);
 }
 
-test_vk *on_second_adapter(void)
+work_vk *on_second_adapter(void)
 {
-    test_vk *vk = run_ten_dispatches(&(test_vk_options){.adapter = 1});
+    work_vk *vk = run_ten_dispatches(&(work_vk_options){.adapter = 1});
     VkPhysicalDevicePCIBusInfoPropertiesEXT place = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PCI_BUS_INFO_PROPERTIES_EXT};
     VkPhysicalDeviceProperties2 head = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
@@ -49,51 +49,51 @@ test_vk *on_second_adapter(void)
     return vk;
 }
 
-test_vk *in_german(void)
+work_vk *in_german(void)
 {
     setlocale(LC_ALL, "de_DE.UTF-8");
-    test_vk *vk = ten_dispatches();
+    work_vk *vk = ten_dispatches();
     printf("one and a half is %.1f\n", 1.5);
     return vk;
 }
 
-test_vk *resubmit(void)
+work_vk *resubmit(void)
 {
-    test_vk *vk = test_vk_create(NULL);
+    work_vk *vk = work_vk_create(NULL);
     VkCommandBuffer plain = record_dispatches(vk, NULL, 0, 2);
     for (int i = 0; i < 100; i++) {
-        test_vk_submit(vk->queue, 1, &plain);
-        TEST_VK_OK(vkQueueWaitIdle(vk->queue));
+        work_vk_submit(vk->queue, 1, &plain);
+        WORK_VK_OK(vkQueueWaitIdle(vk->queue));
     }
     VkCommandBuffer shared =
         record_dispatches(vk, NULL, VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT, 2);
-    test_vk_submit(vk->queue, 2, (VkCommandBuffer[]){shared, shared});
+    work_vk_submit(vk->queue, 2, (VkCommandBuffer[]){shared, shared});
     return vk;
 }
 
 /* It fills a buffer, as compiling a shader under a memory checker takes long. */
-test_vk *free_secondary_first(void)
+work_vk *free_secondary_first(void)
 {
-    test_vk *vk = test_vk_create(NULL);
+    work_vk *vk = work_vk_create(NULL);
     VkCommandBuffer secondary =
-        test_vk_begin_secondary(vk, NULL, VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT, NULL, 0);
-    test_vk_begin_label(vk, secondary, "inner");
-    vkCmdFillBuffer(secondary, test_vk_create_buffer(vk, 1 << 16)->handle, 0, VK_WHOLE_SIZE, 7);
-    test_vk_end_label(vk, secondary);
-    test_vk_end(secondary);
+        work_vk_begin_secondary(vk, NULL, VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT, NULL, 0);
+    work_vk_begin_label(vk, secondary, "inner");
+    vkCmdFillBuffer(secondary, work_vk_create_buffer(vk, 1 << 16)->handle, 0, VK_WHOLE_SIZE, 7);
+    work_vk_end_label(vk, secondary);
+    work_vk_end(secondary);
 
     VkCommandBuffer primaries[2];
     for (int i = 0; i < 2; i++) {
-        primaries[i] = test_vk_begin(vk, NULL, 0);
+        primaries[i] = work_vk_begin(vk, NULL, 0);
         vkCmdExecuteCommands(primaries[i], 1, &secondary);
-        test_vk_barrier(primaries[i]);
-        test_vk_end(primaries[i]);
+        work_vk_barrier(primaries[i]);
+        work_vk_end(primaries[i]);
     }
-    test_vk_submit(vk->queue, 1, &primaries[0]);
-    test_vk_submit(vk->queue, 1, &primaries[1]);
-    TEST_VK_OK(vkQueueWaitIdle(vk->queue));
+    work_vk_submit(vk->queue, 1, &primaries[0]);
+    work_vk_submit(vk->queue, 1, &primaries[1]);
+    WORK_VK_OK(vkQueueWaitIdle(vk->queue));
     vkFreeCommandBuffers(vk->device, vk->pool, 1, &secondary);
-    TEST_VK_OK(vkResetCommandBuffer(primaries[0], 0));
+    WORK_VK_OK(vkResetCommandBuffer(primaries[0], 0));
     vkFreeCommandBuffers(vk->device, vk->pool, 2, primaries);
     return vk;
 }
@@ -113,22 +113,22 @@ void submit_behind_gate(VkQueue queue, VkCommandBuffer commands, VkSemaphore gat
             &(VkCommandBufferSubmitInfo){.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO,
                                          .commandBuffer = commands},
     };
-    TEST_VK_OK(vkQueueSubmit2(queue, 1, &info, VK_NULL_HANDLE));
+    WORK_VK_OK(vkQueueSubmit2(queue, 1, &info, VK_NULL_HANDLE));
 }
 
-void release_gate(const test_vk *vk, VkSemaphore gate)
+void release_gate(const work_vk *vk, VkSemaphore gate)
 {
     const VkSemaphoreSignalInfo info = {VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO, NULL, gate, 1};
-    TEST_VK_OK(vkSignalSemaphore(vk->device, &info));
+    WORK_VK_OK(vkSignalSemaphore(vk->device, &info));
 }
 
 /* A thousand dispatches are submitted before the first can run, so waiting for a slot would hang.
  */
-test_vk *hold_back(void)
+work_vk *hold_back(void)
 {
-    test_vk *vk = test_vk_create(NULL);
-    VkSemaphore gate = test_vk_create_timeline(vk);
-    VkPipeline pipeline = test_vk_compute_pipeline(vk, "sum", 0);
+    work_vk *vk = work_vk_create(NULL);
+    VkSemaphore gate = work_vk_create_timeline(vk);
+    VkPipeline pipeline = work_vk_compute_pipeline(vk, "sum", 0);
     for (int i = 0; i < 100; i++)
         submit_behind_gate(vk->queue, record_dispatches(vk, pipeline, 0, 10), gate);
     release_gate(vk, gate);

@@ -1,6 +1,6 @@
 /* captured-work PATH: has RenderDoc capture two draws and a dispatch, and prints the file's name.
  */
-#include "workloads/test_vulkan.h"
+#include "workloads/work_vulkan.h"
 
 #include <dlfcn.h>
 #include <limits.h>
@@ -9,7 +9,7 @@
 
 int main(int argc, char **argv)
 {
-    test_vk *vk = test_vk_create(&(test_vk_options){.api_version = VK_API_VERSION_1_1});
+    work_vk *vk = work_vk_create(&(work_vk_options){.api_version = VK_API_VERSION_1_1});
     void *library = dlopen("librenderdoc.so", RTLD_NOW | RTLD_NOLOAD);
     const pRENDERDOC_GetAPI get_api =
         library ? (pRENDERDOC_GetAPI)dlsym(library, "RENDERDOC_GetAPI") : NULL;
@@ -18,25 +18,25 @@ int main(int argc, char **argv)
         fprintf(stderr, "usage: ENABLE_VULKAN_RENDERDOC_CAPTURE=1 captured-work PATH\n");
         return 2;
     }
-    const test_vk_target *target = test_vk_create_target(vk, &(test_vk_target_options){0});
-    VkPipeline graphics = test_vk_graphics_pipeline(vk, NULL, 0, target, 0);
-    VkPipeline compute = test_vk_compute_pipeline(vk, NULL, 0);
+    const work_vk_target *target = work_vk_create_target(vk, &(work_vk_target_options){0});
+    VkPipeline graphics = work_vk_graphics_pipeline(vk, NULL, 0, target, 0);
+    VkPipeline compute = work_vk_compute_pipeline(vk, NULL, 0);
 
     renderdoc->SetCaptureFilePathTemplate(argv[1]);
     renderdoc->StartFrameCapture(NULL, NULL);
-    VkCommandBuffer commands = test_vk_begin(vk, VK_NULL_HANDLE, 0);
-    test_vk_begin_pass(commands, target, 0);
-    test_vk_draw(vk, commands, graphics, 1, 1);
-    test_vk_draw(vk, commands, graphics, 2, 1);
-    test_vk_end_pass(commands, target);
-    test_vk_dispatch(vk, commands, compute, 7, 1);
-    test_vk_run(vk, commands);
+    VkCommandBuffer commands = work_vk_begin(vk, VK_NULL_HANDLE, 0);
+    work_vk_begin_pass(commands, target, 0);
+    work_vk_draw(vk, commands, graphics, 1, 1);
+    work_vk_draw(vk, commands, graphics, 2, 1);
+    work_vk_end_pass(commands, target);
+    work_vk_dispatch(vk, commands, compute, 7, 1);
+    work_vk_run(vk, commands);
 
     char path[PATH_MAX];
     const bool captured =
         renderdoc->EndFrameCapture(NULL, NULL) && renderdoc->GetCapture(0, path, NULL, NULL);
     if (captured)
         printf("%s\n", path);
-    test_vk_destroy(vk);
+    work_vk_destroy(vk);
     return !captured;
 }

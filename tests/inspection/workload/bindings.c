@@ -13,10 +13,10 @@ enum { MIPS = 3, LAYERS = 2, STEP = 256, LONG_ARRAY = 300 };
 #define FORMAT VK_FORMAT_R8G8B8A8_UNORM
 
 /* Its words are `first`, and then one more at each STEP. */
-static VkDescriptorBufferInfo numbered(test_vk *vk, const char *name, uint32_t first,
+static VkDescriptorBufferInfo numbered(work_vk *vk, const char *name, uint32_t first,
                                        uint32_t steps, VkBufferUsageFlags usage)
 {
-    const test_vk_buffer buffer = create_buffer(vk, name, (VkDeviceSize)steps * STEP,
+    const work_vk_buffer buffer = create_buffer(vk, name, (VkDeviceSize)steps * STEP,
                                                 usage | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT);
     for (uint32_t i = 0; i < buffer.bytes / sizeof i; i++)
         ((uint32_t *)buffer.data)[i] = first + i * sizeof i / STEP;
@@ -38,7 +38,7 @@ static VkWriteDescriptorSet write_of(VkDescriptorSet set, uint32_t binding, uint
                                   NULL};
 }
 
-static VkDescriptorUpdateTemplate create_template(const test_vk *vk,
+static VkDescriptorUpdateTemplate create_template(const work_vk *vk,
                                                   VkDescriptorUpdateTemplateCreateInfo info,
                                                   VkDescriptorUpdateTemplateEntry entry)
 {
@@ -46,11 +46,11 @@ static VkDescriptorUpdateTemplate create_template(const test_vk *vk,
     info.descriptorUpdateEntryCount = 1;
     info.pDescriptorUpdateEntries = &entry;
     VkDescriptorUpdateTemplate made;
-    TEST_VK_OK(vkCreateDescriptorUpdateTemplate(vk->device, &info, NULL, &made));
+    WORK_VK_OK(vkCreateDescriptorUpdateTemplate(vk->device, &info, NULL, &made));
     return made;
 }
 
-static VkImageView paint(test_vk *vk, VkCommandBuffer commands)
+static VkImageView paint(work_vk *vk, VkCommandBuffer commands)
 {
     VkImage picture = create_image(
         vk, "picture",
@@ -76,7 +76,7 @@ static VkImageView paint(test_vk *vk, VkCommandBuffer commands)
         (VkImageSubresourceRange){VK_IMAGE_ASPECT_COLOR_BIT, 1, VK_REMAINING_MIP_LEVELS, 1, 1});
 }
 
-static void fill_images(test_vk *vk, VkCommandBuffer commands, VkDescriptorSet set,
+static void fill_images(work_vk *vk, VkCommandBuffer commands, VkDescriptorSet set,
                         VkSampler sampler)
 {
     VkImage canvas = create_image(vk, "canvas",
@@ -97,7 +97,7 @@ static void fill_images(test_vk *vk, VkCommandBuffer commands, VkDescriptorSet s
 }
 
 /* Gives the output. */
-static VkBuffer fill_buffers(test_vk *vk, VkDescriptorSetLayout layout, VkDescriptorSet set,
+static VkBuffer fill_buffers(work_vk *vk, VkDescriptorSetLayout layout, VkDescriptorSet set,
                              bool has_long_array)
 {
     const VkDescriptorBufferInfo settings =
@@ -128,7 +128,7 @@ static VkBuffer fill_buffers(test_vk *vk, VkDescriptorSetLayout layout, VkDescri
     return run_on[1].buffer;
 }
 
-static void push_and_dispatch(test_vk *vk, VkCommandBuffer commands, VkPipelineLayout layout,
+static void push_and_dispatch(work_vk *vk, VkCommandBuffer commands, VkPipelineLayout layout,
                               VkDescriptorUpdateTemplate second_only)
 {
     const VkDescriptorBufferInfo pushed[] = {numbered(vk, "tally", 0, 1, 0),
@@ -139,15 +139,15 @@ static void push_and_dispatch(test_vk *vk, VkCommandBuffer commands, VkPipelineL
     ((PFN_vkCmdPushDescriptorSetKHR)vkGetDeviceProcAddr(vk->device, "vkCmdPushDescriptorSetKHR"))(
         commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 1, COUNT_OF(writes), writes);
     vkCmdDispatch(commands, 1, 1, 1);
-    test_vk_barrier(commands);
+    work_vk_barrier(commands);
     ((PFN_vkCmdPushDescriptorSetWithTemplateKHR)vkGetDeviceProcAddr(
         vk->device, "vkCmdPushDescriptorSetWithTemplateKHR"))(commands, second_only, layout, 1,
                                                               &pushed[2]);
     vkCmdDispatch(commands, 1, 1, 1);
-    test_vk_barrier(commands);
+    work_vk_barrier(commands);
 }
 
-void run_bindings(test_vk *vk, const char *words)
+void run_bindings(work_vk *vk, const char *words)
 {
     const VkShaderStageFlags stage = VK_SHADER_STAGE_COMPUTE_BIT;
     const bool has_long_array = strstr(words, "long");
@@ -176,11 +176,11 @@ void run_bindings(test_vk *vk, const char *words)
                             .set = 1},
                         (VkDescriptorUpdateTemplateEntry){1, 0, 1, STORAGE, 0, 0});
     VkSampler sampler;
-    TEST_VK_OK(vkCreateSampler(
+    WORK_VK_OK(vkCreateSampler(
         vk->device, &(VkSamplerCreateInfo){.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO}, NULL,
         &sampler));
 
-    VkCommandBuffer commands = test_vk_begin(vk, VK_NULL_HANDLE, 0);
+    VkCommandBuffer commands = work_vk_begin(vk, VK_NULL_HANDLE, 0);
     VkDescriptorSet set = create_set(vk, sets[0]);
     fill_images(vk, commands, set, sampler);
     VkBuffer output = fill_buffers(vk, sets[0], set, has_long_array);
@@ -195,7 +195,7 @@ void run_bindings(test_vk *vk, const char *words)
         &(VkCopyBufferInfo2){VK_STRUCTURE_TYPE_COPY_BUFFER_INFO_2, NULL, output,
                              numbered(vk, "copy", 0, 1, VK_BUFFER_USAGE_TRANSFER_DST_BIT).buffer, 1,
                              &region});
-    test_vk_run(vk, commands);
+    work_vk_run(vk, commands);
     numbered(vk, "late", 0, 1, 0);
     vkDestroySampler(vk->device, sampler, NULL);
     vkDestroyDescriptorUpdateTemplate(vk->device, second_only, NULL);

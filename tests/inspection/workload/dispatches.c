@@ -19,7 +19,7 @@
 
 enum { VALUE_COUNT = 64, MOST_WORDS = 1 << 16 };
 
-static VkPipeline create_pipeline(test_vk *vk, VkPipelineLayout layout, const char *words)
+static VkPipeline create_pipeline(work_vk *vk, VkPipelineLayout layout, const char *words)
 {
     static uint32_t code[MOST_WORDS];
     const char *own = strstr(words, "own:");
@@ -33,7 +33,7 @@ static VkPipeline create_pipeline(test_vk *vk, VkPipelineLayout layout, const ch
     return create_compute(vk, layout, code, bytes);
 }
 
-static VkCommandBuffer record(test_vk *vk, const test_vk_buffer *values, const char *words)
+static VkCommandBuffer record(work_vk *vk, const work_vk_buffer *values, const char *words)
 {
     const VkDescriptorSetLayoutBinding binding = {0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1,
                                                   VK_SHADER_STAGE_COMPUTE_BIT, NULL};
@@ -56,52 +56,52 @@ static VkCommandBuffer record(test_vk *vk, const test_vk_buffer *values, const c
     vkUpdateDescriptorSets(vk->device, 1, &write, 0, NULL);
 
     VkCommandBuffer commands =
-        test_vk_begin(vk, VK_NULL_HANDLE, VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT);
+        work_vk_begin(vk, VK_NULL_HANDLE, VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT);
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, create_pipeline(vk, layout, words));
     vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, 1, &set, 0, NULL);
-    test_vk_begin_label(vk, commands, "Sum");
+    work_vk_begin_label(vk, commands, "Sum");
     for (uint32_t i = 0; i < 3; i++) {
         const uint32_t trips =
             3 + 2 * i + (i == 1 && strstr(words, "longer")) + (strstr(words, "many") ? 60000 : 0);
-        test_vk_begin_label(vk, commands, (const char *[]){"first", "second", "third"}[i]);
+        work_vk_begin_label(vk, commands, (const char *[]){"first", "second", "third"}[i]);
         vkCmdPushConstants(commands, layout, binding.stageFlags, 0, sizeof trips, &trips);
         vkCmdDispatch(commands, 1, 1, 1);
-        test_vk_barrier(commands);
-        test_vk_end_label(vk, commands);
+        work_vk_barrier(commands);
+        work_vk_end_label(vk, commands);
     }
-    test_vk_end_label(vk, commands);
-    test_vk_end(commands);
+    work_vk_end_label(vk, commands);
+    work_vk_end(commands);
     return commands;
 }
 
-static void submit_waiting(test_vk *vk, VkCommandBuffer commands)
+static void submit_waiting(work_vk *vk, VkCommandBuffer commands)
 {
-    VkSemaphore gate = test_vk_create_timeline(vk);
+    VkSemaphore gate = work_vk_create_timeline(vk);
     const VkSemaphoreSubmitInfo wait = {VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO, NULL, gate, 1,
                                         VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,    0};
     const VkCommandBufferSubmitInfo work = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO, NULL,
                                             commands, 0};
     const VkSubmitInfo2 batch = {
         VK_STRUCTURE_TYPE_SUBMIT_INFO_2, NULL, 0, 1, &wait, 1, &work, 0, NULL};
-    TEST_VK_OK(vkQueueSubmit2(vk->queue, 1, &batch, VK_NULL_HANDLE));
-    TEST_VK_OK(vkSignalSemaphore(
+    WORK_VK_OK(vkQueueSubmit2(vk->queue, 1, &batch, VK_NULL_HANDLE));
+    WORK_VK_OK(vkSignalSemaphore(
         vk->device,
         &(VkSemaphoreSignalInfo){VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO, NULL, gate, 1}));
 }
 
-void run_dispatches(test_vk *vk, const char *words)
+void run_dispatches(work_vk *vk, const char *words)
 {
-    const test_vk_buffer values = create_buffer(vk, "values", VALUE_COUNT * sizeof(uint32_t),
+    const work_vk_buffer values = create_buffer(vk, "values", VALUE_COUNT * sizeof(uint32_t),
                                                 VK_BUFFER_USAGE_STORAGE_BUFFER_BIT);
     VkCommandBuffer commands = record(vk, &values, words);
     if (strstr(words, "waiting"))
         submit_waiting(vk, commands);
     else if (!strstr(words, "twice"))
-        test_vk_submit(vk->queue, 1, &commands);
+        work_vk_submit(vk->queue, 1, &commands);
     do {
-        test_vk_submit(vk->queue, strstr(words, "twice") ? 2 : 1,
+        work_vk_submit(vk->queue, strstr(words, "twice") ? 2 : 1,
                        (VkCommandBuffer[]){commands, commands});
-        TEST_VK_OK(vkQueueWaitIdle(vk->queue));
+        WORK_VK_OK(vkQueueWaitIdle(vk->queue));
     } while (strstr(words, "forever") && usleep(10000) == 0);
     printf("last value %u\n", ((const uint32_t *)values.data)[VALUE_COUNT - 1]);
     fflush(stdout);

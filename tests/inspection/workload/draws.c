@@ -17,7 +17,7 @@ enum { SIZE = 16, DRAW_COUNT = 3 };
 #define DEPTH_FORMAT VK_FORMAT_D32_SFLOAT_S8_UINT
 #define STATE(name) .sType = VK_STRUCTURE_TYPE_PIPELINE_##name##_STATE_CREATE_INFO
 
-static VkPipeline create_pipeline(test_vk *vk, const test_vk_target *target, uint32_t subpass,
+static VkPipeline create_pipeline(work_vk *vk, const work_vk_target *target, uint32_t subpass,
                                   bool is_mesh)
 {
     const VkPipelineShaderStageCreateInfo stages[] = {
@@ -30,7 +30,7 @@ static VkPipeline create_pipeline(test_vk *vk, const test_vk_target *target, uin
         NULL,
         target->view_mask,
         1,
-        &(VkFormat){TEST_VK_FORMAT},
+        &(VkFormat){WORK_VK_FORMAT},
         depth,
         depth};
     const VkPipelineColorBlendAttachmentState adding = {VK_TRUE, VK_BLEND_FACTOR_ONE,
@@ -71,15 +71,15 @@ static VkPipeline create_pipeline(test_vk *vk, const test_vk_target *target, uin
         .subpass = subpass,
     };
     VkPipeline pipeline;
-    TEST_VK_OK(vkCreateGraphicsPipelines(vk->device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline));
-    test_vk_own(vk, VK_OBJECT_TYPE_PIPELINE, pipeline);
+    WORK_VK_OK(vkCreateGraphicsPipelines(vk->device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline));
+    work_vk_own(vk, VK_OBJECT_TYPE_PIPELINE, pipeline);
     for (size_t i = 0; i < COUNT_OF(stages); i++)
         vkDestroyShaderModule(vk->device, stages[i].module, NULL);
     return pipeline;
 }
 
 /* The pipeline is bound once, so that a pass that is begun again must have kept it. */
-static void draw_range(test_vk *vk, VkCommandBuffer commands, VkPipeline pipeline, uint32_t first,
+static void draw_range(work_vk *vk, VkCommandBuffer commands, VkPipeline pipeline, uint32_t first,
                        uint32_t end)
 {
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
@@ -90,28 +90,28 @@ static void draw_range(test_vk *vk, VkCommandBuffer commands, VkPipeline pipelin
     }
 }
 
-static void draw_in_secondaries(test_vk *vk, VkCommandBuffer commands, const test_vk_target *target,
+static void draw_in_secondaries(work_vk *vk, VkCommandBuffer commands, const work_vk_target *target,
                                 VkPipeline pipeline)
 {
     VkCommandBuffer secondaries[2];
     for (uint32_t i = 0; i < COUNT_OF(secondaries); i++) {
-        secondaries[i] = test_vk_begin_secondary(vk, VK_NULL_HANDLE, 0, target, 0);
+        secondaries[i] = work_vk_begin_secondary(vk, VK_NULL_HANDLE, 0, target, 0);
         draw_range(vk, secondaries[i], pipeline, 2 * i, 2 + i);
-        test_vk_end(secondaries[i]);
+        work_vk_end(secondaries[i]);
     }
-    test_vk_begin_pass(commands, target, VK_RENDERING_CONTENTS_SECONDARY_COMMAND_BUFFERS_BIT);
+    work_vk_begin_pass(commands, target, VK_RENDERING_CONTENTS_SECONDARY_COMMAND_BUFFERS_BIT);
     vkCmdExecuteCommands(commands, COUNT_OF(secondaries), secondaries);
 }
 
-static void draw_in_parts(test_vk *vk, VkCommandBuffer commands, const test_vk_target *target)
+static void draw_in_parts(work_vk *vk, VkCommandBuffer commands, const work_vk_target *target)
 {
     for (uint32_t i = 0; i < DRAW_COUNT; i++) {
         if (i && target->pass)
             vkCmdNextSubpass(commands, VK_SUBPASS_CONTENTS_INLINE);
         else if (i)
-            test_vk_end_pass(commands, target);
+            work_vk_end_pass(commands, target);
         if (!i || !target->pass)
-            test_vk_begin_pass(commands, target,
+            work_vk_begin_pass(commands, target,
                                (i ? VK_RENDERING_RESUMING_BIT : 0) |
                                    (i + 1 < DRAW_COUNT ? VK_RENDERING_SUSPENDING_BIT : 0));
         draw_range(vk, commands, create_pipeline(vk, target, target->pass ? i : 0, false), i,
@@ -119,12 +119,12 @@ static void draw_in_parts(test_vk *vk, VkCommandBuffer commands, const test_vk_t
     }
 }
 
-static void draw_inline(test_vk *vk, VkCommandBuffer commands, const test_vk_target *target,
+static void draw_inline(work_vk *vk, VkCommandBuffer commands, const work_vk_target *target,
                         VkPipeline pipeline, bool has_query)
 {
-    VkQueryPool queries = test_vk_create_queries(vk, VK_QUERY_TYPE_OCCLUSION, 1, 0);
+    VkQueryPool queries = work_vk_create_queries(vk, VK_QUERY_TYPE_OCCLUSION, 1, 0);
     vkCmdResetQueryPool(commands, queries, 0, 1);
-    test_vk_begin_pass(commands, target, 0);
+    work_vk_begin_pass(commands, target, 0);
     if (has_query)
         vkCmdBeginQuery(commands, queries, 0, 0);
     draw_range(vk, commands, pipeline, 0, DRAW_COUNT);
@@ -132,15 +132,15 @@ static void draw_inline(test_vk *vk, VkCommandBuffer commands, const test_vk_tar
         vkCmdEndQuery(commands, queries, 0);
 }
 
-void run_draws(test_vk *vk, const char *words)
+void run_draws(work_vk *vk, const char *words)
 {
     const bool has_subpasses = strstr(words, "subpasses"),
                is_suspended = strstr(words, "suspended");
-    const test_vk_target_options options = {
+    const work_vk_target_options options = {
         SIZE, strstr(words, "multiview") ? 2 : 1, has_subpasses ? DRAW_COUNT : 1,
         is_suspended || strstr(words, "dynamic"), strstr(words, "multisampled")};
-    const test_vk_target *target = test_vk_create_target(vk, &options);
-    VkCommandBuffer commands = test_vk_begin(vk, VK_NULL_HANDLE, 0);
+    const work_vk_target *target = work_vk_create_target(vk, &options);
+    VkCommandBuffer commands = work_vk_begin(vk, VK_NULL_HANDLE, 0);
     if (has_subpasses || is_suspended)
         draw_in_parts(vk, commands, target);
     else if (strstr(words, "secondary"))
@@ -148,28 +148,28 @@ void run_draws(test_vk *vk, const char *words)
     else
         draw_inline(vk, commands, target, create_pipeline(vk, target, 0, false),
                     strstr(words, "query"));
-    test_vk_end_pass(commands, target);
+    work_vk_end_pass(commands, target);
     if (!options.multisampled)
-        test_vk_save_target(commands, target);
-    test_vk_end(commands);
+        work_vk_save_target(commands, target);
+    work_vk_end(commands);
     for (int i = 0; i < 2; i++) {
-        test_vk_submit(vk->queue, 1, &commands);
-        TEST_VK_OK(vkQueueWaitIdle(vk->queue));
+        work_vk_submit(vk->queue, 1, &commands);
+        WORK_VK_OK(vkQueueWaitIdle(vk->queue));
         printf("second pixel %g\n", ((const float *)target->saved->data)[1]);
         fflush(stdout);
     }
 }
 
-static VkBuffer create_filled(test_vk *vk, const char *name, VkBufferUsageFlags usage,
+static VkBuffer create_filled(work_vk *vk, const char *name, VkBufferUsageFlags usage,
                               const void *data, size_t bytes)
 {
     enum { START = 16 };
-    const test_vk_buffer buffer = create_buffer(vk, name, START + bytes, usage);
+    const work_vk_buffer buffer = create_buffer(vk, name, START + bytes, usage);
     memcpy((char *)buffer.data + START, data, bytes);
     return buffer.handle;
 }
 
-void run_mesh(test_vk *vk, const char *words)
+void run_mesh(work_vk *vk, const char *words)
 {
     static const float corners[] = {-1, -1, 3, -1, -1, 3};
     static const uint32_t indices[] = {2, 0, 1};
@@ -178,8 +178,8 @@ void run_mesh(test_vk *vk, const char *words)
     const VkImageLayout layout = VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL;
     const VkDeviceSize start = 16;
     (void)words;
-    const test_vk_target *target =
-        test_vk_create_target(vk, &(test_vk_target_options){.size = SIZE, .dynamic = true});
+    const work_vk_target *target =
+        work_vk_create_target(vk, &(work_vk_target_options){.size = SIZE, .dynamic = true});
     VkImage depths =
         create_image(vk, "depths",
                      (VkImageCreateInfo){.format = DEPTH_FORMAT,
@@ -200,8 +200,8 @@ void run_mesh(test_vk *vk, const char *words)
     VkBuffer vertices =
         create_filled(vk, "corners", VK_BUFFER_USAGE_VERTEX_BUFFER_BIT, corners, sizeof corners);
 
-    VkCommandBuffer commands = test_vk_begin(vk, VK_NULL_HANDLE, 0);
-    test_vk_discard_target(commands, target);
+    VkCommandBuffer commands = work_vk_begin(vk, VK_NULL_HANDLE, 0);
+    work_vk_discard_target(commands, target);
     change_layout(commands, depths, aspects, 0, layout);
     vkCmdBeginRendering(commands, &(VkRenderingInfo){VK_STRUCTURE_TYPE_RENDERING_INFO,
                                                      NULL,
@@ -213,7 +213,7 @@ void run_mesh(test_vk *vk, const char *words)
                                                      &colour,
                                                      &depth,
                                                      &depth});
-    test_vk_bind_graphics(vk, commands, create_pipeline(vk, target, 0, true), 1);
+    work_vk_bind_graphics(vk, commands, create_pipeline(vk, target, 0, true), 1);
     vkCmdBindVertexBuffers(commands, 1, 1, &vertices, &start);
     vkCmdBindIndexBuffer(
         commands,
@@ -225,5 +225,5 @@ void run_mesh(test_vk *vk, const char *words)
                                     &arguments, sizeof arguments),
                       start, 1, 0);
     vkCmdEndRendering(commands);
-    test_vk_run(vk, commands);
+    work_vk_run(vk, commands);
 }

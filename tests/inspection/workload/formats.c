@@ -24,13 +24,13 @@ static const struct {
     NAMED(BC1_RGB_UNORM_BLOCK),
 };
 
-void run_formats(test_vk *vk, const char *words)
+void run_formats(work_vk *vk, const char *words)
 {
     const VkImageLayout layout = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
-    const test_vk_buffer block = create_buffer(vk, "block", 8, VK_BUFFER_USAGE_TRANSFER_SRC_BIT);
+    const work_vk_buffer block = create_buffer(vk, "block", 8, VK_BUFFER_USAGE_TRANSFER_SRC_BIT);
     memcpy(block.data, (const char[]){1, 2, 3, 4, 5, 6, 7, 8}, block.bytes);
     (void)words;
-    VkCommandBuffer commands = test_vk_begin(vk, VK_NULL_HANDLE, 0);
+    VkCommandBuffer commands = work_vk_begin(vk, VK_NULL_HANDLE, 0);
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         VkImage image = create_image(vk, formats[i].name,
                                      (VkImageCreateInfo){.format = formats[i].format,
@@ -47,5 +47,5 @@ void run_formats(test_vk *vk, const char *words)
                 &(VkBufferImageCopy){.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
                                      .imageExtent = {4, 4, 1}});
     }
-    test_vk_run(vk, commands);
+    work_vk_run(vk, commands);
 }

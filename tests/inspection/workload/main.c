@@ -6,7 +6,7 @@
 
 static const struct {
     const char *name;
-    void (*run)(test_vk *vk, const char *words);
+    void (*run)(work_vk *vk, const char *words);
 } scenes[] = {
     {"dispatches", run_dispatches}, {"draws", run_draws},     {"mesh", run_mesh},
     {"bindings", run_bindings},     {"formats", run_formats},
@@ -18,9 +18,9 @@ int main(int argc, char **argv)
         if (strcmp(argv[1], scenes[i].name) != 0)
             continue;
         const char *const pushing[] = {VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME, NULL};
-        test_vk *vk = test_vk_create(&(test_vk_options){.device_extensions = pushing});
+        work_vk *vk = work_vk_create(&(work_vk_options){.device_extensions = pushing});
         scenes[i].run(vk, argc > 2 ? argv[2] : "");
-        test_vk_destroy(vk);
+        work_vk_destroy(vk);
         return EXIT_SUCCESS;
     }
     fputs("usage: known-contents dispatches|draws|mesh|bindings|formats [WORDS]\n", stderr);

@@ -1,33 +1,33 @@
 #include "inspection/workload/scenes.h"
 
-static void set_name(const test_vk *vk, VkObjectType type, uint64_t handle, const char *name)
+static void set_name(const work_vk *vk, VkObjectType type, uint64_t handle, const char *name)
 {
     const VkDebugUtilsObjectNameInfoEXT info = {VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT,
                                                 NULL, type, handle, name};
-    TEST_VK_OK(((PFN_vkSetDebugUtilsObjectNameEXT)vkGetInstanceProcAddr(
+    WORK_VK_OK(((PFN_vkSetDebugUtilsObjectNameEXT)vkGetInstanceProcAddr(
         vk->instance, "vkSetDebugUtilsObjectNameEXT"))(vk->device, &info));
 }
 
-test_vk_buffer create_buffer(test_vk *vk, const char *name, VkDeviceSize bytes,
+work_vk_buffer create_buffer(work_vk *vk, const char *name, VkDeviceSize bytes,
                              VkBufferUsageFlags usage)
 {
-    test_vk_buffer buffer = {.bytes = bytes};
+    work_vk_buffer buffer = {.bytes = bytes};
     const VkBufferCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = bytes, .usage = usage};
-    TEST_VK_OK(vkCreateBuffer(vk->device, &info, NULL, &buffer.handle));
-    test_vk_own(vk, VK_OBJECT_TYPE_BUFFER, buffer.handle);
+    WORK_VK_OK(vkCreateBuffer(vk->device, &info, NULL, &buffer.handle));
+    work_vk_own(vk, VK_OBJECT_TYPE_BUFFER, buffer.handle);
     set_name(vk, VK_OBJECT_TYPE_BUFFER, (uint64_t)buffer.handle, name);
     VkMemoryRequirements needs;
     vkGetBufferMemoryRequirements(vk->device, buffer.handle, &needs);
-    VkDeviceMemory memory = test_vk_allocate_memory(
+    VkDeviceMemory memory = work_vk_allocate_memory(
         vk, &needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT, 0);
-    TEST_VK_OK(vkBindBufferMemory(vk->device, buffer.handle, memory, 0));
-    TEST_VK_OK(vkMapMemory(vk->device, memory, 0, bytes, 0, &buffer.data));
+    WORK_VK_OK(vkBindBufferMemory(vk->device, buffer.handle, memory, 0));
+    WORK_VK_OK(vkMapMemory(vk->device, memory, 0, bytes, 0, &buffer.data));
     memset(buffer.data, 0, bytes);
     return buffer;
 }
 
-VkImage create_image(test_vk *vk, const char *name, VkImageCreateInfo info)
+VkImage create_image(work_vk *vk, const char *name, VkImageCreateInfo info)
 {
     info.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO;
     info.imageType = info.extent.depth > 1 ? VK_IMAGE_TYPE_3D : VK_IMAGE_TYPE_2D;
@@ -36,15 +36,15 @@ VkImage create_image(test_vk *vk, const char *name, VkImageCreateInfo info)
     info.samples = VK_SAMPLE_COUNT_1_BIT;
     VkImage image;
     VkMemoryRequirements needs;
-    TEST_VK_OK(vkCreateImage(vk->device, &info, NULL, &image));
+    WORK_VK_OK(vkCreateImage(vk->device, &info, NULL, &image));
     set_name(vk, VK_OBJECT_TYPE_IMAGE, (uint64_t)image, name);
     vkGetImageMemoryRequirements(vk->device, image, &needs);
-    TEST_VK_OK(vkBindImageMemory(vk->device, image, test_vk_allocate_memory(vk, &needs, 0, 0), 0));
-    test_vk_own(vk, VK_OBJECT_TYPE_IMAGE, image);
+    WORK_VK_OK(vkBindImageMemory(vk->device, image, work_vk_allocate_memory(vk, &needs, 0, 0), 0));
+    work_vk_own(vk, VK_OBJECT_TYPE_IMAGE, image);
     return image;
 }
 
-VkImageView create_view(test_vk *vk, VkImage image, VkFormat format, VkImageSubresourceRange range)
+VkImageView create_view(work_vk *vk, VkImage image, VkFormat format, VkImageSubresourceRange range)
 {
     const VkImageViewCreateInfo info = {VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
                                         NULL,
@@ -55,8 +55,8 @@ VkImageView create_view(test_vk *vk, VkImage image, VkFormat format, VkImageSubr
                                         {0},
                                         range};
     VkImageView view;
-    TEST_VK_OK(vkCreateImageView(vk->device, &info, NULL, &view));
-    test_vk_own(vk, VK_OBJECT_TYPE_IMAGE_VIEW, view);
+    WORK_VK_OK(vkCreateImageView(vk->device, &info, NULL, &view));
+    work_vk_own(vk, VK_OBJECT_TYPE_IMAGE_VIEW, view);
     return view;
 }
 
@@ -79,19 +79,19 @@ void change_layout(VkCommandBuffer commands, VkImage image, VkImageAspectFlags a
                                                         .pImageMemoryBarriers = &barrier});
 }
 
-VkDescriptorSetLayout create_set_layout(test_vk *vk, VkDescriptorSetLayoutCreateFlags flags,
+VkDescriptorSetLayout create_set_layout(work_vk *vk, VkDescriptorSetLayoutCreateFlags flags,
                                         uint32_t count,
                                         const VkDescriptorSetLayoutBinding *bindings)
 {
     const VkDescriptorSetLayoutCreateInfo info = {
         VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, NULL, flags, count, bindings};
     VkDescriptorSetLayout layout;
-    TEST_VK_OK(vkCreateDescriptorSetLayout(vk->device, &info, NULL, &layout));
-    test_vk_own(vk, VK_OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT, layout);
+    WORK_VK_OK(vkCreateDescriptorSetLayout(vk->device, &info, NULL, &layout));
+    work_vk_own(vk, VK_OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT, layout);
     return layout;
 }
 
-VkDescriptorSet create_set(test_vk *vk, VkDescriptorSetLayout layout)
+VkDescriptorSet create_set(work_vk *vk, VkDescriptorSetLayout layout)
 {
     static const VkDescriptorPoolSize sizes[] = {{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 512},
                                                  {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC, 1},
@@ -101,15 +101,15 @@ VkDescriptorSet create_set(test_vk *vk, VkDescriptorSetLayout layout)
         VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, NULL, 0, 1, COUNT_OF(sizes), sizes};
     VkDescriptorPool pool;
     VkDescriptorSet set;
-    TEST_VK_OK(vkCreateDescriptorPool(vk->device, &info, NULL, &pool));
-    test_vk_own(vk, VK_OBJECT_TYPE_DESCRIPTOR_POOL, pool);
+    WORK_VK_OK(vkCreateDescriptorPool(vk->device, &info, NULL, &pool));
+    work_vk_own(vk, VK_OBJECT_TYPE_DESCRIPTOR_POOL, pool);
     const VkDescriptorSetAllocateInfo wanted = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
                                                 NULL, pool, 1, &layout};
-    TEST_VK_OK(vkAllocateDescriptorSets(vk->device, &wanted, &set));
+    WORK_VK_OK(vkAllocateDescriptorSets(vk->device, &wanted, &set));
     return set;
 }
 
-VkPipelineLayout create_layout(test_vk *vk, uint32_t count, const VkDescriptorSetLayout *sets,
+VkPipelineLayout create_layout(work_vk *vk, uint32_t count, const VkDescriptorSetLayout *sets,
                                VkPushConstantRange pushed)
 {
     const VkPipelineLayoutCreateInfo info = {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
@@ -120,23 +120,23 @@ VkPipelineLayout create_layout(test_vk *vk, uint32_t count, const VkDescriptorSe
                                              pushed.size > 0,
                                              &pushed};
     VkPipelineLayout layout;
-    TEST_VK_OK(vkCreatePipelineLayout(vk->device, &info, NULL, &layout));
-    test_vk_own(vk, VK_OBJECT_TYPE_PIPELINE_LAYOUT, layout);
+    WORK_VK_OK(vkCreatePipelineLayout(vk->device, &info, NULL, &layout));
+    work_vk_own(vk, VK_OBJECT_TYPE_PIPELINE_LAYOUT, layout);
     return layout;
 }
 
-VkPipelineShaderStageCreateInfo create_stage(const test_vk *vk, VkShaderStageFlagBits stage,
+VkPipelineShaderStageCreateInfo create_stage(const work_vk *vk, VkShaderStageFlagBits stage,
                                              const uint32_t *code, size_t bytes)
 {
     VkShaderModule module;
     const VkShaderModuleCreateInfo info = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, NULL, 0,
                                            bytes, code};
-    TEST_VK_OK(vkCreateShaderModule(vk->device, &info, NULL, &module));
+    WORK_VK_OK(vkCreateShaderModule(vk->device, &info, NULL, &module));
     return (VkPipelineShaderStageCreateInfo){
         VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, NULL, 0, stage, module, "main", NULL};
 }
 
-VkPipeline create_compute(test_vk *vk, VkPipelineLayout layout, const uint32_t *code, size_t bytes)
+VkPipeline create_compute(work_vk *vk, VkPipelineLayout layout, const uint32_t *code, size_t bytes)
 {
     const VkComputePipelineCreateInfo info = {
         VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
@@ -147,8 +147,8 @@ VkPipeline create_compute(test_vk *vk, VkPipelineLayout layout, const uint32_t *
         VK_NULL_HANDLE,
         0};
     VkPipeline pipeline;
-    TEST_VK_OK(vkCreateComputePipelines(vk->device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline));
-    test_vk_own(vk, VK_OBJECT_TYPE_PIPELINE, pipeline);
+    WORK_VK_OK(vkCreateComputePipelines(vk->device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline));
+    work_vk_own(vk, VK_OBJECT_TYPE_PIPELINE, pipeline);
     vkDestroyShaderModule(vk->device, info.stage.module, NULL);
     return pipeline;
 }

@@ -2,13 +2,13 @@
 
 #include "kernels.comp.h"
 
-static VkBuffer create_local_buffer(const test_vk *vk, VkDeviceSize bytes)
+static VkBuffer create_local_buffer(const work_vk *vk, VkDeviceSize bytes)
 {
     const VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                                      .size = bytes,
                                      .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT};
     VkBuffer buffer;
-    TEST_VK_OK(vkCreateBuffer(vk->device, &info, NULL, &buffer));
+    WORK_VK_OK(vkCreateBuffer(vk->device, &info, NULL, &buffer));
 
     VkMemoryRequirements needs;
     VkPhysicalDeviceMemoryProperties offered;
@@ -24,8 +24,8 @@ static VkBuffer create_local_buffer(const test_vk *vk, VkDeviceSize bytes)
                                              .allocationSize = needs.size,
                                              .memoryTypeIndex = type};
     VkDeviceMemory memory;
-    TEST_VK_OK(vkAllocateMemory(vk->device, &allocation, NULL, &memory));
-    TEST_VK_OK(vkBindBufferMemory(vk->device, buffer, memory, 0));
+    WORK_VK_OK(vkAllocateMemory(vk->device, &allocation, NULL, &memory));
+    WORK_VK_OK(vkBindBufferMemory(vk->device, buffer, memory, 0));
     return buffer;
 }
 
@@ -41,9 +41,9 @@ static VkDescriptorSet create_set(const kernels *all, VkDescriptorSetLayout layo
                                                   VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
                                               .descriptorSetCount = 1,
                                               .pSetLayouts = &layout};
-    TEST_VK_OK(vkCreateDescriptorPool(device, &info, NULL, &allocation.descriptorPool));
+    WORK_VK_OK(vkCreateDescriptorPool(device, &info, NULL, &allocation.descriptorPool));
     VkDescriptorSet set;
-    TEST_VK_OK(vkAllocateDescriptorSets(device, &allocation, &set));
+    WORK_VK_OK(vkAllocateDescriptorSets(device, &allocation, &set));
 
     for (uint32_t binding = 0; binding < 2; binding++) {
         const VkDescriptorBufferInfo buffer = {
@@ -60,13 +60,13 @@ static VkDescriptorSet create_set(const kernels *all, VkDescriptorSetLayout layo
     return set;
 }
 
-kernels kernels_create(test_vk *vk, uint32_t elements)
+kernels kernels_create(work_vk *vk, uint32_t elements)
 {
     kernels all = {.vk = vk, .elements = elements};
     const VkShaderModuleCreateInfo code = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                            .codeSize = sizeof kernels_comp,
                                            .pCode = kernels_comp};
-    TEST_VK_OK(vkCreateShaderModule(vk->device, &code, NULL, &all.module));
+    WORK_VK_OK(vkCreateShaderModule(vk->device, &code, NULL, &all.module));
 
     const VkDescriptorSetLayoutBinding bindings[] = {
         {0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT, NULL},
@@ -76,7 +76,7 @@ kernels kernels_create(test_vk *vk, uint32_t elements)
         .bindingCount = 2,
         .pBindings = bindings};
     VkDescriptorSetLayout set_layout;
-    TEST_VK_OK(vkCreateDescriptorSetLayout(vk->device, &set_info, NULL, &set_layout));
+    WORK_VK_OK(vkCreateDescriptorSetLayout(vk->device, &set_info, NULL, &set_layout));
 
     const VkPushConstantRange job = {VK_SHADER_STAGE_COMPUTE_BIT, 0, 2 * sizeof(uint32_t)};
     const VkPipelineLayoutCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
@@ -84,7 +84,7 @@ kernels kernels_create(test_vk *vk, uint32_t elements)
                                              .pSetLayouts = &set_layout,
                                              .pushConstantRangeCount = 1,
                                              .pPushConstantRanges = &job};
-    TEST_VK_OK(vkCreatePipelineLayout(vk->device, &info, NULL, &all.layout));
+    WORK_VK_OK(vkCreatePipelineLayout(vk->device, &info, NULL, &all.layout));
     all.set = create_set(&all, set_layout);
     return all;
 }
@@ -104,9 +104,9 @@ VkPipeline kernels_pipeline(const kernels *all, const char *name, kernel which, 
                   .pSpecializationInfo = &constants},
         .layout = all->layout};
     VkPipeline pipeline;
-    TEST_VK_OK(
+    WORK_VK_OK(
         vkCreateComputePipelines(all->vk->device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline));
-    test_vk_name_pipeline(all->vk, pipeline, name);
+    work_vk_name_pipeline(all->vk, pipeline, name);
     return pipeline;
 }
 

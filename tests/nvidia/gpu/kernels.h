@@ -2,7 +2,7 @@
 #ifndef TESTS_NVIDIA_GPU_KERNELS_H
 #define TESTS_NVIDIA_GPU_KERNELS_H
 
-#include "workloads/test_vulkan.h"
+#include "workloads/work_vulkan.h"
 
 typedef enum kernel {
     KERNEL_LINK,
@@ -16,14 +16,14 @@ enum { KERNEL_ELEMENT_BYTES = 16 };
 
 /* Its objects last until the process ends. */
 typedef struct kernels {
-    test_vk *vk;
+    work_vk *vk;
     uint32_t elements; /* in each buffer: a power of two */
     VkShaderModule module;
     VkPipelineLayout layout;
     VkDescriptorSet set;
 } kernels;
 
-kernels kernels_create(test_vk *vk, uint32_t elements);
+kernels kernels_create(work_vk *vk, uint32_t elements);
 VkPipeline kernels_pipeline(const kernels *all, const char *name, kernel which,
                             uint32_t group_size);
 void kernels_dispatch(const kernels *all, VkCommandBuffer commands, VkPipeline pipeline,

@@ -18,10 +18,10 @@ typedef struct bench {
 static void dispatch(const bench *on, VkCommandBuffer commands, const char *name, kernel which,
                      uint32_t group_size, uint32_t groups, uint32_t rounds)
 {
-    test_vk_begin_label(on->all.vk, commands, name);
+    work_vk_begin_label(on->all.vk, commands, name);
     kernels_dispatch(&on->all, commands, kernels_pipeline(&on->all, name, which, group_size),
                      groups, rounds);
-    test_vk_end_label(on->all.vk, commands);
+    work_vk_end_label(on->all.vk, commands);
 }
 
 static void add_arithmetic(const bench *on, VkCommandBuffer commands)
@@ -50,84 +50,84 @@ static void add_one_of_twenty(const bench *on, VkCommandBuffer commands, uint32_
 /* With no barrier, so that left alone they overlap. */
 static void twenty(const bench *on)
 {
-    VkCommandBuffer commands = test_vk_begin(on->all.vk, NULL, 0);
+    VkCommandBuffer commands = work_vk_begin(on->all.vk, NULL, 0);
     for (uint32_t i = 0; i < DISPATCH_COUNT; i++)
         add_one_of_twenty(on, commands, i);
-    test_vk_run(on->all.vk, commands);
+    work_vk_run(on->all.vk, commands);
 }
 
 static void twenty_alone(const bench *on)
 {
     for (uint32_t i = 0; i < DISPATCH_COUNT; i++) {
-        VkCommandBuffer commands = test_vk_begin(on->all.vk, NULL, 0);
+        VkCommandBuffer commands = work_vk_begin(on->all.vk, NULL, 0);
         add_one_of_twenty(on, commands, i);
         usleep(5000);
-        test_vk_run(on->all.vk, commands);
+        work_vk_run(on->all.vk, commands);
     }
 }
 
-static const test_vk_target *create_target(const bench *on)
+static const work_vk_target *create_target(const bench *on)
 {
-    return test_vk_create_target(on->all.vk,
-                                 &(test_vk_target_options){.size = on->shrink > 1 ? 16 : 1024});
+    return work_vk_create_target(on->all.vk,
+                                 &(work_vk_target_options){.size = on->shrink > 1 ? 16 : 1024});
 }
 
 /* The draws cover 1024 x 1024 pixels once and twice. */
 static void bounds(const bench *on)
 {
-    test_vk *vk = on->all.vk;
-    const test_vk_target *target = create_target(on);
-    VkCommandBuffer commands = test_vk_begin(vk, NULL, 0);
+    work_vk *vk = on->all.vk;
+    const work_vk_target *target = create_target(on);
+    VkCommandBuffer commands = work_vk_begin(vk, NULL, 0);
     add_over_buffer(on, commands, "link", KERNEL_LINK);
-    test_vk_barrier(commands);
+    work_vk_barrier(commands);
     add_over_buffer(on, commands, "copy", KERNEL_COPY);
-    test_vk_barrier(commands);
+    work_vk_barrier(commands);
     dispatch(on, commands, "chase", KERNEL_CHASE, WARP_SIZE, 128, 1000);
-    test_vk_barrier(commands);
+    work_vk_barrier(commands);
     add_arithmetic(on, commands);
-    test_vk_begin_pass(commands, target, 0);
-    test_vk_draw(vk, commands, test_vk_graphics_pipeline(vk, "draw", 0, target, 0), 1, 100);
-    test_vk_draw(vk, commands, test_vk_graphics_pipeline(vk, "draw twice", 1, target, 0), 2, 100);
-    test_vk_end_pass(commands, target);
-    test_vk_run(vk, commands);
+    work_vk_begin_pass(commands, target, 0);
+    work_vk_draw(vk, commands, work_vk_graphics_pipeline(vk, "draw", 0, target, 0), 1, 100);
+    work_vk_draw(vk, commands, work_vk_graphics_pipeline(vk, "draw twice", 1, target, 0), 2, 100);
+    work_vk_end_pass(commands, target);
+    work_vk_run(vk, commands);
 }
 
 /* Many triangles over one pixel. */
 static void vertices(const bench *on)
 {
-    test_vk *vk = on->all.vk;
-    const test_vk_target *target = test_vk_create_target(vk, &(test_vk_target_options){.size = 1});
-    VkCommandBuffer commands = test_vk_begin(vk, NULL, 0);
-    test_vk_begin_pass(commands, target, 0);
-    test_vk_draw(vk, commands, test_vk_graphics_pipeline(vk, "vertices", 0, target, 0),
+    work_vk *vk = on->all.vk;
+    const work_vk_target *target = work_vk_create_target(vk, &(work_vk_target_options){.size = 1});
+    VkCommandBuffer commands = work_vk_begin(vk, NULL, 0);
+    work_vk_begin_pass(commands, target, 0);
+    work_vk_draw(vk, commands, work_vk_graphics_pipeline(vk, "vertices", 0, target, 0),
                  200000 / on->shrink, 0);
-    test_vk_end_pass(commands, target);
-    test_vk_run(vk, commands);
+    work_vk_end_pass(commands, target);
+    work_vk_run(vk, commands);
 }
 
 /* Twenty in one render pass, again and again. */
 static void draws(const bench *on)
 {
-    test_vk *vk = on->all.vk;
-    const test_vk_target *target = create_target(on);
-    VkPipeline pipeline = test_vk_graphics_pipeline(vk, "draw", 0, target, 0);
-    VkCommandBuffer commands = test_vk_begin(vk, NULL, 0);
-    test_vk_begin_pass(commands, target, 0);
+    work_vk *vk = on->all.vk;
+    const work_vk_target *target = create_target(on);
+    VkPipeline pipeline = work_vk_graphics_pipeline(vk, "draw", 0, target, 0);
+    VkCommandBuffer commands = work_vk_begin(vk, NULL, 0);
+    work_vk_begin_pass(commands, target, 0);
     for (uint32_t i = 0; i < DISPATCH_COUNT; i++)
-        test_vk_draw(vk, commands, pipeline, 1, 30 + 7 * i);
-    test_vk_end_pass(commands, target);
-    test_vk_end(commands);
+        work_vk_draw(vk, commands, pipeline, 1, 30 + 7 * i);
+    work_vk_end_pass(commands, target);
+    work_vk_end(commands);
     for (int round = 0; round < 10; round++) {
-        test_vk_submit(vk->queue, 1, &commands);
-        TEST_VK_OK(vkQueueWaitIdle(vk->queue));
+        work_vk_submit(vk->queue, 1, &commands);
+        WORK_VK_OK(vkQueueWaitIdle(vk->queue));
     }
 }
 
 static void tiled(const bench *on)
 {
-    VkCommandBuffer commands = test_vk_begin(on->all.vk, NULL, 0);
+    VkCommandBuffer commands = work_vk_begin(on->all.vk, NULL, 0);
     dispatch(on, commands, "tiled", KERNEL_TILED, 128, 131072 / on->shrink, 1000);
-    test_vk_run(on->all.vk, commands);
+    work_vk_run(on->all.vk, commands);
 }
 
 static double now_seconds(void)
@@ -140,19 +140,19 @@ static double now_seconds(void)
 /* The GPU idles between dispatches, so that their edges show in a series. */
 static void steady(const bench *on)
 {
-    test_vk *vk = on->all.vk;
-    const VkCommandBuffer turns[] = {test_vk_begin(vk, NULL, 0), test_vk_begin(vk, NULL, 0),
-                                     test_vk_begin(vk, NULL, 0)};
+    work_vk *vk = on->all.vk;
+    const VkCommandBuffer turns[] = {work_vk_begin(vk, NULL, 0), work_vk_begin(vk, NULL, 0),
+                                     work_vk_begin(vk, NULL, 0)};
     add_arithmetic(on, turns[0]);
     add_over_buffer(on, turns[1], "copy", KERNEL_COPY);
     /* So few warps that all begin and end together. */
     dispatch(on, turns[2], "marker", KERNEL_ARITHMETIC, WARP_SIZE, 8, 40000 / on->shrink);
     for (size_t i = 0; i < 3; i++)
-        test_vk_end(turns[i]);
+        work_vk_end(turns[i]);
     const double end = now_seconds() + on->seconds;
     for (size_t turn = 0; now_seconds() < end; turn++) {
-        test_vk_submit(vk->queue, 1, &turns[turn % 3]);
-        TEST_VK_OK(vkQueueWaitIdle(vk->queue));
+        work_vk_submit(vk->queue, 1, &turns[turn % 3]);
+        WORK_VK_OK(vkQueueWaitIdle(vk->queue));
         usleep(400);
     }
 }
@@ -168,12 +168,12 @@ int main(int argc, char **argv)
     for (size_t i = 0; argc > 1 && i < sizeof scenarios / sizeof *scenarios; i++) {
         if (strcmp(argv[1], scenarios[i].name) != 0)
             continue;
-        test_vk *vk = test_vk_create(NULL);
+        work_vk *vk = work_vk_create(NULL);
         const uint32_t shrink = vk->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU ? 4096 : 1;
         const bench on = {kernels_create(vk, (1U << 30) / KERNEL_ELEMENT_BYTES / shrink), shrink,
                           argc > 2 ? strtod(argv[2], NULL) : 1};
         scenarios[i].run(&on);
-        test_vk_destroy(vk);
+        work_vk_destroy(vk);
         return EXIT_SUCCESS;
     }
     fputs("usage: gpu-work twenty | twenty-alone | bounds | draws | vertices | tiled | steady "

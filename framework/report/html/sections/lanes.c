@@ -67,7 +67,7 @@ static gtally_status add_lane(void *user_data, const gtally_lane *lane, gtally_e
 }
 
 static bool add_event(gtally_page_contents *page, gtally_page_table *table, const double *timing,
-                      const gtally_span *span)
+                      const gtally_lane_span *span)
 {
     const gtally_work *work = span->work;
     const double name = gtally_page_word(page, span->name);
@@ -91,7 +91,7 @@ static bool add_event(gtally_page_contents *page, gtally_page_table *table, cons
            gtally_page_table_add(table, cells, span->values);
 }
 
-static gtally_status add_span(void *user_data, const gtally_span *span, gtally_error *error)
+static gtally_status add_span(void *user_data, const gtally_lane_span *span, gtally_error *error)
 {
     lane_tables *tables = user_data;
     page_lane *lane = &tables->lanes.items[span->lane];

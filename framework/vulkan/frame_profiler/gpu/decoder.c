@@ -10,8 +10,8 @@
 gtally_status gtally_decoder_init(gtally_decoder *decoder, const gtally_gpu_device *device,
                                   gtally_error *error)
 {
-    const size_t clock_columns = device->clock->rig->column_count;
-    const size_t counter_columns = device->plan ? device->counters.rig->column_count : 0;
+    const size_t clock_columns = device->clock->set->column_count;
+    const size_t counter_columns = device->plan ? device->counters.set->column_count : 0;
     decoder->device = device;
     decoder->clock_row = calloc(clock_columns + counter_columns + 1, sizeof *decoder->clock_row);
     if (!decoder->clock_row)
@@ -46,109 +46,116 @@ static void warn_once(gtally_decoder *decoder, gtally_missing reason)
 }
 
 /* Leaves the chained samplers' raw values in `clock_row`. */
-static gtally_span read_clock(gtally_decoder *decoder, const gtally_tape *tape, gtally_marks marks,
-                              uint8_t flags, gtally_missing if_unmarked)
+static gtally_span read_clock(gtally_decoder *decoder, const gtally_cmd_queries *queries,
+                              gtally_marks marks, uint8_t flags, gtally_missing if_unmarked)
 {
-    const gtally_piece piece = {
+    const gtally_sampled_range piece = {
         .slots = marks.end,
         .previous = marks.begin,
-        .samplers = marks.begin.count && marks.end.count ? tape->samplers : 0,
+        .samplers = marks.begin.count && marks.end.count ? queries->samplers : 0,
         .left_out = (uint8_t)if_unmarked,
         .flags = flags,
     };
     gtally_span span;
-    gtally_tape_decode(tape, &piece, decoder->clock_row, &span);
+    gtally_cmd_queries_decode(queries, &piece, decoder->clock_row, &span);
     return span;
 }
 
-static double length_ns(const gtally_tape *tape, const gtally_span *span)
+static double length_ns(const gtally_cmd_queries *queries, const gtally_span *span)
 {
     if (!span->known)
         return 0;
-    const gtally_queue_support *clock = &tape->family->support[tape->family->clock_sampler];
+    const gtally_queue_support *clock = &queries->family->support[queries->family->clock_sampler];
     const uint64_t mask = UINT64_MAX >> (64 - clock->clock_bits);
     return (double)((span->end_ticks - span->start_ticks) & mask) * clock->tick_ns;
 }
 
-static void align_recording(gtally_decoder *decoder, gtally_recording *recording)
+static void align_recording(gtally_decoder *decoder, gtally_zone_recording *recording)
 {
-    const gtally_tape *tape = gtally_recording_results(recording, GTALLY_TRACK_CLOCK);
+    const gtally_cmd_queries *queries =
+        gtally_zone_recording_results(recording, GTALLY_QUERY_SET_CLOCK);
     for (size_t i = 0; i < recording->zones.count; i++) {
         const gtally_gpu_zone *zone = &recording->zones.items[i];
         if (!zone->ended)
             continue;
-        const gtally_span span = read_clock(decoder, tape, zone->marks, zone->flags, zone->missing);
+        const gtally_span span =
+            read_clock(decoder, queries, zone->marks, zone->flags, zone->missing);
         if (span.known) {
-            gtally_timeline_update(&decoder->timelines[tape->family->index], tape, &span);
+            gtally_timeline_update(&decoder->timelines[queries->family->index], queries, &span);
             return;
         }
     }
 }
 
-void gtally_decoder_align(gtally_decoder *decoder, gtally_recording *primary)
+void gtally_decoder_align(gtally_decoder *decoder, gtally_zone_recording *primary)
 {
     align_recording(decoder, primary);
-    for (gtally_recording *inner = primary->secondaries; inner; inner = inner->next)
+    for (gtally_zone_recording *inner = primary->secondaries; inner; inner = inner->next)
         align_recording(decoder, inner);
 }
 
-static void set_time(gtally_decoder *decoder, const gtally_tape *tape, const gtally_gpu_zone *zone,
-                     gtally_zone_info *info)
+static void set_time(gtally_decoder *decoder, const gtally_cmd_queries *queries,
+                     const gtally_gpu_zone *zone, gtally_zone_info *info)
 {
-    const gtally_span span = read_clock(decoder, tape, zone->marks, zone->flags, zone->missing);
-    const uint32_t placed = gtally_timeline_place(&decoder->timelines[tape->family->index], tape,
-                                                  &span, &info->start_ns, &info->end_ns);
+    const gtally_span span = read_clock(decoder, queries, zone->marks, zone->flags, zone->missing);
+    const uint32_t placed = gtally_timeline_place(&decoder->timelines[queries->family->index],
+                                                  queries, &span, &info->start_ns, &info->end_ns);
     if (placed) {
         info->flags = placed & GTALLY_SPAN_UNALIGNED ? GTALLY_ZONE_UNALIGNED : 0;
-        info->time_ns = (gtally_value){length_ns(tape, &span), 0, decoder->device->time_quality};
+        info->time_ns = (gtally_value){length_ns(queries, &span), 0, decoder->device->time_quality};
         return;
     }
-    const gtally_rig *rig = tape->params.stock->rig;
-    const int clock = tape->family->clock_sampler;
+    const gtally_sampler_set *set = queries->params.cache->set;
+    const int clock = queries->family->clock_sampler;
     const gtally_missing reason =
         clock < 0
             ? GTALLY_MISSING_UNSUPPORTED
-            : gtally_raw_reason(decoder->clock_row[rig->samplers[clock].planned->first_column]);
+            : gtally_raw_reason(decoder->clock_row[set->samplers[clock].planned->first_column]);
     info->time_ns.missing = reason ? reason : GTALLY_MISSING_DRIVER;
 }
 
-static void combine_segments(gtally_decoder *decoder, gtally_recording *recording,
+static void combine_segments(gtally_decoder *decoder, gtally_zone_recording *recording,
                              const gtally_gpu_zone *zone, double *row)
 {
     const gtally_gpu_device *device = decoder->device;
-    const gtally_tape *clock = gtally_recording_results(recording, GTALLY_TRACK_CLOCK);
-    const gtally_tape *tape = gtally_recording_results(recording, GTALLY_TRACK_COUNTERS);
+    const gtally_cmd_queries *clock =
+        gtally_zone_recording_results(recording, GTALLY_QUERY_SET_CLOCK);
+    const gtally_cmd_queries *queries =
+        gtally_zone_recording_results(recording, GTALLY_QUERY_SET_COUNTERS);
     gtally_span unused;
-    if (!tape) {
-        const gtally_rig *rig = device->counters.rig;
-        for (uint32_t i = 0; i < rig->sampler_count; i++)
-            gtally_rig_fill_missing(
-                rig, i, gtally_rig_absence(rig, clock->family->index, i, GTALLY_WORK_ANY), row);
+    if (!queries) {
+        const gtally_sampler_set *set = device->counters.set;
+        for (uint32_t i = 0; i < set->sampler_count; i++)
+            gtally_sampler_set_fill_missing(
+                set, i, gtally_sampler_set_absence(set, clock->family->index, i, GTALLY_WORK_ANY),
+                row);
     } else if (zone->first_segment >= zone->end_segment) {
-        gtally_tape_decode(tape, &(gtally_piece){.left_out = GTALLY_MISSING_SCOPE}, row, &unused);
+        gtally_cmd_queries_decode(
+            queries, &(gtally_sampled_range){.left_out = GTALLY_MISSING_SCOPE}, row, &unused);
     }
     double total_ns = 0;
-    for (uint32_t i = zone->first_segment; tape && i < zone->end_segment; i++) {
+    for (uint32_t i = zone->first_segment; queries && i < zone->end_segment; i++) {
         const gtally_segment *segment = &recording->segments.items[i];
         const gtally_span span = read_clock(decoder, clock, segment->marks, GTALLY_SAMPLE_NO_BEGIN,
                                             GTALLY_MISSING_OVERFLOW);
-        gtally_tape_decode(tape, &segment->piece, decoder->segment_row, &unused);
+        gtally_cmd_queries_decode(queries, &segment->piece, decoder->segment_row, &unused);
         gtally_add_piece(device->plan, 0, row, &total_ns, decoder->segment_row,
                          length_ns(clock, &span));
     }
 }
 
-static void copy_clock_columns(const gtally_decoder *decoder, const gtally_tape *tape, double *row)
+static void copy_clock_columns(const gtally_decoder *decoder, const gtally_cmd_queries *queries,
+                               double *row)
 {
-    const gtally_rig *rig = tape->params.stock->rig;
-    for (unsigned rest = tape->family->chained; rest; rest &= rest - 1) {
-        const gtally_pass_sampler *sampler = rig->samplers[__builtin_ctz(rest)].planned;
+    const gtally_sampler_set *set = queries->params.cache->set;
+    for (unsigned rest = queries->family->chained; rest; rest &= rest - 1) {
+        const gtally_pass_sampler *sampler = set->samplers[__builtin_ctz(rest)].planned;
         memcpy(row + sampler->first_column, decoder->clock_row + sampler->first_column,
                sampler->column_count * sizeof *row);
     }
 }
 
-static bool add_zone(gtally_decoder *decoder, gtally_recording *recording, uint32_t index,
+static bool add_zone(gtally_decoder *decoder, gtally_zone_recording *recording, uint32_t index,
                      uint32_t parent, bool has_run, gtally_frame *frame)
 {
     const gtally_gpu_device *device = decoder->device;
@@ -160,7 +167,8 @@ static bool add_zone(gtally_decoder *decoder, gtally_recording *recording, uint3
         return false;
     double *row = device->plan ? gtally_frame_row(frame, frame->zones.count - 1) : NULL;
     if (has_run && zone->ended) {
-        const gtally_tape *clock = gtally_recording_results(recording, GTALLY_TRACK_CLOCK);
+        const gtally_cmd_queries *clock =
+            gtally_zone_recording_results(recording, GTALLY_QUERY_SET_CLOCK);
         if (row)
             combine_segments(decoder, recording, zone, row);
         set_time(decoder, clock, zone, info);
@@ -182,7 +190,7 @@ static uint32_t place_of(const gtally_decoder *decoder, uint32_t zone)
     return zone == GTALLY_NO_PARENT ? zone : decoder->places.items[zone];
 }
 
-static bool add_secondary(gtally_decoder *decoder, gtally_recording *secondary, bool has_run,
+static bool add_secondary(gtally_decoder *decoder, gtally_zone_recording *secondary, bool has_run,
                           gtally_frame *frame)
 {
     const uint32_t first = (uint32_t)frame->zones.count;
@@ -197,7 +205,8 @@ static bool add_secondary(gtally_decoder *decoder, gtally_recording *secondary, 
     return true;
 }
 
-bool gtally_decoder_add(gtally_decoder *decoder, gtally_recording *primary, gtally_frame *frame)
+bool gtally_decoder_add(gtally_decoder *decoder, gtally_zone_recording *primary,
+                        gtally_frame *frame)
 {
     const gtally_zone_list_params *params = &primary->params;
     char lane[sizeof "queue 4294967295.4294967295"];
@@ -206,7 +215,7 @@ bool gtally_decoder_add(gtally_decoder *decoder, gtally_recording *primary, gtal
         !gtally_frame_set_lane(frame, params->queue_family << 16 | params->queue_index, lane))
         return false;
 
-    gtally_recording *secondary = primary->secondaries;
+    gtally_zone_recording *secondary = primary->secondaries;
     for (uint32_t i = 0;; i++) {
         for (; secondary && secondary->zones_before == i; secondary = secondary->next) {
             if (!add_secondary(decoder, secondary, primary->has_run, frame))

@@ -21,9 +21,10 @@ gtally_status gtally_decoder_init(gtally_decoder *decoder, const gtally_gpu_devi
 void gtally_decoder_fini(gtally_decoder *decoder);
 
 /* For each of a frame's primaries that has run, before any is added: all then share one clock. */
-void gtally_decoder_align(gtally_decoder *decoder, gtally_recording *primary);
+void gtally_decoder_align(gtally_decoder *decoder, gtally_zone_recording *primary);
 
 /* The zones of one that has not been read are unfinished. False when memory runs out. */
-bool gtally_decoder_add(gtally_decoder *decoder, gtally_recording *primary, gtally_frame *frame);
+bool gtally_decoder_add(gtally_decoder *decoder, gtally_zone_recording *primary,
+                        gtally_frame *frame);
 
 #endif

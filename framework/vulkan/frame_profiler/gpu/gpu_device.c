@@ -8,17 +8,17 @@ static gtally_status open_meter(gtally_gpu_device *device, const gtally_plan *pl
                                 gtally_error *error)
 {
     const gtally_status status =
-        gtally_host_device_open_rig(&device->host, plan, 0, enabled, &meter->rig, error);
+        gtally_host_device_open_sampler_set(&device->host, plan, 0, enabled, &meter->set, error);
     if (status != GTALLY_OK)
         return status;
-    meter->stocks = gtally_stocks_create(&device->host, meter->rig);
-    return meter->stocks ? GTALLY_OK : GTALLY_FAIL_MEMORY(error);
+    meter->caches = gtally_query_caches_create(&device->host, meter->set);
+    return meter->caches ? GTALLY_OK : GTALLY_FAIL_MEMORY(error);
 }
 
-static bool has_chained_clock(const gtally_rig *rig)
+static bool has_chained_clock(const gtally_sampler_set *set)
 {
-    for (uint32_t i = 0; i < rig->family_count; i++) {
-        const gtally_rig_family *family = &rig->families[i];
+    for (uint32_t i = 0; i < set->family_count; i++) {
+        const gtally_family_samplers *family = &set->families[i];
         if (family->clock_sampler >= 0 && (family->chained >> family->clock_sampler & 1))
             return true;
     }
@@ -38,12 +38,12 @@ static gtally_status open_counters(gtally_gpu_device *device, const VkDeviceCrea
         open_meter(device, device->plan, enabled, &device->counters, error);
     if (status != GTALLY_OK)
         return status;
-    const gtally_rig *rig = device->counters.rig;
-    for (uint32_t i = 0; i < rig->sampler_count; i++) {
-        if (rig->samplers[i].open && (rig->samplers[i].planned->flags & GTALLY_SAMPLER_COSTLY))
+    const gtally_sampler_set *set = device->counters.set;
+    for (uint32_t i = 0; i < set->sampler_count; i++) {
+        if (set->samplers[i].open && (set->samplers[i].planned->flags & GTALLY_SAMPLER_COSTLY))
             device->time_quality = GTALLY_INFLATED;
     }
-    if (has_chained_clock(rig))
+    if (has_chained_clock(set))
         device->clock = &device->counters;
     return GTALLY_OK;
 }
@@ -93,8 +93,8 @@ gtally_status gtally_gpu_device_open(gtally_gpu_device *device,
 
 static void close_meter(gtally_gpu_meter *meter)
 {
-    gtally_stocks_destroy(meter->stocks);
-    gtally_rig_close(meter->rig);
+    gtally_query_caches_destroy(meter->caches);
+    gtally_sampler_set_close(meter->set);
 }
 
 void gtally_gpu_device_close(gtally_gpu_device *device)

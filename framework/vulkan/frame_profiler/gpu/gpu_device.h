@@ -3,13 +3,13 @@
 #ifndef GTALLY_VULKAN_FRAME_PROFILER_GPU_GPU_DEVICE_H
 #define GTALLY_VULKAN_FRAME_PROFILER_GPU_GPU_DEVICE_H
 
-#include "vulkan/queries/stock.h"
+#include "vulkan/queries/query_cache.h"
 
 #include <gputally/profiler.h>
 
 typedef struct gtally_gpu_meter {
-    gtally_rig *rig;
-    gtally_stock *stocks;
+    gtally_sampler_set *set;
+    gtally_query_cache *caches;
 } gtally_gpu_meter;
 
 typedef struct gtally_gpu_device {

@@ -30,7 +30,7 @@ void gtally_gpu_frames_close(gtally_gpu_frames *frames)
 
 static bool is_done(gtally_list_entry *list)
 {
-    return list->discarded || gtally_recording_poll(&list->recording);
+    return list->discarded || gtally_zone_recording_poll(&list->recording);
 }
 
 /* Gives back those that are done, and makes the others overdue. */

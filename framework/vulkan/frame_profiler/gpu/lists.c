@@ -62,7 +62,7 @@ void gtally_lists_close(void)
     while (table.entry_count) {
         struct place *place = &places[--table.entry_count];
         place->open_handle = 0;
-        gtally_recording_fini(&place->entry->recording);
+        gtally_zone_recording_fini(&place->entry->recording);
         free(place->entry);
         place->entry = NULL;
     }
@@ -113,9 +113,9 @@ void gtally_lists_give_back(gtally_list_entry *list)
     if (list->recording.has_run)
         give_back_orphans(list);
     return_unused_zones(list);
-    for (gtally_recording *inner = list->recording.secondaries; inner; inner = inner->next)
+    for (gtally_zone_recording *inner = list->recording.secondaries; inner; inner = inner->next)
         gtally_lists_give_back((gtally_list_entry *)inner);
-    gtally_recording_release(&list->recording);
+    gtally_zone_recording_release(&list->recording);
     places[list->index].open_handle = 0;
     list->state = GTALLY_LIST_FREE;
     list->handle = 0;
@@ -209,7 +209,7 @@ static gtally_status begin_list(const gtally_zone_list_params *params, gtally_zo
     if (!list)
         return status;
 
-    status = gtally_recording_open(&list->recording, device, params, error);
+    status = gtally_zone_recording_open(&list->recording, device, params, error);
     if (status == GTALLY_OK) {
         *handle = list->handle;
         places[list->index].open_handle = list->handle;
@@ -237,13 +237,13 @@ gtally_status gtally_zone_list_end(gtally_zone_list handle, gtally_error *error)
                    ? GTALLY_OK
                    : gtally_profiler_report(__func__, GTALLY_ERROR_ARGUMENT, unknown_list, error);
     const bool unfinished = list->recording.depth > 0;
-    gtally_recording_close(&list->recording);
+    gtally_zone_recording_close(&list->recording);
 
     gtally_profiler_lock();
     places[list->index].open_handle = 0;
     list->state = GTALLY_LIST_ENDED;
     return_unused_zones(list);
-    if (!gtally_recording_is_secondary(&list->recording)) {
+    if (!gtally_zone_recording_is_secondary(&list->recording)) {
         list->next = table.ended;
         table.ended = list;
     }
@@ -261,7 +261,7 @@ gtally_status gtally_zone_list_discard(gtally_zone_list handle, gtally_error *er
     gtally_list_entry *list = find(handle);
     const bool allowed = list && list->state != GTALLY_LIST_EXECUTED && !list->discarded;
     if (allowed && list->state == GTALLY_LIST_ENDED &&
-        !gtally_recording_is_secondary(&list->recording))
+        !gtally_zone_recording_is_secondary(&list->recording))
         list->discarded = true;
     else if (allowed)
         gtally_lists_give_back(list);
@@ -272,8 +272,8 @@ gtally_status gtally_zone_list_discard(gtally_zone_list handle, gtally_error *er
 }
 
 /* Gives NULL, and the status for the caller to return, unless the list is open and as expected. */
-static gtally_recording *find_recording(const char *call, gtally_zone_list handle, bool paused,
-                                        gtally_status *status, gtally_error *error)
+static gtally_zone_recording *find_recording(const char *call, gtally_zone_list handle, bool paused,
+                                             gtally_status *status, gtally_error *error)
 {
     gtally_list_entry *list = find_open(handle);
     if (list && list->recording.paused == paused)
@@ -292,9 +292,9 @@ static gtally_recording *find_recording(const char *call, gtally_zone_list handl
 gtally_status gtally_zone_list_pause(gtally_zone_list list, gtally_error *error)
 {
     gtally_status status = GTALLY_OK;
-    gtally_recording *recording = find_recording(__func__, list, false, &status, error);
+    gtally_zone_recording *recording = find_recording(__func__, list, false, &status, error);
     if (recording)
-        gtally_recording_pause(recording);
+        gtally_zone_recording_pause(recording);
     return status;
 }
 
@@ -302,9 +302,9 @@ gtally_status gtally_zone_list_resume(gtally_zone_list list, int in_render_pass,
                                       gtally_error *error)
 {
     gtally_status status = GTALLY_OK;
-    gtally_recording *recording = find_recording(__func__, list, true, &status, error);
+    gtally_zone_recording *recording = find_recording(__func__, list, true, &status, error);
     if (recording)
-        gtally_recording_resume(recording, in_render_pass, view_mask);
+        gtally_zone_recording_resume(recording, in_render_pass, view_mask);
     return status;
 }
 
@@ -315,8 +315,8 @@ static gtally_status execute(gtally_zone_list outer, gtally_zone_list inner, gta
     gtally_list_entry *secondary = find(inner);
     if ((!primary && outer != switched_off) || (!secondary && inner > switched_off))
         return GTALLY_FAIL(error, GTALLY_ERROR_ARGUMENT, "%s", unknown_list);
-    if ((primary && gtally_recording_is_secondary(&primary->recording)) ||
-        (secondary && !gtally_recording_is_secondary(&secondary->recording)))
+    if ((primary && gtally_zone_recording_is_secondary(&primary->recording)) ||
+        (secondary && !gtally_zone_recording_is_secondary(&secondary->recording)))
         return GTALLY_FAIL(error, GTALLY_ERROR_ARGUMENT,
                            "give a primary list first, and then a secondary");
     if (secondary && secondary->state != GTALLY_LIST_ENDED)
@@ -338,7 +338,7 @@ static gtally_status execute(gtally_zone_list outer, gtally_zone_list inner, gta
         return GTALLY_FAIL(error, GTALLY_ERROR_STATE,
                            "an open zone's counters cannot follow a secondary; begin the primary "
                            "with GTALLY_ZONE_LIST_NESTED_COUNTERS, and pause it first");
-    const gtally_status status = gtally_recording_execute(
+    const gtally_status status = gtally_zone_recording_execute(
         &primary->recording, secondary ? &secondary->recording : NULL, error);
     if (status == GTALLY_OK && secondary)
         secondary->state = GTALLY_LIST_EXECUTED;
@@ -379,7 +379,7 @@ static __attribute__((noinline)) gtally_zone begin_any_zone(gtally_zone_list han
 {
     static const char call[] = "gtally_gpu_zone_begin";
     gtally_status status = GTALLY_OK;
-    gtally_recording *recording = find_recording(call, handle, false, &status, NULL);
+    gtally_zone_recording *recording = find_recording(call, handle, false, &status, NULL);
     if (!recording)
         return status;
     if (!name || (flags & ~(uint32_t)GTALLY_ZONE_STATIC_NAME))
@@ -388,7 +388,7 @@ static __attribute__((noinline)) gtally_zone begin_any_zone(gtally_zone_list han
     gtally_list_entry *list = (gtally_list_entry *)recording;
     const int64_t index =
         list->granted_zones || take_zones(list)
-            ? gtally_recording_begin_zone(recording, name, flags & GTALLY_ZONE_STATIC_NAME)
+            ? gtally_zone_recording_begin_zone(recording, name, flags & GTALLY_ZONE_STATIC_NAME)
             : -1;
     if (index < 0) {
         zones_dropped++;
@@ -402,18 +402,18 @@ gtally_zone gtally_gpu_zone_begin(gtally_zone_list handle, const char *name, uin
 {
     gtally_list_entry *list = find_open(handle);
     if (!list || !list->granted_zones || !name || flags != GTALLY_ZONE_STATIC_NAME ||
-        !gtally_recording_can_begin_plainly(&list->recording))
+        !gtally_zone_recording_can_begin_plainly(&list->recording))
         return begin_any_zone(handle, name, flags);
     list->granted_zones--;
-    return zone_handle(handle, gtally_recording_begin_plainly(&list->recording, name));
+    return zone_handle(handle, gtally_zone_recording_begin_plainly(&list->recording, name));
 }
 
 static __attribute__((noinline)) gtally_status end_any_zone(gtally_zone_list list, uint32_t index)
 {
     static const char call[] = "gtally_gpu_zone_end";
     gtally_status status = GTALLY_OK;
-    gtally_recording *recording = find_recording(call, list, false, &status, NULL);
-    if (!recording || gtally_recording_end_zone(recording, index))
+    gtally_zone_recording *recording = find_recording(call, list, false, &status, NULL);
+    if (!recording || gtally_zone_recording_end_zone(recording, index))
         return status;
     return gtally_profiler_report(call, GTALLY_ERROR_ARGUMENT, "the zone has already ended", NULL);
 }
@@ -425,8 +425,8 @@ gtally_status gtally_gpu_zone_end(gtally_zone zone)
     const gtally_zone_list handle = ((uint64_t)zone ^ gpu_zone_bit) & ~zone_index_mask;
     const uint32_t index = (uint32_t)(zone & zone_index_mask);
     gtally_list_entry *list = find_open(handle);
-    if (!list || !gtally_recording_can_end_plainly(&list->recording, index))
+    if (!list || !gtally_zone_recording_can_end_plainly(&list->recording, index))
         return end_any_zone(handle, index);
-    gtally_recording_end_plainly(&list->recording);
+    gtally_zone_recording_end_plainly(&list->recording);
     return GTALLY_OK;
 }

@@ -5,7 +5,7 @@
 #include "vulkan/frame_profiler/gpu/recording.h"
 
 typedef struct gtally_list_entry {
-    gtally_recording recording; /* first, so that a secondary leads to its entry */
+    gtally_zone_recording recording; /* first, so that a secondary leads to its entry */
     uint32_t index;
     enum { GTALLY_LIST_FREE, GTALLY_LIST_OPEN, GTALLY_LIST_ENDED, GTALLY_LIST_EXECUTED } state;
     gtally_zone_list handle;

@@ -8,54 +8,56 @@
 /* A zone's two marks, and one announced in vain; or two segments that each start a chain. */
 enum { DEFAULT_RESERVED_ZONES = 256, SLOTS_PER_ZONE = 4 };
 
-static bool in_use(const gtally_recording *recording, gtally_track track)
+static bool in_use(const gtally_zone_recording *recording, gtally_query_set track)
 {
-    return recording->tapes[track].family != NULL;
+    return recording->queries[track].family != NULL;
 }
 
-static bool nests_counters(const gtally_recording *recording)
+static bool nests_counters(const gtally_zone_recording *recording)
 {
     return recording->params.flags & GTALLY_ZONE_LIST_NESTED_COUNTERS;
 }
 
-gtally_tape *gtally_recording_results(gtally_recording *recording, gtally_track track)
+gtally_cmd_queries *gtally_zone_recording_results(gtally_zone_recording *recording,
+                                                  gtally_query_set track)
 {
     if (!in_use(recording, track))
         return NULL;
-    return gtally_recording_is_secondary(recording) ? &recording->copies[track]
-                                                    : &recording->tapes[track];
+    return gtally_zone_recording_is_secondary(recording) ? &recording->copies[track]
+                                                         : &recording->queries[track];
 }
 
-static void set_place(gtally_recording *recording, bool in_render_pass, uint32_t view_mask)
+static void set_place(gtally_zone_recording *recording, bool in_render_pass, uint32_t view_mask)
 {
     recording->views = gtally_view_count(view_mask);
     recording->outside_render_pass = nests_counters(recording) && !in_render_pass && !view_mask;
 }
 
-static void check_plainness(gtally_recording *recording)
+static void check_plainness(gtally_zone_recording *recording)
 {
     const gtally_gpu_device *device = recording->device;
-    const gtally_tape *clock = &recording->tapes[GTALLY_TRACK_CLOCK];
+    const gtally_cmd_queries *clock = &recording->queries[GTALLY_QUERY_SET_CLOCK];
     const gtally_sampler_mask samplers = clock->samplers;
     const bool needs_barriers =
         recording->outside_render_pass && (samplers & clock->family->awaited);
     recording->write_plain_mark = NULL;
     if (__builtin_popcount(samplers) != 1 || recording->views > 1 || device->begin_label ||
         needs_barriers || device->clock == &device->counters ||
-        in_use(recording, GTALLY_TRACK_COUNTERS))
+        in_use(recording, GTALLY_QUERY_SET_COUNTERS))
         return;
     recording->plain_sampler = __builtin_ctz(samplers);
     recording->write_plain_mark =
-        device->clock->rig->samplers[recording->plain_sampler].range->cmd_end;
+        device->clock->set->samplers[recording->plain_sampler].range->cmd_end;
 }
 
-gtally_status gtally_recording_open(gtally_recording *recording, const gtally_gpu_device *device,
-                                    const gtally_zone_list_params *params, gtally_error *error)
+gtally_status gtally_zone_recording_open(gtally_zone_recording *recording,
+                                         const gtally_gpu_device *device,
+                                         const gtally_zone_list_params *params, gtally_error *error)
 {
     const uint32_t family = params->queue_family;
-    const gtally_sampler_mask chained = device->clock->rig->families[family].chained;
-    gtally_tape_params tape = {
-        .stock = &device->clock->stocks[family],
+    const gtally_sampler_mask chained = device->clock->set->families[family].chained;
+    gtally_cmd_queries_params queries = {
+        .cache = &device->clock->caches[family],
         .commands = params->commands,
         .reserved_slots =
             SLOTS_PER_ZONE * gtally_view_count(params->view_mask) *
@@ -66,37 +68,40 @@ gtally_status gtally_recording_open(gtally_recording *recording, const gtally_gp
     };
     recording->device = device;
     recording->params = *params;
-    set_place(recording, tape.in_render_pass, params->view_mask);
-    gtally_status status = gtally_tape_open(&recording->tapes[GTALLY_TRACK_CLOCK], &tape, error);
+    set_place(recording, queries.in_render_pass, params->view_mask);
+    gtally_status status =
+        gtally_cmd_queries_open(&recording->queries[GTALLY_QUERY_SET_CLOCK], &queries, error);
 
-    tape.unwanted = device->clock == &device->counters ? chained : 0;
+    queries.unwanted = device->clock == &device->counters ? chained : 0;
     if (status == GTALLY_OK && device->plan &&
-        (device->counters.rig->families[family].usable & ~tape.unwanted)) {
-        tape.stock = &device->counters.stocks[family];
-        status = gtally_tape_open(&recording->tapes[GTALLY_TRACK_COUNTERS], &tape, error);
+        (device->counters.set->families[family].usable & ~queries.unwanted)) {
+        queries.cache = &device->counters.caches[family];
+        status = gtally_cmd_queries_open(&recording->queries[GTALLY_QUERY_SET_COUNTERS], &queries,
+                                         error);
     }
     if (status == GTALLY_OK)
         check_plainness(recording);
     else
-        gtally_recording_release(recording);
+        gtally_zone_recording_release(recording);
     return status;
 }
 
-static inline gtally_missing take_mark(gtally_recording *recording, gtally_slots *slots)
+static inline gtally_missing take_mark(gtally_zone_recording *recording, gtally_slot_range *slots)
 {
-    gtally_tape *tape = &recording->tapes[GTALLY_TRACK_CLOCK];
-    return tape->samplers
-               ? gtally_tape_take(tape, recording->views, recording->outside_render_pass, slots)
-               : GTALLY_MISSING_SCOPE;
+    gtally_cmd_queries *queries = &recording->queries[GTALLY_QUERY_SET_CLOCK];
+    return queries->samplers ? gtally_cmd_queries_take(queries, recording->views,
+                                                       recording->outside_render_pass, slots)
+                             : GTALLY_MISSING_SCOPE;
 }
 
-static inline void write_mark(const gtally_recording *recording, gtally_slots slots)
+static inline void write_mark(const gtally_zone_recording *recording, gtally_slot_range slots)
 {
-    const gtally_tape *tape = &recording->tapes[GTALLY_TRACK_CLOCK];
-    gtally_tape_cmd_end(tape, slots.first, tape->samplers, recording->outside_render_pass);
+    const gtally_cmd_queries *queries = &recording->queries[GTALLY_QUERY_SET_CLOCK];
+    gtally_cmd_queries_cmd_end(queries, slots.first, queries->samplers,
+                               recording->outside_render_pass);
 }
 
-static inline gtally_missing mark(gtally_recording *recording, gtally_slots *slots)
+static inline gtally_missing mark(gtally_zone_recording *recording, gtally_slot_range *slots)
 {
     const gtally_missing reason = take_mark(recording, slots);
     if (reason == GTALLY_PRESENT)
@@ -106,55 +111,55 @@ static inline gtally_missing mark(gtally_recording *recording, gtally_slots *slo
 
 /* A program's plan may time from the top of the pipe, which takes a query in the slot of the end.
  * That slot is used only if no other mark comes first. */
-static void announce_end(gtally_recording *recording, gtally_gpu_zone *zone)
+static void announce_end(gtally_zone_recording *recording, gtally_gpu_zone *zone)
 {
-    const gtally_tape *tape = &recording->tapes[GTALLY_TRACK_CLOCK];
+    const gtally_cmd_queries *queries = &recording->queries[GTALLY_QUERY_SET_CLOCK];
     if (take_mark(recording, &zone->marks.end) == GTALLY_PRESENT)
-        gtally_chunk_cmd_begin(&tape->page->chunk, tape->params.commands, zone->marks.end.first,
-                               tape->samplers);
+        gtally_chunk_cmd_begin(&queries->block->chunk, queries->params.commands,
+                               zone->marks.end.first, queries->samplers);
 }
 
-static bool is_last_taken(const gtally_recording *recording, gtally_slots slots)
+static bool is_last_taken(const gtally_zone_recording *recording, gtally_slot_range slots)
 {
-    const gtally_tape *tape = &recording->tapes[GTALLY_TRACK_CLOCK];
-    return slots.count == recording->views && slots.page + 1 == tape->opened_pages &&
-           (uint32_t)slots.first + slots.count == tape->page->used;
+    const gtally_cmd_queries *queries = &recording->queries[GTALLY_QUERY_SET_CLOCK];
+    return slots.count == recording->views && slots.block + 1 == queries->opened_blocks &&
+           (uint32_t)slots.first + slots.count == queries->block->used;
 }
 
 /* The caller has made room for it. */
-static void open_segment(gtally_recording *recording, gtally_slots begin)
+static void open_segment(gtally_zone_recording *recording, gtally_slot_range begin)
 {
-    const gtally_piece piece =
-        gtally_tape_begin_piece(&recording->tapes[GTALLY_TRACK_COUNTERS],
-                                recording->outside_render_pass, recording->views, 0);
+    const gtally_sampled_range piece =
+        gtally_cmd_queries_begin_piece(&recording->queries[GTALLY_QUERY_SET_COUNTERS],
+                                       recording->outside_render_pass, recording->views, 0);
     recording->segments.items[recording->segments.count++] = (gtally_segment){piece, {begin, {0}}};
     recording->counting = true;
 }
 
-static gtally_segment *close_segment(gtally_recording *recording)
+static gtally_segment *close_segment(gtally_zone_recording *recording)
 {
     if (!recording->counting)
         return NULL;
     gtally_segment *segment = &recording->segments.items[recording->segments.count - 1];
-    gtally_tape_end_piece(&recording->tapes[GTALLY_TRACK_COUNTERS], &segment->piece);
+    gtally_cmd_queries_end_piece(&recording->queries[GTALLY_QUERY_SET_COUNTERS], &segment->piece);
     recording->counting = false;
     return segment;
 }
 
 /* With no room for a segment, the open zones' counters would lack part of their work. */
-static void go_on_counting(gtally_recording *recording, gtally_slots begin)
+static void go_on_counting(gtally_zone_recording *recording, gtally_slot_range begin)
 {
     if (!recording->depth || !nests_counters(recording) ||
-        !in_use(recording, GTALLY_TRACK_COUNTERS))
+        !in_use(recording, GTALLY_QUERY_SET_COUNTERS))
         return;
     if (GTALLY_RESERVE(&recording->segments, 1))
         open_segment(recording, begin);
     else if (recording->segments.count)
         recording->segments.items[recording->segments.count - 1].piece =
-            (gtally_piece){.left_out = GTALLY_MISSING_OVERFLOW};
+            (gtally_sampled_range){.left_out = GTALLY_MISSING_OVERFLOW};
 }
 
-static bool copy_name(gtally_recording *recording, const char *name, uint32_t *offset)
+static bool copy_name(gtally_zone_recording *recording, const char *name, uint32_t *offset)
 {
     if (!GTALLY_RESERVE(&recording->names, GTALLY_ZONE_NAME_BYTES))
         return false;
@@ -163,10 +168,11 @@ static bool copy_name(gtally_recording *recording, const char *name, uint32_t *o
     return true;
 }
 
-int64_t gtally_recording_begin_zone(gtally_recording *recording, const char *name, bool is_static)
+int64_t gtally_zone_recording_begin_zone(gtally_zone_recording *recording, const char *name,
+                                         bool is_static)
 {
     const gtally_gpu_device *device = recording->device;
-    const bool counted = in_use(recording, GTALLY_TRACK_COUNTERS) &&
+    const bool counted = in_use(recording, GTALLY_QUERY_SET_COUNTERS) &&
                          (nests_counters(recording) || recording->depth == 0);
     uint32_t copied_name = 0;
     if (recording->depth == GTALLY_MAX_ZONE_DEPTH || !GTALLY_RESERVE(&recording->zones, 1) ||
@@ -175,7 +181,7 @@ int64_t gtally_recording_begin_zone(gtally_recording *recording, const char *nam
         return -1;
 
     const uint32_t index = (uint32_t)recording->zones.count;
-    gtally_gpu_zone *zone = gtally_recording_push_zone(recording, is_static ? name : NULL);
+    gtally_gpu_zone *zone = gtally_zone_recording_push_zone(recording, is_static ? name : NULL);
     zone->copied_name = copied_name;
 
     gtally_segment *before = counted ? close_segment(recording) : NULL;
@@ -195,7 +201,7 @@ int64_t gtally_recording_begin_zone(gtally_recording *recording, const char *nam
     return index;
 }
 
-static inline bool take_out(gtally_recording *recording, uint32_t zone)
+static inline bool take_out(gtally_zone_recording *recording, uint32_t zone)
 {
     uint32_t level = recording->depth;
     while (level && recording->open[level - 1] != zone)
@@ -212,7 +218,7 @@ static inline bool take_out(gtally_recording *recording, uint32_t zone)
     return true;
 }
 
-bool gtally_recording_end_zone(gtally_recording *recording, uint32_t index)
+bool gtally_zone_recording_end_zone(gtally_zone_recording *recording, uint32_t index)
 {
     if (!take_out(recording, index))
         return false;
@@ -240,40 +246,43 @@ bool gtally_recording_end_zone(gtally_recording *recording, uint32_t index)
     return true;
 }
 
-void gtally_recording_pause(gtally_recording *recording)
+void gtally_zone_recording_pause(gtally_zone_recording *recording)
 {
     gtally_segment *last = nests_counters(recording) ? close_segment(recording) : NULL;
     if (last)
         mark(recording, &last->marks.end);
     if (recording->outside_render_pass)
-        gtally_tape_replenish(&recording->tapes[GTALLY_TRACK_CLOCK]);
+        gtally_cmd_queries_replenish(&recording->queries[GTALLY_QUERY_SET_CLOCK]);
     recording->paused = true;
     recording->write_plain_mark = NULL;
 }
 
-void gtally_recording_resume(gtally_recording *recording, bool in_render_pass, uint32_t view_mask)
+void gtally_zone_recording_resume(gtally_zone_recording *recording, bool in_render_pass,
+                                  uint32_t view_mask)
 {
     recording->paused = false;
     set_place(recording, in_render_pass, view_mask);
     check_plainness(recording);
-    gtally_slots begin = {0};
-    if (recording->depth && nests_counters(recording) && in_use(recording, GTALLY_TRACK_COUNTERS))
+    gtally_slot_range begin = {0};
+    if (recording->depth && nests_counters(recording) &&
+        in_use(recording, GTALLY_QUERY_SET_COUNTERS))
         mark(recording, &begin);
     go_on_counting(recording, begin);
 }
 
-gtally_status gtally_recording_execute(gtally_recording *primary, gtally_recording *secondary,
-                                       gtally_error *error)
+gtally_status gtally_zone_recording_execute(gtally_zone_recording *primary,
+                                            gtally_zone_recording *secondary, gtally_error *error)
 {
     if (!GTALLY_RESERVE(&primary->segments, 1))
         return GTALLY_FAIL_MEMORY(error);
-    for (gtally_track track = 0; secondary && track < GTALLY_TRACKS; track++) {
+    for (gtally_query_set track = 0; secondary && track < GTALLY_QUERY_SETS; track++) {
         const gtally_status status =
             in_use(secondary, track)
-                ? gtally_tape_open_copy(&secondary->copies[track], &secondary->tapes[track], error)
+                ? gtally_cmd_queries_open_copy(&secondary->copies[track],
+                                               &secondary->queries[track], error)
                 : GTALLY_OK;
         if (status != GTALLY_OK) {
-            gtally_tape_release(&secondary->copies[GTALLY_TRACK_CLOCK]);
+            gtally_cmd_queries_release(&secondary->copies[GTALLY_QUERY_SET_CLOCK]);
             return status;
         }
     }
@@ -290,28 +299,29 @@ gtally_status gtally_recording_execute(gtally_recording *primary, gtally_recordi
     return GTALLY_OK;
 }
 
-void gtally_recording_close(gtally_recording *recording)
+void gtally_zone_recording_close(gtally_zone_recording *recording)
 {
     close_segment(recording);
     for (; recording->depth; recording->depth--) {
         if (recording->device->end_label)
             recording->device->end_label(recording->params.commands);
     }
-    for (gtally_track track = 0; track < GTALLY_TRACKS && in_use(recording, track); track++) {
-        for (gtally_recording *inner = recording->secondaries; inner; inner = inner->next)
-            gtally_tape_cmd_capture(&inner->copies[track], recording->params.commands);
-        gtally_tape_close(&recording->tapes[track]);
+    for (gtally_query_set track = 0; track < GTALLY_QUERY_SETS && in_use(recording, track);
+         track++) {
+        for (gtally_zone_recording *inner = recording->secondaries; inner; inner = inner->next)
+            gtally_cmd_queries_cmd_capture(&inner->copies[track], recording->params.commands);
+        gtally_cmd_queries_close(&recording->queries[track]);
     }
 }
 
-bool gtally_recording_poll(gtally_recording *primary)
+bool gtally_zone_recording_poll(gtally_zone_recording *primary)
 {
-    for (gtally_track track = 0; track < GTALLY_TRACKS && in_use(primary, track); track++) {
-        gtally_tape *tape = &primary->tapes[track];
-        if (gtally_tape_read(tape, tape) == GTALLY_NOT_READY)
+    for (gtally_query_set track = 0; track < GTALLY_QUERY_SETS && in_use(primary, track); track++) {
+        gtally_cmd_queries *queries = &primary->queries[track];
+        if (gtally_cmd_queries_read(queries, queries) == GTALLY_NOT_READY)
             return false;
-        for (gtally_recording *inner = primary->secondaries; inner; inner = inner->next) {
-            if (gtally_tape_read(&inner->copies[track], tape) == GTALLY_NOT_READY)
+        for (gtally_zone_recording *inner = primary->secondaries; inner; inner = inner->next) {
+            if (gtally_cmd_queries_read(&inner->copies[track], queries) == GTALLY_NOT_READY)
                 return false;
         }
     }
@@ -319,11 +329,11 @@ bool gtally_recording_poll(gtally_recording *primary)
     return true;
 }
 
-void gtally_recording_release(gtally_recording *recording)
+void gtally_zone_recording_release(gtally_zone_recording *recording)
 {
-    for (gtally_track track = GTALLY_TRACKS; track-- > 0;) {
-        gtally_tape_release(&recording->copies[track]);
-        gtally_tape_release(&recording->tapes[track]);
+    for (gtally_query_set track = GTALLY_QUERY_SETS; track-- > 0;) {
+        gtally_cmd_queries_release(&recording->copies[track]);
+        gtally_cmd_queries_release(&recording->queries[track]);
     }
     recording->zones.count = recording->segments.count = recording->names.count = 0;
     recording->depth = 0;
@@ -331,11 +341,11 @@ void gtally_recording_release(gtally_recording *recording)
     recording->secondaries = NULL;
 }
 
-void gtally_recording_fini(gtally_recording *recording)
+void gtally_zone_recording_fini(gtally_zone_recording *recording)
 {
-    for (gtally_track track = 0; track < GTALLY_TRACKS; track++) {
-        gtally_tape_fini(&recording->copies[track]);
-        gtally_tape_fini(&recording->tapes[track]);
+    for (gtally_query_set track = 0; track < GTALLY_QUERY_SETS; track++) {
+        gtally_cmd_queries_fini(&recording->copies[track]);
+        gtally_cmd_queries_fini(&recording->queries[track]);
     }
     free(recording->zones.items);
     free(recording->segments.items);

@@ -7,14 +7,14 @@
 
 #include "vulkan/frame_profiler/frame.h"
 #include "vulkan/frame_profiler/gpu/gpu_device.h"
-#include "vulkan/queries/tape.h"
+#include "vulkan/queries/cmd_queries.h"
 
 #include <gputally/zones.h>
 
 /* Two readings of the clock. One with no slots was not taken. */
 typedef struct gtally_marks {
-    gtally_slots begin;
-    gtally_slots end;
+    gtally_slot_range begin;
+    gtally_slot_range end;
 } gtally_marks;
 
 typedef struct gtally_gpu_zone {
@@ -30,17 +30,21 @@ typedef struct gtally_gpu_zone {
 } gtally_gpu_zone;
 
 typedef struct gtally_segment {
-    gtally_piece piece;
+    gtally_sampled_range piece;
     gtally_marks marks;
 } gtally_segment;
 
-typedef enum gtally_track { GTALLY_TRACK_CLOCK, GTALLY_TRACK_COUNTERS, GTALLY_TRACKS } gtally_track;
+typedef enum gtally_query_set {
+    GTALLY_QUERY_SET_CLOCK,
+    GTALLY_QUERY_SET_COUNTERS,
+    GTALLY_QUERY_SETS
+} gtally_query_set;
 
-typedef struct gtally_recording {
+typedef struct gtally_zone_recording {
     const gtally_gpu_device *device;
     gtally_zone_list_params params;
-    gtally_tape
-        tapes[GTALLY_TRACKS]; /* the second is opened only if there is more than the clock */
+    gtally_cmd_queries
+        queries[GTALLY_QUERY_SETS]; /* the second is opened only if there is more than the clock */
     GTALLY_ARRAY(gtally_gpu_zone) zones;
     GTALLY_ARRAY(gtally_segment) segments;
     GTALLY_ARRAY(char) names;
@@ -56,22 +60,22 @@ typedef struct gtally_recording {
     bool has_run; /* a primary: it and its secondaries have been read */
 
     /* A primary's executed secondaries, in order; each knows where it ran, and has the results. */
-    struct gtally_recording *secondaries;
-    struct gtally_recording *next;
-    struct gtally_recording *prev;
+    struct gtally_zone_recording *secondaries;
+    struct gtally_zone_recording *next;
+    struct gtally_zone_recording *prev;
     uint32_t zones_before;
     uint32_t parent_zone;
-    gtally_tape copies[GTALLY_TRACKS];
-} gtally_recording;
+    gtally_cmd_queries copies[GTALLY_QUERY_SETS];
+} gtally_zone_recording;
 
-static inline bool gtally_recording_is_secondary(const gtally_recording *recording)
+static inline bool gtally_zone_recording_is_secondary(const gtally_zone_recording *recording)
 {
     return recording->params.flags & GTALLY_ZONE_LIST_SECONDARY;
 }
 
 /* Adds an open zone with no marks, for which there is room. */
-static inline gtally_gpu_zone *gtally_recording_push_zone(gtally_recording *recording,
-                                                          const char *static_name)
+static inline gtally_gpu_zone *gtally_zone_recording_push_zone(gtally_zone_recording *recording,
+                                                               const char *static_name)
 {
     const uint32_t depth = recording->depth++;
     const uint32_t index = (uint32_t)recording->zones.count++;
@@ -85,33 +89,38 @@ static inline gtally_gpu_zone *gtally_recording_push_zone(gtally_recording *reco
 }
 
 /* The tape to read and decode; NULL for a track that is not in use. */
-gtally_tape *gtally_recording_results(gtally_recording *recording, gtally_track track);
+gtally_cmd_queries *gtally_zone_recording_results(gtally_zone_recording *recording,
+                                                  gtally_query_set track);
 
 /* `recording` is zeroed or released. */
-gtally_status gtally_recording_open(gtally_recording *recording, const gtally_gpu_device *device,
-                                    const gtally_zone_list_params *params, gtally_error *error);
+gtally_status gtally_zone_recording_open(gtally_zone_recording *recording,
+                                         const gtally_gpu_device *device,
+                                         const gtally_zone_list_params *params,
+                                         gtally_error *error);
 
 /* Zones that are still open stay unfinished. */
-void gtally_recording_close(gtally_recording *recording);
+void gtally_zone_recording_close(gtally_zone_recording *recording);
 
 /* Its zone's index, or -1 if it is too deep or memory has run out. */
-int64_t gtally_recording_begin_zone(gtally_recording *recording, const char *name, bool is_static);
+int64_t gtally_zone_recording_begin_zone(gtally_zone_recording *recording, const char *name,
+                                         bool is_static);
 
 /* False if it is not open. */
-bool gtally_recording_end_zone(gtally_recording *recording, uint32_t zone);
+bool gtally_zone_recording_end_zone(gtally_zone_recording *recording, uint32_t zone);
 
-void gtally_recording_pause(gtally_recording *recording);
-void gtally_recording_resume(gtally_recording *recording, bool in_render_pass, uint32_t view_mask);
+void gtally_zone_recording_pause(gtally_zone_recording *recording);
+void gtally_zone_recording_resume(gtally_zone_recording *recording, bool in_render_pass,
+                                  uint32_t view_mask);
 
 /* `secondary` may be NULL. It becomes the primary's. */
-gtally_status gtally_recording_execute(gtally_recording *primary, gtally_recording *secondary,
-                                       gtally_error *error);
+gtally_status gtally_zone_recording_execute(gtally_zone_recording *primary,
+                                            gtally_zone_recording *secondary, gtally_error *error);
 
 /* Whether a closed primary and its secondaries have run, and been read. */
-bool gtally_recording_poll(gtally_recording *primary);
+bool gtally_zone_recording_poll(gtally_zone_recording *primary);
 
 /* Neither touches its secondaries. A released one keeps its memory. */
-void gtally_recording_release(gtally_recording *recording);
-void gtally_recording_fini(gtally_recording *recording);
+void gtally_zone_recording_release(gtally_zone_recording *recording);
+void gtally_zone_recording_fini(gtally_zone_recording *recording);
 
 #endif

@@ -1,6 +1,6 @@
 #include "vulkan/inspector_layer/experiments/fragment_shaders.h"
-#include "vulkan/inspector_layer/experiments/orders.h"
 #include "vulkan/inspector_layer/experiments/tools.h"
+#include "vulkan/inspector_layer/experiments/trial_params.h"
 #include "vulkan/inspector_layer/log.h"
 
 #include <stdlib.h>
@@ -16,46 +16,46 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateSampler(VkDevice handle,
 {
     VkSamplerCreateInfo info = *given;
     /* These two kinds must stay at level 0. */
-    if (gtally_orders_ask(GTALLY_CHANGE_SMALLEST_MIP) && !info.unnormalizedCoordinates &&
+    if (gtally_trial_changes(GTALLY_CHANGE_SMALLEST_MIP) && !info.unnormalizedCoordinates &&
         !(info.flags & VK_SAMPLER_CREATE_SUBSAMPLED_BIT_EXT)) {
         info.minLod = info.maxLod = LAST_LEVEL;
-        gtally_orders_note_change();
+        gtally_trial_note_change();
     }
     return gtally_device_of(handle)->next.CreateSampler(handle, &info, allocator, sampler);
 }
 
-static void replace(gtally_passing_shader *shader, const gtally_orders *orders)
+static void replace(gtally_passing_shader *shader, const gtally_trial_params *params)
 {
-    const size_t bytes = orders->word_count * sizeof(uint32_t);
+    const size_t bytes = params->word_count * sizeof(uint32_t);
     shader->new_words = malloc(bytes);
     if (!gtally_log_memory(shader->new_words))
         return;
-    memcpy(shader->new_words, gtally_orders_replacement(), bytes);
-    shader->new_word_count = orders->word_count;
-    shader->new_entry_point = orders->entry_point;
+    memcpy(shader->new_words, gtally_trial_replacement(), bytes);
+    shader->new_word_count = params->word_count;
+    shader->new_entry_point = params->entry_point;
 }
 
 static void take_shader(gtally_device *device, gtally_passing_shader *shader)
 {
     (void)device;
-    const gtally_orders *orders = gtally_orders_get();
-    if (gtally_orders_ask(GTALLY_CHANGE_REPLACE_SHADER) && shader->is_replaceable &&
-        shader->stage == orders->stage && shader->hash == orders->replaced_hash)
-        replace(shader, orders);
+    const gtally_trial_params *params = gtally_trial_params_get();
+    if (gtally_trial_changes(GTALLY_CHANGE_REPLACE_SHADER) && shader->is_replaceable &&
+        shader->stage == params->stage && shader->hash == params->replaced_hash)
+        replace(shader, params);
     else if (shader->stage == VK_SHADER_STAGE_FRAGMENT_BIT &&
-             gtally_orders_ask(GTALLY_CHANGE_CONSTANT_COLOR | GTALLY_CHANGE_EARLY_DEPTH))
-        gtally_change_fragment_shader(shader, orders->changes);
+             gtally_trial_changes(GTALLY_CHANGE_CONSTANT_COLOR | GTALLY_CHANGE_EARLY_DEPTH))
+        gtally_change_fragment_shader(shader, params->changes);
     if (shader->new_words)
-        gtally_orders_note_change();
+        gtally_trial_note_change();
 }
 
 static bool before_event(gtally_command_buffer *buffer, gtally_entry *event)
 {
     (void)buffer;
-    if (!gtally_orders_ask(GTALLY_CHANGE_SKIP) || event->point == GTALLY_BIND_NONE ||
-        !gtally_orders_skip(event->fingerprint))
+    if (!gtally_trial_changes(GTALLY_CHANGE_SKIP) || event->point == GTALLY_BIND_NONE ||
+        !gtally_trial_skips(event->fingerprint))
         return true;
-    gtally_orders_note_change();
+    gtally_trial_note_change();
     return false;
 }
 

@@ -1,8 +1,8 @@
 /* Lists what a run's records lack: each pass's area, and how to find an event again while it is
  * recorded. */
 #include "util/monotonic.h"
-#include "vulkan/inspector_layer/experiments/orders.h"
 #include "vulkan/inspector_layer/experiments/tools.h"
+#include "vulkan/inspector_layer/experiments/trial_params.h"
 #include "vulkan/inspector_layer/folder.h"
 #include "vulkan/inspector_layer/log.h"
 
@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 /* Guarded by the layer's lock. */
-static GTALLY_ARRAY(gtally_sighting) unwritten;
+static GTALLY_ARRAY(gtally_draw_record) unwritten;
 
 static void note_area(VkCommandBuffer handle, VkExtent2D area)
 {
@@ -66,7 +66,7 @@ static void visit(gtally_queue *queue, const gtally_entry *entry)
     const bool starts_pass = entry->type == GTALLY_ENTRY_NOTE;
     if (!starts_pass && entry->point == GTALLY_BIND_NONE)
         return;
-    const gtally_sighting sighting = {
+    const gtally_draw_record draw_record = {
         .process = gtally_process_number(),
         .device = queue->device->number,
         .queue = queue->number,
@@ -75,9 +75,9 @@ static void visit(gtally_queue *queue, const gtally_entry *entry)
         .order = queue->event_count,
         .fingerprint = entry->fingerprint,
         .pixels = starts_pass ? *(const uint64_t *)entry->data : 0,
-        .shader_hash = hash_at(entry->stages, gtally_orders_get()->stage),
+        .shader_hash = hash_at(entry->stages, gtally_trial_params_get()->stage),
     };
-    gtally_log_memory(GTALLY_APPEND(&unwritten, sighting));
+    gtally_log_memory(GTALLY_APPEND(&unwritten, draw_record));
 }
 
 static void after_submit(gtally_queue *queue)

@@ -1,6 +1,6 @@
 /* The 1 by 1 viewport, whether a pipeline or a command sets it. */
-#include "vulkan/inspector_layer/experiments/orders.h"
 #include "vulkan/inspector_layer/experiments/tools.h"
+#include "vulkan/inspector_layer/experiments/trial_params.h"
 #include "vulkan/inspector_layer/log.h"
 #include "vulkan/layer_common/pipeline_parts.h"
 
@@ -14,13 +14,13 @@ static const VkViewport *shrink(gtally_arena *arena, const VkViewport *given, ui
         copies[i].width = 1;
         copies[i].height = given[i].height < 0 ? -1 : 1;
     }
-    gtally_orders_note_change();
+    gtally_trial_note_change();
     return copies;
 }
 
 static const VkViewport *shrink_for(VkCommandBuffer handle, const VkViewport *given, uint32_t count)
 {
-    return gtally_orders_ask(GTALLY_CHANGE_VIEWPORT)
+    return gtally_trial_changes(GTALLY_CHANGE_VIEWPORT)
                ? shrink(&gtally_command_buffer_of(handle)->arena, given, count)
                : given;
 }
@@ -61,7 +61,7 @@ hook_CreateGraphicsPipelines(VkDevice handle, VkPipelineCache cache, uint32_t co
 {
     gtally_arena arena = {0};
     VkGraphicsPipelineCreateInfo *infos = gtally_arena_copy(&arena, given, count, sizeof *infos);
-    for (uint32_t i = 0; infos && gtally_orders_ask(GTALLY_CHANGE_VIEWPORT) && i < count; i++) {
+    for (uint32_t i = 0; infos && gtally_trial_changes(GTALLY_CHANGE_VIEWPORT) && i < count; i++) {
         VkPipelineViewportStateCreateInfo *state =
             has_own_viewports(&given[i])
                 ? gtally_arena_copy(&arena, given[i].pViewportState, 1, sizeof *state)

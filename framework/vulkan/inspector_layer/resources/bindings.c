@@ -36,7 +36,7 @@ void gtally_bindings_destroy(const gtally_device *device, gtally_bindings *queue
     free(queues);
 }
 
-static void add(gtally_bindings *state, const gtally_part *part, gtally_recorded_use use)
+static void add(gtally_bindings *state, const gtally_subresource *part, gtally_recorded_use use)
 {
     use.resource = part->resource;
     use.view = part->view;
@@ -57,7 +57,7 @@ static void add_operand(gtally_bindings *state, const gtally_note *note)
                                                                               : GTALLY_READS});
 }
 
-static void log_layout(gtally_part part, VkImageLayout layout, bool is_by_event)
+static void log_layout(gtally_subresource part, VkImageLayout layout, bool is_by_event)
 {
     gtally_layout_record *record = gtally_request_get()->follows_layouts && part.resource
                                        ? gtally_log_add(GTALLY_RECORD_LAYOUT, sizeof *record)
@@ -68,9 +68,9 @@ static void log_layout(gtally_part part, VkImageLayout layout, bool is_by_event)
 }
 
 /* A push keeps the descriptors that it does not write. */
-static void inherit_push(gtally_set *set, const gtally_note *earlier)
+static void inherit_push(gtally_descriptor_set *set, const gtally_note *earlier)
 {
-    const gtally_set *before = earlier ? earlier->set : NULL;
+    const gtally_descriptor_set *before = earlier ? earlier->set : NULL;
     if (!set || set->handle || !before || before->handle || before->count != set->count)
         return;
     for (uint32_t i = 0; i < set->count; i++) {
@@ -148,7 +148,7 @@ static const struct {
 static void add_element(gtally_bindings *state, const gtally_note *note,
                         const gtally_set_binding *binding, gtally_recorded_use use)
 {
-    gtally_part part = note->set->descriptors[binding->first + use.index];
+    gtally_subresource part = note->set->descriptors[binding->first + use.index];
     if (!part.resource)
         return;
     use.role = descriptor_types[part.type].role;
@@ -291,7 +291,7 @@ static void log_final_layouts(const gtally_bindings *state)
 {
     for (size_t i = 0; i < state->attachments.count; i++) {
         const gtally_attachment *attachment = &state->attachments.items[i];
-        gtally_part part = attachment->part;
+        gtally_subresource part = attachment->part;
         for (size_t is_stencil = 0; is_stencil < 2 && attachment->final_layouts[0]; is_stencil++) {
             part.view.aspects = is_stencil ? VK_IMAGE_ASPECT_STENCIL_BIT
                                            : VK_IMAGE_ASPECT_COLOR_BIT | VK_IMAGE_ASPECT_DEPTH_BIT;

@@ -7,7 +7,7 @@
 #include <utlist.h>
 
 typedef struct gtally_descriptor_pool {
-    gtally_set *sets;
+    gtally_descriptor_set *sets;
 } gtally_descriptor_pool;
 
 /* Set layouts outlive their handles, so the maps hold pointers to them. */
@@ -137,10 +137,10 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_AllocateDescriptorSets(
             continue;
         const uint32_t count = descriptor_count(
             layout, variable && variable->descriptorSetCount ? variable->pDescriptorCounts[i] : 0);
-        gtally_set *set = gtally_track(device, GTALLY_SETS, GTALLY_KEY(made[i]),
-                                       sizeof *set + count * sizeof(gtally_part));
+        gtally_descriptor_set *set = gtally_track(device, GTALLY_SETS, GTALLY_KEY(made[i]),
+                                                  sizeof *set + count * sizeof(gtally_subresource));
         if (set) {
-            *set = (gtally_set){
+            *set = (gtally_descriptor_set){
                 .layout = layout, .handle = GTALLY_KEY(made[i]), .pool = pool, .count = count};
             DL_APPEND(pool->sets, set);
         }
@@ -154,7 +154,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_FreeDescriptorSets(VkDevice handle,
 {
     const gtally_device *device = gtally_device_of(handle);
     for (uint32_t i = 0; i < count; i++) {
-        gtally_set *set = GTALLY_FIND(device, GTALLY_SETS, sets[i]);
+        gtally_descriptor_set *set = GTALLY_FIND(device, GTALLY_SETS, sets[i]);
         if (set)
             DL_DELETE(set->pool->sets, set);
         gtally_untrack(device, GTALLY_SETS, GTALLY_KEY(sets[i]));
@@ -166,7 +166,7 @@ static const gtally_functions *empty_pool(VkDevice handle, VkDescriptorPool pool
 {
     const gtally_device *device = gtally_device_of(handle);
     const gtally_descriptor_pool *pool = GTALLY_FIND(device, GTALLY_DESCRIPTOR_POOLS, pool_handle);
-    gtally_set *set, *later;
+    gtally_descriptor_set *set, *later;
     DL_FOREACH_SAFE (pool ? pool->sets : NULL, set, later)
         gtally_untrack(device, GTALLY_SETS, set->handle);
     gtally_untrack(device, GTALLY_DESCRIPTOR_POOLS, GTALLY_KEY(pool_handle));
@@ -188,7 +188,8 @@ static VKAPI_ATTR void VKAPI_CALL hook_DestroyDescriptorPool(VkDevice handle, Vk
 
 /* Descriptors are kept in the order in which an update runs on into the next binding. Gives the
  * first, and cuts `*count` to those that there are. */
-static gtally_part *locate(gtally_set *set, uint32_t number, uint32_t element, uint32_t *count)
+static gtally_subresource *locate(gtally_descriptor_set *set, uint32_t number, uint32_t element,
+                                  uint32_t *count)
 {
     const gtally_set_binding *binding =
         set ? bsearch(&(gtally_set_binding){.number = number}, set->layout->bindings,
@@ -218,7 +219,8 @@ static gtally_object_kind info_kind(VkDescriptorType type)
     return is_image ? GTALLY_IMAGE_VIEWS : GTALLY_OBJECT_KINDS;
 }
 
-static gtally_part describe(const gtally_device *device, gtally_object_kind kind, const void *info)
+static gtally_subresource describe(const gtally_device *device, gtally_object_kind kind,
+                                   const void *info)
 {
     const VkDescriptorBufferInfo *buffer = info;
     switch (kind) {
@@ -232,21 +234,22 @@ static gtally_part describe(const gtally_device *device, gtally_object_kind kind
     }
 }
 
-static void apply_entry(const gtally_device *device, gtally_set *set,
+static void apply_entry(const gtally_device *device, gtally_descriptor_set *set,
                         const VkDescriptorUpdateTemplateEntry *entry, const char *data)
 {
     const gtally_object_kind kind = info_kind(entry->descriptorType);
     uint32_t count = entry->descriptorCount;
-    gtally_part *descriptors = locate(set, entry->dstBinding, entry->dstArrayElement, &count);
+    gtally_subresource *descriptors =
+        locate(set, entry->dstBinding, entry->dstArrayElement, &count);
     for (uint32_t i = 0; i < count; i++) {
         descriptors[i] = kind == GTALLY_OBJECT_KINDS
-                             ? (gtally_part){0}
+                             ? (gtally_subresource){0}
                              : describe(device, kind, data + entry->offset + i * entry->stride);
         descriptors[i].type = entry->descriptorType;
     }
 }
 
-static void apply_write(const gtally_device *device, gtally_set *set,
+static void apply_write(const gtally_device *device, gtally_descriptor_set *set,
                         const VkWriteDescriptorSet *write)
 {
     VkDescriptorUpdateTemplateEntry entry = {write->dstBinding,
@@ -266,7 +269,7 @@ static void apply_write(const gtally_device *device, gtally_set *set,
     apply_entry(device, set, &entry, data);
 }
 
-static void apply_template(const gtally_device *device, gtally_set *set,
+static void apply_template(const gtally_device *device, gtally_descriptor_set *set,
                            const update_template *template, const void *data)
 {
     for (uint32_t i = 0; template && i < template->count; i++)
@@ -284,10 +287,10 @@ static VKAPI_ATTR void VKAPI_CALL hook_UpdateDescriptorSets(VkDevice handle, uin
     for (uint32_t i = 0; i < copy_count; i++) {
         const VkCopyDescriptorSet *copy = &copies[i];
         uint32_t count = copy->descriptorCount;
-        const gtally_part *from = locate(GTALLY_FIND(device, GTALLY_SETS, copy->srcSet),
-                                         copy->srcBinding, copy->srcArrayElement, &count);
-        gtally_part *to = locate(GTALLY_FIND(device, GTALLY_SETS, copy->dstSet), copy->dstBinding,
-                                 copy->dstArrayElement, &count);
+        const gtally_subresource *from = locate(GTALLY_FIND(device, GTALLY_SETS, copy->srcSet),
+                                                copy->srcBinding, copy->srcArrayElement, &count);
+        gtally_subresource *to = locate(GTALLY_FIND(device, GTALLY_SETS, copy->dstSet),
+                                        copy->dstBinding, copy->dstArrayElement, &count);
         if (from && to)
             memmove(to, from, count * sizeof *to);
     }
@@ -312,7 +315,7 @@ static const VkShaderStageFlags stages_of_point[] = {
 };
 
 static void note_set(gtally_command_buffer *buffer, VkShaderStageFlags stages, uint32_t index,
-                     gtally_set *set, const uint32_t *offsets)
+                     gtally_descriptor_set *set, const uint32_t *offsets)
 {
     for (gtally_bind_point point = 0; point < GTALLY_BIND_NONE; point++) {
         if ((stages & stages_of_point[point]) && index < GTALLY_MAX_SETS)
@@ -331,7 +334,8 @@ static const gtally_functions *bind_sets(VkCommandBuffer handle,
     const uint32_t *offsets = gtally_arena_copy(&buffer->arena, info->pDynamicOffsets,
                                                 info->dynamicOffsetCount, sizeof *offsets);
     for (uint32_t i = 0; gtally_log_memory(offsets) && i < info->descriptorSetCount; i++) {
-        gtally_set *set = GTALLY_FIND(buffer->device, GTALLY_SETS, info->pDescriptorSets[i]);
+        gtally_descriptor_set *set =
+            GTALLY_FIND(buffer->device, GTALLY_SETS, info->pDescriptorSets[i]);
         note_set(buffer, info->stageFlags, info->firstSet + i, set, offsets);
         offsets += set ? set->layout->dynamic_count : 0;
     }
@@ -357,19 +361,20 @@ static VKAPI_ATTR void VKAPI_CALL hook_CmdBindDescriptorSets2(VkCommandBuffer ha
 }
 
 /* An empty set for a push to fill in, or NULL. What it leaves out comes from the push before. */
-static gtally_set *begin_push(gtally_command_buffer *buffer, VkShaderStageFlags stages,
-                              VkPipelineLayout layout_handle, uint32_t index)
+static gtally_descriptor_set *begin_push(gtally_command_buffer *buffer, VkShaderStageFlags stages,
+                                         VkPipelineLayout layout_handle, uint32_t index)
 {
     const pipeline_layout *layouts =
         GTALLY_FIND(buffer->device, GTALLY_PIPELINE_LAYOUTS, layout_handle);
     const gtally_set_layout *layout =
         layouts && index < GTALLY_MAX_SETS ? layouts->sets[index] : NULL;
     const uint32_t count = layout ? descriptor_count(layout, 0) : 0;
-    gtally_set *set =
-        layout ? gtally_command_buffer_allocate(buffer, sizeof *set + count * sizeof(gtally_part))
+    gtally_descriptor_set *set =
+        layout ? gtally_command_buffer_allocate(buffer,
+                                                sizeof *set + count * sizeof(gtally_subresource))
                : NULL;
     if (set)
-        *set = (gtally_set){.layout = layout, .count = count};
+        *set = (gtally_descriptor_set){.layout = layout, .count = count};
     note_set(buffer, stages, index, set, NULL);
     return set;
 }
@@ -377,7 +382,7 @@ static gtally_set *begin_push(gtally_command_buffer *buffer, VkShaderStageFlags 
 static const gtally_functions *push(VkCommandBuffer handle, const VkPushDescriptorSetInfo *info)
 {
     gtally_command_buffer *buffer = gtally_command_buffer_of(handle);
-    gtally_set *set = begin_push(buffer, info->stageFlags, info->layout, info->set);
+    gtally_descriptor_set *set = begin_push(buffer, info->stageFlags, info->layout, info->set);
     for (uint32_t i = 0; i < info->descriptorWriteCount; i++)
         apply_write(buffer->device, set, &info->pDescriptorWrites[i]);
     return &buffer->device->next;

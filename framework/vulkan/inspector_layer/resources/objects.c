@@ -67,39 +67,41 @@ static void define(const gtally_device *device, gtally_tracked made)
     gtally_unlock();
 }
 
-gtally_part gtally_buffer_part(const gtally_device *device, VkBuffer buffer, VkDeviceSize offset,
-                               VkDeviceSize bytes)
+gtally_subresource gtally_buffer_part(const gtally_device *device, VkBuffer buffer,
+                                      VkDeviceSize offset, VkDeviceSize bytes)
 {
     const gtally_tracked *tracked = GTALLY_FIND(device, GTALLY_BUFFERS, buffer);
     if (!tracked || offset > tracked->facts.bytes)
-        return (gtally_part){0};
-    return (gtally_part){
+        return (gtally_subresource){0};
+    return (gtally_subresource){
         .resource = tracked->facts.number,
         .view = {.offset = offset, .bytes = MIN(bytes, tracked->facts.bytes - offset)}};
 }
 
-gtally_part gtally_image_part(const gtally_device *device, VkImage image,
-                              VkImageSubresourceRange range)
+gtally_subresource gtally_image_part(const gtally_device *device, VkImage image,
+                                     VkImageSubresourceRange range)
 {
     const gtally_tracked *tracked = GTALLY_FIND(device, GTALLY_IMAGES, image);
     if (!tracked)
-        return (gtally_part){0};
+        return (gtally_subresource){0};
     const gtally_resource_info *facts = &tracked->facts;
     /* The layers of a view of a volume are its slices, which have no layout of their own. */
     const uint32_t first_layer = tracked->is_volume ? 0 : range.baseArrayLayer;
-    return (gtally_part){.resource = facts->number,
-                         .view = {.format = facts->format,
-                                  .aspects = range.aspectMask,
-                                  .first_mip = range.baseMipLevel,
-                                  .mips = MIN(range.levelCount, facts->mips - range.baseMipLevel),
-                                  .first_layer = first_layer,
-                                  .layers = MIN(range.layerCount, facts->layers - first_layer)}};
+    return (gtally_subresource){
+        .resource = facts->number,
+        .view = {.format = facts->format,
+                 .aspects = range.aspectMask,
+                 .first_mip = range.baseMipLevel,
+                 .mips = MIN(range.levelCount, facts->mips - range.baseMipLevel),
+                 .first_layer = first_layer,
+                 .layers = MIN(range.layerCount, facts->layers - first_layer)}};
 }
 
-gtally_part gtally_view_part(const gtally_device *device, gtally_object_kind kind, uint64_t view)
+gtally_subresource gtally_view_part(const gtally_device *device, gtally_object_kind kind,
+                                    uint64_t view)
 {
-    const gtally_part *part = GTALLY_FIND(device, kind, view);
-    return part ? *part : (gtally_part){0};
+    const gtally_subresource *part = GTALLY_FIND(device, kind, view);
+    return part ? *part : (gtally_subresource){0};
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateBuffer(VkDevice handle,
@@ -201,9 +203,9 @@ static VKAPI_ATTR void VKAPI_CALL hook_DestroySwapchainKHR(VkDevice handle, VkSw
 }
 
 static void define_view(const gtally_device *device, gtally_object_kind kind, uint64_t handle,
-                        gtally_part part, VkFormat format)
+                        gtally_subresource part, VkFormat format)
 {
-    gtally_part *view = gtally_track(device, kind, handle, sizeof part);
+    gtally_subresource *view = gtally_track(device, kind, handle, sizeof part);
     part.view.format = format;
     if (view)
         *view = part;

@@ -13,7 +13,7 @@
         buffer->device->next.name(handle, GTALLY_ARGUMENTS_##count); \
     }
 
-static void use(gtally_command_buffer *buffer, gtally_role role, gtally_part part)
+static void use(gtally_command_buffer *buffer, gtally_role role, gtally_subresource part)
 {
     gtally_add_note(buffer, (gtally_note){.type = GTALLY_NOTE_USE, .role = role, .part = part});
 }
@@ -115,8 +115,8 @@ static void bind_streams(gtally_command_buffer *buffer, gtally_role role, uint32
                          const VkDeviceSize *sizes)
 {
     for (uint32_t i = 0; i < count && first + i < GTALLY_MAX_STREAMS; i++) {
-        const gtally_part part = gtally_buffer_part(buffer->device, streams[i], offsets[i],
-                                                    sizes ? sizes[i] : VK_WHOLE_SIZE);
+        const gtally_subresource part = gtally_buffer_part(buffer->device, streams[i], offsets[i],
+                                                           sizes ? sizes[i] : VK_WHOLE_SIZE);
         gtally_add_note(buffer, (gtally_note){.type = GTALLY_NOTE_STREAM,
                                               .role = role,
                                               .index = first + i,

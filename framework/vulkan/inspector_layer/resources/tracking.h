@@ -61,11 +61,11 @@ void *gtally_allocate_lasting(const gtally_device *device, size_t bytes);
     }
 
 /* A part of a resource. With `resource` 0 it is of none. */
-typedef struct gtally_part {
+typedef struct gtally_subresource {
     uint32_t resource;
     VkDescriptorType type; /* where it is a descriptor */
     gtally_view view;
-} gtally_part;
+} gtally_subresource;
 
 /* A buffer or an image. */
 typedef struct gtally_tracked {
@@ -75,11 +75,12 @@ typedef struct gtally_tracked {
 } gtally_tracked;
 
 /* Counts such as VK_WHOLE_SIZE are worked out. */
-gtally_part gtally_buffer_part(const gtally_device *device, VkBuffer buffer, VkDeviceSize offset,
-                               VkDeviceSize bytes);
-gtally_part gtally_image_part(const gtally_device *device, VkImage image,
-                              VkImageSubresourceRange range);
-gtally_part gtally_view_part(const gtally_device *device, gtally_object_kind kind, uint64_t view);
+gtally_subresource gtally_buffer_part(const gtally_device *device, VkBuffer buffer,
+                                      VkDeviceSize offset, VkDeviceSize bytes);
+gtally_subresource gtally_image_part(const gtally_device *device, VkImage image,
+                                     VkImageSubresourceRange range);
+gtally_subresource gtally_view_part(const gtally_device *device, gtally_object_kind kind,
+                                    uint64_t view);
 
 /* By its number, among the device's live ones; or NULL. With the lock held. */
 const gtally_tracked *gtally_tracked_numbered(uint32_t number);
@@ -97,18 +98,18 @@ typedef struct gtally_set_layout {
     gtally_set_binding bindings[]; /* ascending */
 } gtally_set_layout;
 
-typedef struct gtally_set {
+typedef struct gtally_descriptor_set {
     const gtally_set_layout *layout;
     uint64_t handle; /* 0 if it was pushed */
     struct gtally_descriptor_pool *pool;
-    struct gtally_set *prev, *next;
+    struct gtally_descriptor_set *prev, *next;
     uint32_t count; /* fewer than the layout's where its last binding is variable */
-    gtally_part descriptors[];
-} gtally_set;
+    gtally_subresource descriptors[];
+} gtally_descriptor_set;
 
 /* An attachment as one subpass uses it. */
 typedef struct gtally_attachment {
-    gtally_part part;
+    gtally_subresource part;
     uint32_t subpass;
     gtally_role role;
     uint32_t index;
@@ -128,11 +129,11 @@ typedef enum gtally_note_type {
 
 typedef struct gtally_note {
     gtally_note_type type;
-    gtally_part part;
+    gtally_subresource part;
     gtally_role role;
     uint32_t index; /* of a stream or a set; whether feedback is on; how many attachments */
     gtally_bind_point point;
-    gtally_set *set;
+    gtally_descriptor_set *set;
     const uint32_t *dynamic_offsets;
     const gtally_attachment *attachments;
     VkImageLayout layout;

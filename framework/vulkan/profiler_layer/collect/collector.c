@@ -14,12 +14,12 @@ static const uint64_t idle_pause_ns = 100 * GTALLY_NS_PER_MS;
 /* How long results that are not ready, and work that is running at exit, are waited for. */
 static const uint64_t patience_ns = GTALLY_NS_PER_S;
 
-/* A load is what a flight holds in memory, counted in events. */
-enum { FLIGHT_LOAD = 256, MAX_FINISHED_LOAD = 128 << 10 };
+/* A load is what a submission holds in memory, counted in events. */
+enum { SUBMISSION_LOAD = 256, MAX_FINISHED_LOAD = 128 << 10 };
 
-static uint64_t load_of(const gtally_flight *flight)
+static uint64_t load_of(const gtally_submission *submission)
 {
-    return FLIGHT_LOAD + flight->event_count;
+    return SUBMISSION_LOAD + submission->event_count;
 }
 
 /* With `lock` held. */
@@ -27,66 +27,67 @@ static void notice_finished(gtally_device *device)
 {
     for (uint32_t i = 0; i < device->queue_count; i++) {
         gtally_queue *queue = &device->queues[i];
-        for (gtally_flight *flight; (flight = queue->oldest_pending);) {
+        for (gtally_submission *submission; (submission = queue->oldest_pending);) {
             VkResult result =
-                flight->state == GTALLY_FLIGHT_LOST ? VK_ERROR_DEVICE_LOST : VK_SUCCESS;
-            if (result == VK_SUCCESS && flight->has_fence)
-                result = device->next.GetFenceStatus(device->handle, flight->fence);
+                submission->state == GTALLY_SUBMISSION_LOST ? VK_ERROR_DEVICE_LOST : VK_SUCCESS;
+            if (result == VK_SUCCESS && submission->has_fence)
+                result = device->next.GetFenceStatus(device->handle, submission->fence);
             if (result != VK_SUCCESS && result != VK_ERROR_DEVICE_LOST)
                 break;
-            flight->state = result == VK_SUCCESS ? GTALLY_FLIGHT_FINISHED : GTALLY_FLIGHT_LOST;
-            flight->finished_ns = gtally_monotonic_ns();
-            device->collector.finished_load += load_of(flight);
-            queue->oldest_pending = flight->next;
+            submission->state =
+                result == VK_SUCCESS ? GTALLY_SUBMISSION_FINISHED : GTALLY_SUBMISSION_LOST;
+            submission->finished_ns = gtally_monotonic_ns();
+            device->collector.finished_load += load_of(submission);
+            queue->oldest_pending = submission->next;
         }
     }
 }
 
 /* With `lock` held. */
-static bool read_results(gtally_flight *flight)
+static bool read_results(gtally_submission *submission)
 {
-    const bool overdue = gtally_monotonic_ns() > flight->finished_ns + patience_ns;
+    const bool overdue = gtally_monotonic_ns() > submission->finished_ns + patience_ns;
     bool complete = true;
-    for (size_t i = 0; i < flight->executions.count; i++) {
-        gtally_execution *execution = &flight->executions.items[i];
-        if (flight->state == GTALLY_FLIGHT_FINISHED && !flight->is_written)
+    for (size_t i = 0; i < submission->executions.count; i++) {
+        gtally_execution *execution = &submission->executions.items[i];
+        if (submission->state == GTALLY_SUBMISSION_FINISHED && !submission->is_written)
             gtally_execution_read(execution);
-        if (overdue || flight->state == GTALLY_FLIGHT_LOST || flight->is_written)
+        if (overdue || submission->state == GTALLY_SUBMISSION_LOST || submission->is_written)
             gtally_execution_lose(execution, execution->unread, GTALLY_MISSING_DRIVER);
         complete &= !execution->unread;
     }
     return complete;
 }
 
-static gtally_flight *take_finished(gtally_queue *queue)
+static gtally_submission *take_finished(gtally_queue *queue)
 {
     gtally_collector *collector = &queue->device->collector;
     pthread_mutex_lock(&collector->lock);
-    gtally_flight *flight = queue->flights;
-    if (flight && flight != queue->oldest_pending && read_results(flight)) {
-        DL_DELETE(queue->flights, flight);
-        collector->flight_count--;
-        collector->finished_load -= load_of(flight);
-        collector->measured_flights -= flight->is_measured;
+    gtally_submission *submission = queue->submissions;
+    if (submission && submission != queue->oldest_pending && read_results(submission)) {
+        DL_DELETE(queue->submissions, submission);
+        collector->submission_count--;
+        collector->finished_load -= load_of(submission);
+        collector->measured_submissions -= submission->is_measured;
     } else {
-        flight = NULL;
+        submission = NULL;
     }
     pthread_mutex_unlock(&collector->lock);
-    return flight;
+    return submission;
 }
 
-static void write_finished(gtally_flight *flight)
+static void write_finished(gtally_submission *submission)
 {
-    gtally_device *device = flight->queue->device;
-    const bool lost = flight->state == GTALLY_FLIGHT_LOST;
+    gtally_device *device = submission->queue->device;
+    const bool lost = submission->state == GTALLY_SUBMISSION_LOST;
     if (lost && !device->collector.noted_loss)
         gtally_process_note(device->process, GTALLY_NOTE_FAILURE,
                             "the device was lost by frame %llu, so the run is incomplete; run the "
                             "program alone to see whether it loses the device too",
-                            (unsigned long long)flight->frame);
+                            (unsigned long long)submission->frame);
     device->collector.noted_loss |= lost;
-    if (!flight->is_written)
-        gtally_flight_write(flight, lost ? GTALLY_MISSING_DEVICE_LOST : GTALLY_PRESENT);
+    if (!submission->is_written)
+        gtally_submission_write(submission, lost ? GTALLY_MISSING_DEVICE_LOST : GTALLY_PRESENT);
 }
 
 /* The file says that the window has closed once no device that measured anything can add more. */
@@ -121,20 +122,20 @@ void gtally_collect(gtally_device *device)
     pthread_mutex_lock(&collector->lock);
     notice_finished(device);
     /* No more than these, so that a round ends however fast the program submits. */
-    const size_t most = collector->flight_count;
+    const size_t most = collector->submission_count;
     pthread_mutex_unlock(&collector->lock);
 
     for (uint32_t i = 0; i < device->queue_count; i++) {
-        gtally_flight *flight;
-        for (size_t n = 0; n < most && (flight = take_finished(&device->queues[i])); n++) {
-            write_finished(flight);
-            gtally_flight_retire(flight);
+        gtally_submission *submission;
+        for (size_t n = 0; n < most && (submission = take_finished(&device->queues[i])); n++) {
+            write_finished(submission);
+            gtally_submission_retire(submission);
         }
     }
     pthread_mutex_lock(&collector->lock);
     const gtally_frame_list frames = collector->frames;
     collector->frames = (gtally_frame_list){0};
-    const bool is_open = collector->measured_flights || (collector->has_measured && !was_over);
+    const bool is_open = collector->measured_submissions || (collector->has_measured && !was_over);
     pthread_mutex_unlock(&collector->lock);
     publish(device, &frames, is_open, was_over);
     free(frames.items);
@@ -152,22 +153,22 @@ void gtally_collector_keep_up(gtally_device *device)
         gtally_collect(device);
 }
 
-void gtally_collector_launch(gtally_flight *flight, bool is_lost)
+void gtally_collector_add(gtally_submission *submission, bool is_lost)
 {
-    gtally_queue *queue = flight->queue;
+    gtally_queue *queue = submission->queue;
     gtally_collector *collector = &queue->device->collector;
-    if (flight->is_measured)
+    if (submission->is_measured)
         gtally_record_writer_count_events(queue->device->process->writer,
-                                          (int64_t)flight->event_count);
+                                          (int64_t)submission->event_count);
     pthread_mutex_lock(&collector->lock);
     if (is_lost)
-        flight->state = GTALLY_FLIGHT_LOST;
-    DL_APPEND(queue->flights, flight);
+        submission->state = GTALLY_SUBMISSION_LOST;
+    DL_APPEND(queue->submissions, submission);
     if (!queue->oldest_pending)
-        queue->oldest_pending = flight;
-    collector->flight_count++;
-    collector->measured_flights += flight->is_measured;
-    collector->has_measured |= flight->is_measured;
+        queue->oldest_pending = submission;
+    collector->submission_count++;
+    collector->measured_submissions += submission->is_measured;
+    collector->has_measured |= submission->is_measured;
     if (collector->is_idle)
         pthread_cond_signal(&collector->wake);
     pthread_mutex_unlock(&collector->lock);
@@ -199,11 +200,11 @@ static void pause_for(gtally_collector *collector, uint64_t pause_ns)
 static bool await_next_round(gtally_collector *collector)
 {
     pthread_mutex_lock(&collector->lock);
-    collector->is_idle = !collector->flight_count;
+    collector->is_idle = !collector->submission_count;
     if (collector->is_idle && !collector->must_end)
         pause_for(collector, idle_pause_ns);
     collector->is_idle = false;
-    if (collector->flight_count && !collector->must_end)
+    if (collector->submission_count && !collector->must_end)
         pause_for(collector, busy_pause_ns);
     const bool goes_on = !collector->must_end;
     pthread_mutex_unlock(&collector->lock);
@@ -253,10 +254,10 @@ static void write_unfinished(gtally_device *device)
     pthread_mutex_lock(&device->collector.round_lock);
     pthread_mutex_lock(&device->collector.lock);
     for (uint32_t i = 0; i < device->queue_count; i++) {
-        gtally_flight *flight;
-        DL_FOREACH (device->queues[i].flights, flight) {
-            if (!flight->is_written)
-                gtally_flight_write(flight, GTALLY_MISSING_UNFINISHED);
+        gtally_submission *submission;
+        DL_FOREACH (device->queues[i].submissions, submission) {
+            if (!submission->is_written)
+                gtally_submission_write(submission, GTALLY_MISSING_UNFINISHED);
         }
     }
     pthread_mutex_unlock(&device->collector.lock);
@@ -278,7 +279,7 @@ void gtally_collector_finish(gtally_device *device)
     for (bool waits = true; waits;) {
         gtally_collect(device);
         pthread_mutex_lock(&collector->lock);
-        waits = collector->measured_flights && gtally_monotonic_ns() < give_up_ns;
+        waits = collector->measured_submissions && gtally_monotonic_ns() < give_up_ns;
         if (waits)
             pause_for(collector, busy_pause_ns);
         pthread_mutex_unlock(&collector->lock);
@@ -303,11 +304,11 @@ void gtally_collector_stop(gtally_device *device)
     gtally_collector_finish(device);
     for (uint32_t i = 0; i < device->queue_count; i++) {
         gtally_queue *queue = &device->queues[i];
-        for (gtally_flight *flight; (flight = queue->flights);) {
-            DL_DELETE(queue->flights, flight);
-            gtally_flight_retire(flight);
+        for (gtally_submission *submission; (submission = queue->submissions);) {
+            DL_DELETE(queue->submissions, submission);
+            gtally_submission_retire(submission);
         }
-        gtally_flights_destroy(queue);
+        gtally_submissions_destroy(queue);
     }
     publish(device, &collector->frames, false, false);
     free(collector->frames.items);

@@ -10,20 +10,20 @@
 #include <stdatomic.h>
 
 struct gtally_device;
-struct gtally_flight;
+struct gtally_submission;
 
 typedef GTALLY_ARRAY(gtally_frame_record) gtally_frame_list;
 
 typedef struct gtally_collector {
-    /* Guards the queues' flights and the fields down to `round_lock`. It is held briefly. */
+    /* Guards the queues' submissions and the fields down to `round_lock`. It is held briefly. */
     pthread_mutex_t lock;
     pthread_cond_t wake;
     bool is_idle;
     bool must_end;
-    size_t flight_count;
-    size_t measured_flights; /* not yet written */
+    size_t submission_count;
+    size_t measured_submissions; /* not yet written */
     bool has_measured;
-    uint64_t finished_load; /* of the flights that wait to be written */
+    uint64_t finished_load; /* of the submissions that wait to be written */
     gtally_frame_list frames;
 
     /* Held for a round of collecting, before `lock`, and guards the rest. */
@@ -53,8 +53,8 @@ void gtally_collect(struct gtally_device *device);
 /* Before a submit: notices what has finished, and collects it if the thread has fallen behind. */
 void gtally_collector_keep_up(struct gtally_device *device);
 
-/* Takes over a flight that has been submitted. */
-void gtally_collector_launch(struct gtally_flight *flight, bool is_lost);
+/* Takes over a submission that has been submitted. */
+void gtally_collector_add(struct gtally_submission *submission, bool is_lost);
 
 void gtally_collector_end_frame(struct gtally_device *device);
 

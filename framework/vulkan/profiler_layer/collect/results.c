@@ -7,9 +7,9 @@ typedef struct reading {
     gtally_missing missing;
 } reading;
 
-/* Goes through a flight's entries in order. */
+/* Goes through a submission's entries in order. */
 typedef struct walk {
-    gtally_flight *flight;
+    gtally_submission *submission;
     gtally_missing failure;
     size_t recording;
     size_t next_entry;
@@ -17,18 +17,18 @@ typedef struct walk {
     reading latest;
 } walk;
 
-static walk start_walk(gtally_flight *flight, gtally_missing failure)
+static walk start_walk(gtally_submission *submission, gtally_missing failure)
 {
-    return (walk){.flight = flight,
+    return (walk){.submission = submission,
                   .failure = failure,
-                  .executions = flight->executions.items,
+                  .executions = submission->executions.items,
                   .latest.missing = GTALLY_MISSING_SCOPE};
 }
 
 static const gtally_entry *step(walk *at)
 {
-    for (; at->recording < at->flight->recordings.count; at->recording++, at->next_entry = 0) {
-        const gtally_recording *recording = at->flight->recordings.items[at->recording];
+    for (; at->recording < at->submission->recordings.count; at->recording++, at->next_entry = 0) {
+        const gtally_recording *recording = at->submission->recordings.items[at->recording];
         if (at->next_entry < recording->entries.count)
             return &recording->entries.items[at->next_entry++];
         at->executions += recording->uses.count;
@@ -58,12 +58,12 @@ static reading next_anchor(walk ahead)
     return (reading){.missing = GTALLY_MISSING_SCOPE};
 }
 
-/* One sampler's bytes of a reading, for a sample of this rig. */
-static gtally_missing locate(const reading *of, uint32_t rig, uint32_t sampler, const void **bytes)
+/* One sampler's bytes of a reading, for a sample of this sampler set. */
+static gtally_missing locate(const reading *of, uint32_t set, uint32_t sampler, const void **bytes)
 {
     if (of->missing)
         return of->missing;
-    if (of->entry->rig != rig)
+    if (of->entry->set != set)
         return GTALLY_MISSING_NOT_SAMPLED;
     if (!(of->entry->sampled >> sampler & 1U))
         return GTALLY_MISSING_SCOPE;
@@ -71,7 +71,7 @@ static gtally_missing locate(const reading *of, uint32_t rig, uint32_t sampler, 
     const gtally_use *use = execution->use;
     if (execution->lost[sampler])
         return execution->lost[sampler];
-    if (use->is_simultaneous && execution->flight->is_contested)
+    if (use->is_simultaneous && execution->submission->is_contested)
         return GTALLY_MISSING_REUSED;
     const gtally_chunk *chunk = &use->slots->chunk;
     const char *results = execution->host_read >> sampler & 1U
@@ -82,10 +82,10 @@ static gtally_missing locate(const reading *of, uint32_t rig, uint32_t sampler, 
     return GTALLY_PRESENT;
 }
 
-static gtally_missing why_unsampled(const gtally_rig *rig, uint32_t family,
+static gtally_missing why_unsampled(const gtally_sampler_set *set, uint32_t family,
                                     const gtally_entry *entry, uint32_t sampler)
 {
-    const gtally_missing absence = gtally_rig_absence(rig, family, sampler, entry->work);
+    const gtally_missing absence = gtally_sampler_set_absence(set, family, sampler, entry->work);
     if (absence)
         return absence;
     if (entry->withheld >> sampler & 1U)
@@ -96,30 +96,30 @@ static gtally_missing why_unsampled(const gtally_rig *rig, uint32_t family,
 /* Fills in the values of a sample, and gives when it ran. */
 static gtally_span decode(const walk *at, const gtally_entry *entry, double *values)
 {
-    const gtally_queue *queue = at->flight->queue;
-    const gtally_rig *rig = queue->device->rigs[entry->rig];
-    const gtally_rig_family *family = &rig->families[queue->family];
+    const gtally_queue *queue = at->submission->queue;
+    const gtally_sampler_set *set = queue->device->sets[entry->set];
+    const gtally_family_samplers *family = &set->families[queue->family];
     const reading end =
         entry->results == GTALLY_RESULTS_AT_NEXT_ANCHOR ? next_anchor(*at) : own_reading(at, entry);
     gtally_span when = {0};
-    for (uint32_t i = 0; i < rig->sampler_count; i++) {
+    for (uint32_t i = 0; i < set->sampler_count; i++) {
         gtally_sample_bytes bytes = {.struct_size = sizeof bytes,
                                      .flags = entry->sample_flags,
                                      .queue_family = queue->family,
                                      .slot_count = end.entry ? end.entry->slot_count : 0};
         gtally_missing missing =
-            entry->sampled >> i & 1U ? at->failure : why_unsampled(rig, queue->family, entry, i);
+            entry->sampled >> i & 1U ? at->failure : why_unsampled(set, queue->family, entry, i);
         if (!missing)
-            missing = locate(&end, entry->rig, i, &bytes.slots);
+            missing = locate(&end, entry->set, i, &bytes.slots);
         if (!missing && (family->chained >> i & 1U))
-            missing = locate(&at->latest, entry->rig, i, &bytes.previous);
+            missing = locate(&at->latest, entry->set, i, &bytes.previous);
 
         gtally_span span;
         if (missing)
-            gtally_rig_fill_missing(rig, i, missing, values);
+            gtally_sampler_set_fill_missing(set, i, missing, values);
         else
-            gtally_rig_decode(rig, i, &bytes, values,
-                              (int)i == family->clock_sampler ? &when : &span);
+            gtally_sampler_set_decode(set, i, &bytes, values,
+                                      (int)i == family->clock_sampler ? &when : &span);
     }
     return when;
 }
@@ -131,27 +131,27 @@ static void move_chain_on(walk *at, const gtally_entry *entry)
         at->latest = own_reading(at, entry);
 }
 
-/* Goes by the flight's first sample that has a time. Gives the flags of its submit record. */
-static uint32_t align(gtally_flight *flight, gtally_missing failure)
+/* Goes by the submission's first sample that has a time. Gives the flags of its submit record. */
+static uint32_t align(gtally_submission *submission, gtally_missing failure)
 {
-    gtally_queue *queue = flight->queue;
+    gtally_queue *queue = submission->queue;
     gtally_device *device = queue->device;
-    walk at = start_walk(flight, failure);
+    walk at = start_walk(submission, failure);
     for (const gtally_entry *entry; !failure && (entry = step(&at));) {
         if (is_label(entry))
             continue;
-        const gtally_rig *rig = device->rigs[entry->rig];
-        const gtally_rig_family *family = &rig->families[queue->family];
+        const gtally_sampler_set *set = device->sets[entry->set];
+        const gtally_family_samplers *family = &set->families[queue->family];
         const gtally_span span = entry->type == GTALLY_ENTRY_SAMPLE && family->clock_sampler >= 0
                                      ? decode(&at, entry, device->collector.values)
                                      : (gtally_span){0};
         move_chain_on(&at, entry);
         if (!span.known)
             continue;
-        const gtally_submit_times times = {span.start_ticks, flight->submit_ns,
-                                           flight->finished_ns};
+        const gtally_submit_times times = {span.start_ticks, submission->submit_ns,
+                                           submission->finished_ns};
         const gtally_alignment alignment =
-            gtally_timeline_begin_submit(&queue->timeline, rig, family, &times);
+            gtally_timeline_begin_submit(&queue->timeline, set, family, &times);
         if (alignment == GTALLY_MISCALIBRATED &&
             GTALLY_FIRST_TIME(device->collector.noted_calibration))
             gtally_process_note(device->process, GTALLY_NOTE_WARNING,
@@ -163,38 +163,39 @@ static uint32_t align(gtally_flight *flight, gtally_missing failure)
     return 0;
 }
 
-static void write_submit(const gtally_flight *flight, uint32_t flags, gtally_record_writer *writer)
+static void write_submit(const gtally_submission *submission, uint32_t flags,
+                         gtally_record_writer *writer)
 {
-    const gtally_queue *queue = flight->queue;
+    const gtally_queue *queue = submission->queue;
     gtally_submit_record *record =
         gtally_record_writer_add(writer, GTALLY_RECORD_SUBMIT, sizeof *record);
     if (record)
         *record = (gtally_submit_record){.head = record->head,
                                          .device = queue->device->number,
                                          .queue = (uint32_t)(queue - queue->device->queues),
-                                         .submit = flight->submit,
-                                         .frame = flight->frame,
-                                         .submit_ns = flight->submit_ns,
-                                         .thread = flight->thread,
+                                         .submit = submission->submit,
+                                         .frame = submission->frame,
+                                         .submit_ns = submission->submit_ns,
+                                         .thread = submission->thread,
                                          .flags = flags};
 }
 
 /* A narrow clock may have gone all the way round unseen. */
-static bool may_have_wrapped(const gtally_flight *flight)
+static bool may_have_wrapped(const gtally_submission *submission)
 {
-    const gtally_gpu_clock *clock = &flight->queue->timeline.calibrated;
-    return clock->bits < 64 &&
-           (double)(flight->finished_ns - flight->submit_ns) >= gtally_gpu_clock_wrap_ns(clock);
+    const gtally_gpu_clock *clock = &submission->queue->timeline.calibrated;
+    return clock->bits < 64 && (double)(submission->finished_ns - submission->submit_ns) >=
+                                   gtally_gpu_clock_wrap_ns(clock);
 }
 
 static void write_sample(const walk *at, const gtally_entry *entry, uint32_t position,
                          gtally_record_writer *writer)
 {
-    gtally_queue *queue = at->flight->queue;
-    const gtally_rig *rig = queue->device->rigs[entry->rig];
+    gtally_queue *queue = at->submission->queue;
+    const gtally_sampler_set *set = queue->device->sets[entry->set];
     double *values = queue->device->collector.values;
     const gtally_span span = decode(at, entry, values);
-    const size_t value_bytes = rig->column_count * sizeof *values;
+    const size_t value_bytes = set->column_count * sizeof *values;
     gtally_sample_record *record =
         gtally_record_writer_add(writer, GTALLY_RECORD_SAMPLE, sizeof *record + value_bytes);
     if (!record)
@@ -203,32 +204,32 @@ static void write_sample(const walk *at, const gtally_entry *entry, uint32_t pos
     record->event_count = entry->event_count;
     record->pipeline = entry->pipeline;
     record->command = entry->command;
-    record->pass = rig->pass;
+    record->pass = set->pass;
     memcpy(record->values, values, value_bytes);
     if (span.known) {
         gtally_timeline_place(&queue->timeline, &span, &record->start_ns, &record->end_ns);
-        record->quality = may_have_wrapped(at->flight) ? GTALLY_UNRELIABLE : 0;
+        record->quality = may_have_wrapped(at->submission) ? GTALLY_UNRELIABLE : 0;
     }
 }
 
-void gtally_flight_write(gtally_flight *flight, gtally_missing failure)
+void gtally_submission_write(gtally_submission *submission, gtally_missing failure)
 {
-    gtally_process *process = flight->queue->device->process;
-    const uint32_t flags = flight->is_measured ? align(flight, failure) : 0;
-    gtally_label_path path = {.outer = &flight->queue_labels,
-                              .inner = &flight->queue->buffer_labels};
+    gtally_process *process = submission->queue->device->process;
+    const uint32_t flags = submission->is_measured ? align(submission, failure) : 0;
+    gtally_label_path path = {.outer = &submission->queue_labels,
+                              .inner = &submission->queue->buffer_labels};
     pthread_mutex_lock(&process->writer_lock);
-    if (flight->is_measured)
-        write_submit(flight, flags, process->writer);
-    walk at = start_walk(flight, failure);
+    if (submission->is_measured)
+        write_submit(submission, flags, process->writer);
+    walk at = start_walk(submission, failure);
     uint32_t position = 0;
     for (const gtally_entry *entry; (entry = step(&at));) {
         if (entry->type == GTALLY_ENTRY_OPEN_LABEL) {
             gtally_label_stack_push(
-                path.inner, flight->recordings.items[at.recording]->texts.items + entry->use);
+                path.inner, submission->recordings.items[at.recording]->texts.items + entry->use);
         } else if (entry->type == GTALLY_ENTRY_CLOSE_LABEL) {
             gtally_label_path_close(&path);
-        } else if (flight->is_measured) {
+        } else if (submission->is_measured) {
             if (entry->type == GTALLY_ENTRY_SAMPLE) {
                 gtally_label_path_write(&path, process->writer);
                 write_sample(&at, entry, position, process->writer);
@@ -238,5 +239,5 @@ void gtally_flight_write(gtally_flight *flight, gtally_missing failure)
         }
     }
     pthread_mutex_unlock(&process->writer_lock);
-    flight->is_written = true;
+    submission->is_written = true;
 }

@@ -7,22 +7,23 @@
 /* Far more than a true calibration is ever off by. */
 static const uint64_t tolerance_ns = 5 * GTALLY_NS_PER_MS;
 
-static void refresh(gtally_gpu_clock *clock, const gtally_rig *rig)
+static void refresh(gtally_gpu_clock *clock, const gtally_sampler_set *set)
 {
     gtally_clock_pair pair;
     if (gtally_gpu_clock_is_stale(clock, gtally_monotonic_ns()) &&
-        gtally_rig_calibrate(rig, &pair.ticks, &pair.host_ns))
+        gtally_sampler_set_calibrate(set, &pair.ticks, &pair.host_ns))
         gtally_gpu_clock_update(clock, pair);
 }
 
-gtally_alignment gtally_timeline_begin_submit(gtally_timeline *timeline, const gtally_rig *rig,
-                                              const gtally_rig_family *family,
+gtally_alignment gtally_timeline_begin_submit(gtally_timeline *timeline,
+                                              const gtally_sampler_set *set,
+                                              const gtally_family_samplers *family,
                                               const gtally_submit_times *times)
 {
     const gtally_queue_support *support = &family->support[family->clock_sampler];
     if (!timeline->calibrated.bits)
         timeline->calibrated = gtally_gpu_clock_make(support->clock_bits, support->tick_ns);
-    refresh(&timeline->calibrated, rig);
+    refresh(&timeline->calibrated, set);
     timeline->in_use = timeline->calibrated;
     timeline->middle_ns = times->submit_ns + (times->finished_ns - times->submit_ns) / 2;
 

@@ -4,7 +4,7 @@
 #define GTALLY_VULKAN_PROFILER_LAYER_COLLECT_TIMELINE_H
 
 #include "vulkan/queries/gpu_clock.h"
-#include "vulkan/queries/rig.h"
+#include "vulkan/queries/sampler_set.h"
 
 typedef struct gtally_timeline {
     gtally_gpu_clock calibrated;
@@ -26,8 +26,9 @@ typedef struct gtally_submit_times {
 } gtally_submit_times;
 
 /* A submit that cannot be aligned starts as early as it could have. The family has a clock. */
-gtally_alignment gtally_timeline_begin_submit(gtally_timeline *timeline, const gtally_rig *rig,
-                                              const gtally_rig_family *family,
+gtally_alignment gtally_timeline_begin_submit(gtally_timeline *timeline,
+                                              const gtally_sampler_set *set,
+                                              const gtally_family_samplers *family,
                                               const gtally_submit_times *times);
 
 void gtally_timeline_place(gtally_timeline *timeline, const gtally_span *span, uint64_t *start_ns,

@@ -27,8 +27,8 @@ typedef struct gtally_device {
     uint32_t number;
     gtally_adapter *adapter;
     gtally_plan *plan;
-    gtally_rig **rigs; /* one, or one for each pass when rotating */
-    uint32_t rig_count;
+    gtally_sampler_set **sets; /* one, or one for each pass when rotating */
+    uint32_t set_count;
     atomic_uint rotations; /* how many buffers took a pass before the first frame ended */
     _Atomic uint64_t frame;
     atomic_bool has_render_passes; /* in any command buffer so far */

@@ -19,9 +19,9 @@ typedef struct gtally_queue {
     VkCommandPool pool; /* for the layer's own command buffers */
 
     /* Under the collector's `lock`. */
-    struct gtally_flight *flights; /* oldest first */
-    struct gtally_flight *oldest_pending;
-    struct gtally_flight *spare_flights;
+    struct gtally_submission *submissions; /* oldest first */
+    struct gtally_submission *oldest_pending;
+    struct gtally_submission *spare_submissions;
 
     /* Under the collector's `round_lock`. */
     gtally_label_stack buffer_labels;

@@ -40,12 +40,12 @@ static gtally_status prepare(gtally_device *device, gtally_preparation *preparat
 /* With `setup_lock` held. */
 static void close_plan(gtally_device *device)
 {
-    while (device->rig_count)
-        gtally_rig_close(device->rigs[--device->rig_count]);
-    free(device->rigs);
+    while (device->set_count)
+        gtally_sampler_set_close(device->sets[--device->set_count]);
+    free(device->sets);
     gtally_plan_destroy(device->plan);
     gtally_adapter_close(device->adapter);
-    device->rigs = NULL;
+    device->sets = NULL;
     device->plan = NULL;
     device->adapter = NULL;
 }
@@ -64,29 +64,29 @@ void gtally_measuring_prepare(gtally_device *device, gtally_preparation *prepara
     pthread_mutex_unlock(&process->setup_lock);
 }
 
-static gtally_status open_rigs(gtally_device *device, const gtally_preparation *preparation,
-                               gtally_error *error)
+static gtally_status open_sampler_sets(gtally_device *device, const gtally_preparation *preparation,
+                                       gtally_error *error)
 {
     const gtally_layer_settings *settings = &preparation->process->settings;
     const uint32_t count = settings->rotating ? gtally_plan_pass_count(device->plan) : 1;
     if (count > UINT16_MAX)
         return GTALLY_FAIL(error, GTALLY_ERROR_LIMIT,
                            "%u passes are too many to rotate; choose fewer counters", count);
-    device->rigs = calloc(count, sizeof *device->rigs);
-    if (!device->rigs)
+    device->sets = calloc(count, sizeof *device->sets);
+    if (!device->sets)
         return GTALLY_FAIL_MEMORY(error);
-    for (; device->rig_count < count; device->rig_count++) {
-        const gtally_rig_params params = {
+    for (; device->set_count < count; device->set_count++) {
+        const gtally_sampler_set_params params = {
             .adapter = device->adapter,
             .plan = device->plan,
-            .pass = settings->pass + device->rig_count,
+            .pass = settings->pass + device->set_count,
             .device = device->handle,
             .get_device_proc_addr = device->next_proc_addr,
             .enabled = preparation->enabled,
             .program = preparation->program,
         };
         const gtally_status status =
-            gtally_rig_open(&params, &device->rigs[device->rig_count], error);
+            gtally_sampler_set_open(&params, &device->sets[device->set_count], error);
         if (status != GTALLY_OK)
             return status;
     }
@@ -154,7 +154,7 @@ static gtally_status start(gtally_device *device, const gtally_preparation *prep
                            gtally_error *error)
 {
     device->process = preparation->process;
-    gtally_status status = open_rigs(device, preparation, error);
+    gtally_status status = open_sampler_sets(device, preparation, error);
     if (status == GTALLY_OK)
         status = gtally_slot_store_init(&device->slots, device, error);
     if (status == GTALLY_OK)

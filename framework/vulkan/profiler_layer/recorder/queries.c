@@ -42,11 +42,12 @@ static void count_active(gtally_recorder *recorder, gtally_sampler_mask samplers
 void gtally_recorder_inherit_queries(gtally_recorder *recorder,
                                      const VkCommandBufferInheritanceInfo *inheritance)
 {
-    const gtally_rig *rig = recorder->rig;
+    const gtally_sampler_set *set = recorder->set;
     if (inheritance->occlusionQueryEnable)
-        count_active(recorder, gtally_rig_using_query(rig, VK_QUERY_TYPE_OCCLUSION), 1);
+        count_active(recorder, gtally_sampler_set_using_query(set, VK_QUERY_TYPE_OCCLUSION), 1);
     if (inheritance->pipelineStatistics)
-        count_active(recorder, gtally_rig_using_query(rig, VK_QUERY_TYPE_PIPELINE_STATISTICS), 1);
+        count_active(recorder,
+                     gtally_sampler_set_using_query(set, VK_QUERY_TYPE_PIPELINE_STATISTICS), 1);
 }
 
 static const gtally_dispatch *follow_query(VkCommandBuffer commands, VkQueryPool pool, int change)
@@ -57,8 +58,9 @@ static const gtally_dispatch *follow_query(VkCommandBuffer commands, VkQueryPool
         const uintptr_t stored =
             (uintptr_t)gtally_handle_map_find(&recorder->device->query_pools, GTALLY_KEY(pool));
         count_active(recorder,
-                     stored ? gtally_rig_using_query(recorder->rig, (VkQueryType)(stored - 1))
-                            : recorder->family->usable,
+                     stored
+                         ? gtally_sampler_set_using_query(recorder->set, (VkQueryType)(stored - 1))
+                         : recorder->family->usable,
                      change);
     }
     return buffer->next;

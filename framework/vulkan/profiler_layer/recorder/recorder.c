@@ -5,21 +5,21 @@
 #include "vulkan/profiler_layer/recorder/samples.h"
 
 /* A program with no frames takes the passes in turn by its primary command buffers. */
-static uint32_t choose_rig(gtally_device *device, bool is_secondary)
+static uint32_t choose_sampler_set(gtally_device *device, bool is_secondary)
 {
-    if (device->rig_count == 1)
+    if (device->set_count == 1)
         return 0;
     const uint64_t frame = device->frame;
     if (frame)
-        return (uint32_t)(frame % device->rig_count);
-    return (is_secondary ? device->rotations : device->rotations++) % device->rig_count;
+        return (uint32_t)(frame % device->set_count);
+    return (is_secondary ? device->rotations : device->rotations++) % device->set_count;
 }
 
 static void list_abilities(gtally_recorder *recorder)
 {
     gtally_sampler_mask too_coarse = 0;
-    for (uint32_t i = 0; i < recorder->rig->sampler_count; i++) {
-        const gtally_pass_sampler *planned = recorder->rig->samplers[i].planned;
+    for (uint32_t i = 0; i < recorder->set->sampler_count; i++) {
+        const gtally_pass_sampler *planned = recorder->set->samplers[i].planned;
         if (planned->finest_scope == GTALLY_SCOPE_RENDER_PASS)
             recorder->outside_passes_only |= 1U << i;
         else if (planned->finest_scope != GTALLY_SCOPE_EVENT &&
@@ -28,13 +28,14 @@ static void list_abilities(gtally_recorder *recorder)
     }
     for (uint32_t i = 0; i < GTALLY_WORK_CLASSES; i++)
         recorder->measuring[i] =
-            gtally_rig_measuring(recorder->rig, recorder->family->index, 1U << i) & ~too_coarse;
+            gtally_sampler_set_measuring(recorder->set, recorder->family->index, 1U << i) &
+            ~too_coarse;
 }
 
 /* A buffer that may run again before it has finished needs a reset between its runs. */
 static gtally_sampler_mask unresettable(const gtally_recorder *recorder, bool is_secondary)
 {
-    const gtally_rig_family *family = recorder->family;
+    const gtally_family_samplers *family = recorder->family;
     if (!recorder->recording->is_simultaneous)
         return 0;
     if (!is_secondary)
@@ -45,14 +46,14 @@ static gtally_sampler_mask unresettable(const gtally_recorder *recorder, bool is
 void gtally_recorder_begin(gtally_recorder *recorder, const gtally_recorder_params *params)
 {
     gtally_device *device = params->recording->device;
-    const uint32_t rig = choose_rig(device, params->is_secondary);
+    const uint32_t set = choose_sampler_set(device, params->is_secondary);
     *recorder = (gtally_recorder){
         .recording = params->recording,
         .device = device,
         .commands = params->commands,
-        .rig = device->rigs[rig],
-        .family = &device->rigs[rig]->families[params->family],
-        .rig_index = (uint16_t)rig,
+        .set = device->sets[set],
+        .family = &device->sets[set]->families[params->family],
+        .set_index = (uint16_t)set,
         .sampling = device->process->settings.sampling,
         .pause_ns = (uint32_t)device->process->settings.pause_ns,
         .place = GTALLY_OUTSIDE_PASS,
@@ -78,7 +79,7 @@ void gtally_recorder_begin(gtally_recorder *recorder, const gtally_recorder_para
     if (gtally_window_is_over(&device->process->window, device->frame))
         recorder->withheld = recorder->family->usable;
     if (!params->is_secondary)
-        gtally_rig_cmd_prepare(recorder->rig, params->family, params->commands);
+        gtally_sampler_set_cmd_prepare(recorder->set, params->family, params->commands);
 }
 
 void gtally_recorder_end(gtally_recorder *recorder)

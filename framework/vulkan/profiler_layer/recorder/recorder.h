@@ -33,9 +33,9 @@ typedef struct gtally_recorder {
     gtally_recording *recording; /* NULL unless the layer is following the buffer now */
     gtally_device *device;
     VkCommandBuffer commands;
-    const gtally_rig *rig;
-    const gtally_rig_family *family;
-    uint16_t rig_index;
+    const gtally_sampler_set *set;
+    const gtally_family_samplers *family;
+    uint16_t set_index;
     gtally_sampling sampling;
     uint32_t pause_ns; /* 0 unless it is isolating */
     gtally_bound_pipelines bound;
@@ -45,7 +45,7 @@ typedef struct gtally_recorder {
     gtally_sampler_mask conflicting; /* with queries of the program's that are active */
     gtally_sampler_mask withheld;
     gtally_missing withheld_reason;
-    uint8_t program_queries[GTALLY_MAX_RIG_SAMPLERS];
+    uint8_t program_queries[GTALLY_MAX_PASS_SAMPLERS];
 
     gtally_place place;
     const struct gtally_render_pass *render_pass;

@@ -29,7 +29,7 @@ typedef struct gtally_entry {
     gtally_sampler_mask withheld;
     uint8_t withheld_reason;
     uint16_t command;
-    uint16_t rig;
+    uint16_t set;
     uint16_t work;
     uint16_t slot;
     uint32_t use; /* for a label, where its text starts */

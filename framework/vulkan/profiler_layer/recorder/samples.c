@@ -26,7 +26,7 @@ static gtally_missing open_slots(gtally_recorder *recorder, uint32_t least)
         return GTALLY_MISSING_OVERFLOW;
     const uint32_t taken = recorder->slots_taken;
     const gtally_slot_request request = {
-        .rig = recorder->rig_index,
+        .set = recorder->set_index,
         .family = recorder->family->index,
         .least = least,
         .wanted = taken < recorder->slots_expected ? recorder->slots_expected - taken : taken + 1,
@@ -79,7 +79,7 @@ void gtally_recorder_add_anchor(gtally_recorder *recorder, gtally_sampler_mask s
 {
     gtally_recording *recording = recorder->recording;
     gtally_entry anchor = {
-        .type = GTALLY_ENTRY_ANCHOR, .sampled = samplers, .rig = recorder->rig_index};
+        .type = GTALLY_ENTRY_ANCHOR, .sampled = samplers, .set = recorder->set_index};
     if (give_slots(recorder, &anchor, recorder->place.views))
         end_samplers(recorder, anchor.slot, samplers);
     recording->entries.items[recording->entries.count++] = anchor;
@@ -132,7 +132,7 @@ static inline gtally_entry *open_sample(gtally_recorder *recorder, gtally_comman
         .withheld = recorder->withheld,
         .withheld_reason = (uint8_t)recorder->withheld_reason,
         .command = (uint16_t)command,
-        .rig = recorder->rig_index,
+        .set = recorder->set_index,
         .work = (uint16_t)work,
         .pipeline = pipeline_for(recorder, command, work),
         .event_count = 1,
@@ -209,7 +209,7 @@ void gtally_recorder_begin_crossing(gtally_recorder *recorder, gtally_command co
 {
     gtally_recorder_close_sample(recorder);
     recorder->recording->event_count++;
-    const gtally_rig_family *family = recorder->family;
+    const gtally_family_samplers *family = recorder->family;
     const bool sealed = recorder->place.is_sealed || after.is_sealed;
     gtally_entry *entry = open_sample(recorder, command, GTALLY_WORK_PASS,
                                       able_to_measure(recorder, GTALLY_WORK_PASS) &

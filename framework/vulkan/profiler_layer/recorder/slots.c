@@ -16,13 +16,13 @@ enum { SIZE_COUNT = GTALLY_COUNT_OF(sizes), MAX_CHUNK_BYTES = 1 << 20 };
 gtally_status gtally_slot_store_init(gtally_slot_store *store, gtally_device *device,
                                      gtally_error *error)
 {
-    const size_t shelf_count =
-        (size_t)device->rig_count * device->rigs[0]->family_count * SIZE_COUNT;
+    const size_t free_list_count =
+        (size_t)device->set_count * device->sets[0]->family_count * SIZE_COUNT;
     store->device = device;
-    store->shelves = calloc(shelf_count, sizeof *store->shelves);
-    if (!store->shelves)
+    store->free_lists = calloc(free_list_count, sizeof *store->free_lists);
+    if (!store->free_lists)
         return GTALLY_FAIL_MEMORY(error);
-    store->shelf_count = shelf_count;
+    store->free_list_count = free_list_count;
     pthread_mutex_init(&store->lock, NULL);
     return GTALLY_OK;
 }
@@ -33,11 +33,11 @@ static void destroy(gtally_slots *slots)
     free(slots);
 }
 
-static void clear_shelves(gtally_slot_store *store)
+static void clear_free_lists(gtally_slot_store *store)
 {
-    for (size_t i = 0; i < store->shelf_count; i++) {
-        for (gtally_slots *slots; (slots = store->shelves[i]);) {
-            store->shelves[i] = slots->next;
+    for (size_t i = 0; i < store->free_list_count; i++) {
+        for (gtally_slots *slots; (slots = store->free_lists[i]);) {
+            store->free_lists[i] = slots->next;
             store->slot_count -= slots->chunk.capacity;
             destroy(slots);
         }
@@ -46,18 +46,18 @@ static void clear_shelves(gtally_slot_store *store)
 
 void gtally_slot_store_fini(gtally_slot_store *store)
 {
-    clear_shelves(store);
-    free(store->shelves);
+    clear_free_lists(store);
+    free(store->free_lists);
 }
 
-static size_t size_for(const gtally_rig *rig, const gtally_slot_request *request)
+static size_t size_for(const gtally_sampler_set *set, const gtally_slot_request *request)
 {
-    const gtally_chunk shape = {.rig = rig, .family = &rig->families[request->family]};
+    const gtally_chunk shape = {.set = set, .family = &set->families[request->family]};
     size_t size = 0;
     while (size + 1 < SIZE_COUNT &&
            (sizes[size] < request->least ||
             (sizes[size] < request->wanted &&
-             gtally_chunk_results_offset(&shape, sizes[size + 1], rig->sampler_count) <=
+             gtally_chunk_results_offset(&shape, sizes[size + 1], set->sampler_count) <=
                  MAX_CHUNK_BYTES)))
         size++;
     return size;
@@ -67,16 +67,17 @@ static size_t size_for(const gtally_rig *rig, const gtally_slot_request *request
 static gtally_status take_size(gtally_slot_store *store, const gtally_slot_request *request,
                                size_t size, gtally_slots **slots, gtally_error *error)
 {
-    const gtally_rig *rig = store->device->rigs[request->rig];
-    gtally_slots **shelf =
-        &store->shelves[(request->rig * rig->family_count + request->family) * SIZE_COUNT + size];
-    if ((*slots = *shelf)) {
-        *shelf = (*slots)->next;
+    const gtally_sampler_set *set = store->device->sets[request->set];
+    gtally_slots **free_list =
+        &store
+             ->free_lists[(request->set * set->family_count + request->family) * SIZE_COUNT + size];
+    if ((*slots = *free_list)) {
+        *free_list = (*slots)->next;
         return GTALLY_OK;
     }
     const uint32_t limit = store->device->process->settings.max_slots;
     if (store->slot_count + sizes[size] > limit)
-        clear_shelves(store);
+        clear_free_lists(store);
     if (store->slot_count + sizes[size] > limit)
         return GTALLY_FAIL(error, GTALLY_ERROR_LIMIT,
                            "command buffers hold all %u sample slots; raise " GTALLY_ENV_MAX_SLOTS
@@ -84,13 +85,13 @@ static gtally_status take_size(gtally_slot_store *store, const gtally_slot_reque
                            limit);
     gtally_slots *made = calloc(1, sizeof *made);
     const gtally_status status =
-        made ? gtally_chunk_init(&made->chunk, rig, request->family, sizes[size], error)
+        made ? gtally_chunk_init(&made->chunk, set, request->family, sizes[size], error)
              : GTALLY_FAIL_MEMORY(error);
     if (status != GTALLY_OK) {
         free(made);
         return status;
     }
-    made->shelf = shelf;
+    made->free_list = free_list;
     store->slot_count += sizes[size];
     *slots = made;
     return GTALLY_OK;
@@ -99,7 +100,7 @@ static gtally_status take_size(gtally_slot_store *store, const gtally_slot_reque
 gtally_slots *gtally_slots_take(gtally_slot_store *store, const gtally_slot_request *request,
                                 gtally_missing *reason)
 {
-    size_t size = size_for(store->device->rigs[request->rig], request);
+    size_t size = size_for(store->device->sets[request->set], request);
     gtally_slots *slots = NULL;
     gtally_error error;
     pthread_mutex_lock(&store->lock);
@@ -139,11 +140,11 @@ void gtally_slots_release(gtally_slot_store *store, gtally_slots *slots)
 {
     if (!slots || --slots->references > 0)
         return;
-    if (!slots->shelf) {
+    if (!slots->free_list) {
         destroy(slots);
         return;
     }
     pthread_mutex_lock(&store->lock);
-    LL_PREPEND(*slots->shelf, slots);
+    LL_PREPEND(*slots->free_list, slots);
     pthread_mutex_unlock(&store->lock);
 }

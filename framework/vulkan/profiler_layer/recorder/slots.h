@@ -13,7 +13,7 @@ struct gtally_device;
 typedef struct gtally_slots {
     gtally_chunk chunk;
     atomic_uint references;
-    struct gtally_slots **shelf; /* where it goes back; NULL for a snapshot */
+    struct gtally_slots **free_list; /* where it goes back; NULL for a snapshot */
     struct gtally_slots *next;
     /* Its latest execution that has not been collected. Under the collector's lock. */
     struct gtally_execution *latest;
@@ -22,9 +22,9 @@ typedef struct gtally_slots {
 typedef struct gtally_slot_store {
     struct gtally_device *device;
     pthread_mutex_t lock;
-    gtally_slots **shelves; /* a list for each rig, family and size */
-    size_t shelf_count;
-    uint64_t slot_count; /* on the shelves and in use */
+    gtally_slots **free_lists; /* a list for each sampler set, family and size */
+    size_t free_list_count;
+    uint64_t slot_count; /* on the free lists and in use */
     atomic_bool noted_shortage;
 } gtally_slot_store;
 
@@ -33,7 +33,7 @@ gtally_status gtally_slot_store_init(gtally_slot_store *store, struct gtally_dev
 void gtally_slot_store_fini(gtally_slot_store *store);
 
 typedef struct gtally_slot_request {
-    uint32_t rig;
+    uint32_t set;
     uint32_t family;
     uint32_t least;
     uint32_t wanted;

@@ -2,7 +2,7 @@
 #ifndef GTALLY_VULKAN_PROFILER_LAYER_SUBMIT_BATCHES_H
 #define GTALLY_VULKAN_PROFILER_LAYER_SUBMIT_BATCHES_H
 
-#include "vulkan/profiler_layer/submit/brackets.h"
+#include "vulkan/profiler_layer/submit/preambles.h"
 
 /* One of the two arrays is NULL, and so is the function that goes with it. */
 typedef struct gtally_batches {

@@ -49,41 +49,41 @@ static bool list_contents(const gtally_batches *batches, contents *call)
     return true;
 }
 
-static bool load_flight(gtally_flight *flight, const contents *call)
+static bool fill_submission(gtally_submission *submission, const contents *call)
 {
-    gtally_queue *queue = flight->queue;
+    gtally_queue *queue = submission->queue;
     gtally_process *process = queue->device->process;
-    flight->submit = queue->submit_count;
-    flight->frame = queue->device->frame;
-    flight->thread = (uint32_t)gettid();
-    flight->event_count = call->event_count;
-    flight->is_measured =
+    submission->submit = queue->submit_count;
+    submission->frame = queue->device->frame;
+    submission->thread = (uint32_t)gettid();
+    submission->event_count = call->event_count;
+    submission->is_measured =
         call->event_count && !call->is_replayers_own &&
-        gtally_window_admits(&process->window, flight->frame, gtally_monotonic_ns());
+        gtally_window_admits(&process->window, submission->frame, gtally_monotonic_ns());
     if (process->settings.sampling != GTALLY_SAMPLE_SUBMITS)
-        gtally_label_stack_copy(&flight->queue_labels, &queue->own_labels);
-    if (!GTALLY_RESERVE(&flight->recordings, call->recordings.count) ||
-        !GTALLY_RESERVE(&flight->executions, call->use_count))
+        gtally_label_stack_copy(&submission->queue_labels, &queue->own_labels);
+    if (!GTALLY_RESERVE(&submission->recordings, call->recordings.count) ||
+        !GTALLY_RESERVE(&submission->executions, call->use_count))
         return false;
     for (size_t i = 0; i < call->recordings.count; i++) {
         gtally_recording *recording = call->recordings.items[i];
         if (recording) {
             recording->references++;
-            flight->recordings.items[flight->recordings.count++] = recording;
+            submission->recordings.items[submission->recordings.count++] = recording;
         }
     }
-    return !call->use_count || gtally_flight_arm_fence(flight);
+    return !call->use_count || gtally_submission_arm_fence(submission);
 }
 
-static bool add_brackets(gtally_flight *flight, const contents *call, const gtally_batches *batches,
-                         gtally_rewrite *rewrite)
+static bool rewrite_batches(gtally_submission *submission, const contents *call,
+                            const gtally_batches *batches, gtally_rewrite *rewrite)
 {
     gtally_buffer_list list = {0};
     bool done = gtally_rewrite_begin(rewrite, batches);
     for (uint32_t batch = 0, first = 0; done && batch < batches->count; batch++) {
         const uint32_t count = gtally_batch_buffer_count(batches, batch);
         list.count = 0;
-        done = gtally_bracket_batch(flight, call->buffers.items + first,
+        done = gtally_add_preambles(submission, call->buffers.items + first,
                                     call->recordings.items + first, count, &list) &&
                gtally_rewrite_buffers(rewrite, batch, &list);
         first += count;
@@ -92,38 +92,39 @@ static bool add_brackets(gtally_flight *flight, const contents *call, const gtal
     return done;
 }
 
-static void tell_samplers(const gtally_flight *flight,
-                          void (*tell)(const gtally_rig *rig, VkQueue queue))
+static void tell_samplers(const gtally_submission *submission,
+                          void (*tell)(const gtally_sampler_set *set, VkQueue queue))
 {
-    const gtally_device *device = flight->queue->device;
-    for (uint32_t rig = 0; rig < device->rig_count; rig++) {
+    const gtally_device *device = submission->queue->device;
+    for (uint32_t set = 0; set < device->set_count; set++) {
         bool used = false;
-        for (size_t i = 0; !used && i < flight->executions.count; i++)
-            used = flight->executions.items[i].use->slots->chunk.rig == device->rigs[rig];
+        for (size_t i = 0; !used && i < submission->executions.count; i++)
+            used = submission->executions.items[i].use->slots->chunk.set == device->sets[set];
         if (used)
-            tell(device->rigs[rig], flight->queue->handle);
+            tell(device->sets[set], submission->queue->handle);
     }
 }
 
 /* The program's fence follows ours, in a call of its own. So once the program sees its work
  * finished, we can too, whatever it does next. */
-static VkResult fly(gtally_flight *flight, const gtally_batches *batches, VkFence fence)
+static VkResult submit_with_fence(gtally_submission *submission, const gtally_batches *batches,
+                                  VkFence fence)
 {
-    const gtally_device *device = flight->queue->device;
-    VkQueue queue = flight->queue->handle;
-    const bool has_fence = flight->has_fence;
-    tell_samplers(flight, gtally_rig_before_submit);
-    flight->submit_ns = gtally_monotonic_ns();
-    VkResult result = gtally_batches_submit(batches, queue, has_fence ? flight->fence : fence);
+    const gtally_device *device = submission->queue->device;
+    VkQueue queue = submission->queue->handle;
+    const bool has_fence = submission->has_fence;
+    tell_samplers(submission, gtally_sampler_set_before_submit);
+    submission->submit_ns = gtally_monotonic_ns();
+    VkResult result = gtally_batches_submit(batches, queue, has_fence ? submission->fence : fence);
     const VkResult work_result = result;
     if (result == VK_SUCCESS && has_fence && fence)
         result = device->next.QueueSubmit(queue, 0, NULL, fence);
-    tell_samplers(flight, gtally_rig_after_submit);
+    tell_samplers(submission, gtally_sampler_set_after_submit);
 
     if (work_result == VK_SUCCESS || work_result == VK_ERROR_DEVICE_LOST)
-        gtally_collector_launch(flight, work_result == VK_ERROR_DEVICE_LOST);
+        gtally_collector_add(submission, work_result == VK_ERROR_DEVICE_LOST);
     else
-        gtally_flight_retire(flight);
+        gtally_submission_retire(submission);
     return result;
 }
 
@@ -132,13 +133,14 @@ static VkResult submit_entries(gtally_queue *queue, const contents *call,
 {
     gtally_collector_keep_up(queue->device);
     gtally_rewrite rewrite = {0};
-    gtally_flight *flight = gtally_flight_obtain(queue);
+    gtally_submission *submission = gtally_submission_obtain(queue);
     VkResult result;
-    if (flight && load_flight(flight, call) && add_brackets(flight, call, batches, &rewrite)) {
-        result = fly(flight, &rewrite.batches, fence);
+    if (submission && fill_submission(submission, call) &&
+        rewrite_batches(submission, call, batches, &rewrite)) {
+        result = submit_with_fence(submission, &rewrite.batches, fence);
     } else {
-        if (flight)
-            gtally_flight_retire(flight);
+        if (submission)
+            gtally_submission_retire(submission);
         gtally_device_note_memory(queue->device);
         result = gtally_batches_submit(batches, queue->handle, fence);
     }

@@ -1,28 +1,29 @@
-#include "vulkan/profiler_layer/submit/brackets.h"
+#include "vulkan/profiler_layer/submit/preambles.h"
 
 #include "vulkan/profiler_layer/submit/barriers.h"
 
 enum { MAX_HOST_SLOTS = 128 };
 
-/* A bracket is known by the index of its first execution. */
+/* A segment is known by the index of its first execution. */
 
 static const gtally_sampler_mask all_samplers = (gtally_sampler_mask)~0U;
 
 /* What becomes of the results of the chunk's execution before, which this one overwrites. */
 static void displace(gtally_execution *earlier, gtally_execution *later)
 {
-    gtally_flight *flight = earlier->flight;
-    if (flight == later->flight && earlier->bracket == later->bracket) {
+    gtally_submission *submission = earlier->submission;
+    if (submission == later->submission && earlier->segment == later->segment) {
         gtally_execution_lose(earlier, all_samplers, GTALLY_MISSING_REUSED);
         gtally_execution_lose(later, all_samplers, GTALLY_MISSING_REUSED);
         return;
     }
     /* Any other buffer must have finished before the program may submit it again. */
-    const bool finished = !later->use->is_simultaneous || flight->state != GTALLY_FLIGHT_PENDING;
+    const bool finished =
+        !later->use->is_simultaneous || submission->state != GTALLY_SUBMISSION_PENDING;
     if (finished)
         gtally_execution_read(earlier);
-    else if (flight->queue != later->flight->queue)
-        flight->is_contested = later->flight->is_contested = true;
+    else if (submission->queue != later->submission->queue)
+        submission->is_contested = later->submission->is_contested = true;
     if (earlier->unread)
         gtally_execution_lose(earlier, earlier->unread, GTALLY_MISSING_REUSED);
 }
@@ -32,24 +33,24 @@ static void displace(gtally_execution *earlier, gtally_execution *later)
  * fall to a submit. */
 static bool host_takes_all(const gtally_use *use)
 {
-    const gtally_rig_family *family = use->slots->chunk.family;
+    const gtally_family_samplers *family = use->slots->chunk.family;
     const gtally_sampler_mask able =
         family->host_optional | (family->host_read & family->host_reset);
     return !use->is_simultaneous && use->slot_count <= MAX_HOST_SLOTS && !(family->usable & ~able);
 }
 
-static void add_execution(gtally_flight *flight, const gtally_use *use, uint32_t bracket)
+static void add_execution(gtally_submission *submission, const gtally_use *use, uint32_t segment)
 {
-    gtally_execution *execution = &flight->executions.items[flight->executions.count++];
-    const gtally_rig_family *family = use->slots->chunk.family;
+    gtally_execution *execution = &submission->executions.items[submission->executions.count++];
+    const gtally_family_samplers *family = use->slots->chunk.family;
     const bool on_host = host_takes_all(use);
     const gtally_sampler_mask host_read = on_host ? family->usable : family->host_read;
     *execution = (gtally_execution){.use = use,
-                                    .flight = flight,
-                                    .bracket = bracket,
+                                    .submission = submission,
+                                    .segment = segment,
                                     .host_reset = on_host ? family->usable : family->host_reset,
                                     .host_read = host_read,
-                                    .unread = flight->is_measured ? host_read : 0};
+                                    .unread = submission->is_measured ? host_read : 0};
     gtally_slots *source = gtally_use_source(use);
     if (!source)
         gtally_execution_lose(execution, host_read, GTALLY_MISSING_OVERFLOW);
@@ -61,12 +62,12 @@ static void add_execution(gtally_flight *flight, const gtally_use *use, uint32_t
         source->latest = execution;
 }
 
-static bool repeats_in(const gtally_flight *flight, uint32_t bracket,
+static bool repeats_in(const gtally_submission *submission, uint32_t segment,
                        const gtally_recording *recording)
 {
     for (size_t i = 0; recording && i < recording->uses.count; i++) {
         const gtally_execution *latest = recording->uses.items[i].slots->latest;
-        if (latest && latest->flight == flight && latest->bracket == bracket)
+        if (latest && latest->submission == submission && latest->segment == segment)
             return true;
     }
     return false;
@@ -84,45 +85,46 @@ static uint32_t end_of_group(gtally_recording *const *recordings, uint32_t first
     return first;
 }
 
-/* Adds the executions of as many buffers as one bracket can hold, and gives where it stopped. */
-static uint32_t fill_bracket(gtally_flight *flight, gtally_recording *const *recordings,
+/* Adds the executions of as many buffers as one segment can hold, and gives where it stopped. */
+static uint32_t fill_segment(gtally_submission *submission, gtally_recording *const *recordings,
                              uint32_t first, uint32_t count)
 {
-    const uint32_t bracket = (uint32_t)flight->executions.count;
-    pthread_mutex_lock(&flight->queue->device->collector.lock);
+    const uint32_t segment = (uint32_t)submission->executions.count;
+    pthread_mutex_lock(&submission->queue->device->collector.lock);
     for (bool fits = true; fits && first < count;) {
         const uint32_t end = end_of_group(recordings, first, count);
         for (uint32_t i = first; i < end; i++)
-            fits &= !repeats_in(flight, bracket, recordings[i]);
+            fits &= !repeats_in(submission, segment, recordings[i]);
         for (; fits && first < end; first++) {
             const gtally_recording *recording = recordings[first];
             for (size_t i = 0; recording && i < recording->uses.count; i++)
-                add_execution(flight, &recording->uses.items[i], bracket);
+                add_execution(submission, &recording->uses.items[i], segment);
         }
     }
-    pthread_mutex_unlock(&flight->queue->device->collector.lock);
+    pthread_mutex_unlock(&submission->queue->device->collector.lock);
     return first;
 }
 
 static void lose(gtally_execution *execution, gtally_sampler_mask samplers, gtally_missing reason)
 {
-    pthread_mutex_t *lock = &execution->flight->queue->device->collector.lock;
+    pthread_mutex_t *lock = &execution->submission->queue->device->collector.lock;
     pthread_mutex_lock(lock);
     gtally_execution_lose(execution, samplers, reason);
     pthread_mutex_unlock(lock);
 }
 
-static bool end_buffer(gtally_flight *flight, VkCommandBuffer buffer, gtally_buffer_list *list)
+static bool end_buffer(gtally_submission *submission, VkCommandBuffer buffer,
+                       gtally_buffer_list *list)
 {
-    return flight->queue->device->next.EndCommandBuffer(buffer) == VK_SUCCESS &&
+    return submission->queue->device->next.EndCommandBuffer(buffer) == VK_SUCCESS &&
            GTALLY_APPEND(list, (gtally_listed_buffer){buffer, GTALLY_OWN_BUFFER});
 }
 
-static bool add_resets(gtally_flight *flight, size_t first, gtally_buffer_list *list)
+static bool add_resets(gtally_submission *submission, size_t first, gtally_buffer_list *list)
 {
     VkCommandBuffer buffer = NULL;
-    for (size_t i = first; i < flight->executions.count; i++) {
-        gtally_execution *execution = &flight->executions.items[i];
+    for (size_t i = first; i < submission->executions.count; i++) {
+        gtally_execution *execution = &submission->executions.items[i];
         const gtally_use *use = execution->use;
         const gtally_chunk *chunk = &use->slots->chunk;
         if (use->is_repeat)
@@ -134,16 +136,16 @@ static bool add_resets(gtally_flight *flight, size_t first, gtally_buffer_list *
             lose(execution, failed, GTALLY_MISSING_DRIVER);
         if (!(chunk->family->usable & ~on_host))
             continue;
-        if (!buffer && !(buffer = gtally_flight_begin_buffer(flight)))
+        if (!buffer && !(buffer = gtally_submission_begin_buffer(submission)))
             return false;
         gtally_chunk_cmd_reset(chunk, buffer, use->slot_count, ~on_host);
     }
-    return !buffer || end_buffer(flight, buffer, list);
+    return !buffer || end_buffer(submission, buffer, list);
 }
 
 static void copy_out(gtally_execution *execution, size_t bytes, VkCommandBuffer buffer)
 {
-    gtally_device *device = execution->flight->queue->device;
+    gtally_device *device = execution->submission->queue->device;
     const gtally_use *use = execution->use;
     const gtally_chunk *chunk = &use->slots->chunk;
     if ((use->is_saved && !use->stash.block) ||
@@ -160,18 +162,18 @@ static void copy_out(gtally_execution *execution, size_t bytes, VkCommandBuffer 
     device->next.CmdCopyBuffer(buffer, gtally_slice_buffer(use->stash), to, 1, &region);
 }
 
-static bool add_copies(gtally_flight *flight, size_t first, gtally_buffer_list *list)
+static bool add_copies(gtally_submission *submission, size_t first, gtally_buffer_list *list)
 {
-    const gtally_dispatch *next = &flight->queue->device->next;
+    const gtally_dispatch *next = &submission->queue->device->next;
     VkCommandBuffer buffer = NULL;
-    for (size_t i = first; flight->is_measured && i < flight->executions.count; i++) {
-        gtally_execution *execution = &flight->executions.items[i];
+    for (size_t i = first; submission->is_measured && i < submission->executions.count; i++) {
+        gtally_execution *execution = &submission->executions.items[i];
         const gtally_chunk *chunk = &execution->use->slots->chunk;
         const size_t bytes = gtally_chunk_copied_bytes(chunk, execution->use->slot_count);
         if (!bytes || execution->host_read == chunk->family->usable)
             continue;
         if (!buffer) {
-            if (!(buffer = gtally_flight_begin_buffer(flight)))
+            if (!(buffer = gtally_submission_begin_buffer(submission)))
                 return false;
             gtally_cmd_await_samples(next, buffer);
         }
@@ -179,21 +181,21 @@ static bool add_copies(gtally_flight *flight, size_t first, gtally_buffer_list *
     }
     if (buffer)
         gtally_cmd_show_copies_to_host(next, buffer);
-    return !buffer || end_buffer(flight, buffer, list);
+    return !buffer || end_buffer(submission, buffer, list);
 }
 
-bool gtally_bracket_batch(gtally_flight *flight, const VkCommandBuffer *buffers,
+bool gtally_add_preambles(gtally_submission *submission, const VkCommandBuffer *buffers,
                           gtally_recording *const *recordings, uint32_t count,
                           gtally_buffer_list *list)
 {
     for (uint32_t at = 0; at < count;) {
-        const size_t first_execution = flight->executions.count;
-        const uint32_t end = fill_bracket(flight, recordings, at, count);
-        if (!add_resets(flight, first_execution, list) || !GTALLY_RESERVE(list, end - at))
+        const size_t first_execution = submission->executions.count;
+        const uint32_t end = fill_segment(submission, recordings, at, count);
+        if (!add_resets(submission, first_execution, list) || !GTALLY_RESERVE(list, end - at))
             return false;
         for (; at < end; at++)
             list->items[list->count++] = (gtally_listed_buffer){buffers[at], at};
-        if (!add_copies(flight, first_execution, list))
+        if (!add_copies(submission, first_execution, list))
             return false;
     }
     return true;

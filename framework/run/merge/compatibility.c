@@ -1,4 +1,4 @@
-#include "run/merge/kinship.h"
+#include "run/merge/compatibility.h"
 
 #include "records/settings.h"
 #include "util/error.h"
@@ -37,7 +37,7 @@ static bool same_counters(const gtally_plan *left, const gtally_plan *right)
     return same;
 }
 
-int64_t gtally_kindred_plan(const gtally_run *first, const gtally_run *run, uint32_t plan)
+int64_t gtally_matching_plan(const gtally_run *first, const gtally_run *run, uint32_t plan)
 {
     const gtally_plan *wanted = gtally_run_plan(run, plan);
     const uint8_t *uuid = gtally_plan_adapter(wanted)->uuid;
@@ -62,7 +62,7 @@ static gtally_status check_plans(const gtally_run *first, const gtally_run *run,
 {
     const gtally_plan *plan;
     for (uint32_t i = 0; (plan = gtally_run_plan(run, i)); i++) {
-        if (gtally_kindred_plan(first, run, i) >= 0)
+        if (gtally_matching_plan(first, run, i) >= 0)
             continue;
         bool has_model = false;
         for (uint32_t each = 0; each < first->facts.plan_count; each++)
@@ -106,8 +106,8 @@ static gtally_status check_idle(const gtally_run *first, const gtally_run *run, 
     return GTALLY_OK;
 }
 
-gtally_status gtally_check_kinship(const gtally_run *first, const gtally_run *run,
-                                   gtally_error *error)
+gtally_status gtally_check_compatibility(const gtally_run *first, const gtally_run *run,
+                                         gtally_error *error)
 {
     const gtally_run_facts *a = &first->facts;
     const gtally_run_facts *b = &run->facts;

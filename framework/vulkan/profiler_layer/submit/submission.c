@@ -1,33 +1,33 @@
-#include "vulkan/profiler_layer/submit/flight.h"
+#include "vulkan/profiler_layer/submit/submission.h"
 
 #include <stdlib.h>
 #include <utlist.h>
 
-gtally_flight *gtally_flight_obtain(gtally_queue *queue)
+gtally_submission *gtally_submission_obtain(gtally_queue *queue)
 {
     pthread_mutex_lock(&queue->device->collector.lock);
-    gtally_flight *flight = queue->spare_flights;
-    if (flight)
-        queue->spare_flights = flight->next;
+    gtally_submission *submission = queue->spare_submissions;
+    if (submission)
+        queue->spare_submissions = submission->next;
     pthread_mutex_unlock(&queue->device->collector.lock);
-    if (!flight && !(flight = calloc(1, sizeof *flight)))
+    if (!submission && !(submission = calloc(1, sizeof *submission)))
         return NULL;
-    *flight = (gtally_flight){.queue = queue,
-                              .recordings = flight->recordings,
-                              .executions = flight->executions,
-                              .queue_labels = flight->queue_labels,
-                              .fence = flight->fence,
-                              .own_buffers = flight->own_buffers};
-    return flight;
+    *submission = (gtally_submission){.queue = queue,
+                                      .recordings = submission->recordings,
+                                      .executions = submission->executions,
+                                      .queue_labels = submission->queue_labels,
+                                      .fence = submission->fence,
+                                      .own_buffers = submission->own_buffers};
+    return submission;
 }
 
-void gtally_flight_retire(gtally_flight *flight)
+void gtally_submission_retire(gtally_submission *submission)
 {
-    gtally_queue *queue = flight->queue;
+    gtally_queue *queue = submission->queue;
     gtally_device *device = queue->device;
     pthread_mutex_lock(&device->collector.lock);
-    for (size_t i = 0; i < flight->executions.count; i++) {
-        gtally_execution *execution = &flight->executions.items[i];
+    for (size_t i = 0; i < submission->executions.count; i++) {
+        gtally_execution *execution = &submission->executions.items[i];
         gtally_slots *source = gtally_use_source(execution->use);
         if (source && source->latest == execution)
             source->latest = NULL;
@@ -36,26 +36,26 @@ void gtally_flight_retire(gtally_flight *flight)
     }
     pthread_mutex_unlock(&device->collector.lock);
 
-    for (size_t i = 0; i < flight->recordings.count; i++)
-        gtally_recording_release(flight->recordings.items[i]);
-    flight->executions.count = flight->recordings.count = 0;
+    for (size_t i = 0; i < submission->recordings.count; i++)
+        gtally_recording_release(submission->recordings.items[i]);
+    submission->executions.count = submission->recordings.count = 0;
 
     pthread_mutex_lock(&device->collector.lock);
-    LL_PREPEND(queue->spare_flights, flight);
+    LL_PREPEND(queue->spare_submissions, submission);
     pthread_mutex_unlock(&device->collector.lock);
 }
 
-void gtally_flights_destroy(gtally_queue *queue)
+void gtally_submissions_destroy(gtally_queue *queue)
 {
     const gtally_device *device = queue->device;
-    for (gtally_flight *flight; (flight = queue->spare_flights);) {
-        queue->spare_flights = flight->next;
-        device->next.DestroyFence(device->handle, flight->fence, NULL);
-        gtally_label_stack_free(&flight->queue_labels);
-        free(flight->own_buffers.items);
-        free(flight->executions.items);
-        free(flight->recordings.items);
-        free(flight);
+    for (gtally_submission *submission; (submission = queue->spare_submissions);) {
+        queue->spare_submissions = submission->next;
+        device->next.DestroyFence(device->handle, submission->fence, NULL);
+        gtally_label_stack_free(&submission->queue_labels);
+        free(submission->own_buffers.items);
+        free(submission->executions.items);
+        free(submission->recordings.items);
+        free(submission);
     }
     device->next.DestroyCommandPool(device->handle, queue->pool, NULL);
 }
@@ -73,11 +73,11 @@ static bool create_pool(gtally_queue *queue)
     return queue->pool;
 }
 
-static bool add_buffer(gtally_flight *flight)
+static bool add_buffer(gtally_submission *submission)
 {
-    gtally_queue *queue = flight->queue;
+    gtally_queue *queue = submission->queue;
     const gtally_device *device = queue->device;
-    if ((!queue->pool && !create_pool(queue)) || !GTALLY_RESERVE(&flight->own_buffers, 1))
+    if ((!queue->pool && !create_pool(queue)) || !GTALLY_RESERVE(&submission->own_buffers, 1))
         return false;
     const VkCommandBufferAllocateInfo info = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, NULL,
                                               queue->pool, VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
@@ -85,33 +85,33 @@ static bool add_buffer(gtally_flight *flight)
     if (device->next.AllocateCommandBuffers(device->handle, &info, &buffer) != VK_SUCCESS ||
         device->set_loader_data(device->handle, buffer) != VK_SUCCESS)
         return false;
-    flight->own_buffers.items[flight->own_buffers.count++] = buffer;
+    submission->own_buffers.items[submission->own_buffers.count++] = buffer;
     return true;
 }
 
-VkCommandBuffer gtally_flight_begin_buffer(gtally_flight *flight)
+VkCommandBuffer gtally_submission_begin_buffer(gtally_submission *submission)
 {
     static const VkCommandBufferBeginInfo info = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, NULL,
                                                   VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT,
                                                   NULL};
-    if (flight->own_buffers_used == flight->own_buffers.count && !add_buffer(flight))
+    if (submission->own_buffers_used == submission->own_buffers.count && !add_buffer(submission))
         return NULL;
-    VkCommandBuffer buffer = flight->own_buffers.items[flight->own_buffers_used++];
-    return flight->queue->device->next.BeginCommandBuffer(buffer, &info) == VK_SUCCESS ? buffer
-                                                                                       : NULL;
+    VkCommandBuffer buffer = submission->own_buffers.items[submission->own_buffers_used++];
+    return submission->queue->device->next.BeginCommandBuffer(buffer, &info) == VK_SUCCESS ? buffer
+                                                                                           : NULL;
 }
 
-bool gtally_flight_arm_fence(gtally_flight *flight)
+bool gtally_submission_arm_fence(gtally_submission *submission)
 {
     static const VkFenceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
-    const gtally_device *device = flight->queue->device;
-    VkFence fence = flight->fence;
-    flight->has_fence =
+    const gtally_device *device = submission->queue->device;
+    VkFence fence = submission->fence;
+    submission->has_fence =
         (fence ? device->next.ResetFences(device->handle, 1, &fence)
                : device->next.CreateFence(device->handle, &info, NULL, &fence)) == VK_SUCCESS;
-    if (flight->has_fence)
-        flight->fence = fence;
-    return flight->has_fence;
+    if (submission->has_fence)
+        submission->fence = fence;
+    return submission->has_fence;
 }
 
 void gtally_execution_lose(gtally_execution *execution, gtally_sampler_mask samplers,
@@ -130,7 +130,7 @@ void gtally_execution_read(gtally_execution *execution)
     const gtally_chunk *chunk = &gtally_use_source(use)->chunk;
     if (!execution->read)
         execution->read =
-            malloc(gtally_chunk_results_offset(chunk, use->slot_count, chunk->rig->sampler_count));
+            malloc(gtally_chunk_results_offset(chunk, use->slot_count, chunk->set->sampler_count));
     if (!execution->read)
         gtally_execution_lose(execution, execution->unread, GTALLY_MISSING_OVERFLOW);
     for (unsigned rest = execution->unread; rest; rest &= rest - 1) {

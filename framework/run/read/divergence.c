@@ -1,9 +1,9 @@
-#include "run/read/parting.h"
+#include "run/read/divergence.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { MAX_LISTED_PARTINGS = 8 };
+enum { MAX_LISTED_DIVERGENCES = 8 };
 
 typedef struct phrase {
     char text[512];
@@ -43,41 +43,42 @@ static phrase describe(gtally_run *run, const gtally_track_sample *sample)
     return made;
 }
 
-static const char *consequence(const gtally_strand *strand, const gtally_parting *parting)
+static const char *consequence(const gtally_strand *strand, const gtally_divergence *divergence)
 {
     if (strand->parted_for_good)
         return "Its counters are missing for the rest of the queue";
-    return parting->led ? "Its counters are missing for the rest of the submit, and of any later "
-                          "one that differs"
-                        : "Its extra work is left out";
+    return divergence->led
+               ? "Its counters are missing for the rest of the submit, and of any later "
+                 "one that differs"
+               : "Its extra work is left out";
 }
 
-gtally_status gtally_note_parting(const gtally_join *join, gtally_strand *strand,
-                                  const gtally_parting *parting, gtally_error *error)
+gtally_status gtally_note_divergence(const gtally_join *join, gtally_strand *strand,
+                                     const gtally_divergence *divergence, gtally_error *error)
 {
     gtally_run *run = join->run;
     if (strand->has_parted)
         return GTALLY_OK;
     strand->has_parted = true;
-    if (run->listed_partings == MAX_LISTED_PARTINGS)
+    if (run->listed_divergences == MAX_LISTED_DIVERGENCES)
         return gtally_run_add_note(run, error, GTALLY_NOTE_WARNING,
                                    "the passes diverged in more places than are listed");
     const gtally_work *work = &join->piece.work;
-    const phrase led = describe(run, parting->led);
-    const phrase followed = describe(run, parting->followed);
+    const phrase led = describe(run, divergence->led);
+    const phrase followed = describe(run, divergence->followed);
     const size_t notes_before = run->notes.count;
     const gtally_status status = gtally_run_add_note(
         run, error, GTALLY_NOTE_WARNING,
         "the passes diverged at process %u, device %u, queue %u, submit %" PRIu64
         ", position %" PRIu64 ": pass %u has %s, but pass %u has %s. %s. Make the program do the "
         "same work in each run, or choose counters that fit one pass",
-        work->process, work->device, work->queue, parting->submit, parting->position,
+        work->process, work->device, work->queue, divergence->submit, divergence->position,
         join->strands[0].pass + 1, led.text, strand->pass + 1, followed.text,
-        consequence(strand, parting));
-    if (!run->first_parting && run->notes.count > notes_before) {
-        run->first_parting = run->notes.items[notes_before].text;
+        consequence(strand, divergence));
+    if (!run->first_divergence && run->notes.count > notes_before) {
+        run->first_divergence = run->notes.items[notes_before].text;
         run->first_parted_pass = strand->pass;
     }
-    run->listed_partings += run->notes.count > notes_before;
+    run->listed_divergences += run->notes.count > notes_before;
     return status;
 }

@@ -1,4 +1,4 @@
-#include "vulkan/queries/rig.h"
+#include "vulkan/queries/sampler_set.h"
 
 #include "core/plan/planned.h"
 #include "util/error.h"
@@ -6,8 +6,8 @@
 
 #include <stdlib.h>
 
-static gtally_status check_needs(const gtally_rig_params *params, const gtally_range_info *info,
-                                 uint64_t *met, gtally_error *error)
+static gtally_status check_needs(const gtally_sampler_set_params *params,
+                                 const gtally_range_info *info, uint64_t *met, gtally_error *error)
 {
     for (uint32_t i = 0; i < info->need_count; i++) {
         const gtally_need *need = &info->needs[i];
@@ -30,8 +30,8 @@ static gtally_status check_needs(const gtally_rig_params *params, const gtally_r
     return GTALLY_OK;
 }
 
-static gtally_status open_sampler(const gtally_rig_params *params, gtally_rig_sampler *sampler,
-                                  gtally_error *error)
+static gtally_status open_sampler(const gtally_sampler_set_params *params,
+                                  gtally_open_sampler *sampler, gtally_error *error)
 {
     const gtally_pass_sampler *planned = sampler->planned;
     gtally_planned_sampler found;
@@ -59,7 +59,7 @@ static gtally_status open_sampler(const gtally_rig_params *params, gtally_rig_sa
     return status;
 }
 
-static void open_or_warn(const gtally_rig_params *params, gtally_rig_sampler *sampler)
+static void open_or_warn(const gtally_sampler_set_params *params, gtally_open_sampler *sampler)
 {
     if (!gtally_uses_range(sampler->planned->delivery, sampler->planned->flags)) {
         sampler->closed_reason = GTALLY_MISSING_NOT_SAMPLED;
@@ -77,10 +77,10 @@ static void open_or_warn(const gtally_rig_params *params, gtally_rig_sampler *sa
                error.message);
 }
 
-static void describe_family(const gtally_rig *rig, gtally_rig_family *family)
+static void describe_family(const gtally_sampler_set *set, gtally_family_samplers *family)
 {
-    for (uint32_t i = 0; i < rig->sampler_count; i++) {
-        const gtally_rig_sampler *sampler = &rig->samplers[i];
+    for (uint32_t i = 0; i < set->sampler_count; i++) {
+        const gtally_open_sampler *sampler = &set->samplers[i];
         gtally_queue_support *support = &family->support[i];
         if (!sampler->open)
             continue;
@@ -117,8 +117,8 @@ static uint32_t count_families(const gtally_vulkan_adapter *vulkan)
     return count;
 }
 
-gtally_status gtally_rig_open(const gtally_rig_params *params, gtally_rig **rig,
-                              gtally_error *error)
+gtally_status gtally_sampler_set_open(const gtally_sampler_set_params *params,
+                                      gtally_sampler_set **set, gtally_error *error)
 {
     const gtally_vulkan_adapter *vulkan = gtally_adapter_vulkan(params->adapter);
     if (!vulkan)
@@ -126,17 +126,17 @@ gtally_status gtally_rig_open(const gtally_rig_params *params, gtally_rig **rig,
             error, GTALLY_ERROR_UNSUPPORTED,
             "a target cannot be sampled; open the adapter with gtally_adapter_open_vulkan()");
     const gtally_pass *pass = gtally_plan_pass(params->plan, params->pass);
-    if (pass && pass->sampler_count > GTALLY_MAX_RIG_SAMPLERS)
+    if (pass && pass->sampler_count > GTALLY_MAX_PASS_SAMPLERS)
         return GTALLY_FAIL(error, GTALLY_ERROR_LIMIT, "a pass has %u samplers, and the limit is %d",
-                           pass->sampler_count, GTALLY_MAX_RIG_SAMPLERS);
+                           pass->sampler_count, GTALLY_MAX_PASS_SAMPLERS);
 
     const uint32_t family_count = count_families(vulkan);
-    gtally_rig *made = calloc(1, sizeof *made + family_count * sizeof *made->families);
+    gtally_sampler_set *made = calloc(1, sizeof *made + family_count * sizeof *made->families);
     if (!made)
         return GTALLY_FAIL_MEMORY(error);
     made->pass = params->pass;
     made->family_count = family_count;
-    made->families = (gtally_rig_family *)(made + 1);
+    made->families = (gtally_family_samplers *)(made + 1);
     if (pass) {
         made->first_column = pass->first_column;
         made->column_count = pass->column_count;
@@ -147,104 +147,107 @@ gtally_status gtally_rig_open(const gtally_rig_params *params, gtally_rig **rig,
         }
     }
     for (uint32_t i = 0; i < family_count; i++) {
-        made->families[i] = (gtally_rig_family){.index = i, .clock_sampler = -1};
+        made->families[i] = (gtally_family_samplers){.index = i, .clock_sampler = -1};
         describe_family(made, &made->families[i]);
     }
-    *rig = made;
+    *set = made;
     return GTALLY_OK;
 }
 
-void gtally_rig_close(gtally_rig *rig)
+void gtally_sampler_set_close(gtally_sampler_set *set)
 {
-    for (uint32_t i = 0; rig && i < rig->sampler_count; i++) {
-        if (rig->samplers[i].open)
-            rig->samplers[i].range->close(rig->samplers[i].open);
+    for (uint32_t i = 0; set && i < set->sampler_count; i++) {
+        if (set->samplers[i].open)
+            set->samplers[i].range->close(set->samplers[i].open);
     }
-    free(rig);
+    free(set);
 }
 
-gtally_sampler_mask gtally_rig_measuring(const gtally_rig *rig, uint32_t family, gtally_work work)
+gtally_sampler_mask gtally_sampler_set_measuring(const gtally_sampler_set *set, uint32_t family,
+                                                 gtally_work work)
 {
     gtally_sampler_mask mask = 0;
-    for (uint32_t i = 0; i < rig->sampler_count; i++)
-        mask |= gtally_rig_absence(rig, family, i, work) ? 0 : 1U << i;
+    for (uint32_t i = 0; i < set->sampler_count; i++)
+        mask |= gtally_sampler_set_absence(set, family, i, work) ? 0 : 1U << i;
     return mask;
 }
 
-gtally_sampler_mask gtally_rig_using_query(const gtally_rig *rig, VkQueryType type)
+gtally_sampler_mask gtally_sampler_set_using_query(const gtally_sampler_set *set, VkQueryType type)
 {
     gtally_sampler_mask mask = 0;
-    for (uint32_t i = 0; i < rig->sampler_count; i++) {
-        if (rig->samplers[i].open && rig->samplers[i].info->query_type == (uint32_t)type)
+    for (uint32_t i = 0; i < set->sampler_count; i++) {
+        if (set->samplers[i].open && set->samplers[i].info->query_type == (uint32_t)type)
             mask |= 1U << i;
     }
     return mask;
 }
 
-gtally_missing gtally_rig_absence(const gtally_rig *rig, uint32_t family, uint32_t sampler,
-                                  gtally_work work)
+gtally_missing gtally_sampler_set_absence(const gtally_sampler_set *set, uint32_t family,
+                                          uint32_t sampler, gtally_work work)
 {
-    if (!rig->samplers[sampler].open)
-        return rig->samplers[sampler].closed_reason;
-    const gtally_queue_support *support = &rig->families[family].support[sampler];
+    if (!set->samplers[sampler].open)
+        return set->samplers[sampler].closed_reason;
+    const gtally_queue_support *support = &set->families[family].support[sampler];
     if (support->measured_work & work)
         return GTALLY_PRESENT;
     return work & ~support->irrelevant_work ? GTALLY_MISSING_UNSUPPORTED
                                             : GTALLY_MISSING_NOT_APPLICABLE;
 }
 
-static double *columns_of(const gtally_rig *rig, uint32_t sampler, double *values)
+static double *columns_of(const gtally_sampler_set *set, uint32_t sampler, double *values)
 {
-    return values + (rig->samplers[sampler].planned->first_column - rig->first_column);
+    return values + (set->samplers[sampler].planned->first_column - set->first_column);
 }
 
-void gtally_rig_decode(const gtally_rig *rig, uint32_t sampler, const gtally_sample_bytes *bytes,
-                       double *values, gtally_span *span)
+void gtally_sampler_set_decode(const gtally_sampler_set *set, uint32_t sampler,
+                               const gtally_sample_bytes *bytes, double *values, gtally_span *span)
 {
     *span = (gtally_span){0};
-    rig->samplers[sampler].range->decode(rig->samplers[sampler].open, bytes,
-                                         columns_of(rig, sampler, values), span);
+    set->samplers[sampler].range->decode(set->samplers[sampler].open, bytes,
+                                         columns_of(set, sampler, values), span);
 }
 
-void gtally_rig_fill_missing(const gtally_rig *rig, uint32_t sampler, gtally_missing reason,
-                             double *values)
+void gtally_sampler_set_fill_missing(const gtally_sampler_set *set, uint32_t sampler,
+                                     gtally_missing reason, double *values)
 {
-    double *columns = columns_of(rig, sampler, values);
-    for (uint32_t i = 0; i < rig->samplers[sampler].planned->column_count; i++)
+    double *columns = columns_of(set, sampler, values);
+    for (uint32_t i = 0; i < set->samplers[sampler].planned->column_count; i++)
         columns[i] = gtally_raw_missing(reason);
 }
 
-void gtally_rig_cmd_prepare(const gtally_rig *rig, uint32_t family, VkCommandBuffer commands)
+void gtally_sampler_set_cmd_prepare(const gtally_sampler_set *set, uint32_t family,
+                                    VkCommandBuffer commands)
 {
-    for (unsigned rest = rig->families[family].usable; rest; rest &= rest - 1) {
-        const gtally_rig_sampler *sampler = &rig->samplers[__builtin_ctz(rest)];
+    for (unsigned rest = set->families[family].usable; rest; rest &= rest - 1) {
+        const gtally_open_sampler *sampler = &set->samplers[__builtin_ctz(rest)];
         if (sampler->range->cmd_prepare)
             sampler->range->cmd_prepare(sampler->open, family, commands);
     }
 }
 
-void gtally_rig_before_submit(const gtally_rig *rig, VkQueue queue)
+void gtally_sampler_set_before_submit(const gtally_sampler_set *set, VkQueue queue)
 {
-    for (uint32_t i = 0; i < rig->sampler_count; i++) {
-        const gtally_rig_sampler *sampler = &rig->samplers[i];
+    for (uint32_t i = 0; i < set->sampler_count; i++) {
+        const gtally_open_sampler *sampler = &set->samplers[i];
         if (sampler->open && sampler->range->before_submit)
             sampler->range->before_submit(sampler->open, queue);
     }
 }
 
-void gtally_rig_after_submit(const gtally_rig *rig, VkQueue queue)
+void gtally_sampler_set_after_submit(const gtally_sampler_set *set, VkQueue queue)
 {
-    for (uint32_t i = 0; i < rig->sampler_count; i++) {
-        const gtally_rig_sampler *sampler = &rig->samplers[i];
+    for (uint32_t i = 0; i < set->sampler_count; i++) {
+        const gtally_open_sampler *sampler = &set->samplers[i];
         if (sampler->open && sampler->range->after_submit)
             sampler->range->after_submit(sampler->open, queue);
     }
 }
 
-bool gtally_rig_calibrate(const gtally_rig *rig, uint64_t *device_ticks, uint64_t *host_ns)
+bool gtally_sampler_set_calibrate(const gtally_sampler_set *set, uint64_t *device_ticks,
+                                  uint64_t *host_ns)
 {
-    for (uint32_t i = 0; i < rig->sampler_count; i++) {
-        const gtally_rig_sampler *sampler = &rig->samplers[i];
+    for (uint32_t i = 0; i < set->sampler_count; i++) {
+        const gtally_open_sampler *sampler = &set->samplers[i];
         if (sampler->open && sampler->range->calibrate &&
             sampler->range->calibrate(sampler->open, device_ticks, host_ns) == GTALLY_OK)
             return true;

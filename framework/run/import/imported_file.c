@@ -1,4 +1,4 @@
-#include "run/import/recording.h"
+#include "run/import/imported_file.h"
 
 #include "core/plan/plan_json.h"
 #include "run/import/pipelines.h"
@@ -31,7 +31,7 @@ typedef struct open_submit {
 
 typedef struct importer {
     gtally_store *store;
-    const gtally_recording *recording;
+    const gtally_imported_file *recording;
     gtally_import_summary *summary;
     gtally_record_file file;
     gtally_map definitions;
@@ -287,7 +287,7 @@ static void add_records(importer *import)
 
 static void note_losses(importer *import)
 {
-    const gtally_recording *recording = import->recording;
+    const gtally_imported_file *recording = import->recording;
     const gtally_records_totals *totals = &recording->header.totals;
     if (totals->write_errno)
         gtally_store_note(import->store, GTALLY_NOTE_FAILURE,
@@ -302,7 +302,7 @@ static void note_losses(importer *import)
 }
 
 void gtally_import_recording(gtally_store *store, const char *folder,
-                             const gtally_recording *recording, bool interrupted,
+                             const gtally_imported_file *recording, bool interrupted,
                              gtally_import_summary *summary)
 {
     importer import = {.store = store, .recording = recording, .summary = summary};

@@ -1,12 +1,12 @@
 /* The order of the checks, and what they are run on. */
-#include "plugin_check/examination.h"
+#include "plugin_check/checker.h"
 
 #include "core/context/context_state.h"
 
 #include <stdio.h>
 #include <unistd.h>
 
-static void tell(const gtally_examination *exam, const gtally_examination_message *message)
+static void tell(const gtally_plugin_checker *exam, const gtally_check_message *message)
 {
     (void)!write(exam->channel, message, sizeof *message);
 }
@@ -26,9 +26,9 @@ static bool take_printed(char *text, size_t room)
 }
 
 /* True if it passed. */
-static bool run(gtally_examination *exam, const char *name, gtally_plugin_test *check)
+static bool run(gtally_plugin_checker *exam, const char *name, gtally_plugin_test *check)
 {
-    gtally_examination_message message = {.kind = GTALLY_CHECK_BEGUN};
+    gtally_check_message message = {.kind = GTALLY_CHECK_BEGUN};
     gtally_finding *finding = &message.finding;
     snprintf(finding->subject, sizeof finding->subject, "%s", exam->subject);
     snprintf(finding->check, sizeof finding->check, "%s%s%s", name, exam->sampler ? " with " : "",
@@ -54,7 +54,7 @@ gtally_status gtally_excuse_failure(const char *call, const gtally_error *said,
                : GTALLY_FAULT(detail, "%s failed, and gave no reason", call);
 }
 
-static gtally_status load(gtally_examination *exam, gtally_error *detail)
+static gtally_status load(gtally_plugin_checker *exam, gtally_error *detail)
 {
     const gtally_context_params params = {sizeof params, .plugin_path = exam->folder};
     const gtally_status status = gtally_context_create(&params, &exam->context, detail);
@@ -70,14 +70,14 @@ static gtally_status load(gtally_examination *exam, gtally_error *detail)
     return GTALLY_FAIL(detail, GTALLY_OK, "%s %s", first->name, first->version);
 }
 
-static gtally_status unload(gtally_examination *exam, gtally_error *detail)
+static gtally_status unload(gtally_plugin_checker *exam, gtally_error *detail)
 {
     (void)detail;
     gtally_context_destroy(exam->context);
     return GTALLY_OK;
 }
 
-static gtally_status list_adapters(gtally_examination *exam, gtally_error *detail)
+static gtally_status list_adapters(gtally_plugin_checker *exam, gtally_error *detail)
 {
     gtally_adapter *const *adapters = NULL;
     uint32_t count = 0;
@@ -95,7 +95,7 @@ static gtally_status list_adapters(gtally_examination *exam, gtally_error *detai
 }
 
 /* The share of the plan's first pass that is the plugin's sampler of that name. */
-static const gtally_pass_sampler *find_share(const gtally_examination *exam,
+static const gtally_pass_sampler *find_share(const gtally_plugin_checker *exam,
                                              const gtally_plan *plan, const char *sampler)
 {
     const gtally_pass *pass = gtally_plan_pass(plan, 0);
@@ -106,7 +106,7 @@ static const gtally_pass_sampler *find_share(const gtally_examination *exam,
     return NULL;
 }
 
-static bool examine_through(gtally_examination *exam, const gtally_sampler_info *sampler,
+static bool examine_through(gtally_plugin_checker *exam, const gtally_sampler_info *sampler,
                             const char *counter)
 {
     const gtally_plan_params params = {sizeof params, .counters = counter};
@@ -126,7 +126,7 @@ static bool examine_through(gtally_examination *exam, const gtally_sampler_info 
 }
 
 /* Through its first raw event or, where none is listed, the first counter that needs it. */
-static void examine_sampler(gtally_examination *exam, uint32_t index)
+static void examine_sampler(gtally_plugin_checker *exam, uint32_t index)
 {
     const gtally_counter_table *table = exam->table;
     const gtally_sampler_info *sampler = &table->samplers[index];
@@ -143,7 +143,7 @@ static void examine_sampler(gtally_examination *exam, uint32_t index)
         is_done = examine_through(exam, sampler, table->counters[i].name);
 }
 
-static void examine_source(gtally_examination *exam, bool is_present)
+static void examine_source(gtally_plugin_checker *exam, bool is_present)
 {
     exam->binding = gtally_adapter_find_binding(exam->adapter, exam->loaded->listing.name);
     exam->catalog = NULL;
@@ -156,7 +156,7 @@ static void examine_source(gtally_examination *exam, bool is_present)
     gtally_catalog_destroy(exam->catalog);
 }
 
-static void examine_targets(gtally_examination *exam)
+static void examine_targets(gtally_plugin_checker *exam)
 {
     const gtally_loaded_plugin *loaded = exam->loaded;
     const gtally_target_info *target = NULL;
@@ -169,7 +169,7 @@ static void examine_targets(gtally_examination *exam)
     }
 }
 
-static void examine_adapters(gtally_examination *exam)
+static void examine_adapters(gtally_plugin_checker *exam)
 {
     gtally_adapter *const *adapters = NULL;
     uint32_t count = 0;
@@ -181,7 +181,7 @@ static void examine_adapters(gtally_examination *exam)
     }
 }
 
-void gtally_examine(gtally_examination *exam)
+void gtally_examine(gtally_plugin_checker *exam)
 {
     exam->subject = "plugin";
     if (run(exam, "loading", load)) {
@@ -198,5 +198,5 @@ void gtally_examine(gtally_examination *exam)
         exam->subject = "plugin";
         run(exam, "unloading", unload);
     }
-    tell(exam, &(gtally_examination_message){.kind = GTALLY_ALL_CHECKS_ENDED});
+    tell(exam, &(gtally_check_message){.kind = GTALLY_ALL_CHECKS_ENDED});
 }

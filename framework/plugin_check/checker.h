@@ -2,8 +2,8 @@
  *
  * A check gives GTALLY_OK, GTALLY_CHECK_SKIPPED, or any error. It writes the fault, or the reason
  * for a skip, into `detail`, and may say there what passed. */
-#ifndef GTALLY_PLUGIN_CHECK_EXAMINATION_H
-#define GTALLY_PLUGIN_CHECK_EXAMINATION_H
+#ifndef GTALLY_PLUGIN_CHECK_CHECKER_H
+#define GTALLY_PLUGIN_CHECK_CHECKER_H
 
 #include "core/context/binding.h"
 #include "core/context/registry.h"
@@ -20,12 +20,12 @@
 enum { GTALLY_LONGEST_PLUGIN_LIST = 100000 };
 
 /* What the child tells its parent, before and after each check. */
-typedef struct gtally_examination_message {
+typedef struct gtally_check_message {
     enum { GTALLY_CHECK_BEGUN, GTALLY_CHECK_ENDED, GTALLY_ALL_CHECKS_ENDED } kind;
     gtally_finding finding;
-} gtally_examination_message;
+} gtally_check_message;
 
-typedef struct gtally_examination {
+typedef struct gtally_plugin_checker {
     int channel; /* to the parent; a message is one datagram */
     gtally_launcher *launcher;
     uint64_t timeout_ns;
@@ -45,12 +45,12 @@ typedef struct gtally_examination {
     /* The sampler at hand, in the plan of one counter that needs it. */
     const gtally_plan *plan;
     const gtally_pass_sampler *sampler;
-} gtally_examination;
+} gtally_plugin_checker;
 
 /* Runs every check. Stdout and stderr must be one file, which it watches. */
-void gtally_examine(gtally_examination *exam);
+void gtally_examine(gtally_plugin_checker *exam);
 
-typedef gtally_status gtally_plugin_test(gtally_examination *exam, gtally_error *detail);
+typedef gtally_status gtally_plugin_test(gtally_plugin_checker *exam, gtally_error *detail);
 
 /* Of the plugin. */
 gtally_plugin_test gtally_examine_exports, gtally_examine_libraries, gtally_examine_extensions,

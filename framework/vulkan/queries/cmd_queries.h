@@ -1,0 +1,136 @@
+/* A tape: the samples in one recording of a host program's command buffer, from the reset of their
+ * slots to their raw values. Sessions and the frame profiler both record on tapes.
+ *
+ * A zeroed tape is empty, and a released one keeps its memory for the next recording. One thread at
+ * a time. Nothing here waits for the GPU, except a reset on a lent queue. */
+#ifndef GTALLY_VULKAN_QUERIES_CMD_QUERIES_H
+#define GTALLY_VULKAN_QUERIES_CMD_QUERIES_H
+
+#include "util/array.h"
+#include "vulkan/queries/lent_queue.h"
+#include "vulkan/queries/query_cache.h"
+
+typedef struct gtally_cmd_queries_params {
+    gtally_query_cache *cache;
+    const gtally_lent_queue *lent; /* may be NULL */
+    VkCommandBuffer commands;
+    /* Slots to hold ready for render passes, if resetting them takes a command on this tape. */
+    uint32_t reserved_slots;
+    gtally_sampler_mask unwanted;
+    bool secondary;
+    bool in_render_pass; /* where it opens */
+    bool reusable;       /* a secondary that may be executed several times */
+} gtally_cmd_queries_params;
+
+typedef struct gtally_cmd_queries {
+    gtally_cmd_queries_params params;
+    const gtally_family_samplers *family;
+    gtally_sampler_mask samplers;
+    gtally_sampler_mask reset_by_command;
+    uint8_t left_out[GTALLY_MAX_PASS_SAMPLERS]; /* gtally_missing, for usable samplers it lacks */
+    GTALLY_ARRAY(gtally_query_block *) blocks;
+    uint32_t opened_blocks;
+    gtally_query_block *block; /* the last one opened */
+    gtally_signal *signal;     /* a primary's */
+    /* A copy holds one execution of a secondary. */
+    const struct gtally_cmd_queries *source;
+    uint32_t executions; /* of a secondary */
+    /* Its commands ran between these. The second is 0 until it has been read. */
+    uint64_t closed_ns;
+    uint64_t read_ns;
+} gtally_cmd_queries;
+
+/* One sample's slots. */
+typedef struct gtally_slot_range {
+    uint32_t block;
+    uint16_t first;
+    uint16_t count;
+} gtally_slot_range;
+
+/* An unbroken range of commands, and how it was sampled. */
+typedef struct gtally_sampled_range {
+    gtally_slot_range slots;
+    gtally_slot_range previous; /* the chained samplers' reading before it */
+    gtally_work work;
+    gtally_sampler_mask samplers;
+    uint8_t left_out; /* gtally_missing, for the tape's other samplers */
+    uint8_t flags;    /* GTALLY_SAMPLE_NO_BEGIN */
+    bool outside_render_pass;
+} gtally_sampled_range;
+
+gtally_status gtally_cmd_queries_open(gtally_cmd_queries *queries,
+                                      const gtally_cmd_queries_params *params, gtally_error *error);
+
+/* Outside a render pass only: resets enough slots for the next one. */
+void gtally_cmd_queries_replenish(gtally_cmd_queries *queries);
+
+/* Opens the next block, or says why there is none. No sample may be open. */
+gtally_missing gtally_cmd_queries_open_block(gtally_cmd_queries *queries, bool outside_render_pass);
+
+/* Takes neighbouring slots of `queries->block`, or says why there are none. No sample may be open.
+ */
+static inline gtally_missing gtally_cmd_queries_take(gtally_cmd_queries *queries, uint32_t count,
+                                                     bool outside_render_pass,
+                                                     gtally_slot_range *slots)
+{
+    if (!queries->block || queries->block->used + count > GTALLY_QUERY_BLOCK_SLOTS) {
+        const gtally_missing reason = gtally_cmd_queries_open_block(queries, outside_render_pass);
+        if (reason != GTALLY_PRESENT)
+            return reason;
+    }
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a failure always has a reason
+    *slots = (gtally_slot_range){queries->opened_blocks - 1, (uint16_t)queries->block->used,
+                                 (uint16_t)count};
+    queries->block->used += count;
+    return GTALLY_PRESENT;
+}
+
+/* How many slots one query takes in a subpass with this mask. */
+static inline uint16_t gtally_view_count(uint32_t view_mask)
+{
+    return view_mask ? (uint16_t)__builtin_popcount(view_mask) : 1;
+}
+
+/* Ends a slot of `queries->block`. Where the place allows, later work cannot overtake that. */
+void gtally_cmd_queries_cmd_end(const gtally_cmd_queries *queries, uint32_t slot,
+                                gtally_sampler_mask samplers, bool outside_render_pass);
+
+/* Starts those samplers that can measure `work` (0: any) at this place. Pieces do not nest. */
+gtally_sampled_range gtally_cmd_queries_begin_piece(gtally_cmd_queries *queries,
+                                                    bool outside_render_pass, uint16_t views,
+                                                    gtally_work work);
+void gtally_cmd_queries_end_piece(gtally_cmd_queries *queries, const gtally_sampled_range *piece);
+
+/* For a sampler that the piece lacks. */
+gtally_missing gtally_cmd_queries_why_left_out(const gtally_cmd_queries *queries,
+                                               const gtally_sampled_range *piece, unsigned sampler);
+
+/* The cause and the remedy, for a reason that the program can do something about; else NULL. */
+const char *gtally_cmd_queries_advice(gtally_missing reason);
+
+/* A primary closes outside a render pass, after the last copy of a secondary is captured in it. */
+void gtally_cmd_queries_close(gtally_cmd_queries *queries);
+
+/* Makes `copy` the place for one execution of a closed secondary. */
+gtally_status gtally_cmd_queries_open_copy(gtally_cmd_queries *copy, gtally_cmd_queries *secondary,
+                                           gtally_error *error);
+
+/* Both go into the primary, outside a render pass: the first after the execution, the second
+ * before the next one. */
+void gtally_cmd_queries_cmd_capture(gtally_cmd_queries *copy, VkCommandBuffer commands);
+void gtally_cmd_queries_cmd_rewind(const gtally_cmd_queries *secondary, VkCommandBuffer commands);
+
+/* Fetches the results of a closed primary, or of a copy that `primary` captured. GTALLY_NOT_READY
+ * until they are there. After a failure they are missing, and it gives GTALLY_OK from then on. */
+gtally_status gtally_cmd_queries_read(gtally_cmd_queries *queries,
+                                      const gtally_cmd_queries *primary);
+
+/* For a tape that has been read. `values` has a place for each column of the pass. */
+void gtally_cmd_queries_decode(const gtally_cmd_queries *queries, const gtally_sampled_range *piece,
+                               double *values, gtally_span *span);
+
+/* Its commands must not be pending, or be submitted later. Copies go before their source. */
+void gtally_cmd_queries_release(gtally_cmd_queries *queries);
+void gtally_cmd_queries_fini(gtally_cmd_queries *queries);
+
+#endif

@@ -1,0 +1,95 @@
+/* A sampler set: the range samplers of one pass, open on one device. The layer and sessions both
+ * sample through it, so neither talks to a plugin.
+ *
+ * A chunk is a run of slots with one pool for each sampler, used by one command buffer at a time.
+ * Sets of samplers are masks, by their position in the pass. A chunk is for one thread at a time;
+ * the sampler set itself never changes once open, and any thread may use it. */
+#ifndef GTALLY_VULKAN_QUERIES_SAMPLER_SET_H
+#define GTALLY_VULKAN_QUERIES_SAMPLER_SET_H
+
+#include "core/context/binding.h"
+
+#include <gputally/abi/range.h>
+#include <gputally/plan.h>
+#include <stdbool.h>
+
+enum { GTALLY_MAX_PASS_SAMPLERS = 8 };
+
+typedef uint8_t gtally_sampler_mask;
+
+typedef struct gtally_open_sampler {
+    const gtally_pass_sampler *planned;
+    const gtally_ext_range *range;
+    const gtally_range_info *info;
+    gtally_range_sampler *open; /* NULL if streamed or if it failed to open */
+    gtally_missing closed_reason;
+} gtally_open_sampler;
+
+/* What the sampler set can do on one queue family. */
+typedef struct gtally_family_samplers {
+    uint32_t index;
+    gtally_queue_support support[GTALLY_MAX_PASS_SAMPLERS];
+    gtally_sampler_mask usable;
+    gtally_sampler_mask chained;
+    gtally_sampler_mask crossing; /* chained ones too */
+    gtally_sampler_mask host_reset;
+    gtally_sampler_mask host_read;
+    gtally_sampler_mask host_optional;
+    gtally_sampler_mask reset_apart;
+    gtally_sampler_mask awaited;
+    int clock_sampler; /* the one that gives spans, or -1 */
+} gtally_family_samplers;
+
+typedef struct gtally_sampler_set {
+    uint32_t pass;
+    uint32_t first_column; /* of the pass, in the plan */
+    uint32_t column_count;
+    uint32_t sampler_count;
+    gtally_open_sampler samplers[GTALLY_MAX_PASS_SAMPLERS];
+    uint32_t family_count;
+    gtally_family_samplers *families;
+} gtally_sampler_set;
+
+typedef struct gtally_sampler_set_params {
+    gtally_adapter *adapter; /* it and the plan must outlive the sampler set */
+    const gtally_plan *plan;
+    uint32_t pass; /* one that the plan lacks gives a sampler set with no samplers */
+    VkDevice device;
+    PFN_vkGetDeviceProcAddr get_device_proc_addr;
+    const VkDeviceCreateInfo *enabled; /* what the device was made with */
+    const VkDeviceCreateInfo *program; /* in the layer, what the program asked for; else NULL */
+} gtally_sampler_set_params;
+
+/* A sampler that cannot open is no failure: the reason is logged as a warning, and its values are
+ * missing. */
+gtally_status gtally_sampler_set_open(const gtally_sampler_set_params *params,
+                                      gtally_sampler_set **set, gtally_error *error);
+void gtally_sampler_set_close(gtally_sampler_set *set);
+
+/* The samplers that measure this class of work on the family. */
+gtally_sampler_mask gtally_sampler_set_measuring(const gtally_sampler_set *set, uint32_t family,
+                                                 gtally_work work);
+
+/* The samplers that cannot run while a query of this type is active. */
+gtally_sampler_mask gtally_sampler_set_using_query(const gtally_sampler_set *set, VkQueryType type);
+
+/* Why a sampler that does not measure this work has no value for it; else GTALLY_PRESENT. */
+gtally_missing gtally_sampler_set_absence(const gtally_sampler_set *set, uint32_t family,
+                                          uint32_t sampler, gtally_work work);
+
+/* Both write one sampler's columns of `values`, which has a place for each column of the pass. */
+void gtally_sampler_set_decode(const gtally_sampler_set *set, uint32_t sampler,
+                               const gtally_sample_bytes *bytes, double *values, gtally_span *span);
+void gtally_sampler_set_fill_missing(const gtally_sampler_set *set, uint32_t sampler,
+                                     gtally_missing reason, double *values);
+
+void gtally_sampler_set_cmd_prepare(const gtally_sampler_set *set, uint32_t family,
+                                    VkCommandBuffer commands);
+void gtally_sampler_set_before_submit(const gtally_sampler_set *set, VkQueue queue);
+void gtally_sampler_set_after_submit(const gtally_sampler_set *set, VkQueue queue);
+
+/* Reads the device's clock and CLOCK_MONOTONIC together. False if no sampler can. */
+bool gtally_sampler_set_calibrate(const gtally_sampler_set *set, uint64_t *device_ticks,
+                                  uint64_t *host_ns);
+
+#endif
