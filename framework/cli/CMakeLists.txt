@@ -13,6 +13,11 @@ target_link_libraries(gtally_cli PUBLIC
 )
 
 add_executable(gputally-command main.c)
-set_target_properties(gputally-command PROPERTIES OUTPUT_NAME gputally)
+# The tarball has copies of the command's libraries there. An RPATH serves their own needs too,
+# which a RUNPATH does not, and no measured program inherits it.
+set_target_properties(gputally-command PROPERTIES OUTPUT_NAME gputally
+  INSTALL_RPATH $ORIGIN/../lib/gputally/libraries INSTALL_RPATH_USE_LINK_PATH ON
+  BUILD_WITH_INSTALL_RPATH ON)
+target_link_options(gputally-command PRIVATE LINKER:--disable-new-dtags)
 target_link_libraries(gputally-command PRIVATE gtally_cli)
 install(TARGETS gputally-command DESTINATION bin)

@@ -14,8 +14,8 @@ add_custom_command(OUTPUT gputally.1 DEPENDS gputally-command make-man-page.sh V
 add_custom_target(man-page ALL DEPENDS gputally.1)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/gputally.1 DESTINATION share/man/man1)
 install(FILES completion.bash DESTINATION share/bash-completion/completions RENAME gputally)
-install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE
-  DESTINATION share/doc/gputally)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md
+  ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION share/doc/gputally)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples
   DESTINATION share/doc/gputally PATTERN ".*" EXCLUDE PATTERN quickstart.sh EXCLUDE)
 
@@ -32,7 +32,8 @@ set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "GPU performance counters for any Vulkan p
 set(CPACK_PACKAGE_DESCRIPTION "A command and a C library that read a GPU's performance counters,
 headless, and tell CI whether a program got slower.")
 set(CPACK_STRIP_FILES ON)
-set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_SOURCE_DIR}/open_permissions.cmake)
+set(CPACK_PRE_BUILD_SCRIPTS
+  ${CMAKE_CURRENT_SOURCE_DIR}/copy_libraries.cmake ${CMAKE_CURRENT_SOURCE_DIR}/open_permissions.cmake)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_SOURCE_DIR}/triggers)
