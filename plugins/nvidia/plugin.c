@@ -56,8 +56,8 @@ static const gtally_source_info *describe(gtally_source *source)
 static bool describe_gpu(nvml_gpu *gpu, uint32_t index, gtally_adapter_info *adapter)
 {
     nvmlPciInfo_t pci;
-    if (gpu->api.nvmlDeviceGetHandleByIndex(index, &gpu->device) != NVML_SUCCESS ||
-        gpu->api.nvmlDeviceGetPciInfo(gpu->device, &pci) != NVML_SUCCESS)
+    if (gpu->api.nvmlDeviceGetHandleByIndex_v2(index, &gpu->device) != NVML_SUCCESS ||
+        gpu->api.nvmlDeviceGetPciInfo_v3(gpu->device, &pci) != NVML_SUCCESS)
         return false;
     adapter->vendor_id = NVIDIA_VENDOR_ID;
     adapter->device_id = pci.pciDeviceId >> 16;

@@ -6,6 +6,12 @@
 
 #include <stdlib.h>
 
+/* CMake sets both where it finds the CUDA toolkit 13.0 or 13.1. */
+#ifndef CUPTI_LIBRARY
+#define CUPTI_LIBRARY ""
+#define NVIDIA_INCLUDES ""
+#endif
+
 #define WORK "known-work dispatches"
 
 /* A fixture: the simulated driver as an H100, with the libraries that stand_in/README.md describes.
@@ -15,6 +21,7 @@ void use_stand_ins(void);
 /* Of a file in the folder that they are built into. */
 char *stand_in_path(const char *name);
 
+void add_declaration_tests(Suite *suite);
 void add_catalog_tests(Suite *suite);
 void add_sampling_tests(Suite *suite);
 void add_fault_tests(Suite *suite);

@@ -13,6 +13,7 @@ static const struct {
 } faults[] = {
     {"GPUTALLY_CUPTI", "./absent.so", "unsupported", "CUPTI cannot be loaded"},
     {"GPUTALLY_CUPTI", "libm.so.6", "unsupported", "this CUPTI is too old"},
+    /* From here on, they need the real CUPTI. */
     {"GPUTALLY_CUPTI", "libnewer-cupti.so.1", "unsupported", "driver 580 or later"},
     {"LD_LIBRARY_PATH", "broken", "unsupported", "install NVIDIA's driver"},
     {"STAND_IN_FAULT", "restricted", "permission", "NVreg_RestrictProfilingToAdminUsers=0"},
@@ -68,7 +69,9 @@ void add_fault_tests(Suite *suite)
 {
     TCase *tests = test_add_case(suite, "faults");
     tcase_add_checked_fixture(tests, use_stand_ins, NULL);
-    tcase_add_loop_test(tests, the_cause_is_named, 0, sizeof faults / sizeof *faults);
+    tcase_add_loop_test(tests, the_cause_is_named, 0, *CUPTI_LIBRARY ? COUNT_OF(faults) : 2);
+    if (!*CUPTI_LIBRARY)
+        return; /* suite.c reports the skip */
     tcase_add_test(tests, the_sampler_is_in_use);
     tcase_add_test(tests, a_killed_program_keeps_its_counters_and_frees_the_sampler);
     tcase_add_test(tests, an_unknown_metric_runs_nothing);

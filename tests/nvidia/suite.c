@@ -4,10 +4,6 @@
 
 #include <stdio.h>
 
-#ifndef CUPTI_LIBRARY
-#define CUPTI_LIBRARY ""
-#endif
-
 char *stand_in_path(const char *name)
 {
     char *path;
@@ -31,15 +27,17 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("nvidia");
     test_skip_without_gpu("tests/nvidia/gpu/verify.py");
-    if (!*CUPTI_LIBRARY) {
-        test_skip("the NVIDIA plugin", "build with CUDA_PATH set to the CUDA toolkit 13.0 or 13.1");
-        return suite;
-    }
-    setenv("GPUTALLY_CUPTI", CUPTI_LIBRARY, 1);
-    add_catalog_tests(suite);
-    add_sampling_tests(suite);
     add_fault_tests(suite);
     add_sensor_tests(suite);
     add_statistic_tests(suite);
+    if (!*CUPTI_LIBRARY) {
+        test_skip("the checks against NVIDIA's headers, and those that need CUPTI's catalog",
+                  "build with CUDA_PATH set to the CUDA toolkit 13.0 or 13.1");
+        return suite;
+    }
+    setenv("GPUTALLY_CUPTI", CUPTI_LIBRARY, 1);
+    add_declaration_tests(suite);
+    add_catalog_tests(suite);
+    add_sampling_tests(suite);
     return suite;
 }

@@ -57,7 +57,6 @@ START_TEST(advice_names_the_least_saving)
 }
 END_TEST
 
-#ifdef HAS_NVIDIA
 static int blocks_of(const gtally_shader_profile *profile, int threads, int registers,
                      int shared_bytes)
 {
@@ -76,6 +75,7 @@ START_TEST(hopper_has_the_known_samples)
 }
 END_TEST
 
+#ifdef HAS_NVIDIA
 static const struct {
     const char *chip;
     int major, minor, warps, shared_kib;
@@ -107,11 +107,11 @@ Suite *test_suite(void)
     TCase *tests = test_add_case(suite, "occupancy");
     tcase_add_test(tests, amd_agrees_with_llc);
     tcase_add_test(tests, advice_names_the_least_saving);
-#ifdef HAS_NVIDIA
     tcase_add_test(tests, hopper_has_the_known_samples);
+#ifdef HAS_NVIDIA
     tcase_add_loop_test(tests, nvidia_agrees_with_its_calculator, 0, sizeof chips / sizeof *chips);
 #else
-    test_skip("NVIDIA's occupancy", "the NVIDIA plugin was not built");
+    test_skip("NVIDIA's calculator", "build with CUDA_PATH set to a CUDA toolkit");
 #endif
     return suite;
 }

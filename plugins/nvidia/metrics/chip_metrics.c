@@ -7,8 +7,8 @@
 static gtally_status create_host(const chip_metrics *metrics, CUpti_Profiler_Host_Object **host,
                                  gtally_error *error)
 {
-    CUPTI_PARAMS(Profiler_Host_Initialize, made, pHostObject,
-                 .profilerType = CUPTI_PROFILER_TYPE_PM_SAMPLING, .pChipName = metrics->chip);
+    CUPTI_PARAMS(Profiler_Host_Initialize, made, .profilerType = CUPTI_PROFILER_TYPE_PM_SAMPLING,
+                 .pChipName = metrics->chip);
     const CUptiResult result = metrics->api->cuptiProfilerHostInitialize(&made);
     *host = result == CUPTI_SUCCESS ? made.pHostObject : NULL;
     return cupti_check(metrics->api, result, "looking up the chip", error);
@@ -16,14 +16,14 @@ static gtally_status create_host(const chip_metrics *metrics, CUpti_Profiler_Hos
 
 static void destroy_host(const chip_metrics *metrics, CUpti_Profiler_Host_Object *host)
 {
-    CUPTI_PARAMS(Profiler_Host_Deinitialize, gone, pHostObject, .pHostObject = host);
+    CUPTI_PARAMS(Profiler_Host_Deinitialize, gone, .pHostObject = host);
     if (host)
         metrics->api->cuptiProfilerHostDeinitialize(&gone);
 }
 
 static gtally_status add_bases(chip_metrics *metrics, CUpti_MetricType type, gtally_error *error)
 {
-    CUPTI_PARAMS(Profiler_Host_GetBaseMetrics, list, numMetrics, .pHostObject = metrics->host,
+    CUPTI_PARAMS(Profiler_Host_GetBaseMetrics, list, .pHostObject = metrics->host,
                  .metricType = type);
     const gtally_status status =
         cupti_check(metrics->api, metrics->api->cuptiProfilerHostGetBaseMetrics(&list),
@@ -93,7 +93,7 @@ const char *usual_suffix(const base_metric *base)
 
 static bool has_suffix(const chip_metrics *metrics, const base_metric *base, const char *suffix)
 {
-    CUPTI_PARAMS(Profiler_Host_GetSubMetrics, list, ppSubMetrics, .pHostObject = metrics->host,
+    CUPTI_PARAMS(Profiler_Host_GetSubMetrics, list, .pHostObject = metrics->host,
                  .metricType = base->type, .pMetricName = base->name);
     if (metrics->api->cuptiProfilerHostGetSubMetrics(&list) != CUPTI_SUCCESS)
         return true; /* CUPTI 12.8 lists none, and refuses a wrong one when it packs a pass */
@@ -121,7 +121,7 @@ bool chip_metrics_find(const chip_metrics *metrics, const char *name, found_metr
     if (*suffix && !has_suffix(metrics, found->base, found->suffix))
         return false;
 
-    CUPTI_PARAMS(Profiler_Host_GetMetricProperties, about, metricType, .pHostObject = metrics->host,
+    CUPTI_PARAMS(Profiler_Host_GetMetricProperties, about, .pHostObject = metrics->host,
                  .pMetricName = found->name);
     if (metrics->api->cuptiProfilerHostGetMetricProperties(&about) != CUPTI_SUCCESS)
         return false;
@@ -136,10 +136,9 @@ bool chip_metrics_find(const chip_metrics *metrics, const char *name, found_metr
 static CUptiResult configure(const cupti_api *api, const char **names, size_t count,
                              metric_config *config, size_t *passes)
 {
-    CUPTI_PARAMS(Profiler_Host_ConfigAddMetrics, add, numMetrics, .pHostObject = config->host,
+    CUPTI_PARAMS(Profiler_Host_ConfigAddMetrics, add, .pHostObject = config->host,
                  .ppMetricNames = names, .numMetrics = count);
-    CUPTI_PARAMS(Profiler_Host_GetConfigImageSize, size, configImageSize,
-                 .pHostObject = config->host);
+    CUPTI_PARAMS(Profiler_Host_GetConfigImageSize, size, .pHostObject = config->host);
     CUptiResult result = api->cuptiProfilerHostConfigAddMetrics(&add);
     if (result == CUPTI_SUCCESS)
         result = api->cuptiProfilerHostGetConfigImageSize(&size);
@@ -150,10 +149,10 @@ static CUptiResult configure(const cupti_api *api, const char **names, size_t co
     if (!config->image)
         return CUPTI_ERROR_OUT_OF_MEMORY;
 
-    CUPTI_PARAMS(Profiler_Host_GetConfigImage, image, pConfigImage, .pHostObject = config->host,
+    CUPTI_PARAMS(Profiler_Host_GetConfigImage, image, .pHostObject = config->host,
                  .configImageSize = config->image_bytes, .pConfigImage = config->image);
-    CUPTI_PARAMS(Profiler_Host_GetNumOfPasses, counted, numOfPasses,
-                 .configImageSize = config->image_bytes, .pConfigImage = config->image);
+    CUPTI_PARAMS(Profiler_Host_GetNumOfPasses, counted, .configImageSize = config->image_bytes,
+                 .pConfigImage = config->image);
     result = api->cuptiProfilerHostGetConfigImage(&image);
     if (result == CUPTI_SUCCESS)
         result = api->cuptiProfilerHostGetNumOfPasses(&counted);

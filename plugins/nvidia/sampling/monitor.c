@@ -14,8 +14,7 @@ bool monitor_goes_by_cycles(const pm_monitor *monitor)
 static gtally_status enable(pm_monitor *monitor, gtally_error *error)
 {
     const monitor_settings *settings = &monitor->settings;
-    CUPTI_PARAMS(PmSampling_Enable, made, pPmSamplingObject,
-                 .deviceIndex = settings->catalog->device.index);
+    CUPTI_PARAMS(PmSampling_Enable, made, .deviceIndex = settings->catalog->device.index);
     CUptiResult result = monitor->api->cuptiPmSamplingEnable(&made);
     if (result == CUPTI_ERROR_INVALID_OPERATION)
         result = CUPTI_ERROR_HARDWARE_BUSY; /* this process has it already */
@@ -23,9 +22,9 @@ static gtally_status enable(pm_monitor *monitor, gtally_error *error)
         return cupti_check(monitor->api, result, "enabling the sampler", error);
     monitor->sampling = made.pPmSamplingObject;
 
-    CUPTI_PARAMS(PmSampling_SetConfig, config, hwBufferAppendMode,
-                 .pPmSamplingObject = monitor->sampling, .configSize = monitor->config.image_bytes,
-                 .pConfig = monitor->config.image, .hardwareBufferSize = settings->buffer_bytes,
+    CUPTI_PARAMS(PmSampling_SetConfig, config, .pPmSamplingObject = monitor->sampling,
+                 .configSize = monitor->config.image_bytes, .pConfig = monitor->config.image,
+                 .hardwareBufferSize = settings->buffer_bytes,
                  .samplingInterval = settings->interval_ns,
                  .triggerMode = monitor_goes_by_cycles(monitor)
                                     ? CUPTI_PM_SAMPLING_TRIGGER_MODE_GPU_SYSCLK_INTERVAL
@@ -41,17 +40,16 @@ static void disable(pm_monitor *monitor)
     if (!monitor->sampling)
         return;
     monitor_stop(monitor, &ignored);
-    CUPTI_PARAMS(PmSampling_Disable, gone, pPmSamplingObject,
-                 .pPmSamplingObject = monitor->sampling);
+    CUPTI_PARAMS(PmSampling_Disable, gone, .pPmSamplingObject = monitor->sampling);
     monitor->api->cuptiPmSamplingDisable(&gone);
     monitor->sampling = NULL;
 }
 
 static gtally_status size_image(pm_monitor *monitor, uint32_t capacity, gtally_error *error)
 {
-    CUPTI_PARAMS(PmSampling_GetCounterDataSize, size, counterDataSize,
-                 .pPmSamplingObject = monitor->sampling, .pMetricNames = monitor->list.names,
-                 .numMetrics = monitor->list.count, .maxSamples = capacity);
+    CUPTI_PARAMS(PmSampling_GetCounterDataSize, size, .pPmSamplingObject = monitor->sampling,
+                 .pMetricNames = monitor->list.names, .numMetrics = monitor->list.count,
+                 .maxSamples = capacity);
     const CUptiResult result = monitor->api->cuptiPmSamplingGetCounterDataSize(&size);
     monitor->capacity = capacity;
     monitor->image_bytes = size.counterDataSize;
@@ -112,8 +110,7 @@ void monitor_close(pm_monitor *monitor)
 
 gtally_status monitor_start(pm_monitor *monitor, gtally_error *error)
 {
-    CUPTI_PARAMS(PmSampling_Start, start, pPmSamplingObject,
-                 .pPmSamplingObject = monitor->sampling);
+    CUPTI_PARAMS(PmSampling_Start, start, .pPmSamplingObject = monitor->sampling);
     const CUptiResult result = monitor->api->cuptiPmSamplingStart(&start);
     monitor->is_started = result == CUPTI_SUCCESS;
     return cupti_check(monitor->api, result, "starting the sampler", error);
@@ -121,7 +118,7 @@ gtally_status monitor_start(pm_monitor *monitor, gtally_error *error)
 
 gtally_status monitor_stop(pm_monitor *monitor, gtally_error *error)
 {
-    CUPTI_PARAMS(PmSampling_Stop, stop, pPmSamplingObject, .pPmSamplingObject = monitor->sampling);
+    CUPTI_PARAMS(PmSampling_Stop, stop, .pPmSamplingObject = monitor->sampling);
     const CUptiResult result =
         monitor->is_started ? monitor->api->cuptiPmSamplingStop(&stop) : CUPTI_SUCCESS;
     monitor->is_started = false;
@@ -141,10 +138,10 @@ gtally_status monitor_reset(pm_monitor *monitor, gtally_error *error)
 gtally_status monitor_decode(pm_monitor *monitor, pm_image *image, bool *has_overflowed,
                              gtally_error *error)
 {
-    CUPTI_PARAMS(PmSampling_DecodeData, decode, overflow, .pPmSamplingObject = monitor->sampling,
+    CUPTI_PARAMS(PmSampling_DecodeData, decode, .pPmSamplingObject = monitor->sampling,
                  .pCounterDataImage = image->bytes, .counterDataImageSize = monitor->image_bytes);
-    CUPTI_PARAMS(PmSampling_GetCounterDataInfo, info, numCompletedSamples,
-                 .pCounterDataImage = image->bytes, .counterDataImageSize = monitor->image_bytes);
+    CUPTI_PARAMS(PmSampling_GetCounterDataInfo, info, .pCounterDataImage = image->bytes,
+                 .counterDataImageSize = monitor->image_bytes);
     CUptiResult result = monitor->api->cuptiPmSamplingDecodeData(&decode);
     if (result == CUPTI_SUCCESS || decode.overflow)
         result = monitor->api->cuptiPmSamplingGetCounterDataInfo(&info);
@@ -157,7 +154,7 @@ gtally_status monitor_decode(pm_monitor *monitor, pm_image *image, bool *has_ove
 gtally_status monitor_clear(const pm_monitor *monitor, pm_image *image, gtally_error *error)
 {
     *image = (pm_image){.bytes = image->bytes};
-    CUPTI_PARAMS(PmSampling_CounterDataImage_Initialize, clear, pCounterData,
+    CUPTI_PARAMS(PmSampling_CounterDataImage_Initialize, clear,
                  .pPmSamplingObject = monitor->sampling, .counterDataSize = monitor->image_bytes,
                  .pCounterData = image->bytes);
     return cupti_check(monitor->api,
@@ -169,13 +166,12 @@ gtally_status monitor_read(const pm_monitor *monitor, const pm_image *image, siz
                            gtally_interval *interval, double *raw, gtally_error *error)
 {
     double values[MOST_METRICS];
-    CUPTI_PARAMS(PmSampling_CounterData_GetSampleInfo, info, endTimestamp,
-                 .pPmSamplingObject = monitor->sampling, .pCounterDataImage = image->bytes,
-                 .counterDataImageSize = monitor->image_bytes, .sampleIndex = sample);
-    CUPTI_PARAMS(Profiler_Host_EvaluateToGpuValues, evaluate, pMetricValues,
-                 .pHostObject = monitor->config.host, .pCounterDataImage = image->bytes,
-                 .counterDataImageSize = monitor->image_bytes, .rangeIndex = sample,
-                 .ppMetricNames = (const char **)monitor->list.names,
+    CUPTI_PARAMS(PmSampling_CounterData_GetSampleInfo, info, .pPmSamplingObject = monitor->sampling,
+                 .pCounterDataImage = image->bytes, .counterDataImageSize = monitor->image_bytes,
+                 .sampleIndex = sample);
+    CUPTI_PARAMS(Profiler_Host_EvaluateToGpuValues, evaluate, .pHostObject = monitor->config.host,
+                 .pCounterDataImage = image->bytes, .counterDataImageSize = monitor->image_bytes,
+                 .rangeIndex = sample, .ppMetricNames = (const char **)monitor->list.names,
                  .numMetrics = monitor->list.count, .pMetricValues = values);
     CUptiResult result = monitor->api->cuptiPmSamplingCounterDataGetSampleInfo(&info);
     if (result == CUPTI_SUCCESS)

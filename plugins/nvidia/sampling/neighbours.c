@@ -42,9 +42,9 @@ static unsigned list_processes(const nvml_gpu *gpu, unsigned pids[2 * MOST_PROCE
     for (int list = 0; list < 2; list++) {
         nvmlProcessInfo_t found[MOST_PROCESSES];
         unsigned found_count = MOST_PROCESSES;
-        if ((list ? gpu->api.nvmlDeviceGetComputeRunningProcesses
-                  : gpu->api.nvmlDeviceGetGraphicsRunningProcesses)(gpu->device, &found_count,
-                                                                    found) != NVML_SUCCESS)
+        if ((list ? gpu->api.nvmlDeviceGetComputeRunningProcesses_v3
+                  : gpu->api.nvmlDeviceGetGraphicsRunningProcesses_v3)(gpu->device, &found_count,
+                                                                       found) != NVML_SUCCESS)
             continue;
         for (unsigned i = 0; i < found_count; i++) {
             unsigned known = 0;

@@ -1,5 +1,5 @@
 /* CUDA's driver, with one H100. */
-#include <cuda.h>
+#include "stand_in.h"
 
 CUresult cuInit(unsigned flags)
 {

@@ -1,11 +1,7 @@
 /* CUPTI's sampling, with the habits that sampling/monitor.h lists. It is linked to the real
  * library, which gives every function that is not here. */
-#include "fault.h"
+#include "stand_in.h"
 
-#include <cupti_pmsampling.h>
-#include <cupti_profiler_host.h>
-#include <cupti_profiler_target.h>
-#include <cupti_target.h>
 #include <fcntl.h>
 #include <sys/file.h>
 #include <time.h>

@@ -1,7 +1,6 @@
 /* NVML, with one H100 where the simulated driver has its adapter. */
-#include "fault.h"
+#include "stand_in.h"
 
-#include <nvml.h>
 #include <stdio.h>
 #include <time.h>
 
@@ -9,7 +8,7 @@ enum { WATTS = 250 };
 
 #define ANSWER(place, ...) (*(place) = __VA_ARGS__, NVML_SUCCESS)
 
-nvmlReturn_t nvmlInit(void)
+nvmlReturn_t nvmlInit_v2(void)
 {
     return NVML_SUCCESS;
 }
@@ -24,17 +23,17 @@ const char *nvmlErrorString(nvmlReturn_t result)
     return "the stand-in refuses";
 }
 
-nvmlReturn_t nvmlDeviceGetHandleByIndex(unsigned index, nvmlDevice_t *device)
+nvmlReturn_t nvmlDeviceGetHandleByIndex_v2(unsigned index, nvmlDevice_t *device)
 {
-    return index == 0 ? NVML_SUCCESS : NVML_ERROR_INVALID_ARGUMENT;
+    return index == 0 ? NVML_SUCCESS : NVML_ERROR_NOT_FOUND;
 }
 
-nvmlReturn_t nvmlDeviceGetHandleByPciBusId(const char *address, nvmlDevice_t *device)
+nvmlReturn_t nvmlDeviceGetHandleByPciBusId_v2(const char *address, nvmlDevice_t *device)
 {
     return strcmp(address, "0000:e0:00.0") == 0 ? NVML_SUCCESS : NVML_ERROR_NOT_FOUND;
 }
 
-nvmlReturn_t nvmlDeviceGetPciInfo(nvmlDevice_t device, nvmlPciInfo_t *pci)
+nvmlReturn_t nvmlDeviceGetPciInfo_v3(nvmlDevice_t device, nvmlPciInfo_t *pci)
 {
     return ANSWER(pci, (nvmlPciInfo_t){.bus = 0xe0, .pciDeviceId = 0x233010de});
 }
@@ -100,7 +99,7 @@ nvmlReturn_t nvmlDeviceGetMemoryInfo_v2(nvmlDevice_t device, nvmlMemory_v2_t *me
 
 nvmlReturn_t nvmlDeviceGetPerformanceState(nvmlDevice_t device, nvmlPstates_t *state)
 {
-    return ANSWER(state, NVML_PSTATE_2);
+    return ANSWER(state, 2);
 }
 
 nvmlReturn_t nvmlDeviceGetCurrentClocksThrottleReasons(nvmlDevice_t device,
@@ -109,15 +108,15 @@ nvmlReturn_t nvmlDeviceGetCurrentClocksThrottleReasons(nvmlDevice_t device,
     return ANSWER(causes, nvmlClocksEventReasonSwPowerCap);
 }
 
-nvmlReturn_t nvmlDeviceGetComputeRunningProcesses(nvmlDevice_t device, unsigned *count,
-                                                  nvmlProcessInfo_t *found)
+nvmlReturn_t nvmlDeviceGetComputeRunningProcesses_v3(nvmlDevice_t device, unsigned *count,
+                                                     nvmlProcessInfo_t *found)
 {
     found->pid = 1;
     return ANSWER(count, has_fault("stranger"));
 }
 
-nvmlReturn_t nvmlDeviceGetGraphicsRunningProcesses(nvmlDevice_t device, unsigned *count,
-                                                   nvmlProcessInfo_t *found)
+nvmlReturn_t nvmlDeviceGetGraphicsRunningProcesses_v3(nvmlDevice_t device, unsigned *count,
+                                                      nvmlProcessInfo_t *found)
 {
     return ANSWER(count, 0);
 }
@@ -137,5 +136,5 @@ nvmlReturn_t nvmlDeviceSetGpuLockedClocks(nvmlDevice_t device, unsigned least, u
 
 nvmlReturn_t nvmlDeviceResetGpuLockedClocks(nvmlDevice_t device)
 {
-    return remove("clocks") == 0 ? NVML_SUCCESS : NVML_ERROR_UNKNOWN;
+    return remove("clocks") == 0 ? NVML_SUCCESS : NVML_ERROR_NOT_FOUND;
 }

@@ -1,0 +1,47 @@
+/* Compiles only if every entry of the plugin's declarations.def agrees with NVIDIA's headers. */
+#include <stdbool.h> /* which theirs use and do not include */
+
+#include <cupti_pmsampling.h>
+#include <cupti_profiler_host.h>
+#include <cupti_profiler_target.h>
+#include <cupti_target.h>
+#include <nvml.h>
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+
+#define SAME(left, right, name) _Static_assert((left) == (right), "differs: " name);
+#define SAME_TYPE(left, right, name) SAME(__builtin_types_compatible_p(left, right), 1, name)
+
+/* First our structs, under other names. */
+#define TYPE(type, name) SAME_TYPE(type, name, #name)
+#define CONSTANT(name, value) SAME(name, value, #name)
+#define FIELD(type, name) __typeof__(type)(name);
+#define NEWER_FIELD FIELD
+#define RECORD(kind, name, fields) typedef kind{fields} our_##name;
+#define SIZED_STRUCT(name, fields) \
+    RECORD(struct, name, fields char end[];) \
+    SAME(offsetof(our_##name, end), name##_STRUCT_SIZE, #name)
+#include "vendor/declarations.def"
+
+/* Then their fields, in a function for each struct. */
+#undef FIELD
+#undef RECORD
+#undef SIZED_STRUCT
+#define FIELD(type, name) \
+    SAME(offsetof(ours, name), offsetof(theirs, name), #name) \
+    SAME_TYPE(type, __typeof__(((theirs *)0)->name), #name)
+#define RECORD(kind, name, fields) \
+    void check_##name(void) \
+    { \
+        typedef our_##name ours; \
+        typedef name theirs; \
+        SAME(sizeof(ours), sizeof(theirs), #name) \
+        SAME(_Alignof(ours), _Alignof(theirs), #name) \
+        fields \
+    }
+#define SIZED_STRUCT(name, fields) RECORD(struct, name, fields)
+#include "vendor/declarations.def"
+
+#define FUNCTION(result, name, ...) SAME_TYPE(result(__VA_ARGS__), __typeof__(name), #name)
+CUDA_FUNCTIONS(FUNCTION)
+CUPTI_FUNCTIONS(FUNCTION)
+NVML_FUNCTIONS(FUNCTION)
