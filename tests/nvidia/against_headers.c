@@ -11,11 +11,16 @@
 #define SAME(left, right, name) _Static_assert((left) == (right), "differs: " name);
 #define SAME_TYPE(left, right, name) SAME(__builtin_types_compatible_p(left, right), 1, name)
 
+#if CUDA_VERSION >= 13010
+#define NEWER_FIELD FIELD
+#else
+#define NEWER_FIELD(type, name)
+#endif
+
 /* First our structs, under other names. */
 #define TYPE(type, name) SAME_TYPE(type, name, #name)
 #define CONSTANT(name, value) SAME(name, value, #name)
 #define FIELD(type, name) __typeof__(type)(name);
-#define NEWER_FIELD FIELD
 #define RECORD(kind, name, fields) typedef kind{fields} our_##name;
 #define SIZED_STRUCT(name, fields) \
     RECORD(struct, name, fields char end[];) \
