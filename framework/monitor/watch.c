@@ -1,8 +1,8 @@
 #include "monitor/watch.h"
 
+#include "core/plan/pieces.h"
 #include "util/error.h"
 
-#include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -157,22 +157,6 @@ gtally_status gtally_watch_start(gtally_watch *watch, gtally_error *error)
     return gtally_stream_start(watch->stream, error);
 }
 
-static double combine(gtally_combine how, double so_far, double next, double next_weight)
-{
-    if (gtally_raw_reason(so_far) || gtally_raw_reason(next))
-        return gtally_raw_reason(so_far) ? so_far : next;
-    switch (how) {
-    case GTALLY_COMBINE_MAX:
-        return fmax(so_far, next);
-    case GTALLY_COMBINE_MIN:
-        return fmin(so_far, next);
-    case GTALLY_COMBINE_MEAN:
-        return so_far + (next - so_far) * next_weight;
-    default:
-        return so_far + next;
-    }
-}
-
 static void add_row(gtally_watch *watch, const gtally_stream_row *row)
 {
     const gtally_pass_sampler *sampler = gtally_stream_series(watch->stream, row->series)->sampler;
@@ -186,8 +170,9 @@ static void add_row(gtally_watch *watch, const gtally_stream_row *row)
         watch->qualities[column] |= interval->quality;
         watch->row[column] =
             is_first ? row->raw[i]
-                     : combine(gtally_plan_column(watch->plan, column)->combine, watch->row[column],
-                               row->raw[i], (double)length_ns / (double)watch->covered_ns[column]);
+                     : gtally_combine_raw(gtally_plan_column(watch->plan, column)->combine,
+                                          watch->row[column], row->raw[i],
+                                          (double)length_ns / (double)watch->covered_ns[column]);
     }
 }
 

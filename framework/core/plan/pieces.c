@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdbool.h>
 
-static double combine(gtally_combine rule, double total, double piece, double piece_share)
+double gtally_combine_raw(gtally_combine rule, double total, double piece, double piece_share)
 {
     const gtally_missing total_reason = gtally_raw_reason(total);
     const gtally_missing piece_reason = gtally_raw_reason(piece);
@@ -33,7 +33,8 @@ void gtally_add_piece(const gtally_plan *plan, uint32_t pass, double *total, dou
     piece_ns = fmax(piece_ns, 1);
     *total_ns += piece_ns;
     for (uint32_t i = 0; i < columns->column_count; i++)
-        total[i] = first ? piece[i]
-                         : combine(gtally_plan_column(plan, columns->first_column + i)->combine,
-                                   total[i], piece[i], piece_ns / *total_ns);
+        total[i] =
+            first ? piece[i]
+                  : gtally_combine_raw(gtally_plan_column(plan, columns->first_column + i)->combine,
+                                       total[i], piece[i], piece_ns / *total_ns);
 }
