@@ -1,6 +1,7 @@
 /* What lavapipe lacks: performance queries, odd clocks, more queues and a lost device. */
 #include "session/recording.h"
 #include "simulated/use.h"
+#include "util/monotonic.h"
 
 #include <stdlib.h>
 
@@ -99,6 +100,26 @@ START_TEST(times_exactly_across_the_wrap_of_a_narrow_clock)
 }
 END_TEST
 
+static const char *const calibration_offsets_ns[] = {"0", "600000000000", "-60000000000"};
+
+START_TEST(estimates_the_place_of_a_span_only_if_the_calibration_is_false)
+{
+    const bool is_false = _i > 0;
+    setenv("GTALLY_SIM_CALIBRATION_OFFSET_NS", calibration_offsets_ns[_i], 1);
+    open_simulated((test_host_options){.counters = "gpu.time"}, false);
+    const uint64_t before_ns = gtally_monotonic_ns();
+    const recording on = begin_primary(0);
+    sample_dispatch(on, 0, 4);
+    submit_list(on);
+    finish();
+    const gtally_sample_span span = span_of(0);
+    ck_assert_uint_eq(span.flags, GTALLY_SPAN_KNOWN | (is_false ? GTALLY_SPAN_UNALIGNED : 0));
+    ck_assert_uint_gt(span.start_ns, before_ns);
+    ck_assert_uint_lt(span.end_ns, gtally_monotonic_ns());
+    ck_assert_double_eq_tol((double)(span.end_ns - span.start_ns), number_of(0, "gpu.time"), 2);
+}
+END_TEST
+
 START_TEST(samples_on_every_queue_family)
 {
     setenv("GTALLY_SIM_FAMILIES", "1", 1);
@@ -161,6 +182,8 @@ void add_simulated_tests(Suite *suite)
     tcase_add_loop_test(simulated, reads_performance_queries_over_several_passes, 0, RESET_WAYS);
     tcase_add_loop_test(simulated, reads_performance_queries_from_a_secondary_that_runs_once, 0, 2);
     tcase_add_test(simulated, times_exactly_across_the_wrap_of_a_narrow_clock);
+    tcase_add_loop_test(simulated, estimates_the_place_of_a_span_only_if_the_calibration_is_false,
+                        0, 3);
     tcase_add_test(simulated, samples_on_every_queue_family);
     tcase_add_test(simulated, keeps_what_it_had_fetched_when_the_device_is_lost);
 }

@@ -86,7 +86,8 @@ enum {
     /* A CPU zone that is open when a frame ends is cut there, and listed in each frame. */
     GTALLY_ZONE_FROM_EARLIER_FRAME = 1 << 0,
     GTALLY_ZONE_INTO_LATER_FRAME = 1 << 1,
-    /* Its length holds, but the device cannot calibrate its clock, so its place is an estimate. */
+    /* Its length holds, but its place is an estimate: the device cannot calibrate its clock, or the
+     * calibration puts the work outside the time when it ran. */
     GTALLY_ZONE_UNALIGNED = 1 << 2
 };
 

@@ -161,7 +161,8 @@ GTALLY_EXPORT gtally_status gtally_session_sample_ids(gtally_session *session, c
 
 enum {
     GTALLY_SPAN_KNOWN = 1 << 0,
-    /* Its length holds, but the device cannot calibrate its clock, so its place is an estimate. */
+    /* Its length holds, but its place is an estimate: the device cannot calibrate its clock, or the
+     * calibration puts the work outside the time when it ran. */
     GTALLY_SPAN_UNALIGNED = 1 << 1
 };
 

@@ -108,6 +108,11 @@ static void load_functions(gtally_device *device)
 #undef DEVICE_FUNCTION
     for (int i = GTALLY_SEVERAL_COMMANDS + 1; i < GTALLY_COMMAND_LIMIT; i++)
         device->work_beneath[i] = device->next_proc_addr(device->handle, gtally_commands[i].name);
+    const gtally_vulkan_adapter vulkan = {.instance = device->instance->handle,
+                                          .physical_device = device->physical_device,
+                                          .get_instance_proc_addr =
+                                              device->instance->next_proc_addr};
+    device->allocator = gtally_allocator_make(&vulkan, device->handle, device->next_proc_addr);
 }
 
 /* The layers beneath move the link on, so each attempt sets it afresh. */

@@ -5,6 +5,7 @@
 #include "util/array.h"
 #include "vulkan/inspector_layer/newer_vulkan.h"
 #include "vulkan/layer_common/handle_map.h"
+#include "vulkan/queries/memory.h"
 #include "vulkan/registry/commands.h"
 
 #include <vulkan/vk_layer.h>
@@ -36,6 +37,7 @@ typedef struct gtally_device {
     gtally_functions beneath; /* for calls that are to make no events */
     PFN_vkVoidFunction work_beneath[GTALLY_COMMAND_LIMIT];
     PFN_vkGetDeviceProcAddr next_proc_addr;
+    gtally_allocator allocator;
 
     struct gtally_queue *queues;
     uint32_t queue_count;

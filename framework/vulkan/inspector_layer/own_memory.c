@@ -6,68 +6,16 @@
 #include <string.h>
 #include <unistd.h>
 
-VkDeviceMemory gtally_own_memory(const gtally_device *device, const VkMemoryRequirements *needs,
-                                 VkMemoryPropertyFlags wanted, VkMemoryPropertyFlags preferred,
-                                 const void *chain)
-{
-    VkPhysicalDeviceMemoryProperties all;
-    GTALLY_INSTANCE_FUNCTION(device, GetPhysicalDeviceMemoryProperties)
-    (device->physical_device, &all);
-    const VkMemoryPropertyFlags choices[] = {wanted | preferred, wanted};
-    for (size_t i = 0; i < GTALLY_COUNT_OF(choices); i++) {
-        for (uint32_t type = 0; type < all.memoryTypeCount; type++) {
-            const VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, chain,
-                                               needs->size, type};
-            VkDeviceMemory memory;
-            if ((needs->memoryTypeBits >> type & 1) &&
-                (all.memoryTypes[type].propertyFlags & choices[i]) == choices[i] &&
-                device->beneath.AllocateMemory(device->handle, &info, NULL, &memory) == VK_SUCCESS)
-                return memory;
-        }
-    }
-    return VK_NULL_HANDLE;
-}
-
 bool gtally_own_buffer_create(const gtally_device *device, VkDeviceSize bytes,
                               VkBufferUsageFlags usage, VkMemoryPropertyFlags preferred,
-                              gtally_own_buffer *buffer)
+                              gtally_mapped_buffer *buffer)
 {
-    const gtally_functions *vk = &device->beneath;
-    const bool has_address = usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
     const VkBufferCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = bytes, .usage = usage};
-    const VkMemoryAllocateFlagsInfo addressed = {.sType =
-                                                     VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
-                                                 .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
-    *buffer = (gtally_own_buffer){0};
-    if (vk->CreateBuffer(device->handle, &info, NULL, &buffer->handle) != VK_SUCCESS)
+    if (gtally_mapped_buffer_create(&device->allocator, &info, preferred, buffer) != VK_SUCCESS)
         return false;
-    VkMemoryRequirements needs;
-    vk->GetBufferMemoryRequirements(device->handle, buffer->handle, &needs);
-    buffer->memory = gtally_own_memory(
-        device, &needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
-        preferred, has_address ? &addressed : NULL);
-    if (!buffer->memory ||
-        vk->BindBufferMemory(device->handle, buffer->handle, buffer->memory, 0) != VK_SUCCESS ||
-        vk->MapMemory(device->handle, buffer->memory, 0, VK_WHOLE_SIZE, 0, &buffer->data) !=
-            VK_SUCCESS) {
-        gtally_own_buffer_destroy(device, buffer);
-        return false;
-    }
     memset(buffer->data, 0, bytes);
-    if (has_address)
-        buffer->address = vk->GetBufferDeviceAddress(
-            device->handle,
-            &(VkBufferDeviceAddressInfo){VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, NULL,
-                                         buffer->handle});
     return true;
-}
-
-void gtally_own_buffer_destroy(const gtally_device *device, gtally_own_buffer *buffer)
-{
-    device->beneath.DestroyBuffer(device->handle, buffer->handle, NULL);
-    device->beneath.FreeMemory(device->handle, buffer->memory, NULL);
-    *buffer = (gtally_own_buffer){0};
 }
 
 void gtally_full_barrier(const gtally_device *device, VkCommandBuffer commands)

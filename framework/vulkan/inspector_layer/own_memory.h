@@ -4,23 +4,10 @@
 
 #include "vulkan/inspector_layer/queue.h"
 
-/* Mapped, coherent and zeroed. Zeroed, it is none. */
-typedef struct gtally_own_buffer {
-    VkBuffer handle;
-    VkDeviceMemory memory;
-    void *data;
-    VkDeviceAddress address; /* if its usage has one */
-} gtally_own_buffer;
-
-/* Memory with the `wanted` properties, and the `preferred` too if any is left. Null if none is. */
-VkDeviceMemory gtally_own_memory(const gtally_device *device, const VkMemoryRequirements *needs,
-                                 VkMemoryPropertyFlags wanted, VkMemoryPropertyFlags preferred,
-                                 const void *chain);
-
+/* Filled with zeros. gtally_mapped_buffer_destroy frees it. */
 bool gtally_own_buffer_create(const gtally_device *device, VkDeviceSize bytes,
                               VkBufferUsageFlags usage, VkMemoryPropertyFlags preferred,
-                              gtally_own_buffer *buffer);
-void gtally_own_buffer_destroy(const gtally_device *device, gtally_own_buffer *buffer);
+                              gtally_mapped_buffer *buffer);
 
 /* All earlier work, before all later work and the host's reads. Outside any render pass. */
 void gtally_full_barrier(const gtally_device *device, VkCommandBuffer commands);

@@ -4,6 +4,7 @@
 #include "util/error.h"
 #include "util/monotonic.h"
 
+#include <gputally/session.h>
 #include <stdlib.h>
 
 #define FOR_EACH_SAMPLER(i, mask) \
@@ -260,7 +261,7 @@ void gtally_cmd_queries_close(gtally_cmd_queries *queries)
     close_block(queries);
     if (queries->params.secondary)
         return;
-    queries->closed_ns = gtally_monotonic_ns();
+    queries->ran.earliest_ns = gtally_monotonic_ns();
     cmd_copy_results(queries, queries->params.commands);
     gtally_signal_cmd_raise(queries->signal, queries->params.cache->device,
                             queries->params.commands);
@@ -338,7 +339,7 @@ static gtally_status read_pool(const gtally_cmd_queries *queries, gtally_query_b
 gtally_status gtally_cmd_queries_read(gtally_cmd_queries *queries,
                                       const gtally_cmd_queries *primary)
 {
-    if (queries->read_ns)
+    if (queries->ran.latest_ns)
         return GTALLY_OK;
     gtally_status outcome = gtally_signal_poll(primary->signal, queries->params.cache->device);
     if (outcome == GTALLY_NOT_READY)
@@ -361,8 +362,8 @@ gtally_status gtally_cmd_queries_read(gtally_cmd_queries *queries,
                 outcome = status;
         }
     }
-    queries->closed_ns = primary->closed_ns;
-    queries->read_ns = gtally_monotonic_ns();
+    queries->ran.earliest_ns = primary->ran.earliest_ns;
+    queries->ran.latest_ns = gtally_monotonic_ns();
     return outcome;
 }
 
@@ -438,6 +439,22 @@ void gtally_cmd_queries_decode(const gtally_cmd_queries *queries, const gtally_s
         if ((int)i == queries->family->clock_sampler)
             *span = own_span;
     }
+}
+
+uint32_t gtally_cmd_queries_place(const gtally_cmd_queries *queries, const gtally_gpu_clock *clock,
+                                  const gtally_span *span, uint64_t *start_ns, uint64_t *end_ns)
+{
+    if (!span->known)
+        return 0;
+    uint64_t start, end;
+    gtally_gpu_clock_place(clock, span, queries->ran, &start, &end);
+    if (end < start)
+        return 0;
+    *start_ns = start;
+    *end_ns = end;
+    const bool aligned =
+        clock->alignment == GTALLY_ALIGNED && !gtally_gpu_clock_may_wrap(clock, queries->ran);
+    return GTALLY_SPAN_KNOWN | (aligned ? 0 : GTALLY_SPAN_UNALIGNED);
 }
 
 void gtally_cmd_queries_release(gtally_cmd_queries *queries)

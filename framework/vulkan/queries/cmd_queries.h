@@ -7,6 +7,7 @@
 #define GTALLY_VULKAN_QUERIES_CMD_QUERIES_H
 
 #include "util/array.h"
+#include "vulkan/queries/gpu_clock.h"
 #include "vulkan/queries/lent_queue.h"
 #include "vulkan/queries/query_cache.h"
 
@@ -34,10 +35,8 @@ typedef struct gtally_cmd_queries {
     gtally_signal *signal;     /* a primary's */
     /* A copy holds one execution of a secondary. */
     const struct gtally_cmd_queries *source;
-    uint32_t executions; /* of a secondary */
-    /* Its commands ran between these. The second is 0 until it has been read. */
-    uint64_t closed_ns;
-    uint64_t read_ns;
+    uint32_t executions;    /* of a secondary */
+    gtally_time_bounds ran; /* from its closing to its reading; the latter is 0 until then */
 } gtally_cmd_queries;
 
 /* One sample's slots. */
@@ -128,6 +127,10 @@ gtally_status gtally_cmd_queries_read(gtally_cmd_queries *queries,
 /* For a tape that has been read. `values` has a place for each column of the pass. */
 void gtally_cmd_queries_decode(const gtally_cmd_queries *queries, const gtally_sampled_range *piece,
                                double *values, gtally_span *span);
+
+/* Gives GTALLY_SPAN_... flags, and sets the times if they are known. */
+uint32_t gtally_cmd_queries_place(const gtally_cmd_queries *queries, const gtally_gpu_clock *clock,
+                                  const gtally_span *span, uint64_t *start_ns, uint64_t *end_ns);
 
 /* Its commands must not be pending, or be submitted later. Copies go before their source. */
 void gtally_cmd_queries_release(gtally_cmd_queries *queries);

@@ -1,36 +1,62 @@
-/* Puts a GPU's timestamps on CLOCK_MONOTONIC, through wrapping and drift. One thread at a time. */
+/* Maps one queue family's timestamp queries to CLOCK_MONOTONIC, through wrapping and drift. It goes
+ * by VK_EXT_calibrated_timestamps where the driver has that and its answer is plausible, and
+ * otherwise estimates from when the host saw the work begin and end.
+ *
+ * Zeroed, it is new. A copy keeps giving the answers that it gave when it was taken. One thread at
+ * a time. */
 #ifndef GTALLY_VULKAN_QUERIES_GPU_CLOCK_H
 #define GTALLY_VULKAN_QUERIES_GPU_CLOCK_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "vulkan/queries/sampler_set.h"
 
+/* Both clocks at one moment. `host_ns` is 0 if there is none. */
 typedef struct gtally_clock_pair {
     uint64_t ticks;
     uint64_t host_ns;
 } gtally_clock_pair;
 
+/* The host's times between which some work is known to have run. */
+typedef struct gtally_time_bounds {
+    uint64_t earliest_ns;
+    uint64_t latest_ns;
+} gtally_time_bounds;
+
+typedef enum gtally_alignment {
+    GTALLY_UNCALIBRATED,  /* the driver cannot read both clocks */
+    GTALLY_MISCALIBRATED, /* it can, and the work then falls outside the time when it ran */
+    GTALLY_ALIGNED,
+} gtally_alignment;
+
 typedef struct gtally_gpu_clock {
-    uint32_t bits;
+    uint32_t bits; /* 0 until it is first aligned */
     double stated_tick_ns;
-    double tick_ns;            /* as measured against the host's clock */
-    gtally_clock_pair latest;  /* host_ns is 0 until the first update */
-    gtally_clock_pair earlier; /* the other end of the line that gives tick_ns */
+    double wrap_ns;
+    double tick_ns;                /* as measured against the host's clock */
+    gtally_clock_pair calibration; /* the driver's latest */
+    gtally_clock_pair earlier;     /* the other end of the line that gives tick_ns */
+    gtally_clock_pair origin;      /* what spans are placed by */
+    gtally_alignment alignment;
 } gtally_gpu_clock;
 
-gtally_gpu_clock gtally_gpu_clock_make(uint32_t bits, double tick_ns);
+/* Brings it up to date for work in which `span` is known. With no calibration to trust, it moves
+ * just far enough to put the span within the bounds, so that spans keep their distances. */
+void gtally_gpu_clock_align(gtally_gpu_clock *clock, const gtally_sampler_set *set, uint32_t family,
+                            const gtally_span *span, gtally_time_bounds bounds);
 
-/* Whether the latest pair is old enough that drift would show. */
-bool gtally_gpu_clock_is_stale(const gtally_gpu_clock *clock, uint64_t now_ns);
+/* After that, for a queue's submissions taken in order, each by its first span: it starts after
+ * `previous_end_ns`, and with no calibration to trust, as early as it could have. */
+void gtally_gpu_clock_keep_order(gtally_gpu_clock *clock, const gtally_span *span,
+                                 gtally_time_bounds bounds, uint64_t previous_end_ns);
 
-/* Adds a reading of both clocks at one moment. */
-void gtally_gpu_clock_update(gtally_gpu_clock *clock, gtally_clock_pair pair);
+/* For a known span, once the clock has been aligned. */
+void gtally_gpu_clock_place(const gtally_gpu_clock *clock, const gtally_span *span,
+                            gtally_time_bounds bounds, uint64_t *start_ns, uint64_t *end_ns);
 
-/* Needs one update first. Of the moments at which a wrapping clock read `ticks`, it gives the one
- * nearest to `near_ns`. */
-uint64_t gtally_gpu_clock_to_host(const gtally_gpu_clock *clock, uint64_t ticks, uint64_t near_ns);
-
-/* How long the clock takes to wrap. */
-double gtally_gpu_clock_wrap_ns(const gtally_gpu_clock *clock);
+/* Whether a clock with few valid bits may have gone all the way round unseen. */
+static inline bool gtally_gpu_clock_may_wrap(const gtally_gpu_clock *clock,
+                                             gtally_time_bounds bounds)
+{
+    return (double)(bounds.latest_ns - bounds.earliest_ns) >= clock->wrap_ns;
+}
 
 #endif

@@ -23,8 +23,7 @@ gtally_status gtally_host_device_init(gtally_host_device *device, gtally_adapter
 #define LOAD(name) device->name = (PFN_vk##name)device->get_proc_addr(handle, "vk" #name);
     GTALLY_HOST_DEVICE_FUNCTIONS(LOAD)
 #undef LOAD
-    INSTANCE_FUNCTION(vulkan, vkGetPhysicalDeviceMemoryProperties)
-    (vulkan->physical_device, &device->memory);
+    device->allocator = gtally_allocator_make(vulkan, handle, device->get_proc_addr);
     INSTANCE_FUNCTION(vulkan, vkGetPhysicalDeviceQueueFamilyProperties)
     (vulkan->physical_device, &device->family_count, device->families);
     return GTALLY_OK;

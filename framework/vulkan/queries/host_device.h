@@ -3,29 +3,23 @@
 #ifndef GTALLY_VULKAN_QUERIES_HOST_DEVICE_H
 #define GTALLY_VULKAN_QUERIES_HOST_DEVICE_H
 
+#include "vulkan/queries/memory.h"
 #include "vulkan/queries/sampler_set.h"
 
 #define GTALLY_HOST_DEVICE_FUNCTIONS(X) \
     X(AllocateCommandBuffers) \
-    X(AllocateMemory) \
     X(BeginCommandBuffer) \
-    X(BindBufferMemory) \
     X(CmdPipelineBarrier) \
     X(CmdSetEvent) \
     X(CmdUpdateBuffer) \
-    X(CreateBuffer) \
     X(CreateCommandPool) \
     X(CreateEvent) \
     X(CreateFence) \
-    X(DestroyBuffer) \
     X(DestroyCommandPool) \
     X(DestroyEvent) \
     X(DestroyFence) \
     X(EndCommandBuffer) \
-    X(FreeMemory) \
-    X(GetBufferMemoryRequirements) \
     X(GetEventStatus) \
-    X(MapMemory) \
     X(QueueSubmit) \
     X(ResetEvent) \
     X(WaitForFences)
@@ -39,7 +33,7 @@ typedef struct gtally_host_device {
 #define GTALLY_DECLARE_FUNCTION(name) PFN_vk##name name;
     GTALLY_HOST_DEVICE_FUNCTIONS(GTALLY_DECLARE_FUNCTION)
 #undef GTALLY_DECLARE_FUNCTION
-    VkPhysicalDeviceMemoryProperties memory;
+    gtally_allocator allocator;
     uint32_t family_count;
     VkQueueFamilyProperties families[GTALLY_MAX_QUEUE_FAMILIES];
 } gtally_host_device;

@@ -9,20 +9,36 @@ gtally_query_cache *gtally_query_caches_create(const gtally_host_device *device,
                                                const gtally_sampler_set *set)
 {
     gtally_query_cache *caches = calloc(set->family_count, sizeof *caches);
-    for (uint32_t family = 0; caches && family < set->family_count; family++)
+    /* No limit: the program decides how many samples it has, and each must have its result. */
+    const gtally_readback_params readback = {
+        .allocator = &device->allocator, .block_bytes = 64 << 10, .limit_bytes = SIZE_MAX};
+    for (uint32_t family = 0; caches && family < set->family_count; family++) {
         caches[family] = (gtally_query_cache){
             .device = device, .set = set, .family = family, .lock = PTHREAD_MUTEX_INITIALIZER};
+        gtally_readback_init(&caches[family].readback, &readback);
+    }
     return caches;
 }
 
-static void destroy_blocks(gtally_query_block *block, bool own_pools)
+static void destroy_blocks(gtally_query_cache *cache, gtally_query_block *block)
 {
     while (block) {
         gtally_query_block *next = block->next_spare;
-        if (own_pools)
-            gtally_chunk_fini(&block->chunk);
+        gtally_chunk_fini(&block->chunk);
+        gtally_readback_release(&cache->readback, &block->results);
         free(block);
         block = next;
+    }
+}
+
+static void destroy_signals(gtally_query_cache *cache, gtally_signal *signal)
+{
+    while (signal) {
+        gtally_signal *next = signal->next_spare;
+        cache->device->DestroyEvent(cache->device->handle, signal->event, NULL);
+        gtally_readback_release(&cache->readback, &signal->word);
+        free(signal);
+        signal = next;
     }
 }
 
@@ -30,18 +46,20 @@ void gtally_query_caches_destroy(gtally_query_cache *caches)
 {
     for (uint32_t family = 0; caches && family < caches->set->family_count; family++) {
         gtally_query_cache *cache = &caches[family];
-        destroy_blocks(cache->spare_blocks, true);
-        destroy_blocks(cache->spare_copies, false);
-        while (cache->spare_signals) {
-            gtally_signal *signal = cache->spare_signals;
-            cache->spare_signals = signal->next_spare;
-            cache->device->DestroyEvent(cache->device->handle, signal->event, NULL);
-            free(signal);
-        }
-        gtally_readback_fini(&cache->readback, cache->device);
+        destroy_blocks(cache, cache->spare_blocks);
+        destroy_blocks(cache, cache->spare_copies);
+        destroy_signals(cache, cache->spare_signals);
+        gtally_readback_fini(&cache->readback);
         pthread_mutex_destroy(&cache->lock);
     }
     free(caches);
+}
+
+static gtally_status take_readback(gtally_query_cache *cache, size_t bytes,
+                                   gtally_readback_region *region, gtally_error *error)
+{
+    return gtally_check_vulkan(gtally_readback_take(&cache->readback, bytes, region),
+                               "make a buffer for results", error);
 }
 
 static gtally_status add_spare_block(gtally_query_cache *cache, const gtally_query_block *source,
@@ -57,15 +75,12 @@ static gtally_status add_spare_block(gtally_query_cache *cache, const gtally_que
         const size_t bytes =
             gtally_chunk_results_offset(source ? &source->chunk : &block->chunk,
                                         GTALLY_QUERY_BLOCK_SLOTS, cache->set->sampler_count);
-        status =
-            gtally_readback_take(&cache->readback, cache->device, bytes, &block->results, error);
-        if (status != GTALLY_OK && !source)
-            gtally_chunk_fini(&block->chunk);
+        status = take_readback(cache, bytes, &block->results, error);
     }
     if (status == GTALLY_OK)
         *spares = block;
     else
-        free(block);
+        destroy_blocks(cache, block);
     return status;
 }
 
@@ -115,16 +130,17 @@ static gtally_status add_spare_signal(gtally_query_cache *cache, gtally_error *e
         return GTALLY_FAIL_MEMORY(error);
     gtally_status status = GTALLY_OK;
     if (!(device->families[cache->family].queueFlags & set_events))
-        status =
-            gtally_readback_take(&cache->readback, device, sizeof(uint32_t), &signal->word, error);
+        status = take_readback(cache, sizeof(uint32_t), &signal->word, error);
+    VkEvent event = VK_NULL_HANDLE;
     if (status == GTALLY_OK)
-        status =
-            gtally_check_vulkan(device->CreateEvent(device->handle, &info, NULL, &signal->event),
-                                "make an event", error);
-    if (status == GTALLY_OK)
+        status = gtally_check_vulkan(device->CreateEvent(device->handle, &info, NULL, &event),
+                                     "make an event", error);
+    if (status == GTALLY_OK) {
+        signal->event = event;
         cache->spare_signals = signal;
-    else
-        free(signal);
+    } else {
+        destroy_signals(cache, signal);
+    }
     return status;
 }
 

@@ -5,6 +5,7 @@
 #define GTALLY_VULKAN_QUERIES_QUERY_CACHE_H
 
 #include "vulkan/queries/chunk.h"
+#include "vulkan/queries/host_device.h"
 #include "vulkan/queries/readback.h"
 
 #include <pthread.h>

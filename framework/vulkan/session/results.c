@@ -185,14 +185,15 @@ gtally_status gtally_get_ids(gtally_session *session, const uint64_t **ids, uint
 static gtally_sample_span place_piece(gtally_list_state *list, const gtally_span *span)
 {
     gtally_sample_span placed = {.pass = list->pass->set->pass};
-    if (span->known && !gtally_timeline_is_set(&list->timeline)) {
-        gtally_timeline *shared = &list->pass->timelines[list->queries.family->index];
-        if (shared->calibrated || !gtally_timeline_is_set(shared))
-            gtally_timeline_update(shared, &list->queries, span);
-        list->timeline = *shared;
+    if (span->known && !list->clock.bits) {
+        const uint32_t family = list->queries.family->index;
+        gtally_gpu_clock *shared = &list->pass->clocks[family];
+        if (!shared->bits || shared->alignment == GTALLY_ALIGNED)
+            gtally_gpu_clock_align(shared, list->pass->set, family, span, list->queries.ran);
+        list->clock = *shared;
     }
-    placed.flags = gtally_timeline_place(&list->timeline, &list->queries, span, &placed.start_ns,
-                                         &placed.end_ns);
+    placed.flags = gtally_cmd_queries_place(&list->queries, &list->clock, span, &placed.start_ns,
+                                            &placed.end_ns);
     return placed;
 }
 

@@ -83,8 +83,8 @@ static gtally_status start_over(gtally_session *session)
         while (pass->samples)
             gtally_remove_sample(pass, pass->samples);
         pass->progress = (gtally_pass_progress){.struct_size = sizeof pass->progress};
-        if (pass->timelines)
-            memset(pass->timelines, 0, pass->set->family_count * sizeof *pass->timelines);
+        if (pass->clocks)
+            memset(pass->clocks, 0, pass->set->family_count * sizeof *pass->clocks);
     }
     gtally_forget_lists(session);
     session->ids.count = 0;
@@ -99,7 +99,7 @@ static void free_session(gtally_session *session)
     for (uint32_t i = 0; i < session->pass_count; i++) {
         gtally_query_caches_destroy(session->passes[i].caches);
         gtally_sampler_set_close(session->passes[i].set);
-        free(session->passes[i].timelines);
+        free(session->passes[i].clocks);
     }
     gtally_evaluator_destroy(session->evaluator);
     pthread_mutex_destroy(&session->lock);
@@ -129,8 +129,8 @@ static gtally_status open_passes(gtally_session *session, const VkDeviceCreateIn
         if (status != GTALLY_OK)
             return status;
         pass->caches = gtally_query_caches_create(&session->device, pass->set);
-        pass->timelines = calloc(pass->set->family_count, sizeof *pass->timelines);
-        if (!pass->caches || !pass->timelines)
+        pass->clocks = calloc(pass->set->family_count, sizeof *pass->clocks);
+        if (!pass->caches || !pass->clocks)
             return GTALLY_FAIL_MEMORY(error);
     }
     return gtally_evaluator_create(session->plan, &session->evaluator, error);

@@ -4,7 +4,9 @@
 #define GTALLY_VULKAN_SESSION_STATE_H
 
 #include "util/hash_table.h"
-#include "vulkan/queries/timeline.h"
+#include "vulkan/queries/cmd_queries.h"
+
+#include <gputally/session.h>
 
 typedef struct gtally_sample_piece {
     struct gtally_sample_piece *next;
@@ -33,14 +35,14 @@ typedef struct gtally_list_state {
     GTALLY_ARRAY(struct gtally_list_state *) uncaptured; /* its copies from render passes */
     bool ready; /* a secondary for render passes: its queries are reset */
     const struct gtally_list_state *primary; /* whose signal tells that it has run */
-    gtally_timeline timeline;
+    gtally_gpu_clock clock;
 } gtally_list_state;
 
 typedef struct gtally_session_pass {
     gtally_sampler_set *set;
     gtally_query_cache *caches;
-    gtally_timeline *timelines; /* one for each queue family */
-    gtally_sample *samples;     /* by id, in the order of recording */
+    gtally_gpu_clock *clocks; /* one for each queue family */
+    gtally_sample *samples;   /* by id, in the order of recording */
     gtally_pass_progress progress;
 } gtally_session_pass;
 

@@ -4,6 +4,7 @@
 #include "util/error.h"
 #include "vulkan/frame_profiler/guard.h"
 
+#include <gputally/session.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -81,7 +82,9 @@ static void align_recording(gtally_decoder *decoder, gtally_zone_recording *reco
         const gtally_span span =
             read_clock(decoder, queries, zone->marks, zone->flags, zone->missing);
         if (span.known) {
-            gtally_timeline_update(&decoder->timelines[queries->family->index], queries, &span);
+            const uint32_t family = queries->family->index;
+            gtally_gpu_clock_align(&decoder->clocks[family], queries->params.cache->set, family,
+                                   &span, queries->ran);
             return;
         }
     }
@@ -98,8 +101,8 @@ static void set_time(gtally_decoder *decoder, const gtally_cmd_queries *queries,
                      const gtally_gpu_zone *zone, gtally_zone_info *info)
 {
     const gtally_span span = read_clock(decoder, queries, zone->marks, zone->flags, zone->missing);
-    const uint32_t placed = gtally_timeline_place(&decoder->timelines[queries->family->index],
-                                                  queries, &span, &info->start_ns, &info->end_ns);
+    const uint32_t placed = gtally_cmd_queries_place(
+        queries, &decoder->clocks[queries->family->index], &span, &info->start_ns, &info->end_ns);
     if (placed) {
         info->flags = placed & GTALLY_SPAN_UNALIGNED ? GTALLY_ZONE_UNALIGNED : 0;
         info->time_ns = (gtally_value){length_ns(queries, &span), 0, decoder->device->time_quality};

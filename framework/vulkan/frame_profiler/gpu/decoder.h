@@ -3,14 +3,13 @@
 #define GTALLY_VULKAN_FRAME_PROFILER_GPU_DECODER_H
 
 #include "vulkan/frame_profiler/gpu/recording.h"
-#include "vulkan/queries/timeline.h"
 
 typedef struct gtally_decoder {
     const gtally_gpu_device *device;
     gtally_evaluator *evaluator; /* NULL with no plan */
     double *clock_row;
     double *segment_row;
-    gtally_timeline timelines[GTALLY_MAX_QUEUE_FAMILIES];
+    gtally_gpu_clock clocks[GTALLY_MAX_QUEUE_FAMILIES];
     GTALLY_ARRAY(uint32_t) places; /* in the frame, of a primary's zones */
     uint32_t warned;               /* a bit for each gtally_missing */
 } gtally_decoder;

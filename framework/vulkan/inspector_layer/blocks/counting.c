@@ -75,10 +75,12 @@ gtally_cells gtally_cells_take(const gtally_device *device, VkDeviceSize bytes)
         counting->slab_free_bytes = MAX(bytes, SLAB_BYTES);
     }
     if (gtally_log_memory(bytes <= counting->slab_free_bytes)) {
-        const gtally_own_buffer *slab = &counting->slabs.items[counting->slabs.count - 1];
+        const gtally_mapped_buffer *slab = &counting->slabs.items[counting->slabs.count - 1];
         const VkDeviceSize offset = counting->slab_free_bytes -= bytes;
-        cells = (gtally_cells){(char *)slab->data + offset, slab->address + offset, slab->handle,
-                               offset};
+        const VkDeviceAddress address = device->beneath.GetBufferDeviceAddress(
+            device->handle, &(VkBufferDeviceAddressInfo){
+                                VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, NULL, slab->handle});
+        cells = (gtally_cells){(char *)slab->data + offset, address + offset, slab->handle, offset};
     }
     gtally_unlock();
     return cells;
@@ -120,7 +122,7 @@ void gtally_counting_stop(gtally_device *device)
 {
     gtally_counting *counting = gtally_counting_of(device);
     for (size_t i = 0; i < counting->slabs.count; i++)
-        gtally_own_buffer_destroy(device, &counting->slabs.items[i]);
+        gtally_mapped_buffer_destroy(&device->allocator, &counting->slabs.items[i]);
     device->beneath.DestroyPipelineLayout(device->handle, counting->layout, NULL);
     gtally_handle_map_clear(&counting->roomy_layouts, NULL);
     free(counting->slabs.items);

@@ -26,7 +26,7 @@ typedef struct gtally_counting {
     gtally_cells spare; /* the cell of events that have none of their own */
 
     /* Under the lock. */
-    GTALLY_ARRAY(gtally_own_buffer) slabs;
+    GTALLY_ARRAY(gtally_mapped_buffer) slabs;
     VkDeviceSize slab_free_bytes;
     struct gtally_tally_pool *free_pools;
     struct gtally_counted_shader *shaders;

@@ -38,11 +38,10 @@ static bool create_resolved(const gtally_device *device, const gtally_resource_i
     };
     if (vk->CreateImage(device->handle, &info, NULL, &dumping->resolved) != VK_SUCCESS)
         return false;
-    VkMemoryRequirements needs;
-    vk->GetImageMemoryRequirements(device->handle, dumping->resolved, &needs);
-    dumping->resolved_memory =
-        gtally_own_memory(device, &needs, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, NULL);
-    return dumping->resolved_memory &&
+    gtally_memory_request request = {.preferred = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
+    vk->GetImageMemoryRequirements(device->handle, dumping->resolved, &request.needs);
+    return gtally_allocate_memory(&device->allocator, &request, &dumping->resolved_memory) ==
+               VK_SUCCESS &&
            vk->BindImageMemory(device->handle, dumping->resolved, dumping->resolved_memory, 0) ==
                VK_SUCCESS;
 }
@@ -133,7 +132,7 @@ void gtally_dump_copy(const gtally_command_buffer *buffer)
 void gtally_dump_copy_release(const gtally_device *device)
 {
     gtally_dumping *dumping = gtally_dumping_of(device);
-    gtally_own_buffer_destroy(device, &dumping->bytes);
+    gtally_mapped_buffer_destroy(&device->allocator, &dumping->bytes);
     dumping->driver.DestroyImage(device->handle, dumping->resolved, NULL);
     dumping->driver.FreeMemory(device->handle, dumping->resolved_memory, NULL);
     dumping->resolved = VK_NULL_HANDLE;

@@ -15,8 +15,8 @@ typedef struct gtally_dumping {
     gtally_handle_map resumers; /* by VkRenderPass */
 
     /* Under the lock. */
-    gtally_own_buffer bytes;
-    gtally_own_buffer predicate; /* not 0: the draws after the event are left out */
+    gtally_mapped_buffer bytes;
+    gtally_mapped_buffer predicate; /* not 0: the draws after the event are left out */
     VkImage resolved;
     VkDeviceMemory resolved_memory;
     gtally_error problem; /* why the copy, as recorded, is of no use; or empty */

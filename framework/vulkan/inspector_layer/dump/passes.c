@@ -80,7 +80,7 @@ static void stop_predicate(gtally_command_buffer *buffer)
 static void start_predicate(gtally_command_buffer *buffer)
 {
     const gtally_device *device = buffer->device;
-    gtally_own_buffer *predicate = &gtally_dumping_of(device)->predicate;
+    gtally_mapped_buffer *predicate = &gtally_dumping_of(device)->predicate;
     place *at = place_of(buffer);
     if (at->has_own_predicate || !device->needs_are_met) {
         gtally_dump_fail(

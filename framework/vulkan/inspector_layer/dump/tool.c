@@ -42,7 +42,7 @@ static void stop_device(gtally_device *device)
     if (dumping->is_awaited)
         gtally_await_done();
     gtally_dump_copy_release(device);
-    gtally_own_buffer_destroy(device, &dumping->predicate);
+    gtally_mapped_buffer_destroy(&device->allocator, &dumping->predicate);
     gtally_handle_map_clear(&dumping->resumers, free);
     free(dumping);
     gtally_tracking_stop(device);

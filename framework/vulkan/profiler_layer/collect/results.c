@@ -76,7 +76,7 @@ static gtally_missing locate(const reading *of, uint32_t set, uint32_t sampler, 
     const gtally_chunk *chunk = &use->slots->chunk;
     const char *results = execution->host_read >> sampler & 1U
                               ? execution->read
-                              : gtally_slice_bytes(execution->copied);
+                              : (const char *)execution->copied.bytes;
     *bytes = results + gtally_chunk_results_offset(chunk, use->slot_count, sampler) +
              (size_t)of->entry->slot * chunk->family->support[sampler].slot_bytes;
     return GTALLY_PRESENT;
@@ -131,6 +131,11 @@ static void move_chain_on(walk *at, const gtally_entry *entry)
         at->latest = own_reading(at, entry);
 }
 
+static gtally_time_bounds bounds_of(const gtally_submission *submission)
+{
+    return (gtally_time_bounds){submission->submit_ns, submission->finished_ns};
+}
+
 /* Goes by the submission's first sample that has a time. Gives the flags of its submit record. */
 static uint32_t align(gtally_submission *submission, gtally_missing failure)
 {
@@ -148,10 +153,10 @@ static uint32_t align(gtally_submission *submission, gtally_missing failure)
         move_chain_on(&at, entry);
         if (!span.known)
             continue;
-        const gtally_submit_times times = {span.start_ticks, submission->submit_ns,
-                                           submission->finished_ns};
-        const gtally_alignment alignment =
-            gtally_timeline_begin_submit(&queue->timeline, set, family, &times);
+        gtally_gpu_clock_align(&queue->clock, set, queue->family, &span, bounds_of(submission));
+        gtally_gpu_clock_keep_order(&queue->clock, &span, bounds_of(submission),
+                                    queue->last_end_ns);
+        const gtally_alignment alignment = queue->clock.alignment;
         if (alignment == GTALLY_MISCALIBRATED &&
             GTALLY_FIRST_TIME(device->collector.noted_calibration))
             gtally_process_note(device->process, GTALLY_NOTE_WARNING,
@@ -180,14 +185,6 @@ static void write_submit(const gtally_submission *submission, uint32_t flags,
                                          .flags = flags};
 }
 
-/* A narrow clock may have gone all the way round unseen. */
-static bool may_have_wrapped(const gtally_submission *submission)
-{
-    const gtally_gpu_clock *clock = &submission->queue->timeline.calibrated;
-    return clock->bits < 64 && (double)(submission->finished_ns - submission->submit_ns) >=
-                                   gtally_gpu_clock_wrap_ns(clock);
-}
-
 static void write_sample(const walk *at, const gtally_entry *entry, uint32_t position,
                          gtally_record_writer *writer)
 {
@@ -207,8 +204,10 @@ static void write_sample(const walk *at, const gtally_entry *entry, uint32_t pos
     record->pass = set->pass;
     memcpy(record->values, values, value_bytes);
     if (span.known) {
-        gtally_timeline_place(&queue->timeline, &span, &record->start_ns, &record->end_ns);
-        record->quality = may_have_wrapped(at->submission) ? GTALLY_UNRELIABLE : 0;
+        const gtally_time_bounds bounds = bounds_of(at->submission);
+        gtally_gpu_clock_place(&queue->clock, &span, bounds, &record->start_ns, &record->end_ns);
+        queue->last_end_ns = record->end_ns;
+        record->quality = gtally_gpu_clock_may_wrap(&queue->clock, bounds) ? GTALLY_UNRELIABLE : 0;
     }
 }
 

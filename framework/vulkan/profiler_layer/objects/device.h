@@ -8,7 +8,7 @@
 #include "vulkan/profiler_layer/loader/dispatch.h"
 #include "vulkan/profiler_layer/process/process.h"
 #include "vulkan/profiler_layer/recorder/slots.h"
-#include "vulkan/profiler_layer/submit/readback.h"
+#include "vulkan/queries/readback.h"
 
 #include <vulkan/vk_layer.h>
 
@@ -38,9 +38,11 @@ typedef struct gtally_device {
     gtally_handle_map render_passes;
     gtally_handle_map query_pools;
     gtally_slot_store slots;
+    gtally_allocator allocator;
     gtally_readback readback;
     gtally_collector collector;
     atomic_bool noted_memory;
+    atomic_bool noted_readback;
 } gtally_device;
 
 /* From a VkDevice, a VkQueue or a VkCommandBuffer. */

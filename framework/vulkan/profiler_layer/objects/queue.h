@@ -3,8 +3,8 @@
 #define GTALLY_VULKAN_PROFILER_LAYER_OBJECTS_QUEUE_H
 
 #include "vulkan/layer_common/label_path.h"
-#include "vulkan/profiler_layer/collect/timeline.h"
 #include "vulkan/profiler_layer/objects/device.h"
+#include "vulkan/queries/gpu_clock.h"
 
 typedef struct gtally_queue {
     gtally_device *device;
@@ -25,7 +25,8 @@ typedef struct gtally_queue {
 
     /* Under the collector's `round_lock`. */
     gtally_label_stack buffer_labels;
-    gtally_timeline timeline;
+    gtally_gpu_clock clock;
+    uint64_t last_end_ns; /* of its latest sample */
 } gtally_queue;
 
 /* Makes the device's list of queues. False if memory ran out. */

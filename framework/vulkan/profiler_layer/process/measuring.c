@@ -5,6 +5,7 @@
 #include "vulkan/profiler_layer/objects/pipelines.h"
 #include "vulkan/profiler_layer/objects/queue.h"
 #include "vulkan/profiler_layer/process/planning.h"
+#include "vulkan/profiler_layer/submit/readback.h"
 #include "vulkan/queries/chain.h"
 
 #include <stdlib.h>
@@ -159,7 +160,7 @@ static gtally_status start(gtally_device *device, const gtally_preparation *prep
         status = gtally_slot_store_init(&device->slots, device, error);
     if (status == GTALLY_OK)
         status = write_device(device, error);
-    gtally_readback_init(&device->readback, device);
+    gtally_device_init_readback(device);
     if (status == GTALLY_OK)
         status = gtally_collector_start(device, error);
     if (status != GTALLY_OK) {

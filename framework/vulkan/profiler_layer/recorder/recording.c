@@ -19,7 +19,7 @@ static void empty(gtally_recording *recording)
         const gtally_use *use = &recording->uses.items[i];
         gtally_slots_release(&device->slots, use->snapshot);
         gtally_slots_release(&device->slots, use->slots);
-        gtally_slice_release(&device->readback, use->stash);
+        gtally_readback_release(&device->readback, &use->stash);
     }
     recording->entries.count = recording->uses.count = recording->texts.count = 0;
     recording->event_count = recording->frame_markers = recording->triggers = 0;

@@ -47,7 +47,7 @@ typedef struct gtally_use {
     /* A secondary ran again, so the command buffer saves these results in `stash` and `snapshot`.
      */
     bool is_saved;
-    gtally_slice stash;
+    gtally_readback_region stash;
     gtally_slots *snapshot;
 } gtally_use;
 

@@ -4,6 +4,7 @@
 #include "vulkan/profiler_layer/objects/command_buffer.h"
 #include "vulkan/profiler_layer/recorder/samples.h"
 #include "vulkan/profiler_layer/submit/barriers.h"
+#include "vulkan/profiler_layer/submit/readback.h"
 
 static gtally_use *earlier_use(gtally_recorder *recorder, const gtally_use *use)
 {
@@ -28,9 +29,9 @@ static void save_use(gtally_recorder *recorder, gtally_use *use)
     const gtally_chunk *chunk = &use->slots->chunk;
     const size_t bytes = gtally_chunk_copied_bytes(chunk, use->slot_count);
     use->is_saved = true;
-    if (bytes && gtally_slice_take(&recorder->device->readback, bytes, &use->stash))
-        gtally_chunk_cmd_copy(chunk, recorder->commands, use->slot_count,
-                              gtally_slice_buffer(use->stash), use->stash.offset);
+    if (bytes && gtally_device_take_readback(recorder->device, bytes, &use->stash))
+        gtally_chunk_cmd_copy(chunk, recorder->commands, use->slot_count, use->stash.buffer,
+                              use->stash.offset);
     if (chunk->family->host_read)
         use->snapshot = gtally_slots_cmd_snapshot(use->slots, recorder->commands);
     gtally_chunk_cmd_reset(chunk, recorder->commands, use->slot_count,
@@ -62,7 +63,7 @@ static void add_use(gtally_recorder *recorder, const gtally_recording *secondary
         (earlier && earlier->is_overwritten) || (use.is_saved && secondary->is_simultaneous);
     gtally_slots_retain(use.slots);
     gtally_slots_retain(use.snapshot);
-    gtally_slice_retain(use.stash);
+    gtally_readback_retain(&use.stash);
     recording->uses.items[recording->uses.count++] = use;
     if (use.is_simultaneous && !gtally_handle_map_put(&recorder->latest_uses, GTALLY_KEY(use.slots),
                                                       (void *)(uintptr_t)recording->uses.count))

@@ -1,6 +1,7 @@
 #include "vulkan/profiler_layer/submit/preambles.h"
 
 #include "vulkan/profiler_layer/submit/barriers.h"
+#include "vulkan/profiler_layer/submit/readback.h"
 
 enum { MAX_HOST_SLOTS = 128 };
 
@@ -149,17 +150,17 @@ static void copy_out(gtally_execution *execution, size_t bytes, VkCommandBuffer 
     const gtally_use *use = execution->use;
     const gtally_chunk *chunk = &use->slots->chunk;
     if ((use->is_saved && !use->stash.block) ||
-        !gtally_slice_take(&device->readback, bytes, &execution->copied)) {
+        !gtally_device_take_readback(device, bytes, &execution->copied)) {
         lose(execution, ~chunk->family->host_read, GTALLY_MISSING_OVERFLOW);
         return;
     }
-    VkBuffer to = gtally_slice_buffer(execution->copied);
+    VkBuffer to = execution->copied.buffer;
     if (!use->is_saved) {
         gtally_chunk_cmd_copy(chunk, buffer, use->slot_count, to, execution->copied.offset);
         return;
     }
     const VkBufferCopy region = {use->stash.offset, execution->copied.offset, bytes};
-    device->next.CmdCopyBuffer(buffer, gtally_slice_buffer(use->stash), to, 1, &region);
+    device->next.CmdCopyBuffer(buffer, use->stash.buffer, to, 1, &region);
 }
 
 static bool add_copies(gtally_submission *submission, size_t first, gtally_buffer_list *list)

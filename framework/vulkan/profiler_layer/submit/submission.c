@@ -31,7 +31,7 @@ void gtally_submission_retire(gtally_submission *submission)
         gtally_slots *source = gtally_use_source(execution->use);
         if (source && source->latest == execution)
             source->latest = NULL;
-        gtally_slice_release(&device->readback, execution->copied);
+        gtally_readback_release(&device->readback, &execution->copied);
         free(execution->read);
     }
     pthread_mutex_unlock(&device->collector.lock);

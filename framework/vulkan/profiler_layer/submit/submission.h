@@ -12,7 +12,7 @@ typedef struct gtally_execution {
     const gtally_use *use;
     struct gtally_submission *submission;
     uint32_t segment;
-    gtally_slice copied;
+    gtally_readback_region copied;
     char *read; /* the host-read results, in the chunk's layout */
     gtally_sampler_mask host_reset;
     gtally_sampler_mask host_read;
