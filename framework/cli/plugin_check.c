@@ -3,16 +3,16 @@
 #include "cli/common/arguments.h"
 #include "cli/common/findings.h"
 #include "cli/common/messages.h"
-#include "util/monotonic.h"
 
 #include <errno.h>
 #include <unistd.h>
 
-enum { KEY_TIMEOUT = GTALLY_FIRST_LONG_KEY };
+enum { KEY_TIMEOUT = GTALLY_FIRST_LONG_KEY, KEY_CHILD };
 
 typedef struct plugin_check_options {
     gtally_output output;
     const char *path;
+    const char *child_folder;
     uint32_t timeout_s;
 } plugin_check_options;
 
@@ -23,6 +23,8 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
         state->child_inputs[0] = &options->output;
     else if (key == KEY_TIMEOUT)
         options->timeout_s = gtally_require_count(state, "--timeout", value, 1, 86400);
+    else if (key == KEY_CHILD)
+        options->child_folder = value;
     else if (key == ARGP_KEY_ARG && !options->path)
         options->path = value;
     else if (key == ARGP_KEY_END && !options->path)
@@ -37,6 +39,7 @@ static const struct argp parser = {
         (const struct argp_option[]){
             {"timeout", KEY_TIMEOUT, "SECONDS", 0, "After this a check has hung; 120 by default",
              0},
+            {"child", KEY_CHILD, "FOLDER", OPTION_HIDDEN, NULL, 0},
             {0},
         },
     .parser = parse_option,
@@ -61,12 +64,13 @@ int gtally_command_plugin_check(int argc, char **argv)
         exit_status = gtally_exit_for(gtally_launcher_create(&launcher, &error), &error);
     if (exit_status != GTALLY_EXIT_OK)
         return exit_status;
+    if (options.child_folder)
+        gtally_plugin_check_child(launcher, options.path, options.child_folder, options.timeout_s);
 
     gtally_findings findings;
     gtally_findings_begin(&findings, &options.output, "subject");
-    const gtally_status status =
-        gtally_plugin_check(launcher, options.path, options.timeout_s * GTALLY_NS_PER_S,
-                            gtally_findings_add, &findings, &error);
+    const gtally_status status = gtally_plugin_check(launcher, options.path, options.timeout_s,
+                                                     gtally_findings_add, &findings, &error);
     exit_status = gtally_findings_end(&findings, gtally_launcher_interruption(launcher));
     if (status != GTALLY_OK)
         exit_status = gtally_exit_for(status, &error);

@@ -1,35 +1,23 @@
 #include "launch/known_run.h"
 
-#include "util/array.h"
 #include "util/error.h"
 #include "util/monotonic.h"
 #include "util/paths.h"
+#include "util/process.h"
 #include "util/scratch.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <gputally/context.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 typedef struct printed {
     char text[800];
 } printed;
-
-/* The end, where the checksum and the cause of a failure are. */
-static printed read_tail(int file)
-{
-    printed tail = {""};
-    const off_t room = sizeof tail.text - 1, size = lseek(file, 0, SEEK_END);
-    const ssize_t count = pread(file, tail.text, room, size > room ? size - room : 0);
-    for (ssize_t i = 0; i < count; i++)
-        if (tail.text[i] == '\n')
-            tail.text[i] = i + 1 < count ? ' ' : '\0';
-    return tail;
-}
 
 static gtally_status await(const gtally_known_run *run, pid_t process, gtally_program_end *end,
                            gtally_error *error)
@@ -53,28 +41,24 @@ static gtally_status execute(const gtally_known_run *run, const char *const *wor
                              const gtally_environment *environment, printed *out,
                              gtally_error *error)
 {
-    const gtally_launch_setting setting = {.streams = {open("/dev/null", O_RDONLY | O_CLOEXEC),
-                                                       memfd_create("out", MFD_CLOEXEC),
-                                                       memfd_create("err", MFD_CLOEXEC)},
-                                           .own_group = true};
-    const int *streams = setting.streams;
-    pid_t process = 0;
+    const int output = memfd_create("output", MFD_CLOEXEC);
+    if (output < 0)
+        return GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot open a file: %s", strerror(errno));
+    const gtally_child_params params = {words, environment, .output = &output, .own_group = true};
+    gtally_child child = {0};
     gtally_program_end end = {0};
-    gtally_status status =
-        streams[0] < 0 || streams[1] < 0 || streams[2] < 0
-            ? GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot open a file: %s", strerror(errno))
-            : gtally_launcher_start_in(run->launcher, &setting, (char *const *)words, environment,
-                                       &process, error);
+    gtally_status status = gtally_child_start(&child, &params, error);
     if (status == GTALLY_OK)
-        status = await(run, process, &end, error);
-    if (status == GTALLY_OK && end.exit_status != 0)
+        status = await(run, child.pid, &end, error);
+    /* The checksum and the cause of a failure both come last. */
+    if (status == GTALLY_OK)
+        gtally_read_printed(end.exit_status ? child.printed : output, GTALLY_EXCERPT_END, out->text,
+                            sizeof out->text);
+    if (status == GTALLY_OK && end.exit_status)
         status = GTALLY_FAIL(error, GTALLY_ERROR_DRIVER, "%s ended with status %d: %s",
-                             run->scenario, end.exit_status, read_tail(streams[2]).text);
-    if (status == GTALLY_OK)
-        *out = read_tail(streams[1]);
-    for (size_t i = 0; i < GTALLY_COUNT_OF(setting.streams); i++)
-        if (streams[i] >= 0)
-            close(streams[i]);
+                             run->scenario, end.exit_status, out->text);
+    gtally_child_stop(&child);
+    close(output);
     return status;
 }
 
@@ -141,8 +125,6 @@ gtally_status gtally_known_run_measure(const gtally_known_run *run, json_t **res
     gtally_environment_set(&environment, "TMPDIR", "%s", scratch.path);
     if (run->plugin_path)
         gtally_environment_set(&environment, "GPUTALLY_PLUGIN_PATH", "%s", run->plugin_path);
-    if (status == GTALLY_OK && environment.out_of_memory)
-        status = GTALLY_FAIL_MEMORY(error);
 
     char result_path[sizeof scratch.path + 16];
     snprintf(result_path, sizeof result_path, "%s/result.json", scratch.path);

@@ -26,7 +26,6 @@ typedef struct gtally_check_message {
 } gtally_check_message;
 
 typedef struct gtally_plugin_checker {
-    int channel; /* to the parent; a message is one datagram */
     gtally_launcher *launcher;
     uint64_t timeout_ns;
     const char *folder; /* it holds only a link to the plugin */
@@ -47,23 +46,20 @@ typedef struct gtally_plugin_checker {
     const gtally_pass_sampler *sampler;
 } gtally_plugin_checker;
 
-/* Runs every check. Stdout and stderr must be one file, which it watches. */
-void gtally_examine(gtally_plugin_checker *exam);
-
-typedef gtally_status gtally_plugin_test(gtally_plugin_checker *exam, gtally_error *detail);
+typedef gtally_status gtally_plugin_test(gtally_plugin_checker *checker, gtally_error *detail);
 
 /* Of the plugin. */
-gtally_plugin_test gtally_examine_exports, gtally_examine_libraries, gtally_examine_extensions,
-    gtally_examine_instances, gtally_examine_strangers, gtally_examine_targets;
+gtally_plugin_test gtally_test_exports, gtally_test_libraries, gtally_test_extensions,
+    gtally_test_instances, gtally_test_foreign_adapters, gtally_test_targets;
 
 /* Of a source. The first fills in `table` and `catalog`. */
-gtally_plugin_test gtally_examine_tables, gtally_examine_counters, gtally_examine_lists;
+gtally_plugin_test gtally_test_tables, gtally_test_counters, gtally_test_lists;
 
 /* Of a sampler. */
-gtally_plugin_test gtally_examine_stream, gtally_examine_measuring;
+gtally_plugin_test gtally_test_stream, gtally_test_measuring;
 
 /* What to make of a plugin's call that failed: a skip, if `said` has its reason. */
-gtally_status gtally_excuse_failure(const char *call, const gtally_error *said,
-                                    gtally_error *detail);
+gtally_status gtally_skip_if_explained(const char *call, const gtally_error *said,
+                                       gtally_error *detail);
 
 #endif

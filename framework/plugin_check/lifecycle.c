@@ -2,23 +2,23 @@
 #include "core/context/context_state.h"
 #include "plugin_check/checker.h"
 
-gtally_status gtally_examine_extensions(gtally_plugin_checker *exam, gtally_error *detail)
+gtally_status gtally_test_extensions(gtally_plugin_checker *checker, gtally_error *detail)
 {
     static const char *const unknown[] = {"", "gtally.adapters", "gtally.adapters/1000",
                                           "gtally.counters/1000", "gtally.nothing/1"};
     for (size_t i = 0; i < GTALLY_COUNT_OF(unknown); i++)
-        if (exam->loaded->plugin->extension(unknown[i]))
+        if (checker->loaded->plugin->extension(unknown[i]))
             return GTALLY_FAULT(
                 detail, "it answers to the unknown extension '%s'; compare whole ids", unknown[i]);
     return GTALLY_OK;
 }
 
-gtally_status gtally_examine_instances(gtally_plugin_checker *exam, gtally_error *detail)
+gtally_status gtally_test_instances(gtally_plugin_checker *checker, gtally_error *detail)
 {
-    const gtally_plugin *plugin = exam->loaded->plugin;
+    const gtally_plugin *plugin = checker->loaded->plugin;
     gtally_plugin_instance *second = NULL;
     gtally_error said = {""};
-    if (plugin->create(&exam->context->host, &second, &said) != GTALLY_OK)
+    if (plugin->create(&checker->context->host, &second, &said) != GTALLY_OK)
         return GTALLY_FAULT(detail,
                             "a second instance cannot be made (%s); keep no state in globals",
                             said.message);
@@ -26,7 +26,7 @@ gtally_status gtally_examine_instances(gtally_plugin_checker *exam, gtally_error
     return GTALLY_OK;
 }
 
-static gtally_status meet_stranger(const gtally_loaded_plugin *loaded, gtally_error *detail)
+static gtally_status offer_foreign_adapter(const gtally_loaded_plugin *loaded, gtally_error *detail)
 {
     const gtally_adapter_info stranger = {sizeof stranger, .vendor_id = 0xfffe, .name = "stranger"};
     gtally_source *source = NULL;
@@ -42,9 +42,9 @@ static gtally_status meet_stranger(const gtally_loaded_plugin *loaded, gtally_er
 }
 
 /* An unknown vendor's adapter with no Vulkan driver, an unknown target, and a GPU past the last. */
-gtally_status gtally_examine_strangers(gtally_plugin_checker *exam, gtally_error *detail)
+gtally_status gtally_test_foreign_adapters(gtally_plugin_checker *checker, gtally_error *detail)
 {
-    const gtally_loaded_plugin *loaded = exam->loaded;
+    const gtally_loaded_plugin *loaded = checker->loaded;
     const gtally_ext_adapters *adapters = loaded->adapters;
     gtally_adapter_info info = {.struct_size = sizeof info};
     gtally_source *source = NULL;
@@ -58,12 +58,12 @@ gtally_status gtally_examine_strangers(gtally_plugin_checker *exam, gtally_error
     if (adapters->discover && adapters->discover(loaded->instance, GTALLY_LONGEST_PLUGIN_LIST,
                                                  &info) != GTALLY_ERROR_NOT_FOUND)
         return GTALLY_FAULT(detail, "discover must give GTALLY_ERROR_NOT_FOUND past the last GPU");
-    return meet_stranger(loaded, detail);
+    return offer_foreign_adapter(loaded, detail);
 }
 
-gtally_status gtally_examine_targets(gtally_plugin_checker *exam, gtally_error *detail)
+gtally_status gtally_test_targets(gtally_plugin_checker *checker, gtally_error *detail)
 {
-    const gtally_loaded_plugin *loaded = exam->loaded;
+    const gtally_loaded_plugin *loaded = checker->loaded;
     if (loaded->adapters->target(loaded->instance, GTALLY_LONGEST_PLUGIN_LIST))
         return GTALLY_FAULT(detail, "its list of targets has no end; give NULL past the last");
     uint32_t count = 0, usable = 0;

@@ -57,14 +57,14 @@ static gtally_status search(const char *path, GElf_Word section_type, entry_test
     return status;
 }
 
-gtally_status gtally_examine_exports(gtally_plugin_checker *exam, gtally_error *detail)
+gtally_status gtally_test_exports(gtally_plugin_checker *checker, gtally_error *detail)
 {
-    return search(exam->path, SHT_DYNSYM, stray_export, "exports",
+    return search(checker->path, SHT_DYNSYM, stray_export, "exports",
                   "export only " GTALLY_PLUGIN_SYMBOL ", with -fvisibility=hidden", detail);
 }
 
-gtally_status gtally_examine_libraries(gtally_plugin_checker *exam, gtally_error *detail)
+gtally_status gtally_test_libraries(gtally_plugin_checker *checker, gtally_error *detail)
 {
-    return search(exam->path, SHT_DYNAMIC, barred_library, "links",
+    return search(checker->path, SHT_DYNAMIC, barred_library, "links",
                   "reach Vulkan and the host only through the pointers that it is handed", detail);
 }

@@ -1,68 +1,59 @@
 #include "plugin_check/plugin_check.h"
 
 #include "plugin_check/checker.h"
+#include "util/io.h"
 #include "util/monotonic.h"
+#include "util/paths.h"
+#include "util/process.h"
 #include "util/scratch.h"
 
 #include <errno.h>
-#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
-#include <sys/socket.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-static _Noreturn void be_child(gtally_plugin_checker *exam)
-{
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
-    const int printed = memfd_create("printed", MFD_CLOEXEC);
-    dup2(printed, STDOUT_FILENO);
-    dup2(printed, STDERR_FILENO);
-    unsetenv("GPUTALLY_PLUGIN_PATH");
-    setenv("TMPDIR", exam->folder, 1);
-    gtally_examine(exam);
-    _exit(EXIT_SUCCESS);
-}
+typedef struct supervisor {
+    gtally_launcher *launcher;
+    uint32_t timeout_s;
+    gtally_finding_callback report;
+    void *user_data;
+} supervisor;
 
 typedef enum child_end { FINISHED, DIED, HUNG, INTERRUPTED } child_end;
 
 /* Leaves the last message in `message`. */
-static child_end listen_to_child(const gtally_plugin_checker *exam, int channel,
-                                 gtally_check_message *message, gtally_finding_callback report,
-                                 void *user_data)
+static child_end listen_to_child(const supervisor *self, int socket, gtally_check_message *message)
 {
+    enum { WAIT_MS = 100 };
     /* A check that runs programs keeps the limit itself, and says which of them hung. */
-    const uint64_t patience_ns = exam->timeout_ns + 2 * GTALLY_NS_PER_S;
-    for (uint64_t heard_ns = gtally_monotonic_ns();
-         gtally_monotonic_ns() - heard_ns < patience_ns;) {
-        if (gtally_launcher_interruption(exam->launcher))
-            return INTERRUPTED;
-        if (poll(&(struct pollfd){.fd = channel, .events = POLLIN}, 1, 100) <= 0)
-            continue;
-        if (read(channel, message, sizeof *message) != sizeof *message)
-            return DIED;
+    const uint64_t patience_ns = (self->timeout_s + 2) * GTALLY_NS_PER_S;
+    for (;;) {
+        const uint64_t deadline_ns = gtally_monotonic_ns() + patience_ns;
+        struct iovec rest = {message, sizeof *message};
+        gtally_status status;
+        do {
+            status = gtally_io_transfer(socket, GTALLY_IO_READ, &rest, 1,
+                                        gtally_deadline_after(WAIT_MS));
+            if (gtally_launcher_interruption(self->launcher))
+                return INTERRUPTED;
+        } while (status == GTALLY_ERROR_TIMEOUT && gtally_monotonic_ns() < deadline_ns);
+        if (status != GTALLY_OK)
+            return status == GTALLY_ERROR_TIMEOUT ? HUNG : DIED;
         if (message->kind == GTALLY_ALL_CHECKS_ENDED)
             return FINISHED;
         if (message->kind == GTALLY_CHECK_ENDED)
-            report(user_data, &message->finding);
-        heard_ns = gtally_monotonic_ns();
+            self->report(self->user_data, &message->finding);
     }
-    return HUNG;
 }
 
-static void supervise(const gtally_plugin_checker *exam, pid_t child, int channel,
-                      gtally_finding_callback report, void *user_data)
+static void supervise(const supervisor *self, gtally_child *child)
 {
-    gtally_check_message last = {0};
-    const child_end end = listen_to_child(exam, channel, &last, report, user_data);
-    kill(child, SIGKILL); /* one that is already exiting keeps its own status */
-    int status = 0;
-    waitpid(child, &status, 0);
+    gtally_check_message last = {.finding = {.subject = "plugin", .check = "loading"}};
+    const child_end end = listen_to_child(self, child->socket, &last);
+    const int status = gtally_child_stop(child); /* one that is already exiting keeps its status */
     if (end == FINISHED || end == INTERRUPTED)
         return;
     gtally_finding *finding = &last.finding;
@@ -76,33 +67,35 @@ static void supervise(const gtally_plugin_checker *exam, pid_t child, int channe
     else
         gtally_error_format(&finding->detail, "it exited with status %d; return an error instead",
                             WEXITSTATUS(status));
-    report(user_data, finding);
+    self->report(self->user_data, finding);
 }
 
-static gtally_status examine_in_child(gtally_plugin_checker *exam, gtally_finding_callback report,
-                                      void *user_data, gtally_error *error)
+static gtally_status start_child(const supervisor *self, const char *path, const char *folder,
+                                 gtally_child *child, gtally_error *error)
 {
     char link[PATH_MAX + 16];
-    snprintf(link, sizeof link, "%s/plugin.so", exam->folder);
-    int ends[2];
-    if (symlink(exam->path, link) != 0 ||
-        socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
+    snprintf(link, sizeof link, "%s/plugin.so", folder);
+    if (symlink(path, link) != 0)
         return GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot prepare the check: %s", strerror(errno));
-    exam->channel = ends[1];
-    fflush(NULL);
-    const pid_t child = fork();
-    if (child == 0)
-        be_child(exam);
-    const int cause = errno;
-    close(ends[1]);
-    if (child > 0)
-        supervise(exam, child, ends[0], report, user_data);
-    close(ends[0]);
-    return child > 0 ? GTALLY_OK
-                     : GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot fork: %s", strerror(cause));
+    char *command = NULL;
+    gtally_status status = gtally_installed_path("bin/gputally", &command, error);
+    char timeout[16];
+    snprintf(timeout, sizeof timeout, "%u", self->timeout_s);
+    const char *const words[] = {command,     "plugin-check", "--child", folder,
+                                 "--timeout", timeout,        path,      NULL};
+    gtally_environment environment = {0};
+    gtally_environment_copy(&environment, gtally_launcher_environment(self->launcher));
+    gtally_environment_unset(&environment, "GPUTALLY_PLUGIN_PATH");
+    gtally_environment_set(&environment, "TMPDIR", "%s", folder);
+    const gtally_child_params params = {words, &environment, .socket = GTALLY_SOCKET_EXTRA};
+    if (status == GTALLY_OK)
+        status = gtally_child_start(child, &params, error);
+    gtally_environment_release(&environment);
+    free(command);
+    return status;
 }
 
-gtally_status gtally_plugin_check(gtally_launcher *launcher, const char *path, uint64_t timeout_ns,
+gtally_status gtally_plugin_check(gtally_launcher *launcher, const char *path, uint32_t timeout_s,
                                   gtally_finding_callback report, void *user_data,
                                   gtally_error *error)
 {
@@ -110,12 +103,14 @@ gtally_status gtally_plugin_check(gtally_launcher *launcher, const char *path, u
     if (!realpath(path, real_path))
         return GTALLY_FAIL(error, GTALLY_ERROR_NOT_FOUND, "cannot open %s: %s", path,
                            strerror(errno));
+    const supervisor self = {launcher, timeout_s, report, user_data};
     gtally_scratch scratch = {""};
+    gtally_child child = {0};
     gtally_status status = gtally_scratch_create(&scratch, error);
-    gtally_plugin_checker exam = {
-        .launcher = launcher, .timeout_ns = timeout_ns, .folder = scratch.path, .path = real_path};
     if (status == GTALLY_OK)
-        status = examine_in_child(&exam, report, user_data, error);
+        status = start_child(&self, real_path, scratch.path, &child, error);
+    if (status == GTALLY_OK)
+        supervise(&self, &child);
     gtally_scratch_remove(&scratch);
     return status;
 }

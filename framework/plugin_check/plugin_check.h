@@ -6,9 +6,14 @@
 #include "launch/launcher.h"
 #include "util/finding.h"
 
-/* It forks, so call it while there is one thread. `timeout_ns` is for each check. */
-gtally_status gtally_plugin_check(gtally_launcher *launcher, const char *path, uint64_t timeout_ns,
+/* `timeout_s` is for each check. It ends early once the launcher has been interrupted. */
+gtally_status gtally_plugin_check(gtally_launcher *launcher, const char *path, uint32_t timeout_s,
                                   gtally_finding_callback report, void *user_data,
                                   gtally_error *error);
+
+/* The child's side, which is `gputally plugin-check --child FOLDER`. The folder holds only a link
+ * to the plugin. It exits without running the plugin's or a driver's exit handlers. */
+_Noreturn void gtally_plugin_check_child(gtally_launcher *launcher, const char *path,
+                                         const char *folder, uint32_t timeout_s);
 
 #endif

@@ -28,8 +28,8 @@ static bool is_unwritten(const void *start, size_t count)
     return true;
 }
 
-static gtally_status examine_interval(stream_trial *trial, const gtally_interval *interval,
-                                      gtally_error *detail)
+static gtally_status check_interval(stream_trial *trial, const gtally_interval *interval,
+                                    gtally_error *detail)
 {
     if (interval->end_ns + GTALLY_NS_PER_S < trial->opened_ns ||
         interval->end_ns > gtally_monotonic_ns() + GTALLY_NS_PER_S)
@@ -50,7 +50,7 @@ static gtally_status drain_once(stream_trial *trial, uint32_t *written, gtally_e
     *written = UINT32_MAX;
     if (trial->calls->drain(trial->stream, CAPACITY, intervals, trial->values, written, &said) !=
         GTALLY_OK)
-        return gtally_excuse_failure("drain", &said, detail);
+        return gtally_skip_if_explained("drain", &said, detail);
     if (*written > CAPACITY || !is_unwritten(&intervals[CAPACITY], sizeof *intervals) ||
         !is_unwritten((char *)trial->values + CAPACITY * trial->row_bytes, trial->row_bytes))
         return GTALLY_FAULT(detail, "drain wrote past its capacity, or did not set `written`");
@@ -59,7 +59,7 @@ static gtally_status drain_once(stream_trial *trial, uint32_t *written, gtally_e
             return GTALLY_FAULT(detail, "drain left a value unwritten; use gtally_raw_missing()");
     gtally_status status = GTALLY_OK;
     for (uint32_t i = 0; i < *written && status == GTALLY_OK; i++)
-        status = examine_interval(trial, &intervals[i], detail);
+        status = check_interval(trial, &intervals[i], detail);
     return status;
 }
 
@@ -67,7 +67,7 @@ static gtally_status run_stream(stream_trial *trial, gtally_error *detail)
 {
     gtally_error said = {""};
     if (trial->calls->start(trial->stream, &said) != GTALLY_OK)
-        return gtally_excuse_failure("start", &said, detail);
+        return gtally_skip_if_explained("start", &said, detail);
     gtally_status status = GTALLY_OK;
     uint32_t written = 0;
     const uint64_t end_ns = gtally_monotonic_ns() + GTALLY_NS_PER_S / 3;
@@ -77,7 +77,7 @@ static gtally_status run_stream(stream_trial *trial, gtally_error *detail)
             usleep(10000);
     }
     if (status == GTALLY_OK && trial->calls->stop(trial->stream, &said) != GTALLY_OK)
-        return gtally_excuse_failure("stop", &said, detail);
+        return gtally_skip_if_explained("stop", &said, detail);
     const uint64_t most_rows = trial->row_count + UINT64_C(10) * GTALLY_LONGEST_PLUGIN_LIST;
     for (written = 1; status == GTALLY_OK && written;)
         status = trial->row_count < most_rows
@@ -98,27 +98,27 @@ static gtally_raw raw_of(const gtally_counter_table *table, const gtally_column 
     return (gtally_raw){block, column->instance, column->event, column->event_name};
 }
 
-gtally_status gtally_examine_stream(gtally_plugin_checker *exam, gtally_error *detail)
+gtally_status gtally_test_stream(gtally_plugin_checker *checker, gtally_error *detail)
 {
-    const gtally_pass_sampler *share = exam->sampler;
+    const gtally_pass_sampler *share = checker->sampler;
     gtally_raw *raws = calloc(share->column_count, sizeof *raws);
-    stream_trial trial = {.calls = exam->binding->plugin->extension(GTALLY_EXT_STREAM),
+    stream_trial trial = {.calls = checker->binding->plugin->extension(GTALLY_EXT_STREAM),
                           .row_bytes = share->column_count * sizeof(double),
                           .values = calloc((size_t)ROOM * share->column_count, sizeof(double)),
                           .opened_ns = gtally_monotonic_ns()};
     gtally_sampler_pass pass = {sizeof pass, .mode = share->mode, .raw_count = share->column_count,
                                 .raws = raws};
     for (uint32_t i = 0; raws && i < pass.raw_count; i++)
-        raws[i] = raw_of(exam->table, gtally_plan_column(exam->plan, share->first_column + i),
+        raws[i] = raw_of(checker->table, gtally_plan_column(checker->plan, share->first_column + i),
                          &pass.sampler);
     const gtally_stream_config config = {sizeof config, .pass = &pass};
     gtally_error said = {""};
     gtally_status status = GTALLY_OK;
     if (!raws || !trial.values) {
         status = GTALLY_FAIL_MEMORY(detail);
-    } else if (trial.calls->open(exam->binding->source, &config, &trial.stream, &said) !=
+    } else if (trial.calls->open(checker->binding->source, &config, &trial.stream, &said) !=
                GTALLY_OK) {
-        status = gtally_excuse_failure("open", &said, detail);
+        status = gtally_skip_if_explained("open", &said, detail);
     } else {
         status = run_stream(&trial, detail);
         trial.calls->close(trial.stream);
@@ -128,15 +128,15 @@ gtally_status gtally_examine_stream(gtally_plugin_checker *exam, gtally_error *d
     return status;
 }
 
-gtally_status gtally_examine_measuring(gtally_plugin_checker *exam, gtally_error *detail)
+gtally_status gtally_test_measuring(gtally_plugin_checker *checker, gtally_error *detail)
 {
     static const char *const scenarios[] = {"one-dispatch", "one-draw"};
-    gtally_known_run run = {.launcher = exam->launcher,
-                            .timeout_ns = exam->timeout_ns / (2 * GTALLY_COUNT_OF(scenarios)),
-                            .adapter_index = exam->adapter_index,
-                            .counters = gtally_plan_counter(exam->plan, 0)->name,
+    gtally_known_run run = {.launcher = checker->launcher,
+                            .timeout_ns = checker->timeout_ns / (2 * GTALLY_COUNT_OF(scenarios)),
+                            .adapter_index = checker->adapter_index,
+                            .counters = gtally_plan_counter(checker->plan, 0)->name,
                             .by = "total",
-                            .plugin_path = exam->folder};
+                            .plugin_path = checker->folder};
     gtally_status status = GTALLY_CHECK_SKIPPED;
     for (size_t i = 0; i < GTALLY_COUNT_OF(scenarios); i++) {
         run.scenario = scenarios[i];

@@ -5,17 +5,11 @@
 #include "util/paths.h"
 #include "util/shell_words.h"
 
-#include <errno.h>
-#include <poll.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/param.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 #define PATIENCE_NS (10 * GTALLY_NS_PER_S)
 
@@ -50,110 +44,45 @@ static char *compose_ssh(const gtally_connect_params *params)
     return NULL;
 }
 
-/* Gives an errno. */
-static int spawn(char *const *arguments, bool own_group, int link, gtally_agent_process *process)
-{
-    sigset_t none;
-    sigset_t all;
-    sigemptyset(&none);
-    sigfillset(&all);
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setsigdefault(&attributes, &all);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
-                                              (own_group ? POSIX_SPAWN_SETPGROUP : 0));
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    const bool ready =
-        !posix_spawn_file_actions_adddup2(&actions, link, STDIN_FILENO) &&
-        !posix_spawn_file_actions_adddup2(&actions, link, STDOUT_FILENO) &&
-        !posix_spawn_file_actions_adddup2(&actions, process->complaints, STDERR_FILENO) &&
-        !posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
-    const int cause =
-        ready ? posix_spawn(&process->id, arguments[0], &actions, &attributes, arguments, environ)
-              : ENOMEM;
-    posix_spawn_file_actions_destroy(&actions);
-    posix_spawnattr_destroy(&attributes);
-    return cause;
-}
-
-static gtally_status start(char *const *arguments, bool own_group, gtally_agent_process *process,
-                           gtally_error *error)
-{
-    int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
-        return GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot make a socket: %s", strerror(errno));
-    process->link = ends[0];
-    process->complaints = memfd_create("gputally-agent", MFD_CLOEXEC);
-    const int cause =
-        process->complaints < 0 ? errno : spawn(arguments, own_group, ends[1], process);
-    close(ends[1]);
-    if (!cause)
-        return GTALLY_OK;
-    close(process->link);
-    if (process->complaints >= 0)
-        close(process->complaints);
-    *process = (gtally_agent_process){0};
-    return GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot run %s: %s", arguments[0], strerror(cause));
-}
-
-gtally_status gtally_agent_process_start(const gtally_connect_params *params,
-                                         gtally_agent_process *process, gtally_error *error)
+gtally_status gtally_agent_process_start(const gtally_connect_params *params, gtally_child *process,
+                                         gtally_error *error)
 {
     char *text = NULL;
     gtally_status status;
-    if (params->host) {
-        text = compose_ssh(params);
-        status = text ? start((char *[]){"/bin/sh", "-c", text, NULL}, false, process, error)
-                      : GTALLY_FAIL_MEMORY(error);
-    } else {
+    if (params->host)
+        status = (text = compose_ssh(params)) ? GTALLY_OK : GTALLY_FAIL_MEMORY(error);
+    else
         status = gtally_installed_path("bin/gputally", &text, error);
-        if (status == GTALLY_OK)
-            status = start((char *[]){text, "agent", NULL}, true, process, error);
-    }
+    const gtally_child_params child = {
+        .words = params->host ? (const char *[]){"/bin/sh", "-c", text, NULL}
+                              : (const char *[]){text, "agent", NULL},
+        .socket = GTALLY_SOCKET_STREAMS,
+        .own_group = !params->host,
+    };
+    if (status == GTALLY_OK && gtally_child_start(process, &child, error) != GTALLY_OK)
+        status = GTALLY_ERROR_IO;
     free(text);
     return status;
 }
 
-static void read_last_words(int complaints, int state, gtally_error *words)
+void gtally_agent_process_end(gtally_child *process, bool patiently, gtally_error *last_words)
 {
-    char text[300];
-    const off_t end = lseek(complaints, 0, SEEK_END);
-    ssize_t length =
-        pread(complaints, text, sizeof text - 1, MAX(end - (off_t)sizeof text + 1, (off_t)0));
-    while (length > 0 && strchr("\r\n .", text[length - 1]))
-        length--;
-    text[MAX(length, 0)] = '\0';
-    const char *line = strrchr(text, '\n');
-    if (length > 0)
-        gtally_error_format(words, "%s", line ? line + 1 : text);
-    else if (WIFSIGNALED(state))
-        gtally_error_format(words, "it was ended by signal %d", WTERMSIG(state));
-    else
-        gtally_error_format(words, "it ended with status %d", WEXITSTATUS(state));
-}
-
-void gtally_agent_process_end(gtally_agent_process *process, bool patiently,
-                              gtally_error *last_words)
-{
-    enum { WAIT_MS = 5 };
-    if (!process->id)
+    if (!process->pid)
         return;
-    shutdown(process->link, SHUT_WR);
+    shutdown(process->socket, SHUT_WR);
     const uint64_t deadline_ns = gtally_monotonic_ns() + (patiently ? PATIENCE_NS : 0);
-    int state = 0;
-    while (waitpid(process->id, &state, WNOHANG) == 0) {
-        char unwanted[1 << 14];
-        if (gtally_monotonic_ns() >= deadline_ns + PATIENCE_NS)
-            kill(process->id, SIGKILL);
-        else if (gtally_monotonic_ns() >= deadline_ns)
-            kill(process->id, SIGTERM);
-        if (recv(process->link, unwanted, sizeof unwanted, MSG_DONTWAIT) <= 0)
-            poll(NULL, 0, WAIT_MS);
+    if (!gtally_child_wait(process, deadline_ns)) {
+        kill(process->pid, SIGTERM);
+        gtally_child_wait(process, deadline_ns + PATIENCE_NS);
     }
-    read_last_words(process->complaints, state, last_words);
-    close(process->link);
-    close(process->complaints);
-    *process = (gtally_agent_process){0};
+    char line[300];
+    gtally_read_printed(process->printed, GTALLY_EXCERPT_LAST_LINE, line, sizeof line);
+    const int length = (int)strlen(line);
+    const int state = gtally_child_stop(process);
+    if (length) /* It goes inside a sentence of ours. */
+        gtally_error_format(last_words, "%.*s", length - (line[length - 1] == '.'), line);
+    else if (WIFSIGNALED(state))
+        gtally_error_format(last_words, "it was ended by signal %d", WTERMSIG(state));
+    else
+        gtally_error_format(last_words, "it ended with status %d", WEXITSTATUS(state));
 }

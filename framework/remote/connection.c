@@ -16,7 +16,7 @@
 enum { MOST_LOGIN_BYTES = 1 << 20, WAIT_MS = 1000 };
 
 struct gtally_connection {
-    gtally_agent_process process;
+    gtally_child process;
     gtally_channel channel;
     bool is_remote;
     char *place; /* "to HOST", for messages */
@@ -107,7 +107,7 @@ gtally_status gtally_connection_open(const gtally_connect_params *params, int al
     }
     connection->is_remote = params->host != NULL;
     gtally_status status = gtally_agent_process_start(params, &connection->process, error);
-    const int link = connection->process.link;
+    const int link = connection->process.socket;
     connection->channel = (gtally_channel){.input = link, .output = link, .alarm = alarm};
     if (status == GTALLY_OK)
         status = meet(connection, error);

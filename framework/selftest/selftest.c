@@ -51,11 +51,11 @@ static void judge(selftest *test, const json_t *result, const gtally_known_answe
     double value = 0;
     const gtally_missing reason = gtally_known_run_value(row, answer->counter, &value);
     if (reason) {
-        const bool is_excused = reason == GTALLY_MISSING_NOT_SAMPLED
-                                    ? may_miss_samples
-                                    : gtally_known_run_may_skip(reason);
+        const bool may_skip = reason == GTALLY_MISSING_NOT_SAMPLED
+                                  ? may_miss_samples
+                                  : gtally_known_run_may_skip(reason);
         gtally_known_run_explain(result, reason, detail);
-        conclude(test, answer->counter, is_excused ? GTALLY_SKIPPED : GTALLY_FAILED);
+        conclude(test, answer->counter, may_skip ? GTALLY_SKIPPED : GTALLY_FAILED);
         return;
     }
     gtally_error_format(detail, "%.10g, expected %.10g", value, answer->least);

@@ -61,13 +61,13 @@ static gtally_status check_stage(const gtally_pipeline_stage *stage, gtally_erro
 }
 
 static gtally_status ask_compiler(const gtally_shader_profile *profile, gtally_shader_job *job,
-                                  const gtally_pipeline *pipeline, gtally_message *reply,
+                                  const gtally_pipeline *pipeline, gtally_compiler_message *reply,
                                   gtally_error *error)
 {
     if (!pipeline->stages || !pipeline->stage_count || pipeline->stage_count >= GTALLY_MAX_PARTS)
         return GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "a pipeline has 1 to %d stages",
                            GTALLY_MAX_PARTS - 1);
-    gtally_message request = {.part_count = pipeline->stage_count};
+    gtally_compiler_message request = {.part_count = pipeline->stage_count};
     json_t *stages = json_array();
     gtally_status status = GTALLY_OK;
     for (uint32_t i = 0; i < pipeline->stage_count && status == GTALLY_OK; i++) {
@@ -188,7 +188,7 @@ static const gtally_pipeline_stage *stage_in(const gtally_pipeline *pipeline, ui
 }
 
 /* Machine code gives a shader for each executable; SPIR-V one for each stage. */
-static uint32_t find_origins(const gtally_pipeline *pipeline, const gtally_message *reply,
+static uint32_t find_origins(const gtally_pipeline *pipeline, const gtally_compiler_message *reply,
                              bool machine_code, origin *origins)
 {
     const json_t *executables = json_object_get(reply->json, "executables");
@@ -215,7 +215,7 @@ gtally_status gtally_profile_pipeline(const gtally_shader_profile *profile, gtal
                                       const gtally_pipeline *pipeline, gtally_shader_batch *batch,
                                       gtally_error *error)
 {
-    gtally_message reply = {0};
+    gtally_compiler_message reply = {0};
     const gtally_status status = ask_compiler(profile, job, pipeline, &reply, error);
     if (status != GTALLY_OK)
         return status;
@@ -241,7 +241,7 @@ gtally_status gtally_profile_pipeline(const gtally_shader_profile *profile, gtal
             shader->stage = gtally_arena_format(&job->arena, "%s-%u", shader->stage, namesakes + 1);
     }
     job->analysis_ns += gtally_thread_cpu_ns() - start;
-    gtally_message_release(&reply);
+    gtally_compiler_message_release(&reply);
     if (!shaders)
         return GTALLY_FAIL_MEMORY(error);
     return batch->count ? GTALLY_OK

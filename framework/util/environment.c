@@ -35,7 +35,8 @@ void gtally_environment_put(gtally_environment *environment, const char *const *
         char *name = strndup(*entries, strcspn(*entries, "="));
         if (name)
             gtally_environment_unset(environment, name);
-        append(environment, name ? strdup(*entries) : NULL);
+        if (!name || strchr(*entries, '='))
+            append(environment, name ? strdup(*entries) : NULL);
         free(name);
     }
 }

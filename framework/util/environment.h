@@ -14,7 +14,7 @@ typedef struct gtally_environment {
 /* Appends copies of "NAME=value" strings, up to a NULL. */
 void gtally_environment_copy(gtally_environment *environment, char *const *entries);
 
-/* The same, in place of any variables of those names. */
+/* The same, in place of any variables of those names. A bare "NAME" only removes one. */
 void gtally_environment_put(gtally_environment *environment, const char *const *entries);
 
 void gtally_environment_set(gtally_environment *environment, const char *name, const char *format,

@@ -1,143 +1,146 @@
 #include "util/process.h"
 
-#include "util/array.h"
 #include "util/error.h"
 #include "util/monotonic.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-static bool is_changed(const char *variable, const char *const *changes)
+/* These give an errno. In a host that has closed its own streams, a source may have the number of
+ * another's target, so each is placed from a copy above them all. */
+static int add_descriptors(posix_spawn_file_actions_t *actions, const int *sources, int *copies,
+                           int count)
 {
-    const size_t length = strcspn(variable, "=");
-    for (; changes && *changes; changes++) {
-        if (strcspn(*changes, "=") == length && strncmp(variable, *changes, length) == 0)
-            return true;
-    }
-    return false;
-}
-
-/* The caller frees the array alone. */
-static const char **changed_environment(const char *const *changes)
-{
-    GTALLY_ARRAY(const char *) variables = {0};
-    bool made = true;
-    for (char **variable = environ; variable && *variable; variable++)
-        made = made && (is_changed(*variable, changes) || GTALLY_APPEND(&variables, *variable));
-    for (; changes && *changes; changes++)
-        made = made && (!strchr(*changes, '=') || GTALLY_APPEND(&variables, *changes));
-    if (made && GTALLY_APPEND(&variables, NULL))
-        return variables.items;
-    free(variables.items);
-    return NULL;
-}
-
-/* Returns an errno. */
-static int spawn(pid_t *pid, const char *const *words, const char *const *changes, int input,
-                 int output, int socket)
-{
-    const char **variables = changed_environment(changes);
-    posix_spawn_file_actions_t actions;
-    int failure = variables ? posix_spawn_file_actions_init(&actions) : ENOMEM;
-    if (!failure) {
-        const int sources[] = {input, output, output, socket};
-        for (int target = 0; target <= GTALLY_CHILD_SOCKET && !failure; target++) {
-            if (sources[target] >= 0)
-                failure = posix_spawn_file_actions_adddup2(&actions, sources[target], target);
+    int failure = 0;
+    for (int target = 0; target < count && !failure; target++) {
+        if (sources[target] < 0) {
+            failure = posix_spawn_file_actions_addopen(actions, target, "/dev/null", O_RDONLY, 0);
+        } else {
+            copies[target] = fcntl(sources[target], F_DUPFD_CLOEXEC, count);
+            failure = copies[target] < 0
+                          ? errno
+                          : posix_spawn_file_actions_adddup2(actions, copies[target], target);
         }
-        if (!failure)
-            failure = posix_spawnp(pid, words[0], &actions, NULL, (char *const *)words,
-                                   (char *const *)variables);
-        posix_spawn_file_actions_destroy(&actions);
     }
-    free(variables);
+    return failure ? failure : posix_spawn_file_actions_addclosefrom_np(actions, count);
+}
+
+static int spawn(const gtally_child_params *params, int socket, int printed, pid_t *pid)
+{
+    sigset_t none, all;
+    sigemptyset(&none);
+    sigfillset(&all);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setsigdefault(&attributes, &all);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
+                                              (params->own_group ? POSIX_SPAWN_SETPGROUP : 0));
+
+    int sources[] = {params->input ? *params->input : -1,
+                     params->output ? *params->output : printed, printed, socket};
+    if (params->socket == GTALLY_SOCKET_STREAMS)
+        sources[STDIN_FILENO] = sources[STDOUT_FILENO] = socket;
+    const int count = GTALLY_CHILD_SOCKET + (params->socket == GTALLY_SOCKET_EXTRA);
+    int copies[] = {-1, -1, -1, -1};
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    int failure = add_descriptors(&actions, sources, copies, count);
+    if (!failure)
+        failure =
+            posix_spawnp(pid, params->words[0], &actions, &attributes, (char *const *)params->words,
+                         params->environment ? params->environment->entries.items : environ);
+    for (int i = 0; i < count; i++)
+        close(copies[i]);
+    posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&attributes);
     return failure;
 }
 
-gtally_status gtally_child_start(gtally_child *child, const char *const *words,
-                                 const char *const *environment, int input, gtally_error *error)
+gtally_status gtally_child_start(gtally_child *child, const gtally_child_params *params,
+                                 gtally_error *error)
 {
+    if (params->environment && params->environment->out_of_memory)
+        return GTALLY_FAIL_MEMORY(error);
     int ends[2] = {-1, -1};
     pid_t pid = 0;
-    const int output = memfd_create("output", MFD_CLOEXEC);
-    const bool ready = output >= 0 && fcntl(output, F_SETFL, O_APPEND) == 0 &&
+    const int printed = memfd_create("printed", MFD_CLOEXEC);
+    const bool ready = printed >= 0 && fcntl(printed, F_SETFL, O_APPEND) == 0 &&
                        socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0;
-    const int failure = ready ? spawn(&pid, words, environment, input, output, ends[1]) : errno;
+    const int failure = ready ? spawn(params, ends[1], printed, &pid) : errno;
     close(ends[1]);
     if (failure) {
         close(ends[0]);
-        close(output);
+        close(printed);
         return GTALLY_FAIL(error, failure == ENOENT ? GTALLY_ERROR_NOT_FOUND : GTALLY_ERROR_IO,
-                           "cannot start %s: %s", words[0], strerror(failure));
+                           "cannot start %s: %s", params->words[0], strerror(failure));
     }
-    *child = (gtally_child){pid, ends[0], output};
+    *child = (gtally_child){pid, ends[0], printed};
     return GTALLY_OK;
 }
 
-void gtally_child_clear_output(const gtally_child *child)
-{
-    while (ftruncate(child->output, 0) != 0 && errno == EINTR)
-        continue;
-}
-
-static void read_output(int output, char *said, size_t said_bytes)
-{
-    const ssize_t length = pread(output, said, said_bytes - 1, 0);
-    size_t kept = 0;
-    for (ssize_t i = 0; i < length; i++) {
-        const bool blank = (unsigned char)said[i] <= ' ';
-        if (!blank || (kept && said[kept - 1] != ' '))
-            said[kept++] = blank ? ' ' : said[i];
-    }
-    said[kept && said[kept - 1] == ' ' ? kept - 1 : kept] = '\0';
-}
-
-int gtally_child_stop(gtally_child *child, uint64_t deadline_ns, char *said, size_t said_bytes)
-{
-    if (said)
-        said[0] = '\0';
-    if (!child->pid)
-        return 0;
-    const bool ended = gtally_await_descriptor(child->socket, POLLRDHUP, deadline_ns);
-    if (!ended)
-        kill(child->pid, SIGKILL);
-    int status = 0;
-    while (waitpid(child->pid, &status, 0) < 0 && errno == EINTR)
-        continue;
-    if (said)
-        read_output(child->output, said, said_bytes);
-    close(child->socket);
-    close(child->output);
-    *child = (gtally_child){0};
-    return ended ? status : -1;
-}
-
-bool gtally_await_descriptor(int descriptor, short events, uint64_t deadline_ns)
+bool gtally_child_wait(const gtally_child *child, uint64_t deadline_ns)
 {
     for (;;) {
-        const uint64_t now = gtally_monotonic_ns();
-        const uint64_t left_ms = now < deadline_ns ? (deadline_ns - now) / GTALLY_NS_PER_MS + 1 : 0;
-        struct pollfd watched = {descriptor, events, 0};
-        const int ready = poll(&watched, 1, left_ms < INT_MAX ? (int)left_ms : INT_MAX);
-        if (ready > 0)
+        siginfo_t end = {0};
+        if (waitid(P_PID, child->pid, &end, WEXITED | WNOHANG | WNOWAIT) != 0 || end.si_pid)
             return true;
-        if (!left_ms || (ready < 0 && errno != EINTR))
+        if (gtally_monotonic_ns() >= deadline_ns)
             return false;
+        char unwanted[1 << 14];
+        if (recv(child->socket, unwanted, sizeof unwanted, MSG_DONTWAIT) <= 0)
+            poll(NULL, 0, 1);
     }
 }
 
-uint64_t gtally_deadline_after(uint32_t timeout_ms)
+int gtally_child_stop(gtally_child *child)
 {
-    return gtally_monotonic_ns() +
-           (timeout_ms ? timeout_ms : GTALLY_DEFAULT_TIMEOUT_MS) * GTALLY_NS_PER_MS;
+    if (!child->pid)
+        return 0;
+    if (!gtally_child_wait(child, 0))
+        kill(child->pid, SIGKILL);
+    int status = 0;
+    TEMP_FAILURE_RETRY(waitpid(child->pid, &status, 0));
+    close(child->socket);
+    close(child->printed);
+    *child = (gtally_child){0};
+    return status;
+}
+
+bool gtally_read_printed(int file, gtally_excerpt excerpt, char *text, size_t text_bytes)
+{
+    const off_t room = (off_t)text_bytes - 1;
+    const off_t excess = excerpt == GTALLY_EXCERPT_START ? 0 : lseek(file, 0, SEEK_END) - room;
+    const ssize_t length = pread(file, text, room, excess > 0 ? excess : 0);
+    size_t kept = 0;
+    bool after_blank = false, after_line = false;
+    for (ssize_t i = 0; i < length; i++) {
+        const char letter = text[i];
+        if ((unsigned char)letter <= ' ') {
+            after_blank = true;
+            after_line |= letter == '\n';
+            continue;
+        }
+        if (after_line && excerpt == GTALLY_EXCERPT_LAST_LINE)
+            kept = 0;
+        if (after_blank && kept)
+            text[kept++] = ' ';
+        text[kept++] = letter;
+        after_blank = after_line = false;
+    }
+    text[kept] = '\0';
+    return length > 0;
+}
+
+void gtally_clear_printed(int file)
+{
+    TEMP_FAILURE_RETRY(ftruncate(file, 0));
 }

@@ -1,7 +1,11 @@
 /* Each fault is reported for its shader, and the others go on. */
 #include "shader/support.h"
 
+#include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #define GOOD_SPIRV "glslangValidator --quiet -V " SHADER_DATA "loop.comp -o good.spv"
 
@@ -85,6 +89,44 @@ START_TEST(a_compiler_may_crash_or_hang)
 }
 END_TEST
 
+/* The host's stdin is closed too, so that our own descriptors get the lowest numbers. */
+START_TEST(the_compiler_inherits_no_signal_or_descriptor)
+{
+    enum { KEPT_OPEN = 40 };
+    test_run_ok(GOOD_SPIRV);
+    struct stat file;
+    ck_assert_int_eq(stat("good.spv", &file), 0);
+    const gtally_pipeline_stage stage = {.stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                                         .entry = "main",
+                                         .spirv = (const void *)test_read_file("good.spv"),
+                                         .spirv_bytes = file.st_size};
+    const gtally_pipeline pipeline = {
+        .struct_size = sizeof pipeline, .name = "good", .stages = &stage, .stage_count = 1};
+    sigset_t blocked;
+    sigemptyset(&blocked);
+    sigaddset(&blocked, SIGTERM);
+    sigprocmask(SIG_BLOCK, &blocked, NULL);
+    signal(SIGHUP, SIG_IGN);
+    ck_assert_int_eq(dup2(open("good.spv", O_RDONLY), KEPT_OPEN), KEPT_OPEN);
+    close(STDIN_FILENO);
+    gtally_shader_profile *profile = open_profile("vulkan");
+    ck_assert_int_eq(gtally_shader_profile_add(profile, &pipeline, 1, NULL), GTALLY_OK);
+    ck_assert_ptr_null(gtally_shader_profile_shader(profile, 0)->problem);
+
+    const char *child =
+        test_run_ok("cd /proc; grep -hs '^[0-9]* (gputally-compil) . %d ' [0-9]*/stat | "
+                    "awk '{printf $1}'",
+                    getpid())
+            .out;
+    ck_assert_str_eq(test_run_ok("ls /proc/%s/fd", child).out, "0\n1\n2\n3\n");
+    const char *status = test_run_ok("cat /proc/%s/status", child).out;
+    /* The signals from 32 on are the C library's own. */
+    ck_assert_uint_eq(strtoull(strstr(status, "SigBlk:") + 7, NULL, 16) & INT32_MAX, 0);
+    ck_assert_uint_eq(strtoull(strstr(status, "SigIgn:") + 7, NULL, 16) & INT32_MAX, 0);
+    gtally_shader_profile_destroy(profile);
+}
+END_TEST
+
 START_TEST(an_unknown_target_lists_the_known)
 {
     const test_output output = test_run("gputally shader --target gfx13 " SHADER_DATA "loop.comp");
@@ -100,5 +142,6 @@ void add_bad_input_tests(Suite *suite)
     tcase_add_loop_test(tests, a_bad_file_fails_alone, 0, sizeof faults / sizeof *faults);
     tcase_add_test(tests, damaged_spirv_never_ends_the_command);
     tcase_add_test(tests, a_compiler_may_crash_or_hang);
+    tcase_add_test(tests, the_compiler_inherits_no_signal_or_descriptor);
     tcase_add_test(tests, an_unknown_target_lists_the_known);
 }

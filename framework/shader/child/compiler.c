@@ -2,22 +2,26 @@
 
 #include "util/array.h"
 #include "util/error.h"
+#include "util/io.h"
 #include "util/paths.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 static gtally_status explain_end(gtally_compiler *compiler, gtally_status status,
                                  gtally_error *error)
 {
     char said[400];
-    const uint64_t deadline = status == GTALLY_ERROR_IO ? gtally_deadline_after(1000) : 0;
-    const int ending = gtally_child_stop(&compiler->child, deadline, said, sizeof said);
+    const bool has_ended = status == GTALLY_ERROR_IO &&
+                           gtally_child_wait(&compiler->child, gtally_deadline_after(1000));
+    gtally_read_printed(compiler->child.printed, GTALLY_EXCERPT_START, said, sizeof said);
+    const int ending = gtally_child_stop(&compiler->child);
     const char *quote = *said ? ". It said: " : "";
     if (status == GTALLY_ERROR_MEMORY)
         return GTALLY_FAIL_MEMORY(error);
-    if (status == GTALLY_ERROR_TIMEOUT || ending < 0)
+    if (!has_ended)
         return GTALLY_FAIL(error, GTALLY_ERROR_TIMEOUT,
                            "the compiler did not finish within %g s; raise the time limit if the "
                            "shader is that large%s%s",
@@ -29,21 +33,22 @@ static gtally_status explain_end(gtally_compiler *compiler, gtally_status status
                        WEXITSTATUS(ending), quote, said);
 }
 
-static gtally_status exchange(gtally_compiler *compiler, const gtally_message *request,
-                              gtally_message *reply, uint32_t timeout_ms, gtally_error *error)
+static gtally_status exchange(gtally_compiler *compiler, const gtally_compiler_message *request,
+                              gtally_compiler_message *reply, uint32_t timeout_ms,
+                              gtally_error *error)
 {
     const uint64_t deadline = gtally_deadline_after(timeout_ms);
-    gtally_status status = gtally_message_send(compiler->child.socket, request, deadline);
+    gtally_status status = gtally_compiler_message_send(compiler->child.socket, request, deadline);
     if (status == GTALLY_OK)
-        status = gtally_message_receive(compiler->child.socket, reply, deadline);
+        status = gtally_compiler_message_receive(compiler->child.socket, reply, deadline);
     if (status != GTALLY_OK)
         return explain_end(compiler, status, error);
-    gtally_child_clear_output(&compiler->child);
+    gtally_clear_printed(compiler->child.printed);
     const char *refusal = gtally_json_string(reply->json, "error");
     if (!refusal)
         return GTALLY_OK;
     gtally_error_format(error, "%s", refusal);
-    gtally_message_release(reply);
+    gtally_compiler_message_release(reply);
     return GTALLY_ERROR_INPUT;
 }
 
@@ -51,18 +56,18 @@ static gtally_status open_driver(gtally_compiler *compiler, gtally_error *error)
 {
     const gtally_compiler_route *route = compiler->route;
     const gtally_adapter_info *adapter = compiler->adapter;
-    const gtally_message request = {json_pack("{ss ss* sI}", "do", "open", "device_name",
-                                              route->device_name, "driver_id",
-                                              (json_int_t)adapter->driver_id),
-                                    {{adapter->uuid, sizeof adapter->uuid},
-                                     {route->driver, route->driver ? strlen(route->driver) : 0}},
-                                    2};
-    gtally_message reply = {0};
+    const gtally_compiler_message request = {
+        json_pack("{ss ss* sI}", "do", "open", "device_name", route->device_name, "driver_id",
+                  (json_int_t)adapter->driver_id),
+        {{adapter->uuid, sizeof adapter->uuid},
+         {route->driver, route->driver ? strlen(route->driver) : 0}},
+        2};
+    gtally_compiler_message reply = {0};
     const gtally_status status = exchange(compiler, &request, &reply, 0, error);
     const char *back_end = gtally_json_string(reply.json, "back_end");
     snprintf(compiler->back_end, sizeof compiler->back_end, "%s", back_end ? back_end : "");
     json_decref(request.json);
-    gtally_message_release(&reply);
+    gtally_compiler_message_release(&reply);
     return status;
 }
 
@@ -85,8 +90,12 @@ static gtally_status start(gtally_compiler *compiler, gtally_error *error)
         count++;
     }
     words[count] = program;
-    status =
-        gtally_child_start(&compiler->child, words, route ? route->environment : NULL, -1, error);
+    gtally_environment environment = {0};
+    gtally_environment_copy(&environment, environ);
+    gtally_environment_put(&environment, route ? route->environment : NULL);
+    const gtally_child_params params = {words, &environment, .socket = GTALLY_SOCKET_EXTRA};
+    status = gtally_child_start(&compiler->child, &params, error);
+    gtally_environment_release(&environment);
     free(program);
     if (status == GTALLY_OK && route)
         status = open_driver(compiler, error);
@@ -95,10 +104,10 @@ static gtally_status start(gtally_compiler *compiler, gtally_error *error)
     return status;
 }
 
-gtally_status gtally_compiler_ask(gtally_compiler *compiler, const gtally_message *request,
-                                  gtally_message *reply, gtally_error *error)
+gtally_status gtally_compiler_ask(gtally_compiler *compiler, const gtally_compiler_message *request,
+                                  gtally_compiler_message *reply, gtally_error *error)
 {
-    *reply = (gtally_message){0};
+    *reply = (gtally_compiler_message){0};
     const gtally_status status = start(compiler, error);
     return status == GTALLY_OK ? exchange(compiler, request, reply, compiler->timeout_ms, error)
                                : status;
@@ -106,5 +115,5 @@ gtally_status gtally_compiler_ask(gtally_compiler *compiler, const gtally_messag
 
 void gtally_compiler_stop(gtally_compiler *compiler)
 {
-    gtally_child_stop(&compiler->child, 0, NULL, 0);
+    gtally_child_stop(&compiler->child);
 }

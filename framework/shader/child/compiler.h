@@ -18,8 +18,8 @@ typedef struct gtally_compiler {
 } gtally_compiler;
 
 /* Starts the child if need be. The caller releases `reply`, which is empty after a failure. */
-gtally_status gtally_compiler_ask(gtally_compiler *compiler, const gtally_message *request,
-                                  gtally_message *reply, gtally_error *error);
+gtally_status gtally_compiler_ask(gtally_compiler *compiler, const gtally_compiler_message *request,
+                                  gtally_compiler_message *reply, gtally_error *error);
 
 void gtally_compiler_stop(gtally_compiler *compiler);
 

@@ -1,12 +1,9 @@
 #include "shader/child/message.h"
 
-#include "util/process.h"
+#include "util/io.h"
 
-#include <errno.h>
-#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
 
 typedef struct header {
     uint32_t part_count;
@@ -14,29 +11,8 @@ typedef struct header {
     uint32_t lengths[GTALLY_MAX_PARTS];
 } header;
 
-/* In as few calls as it can, since each may wake the other end. It uses up `pieces`. */
-static gtally_status transfer(int socket, bool sending, struct iovec *pieces, size_t count,
-                              uint64_t deadline_ns)
-{
-    struct msghdr rest = {.msg_iov = pieces, .msg_iovlen = count};
-    for (size_t done = 0;;) {
-        for (; rest.msg_iovlen && done >= rest.msg_iov->iov_len; rest.msg_iovlen--)
-            done -= rest.msg_iov++->iov_len;
-        if (!rest.msg_iovlen)
-            return GTALLY_OK;
-        rest.msg_iov->iov_base = (char *)rest.msg_iov->iov_base + done;
-        rest.msg_iov->iov_len -= done;
-        const ssize_t moved = sending ? sendmsg(socket, &rest, MSG_DONTWAIT | MSG_NOSIGNAL)
-                                      : recvmsg(socket, &rest, MSG_DONTWAIT);
-        done = moved > 0 ? moved : 0;
-        if (moved == 0 || (moved < 0 && errno != EAGAIN && errno != EINTR))
-            return GTALLY_ERROR_IO;
-        if (moved < 0 && !gtally_await_descriptor(socket, sending ? POLLOUT : POLLIN, deadline_ns))
-            return GTALLY_ERROR_TIMEOUT;
-    }
-}
-
-gtally_status gtally_message_send(int socket, const gtally_message *message, uint64_t deadline_ns)
+gtally_status gtally_compiler_message_send(int socket, const gtally_compiler_message *message,
+                                           uint64_t deadline_ns)
 {
     char *text = message->json ? json_dumps(message->json, JSON_COMPACT) : NULL;
     if (!text)
@@ -47,7 +23,8 @@ gtally_status gtally_message_send(int socket, const gtally_message *message, uin
         head.lengths[i] = message->parts[i].length;
         pieces[i + 2] = (struct iovec){(void *)message->parts[i].bytes, head.lengths[i]};
     }
-    const gtally_status status = transfer(socket, true, pieces, head.part_count + 2, deadline_ns);
+    const gtally_status status =
+        gtally_io_transfer(socket, GTALLY_IO_WRITE, pieces, head.part_count + 2, deadline_ns);
     free(text);
     return status;
 }
@@ -62,12 +39,13 @@ static bool make_room(size_t length, gtally_part *part, struct iovec *piece)
     return bytes;
 }
 
-gtally_status gtally_message_receive(int socket, gtally_message *message, uint64_t deadline_ns)
+gtally_status gtally_compiler_message_receive(int socket, gtally_compiler_message *message,
+                                              uint64_t deadline_ns)
 {
-    *message = (gtally_message){0};
+    *message = (gtally_compiler_message){0};
     header head = {0};
-    gtally_status status =
-        transfer(socket, false, &(struct iovec){&head, sizeof head}, 1, deadline_ns);
+    gtally_status status = gtally_io_transfer(socket, GTALLY_IO_READ,
+                                              &(struct iovec){&head, sizeof head}, 1, deadline_ns);
     if (status != GTALLY_OK)
         return status;
     if (head.part_count > GTALLY_MAX_PARTS)
@@ -78,20 +56,21 @@ gtally_status gtally_message_receive(int socket, gtally_message *message, uint64
     for (uint32_t i = 0; i < head.part_count; i++)
         has_room &= make_room(head.lengths[i], &message->parts[i], &pieces[i + 1]);
     message->part_count = head.part_count;
-    status = has_room ? transfer(socket, false, pieces, head.part_count + 1, deadline_ns)
+    status = has_room ? gtally_io_transfer(socket, GTALLY_IO_READ, pieces, head.part_count + 1,
+                                           deadline_ns)
                       : GTALLY_ERROR_MEMORY;
     if (status == GTALLY_OK && !(message->json = json_loadb(text.bytes, text.length, 0, NULL)))
         status = GTALLY_ERROR_IO;
     free((void *)text.bytes);
     if (status != GTALLY_OK)
-        gtally_message_release(message);
+        gtally_compiler_message_release(message);
     return status;
 }
 
-void gtally_message_release(gtally_message *message)
+void gtally_compiler_message_release(gtally_compiler_message *message)
 {
     json_decref(message->json);
     for (uint32_t i = 0; i < message->part_count; i++)
         free((void *)message->parts[i].bytes);
-    *message = (gtally_message){0};
+    *message = (gtally_compiler_message){0};
 }

@@ -27,17 +27,19 @@ typedef struct gtally_part {
     size_t length;
 } gtally_part;
 
-typedef struct gtally_message {
+typedef struct gtally_compiler_message {
     json_t *json;
     gtally_part parts[GTALLY_MAX_PARTS];
     uint32_t part_count;
-} gtally_message;
+} gtally_compiler_message;
 
 /* Both give GTALLY_ERROR_TIMEOUT at the deadline, and GTALLY_ERROR_IO if the other end is gone. */
-gtally_status gtally_message_send(int socket, const gtally_message *message, uint64_t deadline_ns);
-gtally_status gtally_message_receive(int socket, gtally_message *message, uint64_t deadline_ns);
+gtally_status gtally_compiler_message_send(int socket, const gtally_compiler_message *message,
+                                           uint64_t deadline_ns);
+gtally_status gtally_compiler_message_receive(int socket, gtally_compiler_message *message,
+                                              uint64_t deadline_ns);
 
 /* Frees the JSON and the parts, which must come from malloc. */
-void gtally_message_release(gtally_message *message);
+void gtally_compiler_message_release(gtally_compiler_message *message);
 
 #endif

@@ -79,7 +79,7 @@ static gtally_status create_instance(driver *vulkan, const char *path, gtally_er
     return GTALLY_OK;
 }
 
-static gtally_status choose_adapter(driver *vulkan, const gtally_message *request,
+static gtally_status choose_adapter(driver *vulkan, const gtally_compiler_message *request,
                                     gtally_error *error)
 {
     const char *pattern = gtally_json_string(request->json, "device_name");
@@ -168,8 +168,8 @@ static VkResult create_device(const driver *vulkan, compiler_device *device)
     return CALL(vulkan, CreateDevice)(vulkan->adapter, &info, NULL, &device->handle);
 }
 
-gtally_status device_open(compiler_device *device, const gtally_message *request, json_t *reply,
-                          gtally_error *error)
+gtally_status device_open(compiler_device *device, const gtally_compiler_message *request,
+                          json_t *reply, gtally_error *error)
 {
     driver vulkan = {0};
     gtally_status status = create_instance(&vulkan, request->parts[1].bytes, error);

@@ -31,7 +31,7 @@ typedef struct compiler_device {
 } compiler_device;
 
 /* Answers an "open" request. */
-gtally_status device_open(compiler_device *device, const gtally_message *request, json_t *reply,
-                          gtally_error *error);
+gtally_status device_open(compiler_device *device, const gtally_compiler_message *request,
+                          json_t *reply, gtally_error *error);
 
 #endif

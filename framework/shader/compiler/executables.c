@@ -87,7 +87,8 @@ static gtally_part fetch_text(const compiler_device *device,
     return (gtally_part){0};
 }
 
-gtally_status pipeline_describe(pipeline_job *job, gtally_message *reply, gtally_error *error)
+gtally_status pipeline_describe(pipeline_job *job, gtally_compiler_message *reply,
+                                gtally_error *error)
 {
     const compiler_device *device = job->device;
     const VkPipelineInfoKHR pipeline = {STRUCTURE(INFO), NULL, job->pipeline};

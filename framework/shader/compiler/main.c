@@ -2,6 +2,7 @@
  * crash or a hang there costs one shader. It answers the requests in child/message.h. */
 #include "shader/compiler/pipeline.h"
 #include "util/error.h"
+#include "util/io.h"
 #include "util/process.h"
 
 #include <poll.h>
@@ -15,7 +16,8 @@
  * counts towards the next. */
 static uint64_t accounted_ns;
 
-static gtally_status run_driver(pipeline_job *job, gtally_message *reply, gtally_error *error)
+static gtally_status run_driver(pipeline_job *job, gtally_compiler_message *reply,
+                                gtally_error *error)
 {
     for (uint32_t i = 0; i < job->stage_count; i++) {
         if (job->stages[i].info->stage & job->device->stages)
@@ -35,8 +37,8 @@ static gtally_status run_driver(pipeline_job *job, gtally_message *reply, gtally
     return status == GTALLY_OK ? pipeline_describe(job, reply, error) : status;
 }
 
-static gtally_status compile(const compiler_device *device, const gtally_message *request,
-                             gtally_message *reply, gtally_error *error)
+static gtally_status compile(const compiler_device *device, const gtally_compiler_message *request,
+                             gtally_compiler_message *reply, gtally_error *error)
 {
     const gtally_part text = request->parts[request->part_count - 1];
     json_error_t fault;
@@ -66,8 +68,8 @@ static gtally_status compile(const compiler_device *device, const gtally_message
     return status;
 }
 
-static gtally_status answer(compiler_device *device, const gtally_message *request,
-                            gtally_message *reply, gtally_error *error)
+static gtally_status answer(compiler_device *device, const gtally_compiler_message *request,
+                            gtally_compiler_message *reply, gtally_error *error)
 {
     const char *task = gtally_json_string(request->json, "do");
     if (strcmp(task, "open") == 0) {
@@ -86,7 +88,7 @@ static gtally_status answer(compiler_device *device, const gtally_message *reque
 static void *quit_when_abandoned(void *unused)
 {
     (void)unused;
-    gtally_await_descriptor(GTALLY_CHILD_SOCKET, POLLRDHUP, UINT64_MAX);
+    gtally_await_descriptor(GTALLY_CHILD_SOCKET, POLLRDHUP, GTALLY_NO_DEADLINE);
     _exit(EXIT_SUCCESS);
 }
 
@@ -98,17 +100,18 @@ int main(void)
         return EXIT_FAILURE;
     accounted_ns = process_cpu_ns();
     compiler_device device = {0};
-    gtally_message request;
+    gtally_compiler_message request;
     gtally_status status = GTALLY_OK;
     while (status == GTALLY_OK &&
-           gtally_message_receive(GTALLY_CHILD_SOCKET, &request, UINT64_MAX) == GTALLY_OK) {
-        gtally_message reply = {.json = json_object()};
+           gtally_compiler_message_receive(GTALLY_CHILD_SOCKET, &request, GTALLY_NO_DEADLINE) ==
+               GTALLY_OK) {
+        gtally_compiler_message reply = {.json = json_object()};
         gtally_error error = {{0}};
         if (answer(&device, &request, &reply, &error) != GTALLY_OK)
             json_object_set_new(reply.json, "error", gtally_json_any_text(error.message));
-        status = gtally_message_send(GTALLY_CHILD_SOCKET, &reply, UINT64_MAX);
-        gtally_message_release(&request);
-        gtally_message_release(&reply);
+        status = gtally_compiler_message_send(GTALLY_CHILD_SOCKET, &reply, GTALLY_NO_DEADLINE);
+        gtally_compiler_message_release(&request);
+        gtally_compiler_message_release(&reply);
     }
     /* Drivers' exit handlers would find a device still open. */
     _exit(EXIT_SUCCESS);

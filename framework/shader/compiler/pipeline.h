@@ -28,12 +28,13 @@ typedef struct pipeline_job {
 
 /* The steps, in order. The first takes the stages of a "compile" request, and sees that they fit
  * together. The last adds "executables" to the reply. */
-gtally_status pipeline_read_stages(pipeline_job *job, const gtally_message *request,
+gtally_status pipeline_read_stages(pipeline_job *job, const gtally_compiler_message *request,
                                    gtally_error *error);
 gtally_status pipeline_complete_stages(pipeline_job *job, gtally_error *error);
 gtally_status pipeline_create_layout(pipeline_job *job, gtally_error *error);
 gtally_status pipeline_create(pipeline_job *job, gtally_error *error);
-gtally_status pipeline_describe(pipeline_job *job, gtally_message *reply, gtally_error *error);
+gtally_status pipeline_describe(pipeline_job *job, gtally_compiler_message *reply,
+                                gtally_error *error);
 void pipeline_release(pipeline_job *job);
 
 /* An array of structs made only of 32-bit words, from JSON rows of numbers. It lives in the job's

@@ -50,7 +50,7 @@ static gtally_status check_interface(const shader_stage *from, const shader_stag
     return GTALLY_OK;
 }
 
-gtally_status pipeline_read_stages(pipeline_job *job, const gtally_message *request,
+gtally_status pipeline_read_stages(pipeline_job *job, const gtally_compiler_message *request,
                                    gtally_error *error)
 {
     const json_t *given = json_object_get(request->json, "stages");

@@ -111,9 +111,9 @@ static gtally_status inspect(const gtally_bytes *bytes, const gtally_pipeline_fi
             error, GTALLY_ERROR_INPUT,
             "invalid SPIR-V: it is cut short, as %zu bytes are no whole number of words",
             bytes->count);
-    const gtally_message request = {
+    const gtally_compiler_message request = {
         json_pack("{ss}", "do", "inspect"), {{bytes->items, bytes->count}}, 1};
-    gtally_message reply = {0};
+    gtally_compiler_message reply = {0};
     gtally_status status = gtally_compiler_ask(inspector, &request, &reply, error);
     if (status == GTALLY_OK) {
         const gtally_pipeline_stage common = {
@@ -124,7 +124,7 @@ static gtally_status inspect(const gtally_bytes *bytes, const gtally_pipeline_fi
                                 error);
     }
     json_decref(request.json);
-    gtally_message_release(&reply);
+    gtally_compiler_message_release(&reply);
     return status;
 }
 

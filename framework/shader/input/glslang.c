@@ -3,6 +3,7 @@
 #include "shader/stages.h"
 #include "util/array.h"
 #include "util/error.h"
+#include "util/io.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -76,7 +77,8 @@ gtally_status gtally_run_glslang(const char *path, bool from_output,
     gtally_child child = {0};
     gtally_status status = write_command(&line, path, from_output, params, error);
     if (status == GTALLY_OK)
-        status = gtally_child_start(&child, line.words.items, NULL, output, error);
+        status = gtally_child_start(
+            &child, &(gtally_child_params){line.words.items, .input = &output}, error);
     free(line.words.items);
     gtally_arena_release(&line.arena);
     if (status == GTALLY_ERROR_NOT_FOUND)
@@ -85,9 +87,10 @@ gtally_status gtally_run_glslang(const char *path, bool from_output,
     if (status != GTALLY_OK)
         return status;
     char said[800];
-    const int ending =
-        gtally_child_stop(&child, gtally_deadline_after(params->timeout_ms), said, sizeof said);
-    if (ending < 0)
+    const bool has_ended = gtally_child_wait(&child, gtally_deadline_after(params->timeout_ms));
+    gtally_read_printed(child.printed, GTALLY_EXCERPT_START, said, sizeof said);
+    const int ending = gtally_child_stop(&child);
+    if (!has_ended)
         return GTALLY_FAIL(error, GTALLY_ERROR_TIMEOUT,
                            "glslang did not finish within the time limit");
     const char *complaint = strstr(said, "ERROR: ");
@@ -100,9 +103,11 @@ const char *gtally_glslang_version(gtally_arena *arena)
 {
     gtally_child child = {0};
     char said[80] = "";
-    if (gtally_child_start(&child, (const char *[]){GLSLANG, "--version", NULL}, NULL, -1, NULL) ==
-        GTALLY_OK)
-        gtally_child_stop(&child, gtally_deadline_after(0), said, sizeof said);
+    const gtally_child_params params = {.words = (const char *[]){GLSLANG, "--version", NULL}};
+    if (gtally_child_start(&child, &params, NULL) == GTALLY_OK &&
+        gtally_child_wait(&child, gtally_deadline_after(0)))
+        gtally_read_printed(child.printed, GTALLY_EXCERPT_START, said, sizeof said);
+    gtally_child_stop(&child);
     char version[32] = "";
     if (sscanf(said, "Glslang Version: %*[0-9]:%31s", version) != 1)
         return "glslang";
