@@ -19,22 +19,31 @@ is_installed() {
     dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null | grep -qx installed
 }
 
+# missing_packages PACKAGE...: prints those to install. One that ends in "?" is not in every release
+# of Debian, and is left out where apt does not offer it.
+missing_packages() {
+    local package name
+    for package in "$@"; do
+        name=${package%\?}
+        is_installed "$name" && continue
+        if [ "$name" = "$package" ] || [ -n "$(apt-cache madison "$name")" ]; then
+            echo "$name"
+        fi
+    done
+}
+
 # install_packages LIST...: installs what is missing of setup/packages/LIST.txt.
 install_packages() {
-    local list package wanted=() missing=()
+    local list wanted=() missing
     for list in "$@"; do
         mapfile -t -O "${#wanted[@]}" wanted < <(grep -o '^[^# ]\+' "$source_dir/setup/packages/$list.txt")
     done
     if ! command -v apt-get >/dev/null; then
-        echo "This is not Debian. Going on as if it has the equivalents of: ${wanted[*]}" >&2
-        return
-    fi
-    for package in "${wanted[@]}"; do
-        is_installed "$package" || missing+=("$package")
-    done
-    if [ "${#missing[@]}" -gt 0 ]; then
-        echo "Installing ${missing[*]}" >&2
+        echo "This is not Debian. Going on as if it has the equivalents of: ${wanted[*]%\?}" >&2
+    elif [ -n "$(missing_packages "${wanted[@]}")" ]; then
         as_root apt-get -q update >&2
+        mapfile -t missing < <(missing_packages "${wanted[@]}")
+        echo "Installing ${missing[*]}" >&2
         as_root env DEBIAN_FRONTEND=noninteractive \
             apt-get -q -y --no-install-recommends install "${missing[@]}" >&2
     fi
@@ -42,6 +51,6 @@ install_packages() {
 
 # build [CMAKE_OPTION...]: configures and builds in $build_dir.
 build() {
-    CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja} cmake -S "$source_dir" -B "$build_dir" "$@" >&2
-    cmake --build "$build_dir" --parallel "$(nproc)" >&2
+    CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja} cmake -S "$source_dir" -B "$build_dir" "$@" >&2 &&
+        cmake --build "$build_dir" --parallel "$(nproc)" >&2
 }

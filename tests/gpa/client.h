@@ -8,6 +8,10 @@
 
 enum { PRIMARY = 1, SECONDARY = 2, MOST_SLOTS = 72 };
 
+/* It has no prototype on purpose: the client must not take the drop-in's word for a signature. */
+#if __clang_major__ >= 15
+#pragma clang diagnostic ignored "-Wdeprecated-non-prototype"
+#endif
 typedef int (*client_function)();
 
 typedef struct client_table {

@@ -44,16 +44,18 @@ START_TEST(advice_names_the_least_saving)
 {
     /* Vega has 256 registers: 28 allow 9 waves, and 24 allow 10. */
     const gtally_shader_profile *vega = open_profile("gfx9");
-    ck_assert_str_eq(occupancy_of(vega, 64, 28, 64, 0).advice, "4 fewer VGPRs give 1 more wave");
-    ck_assert_str_eq(occupancy_of(vega, 64, 24, 64, 0).advice, "");
+    const gtally_occupancy nine = occupancy_of(vega, 64, 28, 64, 0);
+    ck_assert_str_eq(nine.advice, "4 fewer VGPRs give 1 more wave");
+    const gtally_occupancy ten = occupancy_of(vega, 64, 24, 64, 0);
+    ck_assert_str_eq(ten.advice, "");
     /* RDNA 2 has 1024 in steps of 16: 100 allow 9 waves, and 96 allow 10. */
     const gtally_occupancy tight = occupancy_of(open_profile("gfx103"), 32, 100, 32, 0);
     ck_assert_uint_eq(tight.limited_by, 1U << GTALLY_RESOURCE_VECTOR_REGISTERS);
     ck_assert_uint_eq(tight.savings[GTALLY_RESOURCE_VECTOR_REGISTERS], 4);
     ck_assert_uint_eq(tight.waves_after, 10);
     /* One workgroup of four waves fits 64 KiB, and two do at 32 KiB each. */
-    ck_assert_str_eq(occupancy_of(vega, 64, 8, 256, 33 << 10).advice,
-                     "1024 fewer bytes of LDS give 1 more wave");
+    const gtally_occupancy one_group = occupancy_of(vega, 64, 8, 256, 33 << 10);
+    ck_assert_str_eq(one_group.advice, "1024 fewer bytes of LDS give 1 more wave");
 }
 END_TEST
 

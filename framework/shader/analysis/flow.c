@@ -17,7 +17,8 @@ static int compare_ids(const void *left, const void *right)
 
 static uint32_t block_with_id(const block_id *ids, size_t count, uint32_t id)
 {
-    const block_id *found = bsearch(&(block_id){id, 0}, ids, count, sizeof *ids, compare_ids);
+    const block_id key = {.id = id};
+    const block_id *found = bsearch(&key, ids, count, sizeof *ids, compare_ids);
     return found ? found->index : GTALLY_NONE;
 }
 

@@ -4,7 +4,7 @@
 
 #include "vulkan/registry/newer_vulkan.h"
 
-typedef PFN_vkCmdEndRendering2KHR PFN_vkCmdEndRendering2;
+typedef void(VKAPI_PTR *PFN_vkCmdEndRendering2)(VkCommandBuffer, const void *);
 
 #ifndef VK_VERSION_1_4
 enum { VK_STRUCTURE_TYPE_BUFFER_USAGE_FLAGS_2_CREATE_INFO = 1000470006 };

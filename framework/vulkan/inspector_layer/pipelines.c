@@ -11,7 +11,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { SHADER_CODE_TYPE_SPIRV = 1 };
+#define SHADER_CODE_TYPE_SPIRV 1
 
 typedef struct module {
     size_t bytes;

@@ -70,6 +70,7 @@ static gtally_status report(const gtally_adapter *adapter, const char *call, gta
         return GTALLY_FAIL(error, GTALLY_ERROR_ARGUMENT, \
                            "%s: the session is NULL or has been destroyed", __func__); \
     gtally_error problem; \
+    problem.message[0] = '\0'; \
     const gtally_status status = (step); \
     pthread_mutex_unlock(&session->lock); \
     report(session->device.adapter, __func__, status, &problem, error); \

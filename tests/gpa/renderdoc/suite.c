@@ -70,6 +70,10 @@ END_TEST
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("gpa-renderdoc");
+    if (!test_has_program("captured-work")) {
+        test_skip("RenderDoc", "librenderdoc-dev is not installed; Debian has it only up to 12");
+        return suite;
+    }
     if (system(ISOLATED "true") != 0) {
         test_skip("RenderDoc",
                   "this machine refuses a network namespace: `" ISOLATED "true` fails");
