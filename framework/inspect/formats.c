@@ -6,8 +6,8 @@
 #include <sys/param.h>
 
 static const gtally_format_info formats[] = {
-#define FORMAT(name, bytes, width, height) {VK_FORMAT_##name, #name, bytes, width, height},
-#include <formats.def>
+#define FORMAT(name, value, bytes, width, height) {(VkFormat)(value), #name, bytes, width, height},
+#include "vulkan/registry/generated/formats.def"
 #undef FORMAT
 };
 

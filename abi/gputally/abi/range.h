@@ -90,6 +90,7 @@ enum {
     GTALLY_WORK_TRANSFER = 1 << 4,  /* copies, clears, blits and resolves */
     GTALLY_WORK_PASS = 1 << 5,      /* a render pass's load, store and resolve */
     GTALLY_WORK_GENERATED = 1 << 6, /* commands that the device wrote: any of the above */
+    GTALLY_WORK_OTHER = 1 << 7,     /* video, graphs and the like, which run no bound pipeline */
     GTALLY_WORK_ANY = 0x7fffffff
 };
 

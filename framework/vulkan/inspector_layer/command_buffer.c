@@ -1,205 +1,99 @@
+/* Lists a command buffer's events, labels and secondaries as they are recorded. */
+#include "vulkan/inspector_layer/hooks.h"
 #include "vulkan/inspector_layer/log.h"
-#include "vulkan/inspector_layer/own_hooks.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <utlist.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-typedef struct gtally_command_pool {
-    gtally_command_buffer *buffers;
-} gtally_command_pool;
-
-static gtally_handle_map all_buffers;
-
-gtally_command_buffer *gtally_command_buffer_of(VkCommandBuffer handle)
-{
-    return gtally_handle_map_find(&all_buffers, GTALLY_KEY(handle));
-}
-
-void gtally_command_buffer_add(gtally_command_buffer *buffer, gtally_entry entry)
+void gtally_commands_add(gtally_inspected_commands *buffer, gtally_command_entry entry)
 {
     if (buffer->device->tool->visit)
         gtally_log_memory(GTALLY_APPEND(&buffer->entries, entry));
 }
 
-void *gtally_command_buffer_allocate(gtally_command_buffer *buffer, size_t bytes)
+void *gtally_commands_allocate(gtally_inspected_commands *buffer, size_t bytes)
 {
     void *memory = gtally_arena_allocate(&buffer->arena, 1, bytes);
     gtally_log_memory(memory);
     return memory;
 }
 
-static void empty(gtally_command_buffer *buffer)
+void gtally_inspected_commands_reset(gtally_command_buffer *base, bool is_freed)
 {
+    (void)is_freed;
+    gtally_inspected_commands *buffer = (gtally_inspected_commands *)base;
     free(buffer->entries.items);
     gtally_arena_release(&buffer->arena);
-    gtally_label_stack_free(&buffer->labels);
-    *buffer = (gtally_command_buffer){.handle = buffer->handle,
-                                      .device = buffer->device,
-                                      .is_secondary = buffer->is_secondary,
-                                      .pool = buffer->pool,
-                                      .prev = buffer->prev,
-                                      .next = buffer->next};
+    *buffer = (gtally_inspected_commands){*base, .device = (gtally_inspected_device *)base->device};
 }
 
-static void discard(gtally_command_buffer *buffer)
+static void mix(gtally_inspected_commands *buffer, uint64_t number)
 {
-    gtally_handle_map_take(&all_buffers, GTALLY_KEY(buffer->handle));
-    empty(buffer);
-    free(buffer);
+    buffer->fingerprint = (buffer->fingerprint + number + 1) * UINT64_C(0x9e3779b97f4a7c15);
+    buffer->fingerprint ^= buffer->fingerprint >> 32;
 }
 
-static void discard_pool(void *address)
+bool gtally_inspect_work(gtally_command_buffer *base, gtally_command command, uint32_t count)
 {
-    gtally_command_pool *pool = address;
-    gtally_command_buffer *buffer, *later;
-    DL_FOREACH_SAFE (pool ? pool->buffers : NULL, buffer, later)
-        discard(buffer);
-    free(pool);
-}
-
-void gtally_command_pools_forget(gtally_device *device)
-{
-    gtally_handle_map_clear(&device->command_pools, discard_pool);
-}
-
-static VKAPI_ATTR void VKAPI_CALL hook_DestroyCommandPool(VkDevice handle, VkCommandPool pool,
-                                                          const VkAllocationCallbacks *allocator)
-{
-    gtally_device *device = gtally_device_of(handle);
-    discard_pool(gtally_handle_map_take(&device->command_pools, GTALLY_KEY(pool)));
-    device->beneath.DestroyCommandPool(handle, pool, allocator);
-}
-
-static VKAPI_ATTR void VKAPI_CALL hook_FreeCommandBuffers(VkDevice device, VkCommandPool pool,
-                                                          uint32_t count,
-                                                          const VkCommandBuffer *handles)
-{
-    for (uint32_t i = 0; i < count; i++) {
-        gtally_command_buffer *buffer = gtally_command_buffer_of(handles[i]);
-        if (buffer) {
-            DL_DELETE(buffer->pool->buffers, buffer);
-            discard(buffer);
-        }
+    gtally_inspected_commands *buffer = (gtally_inspected_commands *)base;
+    const gtally_tool *tool = buffer->device->tool;
+    const gtally_bind_point point = command ? gtally_commands[command].point : GTALLY_BIND_NONE;
+    /* The profiler layer adds such copies of its own, as many as its counters need. */
+    if (command != GTALLY_CmdCopyQueryPoolResults) {
+        mix(buffer, count);
+        mix(buffer, command);
     }
-    gtally_device_of(device)->beneath.FreeCommandBuffers(device, pool, count, handles);
+    buffer->event =
+        (gtally_command_entry){.type = GTALLY_COMMAND_EVENT,
+                               .command = command,
+                               .work = gtally_commands[command].work,
+                               .point = point,
+                               .stages = point == GTALLY_BIND_NONE ? NULL : buffer->bound[point],
+                               .fingerprint = buffer->fingerprint};
+    return !command || !tool->before_event || tool->before_event(buffer, &buffer->event);
 }
 
-static gtally_command_pool *obtain_pool(gtally_device *device, VkCommandPool handle)
+void gtally_inspect_edge(gtally_command_buffer *base, const gtally_pass_edge *edge)
 {
-    gtally_command_pool *pool = gtally_handle_map_find(&device->command_pools, GTALLY_KEY(handle));
-    if (pool || ((pool = calloc(1, sizeof *pool)) &&
-                 gtally_handle_map_put(&device->command_pools, GTALLY_KEY(handle), pool)))
-        return pool;
-    free(pool);
-    return NULL;
+    gtally_inspect_work(base, edge->command, 0);
 }
 
-static bool follow(gtally_device *device, const VkCommandBufferAllocateInfo *info,
-                   VkCommandBuffer handle)
+void gtally_inspect_event_end(gtally_command_buffer *base)
 {
-    gtally_command_pool *pool = obtain_pool(device, info->commandPool);
-    gtally_command_buffer *buffer = pool ? malloc(sizeof *buffer) : NULL;
-    if (!buffer || !gtally_handle_map_put(&all_buffers, GTALLY_KEY(handle), buffer)) {
-        free(buffer);
-        return false;
+    gtally_inspected_commands *buffer = (gtally_inspected_commands *)base;
+    if (!buffer->event.command)
+        return;
+    gtally_commands_add(buffer, buffer->event);
+    if (buffer->device->tool->after_event)
+        buffer->device->tool->after_event(buffer, &buffer->event);
+}
+
+void gtally_inspect_label(gtally_command_buffer *base, gtally_label_action action, const char *text)
+{
+    gtally_inspected_commands *buffer = (gtally_inspected_commands *)base;
+    if (action == GTALLY_LABEL_CLOSE)
+        gtally_commands_add(buffer, (gtally_command_entry){.type = GTALLY_COMMAND_CLOSE_LABEL});
+    if (action != GTALLY_LABEL_OPEN)
+        return;
+    char *copy = gtally_arena_text(&buffer->arena, text);
+    buffer->fingerprint = XXH3_64bits_withSeed(text, strlen(text), buffer->fingerprint);
+    if (gtally_log_memory(copy))
+        gtally_commands_add(
+            buffer, (gtally_command_entry){.type = GTALLY_COMMAND_OPEN_LABEL, .data = copy});
+}
+
+GTALLY_COMMAND_HOOK(CmdExecuteCommands)
+{
+    gtally_inspected_commands *buffer = gtally_inspected_commands_of(commandBuffer);
+    for (uint32_t i = 0; i < commandBufferCount; i++) {
+        gtally_inspected_commands *secondary = gtally_inspected_commands_of(pCommandBuffers[i]);
+        buffer->base.will_suspend |= secondary->base.will_suspend;
+        gtally_commands_add(
+            buffer, (gtally_command_entry){.type = GTALLY_COMMAND_SECONDARY, .data = secondary});
     }
-    *buffer =
-        (gtally_command_buffer){.handle = handle,
-                                .device = device,
-                                .is_secondary = info->level == VK_COMMAND_BUFFER_LEVEL_SECONDARY,
-                                .pool = pool};
-    DL_APPEND(pool->buffers, buffer);
-    return true;
+    buffer->base.device->beneath.CmdExecuteCommands(GTALLY_ARGUMENTS_CmdExecuteCommands);
 }
 
-static VKAPI_ATTR VkResult VKAPI_CALL hook_AllocateCommandBuffers(
-    VkDevice handle, const VkCommandBufferAllocateInfo *info, VkCommandBuffer *buffers)
-{
-    gtally_device *device = gtally_device_of(handle);
-    const VkResult result = device->beneath.AllocateCommandBuffers(handle, info, buffers);
-    uint32_t followed = 0;
-    while (result == VK_SUCCESS && followed < info->commandBufferCount &&
-           follow(device, info, buffers[followed]))
-        followed++;
-    if (result != VK_SUCCESS || followed == info->commandBufferCount)
-        return result;
-    hook_FreeCommandBuffers(handle, info->commandPool, info->commandBufferCount, buffers);
-    memset(buffers, 0, info->commandBufferCount * sizeof *buffers);
-    return VK_ERROR_OUT_OF_HOST_MEMORY;
-}
-
-static VKAPI_ATTR VkResult VKAPI_CALL hook_BeginCommandBuffer(VkCommandBuffer handle,
-                                                              const VkCommandBufferBeginInfo *info)
-{
-    gtally_command_buffer *buffer = gtally_command_buffer_of(handle);
-    empty(buffer);
-    buffer->usage = info->flags;
-    return buffer->device->beneath.BeginCommandBuffer(handle, info);
-}
-
-static VKAPI_ATTR void VKAPI_CALL hook_CmdExecuteCommands(VkCommandBuffer handle, uint32_t count,
-                                                          const VkCommandBuffer *secondaries)
-{
-    gtally_command_buffer *buffer = gtally_command_buffer_of(handle);
-    for (uint32_t i = 0; i < count; i++) {
-        gtally_command_buffer *secondary = gtally_command_buffer_of(secondaries[i]);
-        buffer->will_suspend |= secondary->will_suspend;
-        gtally_command_buffer_add(
-            buffer, (gtally_entry){.type = GTALLY_ENTRY_SECONDARY, .data = secondary});
-    }
-    buffer->device->beneath.CmdExecuteCommands(handle, count, secondaries);
-}
-
-static const gtally_functions *open_label(VkCommandBuffer handle, const char *name)
-{
-    gtally_command_buffer *buffer = gtally_command_buffer_of(handle);
-    char *text = gtally_arena_text(&buffer->arena, name ? name : "");
-    if (gtally_log_memory(text)) {
-        gtally_label_stack_push(&buffer->labels, text);
-        buffer->fingerprint = XXH3_64bits_withSeed(text, strlen(text), buffer->fingerprint);
-        gtally_command_buffer_add(buffer,
-                                  (gtally_entry){.type = GTALLY_ENTRY_OPEN_LABEL, .data = text});
-    }
-    return &buffer->device->beneath;
-}
-
-static const gtally_functions *close_label(VkCommandBuffer handle)
-{
-    gtally_command_buffer *buffer = gtally_command_buffer_of(handle);
-    gtally_label_stack_pop(&buffer->labels);
-    gtally_command_buffer_add(buffer, (gtally_entry){.type = GTALLY_ENTRY_CLOSE_LABEL});
-    return &buffer->device->beneath;
-}
-
-static VKAPI_ATTR void VKAPI_CALL hook_CmdBeginDebugUtilsLabelEXT(VkCommandBuffer handle,
-                                                                  const VkDebugUtilsLabelEXT *info)
-{
-    open_label(handle, info->pLabelName)->CmdBeginDebugUtilsLabelEXT(handle, info);
-}
-
-static VKAPI_ATTR void VKAPI_CALL hook_CmdEndDebugUtilsLabelEXT(VkCommandBuffer handle)
-{
-    close_label(handle)->CmdEndDebugUtilsLabelEXT(handle);
-}
-
-static VKAPI_ATTR void VKAPI_CALL
-hook_CmdDebugMarkerBeginEXT(VkCommandBuffer handle, const VkDebugMarkerMarkerInfoEXT *info)
-{
-    open_label(handle, info->pMarkerName)->CmdDebugMarkerBeginEXT(handle, info);
-}
-
-static VKAPI_ATTR void VKAPI_CALL hook_CmdDebugMarkerEndEXT(VkCommandBuffer handle)
-{
-    close_label(handle)->CmdDebugMarkerEndEXT(handle);
-}
-
-const gtally_hook gtally_command_buffer_hooks[] = {
-    GTALLY_HOOK(DestroyCommandPool),       GTALLY_HOOK(AllocateCommandBuffers),
-    GTALLY_HOOK(FreeCommandBuffers),       GTALLY_HOOK(BeginCommandBuffer),
-    GTALLY_HOOK(CmdExecuteCommands),       GTALLY_HOOK(CmdBeginDebugUtilsLabelEXT),
-    GTALLY_HOOK(CmdEndDebugUtilsLabelEXT), GTALLY_HOOK(CmdDebugMarkerBeginEXT),
-    GTALLY_HOOK(CmdDebugMarkerEndEXT),     {0},
-};
+const gtally_hook gtally_inspected_commands_hooks[] = {GTALLY_HOOK(CmdExecuteCommands), {0}};

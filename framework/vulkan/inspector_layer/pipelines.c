@@ -1,8 +1,8 @@
 /* Shows the tool each shader, gives the driver what the tool makes of it, and follows which are
  * bound. */
 #include "vulkan/inspector_layer/chains.h"
+#include "vulkan/inspector_layer/hooks.h"
 #include "vulkan/inspector_layer/log.h"
-#include "vulkan/inspector_layer/own_hooks.h"
 #include "vulkan/layer_common/pipeline_parts.h"
 #include "vulkan/queries/chain.h"
 
@@ -11,8 +11,6 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#define SHADER_CODE_TYPE_SPIRV 1
-
 typedef struct module {
     size_t bytes;
     uint32_t words[];
@@ -20,42 +18,28 @@ typedef struct module {
 
 /* What one call that creates pipelines needs until it returns. */
 typedef struct creation {
-    gtally_device *device;
+    gtally_inspected_device *device;
     gtally_arena arena;
     GTALLY_ARRAY(VkShaderModule) own_modules;
     GTALLY_ARRAY(gtally_stages *) made; /* one for each pipeline, or NULL */
 } creation;
 
-void gtally_pipelines_forget(gtally_device *device)
-{
-    gtally_handle_map_clear(&device->shader_modules, free);
-    gtally_handle_map_clear(&device->pipelines, free);
-}
-
-/* Takes `value`. */
-static void remember(gtally_handle_map *map, uint64_t key, void *value)
-{
-    free(gtally_handle_map_take(map, key));
-    if (!key || !gtally_log_memory(value && gtally_handle_map_put(map, key, value)))
-        free(value);
-}
-
 static VKAPI_ATTR VkResult VKAPI_CALL
 hook_CreateShaderModule(VkDevice handle, const VkShaderModuleCreateInfo *info,
                         const VkAllocationCallbacks *allocator, VkShaderModule *made)
 {
-    gtally_device *device = gtally_device_of(handle);
-    const VkResult result = device->beneath.CreateShaderModule(handle, info, allocator, made);
+    gtally_inspected_device *device = gtally_inspected_device_of(handle);
+    const VkResult result = device->base.beneath.CreateShaderModule(handle, info, allocator, made);
     if (result != VK_SUCCESS)
         return result;
     module *copy = malloc(sizeof *copy + info->codeSize);
     if (copy)
         memcpy(copy->words, info->pCode, copy->bytes = info->codeSize);
-    remember(&device->shader_modules, GTALLY_KEY(*made), copy);
+    gtally_log_memory(gtally_device_keep(&device->base.shader_modules, GTALLY_KEY(*made), copy));
     return result;
 }
 
-static void show(gtally_device *device, gtally_passing_shader *shader, const void *code,
+static void show(gtally_inspected_device *device, gtally_passing_shader *shader, const void *code,
                  size_t bytes)
 {
     shader->words = code;
@@ -68,13 +52,14 @@ static void show(gtally_device *device, gtally_passing_shader *shader, const voi
 static bool replace(creation *call, VkPipelineShaderStageCreateInfo *stage,
                     const gtally_passing_shader *shader)
 {
-    const gtally_device *device = call->device;
+    const gtally_inspected_device *device = call->device;
     const VkShaderModuleCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                            .codeSize = shader->new_word_count * sizeof(uint32_t),
                                            .pCode = shader->new_words};
     VkShaderModule own;
     if (!GTALLY_RESERVE(&call->own_modules, 1) ||
-        device->beneath.CreateShaderModule(device->handle, &info, NULL, &own) != VK_SUCCESS)
+        device->base.beneath.CreateShaderModule(device->base.handle, &info, NULL, &own) !=
+            VK_SUCCESS)
         return false;
     call->own_modules.items[call->own_modules.count++] = own;
     if (!gtally_chain_drop(&call->arena, &stage->pNext, info.sType))
@@ -89,7 +74,7 @@ static gtally_stage take_stage(creation *call, VkPipelineShaderStageCreateInfo *
                                gtally_passing_shader shader)
 {
     const module *known =
-        gtally_handle_map_find(&call->device->shader_modules, GTALLY_KEY(stage->module));
+        gtally_handle_map_find(&call->device->base.shader_modules, GTALLY_KEY(stage->module));
     const VkShaderModuleCreateInfo *code =
         gtally_chain_find(stage->pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
     shader.stage = stage->stage;
@@ -115,8 +100,8 @@ take_stages(creation *call, const VkPipelineShaderStageCreateInfo *given, uint32
     for (uint32_t i = 0; all && copies && i < count; i++)
         all->items[all->count++] = take_stage(call, &copies[i], shader);
     for (uint32_t i = 0; all && libraries && i < libraries->libraryCount; i++) {
-        const gtally_stages *part =
-            gtally_handle_map_find(&call->device->pipelines, GTALLY_KEY(libraries->pLibraries[i]));
+        const gtally_stages *part = gtally_handle_map_find(&call->device->base.pipelines,
+                                                           GTALLY_KEY(libraries->pLibraries[i]));
         gtally_stages *grown =
             part ? realloc(all, sizeof *all + (all->count + part->count) * sizeof(gtally_stage))
                  : NULL;
@@ -133,7 +118,7 @@ take_stages(creation *call, const VkPipelineShaderStageCreateInfo *given, uint32
 /* Gives a copy of `infos`, or NULL. */
 static void *begin(creation *call, VkDevice handle, const void *infos, uint32_t count, size_t bytes)
 {
-    *call = (creation){.device = gtally_device_of(handle)};
+    *call = (creation){.device = gtally_inspected_device_of(handle)};
     return GTALLY_RESERVE(&call->made, count) ? gtally_arena_copy(&call->arena, infos, count, bytes)
                                               : NULL;
 }
@@ -141,15 +126,21 @@ static void *begin(creation *call, VkDevice handle, const void *infos, uint32_t 
 /* `pipelines` is NULL if there are none yet. */
 static VkResult end(creation *call, const VkPipeline *pipelines, VkResult result)
 {
-    gtally_device *device = call->device;
+    gtally_inspected_device *device = call->device;
     if (result < VK_SUCCESS && call->own_modules.count)
         gtally_log_note(GTALLY_NOTE_FAILURE,
                         "the driver refused a pipeline with a changed shader (VkResult %d)",
                         result);
-    for (size_t i = 0; i < call->made.count; i++)
-        remember(&device->pipelines, pipelines ? GTALLY_KEY(pipelines[i]) : 0, call->made.items[i]);
+    for (size_t i = 0; i < call->made.count; i++) {
+        if (pipelines && pipelines[i])
+            gtally_log_memory(gtally_device_keep(&device->base.pipelines, GTALLY_KEY(pipelines[i]),
+                                                 call->made.items[i]));
+        else
+            free(call->made.items[i]);
+    }
     for (size_t i = 0; i < call->own_modules.count; i++)
-        device->beneath.DestroyShaderModule(device->handle, call->own_modules.items[i], NULL);
+        device->base.beneath.DestroyShaderModule(device->base.handle, call->own_modules.items[i],
+                                                 NULL);
     free(call->own_modules.items);
     free(call->made.items);
     gtally_arena_release(&call->arena);
@@ -170,8 +161,8 @@ hook_CreateComputePipelines(VkDevice handle, VkPipelineCache cache, uint32_t cou
             &call, &given[i].stage, 1, NULL,
             (gtally_passing_shader){.layout = given[i].layout, .is_replaceable = true});
     return end(&call, pipelines,
-               call.device->beneath.CreateComputePipelines(handle, cache, count, infos, allocator,
-                                                           pipelines));
+               call.device->base.beneath.CreateComputePipelines(handle, cache, count, infos,
+                                                                allocator, pipelines));
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL
@@ -188,8 +179,8 @@ hook_CreateGraphicsPipelines(VkDevice handle, VkPipelineCache cache, uint32_t co
             &call, info->pStages, gtally_stage_count_of(info), gtally_libraries_of(info),
             (gtally_passing_shader){.layout = info->layout, .is_replaceable = true});
     return end(&call, pipelines,
-               call.device->beneath.CreateGraphicsPipelines(handle, cache, count, infos, allocator,
-                                                            pipelines));
+               call.device->base.beneath.CreateGraphicsPipelines(handle, cache, count, infos,
+                                                                 allocator, pipelines));
 }
 
 /* The driver may read the program's structs after this call, so it is given no copies. */
@@ -204,7 +195,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateRayTracingPipelinesKHR(
     for (uint32_t i = 0; i < count; i++)
         take_stages(&call, infos[i].pStages, infos[i].stageCount, infos[i].pLibraryInfo,
                     (gtally_passing_shader){.layout = infos[i].layout});
-    const VkResult result = call.device->beneath.CreateRayTracingPipelinesKHR(
+    const VkResult result = call.device->base.beneath.CreateRayTracingPipelinesKHR(
         handle, operation, cache, count, infos, allocator, pipelines);
     return end(&call, result == VK_OPERATION_DEFERRED_KHR ? NULL : pipelines, result);
 }
@@ -213,8 +204,8 @@ static gtally_stages *take_object(creation *call, VkShaderCreateInfoEXT *info)
 {
     gtally_passing_shader shader = {
         .stage = info->stage, .entry_point = info->pName, .object = info, .is_replaceable = true};
-    show(call->device, &shader, info->codeType == SHADER_CODE_TYPE_SPIRV ? info->pCode : NULL,
-         info->codeSize);
+    show(call->device, &shader,
+         info->codeType == VK_SHADER_CODE_TYPE_SPIRV_EXT ? info->pCode : NULL, info->codeSize);
     const size_t bytes = shader.new_word_count * sizeof(uint32_t);
     const void *code = bytes ? gtally_arena_copy(&call->arena, shader.new_words, 1, bytes) : NULL;
     free(shader.new_words);
@@ -242,51 +233,28 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateShadersEXT(VkDevice handle, uin
         return end(&call, NULL, VK_ERROR_OUT_OF_HOST_MEMORY);
     for (uint32_t i = 0; i < count; i++)
         call.made.items[call.made.count++] = take_object(&call, &infos[i]);
-    return end(&call, (const VkPipeline *)shaders,
-               call.device->beneath.CreateShadersEXT(handle, count, infos, allocator, shaders));
+    return end(
+        &call, (const VkPipeline *)shaders,
+        call.device->base.beneath.CreateShadersEXT(handle, count, infos, allocator, shaders));
 }
 
-#define DESTROY_HOOK(name, type, map) \
-    static VKAPI_ATTR void VKAPI_CALL hook_##name(VkDevice handle, type object, \
-                                                  const VkAllocationCallbacks *allocator) \
-    { \
-        gtally_device *device = gtally_device_of(handle); \
-        free(gtally_handle_map_take(&device->map, GTALLY_KEY(object))); \
-        device->beneath.name(handle, object, allocator); \
-    }
-DESTROY_HOOK(DestroyShaderModule, VkShaderModule, shader_modules)
-DESTROY_HOOK(DestroyPipeline, VkPipeline, pipelines)
-DESTROY_HOOK(DestroyShaderEXT, VkShaderEXT, pipelines)
-
-gtally_bind_point gtally_bind_point_of(VkPipelineBindPoint point)
+void gtally_inspect_pipeline(gtally_command_buffer *base, gtally_bind_point point, const void *kept)
 {
-    return point == VK_PIPELINE_BIND_POINT_GRAPHICS          ? GTALLY_BIND_GRAPHICS
-           : point == VK_PIPELINE_BIND_POINT_COMPUTE         ? GTALLY_BIND_COMPUTE
-           : point == VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR ? GTALLY_BIND_RAYS
-                                                             : GTALLY_BIND_NONE;
-}
-
-static VKAPI_ATTR void VKAPI_CALL hook_CmdBindPipeline(VkCommandBuffer handle,
-                                                       VkPipelineBindPoint point,
-                                                       VkPipeline pipeline)
-{
-    gtally_command_buffer *buffer = gtally_command_buffer_of(handle);
-    if (gtally_bind_point_of(point) != GTALLY_BIND_NONE)
-        buffer->bound[gtally_bind_point_of(point)] =
-            gtally_handle_map_find(&buffer->device->pipelines, GTALLY_KEY(pipeline));
-    buffer->device->beneath.CmdBindPipeline(handle, point, pipeline);
+    ((gtally_inspected_commands *)base)->bound[point] = kept;
 }
 
 /* Earlier events keep the set as it was. */
-static void bind_object(gtally_command_buffer *buffer, VkShaderStageFlagBits stage,
-                        const gtally_stages *object)
+void gtally_inspect_shader(gtally_command_buffer *base, VkShaderStageFlagBits stage,
+                           const void *kept)
 {
+    gtally_inspected_commands *buffer = (gtally_inspected_commands *)base;
+    const gtally_stages *object = kept;
     const gtally_stages **bound =
         &buffer->bound[stage == VK_SHADER_STAGE_COMPUTE_BIT ? GTALLY_BIND_COMPUTE
                                                             : GTALLY_BIND_GRAPHICS];
     const uint32_t count = *bound ? (*bound)->count : 0;
     gtally_stages *set =
-        gtally_command_buffer_allocate(buffer, sizeof *set + (count + 1) * sizeof(gtally_stage));
+        gtally_commands_allocate(buffer, sizeof *set + (count + 1) * sizeof(gtally_stage));
     for (uint32_t i = 0; set && i < count; i++) {
         if ((*bound)->items[i].stage != stage)
             set->items[set->count++] = (*bound)->items[i];
@@ -296,29 +264,8 @@ static void bind_object(gtally_command_buffer *buffer, VkShaderStageFlagBits sta
     *bound = set;
 }
 
-static VKAPI_ATTR void VKAPI_CALL hook_CmdBindShadersEXT(VkCommandBuffer handle, uint32_t count,
-                                                         const VkShaderStageFlagBits *stages,
-                                                         const VkShaderEXT *shaders)
-{
-    gtally_command_buffer *buffer = gtally_command_buffer_of(handle);
-    for (uint32_t i = 0; i < count; i++)
-        bind_object(buffer, stages[i],
-                    shaders
-                        ? gtally_handle_map_find(&buffer->device->pipelines, GTALLY_KEY(shaders[i]))
-                        : NULL);
-    buffer->device->beneath.CmdBindShadersEXT(handle, count, stages, shaders);
-}
-
-const gtally_hook gtally_pipeline_hooks[] = {
-    GTALLY_HOOK(CreateShaderModule),
-    GTALLY_HOOK(DestroyShaderModule),
-    GTALLY_HOOK(CreateComputePipelines),
-    GTALLY_HOOK(CreateGraphicsPipelines),
-    GTALLY_HOOK(CreateRayTracingPipelinesKHR),
-    GTALLY_HOOK(DestroyPipeline),
-    GTALLY_HOOK(CreateShadersEXT),
-    GTALLY_HOOK(DestroyShaderEXT),
-    GTALLY_HOOK(CmdBindPipeline),
-    GTALLY_HOOK(CmdBindShadersEXT),
-    {0},
+const gtally_hook gtally_inspected_pipeline_hooks[] = {
+    GTALLY_HOOK(CreateShaderModule),      GTALLY_HOOK(CreateComputePipelines),
+    GTALLY_HOOK(CreateGraphicsPipelines), GTALLY_HOOK(CreateRayTracingPipelinesKHR),
+    GTALLY_HOOK(CreateShadersEXT),        {0},
 };

@@ -1,19 +1,13 @@
-/* A VkQueue, and the walk through each of its submits. One thread at a time. */
+/* What the inspector layer adds to a queue: the walk through each of its submits. */
 #ifndef GTALLY_VULKAN_INSPECTOR_LAYER_QUEUE_H
 #define GTALLY_VULKAN_INSPECTOR_LAYER_QUEUE_H
 
 #include "vulkan/inspector_layer/device.h"
-#include "vulkan/layer_common/label_path.h"
+#include "vulkan/layer_common/queue.h"
 
-typedef struct gtally_queue {
-    gtally_device *device;
-    VkQueue handle;  /* NULL until the program asks for it */
-    uint32_t number; /* from 0, in the order of VkDeviceCreateInfo */
-    uint32_t family;
-    uint32_t index;
-    VkDeviceQueueCreateFlags flags;
-    gtally_label_stack own_labels;
-    gtally_label_stack buffer_labels;
+typedef struct gtally_inspected_queue {
+    gtally_queue base;
+    gtally_inspected_device *device;
 
     /* Of the entry that is being visited. */
     uint64_t submit;       /* from 0 */
@@ -21,7 +15,7 @@ typedef struct gtally_queue {
     bool is_replayers_own; /* its events have no numbers, and are not counted */
     uint32_t frames_ended; /* after it, in a replay that presents nothing */
     gtally_label_path labels;
-    const struct gtally_command_buffer *buffer;
-} gtally_queue;
+    const struct gtally_inspected_commands *buffer;
+} gtally_inspected_queue;
 
 #endif

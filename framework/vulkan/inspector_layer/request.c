@@ -17,12 +17,12 @@ const gtally_request *gtally_request_get(void)
     return request;
 }
 
-gtally_timing gtally_request_timing(const gtally_queue *queue)
+gtally_timing gtally_request_timing(const gtally_inspected_queue *queue)
 {
     for (uint32_t i = 0; i < request->queue_count; i++) {
         const gtally_queue_place *place = &request->queues[i];
         if (place->process != gtally_process_number() || place->device != queue->device->number ||
-            place->queue != queue->number)
+            place->queue != queue->base.number)
             continue;
         const uint64_t number = place->first_event + queue->event_count;
         return number < request->first_event   ? GTALLY_BEFORE_RANGE

@@ -16,7 +16,7 @@ typedef enum gtally_timing {
 } gtally_timing;
 
 /* Of the event that is being visited, or else of the queue's next. */
-gtally_timing gtally_request_timing(const gtally_queue *queue);
+gtally_timing gtally_request_timing(const gtally_inspected_queue *queue);
 
 /* Tells the command that it has its answers, and may end the program. */
 void gtally_request_finish(void);

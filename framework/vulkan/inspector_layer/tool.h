@@ -1,13 +1,13 @@
-/* A tool is one use of the inspecting layer. A process has one, so the others cost it nothing.
+/* A tool is one use of the inspector layer. A process has one, so the others cost it nothing.
  *
- * A tool's hooks come before the layer's own and pass each call on to `device->next`. A hook for a
- * function also serves that function's KHR and EXT forms. Every callback is optional. */
+ * A tool's hooks come before the layer's own and pass each call on to `device->next`. Every
+ * callback is optional. */
 #ifndef GTALLY_VULKAN_INSPECTOR_LAYER_TOOL_H
 #define GTALLY_VULKAN_INSPECTOR_LAYER_TOOL_H
 
 #include "vulkan/inspector_layer/command_buffer.h"
 #include "vulkan/inspector_layer/queue.h"
-#include "vulkan/layer_common/hook.h"
+#include "vulkan/layer_common/layer.h"
 
 /* A shader on its way into a pipeline or a shader object. */
 typedef struct gtally_passing_shader {
@@ -33,23 +33,23 @@ typedef struct gtally_tool {
     uint32_t api_version;            /* instances are raised to this */
 
     /* Before vkCreateDevice: says what to enable with gtally_device_need. */
-    void (*prepare_device)(gtally_device *device, const VkDeviceCreateInfo *info);
+    void (*prepare_device)(gtally_inspected_device *device);
     /* False if memory ran out, which fails vkCreateDevice. */
-    bool (*start_device)(gtally_device *device);
+    bool (*start_device)(gtally_inspected_device *device);
     /* Before vkDestroyDevice. */
-    void (*stop_device)(gtally_device *device);
+    void (*stop_device)(gtally_inspected_device *device);
 
     /* Any thread. */
-    void (*take_shader)(gtally_device *device, gtally_passing_shader *shader);
+    void (*take_shader)(gtally_inspected_device *device, gtally_passing_shader *shader);
 
     /* Around an event, while it is recorded. False leaves it out, unless it is a pass's edge. */
-    bool (*before_event)(gtally_command_buffer *buffer, gtally_entry *event);
-    void (*after_event)(gtally_command_buffer *buffer, const gtally_entry *event);
+    bool (*before_event)(gtally_inspected_commands *buffer, gtally_command_entry *event);
+    void (*after_event)(gtally_inspected_commands *buffer, const gtally_command_entry *event);
 
     /* Before a submit, for each event and note in it in order, with gtally_lock held. */
-    void (*visit)(gtally_queue *queue, const gtally_entry *entry);
+    void (*visit)(gtally_inspected_queue *queue, const gtally_command_entry *entry);
     /* After the driver has taken it, with no lock held. */
-    void (*after_submit)(gtally_queue *queue);
+    void (*after_submit)(gtally_inspected_queue *queue);
 } gtally_tool;
 
 /* The one that the environment names, or one that does nothing. Never NULL. */

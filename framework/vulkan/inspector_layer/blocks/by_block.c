@@ -32,7 +32,7 @@ typedef struct event_note {
 
 /* Under the lock. */
 static uint32_t shader_count;
-static GTALLY_ARRAY(gtally_device *) unreported;
+static GTALLY_ARRAY(gtally_inspected_device *) unreported;
 static pid_t reporting_process;
 static bool is_awaited, has_warned;
 
@@ -49,7 +49,8 @@ static void log_shader(const gtally_passing_shader *shader, uint32_t number)
     memcpy(mempcpy(record->words, shader->words, bytes), shader->entry_point, name_bytes);
 }
 
-static gtally_counted_shader *add_shader(gtally_device *device, const gtally_passing_shader *shader,
+static gtally_counted_shader *add_shader(gtally_inspected_device *device,
+                                         const gtally_passing_shader *shader,
                                          const gtally_spirv_blocks *blocks)
 {
     const size_t bytes = blocks->count * sizeof *blocks->items;
@@ -74,7 +75,8 @@ static gtally_counted_shader *add_shader(gtally_device *device, const gtally_pas
 }
 
 /* A shader has one set of counts, however many pipelines it is in. */
-static VkDeviceAddress place_counts(gtally_device *device, const gtally_passing_shader *shader,
+static VkDeviceAddress place_counts(gtally_inspected_device *device,
+                                    const gtally_passing_shader *shader,
                                     const gtally_spirv_blocks *blocks)
 {
     gtally_lock();
@@ -88,7 +90,7 @@ static VkDeviceAddress place_counts(gtally_device *device, const gtally_passing_
     return known ? known->counts.address : 0;
 }
 
-static void take_shader(gtally_device *device, gtally_passing_shader *shader)
+static void take_shader(gtally_inspected_device *device, gtally_passing_shader *shader)
 {
     const char *problem = gtally_counting_take(device, shader, place_counts);
     if (problem && !gtally_counting_of(device)->problem)
@@ -115,7 +117,7 @@ static void log_counts(const gtally_counted_shader *shader)
 }
 
 /* Once for each device, when its work is done. */
-static void report(gtally_device *device)
+static void report(gtally_inspected_device *device)
 {
     gtally_lock();
     for (size_t i = 0; i < unreported.count; i++) {
@@ -131,7 +133,7 @@ static void report(gtally_device *device)
     gtally_unlock();
 }
 
-static void report_all(gtally_device *unused)
+static void report_all(gtally_inspected_device *unused)
 {
     (void)unused;
     gtally_lock();
@@ -140,7 +142,7 @@ static void report_all(gtally_device *unused)
     gtally_unlock();
 }
 
-static void report_and_finish(gtally_device *device)
+static void report_and_finish(gtally_inspected_device *device)
 {
     report_all(device);
     gtally_request_finish();
@@ -153,12 +155,12 @@ static void report_at_exit(void)
     gtally_await_done();
     gtally_lock();
     for (size_t i = 0; i < unreported.count; i++)
-        unreported.items[i]->beneath.DeviceWaitIdle(unreported.items[i]->handle);
+        unreported.items[i]->base.beneath.DeviceWaitIdle(unreported.items[i]->base.handle);
     report_all(NULL);
     gtally_unlock();
 }
 
-static bool start_device(gtally_device *device)
+static bool start_device(gtally_inspected_device *device)
 {
     if (!gtally_counting_start(device))
         return false;
@@ -178,7 +180,7 @@ static bool start_device(gtally_device *device)
     return true;
 }
 
-static void stop_device(gtally_device *device)
+static void stop_device(gtally_inspected_device *device)
 {
     gtally_await_done();
     report(device);
@@ -190,7 +192,7 @@ static void stop_device(gtally_device *device)
     gtally_counting_stop(device);
 }
 
-static bool before_event(gtally_command_buffer *buffer, gtally_entry *event)
+static bool before_event(gtally_inspected_commands *buffer, gtally_command_entry *event)
 {
     const gtally_counting *counting = gtally_counting_of(buffer->device);
     if (counting->problem)
@@ -200,13 +202,13 @@ static bool before_event(gtally_command_buffer *buffer, gtally_entry *event)
         is_weighed ? gtally_cells_take(buffer->device, sizeof(weight)) : (gtally_cells){0};
     const bool is_complete =
         gtally_counting_point(buffer, event, cell.data ? cell.address : counting->spare.address);
-    event_note *note = event->data = gtally_command_buffer_allocate(buffer, sizeof *note);
+    event_note *note = event->data = gtally_commands_allocate(buffer, sizeof *note);
     if (note)
         *note = (event_note){cell.data, is_complete};
     return true;
 }
 
-static void visit(gtally_queue *queue, const gtally_entry *entry)
+static void visit(gtally_inspected_queue *queue, const gtally_command_entry *entry)
 {
     const event_note *note = entry->data;
     if (!note)
@@ -226,12 +228,13 @@ static void visit(gtally_queue *queue, const gtally_entry *entry)
                         "one submit runs a command both inside and outside the range of events, "
                         "and these runs cannot be told apart: widen the range");
     else if (cell->value != counts && cell->latest_run &&
-             (queue->buffer->usage & VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT))
-        queue->device->beneath.QueueWaitIdle(queue->handle); /* the run before may be in flight */
+             (queue->buffer->base.usage & VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT))
+        queue->device->base.beneath.QueueWaitIdle(
+            queue->base.handle); /* the run before may be in flight */
     *cell = (weight){counts, (uint32_t)queue->submit + 1};
 }
 
-static void after_submit(gtally_queue *queue)
+static void after_submit(gtally_inspected_queue *queue)
 {
     if (gtally_request_get()->queue_count == 1 &&
         gtally_request_timing(queue) == GTALLY_AFTER_RANGE && !is_awaited) {
@@ -243,8 +246,8 @@ static void after_submit(gtally_queue *queue)
 /* The host reads the counts. */
 static VKAPI_ATTR VkResult VKAPI_CALL hook_EndCommandBuffer(VkCommandBuffer handle)
 {
-    const gtally_command_buffer *buffer = gtally_command_buffer_of(handle);
-    if (!buffer->is_secondary && !buffer->will_suspend)
+    const gtally_inspected_commands *buffer = gtally_inspected_commands_of(handle);
+    if (!buffer->base.is_secondary && !buffer->base.will_suspend)
         gtally_full_barrier(buffer->device, handle);
     return buffer->device->next.EndCommandBuffer(handle);
 }

@@ -8,7 +8,7 @@
 
 /* Its slots, and after them what a reset sets each to, which says whether it is incomplete. */
 struct gtally_tally_pool {
-    const gtally_device *device;
+    const gtally_inspected_device *device;
     uint32_t slot_count;
     gtally_cells cells;
     struct gtally_tally_pool *next;
@@ -22,7 +22,7 @@ typedef struct open_slot {
 
 static gtally_tally_pool *create_pool(VkDevice handle, uint32_t slot_count)
 {
-    const gtally_device *device = gtally_device_of(handle);
+    const gtally_inspected_device *device = gtally_inspected_device_of(handle);
     gtally_tally_pool **free_pools = &gtally_counting_of(device)->free_pools, *pool;
     gtally_lock();
     LL_SEARCH_SCALAR(*free_pools, pool, slot_count, slot_count);
@@ -48,16 +48,16 @@ static void destroy_pool(gtally_tally_pool *pool)
 
 static void cmd_begin(gtally_tally_pool *pool, VkCommandBuffer commands, uint32_t slot)
 {
-    gtally_command_buffer *buffer = gtally_command_buffer_of(commands);
+    gtally_inspected_commands *buffer = gtally_inspected_commands_of(commands);
     if (buffer->tool_state ||
-        (buffer->tool_state = gtally_command_buffer_allocate(buffer, sizeof(open_slot))))
+        (buffer->tool_state = gtally_commands_allocate(buffer, sizeof(open_slot))))
         *(open_slot *)buffer->tool_state =
             (open_slot){.address = pool->cells.address + slot * sizeof(gtally_tally)};
 }
 
 static void cmd_end(gtally_tally_pool *pool, VkCommandBuffer commands, uint32_t slot)
 {
-    open_slot *open = gtally_command_buffer_of(commands)->tool_state;
+    open_slot *open = gtally_inspected_commands_of(commands)->tool_state;
     gtally_tally *starts = (gtally_tally *)pool->cells.data + pool->slot_count;
     starts[slot].is_incomplete = !open || open->is_incomplete;
     if (open)
@@ -70,9 +70,9 @@ static void cmd_copy(gtally_tally_pool *pool, VkCommandBuffer commands, uint32_t
                      VkBuffer buffer, VkDeviceSize offset)
 {
     const VkBufferCopy region = {pool->cells.offset, offset, slot_count * sizeof(gtally_tally)};
-    pool->device->beneath.CmdCopyBuffer(commands, pool->cells.buffer, buffer, 1, &region);
+    pool->device->base.beneath.CmdCopyBuffer(commands, pool->cells.buffer, buffer, 1, &region);
     gtally_full_barrier(pool->device, commands);
-    pool->device->beneath.CmdCopyBuffer(commands, pool->cells.buffer, buffer, 1, &region);
+    pool->device->base.beneath.CmdCopyBuffer(commands, pool->cells.buffer, buffer, 1, &region);
 }
 
 static void read_pool(gtally_tally_pool *pool, uint32_t slot_count, void *bytes)
@@ -86,7 +86,7 @@ static void cmd_reset(gtally_tally_pool *pool, VkCommandBuffer commands, uint32_
     const VkBufferCopy region = {cells->offset + pool->slot_count * sizeof(gtally_tally),
                                  cells->offset, slot_count * sizeof(gtally_tally)};
     gtally_full_barrier(pool->device, commands);
-    pool->device->beneath.CmdCopyBuffer(commands, cells->buffer, cells->buffer, 1, &region);
+    pool->device->base.beneath.CmdCopyBuffer(commands, cells->buffer, cells->buffer, 1, &region);
     gtally_full_barrier(pool->device, commands);
 }
 
@@ -94,13 +94,13 @@ static VKAPI_ATTR const gtally_tallies *VKAPI_CALL get_tallies(VkDevice handle, 
 {
     static const gtally_tallies calls = {sizeof calls, create_pool, destroy_pool, cmd_begin,
                                          cmd_end,      cmd_reset,   cmd_copy,     read_pool};
-    const char *problem = gtally_counting_of(gtally_device_of(handle))->problem;
+    const char *problem = gtally_counting_of(gtally_inspected_device_of(handle))->problem;
     if (problem)
         snprintf(why->message, sizeof why->message, "%s", problem);
     return problem ? NULL : &calls;
 }
 
-static void stop_device(gtally_device *device)
+static void stop_device(gtally_inspected_device *device)
 {
     gtally_tally_pool *pool, *later;
     LL_FOREACH_SAFE (gtally_counting_of(device)->free_pools, pool, later)
@@ -108,12 +108,12 @@ static void stop_device(gtally_device *device)
     gtally_counting_stop(device);
 }
 
-static void take_shader(gtally_device *device, gtally_passing_shader *shader)
+static void take_shader(gtally_inspected_device *device, gtally_passing_shader *shader)
 {
     gtally_counting_take(device, shader, NULL);
 }
 
-static bool before_event(gtally_command_buffer *buffer, gtally_entry *event)
+static bool before_event(gtally_inspected_commands *buffer, gtally_command_entry *event)
 {
     open_slot *open = buffer->tool_state;
     const bool has_slot = open && open->address;

@@ -17,26 +17,28 @@ enum { MOST_PUSH_BYTES = 256, SLAB_BYTES = 1 << 20 };
         .feature = FEATURE(VkPhysicalDeviceFeatures2, FEATURES_2, features.name) \
     }
 
-static VkPhysicalDeviceFeatures features_of(const gtally_device *device, bool *has_addresses)
+static VkPhysicalDeviceFeatures features_of(const gtally_inspected_device *device,
+                                            bool *has_addresses)
 {
     VkPhysicalDeviceBufferDeviceAddressFeatures addresses = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BUFFER_DEVICE_ADDRESS_FEATURES};
     VkPhysicalDeviceFeatures2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
                                      .pNext = &addresses};
-    GTALLY_INSTANCE_FUNCTION(device, GetPhysicalDeviceFeatures2)(device->physical_device, &all);
+    GTALLY_INSTANCE_FUNCTION(&device->base, GetPhysicalDeviceFeatures2)
+    (device->base.vulkan.physical_device, &all);
     *has_addresses = addresses.bufferDeviceAddress;
     return all.features;
 }
 
-static VkPhysicalDeviceProperties properties_of(const gtally_device *device)
+static VkPhysicalDeviceProperties properties_of(const gtally_inspected_device *device)
 {
     VkPhysicalDeviceProperties properties;
-    GTALLY_INSTANCE_FUNCTION(device, GetPhysicalDeviceProperties)
-    (device->physical_device, &properties);
+    GTALLY_INSTANCE_FUNCTION(&device->base, GetPhysicalDeviceProperties)
+    (device->base.vulkan.physical_device, &properties);
     return properties;
 }
 
-void gtally_counting_prepare(gtally_device *device, const VkDeviceCreateInfo *info)
+void gtally_counting_prepare(gtally_inspected_device *device)
 {
     static const gtally_need addresses = {
         .feature_name = "bufferDeviceAddress",
@@ -46,7 +48,6 @@ void gtally_counting_prepare(gtally_device *device, const VkDeviceCreateInfo *in
             FEATURE(VkPhysicalDeviceVulkan12Features, VULKAN_1_2_FEATURES, bufferDeviceAddress)};
     static const gtally_need fragment_stores = CORE_NEED(fragmentStoresAndAtomics);
     static const gtally_need vertex_stores = CORE_NEED(vertexPipelineStoresAndAtomics);
-    (void)info;
     bool has_addresses;
     const VkPhysicalDeviceFeatures features = features_of(device, &has_addresses);
     if (!has_addresses || properties_of(device).apiVersion < VK_API_VERSION_1_2)
@@ -58,7 +59,7 @@ void gtally_counting_prepare(gtally_device *device, const VkDeviceCreateInfo *in
         gtally_device_need(device, &vertex_stores);
 }
 
-gtally_cells gtally_cells_take(const gtally_device *device, VkDeviceSize bytes)
+gtally_cells gtally_cells_take(const gtally_inspected_device *device, VkDeviceSize bytes)
 {
     const VkBufferUsageFlags usage =
         VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
@@ -77,16 +78,17 @@ gtally_cells gtally_cells_take(const gtally_device *device, VkDeviceSize bytes)
     if (gtally_log_memory(bytes <= counting->slab_free_bytes)) {
         const gtally_mapped_buffer *slab = &counting->slabs.items[counting->slabs.count - 1];
         const VkDeviceSize offset = counting->slab_free_bytes -= bytes;
-        const VkDeviceAddress address = device->beneath.GetBufferDeviceAddress(
-            device->handle, &(VkBufferDeviceAddressInfo){
-                                VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, NULL, slab->handle});
+        const VkDeviceAddress address = device->base.beneath.GetBufferDeviceAddress(
+            device->base.handle,
+            &(VkBufferDeviceAddressInfo){VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, NULL,
+                                         slab->handle});
         cells = (gtally_cells){(char *)slab->data + offset, address + offset, slab->handle, offset};
     }
     gtally_unlock();
     return cells;
 }
 
-bool gtally_counting_start(gtally_device *device)
+bool gtally_counting_start(gtally_inspected_device *device)
 {
     gtally_counting *counting = device->tool_state = calloc(1, sizeof *counting);
     if (!counting)
@@ -112,18 +114,19 @@ bool gtally_counting_start(gtally_device *device)
                                              .pushConstantRangeCount = 1,
                                              .pPushConstantRanges = &counting->range};
     counting->spare = gtally_cells_take(device, sizeof(gtally_tally));
-    if (!counting->spare.data || device->beneath.CreatePipelineLayout(
-                                     device->handle, &info, NULL, &counting->layout) != VK_SUCCESS)
+    if (!counting->spare.data ||
+        device->base.beneath.CreatePipelineLayout(device->base.handle, &info, NULL,
+                                                  &counting->layout) != VK_SUCCESS)
         counting->problem = "executed SPIR-V cannot be counted: the device is out of memory";
     return true;
 }
 
-void gtally_counting_stop(gtally_device *device)
+void gtally_counting_stop(gtally_inspected_device *device)
 {
     gtally_counting *counting = gtally_counting_of(device);
     for (size_t i = 0; i < counting->slabs.count; i++)
-        gtally_mapped_buffer_destroy(&device->allocator, &counting->slabs.items[i]);
-    device->beneath.DestroyPipelineLayout(device->handle, counting->layout, NULL);
+        gtally_mapped_buffer_destroy(&device->base.allocator, &counting->slabs.items[i]);
+    device->base.beneath.DestroyPipelineLayout(device->base.handle, counting->layout, NULL);
     gtally_handle_map_clear(&counting->roomy_layouts, NULL);
     free(counting->slabs.items);
     free(counting);
@@ -154,7 +157,7 @@ static bool is_roomy(gtally_counting *counting, VkPipelineLayout layout)
     return gtally_handle_map_find(&counting->roomy_layouts, GTALLY_KEY(layout));
 }
 
-const char *gtally_counting_take(gtally_device *device, gtally_passing_shader *shader,
+const char *gtally_counting_take(gtally_inspected_device *device, gtally_passing_shader *shader,
                                  gtally_count_placer place_counts)
 {
     gtally_counting *counting = gtally_counting_of(device);
@@ -180,19 +183,20 @@ const char *gtally_counting_take(gtally_device *device, gtally_passing_shader *s
     return problem;
 }
 
-bool gtally_counting_point(const gtally_command_buffer *buffer, const gtally_entry *event,
-                           VkDeviceAddress cell)
+bool gtally_counting_point(const gtally_inspected_commands *buffer,
+                           const gtally_command_entry *event, VkDeviceAddress cell)
 {
     const gtally_counting *counting = gtally_counting_of(buffer->device);
     if (!event->stages)
-        return event->point == GTALLY_BIND_NONE && event->work != GTALLY_WORK_GENERATED;
+        return event->point == GTALLY_BIND_NONE &&
+               !(event->work & (GTALLY_WORK_GENERATED | GTALLY_WORK_OTHER));
     uint32_t counted = 0;
     for (uint32_t i = 0; i < event->stages->count; i++)
         counted += event->stages->items[i].facts != NULL;
     if (counted)
-        buffer->device->beneath.CmdPushConstants(buffer->handle, counting->layout,
-                                                 counting->range.stageFlags,
-                                                 push_offset_of(counting), sizeof cell, &cell);
+        buffer->device->base.beneath.CmdPushConstants(buffer->base.handle, counting->layout,
+                                                      counting->range.stageFlags,
+                                                      push_offset_of(counting), sizeof cell, &cell);
     return counted == event->stages->count;
 }
 
@@ -200,7 +204,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL
 hook_CreatePipelineLayout(VkDevice handle, const VkPipelineLayoutCreateInfo *given,
                           const VkAllocationCallbacks *allocator, VkPipelineLayout *layout)
 {
-    const gtally_device *device = gtally_device_of(handle);
+    const gtally_inspected_device *device = gtally_inspected_device_of(handle);
     gtally_counting *counting = gtally_counting_of(device);
     VkPipelineLayoutCreateInfo info = *given;
     const bool has_room = widen(counting, &info.pPushConstantRanges, &info.pushConstantRangeCount);
@@ -216,7 +220,7 @@ static VKAPI_ATTR void VKAPI_CALL hook_DestroyPipelineLayout(VkDevice handle,
                                                              VkPipelineLayout layout,
                                                              const VkAllocationCallbacks *allocator)
 {
-    const gtally_device *device = gtally_device_of(handle);
+    const gtally_inspected_device *device = gtally_inspected_device_of(handle);
     gtally_handle_map_take(&gtally_counting_of(device)->roomy_layouts, GTALLY_KEY(layout));
     device->next.DestroyPipelineLayout(handle, layout, allocator);
 }
@@ -226,7 +230,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateShadersEXT(VkDevice handle, uin
                                                             const VkAllocationCallbacks *allocator,
                                                             VkShaderEXT *shaders)
 {
-    const gtally_device *device = gtally_device_of(handle);
+    const gtally_inspected_device *device = gtally_inspected_device_of(handle);
     VkShaderCreateInfoEXT *infos = calloc(count, sizeof *infos);
     if (!infos)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
@@ -240,8 +244,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateShadersEXT(VkDevice handle, uin
     return result;
 }
 
-static VkShaderStageFlags pushed_stages(const gtally_device *device, VkPipelineLayout layout,
-                                        VkShaderStageFlags given)
+static VkShaderStageFlags pushed_stages(const gtally_inspected_device *device,
+                                        VkPipelineLayout layout, VkShaderStageFlags given)
 {
     gtally_counting *counting = gtally_counting_of(device);
     return is_roomy(counting, layout) ? counting->range.stageFlags : given;
@@ -252,7 +256,7 @@ static VKAPI_ATTR void VKAPI_CALL hook_CmdPushConstants(VkCommandBuffer handle,
                                                         VkShaderStageFlags stages, uint32_t offset,
                                                         uint32_t bytes, const void *values)
 {
-    const gtally_device *device = gtally_device_of(handle);
+    const gtally_inspected_device *device = gtally_inspected_device_of(handle);
     device->next.CmdPushConstants(handle, layout, pushed_stages(device, layout, stages), offset,
                                   bytes, values);
 }
@@ -260,7 +264,7 @@ static VKAPI_ATTR void VKAPI_CALL hook_CmdPushConstants(VkCommandBuffer handle,
 static VKAPI_ATTR void VKAPI_CALL hook_CmdPushConstants2(VkCommandBuffer handle,
                                                          const VkPushConstantsInfo *given)
 {
-    const gtally_device *device = gtally_device_of(handle);
+    const gtally_inspected_device *device = gtally_inspected_device_of(handle);
     VkPushConstantsInfo info = *given;
     info.stageFlags = pushed_stages(device, info.layout, info.stageFlags);
     device->next.CmdPushConstants2(handle, &info);

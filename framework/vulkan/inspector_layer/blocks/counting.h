@@ -32,29 +32,29 @@ typedef struct gtally_counting {
     struct gtally_counted_shader *shaders;
 } gtally_counting;
 
-static inline gtally_counting *gtally_counting_of(const gtally_device *device)
+static inline gtally_counting *gtally_counting_of(const gtally_inspected_device *device)
 {
     return device->tool_state;
 }
 
-void gtally_counting_prepare(gtally_device *device, const VkDeviceCreateInfo *info);
-bool gtally_counting_start(gtally_device *device);
-void gtally_counting_stop(gtally_device *device);
+void gtally_counting_prepare(gtally_inspected_device *device);
+bool gtally_counting_start(gtally_inspected_device *device);
+void gtally_counting_stop(gtally_inspected_device *device);
 
 /* Zeroed. Any thread. */
-gtally_cells gtally_cells_take(const gtally_device *device, VkDeviceSize bytes);
+gtally_cells gtally_cells_take(const gtally_inspected_device *device, VkDeviceSize bytes);
 
 /* Instruments a shader, or gives the reason why not. `place_counts` gives the address for
  * gtally_instrumenting, or 0 if memory ran out; without it the shader counts in total. */
-typedef VkDeviceAddress (*gtally_count_placer)(gtally_device *device,
+typedef VkDeviceAddress (*gtally_count_placer)(gtally_inspected_device *device,
                                                const gtally_passing_shader *shader,
                                                const gtally_spirv_blocks *blocks);
-const char *gtally_counting_take(gtally_device *device, gtally_passing_shader *shader,
+const char *gtally_counting_take(gtally_inspected_device *device, gtally_passing_shader *shader,
                                  gtally_count_placer place_counts);
 
 /* Gives an event's shaders their cell. False if it runs one that does not count. */
-bool gtally_counting_point(const gtally_command_buffer *buffer, const gtally_entry *event,
-                           VkDeviceAddress cell);
+bool gtally_counting_point(const gtally_inspected_commands *buffer,
+                           const gtally_command_entry *event, VkDeviceAddress cell);
 
 extern const gtally_hook gtally_counting_hooks[];
 extern const gtally_tool gtally_tallies_tool;

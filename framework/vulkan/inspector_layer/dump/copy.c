@@ -2,7 +2,7 @@
 #include "vulkan/inspector_layer/dump/dumping.h"
 #include "vulkan/inspector_layer/request.h"
 
-static void change_layout(const gtally_command_buffer *buffer, VkImage image,
+static void change_layout(const gtally_inspected_commands *buffer, VkImage image,
                           VkImageSubresourceRange range, VkImageLayout from, VkImageLayout to)
 {
     const VkImageMemoryBarrier barrier = {
@@ -16,15 +16,16 @@ static void change_layout(const gtally_command_buffer *buffer, VkImage image,
         .image = image,
         .subresourceRange = range,
     };
-    buffer->device->beneath.CmdPipelineBarrier(buffer->handle, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-                                               VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0,
-                                               NULL, 1, &barrier);
+    buffer->device->base.beneath.CmdPipelineBarrier(
+        buffer->base.handle, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+        0, 0, NULL, 0, NULL, 1, &barrier);
 }
 
-static bool create_resolved(const gtally_device *device, const gtally_resource_info *facts)
+static bool create_resolved(const gtally_inspected_device *device,
+                            const gtally_resource_info *facts)
 {
     gtally_dumping *dumping = gtally_dumping_of(device);
-    const gtally_functions *vk = &dumping->driver;
+    const gtally_dispatch *vk = &dumping->driver;
     const VkImageCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
         .imageType = VK_IMAGE_TYPE_2D,
@@ -36,18 +37,19 @@ static bool create_resolved(const gtally_device *device, const gtally_resource_i
         .usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT |
                  VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
     };
-    if (vk->CreateImage(device->handle, &info, NULL, &dumping->resolved) != VK_SUCCESS)
+    if (vk->CreateImage(device->base.handle, &info, NULL, &dumping->resolved) != VK_SUCCESS)
         return false;
     gtally_memory_request request = {.preferred = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
-    vk->GetImageMemoryRequirements(device->handle, dumping->resolved, &request.needs);
-    return gtally_allocate_memory(&device->allocator, &request, &dumping->resolved_memory) ==
+    vk->GetImageMemoryRequirements(device->base.handle, dumping->resolved, &request.needs);
+    return gtally_allocate_memory(&device->base.allocator, &request, &dumping->resolved_memory) ==
                VK_SUCCESS &&
-           vk->BindImageMemory(device->handle, dumping->resolved, dumping->resolved_memory, 0) ==
-               VK_SUCCESS;
+           vk->BindImageMemory(device->base.handle, dumping->resolved, dumping->resolved_memory,
+                               0) == VK_SUCCESS;
 }
 
 /* Samples cannot be copied, so they are averaged into an image that can be. */
-static VkImage resolve(const gtally_command_buffer *buffer, VkImage image, VkBufferImageCopy *copy)
+static VkImage resolve(const gtally_inspected_commands *buffer, VkImage image,
+                       VkBufferImageCopy *copy)
 {
     const VkImageSubresourceRange whole = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
     VkImage resolved = gtally_dumping_of(buffer->device)->resolved;
@@ -56,23 +58,23 @@ static VkImage resolve(const gtally_command_buffer *buffer, VkImage image, VkBuf
                                    .extent = copy->imageExtent};
     change_layout(buffer, resolved, whole, VK_IMAGE_LAYOUT_UNDEFINED,
                   VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
-    buffer->device->beneath.CmdResolveImage(buffer->handle, image,
-                                            VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, resolved,
-                                            VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &region);
+    buffer->device->base.beneath.CmdResolveImage(buffer->base.handle, image,
+                                                 VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, resolved,
+                                                 VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &region);
     change_layout(buffer, resolved, whole, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL,
                   VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
     copy->imageSubresource = region.dstSubresource;
     return resolved;
 }
 
-static void copy_region(const gtally_command_buffer *buffer, const gtally_tracked *source,
+static void copy_region(const gtally_inspected_commands *buffer, const gtally_tracked *source,
                         const gtally_dump_region *region)
 {
-    const gtally_functions *vk = &buffer->device->beneath;
+    const gtally_dispatch *vk = &buffer->device->base.beneath;
     VkBuffer bytes = gtally_dumping_of(buffer->device)->bytes.handle;
     VkBufferImageCopy copy = region->copy;
     if (!source->facts.is_image) {
-        vk->CmdCopyBuffer(buffer->handle, (VkBuffer)source->handle, bytes, 1,
+        vk->CmdCopyBuffer(buffer->base.handle, (VkBuffer)source->handle, bytes, 1,
                           &(VkBufferCopy){region->source_offset, copy.bufferOffset, region->bytes});
         return;
     }
@@ -81,12 +83,12 @@ static void copy_region(const gtally_command_buffer *buffer, const gtally_tracke
                                            1, copy.imageSubresource.baseArrayLayer, 1};
     change_layout(buffer, image, range, region->layout, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
     VkImage plain = source->facts.samples > 1 ? resolve(buffer, image, &copy) : image;
-    vk->CmdCopyImageToBuffer(buffer->handle, plain, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, bytes, 1,
-                             &copy);
+    vk->CmdCopyImageToBuffer(buffer->base.handle, plain, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
+                             bytes, 1, &copy);
     change_layout(buffer, image, range, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, region->layout);
 }
 
-static bool make_room(const gtally_device *device, const gtally_resource_info *facts)
+static bool make_room(const gtally_inspected_device *device, const gtally_resource_info *facts)
 {
     gtally_dumping *dumping = gtally_dumping_of(device);
     if (dumping->bytes.handle)
@@ -111,7 +113,7 @@ static bool is_alike(const gtally_resource_info *a, const gtally_resource_info *
            a->samples == b->samples;
 }
 
-void gtally_dump_copy(const gtally_command_buffer *buffer)
+void gtally_dump_copy(const gtally_inspected_commands *buffer)
 {
     const gtally_request *request = gtally_request_get();
     gtally_lock();
@@ -121,20 +123,20 @@ void gtally_dump_copy(const gtally_command_buffer *buffer)
                          "the resource did not yet exist when the event's command was recorded");
     } else if (is_alike(&source->facts, &request->resource) &&
                make_room(buffer->device, &source->facts)) {
-        gtally_full_barrier(buffer->device, buffer->handle);
+        gtally_full_barrier(buffer->device, buffer->base.handle);
         for (uint32_t i = 0; i < request->region_count; i++)
             copy_region(buffer, source, &request->regions[i]);
-        gtally_full_barrier(buffer->device, buffer->handle);
+        gtally_full_barrier(buffer->device, buffer->base.handle);
     }
     gtally_unlock();
 }
 
-void gtally_dump_copy_release(const gtally_device *device)
+void gtally_dump_copy_release(const gtally_inspected_device *device)
 {
     gtally_dumping *dumping = gtally_dumping_of(device);
-    gtally_mapped_buffer_destroy(&device->allocator, &dumping->bytes);
-    dumping->driver.DestroyImage(device->handle, dumping->resolved, NULL);
-    dumping->driver.FreeMemory(device->handle, dumping->resolved_memory, NULL);
+    gtally_mapped_buffer_destroy(&device->base.allocator, &dumping->bytes);
+    dumping->driver.DestroyImage(device->base.handle, dumping->resolved, NULL);
+    dumping->driver.FreeMemory(device->base.handle, dumping->resolved_memory, NULL);
     dumping->resolved = VK_NULL_HANDLE;
     dumping->resolved_memory = VK_NULL_HANDLE;
 }

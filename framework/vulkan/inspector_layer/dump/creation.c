@@ -6,9 +6,9 @@
 
 #include <stdlib.h>
 
-static const gtally_functions *driver_of(VkDevice handle)
+static const gtally_dispatch *driver_of(VkDevice handle)
 {
-    return &gtally_dumping_of(gtally_device_of(handle))->driver;
+    return &gtally_dumping_of(gtally_inspected_device_of(handle))->driver;
 }
 
 static VkResult release(gtally_arena *arena, VkResult result)
@@ -110,7 +110,7 @@ static void resume_stencil2(gtally_arena *arena, VkAttachmentDescription2 *attac
 
 static void keep_resumer(VkDevice handle, VkRenderPass pass, gtally_resumer resumer)
 {
-    gtally_dumping *dumping = gtally_dumping_of(gtally_device_of(handle));
+    gtally_dumping *dumping = gtally_dumping_of(gtally_inspected_device_of(handle));
     gtally_resumer *kept = malloc(sizeof *kept);
     if (kept && gtally_handle_map_put(&dumping->resumers, GTALLY_KEY(pass), kept)) {
         *kept = resumer;
@@ -156,7 +156,7 @@ RENDER_PASS_UNDERLAY(2)
 static VKAPI_ATTR void VKAPI_CALL under_DestroyRenderPass(VkDevice handle, VkRenderPass pass,
                                                           const VkAllocationCallbacks *allocator)
 {
-    gtally_dumping *dumping = gtally_dumping_of(gtally_device_of(handle));
+    gtally_dumping *dumping = gtally_dumping_of(gtally_inspected_device_of(handle));
     gtally_resumer *resumer = gtally_handle_map_take(&dumping->resumers, GTALLY_KEY(pass));
     if (resumer)
         dumping->driver.DestroyRenderPass(handle, resumer->handle, NULL);
@@ -164,7 +164,7 @@ static VKAPI_ATTR void VKAPI_CALL under_DestroyRenderPass(VkDevice handle, VkRen
     dumping->driver.DestroyRenderPass(handle, pass, allocator);
 }
 
-void gtally_underlay_creation(gtally_device *device)
+void gtally_underlay_creation(gtally_inspected_device *device)
 {
     GTALLY_UNDERLAY(device, CreateBuffer);
     GTALLY_UNDERLAY(device, CreateImage);

@@ -11,7 +11,7 @@
 #include "vulkan/inspector_layer/resources/tracking.h"
 
 typedef struct gtally_dumping {
-    gtally_functions driver;    /* the device's `beneath`, before the tool put its own among them */
+    gtally_dispatch driver;     /* the device's `beneath`, before the tool put its own among them */
     gtally_handle_map resumers; /* by VkRenderPass */
 
     /* Under the lock. */
@@ -25,36 +25,36 @@ typedef struct gtally_dumping {
     bool is_awaited;
 } gtally_dumping;
 
-static inline gtally_dumping *gtally_dumping_of(const gtally_device *device)
+static inline gtally_dumping *gtally_dumping_of(const gtally_inspected_device *device)
 {
     return gtally_tracking_of(device)->dumping;
 }
 
 /* Says why there can be no dump, should this be the recording that matters. */
-void gtally_dump_fail(const gtally_device *device, const char *problem);
+void gtally_dump_fail(const gtally_inspected_device *device, const char *problem);
 
 /* Records the copy. Outside any render pass. */
-void gtally_dump_copy(const gtally_command_buffer *buffer);
-void gtally_dump_copy_release(const gtally_device *device);
+void gtally_dump_copy(const gtally_inspected_commands *buffer);
+void gtally_dump_copy_release(const gtally_inspected_device *device);
 
 /* Takes the dump at this place in the recording, inside a pass or not. */
-void gtally_dump_here(gtally_command_buffer *buffer);
+void gtally_dump_here(gtally_inspected_commands *buffer);
 
 /* Before each event. */
-void gtally_dump_approach(gtally_command_buffer *buffer, const gtally_entry *event);
+void gtally_dump_approach(gtally_inspected_commands *buffer, const gtally_command_entry *event);
 
 /* Puts a function of the tool's between the rest of the layer and the driver. */
 #define GTALLY_UNDERLAY(device, name) \
     do { \
-        if ((device)->beneath.name && (device)->next.name == (device)->beneath.name) \
+        if ((device)->base.beneath.name && (device)->next.name == (device)->base.beneath.name) \
             (device)->next.name = under_##name; \
-        if ((device)->beneath.name) \
-            (device)->beneath.name = under_##name; \
+        if ((device)->base.beneath.name) \
+            (device)->base.beneath.name = under_##name; \
     } while (0)
 
 /* Makes resources copyable, and passes keep what they draw. */
-void gtally_underlay_creation(gtally_device *device);
-void gtally_underlay_passes(gtally_device *device);
+void gtally_underlay_creation(gtally_inspected_device *device);
+void gtally_underlay_passes(gtally_inspected_device *device);
 
 static inline VkAttachmentStoreOp gtally_storing(VkAttachmentStoreOp operation)
 {

@@ -24,25 +24,25 @@ typedef struct place {
 } place;
 
 /* Without memory for it the run has failed, and any place will do. */
-static place *place_of(gtally_command_buffer *buffer)
+static place *place_of(gtally_inspected_commands *buffer)
 {
     static _Thread_local place spare;
     if (!buffer->tool_state)
-        buffer->tool_state = gtally_command_buffer_allocate(buffer, sizeof(place));
+        buffer->tool_state = gtally_commands_allocate(buffer, sizeof(place));
     return buffer->tool_state ? buffer->tool_state : &spare;
 }
 
-static const gtally_functions *driver_of(const gtally_command_buffer *buffer)
+static const gtally_dispatch *driver_of(const gtally_inspected_commands *buffer)
 {
     return &gtally_dumping_of(buffer->device)->driver;
 }
 
 /* All that the pass drew is stored, for the next to load. */
-static void step_out_and_copy(gtally_command_buffer *buffer)
+static void step_out_and_copy(gtally_inspected_commands *buffer)
 {
     const place *at = place_of(buffer);
-    const gtally_functions *vk = driver_of(buffer);
-    VkCommandBuffer commands = buffer->handle;
+    const gtally_dispatch *vk = driver_of(buffer);
+    VkCommandBuffer commands = buffer->base.handle;
     if (!at->resumer) {
         vk->CmdEndRendering(commands);
         gtally_dump_copy(buffer);
@@ -58,7 +58,7 @@ static void step_out_and_copy(gtally_command_buffer *buffer)
         vk->CmdNextSubpass(commands, at->contents);
 }
 
-void gtally_dump_here(gtally_command_buffer *buffer)
+void gtally_dump_here(gtally_inspected_commands *buffer)
 {
     place *at = place_of(buffer);
     if (!at->in_pass)
@@ -69,17 +69,17 @@ void gtally_dump_here(gtally_command_buffer *buffer)
         step_out_and_copy(buffer);
 }
 
-static void stop_predicate(gtally_command_buffer *buffer)
+static void stop_predicate(gtally_inspected_commands *buffer)
 {
     place *at = place_of(buffer);
     if (at->is_predicated)
-        driver_of(buffer)->CmdEndConditionalRenderingEXT(buffer->handle);
+        driver_of(buffer)->CmdEndConditionalRenderingEXT(buffer->base.handle);
     at->is_predicated = false;
 }
 
-static void start_predicate(gtally_command_buffer *buffer)
+static void start_predicate(gtally_inspected_commands *buffer)
 {
-    const gtally_device *device = buffer->device;
+    const gtally_inspected_device *device = buffer->device;
     gtally_mapped_buffer *predicate = &gtally_dumping_of(device)->predicate;
     place *at = place_of(buffer);
     if (at->has_own_predicate || !device->needs_are_met) {
@@ -99,10 +99,10 @@ static void start_predicate(gtally_command_buffer *buffer)
         VK_STRUCTURE_TYPE_CONDITIONAL_RENDERING_BEGIN_INFO_EXT, NULL, predicate->handle, 0,
         VK_CONDITIONAL_RENDERING_INVERTED_BIT_EXT};
     if (at->is_predicated)
-        driver_of(buffer)->CmdBeginConditionalRenderingEXT(buffer->handle, &info);
+        driver_of(buffer)->CmdBeginConditionalRenderingEXT(buffer->base.handle, &info);
 }
 
-void gtally_dump_approach(gtally_command_buffer *buffer, const gtally_entry *event)
+void gtally_dump_approach(gtally_inspected_commands *buffer, const gtally_command_entry *event)
 {
     const place *at = place_of(buffer);
     if (at->is_pending && !at->is_predicated && event->work != GTALLY_WORK_PASS)
@@ -110,10 +110,10 @@ void gtally_dump_approach(gtally_command_buffer *buffer, const gtally_entry *eve
 }
 
 /* Here nothing is open and no bound state is needed again, so the pass can always be left. */
-static const gtally_functions *leave_subpass(VkCommandBuffer handle, bool ends_pass,
-                                             VkSubpassContents next)
+static const gtally_dispatch *leave_subpass(VkCommandBuffer handle, bool ends_pass,
+                                            VkSubpassContents next)
 {
-    gtally_command_buffer *buffer = gtally_command_buffer_of(handle);
+    gtally_inspected_commands *buffer = gtally_inspected_commands_of(handle);
     place *at = place_of(buffer);
     stop_predicate(buffer);
     if (at->is_pending)
@@ -125,17 +125,17 @@ static const gtally_functions *leave_subpass(VkCommandBuffer handle, bool ends_p
     return driver_of(buffer);
 }
 
-static place *enter(gtally_command_buffer *buffer)
+static place *enter(gtally_inspected_commands *buffer)
 {
     place *at = place_of(buffer);
     *at = (place){.in_pass = true, .has_own_predicate = at->has_own_predicate};
     return at;
 }
 
-static const gtally_functions *enter_pass(VkCommandBuffer handle, const VkRenderPassBeginInfo *info,
-                                          VkSubpassContents contents)
+static const gtally_dispatch *enter_pass(VkCommandBuffer handle, const VkRenderPassBeginInfo *info,
+                                         VkSubpassContents contents)
 {
-    gtally_command_buffer *buffer = gtally_command_buffer_of(handle);
+    gtally_inspected_commands *buffer = gtally_inspected_commands_of(handle);
     const gtally_resumer *resumer = gtally_handle_map_find(
         &gtally_dumping_of(buffer->device)->resumers, GTALLY_KEY(info->renderPass));
     if (!gtally_log_memory(resumer))
@@ -159,55 +159,23 @@ static const gtally_functions *enter_pass(VkCommandBuffer handle, const VkRender
     return driver_of(buffer);
 }
 
-static VKAPI_ATTR void VKAPI_CALL under_CmdBeginRenderPass(VkCommandBuffer handle,
-                                                           const VkRenderPassBeginInfo *info,
-                                                           VkSubpassContents contents)
-{
-    enter_pass(handle, info, contents)->CmdBeginRenderPass(handle, info, contents);
-}
+/* `follow` notes the edge, and gives the driver's functions. */
+#define EDGE_UNDERLAY(name, follow) \
+    static VKAPI_ATTR void VKAPI_CALL under_##name(GTALLY_PARAMETERS_##name) \
+    { \
+        (follow)->name(GTALLY_ARGUMENTS_##name); \
+    }
+EDGE_UNDERLAY(CmdBeginRenderPass, enter_pass(commandBuffer, pRenderPassBegin, contents))
+EDGE_UNDERLAY(CmdBeginRenderPass2,
+              enter_pass(commandBuffer, pRenderPassBegin, pSubpassBeginInfo->contents))
+EDGE_UNDERLAY(CmdNextSubpass, leave_subpass(commandBuffer, false, contents))
+EDGE_UNDERLAY(CmdNextSubpass2, leave_subpass(commandBuffer, false, pSubpassBeginInfo->contents))
+EDGE_UNDERLAY(CmdEndRenderPass, leave_subpass(commandBuffer, true, 0))
+EDGE_UNDERLAY(CmdEndRenderPass2, leave_subpass(commandBuffer, true, 0))
+EDGE_UNDERLAY(CmdEndRendering, leave_subpass(commandBuffer, true, 0))
+EDGE_UNDERLAY(CmdEndRendering2KHR, leave_subpass(commandBuffer, true, 0))
 
-static VKAPI_ATTR void VKAPI_CALL under_CmdBeginRenderPass2(VkCommandBuffer handle,
-                                                            const VkRenderPassBeginInfo *info,
-                                                            const VkSubpassBeginInfo *begin)
-{
-    enter_pass(handle, info, begin->contents)->CmdBeginRenderPass2(handle, info, begin);
-}
-
-static VKAPI_ATTR void VKAPI_CALL under_CmdNextSubpass(VkCommandBuffer handle,
-                                                       VkSubpassContents contents)
-{
-    leave_subpass(handle, false, contents)->CmdNextSubpass(handle, contents);
-}
-
-static VKAPI_ATTR void VKAPI_CALL under_CmdNextSubpass2(VkCommandBuffer handle,
-                                                        const VkSubpassBeginInfo *begin,
-                                                        const VkSubpassEndInfo *end)
-{
-    leave_subpass(handle, false, begin->contents)->CmdNextSubpass2(handle, begin, end);
-}
-
-static VKAPI_ATTR void VKAPI_CALL under_CmdEndRenderPass(VkCommandBuffer handle)
-{
-    leave_subpass(handle, true, 0)->CmdEndRenderPass(handle);
-}
-
-static VKAPI_ATTR void VKAPI_CALL under_CmdEndRenderPass2(VkCommandBuffer handle,
-                                                          const VkSubpassEndInfo *end)
-{
-    leave_subpass(handle, true, 0)->CmdEndRenderPass2(handle, end);
-}
-
-static VKAPI_ATTR void VKAPI_CALL under_CmdEndRendering(VkCommandBuffer handle)
-{
-    leave_subpass(handle, true, 0)->CmdEndRendering(handle);
-}
-
-static VKAPI_ATTR void VKAPI_CALL under_CmdEndRendering2(VkCommandBuffer handle, const void *info)
-{
-    leave_subpass(handle, true, 0)->CmdEndRendering2(handle, info);
-}
-
-static const VkRenderingAttachmentInfo *kept(gtally_command_buffer *buffer,
+static const VkRenderingAttachmentInfo *kept(gtally_inspected_commands *buffer,
                                              const VkRenderingAttachmentInfo *given, uint32_t count,
                                              bool loads)
 {
@@ -223,7 +191,7 @@ static const VkRenderingAttachmentInfo *kept(gtally_command_buffer *buffer,
     return all || !given || gtally_log_memory(false) ? all : given;
 }
 
-static VkRenderingInfo keeping(gtally_command_buffer *buffer, VkRenderingInfo info, bool loads)
+static VkRenderingInfo keeping(gtally_inspected_commands *buffer, VkRenderingInfo info, bool loads)
 {
     info.flags &= ~(VK_RENDERING_SUSPENDING_BIT | VK_RENDERING_RESUMING_BIT);
     info.pColorAttachments = kept(buffer, info.pColorAttachments, info.colorAttachmentCount, loads);
@@ -236,7 +204,7 @@ static VkRenderingInfo keeping(gtally_command_buffer *buffer, VkRenderingInfo in
 static VKAPI_ATTR void VKAPI_CALL under_CmdBeginRendering(VkCommandBuffer handle,
                                                           const VkRenderingInfo *given)
 {
-    gtally_command_buffer *buffer = gtally_command_buffer_of(handle);
+    gtally_inspected_commands *buffer = gtally_inspected_commands_of(handle);
     const bool resumes = given->flags & VK_RENDERING_RESUMING_BIT;
     const VkRenderingInfo info = keeping(buffer, *given, resumes);
     place *at = enter(buffer);
@@ -251,12 +219,13 @@ static VKAPI_ATTR void VKAPI_CALL under_CmdBeginRendering(VkCommandBuffer handle
 static VKAPI_ATTR VkResult VKAPI_CALL under_BeginCommandBuffer(VkCommandBuffer handle,
                                                                const VkCommandBufferBeginInfo *info)
 {
-    gtally_command_buffer *buffer = gtally_command_buffer_of(handle);
+    gtally_inspected_commands *buffer = gtally_inspected_commands_of(handle);
     place *at = place_of(buffer);
     at->in_pass = at->is_inherited =
-        buffer->is_secondary && (info->flags & VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT);
+        buffer->base.is_secondary &&
+        (info->flags & VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT);
     const VkCommandBufferInheritanceConditionalRenderingInfoEXT *inherited =
-        buffer->is_secondary
+        buffer->base.is_secondary
             ? gtally_chain_find(
                   info->pInheritanceInfo->pNext,
                   VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_CONDITIONAL_RENDERING_INFO_EXT)
@@ -267,7 +236,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL under_BeginCommandBuffer(VkCommandBuffer h
 
 static VKAPI_ATTR VkResult VKAPI_CALL hook_EndCommandBuffer(VkCommandBuffer handle)
 {
-    gtally_command_buffer *buffer = gtally_command_buffer_of(handle);
+    gtally_inspected_commands *buffer = gtally_inspected_commands_of(handle);
     stop_predicate(buffer);
     return driver_of(buffer)->EndCommandBuffer(handle);
 }
@@ -275,7 +244,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_EndCommandBuffer(VkCommandBuffer hand
 static VKAPI_ATTR void VKAPI_CALL under_CmdExecuteCommands(VkCommandBuffer handle, uint32_t count,
                                                            const VkCommandBuffer *secondaries)
 {
-    gtally_command_buffer *buffer = gtally_command_buffer_of(handle);
+    gtally_inspected_commands *buffer = gtally_inspected_commands_of(handle);
     place *at = place_of(buffer);
     for (uint32_t i = 0; i < count; i++) {
         if (at->is_pending && (at->is_inherited || at->open_scopes)) {
@@ -289,38 +258,34 @@ static VKAPI_ATTR void VKAPI_CALL under_CmdExecuteCommands(VkCommandBuffer handl
             at->is_pending = false;
         }
         driver_of(buffer)->CmdExecuteCommands(handle, 1, &secondaries[i]);
-        at->is_pending |= place_of(gtally_command_buffer_of(secondaries[i]))->is_pending;
+        at->is_pending |= place_of(gtally_inspected_commands_of(secondaries[i]))->is_pending;
     }
 }
 
-static const gtally_functions *count_scope(VkCommandBuffer handle, int change)
+static const gtally_dispatch *count_scope(VkCommandBuffer handle, int change)
 {
-    gtally_command_buffer *buffer = gtally_command_buffer_of(handle);
+    gtally_inspected_commands *buffer = gtally_inspected_commands_of(handle);
     place *at = place_of(buffer);
     at->open_scopes += at->in_pass ? change : 0;
     return driver_of(buffer);
 }
 
-#define SCOPE_HOOK(prefix, name, change, count, ...) \
-    static VKAPI_ATTR void VKAPI_CALL prefix##_##name(VkCommandBuffer handle, \
-                                                      GTALLY_PARAMETERS_##count(__VA_ARGS__)) \
+#define SCOPE_HOOK(prefix, name, change) \
+    static VKAPI_ATTR void VKAPI_CALL prefix##_##name(GTALLY_PARAMETERS_##name) \
     { \
-        count_scope(handle, change)->name(handle, GTALLY_ARGUMENTS_##count); \
+        count_scope(commandBuffer, change)->name(GTALLY_ARGUMENTS_##name); \
     }
-SCOPE_HOOK(hook, CmdBeginQuery, 1, 3, VkQueryPool, uint32_t, VkQueryControlFlags)
-SCOPE_HOOK(hook, CmdEndQuery, -1, 2, VkQueryPool, uint32_t)
-SCOPE_HOOK(hook, CmdBeginQueryIndexedEXT, 1, 4, VkQueryPool, uint32_t, VkQueryControlFlags,
-           uint32_t)
-SCOPE_HOOK(hook, CmdEndQueryIndexedEXT, -1, 3, VkQueryPool, uint32_t, uint32_t)
-SCOPE_HOOK(under, CmdBeginTransformFeedbackEXT, 1, 4, uint32_t, uint32_t, const VkBuffer *,
-           const VkDeviceSize *)
-SCOPE_HOOK(under, CmdEndTransformFeedbackEXT, -1, 4, uint32_t, uint32_t, const VkBuffer *,
-           const VkDeviceSize *)
+SCOPE_HOOK(hook, CmdBeginQuery, 1)
+SCOPE_HOOK(hook, CmdEndQuery, -1)
+SCOPE_HOOK(hook, CmdBeginQueryIndexedEXT, 1)
+SCOPE_HOOK(hook, CmdEndQueryIndexedEXT, -1)
+SCOPE_HOOK(under, CmdBeginTransformFeedbackEXT, 1)
+SCOPE_HOOK(under, CmdEndTransformFeedbackEXT, -1)
 
 static VKAPI_ATTR void VKAPI_CALL hook_CmdBeginConditionalRenderingEXT(
     VkCommandBuffer handle, const VkConditionalRenderingBeginInfoEXT *info)
 {
-    gtally_command_buffer *buffer = gtally_command_buffer_of(handle);
+    gtally_inspected_commands *buffer = gtally_inspected_commands_of(handle);
     stop_predicate(buffer);
     place_of(buffer)->has_own_predicate = true;
     count_scope(handle, 1)->CmdBeginConditionalRenderingEXT(handle, info);
@@ -328,11 +293,11 @@ static VKAPI_ATTR void VKAPI_CALL hook_CmdBeginConditionalRenderingEXT(
 
 static VKAPI_ATTR void VKAPI_CALL hook_CmdEndConditionalRenderingEXT(VkCommandBuffer handle)
 {
-    place_of(gtally_command_buffer_of(handle))->has_own_predicate = false;
+    place_of(gtally_inspected_commands_of(handle))->has_own_predicate = false;
     count_scope(handle, -1)->CmdEndConditionalRenderingEXT(handle);
 }
 
-void gtally_underlay_passes(gtally_device *device)
+void gtally_underlay_passes(gtally_inspected_device *device)
 {
     GTALLY_UNDERLAY(device, BeginCommandBuffer);
     GTALLY_UNDERLAY(device, CmdExecuteCommands);
@@ -344,7 +309,7 @@ void gtally_underlay_passes(gtally_device *device)
     GTALLY_UNDERLAY(device, CmdEndRenderPass2);
     GTALLY_UNDERLAY(device, CmdBeginRendering);
     GTALLY_UNDERLAY(device, CmdEndRendering);
-    GTALLY_UNDERLAY(device, CmdEndRendering2);
+    GTALLY_UNDERLAY(device, CmdEndRendering2KHR);
     GTALLY_UNDERLAY(device, CmdBeginTransformFeedbackEXT);
     GTALLY_UNDERLAY(device, CmdEndTransformFeedbackEXT);
 }

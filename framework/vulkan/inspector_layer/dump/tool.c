@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void prepare_device(gtally_device *device, const VkDeviceCreateInfo *info)
+static void prepare_device(gtally_inspected_device *device)
 {
     static const gtally_need predicates = {
         .extension = VK_EXT_CONDITIONAL_RENDERING_EXTENSION_NAME,
@@ -17,12 +17,11 @@ static void prepare_device(gtally_device *device, const VkDeviceCreateInfo *info
             VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_CONDITIONAL_RENDERING_FEATURES_EXT,
             sizeof(VkPhysicalDeviceConditionalRenderingFeaturesEXT),
             offsetof(VkPhysicalDeviceConditionalRenderingFeaturesEXT, conditionalRendering)}};
-    (void)info;
     if (gtally_adapter_has_extension(device, predicates.extension))
         gtally_device_need(device, &predicates);
 }
 
-static bool start_device(gtally_device *device)
+static bool start_device(gtally_inspected_device *device)
 {
     gtally_dumping *dumping = calloc(1, sizeof *dumping);
     if (!dumping || !gtally_tracking_start(device)) {
@@ -30,25 +29,25 @@ static bool start_device(gtally_device *device)
         return false;
     }
     gtally_tracking_of(device)->dumping = dumping;
-    dumping->driver = device->beneath;
+    dumping->driver = device->base.beneath;
     gtally_underlay_creation(device);
     gtally_underlay_passes(device);
     return true;
 }
 
-static void stop_device(gtally_device *device)
+static void stop_device(gtally_inspected_device *device)
 {
     gtally_dumping *dumping = gtally_dumping_of(device);
     if (dumping->is_awaited)
         gtally_await_done();
     gtally_dump_copy_release(device);
-    gtally_mapped_buffer_destroy(&device->allocator, &dumping->predicate);
+    gtally_mapped_buffer_destroy(&device->base.allocator, &dumping->predicate);
     gtally_handle_map_clear(&dumping->resumers, free);
     free(dumping);
     gtally_tracking_stop(device);
 }
 
-void gtally_dump_fail(const gtally_device *device, const char *problem)
+void gtally_dump_fail(const gtally_inspected_device *device, const char *problem)
 {
     gtally_error *kept = &gtally_dumping_of(device)->problem;
     gtally_lock();
@@ -57,7 +56,7 @@ void gtally_dump_fail(const gtally_device *device, const char *problem)
     gtally_unlock();
 }
 
-static bool is_site(const gtally_device *device, const gtally_entry *event)
+static bool is_site(const gtally_inspected_device *device, const gtally_command_entry *event)
 {
     const gtally_request *request = gtally_request_get();
     return event->fingerprint == request->site.fingerprint &&
@@ -66,7 +65,7 @@ static bool is_site(const gtally_device *device, const gtally_entry *event)
            request->queues[0].device == device->number;
 }
 
-static bool before_event(gtally_command_buffer *buffer, gtally_entry *event)
+static bool before_event(gtally_inspected_commands *buffer, gtally_command_entry *event)
 {
     gtally_tracking_before_event(buffer, event);
     if (gtally_request_get()->is_before && is_site(buffer->device, event))
@@ -75,22 +74,22 @@ static bool before_event(gtally_command_buffer *buffer, gtally_entry *event)
     return true;
 }
 
-static void after_event(gtally_command_buffer *buffer, const gtally_entry *event)
+static void after_event(gtally_inspected_commands *buffer, const gtally_command_entry *event)
 {
     if (!gtally_request_get()->is_before && is_site(buffer->device, event))
         gtally_dump_here(buffer);
 }
 
-static void fail_for_repeat(const gtally_device *device)
+static void fail_for_repeat(const gtally_inspected_device *device)
 {
     gtally_dump_fail(device,
                      "its command runs more than once in one submit, and these runs cannot be told "
                      "apart; dump at an event outside that command buffer");
 }
 
-static void run_site(gtally_queue *queue, bool is_wanted)
+static void run_site(gtally_inspected_queue *queue, bool is_wanted)
 {
-    const gtally_device *device = queue->device;
+    const gtally_inspected_device *device = queue->device;
     gtally_dumping *dumping = gtally_dumping_of(device);
     const bool is_repeat = dumping->latest_run == queue->submit + 1;
     dumping->latest_run = queue->submit + 1;
@@ -104,22 +103,22 @@ static void run_site(gtally_queue *queue, bool is_wanted)
     }
     if (is_wanted && dumping->predicate.handle) {
         /* An earlier run may be in flight, and must draw all. */
-        if (queue->buffer->usage & VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT)
-            device->beneath.QueueWaitIdle(queue->handle);
+        if (queue->buffer->base.usage & VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT)
+            device->base.beneath.QueueWaitIdle(queue->base.handle);
         *(uint32_t *)dumping->predicate.data = 1;
     }
     dumping->is_submitted |= is_wanted;
 }
 
-static void visit(gtally_queue *queue, const gtally_entry *entry)
+static void visit(gtally_inspected_queue *queue, const gtally_command_entry *entry)
 {
     gtally_tracking_visit(queue, entry);
-    if (entry->type == GTALLY_ENTRY_EVENT && is_site(queue->device, entry))
+    if (entry->type == GTALLY_COMMAND_EVENT && is_site(queue->device, entry))
         run_site(queue,
                  !queue->is_replayers_own && gtally_request_timing(queue) == GTALLY_IN_RANGE);
 }
 
-static void save(gtally_device *device)
+static void save(gtally_inspected_device *device)
 {
     const gtally_dumping *dumping = gtally_dumping_of(device);
     const size_t bytes = gtally_request_get()->dump_bytes;
@@ -136,7 +135,7 @@ static void save(gtally_device *device)
     gtally_request_finish();
 }
 
-static void after_submit(gtally_queue *queue)
+static void after_submit(gtally_inspected_queue *queue)
 {
     gtally_dumping *dumping = gtally_dumping_of(queue->device);
     if (gtally_request_timing(queue) != GTALLY_AFTER_RANGE || dumping->is_awaited)

@@ -21,7 +21,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateSampler(VkDevice handle,
         info.minLod = info.maxLod = LAST_LEVEL;
         gtally_trial_note_change();
     }
-    return gtally_device_of(handle)->next.CreateSampler(handle, &info, allocator, sampler);
+    return gtally_inspected_device_of(handle)->next.CreateSampler(handle, &info, allocator,
+                                                                  sampler);
 }
 
 static void replace(gtally_passing_shader *shader, const gtally_trial_params *params)
@@ -35,7 +36,7 @@ static void replace(gtally_passing_shader *shader, const gtally_trial_params *pa
     shader->new_entry_point = params->entry_point;
 }
 
-static void take_shader(gtally_device *device, gtally_passing_shader *shader)
+static void take_shader(gtally_inspected_device *device, gtally_passing_shader *shader)
 {
     (void)device;
     const gtally_trial_params *params = gtally_trial_params_get();
@@ -49,7 +50,7 @@ static void take_shader(gtally_device *device, gtally_passing_shader *shader)
         gtally_trial_note_change();
 }
 
-static bool before_event(gtally_command_buffer *buffer, gtally_entry *event)
+static bool before_event(gtally_inspected_commands *buffer, gtally_command_entry *event)
 {
     (void)buffer;
     if (!gtally_trial_changes(GTALLY_CHANGE_SKIP) || event->point == GTALLY_BIND_NONE ||

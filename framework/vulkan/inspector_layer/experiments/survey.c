@@ -14,12 +14,13 @@ static GTALLY_ARRAY(gtally_draw_record) unwritten;
 
 static void note_area(VkCommandBuffer handle, VkExtent2D area)
 {
-    gtally_command_buffer *buffer = gtally_command_buffer_of(handle);
-    uint64_t *pixels = gtally_command_buffer_allocate(buffer, sizeof *pixels);
+    gtally_inspected_commands *buffer = gtally_inspected_commands_of(handle);
+    uint64_t *pixels = gtally_commands_allocate(buffer, sizeof *pixels);
     if (!pixels)
         return;
     *pixels = (uint64_t)area.width * area.height;
-    gtally_command_buffer_add(buffer, (gtally_entry){.type = GTALLY_ENTRY_NOTE, .data = pixels});
+    gtally_commands_add(buffer,
+                        (gtally_command_entry){.type = GTALLY_COMMAND_NOTE, .data = pixels});
 }
 
 static VKAPI_ATTR void VKAPI_CALL hook_CmdBeginRenderPass(VkCommandBuffer handle,
@@ -27,7 +28,7 @@ static VKAPI_ATTR void VKAPI_CALL hook_CmdBeginRenderPass(VkCommandBuffer handle
                                                           VkSubpassContents contents)
 {
     note_area(handle, info->renderArea.extent);
-    gtally_device_of(handle)->next.CmdBeginRenderPass(handle, info, contents);
+    gtally_inspected_device_of(handle)->next.CmdBeginRenderPass(handle, info, contents);
 }
 
 static VKAPI_ATTR void VKAPI_CALL hook_CmdBeginRenderPass2(VkCommandBuffer handle,
@@ -35,7 +36,7 @@ static VKAPI_ATTR void VKAPI_CALL hook_CmdBeginRenderPass2(VkCommandBuffer handl
                                                            const VkSubpassBeginInfo *begin)
 {
     note_area(handle, info->renderArea.extent);
-    gtally_device_of(handle)->next.CmdBeginRenderPass2(handle, info, begin);
+    gtally_inspected_device_of(handle)->next.CmdBeginRenderPass2(handle, info, begin);
 }
 
 static VKAPI_ATTR void VKAPI_CALL hook_CmdBeginRendering(VkCommandBuffer handle,
@@ -43,10 +44,10 @@ static VKAPI_ATTR void VKAPI_CALL hook_CmdBeginRendering(VkCommandBuffer handle,
 {
     if (!(info->flags & VK_RENDERING_RESUMING_BIT))
         note_area(handle, info->renderArea.extent);
-    gtally_device_of(handle)->next.CmdBeginRendering(handle, info);
+    gtally_inspected_device_of(handle)->next.CmdBeginRendering(handle, info);
 }
 
-static void take_shader(gtally_device *device, gtally_passing_shader *shader)
+static void take_shader(gtally_inspected_device *device, gtally_passing_shader *shader)
 {
     (void)device;
     shader->facts = (const void *)(uintptr_t)shader->hash;
@@ -61,15 +62,15 @@ static uint64_t hash_at(const gtally_stages *stages, uint32_t stage)
     return 0;
 }
 
-static void visit(gtally_queue *queue, const gtally_entry *entry)
+static void visit(gtally_inspected_queue *queue, const gtally_command_entry *entry)
 {
-    const bool starts_pass = entry->type == GTALLY_ENTRY_NOTE;
+    const bool starts_pass = entry->type == GTALLY_COMMAND_NOTE;
     if (!starts_pass && entry->point == GTALLY_BIND_NONE)
         return;
     const gtally_draw_record draw_record = {
         .process = gtally_process_number(),
         .device = queue->device->number,
-        .queue = queue->number,
+        .queue = queue->base.number,
         .starts_pass = starts_pass,
         .time_ns = gtally_monotonic_ns(),
         .order = queue->event_count,
@@ -80,7 +81,7 @@ static void visit(gtally_queue *queue, const gtally_entry *entry)
     gtally_log_memory(GTALLY_APPEND(&unwritten, draw_record));
 }
 
-static void after_submit(gtally_queue *queue)
+static void after_submit(gtally_inspected_queue *queue)
 {
     (void)queue;
     gtally_lock();

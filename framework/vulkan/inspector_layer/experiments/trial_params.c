@@ -17,7 +17,7 @@ static void map_params(void)
     if (mapped)
         params = mapped;
     else
-        gtally_log_note(GTALLY_NOTE_FAILURE, "the program cannot read the experiment's orders");
+        gtally_log_note(GTALLY_NOTE_FAILURE, "the program cannot read the experiment's parameters");
 }
 
 const gtally_trial_params *gtally_trial_params_get(void)

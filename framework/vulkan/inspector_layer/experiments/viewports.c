@@ -21,23 +21,23 @@ static const VkViewport *shrink(gtally_arena *arena, const VkViewport *given, ui
 static const VkViewport *shrink_for(VkCommandBuffer handle, const VkViewport *given, uint32_t count)
 {
     return gtally_trial_changes(GTALLY_CHANGE_VIEWPORT)
-               ? shrink(&gtally_command_buffer_of(handle)->arena, given, count)
+               ? shrink(&gtally_inspected_commands_of(handle)->arena, given, count)
                : given;
 }
 
 static VKAPI_ATTR void VKAPI_CALL hook_CmdSetViewport(VkCommandBuffer handle, uint32_t first,
                                                       uint32_t count, const VkViewport *viewports)
 {
-    gtally_device_of(handle)->next.CmdSetViewport(handle, first, count,
-                                                  shrink_for(handle, viewports, count));
+    gtally_inspected_device_of(handle)->next.CmdSetViewport(handle, first, count,
+                                                            shrink_for(handle, viewports, count));
 }
 
 static VKAPI_ATTR void VKAPI_CALL hook_CmdSetViewportWithCount(VkCommandBuffer handle,
                                                                uint32_t count,
                                                                const VkViewport *viewports)
 {
-    gtally_device_of(handle)->next.CmdSetViewportWithCount(handle, count,
-                                                           shrink_for(handle, viewports, count));
+    gtally_inspected_device_of(handle)->next.CmdSetViewportWithCount(
+        handle, count, shrink_for(handle, viewports, count));
 }
 
 /* Otherwise Vulkan ignores the pointer to them, and it may point anywhere. */
@@ -71,7 +71,7 @@ hook_CreateGraphicsPipelines(VkDevice handle, VkPipelineCache cache, uint32_t co
             infos[i].pViewportState = state;
         }
     }
-    const VkResult result = gtally_device_of(handle)->next.CreateGraphicsPipelines(
+    const VkResult result = gtally_inspected_device_of(handle)->next.CreateGraphicsPipelines(
         handle, cache, count, gtally_log_memory(!arena.failed) ? infos : given, allocator,
         pipelines);
     gtally_arena_release(&arena);

@@ -18,7 +18,8 @@ static uint32_t loading_of(VkAttachmentLoadOp operation)
     return operation == VK_ATTACHMENT_LOAD_OP_LOAD ? GTALLY_READS : GTALLY_WRITES;
 }
 
-static void keep_pass(const gtally_device *device, VkRenderPass handle, attachment_list *list)
+static void keep_pass(const gtally_inspected_device *device, VkRenderPass handle,
+                      attachment_list *list)
 {
     const size_t bytes = list->count * sizeof *list->items;
     render_pass *pass =
@@ -71,7 +72,7 @@ static const void *depth_resolve_of(const void *chain)
         VkDevice handle, const VkRenderPassCreateInfo##form *info, \
         const VkAllocationCallbacks *allocator, VkRenderPass *made) \
     { \
-        const gtally_device *device = gtally_device_of(handle); \
+        const gtally_inspected_device *device = gtally_inspected_device_of(handle); \
         const VkResult result = \
             device->next.CreateRenderPass##form(handle, info, allocator, made); \
         attachment_list list = {0}; \
@@ -100,7 +101,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateFramebuffer(VkDevice handle,
                                                              const VkAllocationCallbacks *allocator,
                                                              VkFramebuffer *made)
 {
-    const gtally_device *device = gtally_device_of(handle);
+    const gtally_inspected_device *device = gtally_inspected_device_of(handle);
     const VkResult result = device->next.CreateFramebuffer(handle, info, allocator, made);
     const size_t bytes = info->attachmentCount * sizeof(VkImageView);
     if (result != VK_SUCCESS || !bytes || (info->flags & VK_FRAMEBUFFER_CREATE_IMAGELESS_BIT))
@@ -114,10 +115,10 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateFramebuffer(VkDevice handle,
 GTALLY_UNTRACKING_HOOK(DestroyRenderPass, VkRenderPass, GTALLY_RENDER_PASSES)
 GTALLY_UNTRACKING_HOOK(DestroyFramebuffer, VkFramebuffer, GTALLY_FRAMEBUFFERS)
 
-static const gtally_functions *note_pass(VkCommandBuffer handle, const VkRenderPassBeginInfo *info)
+static const gtally_dispatch *note_pass(VkCommandBuffer handle, const VkRenderPassBeginInfo *info)
 {
-    gtally_command_buffer *buffer = gtally_command_buffer_of(handle);
-    const gtally_device *device = buffer->device;
+    gtally_inspected_commands *buffer = gtally_inspected_commands_of(handle);
+    const gtally_inspected_device *device = buffer->device;
     const render_pass *pass = GTALLY_FIND(device, GTALLY_RENDER_PASSES, info->renderPass);
     const VkRenderPassAttachmentBeginInfo *given =
         gtally_chain_find(info->pNext, VK_STRUCTURE_TYPE_RENDER_PASS_ATTACHMENT_BEGIN_INFO);
@@ -125,8 +126,7 @@ static const gtally_functions *note_pass(VkCommandBuffer handle, const VkRenderP
                                    ? given->pAttachments
                                    : GTALLY_FIND(device, GTALLY_FRAMEBUFFERS, info->framebuffer);
     const uint32_t count = pass && views ? pass->count : 0;
-    gtally_attachment *attachments =
-        gtally_command_buffer_allocate(buffer, count * sizeof *attachments);
+    gtally_attachment *attachments = gtally_commands_allocate(buffer, count * sizeof *attachments);
     for (uint32_t i = 0; attachments && i < count; i++) {
         attachments[i] = pass->attachments[i];
         attachments[i].part = gtally_view_part(device, GTALLY_IMAGE_VIEWS,
@@ -153,7 +153,8 @@ static VKAPI_ATTR void VKAPI_CALL hook_CmdBeginRenderPass2(VkCommandBuffer handl
 }
 
 /* Gives the place after those that it adds: the image, and the one that it is resolved to. */
-static gtally_attachment *add_rendered(const gtally_device *device, gtally_attachment *end,
+static gtally_attachment *add_rendered(const gtally_inspected_device *device,
+                                       gtally_attachment *end,
                                        const VkRenderingAttachmentInfo *info, gtally_role role,
                                        uint32_t index, uint32_t resolve_index)
 {
@@ -175,9 +176,9 @@ static gtally_attachment *add_rendered(const gtally_device *device, gtally_attac
 static VKAPI_ATTR void VKAPI_CALL hook_CmdBeginRendering(VkCommandBuffer handle,
                                                          const VkRenderingInfo *info)
 {
-    gtally_command_buffer *buffer = gtally_command_buffer_of(handle);
+    gtally_inspected_commands *buffer = gtally_inspected_commands_of(handle);
     const uint32_t colors = info->colorAttachmentCount;
-    gtally_attachment *all = gtally_command_buffer_allocate(buffer, 2 * (colors + 1) * sizeof *all);
+    gtally_attachment *all = gtally_commands_allocate(buffer, 2 * (colors + 1) * sizeof *all);
     if (all) {
         /* Where there are both, they are one image. */
         const VkRenderingAttachmentInfo *depth =

@@ -22,14 +22,14 @@ typedef struct gtally_bindings {
     uint32_t unlisted;
 } gtally_bindings;
 
-gtally_bindings *gtally_bindings_create(const gtally_device *device)
+gtally_bindings *gtally_bindings_create(const gtally_inspected_device *device)
 {
-    return calloc(device->queue_count + 1, sizeof(gtally_bindings));
+    return calloc(device->base.queue_count + 1, sizeof(gtally_bindings));
 }
 
-void gtally_bindings_destroy(const gtally_device *device, gtally_bindings *queues)
+void gtally_bindings_destroy(const gtally_inspected_device *device, gtally_bindings *queues)
 {
-    for (uint32_t i = 0; i < device->queue_count; i++) {
+    for (uint32_t i = 0; i < device->base.queue_count; i++) {
         free(queues[i].attachments.items);
         free(queues[i].uses.items);
     }
@@ -183,7 +183,7 @@ static void add_binding(gtally_bindings *state, const gtally_stages *stages,
     }
 }
 
-static void add_descriptors(gtally_bindings *state, const gtally_entry *event)
+static void add_descriptors(gtally_bindings *state, const gtally_command_entry *event)
 {
     const gtally_note *const *sets = state->bound.sets[event->point];
     for (uint32_t i = 0; i < GTALLY_MAX_SETS; i++) {
@@ -211,7 +211,7 @@ static void add_stream(gtally_bindings *state, const gtally_note *note, uint32_t
                 .role = note->role, .index = note->index, .access = access, .evidence = evidence});
 }
 
-static void add_streams(gtally_bindings *state, const gtally_entry *event)
+static void add_streams(gtally_bindings *state, const gtally_command_entry *event)
 {
     const bound_state *bound = &state->bound;
     bool has_inputs = true;
@@ -230,12 +230,12 @@ static void add_streams(gtally_bindings *state, const gtally_entry *event)
         add_stream(state, bound->indices, GTALLY_READS, GTALLY_FROM_COMMAND);
 }
 
-static bool is_kind(const gtally_entry *event, const char *kind)
+static bool is_kind(const gtally_command_entry *event, const char *kind)
 {
     return strcmp(gtally_commands[event->command].kind, kind) == 0;
 }
 
-static void add_attachments(gtally_bindings *state, const gtally_entry *event)
+static void add_attachments(gtally_bindings *state, const gtally_command_entry *event)
 {
     const bool loads = is_kind(event, "load"), stores = is_kind(event, "store");
     for (size_t i = 0; i < state->attachments.count; i++) {
@@ -255,8 +255,25 @@ static void add_attachments(gtally_bindings *state, const gtally_entry *event)
     }
 }
 
-static void log_event(gtally_queue *queue, gtally_bindings *state, const gtally_entry *event)
+/* Whether it reaches memory by an address, or through an object that is not followed. `state` has
+ * only its operands so far. */
+static bool has_unlisted_operands(const gtally_bindings *state, const gtally_command_entry *event)
 {
+    const bool is_on_attachments = event->command == GTALLY_CmdClearAttachments ||
+                                   event->command == GTALLY_CmdBeginCustomResolveEXT;
+    const bool has_operands =
+        event->work == GTALLY_WORK_TRANSFER
+            ? !is_on_attachments
+            : strstr(gtally_commands[event->command].name, "Indirect") != NULL;
+    return (event->work & (GTALLY_WORK_RAYS | GTALLY_WORK_GENERATED | GTALLY_WORK_OTHER)) ||
+           (has_operands && !state->uses.count);
+}
+
+static void log_event(gtally_inspected_queue *queue, gtally_bindings *state,
+                      const gtally_command_entry *event)
+{
+    if (has_unlisted_operands(state, event))
+        state->unlisted |= GTALLY_UNLISTED_ADDRESSES;
     if (event->point != GTALLY_BIND_NONE)
         add_descriptors(state, event);
     if (event->work == GTALLY_WORK_DRAW)
@@ -264,9 +281,6 @@ static void log_event(gtally_queue *queue, gtally_bindings *state, const gtally_
     if (event->point == GTALLY_BIND_GRAPHICS || event->work == GTALLY_WORK_PASS ||
         event->command == GTALLY_CmdClearAttachments)
         add_attachments(state, event);
-    else if ((event->work & (GTALLY_WORK_RAYS | GTALLY_WORK_GENERATED)) ||
-             (event->work == GTALLY_WORK_TRANSFER && !state->uses.count))
-        state->unlisted |= GTALLY_UNLISTED_ADDRESSES;
 
     gtally_label_path_write(&queue->labels, gtally_log_writer());
     const size_t bytes = state->uses.count * sizeof *state->uses.items;
@@ -275,7 +289,7 @@ static void log_event(gtally_queue *queue, gtally_bindings *state, const gtally_
         return;
     *record = (gtally_event_record){record->head,
                                     queue->device->number,
-                                    queue->number,
+                                    queue->base.number,
                                     queue->event_count,
                                     {event->fingerprint, (uintptr_t)event->data},
                                     event->command,
@@ -300,10 +314,10 @@ static void log_final_layouts(const gtally_bindings *state)
     }
 }
 
-void gtally_tracking_visit(gtally_queue *queue, const gtally_entry *entry)
+void gtally_tracking_visit(gtally_inspected_queue *queue, const gtally_command_entry *entry)
 {
-    gtally_bindings *state = &gtally_tracking_of(queue->device)->queues[queue->number];
-    if (entry->type == GTALLY_ENTRY_NOTE) {
+    gtally_bindings *state = &gtally_tracking_of(queue->device)->queues[queue->base.number];
+    if (entry->type == GTALLY_COMMAND_NOTE) {
         play(state, entry->data);
         return;
     }

@@ -21,7 +21,7 @@ typedef struct update_template {
     VkDescriptorUpdateTemplateEntry entries[];
 } update_template;
 
-static const gtally_set_layout *set_layout_of(const gtally_device *device,
+static const gtally_set_layout *set_layout_of(const gtally_inspected_device *device,
                                               VkDescriptorSetLayout handle)
 {
     const gtally_set_layout *const *layout = GTALLY_FIND(device, GTALLY_SET_LAYOUTS, handle);
@@ -69,7 +69,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL
 hook_CreateDescriptorSetLayout(VkDevice handle, const VkDescriptorSetLayoutCreateInfo *info,
                                const VkAllocationCallbacks *allocator, VkDescriptorSetLayout *made)
 {
-    const gtally_device *device = gtally_device_of(handle);
+    const gtally_inspected_device *device = gtally_inspected_device_of(handle);
     const VkResult result = device->next.CreateDescriptorSetLayout(handle, info, allocator, made);
     gtally_set_layout **layout =
         result == VK_SUCCESS
@@ -85,7 +85,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL
 hook_CreatePipelineLayout(VkDevice handle, const VkPipelineLayoutCreateInfo *info,
                           const VkAllocationCallbacks *allocator, VkPipelineLayout *made)
 {
-    const gtally_device *device = gtally_device_of(handle);
+    const gtally_inspected_device *device = gtally_inspected_device_of(handle);
     const VkResult result = device->next.CreatePipelineLayout(handle, info, allocator, made);
     pipeline_layout *layout = result == VK_SUCCESS ? gtally_track(device, GTALLY_PIPELINE_LAYOUTS,
                                                                   GTALLY_KEY(*made), sizeof *layout)
@@ -99,7 +99,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateDescriptorUpdateTemplate(
     VkDevice handle, const VkDescriptorUpdateTemplateCreateInfo *info,
     const VkAllocationCallbacks *allocator, VkDescriptorUpdateTemplate *made)
 {
-    const gtally_device *device = gtally_device_of(handle);
+    const gtally_inspected_device *device = gtally_inspected_device_of(handle);
     const VkResult result =
         device->next.CreateDescriptorUpdateTemplate(handle, info, allocator, made);
     const size_t bytes = info->descriptorUpdateEntryCount * sizeof *info->pDescriptorUpdateEntries;
@@ -122,7 +122,7 @@ GTALLY_UNTRACKING_HOOK(DestroyDescriptorUpdateTemplate, VkDescriptorUpdateTempla
 static VKAPI_ATTR VkResult VKAPI_CALL hook_AllocateDescriptorSets(
     VkDevice handle, const VkDescriptorSetAllocateInfo *info, VkDescriptorSet *made)
 {
-    const gtally_device *device = gtally_device_of(handle);
+    const gtally_inspected_device *device = gtally_inspected_device_of(handle);
     const VkResult result = device->next.AllocateDescriptorSets(handle, info, made);
     const VkDescriptorSetVariableDescriptorCountAllocateInfo *variable = gtally_chain_find(
         info->pNext, VK_STRUCTURE_TYPE_DESCRIPTOR_SET_VARIABLE_DESCRIPTOR_COUNT_ALLOCATE_INFO);
@@ -152,7 +152,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_FreeDescriptorSets(VkDevice handle,
                                                               VkDescriptorPool pool, uint32_t count,
                                                               const VkDescriptorSet *sets)
 {
-    const gtally_device *device = gtally_device_of(handle);
+    const gtally_inspected_device *device = gtally_inspected_device_of(handle);
     for (uint32_t i = 0; i < count; i++) {
         gtally_descriptor_set *set = GTALLY_FIND(device, GTALLY_SETS, sets[i]);
         if (set)
@@ -162,9 +162,9 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_FreeDescriptorSets(VkDevice handle,
     return device->next.FreeDescriptorSets(handle, pool, count, sets);
 }
 
-static const gtally_functions *empty_pool(VkDevice handle, VkDescriptorPool pool_handle)
+static const gtally_dispatch *empty_pool(VkDevice handle, VkDescriptorPool pool_handle)
 {
-    const gtally_device *device = gtally_device_of(handle);
+    const gtally_inspected_device *device = gtally_inspected_device_of(handle);
     const gtally_descriptor_pool *pool = GTALLY_FIND(device, GTALLY_DESCRIPTOR_POOLS, pool_handle);
     gtally_descriptor_set *set, *later;
     DL_FOREACH_SAFE (pool ? pool->sets : NULL, set, later)
@@ -219,7 +219,7 @@ static gtally_object_kind info_kind(VkDescriptorType type)
     return is_image ? GTALLY_IMAGE_VIEWS : GTALLY_OBJECT_KINDS;
 }
 
-static gtally_subresource describe(const gtally_device *device, gtally_object_kind kind,
+static gtally_subresource describe(const gtally_inspected_device *device, gtally_object_kind kind,
                                    const void *info)
 {
     const VkDescriptorBufferInfo *buffer = info;
@@ -234,7 +234,7 @@ static gtally_subresource describe(const gtally_device *device, gtally_object_ki
     }
 }
 
-static void apply_entry(const gtally_device *device, gtally_descriptor_set *set,
+static void apply_entry(const gtally_inspected_device *device, gtally_descriptor_set *set,
                         const VkDescriptorUpdateTemplateEntry *entry, const char *data)
 {
     const gtally_object_kind kind = info_kind(entry->descriptorType);
@@ -249,7 +249,7 @@ static void apply_entry(const gtally_device *device, gtally_descriptor_set *set,
     }
 }
 
-static void apply_write(const gtally_device *device, gtally_descriptor_set *set,
+static void apply_write(const gtally_inspected_device *device, gtally_descriptor_set *set,
                         const VkWriteDescriptorSet *write)
 {
     VkDescriptorUpdateTemplateEntry entry = {write->dstBinding,
@@ -269,7 +269,7 @@ static void apply_write(const gtally_device *device, gtally_descriptor_set *set,
     apply_entry(device, set, &entry, data);
 }
 
-static void apply_template(const gtally_device *device, gtally_descriptor_set *set,
+static void apply_template(const gtally_inspected_device *device, gtally_descriptor_set *set,
                            const update_template *template, const void *data)
 {
     for (uint32_t i = 0; template && i < template->count; i++)
@@ -281,7 +281,7 @@ static VKAPI_ATTR void VKAPI_CALL hook_UpdateDescriptorSets(VkDevice handle, uin
                                                             uint32_t copy_count,
                                                             const VkCopyDescriptorSet *copies)
 {
-    const gtally_device *device = gtally_device_of(handle);
+    const gtally_inspected_device *device = gtally_inspected_device_of(handle);
     for (uint32_t i = 0; i < write_count; i++)
         apply_write(device, GTALLY_FIND(device, GTALLY_SETS, writes[i].dstSet), &writes[i]);
     for (uint32_t i = 0; i < copy_count; i++) {
@@ -300,7 +300,7 @@ static VKAPI_ATTR void VKAPI_CALL hook_UpdateDescriptorSets(VkDevice handle, uin
 static VKAPI_ATTR void VKAPI_CALL hook_UpdateDescriptorSetWithTemplate(
     VkDevice handle, VkDescriptorSet set, VkDescriptorUpdateTemplate template, const void *data)
 {
-    const gtally_device *device = gtally_device_of(handle);
+    const gtally_inspected_device *device = gtally_inspected_device_of(handle);
     apply_template(device, GTALLY_FIND(device, GTALLY_SETS, set),
                    GTALLY_FIND(device, GTALLY_TEMPLATES, template), data);
     device->next.UpdateDescriptorSetWithTemplate(handle, set, template, data);
@@ -314,7 +314,7 @@ static const VkShaderStageFlags stages_of_point[] = {
     [GTALLY_BIND_NONE] = 0,
 };
 
-static void note_set(gtally_command_buffer *buffer, VkShaderStageFlags stages, uint32_t index,
+static void note_set(gtally_inspected_commands *buffer, VkShaderStageFlags stages, uint32_t index,
                      gtally_descriptor_set *set, const uint32_t *offsets)
 {
     for (gtally_bind_point point = 0; point < GTALLY_BIND_NONE; point++) {
@@ -327,10 +327,10 @@ static void note_set(gtally_command_buffer *buffer, VkShaderStageFlags stages, u
     }
 }
 
-static const gtally_functions *bind_sets(VkCommandBuffer handle,
-                                         const VkBindDescriptorSetsInfo *info)
+static const gtally_dispatch *bind_sets(VkCommandBuffer handle,
+                                        const VkBindDescriptorSetsInfo *info)
 {
-    gtally_command_buffer *buffer = gtally_command_buffer_of(handle);
+    gtally_inspected_commands *buffer = gtally_inspected_commands_of(handle);
     const uint32_t *offsets = gtally_arena_copy(&buffer->arena, info->pDynamicOffsets,
                                                 info->dynamicOffsetCount, sizeof *offsets);
     for (uint32_t i = 0; gtally_log_memory(offsets) && i < info->descriptorSetCount; i++) {
@@ -361,8 +361,9 @@ static VKAPI_ATTR void VKAPI_CALL hook_CmdBindDescriptorSets2(VkCommandBuffer ha
 }
 
 /* An empty set for a push to fill in, or NULL. What it leaves out comes from the push before. */
-static gtally_descriptor_set *begin_push(gtally_command_buffer *buffer, VkShaderStageFlags stages,
-                                         VkPipelineLayout layout_handle, uint32_t index)
+static gtally_descriptor_set *begin_push(gtally_inspected_commands *buffer,
+                                         VkShaderStageFlags stages, VkPipelineLayout layout_handle,
+                                         uint32_t index)
 {
     const pipeline_layout *layouts =
         GTALLY_FIND(buffer->device, GTALLY_PIPELINE_LAYOUTS, layout_handle);
@@ -370,8 +371,7 @@ static gtally_descriptor_set *begin_push(gtally_command_buffer *buffer, VkShader
         layouts && index < GTALLY_MAX_SETS ? layouts->sets[index] : NULL;
     const uint32_t count = layout ? descriptor_count(layout, 0) : 0;
     gtally_descriptor_set *set =
-        layout ? gtally_command_buffer_allocate(buffer,
-                                                sizeof *set + count * sizeof(gtally_subresource))
+        layout ? gtally_commands_allocate(buffer, sizeof *set + count * sizeof(gtally_subresource))
                : NULL;
     if (set)
         *set = (gtally_descriptor_set){.layout = layout, .count = count};
@@ -379,9 +379,9 @@ static gtally_descriptor_set *begin_push(gtally_command_buffer *buffer, VkShader
     return set;
 }
 
-static const gtally_functions *push(VkCommandBuffer handle, const VkPushDescriptorSetInfo *info)
+static const gtally_dispatch *push(VkCommandBuffer handle, const VkPushDescriptorSetInfo *info)
 {
-    gtally_command_buffer *buffer = gtally_command_buffer_of(handle);
+    gtally_inspected_commands *buffer = gtally_inspected_commands_of(handle);
     gtally_descriptor_set *set = begin_push(buffer, info->stageFlags, info->layout, info->set);
     for (uint32_t i = 0; i < info->descriptorWriteCount; i++)
         apply_write(buffer->device, set, &info->pDescriptorWrites[i]);
@@ -405,12 +405,12 @@ static VKAPI_ATTR void VKAPI_CALL hook_CmdPushDescriptorSet2(VkCommandBuffer han
     push(handle, info)->CmdPushDescriptorSet2(handle, info);
 }
 
-static const gtally_functions *push_template(VkCommandBuffer handle,
-                                             VkDescriptorUpdateTemplate template_handle,
-                                             VkPipelineLayout layout, uint32_t index,
-                                             const void *data)
+static const gtally_dispatch *push_template(VkCommandBuffer handle,
+                                            VkDescriptorUpdateTemplate template_handle,
+                                            VkPipelineLayout layout, uint32_t index,
+                                            const void *data)
 {
-    gtally_command_buffer *buffer = gtally_command_buffer_of(handle);
+    gtally_inspected_commands *buffer = gtally_inspected_commands_of(handle);
     const update_template *template =
         GTALLY_FIND(buffer->device, GTALLY_TEMPLATES, template_handle);
     if (template)

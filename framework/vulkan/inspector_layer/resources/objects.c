@@ -39,18 +39,18 @@ static void retire(void *address)
     free(tracked);
 }
 
-static void forget(const gtally_device *device, gtally_object_kind kind, uint64_t handle)
+static void forget(const gtally_inspected_device *device, gtally_object_kind kind, uint64_t handle)
 {
     retire(gtally_handle_map_take(&gtally_tracking_of(device)->objects[kind], handle));
 }
 
-void gtally_objects_forget(const gtally_device *device)
+void gtally_objects_forget(const gtally_inspected_device *device)
 {
     gtally_handle_map_clear(&gtally_tracking_of(device)->objects[GTALLY_BUFFERS], retire);
     gtally_handle_map_clear(&gtally_tracking_of(device)->objects[GTALLY_IMAGES], retire);
 }
 
-static void define(const gtally_device *device, gtally_tracked made)
+static void define(const gtally_inspected_device *device, gtally_tracked made)
 {
     const gtally_object_kind kind = made.facts.is_image ? GTALLY_IMAGES : GTALLY_BUFFERS;
     forget(device, kind, made.handle);
@@ -67,7 +67,7 @@ static void define(const gtally_device *device, gtally_tracked made)
     gtally_unlock();
 }
 
-gtally_subresource gtally_buffer_part(const gtally_device *device, VkBuffer buffer,
+gtally_subresource gtally_buffer_part(const gtally_inspected_device *device, VkBuffer buffer,
                                       VkDeviceSize offset, VkDeviceSize bytes)
 {
     const gtally_tracked *tracked = GTALLY_FIND(device, GTALLY_BUFFERS, buffer);
@@ -78,7 +78,7 @@ gtally_subresource gtally_buffer_part(const gtally_device *device, VkBuffer buff
         .view = {.offset = offset, .bytes = MIN(bytes, tracked->facts.bytes - offset)}};
 }
 
-gtally_subresource gtally_image_part(const gtally_device *device, VkImage image,
+gtally_subresource gtally_image_part(const gtally_inspected_device *device, VkImage image,
                                      VkImageSubresourceRange range)
 {
     const gtally_tracked *tracked = GTALLY_FIND(device, GTALLY_IMAGES, image);
@@ -97,7 +97,7 @@ gtally_subresource gtally_image_part(const gtally_device *device, VkImage image,
                  .layers = MIN(range.layerCount, facts->layers - first_layer)}};
 }
 
-gtally_subresource gtally_view_part(const gtally_device *device, gtally_object_kind kind,
+gtally_subresource gtally_view_part(const gtally_inspected_device *device, gtally_object_kind kind,
                                     uint64_t view)
 {
     const gtally_subresource *part = GTALLY_FIND(device, kind, view);
@@ -109,7 +109,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateBuffer(VkDevice handle,
                                                         const VkAllocationCallbacks *allocator,
                                                         VkBuffer *buffer)
 {
-    const gtally_device *device = gtally_device_of(handle);
+    const gtally_inspected_device *device = gtally_inspected_device_of(handle);
     const VkResult result = device->next.CreateBuffer(handle, info, allocator, buffer);
     if (result == VK_SUCCESS)
         define(device, (gtally_tracked){.facts.bytes = info->size, .handle = GTALLY_KEY(*buffer)});
@@ -134,7 +134,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateImage(VkDevice handle,
                                                        const VkAllocationCallbacks *allocator,
                                                        VkImage *image)
 {
-    const gtally_device *device = gtally_device_of(handle);
+    const gtally_inspected_device *device = gtally_inspected_device_of(handle);
     const VkResult result = device->next.CreateImage(handle, info, allocator, image);
     if (result == VK_SUCCESS)
         define(device, (gtally_tracked){image_facts(info->format, info->extent, info->mipLevels,
@@ -146,7 +146,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateImage(VkDevice handle,
 static VKAPI_ATTR void VKAPI_CALL hook_DestroyBuffer(VkDevice handle, VkBuffer buffer,
                                                      const VkAllocationCallbacks *allocator)
 {
-    const gtally_device *device = gtally_device_of(handle);
+    const gtally_inspected_device *device = gtally_inspected_device_of(handle);
     forget(device, GTALLY_BUFFERS, GTALLY_KEY(buffer));
     device->next.DestroyBuffer(handle, buffer, allocator);
 }
@@ -154,7 +154,7 @@ static VKAPI_ATTR void VKAPI_CALL hook_DestroyBuffer(VkDevice handle, VkBuffer b
 static VKAPI_ATTR void VKAPI_CALL hook_DestroyImage(VkDevice handle, VkImage image,
                                                     const VkAllocationCallbacks *allocator)
 {
-    const gtally_device *device = gtally_device_of(handle);
+    const gtally_inspected_device *device = gtally_inspected_device_of(handle);
     forget(device, GTALLY_IMAGES, GTALLY_KEY(image));
     device->next.DestroyImage(handle, image, allocator);
 }
@@ -170,7 +170,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL
 hook_CreateSwapchainKHR(VkDevice handle, const VkSwapchainCreateInfoKHR *info,
                         const VkAllocationCallbacks *allocator, VkSwapchainKHR *made)
 {
-    const gtally_device *device = gtally_device_of(handle);
+    const gtally_inspected_device *device = gtally_inspected_device_of(handle);
     const VkResult result = device->next.CreateSwapchainKHR(handle, info, allocator, made);
     swapchain *chain = result == VK_SUCCESS ? gtally_track(device, GTALLY_SWAPCHAINS,
                                                            GTALLY_KEY(*made), sizeof *chain)
@@ -194,7 +194,7 @@ hook_CreateSwapchainKHR(VkDevice handle, const VkSwapchainCreateInfoKHR *info,
 static VKAPI_ATTR void VKAPI_CALL hook_DestroySwapchainKHR(VkDevice handle, VkSwapchainKHR object,
                                                            const VkAllocationCallbacks *allocator)
 {
-    const gtally_device *device = gtally_device_of(handle);
+    const gtally_inspected_device *device = gtally_inspected_device_of(handle);
     const swapchain *chain = GTALLY_FIND(device, GTALLY_SWAPCHAINS, object);
     for (uint32_t i = 0; chain && i < chain->count; i++)
         forget(device, GTALLY_IMAGES, GTALLY_KEY(chain->images[i]));
@@ -202,8 +202,8 @@ static VKAPI_ATTR void VKAPI_CALL hook_DestroySwapchainKHR(VkDevice handle, VkSw
     device->next.DestroySwapchainKHR(handle, object, allocator);
 }
 
-static void define_view(const gtally_device *device, gtally_object_kind kind, uint64_t handle,
-                        gtally_subresource part, VkFormat format)
+static void define_view(const gtally_inspected_device *device, gtally_object_kind kind,
+                        uint64_t handle, gtally_subresource part, VkFormat format)
 {
     gtally_subresource *view = gtally_track(device, kind, handle, sizeof part);
     part.view.format = format;
@@ -216,7 +216,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateBufferView(VkDevice handle,
                                                             const VkAllocationCallbacks *allocator,
                                                             VkBufferView *view)
 {
-    const gtally_device *device = gtally_device_of(handle);
+    const gtally_inspected_device *device = gtally_inspected_device_of(handle);
     const VkResult result = device->next.CreateBufferView(handle, info, allocator, view);
     if (result == VK_SUCCESS)
         define_view(device, GTALLY_BUFFER_VIEWS, GTALLY_KEY(*view),
@@ -230,7 +230,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateImageView(VkDevice handle,
                                                            const VkAllocationCallbacks *allocator,
                                                            VkImageView *view)
 {
-    const gtally_device *device = gtally_device_of(handle);
+    const gtally_inspected_device *device = gtally_inspected_device_of(handle);
     const VkResult result = device->next.CreateImageView(handle, info, allocator, view);
     if (result == VK_SUCCESS)
         define_view(device, GTALLY_IMAGE_VIEWS, GTALLY_KEY(*view),
@@ -242,7 +242,8 @@ GTALLY_UNTRACKING_HOOK(DestroyBufferView, VkBufferView, GTALLY_BUFFER_VIEWS)
 GTALLY_UNTRACKING_HOOK(DestroyImageView, VkImageView, GTALLY_IMAGE_VIEWS)
 
 /* VkDebugReportObjectTypeEXT has the same numbers for these. */
-static void set_name(const gtally_device *device, uint32_t type, uint64_t handle, const char *name)
+static void set_name(const gtally_inspected_device *device, uint32_t type, uint64_t handle,
+                     const char *name)
 {
     if (type == VK_OBJECT_TYPE_BUFFER || type == VK_OBJECT_TYPE_IMAGE)
         log_text(GTALLY_RECORD_RESOURCE_NAME,
@@ -254,7 +255,7 @@ static void set_name(const gtally_device *device, uint32_t type, uint64_t handle
 static VKAPI_ATTR VkResult VKAPI_CALL
 hook_SetDebugUtilsObjectNameEXT(VkDevice handle, const VkDebugUtilsObjectNameInfoEXT *info)
 {
-    const gtally_device *device = gtally_device_of(handle);
+    const gtally_inspected_device *device = gtally_inspected_device_of(handle);
     set_name(device, info->objectType, info->objectHandle, info->pObjectName);
     return device->next.SetDebugUtilsObjectNameEXT(handle, info);
 }
@@ -262,7 +263,7 @@ hook_SetDebugUtilsObjectNameEXT(VkDevice handle, const VkDebugUtilsObjectNameInf
 static VKAPI_ATTR VkResult VKAPI_CALL
 hook_DebugMarkerSetObjectNameEXT(VkDevice handle, const VkDebugMarkerObjectNameInfoEXT *info)
 {
-    const gtally_device *device = gtally_device_of(handle);
+    const gtally_inspected_device *device = gtally_inspected_device_of(handle);
     set_name(device, info->objectType, info->object, info->pObjectName);
     return device->next.DebugMarkerSetObjectNameEXT(handle, info);
 }

@@ -98,7 +98,7 @@ static uint32_t access_of(const gtally_reflection *reflection,
     return is_read_only ? GTALLY_READS : GTALLY_READS | GTALLY_WRITES;
 }
 
-static const gtally_shader_uses *list_uses(const gtally_device *device,
+static const gtally_shader_uses *list_uses(const gtally_inspected_device *device,
                                            const gtally_passing_shader *shader,
                                            const gtally_reflection *reflection, id_facts *ids)
 {
@@ -137,7 +137,7 @@ static const gtally_shader_uses *list_uses(const gtally_device *device,
     return uses;
 }
 
-void gtally_reflect_uses(gtally_device *device, gtally_passing_shader *shader)
+void gtally_reflect_uses(gtally_inspected_device *device, gtally_passing_shader *shader)
 {
     gtally_reflection reflection;
     if (gtally_reflection_open(&reflection, shader)) {

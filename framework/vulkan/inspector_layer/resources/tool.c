@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-void *gtally_track(const gtally_device *device, gtally_object_kind kind, uint64_t handle,
+void *gtally_track(const gtally_inspected_device *device, gtally_object_kind kind, uint64_t handle,
                    size_t bytes)
 {
     gtally_untrack(device, kind, handle);
@@ -16,12 +16,12 @@ void *gtally_track(const gtally_device *device, gtally_object_kind kind, uint64_
     return NULL;
 }
 
-void gtally_untrack(const gtally_device *device, gtally_object_kind kind, uint64_t handle)
+void gtally_untrack(const gtally_inspected_device *device, gtally_object_kind kind, uint64_t handle)
 {
     free(gtally_handle_map_take(&gtally_tracking_of(device)->objects[kind], handle));
 }
 
-void *gtally_allocate_lasting(const gtally_device *device, size_t bytes)
+void *gtally_allocate_lasting(const gtally_inspected_device *device, size_t bytes)
 {
     gtally_lock();
     void *memory = gtally_arena_allocate(&gtally_tracking_of(device)->lasting, 1, bytes);
@@ -30,16 +30,17 @@ void *gtally_allocate_lasting(const gtally_device *device, size_t bytes)
     return memory;
 }
 
-void gtally_add_note(gtally_command_buffer *buffer, gtally_note note)
+void gtally_add_note(gtally_inspected_commands *buffer, gtally_note note)
 {
-    gtally_note *kept = gtally_command_buffer_allocate(buffer, sizeof note);
+    gtally_note *kept = gtally_commands_allocate(buffer, sizeof note);
     if (kept) {
         *kept = note;
-        gtally_command_buffer_add(buffer, (gtally_entry){.type = GTALLY_ENTRY_NOTE, .data = kept});
+        gtally_commands_add(buffer,
+                            (gtally_command_entry){.type = GTALLY_COMMAND_NOTE, .data = kept});
     }
 }
 
-bool gtally_tracking_start(gtally_device *device)
+bool gtally_tracking_start(gtally_inspected_device *device)
 {
     gtally_tracking *tracking = device->tool_state = calloc(1, sizeof *tracking);
     if (tracking && (tracking->queues = gtally_bindings_create(device)))
@@ -48,7 +49,7 @@ bool gtally_tracking_start(gtally_device *device)
     return false;
 }
 
-void gtally_tracking_stop(gtally_device *device)
+void gtally_tracking_stop(gtally_inspected_device *device)
 {
     gtally_tracking *tracking = gtally_tracking_of(device);
     gtally_objects_forget(device);
@@ -60,7 +61,7 @@ void gtally_tracking_stop(gtally_device *device)
     free(tracking);
 }
 
-bool gtally_tracking_before_event(gtally_command_buffer *buffer, gtally_entry *event)
+bool gtally_tracking_before_event(gtally_inspected_commands *buffer, gtally_command_entry *event)
 {
     gtally_handle_map *counts = &gtally_tracking_of(buffer->device)->occurrences;
     const uint64_t key = event->fingerprint | 1;
@@ -73,7 +74,7 @@ bool gtally_tracking_before_event(gtally_command_buffer *buffer, gtally_entry *e
     return true;
 }
 
-static void after_submit(gtally_queue *queue)
+static void after_submit(gtally_inspected_queue *queue)
 {
     if (gtally_request_timing(queue) == GTALLY_AFTER_RANGE)
         gtally_request_finish();

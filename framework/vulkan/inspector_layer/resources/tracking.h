@@ -35,7 +35,7 @@ typedef struct gtally_tracking {
     struct gtally_dumping *dumping;
 } gtally_tracking;
 
-static inline gtally_tracking *gtally_tracking_of(const gtally_device *device)
+static inline gtally_tracking *gtally_tracking_of(const gtally_inspected_device *device)
 {
     return device->tool_state;
 }
@@ -44,18 +44,19 @@ static inline gtally_tracking *gtally_tracking_of(const gtally_device *device)
     gtally_handle_map_find(&gtally_tracking_of(device)->objects[kind], GTALLY_KEY(handle))
 
 /* A zeroed object in place of any that the handle had. NULL, and noted, if memory ran out. */
-void *gtally_track(const gtally_device *device, gtally_object_kind kind, uint64_t handle,
+void *gtally_track(const gtally_inspected_device *device, gtally_object_kind kind, uint64_t handle,
                    size_t bytes);
-void gtally_untrack(const gtally_device *device, gtally_object_kind kind, uint64_t handle);
+void gtally_untrack(const gtally_inspected_device *device, gtally_object_kind kind,
+                    uint64_t handle);
 
 /* Zeroed, and lasting as long as the device. */
-void *gtally_allocate_lasting(const gtally_device *device, size_t bytes);
+void *gtally_allocate_lasting(const gtally_inspected_device *device, size_t bytes);
 
 #define GTALLY_UNTRACKING_HOOK(name, type, kind) \
     static VKAPI_ATTR void VKAPI_CALL hook_##name(VkDevice handle, type object, \
                                                   const VkAllocationCallbacks *allocator) \
     { \
-        const gtally_device *device = gtally_device_of(handle); \
+        const gtally_inspected_device *device = gtally_inspected_device_of(handle); \
         gtally_untrack(device, kind, GTALLY_KEY(object)); \
         device->next.name(handle, object, allocator); \
     }
@@ -75,11 +76,11 @@ typedef struct gtally_tracked {
 } gtally_tracked;
 
 /* Counts such as VK_WHOLE_SIZE are worked out. */
-gtally_subresource gtally_buffer_part(const gtally_device *device, VkBuffer buffer,
+gtally_subresource gtally_buffer_part(const gtally_inspected_device *device, VkBuffer buffer,
                                       VkDeviceSize offset, VkDeviceSize bytes);
-gtally_subresource gtally_image_part(const gtally_device *device, VkImage image,
+gtally_subresource gtally_image_part(const gtally_inspected_device *device, VkImage image,
                                      VkImageSubresourceRange range);
-gtally_subresource gtally_view_part(const gtally_device *device, gtally_object_kind kind,
+gtally_subresource gtally_view_part(const gtally_inspected_device *device, gtally_object_kind kind,
                                     uint64_t view);
 
 /* By its number, among the device's live ones; or NULL. With the lock held. */
@@ -139,7 +140,7 @@ typedef struct gtally_note {
     VkImageLayout layout;
 } gtally_note;
 
-void gtally_add_note(gtally_command_buffer *buffer, gtally_note note);
+void gtally_add_note(gtally_inspected_commands *buffer, gtally_note note);
 
 /* What a shader does with its descriptors. */
 typedef struct gtally_shader_uses {
@@ -152,7 +153,7 @@ typedef struct gtally_shader_uses {
 } gtally_shader_uses;
 
 /* Sets `facts` to a gtally_shader_uses, unless the shader cannot be read. */
-void gtally_reflect_uses(gtally_device *device, gtally_passing_shader *shader);
+void gtally_reflect_uses(gtally_inspected_device *device, gtally_passing_shader *shader);
 
 extern const gtally_hook gtally_object_hooks[];
 extern const gtally_hook gtally_descriptor_hooks[];
@@ -163,17 +164,17 @@ extern const gtally_hook gtally_operand_hooks[];
     gtally_object_hooks, gtally_descriptor_hooks, gtally_attachment_hooks, gtally_operand_hooks
 
 /* The tool's callbacks, on which the dump tool builds. An event's `data` is its occurrence. */
-bool gtally_tracking_start(gtally_device *device);
-void gtally_tracking_stop(gtally_device *device);
-bool gtally_tracking_before_event(gtally_command_buffer *buffer, gtally_entry *event);
-void gtally_tracking_visit(gtally_queue *queue, const gtally_entry *entry);
+bool gtally_tracking_start(gtally_inspected_device *device);
+void gtally_tracking_stop(gtally_inspected_device *device);
+bool gtally_tracking_before_event(gtally_inspected_commands *buffer, gtally_command_entry *event);
+void gtally_tracking_visit(gtally_inspected_queue *queue, const gtally_command_entry *entry);
 
 /* One for each of the device's queues. */
-struct gtally_bindings *gtally_bindings_create(const gtally_device *device);
-void gtally_bindings_destroy(const gtally_device *device, struct gtally_bindings *queues);
+struct gtally_bindings *gtally_bindings_create(const gtally_inspected_device *device);
+void gtally_bindings_destroy(const gtally_inspected_device *device, struct gtally_bindings *queues);
 
 /* Before the device's objects are freed. */
-void gtally_objects_forget(const gtally_device *device);
+void gtally_objects_forget(const gtally_inspected_device *device);
 
 extern const gtally_tool gtally_resources_tool;
 

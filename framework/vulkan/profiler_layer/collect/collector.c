@@ -23,15 +23,16 @@ static uint64_t load_of(const gtally_submission *submission)
 }
 
 /* With `lock` held. */
-static void notice_finished(gtally_device *device)
+static void notice_finished(gtally_measured_device *device)
 {
-    for (uint32_t i = 0; i < device->queue_count; i++) {
-        gtally_queue *queue = &device->queues[i];
+    for (uint32_t i = 0; i < device->base.queue_count; i++) {
+        gtally_measured_queue *queue = &device->queues[i];
         for (gtally_submission *submission; (submission = queue->oldest_pending);) {
             VkResult result =
                 submission->state == GTALLY_SUBMISSION_LOST ? VK_ERROR_DEVICE_LOST : VK_SUCCESS;
             if (result == VK_SUCCESS && submission->has_fence)
-                result = device->next.GetFenceStatus(device->handle, submission->fence);
+                result =
+                    device->base.beneath.GetFenceStatus(device->base.handle, submission->fence);
             if (result != VK_SUCCESS && result != VK_ERROR_DEVICE_LOST)
                 break;
             submission->state =
@@ -59,7 +60,7 @@ static bool read_results(gtally_submission *submission)
     return complete;
 }
 
-static gtally_submission *take_finished(gtally_queue *queue)
+static gtally_submission *take_finished(gtally_measured_queue *queue)
 {
     gtally_collector *collector = &queue->device->collector;
     pthread_mutex_lock(&collector->lock);
@@ -78,7 +79,7 @@ static gtally_submission *take_finished(gtally_queue *queue)
 
 static void write_finished(gtally_submission *submission)
 {
-    gtally_device *device = submission->queue->device;
+    gtally_measured_device *device = submission->queue->device;
     const bool lost = submission->state == GTALLY_SUBMISSION_LOST;
     if (lost && !device->collector.noted_loss)
         gtally_process_note(device->process, GTALLY_NOTE_FAILURE,
@@ -91,7 +92,7 @@ static void write_finished(gtally_submission *submission)
 }
 
 /* The file says that the window has closed once no device that measured anything can add more. */
-static void publish(gtally_device *device, const gtally_frame_list *frames, bool is_open,
+static void publish(gtally_measured_device *device, const gtally_frame_list *frames, bool is_open,
                     bool is_over)
 {
     gtally_process *process = device->process;
@@ -113,7 +114,7 @@ static void publish(gtally_device *device, const gtally_frame_list *frames, bool
     pthread_mutex_unlock(&process->writer_lock);
 }
 
-void gtally_collect(gtally_device *device)
+void gtally_collect(gtally_measured_device *device)
 {
     gtally_collector *collector = &device->collector;
     gtally_window *window = &device->process->window;
@@ -125,7 +126,7 @@ void gtally_collect(gtally_device *device)
     const size_t most = collector->submission_count;
     pthread_mutex_unlock(&collector->lock);
 
-    for (uint32_t i = 0; i < device->queue_count; i++) {
+    for (uint32_t i = 0; i < device->base.queue_count; i++) {
         gtally_submission *submission;
         for (size_t n = 0; n < most && (submission = take_finished(&device->queues[i])); n++) {
             write_finished(submission);
@@ -142,7 +143,7 @@ void gtally_collect(gtally_device *device)
     pthread_mutex_unlock(&collector->round_lock);
 }
 
-void gtally_collector_keep_up(gtally_device *device)
+void gtally_collector_keep_up(gtally_measured_device *device)
 {
     gtally_collector *collector = &device->collector;
     pthread_mutex_lock(&collector->lock);
@@ -155,7 +156,7 @@ void gtally_collector_keep_up(gtally_device *device)
 
 void gtally_collector_add(gtally_submission *submission, bool is_lost)
 {
-    gtally_queue *queue = submission->queue;
+    gtally_measured_queue *queue = submission->queue;
     gtally_collector *collector = &queue->device->collector;
     if (submission->is_measured)
         gtally_record_writer_count_events(queue->device->process->writer,
@@ -174,7 +175,7 @@ void gtally_collector_add(gtally_submission *submission, bool is_lost)
     pthread_mutex_unlock(&collector->lock);
 }
 
-void gtally_collector_end_frame(gtally_device *device)
+void gtally_collector_end_frame(gtally_measured_device *device)
 {
     const gtally_frame_record record = {.head = {sizeof record, GTALLY_RECORD_FRAME},
                                         .device = device->number,
@@ -213,7 +214,7 @@ static bool await_next_round(gtally_collector *collector)
 
 static void *run(void *address)
 {
-    gtally_device *device = address;
+    gtally_measured_device *device = address;
     pthread_setname_np(pthread_self(), "gputally");
     while (await_next_round(&device->collector)) {
         gtally_window_poll(&device->process->window, gtally_monotonic_ns());
@@ -222,7 +223,7 @@ static void *run(void *address)
     return NULL;
 }
 
-gtally_status gtally_collector_start(gtally_device *device, gtally_error *error)
+gtally_status gtally_collector_start(gtally_measured_device *device, gtally_error *error)
 {
     gtally_collector *collector = &device->collector;
     collector->values = calloc(gtally_plan_column_count(device->plan) + 1, sizeof(double));
@@ -249,11 +250,11 @@ gtally_status gtally_collector_start(gtally_device *device, gtally_error *error)
     return GTALLY_FAIL(error, GTALLY_ERROR_LIMIT, "cannot start a thread: %s", strerror(cause));
 }
 
-static void write_unfinished(gtally_device *device)
+static void write_unfinished(gtally_measured_device *device)
 {
     pthread_mutex_lock(&device->collector.round_lock);
     pthread_mutex_lock(&device->collector.lock);
-    for (uint32_t i = 0; i < device->queue_count; i++) {
+    for (uint32_t i = 0; i < device->base.queue_count; i++) {
         gtally_submission *submission;
         DL_FOREACH (device->queues[i].submissions, submission) {
             if (!submission->is_written)
@@ -264,7 +265,7 @@ static void write_unfinished(gtally_device *device)
     pthread_mutex_unlock(&device->collector.round_lock);
 }
 
-void gtally_collector_finish(gtally_device *device)
+void gtally_collector_finish(gtally_measured_device *device)
 {
     gtally_collector *collector = &device->collector;
     pthread_mutex_lock(&collector->lock);
@@ -288,7 +289,7 @@ void gtally_collector_finish(gtally_device *device)
     gtally_collect(device);
 }
 
-void gtally_collector_stop(gtally_device *device)
+void gtally_collector_stop(gtally_measured_device *device)
 {
     gtally_collector *collector = &device->collector;
     /* The program's work has finished, but it may have learnt that from a semaphore, before our
@@ -296,14 +297,14 @@ void gtally_collector_stop(gtally_device *device)
     pthread_mutex_lock(&collector->lock);
     notice_finished(device);
     bool is_pending = false;
-    for (uint32_t i = 0; i < device->queue_count; i++)
+    for (uint32_t i = 0; i < device->base.queue_count; i++)
         is_pending |= device->queues[i].oldest_pending != NULL;
     pthread_mutex_unlock(&collector->lock);
     if (is_pending)
-        device->next.DeviceWaitIdle(device->handle);
+        device->base.beneath.DeviceWaitIdle(device->base.handle);
     gtally_collector_finish(device);
-    for (uint32_t i = 0; i < device->queue_count; i++) {
-        gtally_queue *queue = &device->queues[i];
+    for (uint32_t i = 0; i < device->base.queue_count; i++) {
+        gtally_measured_queue *queue = &device->queues[i];
         for (gtally_submission *submission; (submission = queue->submissions);) {
             DL_DELETE(queue->submissions, submission);
             gtally_submission_retire(submission);

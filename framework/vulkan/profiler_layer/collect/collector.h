@@ -9,7 +9,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-struct gtally_device;
+struct gtally_measured_device;
 struct gtally_submission;
 
 typedef GTALLY_ARRAY(gtally_frame_record) gtally_frame_list;
@@ -36,26 +36,26 @@ typedef struct gtally_collector {
     pthread_t thread;
 } gtally_collector;
 
-gtally_status gtally_collector_start(struct gtally_device *device, gtally_error *error);
+gtally_status gtally_collector_start(struct gtally_measured_device *device, gtally_error *error);
 
 /* At exit: ends the thread, waits a little for the GPU, and lists what is left as unfinished. The
  * device may still be used. */
-void gtally_collector_finish(struct gtally_device *device);
+void gtally_collector_finish(struct gtally_measured_device *device);
 
 /* Finishes, and frees everything. */
-void gtally_collector_stop(struct gtally_device *device);
+void gtally_collector_stop(struct gtally_measured_device *device);
 
 /* The rest are for any thread. */
 
 /* Writes all that has finished, on the calling thread. */
-void gtally_collect(struct gtally_device *device);
+void gtally_collect(struct gtally_measured_device *device);
 
 /* Before a submit: notices what has finished, and collects it if the thread has fallen behind. */
-void gtally_collector_keep_up(struct gtally_device *device);
+void gtally_collector_keep_up(struct gtally_measured_device *device);
 
 /* Takes over a submission that has been submitted. */
 void gtally_collector_add(struct gtally_submission *submission, bool is_lost);
 
-void gtally_collector_end_frame(struct gtally_device *device);
+void gtally_collector_end_frame(struct gtally_measured_device *device);
 
 #endif

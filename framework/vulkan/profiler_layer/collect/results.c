@@ -96,19 +96,20 @@ static gtally_missing why_unsampled(const gtally_sampler_set *set, uint32_t fami
 /* Fills in the values of a sample, and gives when it ran. */
 static gtally_span decode(const walk *at, const gtally_entry *entry, double *values)
 {
-    const gtally_queue *queue = at->submission->queue;
+    const gtally_measured_queue *queue = at->submission->queue;
     const gtally_sampler_set *set = queue->device->sets[entry->set];
-    const gtally_family_samplers *family = &set->families[queue->family];
+    const gtally_family_samplers *family = &set->families[queue->base.family];
     const reading end =
         entry->results == GTALLY_RESULTS_AT_NEXT_ANCHOR ? next_anchor(*at) : own_reading(at, entry);
     gtally_span when = {0};
     for (uint32_t i = 0; i < set->sampler_count; i++) {
         gtally_sample_bytes bytes = {.struct_size = sizeof bytes,
                                      .flags = entry->sample_flags,
-                                     .queue_family = queue->family,
+                                     .queue_family = queue->base.family,
                                      .slot_count = end.entry ? end.entry->slot_count : 0};
-        gtally_missing missing =
-            entry->sampled >> i & 1U ? at->failure : why_unsampled(set, queue->family, entry, i);
+        gtally_missing missing = entry->sampled >> i & 1U
+                                     ? at->failure
+                                     : why_unsampled(set, queue->base.family, entry, i);
         if (!missing)
             missing = locate(&end, entry->set, i, &bytes.slots);
         if (!missing && (family->chained >> i & 1U))
@@ -139,21 +140,22 @@ static gtally_time_bounds bounds_of(const gtally_submission *submission)
 /* Goes by the submission's first sample that has a time. Gives the flags of its submit record. */
 static uint32_t align(gtally_submission *submission, gtally_missing failure)
 {
-    gtally_queue *queue = submission->queue;
-    gtally_device *device = queue->device;
+    gtally_measured_queue *queue = submission->queue;
+    gtally_measured_device *device = queue->device;
     walk at = start_walk(submission, failure);
     for (const gtally_entry *entry; !failure && (entry = step(&at));) {
         if (is_label(entry))
             continue;
         const gtally_sampler_set *set = device->sets[entry->set];
-        const gtally_family_samplers *family = &set->families[queue->family];
+        const gtally_family_samplers *family = &set->families[queue->base.family];
         const gtally_span span = entry->type == GTALLY_ENTRY_SAMPLE && family->clock_sampler >= 0
                                      ? decode(&at, entry, device->collector.values)
                                      : (gtally_span){0};
         move_chain_on(&at, entry);
         if (!span.known)
             continue;
-        gtally_gpu_clock_align(&queue->clock, set, queue->family, &span, bounds_of(submission));
+        gtally_gpu_clock_align(&queue->clock, set, queue->base.family, &span,
+                               bounds_of(submission));
         gtally_gpu_clock_keep_order(&queue->clock, &span, bounds_of(submission),
                                     queue->last_end_ns);
         const gtally_alignment alignment = queue->clock.alignment;
@@ -171,13 +173,13 @@ static uint32_t align(gtally_submission *submission, gtally_missing failure)
 static void write_submit(const gtally_submission *submission, uint32_t flags,
                          gtally_record_writer *writer)
 {
-    const gtally_queue *queue = submission->queue;
+    const gtally_measured_queue *queue = submission->queue;
     gtally_submit_record *record =
         gtally_record_writer_add(writer, GTALLY_RECORD_SUBMIT, sizeof *record);
     if (record)
         *record = (gtally_submit_record){.head = record->head,
                                          .device = queue->device->number,
-                                         .queue = (uint32_t)(queue - queue->device->queues),
+                                         .queue = queue->base.number,
                                          .submit = submission->submit,
                                          .frame = submission->frame,
                                          .submit_ns = submission->submit_ns,
@@ -188,7 +190,7 @@ static void write_submit(const gtally_submission *submission, uint32_t flags,
 static void write_sample(const walk *at, const gtally_entry *entry, uint32_t position,
                          gtally_record_writer *writer)
 {
-    gtally_queue *queue = at->submission->queue;
+    gtally_measured_queue *queue = at->submission->queue;
     const gtally_sampler_set *set = queue->device->sets[entry->set];
     double *values = queue->device->collector.values;
     const gtally_span span = decode(at, entry, values);
@@ -216,7 +218,7 @@ void gtally_submission_write(gtally_submission *submission, gtally_missing failu
     gtally_process *process = submission->queue->device->process;
     const uint32_t flags = submission->is_measured ? align(submission, failure) : 0;
     gtally_label_path path = {.outer = &submission->queue_labels,
-                              .inner = &submission->queue->buffer_labels};
+                              .inner = &submission->queue->base.buffer_labels};
     pthread_mutex_lock(&process->writer_lock);
     if (submission->is_measured)
         write_submit(submission, flags, process->writer);

@@ -1,28 +1,27 @@
-/* A VkCommandBuffer. The program lets one thread at a time use it and its pool. */
+/* What the profiler layer adds to a command buffer: the queries that it has recorded there. */
 #ifndef GTALLY_VULKAN_PROFILER_LAYER_OBJECTS_COMMAND_BUFFER_H
 #define GTALLY_VULKAN_PROFILER_LAYER_OBJECTS_COMMAND_BUFFER_H
 
-#include "vulkan/profiler_layer/objects/handles.h"
+#include "vulkan/layer_common/command_buffer.h"
 #include "vulkan/profiler_layer/recorder/recorder.h"
 
-typedef struct gtally_command_buffer {
-    const gtally_dispatch *next;
+typedef struct gtally_measured_commands {
+    gtally_command_buffer base;
     gtally_recorder recorder;
     /* What it holds; NULL or empty if nothing that we follow. Submits take their own references. */
     gtally_recording *recording;
-    VkCommandBuffer handle;
-    struct gtally_command_pool *pool;
-    bool is_secondary;
-    struct gtally_command_buffer *earlier, *later; /* in its pool */
-} gtally_command_buffer;
+} gtally_measured_commands;
 
-/* NULL only for a handle that is not valid. */
-static inline gtally_command_buffer *gtally_command_buffer_of(VkCommandBuffer handle)
+static inline gtally_measured_commands *gtally_measured_commands_of(VkCommandBuffer handle)
 {
-    return gtally_handle_map_find(&gtally_all_handles.command_buffers, GTALLY_KEY(handle));
+    return (gtally_measured_commands *)gtally_command_buffer_of(handle);
 }
 
-/* Those that the program did not destroy before their device. */
-void gtally_command_pools_forget(gtally_device *device);
+/* NULL unless the layer is following the buffer now. */
+static inline gtally_recorder *gtally_recorder_of(gtally_command_buffer *base)
+{
+    gtally_recorder *recorder = &((gtally_measured_commands *)base)->recorder;
+    return recorder->recording ? recorder : NULL;
+}
 
 #endif

@@ -1,6 +1,6 @@
-#include "vulkan/profiler_layer/objects/pipelines.h"
-
-#include "vulkan/profiler_layer/loader/hooks.h"
+/* Pipelines and shader objects, known by a hash of their shaders and by the program's name. */
+#include "vulkan/layer_common/pipeline_parts.h"
+#include "vulkan/profiler_layer/hooks.h"
 #include "vulkan/profiler_layer/objects/command_buffer.h"
 #include "vulkan/profiler_layer/shaders/keep.h"
 #include "vulkan/queries/chain.h"
@@ -20,22 +20,12 @@ typedef struct shader_module {
     uint64_t code_hash;
 } shader_module;
 
-void gtally_pipelines_forget(gtally_device *device)
+static void remember(gtally_measured_device *device, gtally_handle_map *map, uint64_t key,
+                     const void *value, size_t bytes)
 {
-    gtally_handle_map_clear(&device->pipelines, free);
-    gtally_handle_map_clear(&device->shader_modules, free);
-    gtally_handle_map_clear(&device->kept_modules, NULL);
-}
-
-static void remember(gtally_device *device, gtally_handle_map *map, uint64_t key, const void *value,
-                     size_t bytes)
-{
-    free(gtally_handle_map_take(map, key));
     void *copy = malloc(bytes);
-    if (!copy || !gtally_handle_map_put(map, key, memcpy(copy, value, bytes))) {
-        free(copy);
+    if (!gtally_device_keep(map, key, copy ? memcpy(copy, value, bytes) : NULL))
         gtally_device_note_memory(device);
-    }
 }
 
 static void add_shader(pipeline *made, VkShaderStageFlagBits stage, uint64_t code_hash,
@@ -52,10 +42,11 @@ static void add_shader(pipeline *made, VkShaderStageFlagBits stage, uint64_t cod
     made->hash += hash;
 }
 
-static uint64_t code_hash_of(gtally_device *device, const VkPipelineShaderStageCreateInfo *stage)
+static uint64_t code_hash_of(gtally_measured_device *device,
+                             const VkPipelineShaderStageCreateInfo *stage)
 {
     const shader_module *module =
-        gtally_handle_map_find(&device->shader_modules, GTALLY_KEY(stage->module));
+        gtally_handle_map_find(&device->base.shader_modules, GTALLY_KEY(stage->module));
     if (module)
         return module->code_hash;
     const VkShaderModuleCreateInfo *code =
@@ -67,7 +58,7 @@ static uint64_t code_hash_of(gtally_device *device, const VkPipelineShaderStageC
     return cached ? XXH3_64bits(cached->pIdentifier, cached->identifierSize) : 0;
 }
 
-static void define(gtally_device *device, uint64_t key, pipeline made, json_t *description)
+static void define(gtally_measured_device *device, uint64_t key, pipeline made, json_t *description)
 {
     gtally_process *process = device->process;
     made.id = ++process->pipeline_count;
@@ -78,10 +69,10 @@ static void define(gtally_device *device, uint64_t key, pipeline made, json_t *d
         *record = (gtally_pipeline_record){record->head, made.id, made.stages, made.hash};
     pthread_mutex_unlock(&process->writer_lock);
     gtally_keep_pipeline(device, made.id, description);
-    remember(device, &device->pipelines, key, &made, sizeof made);
+    remember(device, &device->base.pipelines, key, &made, sizeof made);
 }
 
-static void define_pipeline(gtally_device *device, VkPipeline handle,
+static void define_pipeline(gtally_measured_device *device, VkPipeline handle,
                             const VkPipelineShaderStageCreateInfo *stages, uint32_t stage_count,
                             const VkPipelineLibraryCreateInfoKHR *libraries,
                             VkPipelineCreateFlags flags,
@@ -99,7 +90,7 @@ static void define_pipeline(gtally_device *device, VkPipeline handle,
     }
     for (uint32_t i = 0; libraries && i < libraries->libraryCount; i++) {
         const pipeline *library =
-            gtally_handle_map_find(&device->pipelines, GTALLY_KEY(libraries->pLibraries[i]));
+            gtally_handle_map_find(&device->base.pipelines, GTALLY_KEY(libraries->pLibraries[i]));
         if (library) {
             made.stages |= library->stages;
             made.hash += library->hash;
@@ -113,23 +104,15 @@ static VKAPI_ATTR VkResult VKAPI_CALL
 hook_CreateShaderModule(VkDevice device_handle, const VkShaderModuleCreateInfo *info,
                         const VkAllocationCallbacks *allocator, VkShaderModule *handle)
 {
-    gtally_device *device = gtally_device_of(device_handle);
-    const VkResult result = device->next.CreateShaderModule(device_handle, info, allocator, handle);
+    gtally_measured_device *device = gtally_measured_device_of(device_handle);
+    const VkResult result =
+        device->base.beneath.CreateShaderModule(device_handle, info, allocator, handle);
     if (result != VK_SUCCESS || !device->process)
         return result;
     const shader_module made = {XXH3_64bits(info->pCode, info->codeSize)};
-    remember(device, &device->shader_modules, GTALLY_KEY(*handle), &made, sizeof made);
+    remember(device, &device->base.shader_modules, GTALLY_KEY(*handle), &made, sizeof made);
     gtally_keep_module(device, made.code_hash, info->pCode, info->codeSize);
     return result;
-}
-
-static VKAPI_ATTR void VKAPI_CALL hook_DestroyShaderModule(VkDevice device_handle,
-                                                           VkShaderModule handle,
-                                                           const VkAllocationCallbacks *allocator)
-{
-    gtally_device *device = gtally_device_of(device_handle);
-    free(gtally_handle_map_take(&device->shader_modules, GTALLY_KEY(handle)));
-    device->next.DestroyShaderModule(device_handle, handle, allocator);
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL
@@ -137,25 +120,12 @@ hook_CreateComputePipelines(VkDevice device_handle, VkPipelineCache cache, uint3
                             const VkComputePipelineCreateInfo *infos,
                             const VkAllocationCallbacks *allocator, VkPipeline *handles)
 {
-    gtally_device *device = gtally_device_of(device_handle);
-    const VkResult result =
-        device->next.CreateComputePipelines(device_handle, cache, count, infos, allocator, handles);
+    gtally_measured_device *device = gtally_measured_device_of(device_handle);
+    const VkResult result = device->base.beneath.CreateComputePipelines(device_handle, cache, count,
+                                                                        infos, allocator, handles);
     for (uint32_t i = 0; i < count; i++)
         define_pipeline(device, handles[i], &infos[i].stage, 1, NULL, 0, NULL);
     return result;
-}
-
-/* The stages of a library that has no shaders are ignored, and may point anywhere. */
-static bool has_stages(const VkGraphicsPipelineCreateInfo *info,
-                       const VkPipelineLibraryCreateInfoKHR *libraries)
-{
-    const VkGraphicsPipelineLibraryCreateInfoEXT *parts =
-        gtally_chain_find(info->pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT);
-    if (parts)
-        return parts->flags & (VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT |
-                               VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT);
-    return !(info->flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR) &&
-           !(libraries && libraries->libraryCount);
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL
@@ -163,16 +133,12 @@ hook_CreateGraphicsPipelines(VkDevice device_handle, VkPipelineCache cache, uint
                              const VkGraphicsPipelineCreateInfo *infos,
                              const VkAllocationCallbacks *allocator, VkPipeline *handles)
 {
-    gtally_device *device = gtally_device_of(device_handle);
-    const VkResult result = device->next.CreateGraphicsPipelines(device_handle, cache, count, infos,
-                                                                 allocator, handles);
-    for (uint32_t i = 0; i < count; i++) {
-        const VkPipelineLibraryCreateInfoKHR *libraries =
-            gtally_chain_find(infos[i].pNext, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR);
-        define_pipeline(device, handles[i], infos[i].pStages,
-                        has_stages(&infos[i], libraries) ? infos[i].stageCount : 0, libraries,
-                        infos[i].flags, &infos[i]);
-    }
+    gtally_measured_device *device = gtally_measured_device_of(device_handle);
+    const VkResult result = device->base.beneath.CreateGraphicsPipelines(
+        device_handle, cache, count, infos, allocator, handles);
+    for (uint32_t i = 0; i < count; i++)
+        define_pipeline(device, handles[i], infos[i].pStages, gtally_stage_count_of(&infos[i]),
+                        gtally_libraries_of(&infos[i]), infos[i].flags, &infos[i]);
     return result;
 }
 
@@ -182,8 +148,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateRayTracingPipelinesKHR(
     const VkRayTracingPipelineCreateInfoKHR *infos, const VkAllocationCallbacks *allocator,
     VkPipeline *handles)
 {
-    gtally_device *device = gtally_device_of(device_handle);
-    const VkResult result = device->next.CreateRayTracingPipelinesKHR(
+    gtally_measured_device *device = gtally_measured_device_of(device_handle);
+    const VkResult result = device->base.beneath.CreateRayTracingPipelinesKHR(
         device_handle, operation, cache, count, infos, allocator, handles);
     for (uint32_t i = 0; result != VK_OPERATION_DEFERRED_KHR && i < count; i++)
         define_pipeline(device, handles[i], infos[i].pStages, infos[i].stageCount,
@@ -191,22 +157,14 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateRayTracingPipelinesKHR(
     return result;
 }
 
-static VKAPI_ATTR void VKAPI_CALL hook_DestroyPipeline(VkDevice device_handle, VkPipeline handle,
-                                                       const VkAllocationCallbacks *allocator)
-{
-    gtally_device *device = gtally_device_of(device_handle);
-    free(gtally_handle_map_take(&device->pipelines, GTALLY_KEY(handle)));
-    device->next.DestroyPipeline(device_handle, handle, allocator);
-}
-
 static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateShadersEXT(VkDevice device_handle, uint32_t count,
                                                             const VkShaderCreateInfoEXT *infos,
                                                             const VkAllocationCallbacks *allocator,
                                                             VkShaderEXT *handles)
 {
-    gtally_device *device = gtally_device_of(device_handle);
+    gtally_measured_device *device = gtally_measured_device_of(device_handle);
     const VkResult result =
-        device->next.CreateShadersEXT(device_handle, count, infos, allocator, handles);
+        device->base.beneath.CreateShadersEXT(device_handle, count, infos, allocator, handles);
     for (uint32_t i = 0; device->process && i < count; i++) {
         const VkShaderCreateInfoEXT *info = &infos[i];
         const VkShaderModuleCreateInfo code = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
@@ -223,23 +181,14 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateShadersEXT(VkDevice device_hand
     return result;
 }
 
-static VKAPI_ATTR void VKAPI_CALL hook_DestroyShaderEXT(VkDevice device_handle, VkShaderEXT handle,
-                                                        const VkAllocationCallbacks *allocator)
+static uint32_t id_of(const pipeline *kept)
 {
-    gtally_device *device = gtally_device_of(device_handle);
-    free(gtally_handle_map_take(&device->pipelines, GTALLY_KEY(handle)));
-    device->next.DestroyShaderEXT(device_handle, handle, allocator);
+    return kept ? kept->id : 0;
 }
 
-static uint32_t id_of(gtally_device *device, uint64_t key)
+static void set_name(gtally_measured_device *device, uint64_t key, const char *name)
 {
-    const pipeline *found = gtally_handle_map_find(&device->pipelines, key);
-    return found ? found->id : 0;
-}
-
-static void set_name(gtally_device *device, uint64_t key, const char *name)
-{
-    const uint32_t id = id_of(device, key);
+    const uint32_t id = id_of(gtally_handle_map_find(&device->base.pipelines, key));
     if (!id)
         return;
     pthread_mutex_lock(&device->process->writer_lock);
@@ -254,77 +203,51 @@ static void set_name(gtally_device *device, uint64_t key, const char *name)
 static VKAPI_ATTR VkResult VKAPI_CALL
 hook_SetDebugUtilsObjectNameEXT(VkDevice device_handle, const VkDebugUtilsObjectNameInfoEXT *info)
 {
-    gtally_device *device = gtally_device_of(device_handle);
+    gtally_measured_device *device = gtally_measured_device_of(device_handle);
     if (info->objectType == VK_OBJECT_TYPE_PIPELINE ||
-        (int)info->objectType == GTALLY_OBJECT_TYPE_SHADER)
+        info->objectType == VK_OBJECT_TYPE_SHADER_EXT)
         set_name(device, info->objectHandle, info->pObjectName);
-    return device->next.SetDebugUtilsObjectNameEXT(device_handle, info);
+    return device->base.beneath.SetDebugUtilsObjectNameEXT(device_handle, info);
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL
 hook_DebugMarkerSetObjectNameEXT(VkDevice device_handle, const VkDebugMarkerObjectNameInfoEXT *info)
 {
-    gtally_device *device = gtally_device_of(device_handle);
+    gtally_measured_device *device = gtally_measured_device_of(device_handle);
     if (info->objectType == VK_DEBUG_REPORT_OBJECT_TYPE_PIPELINE_EXT)
         set_name(device, info->object, info->pObjectName);
-    return device->next.DebugMarkerSetObjectNameEXT(device_handle, info);
+    return device->base.beneath.DebugMarkerSetObjectNameEXT(device_handle, info);
 }
 
-static VKAPI_ATTR void VKAPI_CALL hook_CmdBindPipeline(VkCommandBuffer commands,
-                                                       VkPipelineBindPoint point, VkPipeline handle)
+void gtally_follow_pipeline(gtally_command_buffer *base, gtally_bind_point point, const void *kept)
 {
-    gtally_command_buffer *buffer = gtally_command_buffer_of(commands);
-    gtally_recorder *recorder = &buffer->recorder;
-    if (recorder->recording) {
-        const uint32_t id = id_of(recorder->device, GTALLY_KEY(handle));
-        if (point == VK_PIPELINE_BIND_POINT_GRAPHICS)
-            recorder->bound.graphics = id;
-        else if (point == VK_PIPELINE_BIND_POINT_COMPUTE)
-            recorder->bound.compute = id;
-        else if (point == VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR)
-            recorder->bound.rays = id;
-    }
-    buffer->next->CmdBindPipeline(commands, point, handle);
+    ((gtally_measured_commands *)base)->recorder.bound.pipelines[point] = id_of(kept);
 }
 
 /* With shader objects a draw goes by its fragment shader, or without one by its first. */
-static void bind_shader(gtally_bound_pipelines *bound, VkShaderStageFlagBits stage, uint32_t id)
+void gtally_follow_shader(gtally_command_buffer *base, VkShaderStageFlagBits stage,
+                          const void *kept)
 {
+    gtally_bound_pipelines *bound = &((gtally_measured_commands *)base)->recorder.bound;
     if (stage == VK_SHADER_STAGE_COMPUTE_BIT) {
-        bound->compute = id;
+        bound->pipelines[GTALLY_BIND_COMPUTE] = id_of(kept);
         return;
     }
     if (stage == VK_SHADER_STAGE_FRAGMENT_BIT)
-        bound->fragment_shader = id;
-    else if (id && (stage == VK_SHADER_STAGE_VERTEX_BIT || stage == VK_SHADER_STAGE_MESH_BIT_EXT))
-        bound->first_shader = id;
-    bound->graphics = bound->fragment_shader ? bound->fragment_shader : bound->first_shader;
+        bound->fragment_shader = id_of(kept);
+    else if (kept && (stage == VK_SHADER_STAGE_VERTEX_BIT || stage == VK_SHADER_STAGE_MESH_BIT_EXT))
+        bound->first_shader = id_of(kept);
+    bound->pipelines[GTALLY_BIND_GRAPHICS] =
+        bound->fragment_shader ? bound->fragment_shader : bound->first_shader;
 }
 
-static VKAPI_ATTR void VKAPI_CALL hook_CmdBindShadersEXT(VkCommandBuffer commands, uint32_t count,
-                                                         const VkShaderStageFlagBits *stages,
-                                                         const VkShaderEXT *shaders)
-{
-    gtally_command_buffer *buffer = gtally_command_buffer_of(commands);
-    gtally_recorder *recorder = &buffer->recorder;
-    for (uint32_t i = 0; recorder->recording && i < count; i++)
-        bind_shader(&recorder->bound, stages[i],
-                    shaders ? id_of(recorder->device, GTALLY_KEY(shaders[i])) : 0);
-    buffer->next->CmdBindShadersEXT(commands, count, stages, shaders);
-}
-
-const gtally_hook gtally_pipeline_hooks[] = {
+const gtally_hook gtally_measured_pipeline_hooks[] = {
     GTALLY_HOOK(CreateShaderModule),
-    GTALLY_HOOK(DestroyShaderModule),
     GTALLY_HOOK(CreateComputePipelines),
     GTALLY_HOOK(CreateGraphicsPipelines),
     GTALLY_HOOK(CreateRayTracingPipelinesKHR),
-    GTALLY_HOOK(DestroyPipeline),
     GTALLY_HOOK(CreateShadersEXT),
-    GTALLY_HOOK(DestroyShaderEXT),
     GTALLY_HOOK(SetDebugUtilsObjectNameEXT),
     GTALLY_HOOK(DebugMarkerSetObjectNameEXT),
-    GTALLY_HOOK(CmdBindPipeline),
-    GTALLY_HOOK(CmdBindShadersEXT),
     {0},
 };

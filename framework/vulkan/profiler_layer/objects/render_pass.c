@@ -1,13 +1,14 @@
 #include "vulkan/profiler_layer/objects/render_pass.h"
 
-#include "vulkan/profiler_layer/loader/hooks.h"
+#include "vulkan/profiler_layer/hooks.h"
 #include "vulkan/profiler_layer/objects/device.h"
 #include "vulkan/queries/chain.h"
 
 #include <stdlib.h>
 
 /* With no views. NULL if the device is not measured. */
-static gtally_render_pass *track(gtally_device *device, VkRenderPass handle, uint32_t subpass_count)
+static gtally_render_pass *track(gtally_measured_device *device, VkRenderPass handle,
+                                 uint32_t subpass_count)
 {
     if (!device->process)
         return NULL;
@@ -42,8 +43,9 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateRenderPass(VkDevice device_hand
                                                             const VkAllocationCallbacks *allocator,
                                                             VkRenderPass *handle)
 {
-    gtally_device *device = gtally_device_of(device_handle);
-    const VkResult result = device->next.CreateRenderPass(device_handle, info, allocator, handle);
+    gtally_measured_device *device = gtally_measured_device_of(device_handle);
+    const VkResult result =
+        device->base.beneath.CreateRenderPass(device_handle, info, allocator, handle);
     gtally_render_pass *pass =
         result == VK_SUCCESS ? track(device, *handle, info->subpassCount) : NULL;
     const VkRenderPassMultiviewCreateInfo *views =
@@ -54,9 +56,14 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateRenderPass(VkDevice device_hand
     return result;
 }
 
-static VkResult track_second_form(gtally_device *device, VkResult result,
-                                  const VkRenderPassCreateInfo2 *info, const VkRenderPass *handle)
+static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateRenderPass2(VkDevice device_handle,
+                                                             const VkRenderPassCreateInfo2 *info,
+                                                             const VkAllocationCallbacks *allocator,
+                                                             VkRenderPass *handle)
 {
+    gtally_measured_device *device = gtally_measured_device_of(device_handle);
+    const VkResult result =
+        device->base.beneath.CreateRenderPass2(device_handle, info, allocator, handle);
     gtally_render_pass *pass =
         result == VK_SUCCESS ? track(device, *handle, info->subpassCount) : NULL;
     for (uint32_t i = 0; pass && i < info->subpassCount; i++)
@@ -65,31 +72,18 @@ static VkResult track_second_form(gtally_device *device, VkResult result,
     return result;
 }
 
-#define SECOND_FORM_HOOK(name) \
-    static VKAPI_ATTR VkResult VKAPI_CALL hook_##name( \
-        VkDevice device_handle, const VkRenderPassCreateInfo2 *info, \
-        const VkAllocationCallbacks *allocator, VkRenderPass *handle) \
-    { \
-        gtally_device *device = gtally_device_of(device_handle); \
-        return track_second_form( \
-            device, device->next.name(device_handle, info, allocator, handle), info, handle); \
-    }
-SECOND_FORM_HOOK(CreateRenderPass2)
-SECOND_FORM_HOOK(CreateRenderPass2KHR)
-
 static VKAPI_ATTR void VKAPI_CALL hook_DestroyRenderPass(VkDevice device_handle,
                                                          VkRenderPass handle,
                                                          const VkAllocationCallbacks *allocator)
 {
-    gtally_device *device = gtally_device_of(device_handle);
+    gtally_measured_device *device = gtally_measured_device_of(device_handle);
     free(gtally_handle_map_take(&device->render_passes, GTALLY_KEY(handle)));
-    device->next.DestroyRenderPass(device_handle, handle, allocator);
+    device->base.beneath.DestroyRenderPass(device_handle, handle, allocator);
 }
 
 const gtally_hook gtally_render_pass_hooks[] = {
     GTALLY_HOOK(CreateRenderPass),
     GTALLY_HOOK(CreateRenderPass2),
-    GTALLY_HOOK(CreateRenderPass2KHR),
     GTALLY_HOOK(DestroyRenderPass),
     {0},
 };

@@ -2,12 +2,12 @@
 
 #include "core/plan/plan_json.h"
 #include "util/error.h"
-#include "vulkan/profiler_layer/objects/pipelines.h"
 #include "vulkan/profiler_layer/objects/queue.h"
 #include "vulkan/profiler_layer/process/planning.h"
 #include "vulkan/profiler_layer/submit/readback.h"
 #include "vulkan/queries/chain.h"
 
+#include <gputally/requirements.h>
 #include <stdlib.h>
 #include <utlist.h>
 
@@ -17,29 +17,29 @@ static void note_unmeasured(gtally_process *process, const gtally_error *error)
                         error->message);
 }
 
-static gtally_status prepare(gtally_device *device, gtally_preparation *preparation,
-                             gtally_error *error)
+static gtally_status plan(gtally_measured_device *device, gtally_process *process,
+                          gtally_device_creation *creation, gtally_requirements **requirements,
+                          gtally_error *error)
 {
     const VkDeviceGroupDeviceCreateInfo *group = gtally_chain_find(
-        preparation->program->pNext, VK_STRUCTURE_TYPE_DEVICE_GROUP_DEVICE_CREATE_INFO);
+        creation->program->pNext, VK_STRUCTURE_TYPE_DEVICE_GROUP_DEVICE_CREATE_INFO);
     if (group && group->physicalDeviceCount > 1)
         return GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED,
                            "it is a group of %u GPUs; run the program on one",
                            group->physicalDeviceCount);
-    gtally_status status = gtally_process_plan(preparation->process, &device->vulkan,
-                                               &device->adapter, &device->plan, error);
+    gtally_status status =
+        gtally_process_plan(process, &device->base.vulkan, &device->adapter, &device->plan, error);
     if (!device->plan)
         return status;
-    status = gtally_requirements_create(device->adapter, device->plan, &preparation->requirements,
-                                        error);
+    status = gtally_requirements_create(device->adapter, device->plan, requirements, error);
     if (status == GTALLY_OK)
-        status = gtally_requirements_apply(preparation->requirements, preparation->program,
-                                           &preparation->enabled, error);
+        status =
+            gtally_requirements_apply(*requirements, creation->program, &creation->enabled, error);
     return status;
 }
 
 /* With `setup_lock` held. */
-static void close_plan(gtally_device *device)
+static void close_plan(gtally_measured_device *device)
 {
     while (device->set_count)
         gtally_sampler_set_close(device->sets[--device->set_count]);
@@ -51,24 +51,10 @@ static void close_plan(gtally_device *device)
     device->adapter = NULL;
 }
 
-void gtally_measuring_prepare(gtally_device *device, gtally_preparation *preparation)
+static gtally_status open_sampler_sets(gtally_measured_device *device,
+                                       const gtally_device_creation *creation, gtally_error *error)
 {
-    gtally_process *process = preparation->process = gtally_process_get();
-    if (!process)
-        return;
-    gtally_error error;
-    pthread_mutex_lock(&process->setup_lock);
-    if (prepare(device, preparation, &error) != GTALLY_OK) {
-        note_unmeasured(process, &error);
-        close_plan(device);
-    }
-    pthread_mutex_unlock(&process->setup_lock);
-}
-
-static gtally_status open_sampler_sets(gtally_device *device, const gtally_preparation *preparation,
-                                       gtally_error *error)
-{
-    const gtally_layer_settings *settings = &preparation->process->settings;
+    const gtally_layer_settings *settings = &device->process->settings;
     const uint32_t count = settings->rotating ? gtally_plan_pass_count(device->plan) : 1;
     if (count > UINT16_MAX)
         return GTALLY_FAIL(error, GTALLY_ERROR_LIMIT,
@@ -81,10 +67,10 @@ static gtally_status open_sampler_sets(gtally_device *device, const gtally_prepa
             .adapter = device->adapter,
             .plan = device->plan,
             .pass = settings->pass + device->set_count,
-            .device = device->handle,
-            .get_device_proc_addr = device->next_proc_addr,
-            .enabled = preparation->enabled,
-            .program = preparation->program,
+            .device = device->base.handle,
+            .get_device_proc_addr = device->base.next_proc_addr,
+            .enabled = creation->enabled,
+            .program = creation->program,
         };
         const gtally_status status =
             gtally_sampler_set_open(&params, &device->sets[device->set_count], error);
@@ -94,31 +80,30 @@ static gtally_status open_sampler_sets(gtally_device *device, const gtally_prepa
     return GTALLY_OK;
 }
 
-static void write_queues(const gtally_device *device, gtally_record_writer *writer)
+static void write_queues(const gtally_measured_device *device, gtally_record_writer *writer)
 {
     enum { MAX_FAMILIES = 64 };
     VkQueueFamilyProperties families[MAX_FAMILIES];
     uint32_t family_count = MAX_FAMILIES;
-    ((PFN_vkGetPhysicalDeviceQueueFamilyProperties)device->vulkan.get_instance_proc_addr(
-        device->vulkan.instance, "vkGetPhysicalDeviceQueueFamilyProperties"))(
-        device->vulkan.physical_device, &family_count, families);
+    GTALLY_INSTANCE_FUNCTION(&device->base, GetPhysicalDeviceQueueFamilyProperties)
+    (device->base.vulkan.physical_device, &family_count, families);
 
-    for (uint32_t i = 0; i < device->queue_count; i++) {
-        const gtally_queue *queue = &device->queues[i];
+    for (uint32_t i = 0; i < device->base.queue_count; i++) {
+        const gtally_measured_queue *queue = &device->queues[i];
         gtally_queue_record *record =
             gtally_record_writer_add(writer, GTALLY_RECORD_QUEUE, sizeof *record);
         if (!record)
             return;
         record->device = device->number;
         record->queue = i;
-        record->family = queue->family;
-        record->index = queue->index;
+        record->family = queue->base.family;
+        record->index = queue->base.index;
         record->capabilities =
-            queue->family < family_count ? families[queue->family].queueFlags : 0;
+            queue->base.family < family_count ? families[queue->base.family].queueFlags : 0;
     }
 }
 
-static gtally_status write_device(gtally_device *device, gtally_error *error)
+static gtally_status write_device(gtally_measured_device *device, gtally_error *error)
 {
     char *json;
     const gtally_status status = gtally_plan_to_json(device->plan, &json, error);
@@ -145,25 +130,34 @@ static void finish_at_exit(void)
     if (!process)
         return;
     pthread_mutex_lock(&process->setup_lock);
-    gtally_device *device;
+    gtally_measured_device *device;
     LL_FOREACH2 (process->measured_devices, device, next_measured)
         gtally_collector_finish(device);
     pthread_mutex_unlock(&process->setup_lock);
 }
 
-static gtally_status start(gtally_device *device, const gtally_preparation *preparation,
-                           gtally_error *error)
+static void set_queues_device(gtally_measured_device *device, gtally_measured_device *measured)
 {
-    device->process = preparation->process;
-    gtally_status status = open_sampler_sets(device, preparation, error);
+    for (uint32_t i = 0; i < device->base.queue_count; i++)
+        device->queues[i].device = measured;
+}
+
+static gtally_status start(gtally_measured_device *device, gtally_process *process,
+                           const gtally_device_creation *creation, gtally_error *error)
+{
+    device->process = process;
+    device->queues = device->base.queues;
+    gtally_status status = open_sampler_sets(device, creation, error);
     if (status == GTALLY_OK)
         status = gtally_slot_store_init(&device->slots, device, error);
     if (status == GTALLY_OK)
         status = write_device(device, error);
     gtally_device_init_readback(device);
+    set_queues_device(device, device);
     if (status == GTALLY_OK)
         status = gtally_collector_start(device, error);
     if (status != GTALLY_OK) {
+        set_queues_device(device, NULL);
         gtally_slot_store_fini(&device->slots);
         device->process = NULL;
         return status;
@@ -174,23 +168,37 @@ static gtally_status start(gtally_device *device, const gtally_preparation *prep
     return GTALLY_OK;
 }
 
-void gtally_measuring_start(gtally_device *device, gtally_preparation *preparation)
+VkResult gtally_measuring_start(gtally_device *base, gtally_device_creation *creation)
 {
-    gtally_process *process = preparation->process;
+    gtally_measured_device *device = (gtally_measured_device *)base;
+    gtally_process *process =
+        gtally_instance_of(base->vulkan.physical_device)->is_ours ? NULL : gtally_process_get();
     if (!process)
-        return;
+        return gtally_device_create(base, creation);
     gtally_error error;
+    gtally_requirements *requirements = NULL;
     pthread_mutex_lock(&process->setup_lock);
-    if (device->handle && device->plan && start(device, preparation, &error) != GTALLY_OK)
+    if (plan(device, process, creation, &requirements, &error) != GTALLY_OK) {
         note_unmeasured(process, &error);
-    gtally_requirements_destroy(preparation->requirements);
+        close_plan(device);
+    }
+    pthread_mutex_unlock(&process->setup_lock);
+
+    const VkResult result = gtally_device_create(base, creation);
+    pthread_mutex_lock(&process->setup_lock);
+    if (result == VK_SUCCESS && device->plan &&
+        start(device, process, creation, &error) != GTALLY_OK)
+        note_unmeasured(process, &error);
+    gtally_requirements_destroy(requirements);
     if (!device->process)
         close_plan(device);
     pthread_mutex_unlock(&process->setup_lock);
+    return result;
 }
 
-void gtally_measuring_stop(gtally_device *device)
+void gtally_measuring_stop(gtally_device *base)
 {
+    gtally_measured_device *device = (gtally_measured_device *)base;
     gtally_process *process = device->process;
     /* A forked child's exit handlers may destroy a device whose thread is in the parent. */
     if (!process || process != gtally_process_peek())
@@ -203,7 +211,7 @@ void gtally_measuring_stop(gtally_device *device)
     close_plan(device);
     pthread_mutex_unlock(&process->setup_lock);
 
-    gtally_pipelines_forget(device);
+    gtally_handle_map_clear(&device->kept_modules, NULL);
     gtally_handle_map_clear(&device->render_passes, free);
     gtally_handle_map_clear(&device->query_pools, NULL);
 }

@@ -19,7 +19,7 @@ typedef struct gtally_process {
     pthread_mutex_t setup_lock;
     gtally_context *context; /* NULL until a device needs it */
     uint32_t device_count;
-    struct gtally_device *measured_devices;
+    struct gtally_measured_device *measured_devices;
 
     /* Guards the writer, and comes after every other lock. Recursive, since a plugin may log. */
     pthread_mutex_t writer_lock;

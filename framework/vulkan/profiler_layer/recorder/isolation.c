@@ -9,7 +9,7 @@ enum { TIMESTAMP_NS = 450 };
 static void wait_for_idle(const gtally_recorder *recorder)
 {
     if (!recorder->place.in_pass)
-        recorder->device->next.CmdPipelineBarrier(
+        recorder->device->base.beneath.CmdPipelineBarrier(
             recorder->commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
             VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0, NULL, 0, NULL);
 }

@@ -1,6 +1,8 @@
-/* Debug labels in command buffers. They may span buffers, so their tree is made at collection. */
-#include "vulkan/profiler_layer/loader/hooks.h"
+/* Debug labels, which name samples, start and stop the window, and may end frames. They may span
+ * command buffers, so their tree is made at collection. */
+#include "vulkan/profiler_layer/hooks.h"
 #include "vulkan/profiler_layer/objects/command_buffer.h"
+#include "vulkan/profiler_layer/objects/queue.h"
 #include "vulkan/profiler_layer/recorder/samples.h"
 
 /* Closes the innermost label if `text` is NULL. */
@@ -22,80 +24,27 @@ static void add_edge(gtally_recorder *recorder, const char *text)
     }
 }
 
-static void note_triggers(gtally_recorder *recorder, const char *text)
+void gtally_follow_label(gtally_command_buffer *base, gtally_label_action action, const char *text)
 {
-    recorder->recording->triggers |=
-        gtally_window_triggers_of(&recorder->device->process->window, text);
+    gtally_recorder *recorder = gtally_recorder_of(base);
+    if (!recorder)
+        return;
+    if (action != GTALLY_LABEL_CLOSE)
+        recorder->recording->triggers |=
+            gtally_window_triggers_of(&recorder->device->process->window, text);
+    if (action == GTALLY_LABEL_INSERT)
+        recorder->recording->frame_markers += strcmp(text, GTALLY_FRAME_MARKER) == 0;
+    else
+        add_edge(recorder, action == GTALLY_LABEL_OPEN ? text : NULL);
 }
 
-static const gtally_dispatch *open_label(VkCommandBuffer commands, const char *text)
+void gtally_follow_queue_label(gtally_queue *base, gtally_label_action action, const char *text)
 {
-    gtally_command_buffer *buffer = gtally_command_buffer_of(commands);
-    if (buffer->recorder.recording) {
-        note_triggers(&buffer->recorder, text ? text : "");
-        add_edge(&buffer->recorder, text ? text : "");
-    }
-    return buffer->next;
+    gtally_measured_device *device = ((gtally_measured_queue *)base)->device;
+    if (!device || action == GTALLY_LABEL_CLOSE)
+        return;
+    gtally_window *window = &device->process->window;
+    gtally_window_fire(window, gtally_window_triggers_of(window, text));
+    if (action == GTALLY_LABEL_INSERT && strcmp(text, GTALLY_FRAME_MARKER) == 0)
+        gtally_collector_end_frame(device);
 }
-
-static const gtally_dispatch *close_label(VkCommandBuffer commands)
-{
-    gtally_command_buffer *buffer = gtally_command_buffer_of(commands);
-    if (buffer->recorder.recording)
-        add_edge(&buffer->recorder, NULL);
-    return buffer->next;
-}
-
-static const gtally_dispatch *insert_label(VkCommandBuffer commands, const char *text)
-{
-    gtally_command_buffer *buffer = gtally_command_buffer_of(commands);
-    if (buffer->recorder.recording && text) {
-        note_triggers(&buffer->recorder, text);
-        buffer->recorder.recording->frame_markers += strcmp(text, GTALLY_FRAME_MARKER) == 0;
-    }
-    return buffer->next;
-}
-
-static VKAPI_ATTR void VKAPI_CALL hook_CmdBeginDebugUtilsLabelEXT(VkCommandBuffer commands,
-                                                                  const VkDebugUtilsLabelEXT *info)
-{
-    open_label(commands, info->pLabelName)->CmdBeginDebugUtilsLabelEXT(commands, info);
-}
-
-static VKAPI_ATTR void VKAPI_CALL hook_CmdEndDebugUtilsLabelEXT(VkCommandBuffer commands)
-{
-    close_label(commands)->CmdEndDebugUtilsLabelEXT(commands);
-}
-
-static VKAPI_ATTR void VKAPI_CALL hook_CmdInsertDebugUtilsLabelEXT(VkCommandBuffer commands,
-                                                                   const VkDebugUtilsLabelEXT *info)
-{
-    insert_label(commands, info->pLabelName)->CmdInsertDebugUtilsLabelEXT(commands, info);
-}
-
-static VKAPI_ATTR void VKAPI_CALL
-hook_CmdDebugMarkerBeginEXT(VkCommandBuffer commands, const VkDebugMarkerMarkerInfoEXT *info)
-{
-    open_label(commands, info->pMarkerName)->CmdDebugMarkerBeginEXT(commands, info);
-}
-
-static VKAPI_ATTR void VKAPI_CALL hook_CmdDebugMarkerEndEXT(VkCommandBuffer commands)
-{
-    close_label(commands)->CmdDebugMarkerEndEXT(commands);
-}
-
-static VKAPI_ATTR void VKAPI_CALL
-hook_CmdDebugMarkerInsertEXT(VkCommandBuffer commands, const VkDebugMarkerMarkerInfoEXT *info)
-{
-    insert_label(commands, info->pMarkerName)->CmdDebugMarkerInsertEXT(commands, info);
-}
-
-const gtally_hook gtally_label_hooks[] = {
-    GTALLY_HOOK(CmdBeginDebugUtilsLabelEXT),
-    GTALLY_HOOK(CmdEndDebugUtilsLabelEXT),
-    GTALLY_HOOK(CmdInsertDebugUtilsLabelEXT),
-    GTALLY_HOOK(CmdDebugMarkerBeginEXT),
-    GTALLY_HOOK(CmdDebugMarkerEndEXT),
-    GTALLY_HOOK(CmdDebugMarkerInsertEXT),
-    {0},
-};

@@ -1,6 +1,6 @@
 #include "vulkan/profiler_layer/recorder/queries.h"
 
-#include "vulkan/profiler_layer/loader/hooks.h"
+#include "vulkan/profiler_layer/hooks.h"
 #include "vulkan/profiler_layer/objects/command_buffer.h"
 #include "vulkan/profiler_layer/recorder/samples.h"
 
@@ -10,8 +10,9 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateQueryPool(VkDevice device_handl
                                                            const VkAllocationCallbacks *allocator,
                                                            VkQueryPool *handle)
 {
-    gtally_device *device = gtally_device_of(device_handle);
-    const VkResult result = device->next.CreateQueryPool(device_handle, info, allocator, handle);
+    gtally_measured_device *device = gtally_measured_device_of(device_handle);
+    const VkResult result =
+        device->base.beneath.CreateQueryPool(device_handle, info, allocator, handle);
     if (result == VK_SUCCESS && device->process &&
         !gtally_handle_map_put(&device->query_pools, GTALLY_KEY(*handle),
                                (void *)((uintptr_t)info->queryType + 1)))
@@ -22,9 +23,9 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateQueryPool(VkDevice device_handl
 static VKAPI_ATTR void VKAPI_CALL hook_DestroyQueryPool(VkDevice device_handle, VkQueryPool handle,
                                                         const VkAllocationCallbacks *allocator)
 {
-    gtally_device *device = gtally_device_of(device_handle);
+    gtally_measured_device *device = gtally_measured_device_of(device_handle);
     gtally_handle_map_take(&device->query_pools, GTALLY_KEY(handle));
-    device->next.DestroyQueryPool(device_handle, handle, allocator);
+    device->base.beneath.DestroyQueryPool(device_handle, handle, allocator);
 }
 
 static void count_active(gtally_recorder *recorder, gtally_sampler_mask samplers, int change)
@@ -52,7 +53,7 @@ void gtally_recorder_inherit_queries(gtally_recorder *recorder,
 
 static const gtally_dispatch *follow_query(VkCommandBuffer commands, VkQueryPool pool, int change)
 {
-    gtally_command_buffer *buffer = gtally_command_buffer_of(commands);
+    gtally_measured_commands *buffer = gtally_measured_commands_of(commands);
     gtally_recorder *recorder = &buffer->recorder;
     if (recorder->recording) {
         const uintptr_t stored =
@@ -63,35 +64,18 @@ static const gtally_dispatch *follow_query(VkCommandBuffer commands, VkQueryPool
                          : recorder->family->usable,
                      change);
     }
-    return buffer->next;
+    return &buffer->base.device->beneath;
 }
 
-static VKAPI_ATTR void VKAPI_CALL hook_CmdBeginQuery(VkCommandBuffer commands, VkQueryPool pool,
-                                                     uint32_t query, VkQueryControlFlags flags)
-{
-    follow_query(commands, pool, 1)->CmdBeginQuery(commands, pool, query, flags);
-}
-
-static VKAPI_ATTR void VKAPI_CALL hook_CmdEndQuery(VkCommandBuffer commands, VkQueryPool pool,
-                                                   uint32_t query)
-{
-    follow_query(commands, pool, -1)->CmdEndQuery(commands, pool, query);
-}
-
-static VKAPI_ATTR void VKAPI_CALL hook_CmdBeginQueryIndexedEXT(VkCommandBuffer commands,
-                                                               VkQueryPool pool, uint32_t query,
-                                                               VkQueryControlFlags flags,
-                                                               uint32_t index)
-{
-    follow_query(commands, pool, 1)->CmdBeginQueryIndexedEXT(commands, pool, query, flags, index);
-}
-
-static VKAPI_ATTR void VKAPI_CALL hook_CmdEndQueryIndexedEXT(VkCommandBuffer commands,
-                                                             VkQueryPool pool, uint32_t query,
-                                                             uint32_t index)
-{
-    follow_query(commands, pool, -1)->CmdEndQueryIndexedEXT(commands, pool, query, index);
-}
+#define QUERY_HOOK(name, change) \
+    GTALLY_COMMAND_HOOK(name) \
+    { \
+        follow_query(commandBuffer, queryPool, change)->name(GTALLY_ARGUMENTS_##name); \
+    }
+QUERY_HOOK(CmdBeginQuery, 1)
+QUERY_HOOK(CmdEndQuery, -1)
+QUERY_HOOK(CmdBeginQueryIndexedEXT, 1)
+QUERY_HOOK(CmdEndQueryIndexedEXT, -1)
 
 const gtally_hook gtally_query_hooks[] = {
     GTALLY_HOOK(CreateQueryPool),

@@ -5,7 +5,7 @@
 #include "vulkan/profiler_layer/recorder/samples.h"
 
 /* A program with no frames takes the passes in turn by its primary command buffers. */
-static uint32_t choose_sampler_set(gtally_device *device, bool is_secondary)
+static uint32_t choose_sampler_set(gtally_measured_device *device, bool is_secondary)
 {
     if (device->set_count == 1)
         return 0;
@@ -43,16 +43,18 @@ static gtally_sampler_mask unresettable(const gtally_recorder *recorder, bool is
     return recorder->place.in_pass ? family->usable : family->host_reset | family->reset_apart;
 }
 
-void gtally_recorder_begin(gtally_recorder *recorder, const gtally_recorder_params *params)
+void gtally_recorder_begin(gtally_recorder *recorder, gtally_recording *recording,
+                           const gtally_command_buffer *buffer,
+                           const VkCommandBufferBeginInfo *begin)
 {
-    gtally_device *device = params->recording->device;
-    const uint32_t set = choose_sampler_set(device, params->is_secondary);
+    gtally_measured_device *device = recording->device;
+    const uint32_t set = choose_sampler_set(device, buffer->is_secondary);
     *recorder = (gtally_recorder){
-        .recording = params->recording,
+        .recording = recording,
         .device = device,
-        .commands = params->commands,
+        .commands = buffer->handle,
         .set = device->sets[set],
-        .family = &device->sets[set]->families[params->family],
+        .family = &device->sets[set]->families[buffer->pool->family],
         .set_index = (uint16_t)set,
         .sampling = device->process->settings.sampling,
         .pause_ns = (uint32_t)device->process->settings.pause_ns,
@@ -60,26 +62,25 @@ void gtally_recorder_begin(gtally_recorder *recorder, const gtally_recorder_para
         .slots_expected = recorder->slots_taken,
     };
     list_abilities(recorder);
-    const VkCommandBufferBeginInfo *begin = params->begin;
     recorder->recording->is_simultaneous =
         begin->flags & VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT;
-    if (params->is_secondary && begin->pInheritanceInfo) {
+    if (buffer->is_secondary && begin->pInheritanceInfo) {
         gtally_recorder_inherit_queries(recorder, begin->pInheritanceInfo);
         if (begin->flags & VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT)
             gtally_recorder_inherit_pass(recorder, begin->pInheritanceInfo);
     }
-    if (params->is_protected) {
+    if (buffer->pool->is_protected) {
         recorder->withheld = recorder->family->usable;
         recorder->withheld_reason = GTALLY_MISSING_UNSUPPORTED;
         return;
     }
-    recorder->withheld = unresettable(recorder, params->is_secondary);
+    recorder->withheld = unresettable(recorder, buffer->is_secondary);
     recorder->withheld_reason = GTALLY_MISSING_REUSED;
     /* It is still followed, since it may execute secondaries whose queries need their resets. */
     if (gtally_window_is_over(&device->process->window, device->frame))
         recorder->withheld = recorder->family->usable;
-    if (!params->is_secondary)
-        gtally_sampler_set_cmd_prepare(recorder->set, params->family, params->commands);
+    if (!buffer->is_secondary)
+        gtally_sampler_set_cmd_prepare(recorder->set, buffer->pool->family, buffer->handle);
 }
 
 void gtally_recorder_end(gtally_recorder *recorder)

@@ -6,14 +6,16 @@
 #ifndef GTALLY_VULKAN_PROFILER_LAYER_RECORDER_RECORDER_H
 #define GTALLY_VULKAN_PROFILER_LAYER_RECORDER_RECORDER_H
 
+#include "vulkan/layer_common/command_buffer.h"
 #include "vulkan/profiler_layer/recorder/recording.h"
 
-enum { GTALLY_WORK_CLASSES = 7 };
+enum { GTALLY_WORK_CLASSES = 8 };
 
 /* Where the command buffer stands. */
 typedef struct gtally_place {
     bool in_pass;
-    bool is_sealed; /* nothing of ours may be recorded: secondaries only, or a suspended pass */
+    /* Nothing of ours may be recorded: secondaries only, a suspended pass, per-tile execution. */
+    bool is_sealed;
     bool will_suspend;
     uint8_t views;
 } gtally_place;
@@ -22,16 +24,14 @@ typedef struct gtally_place {
 #define GTALLY_SUSPENDED ((gtally_place){.is_sealed = true, .will_suspend = true, .views = 1})
 
 typedef struct gtally_bound_pipelines {
-    uint32_t graphics;
-    uint32_t compute;
-    uint32_t rays;
+    uint32_t pipelines[GTALLY_BIND_NONE + 1]; /* the last stays 0 */
     uint32_t fragment_shader;
     uint32_t first_shader;
 } gtally_bound_pipelines;
 
 typedef struct gtally_recorder {
     gtally_recording *recording; /* NULL unless the layer is following the buffer now */
-    gtally_device *device;
+    gtally_measured_device *device;
     VkCommandBuffer commands;
     const gtally_sampler_set *set;
     const gtally_family_samplers *family;
@@ -42,6 +42,7 @@ typedef struct gtally_recorder {
 
     gtally_sampler_mask measuring[GTALLY_WORK_CLASSES];
     gtally_sampler_mask outside_passes_only;
+    gtally_sampler_mask forbidden;   /* in video coding */
     gtally_sampler_mask conflicting; /* with queries of the program's that are active */
     gtally_sampler_mask withheld;
     gtally_missing withheld_reason;
@@ -50,7 +51,9 @@ typedef struct gtally_recorder {
     gtally_place place;
     const struct gtally_render_pass *render_pass;
     uint32_t subpass;
-    bool spans_pass; /* the open sample cannot be cut before the pass ends */
+    bool spans_pass;         /* the open sample cannot be cut before the pass ends */
+    gtally_place after_edge; /* while a pass's edge is being recorded */
+    bool edge_has_own_sample;
 
     gtally_slots *slots; /* the chunk being filled, or NULL */
     uint32_t use;
@@ -65,17 +68,10 @@ typedef struct gtally_recorder {
     gtally_handle_map latest_uses; /* of secondaries' chunks that may run again, from 1 */
 } gtally_recorder;
 
-typedef struct gtally_recorder_params {
-    gtally_recording *recording; /* empty */
-    VkCommandBuffer commands;
-    uint32_t family;
-    bool is_protected;
-    bool is_secondary;
-    const VkCommandBufferBeginInfo *begin;
-} gtally_recorder_params;
-
-/* After vkBeginCommandBuffer, and before vkEndCommandBuffer. */
-void gtally_recorder_begin(gtally_recorder *recorder, const gtally_recorder_params *params);
+/* After vkBeginCommandBuffer, with an empty recording; and before vkEndCommandBuffer. */
+void gtally_recorder_begin(gtally_recorder *recorder, gtally_recording *recording,
+                           const gtally_command_buffer *buffer,
+                           const VkCommandBufferBeginInfo *begin);
 void gtally_recorder_end(gtally_recorder *recorder);
 
 /* Stops following, and records nothing. */

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-gtally_recording *gtally_recording_create(gtally_device *device)
+gtally_recording *gtally_recording_create(gtally_measured_device *device)
 {
     gtally_recording *recording = calloc(1, sizeof *recording);
     if (recording) {
@@ -14,7 +14,7 @@ gtally_recording *gtally_recording_create(gtally_device *device)
 
 static void empty(gtally_recording *recording)
 {
-    gtally_device *device = recording->device;
+    gtally_measured_device *device = recording->device;
     for (size_t i = 0; i < recording->uses.count; i++) {
         const gtally_use *use = &recording->uses.items[i];
         gtally_slots_release(&device->slots, use->snapshot);

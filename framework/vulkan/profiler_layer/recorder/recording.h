@@ -52,7 +52,7 @@ typedef struct gtally_use {
 } gtally_use;
 
 typedef struct gtally_recording {
-    gtally_device *device;
+    gtally_measured_device *device;
     atomic_uint references;
     GTALLY_ARRAY(gtally_entry) entries;
     GTALLY_ARRAY(gtally_use) uses;
@@ -66,7 +66,7 @@ typedef struct gtally_recording {
 } gtally_recording;
 
 /* With one reference. NULL if memory ran out. */
-gtally_recording *gtally_recording_create(gtally_device *device);
+gtally_recording *gtally_recording_create(gtally_measured_device *device);
 
 /* Any thread. It accepts NULL. */
 void gtally_recording_release(gtally_recording *recording);

@@ -1,5 +1,7 @@
 #include "vulkan/profiler_layer/recorder/samples.h"
 
+#include "vulkan/profiler_layer/hooks.h"
+#include "vulkan/profiler_layer/objects/command_buffer.h"
 #include "vulkan/profiler_layer/recorder/isolation.h"
 
 #include <sys/param.h>
@@ -70,7 +72,7 @@ static inline void end_samplers(gtally_recorder *recorder, uint32_t slot,
     gtally_chunk_cmd_end(&recorder->slots->chunk, recorder->commands, slot, samplers);
     if ((samplers & recorder->family->awaited) && !recorder->place.in_pass &&
         recorder->device->has_render_passes)
-        recorder->device->next.CmdPipelineBarrier(
+        recorder->device->base.beneath.CmdPipelineBarrier(
             recorder->commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
             VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0, NULL, 0, NULL);
 }
@@ -88,26 +90,19 @@ void gtally_recorder_add_anchor(gtally_recorder *recorder, gtally_sampler_mask s
 static gtally_sampler_mask able_to_measure(const gtally_recorder *recorder, gtally_work work)
 {
     const gtally_sampler_mask unable =
-        recorder->conflicting | recorder->withheld |
+        recorder->conflicting | recorder->withheld | recorder->forbidden |
         (recorder->place.in_pass ? recorder->outside_passes_only : 0);
     return recorder->measuring[__builtin_ctz(work)] & ~unable;
 }
 
-static uint32_t pipeline_for(const gtally_recorder *recorder, gtally_command command,
-                             gtally_work work)
+static uint32_t pipeline_for(const gtally_recorder *recorder, gtally_command command)
 {
-    if (work & (GTALLY_WORK_DRAW | GTALLY_WORK_MESH_DRAW))
-        return recorder->bound.graphics;
-    if (work == GTALLY_WORK_DISPATCH)
-        return recorder->bound.compute;
-    const bool traces =
-        work == GTALLY_WORK_RAYS && strcmp(gtally_commands[command].kind, "trace_rays") == 0;
-    return traces ? recorder->bound.rays : 0;
+    return recorder->bound.pipelines[gtally_commands[command].point];
 }
 
 /* With no slots yet. NULL if memory ran out, and the event is then counted as lost. */
 static inline gtally_entry *open_sample(gtally_recorder *recorder, gtally_command command,
-                                        gtally_work work, gtally_sampler_mask samplers)
+                                        gtally_sampler_mask samplers)
 {
     gtally_recording *recording = recorder->recording;
     if (recording->entries.capacity - recording->entries.count < 2 &&
@@ -133,8 +128,8 @@ static inline gtally_entry *open_sample(gtally_recorder *recorder, gtally_comman
         .withheld_reason = (uint8_t)recorder->withheld_reason,
         .command = (uint16_t)command,
         .set = recorder->set_index,
-        .work = (uint16_t)work,
-        .pipeline = pipeline_for(recorder, command, work),
+        .work = (uint16_t)gtally_commands[command].work,
+        .pipeline = pipeline_for(recorder, command),
         .event_count = 1,
     };
     return entry;
@@ -168,39 +163,48 @@ void gtally_recorder_break_chain(gtally_recorder *recorder)
     recorder->has_chain = false;
 }
 
-static void extend_sample(gtally_recorder *recorder, gtally_command command, gtally_work work)
+static void extend_sample(gtally_recorder *recorder, gtally_command command)
 {
     gtally_entry *entry = open_entry(recorder);
     entry->event_count++;
-    entry->work |= work;
+    entry->work |= gtally_commands[command].work;
     if (entry->command != command)
         entry->command = GTALLY_SEVERAL_COMMANDS;
-    if (entry->pipeline != pipeline_for(recorder, command, work))
+    if (entry->pipeline != pipeline_for(recorder, command))
         entry->pipeline = 0;
 }
 
-void gtally_recorder_begin_event(gtally_recorder *recorder, gtally_command command,
-                                 gtally_work work)
+void gtally_recorder_begin_event(gtally_recorder *recorder, gtally_command command)
 {
     recorder->recording->event_count++;
     const gtally_sampler_mask samplers =
-        recorder->place.is_sealed ? 0 : able_to_measure(recorder, work);
+        recorder->place.is_sealed ? 0 : able_to_measure(recorder, gtally_commands[command].work);
     if (recorder->has_open_sample) {
         if (recorder->spans_pass || (samplers == recorder->open_samplers &&
                                      recorder->conflicting == open_entry(recorder)->conflicting)) {
-            extend_sample(recorder, command, work);
+            extend_sample(recorder, command);
             return;
         }
         gtally_recorder_close_sample(recorder);
     }
-    gtally_entry *entry = open_sample(recorder, command, work, samplers);
+    gtally_entry *entry = open_sample(recorder, command, samplers);
     if (entry)
         begin_samplers(recorder, entry, recorder->place.views);
 }
 
-void gtally_recorder_end_event(gtally_recorder *recorder)
+bool gtally_measure_work(gtally_command_buffer *base, gtally_command command, uint32_t count)
 {
-    if (recorder->sampling == GTALLY_SAMPLE_EVENTS)
+    (void)count;
+    gtally_recorder *recorder = gtally_recorder_of(base);
+    if (recorder)
+        gtally_recorder_begin_event(recorder, command);
+    return true;
+}
+
+void gtally_measure_work_end(gtally_command_buffer *base)
+{
+    gtally_recorder *recorder = gtally_recorder_of(base);
+    if (recorder && recorder->sampling == GTALLY_SAMPLE_EVENTS)
         gtally_recorder_close_sample(recorder);
 }
 
@@ -211,7 +215,7 @@ void gtally_recorder_begin_crossing(gtally_recorder *recorder, gtally_command co
     recorder->recording->event_count++;
     const gtally_family_samplers *family = recorder->family;
     const bool sealed = recorder->place.is_sealed || after.is_sealed;
-    gtally_entry *entry = open_sample(recorder, command, GTALLY_WORK_PASS,
+    gtally_entry *entry = open_sample(recorder, command,
                                       able_to_measure(recorder, GTALLY_WORK_PASS) &
                                           (sealed ? family->chained : family->crossing));
     if (!entry)

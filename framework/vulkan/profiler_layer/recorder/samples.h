@@ -4,10 +4,8 @@
 
 #include "vulkan/profiler_layer/recorder/recorder.h"
 
-/* Around a command that is one event. `work` is one class. */
-void gtally_recorder_begin_event(gtally_recorder *recorder, gtally_command command,
-                                 gtally_work work);
-void gtally_recorder_end_event(gtally_recorder *recorder);
+/* Before a command that is one event. It joins the open sample if it can. */
+void gtally_recorder_begin_event(gtally_recorder *recorder, gtally_command command);
 
 /* Around a load or a store that gets a sample of its own, and leads to `after`. */
 void gtally_recorder_begin_crossing(gtally_recorder *recorder, gtally_command command,

@@ -1,6 +1,6 @@
 /* Executing secondary command buffers. One that runs again would overwrite its own results, so
  * these are saved and its slots reset first. */
-#include "vulkan/profiler_layer/loader/hooks.h"
+#include "vulkan/profiler_layer/hooks.h"
 #include "vulkan/profiler_layer/objects/command_buffer.h"
 #include "vulkan/profiler_layer/recorder/samples.h"
 #include "vulkan/profiler_layer/submit/barriers.h"
@@ -41,7 +41,7 @@ static void save_use(gtally_recorder *recorder, gtally_use *use)
 static void make_way_for(gtally_recorder *recorder, const gtally_recording *secondary)
 {
     const bool can_save = !recorder->place.in_pass && !recorder->place.is_sealed;
-    const gtally_dispatch *next = &recorder->device->next;
+    const gtally_dispatch *next = &recorder->device->base.beneath;
     if (can_save)
         gtally_cmd_await_samples(next, recorder->commands);
     for (size_t i = 0; i < secondary->uses.count; i++) {
@@ -108,25 +108,27 @@ static void follow_suspension(gtally_recorder *recorder, const gtally_recording 
 static VKAPI_ATTR void VKAPI_CALL hook_CmdExecuteCommands(VkCommandBuffer commands, uint32_t count,
                                                           const VkCommandBuffer *secondaries)
 {
-    gtally_command_buffer *buffer = gtally_command_buffer_of(commands);
+    gtally_measured_commands *buffer = gtally_measured_commands_of(commands);
     gtally_recorder *recorder = &buffer->recorder;
     uint32_t passed_on = 0;
     if (recorder->recording)
         gtally_recorder_break_chain(recorder);
     for (uint32_t i = 0; recorder->recording && i < count; i++) {
-        const gtally_recording *secondary = gtally_command_buffer_of(secondaries[i])->recording;
+        const gtally_recording *secondary = gtally_measured_commands_of(secondaries[i])->recording;
         if (!secondary)
             continue;
         if (ran_before(recorder, secondary)) {
             if (i > passed_on)
-                buffer->next->CmdExecuteCommands(commands, i - passed_on, secondaries + passed_on);
+                buffer->base.device->beneath.CmdExecuteCommands(commands, i - passed_on,
+                                                                secondaries + passed_on);
             passed_on = i;
             make_way_for(recorder, secondary);
         }
         include(recorder, secondary);
         follow_suspension(recorder, secondary);
     }
-    buffer->next->CmdExecuteCommands(commands, count - passed_on, secondaries + passed_on);
+    buffer->base.device->beneath.CmdExecuteCommands(commands, count - passed_on,
+                                                    secondaries + passed_on);
 }
 
 const gtally_hook gtally_secondary_hooks[] = {GTALLY_HOOK(CmdExecuteCommands), {0}};

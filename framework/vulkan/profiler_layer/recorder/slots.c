@@ -13,7 +13,7 @@ static const uint32_t sizes[] = {16, 128, 1024, 8192};
 
 enum { SIZE_COUNT = GTALLY_COUNT_OF(sizes), MAX_CHUNK_BYTES = 1 << 20 };
 
-gtally_status gtally_slot_store_init(gtally_slot_store *store, gtally_device *device,
+gtally_status gtally_slot_store_init(gtally_slot_store *store, gtally_measured_device *device,
                                      gtally_error *error)
 {
     const size_t free_list_count =

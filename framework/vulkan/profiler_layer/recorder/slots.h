@@ -8,7 +8,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-struct gtally_device;
+struct gtally_measured_device;
 
 typedef struct gtally_slots {
     gtally_chunk chunk;
@@ -20,7 +20,7 @@ typedef struct gtally_slots {
 } gtally_slots;
 
 typedef struct gtally_slot_store {
-    struct gtally_device *device;
+    struct gtally_measured_device *device;
     pthread_mutex_t lock;
     gtally_slots **free_lists; /* a list for each sampler set, family and size */
     size_t free_list_count;
@@ -28,8 +28,8 @@ typedef struct gtally_slot_store {
     atomic_bool noted_shortage;
 } gtally_slot_store;
 
-gtally_status gtally_slot_store_init(gtally_slot_store *store, struct gtally_device *device,
-                                     gtally_error *error);
+gtally_status gtally_slot_store_init(gtally_slot_store *store,
+                                     struct gtally_measured_device *device, gtally_error *error);
 void gtally_slot_store_fini(gtally_slot_store *store);
 
 typedef struct gtally_slot_request {

@@ -9,7 +9,8 @@
 #include <spirv/unified1/spirv.h>
 #include <stdlib.h>
 
-void gtally_keep_module(gtally_device *device, uint64_t hash, const void *spirv, size_t bytes)
+void gtally_keep_module(gtally_measured_device *device, uint64_t hash, const void *spirv,
+                        size_t bytes)
 {
     gtally_process *process = device->process;
     const uint32_t magic = SpvMagicNumber;
@@ -30,7 +31,7 @@ void gtally_keep_module(gtally_device *device, uint64_t hash, const void *spirv,
     pthread_mutex_unlock(&process->writer_lock);
 }
 
-json_t *gtally_describe_pipeline(gtally_device *device,
+json_t *gtally_describe_pipeline(gtally_measured_device *device,
                                  const VkGraphicsPipelineCreateInfo *graphics,
                                  VkPipelineCreateFlags flags)
 {
@@ -61,7 +62,7 @@ static gtally_specialization *read_constants(const VkSpecializationInfo *given, 
     return constants;
 }
 
-void gtally_describe_stage(gtally_device *device, json_t *description,
+void gtally_describe_stage(gtally_measured_device *device, json_t *description,
                            const VkPipelineShaderStageCreateInfo *stage, uint64_t module_hash)
 {
     if (!description)
@@ -95,7 +96,7 @@ void gtally_describe_library(json_t *description, uint32_t library_id)
         json_array_append_new(json_object_get(description, "libraries"), json_integer(library_id));
 }
 
-void gtally_keep_pipeline(gtally_device *device, uint32_t id, json_t *description)
+void gtally_keep_pipeline(gtally_measured_device *device, uint32_t id, json_t *description)
 {
     if (!description)
         return;

@@ -58,7 +58,7 @@ static void add_vertex_input(json_t *state, const VkGraphicsPipelineCreateInfo *
 }
 
 /* Gives how many there are, without unused ones at the end. */
-static uint32_t add_attachments(gtally_device *device, json_t *state,
+static uint32_t add_attachments(gtally_measured_device *device, json_t *state,
                                 const VkGraphicsPipelineCreateInfo *info)
 {
     const gtally_render_pass *pass =
@@ -82,7 +82,7 @@ static uint32_t add_attachments(gtally_device *device, json_t *state,
     return count;
 }
 
-static void add_fragment_output(gtally_device *device, json_t *state,
+static void add_fragment_output(gtally_measured_device *device, json_t *state,
                                 const VkGraphicsPipelineCreateInfo *info)
 {
     if (add_attachments(device, state, info) &&
@@ -97,7 +97,8 @@ static void add_fragment_output(gtally_device *device, json_t *state,
     SET_WORD(state, "alpha_to_coverage", samples->alphaToCoverageEnable);
 }
 
-json_t *gtally_describe_state(gtally_device *device, const VkGraphicsPipelineCreateInfo *info)
+json_t *gtally_describe_state(gtally_measured_device *device,
+                              const VkGraphicsPipelineCreateInfo *info)
 {
     json_t *state = json_object();
     const VkGraphicsPipelineLibraryFlagsEXT parts = parts_of(info);

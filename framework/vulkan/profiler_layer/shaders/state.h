@@ -7,6 +7,7 @@
 #include <jansson.h>
 
 /* The "state" of docs/shaders.md. What is dynamic is left out. NULL when memory runs out. */
-json_t *gtally_describe_state(gtally_device *device, const VkGraphicsPipelineCreateInfo *info);
+json_t *gtally_describe_state(gtally_measured_device *device,
+                              const VkGraphicsPipelineCreateInfo *info);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef GTALLY_VULKAN_PROFILER_LAYER_SUBMIT_BARRIERS_H
 #define GTALLY_VULKAN_PROFILER_LAYER_SUBMIT_BARRIERS_H
 
-#include "vulkan/profiler_layer/loader/dispatch.h"
+#include "vulkan/layer_common/dispatch.h"
 
 static inline void gtally_cmd_barrier(const gtally_dispatch *next, VkCommandBuffer commands,
                                       VkPipelineStageFlags from, VkPipelineStageFlags to,

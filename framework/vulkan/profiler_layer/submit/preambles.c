@@ -117,7 +117,7 @@ static void lose(gtally_execution *execution, gtally_sampler_mask samplers, gtal
 static bool end_buffer(gtally_submission *submission, VkCommandBuffer buffer,
                        gtally_buffer_list *list)
 {
-    return submission->queue->device->next.EndCommandBuffer(buffer) == VK_SUCCESS &&
+    return submission->queue->device->base.beneath.EndCommandBuffer(buffer) == VK_SUCCESS &&
            GTALLY_APPEND(list, (gtally_listed_buffer){buffer, GTALLY_OWN_BUFFER});
 }
 
@@ -146,7 +146,7 @@ static bool add_resets(gtally_submission *submission, size_t first, gtally_buffe
 
 static void copy_out(gtally_execution *execution, size_t bytes, VkCommandBuffer buffer)
 {
-    gtally_device *device = execution->submission->queue->device;
+    gtally_measured_device *device = execution->submission->queue->device;
     const gtally_use *use = execution->use;
     const gtally_chunk *chunk = &use->slots->chunk;
     if ((use->is_saved && !use->stash.block) ||
@@ -160,12 +160,12 @@ static void copy_out(gtally_execution *execution, size_t bytes, VkCommandBuffer 
         return;
     }
     const VkBufferCopy region = {use->stash.offset, execution->copied.offset, bytes};
-    device->next.CmdCopyBuffer(buffer, use->stash.buffer, to, 1, &region);
+    device->base.beneath.CmdCopyBuffer(buffer, use->stash.buffer, to, 1, &region);
 }
 
 static bool add_copies(gtally_submission *submission, size_t first, gtally_buffer_list *list)
 {
-    const gtally_dispatch *next = &submission->queue->device->next;
+    const gtally_dispatch *next = &submission->queue->device->base.beneath;
     VkCommandBuffer buffer = NULL;
     for (size_t i = first; submission->is_measured && i < submission->executions.count; i++) {
         gtally_execution *execution = &submission->executions.items[i];

@@ -4,21 +4,19 @@
 
 enum { MEGABYTE = 1 << 20, MAX_MEGABYTES = 32, MAX_FAMILIES = 64 };
 
-void gtally_device_init_readback(gtally_device *device)
+void gtally_device_init_readback(gtally_measured_device *device)
 {
-    device->allocator =
-        gtally_allocator_make(&device->vulkan, device->handle, device->next_proc_addr);
-    gtally_readback_params params = {.allocator = &device->allocator,
+    gtally_readback_params params = {.allocator = &device->base.allocator,
                                      .block_bytes = MEGABYTE,
                                      .limit_bytes = (size_t)MAX_MEGABYTES * MEGABYTE};
-    for (uint32_t i = 0; i < device->queue_count; i++) {
-        if (device->queues[i].family < MAX_FAMILIES)
-            params.families |= UINT64_C(1) << device->queues[i].family;
+    for (uint32_t i = 0; i < device->base.queue_count; i++) {
+        if (device->queues[i].base.family < MAX_FAMILIES)
+            params.families |= UINT64_C(1) << device->queues[i].base.family;
     }
     gtally_readback_init(&device->readback, &params);
 }
 
-bool gtally_device_take_readback(gtally_device *device, size_t bytes,
+bool gtally_device_take_readback(gtally_measured_device *device, size_t bytes,
                                  gtally_readback_region *region)
 {
     const bool has_room = gtally_readback_take(&device->readback, bytes, region) == VK_SUCCESS;

@@ -4,10 +4,10 @@
 
 #include "vulkan/profiler_layer/objects/device.h"
 
-void gtally_device_init_readback(gtally_device *device);
+void gtally_device_init_readback(gtally_measured_device *device);
 
 /* False, with a note for the user, when there is no room. Any thread. */
-bool gtally_device_take_readback(gtally_device *device, size_t bytes,
+bool gtally_device_take_readback(gtally_measured_device *device, size_t bytes,
                                  gtally_readback_region *region);
 
 #endif

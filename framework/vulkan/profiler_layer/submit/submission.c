@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <utlist.h>
 
-gtally_submission *gtally_submission_obtain(gtally_queue *queue)
+gtally_submission *gtally_submission_obtain(gtally_measured_queue *queue)
 {
     pthread_mutex_lock(&queue->device->collector.lock);
     gtally_submission *submission = queue->spare_submissions;
@@ -23,8 +23,8 @@ gtally_submission *gtally_submission_obtain(gtally_queue *queue)
 
 void gtally_submission_retire(gtally_submission *submission)
 {
-    gtally_queue *queue = submission->queue;
-    gtally_device *device = queue->device;
+    gtally_measured_queue *queue = submission->queue;
+    gtally_measured_device *device = queue->device;
     pthread_mutex_lock(&device->collector.lock);
     for (size_t i = 0; i < submission->executions.count; i++) {
         gtally_execution *execution = &submission->executions.items[i];
@@ -45,45 +45,47 @@ void gtally_submission_retire(gtally_submission *submission)
     pthread_mutex_unlock(&device->collector.lock);
 }
 
-void gtally_submissions_destroy(gtally_queue *queue)
+void gtally_submissions_destroy(gtally_measured_queue *queue)
 {
-    const gtally_device *device = queue->device;
+    const gtally_measured_device *device = queue->device;
     for (gtally_submission *submission; (submission = queue->spare_submissions);) {
         queue->spare_submissions = submission->next;
-        device->next.DestroyFence(device->handle, submission->fence, NULL);
+        device->base.beneath.DestroyFence(device->base.handle, submission->fence, NULL);
         gtally_label_stack_free(&submission->queue_labels);
         free(submission->own_buffers.items);
         free(submission->executions.items);
         free(submission->recordings.items);
         free(submission);
     }
-    device->next.DestroyCommandPool(device->handle, queue->pool, NULL);
+    device->base.beneath.DestroyCommandPool(device->base.handle, queue->pool, NULL);
 }
 
-static bool create_pool(gtally_queue *queue)
+static bool create_pool(gtally_measured_queue *queue)
 {
-    const gtally_device *device = queue->device;
+    const gtally_measured_device *device = queue->device;
     const VkCommandPoolCreateInfo info = {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, NULL,
                                           VK_COMMAND_POOL_CREATE_TRANSIENT_BIT |
                                               VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
-                                          queue->family};
+                                          queue->base.family};
     VkCommandPool pool;
-    if (device->next.CreateCommandPool(device->handle, &info, NULL, &pool) == VK_SUCCESS)
+    if (device->base.beneath.CreateCommandPool(device->base.handle, &info, NULL, &pool) ==
+        VK_SUCCESS)
         queue->pool = pool;
     return queue->pool;
 }
 
 static bool add_buffer(gtally_submission *submission)
 {
-    gtally_queue *queue = submission->queue;
-    const gtally_device *device = queue->device;
+    gtally_measured_queue *queue = submission->queue;
+    const gtally_measured_device *device = queue->device;
     if ((!queue->pool && !create_pool(queue)) || !GTALLY_RESERVE(&submission->own_buffers, 1))
         return false;
     const VkCommandBufferAllocateInfo info = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, NULL,
                                               queue->pool, VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
     VkCommandBuffer buffer;
-    if (device->next.AllocateCommandBuffers(device->handle, &info, &buffer) != VK_SUCCESS ||
-        device->set_loader_data(device->handle, buffer) != VK_SUCCESS)
+    if (device->base.beneath.AllocateCommandBuffers(device->base.handle, &info, &buffer) !=
+            VK_SUCCESS ||
+        device->base.set_loader_data(device->base.handle, buffer) != VK_SUCCESS)
         return false;
     submission->own_buffers.items[submission->own_buffers.count++] = buffer;
     return true;
@@ -97,18 +99,20 @@ VkCommandBuffer gtally_submission_begin_buffer(gtally_submission *submission)
     if (submission->own_buffers_used == submission->own_buffers.count && !add_buffer(submission))
         return NULL;
     VkCommandBuffer buffer = submission->own_buffers.items[submission->own_buffers_used++];
-    return submission->queue->device->next.BeginCommandBuffer(buffer, &info) == VK_SUCCESS ? buffer
-                                                                                           : NULL;
+    return submission->queue->device->base.beneath.BeginCommandBuffer(buffer, &info) == VK_SUCCESS
+               ? buffer
+               : NULL;
 }
 
 bool gtally_submission_arm_fence(gtally_submission *submission)
 {
     static const VkFenceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
-    const gtally_device *device = submission->queue->device;
+    const gtally_measured_device *device = submission->queue->device;
     VkFence fence = submission->fence;
     submission->has_fence =
-        (fence ? device->next.ResetFences(device->handle, 1, &fence)
-               : device->next.CreateFence(device->handle, &info, NULL, &fence)) == VK_SUCCESS;
+        (fence ? device->base.beneath.ResetFences(device->base.handle, 1, &fence)
+               : device->base.beneath.CreateFence(device->base.handle, &info, NULL, &fence)) ==
+        VK_SUCCESS;
     if (submission->has_fence)
         submission->fence = fence;
     return submission->has_fence;

@@ -27,7 +27,7 @@ typedef enum gtally_submission_state {
 } gtally_submission_state;
 
 typedef struct gtally_submission {
-    gtally_queue *queue;
+    gtally_measured_queue *queue;
     GTALLY_ARRAY(gtally_recording *) recordings;
     /* One for each use of each recording, in order. It has its full size before the first is added.
      */
@@ -54,13 +54,13 @@ typedef struct gtally_submission {
 } gtally_submission;
 
 /* An empty one, for the thread that submits to the queue. NULL if memory ran out. */
-gtally_submission *gtally_submission_obtain(gtally_queue *queue);
+gtally_submission *gtally_submission_obtain(gtally_measured_queue *queue);
 
 /* Lets go of all that it holds, and keeps it for the queue. Takes the collector's lock. */
 void gtally_submission_retire(gtally_submission *submission);
 
 /* Destroys the retired submissions, and the pool of their command buffers. */
-void gtally_submissions_destroy(gtally_queue *queue);
+void gtally_submissions_destroy(gtally_measured_queue *queue);
 
 /* One of the layer's own command buffers, begun. NULL on failure. */
 VkCommandBuffer gtally_submission_begin_buffer(gtally_submission *submission);

@@ -1,8 +1,8 @@
 /* The submit calls. None of this waits for the GPU, but where a replay's frame ends. */
 #include "util/monotonic.h"
-#include "vulkan/profiler_layer/loader/hooks.h"
+#include "vulkan/profiler_layer/hooks.h"
 #include "vulkan/profiler_layer/objects/command_buffer.h"
-#include "vulkan/profiler_layer/submit/batches.h"
+#include "vulkan/profiler_layer/submit/rewrite.h"
 #include "vulkan/queries/chain.h"
 
 #include <stdlib.h>
@@ -22,7 +22,7 @@ typedef struct contents {
 
 static void add_buffer(contents *call, VkCommandBuffer handle)
 {
-    gtally_recording *recording = gtally_command_buffer_of(handle)->recording;
+    gtally_recording *recording = gtally_measured_commands_of(handle)->recording;
     call->buffers.items[call->buffers.count++] = handle;
     call->recordings.items[call->recordings.count++] = recording;
     if (!recording)
@@ -42,16 +42,16 @@ static bool list_contents(const gtally_batches *batches, contents *call)
             return false;
         for (uint32_t i = 0; i < count; i++)
             add_buffer(call, gtally_batch_buffer(batches, batch, i));
-        const gtally_frame_boundary *boundary = gtally_chain_find(
-            gtally_batch_chain(batches, batch), GTALLY_STRUCTURE_TYPE_FRAME_BOUNDARY);
-        call->frames_ended += boundary && (boundary->flags & GTALLY_FRAME_BOUNDARY_END_BIT);
+        const VkFrameBoundaryEXT *boundary = gtally_chain_find(
+            gtally_batch_chain(batches, batch), VK_STRUCTURE_TYPE_FRAME_BOUNDARY_EXT);
+        call->frames_ended += boundary && (boundary->flags & VK_FRAME_BOUNDARY_FRAME_END_BIT_EXT);
     }
     return true;
 }
 
 static bool fill_submission(gtally_submission *submission, const contents *call)
 {
-    gtally_queue *queue = submission->queue;
+    gtally_measured_queue *queue = submission->queue;
     gtally_process *process = queue->device->process;
     submission->submit = queue->submit_count;
     submission->frame = queue->device->frame;
@@ -61,7 +61,7 @@ static bool fill_submission(gtally_submission *submission, const contents *call)
         call->event_count && !call->is_replayers_own &&
         gtally_window_admits(&process->window, submission->frame, gtally_monotonic_ns());
     if (process->settings.sampling != GTALLY_SAMPLE_SUBMITS)
-        gtally_label_stack_copy(&submission->queue_labels, &queue->own_labels);
+        gtally_label_stack_copy(&submission->queue_labels, &queue->base.own_labels);
     if (!GTALLY_RESERVE(&submission->recordings, call->recordings.count) ||
         !GTALLY_RESERVE(&submission->executions, call->use_count))
         return false;
@@ -95,13 +95,13 @@ static bool rewrite_batches(gtally_submission *submission, const contents *call,
 static void tell_samplers(const gtally_submission *submission,
                           void (*tell)(const gtally_sampler_set *set, VkQueue queue))
 {
-    const gtally_device *device = submission->queue->device;
+    const gtally_measured_device *device = submission->queue->device;
     for (uint32_t set = 0; set < device->set_count; set++) {
         bool used = false;
         for (size_t i = 0; !used && i < submission->executions.count; i++)
             used = submission->executions.items[i].use->slots->chunk.set == device->sets[set];
         if (used)
-            tell(device->sets[set], submission->queue->handle);
+            tell(device->sets[set], submission->queue->base.handle);
     }
 }
 
@@ -110,15 +110,15 @@ static void tell_samplers(const gtally_submission *submission,
 static VkResult submit_with_fence(gtally_submission *submission, const gtally_batches *batches,
                                   VkFence fence)
 {
-    const gtally_device *device = submission->queue->device;
-    VkQueue queue = submission->queue->handle;
+    const gtally_measured_device *device = submission->queue->device;
+    VkQueue queue = submission->queue->base.handle;
     const bool has_fence = submission->has_fence;
     tell_samplers(submission, gtally_sampler_set_before_submit);
     submission->submit_ns = gtally_monotonic_ns();
     VkResult result = gtally_batches_submit(batches, queue, has_fence ? submission->fence : fence);
     const VkResult work_result = result;
     if (result == VK_SUCCESS && has_fence && fence)
-        result = device->next.QueueSubmit(queue, 0, NULL, fence);
+        result = device->base.beneath.QueueSubmit(queue, 0, NULL, fence);
     tell_samplers(submission, gtally_sampler_set_after_submit);
 
     if (work_result == VK_SUCCESS || work_result == VK_ERROR_DEVICE_LOST)
@@ -128,7 +128,7 @@ static VkResult submit_with_fence(gtally_submission *submission, const gtally_ba
     return result;
 }
 
-static VkResult submit_entries(gtally_queue *queue, const contents *call,
+static VkResult submit_entries(gtally_measured_queue *queue, const contents *call,
                                const gtally_batches *batches, VkFence fence)
 {
     gtally_collector_keep_up(queue->device);
@@ -142,24 +142,25 @@ static VkResult submit_entries(gtally_queue *queue, const contents *call,
         if (submission)
             gtally_submission_retire(submission);
         gtally_device_note_memory(queue->device);
-        result = gtally_batches_submit(batches, queue->handle, fence);
+        result = gtally_batches_submit(batches, queue->base.handle, fence);
     }
     gtally_rewrite_free(&rewrite);
     return result;
 }
 
-static void end_frames(gtally_device *device, uint32_t count)
+static void end_frames(gtally_measured_device *device, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
         gtally_collector_end_frame(device);
 }
 
-static VkResult submit(VkQueue handle, const gtally_batches *batches, VkFence fence)
+VkResult gtally_measure_submit(gtally_queue *base, const gtally_batches *batches, VkFence fence)
 {
-    gtally_queue *queue = gtally_queue_of(handle);
-    if (!queue)
+    gtally_measured_queue *queue = (gtally_measured_queue *)base;
+    gtally_measured_device *device = queue->device;
+    VkQueue handle = base->handle;
+    if (!device)
         return gtally_batches_submit(batches, handle, fence);
-    gtally_device *device = queue->device;
     gtally_frame_ends unseen;
     contents call = {.is_replayers_own =
                          !gtally_replay_guide_admit(device->process->replay, &unseen)};
@@ -174,38 +175,10 @@ static VkResult submit(VkQueue handle, const gtally_batches *batches, VkFence fe
     /* In place of the present, which holds a program back. Without it, a replay writes the next
      * frame's data over what this one is still reading. */
     if (unseen.after)
-        device->next.QueueWaitIdle(handle);
+        device->base.beneath.QueueWaitIdle(handle);
     queue->submit_count += !call.is_replayers_own;
     end_frames(device, call.frames_ended + unseen.after);
     free(call.buffers.items);
     free(call.recordings.items);
     return result;
 }
-
-static VKAPI_ATTR VkResult VKAPI_CALL hook_QueueSubmit(VkQueue queue, uint32_t count,
-                                                       const VkSubmitInfo *infos, VkFence fence)
-{
-    const gtally_batches batches = {.count = count,
-                                    .first_form = infos,
-                                    .submit_first_form = gtally_device_of(queue)->next.QueueSubmit};
-    return submit(queue, &batches, fence);
-}
-
-#define SECOND_FORM_HOOK(name) \
-    static VKAPI_ATTR VkResult VKAPI_CALL hook_##name(VkQueue queue, uint32_t count, \
-                                                      const VkSubmitInfo2 *infos, VkFence fence) \
-    { \
-        const gtally_batches batches = {.count = count, \
-                                        .second_form = infos, \
-                                        .submit_second_form = gtally_device_of(queue)->next.name}; \
-        return submit(queue, &batches, fence); \
-    }
-SECOND_FORM_HOOK(QueueSubmit2)
-SECOND_FORM_HOOK(QueueSubmit2KHR)
-
-const gtally_hook gtally_submit_hooks[] = {
-    GTALLY_HOOK(QueueSubmit),
-    GTALLY_HOOK(QueueSubmit2),
-    GTALLY_HOOK(QueueSubmit2KHR),
-    {0},
-};

@@ -1,34 +1,8 @@
-#include "vulkan/profiler_layer/submit/batches.h"
+#include "vulkan/profiler_layer/submit/rewrite.h"
 
 #include "vulkan/queries/chain.h"
 
 #include <stdlib.h>
-
-uint32_t gtally_batch_buffer_count(const gtally_batches *batches, uint32_t batch)
-{
-    return batches->submit_first_form ? batches->first_form[batch].commandBufferCount
-                                      : batches->second_form[batch].commandBufferInfoCount;
-}
-
-VkCommandBuffer gtally_batch_buffer(const gtally_batches *batches, uint32_t batch, uint32_t index)
-{
-    return batches->submit_first_form
-               ? batches->first_form[batch].pCommandBuffers[index]
-               : batches->second_form[batch].pCommandBufferInfos[index].commandBuffer;
-}
-
-const void *gtally_batch_chain(const gtally_batches *batches, uint32_t batch)
-{
-    return batches->submit_first_form ? batches->first_form[batch].pNext
-                                      : batches->second_form[batch].pNext;
-}
-
-VkResult gtally_batches_submit(const gtally_batches *batches, VkQueue queue, VkFence fence)
-{
-    return batches->submit_first_form
-               ? batches->submit_first_form(queue, batches->count, batches->first_form, fence)
-               : batches->submit_second_form(queue, batches->count, batches->second_form, fence);
-}
 
 static void *allocate(gtally_rewrite *rewrite, size_t bytes)
 {
@@ -49,7 +23,7 @@ bool gtally_rewrite_begin(gtally_rewrite *rewrite, const gtally_batches *batches
 {
     gtally_batches *copy = &rewrite->batches;
     *copy = *batches;
-    if (batches->submit_first_form)
+    if (!batches->is_second_form)
         return (copy->first_form =
                     copy_of(rewrite, batches->first_form, batches->count * sizeof(VkSubmitInfo)));
     return (copy->second_form =
@@ -120,7 +94,7 @@ bool gtally_rewrite_buffers(gtally_rewrite *rewrite, uint32_t batch, const gtall
     gtally_batches *copy = &rewrite->batches;
     if (list->count == gtally_batch_buffer_count(copy, batch))
         return true;
-    return copy->submit_first_form
+    return !copy->is_second_form
                ? rewrite_first_form(rewrite, (VkSubmitInfo *)&copy->first_form[batch], list)
                : rewrite_second_form(rewrite, (VkSubmitInfo2 *)&copy->second_form[batch], list);
 }

@@ -1,39 +1,51 @@
-/* Where the Vulkan loader finds the layer's functions. */
-#include "util/array.h"
-#include "vulkan/profiler_layer/loader/hooks.h"
-#include "vulkan/profiler_layer/objects/device.h"
-#include "vulkan/profiler_layer/objects/instance.h"
+/* Where the Vulkan loader finds a layer's functions. */
+#include "vulkan/layer_common/layer.h"
 
-#include <vulkan/vk_layer.h>
+#include <string.h>
 
 enum { LOADER_INTERFACE_VERSION = 2 };
 
-static PFN_vkVoidFunction find_in(const gtally_hook *hooks, const char *name)
+static PFN_vkVoidFunction find_exactly(const gtally_hook *const *tables, const char *name)
 {
-    while (hooks->name && strcmp(hooks->name, name) != 0)
-        hooks++;
-    return hooks->function;
+    for (; tables && *tables; tables++) {
+        for (const gtally_hook *hook = *tables; hook->name; hook++) {
+            if (strcmp(hook->name, name) == 0)
+                return hook->function;
+        }
+    }
+    return NULL;
 }
 
-static PFN_vkVoidFunction find_device_hook(const char *name)
+PFN_vkVoidFunction gtally_hook_find(const gtally_hook *const *tables, const char *name)
+{
+    const PFN_vkVoidFunction hook = find_exactly(tables, name);
+    return hook ? hook : find_exactly(tables, gtally_dispatch_member_of(name));
+}
+
+PFN_vkVoidFunction gtally_base_hook_find(const char *name)
 {
     static const gtally_hook *const tables[] = {
-        gtally_device_hooks,   gtally_queue_hooks,       gtally_command_buffer_hooks,
-        gtally_pipeline_hooks, gtally_work_hooks,        gtally_pass_hooks,
-        gtally_label_hooks,    gtally_query_hooks,       gtally_secondary_hooks,
-        gtally_submit_hooks,   gtally_render_pass_hooks, gtally_wait_hooks,
+        gtally_device_hooks,
+        gtally_queue_hooks,
+        gtally_command_buffer_hooks,
+        gtally_pipeline_hooks,
+        gtally_label_hooks,
+        gtally_event_hooks,
+        NULL,
     };
-    PFN_vkVoidFunction hook = NULL;
-    for (size_t i = 0; !hook && i < GTALLY_COUNT_OF(tables); i++)
-        hook = find_in(tables[i], name);
-    return hook;
+    return gtally_hook_find(tables, name);
 }
 
-/* A function that the driver lacks must stay absent, since programs test for it. */
-static PFN_vkVoidFunction hook_over(PFN_vkVoidFunction next, const char *name)
+/* A function that the driver lacks must stay absent, since programs test for it. One whose name
+ * ends in GPUTALLY is a layer's own. */
+static PFN_vkVoidFunction hook_over(PFN_vkVoidFunction beneath, const char *name)
 {
-    const PFN_vkVoidFunction hook = next ? find_device_hook(name) : NULL;
-    return hook ? hook : next;
+    if (!beneath && !strstr(name, "GPUTALLY"))
+        return NULL;
+    PFN_vkVoidFunction hook = gtally_this_layer.find_hook(name);
+    if (!hook)
+        hook = gtally_base_hook_find(name);
+    return hook ? hook : beneath;
 }
 
 static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_device_proc_addr(VkDevice handle,
@@ -52,7 +64,8 @@ static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_instance_proc_addr(VkInstanc
         return (PFN_vkVoidFunction)get_instance_proc_addr;
     if (strcmp(name, "vkGetDeviceProcAddr") == 0)
         return (PFN_vkVoidFunction)get_device_proc_addr;
-    const PFN_vkVoidFunction hook = find_in(gtally_instance_hooks, name);
+    const PFN_vkVoidFunction hook =
+        find_exactly((const gtally_hook *const[]){gtally_instance_hooks, NULL}, name);
     const gtally_instance *instance = !hook && handle ? gtally_instance_of(handle) : NULL;
     return instance ? hook_over(instance->next_proc_addr(handle, name), name) : hook;
 }

@@ -1,4 +1,4 @@
-#include "vulkan/profiler_layer/objects/handles.h"
+#include "vulkan/layer_common/handles.h"
 
 gtally_handles gtally_all_handles;
 
@@ -6,7 +6,6 @@ static void for_each_lock(int (*action)(pthread_mutex_t *lock))
 {
     action(&gtally_all_handles.instances.lock);
     action(&gtally_all_handles.devices.lock);
-    action(&gtally_all_handles.queues.lock);
     action(&gtally_all_handles.command_buffers.lock);
 }
 

@@ -1,0 +1,35 @@
+/* A layer's state for a VkCommandBuffer and its VkCommandPool. The program lets one thread at a
+ * time use a pool and its buffers. */
+#ifndef GTALLY_VULKAN_LAYER_COMMON_COMMAND_BUFFER_H
+#define GTALLY_VULKAN_LAYER_COMMON_COMMAND_BUFFER_H
+
+#include "vulkan/layer_common/device.h"
+
+typedef struct gtally_command_pool {
+    uint32_t family;
+    bool is_protected;
+    struct gtally_command_buffer *buffers;
+} gtally_command_pool;
+
+typedef struct gtally_command_buffer {
+    VkCommandBuffer handle;
+    gtally_device *device;
+    gtally_command_pool *pool;
+    struct gtally_command_buffer *prev, *next; /* in its pool */
+    bool is_secondary;
+
+    /* Of the present recording. */
+    bool will_suspend; /* the latest dynamic rendering ends with its pass suspended */
+    VkCommandBufferUsageFlags usage;
+} gtally_command_buffer;
+
+/* NULL only for a handle that is not valid. */
+static inline gtally_command_buffer *gtally_command_buffer_of(VkCommandBuffer handle)
+{
+    return gtally_handle_map_find(&gtally_all_handles.command_buffers, GTALLY_KEY(handle));
+}
+
+/* Those that the program did not destroy before their device. */
+void gtally_command_pools_forget(gtally_device *device);
+
+#endif

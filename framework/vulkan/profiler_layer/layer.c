@@ -1,0 +1,70 @@
+/* The profiler layer: it records queries around the program's events, and writes their results. */
+#include "vulkan/profiler_layer/hooks.h"
+#include "vulkan/profiler_layer/objects/command_buffer.h"
+#include "vulkan/profiler_layer/objects/queue.h"
+#include "vulkan/profiler_layer/process/measuring.h"
+
+static PFN_vkVoidFunction find_hook(const char *name)
+{
+    static const gtally_hook *const tables[] = {
+        gtally_measured_device_hooks,
+        gtally_measured_commands_hooks,
+        gtally_measured_pipeline_hooks,
+        gtally_render_pass_hooks,
+        gtally_query_hooks,
+        gtally_scope_hooks,
+        gtally_secondary_hooks,
+        NULL,
+    };
+    return gtally_hook_find(tables, name);
+}
+
+/* Adds what Vulkan 1.0 needs to tell adapters apart and to ask for their features. */
+static void amend_instance(VkInstanceCreateInfo *info, gtally_arena *arena)
+{
+    static const char *const needed[] = {VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME,
+                                         VK_KHR_EXTERNAL_MEMORY_CAPABILITIES_EXTENSION_NAME};
+    const uint32_t own_count = info->enabledExtensionCount;
+    const char **names = GTALLY_ARENA_NEW(arena, const char *, own_count + GTALLY_COUNT_OF(needed));
+    if (!names || gtally_api_version_of(info) >= VK_API_VERSION_1_1)
+        return;
+    for (uint32_t i = 0; i < own_count; i++)
+        names[i] = info->ppEnabledExtensionNames[i];
+    for (size_t e = 0; e < GTALLY_COUNT_OF(needed); e++) {
+        bool enabled = false;
+        for (uint32_t i = 0; i < own_count; i++)
+            enabled |= strcmp(names[i], needed[e]) == 0;
+        if (!enabled)
+            names[info->enabledExtensionCount++] = needed[e];
+    }
+    info->ppEnabledExtensionNames = names;
+}
+
+/* The record file tells the command that the program used Vulkan. */
+static void start_instance(const gtally_instance *instance)
+{
+    if (!instance->is_ours)
+        gtally_process_get();
+}
+
+const gtally_layer gtally_this_layer = {
+    .device_bytes = sizeof(gtally_measured_device),
+    .queue_bytes = sizeof(gtally_measured_queue),
+    .command_buffer_bytes = sizeof(gtally_measured_commands),
+    .find_hook = find_hook,
+    .amend_instance = amend_instance,
+    .start_instance = start_instance,
+    .create_device = gtally_measuring_start,
+    .stop_device = gtally_measuring_stop,
+    .reset_commands = gtally_measured_commands_reset,
+    .begin_commands = gtally_measured_commands_begin,
+    .bind_pipeline = gtally_follow_pipeline,
+    .bind_shader = gtally_follow_shader,
+    .label_commands = gtally_follow_label,
+    .label_queue = gtally_follow_queue_label,
+    .begin_work = gtally_measure_work,
+    .end_work = gtally_measure_work_end,
+    .begin_edge = gtally_measure_edge,
+    .end_edge = gtally_measure_edge_end,
+    .submit = gtally_measure_submit,
+};

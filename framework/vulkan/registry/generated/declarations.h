@@ -1,0 +1,261 @@
+/* Made by generate.py from the Vulkan registry, copyright The Khronos Group Inc.
+ * (Apache-2.0 OR MIT). Do not edit. */
+// clang-format off
+#if VK_HEADER_VERSION < 363
+#undef VK_FRAME_BOUNDARY_FRAME_END_BIT_EXT
+#define VK_FRAME_BOUNDARY_FRAME_END_BIT_EXT (0x1)
+#undef VK_OBJECT_TYPE_SHADER_EXT
+#define VK_OBJECT_TYPE_SHADER_EXT ((VkObjectType)1000482000)
+#undef VK_RENDERING_CONTENTS_INLINE_BIT_KHR
+#define VK_RENDERING_CONTENTS_INLINE_BIT_KHR ((VkRenderingFlagBits)0x10)
+#undef VK_SHADER_CODE_TYPE_SPIRV_EXT
+#define VK_SHADER_CODE_TYPE_SPIRV_EXT (1)
+#undef VK_STRUCTURE_TYPE_BUFFER_USAGE_FLAGS_2_CREATE_INFO
+#define VK_STRUCTURE_TYPE_BUFFER_USAGE_FLAGS_2_CREATE_INFO ((VkStructureType)1000470006)
+#undef VK_STRUCTURE_TYPE_FRAME_BOUNDARY_EXT
+#define VK_STRUCTURE_TYPE_FRAME_BOUNDARY_EXT ((VkStructureType)1000375001)
+#define VkBindDescriptorSetsInfo gtally_VkBindDescriptorSetsInfo
+typedef struct VkBindDescriptorSetsInfo {
+    VkStructureType sType;
+    const void* pNext;
+    VkShaderStageFlags stageFlags;
+    VkPipelineLayout layout;
+    uint32_t firstSet;
+    uint32_t descriptorSetCount;
+    const VkDescriptorSet* pDescriptorSets;
+    uint32_t dynamicOffsetCount;
+    const uint32_t* pDynamicOffsets;
+} VkBindDescriptorSetsInfo;
+#define VkBufferUsageFlags2 gtally_VkBufferUsageFlags2
+typedef VkFlags64 VkBufferUsageFlags2;
+#define VkBufferUsageFlags2CreateInfo gtally_VkBufferUsageFlags2CreateInfo
+typedef struct VkBufferUsageFlags2CreateInfo {
+    VkStructureType sType;
+    const void* pNext;
+    VkBufferUsageFlags2 usage;
+} VkBufferUsageFlags2CreateInfo;
+#define VkFrameBoundaryFlagsEXT gtally_VkFrameBoundaryFlagsEXT
+typedef VkFlags VkFrameBoundaryFlagsEXT;
+#define VkFrameBoundaryEXT gtally_VkFrameBoundaryEXT
+typedef struct VkFrameBoundaryEXT {
+    VkStructureType sType;
+    const void* pNext;
+    VkFrameBoundaryFlagsEXT flags;
+    uint64_t frameID;
+    uint32_t imageCount;
+    const VkImage* pImages;
+    uint32_t bufferCount;
+    const VkBuffer* pBuffers;
+    uint64_t tagName;
+    size_t tagSize;
+    const void* pTag;
+} VkFrameBoundaryEXT;
+#define VkPushConstantsInfo gtally_VkPushConstantsInfo
+typedef struct VkPushConstantsInfo {
+    VkStructureType sType;
+    const void* pNext;
+    VkPipelineLayout layout;
+    VkShaderStageFlags stageFlags;
+    uint32_t offset;
+    uint32_t size;
+    const void* pValues;
+} VkPushConstantsInfo;
+#define VkPushDescriptorSetInfo gtally_VkPushDescriptorSetInfo
+typedef struct VkPushDescriptorSetInfo {
+    VkStructureType sType;
+    const void* pNext;
+    VkShaderStageFlags stageFlags;
+    VkPipelineLayout layout;
+    uint32_t set;
+    uint32_t descriptorWriteCount;
+    const VkWriteDescriptorSet* pDescriptorWrites;
+} VkPushDescriptorSetInfo;
+#define VkPushDescriptorSetWithTemplateInfo gtally_VkPushDescriptorSetWithTemplateInfo
+typedef struct VkPushDescriptorSetWithTemplateInfo {
+    VkStructureType sType;
+    const void* pNext;
+    VkDescriptorUpdateTemplate descriptorUpdateTemplate;
+    VkPipelineLayout layout;
+    uint32_t set;
+    const void* pData;
+} VkPushDescriptorSetWithTemplateInfo;
+#define VkShaderCreateFlagsEXT gtally_VkShaderCreateFlagsEXT
+typedef VkFlags VkShaderCreateFlagsEXT;
+#define VkShaderCodeTypeEXT gtally_VkShaderCodeTypeEXT
+typedef uint32_t VkShaderCodeTypeEXT;
+#define VkShaderCreateInfoEXT gtally_VkShaderCreateInfoEXT
+typedef struct VkShaderCreateInfoEXT {
+    VkStructureType sType;
+    const void* pNext;
+    VkShaderCreateFlagsEXT flags;
+    VkShaderStageFlagBits stage;
+    VkShaderStageFlags nextStage;
+    VkShaderCodeTypeEXT codeType;
+    size_t codeSize;
+    const void* pCode;
+    const char* pName;
+    uint32_t setLayoutCount;
+    const VkDescriptorSetLayout* pSetLayouts;
+    uint32_t pushConstantRangeCount;
+    const VkPushConstantRange* pPushConstantRanges;
+    const VkSpecializationInfo* pSpecializationInfo;
+} VkShaderCreateInfoEXT;
+#define VkShaderEXT gtally_VkShaderEXT
+VK_DEFINE_NON_DISPATCHABLE_HANDLE(VkShaderEXT)
+#define VkBeginCustomResolveInfoEXT gtally_VkBeginCustomResolveInfoEXT
+typedef struct VkBeginCustomResolveInfoEXT VkBeginCustomResolveInfoEXT;
+#define PFN_vkCmdBeginCustomResolveEXT gtally_PFN_vkCmdBeginCustomResolveEXT
+typedef void (VKAPI_PTR *PFN_vkCmdBeginCustomResolveEXT)(VkCommandBuffer commandBuffer, const VkBeginCustomResolveInfoEXT* pBeginCustomResolveInfo);
+#define VkPerTileBeginInfoQCOM gtally_VkPerTileBeginInfoQCOM
+typedef struct VkPerTileBeginInfoQCOM VkPerTileBeginInfoQCOM;
+#define PFN_vkCmdBeginPerTileExecutionQCOM gtally_PFN_vkCmdBeginPerTileExecutionQCOM
+typedef void (VKAPI_PTR *PFN_vkCmdBeginPerTileExecutionQCOM)(VkCommandBuffer commandBuffer, const VkPerTileBeginInfoQCOM* pPerTileBeginInfo);
+#define PFN_vkCmdBindDescriptorSets2 gtally_PFN_vkCmdBindDescriptorSets2
+typedef void (VKAPI_PTR *PFN_vkCmdBindDescriptorSets2)(VkCommandBuffer commandBuffer, const VkBindDescriptorSetsInfo* pBindDescriptorSetsInfo);
+#define PFN_vkCmdBindIndexBuffer2 gtally_PFN_vkCmdBindIndexBuffer2
+typedef void (VKAPI_PTR *PFN_vkCmdBindIndexBuffer2)(VkCommandBuffer commandBuffer, VkBuffer buffer, VkDeviceSize offset, VkDeviceSize size, VkIndexType indexType);
+#define PFN_vkCmdBindShadersEXT gtally_PFN_vkCmdBindShadersEXT
+typedef void (VKAPI_PTR *PFN_vkCmdBindShadersEXT)(VkCommandBuffer commandBuffer, uint32_t stageCount, const VkShaderStageFlagBits* pStages, const VkShaderEXT* pShaders);
+#define VkClusterAccelerationStructureCommandsInfoNV gtally_VkClusterAccelerationStructureCommandsInfoNV
+typedef struct VkClusterAccelerationStructureCommandsInfoNV VkClusterAccelerationStructureCommandsInfoNV;
+#define PFN_vkCmdBuildClusterAccelerationStructureIndirectNV gtally_PFN_vkCmdBuildClusterAccelerationStructureIndirectNV
+typedef void (VKAPI_PTR *PFN_vkCmdBuildClusterAccelerationStructureIndirectNV)(VkCommandBuffer commandBuffer, const VkClusterAccelerationStructureCommandsInfoNV* pCommandInfos);
+#define VkBuildPartitionedAccelerationStructureInfoNV gtally_VkBuildPartitionedAccelerationStructureInfoNV
+typedef struct VkBuildPartitionedAccelerationStructureInfoNV VkBuildPartitionedAccelerationStructureInfoNV;
+#define PFN_vkCmdBuildPartitionedAccelerationStructuresNV gtally_PFN_vkCmdBuildPartitionedAccelerationStructuresNV
+typedef void (VKAPI_PTR *PFN_vkCmdBuildPartitionedAccelerationStructuresNV)(VkCommandBuffer commandBuffer, const VkBuildPartitionedAccelerationStructureInfoNV* pBuildInfo);
+#define VkConvertCooperativeVectorMatrixInfoNV gtally_VkConvertCooperativeVectorMatrixInfoNV
+typedef struct VkConvertCooperativeVectorMatrixInfoNV VkConvertCooperativeVectorMatrixInfoNV;
+#define PFN_vkCmdConvertCooperativeVectorMatrixNV gtally_PFN_vkCmdConvertCooperativeVectorMatrixNV
+typedef void (VKAPI_PTR *PFN_vkCmdConvertCooperativeVectorMatrixNV)(VkCommandBuffer commandBuffer, uint32_t infoCount, const VkConvertCooperativeVectorMatrixInfoNV* pInfos);
+#define VkCopyDeviceMemoryImageInfoKHR gtally_VkCopyDeviceMemoryImageInfoKHR
+typedef struct VkCopyDeviceMemoryImageInfoKHR VkCopyDeviceMemoryImageInfoKHR;
+#define PFN_vkCmdCopyImageToMemoryKHR gtally_PFN_vkCmdCopyImageToMemoryKHR
+typedef void (VKAPI_PTR *PFN_vkCmdCopyImageToMemoryKHR)(VkCommandBuffer commandBuffer, const VkCopyDeviceMemoryImageInfoKHR* pCopyMemoryInfo);
+#define VkCopyMemoryIndirectInfoKHR gtally_VkCopyMemoryIndirectInfoKHR
+typedef struct VkCopyMemoryIndirectInfoKHR VkCopyMemoryIndirectInfoKHR;
+#define PFN_vkCmdCopyMemoryIndirectKHR gtally_PFN_vkCmdCopyMemoryIndirectKHR
+typedef void (VKAPI_PTR *PFN_vkCmdCopyMemoryIndirectKHR)(VkCommandBuffer commandBuffer, const VkCopyMemoryIndirectInfoKHR* pCopyMemoryIndirectInfo);
+#define VkCopyDeviceMemoryInfoKHR gtally_VkCopyDeviceMemoryInfoKHR
+typedef struct VkCopyDeviceMemoryInfoKHR VkCopyDeviceMemoryInfoKHR;
+#define PFN_vkCmdCopyMemoryKHR gtally_PFN_vkCmdCopyMemoryKHR
+typedef void (VKAPI_PTR *PFN_vkCmdCopyMemoryKHR)(VkCommandBuffer commandBuffer, const VkCopyDeviceMemoryInfoKHR* pCopyMemoryInfo);
+#define VkCopyMemoryToImageIndirectInfoKHR gtally_VkCopyMemoryToImageIndirectInfoKHR
+typedef struct VkCopyMemoryToImageIndirectInfoKHR VkCopyMemoryToImageIndirectInfoKHR;
+#define PFN_vkCmdCopyMemoryToImageIndirectKHR gtally_PFN_vkCmdCopyMemoryToImageIndirectKHR
+typedef void (VKAPI_PTR *PFN_vkCmdCopyMemoryToImageIndirectKHR)(VkCommandBuffer commandBuffer, const VkCopyMemoryToImageIndirectInfoKHR* pCopyMemoryToImageIndirectInfo);
+#define PFN_vkCmdCopyMemoryToImageKHR gtally_PFN_vkCmdCopyMemoryToImageKHR
+typedef void (VKAPI_PTR *PFN_vkCmdCopyMemoryToImageKHR)(VkCommandBuffer commandBuffer, const VkCopyDeviceMemoryImageInfoKHR* pCopyMemoryInfo);
+#define VkStridedDeviceAddressRangeKHR gtally_VkStridedDeviceAddressRangeKHR
+typedef struct VkStridedDeviceAddressRangeKHR VkStridedDeviceAddressRangeKHR;
+#define VkAddressCommandFlagsKHR gtally_VkAddressCommandFlagsKHR
+typedef VkFlags VkAddressCommandFlagsKHR;
+#define PFN_vkCmdCopyQueryPoolResultsToMemoryKHR gtally_PFN_vkCmdCopyQueryPoolResultsToMemoryKHR
+typedef void (VKAPI_PTR *PFN_vkCmdCopyQueryPoolResultsToMemoryKHR)(VkCommandBuffer commandBuffer, VkQueryPool queryPool, uint32_t firstQuery, uint32_t queryCount, const VkStridedDeviceAddressRangeKHR* pDstRange, VkAddressCommandFlagsKHR dstFlags, VkQueryResultFlags queryResultFlags);
+#define VkCopyTensorInfoARM gtally_VkCopyTensorInfoARM
+typedef struct VkCopyTensorInfoARM VkCopyTensorInfoARM;
+#define PFN_vkCmdCopyTensorARM gtally_PFN_vkCmdCopyTensorARM
+typedef void (VKAPI_PTR *PFN_vkCmdCopyTensorARM)(VkCommandBuffer commandBuffer, const VkCopyTensorInfoARM* pCopyTensorInfo);
+#define VkDecompressMemoryInfoEXT gtally_VkDecompressMemoryInfoEXT
+typedef struct VkDecompressMemoryInfoEXT VkDecompressMemoryInfoEXT;
+#define PFN_vkCmdDecompressMemoryEXT gtally_PFN_vkCmdDecompressMemoryEXT
+typedef void (VKAPI_PTR *PFN_vkCmdDecompressMemoryEXT)(VkCommandBuffer commandBuffer, const VkDecompressMemoryInfoEXT* pDecompressMemoryInfoEXT);
+#define VkMemoryDecompressionMethodFlagsEXT gtally_VkMemoryDecompressionMethodFlagsEXT
+typedef VkFlags64 VkMemoryDecompressionMethodFlagsEXT;
+#define PFN_vkCmdDecompressMemoryIndirectCountEXT gtally_PFN_vkCmdDecompressMemoryIndirectCountEXT
+typedef void (VKAPI_PTR *PFN_vkCmdDecompressMemoryIndirectCountEXT)(VkCommandBuffer commandBuffer, VkMemoryDecompressionMethodFlagsEXT decompressionMethod, VkDeviceAddress indirectCommandsAddress, VkDeviceAddress indirectCommandsCountAddress, uint32_t maxDecompressionCount, uint32_t stride);
+#define VkDataGraphPipelineSessionARM gtally_VkDataGraphPipelineSessionARM
+VK_DEFINE_NON_DISPATCHABLE_HANDLE(VkDataGraphPipelineSessionARM)
+#define VkDataGraphPipelineDispatchInfoARM gtally_VkDataGraphPipelineDispatchInfoARM
+typedef struct VkDataGraphPipelineDispatchInfoARM VkDataGraphPipelineDispatchInfoARM;
+#define PFN_vkCmdDispatchDataGraphARM gtally_PFN_vkCmdDispatchDataGraphARM
+typedef void (VKAPI_PTR *PFN_vkCmdDispatchDataGraphARM)(VkCommandBuffer commandBuffer, VkDataGraphPipelineSessionARM session, const VkDataGraphPipelineDispatchInfoARM* pInfo);
+#define VkDispatchIndirect2InfoKHR gtally_VkDispatchIndirect2InfoKHR
+typedef struct VkDispatchIndirect2InfoKHR VkDispatchIndirect2InfoKHR;
+#define PFN_vkCmdDispatchIndirect2KHR gtally_PFN_vkCmdDispatchIndirect2KHR
+typedef void (VKAPI_PTR *PFN_vkCmdDispatchIndirect2KHR)(VkCommandBuffer commandBuffer, const VkDispatchIndirect2InfoKHR* pInfo);
+#define VkDispatchTileInfoQCOM gtally_VkDispatchTileInfoQCOM
+typedef struct VkDispatchTileInfoQCOM VkDispatchTileInfoQCOM;
+#define PFN_vkCmdDispatchTileQCOM gtally_PFN_vkCmdDispatchTileQCOM
+typedef void (VKAPI_PTR *PFN_vkCmdDispatchTileQCOM)(VkCommandBuffer commandBuffer, const VkDispatchTileInfoQCOM* pDispatchTileInfo);
+#define VkDrawIndirect2InfoKHR gtally_VkDrawIndirect2InfoKHR
+typedef struct VkDrawIndirect2InfoKHR VkDrawIndirect2InfoKHR;
+#define PFN_vkCmdDrawIndexedIndirect2KHR gtally_PFN_vkCmdDrawIndexedIndirect2KHR
+typedef void (VKAPI_PTR *PFN_vkCmdDrawIndexedIndirect2KHR)(VkCommandBuffer commandBuffer, const VkDrawIndirect2InfoKHR* pInfo);
+#define VkDrawIndirectCount2InfoKHR gtally_VkDrawIndirectCount2InfoKHR
+typedef struct VkDrawIndirectCount2InfoKHR VkDrawIndirectCount2InfoKHR;
+#define PFN_vkCmdDrawIndexedIndirectCount2KHR gtally_PFN_vkCmdDrawIndexedIndirectCount2KHR
+typedef void (VKAPI_PTR *PFN_vkCmdDrawIndexedIndirectCount2KHR)(VkCommandBuffer commandBuffer, const VkDrawIndirectCount2InfoKHR* pInfo);
+#define PFN_vkCmdDrawIndirect2KHR gtally_PFN_vkCmdDrawIndirect2KHR
+typedef void (VKAPI_PTR *PFN_vkCmdDrawIndirect2KHR)(VkCommandBuffer commandBuffer, const VkDrawIndirect2InfoKHR* pInfo);
+#define VkBindTransformFeedbackBuffer2InfoEXT gtally_VkBindTransformFeedbackBuffer2InfoEXT
+typedef struct VkBindTransformFeedbackBuffer2InfoEXT VkBindTransformFeedbackBuffer2InfoEXT;
+#define PFN_vkCmdDrawIndirectByteCount2EXT gtally_PFN_vkCmdDrawIndirectByteCount2EXT
+typedef void (VKAPI_PTR *PFN_vkCmdDrawIndirectByteCount2EXT)(VkCommandBuffer commandBuffer, uint32_t instanceCount, uint32_t firstInstance, const VkBindTransformFeedbackBuffer2InfoEXT* pCounterInfo, uint32_t counterOffset, uint32_t vertexStride);
+#define PFN_vkCmdDrawIndirectCount2KHR gtally_PFN_vkCmdDrawIndirectCount2KHR
+typedef void (VKAPI_PTR *PFN_vkCmdDrawIndirectCount2KHR)(VkCommandBuffer commandBuffer, const VkDrawIndirectCount2InfoKHR* pInfo);
+#define PFN_vkCmdDrawMeshTasksIndirect2EXT gtally_PFN_vkCmdDrawMeshTasksIndirect2EXT
+typedef void (VKAPI_PTR *PFN_vkCmdDrawMeshTasksIndirect2EXT)(VkCommandBuffer commandBuffer, const VkDrawIndirect2InfoKHR* pInfo);
+#define PFN_vkCmdDrawMeshTasksIndirectCount2EXT gtally_PFN_vkCmdDrawMeshTasksIndirectCount2EXT
+typedef void (VKAPI_PTR *PFN_vkCmdDrawMeshTasksIndirectCount2EXT)(VkCommandBuffer commandBuffer, const VkDrawIndirectCount2InfoKHR* pInfo);
+#define VkVideoEncodeInfoKHR gtally_VkVideoEncodeInfoKHR
+typedef struct VkVideoEncodeInfoKHR VkVideoEncodeInfoKHR;
+#define PFN_vkCmdEncodeVideoKHR gtally_PFN_vkCmdEncodeVideoKHR
+typedef void (VKAPI_PTR *PFN_vkCmdEncodeVideoKHR)(VkCommandBuffer commandBuffer, const VkVideoEncodeInfoKHR* pEncodeInfo);
+#define VkPerTileEndInfoQCOM gtally_VkPerTileEndInfoQCOM
+typedef struct VkPerTileEndInfoQCOM VkPerTileEndInfoQCOM;
+#define PFN_vkCmdEndPerTileExecutionQCOM gtally_PFN_vkCmdEndPerTileExecutionQCOM
+typedef void (VKAPI_PTR *PFN_vkCmdEndPerTileExecutionQCOM)(VkCommandBuffer commandBuffer, const VkPerTileEndInfoQCOM* pPerTileEndInfo);
+#define VkRenderingEndInfoKHR gtally_VkRenderingEndInfoKHR
+typedef struct VkRenderingEndInfoKHR VkRenderingEndInfoKHR;
+#define PFN_vkCmdEndRendering2KHR gtally_PFN_vkCmdEndRendering2KHR
+typedef void (VKAPI_PTR *PFN_vkCmdEndRendering2KHR)(VkCommandBuffer commandBuffer, const VkRenderingEndInfoKHR* pRenderingEndInfo);
+#define VkGeneratedCommandsInfoEXT gtally_VkGeneratedCommandsInfoEXT
+typedef struct VkGeneratedCommandsInfoEXT VkGeneratedCommandsInfoEXT;
+#define PFN_vkCmdExecuteGeneratedCommandsEXT gtally_PFN_vkCmdExecuteGeneratedCommandsEXT
+typedef void (VKAPI_PTR *PFN_vkCmdExecuteGeneratedCommandsEXT)(VkCommandBuffer commandBuffer, VkBool32 isPreprocessed, const VkGeneratedCommandsInfoEXT* pGeneratedCommandsInfo);
+#define VkDeviceAddressRangeKHR gtally_VkDeviceAddressRangeKHR
+typedef struct VkDeviceAddressRangeKHR VkDeviceAddressRangeKHR;
+#define PFN_vkCmdFillMemoryKHR gtally_PFN_vkCmdFillMemoryKHR
+typedef void (VKAPI_PTR *PFN_vkCmdFillMemoryKHR)(VkCommandBuffer commandBuffer, const VkDeviceAddressRangeKHR* pDstRange, VkAddressCommandFlagsKHR dstFlags, uint32_t data);
+#define PFN_vkCmdPreprocessGeneratedCommandsEXT gtally_PFN_vkCmdPreprocessGeneratedCommandsEXT
+typedef void (VKAPI_PTR *PFN_vkCmdPreprocessGeneratedCommandsEXT)(VkCommandBuffer commandBuffer, const VkGeneratedCommandsInfoEXT* pGeneratedCommandsInfo, VkCommandBuffer stateCommandBuffer);
+#define PFN_vkCmdPushConstants2 gtally_PFN_vkCmdPushConstants2
+typedef void (VKAPI_PTR *PFN_vkCmdPushConstants2)(VkCommandBuffer commandBuffer, const VkPushConstantsInfo* pPushConstantsInfo);
+#define PFN_vkCmdPushDescriptorSet gtally_PFN_vkCmdPushDescriptorSet
+typedef void (VKAPI_PTR *PFN_vkCmdPushDescriptorSet)(VkCommandBuffer commandBuffer, VkPipelineBindPoint pipelineBindPoint, VkPipelineLayout layout, uint32_t set, uint32_t descriptorWriteCount, const VkWriteDescriptorSet* pDescriptorWrites);
+#define PFN_vkCmdPushDescriptorSet2 gtally_PFN_vkCmdPushDescriptorSet2
+typedef void (VKAPI_PTR *PFN_vkCmdPushDescriptorSet2)(VkCommandBuffer commandBuffer, const VkPushDescriptorSetInfo* pPushDescriptorSetInfo);
+#define PFN_vkCmdPushDescriptorSetWithTemplate gtally_PFN_vkCmdPushDescriptorSetWithTemplate
+typedef void (VKAPI_PTR *PFN_vkCmdPushDescriptorSetWithTemplate)(VkCommandBuffer commandBuffer, VkDescriptorUpdateTemplate descriptorUpdateTemplate, VkPipelineLayout layout, uint32_t set, const void* pData);
+#define PFN_vkCmdPushDescriptorSetWithTemplate2 gtally_PFN_vkCmdPushDescriptorSetWithTemplate2
+typedef void (VKAPI_PTR *PFN_vkCmdPushDescriptorSetWithTemplate2)(VkCommandBuffer commandBuffer, const VkPushDescriptorSetWithTemplateInfo* pPushDescriptorSetWithTemplateInfo);
+#define PFN_vkCmdUpdateMemoryKHR gtally_PFN_vkCmdUpdateMemoryKHR
+typedef void (VKAPI_PTR *PFN_vkCmdUpdateMemoryKHR)(VkCommandBuffer commandBuffer, const VkDeviceAddressRangeKHR* pDstRange, VkAddressCommandFlagsKHR dstFlags, VkDeviceSize dataSize, const void* pData);
+#define PFN_vkCmdUpdatePipelineIndirectBufferNV gtally_PFN_vkCmdUpdatePipelineIndirectBufferNV
+typedef void (VKAPI_PTR *PFN_vkCmdUpdatePipelineIndirectBufferNV)(VkCommandBuffer commandBuffer, VkPipelineBindPoint pipelineBindPoint, VkPipeline pipeline);
+#define VkMemoryMarkerInfoAMD gtally_VkMemoryMarkerInfoAMD
+typedef struct VkMemoryMarkerInfoAMD VkMemoryMarkerInfoAMD;
+#define PFN_vkCmdWriteMarkerToMemoryAMD gtally_PFN_vkCmdWriteMarkerToMemoryAMD
+typedef void (VKAPI_PTR *PFN_vkCmdWriteMarkerToMemoryAMD)(VkCommandBuffer commandBuffer, const VkMemoryMarkerInfoAMD* pInfo);
+#define PFN_vkCreateShadersEXT gtally_PFN_vkCreateShadersEXT
+typedef VkResult (VKAPI_PTR *PFN_vkCreateShadersEXT)(VkDevice device, uint32_t createInfoCount, const VkShaderCreateInfoEXT* pCreateInfos, const VkAllocationCallbacks* pAllocator, VkShaderEXT* pShaders);
+#define PFN_vkDestroyShaderEXT gtally_PFN_vkDestroyShaderEXT
+typedef void (VKAPI_PTR *PFN_vkDestroyShaderEXT)(VkDevice device, VkShaderEXT shader, const VkAllocationCallbacks* pAllocator);
+#endif
+
+/* Of provisional extensions, which vulkan_core.h leaves out. */
+#define VkCudaLaunchInfoNV gtally_VkCudaLaunchInfoNV
+typedef struct VkCudaLaunchInfoNV VkCudaLaunchInfoNV;
+#define PFN_vkCmdCudaLaunchKernelNV gtally_PFN_vkCmdCudaLaunchKernelNV
+typedef void (VKAPI_PTR *PFN_vkCmdCudaLaunchKernelNV)(VkCommandBuffer commandBuffer, const VkCudaLaunchInfoNV* pLaunchInfo);
+#define VkDispatchGraphCountInfoAMDX gtally_VkDispatchGraphCountInfoAMDX
+typedef struct VkDispatchGraphCountInfoAMDX VkDispatchGraphCountInfoAMDX;
+#define PFN_vkCmdDispatchGraphAMDX gtally_PFN_vkCmdDispatchGraphAMDX
+typedef void (VKAPI_PTR *PFN_vkCmdDispatchGraphAMDX)(VkCommandBuffer commandBuffer, VkDeviceAddress scratch, VkDeviceSize scratchSize, const VkDispatchGraphCountInfoAMDX* pCountInfo);
+#define PFN_vkCmdDispatchGraphIndirectAMDX gtally_PFN_vkCmdDispatchGraphIndirectAMDX
+typedef void (VKAPI_PTR *PFN_vkCmdDispatchGraphIndirectAMDX)(VkCommandBuffer commandBuffer, VkDeviceAddress scratch, VkDeviceSize scratchSize, const VkDispatchGraphCountInfoAMDX* pCountInfo);
+#define PFN_vkCmdDispatchGraphIndirectCountAMDX gtally_PFN_vkCmdDispatchGraphIndirectCountAMDX
+typedef void (VKAPI_PTR *PFN_vkCmdDispatchGraphIndirectCountAMDX)(VkCommandBuffer commandBuffer, VkDeviceAddress scratch, VkDeviceSize scratchSize, VkDeviceAddress countInfo);
+#define PFN_vkCmdInitializeGraphScratchMemoryAMDX gtally_PFN_vkCmdInitializeGraphScratchMemoryAMDX
+typedef void (VKAPI_PTR *PFN_vkCmdInitializeGraphScratchMemoryAMDX)(VkCommandBuffer commandBuffer, VkPipeline executionGraph, VkDeviceAddress scratch, VkDeviceSize scratchSize);
