@@ -1,7 +1,7 @@
 /* What a source says of itself: its tables, counters and other lists. */
 #include "core/catalog/catalog_state.h"
 #include "plugin_check/checker.h"
-#include "util/text.h"
+#include "util/utf8.h"
 
 #include <gputally/abi/experiments.h>
 #include <gputally/abi/power.h>

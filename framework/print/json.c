@@ -1,21 +1,9 @@
 /* One document, written a row at a time with a row on each line. */
 #include "print/format.h"
 #include "print/text.h"
-#include "util/utf8.h"
 
 #include <gputally/context.h>
 #include <stdlib.h>
-
-json_t *gtally_json_text(const char *text)
-{
-    json_t *string = json_string(text);
-    if (string)
-        return string;
-    char *repaired = gtally_utf8_repair(text);
-    string = repaired ? json_string(repaired) : NULL;
-    free(repaired);
-    return string;
-}
 
 json_t *gtally_json_append(json_t *array, json_t *item)
 {

@@ -6,6 +6,8 @@
 #define GTALLY_PRINT_PRINTER_H
 
 #include <gputally/abi/status.h>
+
+#include "util/json.h"
 #include <gputally/abi/value.h>
 #include <jansson.h>
 #include <stdbool.h>
@@ -81,9 +83,7 @@ gtally_status gtally_printer_row(gtally_printer *printer, const gtally_cell *cel
 gtally_status gtally_printer_finish(gtally_printer *printer, json_t *extra, gtally_error *error);
 void gtally_printer_destroy(gtally_printer *printer);
 
-/* For documents that are not rows: a JSON string of any bytes, or NULL when memory runs out; and
- * a whole document, written and flushed. */
-json_t *gtally_json_text(const char *text);
+/* For documents that are not rows: the whole of one, written and flushed. */
 gtally_status gtally_print_json(FILE *out, const json_t *document, gtally_error *error);
 
 /* Takes over both, and gives back the array; NULL if either is NULL or memory runs out. */

@@ -2,12 +2,22 @@
 
 #include "print/printer.h"
 #include "util/array.h"
-#include "util/utf8.h"
 
 #include <gputally/context.h>
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 #include <utf8proc.h>
+
+/* Moves past it. As in gtally_utf8_repair, a byte that starts none is U+FFFD. */
+static int32_t next_character(const char **text)
+{
+    int32_t character = 0;
+    const utf8proc_ssize_t bytes =
+        utf8proc_iterate((const uint8_t *)*text, (utf8proc_ssize_t)strnlen(*text, 4), &character);
+    *text += bytes > 0 ? bytes : 1;
+    return bytes > 0 ? character : 0xfffd;
+}
 
 static bool steers_terminal(int32_t character)
 {
@@ -36,7 +46,7 @@ void gtally_put_character(FILE *out, const char **text)
         putc_unlocked(*(*text)++, out);
         return;
     }
-    const int32_t character = gtally_utf8_next(text);
+    const int32_t character = next_character(text);
     uint8_t bytes[4];
     if (steers_terminal(character))
         fprintf(out, character < 0x80 ? "\\x%02x" : "\\u%04x", (unsigned)character);
@@ -56,7 +66,7 @@ size_t gtally_text_width(const char *text)
 {
     size_t width = 0;
     while (*text)
-        width += (size_t)utf8proc_charwidth(gtally_utf8_next(&text));
+        width += (size_t)utf8proc_charwidth(next_character(&text));
     return width;
 }
 

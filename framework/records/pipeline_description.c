@@ -18,7 +18,7 @@ json_t *gtally_stage_to_json(const gtally_pipeline_stage *stage)
     }
     json_t *json =
         json_pack("{sI so sI so}", "stage", (json_int_t)stage->stage, "entry",
-                  gtally_json_any_text(stage->entry ? stage->entry : "main"), "subgroup_size",
+                  gtally_json_text(stage->entry ? stage->entry : "main"), "subgroup_size",
                   (json_int_t)stage->subgroup_size, "constants", constants);
     if (!failed)
         return json;

@@ -2,8 +2,10 @@
 
 #include "util/array.h"
 #include "util/error.h"
+#include "util/quantity.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,14 +15,9 @@ static const char *const sampling_names[] = {
     [GTALLY_SAMPLE_SUBMITS] = "submit",
 };
 
-static bool is_digit(char character)
-{
-    return character >= '0' && character <= '9';
-}
-
 static bool take_number(const char **text, uint64_t *number)
 {
-    if (!is_digit(**text))
+    if (**text < '0' || **text > '9')
         return false;
     char *end;
     errno = 0;
@@ -65,30 +62,17 @@ gtally_status gtally_parse_frames(const char *text, uint64_t *first, uint64_t *l
     return GTALLY_OK;
 }
 
-/* Digits are read here, since strtod would follow the measured program's locale. */
 gtally_status gtally_parse_duration(const char *text, uint64_t *duration_ns, gtally_error *error)
 {
-    static const struct {
-        const char *suffix;
-        double ns;
-    } units[] = {{"", 1e9}, {"s", 1e9}, {"ms", 1e6}, {"us", 1e3}, {"ns", 1}, {"min", 60e9}};
     const double longest_ns = 1e18;
-
     const char *rest = text;
-    double digits = 0;
-    double divisor = 1;
-    for (; is_digit(*rest); rest++)
-        digits = digits * 10 + (*rest - '0');
-    if (*rest == '.') {
-        for (rest++; is_digit(*rest); rest++) {
-            digits = digits * 10 + (*rest - '0');
-            divisor *= 10;
-        }
-    }
-    for (size_t i = 0; i < GTALLY_COUNT_OF(units); i++) {
-        const double ns = digits * units[i].ns / divisor;
-        if (strcmp(rest, units[i].suffix) == 0 && ns >= 1 && ns <= longest_ns) {
-            *duration_ns = (uint64_t)ns;
+    gtally_quantity time;
+    if (!gtally_read_quantity(&rest, &time) && !*rest) {
+        if (!*time.unit)
+            time = (gtally_quantity){time.number, "s"};
+        double ns;
+        if (gtally_quantity_in_unit(&time, "ns", &ns) && ns >= 1 && ns <= longest_ns) {
+            *duration_ns = (uint64_t)llround(ns);
             return GTALLY_OK;
         }
     }

@@ -1,10 +1,8 @@
-find_library(UTF8PROC_ARCHIVE libutf8proc.a REQUIRED)
-
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(gtally_util STATIC ${sources})
 target_include_directories(gtally_util SYSTEM PUBLIC ${UTHASH_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 target_link_libraries(gtally_util
-  PUBLIC gtally_headers ${JANSSON_ARCHIVE} ${UTF8PROC_ARCHIVE} Threads::Threads m ${CMAKE_DL_LIBS})
+  PUBLIC gtally_headers ${JANSSON_ARCHIVE} Threads::Threads m ${CMAKE_DL_LIBS})
 
 # Debian compiles jansson's archive for programs, so a shared object cannot link its one mention of
 # `stdin`. That is only compared, in json_loadf, which we never call: any local word will do for it.

@@ -1,12 +1,11 @@
 #include "util/json.h"
 
 #include "util/error.h"
-#include "util/text.h"
+#include "util/utf8.h"
 
 #include <pthread.h>
 #include <stdbool.h>
 #include <stdlib.h>
-#include <string.h>
 
 static _Thread_local enum { UNWATCHED, WATCHED, FAILED } allocations;
 
@@ -41,14 +40,13 @@ gtally_status gtally_json_parse(const char *text, size_t length, json_t **root, 
     return GTALLY_FAIL_MEMORY(error);
 }
 
-json_t *gtally_json_any_text(const char *text)
+json_t *gtally_json_text(const char *text)
 {
-    if (gtally_is_utf8(text))
-        return json_string(text);
-    char *ascii = strdup(text);
-    for (char *letter = ascii; letter && *letter; letter++)
-        *letter = *letter & 0x80 ? '?' : *letter;
-    json_t *string = ascii ? json_string(ascii) : NULL;
-    free(ascii);
+    json_t *string = json_string(text);
+    if (string)
+        return string;
+    char *repaired = gtally_utf8_repair(text);
+    string = repaired ? json_string(repaired) : NULL;
+    free(repaired);
     return string;
 }

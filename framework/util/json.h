@@ -10,8 +10,8 @@
 gtally_status gtally_json_parse(const char *text, size_t length, json_t **root,
                                 gtally_error *error);
 
-/* A JSON string of any bytes: if they are not UTF-8, all but ASCII become '?'. */
-json_t *gtally_json_any_text(const char *text);
+/* A JSON string of any bytes: what is not UTF-8 is repaired. NULL when memory runs out. */
+json_t *gtally_json_text(const char *text);
 
 static inline uint32_t gtally_json_word(const json_t *object, const char *key)
 {

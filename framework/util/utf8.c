@@ -1,28 +1,44 @@
 #include "util/utf8.h"
 
+#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
-#include <utf8proc.h>
 
-enum { REPLACEMENT = 0xfffd, REPLACEMENT_BYTES = 3, LONGEST_CHARACTER = 4 };
+#define REPLACEMENT "\ufffd"
 
-int32_t gtally_utf8_next(const char **text)
+/* jansson judges, since the text ends up there. utf8proc's archive is one object with 330 KiB of
+ * tables, which would double the layer. */
+bool gtally_is_utf8(const char *text)
 {
-    int32_t character = 0;
-    const utf8proc_ssize_t bytes = utf8proc_iterate(
-        (const uint8_t *)*text, (utf8proc_ssize_t)strnlen(*text, LONGEST_CHARACTER), &character);
-    *text += bytes > 0 ? bytes : 1;
-    return bytes > 0 ? character : REPLACEMENT;
+    json_error_t problem;
+    json_t *string = json_pack_ex(&problem, 0, "s", text);
+    const bool is_valid = string || json_error_code(&problem) != json_error_invalid_utf8;
+    json_decref(string);
+    return is_valid;
+}
+
+/* 0 if no character starts there. */
+static size_t character_bytes(const char *text)
+{
+    enum { LONGEST = 4 };
+    char start[LONGEST + 1] = "";
+    for (size_t i = 0; i < LONGEST && text[i]; i++) {
+        start[i] = text[i];
+        if (gtally_is_utf8(start))
+            return i + 1;
+    }
+    return 0;
 }
 
 char *gtally_utf8_repair(const char *text)
 {
-    char *copy = malloc(strlen(text) * REPLACEMENT_BYTES + 1);
-    if (!copy)
-        return NULL;
-    char *end = copy;
-    while (*text)
-        end += utf8proc_encode_char(gtally_utf8_next(&text), (uint8_t *)end);
-    *end = '\0';
+    if (gtally_is_utf8(text))
+        return strdup(text);
+    char *copy = calloc(strlen(text) + 1, strlen(REPLACEMENT));
+    for (char *end = copy; copy && *text;) {
+        const size_t bytes = character_bytes(text);
+        end = bytes ? mempcpy(end, text, bytes) : stpcpy(end, REPLACEMENT);
+        text += bytes ? bytes : 1;
+    }
     return copy;
 }

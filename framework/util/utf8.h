@@ -1,14 +1,13 @@
-/* Programs' labels and names are any bytes; a run's are UTF-8. */
+/* Programs' labels and names are any bytes; a run's text, and all JSON, is UTF-8. Any thread. */
 #ifndef GTALLY_UTIL_UTF8_H
 #define GTALLY_UTIL_UTF8_H
 
-#include <stdint.h>
+#include <stdbool.h>
 
-/* The character at `*text`, which moves past it. A byte that starts none gives U+FFFD. Not for the
- * final NUL. */
-int32_t gtally_utf8_next(const char **text);
+bool gtally_is_utf8(const char *text);
 
-/* A copy with U+FFFD for each such byte. The caller frees it; NULL when memory runs out. */
+/* A copy with U+FFFD for each byte that starts no character. The caller frees it; NULL when memory
+ * runs out. */
 char *gtally_utf8_repair(const char *text);
 
 #endif

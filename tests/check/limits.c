@@ -39,6 +39,8 @@ static const struct {
     {TIME "label = Post\nmax_increase = 4%", "Post: gpu.time\n"},
     {TIME "pipeline = blur\nmax_increase = 4%", "Post/Blur X:blur gpu.time\n"},
     {TIME "max_increase = 2%", ""},
+    {TIME "max = 0.0002 min", ""},
+    {TIME "max = 0.0001min", ": gpu.time\n"},
     {TIME "max = 6ms", ": gpu.time\n"},
     {TIME "by = label\nexcept = Post\nmax_increase = 0", ""},
     {COUNT "label = Blur, Y\nmax_increase = 49", "Post/Blur, Y: " FRAGMENTS "\n"},

@@ -14,6 +14,7 @@ void add_catalog_tests(Suite *suite);
 void add_formula_tests(Suite *suite);
 void add_ini_tests(Suite *suite);
 void add_shipped_set_tests(Suite *suite);
+void add_text_tests(Suite *suite);
 
 #define ADD_TABLE_TEST(tests, test, table) \
     tcase_add_loop_test((tests), test, 0, (int)GTALLY_COUNT_OF(table))

@@ -9,5 +9,6 @@ Suite *test_suite(void)
     add_formula_tests(suite);
     add_ini_tests(suite);
     add_shipped_set_tests(suite);
+    add_text_tests(suite);
     return suite;
 }

@@ -20,7 +20,7 @@ static const struct {
     {"--start 'label:frame 2' --stop 'label:frame 4'", "frames", "dispatch:3 dispatch:4"},
     {"--start file:start --stop file:stop", "frames count=5 start=1 stop=3 pause=250",
      "dispatch:2 dispatch:3"},
-    {"--duration 900ms", "frames count=4 pause=600", "dispatch:1 dispatch:2"},
+    {"--duration '900000 µs'", "frames count=4 pause=600", "dispatch:1 dispatch:2"},
 };
 
 START_TEST(only_the_window_is_measured)

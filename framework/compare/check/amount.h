@@ -2,21 +2,18 @@
 #ifndef GTALLY_COMPARE_CHECK_AMOUNT_H
 #define GTALLY_COMPARE_CHECK_AMOUNT_H
 
+#include "util/quantity.h"
+
 #include <gputally/abi/status.h>
-#include <stdbool.h>
 
 typedef struct gtally_amount {
-    double percent; /* of the base's value */
-    double number;  /* on top of that */
-    char unit[32];  /* of `number`, as written; empty for the counter's own */
+    double percent;           /* of the base's value */
+    gtally_quantity absolute; /* on top of that; with no unit, in the counter's own */
 } gtally_amount;
 
 /* Only the amount of a change has a relative part, and no sign; elsewhere '%' is a unit like any
  * other. An error quotes `text` and gives the right form. */
 gtally_status gtally_parse_amount(const char *text, bool of_change, gtally_amount *amount,
                                   gtally_error *error);
-
-/* Its `number` in a counter's unit. False if the two units measure different things. */
-bool gtally_amount_in_unit(const gtally_amount *amount, const char *unit, double *number);
 
 #endif

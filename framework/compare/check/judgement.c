@@ -68,13 +68,14 @@ static gtally_status set_threshold(gtally_limit_finding *finding, gtally_error *
 {
     const gtally_measure *measure = finding->measure;
     const gtally_bound *bound = &finding->limit->bounds[finding->bound];
-    if (!gtally_amount_in_unit(&bound->amount, measure->unit, &finding->threshold))
+    const gtally_quantity *absolute = &bound->amount.absolute;
+    if (!gtally_quantity_in_unit(absolute, measure->unit, &finding->threshold))
         return GTALLY_INI_FAIL(
             error, finding->limit, bound->line, "%s: '%s' does not suit %s, whose unit is '%s'%s",
             gtally_bound_name(finding->bound), bound->text, measure->counter, measure->unit,
-            *bound->amount.unit == '%' ? "; max_increase takes a share" : "");
+            *absolute->unit == '%' ? "; max_increase takes a share" : "");
     /* Nobody means nanoseconds by "max_increase = 3". */
-    if (!*bound->amount.unit && bound->amount.number != 0 && strcmp(measure->unit, "ns") == 0)
+    if (!*absolute->unit && absolute->number != 0 && strcmp(measure->unit, "ns") == 0)
         return GTALLY_INI_FAIL(error, finding->limit, bound->line,
                                "%s: '%s' needs a unit for %s: add %sns, us, ms or s",
                                gtally_bound_name(finding->bound), bound->text, measure->counter,

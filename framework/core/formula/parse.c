@@ -9,7 +9,7 @@
 #include "util/array.h"
 #include "util/error.h"
 #include "util/names.h"
-#include "util/text.h"
+#include "util/quantity.h"
 
 #include <math.h>
 #include <stdlib.h>

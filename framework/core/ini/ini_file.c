@@ -5,7 +5,7 @@
 
 #include "core/ini/ini_text.h"
 #include "util/names.h"
-#include "util/text.h"
+#include "util/utf8.h"
 
 #include <ini.h>
 #include <stdio.h>

@@ -37,7 +37,7 @@ static json_t *write_field(const gtally_json_field *field, const char *owner)
     case GTALLY_FIELD_DOUBLE:
         return json_real(*(const double *)member);
     case GTALLY_FIELD_CHARS:
-        return gtally_json_any_text(member);
+        return gtally_json_text(member);
     case GTALLY_FIELD_UUID:
         return json_string(gtally_uuid_to_text(member).text);
     case GTALLY_FIELD_OBJECT:
@@ -48,7 +48,7 @@ static json_t *write_field(const gtally_json_field *field, const char *owner)
         return write_array(field->inner, *(const char *const *)member,
                            *(const uint32_t *)(owner + field->count_offset));
     default:
-        return gtally_json_any_text(*(const char *const *)member);
+        return gtally_json_text(*(const char *const *)member);
     }
 }
 

@@ -1,7 +1,6 @@
 #include "remote/api/commands.h"
 #include "run/rows.h"
 #include "run/series.h"
-#include "util/monotonic.h"
 #include "util/params.h"
 #include "util/scratch.h"
 
@@ -181,9 +180,8 @@ static gtally_status record(gtally_analysis *analysis, const gtally_collect_para
     }
     gtally_job_add_option(&job, "--frames", params->frames);
     if (params->interval_ns)
-        gtally_job_add(&job, gtally_arena_format(&job.arena, "--interval=%" PRIu64 ".%09" PRIu64,
-                                                 params->interval_ns / GTALLY_NS_PER_S,
-                                                 params->interval_ns % GTALLY_NS_PER_S));
+        gtally_job_add(
+            &job, gtally_arena_format(&job.arena, "--interval=%" PRIu64 "ns", params->interval_ns));
     gtally_job_add_file(&job, GTALLY_WORD_OUTPUT, "--output=", path);
     gtally_analysis_add_workload(analysis, &job);
     if (status == GTALLY_OK)

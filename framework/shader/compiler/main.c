@@ -108,7 +108,7 @@ int main(void)
         gtally_compiler_message reply = {.json = json_object()};
         gtally_error error = {{0}};
         if (answer(&device, &request, &reply, &error) != GTALLY_OK)
-            json_object_set_new(reply.json, "error", gtally_json_any_text(error.message));
+            json_object_set_new(reply.json, "error", gtally_json_text(error.message));
         status = gtally_compiler_message_send(GTALLY_CHILD_SOCKET, &reply, GTALLY_NO_DEADLINE);
         gtally_compiler_message_release(&request);
         gtally_compiler_message_release(&reply);

@@ -50,10 +50,10 @@ static spv_result_t note_entry(void *entries, const spv_parsed_instruction_t *in
     for (uint32_t i = 0; instruction->opcode == SpvOpEntryPoint && (info = gtally_stage_at(i));
          i++) {
         if (info->execution_model == instruction->words[1])
-            json_array_append_new(
-                entries, json_pack("{so si}", "name",
-                                   gtally_json_any_text((const char *)&instruction->words[3]),
-                                   "stage", (int)info->stage));
+            json_array_append_new(entries,
+                                  json_pack("{so si}", "name",
+                                            gtally_json_text((const char *)&instruction->words[3]),
+                                            "stage", (int)info->stage));
     }
     return SPV_SUCCESS;
 }
