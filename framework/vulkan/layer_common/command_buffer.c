@@ -82,6 +82,7 @@ static bool track_buffer(gtally_device *device, const VkCommandBufferAllocateInf
     buffer->pool = gtally_handle_map_find(&device->command_pools, GTALLY_KEY(info->commandPool));
     buffer->is_secondary = info->level == VK_COMMAND_BUFFER_LEVEL_SECONDARY;
     DL_APPEND(buffer->pool->buffers, buffer);
+    gtally_this_layer.reset_commands(buffer, false);
     return true;
 }
 

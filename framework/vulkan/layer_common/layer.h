@@ -45,7 +45,7 @@ typedef struct gtally_layer {
     /* After its command buffers are freed, and before the driver destroys it. */
     void (*stop_device)(gtally_device *device);
 
-    /* Before the driver resets, begins or frees the buffer. */
+    /* For a new buffer, and before the driver resets, begins or frees one. */
     void (*reset_commands)(gtally_command_buffer *buffer, bool is_freed);
     /* Optional. After the driver has begun it. */
     void (*begin_commands)(gtally_command_buffer *buffer, const VkCommandBufferBeginInfo *info);
