@@ -6,15 +6,15 @@
 #include <stdio.h>
 #include <string.h>
 
-typedef struct command {
+typedef struct subcommand {
     const char *name;
     int (*run)(int argc, char **argv);
     const char *summary;
-} command;
+} subcommand;
 
 static int help(int argc, char **argv);
 
-static const command commands[] = {
+static const subcommand commands[] = {
     {"stat", gtally_command_stat, "Measure a program and print its counters"},
     {"record", gtally_command_record_run, "Measure a program and keep the run"},
     {"report", gtally_command_report, "Print a run"},

@@ -27,7 +27,7 @@ typedef struct raw_value {
     UT_hash_handle hh;
 } raw_value;
 
-typedef struct reader {
+typedef struct csv_reader {
     gtally_catalog *catalog;
     raw_value *values;
     gtally_status status;
@@ -44,7 +44,7 @@ typedef struct reader {
     size_t cell_count;
     const char *cells[MAX_CELLS];
     char text[MAX_ROW_BYTES + 2];
-} reader;
+} csv_reader;
 
 #define REFUSE(self, ...) GTALLY_FAIL((self)->error, GTALLY_ERROR_INPUT, __VA_ARGS__)
 
@@ -100,12 +100,12 @@ static bool ask_for_event(gtally_catalog *catalog, const char *name, raw_key *ke
     return found;
 }
 
-static const char *field(const reader *self, int which)
+static const char *field(const csv_reader *self, int which)
 {
     return self->cells[self->cell_of[which]];
 }
 
-static gtally_status parse_key(const reader *self, raw_key *key)
+static gtally_status parse_key(const csv_reader *self, raw_key *key)
 {
     const gtally_block_info *block =
         find_block(self->catalog, field(self, FIELD_BLOCK), &key->block);
@@ -123,7 +123,7 @@ static gtally_status parse_key(const reader *self, raw_key *key)
     return GTALLY_OK;
 }
 
-static gtally_status parse_value(const reader *self, double *value)
+static gtally_status parse_value(const csv_reader *self, double *value)
 {
     const char *text = field(self, FIELD_VALUE);
     *value = gtally_raw_missing(GTALLY_MISSING_NOT_SAMPLED);
@@ -142,7 +142,7 @@ static gtally_status parse_value(const reader *self, double *value)
     return GTALLY_OK;
 }
 
-static gtally_status take_value(reader *self)
+static gtally_status take_value(csv_reader *self)
 {
     raw_key key = {0};
     double value;
@@ -168,7 +168,7 @@ static gtally_status take_value(reader *self)
     return GTALLY_FAIL_MEMORY(self->error);
 }
 
-static size_t count_cells_named(reader *self, int which)
+static size_t count_cells_named(csv_reader *self, int which)
 {
     size_t count = 0;
     for (size_t i = 0; i < self->cell_count; i++) {
@@ -180,14 +180,14 @@ static size_t count_cells_named(reader *self, int which)
     return count;
 }
 
-static gtally_status refuse_first_row(reader *self)
+static gtally_status refuse_first_row(csv_reader *self)
 {
     self->line = self->title_line ? self->title_line : self->line;
     return REFUSE(self, "the first row is neither the header block,instance,event,value nor those "
                         "four values; put the header below a title, or start the title with #");
 }
 
-static gtally_status take_first_row(reader *self)
+static gtally_status take_first_row(csv_reader *self)
 {
     size_t counts[FIELD_COUNT];
     bool is_header = false;
@@ -216,7 +216,7 @@ static gtally_status take_first_row(reader *self)
     return GTALLY_OK;
 }
 
-static gtally_status take_row(reader *self)
+static gtally_status take_row(csv_reader *self)
 {
     if (self->text_length == self->cell_count) /* Every cell is empty. */
         return GTALLY_OK;
@@ -231,7 +231,7 @@ static gtally_status take_row(reader *self)
 
 static void on_cell(void *bytes, size_t length, void *user_data)
 {
-    reader *self = user_data;
+    csv_reader *self = user_data;
     if (self->status != GTALLY_OK)
         return;
     if (self->cell_count == MAX_CELLS) {
@@ -249,7 +249,7 @@ static void on_cell(void *bytes, size_t length, void *user_data)
 static void on_row(int terminator, void *user_data)
 {
     (void)terminator;
-    reader *self = user_data;
+    csv_reader *self = user_data;
     if (self->status == GTALLY_OK)
         self->status = take_row(self);
     self->row_bytes = self->text_length = self->cell_count = 0;
@@ -272,14 +272,14 @@ static size_t read_line(FILE *file, char *line, size_t capacity)
     return length;
 }
 
-static gtally_status refuse_syntax(reader *self, struct csv_parser *parser)
+static gtally_status refuse_syntax(csv_reader *self, struct csv_parser *parser)
 {
     if (csv_error(parser) != CSV_EPARSE)
         return GTALLY_FAIL_MEMORY(self->error);
     return REFUSE(self, "a quotation mark is misplaced or never closed");
 }
 
-static gtally_status take_line(reader *self, struct csv_parser *parser, const char *line,
+static gtally_status take_line(csv_reader *self, struct csv_parser *parser, const char *line,
                                size_t length)
 {
     if (strlen(line) != length)
@@ -306,7 +306,7 @@ static gtally_status take_line(reader *self, struct csv_parser *parser, const ch
     return self->status;
 }
 
-static gtally_status read_values(reader *self, FILE *file, const char *file_name)
+static gtally_status read_values(csv_reader *self, FILE *file, const char *file_name)
 {
     struct csv_parser parser;
     csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI);
@@ -335,7 +335,7 @@ static gtally_status read_values(reader *self, FILE *file, const char *file_name
     return GTALLY_OK;
 }
 
-static double value_of(const reader *self, const gtally_column *column)
+static double value_of(const csv_reader *self, const gtally_column *column)
 {
     raw_key key = {.instance = column->instance, .event = column->event};
     raw_value *entry = NULL;
@@ -348,7 +348,7 @@ gtally_status gtally_read_raw_csv(FILE *file, const char *file_name, gtally_cata
                                   const gtally_plan *plan, double *row, gtally_error *error)
 {
     gtally_error unwanted;
-    reader self = {.catalog = catalog, .error = error ? error : &unwanted};
+    csv_reader self = {.catalog = catalog, .error = error ? error : &unwanted};
     const gtally_status status = read_values(&self, file, file_name);
     for (uint32_t i = 0; i < gtally_plan_column_count(plan); i++)
         row[i] = value_of(&self, gtally_plan_column(plan, i));

@@ -5,14 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct reader {
+typedef struct profile_reader {
     gtally_block_profile *profile;
     GTALLY_ARRAY(size_t) places; /* in the profile, of the present process's shaders */
     uint32_t first_number;
     size_t uncounted;
-} reader;
+} profile_reader;
 
-static bool take_shader(reader *self, const gtally_shader_record *record)
+static bool take_shader(profile_reader *self, const gtally_shader_record *record)
 {
     gtally_block_profile *profile = self->profile;
     const char *entry = (const char *)(record->words + record->word_count);
@@ -40,7 +40,7 @@ static bool take_shader(reader *self, const gtally_shader_record *record)
     return GTALLY_APPEND(&self->places, place);
 }
 
-static bool take_counts(reader *self, const gtally_block_counts_record *record)
+static bool take_counts(profile_reader *self, const gtally_block_counts_record *record)
 {
     if (record->shader - self->first_number >= self->places.count)
         return true;
@@ -68,7 +68,7 @@ static bool take_counts(reader *self, const gtally_block_counts_record *record)
 
 static bool take_record(void *user_data, uint32_t process, const gtally_record *record)
 {
-    reader *self = user_data;
+    profile_reader *self = user_data;
     (void)process;
     if (record->type == GTALLY_RECORD_PROCESS)
         self->places.count = 0;
@@ -155,7 +155,7 @@ gtally_status gtally_block_profile_take(gtally_inspection *inspection, gtally_ev
 gtally_status gtally_block_profile_read(gtally_inspection *inspection,
                                         gtally_block_profile *profile)
 {
-    reader self = {.profile = profile};
+    profile_reader self = {.profile = profile};
     const gtally_status status = gtally_inspection_read(inspection, take_record, &self);
     free(self.places.items);
     put_in_order(profile);

@@ -10,14 +10,14 @@
 #include <string.h>
 #include <strings.h>
 
-typedef struct reader {
+typedef struct log_reader {
     const gtally_inspection *inspection;
     gtally_event_range range;
     gtally_event_log *log;
     uint64_t moment;
     uint64_t event_moment; /* of the latest event, or 0 if something else has happened since */
     const char *paths[GTALLY_MAX_LABEL_DEPTH + 1]; /* by how many labels are open */
-} reader;
+} log_reader;
 
 static gtally_logged_resource *resource_of(const gtally_logged_process *process, uint32_t number)
 {
@@ -28,7 +28,7 @@ static gtally_logged_resource *resource_of(const gtally_logged_process *process,
     return place < process->resources.count ? process->resources.items[place] : NULL;
 }
 
-static bool add_resource(reader *self, gtally_logged_process *process,
+static bool add_resource(log_reader *self, gtally_logged_process *process,
                          const gtally_resource_record *record)
 {
     gtally_logged_resource *resource =
@@ -49,7 +49,7 @@ static bool add_resource(reader *self, gtally_logged_process *process,
     return GTALLY_APPEND(&process->resources, resource);
 }
 
-static bool add_event(reader *self, uint32_t number, const gtally_event_record *record)
+static bool add_event(log_reader *self, uint32_t number, const gtally_event_record *record)
 {
     const gtally_queue_place *queue =
         gtally_inspection_queue(self->inspection, number, record->device, record->queue);
@@ -79,7 +79,7 @@ static bool add_event(reader *self, uint32_t number, const gtally_event_record *
     return GTALLY_APPEND(&self->log->events, logged);
 }
 
-static void open_label(reader *self, const gtally_label_record *record)
+static void open_label(log_reader *self, const gtally_label_record *record)
 {
     if (record->opens && record->keep < GTALLY_MAX_LABEL_DEPTH)
         self->paths[record->keep + 1] =
@@ -89,7 +89,7 @@ static void open_label(reader *self, const gtally_label_record *record)
 
 static bool take_record(void *user_data, uint32_t number, const gtally_record *record)
 {
-    reader *self = user_data;
+    log_reader *self = user_data;
     gtally_event_log *log = self->log;
     while (log->processes.count <= number) {
         if (!GTALLY_APPEND(&log->processes, (gtally_logged_process){0}))
@@ -139,7 +139,7 @@ static int by_number(const void *left, const void *right)
 gtally_status gtally_event_log_read(gtally_inspection *inspection, gtally_event_range range,
                                     gtally_event_log *log)
 {
-    reader self = {.inspection = inspection, .range = range, .log = log};
+    log_reader self = {.inspection = inspection, .range = range, .log = log};
     for (size_t i = 0; i < GTALLY_COUNT_OF(self.paths); i++)
         self.paths[i] = "";
     const gtally_status status = gtally_inspection_read(inspection, take_record, &self);

@@ -10,14 +10,14 @@
 #include <string.h>
 
 /* The file is this, and then the counts of frame ends. */
-typedef struct header {
+typedef struct guide_header {
     char setup_end[128];
     char log_path[PATH_MAX];
     uint64_t frame_end_count;
-} header;
+} guide_header;
 
 struct gtally_replay_guide {
-    header head;
+    guide_header head;
     long log_offset; /* of the first line that has not been read whole */
     uint64_t admitted;
     uint32_t frame_ends[];
@@ -27,7 +27,7 @@ gtally_status gtally_replay_guide_write(const gtally_replay_guide_params *params
                                         gtally_error *error)
 {
     const size_t count = params->frame_end_count;
-    header head = {.frame_end_count = count};
+    guide_header head = {.frame_end_count = count};
     if (params->setup_end) {
         snprintf(head.setup_end, sizeof head.setup_end, "%s", params->setup_end);
         snprintf(head.log_path, sizeof head.log_path, "%s", params->log_path);
@@ -45,7 +45,7 @@ gtally_status gtally_replay_guide_write(const gtally_replay_guide_params *params
 
 static gtally_replay_guide *read_guide(FILE *file)
 {
-    header head;
+    guide_header head;
     if (fread(&head, sizeof head, 1, file) != 1 || head.frame_end_count > UINT32_MAX)
         return NULL;
     head.setup_end[sizeof head.setup_end - 1] = head.log_path[sizeof head.log_path - 1] = '\0';

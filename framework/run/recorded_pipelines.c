@@ -17,18 +17,18 @@ typedef struct ranked {
     size_t arrival;
 } ranked;
 
-typedef struct loader {
+typedef struct pipeline_loader {
     gtally_run *run;
     gtally_arena *arena;
     gtally_map modules; /* by hash */
     gtally_map costs;   /* by hash and name */
     GTALLY_ARRAY(ranked) found;
-} loader;
+} pipeline_loader;
 
 static const gtally_pipeline_cost never_ran = {.time_ns.missing = GTALLY_MISSING_NOT_APPLICABLE,
                                                .time_share.missing = GTALLY_MISSING_NOT_APPLICABLE};
 
-static gtally_value time_of(const loader *load, const gtally_row *row)
+static gtally_value time_of(const pipeline_loader *load, const gtally_row *row)
 {
     const gtally_plan *plan = gtally_run_plan(load->run, row->work.plan);
     for (uint32_t i = 0; i < gtally_plan_counter_count(plan); i++) {
@@ -41,7 +41,7 @@ static gtally_value time_of(const loader *load, const gtally_row *row)
 /* A pipeline that ran on several adapters goes by the one where it took longest. */
 static gtally_status add_cost(void *user_data, const gtally_row *row, gtally_error *error)
 {
-    loader *load = user_data;
+    pipeline_loader *load = user_data;
     const gtally_run_pipeline *pipeline = gtally_run_pipeline_at(load->run, row->work.pipeline);
     if (!row->work.pipeline)
         return GTALLY_OK;
@@ -59,7 +59,7 @@ static gtally_status add_cost(void *user_data, const gtally_row *row, gtally_err
 static gtally_status add_module(void *user_data, const gtally_kept_module *module,
                                 gtally_error *error)
 {
-    loader *load = user_data;
+    pipeline_loader *load = user_data;
     gtally_kept_module *kept =
         gtally_map_obtain(&load->modules, (gtally_key){.numbers = {module->hash}}, sizeof *kept);
     if (kept && module->bytes)
@@ -69,7 +69,7 @@ static gtally_status add_module(void *user_data, const gtally_kept_module *modul
     return kept ? GTALLY_OK : GTALLY_FAIL_MEMORY(error);
 }
 
-static void read_stages(const loader *load, const json_t *list, gtally_pipeline *pipeline)
+static void read_stages(const pipeline_loader *load, const json_t *list, gtally_pipeline *pipeline)
 {
     gtally_pipeline_stage *stages =
         GTALLY_ARENA_NEW(load->arena, gtally_pipeline_stage, json_array_size(list));
@@ -93,7 +93,7 @@ static void read_stages(const loader *load, const json_t *list, gtally_pipeline 
 static gtally_status add_pipeline(void *user_data, const gtally_kept_pipeline *kept,
                                   gtally_error *error)
 {
-    loader *load = user_data;
+    pipeline_loader *load = user_data;
     const gtally_pipeline_cost *cost =
         gtally_map_obtain(&load->costs, (gtally_key){{kept->hash}, kept->name}, sizeof *cost);
     if (!cost)
@@ -132,7 +132,7 @@ static int compare_ranks(const void *left, const void *right)
     return (a->arrival > b->arrival) - (a->arrival < b->arrival);
 }
 
-static gtally_status rank(loader *load, bool timed, gtally_recorded_pipelines *recorded,
+static gtally_status rank(pipeline_loader *load, bool timed, gtally_recorded_pipelines *recorded,
                           gtally_error *error)
 {
     const size_t count = load->found.count;
@@ -157,7 +157,7 @@ static gtally_status rank(loader *load, bool timed, gtally_recorded_pipelines *r
 gtally_status gtally_load_recorded_pipelines(gtally_run *run, gtally_recorded_pipelines *recorded,
                                              gtally_error *error)
 {
-    loader load = {.run = run, .arena = &recorded->arena};
+    pipeline_loader load = {.run = run, .arena = &recorded->arena};
     const bool timed = gtally_run_describe(run)->sampling == GTALLY_SAMPLE_EVENTS;
     gtally_status status = timed ? gtally_run_rows(run, &(gtally_query){.by = GTALLY_BY_PIPELINE},
                                                    add_cost, &load, error)

@@ -22,7 +22,7 @@ typedef struct gtally_ini_piece {
     uint32_t line;
 } gtally_ini_piece;
 
-typedef struct reader {
+typedef struct ini_parser {
     gtally_ini_file *file;
     const gtally_ini_kind *kinds;
     size_t kind_count;
@@ -44,13 +44,13 @@ typedef struct reader {
     const gtally_ini_key *key; /* NULL in a section of another reader's kind */
     GTALLY_ARRAY(char) value;
     GTALLY_ARRAY(gtally_ini_piece) pieces;
-} reader;
+} ini_parser;
 
 #define REFUSE_AT(in, line, ...) \
     ((void)((in)->status = GTALLY_INI_FAIL((in)->error, (in)->file, (line), __VA_ARGS__)))
 #define REFUSE(in, ...) REFUSE_AT(in, (in)->line, __VA_ARGS__)
 
-static void run_out_of_memory(reader *in)
+static void run_out_of_memory(ini_parser *in)
 {
     in->status = GTALLY_FAIL_MEMORY(in->error);
 }
@@ -86,7 +86,7 @@ static char *unquote(char *text)
     return NULL;
 }
 
-static char *cut_comment(reader *in, char *text)
+static char *cut_comment(ini_parser *in, char *text)
 {
     const gtally_ini_style style = in->key->style;
     for (char *mark = text; (mark = strpbrk(mark, ";#")); mark++) {
@@ -104,7 +104,7 @@ static char *cut_comment(reader *in, char *text)
     return trim(text);
 }
 
-static void check_text(reader *in, const char *text)
+static void check_text(ini_parser *in, const char *text)
 {
     if (!gtally_is_utf8(text))
         REFUSE(in, "the text is not UTF-8; save the file as UTF-8");
@@ -113,7 +113,7 @@ static void check_text(reader *in, const char *text)
             REFUSE(in, "the text has the control character 0x%02x; remove it", *text);
 }
 
-static void add_piece(reader *in, char *text)
+static void add_piece(ini_parser *in, char *text)
 {
     if (!in->key)
         return;
@@ -140,7 +140,7 @@ static void add_piece(reader *in, char *text)
     in->value.count += length;
 }
 
-static void finish_key(reader *in)
+static void finish_key(ini_parser *in)
 {
     if (in->key && in->value.count) {
         gtally_arena *arena = &in->file->arena;
@@ -157,7 +157,7 @@ static void finish_key(reader *in)
     in->value.count = in->pieces.count = 0;
 }
 
-static void finish_section(reader *in)
+static void finish_section(ini_parser *in)
 {
     finish_key(in);
     const gtally_ini_section *section = in->section;
@@ -171,7 +171,7 @@ static void finish_section(reader *in)
     in->section = NULL;
 }
 
-static void keep_section(reader *in, const gtally_ini_kind *kind, gtally_name_index *lines,
+static void keep_section(ini_parser *in, const gtally_ini_kind *kind, gtally_name_index *lines,
                          const char *name)
 {
     const uint32_t *earlier = gtally_name_index_get(lines, name);
@@ -194,7 +194,7 @@ static void keep_section(reader *in, const gtally_ini_kind *kind, gtally_name_in
         in->section = &in->file->sections.items[in->file->sections.count - 1];
 }
 
-static void open_section(reader *in, const char *kind, const char *name)
+static void open_section(ini_parser *in, const char *kind, const char *name)
 {
     gtally_suggestion suggestion = {.wanted = kind};
     size_t known = 0;
@@ -212,7 +212,7 @@ static void open_section(reader *in, const char *kind, const char *name)
     in->has_section = true;
 }
 
-static void read_heading(reader *in)
+static void read_heading(ini_parser *in)
 {
     finish_section(in);
     if (in->status != GTALLY_OK)
@@ -251,7 +251,7 @@ static const gtally_ini_key *find_key(const gtally_ini_kind *kind, const char *t
     return NULL;
 }
 
-static void refuse_key(reader *in, const char *name)
+static void refuse_key(ini_parser *in, const char *name)
 {
     const gtally_ini_kind *kind = in->section->kind;
     gtally_suggestion suggestion = {.wanted = name};
@@ -270,7 +270,7 @@ static int read_key(void *user_data, const char *section, const char *name, cons
 {
     (void)section;
     (void)cut_value;
-    reader *in = user_data;
+    ini_parser *in = user_data;
     in->awaits_key = false;
     finish_key(in);
     in->has_key = true;
@@ -299,7 +299,7 @@ static int read_key(void *user_data, const char *section, const char *name, cons
 }
 
 /* An indented line continues a value unless it reads as a key. */
-static bool is_continuation(const reader *in)
+static bool is_continuation(const ini_parser *in)
 {
     if (!in->has_key || in->indent <= in->key_indent)
         return false;
@@ -312,7 +312,7 @@ static bool is_continuation(const reader *in)
 
 static char *next_line(char *buffer, int buffer_bytes, void *stream)
 {
-    reader *in = stream;
+    ini_parser *in = stream;
     if (in->awaits_key)
         check_text(in, in->text);
     if (in->awaits_key && in->status == GTALLY_OK)
@@ -343,7 +343,7 @@ gtally_status gtally_ini_read(const char *path, const gtally_ini_kind *kinds, si
 {
     *file = (gtally_ini_file){0};
     char *text = NULL;
-    reader in = {.file = file, .kinds = kinds, .kind_count = kind_count, .error = error};
+    ini_parser in = {.file = file, .kinds = kinds, .kind_count = kind_count, .error = error};
     in.status = gtally_ini_load_text(path, &text, error);
     in.unread = text;
     if (in.status == GTALLY_OK && !(file->path = gtally_arena_text(&file->arena, path)))

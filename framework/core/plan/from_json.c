@@ -12,14 +12,16 @@
 enum { MAX_JSON_BYTES = 64 << 20, MAX_PROVIDERS = 1024, MAX_BLOCKS = 4096 };
 
 /* Strings stay in the JSON tree. */
-typedef struct reader {
+typedef struct plan_reader {
     gtally_arena arena;
     const char *bad_key;
-} reader;
+} plan_reader;
 
-static bool read_fields(reader *in, const gtally_schema *schema, const json_t *object, char *owner);
+static bool read_fields(plan_reader *in, const gtally_schema *schema, const json_t *object,
+                        char *owner);
 
-static bool read_items(reader *in, const gtally_json_field *field, const json_t *value, char *owner)
+static bool read_items(plan_reader *in, const gtally_json_field *field, const json_t *value,
+                       char *owner)
 {
     const bool is_array = field->type == GTALLY_FIELD_ARRAY;
     const size_t count = is_array ? json_array_size(value) : 1;
@@ -36,7 +38,8 @@ static bool read_items(reader *in, const gtally_json_field *field, const json_t 
     return true;
 }
 
-static bool read_field(reader *in, const gtally_json_field *field, const json_t *value, char *owner)
+static bool read_field(plan_reader *in, const gtally_json_field *field, const json_t *value,
+                       char *owner)
 {
     void *member = owner + field->offset;
     const json_int_t integer = json_integer_value(value);
@@ -68,7 +71,8 @@ static bool read_field(reader *in, const gtally_json_field *field, const json_t 
     }
 }
 
-static bool read_fields(reader *in, const gtally_schema *schema, const json_t *object, char *owner)
+static bool read_fields(plan_reader *in, const gtally_schema *schema, const json_t *object,
+                        char *owner)
 {
     if (!json_is_object(object))
         return false;
@@ -110,7 +114,7 @@ static gtally_status check_recipe(const gtally_recipe *recipe, gtally_error *err
 
 static gtally_status read_plan(const json_t *root, gtally_plan **plan, gtally_error *error)
 {
-    reader in = {0};
+    plan_reader in = {0};
     gtally_recipe recipe = {0};
     gtally_status status = GTALLY_OK;
     if (read_fields(&in, &gtally_recipe_schema, root, (char *)&recipe))

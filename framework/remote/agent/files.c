@@ -8,14 +8,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-typedef struct place {
+typedef struct local_path {
     char path[2 * PATH_MAX];
-} place;
+} local_path;
 
 /* Makes the file's folder. */
-static place place_of(const gtally_agent *agent, const char *name)
+static local_path place_of(const gtally_agent *agent, const char *name)
 {
-    place result;
+    local_path result;
     snprintf(result.path, sizeof result.path, "%s/%.*s", agent->scratch.path,
              (int)strcspn(name, "/"), name);
     mkdir(result.path, S_IRWXU);
@@ -23,7 +23,7 @@ static place place_of(const gtally_agent *agent, const char *name)
     return result;
 }
 
-static gtally_status refuse_write(const place *file, int cause, gtally_error *error)
+static gtally_status refuse_write(const local_path *file, int cause, gtally_error *error)
 {
     return GTALLY_FAIL(error, GTALLY_ERROR_IO,
                        "the other machine cannot write %s: %s; give its TMPDIR room", file->path,
@@ -33,7 +33,7 @@ static gtally_status refuse_write(const place *file, int cause, gtally_error *er
 gtally_status gtally_agent_put(gtally_agent *agent, const gtally_message *request,
                                gtally_error *error)
 {
-    const place target = place_of(agent, request->body);
+    const local_path target = place_of(agent, request->body);
     if (access(target.path, F_OK) == 0)
         return GTALLY_OK;
     FILE *file = fopen(target.path, "we");
@@ -58,7 +58,7 @@ gtally_status gtally_agent_put(gtally_agent *agent, const gtally_message *reques
 gtally_status gtally_agent_reserve(gtally_agent *agent, const gtally_message *request,
                                    gtally_error *error)
 {
-    const place target = place_of(agent, request->body);
+    const local_path target = place_of(agent, request->body);
     return unlink(target.path) == 0 || errno == ENOENT ? GTALLY_OK
                                                        : refuse_write(&target, errno, error);
 }
@@ -66,7 +66,7 @@ gtally_status gtally_agent_reserve(gtally_agent *agent, const gtally_message *re
 gtally_status gtally_agent_get(gtally_agent *agent, const gtally_message *request,
                                gtally_error *error)
 {
-    const place source = place_of(agent, request->body);
+    const local_path source = place_of(agent, request->body);
     FILE *file = fopen(source.path, "re");
     if (!file)
         return GTALLY_FAIL(error, GTALLY_ERROR_NOT_FOUND, "the command wrote no file");

@@ -28,17 +28,17 @@ typedef struct loaded_file {
     struct loaded_file *next; /* in the same pipeline */
 } loaded_file;
 
-typedef struct loading {
+typedef struct file_loading {
     gtally_pipeline_list *list;
     gtally_pipeline_files_params params;
     loaded_file *files;
     uint32_t count;
     const char *glslang;
-} loading;
+} file_loading;
 
 static void load_one(void *user_data, uint32_t job, uint32_t index)
 {
-    loading *all = user_data;
+    file_loading *all = user_data;
     loader *own = &all->list->loaders[job];
     loaded_file *file = &all->files[index];
     gtally_error error;
@@ -83,7 +83,7 @@ static int compare_files(const void *left, const void *right)
     return order ? order : (a > b) - (a < b);
 }
 
-static void chain_graphics_files(loading *all)
+static void chain_graphics_files(file_loading *all)
 {
     loaded_file **order = GTALLY_ARENA_NEW(&all->list->arena, loaded_file *, all->count);
     uint32_t count = 0;
@@ -110,7 +110,7 @@ static void chain_graphics_files(loading *all)
     }
 }
 
-static void add_pipeline(loading *all, const loaded_file *file, const char *name,
+static void add_pipeline(file_loading *all, const loaded_file *file, const char *name,
                          const gtally_pipeline_stage *stages, uint32_t stage_count)
 {
     gtally_pipeline_list *list = all->list;
@@ -128,7 +128,7 @@ static void add_pipeline(loading *all, const loaded_file *file, const char *name
     list->arena.failed |= !GTALLY_APPEND(&list->pipelines, pipeline);
 }
 
-static void add_graphics_pipeline(loading *all, const loaded_file *first)
+static void add_graphics_pipeline(file_loading *all, const loaded_file *first)
 {
     gtally_arena *arena = &all->list->arena;
     gtally_pipeline_stage stages[GTALLY_MAX_PARTS];
@@ -148,7 +148,7 @@ static void add_graphics_pipeline(loading *all, const loaded_file *first)
     add_pipeline(all, first, names, stages, count);
 }
 
-static void add_pipelines_of(loading *all, const loaded_file *file)
+static void add_pipelines_of(file_loading *all, const loaded_file *file)
 {
     const uint32_t together = graphics_stages(file);
     if (file->problem)
@@ -167,7 +167,7 @@ static void add_pipelines_of(loading *all, const loaded_file *file)
     }
 }
 
-static bool load_all(loading *all, const char *const *paths)
+static bool load_all(file_loading *all, const char *const *paths)
 {
     gtally_pipeline_list *list = all->list;
     const uint32_t jobs = gtally_job_count(all->params.jobs);
@@ -201,7 +201,7 @@ gtally_status gtally_pipeline_list_load(const char *const *paths, uint32_t count
         if (!paths[i])
             return GTALLY_FAIL_NULL(error);
     }
-    loading all = {.count = count};
+    file_loading all = {.count = count};
     const gtally_status status = GTALLY_READ_PARAMS(&all.params, params, error);
     if (status != GTALLY_OK)
         return status;

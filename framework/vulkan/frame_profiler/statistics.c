@@ -8,11 +8,11 @@
 #include <sys/param.h>
 
 /* One path in one frame. */
-typedef struct entry {
+typedef struct path_frame {
     uint64_t frame_count; /* the frame's number + 1; 0 if unused */
     uint32_t calls;
     gtally_value values[]; /* its time, and then the plan's counters */
-} entry;
+} path_frame;
 
 typedef struct gtally_path_history {
     UT_hash_handle hh;
@@ -24,7 +24,7 @@ typedef struct gtally_path_history {
     struct gtally_path_history *next_seen;
     double weight_ns;
     double *row;
-    _Alignas(entry) char entries[]; /* a ring, by frame */
+    _Alignas(path_frame) char entries[]; /* a ring, by frame */
 } path_history;
 
 gtally_status gtally_history_init(gtally_history *history, uint32_t window, const gtally_plan *plan,
@@ -54,13 +54,13 @@ void gtally_history_fini(gtally_history *history)
 
 static size_t entry_bytes(uint32_t counter_count)
 {
-    return sizeof(entry) + (1 + (size_t)counter_count) * sizeof(gtally_value);
+    return sizeof(path_frame) + (1 + (size_t)counter_count) * sizeof(gtally_value);
 }
 
-static entry *entry_at(const gtally_history *history, path_history *path, uint64_t frame_count)
+static path_frame *entry_at(const gtally_history *history, path_history *path, uint64_t frame_count)
 {
-    return (entry *)(path->entries +
-                     frame_count % history->window * entry_bytes(path->counter_count));
+    return (path_frame *)(path->entries +
+                          frame_count % history->window * entry_bytes(path->counter_count));
 }
 
 static uint64_t frames_so_far(const gtally_history *history, gtally_side side)
@@ -121,7 +121,7 @@ static void add_time(gtally_history *history, path_history *path, gtally_value t
                      path_history **seen)
 {
     const uint64_t frame_count = frames_so_far(history, path->side);
-    entry *now = entry_at(history, path, frame_count);
+    path_frame *now = entry_at(history, path, frame_count);
     if (path->last_frame_count != frame_count) {
         path->last_frame_count = now->frame_count = frame_count;
         path->weight_ns = 0;
@@ -193,7 +193,7 @@ static void summarize(gtally_history *history, path_history *path, uint32_t valu
     double *numbers = history->sorted;
     double sum = 0;
     for (uint64_t count = newest - MIN(newest, history->window) + 1; count <= newest; count++) {
-        const entry *frame = entry_at(history, path, count);
+        const path_frame *frame = entry_at(history, path, count);
         if (frame->frame_count != count)
             continue;
         summary->calls += frame->calls;

@@ -24,7 +24,7 @@ void gtally_cpu_frames_cut(gtally_cpu_frames *frames, uint64_t number, uint64_t 
 }
 
 /* One thread's way through its slots, which are in the order of their beginnings. */
-typedef struct walk {
+typedef struct thread_walk {
     const gtally_cpu_frames *frames;
     const gtally_thread_log *log;
     gtally_frame *frame;
@@ -33,9 +33,9 @@ typedef struct walk {
         uint64_t end_ticks;
         uint32_t index; /* in the frame */
     } parents[GTALLY_MAX_ZONE_DEPTH];
-} walk;
+} thread_walk;
 
-static bool add_zone(walk *self, const gtally_zone_slot *slot, bool is_new)
+static bool add_zone(thread_walk *self, const gtally_zone_slot *slot, bool is_new)
 {
     const gtally_thread_log *log = self->log;
     const uint64_t true_end = gtally_slot_end(slot);
@@ -68,7 +68,7 @@ static bool add_zone(walk *self, const gtally_zone_slot *slot, bool is_new)
 static bool add_thread(const gtally_cpu_frames *frames, const gtally_thread_log *log,
                        gtally_frame *frame)
 {
-    walk self = {.frames = frames, .log = log, .frame = frame};
+    thread_walk self = {.frames = frames, .log = log, .frame = frame};
     bool added = gtally_frame_set_lane(frame, log->thread, log->thread_name);
     for (const gtally_zone_block *block = log->blocks; block; block = block->next) {
         for (uint32_t i = block->first; added && i < block->end; i++)

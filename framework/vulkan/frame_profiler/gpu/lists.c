@@ -23,7 +23,7 @@ enum {
 };
 
 /* It outlives the profiler, so a zone can check its handle with no lock. */
-static struct place {
+static struct list_place {
     _Atomic gtally_zone_list open_handle; /* 0 unless the list is being recorded */
     gtally_list_entry *entry;
 } places[MAX_LISTS];
@@ -60,7 +60,7 @@ void gtally_lists_open(const gtally_gpu_device *device, uint32_t max_zones,
 void gtally_lists_close(void)
 {
     while (table.entry_count) {
-        struct place *place = &places[--table.entry_count];
+        struct list_place *place = &places[--table.entry_count];
         place->open_handle = 0;
         gtally_zone_recording_fini(&place->entry->recording);
         free(place->entry);
@@ -124,14 +124,14 @@ void gtally_lists_give_back(gtally_list_entry *list)
     table.spare = list;
 }
 
-static struct place *place_of(gtally_zone_list handle)
+static struct list_place *place_of(gtally_zone_list handle)
 {
     return &places[handle >> ZONE_BITS & (MAX_LISTS - 1)];
 }
 
 static inline gtally_list_entry *find_open(gtally_zone_list handle)
 {
-    const struct place *place = place_of(handle);
+    const struct list_place *place = place_of(handle);
     return handle && atomic_load_explicit(&place->open_handle, memory_order_acquire) == handle
                ? place->entry
                : NULL;

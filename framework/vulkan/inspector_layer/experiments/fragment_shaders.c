@@ -14,7 +14,7 @@ enum { MOST_OUTPUTS = 64, MOST_COMPONENTS = 4 };
 /* Not 0 or 1, for which blending and compression have short cuts. */
 #define FLOAT_HALF 0x3f000000U
 
-typedef struct rewriter {
+typedef struct fragment_edit {
     const gtally_passing_shader *shader;
     gtally_words out;
     uint32_t bound;
@@ -26,11 +26,11 @@ typedef struct rewriter {
     uint32_t function; /* the entry's, from now on */
     uint32_t output_count;
     uint32_t outputs[MOST_OUTPUTS][2]; /* a variable, and its constant */
-} rewriter;
+} fragment_edit;
 
 #define EMIT(...) gtally_words_put_instruction(&self->out, GTALLY_WORDS(__VA_ARGS__))
 
-static void index_instruction(rewriter *self, const uint32_t *at)
+static void index_instruction(fragment_edit *self, const uint32_t *at)
 {
     const SpvOp opcode = gtally_opcode(at);
     if (opcode >= SpvOpTypeVoid && opcode <= SpvOpTypeFunction)
@@ -47,7 +47,7 @@ static void index_instruction(rewriter *self, const uint32_t *at)
                           at[2] == SpvExecutionModeEarlyAndLateFragmentTestsAMD;
 }
 
-static uint32_t declare_constant(rewriter *self, uint32_t type_id)
+static uint32_t declare_constant(fragment_edit *self, uint32_t type_id)
 {
     const uint32_t *type = self->definitions[type_id];
     const SpvOp kind = gtally_opcode(type);
@@ -65,7 +65,7 @@ static uint32_t declare_constant(rewriter *self, uint32_t type_id)
     return id;
 }
 
-static void declare_colours(rewriter *self)
+static void declare_colours(fragment_edit *self)
 {
     const uint32_t *end = self->entry + gtally_word_count(self->entry);
     const uint32_t *id = gtally_interface_of(self->entry);
@@ -79,7 +79,7 @@ static void declare_colours(rewriter *self)
     }
 }
 
-static void define_function(rewriter *self)
+static void define_function(fragment_edit *self)
 {
     const uint32_t *old = self->definitions[self->entry[2]];
     const uint32_t label = self->bound++;
@@ -99,7 +99,7 @@ static bool replaces_depth_or_stencil(uint32_t mode)
            mode == SpvExecutionModeStencilRefReplacingEXT;
 }
 
-static void copy_instruction(rewriter *self, const uint32_t *at)
+static void copy_instruction(fragment_edit *self, const uint32_t *at)
 {
     const SpvOp opcode = gtally_opcode(at);
     const bool is_own_mode =
@@ -112,7 +112,7 @@ static void copy_instruction(rewriter *self, const uint32_t *at)
         self->out.list.items[start + (is_own_mode ? 1 : 2)] = self->function;
 }
 
-static void rewrite(rewriter *self, bool constant, bool early)
+static void rewrite(fragment_edit *self, bool constant, bool early)
 {
     self->function = constant ? self->bound++ : self->entry[2];
     gtally_words_put(&self->out, self->shader->words, GTALLY_SPIRV_HEADER_WORDS);
@@ -143,7 +143,7 @@ void gtally_change_fragment_shader(gtally_passing_shader *shader, uint32_t chang
             "a fragment shader has no SPIR-V that can be read, so it was left as it is");
         return;
     }
-    rewriter self = {.shader = shader, .bound = shader->words[GTALLY_SPIRV_BOUND]};
+    fragment_edit self = {.shader = shader, .bound = shader->words[GTALLY_SPIRV_BOUND]};
     self.definitions = calloc(self.bound, sizeof *self.definitions);
     self.has_location = calloc(self.bound, sizeof *self.has_location);
     if (gtally_log_memory(self.definitions && self.has_location)) {
