@@ -1,0 +1,2 @@
+gtally_add_suite(structure-includes SOURCES includes.c)
+gtally_add_suite(structure-names SOURCES names.c)
