@@ -1,11 +1,16 @@
 /* Hardware counters from the stand-in, whose metrics count 1 for each nanosecond. */
 #include "nvidia/cases.h"
 
+#include <math.h>
+
 #define COUNTERS "-c gpu.time,shader.instructions"
 #define PEAK "sm__inst_executed_realtime.sum.peak_sustained_elapsed"
 
+/* Shell commands that make a file, and wait until the stand-in has taken it. */
+#define HAND_OVER(file) "touch " file "; while test -e " file "; do sleep 0.01; done; "
+
 typedef struct series_summary {
-    size_t samples;
+    double intervals; /* that were sampled */
     size_t gaps;
     bool resumes; /* after a gap */
 } series_summary;
@@ -31,9 +36,12 @@ static series_summary read_series(double interval_ns)
             summary.gaps++;
             continue;
         }
-        if (json_number_value(value) != interval_ns)
+        /* Only a lossless stand-in's samples can be longer than the interval, and not its first. */
+        const double length_ns = number_at(row, "end_ns") - number_at(row, "start_ns");
+        if (json_number_value(value) != length_ns ||
+            (i ? fmod(length_ns, interval_ns) != 0 : length_ns != interval_ns))
             ck_abort_msg("row %zu is %s", i, json_dumps(row, 0));
-        summary.samples++;
+        summary.intervals += length_ns / interval_ns;
         summary.resumes |= summary.gaps > 0;
     }
     return summary;
@@ -41,10 +49,11 @@ static series_summary read_series(double interval_ns)
 
 START_TEST(samples_go_to_events_and_into_the_run)
 {
+    setenv("STAND_IN_LOSSLESS", "1", 1);
     test_run_ok("gputally record --interval 1ms -o a.gtally " COUNTERS "," PEAK
                 " -- sh -c 'sleep 0.3; " WORK "'");
     const series_summary series = read_series(1e6);
-    ck_assert(series.samples > 300 && series.gaps == 0);
+    ck_assert(series.intervals >= 300 && series.gaps == 0);
     const json_t *total = json_array_get(test_report_rows("--by total a.gtally"), 0);
     const double time_ns = test_row_value(total, "gpu.time");
     ck_assert_double_ge(test_row_value(total, "shader.instructions"), 0.99 * time_ns);
@@ -61,6 +70,7 @@ static const struct {
 
 START_TEST(the_verdict_names_what_is_near_its_peak)
 {
+    setenv("STAND_IN_LOSSLESS", "1", 1);
     setenv("STAND_IN_BUSY", bounds[_i].busy, 1);
     /* The stand-in counts while nothing runs, so only the series has round shares. */
     test_run_ok("gputally record --interval 1ms -s verdict -o a.gtally -- " WORK);
@@ -93,16 +103,17 @@ START_TEST(short_intervals_come_in_bursts)
         test_run_ok("gputally record --interval 1us -o a.gtally " COUNTERS
                     " -- sh -c 'kill -STOP $PPID; sleep 0.02; kill -CONT $PPID; exec " WORK "'");
     const series_summary series = read_series(1000);
-    ck_assert(series.samples > 8000 && series.gaps > 0);
+    ck_assert(series.intervals > 8000 && series.gaps > 0);
     test_assert_contains(output.err, "in bursts of 8.19 ms");
 }
 
+/* The sleep gives it whole samples from before the overflow. */
 START_TEST(an_overflow_is_a_gap_and_sampling_goes_on)
 {
-    const test_output output =
-        test_run_ok("gputally record --interval 1ms -o a.gtally " COUNTERS
-                    " -- sh -c 'sleep 0.2; touch overflow; "
-                    "while test -e overflow; do sleep 0.01; done; sleep 0.2; " WORK "'");
+    setenv("STAND_IN_LOSSLESS", "1", 1);
+    const test_output output = test_run_ok("gputally record --interval 1ms -o a.gtally " COUNTERS
+                                           " -- sh -c 'sleep 0.002; " HAND_OVER("undecoded")
+                                               HAND_OVER("overflow") WORK "'");
     const series_summary series = read_series(1e6);
     ck_assert(series.gaps == 1 && series.resumes);
     test_assert_contains(output.err, "left gaps");
@@ -112,7 +123,7 @@ START_TEST(an_overflow_is_a_gap_and_sampling_goes_on)
 START_TEST(samples_that_a_stall_drops_are_a_gap)
 {
     test_run_ok("gputally record -o a.gtally " COUNTERS " -- sh -c 'kill -STOP $PPID; sleep 0.6; "
-                "kill -CONT $PPID; sleep 0.2; " WORK "'");
+                "kill -CONT $PPID; " HAND_OVER("undecoded") WORK "'");
     ck_assert(read_series(1e5).resumes);
 }
 

@@ -31,16 +31,18 @@ START_TEST(an_absent_sensor_is_missing)
     ck_assert_double_eq_tol(test_row_value(row, "gpu.clock"), 1410, 1e-6);
 }
 
-START_TEST(a_run_has_the_energy_of_its_time)
+/* The sleep is for more than one row. */
+START_TEST(each_row_has_the_energy_used_since_the_row_before)
 {
-    test_run_ok("gputally record -c gpu.time,gpu.energy -o a.gtally -- sh -c 'sleep 1; known-work "
-                "dispatches'");
-    const json_t *rows =
-        test_parse_rows(test_run_ok("gputally series --step 1000 --format json a.gtally").out);
-    const json_t *all = json_array_get(rows, 0);
-    const double ns = json_number_value(json_object_get(all, "end_ns")) -
-                      json_number_value(json_object_get(all, "start_ns"));
-    ck_assert_double_eq_tol(test_row_value(all, "gpu.energy") / ns * 1e9, 250, 50);
+    test_run_ok("gputally record -c gpu.time,gpu.energy -o a.gtally -- sh -c 'sleep 0.1; " WORK
+                "'");
+    const json_t *rows = test_parse_rows(test_run_ok("gputally series --format json a.gtally").out);
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        ck_assert_double_eq_tol(test_row_value(json_array_get(rows, i), "gpu.energy"), 5, 1e-5);
+    const json_t *all =
+        test_parse_rows(test_run_ok("gputally series --step 100000 --format json a.gtally").out);
+    ck_assert_double_eq_tol(test_row_value(json_array_get(all, 0), "gpu.energy"),
+                            5.0 * json_array_size(rows), 1e-5);
 }
 
 static const char *const states[][2] = {{"stable", "base\n"}, {"peak", "1980-1980\n"}};
@@ -54,8 +56,8 @@ START_TEST(a_state_is_listed_held_on_request_and_undone)
     test_run_ok("test ! -e clocks");
 }
 
-static const char *const endings[] = {"exit 3", "kill -KILL $$", "kill -TERM $PPID; sleep 5",
-                                      "kill -KILL $PPID"};
+static const char *const endings[] = {"exit 3", "kill -KILL $$",
+                                      "kill -TERM $PPID; exec sleep 1000", "kill -KILL $PPID"};
 
 START_TEST(a_state_is_undone_however_the_run_ends)
 {
@@ -81,7 +83,7 @@ void add_sensor_tests(Suite *suite)
     tcase_add_checked_fixture(tests, use_stand_ins, NULL);
     tcase_add_test(tests, monitor_gives_each_sensor_in_its_unit);
     tcase_add_test(tests, an_absent_sensor_is_missing);
-    tcase_add_test(tests, a_run_has_the_energy_of_its_time);
+    tcase_add_test(tests, each_row_has_the_energy_used_since_the_row_before);
     tcase_add_loop_test(tests, a_state_is_listed_held_on_request_and_undone, 0, 2);
     tcase_add_loop_test(tests, a_state_is_undone_however_the_run_ends, 0,
                         sizeof endings / sizeof *endings);

@@ -118,10 +118,14 @@ CUptiResult cuptiPmSamplingDecodeData(CUpti_PmSampling_DecodeData_Params *call)
     call->overflow = sampler->has_overflowed;
     if (call->overflow)
         return CUPTI_ERROR_OUT_OF_MEMORY;
+    unlink("undecoded");
     image *into = (image *)call->pCounterDataImage;
+    const bool is_lossless = getenv("STAND_IN_LOSSLESS");
     const uint64_t until_ns = sampler->stop_ns == UINT64_MAX ? now_ns() : sampler->stop_ns;
     for (uint64_t end_ns; (end_ns = sampler->next_ns + sampler->interval_ns) <= until_ns;) {
-        if (into->count < sampler->capacity)
+        if (is_lossless && into->count + 2 >= sampler->capacity)
+            into->samples[into->count - 1].end_ns = end_ns;
+        else if (into->count < sampler->capacity)
             into->samples[into->count++] =
                 (struct sample){sampler->next_ns, end_ns, sampler->is_first};
         sampler->next_ns = end_ns;

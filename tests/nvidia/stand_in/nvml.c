@@ -2,9 +2,8 @@
 #include "stand_in.h"
 
 #include <stdio.h>
-#include <time.h>
 
-enum { WATTS = 250 };
+enum { WATTS = 250, MILLIJOULES_PER_READING = 5000 };
 
 #define ANSWER(place, ...) (*(place) = __VA_ARGS__, NVML_SUCCESS)
 
@@ -80,9 +79,8 @@ nvmlReturn_t nvmlDeviceGetEnforcedPowerLimit(nvmlDevice_t device, unsigned *mill
 nvmlReturn_t nvmlDeviceGetTotalEnergyConsumption(nvmlDevice_t device,
                                                  unsigned long long *millijoules)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return ANSWER(millijoules, WATTS * (now.tv_sec * 1000ULL + now.tv_nsec / 1000000));
+    static _Atomic unsigned long long used = 1ULL << 40;
+    return ANSWER(millijoules, used += MILLIJOULES_PER_READING);
 }
 
 nvmlReturn_t nvmlDeviceGetTemperature(nvmlDevice_t device, nvmlTemperatureSensors_t place,
