@@ -112,9 +112,8 @@ END_TEST
 START_TEST(a_descendant_that_stays_is_reported_and_not_awaited)
 {
     cli_expect_failure(125, "1 of its descendants",
-                       RECORD
-                       "-- sh -c 'known-work exit pause=100000 >log & echo $! >pid; "
-                       "until ls \"$GPUTALLY_OUTPUT\"/*.records; do sleep 0.1; done; sleep 0.2'");
+                       RECORD "-- sh -c 'known-work exit pause=100000 >log & echo $! >pid; "
+                              "until test -s \"$GPUTALLY_OUTPUT\"/*.records; do sleep 0.1; done'");
     test_run_ok("kill $(cat pid)");
 }
 END_TEST

@@ -109,8 +109,9 @@ END_TEST
 
 START_TEST(a_descendant_that_ends_soon_is_awaited)
 {
-    ck_assert_double_eq(total("", "sh -c 'known-work exit pause=300 >log & "
-                                  "until ls \"$GPUTALLY_OUTPUT\"/*.records; do sleep 0.1; done'"),
+    ck_assert_double_eq(total("",
+                              "sh -c 'known-work exit pause=300 >log & "
+                              "until test -s \"$GPUTALLY_OUTPUT\"/*.records; do sleep 0.1; done'"),
                         EXIT_INVOCATIONS);
 }
 END_TEST

@@ -4,5 +4,4 @@ gtally_embed_shaders(scenes scenes/scene.vert scenes/churn.frag scenes/gather.fr
   scenes/lifted.frag)
 
 gtally_add_suite(experiments SOURCES changes.c answers.c LIBRARIES test_analysis gtally_experiment)
-gtally_add_suite(experiment-verdicts SOURCES verdicts.c LIBRARIES test_analysis)
-set_tests_properties(experiment-verdicts PROPERTIES RUN_SERIAL ON)
+gtally_add_suite(experiment-verdicts SOURCES verdicts.c LIBRARIES test_simulated)

@@ -1,53 +1,41 @@
-/* The experiments tell three scenes apart. On a noisy machine they may name no cause, or a broader
- * one; then, as they advise, they are repeated more. A wrong cause fails at once. */
-#include "analysis/support.h"
+/* The experiments tell three scenes apart. The simulated driver times them, from the shaders,
+ * viewports and samplers that reach it. */
+#include "simulated/use.h"
 #include "support/drivers.h"
+#include "support/rows.h"
+#include "support/suite.h"
 
+/* At a nanosecond a round, by traits/shader_costs.c. There are 64 × 64 pixels. */
 static const struct {
     const char *label;
-    const char *cause;
-    const char *broader[2];
+    const char *text;
 } scenes[] = {
-    {"fragment", "fragment work", {"filling and blending pixels", ""}},
-    {"texture", "texture reads", {"filling and blending pixels", "fragment work"}},
-    {"vertex", "vertex work", {"", ""}},
+    /* 250 rounds a pixel, which cost 10, or 1 with a constant colour. */
+    {"fragment", "bound by fragment work; at most 9.22 ms to gain, of 10.24 ms"},
+    /* 2 rounds a pixel, which cost 1,000, or 10 with the smallest mip level. */
+    {"texture", "bound by texture reads; at most 8.11 ms to gain, of 8.19 ms"},
+    /* 250 rounds for each of 128 × 64 × 3 vertices. */
+    {"vertex", "bound by vertex work; at most 6.14 ms to gain, of 6.14 ms"},
 };
 
 START_TEST(three_scenes_are_told_apart)
 {
-    enum { COUNT = sizeof scenes / sizeof *scenes, MOST_REPEATS = 45 };
-    test_use_driver(0);
-    const char *undecided = "";
-    size_t right = 0;
-    for (int repeats = 5; right < COUNT && repeats <= MOST_REPEATS; repeats *= 3) {
-        test_run_ok("gputally experiment -q --repeat %d --frames 1 --format json -o study.json -e "
-                    "viewport,constant-color,smallest-mip -- scenes fragment vertex texture %s",
-                    repeats,
-                    test_on_gpu() ? "size=2048 texture=8192 effort=32"
-                                  : "size=128 texture=4096 effort=8");
-        const char *study = test_read_file("study.json");
-        const json_t *answers = json_object_get(test_parse_json(study), "answers");
-        right = 0;
-        for (size_t i = 0; i < COUNT; i++) {
-            const json_t *answer = test_row_with(answers, "label", scenes[i].label);
-            const char *cause = test_row_text(answer, "cause");
-            const bool is_right = strcmp(cause, scenes[i].cause) == 0;
-            ck_assert_msg(is_right || !*cause || strcmp(cause, scenes[i].broader[0]) == 0 ||
-                              strcmp(cause, scenes[i].broader[1]) == 0,
-                          "%s", test_row_text(answer, "text"));
-            right += is_right;
-            if (!is_right)
-                undecided = test_row_text(answer, "text");
-        }
+    test_simulate("TICKS_PER_ROUND=1");
+    test_run_ok("gputally experiment -q --repeat 3 --frames 1 --format json -o study.json -e "
+                "viewport,constant-color,smallest-mip -- scenes fragment vertex texture");
+    const json_t *answers =
+        json_object_get(test_parse_json(test_read_file("study.json")), "answers");
+    for (int i = 0; i < COUNT_OF(scenes); i++) {
+        const json_t *answer = json_array_get(answers, i);
+        ck_assert_str_eq(test_row_text(answer, "label"), scenes[i].label);
+        test_assert_contains(test_row_text(answer, "text"), scenes[i].text);
     }
-    ck_assert_msg(right == COUNT, "%s", undecided);
 }
 
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("experiment-verdicts");
-    TCase *verdicts = test_add_case(suite, "verdicts");
-    tcase_set_timeout(verdicts, 800);
-    tcase_add_test(verdicts, three_scenes_are_told_apart);
+    if (!test_on_gpu())
+        tcase_add_test(test_add_case(suite, "verdicts"), three_scenes_are_told_apart);
     return suite;
 }

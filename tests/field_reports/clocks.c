@@ -51,8 +51,8 @@ static const char *const wrapping_clocks[] = {
 /* https://github.com/DiligentGraphics/DiligentCore/pull/791 */
 START_TEST(case_01_a_narrow_clock_wraps_during_an_event)
 {
-    simulate("PERIOD_FS=52083333 TICKS_PER_DISPATCH=15");
-    simulate(wrapping_clocks[_i]);
+    test_simulate("PERIOD_FS=52083333 TICKS_PER_DISPATCH=15");
+    test_simulate(wrapping_clocks[_i]);
     const measurement run = measure("-c gpu.time,gpu.time_top_to_bottom", "dispatches");
     size_t index;
     const json_t *row;
@@ -66,7 +66,7 @@ END_TEST
 
 START_TEST(case_01_no_valid_bits_means_no_time)
 {
-    simulate("TIMESTAMP_BITS=0");
+    test_simulate("TIMESTAMP_BITS=0");
     const measurement run = measure("-c gpu.time,compute.invocations", "dispatches");
     const json_t *rows = events_of(&run, "dispatch", 10);
     assert_dispatch_sizes(rows, 10);
@@ -88,8 +88,8 @@ static const char *const drifting_clocks[] = {
  * Three seconds gather the drift of ten minutes, which is 60 ms if it is not followed. */
 START_TEST(case_07_a_drifting_clock_is_followed)
 {
-    simulate("TIME_SCALE=200");
-    simulate(drifting_clocks[_i]);
+    test_simulate("TIME_SCALE=200");
+    test_simulate(drifting_clocks[_i]);
     measurement run;
     run.rows = test_stat_rows(&run.printed, "--by event -c gpu.time -- field-work three-seconds");
     test_assert_no_violation(run.printed.err);
@@ -99,7 +99,7 @@ END_TEST
 
 START_TEST(case_08_a_true_calibration_raises_no_warning)
 {
-    simulate("PERIOD_FS=10000000");
+    test_simulate("PERIOD_FS=10000000");
     const measurement run = measure("-c gpu.time", "frames");
     assert_inside_windows(&run, 12, 1000000);
     ck_assert_msg(!strstr(run.printed.err, OUTSIDE_WINDOW), "%s", run.printed.err);
@@ -112,8 +112,8 @@ static const char *const offsets[] = {"CALIBRATION_OFFSET_NS=11850000000",
 /* https://github.com/kvark/blade/pull/388 */
 START_TEST(case_08_a_false_calibration_is_noticed_and_durations_hold)
 {
-    simulate("PERIOD_FS=10000000");
-    simulate(offsets[_i]);
+    test_simulate("PERIOD_FS=10000000");
+    test_simulate(offsets[_i]);
     const measurement run = measure("-c gpu.time", "frames");
     test_assert_contains(run.printed.err, OUTSIDE_WINDOW);
 

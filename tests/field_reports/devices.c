@@ -8,7 +8,7 @@ enum { MEASURING_FAILED = 125 };
 /* https://github.com/flightlessmango/MangoHud/issues/2123 */
 START_TEST(case_09_a_flagged_queue_is_measured)
 {
-    simulate("FAMILIES=1");
+    test_simulate("FAMILIES=1");
     /* Validation 1.3.239 takes the plain twin for the flagged one. */
     if (_i)
         setenv("VK_LAYER_MESSAGE_ID_FILTER", "VUID-vkGetDeviceQueue-flags-01841", 1);
@@ -26,7 +26,7 @@ END_TEST
  * The loss shows in the submit, or only in the wait after it. The program itself exits with 0. */
 START_TEST(case_10_device_loss_fails_promptly_and_keeps_earlier_frames)
 {
-    simulate(_i ? "LOSE_AT_SUBMIT=5 LOSE_SILENTLY=1" : "LOSE_AT_SUBMIT=5");
+    test_simulate(_i ? "LOSE_AT_SUBMIT=5 LOSE_SILENTLY=1" : "LOSE_AT_SUBMIT=5");
     /* Validation takes a lost device's objects to be in use for ever. */
     test_use_simulated_driver(false);
     measurement run = {
@@ -61,7 +61,7 @@ static const char *const ways_to_the_second[] = {"", "--adapter " SECOND_ADDRESS
 
 static void simulate_two_cards(void)
 {
-    simulate("VENDOR_ID=0x1234 DEVICE_ID=0x5678");
+    test_simulate("VENDOR_ID=0x1234 DEVICE_ID=0x5678");
     test_use_second_adapter();
     /* Mesa's implicit layer would reorder them by the machine's own display. */
     setenv("NODEVICE_SELECT", "1", 1);
@@ -98,7 +98,7 @@ END_TEST
 /* https://github.com/baldurk/renderdoc/issues/2795 */
 START_TEST(case_13_each_family_is_asked_only_for_what_it_has)
 {
-    simulate("FAMILIES=1 PERIOD_FS=10000000");
+    test_simulate("FAMILIES=1 PERIOD_FS=10000000");
     const measurement run =
         measure("-c gpu.time,compute.invocations,input.vertices,samples.passed", "every-family");
     size_t index;

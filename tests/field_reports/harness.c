@@ -1,22 +1,9 @@
 #include "field_reports/harness.h"
 
-#include <stdio.h>
-
 void use_lavapipe(void)
 {
     test_use_driver(0);
     test_use_validation();
-}
-
-void simulate(const char *settings)
-{
-    test_use_simulated_driver(true);
-    char name[64] = "GTALLY_SIM_";
-    char *suffix = name + strlen(name);
-    char value[64];
-    int length;
-    for (; sscanf(settings, " %40[^=]=%63s%n", suffix, value, &length) == 2; settings += length)
-        setenv(name, value, 1);
 }
 
 static void assert_same_checksum(const char *measured, const char *scenario)

@@ -17,10 +17,8 @@ typedef struct measurement {
     json_t *rows;
 } measurement;
 
-/* Both put the validation layer beneath ours. `settings` is "NAME=VALUE ...", each name being one
- * of the simulated driver's without its prefix. */
+/* With the validation layer beneath ours. */
 void use_lavapipe(void);
-void simulate(const char *settings);
 
 /* `gputally stat --by event OPTIONS -- field-work SCENARIO`. It must succeed with no complaint from
  * validation or the simulated driver, and the program must compute what it does without us. */

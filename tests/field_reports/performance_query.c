@@ -5,7 +5,7 @@
 
 START_TEST(the_drivers_counters_are_listed_and_planned)
 {
-    simulate(TWO_SLOTS);
+    test_simulate(TWO_SLOTS);
     const json_t *listed = json_object_get(
         test_parse_json(test_run_ok("gputally counters --format json").out), "counters");
     const json_t *own = test_rows_with(listed, "group", "driver");
@@ -29,7 +29,7 @@ static void assert_counts(const json_t *row, double groups)
 
 START_TEST(every_storage_type_is_exact_over_several_passes)
 {
-    simulate(TWO_SLOTS);
+    test_simulate(TWO_SLOTS);
     const measurement run = measure("-c 'perf.*,gpu.time'", "dispatches");
     size_t index;
     const json_t *row;
@@ -44,7 +44,7 @@ END_TEST
 
 START_TEST(draws_are_counted_inside_a_render_pass)
 {
-    simulate(TWO_SLOTS);
+    test_simulate(TWO_SLOTS);
     const measurement run = measure("-c perf.vertex_credit", _i ? "suspend" : "multiview");
     size_t index;
     const json_t *row;
@@ -56,7 +56,7 @@ END_TEST
 /* With no copy on the GPU, a second execution in one submit overwrites the first. */
 START_TEST(a_resubmitted_buffer_is_read_each_time_or_marked)
 {
-    simulate(TWO_SLOTS);
+    test_simulate(TWO_SLOTS);
     const measurement run = measure("-c perf.workgroups", "resubmit");
     size_t index;
     const json_t *row;
@@ -68,7 +68,7 @@ END_TEST
 
 START_TEST(each_family_has_its_own_pools)
 {
-    simulate(TWO_SLOTS " FAMILIES=1");
+    test_simulate(TWO_SLOTS " FAMILIES=1");
     const measurement run = measure("-c perf.workgroups", "every-family");
     size_t index;
     const json_t *row;
@@ -81,7 +81,7 @@ END_TEST
 
 START_TEST(rotating_estimates_the_total_from_one_run)
 {
-    simulate(TWO_SLOTS);
+    test_simulate(TWO_SLOTS);
     test_output printed;
     const json_t *rows =
         test_stat_rows(&printed, "--rotate --by total -c 'perf.*' -- field-work frames");
@@ -94,7 +94,7 @@ END_TEST
 
 START_TEST(time_beside_a_costly_query_is_marked_inflated)
 {
-    simulate(TWO_SLOTS);
+    test_simulate(TWO_SLOTS);
     const measurement run = measure(_i ? "--allow-inflated -c gpu.time,perf.workgroups"
                                        : "--allow-inflated -c gpu.time,compute.invocations",
                                     "dispatches");
@@ -110,7 +110,7 @@ END_TEST
 
 START_TEST(a_lock_held_elsewhere_is_named_and_timing_stays)
 {
-    simulate(TWO_SLOTS " PROFILING_LOCK_TAKEN=1");
+    test_simulate(TWO_SLOTS " PROFILING_LOCK_TAKEN=1");
     const measurement run = measure("-c gpu.time,perf.workgroups", "dispatches");
     const json_t *rows = events_of(&run, "dispatch", 10);
     assert_timed(rows);

@@ -5,7 +5,7 @@
  * Once with each total in its first slot, and once with it shared between the two. */
 START_TEST(case_02_a_multiview_query_takes_a_slot_for_each_view)
 {
-    simulate(_i ? "SPLIT_VIEWS=1" : "");
+    test_simulate(_i ? "SPLIT_VIEWS=1" : "");
     const measurement run =
         measure("--allow-inflated -c gpu.time,samples.passed,input.vertices", "multiview");
     const json_t *draws = events_of(&run, "draw", 2);
@@ -63,7 +63,7 @@ static int assert_nothing_while_suspended(char *log)
 /* https://github.com/KhronosGroup/Vulkan-ValidationLayers/issues/10787 */
 START_TEST(case_06_nothing_comes_between_suspending_and_resuming)
 {
-    simulate("LOG=commands.log");
+    test_simulate("LOG=commands.log");
     const measurement run = measure(SUSPEND_COUNTERS, "suspend");
     ck_assert_int_eq(assert_nothing_while_suspended(test_read_file("commands.log")), 3);
     const json_t *draws = events_of(&run, "draw", 4);
@@ -77,7 +77,7 @@ END_TEST
 
 START_TEST(case_06_nor_when_sampling_coarsely)
 {
-    simulate("LOG=commands.log");
+    test_simulate("LOG=commands.log");
     test_output printed;
     const json_t *rows = test_stat_rows(
         &printed, "--sample %s --by submit " SUSPEND_COUNTERS " -- field-work suspend",

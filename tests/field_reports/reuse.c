@@ -6,7 +6,7 @@
 /* https://github.com/wolfpld/tracy/issues/1317 */
 START_TEST(case_03_each_execution_has_its_own_result)
 {
-    simulate("");
+    test_simulate("");
     const measurement run = measure(BOTH, "resubmit");
     const json_t *rows = events_of(&run, "dispatch", 2 * 102);
     assert_dispatch_sizes(rows, 2);
@@ -20,7 +20,7 @@ END_TEST
 /* Either queue could overwrite the other's queries, so neither's can be trusted. */
 START_TEST(case_03_a_buffer_pending_on_two_queues_is_marked_reused)
 {
-    simulate("FAMILIES=1");
+    test_simulate("FAMILIES=1");
     const measurement run = measure(BOTH, "two-queues");
     size_t index;
     const json_t *row;
@@ -34,7 +34,7 @@ END_TEST
 
 START_TEST(case_03_a_secondary_repeated_in_one_pass_is_marked_reused)
 {
-    simulate("");
+    test_simulate("");
     const measurement run =
         measure("--allow-inflated -c gpu.time,input.vertices", "repeated-secondary");
     size_t index;
@@ -77,7 +77,7 @@ END_TEST
 /* https://github.com/wolfpld/tracy/issues/663 */
 START_TEST(case_14_slots_grow_while_the_gpu_is_held_back)
 {
-    simulate("");
+    test_simulate("");
     const measurement run = measure(BOTH, "held-back");
     const json_t *rows = events_of(&run, "dispatch", 1000);
     assert_dispatch_sizes(rows, 10);
@@ -87,7 +87,7 @@ END_TEST
 
 START_TEST(case_14_what_exceeds_a_limit_on_slots_is_counted)
 {
-    simulate("");
+    test_simulate("");
     setenv("GPUTALLY_MAX_SLOTS", "64", 1);
     const measurement run = measure("-c compute.invocations", "held-back");
     size_t measured = 0;

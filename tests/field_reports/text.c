@@ -7,7 +7,7 @@
  * On the simulated driver, as lavapipe 22.3 itself crashes on a label that spans two buffers. */
 START_TEST(case_16_awkward_labels_reach_the_right_draws)
 {
-    simulate("");
+    test_simulate("");
     const measurement run = measure("-c gpu.time", "labels");
     const char *const labels[] = {"say \"hi\", \\ twice",
                                   "broken \uFFFD\uFFFD bytes",
@@ -24,7 +24,7 @@ END_TEST
 
 START_TEST(case_16_awkward_labels_leave_exports_readable)
 {
-    simulate("");
+    test_simulate("");
     const test_output printed = test_run_ok(
         "gputally record --sample %s -c input.vertices -o run.gtally -- field-work labels",
         _i ? "label" : "event");
@@ -57,7 +57,7 @@ START_TEST(case_18_a_german_locale_changes_no_number)
 {
     prepare_german_run();
     /* A period that is not whole, for wherever the layer writes or reads one as text. */
-    simulate("PERIOD_FS=1500000 TICKS_PER_DISPATCH=1000");
+    test_simulate("PERIOD_FS=1500000 TICKS_PER_DISPATCH=1000");
     const measurement run = measure("-f own.ini -c scaled,gpu.time", "german");
     test_assert_contains(run.printed.out, "one and a half is 1,5");
     const json_t *first = json_array_get(events_of(&run, "dispatch", 10), 0);

@@ -44,14 +44,16 @@ static const struct {
     {"const-features", DISPATCH_AND_DRAW},
 };
 
+/* Any event may end within one tick of the one before, but not all of them. */
 static void assert_all_timed(const json_t *rows)
 {
     size_t index;
     const json_t *row;
     json_array_foreach (rows, index, row) {
         ck_assert_double_ge(test_row_value(row, "gpu.time"), 0);
-        ck_assert_double_lt(test_row_value(row, "gpu.time"), 30e9);
+        ck_assert_double_lt(test_row_value(row, "gpu.time"), 60e9); /* the scenario's time limit */
     }
+    ck_assert_double_gt(test_rows_sum(rows, "gpu.time"), 0);
 }
 
 START_TEST(counts_are_exact)

@@ -1,91 +1,102 @@
-/* Time goes to the event that took it. */
+/* Time goes to the event that took it. The simulated driver's scripted clock says what each took.
+ */
 #include "layer/known_answers.h"
+#include "simulated/use.h"
 
-#include <math.h>
-#include <stdio.h>
+#include <stdlib.h>
 
-/* Compiling and other programs' load only ever add time, so the least is the truest. */
-static double least_time_ns(const json_t *rows, const char *label)
+#define BOTH_ENDS "-c gpu.time,gpu.time_top_to_bottom"
+
+/* Each submit follows a millisecond of idleness, which is nobody's time. */
+#define CLOCK "PERIOD_FS=2000000 TICKS_PER_ROUND=5 OVERLAP_TICKS=3 IDLE_TICKS=500000"
+enum { ROUND_NS = 10, OVERLAP_NS = 6 };
+
+/* Under lavapipe's name timestamps are late and commands copy them. Under another they are on time,
+ * and the host reads them. */
+static const char *const drivers[] = {"", "DRIVER_ID=4"};
+
+static const json_t *measure_scripted(int driver, const char *options, const char *scenario)
 {
-    const json_t *rounds = test_rows_with(rows, "label", label);
-    ck_assert_uint_gt(json_array_size(rounds), 0);
-    double least_ns = INFINITY;
-    size_t index;
-    const json_t *row;
-    json_array_foreach (rounds, index, row)
-        least_ns = fmin(least_ns, test_row_value(row, "gpu.time"));
-    return least_ns;
+    test_simulate(CLOCK " DEVICE_TYPE=4");
+    test_simulate(drivers[driver]);
+    test_output output;
+    const json_t *rows = test_stat_rows(&output, "%s -- known-work %s", options, scenario);
+    test_assert_no_violation(output.err);
+    return rows;
 }
 
-static bool is_near(double ratio, double expected, double factor)
-{
-    return ratio > expected / factor && ratio < expected * factor;
-}
+/* The rounds of each event: its vertices or workgroups, times the cost that the scenario gives it.
+ * The driver charges nothing for other commands, nor for indirect ones. A "|" follows an event that
+ * Vulkan lets no timestamp precede, so that both of its times start with the event before. */
+static const struct {
+    const char *scenario;
+    const char *rounds;
+} events[] = {
+    {"timed-draws count=2", "0 600 12000 3000 0 0 0 600 12000 3000 0 0"},
+    {"timed-draws dynamic count=1", "0 600 12000 3000 0 0"},
+    {"timed-dispatches count=1", "0 6 0 72000 1440000 360000"},
+    {"draws", "0 0 6 24 18 0 0 0 0"},
+    {"multiview dynamic", "0 6 12 18 0 0 2"},
+    {"pass-secondaries count=2", "0| 6 12 18 0| 0 0| 6 12 18 0| 0"},
+    {"suspended split", "2 0 6 12 18 0 0 4"},
+    {"submit-calls", "2 4 6 8 10 12"},
+    {"frames count=3", "2 4 6"},
+};
 
-enum { TRIES = 20 };
-static const char *const scenarios[] = {"timed-draws", "timed-draws dynamic", "timed-dispatches"};
-
-/* A busy machine can interrupt every round of the longest event, so it gets further tries. A time
- * given to a neighbour would be out by a factor of 4 or more. */
-START_TEST(costs_keep_their_proportion)
+START_TEST(each_event_has_its_time_from_both_ends_of_the_pipe)
 {
-    const char *scenario = scenarios[start_variant(_i, COUNT_OF(scenarios))];
-    bool held = false;
-    double one = INFINITY, twenty = INFINITY, five = INFINITY;
-    for (int i = 0; i < TRIES && !held; i++) {
-        const json_t *rows = measure("--by event -c gpu.time", scenario);
-        one = fmin(one, least_time_ns(rows, "one"));
-        twenty = fmin(twenty, least_time_ns(rows, "twenty"));
-        five = fmin(five, least_time_ns(rows, "five"));
-        held = is_near(twenty / one, 20, 1.8) && is_near(twenty / five, 4, 1.5);
+    const json_t *rows = measure_scripted(_i % 2, "--by event " BOTH_ENDS, events[_i / 2].scenario);
+    size_t count = 0;
+    for (char *rest = (char *)events[_i / 2].rounds; *rest; count++) {
+        const double time_ns = ROUND_NS * strtod(rest, &rest);
+        const bool has_top = *rest != '|';
+        rest += !has_top;
+        assert_value(json_array_get(rows, count), "gpu.time", time_ns);
+        assert_value(json_array_get(rows, count), "gpu.time_top_to_bottom",
+                     time_ns + (has_top ? OVERLAP_NS : 0));
     }
-    printf("%s: %.2f : 20 : %.2f, of %.2f ms\n", scenario, 20 * one / twenty, 20 * five / twenty,
-           twenty / 1e6);
-    fflush(stdout);
-    ck_assert_msg(held, "%s is not timed as 1:20:5", scenario);
+    assert_row_count(rows, count);
 }
 
-/* A label's time is the sum of its rounds, so one stall anywhere spoils a try. */
-START_TEST(labels_keep_their_order)
+static const struct {
+    const char *scenario;
+    double rounds; /* of "one", in both submits */
+} labels[] = {{"timed-draws count=2", 2 * 600},
+              {"timed-draws dynamic count=2", 2 * 600},
+              {"timed-dispatches count=2", 2 * 72000}};
+
+START_TEST(a_label_that_is_sampled_whole_has_its_time)
 {
-    const char *scenario = scenarios[start_variant(_i, COUNT_OF(scenarios))];
-    double twenty = INFINITY, five = INFINITY;
-    for (int i = 0; i < TRIES && twenty <= 1.5 * five; i++) {
-        const json_t *rows = measure("--sample label --by label -c gpu.time", scenario);
-        twenty = fmin(twenty, least_time_ns(rows, "twenty"));
-        five = fmin(five, least_time_ns(rows, "five"));
+    const json_t *rows =
+        measure_scripted(_i % 2, "--sample label --by label -c gpu.time", labels[_i / 2].scenario);
+    const double one_ns = ROUND_NS * labels[_i / 2].rounds;
+    assert_value(test_row_with(rows, "label", "one"), "gpu.time", one_ns);
+    assert_value(test_row_with(rows, "label", "twenty"), "gpu.time", 20 * one_ns);
+    assert_value(test_row_with(rows, "label", "five"), "gpu.time", 5 * one_ns);
+}
+
+START_TEST(a_real_clock_gives_work_some_time)
+{
+    static const char *const scenarios[] = {"timed-draws count=1", "timed-dispatches count=1"};
+    const json_t *rows = measure("--by event " BOTH_ENDS, scenarios[start_variant(_i, 2)]);
+    static const char *const names[] = {"one", "twenty", "five"};
+    for (int i = 0; i < COUNT_OF(names); i++) {
+        const json_t *row = test_row_with(rows, "label", names[i]);
+        ck_assert_double_gt(test_row_value(row, "gpu.time"), 0);
+        ck_assert_double_gt(test_row_value(row, "gpu.time_top_to_bottom"), 0);
     }
-    ck_assert_double_gt(twenty, 1.5 * five);
-}
-
-START_TEST(both_ends_of_the_pipe_are_timed)
-{
-    static const char *const timed[] = {"draws", "multiview", "dispatches", "pass-secondaries"};
-    const json_t *rows = measure("--by event -c gpu.time,gpu.time_top_to_bottom",
-                                 timed[start_variant(_i, COUNT_OF(timed))]);
-    size_t index;
-    const json_t *row;
-    json_array_foreach (rows, index, row) {
-        ck_assert_double_lt(test_row_value(row, "gpu.time"), 60e9);
-        ck_assert_double_lt(test_row_value(row, "gpu.time_top_to_bottom"), 60e9);
-    }
-}
-
-START_TEST(waiting_is_nobodys_time)
-{
-    start_variant(_i, 1);
-    const json_t *rows = measure("--by event -c gpu.time", "frames count=3 pause=400");
-    assert_row_count(rows, 3);
-    ck_assert_double_lt(fmin(least_time_ns(rows, "frame 1"), least_time_ns(rows, "frame 2")),
-                        200e6);
 }
 
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("layer-timing");
-    add_on_each_driver(suite, "events", costs_keep_their_proportion, COUNT_OF(scenarios));
-    add_on_each_driver(suite, "labels", labels_keep_their_order, COUNT_OF(scenarios));
-    add_on_each_driver(suite, "ends", both_ends_of_the_pipe_are_timed, 4);
-    add_on_each_driver(suite, "idle", waiting_is_nobodys_time, 1);
+    add_on_each_driver(suite, "real", a_real_clock_gives_work_some_time, 2);
+    if (!test_on_gpu()) {
+        TCase *scripted = test_add_case(suite, "scripted");
+        tcase_add_loop_test(scripted, each_event_has_its_time_from_both_ends_of_the_pipe, 0,
+                            2 * COUNT_OF(events));
+        tcase_add_loop_test(scripted, a_label_that_is_sampled_whole_has_its_time, 0,
+                            2 * COUNT_OF(labels));
+    }
     return suite;
 }

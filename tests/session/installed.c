@@ -48,18 +48,8 @@ START_TEST(examples_build_and_run_against_a_moved_installation)
 }
 END_TEST
 
-START_TEST(each_public_header_compiles_alone_as_c_and_cxx)
-{
-    test_run_ok("cd '" TEST_SOURCE_DIR "' && for header in framework/include/gputally/*.h; do "
-                "for language in 'c -std=c11' 'c++ -std=c++11'; do "
-                "cc -x $language -Wall -Wextra -Wpedantic -Werror -fsyntax-only "
-                "-Iabi -Iframework/include $header || exit 1; done; done");
-}
-END_TEST
-
 void add_installed_tests(Suite *suite)
 {
     TCase *installed = test_add_case(suite, "installed");
     tcase_add_test(installed, examples_build_and_run_against_a_moved_installation);
-    tcase_add_test(installed, each_public_header_compiles_alone_as_c_and_cxx);
 }

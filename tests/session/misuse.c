@@ -1,6 +1,8 @@
 /* Bad handles and calls out of order give a status and a log line, and change nothing. */
 #include "session/recording.h"
 
+#include <unistd.h>
+
 #define ARGUMENT(text, ...) TEST_FAILS(GTALLY_ERROR_ARGUMENT, text, __VA_ARGS__)
 #define STATE(text, ...) TEST_FAILS(GTALLY_ERROR_STATE, text, __VA_ARGS__)
 
@@ -133,8 +135,11 @@ START_TEST(refuses_calls_out_of_order_and_carries_on)
 }
 END_TEST
 
+static _Atomic pid_t waiter_id;
+
 static void *wait_for_session(void *status)
 {
+    waiter_id = gettid();
     *(gtally_status *)status = gtally_session_wait(session, WAIT_LIMIT_NS, NULL);
     return NULL;
 }
@@ -147,10 +152,14 @@ START_TEST(can_be_destroyed_while_another_thread_waits)
     pthread_t waiter;
     gtally_status status = GTALLY_OK;
     ck_assert_int_eq(pthread_create(&waiter, NULL, wait_for_session, &status), 0);
-    nanosleep(&(struct timespec){.tv_nsec = 50000000}, NULL);
+    while (!waiter_id)
+        sched_yield();
+    /* From there on, the only place where that thread can sleep is inside the call. */
+    test_run_ok("until grep -q '^State:.S' /proc/%d/task/%d/status; do :; done", getpid(),
+                waiter_id);
     gtally_session_destroy(session);
     pthread_join(waiter, NULL);
-    ck_assert(status == GTALLY_ERROR_CANCELLED || status == GTALLY_ERROR_ARGUMENT);
+    ck_assert_int_eq(status, GTALLY_ERROR_CANCELLED);
 }
 END_TEST
 

@@ -120,6 +120,40 @@ START_TEST(estimates_the_place_of_a_span_only_if_the_calibration_is_false)
 }
 END_TEST
 
+/* With lavapipe's late timestamps, and without. Work between samples is in none of them. */
+START_TEST(gives_each_sample_its_time_in_a_render_pass_and_after_it)
+{
+    enum { COST = 10, OVERLAP = 7 };
+    test_simulate("TICKS_PER_ROUND=1 OVERLAP_TICKS=7 IDLE_TICKS=1000000");
+    test_simulate(_i ? "DRIVER_ID=4" : "");
+    open_session((test_host_options){.counters = "gpu.time,gpu.time_top_to_bottom"}, false);
+    const work_vk_target *target = work_vk_create_target(host->vk, &(work_vk_target_options){0});
+    VkPipeline pipeline = work_vk_graphics_pipeline(host->vk, NULL, 0, target, 0);
+    const uint32_t sizes[] = {1, 20, 5, 2, 40}; /* three draws, and two dispatches */
+    const recording on = begin_primary(0);
+    work_vk_begin_pass(on.commands, target, 0);
+    for (uint64_t id = 0; id < 5; id++) {
+        if (id == 2)
+            work_vk_draw(host->vk, on.commands, pipeline, 100, COST);
+        if (id == 3)
+            work_vk_end_pass(on.commands, target);
+        TEST_OK(gtally_session_begin_sample, session, on.list, id, NULL);
+        if (id < 3)
+            work_vk_draw(host->vk, on.commands, pipeline, sizes[id], COST);
+        else
+            work_vk_dispatch(host->vk, on.commands, host->compute, 3 * sizes[id], COST);
+        TEST_OK(gtally_session_end_sample, session, on.list);
+    }
+    submit_list(on);
+    finish();
+    for (uint64_t id = 0; id < 5; id++) {
+        ck_assert_double_eq(number_of(id, "gpu.time"), 3 * sizes[id] * COST);
+        ck_assert_double_eq(number_of(id, "gpu.time_top_to_bottom"),
+                            3 * sizes[id] * COST + OVERLAP);
+    }
+}
+END_TEST
+
 START_TEST(samples_on_every_queue_family)
 {
     setenv("GTALLY_SIM_FAMILIES", "1", 1);
@@ -184,6 +218,7 @@ void add_simulated_tests(Suite *suite)
     tcase_add_test(simulated, times_exactly_across_the_wrap_of_a_narrow_clock);
     tcase_add_loop_test(simulated, estimates_the_place_of_a_span_only_if_the_calibration_is_false,
                         0, 3);
+    tcase_add_loop_test(simulated, gives_each_sample_its_time_in_a_render_pass_and_after_it, 0, 2);
     tcase_add_test(simulated, samples_on_every_queue_family);
     tcase_add_test(simulated, keeps_what_it_had_fetched_when_the_device_is_lost);
 }

@@ -28,6 +28,17 @@ void test_use_simulated_driver(bool validated)
     setenv("VK_INSTANCE_LAYERS", validated ? "VK_LAYER_KHRONOS_validation:" LAYER : LAYER, 1);
 }
 
+void test_simulate(const char *settings)
+{
+    test_use_simulated_driver(true);
+    char name[64] = "GTALLY_SIM_";
+    char *suffix = name + strlen(name);
+    char value[64];
+    int length;
+    for (; sscanf(settings, " %40[^=]=%63s%n", suffix, value, &length) == 2; settings += length)
+        setenv(name, value, 1);
+}
+
 void test_use_simulated_amd(const char *generation)
 {
     static const struct {

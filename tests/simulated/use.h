@@ -11,6 +11,9 @@
  * `validated`, the Khronos validation layer over that. Implicit layers come above them all. */
 void test_use_simulated_driver(bool validated);
 
+/* The same, validated, with settings such as "TIMESTAMP_BITS=36 FAMILIES=1". Calls add up. */
+void test_simulate(const char *settings);
+
 /* After that, makes it AMD's driver with VK_AMD_gpa_interface, on a card of a generation such as
  * "gfx11". Its timestamps tick at 100 MHz. */
 void test_use_simulated_amd(const char *generation);

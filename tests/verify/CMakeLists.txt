@@ -3,5 +3,4 @@ gtally_add_plugin(broken SOURCES broken_plugin.c OUTPUT_DIRECTORY ${folder})
 target_compile_options(plugin-broken PRIVATE -fno-sanitize=all) # its faults are meant
 
 gtally_add_suite(plugin-check SOURCES plugin_check.c)
-gtally_add_suite(selftest SOURCES selftest.c)
-set_tests_properties(selftest PROPERTIES RUN_SERIAL ON) # it compares times
+gtally_add_suite(selftest SOURCES selftest.c LIBRARIES test_simulated)

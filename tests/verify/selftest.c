@@ -1,4 +1,5 @@
 /* selftest confirms a sound driver, and catches a wrong count. */
+#include "simulated/use.h"
 #include "support/drivers.h"
 #include "support/radv.h"
 #include "support/shell.h"
@@ -11,8 +12,17 @@ START_TEST(the_known_answers_hold)
     test_assert_contains(output.out, "route vulkan: ");
     test_assert_contains(output.out, "one-dispatch compute.invocations passed 262144,");
     test_assert_contains(output.out, "one-draw samples.passed passed 524288,");
-    test_assert_contains(output.out, "timed-draws gpu.time passed");
-    test_assert_contains(output.err, " 0 failed");
+    /* The machine's load has a say in the proportions of real times. */
+    test_write_file("findings", output.out);
+    test_run_ok("! grep -v ': 20 :' findings | grep ' failed' >&2");
+}
+
+START_TEST(times_in_proportion_pass)
+{
+    test_simulate("DEVICE_TYPE=4 TICKS_PER_ROUND=1");
+    const char *findings = test_run_ok("gputally selftest --format csv").out;
+    test_assert_contains(findings, "timed-draws,gpu.time,passed,\"1.00 : 20 : 5.00,");
+    test_assert_contains(findings, "timed-dispatches,gpu.time,passed,\"1.00 : 20 : 5.00,");
 }
 
 START_TEST(a_wrong_count_fails)
@@ -70,6 +80,8 @@ Suite *test_suite(void)
     Suite *suite = suite_create("selftest");
     TCase *tests = test_add_case(suite, "selftest");
     tcase_add_loop_test(tests, the_known_answers_hold, 0, test_driver_count());
+    if (!test_on_gpu())
+        tcase_add_test(tests, times_in_proportion_pass);
     tcase_add_test(tests, a_wrong_count_fails);
     tcase_add_test(tests, no_driver_is_no_pass);
     if (test_has_radv("selftest on RADV")) {

@@ -70,8 +70,7 @@ static void add_work(const sim_execution *execution, const void *data)
 {
     const sim_work *work = data;
     sim_work *total = &execution->device->work;
-    /* The clock reads this on the program's thread. */
-    __atomic_fetch_add(&total->dispatches, work->dispatches, __ATOMIC_RELAXED);
+    total->dispatches += work->dispatches;
     total->workgroups += work->workgroups;
     total->draws += work->draws;
     total->vertices += work->vertices;

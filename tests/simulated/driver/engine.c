@@ -97,6 +97,7 @@ static void run_batch(sim_device *device, const sim_batch *batch)
     sim_engine *engine = device->engine;
     pthread_mutex_lock(&engine->queue_lock);
     await_semaphores(engine, &batch->waits);
+    device->script_ticks += (uint64_t)sim_setting("GTALLY_SIM_IDLE_TICKS", 0);
     for (uint32_t i = 0; i < batch->commands_count; i++) {
         const VkSubmitInfo info = {.commandBufferCount = 1, .pCommandBuffers = &batch->commands[i]};
         const sim_execution execution = {device, batch->queue, ++engine->serial,
@@ -104,6 +105,7 @@ static void run_batch(sim_device *device, const sim_batch *batch)
         sim_pause(device);
         run_on_lavapipe(engine, info, VK_NULL_HANDLE);
         sim_run_actions(&execution, batch->commands[i]);
+        device->late_timestamp = NULL;
         sim_resume(device);
     }
     signal_end(engine, &batch->signals, batch->fence);

@@ -39,7 +39,9 @@ typedef struct sim_device {
     sim_queue queues[SIM_MAX_QUEUES];
     uint32_t queue_count;
     struct sim_engine *engine;
-    sim_work work; /* for actions to read */
+    sim_work work;                    /* for actions to read */
+    _Atomic uint64_t script_ticks;    /* how far the scripted clock has moved */
+    struct sim_query *late_timestamp; /* within one command buffer's execution */
 } sim_device;
 
 /* A command buffer. */
@@ -64,8 +66,8 @@ typedef struct sim_command {
 /* As its last use left it. */
 typedef struct sim_query {
     bool is_reset;
-    uint32_t view_count; /* the slots taken, on the first of them; 0 on the others */
-    uint64_t dispatches_before;
+    uint32_t view_count;   /* the slots taken, on the first of them; 0 on the others */
+    uint64_t script_ticks; /* of a timestamp */
 } sim_query;
 
 typedef struct sim_query_pool {
@@ -119,6 +121,9 @@ typedef void sim_action(const sim_execution *execution, const void *data);
  * buffer, or the primary that executes it, its actions run in order on the device's own thread,
  * before the next command buffer starts and before any semaphore or fence is signalled. */
 void sim_record(VkCommandBuffer commands, sim_action *action, const void *data, size_t bytes);
+
+/* Records that the scripted clock moves by this much. */
+void sim_record_ticks(VkCommandBuffer commands, uint64_t ticks);
 
 /* No command buffer or action runs between these two, so a call on the host can use what actions
  * use. Pausing waits for the command buffer that is running. */

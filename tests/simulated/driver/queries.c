@@ -80,8 +80,32 @@ static void mark_used(const sim_execution *execution, const void *data)
         sim_query *query = &pool->queries[range->first + i];
         if (!query->is_reset)
             sim_violation("query %u was used without a reset", range->first + i);
-        *query = (sim_query){false, i ? 0 : range->count, execution->device->work.dispatches};
+        *query = (sim_query){false, i ? 0 : range->count, execution->device->script_ticks};
     }
+}
+
+/* Work enters the pipe before the work ahead of it has left. */
+static void stamp_top(const sim_execution *execution, const void *data)
+{
+    (void)execution;
+    const query_range *range = data;
+    sim_query_pool *pool = pool_of(range);
+    if (pool)
+        pool->queries[range->first].script_ticks -=
+            (uint64_t)sim_setting("GTALLY_SIM_OVERLAP_TICKS", 0);
+}
+
+/* Under lavapipe's name the scripted clock has the fault that traits/prompt_timestamps.c describes.
+ */
+static void stamp_bottom(const sim_execution *execution, const void *data)
+{
+    const query_range *range = data;
+    sim_device *device = execution->device;
+    sim_query_pool *pool = pool_of(range);
+    if (device->late_timestamp)
+        device->late_timestamp->script_ticks = device->script_ticks;
+    if (pool && device->work.draws && !sim_setting("GTALLY_SIM_DRIVER_ID", 0))
+        device->late_timestamp = &pool->queries[range->first];
 }
 
 static void reset_on_host(VkDevice device, VkQueryPool pool, uint32_t first, uint32_t count)
@@ -168,17 +192,25 @@ static void begin(VkCommandBuffer commands, VkQueryPool pool, uint32_t query,
     next.CmdBeginQuery(commands, pool, query, flags);
 }
 
+static void record_timestamp(VkCommandBuffer commands, VkPipelineStageFlags2 stage,
+                             VkQueryPool pool, uint32_t query)
+{
+    record_use(commands, pool, query);
+    sim_record(commands, stage == VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT ? stamp_top : stamp_bottom,
+               &(query_range){pool, query, 1}, sizeof(query_range));
+}
+
 static void write_timestamp(VkCommandBuffer commands, VkPipelineStageFlagBits stage,
                             VkQueryPool pool, uint32_t query)
 {
-    record_use(commands, pool, query);
+    record_timestamp(commands, stage, pool, query);
     next.CmdWriteTimestamp(commands, stage, pool, query);
 }
 
 static void write_timestamp2(VkCommandBuffer commands, VkPipelineStageFlags2 stage,
                              VkQueryPool pool, uint32_t query)
 {
-    record_use(commands, pool, query);
+    record_timestamp(commands, stage, pool, query);
     next.CmdWriteTimestamp2(commands, stage, pool, query);
 }
 

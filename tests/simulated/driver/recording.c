@@ -45,6 +45,17 @@ void sim_record(VkCommandBuffer commands, sim_action *action, const void *data, 
     DL_APPEND(owner->steps, step);
 }
 
+static void move_clock(const sim_execution *execution, const void *data)
+{
+    execution->device->script_ticks += *(const uint64_t *)data;
+}
+
+void sim_record_ticks(VkCommandBuffer commands, uint64_t ticks)
+{
+    if (ticks)
+        sim_record(commands, move_clock, &ticks, sizeof ticks);
+}
+
 void sim_run_actions(const sim_execution *execution, VkCommandBuffer commands)
 {
     const sim_commands *owner = sim_commands_of(commands);

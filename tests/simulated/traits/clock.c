@@ -13,7 +13,8 @@ typedef struct gpu_clock {
     double rate; /* of the host's clock */
     uint64_t start_ticks;
     uint64_t start_ns;
-    uint64_t ticks_per_dispatch; /* if set, nothing else moves the clock */
+    uint64_t ticks_per_dispatch;
+    bool is_scripted; /* only work moves it, and not the host's time */
     int64_t calibration_offset_ns;
 } gpu_clock;
 
@@ -36,6 +37,8 @@ static void read_settings(void)
         .ticks_per_dispatch = (uint64_t)sim_setting("GTALLY_SIM_TICKS_PER_DISPATCH", 0),
         .calibration_offset_ns = sim_setting("GTALLY_SIM_CALIBRATION_OFFSET_NS", 0),
     };
+    settings.is_scripted =
+        settings.ticks_per_dispatch || sim_setting("GTALLY_SIM_TICKS_PER_ROUND", 0);
 }
 
 static const gpu_clock *the_clock(void)
@@ -45,14 +48,13 @@ static const gpu_clock *the_clock(void)
     return &settings;
 }
 
-uint64_t sim_ticks_at(uint64_t host_ns, uint64_t dispatches)
+uint64_t sim_ticks_at(uint64_t host_ns, uint64_t script_ticks)
 {
     const gpu_clock *gpu = the_clock();
     const double elapsed_ns = (double)(int64_t)(host_ns - gpu->start_ns) * gpu->rate;
     const uint64_t ticks =
-        gpu->start_ticks + (gpu->ticks_per_dispatch
-                                ? dispatches * gpu->ticks_per_dispatch
-                                : (uint64_t)(int64_t)(elapsed_ns / gpu->period_ns));
+        gpu->start_ticks +
+        (gpu->is_scripted ? script_ticks : (uint64_t)(int64_t)(elapsed_ns / gpu->period_ns));
     return gpu->bits < 64 ? ticks & ((UINT64_C(1) << gpu->bits) - 1) : ticks;
 }
 
@@ -69,9 +71,9 @@ static void describe(uint32_t adapter, VkBaseOutStructure *item)
     }
 }
 
-static void check_command(sim_commands *commands, const sim_command *command)
+static void watch_command(sim_commands *commands, const sim_command *command)
 {
-    (void)commands;
+    sim_record_ticks(commands->handle, command->work.dispatches * the_clock()->ticks_per_dispatch);
     if (the_clock()->bits == 0 && strstr(command->name, "WriteTimestamp"))
         sim_violation("a timestamp was written on a queue with no valid timestamp bits");
 }
@@ -83,8 +85,7 @@ static void convert(const sim_results *results)
     for (uint32_t i = 0; i < results->count; i++) {
         uint64_t *words = results->words + i * results->stride_words;
         if (words[results->with_availability ? 1 : 0])
-            *words =
-                sim_ticks_at(*words, results->pool->queries[results->first + i].dispatches_before);
+            *words = sim_ticks_at(*words, results->pool->queries[results->first + i].script_ticks);
     }
 }
 
@@ -92,14 +93,13 @@ static VkResult calibrate(VkDevice device, uint32_t count,
                           const VkCalibratedTimestampInfoEXT *infos, uint64_t *times,
                           uint64_t *deviation_ns)
 {
-    const uint64_t dispatches =
-        __atomic_load_n(&sim_device_of(device)->work.dispatches, __ATOMIC_RELAXED);
+    const uint64_t script_ticks = sim_device_of(device)->script_ticks;
     const VkResult result =
         next.GetCalibratedTimestampsEXT(device, count, infos, times, deviation_ns);
     for (uint32_t i = 0; result == VK_SUCCESS && i < count; i++)
         if (infos[i].timeDomain == VK_TIME_DOMAIN_DEVICE_EXT)
             times[i] =
-                sim_ticks_at(times[i] + (uint64_t)the_clock()->calibration_offset_ns, dispatches);
+                sim_ticks_at(times[i] + (uint64_t)the_clock()->calibration_offset_ns, script_ticks);
     return result;
 }
 
@@ -108,6 +108,6 @@ static const sim_hook hooks[] = {SIM_HOOK(GetCalibratedTimestampsEXT, calibrate)
 const sim_trait sim_clock_trait = {
     .hooks = hooks,
     .describe = describe,
-    .command_recorded = check_command,
+    .command_recorded = watch_command,
     .results_written = convert,
 };

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-/* What it reads at a time of CLOCK_MONOTONIC, after so many dispatches. */
-uint64_t sim_ticks_at(uint64_t host_ns, uint64_t dispatches);
+/* What it reads at a time of CLOCK_MONOTONIC, or when its script has moved it by `script_ticks`. */
+uint64_t sim_ticks_at(uint64_t host_ns, uint64_t script_ticks);
 
 #endif

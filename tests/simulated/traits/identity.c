@@ -18,7 +18,8 @@ static void set_text(char *field, size_t bytes, const char *variable, const char
 
 static void describe_product(VkPhysicalDeviceProperties *properties)
 {
-    properties->deviceType = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
+    properties->deviceType = (VkPhysicalDeviceType)sim_setting(
+        "GTALLY_SIM_DEVICE_TYPE", VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU);
     set_number(&properties->vendorID, "GTALLY_SIM_VENDOR_ID");
     set_number(&properties->deviceID, "GTALLY_SIM_DEVICE_ID");
     set_number(&properties->driverVersion, "GTALLY_SIM_DRIVER_VERSION");
