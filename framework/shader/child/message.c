@@ -5,11 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct header {
+typedef struct message_header {
     uint32_t part_count;
     uint32_t json_length;
     uint32_t lengths[GTALLY_MAX_PARTS];
-} header;
+} message_header;
 
 gtally_status gtally_compiler_message_send(int socket, const gtally_compiler_message *message,
                                            uint64_t deadline_ns)
@@ -17,7 +17,7 @@ gtally_status gtally_compiler_message_send(int socket, const gtally_compiler_mes
     char *text = message->json ? json_dumps(message->json, JSON_COMPACT) : NULL;
     if (!text)
         return GTALLY_ERROR_MEMORY;
-    header head = {message->part_count, strlen(text), {0}};
+    message_header head = {message->part_count, strlen(text), {0}};
     struct iovec pieces[GTALLY_MAX_PARTS + 2] = {{&head, sizeof head}, {text, head.json_length}};
     for (uint32_t i = 0; i < message->part_count; i++) {
         head.lengths[i] = message->parts[i].length;
@@ -43,7 +43,7 @@ gtally_status gtally_compiler_message_receive(int socket, gtally_compiler_messag
                                               uint64_t deadline_ns)
 {
     *message = (gtally_compiler_message){0};
-    header head = {0};
+    message_header head = {0};
     gtally_status status = gtally_io_transfer(socket, GTALLY_IO_READ,
                                               &(struct iovec){&head, sizeof head}, 1, deadline_ns);
     if (status != GTALLY_OK)

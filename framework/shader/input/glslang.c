@@ -11,12 +11,12 @@
 
 #define GLSLANG "glslangValidator"
 
-typedef struct command_line {
+typedef struct glslang_call {
     GTALLY_ARRAY(const char *) words;
     gtally_arena arena;
-} command_line;
+} glslang_call;
 
-static void add(command_line *line, const char *const *words)
+static void add(glslang_call *line, const char *const *words)
 {
     for (; *words; words++)
         line->arena.failed |= !GTALLY_APPEND(&line->words, *words);
@@ -36,7 +36,7 @@ static const gtally_stage_info *read_name(const char *path, gtally_arena *arena,
     return stage;
 }
 
-static gtally_status write_command(command_line *line, const char *path, bool from_output,
+static gtally_status write_command(glslang_call *line, const char *path, bool from_output,
                                    const gtally_pipeline_files_params *params, gtally_error *error)
 {
     bool hlsl = false;
@@ -73,7 +73,7 @@ gtally_status gtally_run_glslang(const char *path, bool from_output,
                                  const gtally_pipeline_files_params *params, int output,
                                  gtally_error *error)
 {
-    command_line line = {0};
+    glslang_call line = {0};
     gtally_child child = {0};
     gtally_status status = write_command(&line, path, from_output, params, error);
     if (status == GTALLY_OK)
