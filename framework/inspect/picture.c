@@ -41,7 +41,8 @@ static bool read_name(const gtally_format_info *format, texel_layout *layout)
                              .is_signed = strstr(name, "_SNORM") || strstr(name, "_SINT") ||
                                           strstr(name, "_SSCALED") || strstr(name, "_SFLOAT"),
                              .is_normalised = strstr(name, "NORM")};
-    if (format->block_width != 1 || (!is_packed && strstr(name, "PACK")))
+    if (format->block_width != 1 || (!is_packed && strstr(name, "PACK")) ||
+        strstr(name, "FPENCODING") || strstr(name, "FIXED"))
         return false;
     uint32_t used = 0;
     for (char *end; *name && strchr(letters, *name) && isdigit((unsigned char)name[1]);

@@ -112,10 +112,11 @@ static void queue_support(gtally_range_sampler *sampler, uint32_t family,
         support->flags |= GTALLY_QUEUE_HOST_OPTIONAL;
 
     /* Other queues can write queries, but neither reset nor copy them. */
+    const VkQueueFlags video_and_optical_flow = 0x20 | 0x40 | 0x100;
     const VkQueueFlags flags = capabilities_family(&sampler->source->adapter, family).queueFlags;
     if (!(flags & (VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT))) {
         support->flags |= GTALLY_QUEUE_HOST_RESET | GTALLY_QUEUE_HOST_READ;
-        if (!sampler->ResetQueryPool || !(flags & VK_QUEUE_TRANSFER_BIT))
+        if (!sampler->ResetQueryPool || !(flags & (VK_QUEUE_TRANSFER_BIT | video_and_optical_flow)))
             support->measured_work = 0;
     }
 }

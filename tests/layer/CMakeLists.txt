@@ -6,3 +6,7 @@ gtally_add_suite(layer-groups SOURCES groups.c LIBRARIES test_known_answers)
 gtally_add_suite(layer-processes SOURCES processes.c LIBRARIES test_known_answers)
 gtally_add_suite(layer-timing SOURCES timing.c LIBRARIES test_known_answers test_simulated)
 gtally_add_suite(layer-windows SOURCES windows.c LIBRARIES test_known_answers)
+
+add_executable(newer-work newer_work.c)
+target_link_libraries(newer-work PRIVATE work_vulkan)
+gtally_add_suite(layer-registry SOURCES registry.c LIBRARIES test_known_answers test_simulated)

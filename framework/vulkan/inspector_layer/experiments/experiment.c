@@ -53,7 +53,7 @@ static void take_shader(gtally_inspected_device *device, gtally_passing_shader *
 static bool before_event(gtally_inspected_commands *buffer, gtally_command_entry *event)
 {
     (void)buffer;
-    if (!gtally_trial_changes(GTALLY_CHANGE_SKIP) || event->point == GTALLY_BIND_NONE ||
+    if (!gtally_trial_changes(GTALLY_CHANGE_SKIP) || !gtally_is_shading(event) ||
         !gtally_trial_skips(event->fingerprint))
         return true;
     gtally_trial_note_change();

@@ -65,7 +65,7 @@ static uint64_t hash_at(const gtally_stages *stages, uint32_t stage)
 static void visit(gtally_inspected_queue *queue, const gtally_command_entry *entry)
 {
     const bool starts_pass = entry->type == GTALLY_COMMAND_NOTE;
-    if (!starts_pass && entry->point == GTALLY_BIND_NONE)
+    if (!starts_pass && !gtally_is_shading(entry))
         return;
     const gtally_draw_record draw_record = {
         .process = gtally_process_number(),

@@ -4,6 +4,15 @@
 
 #include "vulkan/inspector_layer/tool.h"
 
+#include <string.h>
+
+/* A draw, a trace of rays or a dispatch, even one that runs no bound pipeline. */
+static inline bool gtally_is_shading(const gtally_command_entry *event)
+{
+    return event->point != GTALLY_BIND_NONE ||
+           strcmp(gtally_commands[event->command].kind, "dispatch") == 0;
+}
+
 extern const gtally_tool gtally_experiment_tool;
 extern const gtally_tool gtally_survey_tool;
 
