@@ -1,5 +1,6 @@
-/* One side of a finished frame, as it is built and as programs get it. A zeroed frame is empty, and
- * one that is started again keeps its memory. One thread at a time. */
+/* The tree of a finished frame's CPU zones or GPU zones, in the one form that programs, statistics
+ * and zone files all read. A zeroed frame is empty, and one that is started again keeps its memory.
+ * One thread at a time. */
 #ifndef GTALLY_VULKAN_FRAME_PROFILER_FRAME_H
 #define GTALLY_VULKAN_FRAME_PROFILER_FRAME_H
 

@@ -1,4 +1,5 @@
-/* What every part of the profiler shares: its one lock, its switches and its log. */
+/* The frame profiler's one lock, its CPU and GPU switches, and its log. They outlive any one
+ * profiler, since a program's threads may call in while it starts or stops. */
 #ifndef GTALLY_VULKAN_FRAME_PROFILER_GUARD_H
 #define GTALLY_VULKAN_FRAME_PROFILER_GUARD_H
 

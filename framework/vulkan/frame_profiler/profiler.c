@@ -5,8 +5,8 @@
 #include "vulkan/frame_profiler/cpu/threads.h"
 #include "vulkan/frame_profiler/gpu/gpu_frames.h"
 #include "vulkan/frame_profiler/guard.h"
-#include "vulkan/frame_profiler/journal.h"
 #include "vulkan/frame_profiler/statistics.h"
+#include "vulkan/frame_profiler/zone_files.h"
 
 #include <stdlib.h>
 
@@ -34,7 +34,7 @@ typedef struct profiler {
     last_frame last_cpu;
     last_frame last_gpu;
     gtally_history history;
-    gtally_journal journal;
+    gtally_zone_files zone_files;
     bool warned_of_paths;
 } profiler;
 
@@ -96,7 +96,7 @@ static void publish(const gtally_frame_info *info)
 {
     last_of(info->side)->state = NOT_BUILT;
     warn_of_drops(info);
-    if (!running->history.window && !gtally_journal_is_open(&running->journal))
+    if (!running->history.window && !gtally_zone_files_are_open(&running->zone_files))
         return;
     const gtally_frame *frame = build(info->side);
     if (!frame) {
@@ -104,7 +104,7 @@ static void publish(const gtally_frame_info *info)
         return;
     }
     gtally_history_add(&running->history, frame);
-    gtally_journal_add(&running->journal, frame);
+    gtally_zone_files_add(&running->zone_files, frame);
     if (running->history.overflowed)
         warn_once(&running->warned_of_paths,
                   "some zones have no statistics: a window holds 4096 paths; use fewer names");
@@ -133,20 +133,20 @@ static gtally_status check_params(const gtally_profiler_params *params, gtally_e
     return GTALLY_OK;
 }
 
-static void dismantle(void)
+static void destroy_profiler(void)
 {
     set_sides(0);
     gtally_threads_close();
     gtally_gpu_frames_close(&running->gpu);
     gtally_history_fini(&running->history);
-    gtally_journal_close(&running->journal);
+    gtally_zone_files_close(&running->zone_files);
     gtally_frame_fini(&running->last_cpu.tree);
     gtally_frame_fini(&running->last_gpu.tree);
     free(running);
     running = NULL;
 }
 
-static gtally_status assemble(gtally_profiler_params params, gtally_error *error)
+static gtally_status create_profiler(gtally_profiler_params params, gtally_error *error)
 {
     params.max_cpu_zones = params.max_cpu_zones ? params.max_cpu_zones : DEFAULT_MAX_ZONES;
     params.max_gpu_zones = params.max_gpu_zones ? params.max_gpu_zones : DEFAULT_MAX_ZONES;
@@ -164,11 +164,11 @@ static gtally_status assemble(gtally_profiler_params params, gtally_error *error
         status =
             gtally_history_init(&running->history, params.statistics_frames, params.plan, error);
     if (status == GTALLY_OK)
-        status = gtally_journal_open(&running->journal, params.run_path, params.plan, error);
+        status = gtally_zone_files_open(&running->zone_files, params.run_path, params.plan, error);
     if (status == GTALLY_OK)
         set_sides(running->sides & ~params.switched_off);
     else
-        dismantle();
+        destroy_profiler();
     return status;
 }
 
@@ -186,7 +186,7 @@ static gtally_status start(const gtally_profiler_params *params, gtally_error *e
                                ? params->context
                                : gtally_adapter_context(params->adapter));
     status = check_params(params, error);
-    return status == GTALLY_OK ? assemble(*params, error) : status;
+    return status == GTALLY_OK ? create_profiler(*params, error) : status;
 }
 
 /* The log serves until the call that fails to start the profiler, or stops it, has reported. */
@@ -210,13 +210,13 @@ gtally_status gtally_profiler_start(const gtally_profiler_params *params, gtally
     return report_last(__func__, status, problem.message, error);
 }
 
-static void cut_frame(void)
+static void finish_frame(void)
 {
     running->in_frame = false;
-    gtally_cpu_frames_cut(&running->cpu, running->frame_count++, running->frame_begin_ns);
+    gtally_cpu_frames_end_frame(&running->cpu, running->frame_count++, running->frame_begin_ns);
     publish(&running->cpu.last);
     if (running->sides & GTALLY_SIDE_GPU) {
-        gtally_gpu_frames_cut(&running->gpu, &running->cpu.last);
+        gtally_gpu_frames_end_frame(&running->gpu, &running->cpu.last);
         collect_gpu_frames(false);
     }
 }
@@ -228,10 +228,10 @@ static gtally_status stop(gtally_error *error)
         return GTALLY_FAIL(error, GTALLY_ERROR_STATE, "the profiler is not running");
     if (!running->in_frame)
         running->frame_begin_ns = running->cpu.last.end_ns;
-    cut_frame();
+    finish_frame();
     collect_gpu_frames(true);
-    const gtally_status status = gtally_journal_save_run(&running->journal, error);
-    dismantle();
+    const gtally_status status = gtally_zone_files_save_run(&running->zone_files, error);
+    destroy_profiler();
     return status;
 }
 
@@ -281,7 +281,7 @@ static gtally_status end_frame(gtally_error *error)
 {
     if (!running->in_frame)
         return GTALLY_FAIL(error, GTALLY_ERROR_STATE, "no frame has begun");
-    cut_frame();
+    finish_frame();
     return GTALLY_OK;
 }
 

@@ -1,4 +1,5 @@
-/* Each path's times and counters over the last frames. One thread at a time. */
+/* Each zone path's times and counters over a window of frames, for gtally_profiler_statistics. One
+ * thread at a time. */
 #ifndef GTALLY_VULKAN_FRAME_PROFILER_STATISTICS_H
 #define GTALLY_VULKAN_FRAME_PROFILER_STATISTICS_H
 

@@ -1,4 +1,5 @@
-/* The counters that a context shows its client, by GPUPerfAPI's index and name. */
+/* The counters that a context shows its client. GPUPerfAPI knows a counter by its index in one
+ * fixed list, and by AMD's name and uuid; this maps those to the catalog. */
 #ifndef GTALLY_VULKAN_GPA_LISTING_H
 #define GTALLY_VULKAN_GPA_LISTING_H
 

@@ -115,7 +115,7 @@ gpa_status gpa_CopySecondarySamples(gpa_handle secondary_handle, gpa_handle prim
     if (count && !ids)
         return GPA_FAIL_NULL();
     if (secondary->was_copied && uses_queries(secondary->session)) {
-        secondary->session->is_spoiled = true;
+        secondary->session->reused_queries = true;
         return GPA_FAIL(GPA_FAILED, "without VK_AMD_gpa_interface a secondary with samples can run "
                                     "only once; record one for each execution");
     }

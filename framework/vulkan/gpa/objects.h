@@ -1,4 +1,5 @@
-/* What clients hold handles to. Everything here is used inside a call. */
+/* GPUPerfAPI's contexts, sessions and command lists, each a thin wrapper of the host library's own,
+ * and the table that turns a client's handle into one. Everything here is used inside a call. */
 #ifndef GTALLY_VULKAN_GPA_OBJECTS_H
 #define GTALLY_VULKAN_GPA_OBJECTS_H
 
@@ -46,7 +47,7 @@ typedef struct gpa_session {
     gtally_value *values; /* one for each enabled counter, once it has begun */
     struct gpa_list *lists;
     uint32_t begun_passes; /* the highest that has a list, plus 1 */
-    bool is_spoiled;       /* queries ran twice with no reset */
+    bool reused_queries;   /* queries ran twice with no reset */
     bool is_tracing;       /* its trace has not ended */
     uint32_t instruction_mask;
     uint32_t interval_clocks;

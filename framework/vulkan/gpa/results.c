@@ -143,7 +143,7 @@ gpa_status gpa_write_values(const gpa_session *session, const char *what, uint32
         const gpa_counter *counter =
             &session->context->listing.counters.items[session->enabled.items[i]];
         const gtally_missing missing =
-            session->is_spoiled ? GTALLY_MISSING_REUSED : session->values[i].missing;
+            session->reused_queries ? GTALLY_MISSING_REUSED : session->values[i].missing;
         const double value = missing ? NAN : session->values[i].number;
         char *place = (char *)result + i * stride * sizeof value;
         if (counter->type == GPA_TYPE_UINT64)

@@ -107,7 +107,7 @@ static void forget_recording(gpa_session *session)
     session->recording = (gpa_recording){0};
     session->state = GPA_CREATED;
     session->begun_passes = 0;
-    session->is_spoiled = session->is_tracing = false;
+    session->reused_queries = session->is_tracing = false;
 }
 
 static void destroy_session(gpa_session *session)

@@ -1,4 +1,5 @@
-/* Vulkan's pNext chains. */
+/* Finds and copies the structs of a pNext chain, so that features can be added to a program's
+ * VkDeviceCreateInfo without writing to it. Any thread. */
 #ifndef GTALLY_VULKAN_QUERIES_CHAIN_H
 #define GTALLY_VULKAN_QUERIES_CHAIN_H
 

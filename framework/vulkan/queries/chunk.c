@@ -83,8 +83,8 @@ gtally_sampler_mask gtally_chunk_host_reset(const gtally_chunk *chunk, uint32_t 
 static size_t bytes_of(const gtally_chunk *chunk, uint32_t slot_count, unsigned samplers)
 {
     size_t bytes = 0;
-    for (unsigned rest = samplers & chunk->family->usable; rest; rest &= rest - 1)
-        bytes += (size_t)chunk->family->support[__builtin_ctz(rest)].slot_bytes * slot_count;
+    GTALLY_EACH_SAMPLER (i, samplers & chunk->family->usable)
+        bytes += (size_t)chunk->family->support[i].slot_bytes * slot_count;
     return bytes;
 }
 

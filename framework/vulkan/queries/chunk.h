@@ -1,4 +1,7 @@
-/* A chunk of sample slots: one pool for each sampler of a sampler set that works on a queue family.
+/* The query pools that one command buffer samples with: one for each sampler of a sampler set that
+ * works on its queue family, all of one size. A slot is the same index in each, so a recorder
+ * begins, ends, resets and copies all samplers as if they were one pool.
+ *
  * The calls mirror those of abi/range.h. One thread at a time. */
 #ifndef GTALLY_VULKAN_QUERIES_CHUNK_H
 #define GTALLY_VULKAN_QUERIES_CHUNK_H
@@ -22,19 +25,15 @@ void gtally_chunk_cmd_close(const gtally_chunk *chunk, VkCommandBuffer commands)
 static inline void gtally_chunk_cmd_begin(const gtally_chunk *chunk, VkCommandBuffer commands,
                                           uint32_t slot, gtally_sampler_mask samplers)
 {
-    for (unsigned rest = samplers; rest; rest &= rest - 1) {
-        const int i = __builtin_ctz(rest);
+    GTALLY_EACH_SAMPLER (i, samplers)
         chunk->set->samplers[i].range->cmd_begin(chunk->pools[i], commands, slot);
-    }
 }
 
 static inline void gtally_chunk_cmd_end(const gtally_chunk *chunk, VkCommandBuffer commands,
                                         uint32_t slot, gtally_sampler_mask samplers)
 {
-    for (unsigned rest = samplers; rest; rest &= rest - 1) {
-        const int i = __builtin_ctz(rest);
+    GTALLY_EACH_SAMPLER (i, samplers)
         chunk->set->samplers[i].range->cmd_end(chunk->pools[i], commands, slot);
-    }
 }
 
 void gtally_chunk_cmd_reset(const gtally_chunk *chunk, VkCommandBuffer commands,

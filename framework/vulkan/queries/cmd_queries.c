@@ -7,10 +7,6 @@
 #include <gputally/session.h>
 #include <stdlib.h>
 
-#define FOR_EACH_SAMPLER(i, mask) \
-    for (unsigned rest_ = (mask), i; rest_ && ((i) = __builtin_ctz(rest_), true); \
-         rest_ &= rest_ - 1)
-
 static gtally_sampler_mask bit(unsigned sampler)
 {
     return (gtally_sampler_mask)(1U << sampler);
@@ -19,8 +15,8 @@ static gtally_sampler_mask bit(unsigned sampler)
 static void leave_out(gtally_cmd_queries *queries, gtally_sampler_mask samplers,
                       gtally_missing reason)
 {
-    FOR_EACH_SAMPLER(i, samplers & queries->samplers)
-    queries->left_out[i] = (uint8_t)reason;
+    GTALLY_EACH_SAMPLER (i, samplers & queries->samplers)
+        queries->left_out[i] = (uint8_t)reason;
     queries->samplers &= ~samplers;
     queries->reset_by_command &= ~samplers;
 }
@@ -30,9 +26,9 @@ static gtally_sampler_mask repeatable_samplers(const gtally_cmd_queries *queries
 {
     const gtally_family_samplers *family = queries->family;
     gtally_sampler_mask repeatable = family->usable & ~family->host_read & ~family->host_reset;
-    FOR_EACH_SAMPLER(i, family->usable & family->host_read)
-    if (queries->params.cache->set->samplers[i].range->cmd_snapshot)
-        repeatable |= bit(i);
+    GTALLY_EACH_SAMPLER (i, family->usable & family->host_read)
+        if (queries->params.cache->set->samplers[i].range->cmd_snapshot)
+            repeatable |= bit(i);
     return repeatable & ~family->reset_apart;
 }
 
@@ -51,12 +47,12 @@ static bool has_lent_queue(const gtally_cmd_queries *queries)
 static void choose_resets(gtally_cmd_queries *queries, gtally_sampler_mask unreset)
 {
     queries->reset_by_command = unreset;
-    gtally_sampler_mask stuck = unreset & queries->family->host_reset;
+    gtally_sampler_mask unresettable = unreset & queries->family->host_reset;
     if (!has_lent_queue(queries))
-        stuck |= queries->params.in_render_pass && !reset_by_primary(queries)
-                     ? unreset
-                     : unreset & queries->family->reset_apart;
-    leave_out(queries, stuck, GTALLY_MISSING_SCOPE);
+        unresettable |= queries->params.in_render_pass && !reset_by_primary(queries)
+                            ? unreset
+                            : unreset & queries->family->reset_apart;
+    leave_out(queries, unresettable, GTALLY_MISSING_SCOPE);
 }
 
 /* GTALLY_ERROR_LIMIT if the block cannot be reset from this place. */
@@ -119,7 +115,7 @@ gtally_status gtally_cmd_queries_open(gtally_cmd_queries *queries,
 
     gtally_status status = GTALLY_OK;
     if (!params->secondary)
-        status = gtally_query_cache_take_signal(params->cache, &queries->signal, error);
+        status = gtally_query_cache_take_event(params->cache, &queries->completion, error);
     if (status == GTALLY_OK && queries->samplers)
         status = add_block(queries, !params->in_render_pass, error);
     if (status != GTALLY_OK)
@@ -143,12 +139,12 @@ void gtally_cmd_queries_replenish(gtally_cmd_queries *queries)
             return;
 }
 
-/* The chunk with only the tape's samplers: the others' queries were never reset. */
+/* The chunk with only the samplers in use: the others' queries were never reset. */
 static gtally_chunk chunk_in_use(const gtally_cmd_queries *queries, const gtally_query_block *block)
 {
     gtally_chunk chunk = block->chunk;
-    FOR_EACH_SAMPLER(i, queries->family->usable & ~queries->samplers)
-    chunk.pools[i] = NULL;
+    GTALLY_EACH_SAMPLER (i, queries->family->usable & ~queries->samplers)
+        chunk.pools[i] = NULL;
     return chunk;
 }
 
@@ -196,30 +192,30 @@ static gtally_sampler_mask samplers_at(const gtally_cmd_queries *queries, bool o
 {
     const gtally_scope place = outside_render_pass ? GTALLY_SCOPE_RENDER_PASS : GTALLY_SCOPE_EVENT;
     gtally_sampler_mask able = 0;
-    FOR_EACH_SAMPLER(i, queries->samplers)
-    if (queries->params.cache->set->samplers[i].planned->finest_scope <= place)
-        able |= bit(i);
+    GTALLY_EACH_SAMPLER (i, queries->samplers)
+        if (queries->params.cache->set->samplers[i].planned->finest_scope <= place)
+            able |= bit(i);
     return able;
 }
 
 /* Work that nobody samples may come between two samples, so each starts a chain of its own. */
-gtally_sampled_range gtally_cmd_queries_begin_piece(gtally_cmd_queries *queries,
+gtally_sampled_range gtally_cmd_queries_begin_range(gtally_cmd_queries *queries,
                                                     bool outside_render_pass, uint16_t views,
                                                     gtally_work work)
 {
-    gtally_sampled_range piece = {
+    gtally_sampled_range range = {
         .work = work,
         .samplers = samplers_at(queries, outside_render_pass),
         .left_out = GTALLY_MISSING_SCOPE,
         .outside_render_pass = outside_render_pass,
     };
     if (work)
-        piece.samplers &=
+        range.samplers &=
             gtally_sampler_set_measuring(queries->params.cache->set, queries->family->index, work);
-    if (!piece.samplers)
-        return piece;
+    if (!range.samplers)
+        return range;
 
-    const gtally_sampler_mask chained = piece.samplers & queries->family->chained;
+    const gtally_sampler_mask chained = range.samplers & queries->family->chained;
     gtally_slot_range slots;
     const gtally_missing reason =
         gtally_cmd_queries_take(queries, chained ? 2 * views : views, outside_render_pass, &slots);
@@ -228,26 +224,26 @@ gtally_sampled_range gtally_cmd_queries_begin_piece(gtally_cmd_queries *queries,
     if (outside_render_pass)
         gtally_cmd_queries_replenish(queries);
 
-    piece.previous = (gtally_slot_range){slots.block, slots.first, views};
-    piece.slots = (gtally_slot_range){slots.block, slots.first + slots.count - views, views};
-    gtally_cmd_queries_cmd_end(queries, piece.previous.first, chained, outside_render_pass);
-    gtally_chunk_cmd_begin(&queries->block->chunk, queries->params.commands, piece.slots.first,
-                           piece.samplers);
-    return piece;
+    range.previous = (gtally_slot_range){slots.block, slots.first, views};
+    range.slots = (gtally_slot_range){slots.block, slots.first + slots.count - views, views};
+    gtally_cmd_queries_cmd_end(queries, range.previous.first, chained, outside_render_pass);
+    gtally_chunk_cmd_begin(&queries->block->chunk, queries->params.commands, range.slots.first,
+                           range.samplers);
+    return range;
 }
 
-void gtally_cmd_queries_end_piece(gtally_cmd_queries *queries, const gtally_sampled_range *piece)
+void gtally_cmd_queries_end_range(gtally_cmd_queries *queries, const gtally_sampled_range *range)
 {
-    if (piece->samplers)
-        gtally_cmd_queries_cmd_end(queries, piece->slots.first, piece->samplers,
-                                   piece->outside_render_pass);
+    if (range->samplers)
+        gtally_cmd_queries_cmd_end(queries, range->slots.first, range->samplers,
+                                   range->outside_render_pass);
 }
 
 static void cmd_copy_results(const gtally_cmd_queries *queries, VkCommandBuffer commands)
 {
     if (!queries->opened_blocks || !(queries->samplers & ~queries->family->host_read))
         return;
-    gtally_cmd_drain(queries->params.cache->device, commands);
+    gtally_cmd_barrier_before_transfers(queries->params.cache->device, commands);
     for (uint32_t i = 0; i < queries->opened_blocks; i++) {
         const gtally_query_block *block = queries->blocks.items[i];
         const gtally_chunk chunk = chunk_in_use(queries, block->source ? block->source : block);
@@ -263,8 +259,8 @@ void gtally_cmd_queries_close(gtally_cmd_queries *queries)
         return;
     queries->ran.earliest_ns = gtally_monotonic_ns();
     cmd_copy_results(queries, queries->params.commands);
-    gtally_signal_cmd_raise(queries->signal, queries->params.cache->device,
-                            queries->params.commands);
+    gtally_completion_event_cmd_set(queries->completion, queries->params.cache->device,
+                                    queries->params.commands);
 }
 
 gtally_status gtally_cmd_queries_open_copy(gtally_cmd_queries *copy, gtally_cmd_queries *secondary,
@@ -289,7 +285,7 @@ gtally_status gtally_cmd_queries_open_copy(gtally_cmd_queries *copy, gtally_cmd_
     return GTALLY_OK;
 }
 
-void gtally_cmd_queries_cmd_capture(gtally_cmd_queries *copy, VkCommandBuffer commands)
+void gtally_cmd_queries_cmd_save_results(gtally_cmd_queries *copy, VkCommandBuffer commands)
 {
     cmd_copy_results(copy, commands);
     for (uint32_t i = 0; i < copy->opened_blocks; i++) {
@@ -299,7 +295,7 @@ void gtally_cmd_queries_cmd_capture(gtally_cmd_queries *copy, VkCommandBuffer co
     }
 }
 
-void gtally_cmd_queries_cmd_rewind(const gtally_cmd_queries *secondary, VkCommandBuffer commands)
+void gtally_cmd_queries_cmd_reset(const gtally_cmd_queries *secondary, VkCommandBuffer commands)
 {
     const gtally_sampler_mask samplers =
         secondary->samplers & repeatable_samplers(secondary) & ~secondary->family->host_reset;
@@ -309,11 +305,12 @@ void gtally_cmd_queries_cmd_rewind(const gtally_cmd_queries *secondary, VkComman
     }
 }
 
-static void settle(gtally_query_block *block, gtally_sampler_mask samplers, gtally_missing reason)
+static void mark_finished(gtally_query_block *block, gtally_sampler_mask samplers,
+                          gtally_missing reason)
 {
-    FOR_EACH_SAMPLER(i, samplers & ~block->settled)
-    block->lost[i] = (uint8_t)reason;
-    block->settled |= samplers;
+    GTALLY_EACH_SAMPLER (i, samplers & ~block->finished)
+        block->lost[i] = (uint8_t)reason;
+    block->finished |= samplers;
 }
 
 /* Each pool is read once: some drivers give other numbers the second time. */
@@ -323,7 +320,7 @@ static gtally_status read_pool(const gtally_cmd_queries *queries, gtally_query_b
     const gtally_chunk *chunk = &block->chunk;
     if (queries->source && !chunk->pools[sampler]) {
         if (queries->source->executions > 1) {
-            settle(block, bit(sampler), GTALLY_MISSING_REUSED);
+            mark_finished(block, bit(sampler), GTALLY_MISSING_REUSED);
             return GTALLY_OK;
         }
         chunk = &block->source->chunk;
@@ -331,8 +328,8 @@ static gtally_status read_pool(const gtally_cmd_queries *queries, gtally_query_b
     const gtally_status status =
         gtally_chunk_read(chunk, block->used, sampler, block->results.bytes);
     if (status != GTALLY_NOT_READY)
-        settle(block, bit(sampler),
-               status == GTALLY_OK ? GTALLY_PRESENT : gtally_missing_from_status(status));
+        mark_finished(block, bit(sampler),
+                      status == GTALLY_OK ? GTALLY_PRESENT : gtally_missing_from_status(status));
     return status;
 }
 
@@ -341,30 +338,31 @@ gtally_status gtally_cmd_queries_read(gtally_cmd_queries *queries,
 {
     if (queries->ran.latest_ns)
         return GTALLY_OK;
-    gtally_status outcome = gtally_signal_poll(primary->signal, queries->params.cache->device);
-    if (outcome == GTALLY_NOT_READY)
-        return outcome;
+    gtally_status result =
+        gtally_completion_event_poll(primary->completion, queries->params.cache->device);
+    if (result == GTALLY_NOT_READY)
+        return result;
     const gtally_missing lost =
-        outcome == GTALLY_OK ? GTALLY_PRESENT : gtally_missing_from_status(outcome);
+        result == GTALLY_OK ? GTALLY_PRESENT : gtally_missing_from_status(result);
 
     for (uint32_t index = 0; index < queries->opened_blocks; index++) {
         gtally_query_block *block = queries->blocks.items[index];
         if (lost != GTALLY_PRESENT)
-            settle(block, queries->samplers, lost);
+            mark_finished(block, queries->samplers, lost);
         if (queries->source && queries->source->executions > 1)
-            settle(block, queries->samplers & ~repeatable_samplers(queries), GTALLY_MISSING_REUSED);
-        FOR_EACH_SAMPLER(i, queries->samplers & queries->family->host_read & ~block->settled)
-        {
+            mark_finished(block, queries->samplers & ~repeatable_samplers(queries),
+                          GTALLY_MISSING_REUSED);
+        GTALLY_EACH_SAMPLER (i, queries->samplers & queries->family->host_read & ~block->finished) {
             const gtally_status status = read_pool(queries, block, i);
             if (status == GTALLY_NOT_READY)
                 return status;
             if (status == GTALLY_ERROR_DEVICE_LOST)
-                outcome = status;
+                result = status;
         }
     }
     queries->ran.earliest_ns = primary->ran.earliest_ns;
     queries->ran.latest_ns = gtally_monotonic_ns();
-    return outcome;
+    return result;
 }
 
 static const void *slot_bytes(const gtally_cmd_queries *queries, gtally_slot_range slots,
@@ -376,14 +374,14 @@ static const void *slot_bytes(const gtally_cmd_queries *queries, gtally_slot_ran
 }
 
 gtally_missing gtally_cmd_queries_why_left_out(const gtally_cmd_queries *queries,
-                                               const gtally_sampled_range *piece, unsigned sampler)
+                                               const gtally_sampled_range *range, unsigned sampler)
 {
     const gtally_missing absence =
         gtally_sampler_set_absence(queries->params.cache->set, queries->family->index, sampler,
-                                   piece->work ? piece->work : GTALLY_WORK_ANY);
+                                   range->work ? range->work : GTALLY_WORK_ANY);
     if (absence != GTALLY_PRESENT)
         return absence;
-    return queries->left_out[sampler] ? queries->left_out[sampler] : piece->left_out;
+    return queries->left_out[sampler] ? queries->left_out[sampler] : range->left_out;
 }
 
 const char *gtally_cmd_queries_advice(gtally_missing reason)
@@ -404,23 +402,23 @@ const char *gtally_cmd_queries_advice(gtally_missing reason)
 }
 
 static gtally_missing why_missing(const gtally_cmd_queries *queries,
-                                  const gtally_sampled_range *piece, unsigned sampler)
+                                  const gtally_sampled_range *range, unsigned sampler)
 {
-    if (!(piece->samplers & bit(sampler)))
-        return gtally_cmd_queries_why_left_out(queries, piece, sampler);
-    const gtally_missing lost = queries->blocks.items[piece->slots.block]->lost[sampler];
+    if (!(range->samplers & bit(sampler)))
+        return gtally_cmd_queries_why_left_out(queries, range, sampler);
+    const gtally_missing lost = queries->blocks.items[range->slots.block]->lost[sampler];
     if (lost != GTALLY_PRESENT || !(queries->family->chained & bit(sampler)))
         return lost;
-    return queries->blocks.items[piece->previous.block]->lost[sampler];
+    return queries->blocks.items[range->previous.block]->lost[sampler];
 }
 
-void gtally_cmd_queries_decode(const gtally_cmd_queries *queries, const gtally_sampled_range *piece,
+void gtally_cmd_queries_decode(const gtally_cmd_queries *queries, const gtally_sampled_range *range,
                                double *values, gtally_span *span)
 {
     const gtally_sampler_set *set = queries->params.cache->set;
     *span = (gtally_span){0};
     for (unsigned i = 0; i < set->sampler_count; i++) {
-        const gtally_missing reason = why_missing(queries, piece, i);
+        const gtally_missing reason = why_missing(queries, range, i);
         if (reason != GTALLY_PRESENT) {
             gtally_sampler_set_fill_missing(set, i, reason, values);
             continue;
@@ -428,11 +426,11 @@ void gtally_cmd_queries_decode(const gtally_cmd_queries *queries, const gtally_s
         const bool chained = queries->family->chained & bit(i);
         const gtally_sample_bytes bytes = {
             .struct_size = sizeof bytes,
-            .flags = chained ? piece->flags : 0,
+            .flags = chained ? range->flags : 0,
             .queue_family = queries->family->index,
-            .slot_count = piece->slots.count,
-            .slots = slot_bytes(queries, piece->slots, i),
-            .previous = chained ? slot_bytes(queries, piece->previous, i) : NULL,
+            .slot_count = range->slots.count,
+            .slots = slot_bytes(queries, range->slots, i),
+            .previous = chained ? slot_bytes(queries, range->previous, i) : NULL,
         };
         gtally_span own_span;
         gtally_sampler_set_decode(set, i, &bytes, values, &own_span);
@@ -463,8 +461,8 @@ void gtally_cmd_queries_release(gtally_cmd_queries *queries)
     while (queries->blocks.count)
         gtally_query_cache_give_block(queries->params.cache,
                                       queries->blocks.items[--queries->blocks.count]);
-    if (queries->signal)
-        gtally_query_cache_give_signal(queries->params.cache, queries->signal);
+    if (queries->completion)
+        gtally_query_cache_give_event(queries->params.cache, queries->completion);
     *queries = (gtally_cmd_queries){.blocks = queries->blocks};
 }
 

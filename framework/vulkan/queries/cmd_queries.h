@@ -1,8 +1,10 @@
-/* A tape: the samples in one recording of a host program's command buffer, from the reset of their
- * slots to their raw values. Sessions and the frame profiler both record on tapes.
+/* The queries in one recording of a program's command buffer, from their reset to their raw values.
+ * Sessions and the frame profiler never see the program's submits, so the buffer itself must reset
+ * its queries where the host cannot, copy their results out, and set an event that says it has run.
+ * The profiler layer does see submits, and has a recorder of its own.
  *
- * A zeroed tape is empty, and a released one keeps its memory for the next recording. One thread at
- * a time. Nothing here waits for the GPU, except a reset on a lent queue. */
+ * Zeroed, it is empty; released, it keeps its memory for the next recording. One thread at a time.
+ * Nothing here waits for the GPU, except a reset on a lent queue. */
 #ifndef GTALLY_VULKAN_QUERIES_CMD_QUERIES_H
 #define GTALLY_VULKAN_QUERIES_CMD_QUERIES_H
 
@@ -15,7 +17,7 @@ typedef struct gtally_cmd_queries_params {
     gtally_query_cache *cache;
     const gtally_lent_queue *lent; /* may be NULL */
     VkCommandBuffer commands;
-    /* Slots to hold ready for render passes, if resetting them takes a command on this tape. */
+    /* Slots to hold ready for render passes, if resetting them takes a command in this buffer. */
     uint32_t reserved_slots;
     gtally_sampler_mask unwanted;
     bool secondary;
@@ -31,8 +33,8 @@ typedef struct gtally_cmd_queries {
     uint8_t left_out[GTALLY_MAX_PASS_SAMPLERS]; /* gtally_missing, for usable samplers it lacks */
     GTALLY_ARRAY(gtally_query_block *) blocks;
     uint32_t opened_blocks;
-    gtally_query_block *block; /* the last one opened */
-    gtally_signal *signal;     /* a primary's */
+    gtally_query_block *block;           /* the last one opened */
+    gtally_completion_event *completion; /* a primary's */
     /* A copy holds one execution of a secondary. */
     const struct gtally_cmd_queries *source;
     uint32_t executions;    /* of a secondary */
@@ -52,7 +54,7 @@ typedef struct gtally_sampled_range {
     gtally_slot_range previous; /* the chained samplers' reading before it */
     gtally_work work;
     gtally_sampler_mask samplers;
-    uint8_t left_out; /* gtally_missing, for the tape's other samplers */
+    uint8_t left_out; /* gtally_missing, for the other samplers in use */
     uint8_t flags;    /* GTALLY_SAMPLE_NO_BEGIN */
     bool outside_render_pass;
 } gtally_sampled_range;
@@ -94,38 +96,40 @@ static inline uint16_t gtally_view_count(uint32_t view_mask)
 void gtally_cmd_queries_cmd_end(const gtally_cmd_queries *queries, uint32_t slot,
                                 gtally_sampler_mask samplers, bool outside_render_pass);
 
-/* Starts those samplers that can measure `work` (0: any) at this place. Pieces do not nest. */
-gtally_sampled_range gtally_cmd_queries_begin_piece(gtally_cmd_queries *queries,
+/* Starts those samplers that can measure `work` (0: any) at this place. Ranges do not nest. */
+gtally_sampled_range gtally_cmd_queries_begin_range(gtally_cmd_queries *queries,
                                                     bool outside_render_pass, uint16_t views,
                                                     gtally_work work);
-void gtally_cmd_queries_end_piece(gtally_cmd_queries *queries, const gtally_sampled_range *piece);
+void gtally_cmd_queries_end_range(gtally_cmd_queries *queries, const gtally_sampled_range *range);
 
-/* For a sampler that the piece lacks. */
+/* For a sampler that the range lacks. */
 gtally_missing gtally_cmd_queries_why_left_out(const gtally_cmd_queries *queries,
-                                               const gtally_sampled_range *piece, unsigned sampler);
+                                               const gtally_sampled_range *range, unsigned sampler);
 
 /* The cause and the remedy, for a reason that the program can do something about; else NULL. */
 const char *gtally_cmd_queries_advice(gtally_missing reason);
 
-/* A primary closes outside a render pass, after the last copy of a secondary is captured in it. */
+/* A primary closes outside a render pass, after the results of its last secondary are saved. */
 void gtally_cmd_queries_close(gtally_cmd_queries *queries);
 
-/* Makes `copy` the place for one execution of a closed secondary. */
+/* Each execution of a secondary overwrites its queries, so each needs a copy to save their results
+ * in. The secondary is closed. */
 gtally_status gtally_cmd_queries_open_copy(gtally_cmd_queries *copy, gtally_cmd_queries *secondary,
                                            gtally_error *error);
 
 /* Both go into the primary, outside a render pass: the first after the execution, the second
  * before the next one. */
-void gtally_cmd_queries_cmd_capture(gtally_cmd_queries *copy, VkCommandBuffer commands);
-void gtally_cmd_queries_cmd_rewind(const gtally_cmd_queries *secondary, VkCommandBuffer commands);
+void gtally_cmd_queries_cmd_save_results(gtally_cmd_queries *copy, VkCommandBuffer commands);
+void gtally_cmd_queries_cmd_reset(const gtally_cmd_queries *secondary, VkCommandBuffer commands);
 
-/* Fetches the results of a closed primary, or of a copy that `primary` captured. GTALLY_NOT_READY
- * until they are there. After a failure they are missing, and it gives GTALLY_OK from then on. */
+/* Fetches the results of a closed primary, or of a copy that was saved in `primary`.
+ * GTALLY_NOT_READY until they are there. After a failure they are missing, and it gives GTALLY_OK
+ * from then on. */
 gtally_status gtally_cmd_queries_read(gtally_cmd_queries *queries,
                                       const gtally_cmd_queries *primary);
 
-/* For a tape that has been read. `values` has a place for each column of the pass. */
-void gtally_cmd_queries_decode(const gtally_cmd_queries *queries, const gtally_sampled_range *piece,
+/* Once they have been read. `values` has a place for each column of the pass. */
+void gtally_cmd_queries_decode(const gtally_cmd_queries *queries, const gtally_sampled_range *range,
                                double *values, gtally_span *span);
 
 /* Gives GTALLY_SPAN_... flags, and sets the times if they are known. */

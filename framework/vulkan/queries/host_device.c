@@ -39,23 +39,6 @@ gtally_status gtally_host_device_check_family(const gtally_host_device *device, 
     return GTALLY_OK;
 }
 
-gtally_status gtally_host_device_open_sampler_set(const gtally_host_device *device,
-                                                  const gtally_plan *plan, uint32_t pass,
-                                                  const VkDeviceCreateInfo *enabled,
-                                                  gtally_sampler_set **set, gtally_error *error)
-{
-    static const VkDeviceCreateInfo nothing = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO};
-    const gtally_sampler_set_params params = {
-        .adapter = device->adapter,
-        .plan = plan,
-        .pass = pass,
-        .device = device->handle,
-        .get_device_proc_addr = device->get_proc_addr,
-        .enabled = enabled ? enabled : &nothing,
-    };
-    return gtally_sampler_set_open(&params, set, error);
-}
-
 gtally_status gtally_check_vulkan(VkResult result, const char *action, gtally_error *error)
 {
     switch (result) {

@@ -1,5 +1,5 @@
-/* A host program's VkDevice: the functions and properties that sampling on it needs. It never
- * changes once set up. */
+/* The VkDevice that a program hands to a session or the frame profiler, with a dispatch table for
+ * it, since the host library does not link the Vulkan loader. It never changes once set up. */
 #ifndef GTALLY_VULKAN_QUERIES_HOST_DEVICE_H
 #define GTALLY_VULKAN_QUERIES_HOST_DEVICE_H
 
@@ -43,12 +43,6 @@ gtally_status gtally_host_device_init(gtally_host_device *device, gtally_adapter
 
 gtally_status gtally_host_device_check_family(const gtally_host_device *device, uint32_t family,
                                               gtally_error *error);
-
-/* `enabled` is what the device was made with, or NULL for nothing. */
-gtally_status gtally_host_device_open_sampler_set(const gtally_host_device *device,
-                                                  const gtally_plan *plan, uint32_t pass,
-                                                  const VkDeviceCreateInfo *enabled,
-                                                  gtally_sampler_set **set, gtally_error *error);
 
 /* GTALLY_OK for VK_SUCCESS. Otherwise the message says what could not be done. */
 gtally_status gtally_check_vulkan(VkResult result, const char *action, gtally_error *error);

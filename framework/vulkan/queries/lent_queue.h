@@ -1,4 +1,6 @@
-/* A queue that the program lends, for queries that can be reset in no other way. */
+/* Resets query pools in a submission of their own, on a VkQueue that the program lends. Without
+ * hostQueryReset that is the only way to reset performance queries, or any that are first wanted
+ * inside a render pass. */
 #ifndef GTALLY_VULKAN_QUERIES_LENT_QUEUE_H
 #define GTALLY_VULKAN_QUERIES_LENT_QUEUE_H
 

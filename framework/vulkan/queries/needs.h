@@ -1,4 +1,5 @@
-/* Checking what range samplers need against a device. */
+/* Checks a VkDeviceCreateInfo for the extensions and features that a sampler needs. Vulkan cannot
+ * say afterwards what a device was made with. requirements.c adds those that are lacking. */
 #ifndef GTALLY_VULKAN_QUERIES_NEEDS_H
 #define GTALLY_VULKAN_QUERIES_NEEDS_H
 

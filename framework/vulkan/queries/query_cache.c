@@ -5,25 +5,44 @@
 #include <stdlib.h>
 #include <utlist.h>
 
-gtally_query_cache *gtally_query_caches_create(const gtally_host_device *device,
-                                               const gtally_sampler_set *set)
+gtally_status gtally_query_caches_open(const gtally_host_device *device, const gtally_plan *plan,
+                                       uint32_t pass, const VkDeviceCreateInfo *enabled,
+                                       gtally_query_cache **opened, gtally_error *error)
 {
+    static const VkDeviceCreateInfo nothing = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO};
+    const gtally_sampler_set_params params = {
+        .adapter = device->adapter,
+        .plan = plan,
+        .pass = pass,
+        .device = device->handle,
+        .get_device_proc_addr = device->get_proc_addr,
+        .enabled = enabled ? enabled : &nothing,
+    };
+    gtally_sampler_set *set;
+    const gtally_status status = gtally_sampler_set_open(&params, &set, error);
+    if (status != GTALLY_OK)
+        return status;
     gtally_query_cache *caches = calloc(set->family_count, sizeof *caches);
+    if (!caches) {
+        gtally_sampler_set_close(set);
+        return GTALLY_FAIL_MEMORY(error);
+    }
     /* No limit: the program decides how many samples it has, and each must have its result. */
     const gtally_readback_params readback = {
         .allocator = &device->allocator, .block_bytes = 64 << 10, .limit_bytes = SIZE_MAX};
-    for (uint32_t family = 0; caches && family < set->family_count; family++) {
+    for (uint32_t family = 0; family < set->family_count; family++) {
         caches[family] = (gtally_query_cache){
             .device = device, .set = set, .family = family, .lock = PTHREAD_MUTEX_INITIALIZER};
         gtally_readback_init(&caches[family].readback, &readback);
     }
-    return caches;
+    *opened = caches;
+    return GTALLY_OK;
 }
 
 static void destroy_blocks(gtally_query_cache *cache, gtally_query_block *block)
 {
     while (block) {
-        gtally_query_block *next = block->next_spare;
+        gtally_query_block *next = block->next_free;
         gtally_chunk_fini(&block->chunk);
         gtally_readback_release(&cache->readback, &block->results);
         free(block);
@@ -31,27 +50,30 @@ static void destroy_blocks(gtally_query_cache *cache, gtally_query_block *block)
     }
 }
 
-static void destroy_signals(gtally_query_cache *cache, gtally_signal *signal)
+static void destroy_events(gtally_query_cache *cache, gtally_completion_event *completion)
 {
-    while (signal) {
-        gtally_signal *next = signal->next_spare;
-        cache->device->DestroyEvent(cache->device->handle, signal->event, NULL);
-        gtally_readback_release(&cache->readback, &signal->word);
-        free(signal);
-        signal = next;
+    while (completion) {
+        gtally_completion_event *next = completion->next_free;
+        cache->device->DestroyEvent(cache->device->handle, completion->event, NULL);
+        gtally_readback_release(&cache->readback, &completion->word);
+        free(completion);
+        completion = next;
     }
 }
 
-void gtally_query_caches_destroy(gtally_query_cache *caches)
+void gtally_query_caches_close(gtally_query_cache *caches)
 {
-    for (uint32_t family = 0; caches && family < caches->set->family_count; family++) {
+    if (!caches)
+        return;
+    for (uint32_t family = 0; family < caches->set->family_count; family++) {
         gtally_query_cache *cache = &caches[family];
-        destroy_blocks(cache, cache->spare_blocks);
-        destroy_blocks(cache, cache->spare_copies);
-        destroy_signals(cache, cache->spare_signals);
+        destroy_blocks(cache, cache->free_blocks);
+        destroy_blocks(cache, cache->free_copies);
+        destroy_events(cache, cache->free_events);
         gtally_readback_fini(&cache->readback);
         pthread_mutex_destroy(&cache->lock);
     }
+    gtally_sampler_set_close(caches->set);
     free(caches);
 }
 
@@ -62,8 +84,8 @@ static gtally_status take_readback(gtally_query_cache *cache, size_t bytes,
                                "make a buffer for results", error);
 }
 
-static gtally_status add_spare_block(gtally_query_cache *cache, const gtally_query_block *source,
-                                     gtally_query_block **spares, gtally_error *error)
+static gtally_status add_free_block(gtally_query_cache *cache, const gtally_query_block *source,
+                                    gtally_query_block **free_list, gtally_error *error)
 {
     gtally_query_block *block = calloc(1, sizeof *block);
     if (!block)
@@ -78,7 +100,7 @@ static gtally_status add_spare_block(gtally_query_cache *cache, const gtally_que
         status = take_readback(cache, bytes, &block->results, error);
     }
     if (status == GTALLY_OK)
-        *spares = block;
+        *free_list = block;
     else
         destroy_blocks(cache, block);
     return status;
@@ -88,13 +110,13 @@ gtally_status gtally_query_cache_take_block(gtally_query_cache *cache,
                                             const gtally_query_block *source,
                                             gtally_query_block **block, gtally_error *error)
 {
-    gtally_query_block **spares = source ? &cache->spare_copies : &cache->spare_blocks;
+    gtally_query_block **free_list = source ? &cache->free_copies : &cache->free_blocks;
     pthread_mutex_lock(&cache->lock);
     const gtally_status status =
-        *spares ? GTALLY_OK : add_spare_block(cache, source, spares, error);
-    gtally_query_block *taken = *spares;
+        *free_list ? GTALLY_OK : add_free_block(cache, source, free_list, error);
+    gtally_query_block *taken = *free_list;
     if (taken)
-        *spares = taken->next_spare;
+        *free_list = taken->next_free;
     pthread_mutex_unlock(&cache->lock);
     if (!taken)
         return status;
@@ -112,46 +134,47 @@ gtally_status gtally_query_cache_take_block(gtally_query_cache *cache,
 
 void gtally_query_cache_give_block(gtally_query_cache *cache, gtally_query_block *block)
 {
-    gtally_query_block **spares = block->source ? &cache->spare_copies : &cache->spare_blocks;
+    gtally_query_block **free_list = block->source ? &cache->free_copies : &cache->free_blocks;
     if (block->source)
         gtally_chunk_fini(&block->chunk);
     pthread_mutex_lock(&cache->lock);
-    LL_PREPEND2(*spares, block, next_spare);
+    LL_PREPEND2(*free_list, block, next_free);
     pthread_mutex_unlock(&cache->lock);
 }
 
-static gtally_status add_spare_signal(gtally_query_cache *cache, gtally_error *error)
+static gtally_status add_free_event(gtally_query_cache *cache, gtally_error *error)
 {
     const gtally_host_device *device = cache->device;
     const VkEventCreateInfo info = {.sType = VK_STRUCTURE_TYPE_EVENT_CREATE_INFO};
     const VkQueueFlags set_events = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
-    gtally_signal *signal = calloc(1, sizeof *signal);
-    if (!signal)
+    gtally_completion_event *completion = calloc(1, sizeof *completion);
+    if (!completion)
         return GTALLY_FAIL_MEMORY(error);
     gtally_status status = GTALLY_OK;
     if (!(device->families[cache->family].queueFlags & set_events))
-        status = take_readback(cache, sizeof(uint32_t), &signal->word, error);
+        status = take_readback(cache, sizeof(uint32_t), &completion->word, error);
     VkEvent event = VK_NULL_HANDLE;
     if (status == GTALLY_OK)
         status = gtally_check_vulkan(device->CreateEvent(device->handle, &info, NULL, &event),
                                      "make an event", error);
     if (status == GTALLY_OK) {
-        signal->event = event;
-        cache->spare_signals = signal;
+        completion->event = event;
+        cache->free_events = completion;
     } else {
-        destroy_signals(cache, signal);
+        destroy_events(cache, completion);
     }
     return status;
 }
 
-gtally_status gtally_query_cache_take_signal(gtally_query_cache *cache, gtally_signal **signal,
-                                             gtally_error *error)
+gtally_status gtally_query_cache_take_event(gtally_query_cache *cache,
+                                            gtally_completion_event **completion,
+                                            gtally_error *error)
 {
     pthread_mutex_lock(&cache->lock);
-    gtally_status status = cache->spare_signals ? GTALLY_OK : add_spare_signal(cache, error);
-    gtally_signal *taken = cache->spare_signals;
+    gtally_status status = cache->free_events ? GTALLY_OK : add_free_event(cache, error);
+    gtally_completion_event *taken = cache->free_events;
     if (taken)
-        cache->spare_signals = taken->next_spare;
+        cache->free_events = taken->next_free;
     pthread_mutex_unlock(&cache->lock);
     if (!taken)
         return status;
@@ -161,16 +184,16 @@ gtally_status gtally_query_cache_take_signal(gtally_query_cache *cache, gtally_s
     status = gtally_check_vulkan(cache->device->ResetEvent(cache->device->handle, taken->event),
                                  "reset an event", error);
     if (status == GTALLY_OK)
-        *signal = taken;
+        *completion = taken;
     else
-        gtally_query_cache_give_signal(cache, taken);
+        gtally_query_cache_give_event(cache, taken);
     return status;
 }
 
-void gtally_query_cache_give_signal(gtally_query_cache *cache, gtally_signal *signal)
+void gtally_query_cache_give_event(gtally_query_cache *cache, gtally_completion_event *completion)
 {
     pthread_mutex_lock(&cache->lock);
-    LL_PREPEND2(cache->spare_signals, signal, next_spare);
+    LL_PREPEND2(cache->free_events, completion, next_free);
     pthread_mutex_unlock(&cache->lock);
 }
 
@@ -186,32 +209,34 @@ static void cmd_barrier(const gtally_host_device *device, VkCommandBuffer comman
                                &barrier, 0, NULL, 0, NULL);
 }
 
-void gtally_cmd_drain(const gtally_host_device *device, VkCommandBuffer commands)
+void gtally_cmd_barrier_before_transfers(const gtally_host_device *device, VkCommandBuffer commands)
 {
     cmd_barrier(device, commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT);
 }
 
-void gtally_signal_cmd_raise(const gtally_signal *signal, const gtally_host_device *device,
-                             VkCommandBuffer commands)
+void gtally_completion_event_cmd_set(const gtally_completion_event *completion,
+                                     const gtally_host_device *device, VkCommandBuffer commands)
 {
     cmd_barrier(device, commands, VK_PIPELINE_STAGE_HOST_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT,
                 VK_ACCESS_HOST_READ_BIT | VK_ACCESS_TRANSFER_WRITE_BIT);
-    if (!signal->word.bytes) {
-        device->CmdSetEvent(commands, signal->event, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT);
+    if (!completion->word.bytes) {
+        device->CmdSetEvent(commands, completion->event, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT);
         return;
     }
-    const uint32_t raised = 1;
-    device->CmdUpdateBuffer(commands, signal->word.buffer, signal->word.offset, sizeof raised,
-                            &raised);
+    const uint32_t is_set = 1;
+    device->CmdUpdateBuffer(commands, completion->word.buffer, completion->word.offset,
+                            sizeof is_set, &is_set);
     cmd_barrier(device, commands, VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
 }
 
-gtally_status gtally_signal_poll(const gtally_signal *signal, const gtally_host_device *device)
+gtally_status gtally_completion_event_poll(const gtally_completion_event *completion,
+                                           const gtally_host_device *device)
 {
-    if (signal->word.bytes && __atomic_load_n((uint32_t *)signal->word.bytes, __ATOMIC_ACQUIRE))
+    if (completion->word.bytes &&
+        __atomic_load_n((uint32_t *)completion->word.bytes, __ATOMIC_ACQUIRE))
         return GTALLY_OK;
     /* Even an event that nothing sets tells of a lost device. */
-    const VkResult result = device->GetEventStatus(device->handle, signal->event);
+    const VkResult result = device->GetEventStatus(device->handle, completion->event);
     if (result == VK_EVENT_SET)
         return GTALLY_OK;
     return result == VK_EVENT_RESET ? GTALLY_NOT_READY : gtally_check_vulkan(result, "poll", NULL);

@@ -1,6 +1,6 @@
-/* The reusable parts of one sampler set on one queue family: blocks of slots, and signals. What is
- * given back is kept until the query cache is finished, so repeated work allocates nothing. Any
- * thread. */
+/* Per-queue-family free lists of query pools and completion events, so that recording a command
+ * buffer again creates no Vulkan object. What is given back is kept until the caches are closed.
+ * Any thread. */
 #ifndef GTALLY_VULKAN_QUERIES_QUERY_CACHE_H
 #define GTALLY_VULKAN_QUERIES_QUERY_CACHE_H
 
@@ -12,41 +12,45 @@
 
 enum { GTALLY_QUERY_BLOCK_SLOTS = 256 };
 
-/* A chunk, and a place for its results. A block with a `source` has no pools of its own, except
- * snapshots: it holds what the source measured in one execution of a secondary. */
+/* Query pools, and the memory that their results are read into. A block with a `source` has no
+ * pools of its own, except snapshots: it holds what the source measured in one execution of a
+ * secondary. */
 typedef struct gtally_query_block {
-    struct gtally_query_block *next_spare;
+    struct gtally_query_block *next_free;
     const struct gtally_query_block *source;
     gtally_chunk chunk;
     gtally_readback_region results;
     uint32_t used;
-    gtally_sampler_mask settled;            /* read, or failed for good */
+    gtally_sampler_mask finished;           /* read, or failed for good */
     uint8_t lost[GTALLY_MAX_PASS_SAMPLERS]; /* gtally_missing, for those that failed */
 } gtally_query_block;
 
-/* Tells the host that a command buffer has run, with no fence. */
-typedef struct gtally_signal {
-    struct gtally_signal *next_spare;
+/* Tells the host that a command buffer has run. The submit and its fence are the program's. */
+typedef struct gtally_completion_event {
+    struct gtally_completion_event *next_free;
     VkEvent event;
     gtally_readback_region word; /* instead of the event, on queues that cannot set one */
-} gtally_signal;
+} gtally_completion_event;
 
 typedef struct gtally_query_cache {
     const gtally_host_device *device;
-    const gtally_sampler_set *set;
+    gtally_sampler_set *set;
     uint32_t family;
     pthread_mutex_t lock;
     gtally_readback readback;
-    gtally_query_block *spare_blocks;
-    gtally_query_block *spare_copies;
-    gtally_signal *spare_signals;
+    gtally_query_block *free_blocks;
+    gtally_query_block *free_copies;
+    gtally_completion_event *free_events;
 } gtally_query_cache;
 
-/* Gives one query cache for each of the sampler set's queue families, or NULL when memory runs out.
- * Everything must have been given back before they are destroyed. */
-gtally_query_cache *gtally_query_caches_create(const gtally_host_device *device,
-                                               const gtally_sampler_set *set);
-void gtally_query_caches_destroy(gtally_query_cache *caches);
+/* Opens the samplers of one pass, and gives a cache for each queue family, by its index. They share
+ * and own the sampler set. `enabled` is what the device was made with, or NULL for nothing. */
+gtally_status gtally_query_caches_open(const gtally_host_device *device, const gtally_plan *plan,
+                                       uint32_t pass, const VkDeviceCreateInfo *enabled,
+                                       gtally_query_cache **caches, gtally_error *error);
+
+/* After everything has been given back. It accepts NULL. */
+void gtally_query_caches_close(gtally_query_cache *caches);
 
 /* The block's queries are not reset. `source` is NULL, or the block that it will be a copy of. */
 gtally_status gtally_query_cache_take_block(gtally_query_cache *cache,
@@ -54,18 +58,21 @@ gtally_status gtally_query_cache_take_block(gtally_query_cache *cache,
                                             gtally_query_block **block, gtally_error *error);
 void gtally_query_cache_give_block(gtally_query_cache *cache, gtally_query_block *block);
 
-gtally_status gtally_query_cache_take_signal(gtally_query_cache *cache, gtally_signal **signal,
-                                             gtally_error *error);
-void gtally_query_cache_give_signal(gtally_query_cache *cache, gtally_signal *signal);
+gtally_status gtally_query_cache_take_event(gtally_query_cache *cache,
+                                            gtally_completion_event **completion,
+                                            gtally_error *error);
+void gtally_query_cache_give_event(gtally_query_cache *cache, gtally_completion_event *completion);
 
-/* Raises the signal once all earlier commands have run and the host can see what they copied. */
-void gtally_signal_cmd_raise(const gtally_signal *signal, const gtally_host_device *device,
-                             VkCommandBuffer commands);
+/* Sets it once all earlier commands have run and the host can see what they copied. */
+void gtally_completion_event_cmd_set(const gtally_completion_event *completion,
+                                     const gtally_host_device *device, VkCommandBuffer commands);
 
-/* GTALLY_OK once raised, GTALLY_NOT_READY before, or the driver's failure. */
-gtally_status gtally_signal_poll(const gtally_signal *signal, const gtally_host_device *device);
+/* GTALLY_OK once it is set, GTALLY_NOT_READY before, or the driver's failure. */
+gtally_status gtally_completion_event_poll(const gtally_completion_event *completion,
+                                           const gtally_host_device *device);
 
 /* Makes transfers wait for every command before them. */
-void gtally_cmd_drain(const gtally_host_device *device, VkCommandBuffer commands);
+void gtally_cmd_barrier_before_transfers(const gtally_host_device *device,
+                                         VkCommandBuffer commands);
 
 #endif

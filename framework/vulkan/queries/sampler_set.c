@@ -218,8 +218,8 @@ void gtally_sampler_set_fill_missing(const gtally_sampler_set *set, uint32_t sam
 void gtally_sampler_set_cmd_prepare(const gtally_sampler_set *set, uint32_t family,
                                     VkCommandBuffer commands)
 {
-    for (unsigned rest = set->families[family].usable; rest; rest &= rest - 1) {
-        const gtally_open_sampler *sampler = &set->samplers[__builtin_ctz(rest)];
+    GTALLY_EACH_SAMPLER (i, set->families[family].usable) {
+        const gtally_open_sampler *sampler = &set->samplers[i];
         if (sampler->range->cmd_prepare)
             sampler->range->cmd_prepare(sampler->open, family, commands);
     }

@@ -1,9 +1,8 @@
-/* A sampler set: the range samplers of one pass, open on one device. The layer and sessions both
- * sample through it, so neither talks to a plugin.
+/* The range samplers of one pass, opened on one VkDevice, and what each can do on each queue
+ * family. The profiler layer, sessions and the frame profiler all sample through it, so none of
+ * them looks for plugins or checks their needs.
  *
- * A chunk is a run of slots with one pool for each sampler, used by one command buffer at a time.
- * Sets of samplers are masks, by their position in the pass. A chunk is for one thread at a time;
- * the sampler set itself never changes once open, and any thread may use it. */
+ * It never changes once open. Any thread. */
 #ifndef GTALLY_VULKAN_QUERIES_SAMPLER_SET_H
 #define GTALLY_VULKAN_QUERIES_SAMPLER_SET_H
 
@@ -15,7 +14,12 @@
 
 enum { GTALLY_MAX_PASS_SAMPLERS = 8 };
 
+/* A bit for each sampler, by its position in the pass. */
 typedef uint8_t gtally_sampler_mask;
+
+#define GTALLY_EACH_SAMPLER(i, mask) \
+    for (unsigned rest_ = (mask), i; rest_ && ((i) = __builtin_ctz(rest_), true); \
+         rest_ &= rest_ - 1)
 
 typedef struct gtally_open_sampler {
     const gtally_pass_sampler *planned;
@@ -29,15 +33,15 @@ typedef struct gtally_open_sampler {
 typedef struct gtally_family_samplers {
     uint32_t index;
     gtally_queue_support support[GTALLY_MAX_PASS_SAMPLERS];
-    gtally_sampler_mask usable;
-    gtally_sampler_mask chained;
-    gtally_sampler_mask crossing; /* chained ones too */
-    gtally_sampler_mask host_reset;
-    gtally_sampler_mask host_read;
-    gtally_sampler_mask host_optional;
-    gtally_sampler_mask reset_apart;
-    gtally_sampler_mask awaited;
-    int clock_sampler; /* the one that gives spans, or -1 */
+    gtally_sampler_mask usable;        /* they measure some kind of work there */
+    gtally_sampler_mask chained;       /* GTALLY_RANGE_CHAINED */
+    gtally_sampler_mask crossing;      /* that, or GTALLY_RANGE_CROSSES_PASSES */
+    gtally_sampler_mask reset_apart;   /* GTALLY_RANGE_RESET_APART */
+    gtally_sampler_mask host_reset;    /* GTALLY_QUEUE_HOST_RESET */
+    gtally_sampler_mask host_read;     /* GTALLY_QUEUE_HOST_READ, or GTALLY_DELIVERY_HOST_READ */
+    gtally_sampler_mask host_optional; /* GTALLY_QUEUE_HOST_OPTIONAL */
+    gtally_sampler_mask awaited;       /* GTALLY_QUEUE_AWAIT_END */
+    int clock_sampler;                 /* the one that gives spans, or -1 */
 } gtally_family_samplers;
 
 typedef struct gtally_sampler_set {

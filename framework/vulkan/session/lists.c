@@ -37,7 +37,7 @@ static void free_list(gtally_list_state *list)
     gtally_cmd_queries_fini(&list->queries);
     free(list->originals.items);
     free(list->copies.items);
-    free(list->uncaptured.items);
+    free(list->unsaved.items);
     free(list);
 }
 
@@ -116,12 +116,12 @@ gtally_status gtally_begin_list(gtally_session *session, const gtally_list_param
     return GTALLY_OK;
 }
 
-static void capture_copies(gtally_list_state *primary)
+static void save_copies(gtally_list_state *primary)
 {
-    for (size_t i = 0; i < primary->uncaptured.count; i++)
-        gtally_cmd_queries_cmd_capture(&primary->uncaptured.items[i]->queries,
-                                       primary->queries.params.commands);
-    primary->uncaptured.count = 0;
+    for (size_t i = 0; i < primary->unsaved.count; i++)
+        gtally_cmd_queries_cmd_save_results(&primary->unsaved.items[i]->queries,
+                                            primary->queries.params.commands);
+    primary->unsaved.count = 0;
 }
 
 gtally_status gtally_end_list(gtally_session *session, gtally_list handle, gtally_error *error)
@@ -137,7 +137,7 @@ gtally_status gtally_end_list(gtally_session *session, gtally_list handle, gtall
                            list->open_piece->sample->id);
     if (list->open_piece)
         gtally_close_piece(list);
-    capture_copies(list);
+    save_copies(list);
     gtally_cmd_queries_close(&list->queries);
     list->ended = true;
     list->pass->progress.open_list_count--;
@@ -186,7 +186,7 @@ static gtally_status fill_copy(gtally_list_state *copy, gtally_list_state *secon
         gtally_sample *sample;
         status = gtally_add_sample(copy, ids[added], &sample, error);
         if (status == GTALLY_OK)
-            sample->first.piece = secondary->originals.items[added++];
+            sample->first.range = secondary->originals.items[added++];
     }
     if (status == GTALLY_OK)
         status = gtally_cmd_queries_open_copy(&copy->queries, &secondary->queries, error);
@@ -225,8 +225,7 @@ gtally_status gtally_copy_secondary(gtally_session *session, gtally_list primary
     if (status != GTALLY_OK)
         return status;
 
-    const bool room =
-        GTALLY_RESERVE(&primary->copies, 1) && GTALLY_RESERVE(&primary->uncaptured, 1);
+    const bool room = GTALLY_RESERVE(&primary->copies, 1) && GTALLY_RESERVE(&primary->unsaved, 1);
     gtally_list_state *copy = room ? calloc(1, sizeof *copy) : NULL;
     if (!copy)
         return GTALLY_FAIL_MEMORY(error);
@@ -239,11 +238,11 @@ gtally_status gtally_copy_secondary(gtally_session *session, gtally_list primary
     }
     primary->copies.items[primary->copies.count++] = copy;
     if (secondary->queries.params.in_render_pass) {
-        primary->uncaptured.items[primary->uncaptured.count++] = copy;
+        primary->unsaved.items[primary->unsaved.count++] = copy;
         secondary->ready = false;
     } else {
-        gtally_cmd_queries_cmd_capture(&copy->queries, primary->queries.params.commands);
-        gtally_cmd_queries_cmd_rewind(&secondary->queries, primary->queries.params.commands);
+        gtally_cmd_queries_cmd_save_results(&copy->queries, primary->queries.params.commands);
+        gtally_cmd_queries_cmd_reset(&secondary->queries, primary->queries.params.commands);
     }
     return GTALLY_OK;
 }
@@ -262,8 +261,8 @@ gtally_status gtally_prepare_secondary(gtally_session *session, gtally_list prim
             error, GTALLY_ERROR_ARGUMENT,
             "only a list with GTALLY_LIST_REUSABLE and GTALLY_LIST_IN_RENDER_PASS is "
             "prepared");
-    capture_copies(primary);
-    gtally_cmd_queries_cmd_rewind(&secondary->queries, primary->queries.params.commands);
+    save_copies(primary);
+    gtally_cmd_queries_cmd_reset(&secondary->queries, primary->queries.params.commands);
     secondary->ready = true;
     return GTALLY_OK;
 }

@@ -217,7 +217,7 @@ static bool gather(gtally_session *session, const gtally_session_pass *pass, uin
         if (!has_finished(session, piece->list))
             return false;
         gtally_span span;
-        gtally_cmd_queries_decode(&piece->list->queries, &piece->piece, session->piece_row, &span);
+        gtally_cmd_queries_decode(&piece->list->queries, &piece->range, session->piece_row, &span);
         const gtally_sample_span placed = place_piece(piece->list, &span);
         gtally_add_piece(session->plan, pass->set->pass, session->row + pass->set->first_column,
                          &total_ns, session->piece_row, (double)(placed.end_ns - placed.start_ns));

@@ -80,21 +80,20 @@ static void open_piece(gtally_session *session, gtally_sample_piece *piece,
     static const gtally_sample_params defaults = {.struct_size = sizeof defaults};
     gtally_list_state *list = piece->list;
     params = params ? params : &defaults;
-    piece->piece = gtally_cmd_queries_begin_piece(
+    piece->range = gtally_cmd_queries_begin_range(
         &list->queries, params->flags & GTALLY_SAMPLE_OUTSIDE_RENDER_PASS,
         gtally_view_count(params->view_mask), params->work);
     list->open_piece = piece;
     set_open(list->pass, piece->sample, true);
 
-    const gtally_sampler_mask lacking = list->queries.family->usable & ~piece->piece.samplers;
-    for (unsigned rest = lacking; rest; rest &= rest - 1)
-        warn_once(session, gtally_cmd_queries_why_left_out(&list->queries, &piece->piece,
-                                                           __builtin_ctz(rest)));
+    const gtally_sampler_mask lacking = list->queries.family->usable & ~piece->range.samplers;
+    GTALLY_EACH_SAMPLER (i, lacking)
+        warn_once(session, gtally_cmd_queries_why_left_out(&list->queries, &piece->range, i));
 }
 
 void gtally_close_piece(gtally_list_state *list)
 {
-    gtally_cmd_queries_end_piece(&list->queries, &list->open_piece->piece);
+    gtally_cmd_queries_end_range(&list->queries, &list->open_piece->range);
     list->open_piece = NULL;
 }
 
@@ -138,7 +137,7 @@ gtally_status gtally_begin_sample(gtally_session *session, gtally_list handle, u
         return status;
     open_piece(session, &sample->first, params);
     if (list->queries.params.secondary)
-        list->originals.items[list->originals.count++] = sample->first.piece;
+        list->originals.items[list->originals.count++] = sample->first.range;
     return GTALLY_OK;
 }
 

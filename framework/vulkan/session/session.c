@@ -77,7 +77,7 @@ static gtally_status report(const gtally_adapter *adapter, const char *call, gta
     leave(session); \
     return status
 
-static gtally_status start_over(gtally_session *session)
+static gtally_status reset_session(gtally_session *session)
 {
     for (uint32_t i = 0; i < session->pass_count; i++) {
         gtally_session_pass *pass = &session->passes[i];
@@ -96,10 +96,9 @@ static gtally_status start_over(gtally_session *session)
 
 static void free_session(gtally_session *session)
 {
-    start_over(session);
+    reset_session(session);
     for (uint32_t i = 0; i < session->pass_count; i++) {
-        gtally_query_caches_destroy(session->passes[i].caches);
-        gtally_sampler_set_close(session->passes[i].set);
+        gtally_query_caches_close(session->passes[i].caches);
         free(session->passes[i].clocks);
     }
     gtally_evaluator_destroy(session->evaluator);
@@ -125,13 +124,13 @@ static gtally_status open_passes(gtally_session *session, const VkDeviceCreateIn
 
     for (uint32_t i = 0; i < pass_count; i++) {
         gtally_session_pass *pass = &session->passes[i];
-        const gtally_status status = gtally_host_device_open_sampler_set(
-            &session->device, session->plan, i, enabled, &pass->set, error);
+        const gtally_status status = gtally_query_caches_open(&session->device, session->plan, i,
+                                                              enabled, &pass->caches, error);
         if (status != GTALLY_OK)
             return status;
-        pass->caches = gtally_query_caches_create(&session->device, pass->set);
+        pass->set = pass->caches->set;
         pass->clocks = calloc(pass->set->family_count, sizeof *pass->clocks);
-        if (!pass->caches || !pass->clocks)
+        if (!pass->clocks)
             return GTALLY_FAIL_MEMORY(error);
     }
     return gtally_evaluator_create(session->plan, &session->evaluator, error);
@@ -163,7 +162,7 @@ static gtally_status create(const gtally_session_params *params, gtally_session 
         free_session(session);
         return status;
     }
-    start_over(session);
+    reset_session(session);
     pthread_mutex_lock(&live_lock);
     LL_PREPEND2(live_sessions, session, next_live);
     pthread_mutex_unlock(&live_lock);
@@ -196,7 +195,7 @@ void gtally_session_destroy(gtally_session *session)
 
 gtally_status gtally_session_reset(gtally_session *session, gtally_error *error)
 {
-    RETURN_LOCKED(start_over(session));
+    RETURN_LOCKED(reset_session(session));
 }
 
 gtally_status gtally_session_begin_list(gtally_session *session, const gtally_list_params *params,

@@ -1,5 +1,6 @@
-/* What a session holds, and the calls behind session.h. Each runs with the session's lock held, and
- * has an `error` that is not NULL. */
+/* A session's state: for each pass, the samples by id, and the command buffers ("lists") that hold
+ * their queries. The functions here are the bodies of gputally/session.h. Each runs with the
+ * session's lock held, and has an `error` that is not NULL. */
 #ifndef GTALLY_VULKAN_SESSION_STATE_H
 #define GTALLY_VULKAN_SESSION_STATE_H
 
@@ -12,7 +13,7 @@ typedef struct gtally_sample_piece {
     struct gtally_sample_piece *next;
     struct gtally_list_state *list;
     struct gtally_sample *sample;
-    gtally_sampled_range piece;
+    gtally_sampled_range range;
 } gtally_sample_piece;
 
 typedef struct gtally_sample {
@@ -30,19 +31,20 @@ typedef struct gtally_list_state {
     struct gtally_session_pass *pass;
     bool ended;
     gtally_sample_piece *open_piece;
-    GTALLY_ARRAY(gtally_sampled_range) originals;        /* a secondary's */
-    GTALLY_ARRAY(struct gtally_list_state *) copies;     /* a primary's */
-    GTALLY_ARRAY(struct gtally_list_state *) uncaptured; /* its copies from render passes */
+    GTALLY_ARRAY(gtally_sampled_range) originals;    /* a secondary's */
+    GTALLY_ARRAY(struct gtally_list_state *) copies; /* a primary's */
+    GTALLY_ARRAY(struct gtally_list_state *)
+    unsaved;    /* its copies from render passes */
     bool ready; /* a secondary for render passes: its queries are reset */
-    const struct gtally_list_state *primary; /* whose signal tells that it has run */
+    const struct gtally_list_state *primary; /* whose completion event tells that it has run */
     gtally_gpu_clock clock;
 } gtally_list_state;
 
 typedef struct gtally_session_pass {
-    gtally_sampler_set *set;
     gtally_query_cache *caches;
-    gtally_gpu_clock *clocks; /* one for each queue family */
-    gtally_sample *samples;   /* by id, in the order of recording */
+    const gtally_sampler_set *set; /* theirs */
+    gtally_gpu_clock *clocks;      /* one for each queue family */
+    gtally_sample *samples;        /* by id, in the order of recording */
     gtally_pass_progress progress;
 } gtally_session_pass;
 

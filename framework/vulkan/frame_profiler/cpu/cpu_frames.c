@@ -12,9 +12,9 @@ void gtally_cpu_frames_open(gtally_cpu_frames *frames, uint32_t max_zones)
     gtally_threads_open(max_zones, frames->clock.has_counter);
 }
 
-void gtally_cpu_frames_cut(gtally_cpu_frames *frames, uint64_t number, uint64_t begin_ns)
+void gtally_cpu_frames_end_frame(gtally_cpu_frames *frames, uint64_t number, uint64_t begin_ns)
 {
-    const uint64_t dropped = gtally_threads_cut();
+    const uint64_t dropped = gtally_threads_end_frame();
     gtally_cycle_clock_update(&frames->clock);
     frames->last = (gtally_frame_info){.side = GTALLY_SIDE_CPU,
                                        .number = number,

@@ -1,4 +1,5 @@
-/* Cuts the threads' logs into frames, and makes a tree of the last one. All under the lock. */
+/* Divides the threads' logs into frames. Ending a frame must be cheap, so the last one becomes a
+ * tree only on demand. All under the lock. */
 #ifndef GTALLY_VULKAN_FRAME_PROFILER_CPU_CPU_FRAMES_H
 #define GTALLY_VULKAN_FRAME_PROFILER_CPU_CPU_FRAMES_H
 
@@ -16,7 +17,7 @@ void gtally_cpu_frames_open(gtally_cpu_frames *frames, uint32_t max_zones);
 
 /* Ends a frame now, and describes it in `last`. Its cost grows only with the zones of threads that
  * have one open. */
-void gtally_cpu_frames_cut(gtally_cpu_frames *frames, uint64_t number, uint64_t begin_ns);
+void gtally_cpu_frames_end_frame(gtally_cpu_frames *frames, uint64_t number, uint64_t begin_ns);
 
 /* False when memory runs out. */
 bool gtally_cpu_frames_build(const gtally_cpu_frames *frames, gtally_frame *frame);

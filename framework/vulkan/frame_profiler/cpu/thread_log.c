@@ -36,16 +36,16 @@ static uint32_t free_blocks(gtally_zone_block *blocks)
 void gtally_thread_log_destroy(gtally_thread_log *log)
 {
     free_blocks(log->blocks);
-    free_blocks(log->uncut);
-    free_blocks(log->spare);
+    free_blocks(log->new_blocks);
+    free_blocks(log->free_list);
     free(log);
 }
 
-void gtally_thread_log_free_spare(gtally_thread_log *log)
+void gtally_thread_log_trim(gtally_thread_log *log)
 {
     pthread_mutex_lock(&log->lock);
-    log->block_count -= free_blocks(log->spare);
-    log->spare = NULL;
+    log->block_count -= free_blocks(log->free_list);
+    log->free_list = NULL;
     pthread_mutex_unlock(&log->lock);
 }
 
@@ -58,24 +58,24 @@ static uint64_t count_begun(const gtally_thread_log *log)
 /* Enough for two frames, and for blocks that a zone from long ago holds on to. */
 static uint32_t most_blocks(const gtally_thread_log *log)
 {
-    return 2 * (log->max_zones / GTALLY_BLOCK_SLOTS + 2) + GTALLY_MAX_ZONE_DEPTH;
+    return 2 * (log->max_zones / GTALLY_ZONE_BLOCK_SLOTS + 2) + GTALLY_MAX_ZONE_DEPTH;
 }
 
 static bool take_block(gtally_thread_log *log, uint64_t begun)
 {
-    gtally_zone_block *block = log->spare;
+    gtally_zone_block *block = log->free_list;
     if (block) {
-        log->spare = block->next;
+        log->free_list = block->next;
     } else {
         block = log->block_count < most_blocks(log) ? calloc(1, sizeof *block) : NULL;
         if (!block)
             return false;
         log->block_count++;
     }
-    block->next = log->uncut;
+    block->next = log->new_blocks;
     block->zones_before = begun;
     block->end = block->first_open = 0;
-    log->current = log->uncut = block;
+    log->current = log->new_blocks = block;
     __atomic_store_n(&log->cursor->next, block->slots, __ATOMIC_RELAXED);
     return true;
 }
@@ -83,19 +83,20 @@ static bool take_block(gtally_thread_log *log, uint64_t begun)
 static bool make_room(gtally_thread_log *log, bool wants_names, bool has_counter)
 {
     const uint64_t begun = count_begun(log);
-    const uint64_t in_frame = begun - log->zones_at_cut;
+    const uint64_t in_frame = begun - log->zones_before_frame;
     if (in_frame >= log->max_zones)
         return false;
-    const bool is_full = !log->current || begun - log->current->zones_before == GTALLY_BLOCK_SLOTS;
+    const bool is_full =
+        !log->current || begun - log->current->zones_before == GTALLY_ZONE_BLOCK_SLOTS;
     if (is_full && !take_block(log, begun))
         return false;
     gtally_zone_block *block = log->current;
     if (wants_names && !block->names)
-        block->names = malloc(GTALLY_BLOCK_SLOTS * sizeof *block->names);
+        block->names = malloc(GTALLY_ZONE_BLOCK_SLOTS * sizeof *block->names);
     /* The macros read only the cycle counter, so without one they always call the library. */
     const uint64_t last = begun - block->zones_before + log->max_zones - in_frame;
     if (has_counter)
-        __atomic_store_n(&log->cursor->limit, block->slots + MIN(last, GTALLY_BLOCK_SLOTS),
+        __atomic_store_n(&log->cursor->limit, block->slots + MIN(last, GTALLY_ZONE_BLOCK_SLOTS),
                          __ATOMIC_RELAXED);
     return !wants_names || block->names;
 }
@@ -141,7 +142,8 @@ void gtally_thread_log_interrupt(gtally_thread_log *log)
 /* Reading another core's slots is dear, so it stops when `*unfound` open ones have turned up. */
 static void find_open_slots(gtally_zone_block *block, uint64_t begun, uint64_t *unfound)
 {
-    block->first_open = block->end = (uint32_t)MIN(begun - block->zones_before, GTALLY_BLOCK_SLOTS);
+    block->first_open = block->end =
+        (uint32_t)MIN(begun - block->zones_before, GTALLY_ZONE_BLOCK_SLOTS);
     for (uint32_t i = block->first; *unfound && i < block->end; i++) {
         if (gtally_slot_end(&block->slots[i]) == UINT64_MAX) {
             block->first_open = MIN(block->first_open, i);
@@ -150,14 +152,14 @@ static void find_open_slots(gtally_zone_block *block, uint64_t begun, uint64_t *
     }
 }
 
-static void append_uncut(gtally_thread_log *log)
+static void append_new_blocks(gtally_thread_log *log)
 {
     gtally_zone_block **tail = &log->blocks;
     while (*tail)
         tail = &(*tail)->next;
-    while (log->uncut) {
-        gtally_zone_block *block = log->uncut;
-        log->uncut = block->next;
+    while (log->new_blocks) {
+        gtally_zone_block *block = log->new_blocks;
+        log->new_blocks = block->next;
         block->next = *tail;
         *tail = block;
     }
@@ -170,13 +172,13 @@ static void leave_frame(gtally_thread_log *log)
         gtally_zone_block *block = *link;
         block->first = block->first_open;
         block->first_new = block->end;
-        if (block->first < GTALLY_BLOCK_SLOTS || block == log->current) {
+        if (block->first < GTALLY_ZONE_BLOCK_SLOTS || block == log->current) {
             link = &block->next;
             continue;
         }
         *link = block->next;
-        block->next = log->spare;
-        log->spare = block;
+        block->next = log->free_list;
+        log->free_list = block;
     }
 }
 
@@ -193,11 +195,11 @@ static uint64_t mark_frame_end(gtally_thread_log *log, bool has_counter)
     return begun;
 }
 
-uint64_t gtally_thread_log_cut(gtally_thread_log *log, uint32_t max_zones, bool has_counter)
+uint64_t gtally_thread_log_end_frame(gtally_thread_log *log, uint32_t max_zones, bool has_counter)
 {
     pthread_mutex_lock(&log->lock);
     close_cursor(log);
-    append_uncut(log);
+    append_new_blocks(log);
     leave_frame(log);
     log->from_ticks = log->to_ticks;
     /* A zone that was beginning as the cursor closed can still arrive, and its parent then end. It
@@ -207,7 +209,7 @@ uint64_t gtally_thread_log_cut(gtally_thread_log *log, uint32_t max_zones, bool 
         begun = mark_frame_end(log, has_counter);
     while (begun != count_begun(log));
     log->drained = log->cursor == &log->last_cursor;
-    log->zones_at_cut = begun;
+    log->zones_before_frame = begun;
     log->max_zones = max_zones;
     const uint64_t dropped = log->dropped;
     log->dropped = 0;

@@ -1,7 +1,7 @@
 /* One thread's zones, a slot each, in blocks that are used again once no frame needs them.
  *
  * The thread fills a block through its gtally_zone_cursor with no lock, and takes the log's own
- * lock only for another block, and once after each cut. The slots of the last frame stay where they
+ * lock only for another block, and once in each frame. The slots of the last frame stay where they
  * are, and become a tree only if somebody asks. */
 #ifndef GTALLY_VULKAN_FRAME_PROFILER_CPU_THREAD_LOG_H
 #define GTALLY_VULKAN_FRAME_PROFILER_CPU_THREAD_LOG_H
@@ -11,7 +11,7 @@
 #include <gputally/zones.h>
 #include <pthread.h>
 
-enum { GTALLY_BLOCK_SLOTS = 256 };
+enum { GTALLY_ZONE_BLOCK_SLOTS = 256 };
 
 typedef struct gtally_zone_block {
     struct gtally_zone_block *next;
@@ -21,8 +21,8 @@ typedef struct gtally_zone_block {
     uint32_t first;
     uint32_t first_new;
     uint32_t end;
-    uint32_t first_open; /* at the last cut, or `end` */
-    gtally_zone_slot slots[GTALLY_BLOCK_SLOTS];
+    uint32_t first_open; /* when the last frame ended, or `end` */
+    gtally_zone_slot slots[GTALLY_ZONE_BLOCK_SLOTS];
 } gtally_zone_block;
 
 typedef struct gtally_thread_log {
@@ -30,19 +30,19 @@ typedef struct gtally_thread_log {
     gtally_zone_cursor *cursor; /* the thread's, or `last_cursor` once it has exited */
     gtally_zone_cursor last_cursor;
     gtally_zone_block *current;
-    gtally_zone_block *uncut; /* taken since the last cut, the newest first */
-    gtally_zone_block *spare;
+    gtally_zone_block *new_blocks; /* taken since the last frame ended, the newest first */
+    gtally_zone_block *free_list;
     uint32_t block_count;
     uint32_t max_zones; /* 0 while no profiler runs */
-    uint64_t zones_at_cut;
+    uint64_t zones_before_frame;
     uint64_t dropped;
 
     /* Under the profiler's lock instead. */
     struct gtally_thread_log *next;
     uint32_t thread;
     char thread_name[16];
-    bool drained;              /* it had exited when its last frame was cut */
-    gtally_zone_block *blocks; /* that were cut and are still needed, the oldest first */
+    bool drained;              /* it had exited when its last frame ended */
+    gtally_zone_block *blocks; /* from ended frames, and still needed, the oldest first */
     uint64_t from_ticks;       /* the ends of the last frame */
     uint64_t to_ticks;
 } gtally_thread_log;
@@ -61,8 +61,8 @@ void gtally_thread_log_detach(gtally_thread_log *log);
 void gtally_thread_log_interrupt(gtally_thread_log *log);
 
 /* Ends a frame, sets the limit for the next, and gives the zones that were dropped. */
-uint64_t gtally_thread_log_cut(gtally_thread_log *log, uint32_t max_zones, bool has_counter);
-void gtally_thread_log_free_spare(gtally_thread_log *log);
+uint64_t gtally_thread_log_end_frame(gtally_thread_log *log, uint32_t max_zones, bool has_counter);
+void gtally_thread_log_trim(gtally_thread_log *log);
 
 /* UINT64_MAX while it is open. A slot is never cleared, so until then it has an older zone's. */
 static inline uint64_t gtally_slot_end(const gtally_zone_slot *slot)

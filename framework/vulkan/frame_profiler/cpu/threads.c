@@ -95,7 +95,7 @@ static void join(void)
     gtally_profiler_unlock();
 }
 
-uint64_t gtally_threads_cut(void)
+uint64_t gtally_threads_end_frame(void)
 {
     uint64_t dropped = registry.refusals;
     registry.refusals = 0;
@@ -105,7 +105,7 @@ uint64_t gtally_threads_cut(void)
         if (log->drained)
             destroy_log(log);
         else
-            dropped += gtally_thread_log_cut(log, registry.max_zones, registry.has_counter);
+            dropped += gtally_thread_log_end_frame(log, registry.max_zones, registry.has_counter);
     }
     return dropped;
 }
@@ -117,17 +117,17 @@ void gtally_threads_open(uint32_t max_zones, bool has_counter)
                                 pthread_atfork(NULL, NULL, forget_other_threads) == 0;
     registry.max_zones = max_zones;
     registry.has_counter = has_counter;
-    gtally_threads_cut();
+    gtally_threads_end_frame();
 }
 
-/* After two cuts only open zones hold a block, and only living threads a log. */
+/* After two frames only open zones hold a block, and only living threads a log. */
 void gtally_threads_close(void)
 {
     registry.max_zones = 0;
-    gtally_threads_cut();
-    gtally_threads_cut();
+    gtally_threads_end_frame();
+    gtally_threads_end_frame();
     for (gtally_thread_log *log = registry.logs; log; log = log->next)
-        gtally_thread_log_free_spare(log);
+        gtally_thread_log_trim(log);
 }
 
 void gtally_threads_interrupt(void)

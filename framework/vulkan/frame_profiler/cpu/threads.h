@@ -12,7 +12,7 @@ void gtally_threads_close(void);
 void gtally_threads_interrupt(void);
 
 /* Ends a frame in each log, and gives the zones that were dropped. */
-uint64_t gtally_threads_cut(void);
+uint64_t gtally_threads_end_frame(void);
 
 const gtally_thread_log *gtally_threads_first_log(void);
 

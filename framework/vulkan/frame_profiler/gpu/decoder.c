@@ -12,7 +12,7 @@ gtally_status gtally_decoder_init(gtally_decoder *decoder, const gtally_gpu_devi
                                   gtally_error *error)
 {
     const size_t clock_columns = device->clock->set->column_count;
-    const size_t counter_columns = device->plan ? device->counters.set->column_count : 0;
+    const size_t counter_columns = device->plan ? device->counters->set->column_count : 0;
     decoder->device = device;
     decoder->clock_row = calloc(clock_columns + counter_columns + 1, sizeof *decoder->clock_row);
     if (!decoder->clock_row)
@@ -26,7 +26,7 @@ void gtally_decoder_fini(gtally_decoder *decoder)
 {
     gtally_evaluator_destroy(decoder->evaluator);
     free(decoder->clock_row);
-    free(decoder->places.items);
+    free(decoder->frame_indices.items);
 }
 
 static void warn_once(gtally_decoder *decoder, gtally_missing reason)
@@ -48,17 +48,18 @@ static void warn_once(gtally_decoder *decoder, gtally_missing reason)
 
 /* Leaves the chained samplers' raw values in `clock_row`. */
 static gtally_span read_clock(gtally_decoder *decoder, const gtally_cmd_queries *queries,
-                              gtally_marks marks, uint8_t flags, gtally_missing if_unmarked)
+                              gtally_timestamp_pair timestamps, uint8_t flags,
+                              gtally_missing if_not_written)
 {
-    const gtally_sampled_range piece = {
-        .slots = marks.end,
-        .previous = marks.begin,
-        .samplers = marks.begin.count && marks.end.count ? queries->samplers : 0,
-        .left_out = (uint8_t)if_unmarked,
+    const gtally_sampled_range range = {
+        .slots = timestamps.end,
+        .previous = timestamps.begin,
+        .samplers = timestamps.begin.count && timestamps.end.count ? queries->samplers : 0,
+        .left_out = (uint8_t)if_not_written,
         .flags = flags,
     };
     gtally_span span;
-    gtally_cmd_queries_decode(queries, &piece, decoder->clock_row, &span);
+    gtally_cmd_queries_decode(queries, &range, decoder->clock_row, &span);
     return span;
 }
 
@@ -74,13 +75,13 @@ static double length_ns(const gtally_cmd_queries *queries, const gtally_span *sp
 static void align_recording(gtally_decoder *decoder, gtally_zone_recording *recording)
 {
     const gtally_cmd_queries *queries =
-        gtally_zone_recording_results(recording, GTALLY_QUERY_SET_CLOCK);
+        gtally_zone_recording_results(recording, GTALLY_CLOCK_QUERIES);
     for (size_t i = 0; i < recording->zones.count; i++) {
         const gtally_gpu_zone *zone = &recording->zones.items[i];
         if (!zone->ended)
             continue;
         const gtally_span span =
-            read_clock(decoder, queries, zone->marks, zone->flags, zone->missing);
+            read_clock(decoder, queries, zone->timestamps, zone->flags, zone->missing);
         if (span.known) {
             const uint32_t family = queries->family->index;
             gtally_gpu_clock_align(&decoder->clocks[family], queries->params.cache->set, family,
@@ -100,7 +101,8 @@ void gtally_decoder_align(gtally_decoder *decoder, gtally_zone_recording *primar
 static void set_time(gtally_decoder *decoder, const gtally_cmd_queries *queries,
                      const gtally_gpu_zone *zone, gtally_zone_info *info)
 {
-    const gtally_span span = read_clock(decoder, queries, zone->marks, zone->flags, zone->missing);
+    const gtally_span span =
+        read_clock(decoder, queries, zone->timestamps, zone->flags, zone->missing);
     const uint32_t placed = gtally_cmd_queries_place(
         queries, &decoder->clocks[queries->family->index], &span, &info->start_ns, &info->end_ns);
     if (placed) {
@@ -122,12 +124,12 @@ static void combine_segments(gtally_decoder *decoder, gtally_zone_recording *rec
 {
     const gtally_gpu_device *device = decoder->device;
     const gtally_cmd_queries *clock =
-        gtally_zone_recording_results(recording, GTALLY_QUERY_SET_CLOCK);
+        gtally_zone_recording_results(recording, GTALLY_CLOCK_QUERIES);
     const gtally_cmd_queries *queries =
-        gtally_zone_recording_results(recording, GTALLY_QUERY_SET_COUNTERS);
+        gtally_zone_recording_results(recording, GTALLY_COUNTER_QUERIES);
     gtally_span unused;
     if (!queries) {
-        const gtally_sampler_set *set = device->counters.set;
+        const gtally_sampler_set *set = device->counters->set;
         for (uint32_t i = 0; i < set->sampler_count; i++)
             gtally_sampler_set_fill_missing(
                 set, i, gtally_sampler_set_absence(set, clock->family->index, i, GTALLY_WORK_ANY),
@@ -139,9 +141,9 @@ static void combine_segments(gtally_decoder *decoder, gtally_zone_recording *rec
     double total_ns = 0;
     for (uint32_t i = zone->first_segment; queries && i < zone->end_segment; i++) {
         const gtally_segment *segment = &recording->segments.items[i];
-        const gtally_span span = read_clock(decoder, clock, segment->marks, GTALLY_SAMPLE_NO_BEGIN,
-                                            GTALLY_MISSING_OVERFLOW);
-        gtally_cmd_queries_decode(queries, &segment->piece, decoder->segment_row, &unused);
+        const gtally_span span = read_clock(decoder, clock, segment->timestamps,
+                                            GTALLY_SAMPLE_NO_BEGIN, GTALLY_MISSING_OVERFLOW);
+        gtally_cmd_queries_decode(queries, &segment->range, decoder->segment_row, &unused);
         gtally_add_piece(device->plan, 0, row, &total_ns, decoder->segment_row,
                          length_ns(clock, &span));
     }
@@ -151,8 +153,8 @@ static void copy_clock_columns(const gtally_decoder *decoder, const gtally_cmd_q
                                double *row)
 {
     const gtally_sampler_set *set = queries->params.cache->set;
-    for (unsigned rest = queries->family->chained; rest; rest &= rest - 1) {
-        const gtally_pass_sampler *sampler = set->samplers[__builtin_ctz(rest)].planned;
+    GTALLY_EACH_SAMPLER (i, queries->family->chained) {
+        const gtally_pass_sampler *sampler = set->samplers[i].planned;
         memcpy(row + sampler->first_column, decoder->clock_row + sampler->first_column,
                sampler->column_count * sizeof *row);
     }
@@ -171,11 +173,11 @@ static bool add_zone(gtally_decoder *decoder, gtally_zone_recording *recording, 
     double *row = device->plan ? gtally_frame_row(frame, frame->zones.count - 1) : NULL;
     if (has_run && zone->ended) {
         const gtally_cmd_queries *clock =
-            gtally_zone_recording_results(recording, GTALLY_QUERY_SET_CLOCK);
+            gtally_zone_recording_results(recording, GTALLY_CLOCK_QUERIES);
         if (row)
             combine_segments(decoder, recording, zone, row);
         set_time(decoder, clock, zone, info);
-        if (row && device->clock == &device->counters)
+        if (row && device->clock == device->counters)
             copy_clock_columns(decoder, clock, row);
     } else {
         info->time_ns.missing = GTALLY_MISSING_UNFINISHED;
@@ -188,9 +190,9 @@ static bool add_zone(gtally_decoder *decoder, gtally_zone_recording *recording, 
     return true;
 }
 
-static uint32_t place_of(const gtally_decoder *decoder, uint32_t zone)
+static uint32_t frame_index_of(const gtally_decoder *decoder, uint32_t zone)
 {
-    return zone == GTALLY_NO_PARENT ? zone : decoder->places.items[zone];
+    return zone == GTALLY_NO_PARENT ? zone : decoder->frame_indices.items[zone];
 }
 
 static bool add_secondary(gtally_decoder *decoder, gtally_zone_recording *secondary, bool has_run,
@@ -200,7 +202,7 @@ static bool add_secondary(gtally_decoder *decoder, gtally_zone_recording *second
     for (uint32_t i = 0; i < secondary->zones.count; i++) {
         const uint32_t parent = secondary->zones.items[i].parent;
         if (!add_zone(decoder, secondary, i,
-                      parent == GTALLY_NO_PARENT ? place_of(decoder, secondary->parent_zone)
+                      parent == GTALLY_NO_PARENT ? frame_index_of(decoder, secondary->parent_zone)
                                                  : first + parent,
                       has_run, frame))
             return false;
@@ -214,7 +216,7 @@ bool gtally_decoder_add(gtally_decoder *decoder, gtally_zone_recording *primary,
     const gtally_zone_list_params *params = &primary->params;
     char lane[sizeof "queue 4294967295.4294967295"];
     snprintf(lane, sizeof lane, "queue %u.%u", params->queue_family, params->queue_index);
-    if (!GTALLY_RESERVE(&decoder->places, primary->zones.count) ||
+    if (!GTALLY_RESERVE(&decoder->frame_indices, primary->zones.count) ||
         !gtally_frame_set_lane(frame, params->queue_family << 16 | params->queue_index, lane))
         return false;
 
@@ -226,8 +228,8 @@ bool gtally_decoder_add(gtally_decoder *decoder, gtally_zone_recording *primary,
         }
         if (i == primary->zones.count)
             return true;
-        decoder->places.items[i] = (uint32_t)frame->zones.count;
-        if (!add_zone(decoder, primary, i, place_of(decoder, primary->zones.items[i].parent),
+        decoder->frame_indices.items[i] = (uint32_t)frame->zones.count;
+        if (!add_zone(decoder, primary, i, frame_index_of(decoder, primary->zones.items[i].parent),
                       primary->has_run, frame))
             return false;
     }

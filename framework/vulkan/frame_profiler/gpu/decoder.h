@@ -1,4 +1,5 @@
-/* Turns a primary's recording into the zones of a frame. Under the lock. */
+/* Turns the query results of a primary command buffer, and of the secondaries that it executed,
+ * into a frame's GPU zones on the host's clock. Under the lock. */
 #ifndef GTALLY_VULKAN_FRAME_PROFILER_GPU_DECODER_H
 #define GTALLY_VULKAN_FRAME_PROFILER_GPU_DECODER_H
 
@@ -10,8 +11,8 @@ typedef struct gtally_decoder {
     double *clock_row;
     double *segment_row;
     gtally_gpu_clock clocks[GTALLY_MAX_QUEUE_FAMILIES];
-    GTALLY_ARRAY(uint32_t) places; /* in the frame, of a primary's zones */
-    uint32_t warned;               /* a bit for each gtally_missing */
+    GTALLY_ARRAY(uint32_t) frame_indices; /* of a primary's zones */
+    uint32_t warned;                      /* a bit for each gtally_missing */
 } gtally_decoder;
 
 /* `decoder` starts zeroed, and needs finishing after a failure too. */

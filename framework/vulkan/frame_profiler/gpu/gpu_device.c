@@ -3,18 +3,6 @@
 #include "core/context/binding.h"
 #include "util/error.h"
 
-static gtally_status open_meter(gtally_gpu_device *device, const gtally_plan *plan,
-                                const VkDeviceCreateInfo *enabled, gtally_gpu_meter *meter,
-                                gtally_error *error)
-{
-    const gtally_status status =
-        gtally_host_device_open_sampler_set(&device->host, plan, 0, enabled, &meter->set, error);
-    if (status != GTALLY_OK)
-        return status;
-    meter->caches = gtally_query_caches_create(&device->host, meter->set);
-    return meter->caches ? GTALLY_OK : GTALLY_FAIL_MEMORY(error);
-}
-
 static bool has_chained_clock(const gtally_sampler_set *set)
 {
     for (uint32_t i = 0; i < set->family_count; i++) {
@@ -35,16 +23,16 @@ static gtally_status open_counters(gtally_gpu_device *device, const VkDeviceCrea
             "or plan with GTALLY_PLAN_ALLOW_INFLATED",
             gtally_plan_pass_count(device->plan));
     const gtally_status status =
-        open_meter(device, device->plan, enabled, &device->counters, error);
+        gtally_query_caches_open(&device->host, device->plan, 0, enabled, &device->counters, error);
     if (status != GTALLY_OK)
         return status;
-    const gtally_sampler_set *set = device->counters.set;
+    const gtally_sampler_set *set = device->counters->set;
     for (uint32_t i = 0; i < set->sampler_count; i++) {
         if (set->samplers[i].open && (set->samplers[i].planned->flags & GTALLY_SAMPLER_COSTLY))
             device->time_quality = GTALLY_INFLATED;
     }
     if (has_chained_clock(set))
-        device->clock = &device->counters;
+        device->clock = device->counters;
     return GTALLY_OK;
 }
 
@@ -57,10 +45,11 @@ static gtally_status open_own_clock(gtally_gpu_device *device, const VkDeviceCre
     if (status == GTALLY_OK)
         status = gtally_plan_create(catalog, &time, &device->own_plan, error);
     gtally_catalog_destroy(catalog);
-    device->clock = &device->own_clock;
-    return status == GTALLY_OK
-               ? open_meter(device, device->own_plan, enabled, &device->own_clock, error)
-               : status;
+    if (status == GTALLY_OK)
+        status = gtally_query_caches_open(&device->host, device->own_plan, 0, enabled,
+                                          &device->own_clock, error);
+    device->clock = device->own_clock;
+    return status;
 }
 
 static gtally_status load_labels(gtally_gpu_device *device, gtally_error *error)
@@ -91,15 +80,9 @@ gtally_status gtally_gpu_device_open(gtally_gpu_device *device,
     return status;
 }
 
-static void close_meter(gtally_gpu_meter *meter)
-{
-    gtally_query_caches_destroy(meter->caches);
-    gtally_sampler_set_close(meter->set);
-}
-
 void gtally_gpu_device_close(gtally_gpu_device *device)
 {
-    close_meter(&device->counters);
-    close_meter(&device->own_clock);
+    gtally_query_caches_close(device->counters);
+    gtally_query_caches_close(device->own_clock);
     gtally_plan_destroy(device->own_plan);
 }

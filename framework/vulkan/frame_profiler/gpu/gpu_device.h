@@ -1,5 +1,5 @@
-/* What GPU zones are measured with: a clock, which is read at each zone's edges, and perhaps
- * counters, which are sampled between them. It never changes once open. */
+/* The query pools that GPU zones are measured with: timestamps at each zone's edges, and perhaps
+ * counters between them. It never changes once open. */
 #ifndef GTALLY_VULKAN_FRAME_PROFILER_GPU_GPU_DEVICE_H
 #define GTALLY_VULKAN_FRAME_PROFILER_GPU_GPU_DEVICE_H
 
@@ -7,17 +7,13 @@
 
 #include <gputally/profiler.h>
 
-typedef struct gtally_gpu_meter {
-    gtally_sampler_set *set;
-    gtally_query_cache *caches;
-} gtally_gpu_meter;
-
 typedef struct gtally_gpu_device {
     gtally_host_device host;
-    const gtally_plan *plan;       /* the program's, or NULL */
-    gtally_gpu_meter counters;     /* of that plan */
-    const gtally_gpu_meter *clock; /* `counters` if the plan has a clock; else `own_clock` */
-    gtally_gpu_meter own_clock;
+    const gtally_plan *plan; /* the program's, or NULL */
+    /* Each is an array, by queue family. */
+    gtally_query_cache *counters; /* of that plan */
+    gtally_query_cache *clock;    /* `counters` if the plan has timestamps; else `own_clock` */
+    gtally_query_cache *own_clock;
     gtally_plan *own_plan;
     gtally_quality time_quality;
     PFN_vkCmdBeginDebugUtilsLabelEXT begin_label; /* both NULL unless zones are labels */

@@ -48,7 +48,7 @@ static void retire(gtally_gpu_frames *frames, gtally_list_entry *lists)
     }
 }
 
-void gtally_gpu_frames_cut(gtally_gpu_frames *frames, const gtally_frame_info *cpu)
+void gtally_gpu_frames_end_frame(gtally_gpu_frames *frames, const gtally_frame_info *cpu)
 {
     gtally_list_entry *overdue = frames->overdue;
     frames->overdue = NULL;

@@ -1,4 +1,6 @@
-/* The frames that wait for the GPU, and the last one that has run. All under the lock. */
+/* The frames in flight, and the last one that has run. The GPU lags the CPU and the profiler never
+ * waits for it, so a frame's command buffers are polled until all have run, or it is too far
+ * behind. All under the lock. */
 #ifndef GTALLY_VULKAN_FRAME_PROFILER_GPU_GPU_FRAMES_H
 #define GTALLY_VULKAN_FRAME_PROFILER_GPU_GPU_FRAMES_H
 
@@ -28,7 +30,7 @@ gtally_status gtally_gpu_frames_open(gtally_gpu_frames *frames,
 void gtally_gpu_frames_close(gtally_gpu_frames *frames);
 
 /* Ends a frame that the CPU side describes. Advance before the next one. */
-void gtally_gpu_frames_cut(gtally_gpu_frames *frames, const gtally_frame_info *cpu);
+void gtally_gpu_frames_end_frame(gtally_gpu_frames *frames, const gtally_frame_info *cpu);
 
 /* Makes the oldest frame the last finished one, if it has run, or is too far behind, or `give_up`
  * is set. False if there is none such. */

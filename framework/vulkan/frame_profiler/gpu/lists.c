@@ -1,16 +1,16 @@
 #include "vulkan/frame_profiler/gpu/lists.h"
 
 #include "util/params.h"
-#include "vulkan/frame_profiler/gpu/plain_zones.h"
+#include "vulkan/frame_profiler/gpu/fast_path.h"
 #include "vulkan/frame_profiler/guard.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
 
-/* From the top, a list's handle is a serial number, its place in the table, and room for the index
+/* From the top, a list's handle is a serial number, its slot in the table, and room for the index
  * of a zone. A zone's handle has that index, and a bit that no CPU zone has. */
-enum { ZONE_BITS = 24, PLACE_BITS = 10, SERIAL_BITS = 28, MAX_LISTS = 1 << PLACE_BITS };
-static const uint64_t gpu_zone_bit = UINT64_C(1) << (ZONE_BITS + PLACE_BITS + SERIAL_BITS);
+enum { ZONE_BITS = 24, SLOT_BITS = 10, SERIAL_BITS = 28, MAX_LISTS = 1 << SLOT_BITS };
+static const uint64_t gpu_zone_bit = UINT64_C(1) << (ZONE_BITS + SLOT_BITS + SERIAL_BITS);
 static const uint64_t zone_index_mask = (UINT64_C(1) << ZONE_BITS) - 1;
 
 /* What a list is while the GPU side is off. */
@@ -23,10 +23,10 @@ enum {
 };
 
 /* It outlives the profiler, so a zone can check its handle with no lock. */
-static struct list_place {
+static struct table_slot {
     _Atomic gtally_zone_list open_handle; /* 0 unless the list is being recorded */
     gtally_list_entry *entry;
-} places[MAX_LISTS];
+} table_slots[MAX_LISTS];
 
 static struct {
     const gtally_gpu_device *device;
@@ -35,9 +35,9 @@ static struct {
     uint32_t serial;
     uint64_t frame;
     uint32_t entry_count;
-    gtally_list_entry *spare;
-    gtally_list_entry *ended;   /* the newest first */
-    gtally_list_entry *orphans; /* secondaries of primaries that began while the side was off */
+    gtally_list_entry *free_list;
+    gtally_list_entry *ended; /* the newest first */
+    gtally_list_entry *orphans;
 } table;
 
 /* Lists take the frame's zones a batch at a time, so that their threads seldom meet here. */
@@ -60,14 +60,14 @@ void gtally_lists_open(const gtally_gpu_device *device, uint32_t max_zones,
 void gtally_lists_close(void)
 {
     while (table.entry_count) {
-        struct list_place *place = &places[--table.entry_count];
-        place->open_handle = 0;
-        gtally_zone_recording_fini(&place->entry->recording);
-        free(place->entry);
-        place->entry = NULL;
+        struct table_slot *slot = &table_slots[--table.entry_count];
+        slot->open_handle = 0;
+        gtally_zone_recording_fini(&slot->entry->recording);
+        free(slot->entry);
+        slot->entry = NULL;
     }
     table.device = NULL;
-    table.spare = table.ended = table.orphans = NULL;
+    table.free_list = table.ended = table.orphans = NULL;
 }
 
 gtally_list_entry *gtally_lists_take_ended(uint64_t *dropped_zones)
@@ -116,31 +116,31 @@ void gtally_lists_give_back(gtally_list_entry *list)
     for (gtally_zone_recording *inner = list->recording.secondaries; inner; inner = inner->next)
         gtally_lists_give_back((gtally_list_entry *)inner);
     gtally_zone_recording_release(&list->recording);
-    places[list->index].open_handle = 0;
+    table_slots[list->index].open_handle = 0;
     list->state = GTALLY_LIST_FREE;
     list->handle = 0;
     list->discarded = false;
-    list->next = table.spare;
-    table.spare = list;
+    list->next = table.free_list;
+    table.free_list = list;
 }
 
-static struct list_place *place_of(gtally_zone_list handle)
+static struct table_slot *table_slot_of(gtally_zone_list handle)
 {
-    return &places[handle >> ZONE_BITS & (MAX_LISTS - 1)];
+    return &table_slots[handle >> ZONE_BITS & (MAX_LISTS - 1)];
 }
 
 static inline gtally_list_entry *find_open(gtally_zone_list handle)
 {
-    const struct list_place *place = place_of(handle);
-    return handle && atomic_load_explicit(&place->open_handle, memory_order_acquire) == handle
-               ? place->entry
+    const struct table_slot *slot = table_slot_of(handle);
+    return handle && atomic_load_explicit(&slot->open_handle, memory_order_acquire) == handle
+               ? slot->entry
                : NULL;
 }
 
 /* With the lock. */
 static gtally_list_entry *find(gtally_zone_list handle)
 {
-    gtally_list_entry *list = place_of(handle)->entry;
+    gtally_list_entry *list = table_slot_of(handle)->entry;
     return handle && list && list->handle == handle ? list : NULL;
 }
 
@@ -151,23 +151,23 @@ static gtally_status take_entry(uint32_t family, gtally_list_entry **taken, gtal
         gtally_host_device_check_family(&table.device->host, family, error);
     if (status != GTALLY_OK)
         return status;
-    if (!table.spare && table.entry_count == MAX_LISTS)
+    if (!table.free_list && table.entry_count == MAX_LISTS)
         return GTALLY_FAIL(error, GTALLY_ERROR_LIMIT,
                            "%d lists are already recording or waiting to run; end each frame, and "
                            "discard the lists of command buffers that never run",
                            MAX_LISTS);
-    gtally_list_entry *list = table.spare;
+    gtally_list_entry *list = table.free_list;
     if (list) {
-        table.spare = list->next;
+        table.free_list = list->next;
     } else {
         list = calloc(1, sizeof *list);
         if (!list)
             return GTALLY_FAIL_MEMORY(error);
         list->index = table.entry_count++;
-        places[list->index].entry = list;
+        table_slots[list->index].entry = list;
     }
     table.serial = table.serial % ((1U << SERIAL_BITS) - 1) + 1;
-    list->handle = ((uint64_t)table.serial << PLACE_BITS | list->index) << ZONE_BITS;
+    list->handle = ((uint64_t)table.serial << SLOT_BITS | list->index) << ZONE_BITS;
     list->state = GTALLY_LIST_OPEN;
     list->frame = table.frame;
     *taken = list;
@@ -212,7 +212,7 @@ static gtally_status begin_list(const gtally_zone_list_params *params, gtally_zo
     status = gtally_zone_recording_open(&list->recording, device, params, error);
     if (status == GTALLY_OK) {
         *handle = list->handle;
-        places[list->index].open_handle = list->handle;
+        table_slots[list->index].open_handle = list->handle;
         return GTALLY_OK;
     }
     gtally_profiler_lock();
@@ -240,7 +240,7 @@ gtally_status gtally_zone_list_end(gtally_zone_list handle, gtally_error *error)
     gtally_zone_recording_close(&list->recording);
 
     gtally_profiler_lock();
-    places[list->index].open_handle = 0;
+    table_slots[list->index].open_handle = 0;
     list->state = GTALLY_LIST_ENDED;
     return_unused_zones(list);
     if (!gtally_zone_recording_is_secondary(&list->recording)) {
@@ -402,10 +402,10 @@ gtally_zone gtally_gpu_zone_begin(gtally_zone_list handle, const char *name, uin
 {
     gtally_list_entry *list = find_open(handle);
     if (!list || !list->granted_zones || !name || flags != GTALLY_ZONE_STATIC_NAME ||
-        !gtally_zone_recording_can_begin_plainly(&list->recording))
+        !gtally_zone_recording_can_begin_fast(&list->recording))
         return begin_any_zone(handle, name, flags);
     list->granted_zones--;
-    return zone_handle(handle, gtally_zone_recording_begin_plainly(&list->recording, name));
+    return zone_handle(handle, gtally_zone_recording_begin_fast(&list->recording, name));
 }
 
 static __attribute__((noinline)) gtally_status end_any_zone(gtally_zone_list list, uint32_t index)
@@ -425,8 +425,8 @@ gtally_status gtally_gpu_zone_end(gtally_zone zone)
     const gtally_zone_list handle = ((uint64_t)zone ^ gpu_zone_bit) & ~zone_index_mask;
     const uint32_t index = (uint32_t)(zone & zone_index_mask);
     gtally_list_entry *list = find_open(handle);
-    if (!list || !gtally_zone_recording_can_end_plainly(&list->recording, index))
+    if (!list || !gtally_zone_recording_can_end_fast(&list->recording, index))
         return end_any_zone(handle, index);
-    gtally_zone_recording_end_plainly(&list->recording);
+    gtally_zone_recording_end_fast(&list->recording);
     return GTALLY_OK;
 }

@@ -1,9 +1,12 @@
-/* The table of zone lists, and the public calls that record them. These calls need the lock. */
+/* The table of zone lists, one for each command buffer with GPU zones that is being recorded or is
+ * in flight. Handles index it, so a zone finds its list with no lock, and a stale handle is an
+ * error and not a crash. lists.c also has the public calls; those here need the lock. */
 #ifndef GTALLY_VULKAN_FRAME_PROFILER_GPU_LISTS_H
 #define GTALLY_VULKAN_FRAME_PROFILER_GPU_LISTS_H
 
 #include "vulkan/frame_profiler/gpu/recording.h"
 
+/* An orphan is a secondary whose primary began while the GPU side was off, and so has no entry. */
 typedef struct gtally_list_entry {
     gtally_zone_recording recording; /* first, so that a secondary leads to its entry */
     uint32_t index;

@@ -1,4 +1,5 @@
-/* What a zone list holds. It is its thread's until it ends, and is then used under the lock.
+/* The GPU zones of one command buffer, and the queries that measure them. It is its thread's until
+ * it ends, and is then used under the lock.
  *
  * Queries of one type cannot nest, so counters are sampled in segments that run from one zone edge
  * to the next, and a zone's values are those of its segments combined. */
@@ -11,17 +12,17 @@
 
 #include <gputally/zones.h>
 
-/* Two readings of the clock. One with no slots was not taken. */
-typedef struct gtally_marks {
+/* One with no slots was not written. */
+typedef struct gtally_timestamp_pair {
     gtally_slot_range begin;
     gtally_slot_range end;
-} gtally_marks;
+} gtally_timestamp_pair;
 
 typedef struct gtally_gpu_zone {
     const char *static_name; /* or NULL */
     uint32_t copied_name;    /* in the recording's `names` */
     uint32_t parent;
-    gtally_marks marks;
+    gtally_timestamp_pair timestamps;
     uint32_t first_segment;
     uint32_t end_segment;
     uint8_t missing; /* gtally_missing: why it has no time */
@@ -30,29 +31,28 @@ typedef struct gtally_gpu_zone {
 } gtally_gpu_zone;
 
 typedef struct gtally_segment {
-    gtally_sampled_range piece;
-    gtally_marks marks;
+    gtally_sampled_range range;
+    gtally_timestamp_pair timestamps;
 } gtally_segment;
 
-typedef enum gtally_query_set {
-    GTALLY_QUERY_SET_CLOCK,
-    GTALLY_QUERY_SET_COUNTERS,
-    GTALLY_QUERY_SETS
-} gtally_query_set;
+typedef enum gtally_query_kind {
+    GTALLY_CLOCK_QUERIES,
+    GTALLY_COUNTER_QUERIES,
+    GTALLY_QUERY_KINDS
+} gtally_query_kind;
 
 typedef struct gtally_zone_recording {
     const gtally_gpu_device *device;
     gtally_zone_list_params params;
-    gtally_cmd_queries
-        queries[GTALLY_QUERY_SETS]; /* the second is opened only if there is more than the clock */
+    gtally_cmd_queries queries[GTALLY_QUERY_KINDS]; /* the counters' only if there are some */
     GTALLY_ARRAY(gtally_gpu_zone) zones;
     GTALLY_ARRAY(gtally_segment) segments;
     GTALLY_ARRAY(char) names;
     uint32_t depth;
     uint32_t open[GTALLY_MAX_ZONE_DEPTH];
-    /* Set while zones are plain: see plain_zones.h. */
-    void (*write_plain_mark)(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot);
-    uint32_t plain_sampler;
+    /* Set while zones can take the fast path: see fast_path.h. */
+    void (*fast_write)(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot);
+    uint32_t fast_sampler;
     uint16_t views;
     bool outside_render_pass; /* known to be */
     bool counting;            /* the last segment is open */
@@ -65,7 +65,7 @@ typedef struct gtally_zone_recording {
     struct gtally_zone_recording *prev;
     uint32_t zones_before;
     uint32_t parent_zone;
-    gtally_cmd_queries copies[GTALLY_QUERY_SETS];
+    gtally_cmd_queries copies[GTALLY_QUERY_KINDS];
 } gtally_zone_recording;
 
 static inline bool gtally_zone_recording_is_secondary(const gtally_zone_recording *recording)
@@ -73,7 +73,7 @@ static inline bool gtally_zone_recording_is_secondary(const gtally_zone_recordin
     return recording->params.flags & GTALLY_ZONE_LIST_SECONDARY;
 }
 
-/* Adds an open zone with no marks, for which there is room. */
+/* Adds an open zone with no timestamps, for which there is room. */
 static inline gtally_gpu_zone *gtally_zone_recording_push_zone(gtally_zone_recording *recording,
                                                                const char *static_name)
 {
@@ -88,9 +88,9 @@ static inline gtally_gpu_zone *gtally_zone_recording_push_zone(gtally_zone_recor
     return &recording->zones.items[index];
 }
 
-/* The tape to read and decode; NULL for a track that is not in use. */
+/* The queries to read and decode; NULL for a kind that is not in use. */
 gtally_cmd_queries *gtally_zone_recording_results(gtally_zone_recording *recording,
-                                                  gtally_query_set track);
+                                                  gtally_query_kind kind);
 
 /* `recording` is zeroed or released. */
 gtally_status gtally_zone_recording_open(gtally_zone_recording *recording,

@@ -1,5 +1,6 @@
-/* A device's stock of sample slots, handed out a chunk at a time. A chunk goes back only when no
- * command buffer holds it and its last results have been read. Any thread. */
+/* A device's free lists of query pools, by sampler set, queue family and size, so that recording a
+ * command buffer again creates none. A chunk goes back only when no command buffer holds it and its
+ * last results have been read. Any thread. */
 #ifndef GTALLY_VULKAN_PROFILER_LAYER_RECORDER_SLOTS_H
 #define GTALLY_VULKAN_PROFILER_LAYER_RECORDER_SLOTS_H
 

@@ -1,4 +1,4 @@
-#include "vulkan/frame_profiler/journal.h"
+#include "vulkan/frame_profiler/zone_files.h"
 
 #include "core/plan/plan_json.h"
 #include "records/environment.h"
@@ -34,7 +34,7 @@ static gtally_status open_file(const char *folder, const gtally_plan *plan,
 }
 
 /* The layer reports settings that are malformed. Passes after the first repeat its zones. */
-static void open_for_command(gtally_journal *journal, const gtally_plan *plan)
+static void open_for_command(gtally_zone_files *files, const gtally_plan *plan)
 {
     const char *enable = secure_getenv(GTALLY_ENV_ENABLE);
     const char *folder = secure_getenv(GTALLY_ENV_OUTPUT);
@@ -45,16 +45,16 @@ static void open_for_command(gtally_journal *journal, const gtally_plan *plan)
     if (!is_on || !folder || !*folder || (pass && strtoul(pass, NULL, 10) > 0))
         return;
     gtally_error error;
-    journal->last_frame = UINT64_MAX;
+    files->last_frame = UINT64_MAX;
     if (frames)
-        gtally_parse_frames(frames, &journal->first_frame, &journal->last_frame, &error);
-    if (open_file(folder, plan, &journal->for_command, &error))
+        gtally_parse_frames(frames, &files->first_frame, &files->last_frame, &error);
+    if (open_file(folder, plan, &files->for_command, &error))
         gtally_profiler_warn(error.message);
 }
 
 /* The zones wait beside the run, where a program that never stops its profiler leaves them. The
  * paths are absolute, since the program may change its folder. */
-static gtally_status open_for_run(gtally_journal *journal, const char *run_path,
+static gtally_status open_for_run(gtally_zone_files *files, const char *run_path,
                                   const gtally_plan *plan, gtally_error *error)
 {
     char *here = *run_path == '/' || !*run_path ? NULL : get_current_dir_name();
@@ -63,7 +63,7 @@ static gtally_status open_for_run(gtally_journal *journal, const char *run_path,
     free(here);
     if (length < 0)
         return GTALLY_FAIL_MEMORY(error);
-    gtally_status status = gtally_run_writer_create(path, NULL, &journal->run, error);
+    gtally_status status = gtally_run_writer_create(path, NULL, &files->run, error);
     char *folder = NULL;
     if (status == GTALLY_OK && asprintf(&folder, "%s.zones-XXXXXX", path) < 0)
         status = GTALLY_FAIL_MEMORY(error);
@@ -75,32 +75,31 @@ static gtally_status open_for_run(gtally_journal *journal, const char *run_path,
         free(folder);
         return GTALLY_ERROR_IO;
     }
-    journal->folder = folder;
-    return open_file(folder, plan, &journal->for_run, error);
+    files->folder = folder;
+    return open_file(folder, plan, &files->for_run, error);
 }
 
-gtally_status gtally_journal_open(gtally_journal *journal, const char *run_path,
-                                  const gtally_plan *plan, gtally_error *error)
+gtally_status gtally_zone_files_open(gtally_zone_files *files, const char *run_path,
+                                     const gtally_plan *plan, gtally_error *error)
 {
-    journal->owner = getpid();
-    const gtally_status status =
-        run_path ? open_for_run(journal, run_path, plan, error) : GTALLY_OK;
+    files->owner = getpid();
+    const gtally_status status = run_path ? open_for_run(files, run_path, plan, error) : GTALLY_OK;
     if (status == GTALLY_OK)
-        open_for_command(journal, plan);
+        open_for_command(files, plan);
     return status;
 }
 
 /* The buffers are empty between frames, so closing writes nothing. */
-void gtally_journal_close(gtally_journal *journal)
+void gtally_zone_files_close(gtally_zone_files *files)
 {
-    gtally_record_writer_close(journal->for_command);
-    gtally_record_writer_close(journal->for_run);
-    if (journal->owner == getpid()) {
-        gtally_run_writer_destroy(journal->run);
-        if (journal->folder)
-            gtally_remove_folder(journal->folder);
+    gtally_record_writer_close(files->for_command);
+    gtally_record_writer_close(files->for_run);
+    if (files->owner == getpid()) {
+        gtally_run_writer_destroy(files->run);
+        if (files->folder)
+            gtally_remove_folder(files->folder);
     }
-    free(journal->folder);
+    free(files->folder);
 }
 
 static void write_zone(gtally_record_writer *writer, const gtally_frame *frame, size_t index)
@@ -148,37 +147,37 @@ static void write_frame(gtally_record_writer *writer, const gtally_frame *frame)
     gtally_record_writer_flush(writer);
 }
 
-void gtally_journal_add(gtally_journal *journal, const gtally_frame *frame)
+void gtally_zone_files_add(gtally_zone_files *files, const gtally_frame *frame)
 {
-    if (!gtally_journal_is_open(journal) || (!frame->zones.count && !frame->info.dropped_zones) ||
-        journal->owner != getpid())
+    if (!gtally_zone_files_are_open(files) || (!frame->zones.count && !frame->info.dropped_zones) ||
+        files->owner != getpid())
         return;
-    if (journal->for_command && frame->info.number >= journal->first_frame &&
-        frame->info.number <= journal->last_frame)
-        write_frame(journal->for_command, frame);
-    if (journal->for_run)
-        write_frame(journal->for_run, frame);
+    if (files->for_command && frame->info.number >= files->first_frame &&
+        frame->info.number <= files->last_frame)
+        write_frame(files->for_command, frame);
+    if (files->for_run)
+        write_frame(files->for_run, frame);
 }
 
-gtally_status gtally_journal_save_run(gtally_journal *journal, gtally_error *error)
+gtally_status gtally_zone_files_save_run(gtally_zone_files *files, gtally_error *error)
 {
-    if (!journal->run || journal->owner != getpid())
+    if (!files->run || files->owner != getpid())
         return GTALLY_OK;
-    gtally_record_writer_close(journal->for_run);
-    journal->for_run = NULL;
+    gtally_record_writer_close(files->for_run);
+    files->for_run = NULL;
     gtally_import_summary summary;
     const char *saved = NULL;
     gtally_status status =
-        gtally_run_writer_import(journal->run, journal->folder, NULL, &summary, error);
+        gtally_run_writer_import(files->run, files->folder, NULL, &summary, error);
     if (status == GTALLY_OK)
-        status = gtally_run_writer_save(journal->run, summary.failed, &saved, error);
+        status = gtally_run_writer_save(files->run, summary.failed, &saved, error);
     if (status == GTALLY_OK && !summary.failed)
         return GTALLY_OK;
     if (status == GTALLY_OK)
         gtally_error_format(error, "%s lacks some zones, and its notes say why", saved);
     gtally_error_format(error, "%s; `gputally report` can read those in %s", error->message,
-                        journal->folder);
-    free(journal->folder);
-    journal->folder = NULL;
+                        files->folder);
+    free(files->folder);
+    files->folder = NULL;
     return status == GTALLY_OK ? GTALLY_ERROR_IO : status;
 }
