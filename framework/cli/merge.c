@@ -1,3 +1,4 @@
+#include "run/merge/merge.h"
 #include "cli/commands.h"
 #include "cli/common/arguments.h"
 #include "cli/common/saving.h"
@@ -51,8 +52,8 @@ static gtally_status merge(void *user_data, gtally_run_writer *writer, bool *fai
 {
     const merge_options *options = user_data;
     *failed = false;
-    return gtally_run_writer_merge(writer, options->inputs.items, options->inputs.count,
-                                   options->allow_diverged, error);
+    return gtally_merge_runs(writer, options->inputs.items, options->inputs.count,
+                             options->allow_diverged, error);
 }
 
 int gtally_command_merge(int argc, char **argv)

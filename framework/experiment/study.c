@@ -44,6 +44,23 @@ static void tell(const studying *self, const char *step, uint32_t index, uint32_
         self->request->timing.progress(line);
 }
 
+static void note_warning(void *study, const char *experiment, const char *text)
+{
+    gtally_study_note(study, "%s: %s", experiment, text);
+}
+
+static gtally_trial_run trial_run(const studying *self, const gtally_measurement *measurement,
+                                  const char *tool, const gtally_experiment_info *experiment)
+{
+    return (gtally_trial_run){.measurement = measurement,
+                              .tool = tool,
+                              .experiment = experiment,
+                              .survey = &self->study->survey,
+                              .replacement = self->request->replacement.stage,
+                              .warn = note_warning,
+                              .user_data = self->study};
+}
+
 static gtally_ending ending_of(gtally_status status)
 {
     return status == GTALLY_OK ? GTALLY_ENDED_WELL : GTALLY_ENDED_MEASURING_FAILED;
@@ -105,9 +122,8 @@ static gtally_ending survey_workload(const studying *self)
     study->survey.skipped = makes_change(study, GTALLY_CHANGE_SKIP) ? &request->skipped : NULL;
     study->survey.replaced = request->replacement.stage ? &request->replaced : NULL;
     tell(self, "survey", 0, 1, gtally_workload_name(request->timing.workload));
-    gtally_trial_run run = {
-        .measurement = &request->timing, .tool = GTALLY_SURVEY_TOOL, .experiment = &baseline};
-    gtally_ending ending = gtally_trial_run_start(&run, request, study, self->outcome);
+    gtally_trial_run run = trial_run(self, &request->timing, GTALLY_SURVEY_TOOL, &baseline);
+    gtally_ending ending = gtally_trial_run_start(&run, self->outcome);
     if (ending == GTALLY_ENDED_WELL)
         ending = ending_of(gtally_draw_survey_read(&study->survey, run.folder.path, run.run,
                                                    &study->subjects, error));
@@ -175,14 +191,13 @@ static gtally_ending count(const studying *self, const char *counters)
     gtally_measurement measurement = request->timing;
     measurement.layer = &layer;
     measurement.plans = &plans;
-    gtally_trial_run run = {
-        .measurement = &measurement, .tool = GTALLY_EXPERIMENT_TOOL, .experiment = &baseline};
+    gtally_trial_run run = trial_run(self, &measurement, GTALLY_EXPERIMENT_TOOL, &baseline);
 
     tell(self, "counting", 0, 1, gtally_workload_name(request->timing.workload));
     gtally_ending ending = ending_of(gtally_adapter_plans_create(
         request->context, NULL, &layer.selection, layer.adapter, &plans, error));
     if (ending == GTALLY_ENDED_WELL)
-        ending = gtally_trial_run_start(&run, request, self->study, self->outcome);
+        ending = gtally_trial_run_start(&run, self->outcome);
     if (ending == GTALLY_ENDED_WELL)
         ending = ending_of(add_ratios(self->study, run.run, error));
     gtally_trial_run_release(&run);
@@ -216,10 +231,9 @@ static gtally_ending time_once(const studying *self, size_t column, bool counts,
     gtally_study *study = self->study;
     gtally_trial *trial = &study->trials[column];
     gtally_error *error = &self->outcome->reason;
-    gtally_trial_run run = {.measurement = &self->request->timing,
-                            .tool = GTALLY_EXPERIMENT_TOOL,
-                            .experiment = trial->offer.info};
-    gtally_ending ending = gtally_trial_run_start(&run, self->request, study, self->outcome);
+    gtally_trial_run run =
+        trial_run(self, &self->request->timing, GTALLY_EXPERIMENT_TOOL, trial->offer.info);
+    gtally_ending ending = gtally_trial_run_start(&run, self->outcome);
     if (ending == GTALLY_ENDED_WELL && column && !run.changed && !trial->offer.info->environment)
         set_aside(study, trial, GTALLY_TRIAL_NOT_APPLICABLE, "it finds nothing to change");
     else if (ending == GTALLY_ENDED_WELL && counts)

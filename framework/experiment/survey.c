@@ -12,7 +12,7 @@
 typedef struct joining {
     gtally_draw_survey *survey;
     gtally_subjects *subjects;
-    GTALLY_ARRAY(gtally_draw_record) draw_records; /* in the order of a scan by queue */
+    GTALLY_ARRAY(gtally_draw_record) draws; /* in the order of a scan by queue */
     size_t next;
     uint64_t pass; /* from 1 */
     uint64_t pass_pixels;
@@ -46,10 +46,10 @@ static bool load_draw_records(joining *self, const char *folder)
         return true;
     bool kept = true;
     for (gtally_draw_record each; kept && fread(&each, sizeof each, 1, file) == 1;)
-        kept = GTALLY_APPEND(&self->draw_records, each);
+        kept = GTALLY_APPEND(&self->draws, each);
     fclose(file);
-    if (self->draw_records.count)
-        qsort(self->draw_records.items, self->draw_records.count, sizeof(gtally_draw_record),
+    if (self->draws.count)
+        qsort(self->draws.items, self->draws.count, sizeof(gtally_draw_record),
               compare_draw_records);
     return kept;
 }
@@ -63,8 +63,8 @@ static const gtally_draw_record *next_draw_record(joining *self, const gtally_pi
                                        .device = work->device,
                                        .queue = work->queue,
                                        .time_ns = piece->submit_ns};
-    while (self->next < self->draw_records.count) {
-        const gtally_draw_record *found = &self->draw_records.items[self->next++];
+    while (self->next < self->draws.count) {
+        const gtally_draw_record *found = &self->draws.items[self->next++];
         if (compare_draw_records(found, &submit) >= 0)
             return found->process == work->process && found->device == work->device &&
                            found->queue == work->queue && found->starts_pass == starts_pass
@@ -98,15 +98,14 @@ static bool count_pixels(joining *self, const gtally_work *work)
     return leaf != NULL;
 }
 
-static bool take_event(joining *self, const gtally_work *work,
-                       const gtally_draw_record *draw_record)
+static bool take_event(joining *self, const gtally_work *work, const gtally_draw_record *draw)
 {
     gtally_draw_survey *survey = self->survey;
     if (survey->replaced)
-        consider_shader(self, work, draw_record->shader_hash);
+        consider_shader(self, work, draw->shader_hash);
     if (survey->skipped && !(gtally_event_choice_has(survey->skipped, self->subjects->run, work)
-                                 ? GTALLY_APPEND(&survey->fingerprints, draw_record->fingerprint)
-                                 : GTALLY_APPEND(&self->unchosen, draw_record->fingerprint)))
+                                 ? GTALLY_APPEND(&survey->fingerprints, draw->fingerprint)
+                                 : GTALLY_APPEND(&self->unchosen, draw->fingerprint)))
         return false;
     return gtally_sort_of(work) != GTALLY_SORT_DRAW || count_pixels(self, work);
 }
@@ -120,13 +119,13 @@ static gtally_status join(void *user_data, const gtally_piece *piece, gtally_err
     const bool starts_pass = strcmp(work->kind, "load") == 0;
     if (!starts_pass && gtally_sort_of(work) > GTALLY_SORT_RAYS)
         return GTALLY_OK;
-    const gtally_draw_record *draw_record = next_draw_record(self, piece, starts_pass);
-    if (!draw_record) {
+    const gtally_draw_record *draw = next_draw_record(self, piece, starts_pass);
+    if (!draw) {
         self->survey->is_incomplete = true;
     } else if (starts_pass) {
         self->pass++;
-        self->pass_pixels = draw_record->pixels;
-    } else if (!take_event(self, work, draw_record)) {
+        self->pass_pixels = draw->pixels;
+    } else if (!take_event(self, work, draw)) {
         return GTALLY_FAIL_MEMORY(error);
     }
     return GTALLY_OK;
@@ -161,7 +160,7 @@ gtally_status gtally_draw_survey_read(gtally_draw_survey *survey, const char *fo
             : GTALLY_FAIL_MEMORY(error);
     survey->frames = self.last_frame - self.first_frame + 1;
     settle_fingerprints(&self);
-    free(self.draw_records.items);
+    free(self.draws.items);
     free(self.unchosen.items);
     return status;
 }

@@ -1,6 +1,5 @@
-/* What the surveying run found: the draw records of core/records/experiment.h, joined to its
- * events.
- */
+/* A first run lists the workload's draws, so that later runs can be told which to skip and which
+ * shader to replace. This joins its draw records (records/experiment.h) to its events. */
 #ifndef GTALLY_EXPERIMENT_SURVEY_H
 #define GTALLY_EXPERIMENT_SURVEY_H
 

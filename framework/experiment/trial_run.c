@@ -25,11 +25,11 @@ static bool put(FILE *file, const void *items, size_t item_bytes, size_t count)
     return !count || fwrite(items, item_bytes, count, file) == count;
 }
 
-static gtally_status write_params(const gtally_trial_run *self, const gtally_pipeline_stage *shader,
-                                  const gtally_draw_survey *survey, gtally_error *error)
+static gtally_status write_params(const gtally_trial_run *self, gtally_error *error)
 {
     static const gtally_pipeline_stage none;
-    shader = shader ? shader : &none;
+    const gtally_pipeline_stage *shader = self->replacement ? self->replacement : &none;
+    const gtally_draw_survey *survey = self->survey;
     gtally_trial_params params = {.changes = self->experiment->changes,
                                   .stage = shader->stage,
                                   .replaced_hash = survey->replaced_hash,
@@ -51,8 +51,7 @@ static gtally_status write_params(const gtally_trial_run *self, const gtally_pip
 }
 
 /* False if one of them is a failure, which `error` then has. */
-static bool take_notes(gtally_record_file *file, const gtally_trial_run *self, gtally_study *study,
-                       gtally_error *error)
+static bool take_notes(gtally_record_file *file, const gtally_trial_run *self, gtally_error *error)
 {
     for (const gtally_record *record; (record = gtally_record_file_next(file));) {
         const gtally_note_record *note = (const gtally_note_record *)record;
@@ -60,12 +59,12 @@ static bool take_notes(gtally_record_file *file, const gtally_trial_run *self, g
             continue;
         if (note->severity == GTALLY_NOTE_FAILURE)
             return GTALLY_FAIL(error, false, "%s", note->text);
-        gtally_study_note(study, "%s: %s", self->experiment->name, note->text);
+        self->warn(self->user_data, self->experiment->name, note->text);
     }
     return true;
 }
 
-static bool check_tool(const gtally_trial_run *self, gtally_study *study, gtally_error *error)
+static bool check_tool(const gtally_trial_run *self, gtally_error *error)
 {
     struct dirent **names = NULL;
     const int count = gtally_list_record_files(self->folder.path, &names);
@@ -77,7 +76,7 @@ static bool check_tool(const gtally_trial_run *self, gtally_study *study, gtally
     for (int i = 0; i < count; i++) {
         gtally_record_file file = {0};
         if (sound && gtally_record_file_open(&file, self->folder.path, names[i]->d_name))
-            sound = take_notes(&file, self, study, error);
+            sound = take_notes(&file, self, error);
         gtally_record_file_close(&file);
         free(names[i]);
     }
@@ -115,20 +114,19 @@ static gtally_ending measure(gtally_trial_run *self, const gtally_environment *e
     return ended_well && status != GTALLY_OK ? GTALLY_ENDED_MEASURING_FAILED : outcome->ending;
 }
 
-gtally_ending gtally_trial_run_start(gtally_trial_run *self, const gtally_study_request *request,
-                                     gtally_study *study, gtally_outcome *outcome)
+gtally_ending gtally_trial_run_start(gtally_trial_run *self, gtally_outcome *outcome)
 {
     gtally_error *error = &outcome->reason;
     gtally_environment environment = {0};
-    gtally_environment_copy(&environment, gtally_launcher_environment(request->timing.launcher));
+    gtally_environment_copy(&environment, gtally_launcher_environment(self->measurement->launcher));
     gtally_environment_put(&environment, self->experiment->environment);
     gtally_ending ending = GTALLY_ENDED_MEASURING_FAILED;
     if (gtally_scratch_create(&self->folder, error) == GTALLY_OK &&
-        write_params(self, request->replacement.stage, &study->survey, error) == GTALLY_OK &&
+        write_params(self, error) == GTALLY_OK &&
         gtally_inspector_enable(&environment, self->tool, self->folder.path, error) == GTALLY_OK)
         ending = measure(self, &environment, outcome);
     gtally_environment_release(&environment);
-    if (ending == GTALLY_ENDED_WELL && !check_tool(self, study, error))
+    if (ending == GTALLY_ENDED_WELL && !check_tool(self, error))
         ending = GTALLY_ENDED_MEASURING_FAILED;
     self->changed = access(path_of(self, GTALLY_CHANGED_FILE).text, F_OK) == 0;
     return ending;

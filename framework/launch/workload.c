@@ -1,7 +1,7 @@
 #include "launch/workload.h"
 
 #include "launch/writers.h"
-#include "run/writer.h"
+#include "records/reader.h"
 #include "util/error.h"
 #include "util/monotonic.h"
 #include "util/shell_words.h"

@@ -8,7 +8,7 @@
 
 struct gtally_printer {
     gtally_printer_params params; /* with `fields` replaced by those that the format shows */
-    uint32_t *sources;            /* for each of those, its place among the caller's */
+    uint32_t *given_places;       /* for each of those, its place among the caller's */
     gtally_cell *cells;
     bool has_counters;
     uint64_t row_count; /* before the one being printed */

@@ -36,9 +36,9 @@ static bool choose_fields(gtally_printer *printer, const gtally_printer_params *
     printer->params = *params;
     printer->params.fields = fields;
     printer->params.field_count = 0;
-    printer->sources = calloc(params->field_count + 1, sizeof *printer->sources);
+    printer->given_places = calloc(params->field_count + 1, sizeof *printer->given_places);
     printer->cells = calloc(params->field_count + 1, sizeof *printer->cells);
-    if (!fields || !printer->sources || !printer->cells)
+    if (!fields || !printer->given_places || !printer->cells)
         return false;
 
     const uint32_t hidden = params->format == GTALLY_FORMAT_TABLE ? GTALLY_FIELD_NOT_IN_TABLE
@@ -46,7 +46,7 @@ static bool choose_fields(gtally_printer *printer, const gtally_printer_params *
     for (uint32_t i = 0; i < params->field_count; i++) {
         if (params->fields[i].flags & hidden)
             continue;
-        printer->sources[printer->params.field_count] = i;
+        printer->given_places[printer->params.field_count] = i;
         fields[printer->params.field_count++] = params->fields[i];
         printer->has_counters |= params->fields[i].type == GTALLY_FIELD_COUNTER;
     }
@@ -79,7 +79,7 @@ gtally_status gtally_printer_row(gtally_printer *printer, const gtally_cell *cel
     const gtally_printer_params *params = &printer->params;
     for (uint32_t i = 0; i < params->field_count; i++) {
         gtally_cell *cell = &printer->cells[i];
-        *cell = cells[printer->sources[i]];
+        *cell = cells[printer->given_places[i]];
         cell->absent |= params->fields[i].type == GTALLY_FIELD_TEXT && !cell->text;
     }
     locale_t before = uselocale(printer->locale);
@@ -109,7 +109,7 @@ void gtally_printer_destroy(gtally_printer *printer)
     if (printer->locale)
         freelocale(printer->locale);
     free((void *)printer->params.fields);
-    free(printer->sources);
+    free(printer->given_places);
     free(printer->cells);
     free(printer);
 }

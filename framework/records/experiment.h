@@ -7,11 +7,12 @@
 #define GTALLY_EXPERIMENT_TOOL "experiment"
 #define GTALLY_SURVEY_TOOL "survey"
 
-#define GTALLY_TRIAL_PARAMS_FILE "orders" /* for both tools */
-#define GTALLY_CHANGED_FILE "changed"     /* exists once the experiment has changed anything */
-#define GTALLY_SURVEY_FILE "survey"       /* draw records, of all processes */
+#define GTALLY_TRIAL_PARAMS_FILE "parameters" /* for both tools */
+#define GTALLY_CHANGED_FILE "changed"         /* exists once the experiment has changed anything */
+#define GTALLY_SURVEY_FILE "survey"           /* draw records, of all processes */
 
-/* Then come the sorted fingerprints of the events to skip, and the replacement's words. */
+/* One experiment's parameters, from the command to the layer. Then come the sorted fingerprints of
+ * the events to skip, and the replacement's words. */
 typedef struct gtally_trial_params {
     uint32_t changes; /* GTALLY_CHANGE_... */
     uint32_t stage;   /* of the replacement */

@@ -2,7 +2,7 @@
 
 #include "util/array.h"
 
-typedef enum source {
+typedef enum column_id {
     ADAPTER,
     EVENT,
     PROCESS,
@@ -24,7 +24,7 @@ typedef enum source {
     END_NS,
     EVENTS,
     TIME_SHARE
-} source;
+} column_id;
 
 enum {
     OF_TOTAL = 1 << GTALLY_BY_TOTAL,
@@ -42,7 +42,7 @@ enum {
 };
 
 static const struct {
-    source source;
+    column_id id;
     uint32_t groupings;
     gtally_field field;
 } choices[] = {
@@ -75,7 +75,7 @@ static const struct {
     {TIME_SHARE, OF_LABEL | OF_PIPELINE, {"time_share", GTALLY_FIELD_NUMBER, 0, "%"}},
 };
 
-static bool is_the_same_throughout(const gtally_run_facts *facts, source what)
+static bool is_the_same_throughout(const gtally_run_facts *facts, column_id what)
 {
     switch (what) {
     case ADAPTER:
@@ -100,10 +100,10 @@ void gtally_choose_key_columns(const gtally_run *run, gtally_grouping by,
     for (size_t i = 0; i < GTALLY_COUNT_OF(choices); i++) {
         if (!(choices[i].groupings & (1U << by)))
             continue;
-        columns->sources[columns->count] = (uint8_t)choices[i].source;
+        columns->ids[columns->count] = (uint8_t)choices[i].id;
         gtally_field *field = &columns->fields[columns->count++];
         *field = choices[i].field;
-        if (is_the_same_throughout(gtally_run_describe(run), choices[i].source))
+        if (is_the_same_throughout(gtally_run_describe(run), choices[i].id))
             field->flags |= FOR_SCRIPTS;
     }
 }
@@ -119,7 +119,7 @@ static gtally_cell text_if_any(const char *text)
 }
 
 static gtally_cell cell_of(gtally_run *run, gtally_key_columns *columns, const gtally_row *row,
-                           source what)
+                           column_id what)
 {
     const gtally_work *work = &row->work;
     const gtally_run_label *label = gtally_run_label_at(run, work->label);
@@ -176,5 +176,5 @@ void gtally_fill_key_columns(gtally_run *run, gtally_key_columns *columns, const
                              gtally_cell *cells)
 {
     for (uint32_t i = 0; i < columns->count; i++)
-        cells[i] = cell_of(run, columns, row, columns->sources[i]);
+        cells[i] = cell_of(run, columns, row, columns->ids[i]);
 }

@@ -10,7 +10,7 @@ enum { GTALLY_MAX_KEY_COLUMNS = 24 };
 typedef struct gtally_key_columns {
     uint32_t count;
     gtally_field fields[GTALLY_MAX_KEY_COLUMNS];
-    uint8_t sources[GTALLY_MAX_KEY_COLUMNS];
+    uint8_t ids[GTALLY_MAX_KEY_COLUMNS];
     char kind_text[64];
 } gtally_key_columns;
 

@@ -23,15 +23,15 @@ gtally_calculator *gtally_run_calculator(gtally_run *run, uint32_t plan)
 
 static gtally_status open_track(void *user_data, sqlite3_stmt *row, gtally_error *error)
 {
-    gtally_strand *strand = user_data;
-    if (strand->track.submits)
-        return gtally_run_damaged(strand->track.run, "a recording is there twice", error);
-    strand->track.recording = sqlite3_column_int64(row, 0);
-    strand->cut_short = sqlite3_column_int(row, 1) != 0;
-    return gtally_track_open(&strand->track, error);
+    gtally_pass_cursor *cursor = user_data;
+    if (cursor->track.submits)
+        return gtally_run_damaged(cursor->track.run, "a recording is there twice", error);
+    cursor->track.recording = sqlite3_column_int64(row, 0);
+    cursor->cut_short = sqlite3_column_int(row, 1) != 0;
+    return gtally_track_open(&cursor->track, error);
 }
 
-static gtally_status add_strands(const scanner *scan, gtally_join *join, int64_t queue,
+static gtally_status add_cursors(const scanner *scan, gtally_join *join, int64_t queue,
                                  gtally_error *error)
 {
     const gtally_repeat *repeat = &scan->run->repeats[scan->repeat];
@@ -40,16 +40,16 @@ static gtally_status add_strands(const scanner *scan, gtally_join *join, int64_t
         const gtally_launch *launch = &scan->run->launches.items[repeat->first_launch + i];
         if (i > 0 && launch->pass >= join->calculator->pass_count)
             break;
-        gtally_strand *strand = &join->strands[join->strand_count++];
-        strand->pass = launch->pass;
-        strand->cut_short = !launch->finished;
-        strand->track =
+        gtally_pass_cursor *cursor = &join->cursors[join->cursor_count++];
+        cursor->pass = launch->pass;
+        cursor->cut_short = !launch->finished;
+        cursor->track =
             (gtally_track){.run = scan->run, .plan = join->calculator->plan, .queue = queue};
         status = gtally_run_select(
             scan->run,
             "SELECT id, NOT finished OR submitted_events > sampled_events FROM recordings"
             " WHERE repeat = ? AND process = ? AND pass = ?",
-            (const int64_t[]){scan->repeat, scan->device.process, launch->pass}, open_track, strand,
+            (const int64_t[]){scan->repeat, scan->device.process, launch->pass}, open_track, cursor,
             error);
     }
     return status;
@@ -62,22 +62,22 @@ static gtally_status add_queue(void *user_data, sqlite3_stmt *row, gtally_error 
         return GTALLY_FAIL_MEMORY(error);
     gtally_join *join = &scan->joins.items[scan->joins.count - 1];
     join->calculator = &scan->run->plans.items[scan->device.plan];
-    join->strands = calloc(scan->run->repeats[scan->repeat].launch_count, sizeof *join->strands);
+    join->cursors = calloc(scan->run->repeats[scan->repeat].launch_count, sizeof *join->cursors);
     join->sums = calloc(join->calculator->column_count + 1, sizeof *join->sums);
-    if (!join->strands || !join->sums)
+    if (!join->cursors || !join->sums)
         return GTALLY_FAIL_MEMORY(error);
     join->piece = (gtally_piece){.work = scan->device, .sums = join->sums};
     join->piece.work.queue = (uint32_t)sqlite3_column_int64(row, 1);
-    return add_strands(scan, join, sqlite3_column_int64(row, 0), error);
+    return add_cursors(scan, join, sqlite3_column_int64(row, 0), error);
 }
 
 static void close_queues(scanner *scan)
 {
     for (size_t i = 0; i < scan->joins.count; i++) {
         gtally_join *join = &scan->joins.items[i];
-        for (uint32_t strand = 0; strand < join->strand_count; strand++)
-            gtally_track_close(&join->strands[strand].track);
-        free(join->strands);
+        for (uint32_t cursor = 0; cursor < join->cursor_count; cursor++)
+            gtally_track_close(&join->cursors[cursor].track);
+        free(join->cursors);
         free(join->sums);
     }
     scan->joins.count = 0;
@@ -89,12 +89,12 @@ static gtally_join *next_queue(const scanner *scan)
     gtally_join *next = NULL;
     for (size_t i = 0; i < scan->joins.count; i++) {
         gtally_join *join = &scan->joins.items[i];
-        const gtally_track *track = &join->strands[0].track;
+        const gtally_track *track = &join->cursors[0].track;
         if (!track->has_submit)
             continue;
         if (scan->order == GTALLY_SCAN_BY_QUEUE)
             return join;
-        if (!next || track->submit.frame < next->strands[0].track.submit.frame)
+        if (!next || track->submit.frame < next->cursors[0].track.submit.frame)
             next = join;
     }
     return next;

@@ -2,7 +2,6 @@
 
 #include "records/environment.h"
 #include "run/import/folder.h"
-#include "run/merge/merge.h"
 #include "run/read/contents.h"
 #include "run/store/schema.h"
 #include "util/error.h"
@@ -37,7 +36,7 @@ static gtally_status refuse_write(const char *name, const char *cause, gtally_er
     return GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot write %s: %s", name, cause);
 }
 
-static gtally_status store_status(const gtally_run_writer *writer, gtally_error *error)
+gtally_status gtally_run_writer_status(const gtally_run_writer *writer, gtally_error *error)
 {
     if (writer->store.result == SQLITE_OK)
         return GTALLY_OK;
@@ -88,7 +87,7 @@ static gtally_status start_store(gtally_run_writer *writer, const char *command,
     if (command)
         gtally_store_set_fact(store, "command", command);
     gtally_store_commit(store);
-    return store_status(writer, error);
+    return gtally_run_writer_status(writer, error);
 }
 
 gtally_status gtally_run_writer_create(const char *path, const char *command,
@@ -139,7 +138,7 @@ static gtally_status settle(gtally_run_writer *writer, gtally_error *error)
                       "before that. Make room, or measure less",
                       cause);
     gtally_store_commit(store);
-    return store_status(writer, error);
+    return gtally_run_writer_status(writer, error);
 }
 
 static gtally_status refuse_finished(gtally_error *error)
@@ -181,17 +180,17 @@ static gtally_status finish(gtally_run_writer *writer, gtally_error *error)
     if (!writer->finished)
         gtally_store_finish(&writer->store);
     writer->finished = true;
-    return store_status(writer, error);
+    return gtally_run_writer_status(writer, error);
 }
 
-gtally_status gtally_run_writer_merge(gtally_run_writer *writer, const char *const *paths,
-                                      size_t count, bool allow_diverged, gtally_error *error)
+gtally_status gtally_run_writer_lend(gtally_run_writer *writer, gtally_store **store,
+                                     const char **path, gtally_error *error)
 {
     if (!writer->temporary || writer->history.started)
         return GTALLY_FAIL(error, GTALLY_ERROR_STATE, "merging needs a new writer with a file");
-    const gtally_status status =
-        gtally_merge_runs(&writer->store, writer->temporary, paths, count, allow_diverged, error);
-    return writer->store.result == SQLITE_OK ? status : store_status(writer, error);
+    *store = &writer->store;
+    *path = writer->temporary;
+    return GTALLY_OK;
 }
 
 gtally_status gtally_run_writer_set_shard(gtally_run_writer *writer, uint32_t shard,

@@ -9,6 +9,7 @@
 #include "run/run.h"
 #include "run/series/spool.h"
 
+struct gtally_store;
 typedef struct gtally_run_writer gtally_run_writer;
 
 /* Starts a private temporary beside `path`, so a path that cannot be written fails here. With a
@@ -52,11 +53,11 @@ gtally_status gtally_run_writer_import_measured(gtally_run_writer *writer, const
                                                 gtally_import_summary *summary,
                                                 gtally_error *error);
 
-/* Fills an empty writer from run files: all the shards of one run, in any order; or whole runs of
- * one workload, which become its repeats. An error names the file that does not belong. Shards
- * that did different work are refused too, unless `allow_diverged` is set. */
-gtally_status gtally_run_writer_merge(gtally_run_writer *writer, const char *const *paths,
-                                      size_t count, bool allow_diverged, gtally_error *error);
+/* For whoever fills a new writer's tables directly: its store and the path of its file, which live
+ * as long as the writer. Such a caller then asks whether a write has failed. */
+gtally_status gtally_run_writer_lend(gtally_run_writer *writer, struct gtally_store **store,
+                                     const char **path, gtally_error *error);
+gtally_status gtally_run_writer_status(const gtally_run_writer *writer, gtally_error *error);
 
 /* Says that the run has only this share of the passes. */
 gtally_status gtally_run_writer_set_shard(gtally_run_writer *writer, uint32_t shard,
@@ -78,9 +79,5 @@ gtally_status gtally_run_writer_save(gtally_run_writer *writer, bool failed,
 /* Ends the writing and hands over the run, saved or not. It may outlive the writer. */
 gtally_status gtally_run_writer_read(gtally_run_writer *writer, gtally_run **run,
                                      gtally_error *error);
-
-/* Whether `folder` has a closed window and no process that is still measuring. It reads only the
- * files' headers, so it can be polled while the program runs. */
-bool gtally_records_window_closed(const char *folder);
 
 #endif

@@ -3,7 +3,7 @@
 #include "util/error.h"
 
 /* From the top of the timeline down. */
-static gtally_status (*const sources[])(gtally_walk *, gtally_error *) = {
+static gtally_status (*const walkers[])(gtally_walk *, gtally_error *) = {
     gtally_walk_zones,
     gtally_walk_frames,
     gtally_walk_queues,
@@ -55,8 +55,8 @@ gtally_status gtally_timeline_walk(gtally_run *run, uint32_t repeat,
 {
     gtally_walk walk = {.run = run, .repeat = repeat, .visitor = visitor, .groups = json_object()};
     gtally_status status = walk.groups ? GTALLY_OK : GTALLY_FAIL_MEMORY(error);
-    for (size_t i = 0; status == GTALLY_OK && i < GTALLY_COUNT_OF(sources); i++)
-        status = sources[i](&walk, error);
+    for (size_t i = 0; status == GTALLY_OK && i < GTALLY_COUNT_OF(walkers); i++)
+        status = walkers[i](&walk, error);
     json_decref(walk.groups);
     return status;
 }

@@ -1,4 +1,4 @@
-/* What the sources of a timeline's lanes share. */
+/* What the functions that make a timeline's lanes share. */
 #ifndef GTALLY_REPORT_TIMELINE_WALK_H
 #define GTALLY_REPORT_TIMELINE_WALK_H
 

@@ -11,7 +11,7 @@ typedef struct zone_walk {
     gtally_map lanes; /* each one's id plus 1 */
 } zone_walk;
 
-/* A lane's first zone may lack the counters that later ones have, so it asks the source. */
+/* A lane's first zone may lack the counters that later ones have, so it asks the plan. */
 static gtally_status open_lane(gtally_walk *walk, const gtally_run_zone *zone, uint32_t *id,
                                gtally_error *error)
 {

@@ -1,4 +1,4 @@
-/* Whether runs belong together. */
+/* Whether runs may be merged: medians over different workloads or GPUs would mean nothing. */
 #ifndef GTALLY_RUN_MERGE_COMPATIBILITY_H
 #define GTALLY_RUN_MERGE_COMPATIBILITY_H
 

@@ -44,7 +44,7 @@ static gtally_status place_run(merger *merge, const gtally_run_facts *facts, siz
     return GTALLY_OK;
 }
 
-static gtally_status survey(merger *merge, gtally_error *error)
+static gtally_status place_runs(merger *merge, gtally_error *error)
 {
     gtally_status status = GTALLY_OK;
     for (size_t i = 0; status == GTALLY_OK && i < merge->count; i++) {
@@ -133,7 +133,7 @@ static gtally_status check_work(const merger *merge, const char *store_path, gta
     if (status == GTALLY_OK)
         status = gtally_run_compare_passes(run, error);
     if (status == GTALLY_OK && run->first_divergence) {
-        const uint32_t shard = gtally_shard_of_pass(run->first_parted_pass, merge->shard_count);
+        const uint32_t shard = gtally_shard_of_pass(run->first_diverged_pass, merge->shard_count);
         status = REFUSE(error,
                         "%s did other work than the first pass of %s (--allow-diverged joins them "
                         "anyway): %s",
@@ -143,17 +143,22 @@ static gtally_status check_work(const merger *merge, const char *store_path, gta
     return status;
 }
 
-gtally_status gtally_merge_runs(gtally_store *store, const char *store_path,
-                                const char *const *paths, size_t count, bool allow_diverged,
-                                gtally_error *error)
+gtally_status gtally_merge_runs(gtally_run_writer *writer, const char *const *paths, size_t count,
+                                bool allow_diverged, gtally_error *error)
 {
+    gtally_store *store;
+    const char *store_path;
+    gtally_status status = gtally_run_writer_lend(writer, &store, &store_path, error);
+    if (status != GTALLY_OK)
+        return status;
     merger merge = {.paths = paths, .count = count, .shard_count = 1};
-    gtally_status status = survey(&merge, error);
+    status = place_runs(&merge, error);
     if (status == GTALLY_OK)
         status = add_runs(&merge, store, error);
     gtally_store_commit(store);
-    if (status != GTALLY_OK || store->result != SQLITE_OK || merge.shard_count == 1 ||
-        allow_diverged)
+    if (store->result != SQLITE_OK)
+        return gtally_run_writer_status(writer, error);
+    if (status != GTALLY_OK || merge.shard_count == 1 || allow_diverged)
         return status;
     return check_work(&merge, store_path, error);
 }

@@ -1,13 +1,13 @@
-/* Making one run of several files. */
+/* Making one run of several files, for a workload that was measured on several machines or days. */
 #ifndef GTALLY_RUN_MERGE_MERGE_H
 #define GTALLY_RUN_MERGE_MERGE_H
 
-#include "run/store/store.h"
+#include "run/writer.h"
 
-/* As gtally_run_writer_merge, into the store of the file `store_path`. A failure to write is left
- * in the store. */
-gtally_status gtally_merge_runs(gtally_store *store, const char *store_path,
-                                const char *const *paths, size_t count, bool allow_diverged,
-                                gtally_error *error);
+/* Fills an empty writer from run files: all the shards of one run, in any order; or whole runs of
+ * one workload, which become its repeats. An error names the file that does not belong. Shards
+ * that did different work are refused too, unless `allow_diverged` is set. */
+gtally_status gtally_merge_runs(gtally_run_writer *writer, const char *const *paths, size_t count,
+                                bool allow_diverged, gtally_error *error);
 
 #endif

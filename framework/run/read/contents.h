@@ -42,7 +42,7 @@ struct gtally_run {
     GTALLY_ARRAY(gtally_run_note) notes;
     gtally_map texts; /* owns every string above */
     uint32_t listed_divergences;
-    uint32_t first_parted_pass;
+    uint32_t first_diverged_pass;
     const char *first_divergence; /* its note; NULL while there is none */
     bool noted_first_use;
     GTALLY_ARRAY(char) label_path; /* with room for the longest */

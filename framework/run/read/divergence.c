@@ -43,29 +43,30 @@ static phrase describe(gtally_run *run, const gtally_track_sample *sample)
     return made;
 }
 
-static const char *consequence(const gtally_strand *strand, const gtally_divergence *divergence)
+static const char *consequence(const gtally_pass_cursor *cursor,
+                               const gtally_divergence *divergence)
 {
-    if (strand->parted_for_good)
+    if (cursor->diverged_for_good)
         return "Its counters are missing for the rest of the queue";
-    return divergence->led
+    return divergence->leading
                ? "Its counters are missing for the rest of the submit, and of any later "
                  "one that differs"
                : "Its extra work is left out";
 }
 
-gtally_status gtally_note_divergence(const gtally_join *join, gtally_strand *strand,
+gtally_status gtally_note_divergence(const gtally_join *join, gtally_pass_cursor *cursor,
                                      const gtally_divergence *divergence, gtally_error *error)
 {
     gtally_run *run = join->run;
-    if (strand->has_parted)
+    if (cursor->has_diverged)
         return GTALLY_OK;
-    strand->has_parted = true;
+    cursor->has_diverged = true;
     if (run->listed_divergences == MAX_LISTED_DIVERGENCES)
         return gtally_run_add_note(run, error, GTALLY_NOTE_WARNING,
                                    "the passes diverged in more places than are listed");
     const gtally_work *work = &join->piece.work;
-    const phrase led = describe(run, divergence->led);
-    const phrase followed = describe(run, divergence->followed);
+    const phrase leading = describe(run, divergence->leading);
+    const phrase following = describe(run, divergence->following);
     const size_t notes_before = run->notes.count;
     const gtally_status status = gtally_run_add_note(
         run, error, GTALLY_NOTE_WARNING,
@@ -73,11 +74,11 @@ gtally_status gtally_note_divergence(const gtally_join *join, gtally_strand *str
         ", position %" PRIu64 ": pass %u has %s, but pass %u has %s. %s. Make the program do the "
         "same work in each run, or choose counters that fit one pass",
         work->process, work->device, work->queue, divergence->submit, divergence->position,
-        join->strands[0].pass + 1, led.text, strand->pass + 1, followed.text,
-        consequence(strand, divergence));
+        join->cursors[0].pass + 1, leading.text, cursor->pass + 1, following.text,
+        consequence(cursor, divergence));
     if (!run->first_divergence && run->notes.count > notes_before) {
         run->first_divergence = run->notes.items[notes_before].text;
-        run->first_parted_pass = strand->pass;
+        run->first_diverged_pass = cursor->pass;
     }
     run->listed_divergences += run->notes.count > notes_before;
     return status;

@@ -7,26 +7,26 @@
 #include "run/scan.h"
 
 /* One pass's place in the join. */
-typedef struct gtally_strand {
+typedef struct gtally_pass_cursor {
     gtally_track track; /* never opened if the process did not run in this pass */
     uint32_t pass;
     bool cut_short; /* so work that it lacks was lost, and is no difference */
     bool has_joined;
-    bool has_parted;
-    bool parted_for_good;
+    bool has_diverged;
+    bool diverged_for_good;
     gtally_missing absent; /* why it has no values in the rest of this submit */
     /* What it has given to the present piece. */
     uint64_t end_position;
     uint64_t start_ns;
     uint64_t end_ns;
     uint64_t time_ns;
-} gtally_strand;
+} gtally_pass_cursor;
 
 typedef struct gtally_join {
     gtally_run *run;
     gtally_calculator *calculator;
-    gtally_strand *strands; /* the leader first */
-    uint32_t strand_count;
+    gtally_pass_cursor *cursors; /* the leader first */
+    uint32_t cursor_count;
     gtally_piece piece; /* whose plan, process, device and queue are set from the start */
     gtally_sum *sums;
 } gtally_join;

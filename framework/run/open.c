@@ -1,4 +1,4 @@
-/* Opening a run that somebody else may have written. */
+/* Opening a run file, which somebody else may have written, or a folder of record files. */
 #include "run/read/contents.h"
 #include "run/store/schema.h"
 #include "run/writer.h"
