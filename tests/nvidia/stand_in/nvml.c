@@ -79,7 +79,7 @@ nvmlReturn_t nvmlDeviceGetEnforcedPowerLimit(nvmlDevice_t device, unsigned *mill
 nvmlReturn_t nvmlDeviceGetTotalEnergyConsumption(nvmlDevice_t device,
                                                  unsigned long long *millijoules)
 {
-    static _Atomic unsigned long long used = 1ULL << 40;
+    static unsigned long long used = 1ULL << 40;
     return ANSWER(millijoules, used += MILLIJOULES_PER_READING);
 }
 
