@@ -15,8 +15,7 @@ int gtally_command_agent(int argc, char **argv)
 {
     gtally_parse_arguments(&parser, argc, argv, NULL);
     if (isatty(STDIN_FILENO))
-        return gtally_complain(GTALLY_EXIT_USAGE,
-                               "the agent takes no terminal: give another command --remote HOST");
+        return gtally_refuse("the agent takes no terminal: give another command --remote HOST");
     gtally_error error;
     return gtally_exit_for(gtally_agent_serve(&error), &error);
 }

@@ -307,11 +307,14 @@ int gtally_command_blocks(int argc, char **argv)
     gtally_context *context = NULL;
     gtally_error error;
     int printing_status = GTALLY_EXIT_OK;
-    if (status == GTALLY_OK)
-        printing_status = gtally_open_context(&context, &error) == GTALLY_OK &&
-                                  gtally_block_profile_join(&profile, context, &error) == GTALLY_OK
+    if (status == GTALLY_OK) {
+        status = gtally_open_context(&context, &error);
+        if (status == GTALLY_OK)
+            status = gtally_block_profile_join(&profile, context, &error);
+        printing_status = status == GTALLY_OK
                               ? print_profile(&profile, &options)
-                              : gtally_complain(GTALLY_EXIT_MEASURING, "%s", error.message);
+                              : gtally_complain(status, GTALLY_EXIT_MEASURING, "%s", error.message);
+    }
     gtally_block_profile_release(&profile);
     gtally_context_destroy(context);
     return exit_status ? exit_status : printing_status;

@@ -1,7 +1,7 @@
 #include "cli/commands.h"
 #include "cli/common/arguments.h"
+#include "cli/common/files.h"
 #include "cli/common/messages.h"
-#include "cli/common/output.h"
 #include "cli/common/remote.h"
 #include "cli/common/workload_options.h"
 #include "launch/capture/capture_file.h"
@@ -93,9 +93,10 @@ static void tell_result(const capture_options *options, const gtally_captured *r
         gtally_say("the program used Vulkan %u times over, and only the largest capture is kept",
                    result->left_out + 1);
     if (result->outcome.saw_work && (failed || !options->quiet))
-        gtally_say("%s %s: %" PRIu64 " frames, %" PRIu64 " submits, %" PRIu64 " bytes",
-                   failed ? "what finished is in" : "wrote", result->path, result->frames,
-                   result->submits, result->bytes);
+        (failed ? gtally_say_kept
+                : gtally_say)("%s %s: %" PRIu64 " frames, %" PRIu64 " submits, %" PRIu64 " bytes",
+                              failed ? "what finished is in" : "wrote", result->path,
+                              result->frames, result->submits, result->bytes);
 }
 
 int gtally_command_capture(int argc, char **argv)
@@ -111,8 +112,9 @@ int gtally_command_capture(int argc, char **argv)
     if (exit_status != GTALLY_EXIT_OK)
         return exit_status;
     gtally_error error;
-    if (gtally_launcher_create(&request->launcher, &error) != GTALLY_OK)
-        return gtally_complain(GTALLY_EXIT_MEASURING, "%s", error.message);
+    const gtally_status status = gtally_launcher_create(&request->launcher, &error);
+    if (status != GTALLY_OK)
+        return gtally_complain(status, GTALLY_EXIT_MEASURING, "%s", error.message);
     gtally_captured result;
     gtally_capture(request, &result);
     tell_result(&options, &result);

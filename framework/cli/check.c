@@ -77,7 +77,7 @@ static int check_outputs(const check_options *options)
         exit_status = gtally_run_pair_check_output(&options->pair, path);
         for (int earlier = 0; path && earlier < i; earlier++) {
             if (options->outputs[earlier].path && strcmp(options->outputs[earlier].path, path) == 0)
-                return gtally_complain(GTALLY_EXIT_USAGE, "%s is named for two outputs", path);
+                return gtally_refuse("%s is named for two outputs", path);
         }
     }
     return exit_status;

@@ -1,18 +1,9 @@
 /* The subcommands, a file each. main.c lists them.
  *
- * Each gets its own arguments, with "gputally NAME" as argv[0], and returns the exit status. */
+ * Each gets its own arguments, with "gputally NAME" as argv[0], and returns one of the exit
+ * statuses of cli/common/messages.h. */
 #ifndef GTALLY_CLI_COMMANDS_H
 #define GTALLY_CLI_COMMANDS_H
-
-enum {
-    GTALLY_EXIT_OK = 0,
-    GTALLY_EXIT_REGRESSION = 1, /* or any other check that failed */
-    GTALLY_EXIT_USAGE = 2,      /* bad usage or input */
-    GTALLY_EXIT_MEASURING = 125,
-    GTALLY_EXIT_CANNOT_RUN = 126,
-    GTALLY_EXIT_NOT_FOUND = 127,
-    GTALLY_EXIT_SIGNAL_BASE = 128
-};
 
 int gtally_command_adapters(int argc, char **argv);
 int gtally_command_agent(int argc, char **argv);

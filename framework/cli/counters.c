@@ -70,7 +70,7 @@ static bool matches(const char *pattern, const char *name)
 
 static int refuse_pattern(const char *what, const char *pattern)
 {
-    return gtally_complain(GTALLY_EXIT_USAGE, "no %s matches '%s'", what, pattern);
+    return gtally_refuse("no %s matches '%s'", what, pattern);
 }
 
 static const gtally_field counter_fields[] = {
@@ -131,8 +131,7 @@ static int print_counters(gtally_catalog *catalog, const char *pattern, gtally_o
     if (!exact)
         counter = next_counter(catalog, pattern, &index);
     if (!counter && pattern)
-        return is_name ? gtally_complain(GTALLY_EXIT_USAGE, "%s", error.message)
-                       : refuse_pattern("counter", pattern);
+        return is_name ? gtally_refuse("%s", error.message) : refuse_pattern("counter", pattern);
 
     gtally_listing listing;
     gtally_listing_begin(&listing, output, GTALLY_LIST_OF("counters", counter_fields));

@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/common/arguments.h"
+#include "cli/common/files.h"
 #include "cli/common/host.h"
 #include "cli/common/listing.h"
 #include "cli/common/messages.h"

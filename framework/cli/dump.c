@@ -1,6 +1,7 @@
 #include "inspect/dump.h"
 #include "cli/commands.h"
 #include "cli/common/arguments.h"
+#include "cli/common/files.h"
 #include "cli/common/inspecting.h"
 #include "cli/common/listing.h"
 #include "cli/common/messages.h"
@@ -175,8 +176,7 @@ static int write_file(const gtally_dumped *dumped, bool as_png, dump_options *op
         is_written = as_png ? gtally_picture_write(&parts[i].surface, parts[i].data, output->file)
                             : fwrite(parts[i].data, parts[i].surface.bytes, 1, output->file) == 1;
     if (!is_written)
-        exit_status = gtally_complain(GTALLY_EXIT_USAGE, "cannot write %s: %s", output->path,
-                                      strerror(errno));
+        exit_status = gtally_refuse_output(output->path, errno);
     return gtally_output_close(output, exit_status);
 }
 
@@ -210,9 +210,8 @@ static int save(const gtally_dumped *dumped, dump_options *options)
         options->output.path = raw_path;
     int exit_status = write_file(dumped, as_png, options);
     if (exit_status == GTALLY_EXIT_OK && is_refused)
-        exit_status =
-            gtally_complain(GTALLY_EXIT_USAGE, "%s cannot be made a PNG; its raw bytes are in %s",
-                            format ? format->name : "a buffer", raw_path);
+        exit_status = gtally_refuse("%s cannot be made a PNG; its raw bytes are in %s",
+                                    format ? format->name : "a buffer", raw_path);
     else if (exit_status == GTALLY_EXIT_OK && !options->inspecting.quiet)
         tell_result(dumped, options);
     options->output.path = NULL;

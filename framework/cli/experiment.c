@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/common/arguments.h"
+#include "cli/common/files.h"
 #include "cli/common/layer_options.h"
 #include "cli/common/listing.h"
 #include "cli/common/messages.h"
@@ -222,7 +223,7 @@ static int prepare(experiment_options *options)
     if (status == GTALLY_OK)
         return GTALLY_EXIT_OK;
     const bool is_usage = status == GTALLY_ERROR_INPUT || status == GTALLY_ERROR_NOT_FOUND;
-    return gtally_complain(is_usage ? GTALLY_EXIT_USAGE : GTALLY_EXIT_MEASURING, "%s",
+    return gtally_complain(status, is_usage ? GTALLY_EXIT_USAGE : GTALLY_EXIT_MEASURING, "%s",
                            error.message);
 }
 
@@ -240,8 +241,9 @@ static int print_study(gtally_study *study, gtally_output *output)
          trial++) {
         if (trial->state == GTALLY_TRIAL_NOT_APPLICABLE)
             gtally_say("note: %s does not apply: %s", trial->offer.info->name, trial->reason);
+        /* To the analysis API that is no failure: the results give the reason. */
         if (trial->state == GTALLY_TRIAL_FAILED)
-            exit_status = gtally_complain(GTALLY_EXIT_MEASURING, "%s failed: %s",
+            exit_status = gtally_complain(GTALLY_OK, GTALLY_EXIT_MEASURING, "%s failed: %s",
                                           trial->offer.info->name, trial->reason);
     }
     return exit_status;
@@ -262,12 +264,15 @@ static int run_study(experiment_options *options)
     gtally_study study = {0};
     gtally_outcome outcome = {0};
     gtally_study_run(request, &study, &outcome);
-    const int exit_status =
-        outcome.ending == GTALLY_ENDED_WELL
-            ? print_study(&study, &options->output)
-            : gtally_complain(study.was_refused ? GTALLY_EXIT_USAGE
-                                                : gtally_exit_for_outcome(&outcome),
-                              "%s", outcome.reason.message);
+    int exit_status;
+    if (outcome.ending == GTALLY_ENDED_WELL)
+        exit_status = print_study(&study, &options->output);
+    else if (study.was_refused)
+        exit_status = gtally_refuse("%s", outcome.reason.message);
+    else
+        exit_status =
+            gtally_complain(gtally_outcome_status(&outcome), gtally_exit_for_outcome(&outcome),
+                            "%s", outcome.reason.message);
     gtally_study_release(&study);
     return exit_status;
 }

@@ -60,8 +60,8 @@ static int refuse_command(const char *name)
     gtally_suggestion suggestion = {.wanted = name};
     for (size_t i = 0; i < GTALLY_COUNT_OF(commands); i++)
         gtally_suggestion_offer(&suggestion, commands[i].name);
-    return gtally_complain(GTALLY_EXIT_USAGE, "'%s' is no command%s; 'gputally --help' lists them",
-                           name, suggestion.text);
+    return gtally_refuse("'%s' is no command%s; 'gputally --help' lists them", name,
+                         suggestion.text);
 }
 
 static int dispatch(int argc, char **argv)
@@ -88,6 +88,7 @@ static int help(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+    gtally_messages_open();
     if (argc < 2) {
         print_usage(stderr);
         return GTALLY_EXIT_USAGE;

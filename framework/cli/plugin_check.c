@@ -1,6 +1,7 @@
 #include "plugin_check/plugin_check.h"
 #include "cli/commands.h"
 #include "cli/common/arguments.h"
+#include "cli/common/files.h"
 #include "cli/common/findings.h"
 #include "cli/common/messages.h"
 
@@ -55,8 +56,7 @@ int gtally_command_plugin_check(int argc, char **argv)
     plugin_check_options options = {.timeout_s = 120};
     gtally_parse_arguments(&parser, argc, argv, &options);
     if (access(options.path, F_OK) != 0)
-        return gtally_complain(GTALLY_EXIT_USAGE, "cannot open %s: %s", options.path,
-                               strerror(errno));
+        return gtally_refuse("cannot open %s: %s", options.path, strerror(errno));
     gtally_launcher *launcher = NULL;
     gtally_error error;
     int exit_status = gtally_check_distinct(options.output.path, options.path);

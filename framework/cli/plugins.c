@@ -61,7 +61,7 @@ static int print_plugins(const gtally_context *context, gtally_output *output)
     };
     json_t *targets = describe_targets(context);
     if (!targets)
-        return gtally_complain(GTALLY_EXIT_USAGE, "out of memory");
+        return gtally_complain(GTALLY_ERROR_MEMORY, GTALLY_EXIT_USAGE, "out of memory");
     gtally_listing listing;
     gtally_listing_begin(&listing, output, GTALLY_LIST_OF("plugins", fields));
     listing.extra = targets;

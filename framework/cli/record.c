@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "cli/common/arguments.h"
 #include "cli/common/measuring.h"
+#include "cli/common/messages.h"
 #include "cli/common/saving.h"
 #include "run/shard.h"
 

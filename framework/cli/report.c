@@ -1,6 +1,7 @@
 #include "report/report.h"
 #include "cli/commands.h"
 #include "cli/common/arguments.h"
+#include "cli/common/files.h"
 #include "cli/common/listing.h"
 #include "cli/common/messages.h"
 #include "cli/common/selection.h"
@@ -133,7 +134,7 @@ static int print_run(gtally_run *run, report_options *options)
     if (exit_status == GTALLY_EXIT_OK)
         exit_status = gtally_exit_for(write_format(run, options, &error), &error);
     exit_status = gtally_output_close(output, exit_status);
-    gtally_report_notes(run, stderr);
+    gtally_say_notes(run);
     return exit_status;
 }
 

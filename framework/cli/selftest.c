@@ -73,8 +73,9 @@ static int test_adapter(gtally_launcher *launcher, gtally_adapter *adapter, uint
     const gtally_status status =
         gtally_selftest(launcher, adapter, index, gtally_findings_add, &findings, &error);
     exit_status = gtally_findings_end(&findings, gtally_launcher_interruption(launcher));
-    return status == GTALLY_OK ? exit_status
-                               : gtally_complain(GTALLY_EXIT_MEASURING, "%s", error.message);
+    return status == GTALLY_OK
+               ? exit_status
+               : gtally_complain(status, GTALLY_EXIT_MEASURING, "%s", error.message);
 }
 
 int gtally_command_selftest(int argc, char **argv)
@@ -93,9 +94,9 @@ int gtally_command_selftest(int argc, char **argv)
     const int exit_status =
         status == GTALLY_OK
             ? test_adapter(launcher, adapter, index_of(context, adapter), &options.output)
-            : gtally_complain(status == GTALLY_ERROR_DRIVER ? GTALLY_EXIT_MEASURING
-                                                            : GTALLY_EXIT_USAGE,
-                              "%s", error.message);
+            : gtally_complain(
+                  status, status == GTALLY_ERROR_DRIVER ? GTALLY_EXIT_MEASURING : GTALLY_EXIT_USAGE,
+                  "%s", error.message);
     gtally_context_destroy(context);
     gtally_launcher_destroy(launcher);
     return gtally_output_close(&options.output, exit_status);

@@ -1,6 +1,7 @@
 #include "run/series.h"
 #include "cli/commands.h"
 #include "cli/common/arguments.h"
+#include "cli/common/files.h"
 #include "cli/common/listing.h"
 #include "cli/common/messages.h"
 #include "cli/common/selection.h"
@@ -186,7 +187,7 @@ static int print_table(series_options *options, series_table *table)
     const gtally_status status =
         gtally_run_list_series(table->run, options->query.repeat, print_series, table, &error);
     const int exit_status = gtally_listing_end(&table->listing);
-    gtally_report_notes(table->run, stderr);
+    gtally_say_notes(table->run);
     return gtally_output_close(&options->output,
                                exit_status ? exit_status : gtally_exit_for(status, &error));
 }

@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/common/files.h"
 #include "cli/common/host.h"
 #include "cli/common/messages.h"
 #include "cli/shader_output.h"

@@ -63,7 +63,7 @@ static bool print_run(gtally_run *run, stat_options *options)
                                                 output->file, &error),
                             &error);
     exit_status = gtally_output_close(output, exit_status);
-    gtally_report_notes(run, stderr);
+    gtally_say_notes(run);
     return exit_status == GTALLY_EXIT_OK;
 }
 
@@ -74,9 +74,11 @@ static int measure(stat_options *options, gtally_run **run)
     if (exit_status == GTALLY_EXIT_OK)
         exit_status = gtally_measuring_run(measuring, NULL);
     gtally_error error;
-    if (measuring->outcome.saw_work &&
-        gtally_run_writer_read(measuring->writer, run, &error) != GTALLY_OK)
-        return gtally_complain(exit_status ? exit_status : GTALLY_EXIT_MEASURING, "%s",
+    const gtally_status status = measuring->outcome.saw_work
+                                     ? gtally_run_writer_read(measuring->writer, run, &error)
+                                     : GTALLY_OK;
+    if (status != GTALLY_OK)
+        return gtally_complain(status, exit_status ? exit_status : GTALLY_EXIT_MEASURING, "%s",
                                error.message);
     return exit_status;
 }

@@ -61,11 +61,6 @@ static gtally_trial_run trial_run(const studying *self, const gtally_measurement
                               .user_data = self->study};
 }
 
-static gtally_ending ending_of(gtally_status status)
-{
-    return status == GTALLY_OK ? GTALLY_ENDED_WELL : GTALLY_ENDED_MEASURING_FAILED;
-}
-
 static void set_aside(gtally_study *study, gtally_trial *trial, gtally_trial_state state,
                       const char *reason)
 {
@@ -125,8 +120,9 @@ static gtally_ending survey_workload(const studying *self)
     gtally_trial_run run = trial_run(self, &request->timing, GTALLY_SURVEY_TOOL, &baseline);
     gtally_ending ending = gtally_trial_run_start(&run, self->outcome);
     if (ending == GTALLY_ENDED_WELL)
-        ending = ending_of(gtally_draw_survey_read(&study->survey, run.folder.path, run.run,
-                                                   &study->subjects, error));
+        ending = gtally_ending_of_call(self->outcome,
+                                       gtally_draw_survey_read(&study->survey, run.folder.path,
+                                                               run.run, &study->subjects, error));
     if (ending == GTALLY_ENDED_WELL) {
         study->adapter = gtally_arena_text(&study->arena,
                                            gtally_plan_adapter(gtally_run_plan(run.run, 0))->name);
@@ -194,12 +190,13 @@ static gtally_ending count(const studying *self, const char *counters)
     gtally_trial_run run = trial_run(self, &measurement, GTALLY_EXPERIMENT_TOOL, &baseline);
 
     tell(self, "counting", 0, 1, gtally_workload_name(request->timing.workload));
-    gtally_ending ending = ending_of(gtally_adapter_plans_create(
-        request->context, NULL, &layer.selection, layer.adapter, &plans, error));
+    gtally_ending ending = gtally_ending_of_call(
+        self->outcome, gtally_adapter_plans_create(request->context, NULL, &layer.selection,
+                                                   layer.adapter, &plans, error));
     if (ending == GTALLY_ENDED_WELL)
         ending = gtally_trial_run_start(&run, self->outcome);
     if (ending == GTALLY_ENDED_WELL)
-        ending = ending_of(add_ratios(self->study, run.run, error));
+        ending = gtally_ending_of_call(self->outcome, add_ratios(self->study, run.run, error));
     gtally_trial_run_release(&run);
     gtally_adapter_plans_release(&plans);
     return ending;
@@ -237,7 +234,8 @@ static gtally_ending time_once(const studying *self, size_t column, bool counts,
     if (ending == GTALLY_ENDED_WELL && column && !run.changed && !trial->offer.info->environment)
         set_aside(study, trial, GTALLY_TRIAL_NOT_APPLICABLE, "it finds nothing to change");
     else if (ending == GTALLY_ENDED_WELL && counts)
-        ending = ending_of(gtally_subjects_add_times(&study->subjects, run.run, column, error));
+        ending = gtally_ending_of_call(
+            self->outcome, gtally_subjects_add_times(&study->subjects, run.run, column, error));
     if (ending == GTALLY_ENDED_WELL && !column && is_first)
         take_notes(study, run.run);
     gtally_trial_run_release(&run);
@@ -296,8 +294,9 @@ void gtally_study_run(const gtally_study_request *request, gtally_study *study,
         ending = time_rounds(&self, schedule->warmups, false);
     if (ending == GTALLY_ENDED_WELL)
         ending = time_rounds(&self, schedule->repeats, true);
-    outcome->ending =
-        study->arena.failed ? ending_of(GTALLY_FAIL_MEMORY(&outcome->reason)) : ending;
+    outcome->ending = study->arena.failed
+                          ? gtally_ending_of_call(outcome, GTALLY_FAIL_MEMORY(&outcome->reason))
+                          : ending;
 }
 
 void gtally_study_release(gtally_study *study)

@@ -102,7 +102,8 @@ static gtally_ending measure(gtally_trial_run *self, const gtally_environment *e
     gtally_measurement measurement = *self->measurement;
     measurement.schedule = (gtally_schedule){0};
     measurement.environment = environment;
-    if (gtally_run_writer_create(NULL, NULL, &measurement.writer, &outcome->reason) != GTALLY_OK)
+    outcome->status = gtally_run_writer_create(NULL, NULL, &measurement.writer, &outcome->reason);
+    if (outcome->status != GTALLY_OK)
         return GTALLY_ENDED_MEASURING_FAILED;
     gtally_measure_workload(&measurement, outcome);
     const bool ended_well = outcome->ending == GTALLY_ENDED_WELL;
@@ -111,7 +112,7 @@ static gtally_ending measure(gtally_trial_run *self, const gtally_environment *e
     gtally_run_writer_destroy(measurement.writer);
     if (!ended_well)
         add_cause(self->run, &outcome->reason);
-    return ended_well && status != GTALLY_OK ? GTALLY_ENDED_MEASURING_FAILED : outcome->ending;
+    return ended_well ? gtally_ending_of_call(outcome, status) : outcome->ending;
 }
 
 gtally_ending gtally_trial_run_start(gtally_trial_run *self, gtally_outcome *outcome)
@@ -120,10 +121,13 @@ gtally_ending gtally_trial_run_start(gtally_trial_run *self, gtally_outcome *out
     gtally_environment environment = {0};
     gtally_environment_copy(&environment, gtally_launcher_environment(self->measurement->launcher));
     gtally_environment_put(&environment, self->experiment->environment);
-    gtally_ending ending = GTALLY_ENDED_MEASURING_FAILED;
-    if (gtally_scratch_create(&self->folder, error) == GTALLY_OK &&
-        write_params(self, error) == GTALLY_OK &&
-        gtally_inspector_enable(&environment, self->tool, self->folder.path, error) == GTALLY_OK)
+    gtally_status status = gtally_scratch_create(&self->folder, error);
+    if (status == GTALLY_OK)
+        status = write_params(self, error);
+    if (status == GTALLY_OK)
+        status = gtally_inspector_enable(&environment, self->tool, self->folder.path, error);
+    gtally_ending ending = gtally_ending_of_call(outcome, status);
+    if (ending == GTALLY_ENDED_WELL)
         ending = measure(self, &environment, outcome);
     gtally_environment_release(&environment);
     if (ending == GTALLY_ENDED_WELL && !check_tool(self, error))

@@ -1,5 +1,6 @@
 #include "launch/known_run.h"
 
+#include "core/context/binding.h"
 #include "util/error.h"
 #include "util/monotonic.h"
 #include "util/paths.h"
@@ -149,23 +150,15 @@ static const json_t *entry(const json_t *row, const char *map, const char *count
     return json_object_get(json_object_get(row, map), counter);
 }
 
-static gtally_missing reason_named(const char *name)
-{
-    for (gtally_missing each = GTALLY_MISSING_UNDEFINED; name && each <= GTALLY_MISSING_ASLEEP;
-         each++)
-        if (strcmp(name, gtally_missing_name(each)) == 0)
-            return each;
-    return GTALLY_MISSING_DRIVER;
-}
-
 gtally_missing gtally_known_run_value(const json_t *row, const char *counter, double *value)
 {
     const json_t *number = entry(row, "values", counter);
-    const gtally_missing reason = reason_named(json_string_value(entry(row, "missing", counter)));
+    const gtally_missing reason =
+        gtally_missing_named(json_string_value(entry(row, "missing", counter)));
     if (reason == GTALLY_MISSING_SCOPE)
         number = entry(row, "partial", counter);
     *value = json_number_value(number);
-    return json_is_number(number) ? GTALLY_PRESENT : reason;
+    return json_is_number(number) ? GTALLY_PRESENT : reason ? reason : GTALLY_MISSING_DRIVER;
 }
 
 bool gtally_known_run_may_skip(gtally_missing reason)

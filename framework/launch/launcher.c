@@ -159,6 +159,8 @@ static _Noreturn void become_program(const gtally_launcher *launcher,
         restore_disposition(launcher, number);
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
         dup2(setting->streams[stream], stream);
+    if (setting->passed)
+        fcntl(*setting->passed, F_SETFD, 0);
     if (setting->own_group)
         setpgid(0, 0);
     sigprocmask(SIG_SETMASK, &launcher->original_mask, NULL);

@@ -2,7 +2,8 @@
  *
  * Drivers that we load may change this process's signal handlers, descriptors and environment. The
  * launcher notes all three as we were given them and gives those to each program, so create it
- * before anything else, while there is one thread.
+ * before anything else, while there is one thread. (posix_spawn, and so util/process.h, cannot make
+ * a child ignore a signal that we no longer do.)
  *
  * While it lives, SIGINT, SIGTERM, SIGHUP and SIGQUIT are held back until it looks for them, so
  * that whatever is being written gets finished. Use it from the thread that made it. */
@@ -32,8 +33,9 @@ gtally_status gtally_launcher_start(gtally_launcher *launcher, char *const *argu
                                     gtally_error *error);
 
 typedef struct gtally_launch_setting {
-    int streams[3]; /* our descriptors that become its stdin, stdout and stderr */
-    bool own_group; /* it leads a new process group */
+    int streams[3];    /* our descriptors that become its stdin, stdout and stderr */
+    const int *passed; /* one more that it gets, under the same number; or NULL */
+    bool own_group;    /* it leads a new process group */
 } gtally_launch_setting;
 
 /* The same, for a program that does not share our streams. */

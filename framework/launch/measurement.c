@@ -109,13 +109,17 @@ static gtally_ending run_sampled(measurement_state *self, pass_run *run, gtally_
                                             self->scratch.path, request->pause_follows_samplers};
     gtally_environment environment = {0};
     gtally_environment_copy(&environment, self->environment.entries.items);
-    gtally_ending ending = GTALLY_ENDED_MEASURING_FAILED;
-    if (gtally_inspector_enable_for_pass(&environment, request->plans, run->pass,
-                                         request->layer->rotate, error) == GTALLY_OK &&
-        gtally_device_streams_start(&run->streams, &sampling, &environment, error) == GTALLY_OK)
-        ending = gtally_ending_of_start(gtally_workload_run(request->workload, request->launcher,
-                                                            &environment, run->records.path,
-                                                            &run->end, error));
+    gtally_status status = gtally_inspector_enable_for_pass(&environment, request->plans, run->pass,
+                                                            request->layer->rotate, error);
+    if (status == GTALLY_OK)
+        status = gtally_device_streams_start(&run->streams, &sampling, &environment, error);
+    gtally_ending ending = gtally_ending_of_call(self->outcome, status);
+    if (ending == GTALLY_ENDED_WELL) {
+        self->outcome->status =
+            gtally_workload_run(request->workload, request->launcher, &environment,
+                                run->records.path, &run->end, error);
+        ending = gtally_ending_of_start(self->outcome->status);
+    }
     gtally_device_streams_stop(&run->streams);
     gtally_environment_release(&environment);
     return ending;
@@ -130,7 +134,8 @@ static gtally_ending launch(measurement_state *self, pass_run *run, gtally_error
     if (status == GTALLY_OK)
         status = gtally_layer_direct(request->layer, run->pass, run->records.path,
                                      &self->environment, error);
-    return status == GTALLY_OK ? run_sampled(self, run, error) : gtally_ending_of_start(status);
+    return status == GTALLY_OK ? run_sampled(self, run, error)
+                               : gtally_ending_of_call(self->outcome, status);
 }
 
 static gtally_ending judge_program(measurement_state *self, const pass_run *run)
@@ -210,7 +215,8 @@ static gtally_ending collect(measurement_state *self, pass_run *run, gtally_erro
         return ending;
     }
     if (status != GTALLY_OK)
-        return GTALLY_FAIL(error, GTALLY_ENDED_MEASURING_FAILED, "%s", import_error.message);
+        return GTALLY_FAIL(error, gtally_ending_of_call(self->outcome, status), "%s",
+                           import_error.message);
     return judge_records(self, run, error);
 }
 
@@ -288,7 +294,7 @@ void gtally_measure_workload(const gtally_measurement *measurement, gtally_outco
 {
     const gtally_adapter_plans *plans = measurement->plans;
     const gtally_schedule *asked = &measurement->schedule;
-    *outcome = (gtally_outcome){.ending = GTALLY_ENDED_MEASURING_FAILED};
+    *outcome = (gtally_outcome){0};
     measurement_state self = {
         .request = measurement,
         .outcome = outcome,
@@ -297,7 +303,8 @@ void gtally_measure_workload(const gtally_measurement *measurement, gtally_outco
         .pass_count = measurement->layer->rotate ? 1 : plans->most_passes,
         .pass_count_known = plans->fewest_passes == plans->most_passes,
     };
-    if (prepare(&self, &outcome->reason) == GTALLY_OK)
+    outcome->ending = gtally_ending_of_call(outcome, prepare(&self, &outcome->reason));
+    if (outcome->ending == GTALLY_ENDED_WELL)
         outcome->ending = run_schedule(&self, &outcome->reason);
     note_cautions(measurement);
     gtally_scratch_remove(&self.scratch);

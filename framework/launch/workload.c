@@ -93,6 +93,26 @@ gtally_status gtally_workload_run(const gtally_workload *workload, gtally_launch
     return GTALLY_OK;
 }
 
+gtally_ending gtally_ending_of_call(gtally_outcome *outcome, gtally_status status)
+{
+    outcome->status = status;
+    return status == GTALLY_OK ? GTALLY_ENDED_WELL : GTALLY_ENDED_MEASURING_FAILED;
+}
+
+gtally_status gtally_outcome_status(const gtally_outcome *outcome)
+{
+    static const gtally_status statuses[] = {
+        [GTALLY_ENDED_WELL] = GTALLY_OK,
+        [GTALLY_ENDED_PROGRAM_NOT_FOUND] = GTALLY_ERROR_NOT_FOUND,
+        [GTALLY_ENDED_PROGRAM_NOT_RUNNABLE] = GTALLY_ERROR_PERMISSION,
+        [GTALLY_ENDED_PROGRAM_FAILED] = GTALLY_ERROR_DRIVER,
+        [GTALLY_ENDED_INTERRUPTED] = GTALLY_ERROR_CANCELLED,
+        [GTALLY_ENDED_MEASURING_FAILED] = GTALLY_ERROR_DRIVER,
+    };
+    const bool is_ours = outcome->ending == GTALLY_ENDED_MEASURING_FAILED && outcome->status;
+    return is_ours ? outcome->status : statuses[outcome->ending];
+}
+
 gtally_ending gtally_ending_of_start(gtally_status status)
 {
     switch (status) {

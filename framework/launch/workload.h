@@ -50,11 +50,18 @@ typedef enum gtally_ending {
 
 typedef struct gtally_outcome {
     gtally_ending ending;
-    int exit_status; /* of a program that failed */
-    int signal;      /* that interrupted us */
-    bool saw_work;   /* otherwise the run is not worth keeping */
+    int exit_status;      /* of a program that failed */
+    int signal;           /* that interrupted us */
+    bool saw_work;        /* otherwise the run is not worth keeping */
+    gtally_status status; /* of the call of ours that made measuring fail, if one did */
     gtally_error reason;
 } gtally_outcome;
+
+/* Keeps the status of a call of ours, and gives the ending that follows from it. */
+gtally_ending gtally_ending_of_call(gtally_outcome *outcome, gtally_status status);
+
+/* The outcome for the analysis API, in which GTALLY_ERROR_DRIVER is the workload's own fault. */
+gtally_status gtally_outcome_status(const gtally_outcome *outcome);
 
 /* For what gtally_workload_run returned. */
 gtally_ending gtally_ending_of_start(gtally_status status);

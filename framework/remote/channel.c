@@ -52,10 +52,11 @@ gtally_status gtally_channel_receive(gtally_channel *channel, gtally_message *me
     const gtally_status status = gtally_channel_read(channel, &head, sizeof head);
     if (status != GTALLY_OK)
         return status;
+    if (le32toh(head.bytes) > GTALLY_MOST_MESSAGE_BYTES ||
+        le32toh(head.type) >= GTALLY_MESSAGE_TYPES)
+        return GTALLY_ERROR_INPUT;
     *message = (gtally_message){le32toh(head.type), (int32_t)le32toh(head.number), channel->buffer,
                                 le32toh(head.bytes)};
-    if (message->bytes > GTALLY_MOST_MESSAGE_BYTES || message->type > GTALLY_MESSAGE_ALIVE)
-        return GTALLY_ERROR_INPUT;
     channel->buffer[message->bytes] = '\0';
     return gtally_channel_read(channel, channel->buffer, message->bytes);
 }

@@ -3,7 +3,10 @@
  *
  * The agent starts with GTALLY_GREETING and a DONE that names its private folder. It then takes one
  * request at a time, and ends each with a DONE. When its input ends, it stops its work, restores
- * the power state, removes the folder and exits. */
+ * the power state, removes the folder and exits.
+ *
+ * A command that it runs gets a socket, and sends there what it has to say, which the agent passes
+ * on. Its stdout and stderr are the measured program's too, so nothing is read into them. */
 #ifndef GTALLY_REMOTE_CHANNEL_H
 #define GTALLY_REMOTE_CHANNEL_H
 
@@ -13,7 +16,10 @@
 
 /* A line, which a login's own output may come before. */
 #define GTALLY_GREETING_START "gputally agent, protocol "
-#define GTALLY_GREETING GTALLY_GREETING_START "1\n"
+#define GTALLY_GREETING GTALLY_GREETING_START "2\n"
+
+/* The number of that socket's descriptor. */
+#define GTALLY_ENV_MESSAGES "GPUTALLY_MESSAGE_DESCRIPTOR"
 
 enum { GTALLY_MOST_MESSAGE_BYTES = 1 << 20, GTALLY_CHUNK_BYTES = 1 << 16 };
 
@@ -28,9 +34,16 @@ typedef enum gtally_message_type {
     GTALLY_MESSAGE_RUN,          /* gputally's arguments, as words; DONE has its exit status */
     GTALLY_MESSAGE_CANCEL,       /* ends a RUN; it has no answer of its own */
 
-    GTALLY_MESSAGE_DATA, /* during a RUN, `number` is the stream: 1 or 2 */
-    GTALLY_MESSAGE_DONE, /* `number` is a gtally_status, and the body an error's message */
-    GTALLY_MESSAGE_ALIVE /* from the agent at any time, so that a dead link shows */
+    GTALLY_MESSAGE_DATA,  /* during a RUN, `number` is the stream: 1 or 2 */
+    GTALLY_MESSAGE_DONE,  /* `number` is a gtally_status, and the body an error's message */
+    GTALLY_MESSAGE_ALIVE, /* from the agent at any time, so that a dead link shows */
+
+    /* From the command of a RUN. The body is one line of text. */
+    GTALLY_MESSAGE_LINE,   /* for people: progress, a note or an error */
+    GTALLY_MESSAGE_KEPT,   /* the line that says where a failed command kept its output */
+    GTALLY_MESSAGE_RESULT, /* at most one: `number` is its gtally_status, and the body the cause */
+
+    GTALLY_MESSAGE_TYPES
 } gtally_message_type;
 
 /* Words each end with a NUL. */

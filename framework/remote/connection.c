@@ -183,7 +183,9 @@ gtally_status gtally_connection_ask(gtally_connection *connection, gtally_messag
             status = gtally_channel_receive(&connection->channel, &answer);
         if (status != GTALLY_OK)
             return lose(connection, status, error);
-        if (answer.type == GTALLY_MESSAGE_DATA && visit)
+        const bool is_said =
+            request.type == GTALLY_MESSAGE_RUN && answer.type >= GTALLY_MESSAGE_LINE;
+        if ((answer.type == GTALLY_MESSAGE_DATA || is_said) && visit)
             visit(user_data, &answer);
     }
     return answer.number < 0 ? GTALLY_FAIL(error, answer.number, "%s", answer.body) : answer.number;

@@ -26,9 +26,9 @@ gtally_status gtally_connection_send(gtally_connection *connection, gtally_messa
 
 typedef void (*gtally_data_visitor)(void *user_data, const gtally_message *data);
 
-/* Sends a request, and shows `visit` each DATA of its answer. `visit` may be NULL. A RUN gives the
- * command's exit status, which is not negative; any other request gives its status. The alarm
- * cancels a RUN, and stays set for the caller to take. */
+/* Sends a request, and shows `visit` each DATA of its answer, and each message of a RUN's command.
+ * `visit` may be NULL. A RUN gives the command's exit status, which is not negative; any other
+ * request gives its status. The alarm cancels a RUN, and stays set for the caller to take. */
 gtally_status gtally_connection_ask(gtally_connection *connection, gtally_message request,
                                     gtally_data_visitor visit, void *user_data,
                                     gtally_error *error);

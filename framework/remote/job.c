@@ -6,19 +6,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#define OWN_LINE "gputally: "
-#define NOTE "note: "
-#define PARTIAL_OUTPUT "what finished is in "
+enum { LINE_BYTES = 8192 };
 
 typedef struct running {
     gtally_job *job;
     const char **paths; /* each word's text, as the agent must see it */
     const char *output_name;
     const char *output_path;
-    char line[8192]; /* of stderr, so far */
-    size_t line_length;
+    bool has_result;
 } running;
 
 void gtally_job_add_file(gtally_job *job, gtally_word_role role, const char *prefix,
@@ -62,40 +58,25 @@ static void restore_paths(const running *self, char *line, size_t size)
     }
 }
 
-static void end_line(running *self)
-{
-    gtally_job *job = self->job;
-    const size_t length = self->line_length;
-    self->line[length] = '\0';
-    self->line_length = 0;
-    if (strncmp(self->line, OWN_LINE, strlen(OWN_LINE)) != 0) {
-        if (job->output && length)
-            job->output(job->user_data, STDERR_FILENO, self->line, length);
-        return;
-    }
-    self->line[strcspn(self->line, "\n")] = '\0';
-    restore_paths(self, self->line, sizeof self->line);
-    const char *text = self->line + strlen(OWN_LINE);
-    const bool tells_where = strstr(text, PARTIAL_OUTPUT) != NULL;
-    if (!tells_where && strncmp(text, NOTE, strlen(NOTE)) != 0)
-        gtally_error_format(&job->complaint, "%s", text);
-    /* Where a file is kept here is known only once it has been fetched. */
-    if (job->progress && !(tells_where && self->output_name))
-        job->progress(job->user_data, text);
-}
-
-static void take_output(void *user_data, const gtally_message *data)
+static void take_message(void *user_data, const gtally_message *message)
 {
     running *self = user_data;
-    if (data->number == STDOUT_FILENO) {
-        if (self->job->output)
-            self->job->output(self->job->user_data, STDOUT_FILENO, data->body, data->bytes);
+    gtally_job *job = self->job;
+    if (message->type == GTALLY_MESSAGE_DATA) {
+        if (job->output)
+            job->output(job->user_data, message->number, message->body, message->bytes);
         return;
     }
-    for (size_t i = 0; i < data->bytes; i++) {
-        self->line[self->line_length++] = data->body[i];
-        if (data->body[i] == '\n' || self->line_length == sizeof self->line - 1)
-            end_line(self);
+    char line[LINE_BYTES];
+    snprintf(line, sizeof line, "%s", message->body);
+    restore_paths(self, line, sizeof line);
+    /* Where a file is kept here is known only once it has been fetched. */
+    const bool is_premature = message->type == GTALLY_MESSAGE_KEPT && self->output_name;
+    if (message->type == GTALLY_MESSAGE_RESULT) {
+        self->has_result = true;
+        job->result = GTALLY_FAIL(&job->cause, message->number, "%s", line);
+    } else if (job->progress && !is_premature) {
+        job->progress(job->user_data, line);
     }
 }
 
@@ -137,10 +118,12 @@ static gtally_status run_command(running *self, gtally_connection *connection, g
     else
         status =
             gtally_connection_ask(connection, (gtally_message){GTALLY_MESSAGE_RUN, 0, body, bytes},
-                                  take_output, self, error);
+                                  take_message, self, error);
     free(body);
-    end_line(self);
     job->exit_status = status;
+    if (status > 0 && !self->has_result) /* It crashed, or was killed. */
+        job->result =
+            GTALLY_FAIL(&job->cause, GTALLY_ERROR_DRIVER, "gputally ended with status %d", status);
     return status < 0 ? status : GTALLY_OK;
 }
 
@@ -150,8 +133,9 @@ static gtally_status fetch_output(running *self, gtally_connection *connection, 
     const gtally_status status = gtally_transfer_fetch(
         connection, job, self->output_name, self->output_path, job->exit_status != 0, error);
     if (job->kept_path[0] && job->exit_status && job->progress) {
-        snprintf(self->line, sizeof self->line, PARTIAL_OUTPUT "%s", job->kept_path);
-        job->progress(job->user_data, self->line);
+        char line[LINE_BYTES];
+        snprintf(line, sizeof line, "what finished is in %s", job->kept_path);
+        job->progress(job->user_data, line);
     }
     if (status != GTALLY_OK || job->kept_path[0] || !job->fallback_suffix)
         return status;

@@ -27,14 +27,15 @@ typedef struct gtally_job {
 
     const char *fallback_suffix; /* of a file that it may write in place of its output; or NULL */
 
-    /* Both may be NULL. `progress` gets gputally's own lines, without their "gputally: ". */
+    /* Both may be NULL. `progress` gets gputally's own lines, and `output` its streams. */
     gtally_progress_callback progress;
     gtally_output_callback output;
     void *user_data;
 
     /* Set by running it. */
     int exit_status;
-    gtally_error complaint;   /* the command's last line that can be the cause of a failure */
+    gtally_status result;     /* why that is not 0; GTALLY_OK if the output is whole all the same */
+    gtally_error cause;       /* the message of `result` */
     char kept_path[PATH_MAX]; /* where an output was fetched to, or "" */
 } gtally_job;
 

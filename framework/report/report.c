@@ -109,13 +109,3 @@ gtally_status gtally_report_print(gtally_run *run, const gtally_query *query, gt
     free(report.cells);
     return status;
 }
-
-void gtally_report_notes(const gtally_run *run, FILE *out)
-{
-    const gtally_run_note *note;
-    for (uint32_t i = 0; (note = gtally_run_note_at(run, i)); i++) {
-        fputs(note->severity ? "gputally: " : "gputally: note: ", out);
-        gtally_print_text(out, note->text);
-        putc('\n', out);
-    }
-}

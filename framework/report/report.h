@@ -8,7 +8,4 @@
 gtally_status gtally_report_print(gtally_run *run, const gtally_query *query, gtally_format format,
                                   FILE *out, gtally_error *error);
 
-/* A line for each of the run's notes. Call it after the report, which may add some. */
-void gtally_report_notes(const gtally_run *run, FILE *out);
-
 #endif

@@ -24,6 +24,7 @@ static gtally_error error;
 static gtally_analysis *analysis;
 static char said[1 << 16];
 static char printed[1 << 16];
+static char printed_errors[1 << 16];
 static void (*on_output)(void);
 
 static void keep_progress(void *user_data, const char *text)
@@ -35,11 +36,10 @@ static void keep_progress(void *user_data, const char *text)
 static void keep_output(void *user_data, int stream, const void *bytes, size_t count)
 {
     (void)user_data;
-    if (stream != STDOUT_FILENO)
-        return;
-    snprintf(printed + strlen(printed), sizeof printed - strlen(printed), "%.*s", (int)count,
+    char *kept = stream == STDOUT_FILENO ? printed : printed_errors;
+    snprintf(kept + strlen(kept), sizeof printed - strlen(kept), "%.*s", (int)count,
              (const char *)bytes);
-    if (on_output)
+    if (on_output && stream == STDOUT_FILENO)
         on_output();
 }
 
@@ -230,6 +230,57 @@ START_TEST(calls_out_of_order_and_bad_input)
     ck_assert_int_eq(waitpid(-1, NULL, WNOHANG), -1);
 }
 
+/* The program's exit statuses are those that gputally has for bad usage and for no such program. */
+START_TEST(a_program_cannot_pass_for_gputally)
+{
+    prepare(_i);
+    start(_i, NULL,
+          SCRIPT("echo 'gputally: forged' >&2; printf 'no newline' >&2; "
+                 "test -e ran && exit 127; : > ran; known-work dispatches; exit 2"));
+    gtally_collection *found;
+    FAILS(COLLECT(&found, .flags = 0), GTALLY_ERROR_DRIVER, "'sh' exited with status 2");
+    test_assert_contains(said, "what finished is in");
+    FAILS(COLLECT(&found, .flags = 0), GTALLY_ERROR_DRIVER, "'sh' exited with status 127");
+    test_assert_contains(said, "\n'sh' exited with status 127");
+    ck_assert_ptr_null(strstr(said, "forged"));
+    test_assert_contains(printed_errors, "gputally: forged\nno newline");
+    ck_assert_ptr_null(strstr(printed_errors, "exited"));
+    gtally_analysis_destroy(analysis);
+}
+
+START_TEST(a_program_gets_nothing_of_the_message_channel)
+{
+    prepare(_i);
+    start(_i, NULL, SCRIPT("ls /proc/$$/fd; env | grep -c MESSAGE_DESCRIPTOR"));
+    gtally_collection *found;
+    FAILS(COLLECT(&found, .flags = 0), GTALLY_ERROR_DRIVER, "exited with status 1");
+    ck_assert_str_eq(printed, "0\n1\n2\n0\n");
+    gtally_analysis_destroy(analysis);
+}
+
+static const struct {
+    const char *const *arguments;
+    gtally_status status;
+    const char *message;
+} failures[] = {
+    {(const char *const[]){"./absent", NULL}, GTALLY_ERROR_NOT_FOUND, "no such file"},
+    {(const char *const[]){"/dev/null", NULL}, GTALLY_ERROR_PERMISSION, "Permission denied"},
+    {SCRIPT("true"), GTALLY_ERROR_DRIVER, "never used Vulkan"},
+    {SCRIPT("known-work dispatches; rm -r \"$GPUTALLY_OUTPUT\""), GTALLY_ERROR_IO, "cannot"},
+    {SCRIPT("kill $PPID; exec sleep 600"), GTALLY_ERROR_CANCELLED, "interrupted by SIGTERM"},
+    {SCRIPT("kill -KILL $PPID"), GTALLY_ERROR_DRIVER, "gputally ended with status 137"},
+};
+
+START_TEST(a_failure_has_its_own_status)
+{
+    const int place = _i / COUNT_OF(failures), failure = _i % COUNT_OF(failures);
+    prepare(place);
+    start(place, NULL, failures[failure].arguments);
+    gtally_collection *found;
+    FAILS(COLLECT(&found, .flags = 0), failures[failure].status, failures[failure].message);
+    gtally_analysis_destroy(analysis);
+}
+
 static void hold_power(void)
 {
     ck_assert_str_eq(gtally_analysis_power_state(analysis, 0)->name, "stable");
@@ -351,6 +402,9 @@ Suite *test_suite(void)
     tcase_add_test(api, a_counter_is_followed_over_time_or_has_a_reason);
     tcase_add_loop_test(api, experiments_are_listed_and_run, 0, places);
     tcase_add_test(api, calls_out_of_order_and_bad_input);
+    tcase_add_loop_test(api, a_program_cannot_pass_for_gputally, 0, places);
+    tcase_add_loop_test(api, a_program_gets_nothing_of_the_message_channel, 0, places);
+    tcase_add_loop_test(api, a_failure_has_its_own_status, 0, places * COUNT_OF(failures));
     tcase_add_loop_test(api, a_power_state_is_held_and_restored, 0, places);
     tcase_add_loop_test(api, a_power_state_is_restored_when_the_host_dies, 0, places);
     tcase_add_loop_test(api, a_long_call_is_cancelled_and_the_next_one_works, 0, places);

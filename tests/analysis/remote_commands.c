@@ -81,7 +81,7 @@ START_TEST(connections_that_fail)
 {
     assert_refused("GPUTALLY_REMOTE_COMMAND=./absent gputally adapters" REMOTE, 125,
                    "cannot connect to " SERVER_NAME ": ");
-    assert_refused("GPUTALLY_REMOTE_COMMAND='echo gputally agent, protocol 99; :' gputally "
+    assert_refused("GPUTALLY_REMOTE_COMMAND='echo gputally agent, protocol 1; :' gputally "
                    "adapters" REMOTE,
                    125, "another version");
     assert_refused("rm user.key; gputally adapters" REMOTE, 125, "Permission denied");

@@ -51,6 +51,7 @@ seed_answers() {
 seed_channel() {
     "$build_dir/bin/gputally" agent </dev/null | tail -n +2 >folder
     printf '\11\0\0\0\1\0\0\0\2\0\0\0hi\12\0\0\0\0\0\0\0\0\0\0\0' >answer
+    printf '\14\0\0\0\0\0\0\0\2\0\0\0hi\16\0\0\0\375\377\377\377\2\0\0\0no' >result
 }
 
 seed_fdinfo() {

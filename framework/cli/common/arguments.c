@@ -1,6 +1,5 @@
 #include "cli/common/arguments.h"
 
-#include "cli/commands.h"
 #include "cli/common/messages.h"
 #include "cli/common/remote.h"
 #include "records/settings.h"
@@ -50,7 +49,7 @@ void gtally_parse_arguments(const struct argp *parser, int argc, char **argv, vo
     argp_err_exit_status = GTALLY_EXIT_USAGE;
     const error_t failure = argp_parse(&root, argc, argv, ARGP_IN_ORDER, NULL, &common);
     if (failure)
-        exit(gtally_complain(GTALLY_EXIT_USAGE, "cannot read the options: %s", strerror(failure)));
+        exit(gtally_refuse("cannot read the options: %s", strerror(failure)));
     if (common.host)
         exit(gtally_remote_run(common.host, argc, argv));
 }
@@ -62,7 +61,7 @@ void gtally_refuse_usage(const struct argp_state *state, const char *format, ...
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    gtally_say("%s", text);
+    gtally_say_failure(GTALLY_ERROR_INPUT, GTALLY_EXIT_USAGE, "%s", text);
     argp_state_help(state, stderr, ARGP_HELP_SEE);
     exit(GTALLY_EXIT_USAGE);
 }

@@ -1,6 +1,5 @@
 #include "cli/common/findings.h"
 
-#include "cli/commands.h"
 #include "cli/common/messages.h"
 
 void gtally_findings_begin(gtally_findings *findings, gtally_output *output, const char *subject)

@@ -1,10 +1,9 @@
 #include "cli/common/inspecting.h"
 
-#include "cli/commands.h"
 #include "cli/common/arguments.h"
+#include "cli/common/files.h"
 #include "cli/common/host.h"
 #include "cli/common/messages.h"
-#include "cli/common/output.h"
 #include "cli/common/workload_options.h"
 #include "records/settings.h"
 
@@ -51,11 +50,6 @@ const struct argp gtally_inspecting_argp = {
     .children = (const struct argp_child[]){{.argp = &gtally_workload_argp}, {0}},
 };
 
-static void say_progress(const char *line)
-{
-    gtally_say("%s", line);
-}
-
 static void say_warning(const char *line)
 {
     gtally_say("warning: %s", line);
@@ -83,8 +77,9 @@ int gtally_inspecting_begin(gtally_inspecting *self, const char *output_path)
 {
     gtally_workload *workload = &self->workload;
     gtally_inspection *inspection = &self->inspection;
-    *inspection = (gtally_inspection){
-        .workload = workload, .warn = say_warning, .progress = self->quiet ? NULL : say_progress};
+    *inspection = (gtally_inspection){.workload = workload,
+                                      .warn = say_warning,
+                                      .progress = self->quiet ? NULL : gtally_say_line};
     workload->replay_options.progress = inspection->progress;
     int exit_status = gtally_workload_check_output(workload, output_path);
     if (exit_status == GTALLY_EXIT_OK)
@@ -92,9 +87,10 @@ int gtally_inspecting_begin(gtally_inspecting *self, const char *output_path)
     if (exit_status != GTALLY_EXIT_OK)
         return exit_status;
     gtally_error error;
-    if (gtally_launcher_create(&inspection->launcher, &error) != GTALLY_OK)
-        return gtally_complain(GTALLY_EXIT_MEASURING, "%s", error.message);
-    gtally_status status = gtally_workload_prepare(workload, &error);
+    gtally_status status = gtally_launcher_create(&inspection->launcher, &error);
+    if (status != GTALLY_OK)
+        return gtally_complain(status, GTALLY_EXIT_MEASURING, "%s", error.message);
+    status = gtally_workload_prepare(workload, &error);
     if (status == GTALLY_OK && self->adapter && workload->capture)
         status = choose_adapter(self->adapter, &workload->replay_options, &error);
     return gtally_exit_for(status, &error);
@@ -109,9 +105,12 @@ int gtally_inspecting_exit(const gtally_inspecting *self, gtally_status status)
         say_warning(caution);
     if (status == GTALLY_OK && outcome->ending == GTALLY_ENDED_WELL)
         return GTALLY_EXIT_OK;
-    return gtally_complain(status == GTALLY_ERROR_INPUT ? GTALLY_EXIT_USAGE
-                                                        : gtally_exit_for_outcome(outcome),
-                           "%s", outcome->reason.message);
+    /* An inspection's STATE is the workload's, which did not get as far as it had to. */
+    if (status == GTALLY_OK || status == GTALLY_ERROR_STATE)
+        status = outcome->ending ? gtally_outcome_status(outcome) : GTALLY_ERROR_DRIVER;
+    return gtally_complain(
+        status, status == GTALLY_ERROR_INPUT ? GTALLY_EXIT_USAGE : gtally_exit_for_outcome(outcome),
+        "%s", outcome->reason.message);
 }
 
 void gtally_inspecting_finish(gtally_inspecting *self)

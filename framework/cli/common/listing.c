@@ -1,6 +1,5 @@
 #include "cli/common/listing.h"
 
-#include "cli/commands.h"
 #include "cli/common/messages.h"
 #include "util/error.h"
 
@@ -62,7 +61,7 @@ void gtally_listing_join(gtally_listing *listing, char **text, const char *item)
 int gtally_output_document(gtally_output *output, json_t *document)
 {
     if (!document)
-        return gtally_complain(GTALLY_EXIT_USAGE, "out of memory");
+        return gtally_complain(GTALLY_ERROR_MEMORY, GTALLY_EXIT_USAGE, "out of memory");
     gtally_error error;
     int exit_status = gtally_output_open(output);
     if (exit_status == GTALLY_EXIT_OK)

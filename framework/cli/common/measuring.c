@@ -1,6 +1,5 @@
 #include "cli/common/measuring.h"
 
-#include "cli/commands.h"
 #include "cli/common/arguments.h"
 #include "cli/common/host.h"
 #include "cli/common/messages.h"
@@ -9,8 +8,9 @@
 #include "launch/streams/device_streams.h"
 #include "launch/streams/power_state.h"
 #include "records/settings.h"
-#include "report/report.h"
 #include "util/error.h"
+
+#include <stdlib.h>
 
 enum {
     KEY_EXIT_AFTER_WINDOW = GTALLY_FIRST_LONG_KEY,
@@ -133,25 +133,28 @@ static gtally_status hold_power(gtally_measuring *measuring, gtally_error *error
 static int prepare(gtally_measuring *measuring, const char *run_path)
 {
     gtally_error error;
-    if (gtally_launcher_create(&measuring->launcher, &error) != GTALLY_OK)
-        return gtally_complain(GTALLY_EXIT_MEASURING, "%s", error.message);
-    gtally_status status = gtally_workload_prepare(&measuring->workload, &error);
+    gtally_status status = gtally_launcher_create(&measuring->launcher, &error);
+    if (status != GTALLY_OK)
+        return gtally_complain(status, GTALLY_EXIT_MEASURING, "%s", error.message);
+    status = gtally_workload_prepare(&measuring->workload, &error);
     if (status == GTALLY_OK)
         status = gtally_layer_request_plan(&measuring->layer, &error);
     if (status == GTALLY_ERROR_DRIVER || status == GTALLY_ERROR_MEMORY)
-        return gtally_complain(GTALLY_EXIT_MEASURING, "%s", error.message);
+        return gtally_complain(status, GTALLY_EXIT_MEASURING, "%s", error.message);
     if (status != GTALLY_OK)
-        return gtally_complain(GTALLY_EXIT_USAGE, "%s", error.message);
+        return gtally_exit_for(status, &error);
     gtally_layer_request_direct(&measuring->layer, measuring->quiet ? NULL : gtally_say_line,
                                 &measuring->workload);
     for (size_t i = 0; i < measuring->layer.plans.list.count; i++)
         gtally_say_unavailable(measuring->layer.plans.list.items[i].plan);
-    if (create_writer(measuring, run_path, &error) != GTALLY_OK)
-        return gtally_complain(run_path ? GTALLY_EXIT_USAGE : GTALLY_EXIT_MEASURING, "%s",
+    status = create_writer(measuring, run_path, &error);
+    if (status != GTALLY_OK)
+        return gtally_complain(status, run_path ? GTALLY_EXIT_USAGE : GTALLY_EXIT_MEASURING, "%s",
                                error.message);
     status = measuring->power_state ? hold_power(measuring, &error) : GTALLY_OK;
     if (status != GTALLY_OK)
-        return gtally_complain(status == GTALLY_ERROR_NOT_FOUND || status == GTALLY_ERROR_INPUT
+        return gtally_complain(status,
+                               status == GTALLY_ERROR_NOT_FOUND || status == GTALLY_ERROR_INPUT
                                    ? GTALLY_EXIT_USAGE
                                    : GTALLY_EXIT_MEASURING,
                                "--power: %s", error.message);
@@ -161,6 +164,7 @@ static int prepare(gtally_measuring *measuring, const char *run_path)
 static void explain_failure(gtally_measuring *measuring)
 {
     const char *reason = measuring->outcome.reason.message;
+    gtally_set_result(gtally_outcome_status(&measuring->outcome), reason);
     gtally_run *run;
     if (measuring->outcome.saw_work) {
         if (gtally_run_writer_note(measuring->writer, GTALLY_NOTE_FAILURE, reason, NULL) ==
@@ -168,7 +172,7 @@ static void explain_failure(gtally_measuring *measuring)
             return;
     } else if (gtally_run_writer_read(measuring->writer, &run, NULL) == GTALLY_OK) {
         /* The layer may have said why it measured nothing. */
-        gtally_report_notes(run, stderr);
+        gtally_say_notes(run);
         gtally_run_close(run);
     }
     gtally_say("%s", reason);

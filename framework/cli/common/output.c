@@ -1,7 +1,7 @@
 #include "cli/common/output.h"
 
-#include "cli/commands.h"
 #include "cli/common/arguments.h"
+#include "cli/common/files.h"
 #include "cli/common/messages.h"
 #include "cli/common/remote.h"
 
@@ -79,65 +79,29 @@ const struct argp gtally_output_argp = {
     .help_filter = describe_option,
 };
 
-static int refuse_output(const char *path, int cause)
-{
-    return gtally_complain(GTALLY_EXIT_USAGE, "cannot write %s: %s", path ? path : "to stdout",
-                           strerror(cause));
-}
-
-int gtally_check_writable(const char *path)
-{
-    if (!path)
-        return GTALLY_EXIT_OK;
-    struct stat existing;
-    if (stat(path, &existing) == 0) {
-        if (S_ISDIR(existing.st_mode))
-            return refuse_output(path, EISDIR);
-        return access(path, W_OK) == 0 ? GTALLY_EXIT_OK : refuse_output(path, errno);
-    }
-    const int trial = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
-    if (trial < 0) /* EEXIST is a link to a file that is yet to be made. */
-        return errno == EEXIST ? GTALLY_EXIT_OK : refuse_output(path, errno);
-    close(trial);
-    unlink(path);
-    return GTALLY_EXIT_OK;
-}
-
-int gtally_check_distinct(const char *output, const char *input)
-{
-    struct stat written;
-    struct stat read;
-    if (output && input && stat(output, &written) == 0 && stat(input, &read) == 0 &&
-        S_ISREG(read.st_mode) && written.st_dev == read.st_dev && written.st_ino == read.st_ino)
-        return gtally_complain(GTALLY_EXIT_USAGE,
-                               "-o %s would overwrite the input %s: name another file", output,
-                               input);
-    return GTALLY_EXIT_OK;
-}
-
 int gtally_output_open(gtally_output *output)
 {
     struct stat existing;
-    output->is_spooling = output->whole_or_nothing && output->path &&
-                          stat(output->path, &existing) == 0 && existing.st_size > 0;
-    if (output->is_spooling)
+    output->is_draft = output->whole_or_nothing && output->path &&
+                       stat(output->path, &existing) == 0 && existing.st_size > 0;
+    if (output->is_draft)
         output->file = tmpfile();
     else
         output->file = output->path ? fopen(output->path, "we") : stdout;
-    return output->file ? GTALLY_EXIT_OK : refuse_output(output->path, errno);
+    return output->file ? GTALLY_EXIT_OK : gtally_refuse_output(output->path, errno);
 }
 
 /* Copying, unlike renaming, keeps the file's owner, mode and links. The room is claimed first, so
  * that a full disk leaves the file as it was. */
-static bool copy_spool(FILE *spool, const char *path)
+static bool copy_draft(FILE *draft, const char *path)
 {
-    const off_t bytes = fflush(spool) == 0 ? ftello(spool) : -1;
+    const off_t bytes = fflush(draft) == 0 ? ftello(draft) : -1;
     const int file = bytes < 0 ? -1 : open(path, O_WRONLY | O_CLOEXEC);
     if (file < 0)
         return false;
     bool ok = fallocate(file, FALLOC_FL_KEEP_SIZE, 0, bytes) == 0 || errno != ENOSPC;
     for (off_t done = 0; ok && done < bytes;)
-        ok = sendfile(file, fileno(spool), &done, (size_t)(bytes - done)) > 0;
+        ok = sendfile(file, fileno(draft), &done, (size_t)(bytes - done)) > 0;
     ok = ok && ftruncate(file, bytes) == 0;
     return close(file) == 0 && ok;
 }
@@ -148,11 +112,10 @@ int gtally_output_close(gtally_output *output, int exit_status)
     if (!file)
         return exit_status;
     output->file = NULL;
-    const bool failed_before =
-        ferror(file) ||
-        (output->is_spooling && exit_status == GTALLY_EXIT_OK && !copy_spool(file, output->path));
+    const bool failed_before = ferror(file) || (output->is_draft && exit_status == GTALLY_EXIT_OK &&
+                                                !copy_draft(file, output->path));
     const int failed_now = file == stdout ? fflush(file) : fclose(file);
     if (exit_status == GTALLY_EXIT_OK && (failed_before || failed_now))
-        return refuse_output(output->path, errno ? errno : EIO);
+        return gtally_refuse_output(output->path, errno ? errno : EIO);
     return exit_status;
 }

@@ -16,17 +16,11 @@ typedef struct gtally_output {
     /* For results that can fail half way: what the file held stays unless they are closed with 0.
      */
     bool whole_or_nothing;
-    bool is_spooling;
+    bool is_draft; /* `file` is a temporary one, to be copied over `path` */
 } gtally_output;
 
 /* Its input is a gtally_output. */
 extern const struct argp gtally_output_argp;
-
-/* Whether `path` could be written, leaving it as it is. Call it before slow work. */
-int gtally_check_writable(const char *path);
-
-/* Refuses an output that would overwrite the file `input`. Either may be NULL. */
-int gtally_check_distinct(const char *output, const char *input);
 
 /* Empties the file, so call it only once there is something to print. */
 int gtally_output_open(gtally_output *output);

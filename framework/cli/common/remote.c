@@ -1,12 +1,12 @@
 #include "cli/common/remote.h"
 
-#include "cli/commands.h"
+#include "cli/common/files.h"
 #include "cli/common/messages.h"
-#include "cli/common/output.h"
 #include "remote/job.h"
 
 #include <errno.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/eventfd.h>
@@ -22,7 +22,7 @@ static volatile sig_atomic_t interruption;
 void gtally_remote_reads(const char *path)
 {
     if (!GTALLY_APPEND(&inputs, path))
-        exit(gtally_complain(GTALLY_EXIT_USAGE, "out of memory"));
+        exit(gtally_complain(GTALLY_ERROR_MEMORY, GTALLY_EXIT_USAGE, "out of memory"));
 }
 
 void gtally_remote_writes(const char *path)
@@ -101,11 +101,11 @@ static int run(const char *host, gtally_job *job)
     if (status == GTALLY_ERROR_CANCELLED)
         return GTALLY_EXIT_SIGNAL_BASE + interruption;
     if (status != GTALLY_OK)
-        return gtally_complain(status == GTALLY_ERROR_INPUT ? GTALLY_EXIT_USAGE
-                                                            : GTALLY_EXIT_MEASURING,
-                               "%s", error.message);
+        return gtally_complain(
+            status, status == GTALLY_ERROR_INPUT ? GTALLY_EXIT_USAGE : GTALLY_EXIT_MEASURING, "%s",
+            error.message);
     if (ferror(stdout) && job->exit_status == GTALLY_EXIT_OK)
-        return gtally_complain(GTALLY_EXIT_USAGE, "cannot write to stdout");
+        return gtally_complain(GTALLY_ERROR_IO, GTALLY_EXIT_USAGE, "cannot write to stdout");
     return job->exit_status;
 }
 

@@ -1,8 +1,8 @@
 #include "cli/common/run_pair.h"
 
 #include "cli/common/arguments.h"
+#include "cli/common/files.h"
 #include "cli/common/messages.h"
-#include "cli/common/output.h"
 
 static error_t parse_option(int key, char *value, struct argp_state *state)
 {

@@ -1,11 +1,11 @@
 #include "cli/common/saving.h"
 
-#include "cli/commands.h"
 #include "cli/common/arguments.h"
 #include "cli/common/messages.h"
 #include "cli/common/remote.h"
 #include "launch/launcher.h"
-#include "report/report.h"
+
+#include <string.h>
 
 static error_t parse_option(int key, char *value, struct argp_state *state)
 {
@@ -41,7 +41,7 @@ static gtally_status say_notes(gtally_run_writer *writer, gtally_error *error)
     if (status != GTALLY_OK)
         return status;
     status = gtally_run_compare_passes(run, error);
-    gtally_report_notes(run, stderr);
+    gtally_say_notes(run);
     gtally_run_close(run);
     return status;
 }
@@ -50,23 +50,21 @@ bool gtally_save_run(gtally_run_writer *writer, const char *path, bool failed, b
 {
     const char *saved_path;
     gtally_error error;
-    const bool saved = gtally_run_writer_save(writer, failed, &saved_path, &error) == GTALLY_OK;
-    if (!saved)
-        gtally_say("%s", error.message);
-    const bool readable = say_notes(writer, &error) == GTALLY_OK;
-    if (!saved)
+    const gtally_status saving = gtally_run_writer_save(writer, failed, &saved_path, &error);
+    gtally_exit_for(saving, &error);
+    const gtally_status reading = say_notes(writer, &error);
+    if (saving != GTALLY_OK)
         return false;
-    if (!readable)
-        gtally_say("%s", error.message);
+    gtally_exit_for(reading, &error);
 
     const bool moved = strcmp(saved_path, path) != 0;
     if (moved)
-        gtally_say("%s is left as it was; what finished is in %s", path, saved_path);
+        gtally_say_kept("%s is left as it was; what finished is in %s", path, saved_path);
     else if (failed)
-        gtally_say("what finished is in %s", saved_path);
+        gtally_say_kept("what finished is in %s", saved_path);
     else if (!quiet)
         gtally_say("wrote %s", saved_path);
-    return readable && !moved;
+    return reading == GTALLY_OK && !moved;
 }
 
 int gtally_write_run(const char *path, gtally_run_filler fill, void *user_data)
@@ -82,9 +80,9 @@ int gtally_write_run(const char *path, gtally_run_filler fill, void *user_data)
         status = fill(user_data, writer, &failed, &error);
     int exit_status = gtally_exit_for(status, &error);
     if (exit_status == GTALLY_EXIT_OK && gtally_launcher_interruption(signals))
-        exit_status =
-            gtally_complain(GTALLY_EXIT_SIGNAL_BASE + gtally_launcher_interruption(signals),
-                            "interrupted: %s was not written", path);
+        exit_status = gtally_complain(
+            GTALLY_ERROR_CANCELLED, GTALLY_EXIT_SIGNAL_BASE + gtally_launcher_interruption(signals),
+            "interrupted: %s was not written", path);
     if (exit_status == GTALLY_EXIT_OK && (!gtally_save_run(writer, path, failed, false) || failed))
         exit_status = GTALLY_EXIT_MEASURING;
     gtally_run_writer_destroy(writer);

@@ -1,7 +1,7 @@
 #include "cli/common/selection.h"
 
 #include "cli/common/arguments.h"
-#include "cli/common/output.h"
+#include "cli/common/files.h"
 #include "cli/common/remote.h"
 
 #include <errno.h>

@@ -1,8 +1,8 @@
 #include "cli/common/workload_options.h"
 
-#include "cli/commands.h"
 #include "cli/common/arguments.h"
-#include "cli/common/output.h"
+#include "cli/common/files.h"
+#include "cli/common/messages.h"
 #include "cli/common/remote.h"
 #include "launch/capture/capture_file.h"
 #include "records/settings.h"

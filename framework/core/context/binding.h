@@ -27,6 +27,9 @@ const gtally_vulkan_adapter *gtally_adapter_vulkan(const gtally_adapter *adapter
 
 gtally_context *gtally_adapter_context(const gtally_adapter *adapter);
 
+/* The inverse of gtally_missing_name. GTALLY_PRESENT for NULL, and for any other name. */
+gtally_missing gtally_missing_named(const char *name);
+
 /* The reason to give for values that a failure cost. */
 gtally_missing gtally_missing_from_status(gtally_status status);
 

@@ -4,6 +4,7 @@
 
 #include <gputally/context.h>
 #include <gputally/inspection.h>
+#include <string.h>
 
 static const char *const error_names[] = {
     [-GTALLY_ERROR_ARGUMENT] = "argument",
@@ -76,6 +77,14 @@ const char *gtally_status_name(gtally_status status)
 const char *gtally_missing_name(gtally_missing reason)
 {
     return reason < GTALLY_COUNT_OF(reasons) ? reasons[reason].name : "unknown";
+}
+
+gtally_missing gtally_missing_named(const char *name)
+{
+    for (size_t i = 0; name && i < GTALLY_COUNT_OF(reasons); i++)
+        if (strcmp(reasons[i].name, name) == 0)
+            return (gtally_missing)i;
+    return GTALLY_PRESENT;
 }
 
 const char *gtally_missing_text(gtally_missing reason)

@@ -25,7 +25,8 @@ typedef struct gtally_collect_params {
 } gtally_collect_params;
 
 /* A long call. GTALLY_ERROR_INPUT for what cannot be asked, GTALLY_ERROR_NOT_FOUND if the program
- * or the replayer is missing, and GTALLY_ERROR_DRIVER if either failed or hung. */
+ * or the replayer is missing, and GTALLY_ERROR_DRIVER if either failed or hung. Any other
+ * failure has its own status, such as GTALLY_ERROR_IO for a full disk. */
 GTALLY_EXPORT gtally_status gtally_analysis_collect(gtally_analysis *analysis,
                                                     const gtally_collect_params *params,
                                                     gtally_collection **collection,

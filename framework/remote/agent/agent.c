@@ -14,7 +14,7 @@
 
 enum { WAIT_MS = 500 };
 
-static gtally_request_handler *const handlers[GTALLY_MESSAGE_ALIVE + 1] = {
+static gtally_request_handler *const handlers[GTALLY_MESSAGE_TYPES] = {
     [GTALLY_MESSAGE_ADAPTERS] = gtally_agent_list_adapters,
     [GTALLY_MESSAGE_STATES] = gtally_agent_list_states,
     [GTALLY_MESSAGE_POWER] = gtally_agent_hold_state,

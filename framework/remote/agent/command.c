@@ -1,6 +1,7 @@
 /* The agent's request to run a gputally command. */
 #include "remote/agent/state.h"
 #include "util/error.h"
+#include "util/io.h"
 #include "util/monotonic.h"
 #include "util/paths.h"
 
@@ -10,16 +11,19 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #define TERMINATION_GRACE_NS (8 * GTALLY_NS_PER_S)
 
-enum { WAIT_MS = 100, STREAMS = 3 };
+enum { WAIT_MS = 100, STREAMS = 3, MESSAGES = STREAMS, WATCHED };
 
 typedef struct command {
     pid_t id;
-    /* The link in stdin's place, and then its stdout and stderr; -1 once they have ended. */
-    struct pollfd watched[STREAMS];
+    /* The link in stdin's place, its stdout and stderr, and its messages; -1 once they have ended.
+     */
+    struct pollfd watched[WATCHED];
+    gtally_channel messages;
     uint64_t kill_at_ns; /* 0 until it has been asked to end */
 } command;
 
@@ -36,6 +40,7 @@ static gtally_status launch(gtally_agent *agent, const gtally_message *request,
 
     gtally_environment environment = {0};
     gtally_environment_copy(&environment, gtally_launcher_environment(agent->launcher));
+    gtally_environment_set(&environment, GTALLY_ENV_MESSAGES, "%d", *setting->passed);
     if (agent->power)
         gtally_environment_put(&environment, gtally_power_environment(agent->power));
     if (status == GTALLY_OK)
@@ -54,16 +59,20 @@ static gtally_status start(gtally_agent *agent, const gtally_message *request, c
 {
     int out[2] = {-1, -1};
     int err[2] = {-1, -1};
+    int said[2] = {-1, -1};
     const int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
-    const bool opened = nothing >= 0 && pipe2(out, O_CLOEXEC) == 0 && pipe2(err, O_CLOEXEC) == 0;
-    const gtally_launch_setting setting = {.streams = {nothing, out[1], err[1]}, .own_group = true};
+    const bool opened = nothing >= 0 && pipe2(out, O_CLOEXEC) == 0 && pipe2(err, O_CLOEXEC) == 0 &&
+                        socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, said) == 0;
+    const gtally_launch_setting setting = {{nothing, out[1], err[1]}, &said[1], .own_group = true};
     const gtally_status status =
         opened ? launch(agent, request, &setting, &self->id, error)
                : GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot make a pipe: %s", strerror(errno));
-    const int ours[STREAMS] = {agent->channel.input, out[0], err[0]};
-    for (int i = 0; i < STREAMS; i++) {
-        if (setting.streams[i] >= 0)
-            close(setting.streams[i]);
+    self->messages = (gtally_channel){.input = said[0], .alarm = -1};
+    const int ours[WATCHED] = {agent->channel.input, out[0], err[0], said[0]};
+    const int its[WATCHED] = {nothing, out[1], err[1], said[1]};
+    for (int i = 0; i < WATCHED; i++) {
+        if (its[i] >= 0)
+            close(its[i]);
         self->watched[i] = (struct pollfd){.fd = ours[i], .events = POLLIN};
     }
     return status;
@@ -76,12 +85,24 @@ static void close_stream(command *self, int stream)
     self->watched[stream].fd = -1;
 }
 
-/* Whether either stream had anything. */
+static void relay_messages(gtally_agent *agent, command *self)
+{
+    while (gtally_await_descriptor(self->watched[MESSAGES].fd, POLLIN, 0)) {
+        gtally_message message;
+        if (gtally_channel_receive(&self->messages, &message) != GTALLY_OK)
+            close_stream(self, MESSAGES);
+        else if (message.type >= GTALLY_MESSAGE_LINE)
+            gtally_agent_send(agent, message);
+    }
+}
+
+/* Whether either stream had anything. They go first, so that a program's last words come before
+ * the line that says it failed. */
 static bool relay(gtally_agent *agent, command *self, int wait_ms)
 {
     static char chunk[GTALLY_CHUNK_BYTES];
     bool any = false;
-    poll(self->watched, STREAMS, wait_ms);
+    poll(self->watched, WATCHED, wait_ms);
     for (int stream = STDOUT_FILENO; stream <= STDERR_FILENO; stream++) {
         if (!self->watched[stream].revents)
             continue;
@@ -93,6 +114,7 @@ static bool relay(gtally_agent *agent, command *self, int wait_ms)
             close_stream(self, stream);
         any |= got > 0;
     }
+    relay_messages(agent, self);
     return any;
 }
 
@@ -137,7 +159,8 @@ gtally_status gtally_agent_run(gtally_agent *agent, const gtally_message *reques
     gtally_status status = start(agent, request, &self, error);
     if (status == GTALLY_OK)
         status = supervise(agent, &self);
-    close_stream(&self, STDOUT_FILENO);
-    close_stream(&self, STDERR_FILENO);
+    for (int i = STDOUT_FILENO; i < WATCHED; i++)
+        close_stream(&self, i);
+    gtally_channel_release(&self.messages);
     return status;
 }

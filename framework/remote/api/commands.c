@@ -8,8 +8,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { EXIT_USAGE = 2, EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
-
 gtally_status gtally_analysis_check_started(const gtally_analysis *analysis, gtally_error *error)
 {
     return analysis->is_started
@@ -51,16 +49,9 @@ void gtally_analysis_add_workload(const gtally_analysis *analysis, gtally_job *j
 gtally_status gtally_analysis_run(gtally_analysis *analysis, gtally_job *job, gtally_error *error)
 {
     const gtally_status status = gtally_job_run(job, analysis->connection, error);
-    if (status != GTALLY_OK || job->exit_status == 0)
+    if (status != GTALLY_OK || job->exit_status == 0 || job->result >= GTALLY_OK)
         return status;
-    if (job->complaint.message[0])
-        gtally_error_format(error, "%s", job->complaint.message);
-    else
-        gtally_error_format(error, "gputally ended with status %d", job->exit_status);
-    return job->exit_status == EXIT_USAGE        ? GTALLY_ERROR_INPUT
-           : job->exit_status == EXIT_CANNOT_RUN ? GTALLY_ERROR_PERMISSION
-           : job->exit_status == EXIT_NOT_FOUND  ? GTALLY_ERROR_NOT_FOUND
-                                                 : GTALLY_ERROR_DRIVER;
+    return GTALLY_FAIL(error, job->result, "%s", job->cause.message);
 }
 
 gtally_status gtally_analysis_read_json(gtally_analysis *analysis, gtally_job *job,
@@ -77,7 +68,7 @@ gtally_status gtally_analysis_read_json(gtally_analysis *analysis, gtally_job *j
     if (status == GTALLY_OK)
         status = gtally_analysis_run(analysis, job, error);
     json_error_t problem;
-    *document = json_load_file(path, 0, &problem);
+    *document = status == GTALLY_OK ? json_load_file(path, 0, &problem) : NULL;
     if (status == GTALLY_OK && !*document)
         status =
             GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot read the agent's answer: %s", problem.text);
@@ -87,5 +78,5 @@ gtally_status gtally_analysis_read_json(gtally_analysis *analysis, gtally_job *j
 
 const char *gtally_copy_member(gtally_arena *arena, const json_t *object, const char *key)
 {
-    return gtally_arena_text(arena, json_string_value(json_object_get(object, key)));
+    return gtally_arena_text(arena, gtally_json_string(object, key));
 }

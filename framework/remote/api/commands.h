@@ -6,8 +6,7 @@
 
 #include "remote/api/state.h"
 #include "remote/job.h"
-
-#include <jansson.h>
+#include "util/json.h"
 
 gtally_status gtally_analysis_check_started(const gtally_analysis *analysis, gtally_error *error);
 
@@ -19,11 +18,10 @@ gtally_status gtally_analysis_begin(gtally_analysis *analysis, const char *comma
 /* No option can follow it. */
 void gtally_analysis_add_workload(const gtally_analysis *analysis, gtally_job *job);
 
-/* A command that fails gives an error. */
+/* A command that fails gives its own status and message. */
 gtally_status gtally_analysis_run(gtally_analysis *analysis, gtally_job *job, gtally_error *error);
 
-/* The same, for the document that the command writes with --format json. One that fails may
- * still have written it. */
+/* The same, for the document that the command writes with --format json. */
 gtally_status gtally_analysis_read_json(gtally_analysis *analysis, gtally_job *job,
                                         bool of_workload, json_t **document, gtally_error *error);
 

@@ -1,3 +1,4 @@
+#include "core/context/binding.h"
 #include "remote/api/commands.h"
 #include "util/params.h"
 
@@ -12,23 +13,14 @@ struct gtally_experiments {
     GTALLY_ARRAY(gtally_experiment_answer) answers;
 };
 
-static const char *text_of(const json_t *object, const char *key)
-{
-    return json_string_value(json_object_get(object, key));
-}
-
 /* The row's "missing" says why a number is null, unless it does not apply. */
 static gtally_value value_of(const json_t *row, const char *key)
 {
     const json_t *number = json_object_get(row, key);
     if (json_is_number(number))
         return (gtally_value){.number = json_number_value(number)};
-    const char *reason = text_of(row, "missing");
-    for (gtally_missing code = 1; reason && code <= UINT8_MAX; code++) {
-        if (strcmp(gtally_missing_name(code), reason) == 0)
-            return (gtally_value){.missing = code};
-    }
-    return (gtally_value){.missing = GTALLY_MISSING_NOT_APPLICABLE};
+    const gtally_missing reason = gtally_missing_named(gtally_json_string(row, "missing"));
+    return (gtally_value){.missing = reason ? reason : GTALLY_MISSING_NOT_APPLICABLE};
 }
 
 static bool load(gtally_experiments *self)
@@ -37,29 +29,33 @@ static bool load(gtally_experiments *self)
     size_t index;
     const json_t *row;
     json_array_foreach (json_object_get(self->document, "experiments"), index, row) {
-        const gtally_experiment each = {sizeof each, text_of(row, "name"), text_of(row, "origin"),
-                                        text_of(row, "description"), text_of(row, "reason")};
+        const gtally_experiment each = {
+            sizeof each, gtally_json_string(row, "name"), gtally_json_string(row, "origin"),
+            gtally_json_string(row, "description"), gtally_json_string(row, "reason")};
         kept &= GTALLY_APPEND(&self->list, each);
     }
     json_array_foreach (json_object_get(self->document, "rows"), index, row) {
         const gtally_experiment_result each = {
             .struct_size = sizeof each,
-            .depth = (uint32_t)json_integer_value(json_object_get(row, "depth")),
-            .label = text_of(row, "label"),
-            .pipeline = text_of(row, "pipeline"),
-            .experiment = text_of(row, "experiment"),
+            .depth = gtally_json_word(row, "depth"),
+            .label = gtally_json_string(row, "label"),
+            .pipeline = gtally_json_string(row, "pipeline"),
+            .experiment = gtally_json_string(row, "experiment"),
             .time = value_of(row, "time"),
             .saved = value_of(row, "saved"),
             .margin = value_of(row, "margin"),
             .value = value_of(row, "value"),
-            .unit = text_of(row, "unit"),
+            .unit = gtally_json_string(row, "unit"),
         };
         kept &= GTALLY_APPEND(&self->results, each);
     }
     json_array_foreach (json_object_get(self->document, "answers"), index, row) {
-        const gtally_experiment_answer each = {
-            sizeof each,           text_of(row, "label"), text_of(row, "pipeline"),
-            text_of(row, "cause"), value_of(row, "gain"), text_of(row, "text")};
+        const gtally_experiment_answer each = {sizeof each,
+                                               gtally_json_string(row, "label"),
+                                               gtally_json_string(row, "pipeline"),
+                                               gtally_json_string(row, "cause"),
+                                               value_of(row, "gain"),
+                                               gtally_json_string(row, "text")};
         kept &= GTALLY_APPEND(&self->answers, each);
     }
     return kept;
@@ -82,7 +78,7 @@ static gtally_status ask(gtally_analysis *analysis, const gtally_experiment_para
     if (status == GTALLY_OK)
         status = gtally_analysis_read_json(analysis, &job, !lists, document, error);
     gtally_job_release(&job);
-    return status == GTALLY_ERROR_DRIVER && *document ? GTALLY_OK : status;
+    return status;
 }
 
 gtally_status gtally_analysis_experiment(gtally_analysis *analysis,

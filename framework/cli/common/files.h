@@ -1,0 +1,15 @@
+/* Checking an output file before the slow work that fills it. Each call returns an exit status,
+ * having said what went wrong. */
+#ifndef GTALLY_CLI_COMMON_FILES_H
+#define GTALLY_CLI_COMMON_FILES_H
+
+/* Whether `path` could be written, leaving it as it is. */
+int gtally_check_writable(const char *path);
+
+/* Refuses an output that would overwrite the file `input`. Either may be NULL. */
+int gtally_check_distinct(const char *output, const char *input);
+
+/* `cause` is an errno, and a NULL `path` is stdout. */
+int gtally_refuse_output(const char *path, int cause);
+
+#endif
