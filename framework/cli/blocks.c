@@ -4,13 +4,12 @@
 #include "cli/common/inspecting.h"
 #include "cli/common/listing.h"
 #include "cli/common/messages.h"
-#include "inspect/block_profile.h"
+#include "inspect/source_lines.h"
 #include "shader/stages.h"
 #include "util/error.h"
 
 #include <inttypes.h>
 #include <strings.h>
-#include <sys/param.h>
 
 enum { KEY_BY = GTALLY_FIRST_LONG_KEY };
 
@@ -128,11 +127,6 @@ static void print_row(printing *self, gtally_source_location location, uint64_t 
     gtally_listing_row(&self->listing, shown);
 }
 
-static bool runs(const gtally_instruction *instruction)
-{
-    return !(instruction->flags & GTALLY_INSTRUCTION_PADDING);
-}
-
 static uint64_t executions_of(const printing *self, uint32_t block)
 {
     return gtally_block_executions(self->shader, self->code->blocks[block].id);
@@ -143,7 +137,7 @@ static gtally_source_location location_of(const gtally_shader *code, const gtall
 {
     for (uint32_t i = block->first_instruction;
          i < block->first_instruction + block->instruction_count; i++) {
-        if (runs(&code->instructions[i]) && code->instructions[i].location.file)
+        if (gtally_instruction_runs(&code->instructions[i]) && code->instructions[i].location.file)
             return code->instructions[i].location;
     }
     return (gtally_source_location){0};
@@ -156,7 +150,7 @@ static void print_blocks(printing *self)
         const gtally_block *block = &code->blocks[b];
         uint64_t size = 0;
         for (uint32_t i = 0; i < block->instruction_count; i++)
-            size += runs(&code->instructions[block->first_instruction + i]);
+            size += gtally_instruction_runs(&code->instructions[block->first_instruction + i]);
         if (block->function)
             self->cells[AT_function].text = block->function;
         set_number(self, AT_block, block->id);
@@ -175,76 +169,17 @@ static void print_instructions(printing *self)
         set_number(self, AT_block, code->blocks[at->block].id);
         set_number(self, AT_offset, at->offset);
         self->cells[AT_text].text = at->text;
-        if (runs(at))
+        if (gtally_instruction_runs(at))
             print_row(self, at->location, executions_of(self, at->block), 0);
     }
 }
 
-static int by_location(const void *left, const void *right)
+static void print_line(void *user_data, const gtally_profiled_line *line)
 {
-    const gtally_source_location *a = &((const gtally_instruction *)left)->location,
-                                 *b = &((const gtally_instruction *)right)->location;
-    const int files = strcmp(a->file ? a->file : "", b->file ? b->file : "");
-    return files ? files : (a->line > b->line) - (a->line < b->line);
-}
-
-/* Where the shader holds its source. Lines are asked for in order, so the search goes on from the
- * last. */
-typedef struct source_cursor {
-    const char *file, *text;
-    uint32_t line;
-} source_cursor;
-
-static char *source_line(const gtally_shader *code, source_cursor *cursor,
-                         gtally_source_location location)
-{
-    if (!location.file || !location.line)
-        return NULL;
-    if (!cursor->file || strcmp(cursor->file, location.file) != 0) {
-        *cursor = (source_cursor){location.file, NULL, 1};
-        for (uint32_t i = 0; i < code->source_count; i++) {
-            if (strcmp(code->sources[i].name, location.file) == 0)
-                cursor->text = code->sources[i].text;
-        }
-    }
-    for (; cursor->text && cursor->line < location.line; cursor->line++) {
-        cursor->text = strchr(cursor->text, '\n');
-        cursor->text += cursor->text != NULL;
-    }
-    return cursor->text ? strndup(cursor->text, strcspn(cursor->text, "\r\n")) : NULL;
-}
-
-/* A line's executions are those of its busiest instruction. */
-static void print_lines(printing *self)
-{
-    const gtally_shader *code = self->code;
-    const uint32_t count = code->instruction_count;
-    gtally_instruction *sorted = calloc(count + 1, sizeof *sorted);
-    if (!sorted) {
-        self->listing.status = GTALLY_FAIL_MEMORY(&self->listing.error);
-        return;
-    }
-    qsort(memcpy(sorted, code->instructions, count * sizeof *sorted), count, sizeof *sorted,
-          by_location);
-    source_cursor cursor = {0};
-    for (uint32_t first = 0, end; first < count; first = end) {
-        uint64_t most = 0, sum = 0;
-        bool any = false;
-        for (end = first; end < count && by_location(&sorted[first], &sorted[end]) == 0; end++) {
-            const uint64_t executions =
-                runs(&sorted[end]) ? executions_of(self, sorted[end].block) : 0;
-            any |= runs(&sorted[end]);
-            most = MAX(most, executions);
-            sum += executions;
-        }
-        char *text = source_line(code, &cursor, sorted[first].location);
-        self->cells[AT_text].text = text;
-        if (any)
-            print_row(self, sorted[first].location, most, sum);
-        free(text);
-    }
+    printing *self = user_data;
+    self->cells[AT_text].text = line->text;
+    print_row(self, line->location, line->executions, line->executed_instructions);
     self->cells[AT_text].text = NULL;
-    free(sorted);
 }
 
 static void print_shader(printing *self, const gtally_profiled_shader *shader)
@@ -265,10 +200,12 @@ static void print_shader(printing *self, const gtally_profiled_shader *shader)
     else if (self->by == BY_SHADER)
         print_row(self, location_of(code, code->blocks), executions_of(self, 0),
                   shader->executed_instructions);
-    else
-        (self->by == BY_BLOCK  ? print_blocks
-         : self->by == BY_LINE ? print_lines
-                               : print_instructions)(self);
+    else if (self->by == BY_BLOCK)
+        print_blocks(self);
+    else if (self->by == BY_INSTRUCTION)
+        print_instructions(self);
+    else if (gtally_visit_source_lines(shader, print_line, self, NULL) != GTALLY_OK)
+        self->listing.status = GTALLY_FAIL_MEMORY(&self->listing.error);
     self->cells[AT_shader].text = self->cells[AT_hash].text = NULL;
 }
 

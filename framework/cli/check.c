@@ -1,9 +1,9 @@
+#include "compare/check/check.h"
 #include "cli/commands.h"
 #include "cli/common/arguments.h"
 #include "cli/common/listing.h"
 #include "cli/common/messages.h"
 #include "cli/common/run_pair.h"
-#include "compare/check/formulas.h"
 #include "report/check/print.h"
 
 #include <errno.h>
@@ -83,40 +83,15 @@ static int check_outputs(const check_options *options)
     return exit_status;
 }
 
-static gtally_status load_limits(const check_options *options, gtally_limits *limits,
-                                 gtally_error *error)
-{
-    const gtally_selection *selection = &options->pair.selection;
-    if (!options->shipped.count && !selection->files.count)
-        return gtally_limits_load_shipped(limits, GTALLY_DEFAULT_LIMITS, error);
-    gtally_status status = GTALLY_OK;
-    for (size_t i = 0; status == GTALLY_OK && i < options->shipped.count; i++)
-        status = gtally_limits_load_shipped(limits, options->shipped.items[i], error);
-    for (size_t i = 0; status == GTALLY_OK && i < selection->files.count; i++)
-        status = gtally_limits_load(limits, selection->files.items[i], error);
-    if (status == GTALLY_OK && !limits->list.count && selection->files.count)
-        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
-                           "%s has no [limit NAME] section: add one, or add --limits default",
-                           selection->files.items[0]);
-    return status;
-}
-
-static gtally_status judge(check_options *options, gtally_limits *limits,
-                           gtally_judgement *judgement, gtally_error *error)
+static gtally_status run_check(check_options *options, gtally_regression_check *check,
+                               gtally_error *error)
 {
     gtally_run_pair *pair = &options->pair;
-    gtally_definitions *definitions = NULL;
-    gtally_status status = load_limits(options, limits, error);
-    if (status == GTALLY_OK)
-        status = gtally_run_pair_open(pair, error);
-    if (status == GTALLY_OK && pair->selection.files.count)
-        status = gtally_selection_load(&pair->selection, &definitions, error);
-    for (int side = 0; status == GTALLY_OK && definitions && side < GTALLY_SIDES; side++)
-        status = gtally_add_limited_counters(pair->runs[side], limits, definitions, error);
-    gtally_definitions_destroy(definitions);
-    if (status == GTALLY_OK)
-        status = gtally_run_pair_compare(pair, error);
-    return status == GTALLY_OK ? gtally_judge(&pair->comparison, limits, judgement, error) : status;
+    const gtally_limit_sources sources = {options->shipped.items, options->shipped.count,
+                                          pair->selection.files.items, pair->selection.files.count};
+    const gtally_status status = gtally_run_pair_open(pair, error);
+    return status == GTALLY_OK ? gtally_regression_check_run(pair->runs, &sources, check, error)
+                               : status;
 }
 
 static int print(const check_options *options, const gtally_judgement *judgement,
@@ -135,7 +110,7 @@ static int print(const check_options *options, const gtally_judgement *judgement
         status = gtally_print_judgement(judgement, gtally_output_format(output), options->all,
                                         output->file, &error);
     if (strcmp(output->format, "csv") == 0)
-        gtally_run_pair_say_cautions(&options->pair);
+        gtally_say_cautions(judgement->comparison);
     return gtally_output_close(output, gtally_exit_for(status, &error));
 }
 
@@ -144,21 +119,19 @@ int gtally_command_check(int argc, char **argv)
     check_options options = {.outputs[MAIN_OUTPUT].formats = formats};
     gtally_parse_arguments(&parser, argc, argv, &options);
 
-    gtally_limits limits = {0};
-    gtally_judgement judgement = {0};
+    gtally_regression_check check = {0};
     gtally_error error;
     int exit_status = check_outputs(&options);
     if (exit_status == GTALLY_EXIT_OK)
-        exit_status = gtally_exit_for(judge(&options, &limits, &judgement, &error), &error);
+        exit_status = gtally_exit_for(run_check(&options, &check, &error), &error);
     for (int i = 0; exit_status == GTALLY_EXIT_OK && i < OUTPUTS; i++) {
         if (options.outputs[i].format)
-            exit_status = print(&options, &judgement, &options.outputs[i]);
+            exit_status = print(&options, &check.judgement, &options.outputs[i]);
     }
     if (exit_status == GTALLY_EXIT_OK &&
-        judgement.ruling >= (options.strict ? GTALLY_INCONCLUSIVE : GTALLY_FAILED))
+        check.judgement.ruling >= (options.strict ? GTALLY_INCONCLUSIVE : GTALLY_FAILED))
         exit_status = GTALLY_EXIT_REGRESSION;
-    gtally_judgement_release(&judgement);
-    gtally_limits_release(&limits);
+    gtally_regression_check_release(&check);
     gtally_run_pair_close(&options.pair);
     free(options.shipped.items);
     return exit_status;

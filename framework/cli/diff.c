@@ -14,6 +14,7 @@ typedef struct diff_options {
     gtally_run_pair pair;
     gtally_output output;
     gtally_diff_params params;
+    gtally_comparison comparison;
 } diff_options;
 
 static bool wants_page(const diff_options *options)
@@ -71,7 +72,10 @@ static gtally_status compare(diff_options *options, gtally_error *error)
     for (int side = 0; status == GTALLY_OK && options->params.level && side < GTALLY_SIDES; side++)
         status = gtally_resolve_grouping(gtally_run_describe(options->pair.runs[side])->sampling,
                                          &options->params.level, error);
-    return status == GTALLY_OK ? gtally_run_pair_compare(&options->pair, error) : status;
+    gtally_run *const *runs = options->pair.runs;
+    return status == GTALLY_OK ? gtally_compare_runs(runs[GTALLY_BASE], runs[GTALLY_NEW],
+                                                     &options->comparison, error)
+                               : status;
 }
 
 static int print(diff_options *options)
@@ -81,14 +85,14 @@ static int print(diff_options *options)
     const int exit_status = gtally_output_open(output);
     if (exit_status != GTALLY_EXIT_OK)
         return exit_status;
-    const gtally_comparison *comparison = &options->pair.comparison;
+    const gtally_comparison *comparison = &options->comparison;
     gtally_error error;
     const gtally_status status =
         wants_page(options)
             ? gtally_report_comparison_html(comparison, output->file, &error)
             : gtally_print_differences(comparison, &options->params, output->file, &error);
     if (options->params.format == GTALLY_FORMAT_CSV)
-        gtally_run_pair_say_cautions(&options->pair);
+        gtally_say_cautions(comparison);
     return gtally_output_close(output, gtally_exit_for(status, &error));
 }
 
@@ -103,6 +107,7 @@ int gtally_command_diff(int argc, char **argv)
         exit_status = gtally_exit_for(compare(&options, &error), &error);
     if (exit_status == GTALLY_EXIT_OK)
         exit_status = print(&options);
+    gtally_comparison_release(&options.comparison);
     gtally_run_pair_close(&options.pair);
     return exit_status;
 }

@@ -51,21 +51,14 @@ gtally_status gtally_run_pair_open(gtally_run_pair *pair, gtally_error *error)
     return status;
 }
 
-gtally_status gtally_run_pair_compare(gtally_run_pair *pair, gtally_error *error)
+void gtally_say_cautions(const gtally_comparison *comparison)
 {
-    return gtally_compare_runs(pair->runs[GTALLY_BASE], pair->runs[GTALLY_NEW], &pair->comparison,
-                               error);
-}
-
-void gtally_run_pair_say_cautions(const gtally_run_pair *pair)
-{
-    for (size_t i = 0; i < pair->comparison.cautions.count; i++)
-        gtally_say("caution: %s", pair->comparison.cautions.items[i]);
+    for (size_t i = 0; i < comparison->cautions.count; i++)
+        gtally_say("caution: %s", comparison->cautions.items[i]);
 }
 
 void gtally_run_pair_close(gtally_run_pair *pair)
 {
-    gtally_comparison_release(&pair->comparison);
     for (int side = 0; side < GTALLY_SIDES; side++)
         gtally_run_close(pair->runs[side]);
     gtally_selection_release(&pair->selection);

@@ -10,7 +10,6 @@ typedef struct gtally_run_pair {
     const char *paths[GTALLY_SIDES];
     gtally_selection selection;
     gtally_run *runs[GTALLY_SIDES];
-    gtally_comparison comparison;
 } gtally_run_pair;
 
 /* The two arguments, and -c, -s and -f. Its input is a gtally_run_pair. */
@@ -21,10 +20,9 @@ int gtally_run_pair_check_output(const gtally_run_pair *pair, const char *path);
 
 /* Opens both, with the selection's counters. */
 gtally_status gtally_run_pair_open(gtally_run_pair *pair, gtally_error *error);
-gtally_status gtally_run_pair_compare(gtally_run_pair *pair, gtally_error *error);
 
 /* For the formats that have no place for them. */
-void gtally_run_pair_say_cautions(const gtally_run_pair *pair);
+void gtally_say_cautions(const gtally_comparison *comparison);
 
 void gtally_run_pair_close(gtally_run_pair *pair);
 
