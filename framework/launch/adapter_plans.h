@@ -1,4 +1,5 @@
-/* One selection of counters, planned for each adapter that a program might choose. */
+/* One selection of counters, planned for each adapter, since which of them a program will use is
+ * not known until it runs. */
 #ifndef GTALLY_LAUNCH_ADAPTER_PLANS_H
 #define GTALLY_LAUNCH_ADAPTER_PLANS_H
 

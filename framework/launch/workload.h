@@ -1,4 +1,5 @@
-/* What gets measured, and running it once. */
+/* What gets measured, a program or a capture; running it once; and how that run ended. Every
+ * command that runs a workload judges its end here, so they all give the same exit statuses. */
 #ifndef GTALLY_LAUNCH_WORKLOAD_H
 #define GTALLY_LAUNCH_WORKLOAD_H
 

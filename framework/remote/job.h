@@ -1,4 +1,5 @@
-/* One gputally command, run by an agent, with its files carried there and back. */
+/* One gputally command, run by an agent, with its files carried there and back. Both the analysis
+ * API and --remote work this way. The callbacks run on the thread that runs the job. */
 #ifndef GTALLY_REMOTE_JOB_H
 #define GTALLY_REMOTE_JOB_H
 

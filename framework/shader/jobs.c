@@ -7,14 +7,14 @@
 #include <stdatomic.h>
 
 typedef struct batch {
-    gtally_job_work work;
+    gtally_shader_job_work work;
     void *user_data;
     uint32_t count;
     atomic_uint next_job;
     atomic_uint next_item;
 } batch;
 
-uint32_t gtally_job_count(uint32_t wanted)
+uint32_t gtally_shader_job_count(uint32_t wanted)
 {
     cpu_set_t cores;
     if (!wanted)
@@ -31,7 +31,8 @@ static void *take_items(void *argument)
     return NULL;
 }
 
-void gtally_run_jobs(uint32_t jobs, uint32_t count, gtally_job_work work, void *user_data)
+void gtally_shader_jobs_run(uint32_t jobs, uint32_t count, gtally_shader_job_work work,
+                            void *user_data)
 {
     batch shared = {.work = work, .user_data = user_data, .count = count};
     pthread_t threads[GTALLY_MAX_JOBS];

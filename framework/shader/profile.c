@@ -84,7 +84,7 @@ static gtally_status set_up(gtally_shader_profile *profile, const gtally_shader_
     for (gtally_isa_table table = 0; table < GTALLY_ISA_TABLE_COUNT; table++)
         profile->used[table] =
             GTALLY_ARENA_NEW(&profile->arena, bool, profile->info.isa->entry_counts[table]);
-    const uint32_t job_count = gtally_job_count(params->jobs);
+    const uint32_t job_count = gtally_shader_job_count(params->jobs);
     profile->jobs = GTALLY_ARENA_NEW(&profile->arena, gtally_shader_job, job_count);
     if (profile->arena.failed)
         return GTALLY_FAIL_MEMORY(error);
@@ -242,7 +242,7 @@ gtally_status gtally_shader_profile_add(gtally_shader_profile *profile,
     addition adding = {profile, pipelines, calloc(count + 1, sizeof *adding.batches)};
     if (!adding.batches)
         return GTALLY_FAIL_MEMORY(error);
-    gtally_run_jobs(profile->job_count, count, add_one, &adding);
+    gtally_shader_jobs_run(profile->job_count, count, add_one, &adding);
     const bool collected = collect(profile, adding.batches, count);
     profile->pipeline_count += count;
     free(adding.batches);

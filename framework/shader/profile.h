@@ -1,4 +1,5 @@
-/* Inside a shader profile. */
+/* What the files behind <gputally/shader.h> share: a profile's plugin, and a compiler and an arena
+ * for each thread, so that pipelines compile in parallel with no lock. */
 #ifndef GTALLY_SHADER_PROFILE_H
 #define GTALLY_SHADER_PROFILE_H
 

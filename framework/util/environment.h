@@ -1,4 +1,5 @@
-/* A program's environment, built up apart from our own. */
+/* A child's environment, built apart from our own, which drivers and other threads may be reading.
+ */
 #ifndef GTALLY_UTIL_ENVIRONMENT_H
 #define GTALLY_UTIL_ENVIRONMENT_H
 

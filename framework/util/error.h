@@ -1,4 +1,4 @@
-/* Filling in a gtally_error. */
+/* Filling in a gtally_error: how a library, which never prints, gives the cause of a failure. */
 #ifndef GTALLY_UTIL_ERROR_H
 #define GTALLY_UTIL_ERROR_H
 

@@ -1,4 +1,5 @@
-/* What jansson lacks. Any thread. */
+/* What jansson lacks for text from outside: a parser that reports a failed allocation, and strings
+ * of any bytes. Any thread. */
 #ifndef GTALLY_UTIL_JSON_H
 #define GTALLY_UTIL_JSON_H
 

@@ -1,4 +1,5 @@
-/* A private temporary folder, under TMPDIR. */
+/* Private temporary folders, so that a file appears under its name only once it is whole, and a
+ * failure leaves nothing behind. */
 #ifndef GTALLY_UTIL_SCRATCH_H
 #define GTALLY_UTIL_SCRATCH_H
 
@@ -11,6 +12,7 @@ typedef struct gtally_scratch {
     char path[PATH_MAX]; /* absolute */
 } gtally_scratch;
 
+/* Under TMPDIR. */
 gtally_status gtally_scratch_create(gtally_scratch *scratch, gtally_error *error);
 
 /* In the folder of `path` instead, so that a file can be moved there. */
@@ -21,8 +23,9 @@ gtally_status gtally_scratch_create_beside(const char *path, gtally_scratch *scr
 gtally_status gtally_scratch_create_inside(const gtally_scratch *parent, const char *name,
                                            gtally_scratch *scratch, gtally_error *error);
 
-/* With all that is in it. */
+/* With all that is in it, following no link. An empty path is no folder. */
 void gtally_scratch_remove(gtally_scratch *scratch);
+void gtally_remove_folder(const char *path);
 
 /* A device or a pipe, which can be written to but must never be replaced. */
 bool gtally_is_special_file(const char *path);

@@ -2,7 +2,6 @@
 
 #include "core/plan/planned.h"
 #include "util/error.h"
-#include "util/folders.h"
 
 #include <stdlib.h>
 
@@ -43,7 +42,7 @@ static gtally_status open_found(gtally_feed *feed, const gtally_planned_sampler 
 
     const bool by_file = planned->delivery == GTALLY_DELIVERY_FILE;
     gtally_status status =
-        by_file ? gtally_make_temporary_folder(feed->scratch_directory, &feed->problem) : GTALLY_OK;
+        by_file ? gtally_scratch_create(&feed->scratch, &feed->problem) : GTALLY_OK;
     if (status != GTALLY_OK)
         return status;
     const gtally_sampler_pass pass = {sizeof pass, found->index, planned->mode,
@@ -51,8 +50,7 @@ static gtally_status open_found(gtally_feed *feed, const gtally_planned_sampler 
     const gtally_stream_config config = {.struct_size = sizeof config,
                                          .pass = &pass,
                                          .interval_ns = params->interval_ns,
-                                         .scratch_directory =
-                                             by_file ? feed->scratch_directory : NULL,
+                                         .scratch_directory = by_file ? feed->scratch.path : NULL,
                                          .flags = params->flags,
                                          .process_id = params->process_id};
     gtally_stream_sampler *open;
@@ -113,7 +111,7 @@ void gtally_feed_close(gtally_feed *feed)
 {
     if (feed->open)
         feed->extension->close(feed->open);
-    gtally_remove_folder(feed->scratch_directory);
+    gtally_scratch_remove(&feed->scratch);
     free(feed->event_flags);
     free(feed->intervals);
     free(feed->values);

@@ -3,8 +3,9 @@
 #ifndef GTALLY_CORE_STREAM_FEED_H
 #define GTALLY_CORE_STREAM_FEED_H
 
+#include "util/scratch.h"
+
 #include <gputally/stream.h>
-#include <limits.h>
 #include <stdbool.h>
 
 typedef struct gtally_feed {
@@ -12,7 +13,7 @@ typedef struct gtally_feed {
     gtally_adapter *adapter;
     const gtally_ext_stream *extension;
     gtally_stream_sampler *open;
-    char scratch_directory[PATH_MAX];
+    gtally_scratch scratch;
     uint32_t *event_flags;
     gtally_error problem;
 

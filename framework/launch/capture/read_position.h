@@ -1,4 +1,5 @@
-/* How far another process has read in a file. */
+/* How far another process has read in a file: the only sign of progress that GFXReconstruct's
+ * replayer gives. */
 #ifndef GTALLY_LAUNCH_CAPTURE_READ_POSITION_H
 #define GTALLY_LAUNCH_CAPTURE_READ_POSITION_H
 

@@ -1,4 +1,5 @@
-/* What the calls of an analysis share. */
+/* What the calls of <gputally/analysis.h> share. One thread at a time uses it, and any may write to
+ * `alarm`. */
 #ifndef GTALLY_REMOTE_API_STATE_H
 #define GTALLY_REMOTE_API_STATE_H
 

@@ -1,4 +1,4 @@
-/* One shader file, as SPIR-V. */
+/* One shader file, as SPIR-V: GLSL and HLSL go through glslang first. */
 #ifndef GTALLY_SHADER_INPUT_FILE_H
 #define GTALLY_SHADER_INPUT_FILE_H
 

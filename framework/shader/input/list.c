@@ -170,7 +170,7 @@ static void add_pipelines_of(file_loading *all, const loaded_file *file)
 static bool load_all(file_loading *all, const char *const *paths)
 {
     gtally_pipeline_list *list = all->list;
-    const uint32_t jobs = gtally_job_count(all->params.jobs);
+    const uint32_t jobs = gtally_shader_job_count(all->params.jobs);
     list->loaders = GTALLY_ARENA_NEW(&list->arena, loader, jobs);
     all->files = GTALLY_ARENA_NEW(&list->arena, loaded_file, all->count);
     if (!list->loaders || !all->files)
@@ -179,7 +179,7 @@ static bool load_all(file_loading *all, const char *const *paths)
         list->loaders[list->loader_count].inspector.timeout_ms = all->params.timeout_ms;
     for (uint32_t i = 0; i < all->count; i++)
         all->files[i].path = paths[i];
-    gtally_run_jobs(jobs, all->count, load_one, all);
+    gtally_shader_jobs_run(jobs, all->count, load_one, all);
     for (uint32_t i = 0; i < jobs; i++) {
         gtally_compiler_stop(&list->loaders[i].inspector);
         list->arena.failed |= list->loaders[i].arena.failed;

@@ -5,7 +5,7 @@
 #include "records/settings.h"
 #include "records/zones.h"
 #include "util/error.h"
-#include "util/folders.h"
+#include "util/scratch.h"
 #include "vulkan/frame_profiler/guard.h"
 
 #include <errno.h>

@@ -88,7 +88,7 @@ static void report(gtally_adapter *adapter, const char *target, const char *path
     if (copies > 1)
         printf("; %.1f times as fast on %u cores",
                (double)one.wall_ns / measure(adapter, 0, all, count * copies).wall_ns,
-               gtally_job_count(0));
+               gtally_shader_job_count(0));
     putchar('\n');
     fflush(stdout);
     free(all);
