@@ -42,7 +42,7 @@ typedef struct query_set {
     bool is_read;
 } query_set;
 
-enum { MAX_QUERY_SETS = 3 };
+enum { MAX_QUERY_SETS = 4 };
 
 struct gtally_pool {
     const gtally_range_sampler *sampler;

@@ -6,7 +6,7 @@
 #include <math.h>
 
 enum { ELAPSED, TOP_TO_BOTTOM };
-enum { BOTTOM_SET, TOP_SET, SPARE_SET };
+enum { BOTTOM_SET, TOP_SET, SPARE_BOTTOM_SET, SPARE_TOP_SET };
 
 typedef struct stamp {
     uint64_t ticks;
@@ -55,6 +55,14 @@ static void write_top(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot
                                      pool->sets[TOP_SET].queries, slot);
 }
 
+/* Only a bottom-of-pipe timestamp makes lavapipe take those before it. */
+static void write_top_twice(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot)
+{
+    write_top(pool, commands, slot);
+    pool->sampler->CmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT,
+                                     pool->sets[SPARE_TOP_SET].queries, slot);
+}
+
 static void write_bottom(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot)
 {
     pool->written[slot] |= 1U << BOTTOM_SET;
@@ -66,7 +74,7 @@ static void write_bottom_twice(gtally_pool *pool, VkCommandBuffer commands, uint
 {
     write_bottom(pool, commands, slot);
     pool->sampler->CmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT,
-                                     pool->sets[SPARE_SET].queries, slot);
+                                     pool->sets[SPARE_BOTTOM_SET].queries, slot);
 }
 
 static VkResult fill_pool(gtally_pool *pool)
@@ -74,15 +82,17 @@ static VkResult fill_pool(gtally_pool *pool)
     const VkQueryPoolCreateInfo info = {.queryType = VK_QUERY_TYPE_TIMESTAMP};
     const bool top = wants_top(pool->sampler);
     const bool late = pool->sampler->source->adapter.quirks & QUIRK_LATE_TIMESTAMPS;
-    pool->begin = top ? write_top : NULL;
+    pool->begin = !top ? NULL : late ? write_top_twice : write_top;
     pool->end = late ? write_bottom_twice : write_bottom;
 
     VkResult result = pool_create_set(pool, BOTTOM_SET, 0, info);
     if (result == VK_SUCCESS && top)
         result = pool_create_set(pool, TOP_SET, sizeof(stamp), info);
     if (result == VK_SUCCESS && late)
-        result = pool_create_set(pool, SPARE_SET, 0, info);
-    pool->sets[SPARE_SET].is_read = false;
+        result = pool_create_set(pool, SPARE_BOTTOM_SET, 0, info);
+    if (result == VK_SUCCESS && late && top)
+        result = pool_create_set(pool, SPARE_TOP_SET, 0, info);
+    pool->sets[SPARE_BOTTOM_SET].is_read = pool->sets[SPARE_TOP_SET].is_read = false;
     return result;
 }
 

@@ -105,7 +105,7 @@ static void run_batch(sim_device *device, const sim_batch *batch)
         sim_pause(device);
         run_on_lavapipe(engine, info, VK_NULL_HANDLE);
         sim_run_actions(&execution, batch->commands[i]);
-        device->late_timestamp = NULL;
+        device->late_timestamp = device->late_top = NULL;
         sim_resume(device);
     }
     signal_end(engine, &batch->signals, batch->fence);

@@ -39,9 +39,9 @@ typedef struct sim_device {
     sim_queue queues[SIM_MAX_QUEUES];
     uint32_t queue_count;
     struct sim_engine *engine;
-    sim_work work;                    /* for actions to read */
-    _Atomic uint64_t script_ticks;    /* how far the scripted clock has moved */
-    struct sim_query *late_timestamp; /* within one command buffer's execution */
+    sim_work work;                               /* for actions to read */
+    _Atomic uint64_t script_ticks;               /* how far the scripted clock has moved */
+    struct sim_query *late_timestamp, *late_top; /* within one command buffer's execution */
 } sim_device;
 
 /* A command buffer. */

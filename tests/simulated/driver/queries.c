@@ -84,27 +84,38 @@ static void mark_used(const sim_execution *execution, const void *data)
     }
 }
 
+/* Under lavapipe's name the scripted clock has the fault that traits/prompt_timestamps.c describes.
+ */
+static bool is_late(const sim_device *device)
+{
+    return device->work.draws && !sim_setting("GTALLY_SIM_DRIVER_ID", 0);
+}
+
 /* Work enters the pipe before the work ahead of it has left. */
 static void stamp_top(const sim_execution *execution, const void *data)
 {
-    (void)execution;
     const query_range *range = data;
     sim_query_pool *pool = pool_of(range);
-    if (pool)
-        pool->queries[range->first].script_ticks -=
-            (uint64_t)sim_setting("GTALLY_SIM_OVERLAP_TICKS", 0);
+    if (!pool)
+        return;
+    sim_query *query = &pool->queries[range->first];
+    query->script_ticks -= (uint64_t)sim_setting("GTALLY_SIM_OVERLAP_TICKS", 0);
+    if (is_late(execution->device))
+        execution->device->late_top = query;
 }
 
-/* Under lavapipe's name the scripted clock has the fault that traits/prompt_timestamps.c describes.
- */
 static void stamp_bottom(const sim_execution *execution, const void *data)
 {
     const query_range *range = data;
     sim_device *device = execution->device;
     sim_query_pool *pool = pool_of(range);
+    if (device->late_top)
+        device->late_top->script_ticks =
+            device->script_ticks - (uint64_t)sim_setting("GTALLY_SIM_OVERLAP_TICKS", 0);
+    device->late_top = NULL;
     if (device->late_timestamp)
         device->late_timestamp->script_ticks = device->script_ticks;
-    if (pool && device->work.draws && !sim_setting("GTALLY_SIM_DRIVER_ID", 0))
+    if (pool && is_late(device))
         device->late_timestamp = &pool->queries[range->first];
 }
 
