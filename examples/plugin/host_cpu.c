@@ -1,10 +1,10 @@
 /* A complete plugin: how busy the machine's CPUs are while the GPU works, from /proc/stat.
  * docs/plugins.md walks through it. */
+#include <gputally/abi/helpers.h>
 #include <gputally/abi/stream.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 /* What it counts. */
 
@@ -61,13 +61,6 @@ struct gtally_stream_sampler {
     enum { RUNNING, STOPPING, STOPPED } state;
 };
 
-static uint64_t now_ns(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
-
 static gtally_status read_ticks(gtally_stream_sampler *stream, gtally_error *error)
 {
     double user, nice, system, idle, waiting;
@@ -76,11 +69,9 @@ static gtally_status read_ticks(gtally_stream_sampler *stream, gtally_error *err
                                      &waiting) == 5;
     if (file)
         fclose(file);
-    if (!read) {
-        snprintf(error->message, sizeof error->message, "cannot read /proc/stat; mount /proc");
-        return GTALLY_ERROR_IO;
-    }
-    stream->read_ns = now_ns();
+    if (!read)
+        return GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot read /proc/stat; mount /proc");
+    stream->read_ns = gtally_monotonic_ns();
     stream->ticks[BUSY_TICKS] = user + nice + system;
     stream->ticks[ALL_TICKS] = user + nice + system + idle + waiting;
     return GTALLY_OK;
@@ -89,10 +80,8 @@ static gtally_status read_ticks(gtally_stream_sampler *stream, gtally_error *err
 static gtally_status open_stream(gtally_source *source, const gtally_stream_config *config,
                                  gtally_stream_sampler **stream, gtally_error *error)
 {
-    if (!(*stream = calloc(1, sizeof **stream))) {
-        snprintf(error->message, sizeof error->message, "out of memory");
-        return GTALLY_ERROR_MEMORY;
-    }
+    if (!(*stream = calloc(1, sizeof **stream)))
+        return GTALLY_FAIL_MEMORY(error);
     (*stream)->wanted_count = config->pass->raw_count;
     for (uint32_t i = 0; i < config->pass->raw_count; i++)
         (*stream)->wanted[i] = config->pass->raws[i].event;
@@ -118,7 +107,8 @@ static gtally_status drain(gtally_stream_sampler *stream, uint32_t capacity,
     const gtally_stream_sampler before = *stream;
     *written = 0;
     if (!capacity || stream->state == STOPPED ||
-        (stream->state == RUNNING && now_ns() < stream->read_ns + 100000000))
+        (stream->state == RUNNING &&
+         gtally_monotonic_ns() < stream->read_ns + 100 * GTALLY_NS_PER_MS))
         return GTALLY_OK;
     stream->state = stream->state == RUNNING ? RUNNING : STOPPED;
     const gtally_status status = read_ticks(stream, error);

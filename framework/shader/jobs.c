@@ -47,7 +47,5 @@ void gtally_shader_jobs_run(uint32_t jobs, uint32_t count, gtally_shader_job_wor
 
 uint64_t gtally_thread_cpu_ns(void)
 {
-    struct timespec used;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-    return (uint64_t)used.tv_sec * GTALLY_NS_PER_S + (uint64_t)used.tv_nsec;
+    return gtally_clock_ns(CLOCK_THREAD_CPUTIME_ID);
 }

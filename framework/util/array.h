@@ -2,10 +2,9 @@
 #ifndef GTALLY_UTIL_ARRAY_H
 #define GTALLY_UTIL_ARRAY_H
 
+#include <gputally/abi/helpers.h>
 #include <stdbool.h>
 #include <stddef.h>
-
-#define GTALLY_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* Zeroed, it is empty. Release it with free(array.items). */
 #define GTALLY_ARRAY(type) \

@@ -1,20 +1,6 @@
 #include "util/error.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
-
-void gtally_error_format(gtally_error *error, const char *format, ...)
-{
-    if (!error)
-        return;
-    gtally_error formatted;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(formatted.message, sizeof formatted.message, format, arguments);
-    va_end(arguments);
-    *error = formatted;
-}
 
 void gtally_error_locate(gtally_error *error, const char *path, uint32_t line)
 {

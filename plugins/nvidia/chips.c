@@ -1,7 +1,6 @@
 #include "chips.h"
 
-#include "support.h"
-
+#include <gputally/abi/helpers.h>
 #include <strings.h>
 
 #define CHIP(name, capability, description) \
@@ -37,12 +36,12 @@ static const known_chip chips[] = {
 
 const known_chip *chip_at(uint32_t index)
 {
-    return index < COUNT_OF(chips) ? &chips[index] : NULL;
+    return index < GTALLY_COUNT_OF(chips) ? &chips[index] : NULL;
 }
 
 const known_chip *chip_named(const char *name)
 {
-    for (size_t i = 0; i < COUNT_OF(chips); i++)
+    for (size_t i = 0; i < GTALLY_COUNT_OF(chips); i++)
         if (strcasecmp(chips[i].target.name, name) == 0)
             return &chips[i];
     return NULL;

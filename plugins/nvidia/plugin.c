@@ -16,7 +16,7 @@ static gtally_status create_source(const gtally_plugin_instance *instance, const
 {
     gtally_source *made = calloc(1, sizeof *made);
     if (!made)
-        return FAIL_MEMORY(error);
+        return GTALLY_FAIL_MEMORY(error);
     made->host = instance->host;
     made->target = target;
     made->catalog.target = target ? target->target.name : NULL;
@@ -33,8 +33,8 @@ static gtally_status attach(gtally_plugin_instance *instance, const gtally_adapt
         (vulkan && adapter->driver_id != VK_DRIVER_ID_NVIDIA_PROPRIETARY))
         return GTALLY_ERROR_NOT_FOUND;
     if (!adapter->pci_address[0])
-        return FAIL(error, GTALLY_ERROR_UNSUPPORTED,
-                    "the driver gives no PCI address, by which CUPTI and NVML know a GPU");
+        return GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED,
+                           "the driver gives no PCI address, by which CUPTI and NVML know a GPU");
     const gtally_status status = create_source(instance, NULL, adapter->pci_address, source, error);
     if (status == GTALLY_OK)
         (*source)->catalog.stays_closed = vulkan && (vulkan->flags & GTALLY_VULKAN_BENEATH_LOADER);
@@ -119,7 +119,7 @@ static const void *extension(const char *id)
         {GTALLY_EXT_STREAM, &stream_extension},     {GTALLY_EXT_POWER, &power_extension},
         {GTALLY_EXT_SHADER, &shader_extension},
     };
-    for (size_t i = 0; i < COUNT_OF(extensions); i++)
+    for (size_t i = 0; i < GTALLY_COUNT_OF(extensions); i++)
         if (strcmp(id, extensions[i].id) == 0)
             return extensions[i].functions;
     return NULL;
@@ -130,7 +130,7 @@ static gtally_status create(const gtally_host *host, gtally_plugin_instance **in
 {
     gtally_plugin_instance *made = malloc(sizeof *made);
     if (!made)
-        return FAIL_MEMORY(error);
+        return GTALLY_FAIL_MEMORY(error);
     *made = (gtally_plugin_instance){host};
     *instance = made;
     return GTALLY_OK;

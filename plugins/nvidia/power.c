@@ -59,16 +59,17 @@ static gtally_status start_guard(gtally_power_hold *hold, const char *pci_addres
 {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
-        return FAIL(error, GTALLY_ERROR_IO, "cannot make a socket: %s", strerror(errno));
+        return GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot make a socket: %s", strerror(errno));
     hold->line = ends[0];
     const int result = spawn_guard(pci_address, ends[1], &hold->guard);
     close(ends[1]);
     if (result != 0)
-        return FAIL(error, GTALLY_ERROR_IO, "cannot start /bin/sh: %s", strerror(result));
+        return GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot start /bin/sh: %s", strerror(result));
     char answer;
     if (TEMP_FAILURE_RETRY(read(hold->line, &answer, 1)) != 1)
-        return FAIL(error, GTALLY_ERROR_UNSUPPORTED,
-                    "nvidia-smi is needed to undo it if this process is killed; put it on PATH");
+        return GTALLY_FAIL(
+            error, GTALLY_ERROR_UNSUPPORTED,
+            "nvidia-smi is needed to undo it if this process is killed; put it on PATH");
     return GTALLY_OK;
 }
 
@@ -84,11 +85,12 @@ static gtally_status lock_clocks(gtally_power_hold *hold, uint32_t state, gtally
         result = api->nvmlDeviceSetGpuLockedClocks(hold->gpu.device, clock, clock);
     hold->is_locked = result == NVML_SUCCESS;
     if (result == NVML_ERROR_NO_PERMISSION)
-        return FAIL(error, GTALLY_ERROR_PERMISSION,
-                    "only an administrator may lock the clocks; run as one, or measure without it");
+        return GTALLY_FAIL(
+            error, GTALLY_ERROR_PERMISSION,
+            "only an administrator may lock the clocks; run as one, or measure without it");
     if (result != NVML_SUCCESS)
-        return FAIL(error, GTALLY_ERROR_DRIVER, "NVML refused: %s; measure without it",
-                    api->nvmlErrorString(result));
+        return GTALLY_FAIL(error, GTALLY_ERROR_DRIVER, "NVML refused: %s; measure without it",
+                           api->nvmlErrorString(result));
     return GTALLY_OK;
 }
 
@@ -112,10 +114,10 @@ static gtally_status hold_state(gtally_source *source, uint32_t index, gtally_po
                                 gtally_error *error)
 {
     if (source->target || index >= STATE_COUNT)
-        return FAIL(error, GTALLY_ERROR_UNSUPPORTED, "a target has no clocks; choose a GPU");
+        return GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED, "a target has no clocks; choose a GPU");
     gtally_power_hold *hold = calloc(1, sizeof *hold);
     if (!hold)
-        return FAIL_MEMORY(error);
+        return GTALLY_FAIL_MEMORY(error);
     hold->line = -1;
     gtally_status status = nvml_open(&hold->gpu, source->pci_address, error);
     if (status == GTALLY_OK)

@@ -83,7 +83,7 @@ void source_survey(gtally_source *source)
                                            .counters = source->counters,
                                            .sampler_count = SAMPLER_COUNT,
                                            .block_count = SAMPLER_COUNT,
-                                           .counter_count = COUNT_OF(source->counters)};
+                                           .counter_count = GTALLY_COUNT_OF(source->counters)};
 }
 
 uint32_t source_compute_capability(const gtally_source *source)

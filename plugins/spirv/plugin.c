@@ -1,4 +1,5 @@
 /* Executed SPIR-V blocks and instructions as counters, on any driver. */
+#include <gputally/abi/helpers.h>
 #include <gputally/abi/range.h>
 #include <gputally/abi/tallies.h>
 
@@ -78,12 +79,6 @@ static const gtally_block_info block = {
     .slots = EVENT_COUNT,
 };
 
-static gtally_status lack_memory(gtally_error *error)
-{
-    snprintf(error->message, sizeof error->message, "out of memory");
-    return GTALLY_ERROR_MEMORY;
-}
-
 static gtally_status attach(gtally_plugin_instance *instance, const gtally_adapter_info *adapter,
                             const gtally_vulkan_adapter *vulkan, gtally_source **source,
                             gtally_error *error)
@@ -92,7 +87,7 @@ static gtally_status attach(gtally_plugin_instance *instance, const gtally_adapt
     if (!vulkan)
         return GTALLY_ERROR_NOT_FOUND;
     if (!(*source = malloc(sizeof **source)))
-        return lack_memory(error);
+        return GTALLY_FAIL_MEMORY(error);
     (*source)->host = instance->host;
     return GTALLY_OK;
 }
@@ -151,7 +146,7 @@ static gtally_status open_sampler(gtally_source *source, const gtally_range_conf
 {
     gtally_range_sampler *made = *sampler = calloc(1, sizeof *made);
     if (!made)
-        return lack_memory(error);
+        return GTALLY_FAIL_MEMORY(error);
     made->device = config->device;
     for (; made->event_count < config->pass->raw_count; made->event_count++)
         made->events[made->event_count] = config->pass->raws[made->event_count].event;
@@ -187,7 +182,7 @@ static gtally_status create_pool(gtally_range_sampler *sampler, uint32_t queue_f
     gtally_pool *made = malloc(sizeof *made);
     if (!made || !(made->slots = sampler->calls->create_pool(sampler->device, slot_count))) {
         free(made);
-        return lack_memory(error);
+        return GTALLY_FAIL_MEMORY(error);
     }
     made->calls = sampler->calls;
     *pool = made;
@@ -276,7 +271,7 @@ static gtally_status create(const gtally_host *host, gtally_plugin_instance **in
                             gtally_error *error)
 {
     if (!(*instance = malloc(sizeof **instance)))
-        return lack_memory(error);
+        return GTALLY_FAIL_MEMORY(error);
     (*instance)->host = host;
     return GTALLY_OK;
 }

@@ -23,7 +23,7 @@ static bool can_calibrate(const gtally_vulkan_adapter *vulkan)
 {
     enum { MAX_DOMAINS = 16 };
     const PFN_vkGetPhysicalDeviceCalibrateableTimeDomainsEXT get_domains =
-        INSTANCE_FUNCTION(vulkan, vkGetPhysicalDeviceCalibrateableTimeDomainsEXT);
+        GTALLY_INSTANCE_PROC(vulkan, vkGetPhysicalDeviceCalibrateableTimeDomainsEXT);
     VkTimeDomainEXT domains[MAX_DOMAINS];
     uint32_t count = MAX_DOMAINS;
     if (!get_domains || get_domains(vulkan->physical_device, &count, domains) < 0)
@@ -64,12 +64,12 @@ static void probe_features(const gtally_vulkan_adapter *vulkan, const extension_
 
     const PFN_vkGetPhysicalDeviceFeatures2 get_features =
         vulkan->instance_version >= VK_API_VERSION_1_1
-            ? INSTANCE_FUNCTION(vulkan, vkGetPhysicalDeviceFeatures2)
-            : INSTANCE_FUNCTION(vulkan, vkGetPhysicalDeviceFeatures2KHR);
+            ? GTALLY_INSTANCE_PROC(vulkan, vkGetPhysicalDeviceFeatures2)
+            : GTALLY_INSTANCE_PROC(vulkan, vkGetPhysicalDeviceFeatures2KHR);
     if (get_features)
         get_features(vulkan->physical_device, &all);
     else
-        INSTANCE_FUNCTION(vulkan, vkGetPhysicalDeviceFeatures)
+        GTALLY_INSTANCE_PROC(vulkan, vkGetPhysicalDeviceFeatures)
     (vulkan->physical_device, &all.features);
 
     found->statistics = all.features.pipelineStatisticsQuery;
@@ -87,7 +87,8 @@ gtally_status capabilities_probe(const gtally_adapter_info *adapter,
                                  const gtally_vulkan_adapter *vulkan, capabilities *found)
 {
     VkPhysicalDeviceProperties properties;
-    INSTANCE_FUNCTION(vulkan, vkGetPhysicalDeviceProperties)(vulkan->physical_device, &properties);
+    GTALLY_INSTANCE_PROC(vulkan, vkGetPhysicalDeviceProperties)
+    (vulkan->physical_device, &properties);
     *found = (capabilities){
         .quirks = quirks_of(adapter),
         .runs_on_cpu = properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU,
@@ -96,11 +97,11 @@ gtally_status capabilities_probe(const gtally_adapter_info *adapter,
         .host_reset_is_core = vulkan->instance_version >= VK_API_VERSION_1_2 &&
                               properties.apiVersion >= VK_API_VERSION_1_2,
     };
-    INSTANCE_FUNCTION(vulkan, vkGetPhysicalDeviceQueueFamilyProperties)
+    GTALLY_INSTANCE_PROC(vulkan, vkGetPhysicalDeviceQueueFamilyProperties)
     (vulkan->physical_device, &found->family_count, found->families);
 
     const PFN_vkEnumerateDeviceExtensionProperties list_extensions =
-        INSTANCE_FUNCTION(vulkan, vkEnumerateDeviceExtensionProperties);
+        GTALLY_INSTANCE_PROC(vulkan, vkEnumerateDeviceExtensionProperties);
     extension_list extensions = {0};
     if (list_extensions(vulkan->physical_device, NULL, &extensions.count, NULL) < 0)
         return GTALLY_ERROR_DRIVER;

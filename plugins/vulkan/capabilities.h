@@ -3,6 +3,7 @@
 #define GTALLY_VULKAN_CAPABILITIES_H
 
 #include <gputally/abi/adapters.h>
+#include <gputally/abi/helpers.h>
 #include <stdbool.h>
 
 enum { MAX_QUEUE_FAMILIES = 32 };
@@ -31,8 +32,5 @@ capabilities capabilities_typical(void);
 
 /* No flags and no timestamps for a family that is not known. */
 VkQueueFamilyProperties capabilities_family(const capabilities *adapter, uint32_t family);
-
-#define INSTANCE_FUNCTION(vulkan, name) \
-    ((PFN_##name)(vulkan)->get_instance_proc_addr((vulkan)->instance, #name))
 
 #endif

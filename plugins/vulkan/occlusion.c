@@ -44,5 +44,5 @@ bool occlusion_add(gtally_source *source)
         entry->info->problem =
             "the driver lacks the feature occlusionQueryPrecise, so it cannot count samples";
     }
-    return source_add_counters(source, entry, "pipeline", rows, COUNT_OF(rows));
+    return source_add_counters(source, entry, "pipeline", rows, GTALLY_COUNT_OF(rows));
 }

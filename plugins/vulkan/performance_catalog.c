@@ -31,7 +31,7 @@ static bool is_one_pass(const gtally_source *source, uint32_t family, const uint
     const VkQueryPoolPerformanceCreateInfoKHR info = {
         VK_STRUCTURE_TYPE_QUERY_POOL_PERFORMANCE_CREATE_INFO_KHR, NULL, family, count, indices};
     uint32_t passes = 0;
-    INSTANCE_FUNCTION(source->vulkan, vkGetPhysicalDeviceQueueFamilyPerformanceQueryPassesKHR)
+    GTALLY_INSTANCE_PROC(source->vulkan, vkGetPhysicalDeviceQueueFamilyPerformanceQueryPassesKHR)
     (source->vulkan->physical_device, &info, &passes);
     return passes <= 1;
 }
@@ -42,10 +42,8 @@ gtally_status performance_fits(gtally_source *source, const gtally_sampler_pass 
     if (source->entries[pass->sampler].range.query_type != VK_QUERY_TYPE_PERFORMANCE_QUERY_KHR)
         return GTALLY_OK;
     uint32_t *indices = calloc(pass->raw_count, sizeof *indices);
-    if (!indices) {
-        snprintf(error->message, sizeof error->message, "out of memory");
-        return GTALLY_ERROR_MEMORY;
-    }
+    if (!indices)
+        return GTALLY_FAIL_MEMORY(error);
     bool fits = true;
     for (uint32_t family = 0; family < source->adapter.family_count && fits; family++) {
         uint32_t count = 0;
@@ -103,7 +101,7 @@ static performance_counter *find_or_add(performance_catalog *catalog, uint32_t q
     memset(counter->index_on, 0xff, sizeof counter->index_on);
     if ((quirks & QUIRK_RATIOS_IN_BYTES) && strstr(counter->name, "_ratio"))
         counter->driver.unit = VK_PERFORMANCE_COUNTER_UNIT_PERCENTAGE_KHR;
-    if ((size_t)counter->driver.unit >= COUNT_OF(units))
+    if ((size_t)counter->driver.unit >= GTALLY_COUNT_OF(units))
         counter->driver.unit = VK_PERFORMANCE_COUNTER_UNIT_GENERIC_KHR;
     catalog->count++;
     return counter;
@@ -112,8 +110,8 @@ static performance_counter *find_or_add(performance_catalog *catalog, uint32_t q
 static bool add_family(performance_catalog *catalog, const gtally_source *source, uint32_t family)
 {
     const PFN_vkEnumeratePhysicalDeviceQueueFamilyPerformanceQueryCountersKHR list =
-        INSTANCE_FUNCTION(source->vulkan,
-                          vkEnumeratePhysicalDeviceQueueFamilyPerformanceQueryCountersKHR);
+        GTALLY_INSTANCE_PROC(source->vulkan,
+                             vkEnumeratePhysicalDeviceQueueFamilyPerformanceQueryCountersKHR);
     uint32_t count = 0;
     if (!list || list(source->vulkan->physical_device, family, &count, NULL, NULL) < 0 || !count)
         return true;

@@ -42,12 +42,10 @@ static gtally_status open_performance(gtally_range_sampler *sampler,
     const uint32_t family_count = sampler->source->adapter.family_count;
     performance_sampler *made =
         calloc(1, sizeof *made + sizeof *made->indices * family_count * sampler->event_count);
-    if (!made) {
-        snprintf(error->message, sizeof error->message, "out of memory");
-        return GTALLY_ERROR_MEMORY;
-    }
+    if (!made)
+        return GTALLY_FAIL_MEMORY(error);
     made->device = config->device;
-    made->ReleaseProfilingLock = DEVICE_FUNCTION(config, vkReleaseProfilingLockKHR);
+    made->ReleaseProfilingLock = GTALLY_DEVICE_PROC(config, vkReleaseProfilingLockKHR);
     for (uint32_t f = 0; f < family_count; f++) {
         performance_family *family = &made->families[f];
         family->indices = made->indices + (size_t)f * sampler->event_count;
@@ -64,7 +62,7 @@ static gtally_status open_performance(gtally_range_sampler *sampler,
     const VkResult result =
         device_has_sampler(catalog, config->device)
             ? VK_SUCCESS
-            : DEVICE_FUNCTION(config, vkAcquireProfilingLockKHR)(config->device, &at_once);
+            : GTALLY_DEVICE_PROC(config, vkAcquireProfilingLockKHR)(config->device, &at_once);
     if (result == VK_SUCCESS) {
         made->next = catalog->open_samplers;
         catalog->open_samplers = sampler->performance = made;
@@ -73,12 +71,11 @@ static gtally_status open_performance(gtally_range_sampler *sampler,
     if (result == VK_SUCCESS)
         return GTALLY_OK;
     free(made);
-    snprintf(
-        error->message, sizeof error->message,
+    return GTALLY_FAIL(
+        error, GTALLY_ERROR_BUSY,
         "cannot take the driver's profiling lock (VkResult %d); close other profilers, and check "
         "that this user may read performance counters",
         result);
-    return GTALLY_ERROR_BUSY;
 }
 
 static void close_performance(gtally_range_sampler *sampler)
@@ -291,7 +288,7 @@ bool performance_add(gtally_source *source)
     const performance_catalog *catalog = source->performance = performance_catalog_create(source);
     counter_row *rows = catalog ? calloc(catalog->count + 1, sizeof *rows) : NULL;
     bool added = rows;
-    for (size_t s = 0; added && s < COUNT_OF(scopes); s++) {
+    for (size_t s = 0; added && s < GTALLY_COUNT_OF(scopes); s++) {
         size_t count = 0;
         for (uint32_t id = 0; id < catalog->count; id++) {
             if (catalog->counters[id].driver.scope == scopes[s].driver_scope)

@@ -37,7 +37,7 @@ static const uint32_t empty_shaders[] = {
 // clang-format on
 
 #define CALL(self, name, ...) \
-    DEVICE_FUNCTION(&(self)->config, name)((self)->config.device, __VA_ARGS__)
+    GTALLY_DEVICE_PROC(&(self)->config, name)((self)->config.device, __VA_ARGS__)
 
 static VkResult create_parts(placeholders *self)
 {
@@ -107,7 +107,7 @@ VkResult placeholders_create(const gtally_range_config *config, placeholders **m
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     self->config.device = config->device;
     self->config.get_device_proc_addr = config->get_device_proc_addr;
-    self->bind = DEVICE_FUNCTION(config, vkCmdBindPipeline);
+    self->bind = GTALLY_DEVICE_PROC(config, vkCmdBindPipeline);
     VkResult result = create_parts(self);
     if (result == VK_SUCCESS)
         result = create_pipelines(self);

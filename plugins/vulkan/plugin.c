@@ -13,10 +13,11 @@ static const gtally_target_info generic_target = {
 static gtally_status explain(gtally_status status, gtally_error *error)
 {
     if (status != GTALLY_OK)
-        snprintf(error->message, sizeof error->message, "%s",
-                 status == GTALLY_ERROR_MEMORY
-                     ? "out of memory"
-                     : "the driver cannot list its extensions; check it with vulkaninfo");
+        gtally_error_format(
+            error, "%s",
+            status == GTALLY_ERROR_MEMORY
+                ? "out of memory"
+                : "the driver cannot list its extensions; check it with vulkaninfo");
     return status;
 }
 

@@ -1,5 +1,7 @@
 #include "quirks.h"
 
+#include <gputally/abi/helpers.h>
+
 static const struct {
     VkDriverId driver;
     uint32_t last_version; /* of VkPhysicalDeviceProperties */
@@ -15,7 +17,7 @@ static const struct {
 uint32_t quirks_of(const gtally_adapter_info *adapter)
 {
     uint32_t quirks = 0;
-    for (size_t i = 0; i < sizeof drivers / sizeof *drivers; i++) {
+    for (size_t i = 0; i < GTALLY_COUNT_OF(drivers); i++) {
         if (adapter->driver_id == (uint32_t)drivers[i].driver &&
             adapter->driver_version <= drivers[i].last_version)
             quirks |= drivers[i].quirks;

@@ -9,23 +9,6 @@
 static const VkQueryResultFlags result_flags =
     VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WITH_AVAILABILITY_BIT;
 
-gtally_status status_of(VkResult result)
-{
-    switch (result) {
-    case VK_SUCCESS:
-        return GTALLY_OK;
-    case VK_NOT_READY:
-        return GTALLY_NOT_READY;
-    case VK_ERROR_DEVICE_LOST:
-        return GTALLY_ERROR_DEVICE_LOST;
-    case VK_ERROR_OUT_OF_HOST_MEMORY:
-    case VK_ERROR_OUT_OF_DEVICE_MEMORY:
-        return GTALLY_ERROR_MEMORY;
-    default:
-        return GTALLY_ERROR_DRIVER;
-    }
-}
-
 double sample_sum(const gtally_sample_bytes *sample, uint32_t values_per_slot, uint32_t value)
 {
     const uint64_t *slot = sample->slots;
@@ -50,11 +33,12 @@ static gtally_status open_placeholders(gtally_range_sampler *sampler,
         return GTALLY_OK;
     const VkResult result = placeholders_create(config, &sampler->placeholders);
     if (result != VK_SUCCESS)
-        snprintf(error->message, sizeof error->message,
-                 "cannot make the pipelines that this driver's queries need (VkResult %d); try a "
-                 "newer one",
-                 result);
-    return status_of(result);
+        gtally_error_format(
+            error,
+            "cannot make the pipelines that this driver's queries need (VkResult %d); try a "
+            "newer one",
+            result);
+    return gtally_status_from_vulkan(result);
 }
 
 static gtally_status open_sampler(gtally_source *source, const gtally_range_config *config,
@@ -62,10 +46,8 @@ static gtally_status open_sampler(gtally_source *source, const gtally_range_conf
 {
     const gtally_sampler_pass *pass = config->pass;
     gtally_range_sampler *made = calloc(1, sizeof *made + pass->raw_count * sizeof *made->events);
-    if (!made) {
-        snprintf(error->message, sizeof error->message, "out of memory");
-        return GTALLY_ERROR_MEMORY;
-    }
+    if (!made)
+        return GTALLY_FAIL_MEMORY(error);
     made->source = source;
     made->entry = &source->entries[pass->sampler];
     made->device = config->device;
@@ -73,13 +55,13 @@ static gtally_status open_sampler(gtally_source *source, const gtally_range_conf
     made->event_count = pass->raw_count;
     for (uint32_t i = 0; i < pass->raw_count; i++)
         made->events[i] = pass->raws[i].event;
-#define LOAD(name) made->name = DEVICE_FUNCTION(config, vk##name);
+#define LOAD(name) made->name = GTALLY_DEVICE_PROC(config, vk##name);
     DEVICE_FUNCTIONS(LOAD)
 #undef LOAD
     if (config->met_needs & made->entry->host_reset_need)
         made->ResetQueryPool = source->adapter.host_reset_is_core
-                                   ? DEVICE_FUNCTION(config, vkResetQueryPool)
-                                   : DEVICE_FUNCTION(config, vkResetQueryPoolEXT);
+                                   ? GTALLY_DEVICE_PROC(config, vkResetQueryPool)
+                                   : GTALLY_DEVICE_PROC(config, vkResetQueryPoolEXT);
 
     const sampler_kind *kind = made->entry->kind;
     gtally_status status = open_placeholders(made, config, error);
@@ -180,11 +162,11 @@ static gtally_status create_pool(gtally_range_sampler *sampler, uint32_t family,
     }
     if (made)
         destroy_pool(made);
-    snprintf(
-        error->message, sizeof error->message,
+    gtally_error_format(
+        error,
         "cannot make %u more %s queries (VkResult %d); sample by label or submit to need fewer",
         slot_count, sampler->entry->info->name, result);
-    return status_of(result);
+    return gtally_status_from_vulkan(result);
 }
 
 static void cmd_open_pool(gtally_pool *pool, VkCommandBuffer commands)
@@ -259,7 +241,7 @@ static gtally_status read_pool(gtally_pool *pool, uint32_t slot_count, void *byt
 {
     const gtally_range_sampler *sampler = pool->sampler;
     if (sampler->entry->kind->read)
-        return status_of(sampler->entry->kind->read(pool, slot_count, bytes));
+        return gtally_status_from_vulkan(sampler->entry->kind->read(pool, slot_count, bytes));
 
     for (uint32_t i = 0; i < MAX_QUERY_SETS; i++) {
         const query_set *set = &pool->sets[i];
@@ -271,7 +253,7 @@ static gtally_status read_pool(gtally_pool *pool, uint32_t slot_count, void *byt
             (size_t)slot_count * pool->slot_bytes - set->slot_offset,
             (char *)bytes + set->slot_offset, pool->slot_bytes, result_flags);
         if (result < 0)
-            return status_of(result);
+            return gtally_status_from_vulkan(result);
     }
     return GTALLY_OK;
 }

@@ -14,9 +14,6 @@
     X(CmdEndQuery) \
     X(CmdWriteTimestamp)
 
-#define DEVICE_FUNCTION(config, name) \
-    ((PFN_##name)(config)->get_device_proc_addr((config)->device, #name))
-
 typedef struct performance_sampler performance_sampler;
 
 struct gtally_range_sampler {
@@ -93,7 +90,5 @@ VkResult pool_create_set(gtally_pool *pool, uint32_t set, uint32_t slot_offset,
 /* The sum of one value over a sample's slots, whose last word is their availability. In multiview
  * a driver may put the total in the first slot and never finish the others. */
 double sample_sum(const gtally_sample_bytes *sample, uint32_t values_per_slot, uint32_t value);
-
-gtally_status status_of(VkResult result);
 
 #endif

@@ -7,8 +7,6 @@
 #include <gputally/abi/range.h>
 #include <stddef.h>
 
-#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
-
 #define FEATURE(type, structure_type, member) \
     ((gtally_feature){(structure_type), sizeof(type), offsetof(type, member)})
 #define CORE_FEATURE(member) \

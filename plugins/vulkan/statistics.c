@@ -135,7 +135,7 @@ bool statistics_add(gtally_source *source)
         .queue_support = mesh_queue_support, .fill_pool = fill_pool, .decode = decode};
 
     if (!source_add_counters(source, add_sampler(source, &kind, "statistics"), "pipeline", rows,
-                             COUNT_OF(rows)))
+                             GTALLY_COUNT_OF(rows)))
         return false;
     if (!source->adapter.mesh_statistics)
         return true;
@@ -149,5 +149,5 @@ bool statistics_add(gtally_source *source)
                                      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT,
                                      meshShaderQueries),
               });
-    return source_add_counters(source, mesh, "pipeline", mesh_rows, COUNT_OF(mesh_rows));
+    return source_add_counters(source, mesh, "pipeline", mesh_rows, GTALLY_COUNT_OF(mesh_rows));
 }

@@ -33,7 +33,7 @@ static gtally_status open_timestamps(gtally_range_sampler *sampler,
 {
     (void)error;
     if (sampler->has_optional_need)
-        sampler->GetCalibratedTimestamps = DEVICE_FUNCTION(config, vkGetCalibratedTimestampsEXT);
+        sampler->GetCalibratedTimestamps = GTALLY_DEVICE_PROC(config, vkGetCalibratedTimestampsEXT);
     return GTALLY_OK;
 }
 
@@ -137,12 +137,12 @@ gtally_status timestamps_calibrate(gtally_range_sampler *sampler, uint64_t *devi
         return GTALLY_ERROR_UNSUPPORTED;
     uint64_t tightest_ns = UINT64_MAX;
     for (int i = 0; i < ATTEMPTS; i++) {
-        uint64_t readings[COUNT_OF(domains)];
+        uint64_t readings[GTALLY_COUNT_OF(domains)];
         uint64_t deviation_ns;
-        const VkResult result = sampler->GetCalibratedTimestamps(sampler->device, COUNT_OF(domains),
-                                                                 domains, readings, &deviation_ns);
+        const VkResult result = sampler->GetCalibratedTimestamps(
+            sampler->device, GTALLY_COUNT_OF(domains), domains, readings, &deviation_ns);
         if (result != VK_SUCCESS)
-            return status_of(result);
+            return gtally_status_from_vulkan(result);
         if (deviation_ns <= tightest_ns) {
             tightest_ns = deviation_ns;
             *device_ticks = readings[0];
@@ -179,5 +179,5 @@ bool timestamps_add(gtally_source *source)
         entry->optional_need = source_add_need(
             entry, (gtally_need){.flags = GTALLY_NEED_OPTIONAL,
                                  .extension = VK_EXT_CALIBRATED_TIMESTAMPS_EXTENSION_NAME});
-    return source_add_counters(source, entry, "time", rows, COUNT_OF(rows));
+    return source_add_counters(source, entry, "time", rows, GTALLY_COUNT_OF(rows));
 }

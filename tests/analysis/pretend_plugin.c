@@ -1,6 +1,7 @@
 /* A third party's plugin for any adapter. Its one power state is the file that PRETEND_POWER_FILE
  * names, which exists while the state is held. It has an experiment of each kind. */
 #include <gputally/abi/experiments.h>
+#include <gputally/abi/helpers.h>
 #include <gputally/abi/power.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -55,10 +56,8 @@ static gtally_status hold(gtally_source *source, uint32_t index, gtally_power_ho
     (void)source, (void)index;
     char *path = getenv("PRETEND_POWER_FILE");
     FILE *file = path ? fopen(path, "we") : NULL;
-    if (!file) {
-        snprintf(error->message, sizeof error->message, "cannot write PRETEND_POWER_FILE");
-        return GTALLY_ERROR_PERMISSION;
-    }
+    if (!file)
+        return GTALLY_FAIL(error, GTALLY_ERROR_PERMISSION, "cannot write PRETEND_POWER_FILE");
     fclose(file);
     *held = (gtally_power_hold *)path;
     return GTALLY_OK;
@@ -91,7 +90,7 @@ static const gtally_experiment_info *experiment(gtally_source *source, uint32_t 
          .numerator = "input.vertices",
          .denominator = "input.primitives"},
     };
-    return index < sizeof all / sizeof *all ? &all[index] : NULL;
+    return index < GTALLY_COUNT_OF(all) ? &all[index] : NULL;
 }
 
 static const void *extension(const char *id)

@@ -2,12 +2,12 @@
  * names one thing to get wrong, TOY_NAME renames it, and TOY_CARDS lists PCI addresses to discover.
  * They are read when it is loaded. */
 #include <gputally/abi/counters.h>
+#include <gputally/abi/helpers.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define EVENT(number, text, how) \
     { \
         sizeof(gtally_block_event), number, text, .combine = (how), \
@@ -30,7 +30,7 @@ static gtally_block_event alu_events[] = {EVENT(0, "ops", GTALLY_COMBINE_SUM),
 static gtally_block_event memory_events[] = {EVENT(0, "reads", GTALLY_COMBINE_SUM)};
 
 static gtally_block_info blocks[] = {
-    {sizeof blocks[0], 0, "ALU", alu_events, COUNT_OF(alu_events), .event_id_limit = 8,
+    {sizeof blocks[0], 0, "ALU", alu_events, GTALLY_COUNT_OF(alu_events), .event_id_limit = 8,
      .instance_count = 4, .slots = 2},
     {sizeof blocks[0], 0, "MEM", memory_events, 1, .instance_count = 2, .slots = 1},
     {sizeof blocks[0], 1, "SAFE", memory_events, 1, .instance_count = 1, .slots = 1},
@@ -45,10 +45,15 @@ static gtally_counter_info counters[] = {
 
 static gtally_constant constants[] = {{sizeof constants[0], "LINE_BYTES", 64}};
 
-static gtally_counter_table table = {
-    sizeof table,         .samplers = samplers,   .blocks = blocks,
-    .counters = counters, .constants = constants, COUNT_OF(samplers),
-    COUNT_OF(blocks),     COUNT_OF(counters),     COUNT_OF(constants)};
+static gtally_counter_table table = {sizeof table,
+                                     .samplers = samplers,
+                                     .blocks = blocks,
+                                     .counters = counters,
+                                     .constants = constants,
+                                     GTALLY_COUNT_OF(samplers),
+                                     GTALLY_COUNT_OF(blocks),
+                                     GTALLY_COUNT_OF(counters),
+                                     GTALLY_COUNT_OF(constants)};
 
 static bool has_fault(const char *fault)
 {
@@ -60,8 +65,7 @@ static gtally_status fail_if(const char *fault, gtally_error *error)
 {
     if (!has_fault(fault))
         return GTALLY_OK;
-    snprintf(error->message, sizeof error->message, "the toy is broken; glue it");
-    return GTALLY_ERROR_DRIVER;
+    return GTALLY_FAIL(error, GTALLY_ERROR_DRIVER, "the toy is broken; glue it");
 }
 
 static gtally_status attach(gtally_plugin_instance *instance, const gtally_adapter_info *adapter,

@@ -3,6 +3,7 @@
  *     troubled.locked    is known beforehand to need a permission
  *     troubled.refused   finds that out when its sampler is opened
  *     troubled.stuck     always reads 0, and is marked as unreliable */
+#include <gputally/abi/helpers.h>
 #include <gputally/abi/range.h>
 #include <stdio.h>
 
@@ -72,11 +73,10 @@ static gtally_status open_sampler(gtally_source *source, const gtally_range_conf
                                   gtally_range_sampler **sampler, gtally_error *error)
 {
     (void)source;
-    if (config->pass->sampler != STUCK) {
-        snprintf(error->message, sizeof error->message,
-                 "opening the counters: Permission denied; set perf_stream_paranoid to 0");
-        return GTALLY_ERROR_PERMISSION;
-    }
+    if (config->pass->sampler != STUCK)
+        return GTALLY_FAIL(
+            error, GTALLY_ERROR_PERMISSION,
+            "opening the counters: Permission denied; set perf_stream_paranoid to 0");
     *sampler = (gtally_range_sampler *)&nothing;
     return GTALLY_OK;
 }

@@ -24,6 +24,7 @@ START_TEST(the_command_finds_its_own_layer_plugins_and_sets)
 
     const char *plugins = test_run_ok(GPUTALLY " plugins --format json").out;
     test_assert_contains(plugins, "my prefix/lib/gputally/plugins/vulkan.so");
+    test_assert_contains(plugins, "my prefix/lib/gputally/plugins/nvidia.so");
     ck_assert_msg(!strstr(plugins, test_build_dir()), "%.2000s", plugins);
 }
 

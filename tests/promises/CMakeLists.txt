@@ -1,4 +1,4 @@
-gtally_add_suite(promises SOURCES promises.c LIBRARIES m)
+gtally_add_suite(promises SOURCES promises.c LIBRARIES gtally_abi m)
 
 add_library(plugin-v1 MODULE v1/plugin.c)
 target_include_directories(plugin-v1 PRIVATE v1/include)

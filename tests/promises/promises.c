@@ -4,6 +4,7 @@
 #include "support/rows.h"
 #include "support/suite.h"
 
+#include <gputally/abi/helpers.h>
 #include <math.h>
 
 #define HERE TEST_SOURCE_DIR "/tests/promises"
@@ -23,6 +24,24 @@ START_TEST(each_public_header_compiles_alone)
                     compilers[_i]);
     test_assert_contains(output.out, "abi/plugin.h");
     test_assert_contains(output.out, "gputally/session.h");
+}
+
+START_TEST(the_helpers_do_what_their_header_says)
+{
+    static const int32_t statuses[][2] = {{VK_SUCCESS, GTALLY_OK},
+                                          {VK_NOT_READY, GTALLY_NOT_READY},
+                                          {VK_TIMEOUT, GTALLY_ERROR_DRIVER},
+                                          {VK_ERROR_DEVICE_LOST, GTALLY_ERROR_DEVICE_LOST},
+                                          {VK_ERROR_NOT_PERMITTED_EXT, GTALLY_ERROR_PERMISSION},
+                                          {VK_ERROR_OUT_OF_HOST_MEMORY, GTALLY_ERROR_MEMORY},
+                                          {VK_ERROR_OUT_OF_DEVICE_MEMORY, GTALLY_ERROR_MEMORY}};
+    for (int i = 0; i < COUNT_OF(statuses); i++)
+        ck_assert_int_eq(gtally_status_from_vulkan(statuses[i][0]), statuses[i][1]);
+    gtally_error error = {"busy"};
+    ck_assert_int_eq(GTALLY_FAIL(&error, GTALLY_ERROR_BUSY, "GPU %d: %s", 1, error.message),
+                     GTALLY_ERROR_BUSY);
+    ck_assert_str_eq(error.message, "GPU 1: busy");
+    ck_assert_int_eq(GTALLY_FAIL_MEMORY(NULL), GTALLY_ERROR_MEMORY);
 }
 
 START_TEST(only_listed_symbols_are_exported)
@@ -123,6 +142,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("promises");
     TCase *tests = test_add_case(suite, "promises");
     tcase_add_loop_test(tests, each_public_header_compiles_alone, 0, COUNT_OF(compilers));
+    tcase_add_test(tests, the_helpers_do_what_their_header_says);
     tcase_add_test(tests, only_listed_symbols_are_exported);
     tcase_add_test(tests, the_host_library_and_the_layer_need_only_libc);
     if (!test_skip_if_sanitized("the library's ABI", "the build describes no types"))

@@ -6,12 +6,12 @@
  *
  * METRONOME in the environment makes it fail: "busy" at opening, "gaps" in every row. Its one power
  * state exists as the file "held" in the current folder. */
+#include <gputally/abi/helpers.h>
 #include <gputally/abi/power.h>
 #include <gputally/abi/stream.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 enum { ELAPSED, ROWS, LEVEL, EVENT_COUNT };
 
@@ -27,13 +27,6 @@ static bool is_mood(const char *mood)
 {
     const char *chosen = getenv("METRONOME");
     return chosen && strcmp(chosen, mood) == 0;
-}
-
-static uint64_t now_ns(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
 static gtally_status get_table(gtally_source *source, const gtally_counter_table **table,
@@ -69,10 +62,8 @@ static gtally_status open_stream(gtally_source *source, const gtally_stream_conf
 {
     (void)source;
     *stream = is_mood("busy") ? NULL : calloc(1, sizeof **stream);
-    if (!*stream) {
-        snprintf(error->message, sizeof error->message, "somebody else is beating");
-        return GTALLY_ERROR_BUSY;
-    }
+    if (!*stream)
+        return GTALLY_FAIL(error, GTALLY_ERROR_BUSY, "somebody else is beating");
     (*stream)->interval_ns = config->interval_ns ? config->interval_ns : 100000;
     (*stream)->event_count = config->pass->raw_count;
     for (uint32_t i = 0; i < config->pass->raw_count; i++)
@@ -95,14 +86,14 @@ static const char *const *stream_environment(gtally_stream_sampler *stream)
 static gtally_status start(gtally_stream_sampler *stream, gtally_error *error)
 {
     (void)error;
-    stream->next_ns = now_ns();
+    stream->next_ns = gtally_monotonic_ns();
     return GTALLY_OK;
 }
 
 static gtally_status stop(gtally_stream_sampler *stream, gtally_error *error)
 {
     (void)error;
-    stream->stop_ns = now_ns() + stream->interval_ns;
+    stream->stop_ns = gtally_monotonic_ns() + stream->interval_ns;
     return GTALLY_OK;
 }
 
@@ -112,7 +103,7 @@ static gtally_status drain(gtally_stream_sampler *stream, uint32_t capacity,
 {
     (void)error;
     const double known[EVENT_COUNT] = {(double)stream->interval_ns, 1, 42};
-    const uint64_t until_ns = stream->stop_ns ? stream->stop_ns : now_ns();
+    const uint64_t until_ns = stream->stop_ns ? stream->stop_ns : gtally_monotonic_ns();
     const bool is_gap = is_mood("gaps");
     for (*written = 0; *written < capacity && stream->next_ns + stream->interval_ns <= until_ns;
          stream->next_ns += stream->interval_ns) {

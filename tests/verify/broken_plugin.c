@@ -1,11 +1,11 @@
 /* A sound plugin with a stream sampler, but for the one fault that the variable FAULT names. */
+#include <gputally/abi/helpers.h>
 #include <gputally/abi/power.h>
 #include <gputally/abi/stream.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
@@ -60,9 +60,7 @@ struct gtally_stream_sampler {
 
 static uint64_t now_ns(void)
 {
-    struct timespec now;
-    clock_gettime(has("wrong-clock") ? CLOCK_REALTIME : CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+    return gtally_clock_ns(has("wrong-clock") ? CLOCK_REALTIME : CLOCK_MONOTONIC);
 }
 
 static gtally_status open_stream(gtally_source *source, const gtally_stream_config *config,

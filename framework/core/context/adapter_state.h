@@ -5,9 +5,6 @@
 #include "core/context/binding.h"
 #include "core/context/registry.h"
 
-#define GTALLY_INSTANCE_FUNCTION(vulkan, name) \
-    ((PFN_##name)(vulkan)->get_instance_proc_addr((vulkan)->instance, #name))
-
 typedef enum gtally_attachment_state {
     GTALLY_ATTACHMENT_UNTRIED,
     GTALLY_ATTACHMENT_DECLINED, /* not the plugin's hardware */

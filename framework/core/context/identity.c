@@ -15,7 +15,7 @@ static gtally_status find_extensions(const gtally_vulkan_adapter *vulkan,
                                      identity_extensions *found, gtally_error *error)
 {
     const PFN_vkEnumerateDeviceExtensionProperties enumerate =
-        GTALLY_INSTANCE_FUNCTION(vulkan, vkEnumerateDeviceExtensionProperties);
+        GTALLY_INSTANCE_PROC(vulkan, vkEnumerateDeviceExtensionProperties);
     uint32_t count = 0;
     if (!enumerate || enumerate(vulkan->physical_device, NULL, &count, NULL) < 0)
         return GTALLY_OK;
@@ -38,8 +38,8 @@ static void read_ids(const gtally_vulkan_adapter *vulkan, const identity_extensi
 {
     const PFN_vkGetPhysicalDeviceProperties2 get_properties =
         vulkan->instance_version >= VK_API_VERSION_1_1
-            ? GTALLY_INSTANCE_FUNCTION(vulkan, vkGetPhysicalDeviceProperties2)
-            : GTALLY_INSTANCE_FUNCTION(vulkan, vkGetPhysicalDeviceProperties2KHR);
+            ? GTALLY_INSTANCE_PROC(vulkan, vkGetPhysicalDeviceProperties2)
+            : GTALLY_INSTANCE_PROC(vulkan, vkGetPhysicalDeviceProperties2KHR);
     if (!get_properties)
         return;
     VkPhysicalDeviceIDProperties ids = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES};
@@ -72,7 +72,7 @@ gtally_status gtally_describe_physical_device(const gtally_vulkan_adapter *vulka
                                               gtally_adapter_info *info, gtally_error *error)
 {
     const PFN_vkGetPhysicalDeviceProperties get_properties =
-        GTALLY_INSTANCE_FUNCTION(vulkan, vkGetPhysicalDeviceProperties);
+        GTALLY_INSTANCE_PROC(vulkan, vkGetPhysicalDeviceProperties);
     if (!get_properties)
         return GTALLY_FAIL(error, GTALLY_ERROR_ARGUMENT,
                            "get_instance_proc_addr does not give vkGetPhysicalDeviceProperties; "

@@ -17,7 +17,7 @@ static gtally_status create_instance(gtally_vulkan_adapter *vulkan, gtally_error
         VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME};
     uint32_t version = VK_API_VERSION_1_0;
     const PFN_vkEnumerateInstanceVersion get_version =
-        GTALLY_INSTANCE_FUNCTION(vulkan, vkEnumerateInstanceVersion);
+        GTALLY_INSTANCE_PROC(vulkan, vkEnumerateInstanceVersion);
     if (get_version)
         get_version(&version);
     vulkan->instance_version = version < VK_API_VERSION_1_3 ? version : VK_API_VERSION_1_3;
@@ -31,8 +31,7 @@ static gtally_status create_instance(gtally_vulkan_adapter *vulkan, gtally_error
                                        .enabledExtensionCount = version < VK_API_VERSION_1_1,
                                        .ppEnabledExtensionNames = extensions_for_1_0};
     VkInstance instance = VK_NULL_HANDLE;
-    const VkResult result =
-        GTALLY_INSTANCE_FUNCTION(vulkan, vkCreateInstance)(&info, NULL, &instance);
+    const VkResult result = GTALLY_INSTANCE_PROC(vulkan, vkCreateInstance)(&info, NULL, &instance);
     if (result == VK_ERROR_INCOMPATIBLE_DRIVER)
         return GTALLY_FAIL(error, GTALLY_ERROR_NOT_FOUND,
                            "no Vulkan driver was found: " INSTALL_A_DRIVER);
@@ -79,7 +78,7 @@ static gtally_status add_vulkan_adapters(gtally_context *context, gtally_error *
         return status;
     gtally_vulkan_adapter vulkan = context->machine.vulkan;
     const PFN_vkEnumeratePhysicalDevices enumerate =
-        GTALLY_INSTANCE_FUNCTION(&vulkan, vkEnumeratePhysicalDevices);
+        GTALLY_INSTANCE_PROC(&vulkan, vkEnumeratePhysicalDevices);
     uint32_t count = 0;
     if (enumerate(vulkan.instance, &count, NULL) < 0)
         count = 0;
@@ -170,7 +169,7 @@ void gtally_machine_release(gtally_machine *machine)
     }
     free(machine->adapters.items);
     if (machine->vulkan.instance)
-        GTALLY_INSTANCE_FUNCTION(&machine->vulkan, vkDestroyInstance)
+        GTALLY_INSTANCE_PROC(&machine->vulkan, vkDestroyInstance)
     (machine->vulkan.instance, NULL);
     if (machine->loader)
         dlclose(machine->loader);

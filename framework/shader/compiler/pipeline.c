@@ -11,9 +11,7 @@ enum { MAX_COLOR_ATTACHMENTS = 8 };
 
 uint64_t process_cpu_ns(void)
 {
-    struct timespec used;
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
-    return (uint64_t)used.tv_sec * GTALLY_NS_PER_S + (uint64_t)used.tv_nsec;
+    return gtally_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
 }
 
 void *pipeline_rows(pipeline_job *job, const json_t *rows, size_t row_bytes, uint32_t *count)

@@ -3,9 +3,6 @@
 #include "core/context/binding.h"
 #include "util/error.h"
 
-#define INSTANCE_FUNCTION(vulkan, name) \
-    ((PFN_##name)(vulkan)->get_instance_proc_addr((vulkan)->instance, #name))
-
 gtally_status gtally_host_device_init(gtally_host_device *device, gtally_adapter *adapter,
                                       VkDevice handle, gtally_error *error)
 {
@@ -17,14 +14,14 @@ gtally_status gtally_host_device_init(gtally_host_device *device, gtally_adapter
     *device = (gtally_host_device){
         .adapter = adapter,
         .handle = handle,
-        .get_proc_addr = INSTANCE_FUNCTION(vulkan, vkGetDeviceProcAddr),
+        .get_proc_addr = GTALLY_INSTANCE_PROC(vulkan, vkGetDeviceProcAddr),
         .family_count = GTALLY_MAX_QUEUE_FAMILIES,
     };
 #define LOAD(name) device->name = (PFN_vk##name)device->get_proc_addr(handle, "vk" #name);
     GTALLY_HOST_DEVICE_FUNCTIONS(LOAD)
 #undef LOAD
     device->allocator = gtally_allocator_make(vulkan, handle, device->get_proc_addr);
-    INSTANCE_FUNCTION(vulkan, vkGetPhysicalDeviceQueueFamilyProperties)
+    GTALLY_INSTANCE_PROC(vulkan, vkGetPhysicalDeviceQueueFamilyProperties)
     (vulkan->physical_device, &device->family_count, device->families);
     return GTALLY_OK;
 }
@@ -41,17 +38,13 @@ gtally_status gtally_host_device_check_family(const gtally_host_device *device, 
 
 gtally_status gtally_check_vulkan(VkResult result, const char *action, gtally_error *error)
 {
-    switch (result) {
-    case VK_SUCCESS:
-        return GTALLY_OK;
-    case VK_ERROR_OUT_OF_HOST_MEMORY:
-    case VK_ERROR_OUT_OF_DEVICE_MEMORY:
-        return GTALLY_FAIL(error, GTALLY_ERROR_MEMORY, "cannot %s: out of memory", action);
-    case VK_ERROR_DEVICE_LOST:
-        return GTALLY_FAIL(error, GTALLY_ERROR_DEVICE_LOST, "cannot %s: the device was lost",
-                           action);
-    default:
-        return GTALLY_FAIL(error, GTALLY_ERROR_DRIVER, "cannot %s: the driver gave VkResult %d",
-                           action, (int)result);
-    }
+    const gtally_status status = gtally_status_from_vulkan(result);
+    if (status == GTALLY_ERROR_MEMORY)
+        return GTALLY_FAIL(error, status, "cannot %s: out of memory", action);
+    if (status == GTALLY_ERROR_DEVICE_LOST)
+        return GTALLY_FAIL(error, status, "cannot %s: the device was lost", action);
+    if (status != GTALLY_OK)
+        return GTALLY_FAIL(error, status, "cannot %s: the driver gave VkResult %d", action,
+                           (int)result);
+    return GTALLY_OK;
 }

@@ -1,6 +1,6 @@
 #include "common/blocks.h"
 
-#include "common/support.h"
+#include <gputally/abi/helpers.h>
 
 enum { SQ_POOL = 1 };
 
@@ -29,7 +29,7 @@ static const gtally_block_event time_events[] = {
 
 uint32_t amd_mode_stage_mask(uint32_t mode)
 {
-    return stages[mode < COUNT_OF(stages) ? mode : AMD_MODE_ALL_STAGES].mask;
+    return stages[mode < GTALLY_COUNT_OF(stages) ? mode : AMD_MODE_ALL_STAGES].mask;
 }
 
 /* `events` has one for each row of events.tsv. */
@@ -57,7 +57,7 @@ static gtally_block_info describe_block(const amd_block_row *row, const gtally_b
 static bool add_with_stages(gtally_source *source, const amd_block_row *row,
                             gtally_block_info block)
 {
-    for (uint32_t mode = 0; mode < COUNT_OF(stages); mode++) {
+    for (uint32_t mode = 0; mode < GTALLY_COUNT_OF(stages); mode++) {
         const char *stage = stages[mode].name;
         if (stage && !amd_has_word(row->stages, stage))
             continue;
@@ -95,7 +95,7 @@ bool amd_blocks_add(gtally_source *source)
     }
     const gtally_block_info time = {.name = AMD_TIME_BLOCK,
                                     .events = time_events,
-                                    .event_count = COUNT_OF(time_events),
+                                    .event_count = GTALLY_COUNT_OF(time_events),
                                     .instance_count = 1,
                                     .slots = AMD_TIME_EVENTS_PER_MODE};
     amd_source_add_block(source, time, (amd_block_origin){0});

@@ -1,8 +1,7 @@
 #include "common/counters.h"
 
-#include "common/support.h"
-
 #include <ctype.h>
+#include <gputally/abi/helpers.h>
 #include <stdlib.h>
 
 enum { LDS_BYTES_PER_COMPUTE_UNIT = 64 << 10 };
@@ -35,8 +34,8 @@ static void parse_uuid(const char *text, uint8_t uuid[16])
 
 static gtally_counter_info describe_counter(const amd_counter_row *row)
 {
-    const struct description *description = bsearch(row->name, descriptions, COUNT_OF(descriptions),
-                                                    sizeof *descriptions, compare_name);
+    const struct description *description = bsearch(
+        row->name, descriptions, GTALLY_COUNT_OF(descriptions), sizeof *descriptions, compare_name);
     gtally_counter_info counter = {
         .struct_size = sizeof counter,
         .name = row->name,

@@ -1,15 +1,26 @@
 #include "common/device.h"
 
 #include "common/driver.h"
-#include "common/support.h"
 
 #include <ctype.h>
 #include <fnmatch.h>
+#include <gputally/abi/helpers.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 static const float target_tick_ns = 10;
+
+bool amd_has_word(const char *words, const char *word)
+{
+    while (words && *words) {
+        const size_t length = strcspn(words, " ");
+        if (length == strlen(word) && strncasecmp(words, word, length) == 0)
+            return true;
+        words += length + (words[length] == ' ');
+    }
+    return false;
+}
 
 static const amd_chip_row *find_chip(const char *name)
 {

@@ -45,4 +45,7 @@ gtally_status amd_device_from_target(const char *name, gtally_adapter_info *adap
 /* NULL if VK_AMD_gpa_interface does not list the block. */
 const gpa_block_properties *amd_device_gpa_block(const amd_device *device, uint32_t vk_block);
 
+/* Whether `word` is among `words`, which are separated by spaces, in any letter case. */
+bool amd_has_word(const char *words, const char *word);
+
 #endif

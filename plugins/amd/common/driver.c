@@ -1,7 +1,6 @@
 #include "common/driver.h"
 
-#include "common/support.h"
-
+#include <gputally/abi/helpers.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -82,19 +81,19 @@ static void describe_gpa(const driver *self, amd_device *device)
 static gtally_status list_extensions(driver *self, gtally_error *error)
 {
     const PFN_vkEnumerateDeviceExtensionProperties list =
-        AMD_INSTANCE_FUNCTION(self->vulkan, vkEnumerateDeviceExtensionProperties);
+        GTALLY_INSTANCE_PROC(self->vulkan, vkEnumerateDeviceExtensionProperties);
     VkResult result = list(self->vulkan->physical_device, NULL, &self->extension_count, NULL);
     if (result >= 0) {
         self->extensions = calloc(self->extension_count + 1, sizeof *self->extensions);
         if (!self->extensions)
-            return AMD_FAIL_MEMORY(error);
+            return GTALLY_FAIL_MEMORY(error);
         result =
             list(self->vulkan->physical_device, NULL, &self->extension_count, self->extensions);
     }
     if (result < 0)
-        return AMD_FAIL(error, GTALLY_ERROR_DRIVER,
-                        "the driver cannot list its extensions (VkResult %d); try vulkaninfo",
-                        result);
+        return GTALLY_FAIL(error, GTALLY_ERROR_DRIVER,
+                           "the driver cannot list its extensions (VkResult %d); try vulkaninfo",
+                           result);
     return GTALLY_OK;
 }
 
@@ -104,22 +103,21 @@ gtally_status amd_driver_describe(const gtally_vulkan_adapter *vulkan, amd_devic
     const bool is_core = vulkan->instance_version >= VK_API_VERSION_1_1;
     driver self = {
         .vulkan = vulkan,
-        .get_properties = is_core
-                              ? AMD_INSTANCE_FUNCTION(vulkan, vkGetPhysicalDeviceProperties2)
-                              : AMD_INSTANCE_FUNCTION(vulkan, vkGetPhysicalDeviceProperties2KHR),
-        .get_features = is_core ? AMD_INSTANCE_FUNCTION(vulkan, vkGetPhysicalDeviceFeatures2)
-                                : AMD_INSTANCE_FUNCTION(vulkan, vkGetPhysicalDeviceFeatures2KHR),
+        .get_properties = is_core ? GTALLY_INSTANCE_PROC(vulkan, vkGetPhysicalDeviceProperties2)
+                                  : GTALLY_INSTANCE_PROC(vulkan, vkGetPhysicalDeviceProperties2KHR),
+        .get_features = is_core ? GTALLY_INSTANCE_PROC(vulkan, vkGetPhysicalDeviceFeatures2)
+                                : GTALLY_INSTANCE_PROC(vulkan, vkGetPhysicalDeviceFeatures2KHR),
     };
     const gtally_status status = list_extensions(&self, error);
     if (status == GTALLY_OK) {
         const PFN_vkGetPhysicalDeviceProperties get_basics =
-            AMD_INSTANCE_FUNCTION(vulkan, vkGetPhysicalDeviceProperties);
+            GTALLY_INSTANCE_PROC(vulkan, vkGetPhysicalDeviceProperties);
         VkPhysicalDeviceProperties basics;
         get_basics(vulkan->physical_device, &basics);
         device->tick_ns = basics.limits.timestampPeriod;
 
         const PFN_vkGetPhysicalDeviceQueueFamilyProperties get_families =
-            AMD_INSTANCE_FUNCTION(vulkan, vkGetPhysicalDeviceQueueFamilyProperties);
+            GTALLY_INSTANCE_PROC(vulkan, vkGetPhysicalDeviceQueueFamilyProperties);
         device->family_count = AMD_MAX_FAMILIES;
         get_families(vulkan->physical_device, &device->family_count, device->families);
 

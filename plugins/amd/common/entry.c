@@ -1,7 +1,9 @@
 /* Compiled once for each generation, with that generation's tables on the include path. */
 #include "common/generation.h"
 #include "common/plugin.h"
-#include "common/support.h"
+#include "common/shader/isa.h" /* the groups in instructions.inc */
+
+#include <gputally/abi/helpers.h>
 
 static const amd_block_row blocks[] = {
 #include "blocks.inc"
@@ -27,6 +29,10 @@ static const amd_capture_row captures[] = {
 #include "capture_blocks.inc"
 };
 
+static const amd_instruction_row instructions[] = {
+#include "instructions.inc"
+};
+
 const amd_tables amd_this_tables = {
     .name = AMD_GENERATION,
     .blocks = blocks,
@@ -35,12 +41,14 @@ const amd_tables amd_this_tables = {
     .chips = chips,
     .devices = devices,
     .captures = captures,
-    .block_count = COUNT_OF(blocks),
-    .event_count = COUNT_OF(events),
-    .counter_count = COUNT_OF(counters),
-    .chip_count = COUNT_OF(chips),
-    .device_count = COUNT_OF(devices),
-    .capture_count = COUNT_OF(captures),
+    .instructions = instructions,
+    .block_count = GTALLY_COUNT_OF(blocks),
+    .event_count = GTALLY_COUNT_OF(events),
+    .counter_count = GTALLY_COUNT_OF(counters),
+    .chip_count = GTALLY_COUNT_OF(chips),
+    .device_count = GTALLY_COUNT_OF(devices),
+    .capture_count = GTALLY_COUNT_OF(captures),
+    .instruction_count = GTALLY_COUNT_OF(instructions),
 };
 
 const gtally_plugin gtally_plugin_entry = {

@@ -71,6 +71,13 @@ typedef struct amd_device_row {
     uint32_t compute_units;
 } amd_device_row;
 
+/* shader/instructions.tsv, in byte order. The name is in place, so that loading the plugin into a
+ * measured program relocates none of these. */
+typedef struct amd_instruction_row {
+    char mnemonic[39];
+    uint8_t group; /* an amd_group */
+} amd_instruction_row;
+
 typedef struct amd_tables {
     const char *name; /* "gfx11" */
     const amd_block_row *blocks;
@@ -79,12 +86,14 @@ typedef struct amd_tables {
     const amd_chip_row *chips;
     const amd_device_row *devices;
     const amd_capture_row *captures;
+    const amd_instruction_row *instructions;
     uint32_t block_count;
     uint32_t event_count;
     uint32_t counter_count;
     uint32_t chip_count;
     uint32_t device_count;
     uint32_t capture_count;
+    uint32_t instruction_count;
 } amd_tables;
 
 /* Text members that say "words" are separated by spaces, and may be NULL. */

@@ -4,8 +4,8 @@
 #include "common/routes.h"
 #include "common/sampling.h"
 #include "common/shader/extension.h"
-#include "common/support.h"
 
+#include <gputally/abi/helpers.h>
 #include <stdlib.h>
 
 typedef struct listed_target {
@@ -24,7 +24,7 @@ gtally_status amd_plugin_create(const gtally_host *host, gtally_plugin_instance 
     *instance =
         calloc(1, sizeof **instance + (amd_this_tables.chip_count + 1) * sizeof(listed_target));
     if (!*instance)
-        return AMD_FAIL_MEMORY(error);
+        return GTALLY_FAIL_MEMORY(error);
     (*instance)->host = host;
     return GTALLY_OK;
 }
@@ -54,7 +54,7 @@ static gtally_status make_source(const gtally_plugin_instance *instance, const a
 {
     *source = amd_source_create(instance->host, device, adapter, vulkan);
     if (!*source)
-        return AMD_FAIL_MEMORY(error);
+        return GTALLY_FAIL_MEMORY(error);
     amd_routes_describe(*source);
     return GTALLY_OK;
 }
@@ -89,7 +89,7 @@ static gtally_status table(gtally_source *source, const gtally_counter_table **r
     if (!source->table.struct_size)
         source->table_is_whole = amd_routes_build_table(source);
     *result = &source->table;
-    return source->table_is_whole ? GTALLY_OK : AMD_FAIL_MEMORY(error);
+    return source->table_is_whole ? GTALLY_OK : GTALLY_FAIL_MEMORY(error);
 }
 
 static gtally_status fits(gtally_source *source, const gtally_sampler_pass *pass,
@@ -120,7 +120,7 @@ const void *amd_plugin_extension(const char *id)
         {GTALLY_EXT_RANGE, &amd_range_extension}, {GTALLY_EXT_STREAM, &amd_stream_extension},
         {GTALLY_EXT_TRACE, &amd_trace_extension}, {GTALLY_EXT_SHADER, &amd_shader_extension},
     };
-    for (size_t i = 0; i < COUNT_OF(extensions); i++) {
+    for (size_t i = 0; i < GTALLY_COUNT_OF(extensions); i++) {
         if (strcmp(id, extensions[i].id) == 0)
             return extensions[i].functions;
     }

@@ -1,7 +1,8 @@
 /* Passes the range extension's calls on to the sampler's kind. All kinds are read by the host. */
 #include "common/sampling.h"
 #include "common/source.h"
-#include "common/support.h"
+
+#include <gputally/abi/helpers.h>
 
 static const gtally_range_info *describe(gtally_source *source, uint32_t sampler)
 {
@@ -18,7 +19,7 @@ static gtally_status open_sampler(gtally_source *source, const gtally_range_conf
 {
     const gtally_ext_range *functions = source->sampler_kinds[config->pass->sampler]->range;
     if (!functions)
-        return AMD_FAIL(error, GTALLY_ERROR_UNSUPPORTED, "%s", source->problem);
+        return GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED, "%s", source->problem);
     const gtally_status status = functions->open(source, config, sampler, error);
     if (status == GTALLY_OK)
         (*sampler)->functions = functions;
@@ -94,9 +95,9 @@ static gtally_status cmd_snapshot(gtally_pool *pool, VkCommandBuffer commands, g
                                   gtally_error *error)
 {
     if (!pool->functions->cmd_snapshot)
-        return AMD_FAIL(error, GTALLY_ERROR_UNSUPPORTED,
-                        "this driver cannot copy counters; execute the secondary command buffer "
-                        "once in each submit");
+        return GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED,
+                           "this driver cannot copy counters; execute the secondary command buffer "
+                           "once in each submit");
     const gtally_status status = pool->functions->cmd_snapshot(pool, commands, copy, error);
     if (status == GTALLY_OK)
         (*copy)->functions = pool->functions;

@@ -2,8 +2,8 @@
 
 #include "common/blocks.h"
 #include "common/counters.h"
-#include "common/support.h"
 
+#include <gputally/abi/helpers.h>
 #include <stdarg.h>
 
 enum { PRIORITY = 10 };
@@ -45,7 +45,7 @@ static void advise(gtally_source *source)
 
 void amd_routes_describe(gtally_source *source)
 {
-    for (size_t i = 0; i < COUNT_OF(routes); i++) {
+    for (size_t i = 0; i < GTALLY_COUNT_OF(routes); i++) {
         if (routes[i]->is_usable(source))
             APPEND(source->route, " and ", "%s", routes[i]->name);
     }
@@ -94,7 +94,7 @@ bool amd_routes_build_table(gtally_source *source)
     amd_source_add_sampler(source, none, &no_kind);
     if (!amd_blocks_add(source) || !amd_counters_add(source))
         return false;
-    for (size_t i = 0; i < COUNT_OF(routes); i++) {
+    for (size_t i = 0; i < GTALLY_COUNT_OF(routes); i++) {
         if (routes[i]->is_usable(source) && !routes[i]->serve(source))
             return false;
     }

@@ -1,15 +1,16 @@
 /* Passes the stream extension's calls on to the sampler's kind. All kinds deliver files. */
 #include "common/sampling.h"
 #include "common/source.h"
-#include "common/support.h"
+
+#include <gputally/abi/helpers.h>
 
 static gtally_status open_stream(gtally_source *source, const gtally_stream_config *config,
                                  gtally_stream_sampler **stream, gtally_error *error)
 {
     const gtally_ext_stream *functions = source->sampler_kinds[config->pass->sampler]->stream;
     if (!functions)
-        return AMD_FAIL(error, GTALLY_ERROR_ARGUMENT, "the sampler %s is not a stream",
-                        source->samplers[config->pass->sampler].name);
+        return GTALLY_FAIL(error, GTALLY_ERROR_ARGUMENT, "the sampler %s is not a stream",
+                           source->samplers[config->pass->sampler].name);
     const gtally_status status = functions->open(source, config, stream, error);
     if (status == GTALLY_OK)
         (*stream)->functions = functions;

@@ -1,10 +1,9 @@
 #include "card.h"
 
-#include "support.h"
-
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <gputally/abi/helpers.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <strings.h>

@@ -1,8 +1,8 @@
 /* Telemetry and steady clocks for every card that the amdgpu kernel driver runs. It depends on
  * neither the generation nor the Vulkan driver, so it serves beside the generations' plugins. */
 #include "source.h"
-#include "support.h"
 
+#include <gputally/abi/helpers.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -22,7 +22,7 @@ static gtally_status attach(gtally_plugin_instance *instance, const gtally_adapt
     if (adapter->vendor_id != AMD_VENDOR_ID || !card_at_address(adapter->pci_address, &card))
         return GTALLY_ERROR_NOT_FOUND;
     *source = source_create(instance->host, &card);
-    return *source ? GTALLY_OK : FAIL_MEMORY(error);
+    return *source ? GTALLY_OK : GTALLY_FAIL_MEMORY(error);
 }
 
 static void detach(gtally_source *source)
@@ -64,7 +64,7 @@ static gtally_status attach_target(gtally_plugin_instance *instance, const char 
     adapter->vendor_id = AMD_VENDOR_ID;
     snprintf(adapter->name, sizeof adapter->name, "any AMD GPU");
     *source = source_create(instance->host, NULL);
-    return *source ? GTALLY_OK : FAIL_MEMORY(error);
+    return *source ? GTALLY_OK : GTALLY_FAIL_MEMORY(error);
 }
 
 static gtally_status table(gtally_source *source, const gtally_counter_table **result,
@@ -106,7 +106,7 @@ static gtally_status create(const gtally_host *host, gtally_plugin_instance **in
 {
     *instance = malloc(sizeof **instance);
     if (!*instance)
-        return FAIL_MEMORY(error);
+        return GTALLY_FAIL_MEMORY(error);
     (*instance)->host = host;
     return GTALLY_OK;
 }

@@ -2,9 +2,9 @@
  * kernel itself restores the clocks if we are killed. */
 #include "render_node.h"
 #include "source.h"
-#include "support.h"
 
 #include <errno.h>
+#include <gputally/abi/helpers.h>
 #include <stdlib.h>
 
 /* Before this the call exists from 3.45, but AMD's own driver does not trust it. */
@@ -44,30 +44,32 @@ struct gtally_power_hold {
 static const gtally_power_state *state_at(gtally_source *source, uint32_t index)
 {
     (void)source;
-    return index < COUNT_OF(states) ? &states[index].info : NULL;
+    return index < GTALLY_COUNT_OF(states) ? &states[index].info : NULL;
 }
 
 static gtally_status set_state(gtally_power_hold *hold, const amd_card *card, gtally_error *error)
 {
     const render_node *node = &hold->node;
     if (node->drm_minor < MIN_DRM_MINOR)
-        return FAIL(error, GTALLY_ERROR_UNSUPPORTED,
-                    "the kernel's amdgpu is version 3.%u, and this needs 3.%d; use Linux 6.1 or "
-                    "later",
-                    node->drm_minor, MIN_DRM_MINOR);
+        return GTALLY_FAIL(
+            error, GTALLY_ERROR_UNSUPPORTED,
+            "the kernel's amdgpu is version 3.%u, and this needs 3.%d; use Linux 6.1 or "
+            "later",
+            node->drm_minor, MIN_DRM_MINOR);
     int result = node->amdgpu_cs_ctx_create(node->device, &hold->context);
     if (result == 0)
         result = node->amdgpu_cs_ctx_stable_pstate(hold->context, AMDGPU_CTX_OP_SET_STABLE_PSTATE,
                                                    hold->state->kernel_state, NULL);
     if (result == -EBUSY)
-        return FAIL(error, GTALLY_ERROR_BUSY,
-                    "another process holds the clocks of %s; close the other profiler (`fuser -v "
-                    "%s` lists the card's users)",
-                    card->pci_address, card->render_node);
+        return GTALLY_FAIL(
+            error, GTALLY_ERROR_BUSY,
+            "another process holds the clocks of %s; close the other profiler (`fuser -v "
+            "%s` lists the card's users)",
+            card->pci_address, card->render_node);
     if (result != 0)
-        return FAIL(error, GTALLY_ERROR_DRIVER,
-                    "the kernel refused it for %s: %s; see dmesg, or measure without it",
-                    card->pci_address, strerror(-result));
+        return GTALLY_FAIL(error, GTALLY_ERROR_DRIVER,
+                           "the kernel refused it for %s: %s; see dmesg, or measure without it",
+                           card->pci_address, strerror(-result));
     return GTALLY_OK;
 }
 
@@ -84,12 +86,12 @@ static gtally_status hold_state(gtally_source *source, uint32_t index, gtally_po
                                 gtally_error *error)
 {
     if (source->is_target)
-        return FAIL(error, GTALLY_ERROR_UNSUPPORTED, "a target has no clocks; choose a GPU");
-    if (index >= COUNT_OF(states))
-        return FAIL(error, GTALLY_ERROR_ARGUMENT, "there is no power state %u", index);
+        return GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED, "a target has no clocks; choose a GPU");
+    if (index >= GTALLY_COUNT_OF(states))
+        return GTALLY_FAIL(error, GTALLY_ERROR_ARGUMENT, "there is no power state %u", index);
     gtally_power_hold *hold = calloc(1, sizeof *hold);
     if (!hold)
-        return FAIL_MEMORY(error);
+        return GTALLY_FAIL_MEMORY(error);
     hold->state = &states[index];
     gtally_status status = render_node_open(&hold->node, &source->card, error);
     if (status == GTALLY_OK)

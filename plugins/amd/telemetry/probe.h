@@ -7,6 +7,7 @@
 #include "card.h"
 
 #include <gputally/abi/counters.h>
+#include <gputally/abi/helpers.h>
 
 enum { MAX_READINGS = 32 };
 
@@ -62,11 +63,6 @@ static inline void probe_all_missing(double values[MAX_READINGS], gtally_missing
 {
     for (uint32_t i = 0; i < MAX_READINGS; i++)
         values[i] = gtally_raw_missing(reason);
-}
-
-static inline void probe_warn(const probe_config *config, const char *message)
-{
-    config->host->log(config->host, GTALLY_LOG_WARNING, message);
 }
 
 #endif

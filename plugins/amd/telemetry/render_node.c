@@ -1,10 +1,9 @@
 #include "render_node.h"
 
-#include "support.h"
-
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <gputally/abi/helpers.h>
 #include <grp.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -18,19 +17,20 @@ static gtally_status explain_denial(const char *path, gtally_error *error)
     if (stat(path, &status) == 0 && status.st_gid != 0)
         getgrgid_r(status.st_gid, &entry, strings, sizeof strings, &group);
     const char *name = group ? group->gr_name : "render";
-    return FAIL(error, GTALLY_ERROR_PERMISSION,
-                "no permission to open %s; join the group '%s' (sudo usermod -aG %s $USER) and log "
-                "in again",
-                path, name, name);
+    return GTALLY_FAIL(
+        error, GTALLY_ERROR_PERMISSION,
+        "no permission to open %s; join the group '%s' (sudo usermod -aG %s $USER) and log "
+        "in again",
+        path, name, name);
 }
 
 static gtally_status explain(const char *path, int error_number, gtally_error *error)
 {
     if (error_number == EACCES || error_number == EPERM)
         return explain_denial(path, error);
-    return FAIL(error, GTALLY_ERROR_UNSUPPORTED,
-                "cannot open %s: %s; in a container, pass that device in", path,
-                strerror(error_number));
+    return GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED,
+                       "cannot open %s: %s; in a container, pass that device in", path,
+                       strerror(error_number));
 }
 
 gtally_status render_node_check(const amd_card *card, gtally_error *error)
@@ -50,8 +50,9 @@ static gtally_status load_library(render_node *node, gtally_error *error)
 #undef LOAD
     if (loaded)
         return GTALLY_OK;
-    return FAIL(error, GTALLY_ERROR_UNSUPPORTED,
-                "%s; install libdrm 2.4.110 or later (on Debian, libdrm-amdgpu1)", dlerror());
+    return GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED,
+                       "%s; install libdrm 2.4.110 or later (on Debian, libdrm-amdgpu1)",
+                       dlerror());
 }
 
 static gtally_status open_device(render_node *node, const char *path, gtally_error *error)
@@ -66,8 +67,9 @@ static gtally_status open_device(render_node *node, const char *path, gtally_err
     if (result == 0)
         return GTALLY_OK;
     node->device = NULL;
-    return FAIL(error, GTALLY_ERROR_DRIVER, "libdrm cannot use %s: %s; see dmesg for amdgpu errors",
-                path, strerror(-result));
+    return GTALLY_FAIL(error, GTALLY_ERROR_DRIVER,
+                       "libdrm cannot use %s: %s; see dmesg for amdgpu errors", path,
+                       strerror(-result));
 }
 
 gtally_status render_node_open(render_node *node, const amd_card *card, gtally_error *error)

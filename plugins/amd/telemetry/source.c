@@ -1,7 +1,6 @@
 #include "source.h"
 
-#include "support.h"
-
+#include <gputally/abi/helpers.h>
 #include <stdlib.h>
 
 const probe *const probes[PROBE_COUNT] = {&sensor_probe, &metrics_probe, &busy_probe,

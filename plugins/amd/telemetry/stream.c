@@ -1,14 +1,14 @@
 /* Runs a probe on a thread of its own, and keeps its rows until the host drains them. */
 #include "source.h"
-#include "support.h"
 
+#include <gputally/abi/helpers.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#define DEFAULT_INTERVAL_NS (20 * NS_PER_MS)
-#define MIN_INTERVAL_NS NS_PER_MS /* the kernel refreshes its readings no faster */
+#define DEFAULT_INTERVAL_NS (20 * GTALLY_NS_PER_MS)
+#define MIN_INTERVAL_NS GTALLY_NS_PER_MS /* the kernel refreshes its readings no faster */
 
 enum { RING_ROWS = 1024 };
 
@@ -53,7 +53,8 @@ static void push_row(gtally_stream_sampler *stream, const row *next)
 /* False if the stream was stopped first. */
 static bool sleep_until(gtally_stream_sampler *stream, uint64_t wake_ns)
 {
-    const struct timespec wake = {(time_t)(wake_ns / NS_PER_S), (long)(wake_ns % NS_PER_S)};
+    const struct timespec wake = {(time_t)(wake_ns / GTALLY_NS_PER_S),
+                                  (long)(wake_ns % GTALLY_NS_PER_S)};
     pthread_mutex_lock(&stream->lock);
     while (!stream->should_stop &&
            pthread_cond_clockwait(&stream->stop_signal, &stream->lock, CLOCK_MONOTONIC, &wake) == 0)
@@ -66,7 +67,8 @@ static bool sleep_until(gtally_stream_sampler *stream, uint64_t wake_ns)
 static bool poll_until(gtally_stream_sampler *stream, uint64_t end_ns)
 {
     const probe *active = stream->probe;
-    for (uint64_t next_ns; active->poll && (next_ns = monotonic_ns() + active->poll_ns) < end_ns;) {
+    for (uint64_t next_ns;
+         active->poll && (next_ns = gtally_monotonic_ns() + active->poll_ns) < end_ns;) {
         if (!sleep_until(stream, next_ns))
             return false;
         active->poll(stream->probe_state, &stream->config);
@@ -83,7 +85,7 @@ static void *sample(void *opaque)
         const uint64_t past = (next.interval.end_ns - stream->start_ns) / stream->interval_ns;
         goes_on = poll_until(stream, stream->start_ns + (past + 1) * stream->interval_ns);
         next.interval.start_ns = next.interval.end_ns;
-        next.interval.end_ns = monotonic_ns();
+        next.interval.end_ns = gtally_monotonic_ns();
         stream->probe->read(stream->probe_state, &stream->config, next.values);
         push_row(stream, &next);
     }
@@ -105,15 +107,17 @@ static gtally_status open_stream(gtally_source *source, const gtally_stream_conf
 {
     const gtally_sampler_pass *pass = config->pass;
     if (source->is_target)
-        return FAIL(error, GTALLY_ERROR_UNSUPPORTED, "a target cannot be sampled; choose a GPU");
+        return GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED,
+                           "a target cannot be sampled; choose a GPU");
     if (!is_valid(pass))
-        return FAIL(error, GTALLY_ERROR_ARGUMENT, "the plan is for another version of this plugin");
+        return GTALLY_FAIL(error, GTALLY_ERROR_ARGUMENT,
+                           "the plan is for another version of this plugin");
     gtally_stream_sampler *stream = calloc(1, sizeof *stream);
     void *probe_state = calloc(1, probes[pass->sampler]->state_bytes);
     if (!stream || !probe_state) {
         free(stream);
         free(probe_state);
-        return FAIL_MEMORY(error);
+        return GTALLY_FAIL_MEMORY(error);
     }
     const bool is_for_children = config->flags & GTALLY_STREAM_WATCH_OTHERS;
     stream->probe = probes[pass->sampler];
@@ -141,8 +145,8 @@ static gtally_status open_stream(gtally_source *source, const gtally_stream_conf
 static gtally_status start(gtally_stream_sampler *stream, gtally_error *error)
 {
     if (stream->start_ns)
-        return FAIL(error, GTALLY_ERROR_STATE, "a stream starts only once");
-    stream->start_ns = monotonic_ns();
+        return GTALLY_FAIL(error, GTALLY_ERROR_STATE, "a stream starts only once");
+    stream->start_ns = gtally_monotonic_ns();
     if (stream->probe->begin)
         stream->probe->begin(stream->probe_state, &stream->config);
 
@@ -154,7 +158,8 @@ static gtally_status start(gtally_stream_sampler *stream, gtally_error *error)
     const int result = pthread_create(&stream->thread, NULL, sample, stream);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     if (result != 0)
-        return FAIL(error, GTALLY_ERROR_LIMIT, "cannot start a thread: %s", strerror(result));
+        return GTALLY_FAIL(error, GTALLY_ERROR_LIMIT, "cannot start a thread: %s",
+                           strerror(result));
     stream->is_running = true;
     return GTALLY_OK;
 }

@@ -26,8 +26,8 @@ typedef struct made_name {
 static gtally_status open_once(metric_catalog *catalog, gtally_error *error)
 {
     if (catalog->stays_closed)
-        return FAIL(error, GTALLY_ERROR_UNSUPPORTED,
-                    "hardware counters are read by 'gputally stat' and 'gputally record'");
+        return GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED,
+                           "hardware counters are read by 'gputally stat' and 'gputally record'");
     gtally_status status = cupti_load(&catalog->api, error);
     if (status == GTALLY_OK)
         status = cupti_check_driver(&catalog->api, error);
@@ -117,7 +117,7 @@ static const char *unit_of(const char *dimension)
 {
     static const char *const words[][2] = {
         {"byte", "bytes"}, {"percent", "%"}, {"nanosecond", "ns"}, {"", "ratio"}};
-    for (size_t i = 0; i < COUNT_OF(words); i++)
+    for (size_t i = 0; i < GTALLY_COUNT_OF(words); i++)
         if (strcmp(dimension, words[i][0]) == 0)
             return words[i][1];
     return dimension;
@@ -250,7 +250,7 @@ gtally_status catalog_fits(metric_catalog *catalog, const gtally_sampler_pass *p
         return GTALLY_OK;
     pass_metrics *list = malloc(sizeof *list);
     gtally_status status =
-        list ? pass_metrics_list(list, metrics, pass, error) : FAIL_MEMORY(error);
+        list ? pass_metrics_list(list, metrics, pass, error) : GTALLY_FAIL_MEMORY(error);
     if (status == GTALLY_OK)
         status = chip_metrics_fit(metrics, list->names, list->count, error);
     free(list);

@@ -4,6 +4,15 @@
 #include <stdlib.h>
 #include <strings.h>
 
+bool write_name(char name[NAME_BYTES], const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = vsnprintf(name, NAME_BYTES, format, arguments);
+    va_end(arguments);
+    return length < NAME_BYTES;
+}
+
 static gtally_status create_host(const chip_metrics *metrics, CUpti_Profiler_Host_Object **host,
                                  gtally_error *error)
 {
@@ -33,12 +42,12 @@ static gtally_status add_bases(chip_metrics *metrics, CUpti_MetricType type, gta
     base_metric *bases =
         reallocarray(metrics->bases, metrics->base_count + list.numMetrics + 1, sizeof *bases);
     if (!bases)
-        return FAIL_MEMORY(error);
+        return GTALLY_FAIL_MEMORY(error);
     metrics->bases = bases;
     for (size_t i = 0; i < list.numMetrics; i++) {
         char *name = strdup(list.ppMetricNames[i]);
         if (!name)
-            return FAIL_MEMORY(error);
+            return GTALLY_FAIL_MEMORY(error);
         bases[metrics->base_count++] = (base_metric){name, type};
     }
     return GTALLY_OK;
@@ -169,13 +178,14 @@ gtally_status metric_config_create(const chip_metrics *metrics, const char **nam
         return status;
     size_t passes = 0;
     if (configure(metrics->api, names, count, config, &passes) != CUPTI_SUCCESS)
-        return FAIL(error, GTALLY_ERROR_LIMIT, "CUPTI cannot sample %s on %s; choose another",
-                    names[0], metrics->chip);
+        return GTALLY_FAIL(error, GTALLY_ERROR_LIMIT,
+                           "CUPTI cannot sample %s on %s; choose another", names[0], metrics->chip);
     if (passes > 1)
-        return FAIL(error, GTALLY_ERROR_LIMIT,
-                    "%s takes %zu passes of its own on %s, and a sample has only one; look for a "
-                    "metric like it with _realtime in its name",
-                    names[0], passes, metrics->chip);
+        return GTALLY_FAIL(
+            error, GTALLY_ERROR_LIMIT,
+            "%s takes %zu passes of its own on %s, and a sample has only one; look for a "
+            "metric like it with _realtime in its name",
+            names[0], passes, metrics->chip);
     return GTALLY_OK;
 }
 

@@ -5,6 +5,12 @@
 
 #include "vendor/cupti.h"
 
+enum { NAME_BYTES = 256 };
+
+/* False if it was cut short. */
+bool write_name(char name[NAME_BYTES], const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
 typedef struct base_metric {
     char *name;
     CUpti_MetricType type;

@@ -80,7 +80,7 @@ static gtally_quality write_counter(const found_metric *metric, char *formula)
     const char *after_rollup = strchrnul(metric->suffix + 1, '.');
     char part[2 * NAME_BYTES];
     snprintf(part, sizeof part, PM_BLOCK ".%.*s", (int)(after_rollup - metric->name), metric->name);
-    for (size_t i = 0; i < COUNT_OF(counter_forms); i++)
+    for (size_t i = 0; i < GTALLY_COUNT_OF(counter_forms); i++)
         if (strcmp(after_rollup, counter_forms[i].suffix) == 0)
             expand(counter_forms[i].formula, '@', part, formula, FORMULA_BYTES);
     /* The busiest instance of one sample need not be that of the next. */
@@ -115,7 +115,7 @@ static gtally_quality write_ratio(const chip_metrics *metrics, const found_metri
 {
     const char *group_end = strrchr(metric->base->name, '.');
     const char *bare = group_end ? group_end + 1 : metric->base->name;
-    for (size_t i = 0; i < COUNT_OF(ratio_forms); i++) {
+    for (size_t i = 0; i < GTALLY_COUNT_OF(ratio_forms); i++) {
         char captured[NAME_BYTES];
         found_metric bottom;
         found_metric top;
@@ -157,7 +157,7 @@ gtally_quality write_formula(const chip_metrics *metrics, const found_metric *me
                              char formula[FORMULA_BYTES])
 {
     gtally_quality quality = write_by_type(metrics, metric, formula);
-    for (size_t i = 0; i < COUNT_OF(unreliable_metrics); i++)
+    for (size_t i = 0; i < GTALLY_COUNT_OF(unreliable_metrics); i++)
         if (strcmp(metrics->chip, unreliable_metrics[i].chip) == 0 &&
             fnmatch(unreliable_metrics[i].base, metric->base->name, 0) == 0)
             quality |= GTALLY_UNRELIABLE;
@@ -176,10 +176,10 @@ void classify_part(const part_factors *factors, gtally_block_event *event)
     static const char *const levels[] = {"*.peak_sustained", "*.max_rate", "*.ratio", "*.pct*",
                                          "*.per_*"};
     event->combine = GTALLY_COMBINE_SUM;
-    for (size_t i = 0; !factors->weight[0] && i < COUNT_OF(levels); i++)
+    for (size_t i = 0; !factors->weight[0] && i < GTALLY_COUNT_OF(levels); i++)
         if (fnmatch(levels[i], factors->metric, 0) == 0)
             event->combine = GTALLY_COMBINE_MEAN;
-    for (size_t i = 0; !factors->weight[0] && i < COUNT_OF(elapsed_parts); i++)
+    for (size_t i = 0; !factors->weight[0] && i < GTALLY_COUNT_OF(elapsed_parts); i++)
         if (fnmatch(elapsed_parts[i], factors->metric, 0) == 0)
             event->flags = GTALLY_EVENT_ELAPSED;
 }

@@ -7,9 +7,9 @@ static gtally_status add_metric(pass_metrics *list, const chip_metrics *chip, co
 {
     found_metric found;
     if (!chip_metrics_find(chip, name, &found))
-        return FAIL(error, GTALLY_ERROR_LIMIT,
-                    "%s has no metric %s; 'gputally counters' lists those that it has", chip->chip,
-                    name);
+        return GTALLY_FAIL(error, GTALLY_ERROR_LIMIT,
+                           "%s has no metric %s; 'gputally counters' lists those that it has",
+                           chip->chip, name);
     for (*index = 0; *index < list->count; ++*index)
         if (strcmp(list->names[*index], found.name) == 0)
             return GTALLY_OK;
@@ -21,8 +21,8 @@ gtally_status pass_metrics_list(pass_metrics *list, const chip_metrics *chip,
                                 const gtally_sampler_pass *pass, gtally_error *error)
 {
     if (pass->raw_count == 0 || pass->raw_count > MOST_PARTS_IN_A_PASS)
-        return FAIL(error, GTALLY_ERROR_LIMIT, "a pass holds 1 to %d metrics",
-                    MOST_PARTS_IN_A_PASS);
+        return GTALLY_FAIL(error, GTALLY_ERROR_LIMIT, "a pass holds 1 to %d metrics",
+                           MOST_PARTS_IN_A_PASS);
     list->count = 0;
     list->part_count = pass->raw_count;
     gtally_status status = GTALLY_OK;

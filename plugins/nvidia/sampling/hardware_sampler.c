@@ -7,15 +7,15 @@
 
 #include <sys/param.h>
 
-#define USUAL_INTERVAL_NS (100 * NS_PER_US)
-#define SHORTEST_INTERVAL_NS NS_PER_US
-#define SHORTEST_STEADY_INTERVAL_NS (50 * NS_PER_US)
+#define USUAL_INTERVAL_NS (100 * GTALLY_NS_PER_US)
+#define SHORTEST_INTERVAL_NS GTALLY_NS_PER_US
+#define SHORTEST_STEADY_INTERVAL_NS (50 * GTALLY_NS_PER_US)
 /* Some counters have only 32 bits. */
-#define LONGEST_INTERVAL_NS (10 * NS_PER_MS)
-#define DECODE_PERIOD_NS (10 * NS_PER_MS)
+#define LONGEST_INTERVAL_NS (10 * GTALLY_NS_PER_MS)
+#define DECODE_PERIOD_NS (10 * GTALLY_NS_PER_MS)
 /* Clearing an image is slow, so one with much room left is kept for this long. */
-#define HANDOVER_PERIOD_NS (100 * NS_PER_MS)
-#define LONGEST_IMAGE_NS (2 * NS_PER_S)
+#define HANDOVER_PERIOD_NS (100 * GTALLY_NS_PER_MS)
+#define LONGEST_IMAGE_NS (2 * GTALLY_NS_PER_S)
 #define MEBIBYTES(count) ((size_t)(count) << 20)
 
 /* With the largest shipped set at the usual interval, an image rides out the 50 ms for which the
@@ -46,7 +46,7 @@ static uint64_t easy_interval_ns(const pm_monitor *monitor)
 {
     enum { NS_PER_BYTE = 5 };
     const uint64_t wanted_ns = NS_PER_BYTE * monitor->image_bytes / monitor->capacity;
-    return MIN(roundup(wanted_ns, USUAL_INTERVAL_NS), NS_PER_MS);
+    return MIN(roundup(wanted_ns, USUAL_INTERVAL_NS), GTALLY_NS_PER_MS);
 }
 
 static gtally_status open_hardware(void *opaque, gtally_source *source,
@@ -83,7 +83,7 @@ static gtally_status start_hardware(void *opaque, gtally_error *error)
     hardware_state *state = opaque;
     state->monitor.images[state->filling].has_spoilt_start = true;
     const gtally_status status = monitor_start(&state->monitor, error);
-    state->started_ns = clock_ns(CLOCK_MONOTONIC);
+    state->started_ns = gtally_monotonic_ns();
     if (!state->is_bursting)
         sleep_for(state->monitor.settings.interval_ns);
     return status;
@@ -94,7 +94,7 @@ static bool is_ready(hardware_state *state, const pm_image *image)
 {
     return !image->has_part_sample && image->whole_samples > 0 &&
            (image->whole_samples >= state->monitor.capacity / 3 ||
-            clock_ns(CLOCK_MONOTONIC) >= state->handed_over_ns + HANDOVER_PERIOD_NS) &&
+            gtally_monotonic_ns() >= state->handed_over_ns + HANDOVER_PERIOD_NS) &&
            reader_is_idle(&state->reader);
 }
 
@@ -113,7 +113,7 @@ static gtally_status collect(hardware_state *state, gtally_error *error)
     if (status != GTALLY_OK)
         return status;
     reader_take(&state->reader, image);
-    state->handed_over_ns = clock_ns(CLOCK_MONOTONIC);
+    state->handed_over_ns = gtally_monotonic_ns();
     state->filling = (state->filling + 1) % monitor->settings.image_count;
     if (has_ended)
         status = reader_wait(&state->reader, error);
@@ -138,15 +138,17 @@ static gtally_status take_turn(hardware_state *state, bool is_last, gtally_error
 static void explain_gaps(const hardware_state *state, uint64_t burst_ns)
 {
     if (state->is_bursting)
-        warn_user(state->host,
-                  "at this interval the hardware is sampled in bursts of %.3g ms, and work between "
-                  "them has no values; from an interval of %dus it is sampled throughout",
-                  (double)burst_ns / 1e6, (int)(SHORTEST_STEADY_INTERVAL_NS / NS_PER_US));
+        gtally_host_log(
+            state->host, GTALLY_LOG_WARNING,
+            "at this interval the hardware is sampled in bursts of %.3g ms, and work between "
+            "them has no values; from an interval of %dus it is sampled throughout",
+            (double)burst_ns / 1e6, (int)(SHORTEST_STEADY_INTERVAL_NS / GTALLY_NS_PER_US));
     else
-        warn_user(state->host,
-                  "samples came faster than they could be read, which left gaps of %.1f ms in all; "
-                  "take a longer --interval or fewer counters",
-                  (double)state->reader.lost_ns / 1e6);
+        gtally_host_log(
+            state->host, GTALLY_LOG_WARNING,
+            "samples came faster than they could be read, which left gaps of %.1f ms in all; "
+            "take a longer --interval or fewer counters",
+            (double)state->reader.lost_ns / 1e6);
 }
 
 static gtally_status run_hardware(void *opaque, gtally_stream_sampler *stream, gtally_error *error)
@@ -162,7 +164,7 @@ static gtally_status run_hardware(void *opaque, gtally_stream_sampler *stream, g
     for (bool is_last = false; !is_last && status == GTALLY_OK;) {
         is_last = !worker_sleep_until(stream, state->is_bursting ? state->started_ns + burst_ns
                                                                  : turn_ns + DECODE_PERIOD_NS);
-        turn_ns = clock_ns(CLOCK_MONOTONIC);
+        turn_ns = gtally_monotonic_ns();
         status = take_turn(state, is_last, error);
     }
     gtally_error later_problem;

@@ -76,7 +76,7 @@ static gtally_status create_images(pm_monitor *monitor, gtally_error *error)
         return status;
     for (uint32_t i = 0; i < settings->image_count; i++)
         if (!(monitor->images[i].bytes = malloc(monitor->image_bytes)))
-            return FAIL_MEMORY(error);
+            return GTALLY_FAIL_MEMORY(error);
     return clear_images(monitor, error);
 }
 

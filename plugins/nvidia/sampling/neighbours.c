@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define LOOK_PERIOD_NS (50 * NS_PER_MS)
+#define LOOK_PERIOD_NS (50 * GTALLY_NS_PER_MS)
 #define CONSEQUENCE "device-wide values include any work of its; close it, or use another GPU"
 
 enum { MOST_PROCESSES = 64, MOST_ANCESTORS = 256 };
@@ -61,7 +61,7 @@ static unsigned list_processes(const nvml_gpu *gpu, unsigned pids[2 * MOST_PROCE
  * measured program, unless it was there at the first look. */
 void neighbours_look(neighbour_watch *watch)
 {
-    const uint64_t now_ns = clock_ns(CLOCK_MONOTONIC);
+    const uint64_t now_ns = gtally_monotonic_ns();
     if (!watch->host || now_ns < watch->next_look_ns)
         return;
     unsigned unseen_allowed = watch->next_look_ns ? 1 : 0;
@@ -72,8 +72,9 @@ void neighbours_look(neighbour_watch *watch)
         const ownership owner = ownership_of((pid_t)pids[i]);
         if (owner == OURS || (owner == UNSEEN && unseen_allowed-- > 0))
             continue;
-        warn_user(watch->host, "another process (%u) used the GPU during the run, and " CONSEQUENCE,
-                  pids[i]);
+        gtally_host_log(watch->host, GTALLY_LOG_WARNING,
+                        "another process (%u) used the GPU during the run, and " CONSEQUENCE,
+                        pids[i]);
         watch->host = NULL;
         return;
     }
@@ -83,7 +84,8 @@ void neighbours_open(neighbour_watch *watch, const gtally_host *host, const char
 {
     gtally_error error;
     if (nvml_open(&watch->gpu, pci_address, &error) != GTALLY_OK) {
-        warn_user(host, "cannot tell whether other processes use the GPU: %s", error.message);
+        gtally_host_log(host, GTALLY_LOG_WARNING,
+                        "cannot tell whether other processes use the GPU: %s", error.message);
         return;
     }
     watch->host = host;

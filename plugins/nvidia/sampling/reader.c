@@ -4,7 +4,7 @@
 #include <sys/param.h>
 
 /* The two host clocks run at one rate, so more than this between them is a step. */
-#define CLOCK_STEP_NS (100 * NS_PER_US)
+#define CLOCK_STEP_NS (100 * GTALLY_NS_PER_US)
 
 /* The tightest of a few readings, in case the thread was interrupted in one. */
 static uint64_t measure_realtime_lead(void)
@@ -12,9 +12,9 @@ static uint64_t measure_realtime_lead(void)
     uint64_t lead_ns = 0;
     uint64_t tightest_ns = UINT64_MAX;
     for (int i = 0; i < 3; i++) {
-        const uint64_t before_ns = clock_ns(CLOCK_MONOTONIC);
-        const uint64_t realtime_ns = clock_ns(CLOCK_REALTIME);
-        const uint64_t taken_ns = clock_ns(CLOCK_MONOTONIC) - before_ns;
+        const uint64_t before_ns = gtally_monotonic_ns();
+        const uint64_t realtime_ns = gtally_clock_ns(CLOCK_REALTIME);
+        const uint64_t taken_ns = gtally_monotonic_ns() - before_ns;
         if (taken_ns < tightest_ns)
             lead_ns = realtime_ns - before_ns - taken_ns / 2;
         tightest_ns = MIN(tightest_ns, taken_ns);
@@ -52,8 +52,9 @@ static void watch_clock(sample_reader *reader)
     if ((uint64_t)llabs(step_ns) < CLOCK_STEP_NS || (reader->quality & GTALLY_UNRELIABLE))
         return;
     reader->quality |= GTALLY_UNRELIABLE;
-    warn_user(reader->host, "the system's clock was set during the run, so later hardware counters "
-                            "may have gone to the wrong work; measure again");
+    gtally_host_log(reader->host, GTALLY_LOG_WARNING,
+                    "the system's clock was set during the run, so later hardware counters "
+                    "may have gone to the wrong work; measure again");
 }
 
 static gtally_status read_image(sample_reader *reader, pm_image *image)
@@ -103,7 +104,8 @@ gtally_status reader_start(sample_reader *reader, const pm_monitor *monitor,
                               .realtime_lead_ns = measure_realtime_lead(),
                               .quality = monitor_goes_by_cycles(monitor) ? GTALLY_UNCONFIRMED : 0};
     const int result = pthread_create(&reader->thread, NULL, keep_reading, reader);
-    return result ? FAIL(error, GTALLY_ERROR_LIMIT, "cannot start a thread: %s", strerror(result))
+    return result ? GTALLY_FAIL(error, GTALLY_ERROR_LIMIT, "cannot start a thread: %s",
+                                strerror(result))
                   : GTALLY_OK;
 }
 

@@ -5,7 +5,7 @@
 #include <sys/param.h>
 
 /* A reading takes up to 3 ms, and most change only every 20 to 100 ms. */
-#define SHORTEST_INTERVAL_NS (20 * NS_PER_MS)
+#define SHORTEST_INTERVAL_NS (20 * GTALLY_NS_PER_MS)
 
 typedef struct sensor_state {
     nvml_gpu gpu;
@@ -24,8 +24,8 @@ static gtally_status open_sensors(void *opaque, gtally_source *source,
     const gtally_sampler_pass *pass = config->pass;
     for (; state->count < pass->raw_count; state->count++) {
         if (state->count == SENSOR_COUNT || pass->raws[state->count].event >= SENSOR_COUNT)
-            return FAIL(error, GTALLY_ERROR_ARGUMENT,
-                        "the plan is for another version of this plugin");
+            return GTALLY_FAIL(error, GTALLY_ERROR_ARGUMENT,
+                               "the plan is for another version of this plugin");
         state->chosen[state->count] = &sensors[pass->raws[state->count].event];
     }
     *interval_ns = state->interval_ns = MAX(config->interval_ns, SHORTEST_INTERVAL_NS);
@@ -68,7 +68,7 @@ static gtally_status start_sensors(void *opaque, gtally_error *error)
     sensor_state *state = opaque;
     double discarded[SENSOR_COUNT];
     read_row(state, discarded);
-    state->start_ns = clock_ns(CLOCK_MONOTONIC);
+    state->start_ns = gtally_monotonic_ns();
     return GTALLY_OK;
 }
 
@@ -82,7 +82,7 @@ static gtally_status run_sensors(void *opaque, gtally_stream_sampler *stream, gt
         const uint64_t into_step_ns = (row.end_ns - state->start_ns) % state->interval_ns;
         is_last = !worker_sleep_until(stream, row.end_ns - into_step_ns + state->interval_ns);
         row.start_ns = row.end_ns;
-        row.end_ns = clock_ns(CLOCK_MONOTONIC);
+        row.end_ns = gtally_monotonic_ns();
         double raw[SENSOR_COUNT];
         read_row(state, raw);
         worker_add_row(stream, row, raw);

@@ -32,8 +32,8 @@ struct gtally_stream_sampler {
 
 bool worker_sleep_until(gtally_stream_sampler *stream, uint64_t monotonic_ns)
 {
-    const struct timespec wake = {.tv_sec = (time_t)(monotonic_ns / NS_PER_S),
-                                  .tv_nsec = (long)(monotonic_ns % NS_PER_S)};
+    const struct timespec wake = {.tv_sec = (time_t)(monotonic_ns / GTALLY_NS_PER_S),
+                                  .tv_nsec = (long)(monotonic_ns % GTALLY_NS_PER_S)};
     int result = 0;
     pthread_mutex_lock(&stream->lock);
     while (result == 0 && !stream->should_stop)
@@ -75,7 +75,7 @@ static void *work(void *opaque)
 static gtally_status start(gtally_stream_sampler *stream, gtally_error *error)
 {
     if (stream->is_running || stream->should_stop)
-        return FAIL(error, GTALLY_ERROR_STATE, "a stream starts only once");
+        return GTALLY_FAIL(error, GTALLY_ERROR_STATE, "a stream starts only once");
     const gtally_status status = stream->kind->start(stream->state, error);
     if (status != GTALLY_OK)
         return status;
@@ -88,7 +88,8 @@ static gtally_status start(gtally_stream_sampler *stream, gtally_error *error)
     const int result = pthread_create(&stream->thread, &attributes, work, stream);
     pthread_attr_destroy(&attributes);
     stream->is_running = result == 0;
-    return result ? FAIL(error, GTALLY_ERROR_LIMIT, "cannot start a thread: %s", strerror(result))
+    return result ? GTALLY_FAIL(error, GTALLY_ERROR_LIMIT, "cannot start a thread: %s",
+                                strerror(result))
                   : GTALLY_OK;
 }
 
@@ -123,10 +124,11 @@ static gtally_status open_stream(gtally_source *source, const gtally_stream_conf
                                  gtally_stream_sampler **result, gtally_error *error)
 {
     if (source->target)
-        return FAIL(error, GTALLY_ERROR_UNSUPPORTED, "a target cannot be sampled; choose a GPU");
+        return GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED,
+                           "a target cannot be sampled; choose a GPU");
     gtally_stream_sampler *stream = malloc(sizeof *stream);
     if (!stream)
-        return FAIL_MEMORY(error);
+        return GTALLY_FAIL_MEMORY(error);
     const uint32_t columns = config->pass->raw_count;
     const sampler_kind *kind =
         config->pass->sampler == PM_SAMPLER ? &hardware_sampler : &sensor_sampler;
@@ -140,7 +142,7 @@ static gtally_status open_stream(gtally_source *source, const gtally_stream_conf
     const gtally_status status =
         stream->state && stream->intervals && stream->values
             ? kind->open(stream->state, source, config, &stream->interval_ns, error)
-            : FAIL_MEMORY(error);
+            : GTALLY_FAIL_MEMORY(error);
     if (status != GTALLY_OK) {
         close_stream(stream);
         return status;

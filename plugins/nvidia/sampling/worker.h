@@ -2,9 +2,9 @@
 #ifndef NVIDIA_SAMPLING_WORKER_H
 #define NVIDIA_SAMPLING_WORKER_H
 
-#include "support.h"
-
+#include <gputally/abi/helpers.h>
 #include <gputally/abi/stream.h>
+#include <stdbool.h>
 
 typedef struct sampler_kind {
     size_t state_bytes; /* the state starts zeroed */

@@ -1,7 +1,6 @@
 #include "shader/architectures.h"
 
-#include "support.h"
-
+#include <gputally/abi/helpers.h>
 #include <sys/param.h>
 
 /* The same in every architecture. A warp takes all its registers from one partition. */
@@ -26,7 +25,7 @@ static const architecture architectures[] = {
 architecture architecture_of(uint32_t compute_capability, bool is_present)
 {
     architecture sm = {.family = "nvidia", .name = "NVIDIA"};
-    for (size_t i = 0; i < COUNT_OF(architectures); i++)
+    for (size_t i = 0; i < GTALLY_COUNT_OF(architectures); i++)
         if (architectures[i].compute_capability == compute_capability)
             sm = architectures[i];
     if (is_present && sm.vulkan_shared_kib) {
@@ -62,7 +61,8 @@ gtally_status architecture_occupancy(const architecture *sm, const gtally_shader
     if (usage->workgroup_size == GTALLY_NONE)
         return GTALLY_OK;
     if (!usage->workgroup_size || usage->workgroup_size > MOST_THREADS)
-        return FAIL(error, GTALLY_ERROR_INPUT, "its workgroups have 1 to %d threads", MOST_THREADS);
+        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "its workgroups have 1 to %d threads",
+                           MOST_THREADS);
 
     /* Only whole workgroups are resident. */
     const uint32_t each = howmany(usage->workgroup_size, WARP_SIZE);

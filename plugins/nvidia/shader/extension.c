@@ -17,7 +17,7 @@ static gtally_status open_backend(gtally_source *source, const gtally_adapter_in
     (void)adapter;
     gtally_shader_backend *made = malloc(sizeof *made);
     if (!made)
-        return FAIL_MEMORY(error);
+        return GTALLY_FAIL_MEMORY(error);
     made->sm = architecture_of(source_compute_capability(source), !source->target);
     made->target =
         (gtally_shader_target){.struct_size = sizeof made->target,
@@ -63,7 +63,7 @@ static int take_statistic(const gtally_shader_backend *backend,
     } amounts[] = {{"Register Count", &usage->vector_registers},
                    {"Shared Memory Size", &usage->shared_bytes},
                    {"Binary Size", &usage->code_bytes}};
-    for (size_t i = 0; i < COUNT_OF(amounts); i++)
+    for (size_t i = 0; i < GTALLY_COUNT_OF(amounts); i++)
         if (strcmp(statistic->name, amounts[i].name) == 0)
             *amounts[i].amount = (uint32_t)statistic->value;
     return true;
@@ -74,9 +74,10 @@ static gtally_status occupancy(const gtally_shader_backend *backend,
                                gtally_error *error)
 {
     if (!backend->sm.warps)
-        return FAIL(error, GTALLY_ERROR_UNSUPPORTED,
-                    "the size of this GPU's SMs is unknown: it needs NVML, and a chip from Turing "
-                    "to Blackwell");
+        return GTALLY_FAIL(
+            error, GTALLY_ERROR_UNSUPPORTED,
+            "the size of this GPU's SMs is unknown: it needs NVML, and a chip from Turing "
+            "to Blackwell");
     return architecture_occupancy(&backend->sm, usage, limits, error);
 }
 

@@ -3,6 +3,7 @@
 #include "lister.h"
 
 #include <dlfcn.h>
+#include <gputally/abi/helpers.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -37,14 +38,12 @@ static gtally_status open_backend(gtally_source *source, const gtally_adapter_in
 {
     (void)source, (void)adapter;
     gtally_shader_backend *made = calloc(1, sizeof *made);
-    if (!made) {
-        snprintf(error->message, sizeof error->message, "out of memory");
-        return GTALLY_ERROR_MEMORY;
-    }
+    if (!made)
+        return GTALLY_FAIL_MEMORY(error);
     made->library = open_lister();
     made->lister = made->library ? dlsym(made->library, SPIRV_LISTER_SYMBOL) : NULL;
     if (!made->lister) {
-        snprintf(error->message, sizeof error->message, "%s; install gputally again", dlerror());
+        gtally_error_format(error, "%s; install gputally again", dlerror());
         close_backend(made);
         return GTALLY_ERROR_IO;
     }

@@ -1,9 +1,8 @@
 #include "isa.h"
 
+#include <gputally/abi/helpers.h>
 #include <pthread.h>
 #include <string.h>
-
-#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 static const struct {
     const char *name;
@@ -67,8 +66,9 @@ static const gtally_isa_entry branch_types[] = {
 static const gtally_isa_entry dependency_types[] = {
     {.name = "register", .description = "It reads what the other instruction wrote"}};
 
-static gtally_isa_entry categories[COUNT_OF(classes)];
-static gtally_isa_entry types[COUNT_OF(opcodes) + 1] = {[TYPE_UNKNOWN] = {.name = "unknown"}};
+static gtally_isa_entry categories[GTALLY_COUNT_OF(classes)];
+static gtally_isa_entry types[GTALLY_COUNT_OF(opcodes) + 1] = {
+    [TYPE_UNKNOWN] = {.name = "unknown"}};
 static uint16_t types_by_opcode[UINT16_MAX + 1];
 
 static gtally_isa isa = {
@@ -76,18 +76,18 @@ static gtally_isa isa = {
     .name = "SPIR-V",
     .url = "https://registry.khronos.org/SPIR-V/specs/unified1/SPIRV.html",
     .entries = {categories, types, register_types, branch_types, dependency_types},
-    .entry_counts = {COUNT_OF(categories), 1, COUNT_OF(register_types), COUNT_OF(branch_types),
-                     COUNT_OF(dependency_types)}};
+    .entry_counts = {GTALLY_COUNT_OF(categories), 1, GTALLY_COUNT_OF(register_types),
+                     GTALLY_COUNT_OF(branch_types), GTALLY_COUNT_OF(dependency_types)}};
 
 static void fill_tables(void)
 {
-    for (size_t i = 0; i < COUNT_OF(classes); i++)
+    for (size_t i = 0; i < GTALLY_COUNT_OF(classes); i++)
         categories[i] = classes[i].entry;
-    for (size_t i = 0; i < COUNT_OF(opcodes); i++) {
+    for (size_t i = 0; i < GTALLY_COUNT_OF(opcodes); i++) {
         /* Later rows with an opcode are other names for it. */
         if (types_by_opcode[opcodes[i].opcode])
             continue;
-        uint32_t category = COUNT_OF(classes) - 1;
+        uint32_t category = GTALLY_COUNT_OF(classes) - 1;
         while (category && strcmp(classes[category].class, opcodes[i].class) != 0)
             category--;
         const uint32_t type = isa.entry_counts[GTALLY_ISA_INSTRUCTION_TYPES]++;

@@ -3,6 +3,7 @@
 #include "lister.h"
 #include "module.h"
 
+#include <gputally/abi/helpers.h>
 #include <spirv/unified1/spirv.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -172,7 +173,7 @@ static gtally_status list_module(const gtally_shader_code *code, gtally_listing_
                    .writes = malloc(MAX_OPERANDS * sizeof *list.writes),
                    .functions = malloc((module.line_count + 1) * sizeof *list.functions)};
     if (status == GTALLY_OK && (!list.reads || !list.writes || !list.functions))
-        status = spirv_fail(error, GTALLY_ERROR_MEMORY, "out of memory");
+        status = GTALLY_FAIL_MEMORY(error);
     else if (status == GTALLY_OK) {
         list.functions[list.function_count++] = module.entry;
         spirv_id_at(&module, module.entry)->seen = true;

@@ -1,5 +1,6 @@
 #include "module.h"
 
+#include <gputally/abi/helpers.h>
 #include <spirv-tools/libspirv.h>
 #include <spirv/unified1/NonSemanticShaderDebugInfo100.h>
 #include <spirv/unified1/spirv.h>
@@ -34,12 +35,6 @@ static const VkShaderStageFlags stages_by_model[] = {
     [SpvExecutionModelGeometry] = VK_SHADER_STAGE_GEOMETRY_BIT,
     [SpvExecutionModelFragment] = VK_SHADER_STAGE_FRAGMENT_BIT,
     [SpvExecutionModelGLCompute] = VK_SHADER_STAGE_COMPUTE_BIT};
-
-gtally_status spirv_fail(gtally_error *error, gtally_status status, const char *cause)
-{
-    snprintf(error->message, sizeof error->message, "%s", cause);
-    return status;
-}
 
 static void end_source(reader *at)
 {
@@ -100,7 +95,7 @@ static void read_debug_info(reader *at, const uint32_t *words, uint32_t count, s
 
 static void read_entry_point(const reader *at, const uint32_t *words)
 {
-    const bool classic = words[1] < sizeof stages_by_model / sizeof *stages_by_model;
+    const bool classic = words[1] < GTALLY_COUNT_OF(stages_by_model);
     if (strcmp((const char *)&words[3], at->code->entry) == 0 &&
         (classic ? stages_by_model[words[1]] & at->code->stages : !at->module->entry))
         at->module->entry = words[2];
@@ -293,15 +288,15 @@ gtally_status spirv_module_read(spirv_module *module, const gtally_shader_code *
     const size_t word_count = code->spirv_bytes / sizeof *code->spirv;
     *module = (spirv_module){.id_bound = code->spirv[BOUND_WORD]};
     if (!module->id_bound || module->id_bound > MAX_BOUND)
-        return spirv_fail(error, GTALLY_ERROR_INPUT,
-                          "invalid SPIR-V: its bound on ids is out of range");
+        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
+                           "invalid SPIR-V: its bound on ids is out of range");
     module->ids = calloc(module->id_bound, sizeof *module->ids);
     module->lines = calloc(count_instructions(code->spirv, word_count) + 1, sizeof *module->lines);
     module->operands = calloc(word_count, sizeof *module->operands);
     uint32_t *words = copy_with_known_language(code->spirv, word_count);
     if (!module->ids || !module->lines || !module->operands || !words) {
         free(words);
-        return spirv_fail(error, GTALLY_ERROR_MEMORY, "out of memory");
+        return GTALLY_FAIL_MEMORY(error);
     }
 
     reader at = {.module = module, .code = code, .sink = sink, .next = code->spirv + HEADER_WORDS};
@@ -317,11 +312,12 @@ gtally_status spirv_module_read(spirv_module *module, const gtally_shader_code *
     spvContextDestroy(tools);
     free(words);
     if (result != SPV_SUCCESS)
-        return spirv_fail(error, GTALLY_ERROR_INPUT,
-                          "SPIRV-Tools cannot parse it: it is invalid, or uses a newer extension");
+        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
+                           "SPIRV-Tools cannot parse it: it is invalid, or uses a newer extension");
     share_out_text(module);
     if (spirv_id_at(module, module->entry)->kind != ID_FUNCTION)
-        return spirv_fail(error, GTALLY_ERROR_INPUT, "invalid SPIR-V: its entry point has no code");
+        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
+                           "invalid SPIR-V: its entry point has no code");
     return GTALLY_OK;
 }
 

@@ -59,6 +59,4 @@ static inline spirv_id *spirv_id_at(const spirv_module *module, uint32_t id)
     return &module->ids[id < module->id_bound ? id : 0];
 }
 
-gtally_status spirv_fail(gtally_error *error, gtally_status status, const char *cause);
-
 #endif

@@ -1,8 +1,8 @@
 /* Rewriting formulas for blocks whose instances come already summed. An event whose nearest
  * enclosing sum(), min() or max() is a max() is taken from its block's _MAX instead. */
 #include "common/capture/route.h"
-#include "common/support.h"
 
+#include <gputally/abi/helpers.h>
 #include <stdlib.h>
 
 #define NAME_LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"

@@ -2,8 +2,8 @@
 
 #include "common/counters.h"
 #include "common/routes.h"
-#include "common/support.h"
 
+#include <gputally/abi/helpers.h>
 #include <sys/param.h>
 
 const amd_capture_row *capture_row_of(const gtally_source *source, uint32_t block)

@@ -3,9 +3,9 @@
 #include "common/capture/route.h"
 #include "common/rgp/folder.h"
 #include "common/sampling.h"
-#include "common/support.h"
 
 #include <errno.h>
+#include <gputally/abi/helpers.h>
 #include <stdlib.h>
 #include <sys/param.h>
 #include <unistd.h>
@@ -50,9 +50,9 @@ static gtally_status write_list(const capture_stream *self, const gtally_sampler
                 source->block_origins[raw->block].is_maximum ? "max" : "sum");
     }
     if (!file || fclose(file) != 0)
-        return AMD_FAIL(error, GTALLY_ERROR_IO,
-                        "cannot write %.600s: %s; set TMPDIR to another place", path,
-                        strerror(errno));
+        return GTALLY_FAIL(error, GTALLY_ERROR_IO,
+                           "cannot write %.600s: %s; set TMPDIR to another place", path,
+                           strerror(errno));
     return GTALLY_OK;
 }
 
@@ -82,7 +82,7 @@ static gtally_status open_stream(gtally_source *source, const gtally_stream_conf
 {
     capture_stream *self = calloc(1, sizeof *self);
     if (!self)
-        return AMD_FAIL_MEMORY(error);
+        return GTALLY_FAIL_MEMORY(error);
     self->source = source;
     self->column_count = config->pass->raw_count;
     self->keep_in = is_set(RGP_ENV_FOLDER) ? secure_getenv(RGP_ENV_FOLDER) : NULL;
@@ -116,7 +116,7 @@ static gtally_status stop(gtally_stream_sampler *stream, gtally_error *error)
 #define WARN_ONCE(self, ...) \
     do { \
         if (!(self)->has_warned) \
-            amd_log((self)->source->host, GTALLY_LOG_WARNING, __VA_ARGS__); \
+            gtally_host_log((self)->source->host, GTALLY_LOG_WARNING, __VA_ARGS__); \
         (self)->has_warned = true; \
     } while (0)
 

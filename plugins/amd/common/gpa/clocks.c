@@ -1,7 +1,6 @@
 #include "common/gpa/clocks.h"
 
-#include "common/support.h"
-
+#include <gputally/abi/helpers.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -40,25 +39,27 @@ static gtally_status try_mode(const gtally_source *source, const gpa_functions *
                               VkDevice device, uint32_t mode, gtally_error *cause)
 {
     if (source->vulkan->flags & GTALLY_VULKAN_CLOCKS_UNCHANGED)
-        return AMD_FAIL(cause, GTALLY_ERROR_UNSUPPORTED, "the program must set a clock mode");
+        return GTALLY_FAIL(cause, GTALLY_ERROR_UNSUPPORTED, "the program must set a clock mode");
     if (mode == GPA_CLOCK_DEFAULT)
-        return AMD_FAIL(cause, GTALLY_ERROR_UNSUPPORTED, "unset " GPA_ENV_CLOCKS);
+        return GTALLY_FAIL(cause, GTALLY_ERROR_UNSUPPORTED, "unset " GPA_ENV_CLOCKS);
     if (!source->device.gpa_features.clockModes)
-        return AMD_FAIL(cause, GTALLY_ERROR_UNSUPPORTED,
-                        "the driver has no clock modes; use --power stable");
+        return GTALLY_FAIL(cause, GTALLY_ERROR_UNSUPPORTED,
+                           "the driver has no clock modes; use --power stable");
     const VkResult result = set_mode(gpa, device, mode);
     if (result == VK_SUCCESS)
         return GTALLY_OK;
     /* The call can fail after it has changed the mode. */
     set_mode(gpa, device, GPA_CLOCK_DEFAULT);
     if (result == VK_ERROR_NOT_PERMITTED_KHR)
-        return AMD_FAIL(cause, GTALLY_ERROR_PERMISSION,
-                        "this user may not set the clocks; get write permission on the card's "
-                        "power_dpm_force_performance_level, or a kernel with amdgpu 3.49 or later");
-    return AMD_FAIL(cause, GTALLY_ERROR_BUSY,
-                    "the driver cannot set the clocks (VkResult %d); close any other profiler that "
-                    "holds them. Before amdgpu 3.49, setting them needs root's permission",
-                    result);
+        return GTALLY_FAIL(
+            cause, GTALLY_ERROR_PERMISSION,
+            "this user may not set the clocks; get write permission on the card's "
+            "power_dpm_force_performance_level, or a kernel with amdgpu 3.49 or later");
+    return GTALLY_FAIL(
+        cause, GTALLY_ERROR_BUSY,
+        "the driver cannot set the clocks (VkResult %d); close any other profiler that "
+        "holds them. Before amdgpu 3.49, setting them needs root's permission",
+        result);
 }
 
 static gtally_status hold_first(const gtally_source *source, const gpa_functions *gpa,
@@ -70,13 +71,13 @@ static gtally_status hold_first(const gtally_source *source, const gpa_functions
                              : secure_getenv(GPA_ENV_CLOCKS);
     const bool is_chosen = wanted && *wanted;
     size_t i = 0;
-    while (is_chosen && i < COUNT_OF(modes) && strcasecmp(modes[i].name, wanted) != 0)
+    while (is_chosen && i < GTALLY_COUNT_OF(modes) && strcasecmp(modes[i].name, wanted) != 0)
         i++;
-    if (i == COUNT_OF(modes))
-        return AMD_FAIL(error, GTALLY_ERROR_UNSUPPORTED,
-                        GPA_ENV_CLOCKS " is \"%.40s\"; it must be profiling, peak, min-memory, "
-                                       "min-engine or unchanged",
-                        wanted);
+    if (i == GTALLY_COUNT_OF(modes))
+        return GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED,
+                           GPA_ENV_CLOCKS " is \"%.40s\"; it must be profiling, peak, min-memory, "
+                                          "min-engine or unchanged",
+                           wanted);
     const bool can_count = is_in_profiling_state(source);
     if (can_count && !is_chosen)
         return GTALLY_OK;
@@ -87,11 +88,11 @@ static gtally_status hold_first(const gtally_source *source, const gpa_functions
     if (*is_held)
         return GTALLY_OK;
     if (for_counters && amd_this_generation.counts_only_when_profiling && !can_count)
-        return AMD_FAIL(error, status, "this GPU counts only at profiling clocks: %.900s",
-                        cause.message);
+        return GTALLY_FAIL(error, status, "this GPU counts only at profiling clocks: %.900s",
+                           cause.message);
     if (modes[i].mode != GPA_CLOCK_DEFAULT)
-        amd_log(source->host, GTALLY_LOG_WARNING, "the clocks are not held steady: %s",
-                cause.message);
+        gtally_host_log(source->host, GTALLY_LOG_WARNING, "the clocks are not held steady: %s",
+                        cause.message);
     return GTALLY_OK;
 }
 

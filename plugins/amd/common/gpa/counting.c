@@ -1,7 +1,8 @@
 /* Cumulative and timing samples. */
 #include "common/blocks.h"
 #include "common/gpa/pools.h"
-#include "common/support.h"
+
+#include <gputally/abi/helpers.h>
 
 /* Where a raw counter's value comes from. */
 typedef struct column {
@@ -76,7 +77,7 @@ static gtally_status read_pool(gtally_pool *pool, uint32_t slot_count, void *byt
     const counting_sampler *sampler = (counting_sampler *)self->sampler;
     const VkResult status = gpa_recording_status(self->recording);
     if (status != VK_SUCCESS)
-        return amd_status_of(status);
+        return gtally_status_from_vulkan(status);
 
     double clocks[GPA_CLOCK_EVENTS] = {0};
     if (sampler->reads_clocks)

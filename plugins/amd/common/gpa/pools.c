@@ -3,8 +3,8 @@
 #include "common/blocks.h"
 #include "common/gpa/clocks.h"
 #include "common/gpa/probe.h"
-#include "common/support.h"
 
+#include <gputally/abi/helpers.h>
 #include <stdlib.h>
 
 /* So that traces do not take the memory that the program needs. */
@@ -30,11 +30,11 @@ static gtally_status start(gpa_sampler *self, const gtally_range_config *config,
 {
     self->counters = calloc(config->pass->raw_count + 1, sizeof *self->counters);
     if (!self->counters)
-        return AMD_FAIL_MEMORY(error);
+        return GTALLY_FAIL_MEMORY(error);
     if (!gpa_functions_load(&self->device.gpa, config->device, config->get_device_proc_addr))
-        return AMD_FAIL(error, GTALLY_ERROR_UNSUPPORTED,
-                        "the device has no functions of " GPA_EXTENSION_NAME
-                        "; enable the extension when making it");
+        return GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED,
+                           "the device has no functions of " GPA_EXTENSION_NAME
+                           "; enable the extension when making it");
     const gtally_status status = prepare(self, config, error);
     if (status != GTALLY_OK)
         return status;
@@ -50,7 +50,7 @@ gtally_status gpa_sampler_open(gtally_source *source, const gtally_range_config 
     gpa_probe_release(source->gpa);
     gpa_sampler *self = calloc(1, bytes);
     if (!self)
-        return AMD_FAIL_MEMORY(error);
+        return GTALLY_FAIL_MEMORY(error);
     self->source = source;
     self->device.handle = config->device;
     const gtally_status status = start(self, config, prepare, error);
@@ -79,14 +79,15 @@ static gtally_status wrap(gpa_sampler *sampler, VkResult result, gpa_recording *
                           gtally_pool **pool, gtally_error *error)
 {
     if (result != VK_SUCCESS)
-        return AMD_FAIL(error, amd_status_of(result),
-                        "cannot make another GPA session (VkResult %d); sample by label or submit "
-                        "to need fewer",
-                        result);
+        return GTALLY_FAIL(
+            error, gtally_status_from_vulkan(result),
+            "cannot make another GPA session (VkResult %d); sample by label or submit "
+            "to need fewer",
+            result);
     gpa_pool *made = calloc(1, sizeof *made);
     if (!made) {
         gpa_recording_release(recording);
-        return AMD_FAIL_MEMORY(error);
+        return GTALLY_FAIL_MEMORY(error);
     }
     *made = (gpa_pool){.sampler = sampler, .recording = recording};
     *pool = &made->base;

@@ -71,7 +71,7 @@ gtally_status gpa_pool_cmd_snapshot(gtally_pool *pool, VkCommandBuffer commands,
 #define GPA_WARN_ONCE(sampler, ...) \
     do { \
         if (!atomic_flag_test_and_set(&(sampler)->has_warned)) \
-            amd_log((sampler)->source->host, GTALLY_LOG_WARNING, __VA_ARGS__); \
+            gtally_host_log((sampler)->source->host, GTALLY_LOG_WARNING, __VA_ARGS__); \
     } while (0)
 
 #endif

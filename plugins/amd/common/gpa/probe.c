@@ -1,7 +1,6 @@
 #include "common/gpa/probe.h"
 
-#include "common/support.h"
-
+#include <gputally/abi/helpers.h>
 #include <stdlib.h>
 
 /* Passes this small are not worth making a device for. */
@@ -15,8 +14,7 @@ typedef struct gpa_probe {
     VkCommandBuffer commands;
 } gpa_probe;
 
-#define CALL(probe, name, ...) \
-    ((PFN_##name)(probe)->get_device_proc_addr((probe)->device, #name))(__VA_ARGS__)
+#define CALL(probe, name, ...) GTALLY_DEVICE_PROC(probe, name)(__VA_ARGS__)
 
 static bool open_probe(gpa_probe *probe, const gtally_source *source)
 {
@@ -36,8 +34,8 @@ static bool open_probe(gpa_probe *probe, const gtally_source *source)
         .enabledExtensionCount = 1,
         .ppEnabledExtensionNames = &(const char *){GPA_EXTENSION_NAME},
     };
-    const PFN_vkCreateDevice create = AMD_INSTANCE_FUNCTION(source->vulkan, vkCreateDevice);
-    probe->get_device_proc_addr = AMD_INSTANCE_FUNCTION(source->vulkan, vkGetDeviceProcAddr);
+    const PFN_vkCreateDevice create = GTALLY_INSTANCE_PROC(source->vulkan, vkCreateDevice);
+    probe->get_device_proc_addr = GTALLY_INSTANCE_PROC(source->vulkan, vkGetDeviceProcAddr);
     VkDevice made;
     if (!create || !probe->get_device_proc_addr ||
         create(source->vulkan->physical_device, &device, NULL, &made) != VK_SUCCESS)
@@ -118,9 +116,10 @@ bool gpa_probe_fits(gtally_source *source, const gtally_sampler_pass *pass)
     const bool refused = is_refused(route->probe, &sample);
     free(counters);
     if (refused && !route->smallest_refused)
-        amd_log(source->host, GTALLY_LOG_WARNING,
-                "the driver refuses a pass of %u raw counters, so smaller passes are planned",
-                pass->raw_count);
+        gtally_host_log(
+            source->host, GTALLY_LOG_WARNING,
+            "the driver refuses a pass of %u raw counters, so smaller passes are planned",
+            pass->raw_count);
     *(refused ? &route->smallest_refused : &route->largest_accepted) = pass->raw_count;
     return !refused;
 }

@@ -3,8 +3,8 @@
 #include "common/blocks.h"
 #include "common/gpa/probe.h"
 #include "common/routes.h"
-#include "common/support.h"
 
+#include <gputally/abi/helpers.h>
 #include <stddef.h>
 
 #define CLOCK_EVENT(event, its_unit, text) \
@@ -128,7 +128,7 @@ static bool add_blocks_that_only_the_driver_knows(gtally_source *source)
         if (is_in_table(source, id))
             continue;
         const char *name =
-            id < COUNT_OF(names) ? names[id] : amd_source_format(source, "BLOCK%u", id);
+            id < GTALLY_COUNT_OF(names) ? names[id] : amd_source_format(source, "BLOCK%u", id);
         if (!name)
             return false;
         /* The stage mask may filter it, for all that we know. */

@@ -3,8 +3,8 @@
 #include "common/gpa/route.h"
 #include "common/rgp/folder.h"
 #include "common/sampling.h"
-#include "common/support.h"
 
+#include <gputally/abi/helpers.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -41,11 +41,11 @@ static gtally_status open_stream(gtally_source *source, const gtally_stream_conf
                                  gtally_stream_sampler **stream, gtally_error *error)
 {
     if (!source->adapter)
-        return AMD_FAIL(error, GTALLY_ERROR_UNSUPPORTED, "a target cannot be sampled");
+        return GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED, "a target cannot be sampled");
     const gtally_sampler_pass *pass = config->pass;
     gpa_stream *self = calloc(1, sizeof *self + pass->raw_count * sizeof(column));
     if (!self)
-        return AMD_FAIL_MEMORY(error);
+        return GTALLY_FAIL_MEMORY(error);
     self->source = source;
     self->column_count = pass->raw_count;
     for (uint32_t i = 0; i < pass->raw_count; i++)
@@ -106,7 +106,7 @@ static bool may_have_wrapped(const gpa_stream *self, uint64_t value_bytes)
 static void warn_once(gpa_stream *self, const char *message)
 {
     if (!self->has_warned)
-        amd_log(self->source->host, GTALLY_LOG_WARNING, "%s", message);
+        gtally_host_log(self->source->host, GTALLY_LOG_WARNING, "%s", message);
     self->has_warned = true;
 }
 

@@ -1,8 +1,8 @@
 /* The samplers that take trace samples, as the user's settings have them. */
 #include "common/gpa/route.h"
-#include "common/support.h"
 
 #include <ctype.h>
+#include <gputally/abi/helpers.h>
 #include <stdlib.h>
 #include <sys/param.h>
 

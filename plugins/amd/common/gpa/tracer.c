@@ -4,8 +4,8 @@
 #include "common/gpa/recording.h"
 #include "common/rgp/file.h"
 #include "common/sampling.h"
-#include "common/support.h"
 
+#include <gputally/abi/helpers.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
@@ -46,9 +46,10 @@ static gtally_status fits(gtally_source *source, const gtally_raw *raws, uint32_
                           gtally_error *error)
 {
     if (!common_modes(source, raws, raw_count))
-        return AMD_FAIL(error, GTALLY_ERROR_LIMIT,
-                        "the counters are of different shader stages, and a trace has one; choose "
-                        "fewer");
+        return GTALLY_FAIL(
+            error, GTALLY_ERROR_LIMIT,
+            "the counters are of different shader stages, and a trace has one; choose "
+            "fewer");
     for (uint32_t i = 0; i < raw_count; i++) {
         const char *block = source->blocks[raws[i].block].name;
         const uint32_t slots =
@@ -56,17 +57,18 @@ static gtally_status fits(gtally_source *source, const gtally_raw *raws, uint32_
                 ? gpa_streaming_slots(source, &source->block_origins[raws[i].block])
                 : 0;
         if (!slots)
-            return AMD_FAIL(error, GTALLY_ERROR_UNSUPPORTED,
-                            "the block %s cannot stream; leave out the counters that use it",
-                            block);
+            return GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED,
+                               "the block %s cannot stream; leave out the counters that use it",
+                               block);
         uint32_t taken = 0;
         for (uint32_t earlier = 0; earlier < i; earlier++)
             taken +=
                 raws[earlier].block == raws[i].block && raws[earlier].instance == raws[i].instance;
         if (taken >= slots)
-            return AMD_FAIL(error, GTALLY_ERROR_LIMIT,
-                            "the block %s can stream only %u events at once; choose fewer counters",
-                            block, slots);
+            return GTALLY_FAIL(
+                error, GTALLY_ERROR_LIMIT,
+                "the block %s can stream only %u events at once; choose fewer counters", block,
+                slots);
     }
     return GTALLY_OK;
 }
@@ -78,17 +80,18 @@ static gtally_status add_counters(gtally_tracer *self, const gtally_trace_config
     const uint32_t interval =
         config->interval_clocks ? config->interval_clocks : DEFAULT_INTERVAL_CLOCKS;
     if (interval < GPA_FEWEST_INTERVAL_CLOCKS || interval > GPA_MOST_INTERVAL_CLOCKS)
-        return AMD_FAIL(error, GTALLY_ERROR_ARGUMENT,
-                        "the interval is %u clocks; it must be from %d to %d", interval,
-                        GPA_FEWEST_INTERVAL_CLOCKS, GPA_MOST_INTERVAL_CLOCKS);
+        return GTALLY_FAIL(error, GTALLY_ERROR_ARGUMENT,
+                           "the interval is %u clocks; it must be from %d to %d", interval,
+                           GPA_FEWEST_INTERVAL_CLOCKS, GPA_MOST_INTERVAL_CLOCKS);
     const double megabytes =
         (double)config->duration_ns * MOST_CLOCKS_PER_NS / interval *
         (double)gpa_most_interval_bytes(source, config->raw_count * sizeof(uint32_t)) / MEGABYTE;
     if (megabytes >= GPA_MOST_TRACE_MEGABYTES)
-        return AMD_FAIL(error, GTALLY_ERROR_LIMIT,
-                        "the trace may need more than %d MiB; shorten it, lengthen its interval, "
-                        "or choose fewer counters",
-                        GPA_MOST_TRACE_MEGABYTES);
+        return GTALLY_FAIL(
+            error, GTALLY_ERROR_LIMIT,
+            "the trace may need more than %d MiB; shorten it, lengthen its interval, "
+            "or choose fewer counters",
+            GPA_MOST_TRACE_MEGABYTES);
 
     const gtally_sampler_pass pass = {
         .mode = (uint32_t)__builtin_ctz(common_modes(source, config->raws, config->raw_count)),
@@ -113,18 +116,20 @@ static gtally_status check(VkResult result, const char *action, gtally_error *er
 {
     if (result == VK_SUCCESS)
         return GTALLY_OK;
-    return AMD_FAIL(error, amd_status_of(result) < 0 ? amd_status_of(result) : GTALLY_ERROR_DRIVER,
-                    "the driver cannot %s (VkResult %d); close any other profiler, or "
-                    "lower " GPA_ENV_TRACE_MEGABYTES,
-                    action, result);
+    return GTALLY_FAIL(error,
+                       gtally_status_from_vulkan(result) < 0 ? gtally_status_from_vulkan(result)
+                                                             : GTALLY_ERROR_DRIVER,
+                       "the driver cannot %s (VkResult %d); close any other profiler, or "
+                       "lower " GPA_ENV_TRACE_MEGABYTES,
+                       action, result);
 }
 
 static gtally_status prepare(gtally_tracer *self, const gtally_trace_config *config,
                              gtally_error *error)
 {
     if (!gpa_functions_load(&self->device.gpa, config->device, config->get_device_proc_addr))
-        return AMD_FAIL(error, GTALLY_ERROR_UNSUPPORTED,
-                        "a trace needs a device that was made with " GPA_EXTENSION_NAME);
+        return GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED,
+                           "a trace needs a device that was made with " GPA_EXTENSION_NAME);
     const bool has_counters = config->contents & GTALLY_TRACE_COUNTERS;
     gtally_status status = has_counters ? add_counters(self, config, error) : GTALLY_OK;
     if (config->contents & GTALLY_TRACE_THREADS)
@@ -144,7 +149,7 @@ static gtally_status open_tracer(gtally_source *source, const gtally_trace_confi
     gpa_probe_release(source->gpa);
     gtally_tracer *self = calloc(1, sizeof *self + config->raw_count * sizeof *self->counters);
     if (!self)
-        return AMD_FAIL_MEMORY(error);
+        return GTALLY_FAIL_MEMORY(error);
     self->source = source;
     self->device.handle = config->device;
     const gtally_status status = prepare(self, config, error);
@@ -188,13 +193,13 @@ static gtally_status fetch(gtally_tracer *self, gtally_error *error)
         return status;
     void *file = malloc(self->file_bytes + 1);
     if (!file)
-        return AMD_FAIL_MEMORY(error);
+        return GTALLY_FAIL_MEMORY(error);
     status = check(get_results(self, file), "read a trace", error);
     const char *problem =
         status == GTALLY_OK ? rgp_parse(file, self->file_bytes, &(rgp_file){0}) : NULL;
     if (problem)
-        status = AMD_FAIL(error, GTALLY_ERROR_DRIVER,
-                          "a trace from the driver %s; try a newer driver", problem);
+        status = GTALLY_FAIL(error, GTALLY_ERROR_DRIVER,
+                             "a trace from the driver %s; try a newer driver", problem);
     if (status == GTALLY_OK)
         self->file = file;
     else

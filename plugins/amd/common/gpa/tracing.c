@@ -2,11 +2,10 @@
  * counters are left in the folder that gpa/stream.c reads, in the command's process. */
 #include "common/gpa/pools.h"
 #include "common/rgp/folder.h"
-#include "common/support.h"
 
+#include <gputally/abi/helpers.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
 typedef struct tracing_sampler {
@@ -32,8 +31,8 @@ static gtally_status prepare_thread_trace(tracing_sampler *self, const gtally_sa
     if ((folder[0] != '/' && !getcwd(current, sizeof current)) ||
         snprintf(self->folder, sizeof self->folder, "%s%s%s", current, *current ? "/" : "",
                  folder) >= (int)sizeof self->folder)
-        return AMD_FAIL(error, GTALLY_ERROR_IO,
-                        "the folder for traces has no usable path; set " RGP_ENV_FOLDER);
+        return GTALLY_FAIL(error, GTALLY_ERROR_IO,
+                           "the folder for traces has no usable path; set " RGP_ENV_FOLDER);
     for (uint32_t i = 0; i < pass->raw_count && i < GPA_TRACE_EVENTS; i++)
         self->events[i] = pass->raws[i].event % GPA_TRACE_EVENTS;
 
@@ -48,14 +47,12 @@ static gtally_status prepare_streaming(tracing_sampler *self, const gtally_range
     const gtally_source *source = self->base.source;
     const char *folder = secure_getenv(source->gpa->spool_variable);
     if (!folder)
-        return AMD_FAIL(error, GTALLY_ERROR_UNSUPPORTED,
-                        "nothing collects streamed counters here; use 'gputally record', or "
-                        "unset " GPA_ENV_STREAM);
+        return GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED,
+                           "nothing collects streamed counters here; use 'gputally record', or "
+                           "unset " GPA_ENV_STREAM);
     snprintf(self->folder, sizeof self->folder, "%s", folder);
     if (config->met_needs >> source->gpa->calibration_need & 1)
-        self->GetCalibratedTimestamps =
-            (PFN_vkGetCalibratedTimestampsEXT)config->get_device_proc_addr(
-                config->device, "vkGetCalibratedTimestampsEXT");
+        self->GetCalibratedTimestamps = GTALLY_DEVICE_PROC(config, vkGetCalibratedTimestampsEXT);
 
     self->base.sample = gpa_streaming_sample(
         source, config->pass, source->gpa->stream_interval_clocks, self->base.counters);
@@ -88,16 +85,14 @@ static uint64_t find_end_ns(const tracing_sampler *self, uint64_t end_ticks)
         {VK_STRUCTURE_TYPE_CALIBRATED_TIMESTAMP_INFO_EXT, NULL, VK_TIME_DOMAIN_DEVICE_EXT},
         {VK_STRUCTURE_TYPE_CALIBRATED_TIMESTAMP_INFO_EXT, NULL, VK_TIME_DOMAIN_CLOCK_MONOTONIC_EXT},
     };
-    uint64_t now[COUNT_OF(domains)];
+    uint64_t now[GTALLY_COUNT_OF(domains)];
     if (self->GetCalibratedTimestamps &&
-        self->GetCalibratedTimestamps(self->base.device.handle, COUNT_OF(domains), domains, now,
-                                      &(uint64_t){0}) == VK_SUCCESS &&
+        self->GetCalibratedTimestamps(self->base.device.handle, GTALLY_COUNT_OF(domains), domains,
+                                      now, &(uint64_t){0}) == VK_SUCCESS &&
         now[0] >= end_ticks)
         return now[1] -
                (uint64_t)((double)(now[0] - end_ticks) * self->base.source->device.tick_ns);
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+    return gtally_monotonic_ns();
 }
 
 static bool name_stream_file(const gpa_pool *pool, uint32_t slot, uint32_t number, char *name,
@@ -173,7 +168,7 @@ static gtally_status read_pool(gtally_pool *pool, uint32_t slot_count, void *byt
         for (size_t i = 0; reason && i < GPA_TRACE_EVENTS; i++)
             results[slot].values[i] = gtally_raw_missing(reason);
     }
-    return amd_status_of(status);
+    return gtally_status_from_vulkan(status);
 }
 
 static void decode(gtally_range_sampler *sampler, const gtally_sample_bytes *sample, double *values,

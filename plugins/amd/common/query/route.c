@@ -2,7 +2,8 @@
 
 #include "common/counters.h"
 #include "common/routes.h"
-#include "common/support.h"
+
+#include <gputally/abi/helpers.h>
 
 #define BLOCK "RADV"
 #define NOT_OFFERED UINT32_MAX
@@ -47,8 +48,8 @@ bool query_one_pass_indices(const gtally_source *source, const gtally_sampler_pa
         VK_STRUCTURE_TYPE_QUERY_POOL_PERFORMANCE_CREATE_INFO_KHR, NULL, route->family,
         pass->raw_count, indices};
     const PFN_vkGetPhysicalDeviceQueueFamilyPerformanceQueryPassesKHR count_passes =
-        AMD_INSTANCE_FUNCTION(source->vulkan,
-                              vkGetPhysicalDeviceQueueFamilyPerformanceQueryPassesKHR);
+        GTALLY_INSTANCE_PROC(source->vulkan,
+                             vkGetPhysicalDeviceQueueFamilyPerformanceQueryPassesKHR);
     uint32_t passes = 0;
     count_passes(source->vulkan->physical_device, &info, &passes);
     return passes <= 1;
@@ -63,8 +64,8 @@ static bool fits(gtally_source *source, const gtally_sampler_pass *pass)
 static void find_counters(const gtally_source *source, query_route *route)
 {
     const PFN_vkEnumeratePhysicalDeviceQueueFamilyPerformanceQueryCountersKHR list =
-        AMD_INSTANCE_FUNCTION(source->vulkan,
-                              vkEnumeratePhysicalDeviceQueueFamilyPerformanceQueryCountersKHR);
+        GTALLY_INSTANCE_PROC(source->vulkan,
+                             vkEnumeratePhysicalDeviceQueueFamilyPerformanceQueryCountersKHR);
     while (route->family + 1 < source->device.family_count &&
            !(source->device.families[route->family].queueFlags & VK_QUEUE_GRAPHICS_BIT))
         route->family++;
@@ -101,7 +102,7 @@ static gtally_block_event describe_event(const struct event_row *row)
 
 static bool has_inputs(const query_route *route, const char *formula)
 {
-    for (size_t i = 0; i < COUNT_OF(event_rows); i++) {
+    for (size_t i = 0; i < GTALLY_COUNT_OF(event_rows); i++) {
         char reference[48];
         snprintf(reference, sizeof reference, BLOCK ".%s", event_rows[i].name);
         if (route->index_of[event_rows[i].id] == NOT_OFFERED && strstr(formula, reference))
@@ -143,12 +144,12 @@ static bool serve(gtally_source *source)
                                .events = route->events,
                                .instance_count = 1,
                                .slots = QUERY_EVENT_IDS};
-    for (size_t i = 0; i < COUNT_OF(event_rows); i++) {
+    for (size_t i = 0; i < GTALLY_COUNT_OF(event_rows); i++) {
         if (route->index_of[event_rows[i].id] != NOT_OFFERED)
             route->events[block.event_count++] = describe_event(&event_rows[i]);
     }
     amd_source_add_block(source, block, (amd_block_origin){0});
-    for (size_t i = 0; i < COUNT_OF(counter_rows); i++) {
+    for (size_t i = 0; i < GTALLY_COUNT_OF(counter_rows); i++) {
         if (has_inputs(route, counter_rows[i].formula) &&
             !amd_counters_define(source, &counter_rows[i]))
             return false;

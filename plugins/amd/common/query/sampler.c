@@ -2,8 +2,8 @@
  * one more that is 1 if they were read. */
 #include "common/query/route.h"
 #include "common/sampling.h"
-#include "common/support.h"
 
+#include <gputally/abi/helpers.h>
 #include <math.h>
 #include <stddef.h>
 #include <stdlib.h>
@@ -50,7 +50,7 @@ static const gtally_range_info *describe(gtally_source *source, uint32_t sampler
     static const gtally_range_info info = {.struct_size = sizeof info,
                                            .flags = GTALLY_RANGE_RESET_APART,
                                            .query_type = VK_QUERY_TYPE_PERFORMANCE_QUERY_KHR,
-                                           .need_count = COUNT_OF(needs),
+                                           .need_count = GTALLY_COUNT_OF(needs),
                                            .needs = needs};
     (void)source, (void)sampler;
     return &info;
@@ -81,11 +81,12 @@ static gtally_status take_lock(query_sampler *self, gtally_error *error)
     pthread_mutex_unlock(&route->lock);
     if (result == VK_SUCCESS)
         return GTALLY_OK;
-    return AMD_FAIL(error, GTALLY_ERROR_BUSY,
-                    "RADV cannot set profiling clocks (VkResult %d), as another process holds them "
-                    "in a different state; close the other profiler, or name that state in "
-                    "RADV_PROFILE_PSTATE (standard, peak, min_sclk or min_mclk)",
-                    result);
+    return GTALLY_FAIL(
+        error, GTALLY_ERROR_BUSY,
+        "RADV cannot set profiling clocks (VkResult %d), as another process holds them "
+        "in a different state; close the other profiler, or name that state in "
+        "RADV_PROFILE_PSTATE (standard, peak, min_sclk or min_mclk)",
+        result);
 }
 
 static gtally_status open_sampler(gtally_source *source, const gtally_range_config *config,
@@ -93,19 +94,19 @@ static gtally_status open_sampler(gtally_source *source, const gtally_range_conf
 {
     query_sampler *self = calloc(1, sizeof *self);
     if (!self)
-        return AMD_FAIL_MEMORY(error);
+        return GTALLY_FAIL_MEMORY(error);
     self->route = source->query;
     self->device = config->device;
     self->count = config->pass->raw_count;
-#define LOAD(name) \
-    self->name = (PFN_vk##name)config->get_device_proc_addr(config->device, "vk" #name);
+#define LOAD(name) self->name = GTALLY_DEVICE_PROC(config, vk##name);
     DEVICE_FUNCTIONS(LOAD)
 #undef LOAD
     const gtally_status status =
         query_one_pass_indices(source, config->pass, self->indices)
             ? take_lock(self, error)
-            : AMD_FAIL(error, GTALLY_ERROR_UNSUPPORTED,
-                       "this driver cannot count the pass at once; plan for the GPU that runs it");
+            : GTALLY_FAIL(
+                  error, GTALLY_ERROR_UNSUPPORTED,
+                  "this driver cannot count the pass at once; plan for the GPU that runs it");
     if (status == GTALLY_OK)
         *sampler = &self->base;
     else
@@ -143,7 +144,7 @@ static gtally_status create_pool(gtally_range_sampler *sampler, uint32_t family,
     const query_sampler *self = (query_sampler *)sampler;
     query_pool *made = calloc(1, sizeof *made + slot_count * sizeof *made->is_written);
     if (!made)
-        return AMD_FAIL_MEMORY(error);
+        return GTALLY_FAIL_MEMORY(error);
     const VkQueryPoolPerformanceCreateInfoKHR counters = {
         VK_STRUCTURE_TYPE_QUERY_POOL_PERFORMANCE_CREATE_INFO_KHR, NULL, family, self->count,
         self->indices};
@@ -154,10 +155,11 @@ static gtally_status create_pool(gtally_range_sampler *sampler, uint32_t family,
     const VkResult result = self->CreateQueryPool(self->device, &info, NULL, &made->queries);
     if (result != VK_SUCCESS) {
         free(made);
-        return AMD_FAIL(error, amd_status_of(result),
-                        "cannot make %u more performance queries (VkResult %d); sample by label or "
-                        "submit to need fewer",
-                        slot_count, result);
+        return GTALLY_FAIL(
+            error, gtally_status_from_vulkan(result),
+            "cannot make %u more performance queries (VkResult %d); sample by label or "
+            "submit to need fewer",
+            slot_count, result);
     }
     made->sampler = self;
     made->slot_count = slot_count;
@@ -212,7 +214,7 @@ static gtally_status read_pool(gtally_pool *pool, uint32_t slot_count, void *byt
         const VkResult result = sampler->GetQueryPoolResults(sampler->device, self->queries, slot,
                                                              1, size, results, size, 0);
         if (result != VK_SUCCESS)
-            return amd_status_of(result);
+            return gtally_status_from_vulkan(result);
         results[sampler->count] = 1;
     }
     return GTALLY_OK;

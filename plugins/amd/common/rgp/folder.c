@@ -1,10 +1,9 @@
 #include "common/rgp/folder.h"
 
-#include "common/support.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <gputally/abi/helpers.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -24,8 +23,8 @@ gtally_status rgp_save(const char *folder, const char *name, rgp_bytes bytes, gt
     const int cause = errno;
     if (file)
         unlink(path);
-    return AMD_FAIL(error, cause == EEXIST ? GTALLY_ERROR_BUSY : GTALLY_ERROR_IO,
-                    "cannot save %.200s in %.600s: %s", name, folder, strerror(cause));
+    return GTALLY_FAIL(error, cause == EEXIST ? GTALLY_ERROR_BUSY : GTALLY_ERROR_IO,
+                       "cannot save %.200s in %.600s: %s", name, folder, strerror(cause));
 }
 
 gtally_status rgp_inbox_open(rgp_inbox *inbox, const char *folder, gtally_error *error)
@@ -38,9 +37,10 @@ gtally_status rgp_inbox_open(rgp_inbox *inbox, const char *folder, gtally_error 
     const int cause = errno;
     if (descriptor >= 0)
         close(descriptor);
-    return AMD_FAIL(error, GTALLY_ERROR_IO,
-                    "cannot watch %.600s for traces: %s; check the limits in /proc/sys/fs/inotify",
-                    folder, strerror(cause));
+    return GTALLY_FAIL(
+        error, GTALLY_ERROR_IO,
+        "cannot watch %.600s for traces: %s; check the limits in /proc/sys/fs/inotify", folder,
+        strerror(cause));
 }
 
 static void forget_file(rgp_inbox *inbox)

@@ -1,9 +1,9 @@
 #include "common/shader/compilers.h"
 
 #include "common/shader/isa.h"
-#include "common/support.h"
 
 #include <glob.h>
+#include <gputally/abi/helpers.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -27,7 +27,7 @@ static bool find_libraries(search *at, const char *root, int root_length)
     static const char *const folders[] = {"usr/lib/" AMD_MULTIARCH, "usr/lib64", "usr/lib",
                                           "lib/" AMD_MULTIARCH,     "lib64",     "lib"};
     amd_compilers *found = at->compilers;
-    for (size_t i = 0; i < COUNT_OF(folders); i++) {
+    for (size_t i = 0; i < GTALLY_COUNT_OF(folders); i++) {
         snprintf(found->libraries, sizeof found->libraries, "%.*s/%s", root_length, root,
                  folders[i]);
         if (access(FORMAT(found->driver, "%s/" RADV_LIBRARY, found->libraries), R_OK) == 0) {

@@ -2,8 +2,8 @@
 
 #include "common/shader/backend.h"
 #include "common/source.h"
-#include "common/support.h"
 
+#include <gputally/abi/helpers.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -22,10 +22,10 @@ static gtally_status open_backend(gtally_source *source, const gtally_adapter_in
 {
     gtally_shader_backend *made = calloc(1, sizeof *made);
     if (!made)
-        return AMD_FAIL_MEMORY(error);
+        return GTALLY_FAIL_MEMORY(error);
     if (!amd_instruction_set_init(&made->set)) {
         close_backend(made);
-        return AMD_FAIL_MEMORY(error);
+        return GTALLY_FAIL_MEMORY(error);
     }
     const amd_device *device = &source->device;
     made->compilers.chip = device->chip;
@@ -79,7 +79,7 @@ static int statistic(const gtally_shader_backend *backend, const gtally_driver_s
                  {"Code size", &usage->code_bytes},
                  {"LDS size", &usage->shared_bytes},
                  {"Scratch size", &usage->scratch_bytes}};
-    for (size_t i = 0; i < COUNT_OF(known); i++) {
+    for (size_t i = 0; i < GTALLY_COUNT_OF(known); i++) {
         if (strcmp(statistic->name, known[i].name) == 0)
             *known[i].member = (uint32_t)statistic->value;
     }

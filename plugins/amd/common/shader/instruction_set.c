@@ -1,8 +1,9 @@
 #include "common/shader/instruction_set.h"
 
-#include "common/support.h"
+#include "common/generation.h"
 
 #include <fnmatch.h>
+#include <gputally/abi/helpers.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -86,8 +87,8 @@ static const gtally_isa_entry split_counters[] = {
 static const uint32_t dependency_counts[] = {[AMD_GFX9] = COUNTER_STORE,
                                              [AMD_GFX10] = DEPENDS_ON_ALU,
                                              [AMD_GFX103] = DEPENDS_ON_ALU,
-                                             [AMD_GFX11] = COUNT_OF(joint_counters),
-                                             [AMD_GFX12] = COUNT_OF(split_counters)};
+                                             [AMD_GFX11] = GTALLY_COUNT_OF(joint_counters),
+                                             [AMD_GFX12] = GTALLY_COUNT_OF(split_counters)};
 
 typedef struct rule {
     uint32_t value;
@@ -158,7 +159,7 @@ static uint32_t effects_of(const char *name, amd_group group)
     uint32_t effects = amd_is_vector_alu(group) || group == AMD_SALU ? WRITES_FIRST : 0;
     if (amd_is_vector_alu(group) || (group >= AMD_VMEM_BUFFER && group <= AMD_EXPORT))
         effects |= READS_EXEC;
-    for (size_t i = 0; i < COUNT_OF(effect_rules); i++)
+    for (size_t i = 0; i < GTALLY_COUNT_OF(effect_rules); i++)
         effects |= matches(effect_rules[i].patterns, name) ? effect_rules[i].value : 0;
     if (group == AMD_INTERP && level < AMD_GFX11)
         effects |= READS_M0 | (strcmp(name, "v_interp_p2_f32") == 0 ? READS_RESULT : 0);
@@ -187,30 +188,31 @@ static uint32_t cycles_of(const char *name, amd_group group)
 bool amd_instruction_set_init(amd_instruction_set *set)
 {
     const amd_isa *isa = &amd_this_isa;
-    const uint32_t count = isa->instruction_count + AMD_GROUP_COUNT;
+    const amd_tables *tables = &amd_this_tables;
+    const uint32_t count = tables->instruction_count + AMD_GROUP_COUNT;
     set->types = calloc(count, sizeof *set->types);
-    set->effects = calloc(isa->instruction_count, sizeof *set->effects);
+    set->effects = calloc(tables->instruction_count, sizeof *set->effects);
     if (!set->types || !set->effects)
         return false;
-    for (uint32_t i = 0; i < isa->instruction_count; i++) {
-        const amd_instruction_row *row = &isa->instructions[i];
+    for (uint32_t i = 0; i < tables->instruction_count; i++) {
+        const amd_instruction_row *row = &tables->instructions[i];
         set->types[i] = (gtally_isa_entry){.name = row->mnemonic,
                                            .category = row->group,
                                            .cycles = cycles_of(row->mnemonic, row->group)};
         set->effects[i] = effects_of(row->mnemonic, row->group);
     }
     for (uint32_t group = 0; group < AMD_GROUP_COUNT; group++)
-        set->types[isa->instruction_count + group] = (gtally_isa_entry){
+        set->types[tables->instruction_count + group] = (gtally_isa_entry){
             "unknown", "Not in the table; sorted by its name", .category = group};
-    set->isa =
-        (gtally_isa){.struct_size = sizeof set->isa,
-                     .name = isa->name,
-                     .url = isa->url,
-                     .representation = "Assembly",
-                     .entries = {categories, set->types, register_types, branch_types,
-                                 isa->level == AMD_GFX12 ? split_counters : joint_counters},
-                     .entry_counts = {AMD_GROUP_COUNT, count, COUNT_OF(register_types),
-                                      COUNT_OF(branch_types), dependency_counts[isa->level]}};
+    set->isa = (gtally_isa){
+        .struct_size = sizeof set->isa,
+        .name = isa->name,
+        .url = isa->url,
+        .representation = "Assembly",
+        .entries = {categories, set->types, register_types, branch_types,
+                    isa->level == AMD_GFX12 ? split_counters : joint_counters},
+        .entry_counts = {AMD_GROUP_COUNT, count, GTALLY_COUNT_OF(register_types),
+                         GTALLY_COUNT_OF(branch_types), dependency_counts[isa->level]}};
     return true;
 }
 
@@ -229,7 +231,7 @@ amd_operation amd_operation_named(const amd_instruction_set *set, const char *mn
                                   size_t length)
 {
     static const char *const suffixes[] = {"_dpp", "_sdwa", "_e32", "_e64"};
-    for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
+    for (size_t i = 0; i < GTALLY_COUNT_OF(suffixes); i++) {
         const size_t cut = strlen(suffixes[i]);
         if (length > cut && memcmp(mnemonic + length - cut, suffixes[i], cut) == 0)
             length -= cut;
@@ -238,15 +240,15 @@ amd_operation amd_operation_named(const amd_instruction_set *set, const char *mn
     length = length < sizeof name ? length : sizeof name - 1;
     memcpy(name, mnemonic, length);
     name[length] = '\0';
-    const amd_isa *isa = &amd_this_isa;
-    const amd_instruction_row *row =
-        bsearch(name, isa->instructions, isa->instruction_count, sizeof *row, compare_mnemonic);
+    const amd_tables *tables = &amd_this_tables;
+    const amd_instruction_row *row = bsearch(name, tables->instructions, tables->instruction_count,
+                                             sizeof *row, compare_mnemonic);
     if (row)
-        return (amd_operation){row - isa->instructions, row->group,
-                               set->effects[row - isa->instructions], false};
+        return (amd_operation){row - tables->instructions, row->group,
+                               set->effects[row - tables->instructions], false};
     const rule *guess = group_rules;
     while (!matches(guess->patterns, name))
         guess++;
-    return (amd_operation){isa->instruction_count + guess->value, guess->value,
+    return (amd_operation){tables->instruction_count + guess->value, guess->value,
                            effects_of(name, guess->value), true};
 }

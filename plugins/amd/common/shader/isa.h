@@ -38,20 +38,11 @@ typedef enum amd_group {
     AMD_GROUP_COUNT
 } amd_group;
 
-/* instructions.tsv, in byte order. The name is in place, so that loading the plugin into a measured
- * program relocates none of these. */
-typedef struct amd_instruction_row {
-    char mnemonic[39];
-    uint8_t group;
-} amd_instruction_row;
-
 typedef struct amd_isa {
     amd_isa_level level;
     const char *name;
     const char *url;
     const char *compiler; /* the releases that compile and disassemble for it */
-    const amd_instruction_row *instructions;
-    uint32_t instruction_count;
     /* Latencies as LLVM's scheduler assumes them. */
     struct {
         uint32_t scalar, vector, transcendental, multiply, double_fma;

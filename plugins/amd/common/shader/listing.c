@@ -2,8 +2,8 @@
  * ';' and its words in hex; and "(then repeated 2 times)". Constant data may follow. */
 #include "common/shader/backend.h"
 #include "common/shader/instruction.h"
-#include "common/support.h"
 
+#include <gputally/abi/helpers.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -52,7 +52,7 @@ static void add_line(code *listed, const char *text, const char *end, const char
                         words * 4, 1,     .target = GTALLY_NONE};
     while (line->text_length && text[line->text_length - 1] == ' ')
         line->text_length--;
-    for (uint32_t i = 0; i < words && i < COUNT_OF(line->words); i++)
+    for (uint32_t i = 0; i < words && i < GTALLY_COUNT_OF(line->words); i++)
         line->words[i] = read_hex_word(semicolon + 2 + i * WORD_COLUMNS);
     listed->bytes += line->size;
 }
@@ -196,7 +196,7 @@ gtally_status amd_shader_decode(const gtally_shader_backend *backend,
 {
     code listed = {0};
     if (!split_lines(&listed, shader->text ? shader->text : ""))
-        return AMD_FAIL_MEMORY(error);
+        return GTALLY_FAIL_MEMORY(error);
     find_targets(&backend->set, &listed);
     walk at = {&backend->set, sink, shader->wave_size, .falls_through = true, .reached = true};
     for (const code_line *line = listed.lines; line < listed.lines + listed.count; line++) {
@@ -207,14 +207,14 @@ gtally_status amd_shader_decode(const gtally_shader_backend *backend,
     }
     free(listed.lines);
     if (!listed.count)
-        return AMD_FAIL(
+        return GTALLY_FAIL(
             error, GTALLY_ERROR_UNSUPPORTED,
             "this RADV compiles for the chip, but has no LLVM that can disassemble its code");
     if (usage->code_bytes != GTALLY_NONE && listed.bytes < usage->code_bytes)
-        return AMD_FAIL(error, GTALLY_ERROR_UNSUPPORTED,
-                        "RADV lists only %u of the code's %u bytes; the shader may need a newer "
-                        "Mesa, or another chip",
-                        listed.bytes, usage->code_bytes);
+        return GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED,
+                           "RADV lists only %u of the code's %u bytes; the shader may need a newer "
+                           "Mesa, or another chip",
+                           listed.bytes, usage->code_bytes);
     usage->code_bytes = listed.bytes;
     return GTALLY_OK;
 }

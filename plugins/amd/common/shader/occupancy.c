@@ -1,7 +1,7 @@
 /* How many waves fit on a SIMD, by the rules that LLVM uses. */
 #include "common/shader/backend.h"
-#include "common/support.h"
 
+#include <gputally/abi/helpers.h>
 #include <sys/param.h>
 
 enum {
@@ -41,14 +41,14 @@ gtally_status amd_shader_occupancy(const gtally_shader_backend *backend,
     const bool vega = amd_this_isa.level == AMD_GFX9;
     const bool grouped = usage->workgroup_size != GTALLY_NONE;
     if (!backend->vgprs_per_simd)
-        return AMD_FAIL(error, GTALLY_ERROR_UNSUPPORTED,
-                        "this chip's number of registers is unknown");
+        return GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED,
+                           "this chip's number of registers is unknown");
     if (usage->wave_size != 64 && (vega || usage->wave_size != 32))
-        return AMD_FAIL(error, GTALLY_ERROR_INPUT, "its waves have %s threads",
-                        vega ? "64" : "32 or 64");
+        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "its waves have %s threads",
+                           vega ? "64" : "32 or 64");
     if (grouped && (!usage->workgroup_size || usage->workgroup_size > MAX_THREADS))
-        return AMD_FAIL(error, GTALLY_ERROR_INPUT, "its workgroups have 1 to %d threads",
-                        MAX_THREADS);
+        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "its workgroups have 1 to %d threads",
+                           MAX_THREADS);
 
     uint32_t *by_resource = limits->by_resource;
     limits->most = amd_this_generation.waves_per_simd;

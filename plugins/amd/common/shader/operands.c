@@ -1,8 +1,7 @@
 /* The registers that an instruction reads and writes: those in its text, and those it implies. */
 #include "common/shader/instruction.h"
 
-#include "common/support.h"
-
+#include <gputally/abi/helpers.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -87,7 +86,7 @@ static void read_word(const scanner *scan, const char *word, size_t length)
         (*word == 's' && read_numbered(scan, REGISTER_SCALAR, word + 1)) ||
         (strncmp(word, "ttmp", 4) == 0 && read_numbered(scan, REGISTER_TRAP, word + 4)))
         return;
-    for (size_t i = 0; length < sizeof specials->name && i < COUNT_OF(specials); i++) {
+    for (size_t i = 0; length < sizeof specials->name && i < GTALLY_COUNT_OF(specials); i++) {
         if (*specials[i].name == *word && !specials[i].name[length] &&
             memcmp(specials[i].name, word, length) == 0)
             add_named(scan, REGISTER_SPECIAL, specials[i].ordinal, specials[i].count, false);
@@ -123,7 +122,7 @@ static void add_implied(amd_instruction *instruction, uint32_t effects, uint32_t
                    {WRITES_EXEC, SPECIAL_EXEC, mask_words},
                    {READS_VCC, SPECIAL_VCC, mask_words},
                    {READS_M0, SPECIAL_M0, 1}};
-    for (size_t i = 0; i < COUNT_OF(implied); i++) {
+    for (size_t i = 0; i < GTALLY_COUNT_OF(implied); i++) {
         if (effects & implied[i].effect)
             add(instruction, implied[i].effect & (WRITES_SCC | WRITES_EXEC), REGISTER_SPECIAL,
                 implied[i].ordinal, implied[i].count);
@@ -173,7 +172,7 @@ static uint32_t image_address_words(const amd_instruction *instruction)
     uint32_t count = shapes[shape].coordinates;
     if (amd_find_in_text(instruction, "_d_") || amd_find_in_text(instruction, "_d "))
         count += shapes[shape].gradients;
-    for (size_t i = 0; i < COUNT_OF(extras); i++)
+    for (size_t i = 0; i < GTALLY_COUNT_OF(extras); i++)
         count += amd_find_in_text(instruction, extras[i]) != NULL;
     return count;
 }

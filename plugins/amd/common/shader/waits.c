@@ -1,8 +1,7 @@
 /* The counters that an instruction raises or waits for, and the delays that s_delay_alu asks. */
 #include "common/shader/instruction.h"
 
-#include "common/support.h"
-
+#include <gputally/abi/helpers.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -57,7 +56,7 @@ static void read_joint_wait(amd_instruction *instruction)
         const char *text;
         uint32_t type;
     } fields[] = {{"vmcnt(", COUNTER_LOAD}, {"lgkmcnt(", COUNTER_LDS}, {"expcnt(", COUNTER_EXPORT}};
-    for (size_t i = 0; i < COUNT_OF(fields); i++) {
+    for (size_t i = 0; i < GTALLY_COUNT_OF(fields); i++) {
         const char *number = amd_find_in_text(instruction, fields[i].text);
         if (number)
             add_wait(instruction, fields[i].type, strtoul(number, NULL, 10), GTALLY_NONE);
@@ -89,7 +88,7 @@ static void read_counter_waits(amd_instruction *instruction, uint32_t word)
         read_joint_wait(instruction);
         return;
     }
-    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+    for (size_t i = 0; i < GTALLY_COUNT_OF(forms); i++) {
         if (strncmp(text, forms[i].start, strlen(forms[i].start)) != 0)
             continue;
         add_wait(instruction, forms[i].low, word & 0x3f, GTALLY_NONE);

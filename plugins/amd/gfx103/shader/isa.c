@@ -1,16 +1,10 @@
 #include "common/shader/isa.h"
 
-static const amd_instruction_row instructions[] = {
-#include "instructions.inc"
-};
-
 const amd_isa amd_this_isa = {
     .level = AMD_GFX103,
     .name = "RDNA 2",
     .url = AMD_MANUALS "rdna2-shader-instruction-set-architecture.pdf",
     .compiler = "Mesa 22.3 or later",
-    .instructions = instructions,
-    .instruction_count = sizeof instructions / sizeof *instructions,
     .cycles = {.scalar = 2, .vector = 5, .transcendental = 10, .multiply = 8, .double_fma = 22},
     .lds_bytes = 128 << 10,
     .workgroup_barriers = 32,

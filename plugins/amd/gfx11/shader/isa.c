@@ -1,16 +1,10 @@
 #include "common/shader/isa.h"
 
-static const amd_instruction_row instructions[] = {
-#include "instructions.inc"
-};
-
 const amd_isa amd_this_isa = {
     .level = AMD_GFX11,
     .name = "RDNA 3",
     .url = AMD_MANUALS "rdna3-shader-instruction-set-architecture-feb-2023_0.pdf",
     .compiler = "Mesa 22.3 or later (RDNA 3.5: 25.0 or later, built with LLVM 19 or later)",
-    .instructions = instructions,
-    .instruction_count = sizeof instructions / sizeof *instructions,
     .cycles = {.scalar = 2, .vector = 5, .transcendental = 10, .multiply = 8, .double_fma = 38},
     .lds_bytes = 128 << 10,
     .workgroup_barriers = 32,

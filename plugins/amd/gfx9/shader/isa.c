@@ -1,16 +1,10 @@
 #include "common/shader/isa.h"
 
-static const amd_instruction_row instructions[] = {
-#include "instructions.inc"
-};
-
 const amd_isa amd_this_isa = {
     .level = AMD_GFX9,
     .name = "GCN 5 (Vega)",
     .url = AMD_MANUALS "vega-shader-instruction-set-architecture.pdf",
     .compiler = "Mesa 22.3 or later",
-    .instructions = instructions,
-    .instruction_count = sizeof instructions / sizeof *instructions,
     .cycles = {.scalar = 1, .vector = 1, .transcendental = 4, .multiply = 4, .double_fma = 8},
     .lds_bytes = 64 << 10,
     .workgroup_barriers = 16,

@@ -1,6 +1,7 @@
 /* How busy each block is: the share of polls that find its bit set in a status register. */
 #include "probes/lazy_node.h"
-#include "support.h"
+
+#include <gputally/abi/helpers.h>
 
 typedef enum status_register { STATUS, STATUS2, REGISTER_COUNT } status_register;
 static const unsigned register_offsets[REGISTER_COUNT] = {[STATUS] = 0x2004, [STATUS2] = 0x2002};
@@ -65,14 +66,14 @@ static const struct block {
     {BUSY("sdma", "the copy engine"), STATUS2, {0, 0, 21, 21, 21, 21}},
     {BUSY("rlc", "the power and context controller"), STATUS2, {24, 24, 24, 26, 26, 26}},
 };
-_Static_assert(COUNT_OF(blocks) <= MAX_READINGS, "too many readings");
+_Static_assert(GTALLY_COUNT_OF(blocks) <= MAX_READINGS, "too many readings");
 
 typedef struct tally {
     lazy_node lazy;
     generation generation;
     gtally_missing last_problem;
     uint32_t polls;
-    uint32_t times_set[COUNT_OF(blocks)];
+    uint32_t times_set[GTALLY_COUNT_OF(blocks)];
 } tally;
 
 static const reading *reading_at(uint32_t index)
@@ -85,7 +86,7 @@ static generation find_generation(const render_node *node)
     struct amdgpu_gpu_info info;
     if (node->amdgpu_query_gpu_info(node->device, &info) != 0)
         return OTHER;
-    for (const struct family *row = families; row < families + COUNT_OF(families); row++)
+    for (const struct family *row = families; row < families + GTALLY_COUNT_OF(families); row++)
         if (row->id == info.family_id && row->first_revision <= info.chip_external_rev &&
             info.chip_external_rev <= row->last_revision)
             return row->generation;
@@ -121,7 +122,7 @@ static void poll_blocks(void *state, const probe_config *config)
     if (counts->last_problem)
         return;
     counts->polls++;
-    for (uint32_t i = 0; i < COUNT_OF(blocks); i++)
+    for (uint32_t i = 0; i < GTALLY_COUNT_OF(blocks); i++)
         counts->times_set[i] +=
             registers[blocks[i].where] >> blocks[i].bits[counts->generation] & 1;
 }
@@ -135,7 +136,7 @@ static void read_blocks(void *state, const probe_config *config, double values[M
         probe_all_missing(values, counts->last_problem);
         return;
     }
-    for (uint32_t i = 0; i < COUNT_OF(blocks); i++)
+    for (uint32_t i = 0; i < GTALLY_COUNT_OF(blocks); i++)
         values[i] = blocks[i].bits[counts->generation]
                         ? 100.0 * counts->times_set[i] / counts->polls
                         : gtally_raw_missing(GTALLY_MISSING_UNSUPPORTED);
@@ -152,10 +153,10 @@ const probe busy_probe = {
     .sampler = "busy-blocks",
     .block = "GRBM_STATUS",
     .group = "Busy blocks",
-    .reading_count = COUNT_OF(blocks),
+    .reading_count = GTALLY_COUNT_OF(blocks),
     .reading = reading_at,
     .state_bytes = sizeof(tally),
-    .poll_ns = NS_PER_MS,
+    .poll_ns = GTALLY_NS_PER_MS,
     .check = render_node_check,
     .poll = poll_blocks,
     .read = read_blocks,

@@ -1,8 +1,7 @@
 #include "probes/clients.h"
 
-#include "support.h"
-
 #include <fcntl.h>
+#include <gputally/abi/helpers.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -40,7 +39,7 @@ static void take_figure(client *found, const char *key, const char *value)
     if (sscanf(value, "%" SCNu64 " %3s", &number, unit) < 1)
         return;
     number <<= strcmp(unit, "KiB") == 0 ? 10 : strcmp(unit, "MiB") == 0 ? 20 : 0;
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+    for (size_t i = 0; i < GTALLY_COUNT_OF(keys); i++) {
         if (strcmp(key, keys[i].key) != 0)
             continue;
         uint64_t *figure = &found->figures[keys[i].figure];

@@ -1,6 +1,6 @@
 #include "probes/gpu_metrics.h"
 
-#include "support.h"
+#include <gputally/abi/helpers.h>
 
 typedef enum layout { DISCRETE, APU_2, APU_3, LAYOUT_COUNT } layout;
 
@@ -98,7 +98,7 @@ static const struct metric {
       GTALLY_UNRELIABLE},
      THROTTLERS(0xffff00000000)},
 };
-_Static_assert(COUNT_OF(metrics) <= MAX_READINGS, "too many readings");
+_Static_assert(GTALLY_COUNT_OF(metrics) <= MAX_READINGS, "too many readings");
 
 enum { HEADER_BYTES = 4 };
 
@@ -126,21 +126,21 @@ gtally_status gpu_metrics_decode(const uint8_t *bytes, size_t length, double val
                                  gtally_error *error)
 {
     if (length < HEADER_BYTES)
-        return FAIL(error, GTALLY_ERROR_INPUT, "is cut short: it has %zu bytes", length);
+        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "is cut short: it has %zu bytes", length);
     const struct version *version = NULL;
-    for (size_t i = 0; i < COUNT_OF(versions); i++)
+    for (size_t i = 0; i < GTALLY_COUNT_OF(versions); i++)
         if (versions[i].format == bytes[2] && versions[i].revision == bytes[3])
             version = &versions[i];
     if (!version)
-        return FAIL(error, GTALLY_ERROR_UNSUPPORTED, "has the unknown version %u.%u", bytes[2],
-                    bytes[3]);
+        return GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED, "has the unknown version %u.%u",
+                           bytes[2], bytes[3]);
     const size_t declared = load(bytes, 2);
     const size_t usable = declared < length ? declared : length;
     if (usable < version->bytes)
-        return FAIL(error, GTALLY_ERROR_INPUT,
-                    "is cut short: it has %zu of version %u.%u's %u bytes", usable, version->format,
-                    version->revision, version->bytes);
-    for (size_t i = 0; i < COUNT_OF(metrics); i++)
+        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
+                           "is cut short: it has %zu of version %u.%u's %u bytes", usable,
+                           version->format, version->revision, version->bytes);
+    for (size_t i = 0; i < GTALLY_COUNT_OF(metrics); i++)
         values[i] = decode_field(bytes, version, &metrics[i].fields[version->layout]);
     return GTALLY_OK;
 }
@@ -156,7 +156,8 @@ static gtally_status check(const amd_card *card, gtally_error *error)
 {
     if (card_has_file(card, "gpu_metrics"))
         return GTALLY_OK;
-    return FAIL(error, GTALLY_ERROR_UNSUPPORTED, "this card has no gpu_metrics file; " USE_SENSORS);
+    return GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED,
+                       "this card has no gpu_metrics file; " USE_SENSORS);
 }
 
 static void read_metrics(void *state, const probe_config *config, double values[MAX_READINGS])
@@ -179,10 +180,8 @@ static void read_metrics(void *state, const probe_config *config, double values[
     probe_all_missing(values, missing_from_status(status));
     bool *warned = state;
     if (!*warned) {
-        char message[256];
-        snprintf(message, sizeof message, "gpu_metrics of %s %.100s; " USE_SENSORS,
-                 config->card->pci_address, cause.message);
-        probe_warn(config, message);
+        gtally_host_log(config->host, GTALLY_LOG_WARNING, "gpu_metrics of %s %s; " USE_SENSORS,
+                        config->card->pci_address, cause.message);
     }
     *warned = true;
 }
@@ -191,7 +190,7 @@ const probe metrics_probe = {
     .sampler = "gpu-metrics",
     .block = "GPU_METRICS",
     .group = "Firmware metrics",
-    .reading_count = COUNT_OF(metrics),
+    .reading_count = GTALLY_COUNT_OF(metrics),
     .reading = reading_at,
     .state_bytes = sizeof(bool),
     .check = check,

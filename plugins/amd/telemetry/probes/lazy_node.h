@@ -20,7 +20,7 @@ static inline gtally_missing lazy_node_open(lazy_node *lazy, const probe_config 
     const gtally_status status = render_node_open(&lazy->node, config->card, &error);
     if (status != GTALLY_OK) {
         lazy->problem = missing_from_status(status);
-        probe_warn(config, error.message);
+        gtally_host_log(config->host, GTALLY_LOG_WARNING, "%s", error.message);
     }
     return lazy->problem;
 }

@@ -1,8 +1,8 @@
 /* Engine time and memory of the watched processes. */
 #include "probe.h"
 #include "probes/clients.h"
-#include "support.h"
 
+#include <gputally/abi/helpers.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -59,11 +59,9 @@ static void warn_of_other(tracker *state, const client *other)
 {
     if (!state->config->watch_others || state->has_warned)
         return;
-    char message[256];
-    snprintf(message, sizeof message,
-             "process %d also ran on %s, and values for the whole device include its work",
-             other->process, state->config->card->pci_address);
-    probe_warn(state->config, message);
+    gtally_host_log(state->config->host, GTALLY_LOG_WARNING,
+                    "process %d also ran on %s, and values for the whole device include its work",
+                    other->process, state->config->card->pci_address);
     state->has_warned = true;
 }
 
@@ -117,7 +115,7 @@ static void visit_client(void *user_data, const client *found)
 /* A client that has closed is forgotten only here: another descriptor may still lead to it. */
 static void scan(tracker *state)
 {
-    const uint64_t start_ns = monotonic_ns();
+    const uint64_t start_ns = gtally_monotonic_ns();
     state->lost_client = false;
     clients_scan(state->proc, state->config->card, visit_client, state);
     size_t kept = 0;
@@ -125,14 +123,14 @@ static void scan(tracker *state)
         if (state->clients[i].is_open)
             state->clients[kept++] = state->clients[i];
     state->count = kept;
-    state->next_scan_ns = start_ns + (monotonic_ns() - start_ns) * SCAN_PAUSE_FACTOR;
+    state->next_scan_ns = start_ns + (gtally_monotonic_ns() - start_ns) * SCAN_PAUSE_FACTOR;
 }
 
 static void refresh(tracker *state)
 {
     for (size_t i = 0; i < state->count; i++)
         state->clients[i].is_open = false;
-    if (monotonic_ns() >= state->next_scan_ns) {
+    if (gtally_monotonic_ns() >= state->next_scan_ns) {
         scan(state);
         return;
     }

@@ -1,8 +1,8 @@
 /* Clocks, power, temperatures and memory, in the units that the kernel has made uniform. */
 #include "probes/lazy_node.h"
-#include "support.h"
 
 #include <ctype.h>
+#include <gputally/abi/helpers.h>
 #include <stdlib.h>
 
 /* Newer than Debian 12's headers. */
@@ -89,7 +89,7 @@ static const sensor sensors[] = {
      .ioctl_sensor = SENSOR_PEAK_MCLK,
      .ioctl_units = 1},
 };
-_Static_assert(COUNT_OF(sensors) <= MAX_READINGS, "too many readings");
+_Static_assert(GTALLY_COUNT_OF(sensors) <= MAX_READINGS, "too many readings");
 
 static const reading *reading_at(uint32_t index)
 {
@@ -174,7 +174,7 @@ static void read_sensors(void *state, const probe_config *config, double values[
         probe_all_missing(values, GTALLY_MISSING_ASLEEP);
         return;
     }
-    for (uint32_t i = 0; i < COUNT_OF(sensors); i++)
+    for (uint32_t i = 0; i < GTALLY_COUNT_OF(sensors); i++)
         if (config->wanted >> i & 1)
             values[i] = read_sensor(state, config, &sensors[i]);
 }
@@ -188,7 +188,7 @@ const probe sensor_probe = {
     .sampler = "sensors",
     .block = "SENSORS",
     .group = "Sensors",
-    .reading_count = COUNT_OF(sensors),
+    .reading_count = GTALLY_COUNT_OF(sensors),
     .reading = reading_at,
     .state_bytes = sizeof(lazy_node),
     .read = read_sensors,
