@@ -49,7 +49,7 @@ static void detach(gtally_source *source)
 
 static const gtally_source_info *describe(gtally_source *source)
 {
-    source_survey(source);
+    source_probe(source);
     return &source->info;
 }
 

@@ -25,7 +25,7 @@ static const char guard_script[] = "command -v nvidia-smi >/dev/null || exit; ec
 struct gtally_power_hold {
     nvml_gpu gpu;
     pid_t guard;
-    int line; /* to the guard, or -1 */
+    int guard_socket; /* or -1 */
     bool is_locked;
 };
 
@@ -36,15 +36,15 @@ static const gtally_power_state *state_at(gtally_source *source, uint32_t index)
 }
 
 /* In a session of its own, so that a signal to our process group does not reach it. */
-static int spawn_guard(const char *pci_address, int line, pid_t *guard)
+static int spawn_guard(const char *pci_address, int guard_socket, pid_t *guard)
 {
     char *const arguments[] = {
         "sh", "-c", (char *)guard_script, "gputally-clock-guard", (char *)pci_address, NULL};
     posix_spawn_file_actions_t files;
     posix_spawnattr_t attributes;
     posix_spawn_file_actions_init(&files);
-    posix_spawn_file_actions_adddup2(&files, line, STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&files, line, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&files, guard_socket, STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&files, guard_socket, STDOUT_FILENO);
     posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
@@ -60,13 +60,13 @@ static gtally_status start_guard(gtally_power_hold *hold, const char *pci_addres
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot make a socket: %s", strerror(errno));
-    hold->line = ends[0];
+    hold->guard_socket = ends[0];
     const int result = spawn_guard(pci_address, ends[1], &hold->guard);
     close(ends[1]);
     if (result != 0)
         return GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot start /bin/sh: %s", strerror(result));
     char answer;
-    if (TEMP_FAILURE_RETRY(read(hold->line, &answer, 1)) != 1)
+    if (TEMP_FAILURE_RETRY(read(hold->guard_socket, &answer, 1)) != 1)
         return GTALLY_FAIL(
             error, GTALLY_ERROR_UNSUPPORTED,
             "nvidia-smi is needed to undo it if this process is killed; put it on PATH");
@@ -98,11 +98,11 @@ static void release(gtally_power_hold *hold)
 {
     const bool is_undone = !hold->is_locked || hold->gpu.api.nvmlDeviceResetGpuLockedClocks(
                                                    hold->gpu.device) == NVML_SUCCESS;
-    if (hold->line >= 0) {
+    if (hold->guard_socket >= 0) {
         if (is_undone)
-            send(hold->line, "\n", 1, MSG_NOSIGNAL);
-        shutdown(hold->line, SHUT_WR);
-        close(hold->line);
+            send(hold->guard_socket, "\n", 1, MSG_NOSIGNAL);
+        shutdown(hold->guard_socket, SHUT_WR);
+        close(hold->guard_socket);
     }
     if (hold->guard > 0)
         TEMP_FAILURE_RETRY(waitpid(hold->guard, NULL, 0));
@@ -118,7 +118,7 @@ static gtally_status hold_state(gtally_source *source, uint32_t index, gtally_po
     gtally_power_hold *hold = calloc(1, sizeof *hold);
     if (!hold)
         return GTALLY_FAIL_MEMORY(error);
-    hold->line = -1;
+    hold->guard_socket = -1;
     gtally_status status = nvml_open(&hold->gpu, source->pci_address, error);
     if (status == GTALLY_OK)
         status = start_guard(hold, source->pci_address, error);

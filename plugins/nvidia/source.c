@@ -49,7 +49,7 @@ static void add_sensor(gtally_source *source, uint32_t index)
 
 /* Starting CUDA's driver is left until a hardware counter is wanted. A target has no later moment
  * at which to fail. */
-static gtally_status survey_cupti(gtally_source *source, gtally_error *error)
+static gtally_status probe_cupti(gtally_source *source, gtally_error *error)
 {
     cupti_api cupti;
     if (source->target)
@@ -57,7 +57,7 @@ static gtally_status survey_cupti(gtally_source *source, gtally_error *error)
     return source->catalog.stays_closed ? GTALLY_OK : cupti_load(&cupti, error);
 }
 
-void source_survey(gtally_source *source)
+void source_probe(gtally_source *source)
 {
     if (source->table.struct_size)
         return;
@@ -65,7 +65,7 @@ void source_survey(gtally_source *source)
                                         "CUPTI's device-wide sampling, and NVML's sensors", NULL};
     nvml_api nvml;
     add_sampler(source, PM_SAMPLER, "hardware", PM_BLOCK,
-                survey_cupti(source, &source->problems[PM_SAMPLER]));
+                probe_cupti(source, &source->problems[PM_SAMPLER]));
     add_sampler(source, SENSOR_SAMPLER, "sensors", SENSOR_BLOCK,
                 source->target || source->catalog.stays_closed
                     ? GTALLY_OK
@@ -104,7 +104,7 @@ static gtally_status get_table(gtally_source *source, const gtally_counter_table
                                gtally_error *error)
 {
     (void)error;
-    source_survey(source);
+    source_probe(source);
     *table = &source->table;
     return GTALLY_OK;
 }

@@ -1,4 +1,4 @@
-/* The plugin's hold on one GPU or target. It opens nothing until that is needed. */
+/* The plugin's state for one GPU or target. It opens nothing until that is needed. */
 #ifndef NVIDIA_SOURCE_H
 #define NVIDIA_SOURCE_H
 
@@ -29,7 +29,7 @@ struct gtally_source {
 };
 
 /* Looks for the libraries, and fills in the table and `info`, the first time. */
-void source_survey(gtally_source *source);
+void source_probe(gtally_source *source);
 
 /* Major * 10 + minor; 0 if NVML cannot say. */
 uint32_t source_compute_capability(const gtally_source *source);

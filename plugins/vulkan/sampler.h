@@ -1,4 +1,5 @@
-/* What the plugin's samplers share. All are Vulkan queries; a sampler_kind has what differs. */
+/* Every sampler here is a kind of Vulkan query, so range.c makes, resets and reads the query pools
+ * of all of them. A sampler_kind has what differs. */
 #ifndef GTALLY_VULKAN_SAMPLER_H
 #define GTALLY_VULKAN_SAMPLER_H
 

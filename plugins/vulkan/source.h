@@ -1,4 +1,4 @@
-/* The plugin's hold on one adapter: its capabilities, and the table that its samplers fill in. */
+/* The plugin's state for one adapter: its capabilities, and the table that its samplers fill in. */
 #ifndef GTALLY_VULKAN_SOURCE_H
 #define GTALLY_VULKAN_SOURCE_H
 

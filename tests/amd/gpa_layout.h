@@ -33,7 +33,7 @@ STRUCT(gpa_properties, VkPhysicalDeviceGpaPropertiesAMD,
        MEMBER(shaderEngineCount) MEMBER(perfBlockCount) MEMBER(pPerfBlocks))
 STRUCT(gpa_properties_2, VkPhysicalDeviceGpaProperties2AMD,
        HEAD(PROPERTIES_2, PHYSICAL_DEVICE_GPA_PROPERTIES_2) MEMBER(revisionId))
-STRUCT(gpa_counter, VkGpaPerfCounterAMD, MEMBER(blockType) MEMBER(blockInstance) MEMBER(eventID))
+STRUCT(gpa_perf_counter, VkGpaPerfCounterAMD, MEMBER(blockType) MEMBER(blockInstance) MEMBER(eventID))
 STRUCT(gpa_sample_info, VkGpaSampleBeginInfoAMD, HEAD(SAMPLE_INFO, GPA_SAMPLE_BEGIN_INFO)
        MEMBER(sampleType) MEMBER(sampleInternalOperations) MEMBER(cacheFlushOnCounterCollection)
        MEMBER(sqShaderMaskEnable) MEMBER(sqShaderMask) MEMBER(perfCounterCount)
@@ -64,7 +64,7 @@ STAGE(PS) STAGE(VS) STAGE(GS) STAGE(ES) STAGE(HS) STAGE(LS) STAGE(CS)
 /* clang-format on */
 
 /* With their types in place of ours, each function must have their signature. */
-#define gpa_session VkGpaSessionAMD
+#define gpa_session_handle VkGpaSessionAMD
 #define gpa_session_info VkGpaSessionCreateInfoAMD
 #define gpa_clock_mode_info VkGpaDeviceClockModeInfoAMD
 #define gpa_clock_info VkGpaDeviceGetClockInfoAMD

@@ -12,12 +12,14 @@
 #define REPEATED \
     " | LC_ALL=C sort | awk '$1 == name { print last; print } { name = $1; last = $0 }'"
 
+/* Each plugin defines the ABI's opaque structs for itself. */
 static char *repeated_tags(const char *tree)
 {
-    return test_run_ok("tags=$PWD/tags && cd '%s' && grep -roP --include='*.[ch]' "
-                       "'\\b(struct|enum|union) \\K\\w+(?= \\{)' abi framework >\"$tags\" && "
-                       "awk -F: '{ print $2, $1 }' \"$tags\"" REPEATED,
-                       tree)
+    return test_run_ok(
+               "tags=$PWD/tags && cd '%s' && grep -roP --include='*.[ch]' "
+               "'\\b(struct|enum|union) \\K\\w+(?= \\{)' abi framework plugins >\"$tags\" && "
+               "awk -F: '!/^plugins.*:gtally_/ { print $2, $1 }' \"$tags\"" REPEATED,
+               tree)
         .out;
 }
 
@@ -64,7 +66,7 @@ START_TEST(no_function_or_variable_is_defined_twice)
 
 START_TEST(planted_namesakes_are_found)
 {
-    test_run_ok("mkdir abi framework");
+    test_run_ok("mkdir abi framework plugins");
     test_write_file("framework/a.c", "struct gtally_t { int a; };\n"
                                      "int gtally_v, gtally_only_here;\n"
                                      "void gtally_f(void) {}\n"

@@ -4,15 +4,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct driver {
+typedef struct driver_query {
     const gtally_vulkan_adapter *vulkan;
     PFN_vkGetPhysicalDeviceProperties2 get_properties; /* both NULL on a bare 1.0 instance */
     PFN_vkGetPhysicalDeviceFeatures2 get_features;
     VkExtensionProperties *extensions;
     uint32_t extension_count;
-} driver;
+} driver_query;
 
-static bool has_extension(const driver *self, const char *name)
+static bool has_extension(const driver_query *self, const char *name)
 {
     for (uint32_t i = 0; i < self->extension_count; i++) {
         if (strcmp(self->extensions[i].extensionName, name) == 0)
@@ -22,7 +22,7 @@ static bool has_extension(const driver *self, const char *name)
 }
 
 /* Both give false, and leave `item` alone, if the driver cannot be asked for it. */
-static bool ask_properties(const driver *self, const char *extension, void *item)
+static bool ask_properties(const driver_query *self, const char *extension, void *item)
 {
     if (!self->get_properties || !has_extension(self, extension))
         return false;
@@ -32,7 +32,7 @@ static bool ask_properties(const driver *self, const char *extension, void *item
     return true;
 }
 
-static bool ask_features(const driver *self, const char *extension, void *item)
+static bool ask_features(const driver_query *self, const char *extension, void *item)
 {
     if (!self->get_features || !has_extension(self, extension))
         return false;
@@ -42,7 +42,7 @@ static bool ask_features(const driver *self, const char *extension, void *item)
     return true;
 }
 
-static void describe_shader_cores(const driver *self, amd_device *device)
+static void describe_shader_cores(const driver_query *self, amd_device *device)
 {
     VkPhysicalDeviceShaderCorePropertiesAMD core = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CORE_PROPERTIES_AMD};
@@ -59,7 +59,7 @@ static void describe_shader_cores(const driver *self, amd_device *device)
     device->compute_units = active.activeComputeUnitCount;
 }
 
-static void describe_gpa(const driver *self, amd_device *device)
+static void describe_gpa(const driver_query *self, amd_device *device)
 {
     gpa_properties_2 revision = {.sType = GPA_TYPE_PROPERTIES_2, .revisionId = device->revision};
     gpa_properties properties = {.sType = GPA_TYPE_PROPERTIES, .pNext = &revision};
@@ -78,7 +78,7 @@ static void describe_gpa(const driver *self, amd_device *device)
     ask_features(self, GPA_EXTENSION_NAME, &device->gpa_features);
 }
 
-static gtally_status list_extensions(driver *self, gtally_error *error)
+static gtally_status list_extensions(driver_query *self, gtally_error *error)
 {
     const PFN_vkEnumerateDeviceExtensionProperties list =
         GTALLY_INSTANCE_PROC(self->vulkan, vkEnumerateDeviceExtensionProperties);
@@ -101,7 +101,7 @@ gtally_status amd_driver_describe(const gtally_vulkan_adapter *vulkan, amd_devic
                                   gtally_error *error)
 {
     const bool is_core = vulkan->instance_version >= VK_API_VERSION_1_1;
-    driver self = {
+    driver_query self = {
         .vulkan = vulkan,
         .get_properties = is_core ? GTALLY_INSTANCE_PROC(vulkan, vkGetPhysicalDeviceProperties2)
                                   : GTALLY_INSTANCE_PROC(vulkan, vkGetPhysicalDeviceProperties2KHR),

@@ -1,4 +1,5 @@
-/* Routes: the ways to a GPU's counters, and the choice among them. */
+/* Each AMD driver offers the counters in its own way, or in several. A route is one of them; every
+ * usable route is offered the blocks that the better ones left. */
 #ifndef GTALLY_AMD_ROUTES_H
 #define GTALLY_AMD_ROUTES_H
 

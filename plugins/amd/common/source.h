@@ -1,4 +1,4 @@
-/* The plugin's hold on one GPU or target, and the counter table that routes fill in for it. */
+/* The plugin's state for one GPU or target, and the counter table that routes fill in for it. */
 #ifndef GTALLY_AMD_SOURCE_H
 #define GTALLY_AMD_SOURCE_H
 

@@ -11,12 +11,12 @@
 
 enum { MAX_READINGS = 32 };
 
-typedef struct reading {
+typedef struct probe_reading {
     const char *name; /* the counter's */
     const char *unit;
     const char *description;
     gtally_quality quality;
-} reading;
+} probe_reading;
 
 /* Outlives the open probe. */
 typedef struct probe_config {
@@ -32,7 +32,7 @@ typedef struct probe {
     const char *block;
     const char *group;
     uint32_t reading_count;
-    const reading *(*reading)(uint32_t index);
+    const probe_reading *(*reading)(uint32_t index);
     uint32_t sums;      /* bit i: reading i adds up over time; the others are levels */
     size_t state_bytes; /* zeroed before `open` */
     uint64_t poll_ns;

@@ -21,7 +21,7 @@ static const gtally_counter_info portable_busy = {
 static void add_reading(gtally_source *source, uint32_t probe_index, uint32_t index)
 {
     const probe *from = probes[probe_index];
-    const reading *what = from->reading(index);
+    const probe_reading *what = from->reading(index);
     /* The event is named as the counter is, but can have no dot. */
     char *formula = source->formulas[probe_index][index];
     snprintf(formula, MAX_FORMULA_BYTES, "%s.%s", from->block, what->name);

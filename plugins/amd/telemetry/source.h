@@ -1,4 +1,4 @@
-/* The plugin's hold on one card, with the counter table that it makes from the probes. */
+/* The plugin's state for one card, with the counter table that it makes from the probes. */
 #ifndef AMD_TELEMETRY_SOURCE_H
 #define AMD_TELEMETRY_SOURCE_H
 

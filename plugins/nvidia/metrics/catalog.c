@@ -137,7 +137,7 @@ static void describe(const chip_metrics *metrics, const found_metric *found, mad
     made->description = strdup(description);
 }
 
-static const portable_name *portable_behind(const char *name)
+static const portable_name *portable_with_formula(const char *name)
 {
     for (size_t i = 0; i < PORTABLE_COUNT; i++)
         if (strcasecmp(name, portable_names[i].listed.formula) == 0)
@@ -148,7 +148,7 @@ static const portable_name *portable_behind(const char *name)
 static bool make_counter(metric_catalog *catalog, const char *name, made_name *made)
 {
     const chip_metrics *metrics = metrics_of(catalog);
-    const portable_name *portable = portable_behind(name);
+    const portable_name *portable = portable_with_formula(name);
     char formula[FORMULA_BYTES];
     gtally_counter_info *counter = &made->counter;
     found_metric found;
@@ -178,7 +178,7 @@ static bool make_counter(metric_catalog *catalog, const char *name, made_name *m
 
 const gtally_counter_info *catalog_find_counter(metric_catalog *catalog, const char *name)
 {
-    if (!looks_like_metric(name) && !portable_behind(name))
+    if (!looks_like_metric(name) && !portable_with_formula(name))
         return NULL;
     const made_name *made = find_or_make(catalog, &catalog->counters, name, make_counter);
     return made ? &made->counter : NULL;

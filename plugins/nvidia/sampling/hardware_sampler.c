@@ -81,7 +81,7 @@ static void sleep_for(uint64_t duration_ns)
 static gtally_status start_hardware(void *opaque, gtally_error *error)
 {
     hardware_state *state = opaque;
-    state->monitor.images[state->filling].has_spoilt_start = true;
+    state->monitor.images[state->filling].has_stale_first_sample = true;
     const gtally_status status = monitor_start(&state->monitor, error);
     state->started_ns = gtally_monotonic_ns();
     if (!state->is_bursting)
@@ -118,11 +118,11 @@ static gtally_status collect(hardware_state *state, gtally_error *error)
     if (has_ended)
         status = reader_wait(&state->reader, error);
     else /* After dropped records, the next sample may lack some of its own. */
-        monitor->images[state->filling].has_spoilt_start = is_full;
+        monitor->images[state->filling].has_stale_first_sample = is_full;
     return status == GTALLY_OK && has_overflowed ? monitor_reset(monitor, error) : status;
 }
 
-static gtally_status take_turn(hardware_state *state, bool is_last, gtally_error *error)
+static gtally_status run_period(hardware_state *state, bool is_last, gtally_error *error)
 {
     pm_monitor *monitor = &state->monitor;
     /* A sample that has not ended is not delivered. */
@@ -160,17 +160,18 @@ static gtally_status run_hardware(void *opaque, gtally_stream_sampler *stream, g
         return status;
     const uint64_t burst_ns = state->monitor.capacity * state->monitor.settings.interval_ns;
     const uint64_t first_start_ns = state->started_ns;
-    uint64_t turn_ns = first_start_ns;
+    uint64_t period_start_ns = first_start_ns;
     for (bool is_last = false; !is_last && status == GTALLY_OK;) {
-        is_last = !worker_sleep_until(stream, state->is_bursting ? state->started_ns + burst_ns
-                                                                 : turn_ns + DECODE_PERIOD_NS);
-        turn_ns = gtally_monotonic_ns();
-        status = take_turn(state, is_last, error);
+        is_last =
+            !worker_sleep_until(stream, state->is_bursting ? state->started_ns + burst_ns
+                                                           : period_start_ns + DECODE_PERIOD_NS);
+        period_start_ns = gtally_monotonic_ns();
+        status = run_period(state, is_last, error);
     }
     gtally_error later_problem;
     reader_wait(&state->reader, &later_problem);
     if (status == GTALLY_OK)
-        reader_cover(&state->reader, first_start_ns, turn_ns);
+        reader_cover(&state->reader, first_start_ns, period_start_ns);
     reader_stop(&state->reader);
     if (state->reader.lost_ns)
         explain_gaps(state, burst_ns);
@@ -182,5 +183,5 @@ static void close_hardware(void *opaque)
     monitor_close(&((hardware_state *)opaque)->monitor);
 }
 
-const sampler_kind hardware_sampler = {sizeof(hardware_state), open_hardware, start_hardware,
-                                       run_hardware, close_hardware};
+const worker_kind hardware_sampler = {sizeof(hardware_state), open_hardware, start_hardware,
+                                      run_hardware, close_hardware};

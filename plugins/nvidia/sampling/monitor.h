@@ -26,8 +26,8 @@ typedef struct monitor_settings {
 typedef struct pm_image {
     uint8_t *bytes;
     size_t whole_samples;
-    bool has_part_sample;  /* which the next decoding will finish */
-    bool has_spoilt_start; /* the first sample is not to be trusted */
+    bool has_part_sample;        /* which the next decoding will finish */
+    bool has_stale_first_sample; /* it may hold earlier work, or lack records */
 } pm_image;
 
 /* Zeroed, it is closed. It must not move. */

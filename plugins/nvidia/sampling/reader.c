@@ -60,7 +60,7 @@ static void watch_clock(sample_reader *reader)
 static gtally_status read_image(sample_reader *reader, pm_image *image)
 {
     watch_clock(reader);
-    for (size_t i = image->has_spoilt_start ? 1 : 0; i < image->whole_samples; i++) {
+    for (size_t i = image->has_stale_first_sample ? 1 : 0; i < image->whole_samples; i++) {
         gtally_interval row;
         double raw[MOST_PARTS_IN_A_PASS];
         const gtally_status status =

@@ -95,5 +95,5 @@ static void close_sensors(void *opaque)
     nvml_close(&((sensor_state *)opaque)->gpu);
 }
 
-const sampler_kind sensor_sampler = {sizeof(sensor_state), open_sensors, start_sensors, run_sensors,
-                                     close_sensors};
+const worker_kind sensor_sampler = {sizeof(sensor_state), open_sensors, start_sensors, run_sensors,
+                                    close_sensors};

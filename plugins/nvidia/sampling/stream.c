@@ -1,5 +1,5 @@
 /* Runs a sampler on a thread of its own, and keeps its rows until the host drains them. */
-#include "sampling/neighbours.h"
+#include "sampling/other_processes.h"
 #include "sampling/worker.h"
 #include "source.h"
 
@@ -11,11 +11,11 @@
 enum { RING_ROWS = 16384 };
 
 struct gtally_stream_sampler {
-    const sampler_kind *kind;
+    const worker_kind *kind;
     void *state;
     uint64_t interval_ns;
     uint32_t column_count;
-    neighbour_watch neighbours;
+    process_watch others;
     pthread_t thread;
     bool is_running;
 
@@ -111,7 +111,7 @@ static void close_stream(gtally_stream_sampler *stream)
     stop(stream, NULL);
     if (stream->state)
         stream->kind->close(stream->state);
-    neighbours_close(&stream->neighbours);
+    process_watch_close(&stream->others);
     pthread_cond_destroy(&stream->stop_signal);
     pthread_mutex_destroy(&stream->lock);
     free(stream->state);
@@ -130,7 +130,7 @@ static gtally_status open_stream(gtally_source *source, const gtally_stream_conf
     if (!stream)
         return GTALLY_FAIL_MEMORY(error);
     const uint32_t columns = config->pass->raw_count;
-    const sampler_kind *kind =
+    const worker_kind *kind =
         config->pass->sampler == PM_SAMPLER ? &hardware_sampler : &sensor_sampler;
     *stream = (gtally_stream_sampler){.kind = kind,
                                       .state = calloc(1, kind->state_bytes),
@@ -148,7 +148,7 @@ static gtally_status open_stream(gtally_source *source, const gtally_stream_conf
         return status;
     }
     if (config->flags & GTALLY_STREAM_WATCH_OTHERS)
-        neighbours_open(&stream->neighbours, source->host, source->pci_address);
+        process_watch_open(&stream->others, source->host, source->pci_address);
     *result = stream;
     return GTALLY_OK;
 }
@@ -159,7 +159,7 @@ static gtally_status drain(gtally_stream_sampler *stream, uint32_t capacity,
                            gtally_error *error)
 {
     if (stream->is_running)
-        neighbours_look(&stream->neighbours);
+        process_watch_check(&stream->others);
     const size_t columns = stream->column_count;
     pthread_mutex_lock(&stream->lock);
     for (*written = 0; *written < capacity && stream->waiting; ++*written, stream->waiting--) {

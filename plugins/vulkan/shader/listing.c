@@ -12,7 +12,7 @@
 /* An instruction has fewer than 2^16 operands, and a pointer among them names two registers. */
 enum { MAX_OPERANDS = 2 << 16 };
 
-typedef struct lister {
+typedef struct listing_state {
     const spirv_module *module;
     const gtally_shader_code *code;
     gtally_listing_sink *sink;
@@ -22,26 +22,27 @@ typedef struct lister {
     uint32_t *functions; /* those found so far, each once */
     uint32_t function_count;
     uint32_t code_bytes;
-} lister;
+} listing_state;
 
-static gtally_operand operand_of(const lister *list, uint32_t id, uint32_t from_block)
+static gtally_operand operand_of(const listing_state *list, uint32_t id, uint32_t from_block)
 {
     const spirv_id *known = spirv_id_at(list->module, id);
     return (gtally_operand){known->kind == ID_VARIABLE ? REGISTER_VARIABLE : REGISTER_VALUE, id, 1,
                             known->words, from_block};
 }
 
-static void note_read(lister *list, uint32_t id, uint32_t from_block)
+static void note_read(listing_state *list, uint32_t id, uint32_t from_block)
 {
     list->reads[list->made.read_count++] = operand_of(list, id, from_block);
 }
 
-static void note_write(lister *list, uint32_t id)
+static void note_write(listing_state *list, uint32_t id)
 {
     list->writes[list->made.write_count++] = operand_of(list, id, GTALLY_NONE);
 }
 
-static void use_variable(lister *list, const spirv_line *line, uint32_t position, uint32_t pointer)
+static void use_variable(listing_state *list, const spirv_line *line, uint32_t position,
+                         uint32_t pointer)
 {
     const uint32_t id = spirv_id_at(list->module, pointer)->variable;
     spirv_id *variable = spirv_id_at(list->module, id);
@@ -57,7 +58,7 @@ static void use_variable(lister *list, const spirv_line *line, uint32_t position
     }
 }
 
-static void find_operands(lister *list, const spirv_line *line)
+static void find_operands(listing_state *list, const spirv_line *line)
 {
     const spirv_module *module = list->module;
     const uint32_t *ids = module->operands + line->first_id;
@@ -78,7 +79,7 @@ static void find_operands(lister *list, const spirv_line *line)
         note_write(list, line->result);
 }
 
-static void list_branches(const lister *list, const spirv_line *line)
+static void list_branches(const listing_state *list, const spirv_line *line)
 {
     const uint32_t *ids = list->module->operands + line->first_id;
     gtally_listing_sink *sink = list->sink;
@@ -115,7 +116,7 @@ static uint32_t result_name_length(const spirv_line *line)
     return strcspn(line->text, " \n");
 }
 
-static void list_instruction(lister *list, const spirv_line *line)
+static void list_instruction(listing_state *list, const spirv_line *line)
 {
     gtally_listing_sink *sink = list->sink;
     list->made = (gtally_decoded_instruction){.struct_size = sizeof list->made,
@@ -140,7 +141,7 @@ static void list_instruction(lister *list, const spirv_line *line)
         list_branches(list, line);
 }
 
-static void list_function(lister *list, uint32_t id)
+static void list_function(listing_state *list, uint32_t id)
 {
     const spirv_module *module = list->module;
     const spirv_id *function = spirv_id_at(module, id);
@@ -166,12 +167,12 @@ static gtally_status list_module(const gtally_shader_code *code, gtally_listing_
 {
     spirv_module module;
     gtally_status status = spirv_module_read(&module, code, sink, error);
-    lister list = {.module = &module,
-                   .code = code,
-                   .sink = sink,
-                   .reads = malloc(MAX_OPERANDS * sizeof *list.reads),
-                   .writes = malloc(MAX_OPERANDS * sizeof *list.writes),
-                   .functions = malloc((module.line_count + 1) * sizeof *list.functions)};
+    listing_state list = {.module = &module,
+                          .code = code,
+                          .sink = sink,
+                          .reads = malloc(MAX_OPERANDS * sizeof *list.reads),
+                          .writes = malloc(MAX_OPERANDS * sizeof *list.writes),
+                          .functions = malloc((module.line_count + 1) * sizeof *list.functions)};
     if (status == GTALLY_OK && (!list.reads || !list.writes || !list.functions))
         status = GTALLY_FAIL_MEMORY(error);
     else if (status == GTALLY_OK) {

@@ -15,7 +15,7 @@ enum {
     MAX_WORDS = 1 << 16  /* in one value, so that sums cannot overflow */
 };
 
-typedef struct reader {
+typedef struct module_reader {
     spirv_module *module;
     const gtally_shader_code *code;
     gtally_listing_sink *sink;
@@ -26,7 +26,7 @@ typedef struct reader {
     FILE *source;
     char *source_text;
     size_t source_length;
-} reader;
+} module_reader;
 
 static const VkShaderStageFlags stages_by_model[] = {
     [SpvExecutionModelVertex] = VK_SHADER_STAGE_VERTEX_BIT,
@@ -36,7 +36,7 @@ static const VkShaderStageFlags stages_by_model[] = {
     [SpvExecutionModelFragment] = VK_SHADER_STAGE_FRAGMENT_BIT,
     [SpvExecutionModelGLCompute] = VK_SHADER_STAGE_COMPUTE_BIT};
 
-static void end_source(reader *at)
+static void end_source(module_reader *at)
 {
     if (at->source && fclose(at->source) == 0) {
         /* For SPIR-V 1.0, glslang puts its options in front of the text. */
@@ -53,13 +53,13 @@ static void end_source(reader *at)
     at->source_text = NULL;
 }
 
-static void continue_source(const reader *at, const char *text)
+static void continue_source(const module_reader *at, const char *text)
 {
     if (at->source && text)
         fputs(text, at->source);
 }
 
-static void start_source(reader *at, const char *name, const char *text)
+static void start_source(module_reader *at, const char *name, const char *text)
 {
     end_source(at);
     at->source_name = name;
@@ -67,7 +67,8 @@ static void start_source(reader *at, const char *name, const char *text)
     continue_source(at, text);
 }
 
-static void read_debug_info(reader *at, const uint32_t *words, uint32_t count, spirv_id *result)
+static void read_debug_info(module_reader *at, const uint32_t *words, uint32_t count,
+                            spirv_id *result)
 {
     enum { NUMBER = 4, FIRST = 5 };
     const spirv_id *operands[4];
@@ -93,7 +94,7 @@ static void read_debug_info(reader *at, const uint32_t *words, uint32_t count, s
     }
 }
 
-static void read_entry_point(const reader *at, const uint32_t *words)
+static void read_entry_point(const module_reader *at, const uint32_t *words)
 {
     const bool classic = words[1] < GTALLY_COUNT_OF(stages_by_model);
     if (strcmp((const char *)&words[3], at->code->entry) == 0 &&
@@ -102,7 +103,8 @@ static void read_entry_point(const reader *at, const uint32_t *words)
 }
 
 /* Names, sources and places in them. True if the instruction is no more than that. */
-static bool read_debugging(reader *at, const spv_parsed_instruction_t *parsed, spirv_id *result)
+static bool read_debugging(module_reader *at, const spv_parsed_instruction_t *parsed,
+                           spirv_id *result)
 {
     const spirv_module *module = at->module;
     const uint32_t *words = at->next;
@@ -206,7 +208,7 @@ static void define_local(const spirv_module *module, const spv_parsed_instructio
     }
 }
 
-static void add_line(reader *at, const spv_parsed_instruction_t *parsed, bool is_debug)
+static void add_line(module_reader *at, const spv_parsed_instruction_t *parsed, bool is_debug)
 {
     spirv_module *module = at->module;
     spirv_line line = {.words = at->next,
@@ -226,7 +228,7 @@ static void add_line(reader *at, const spv_parsed_instruction_t *parsed, bool is
 
 static spv_result_t read_instruction(void *user_data, const spv_parsed_instruction_t *parsed)
 {
-    reader *at = user_data;
+    module_reader *at = user_data;
     spirv_module *module = at->module;
     if (parsed->result_id >= module->id_bound)
         return SPV_ERROR_INVALID_ID;
@@ -299,7 +301,8 @@ gtally_status spirv_module_read(spirv_module *module, const gtally_shader_code *
         return GTALLY_FAIL_MEMORY(error);
     }
 
-    reader at = {.module = module, .code = code, .sink = sink, .next = code->spirv + HEADER_WORDS};
+    module_reader at = {
+        .module = module, .code = code, .sink = sink, .next = code->spirv + HEADER_WORDS};
     spv_context tools = spvContextCreate(SPV_ENV_VULKAN_1_3);
     spv_result_t result =
         spvBinaryParse(tools, &at, words, word_count, NULL, read_instruction, NULL);

@@ -1,4 +1,4 @@
-/* The route through RADV's captures: what its files share.
+/* The route through RADV's captures, for the raw events that its queries do not give.
  *
  * RADV streams the events that a file lists, and writes them into an .rgp file for each submit or
  * frame. It lists at most 48 values, so a block has one instance here, which is the sum of the

@@ -5,23 +5,23 @@
 #include <gputally/abi/helpers.h>
 
 /* Where a raw counter's value comes from. */
-typedef struct column {
+typedef struct counting_column {
     enum { FROM_NOWHERE, FROM_COUNTER, FROM_TIME, FROM_CLOCKS } origin;
     uint32_t index; /* of the word, or the event of the time or clocks */
-} column;
+} counting_column;
 
-typedef struct slot_results {
+typedef struct counting_results {
     uint64_t was_read;
     double clocks[GPA_CLOCK_EVENTS];
     uint64_t words[]; /* as the driver gives them */
-} slot_results;
+} counting_results;
 
 typedef struct counting_sampler {
     gpa_sampler base;
     bool reads_clocks;
     uint32_t word_count;
     uint32_t column_count;
-    column columns[];
+    counting_column columns[];
 } counting_sampler;
 
 static gtally_status lay_out(gpa_sampler *sampler, const gtally_range_config *config,
@@ -34,31 +34,32 @@ static gtally_status lay_out(gpa_sampler *sampler, const gtally_range_config *co
     uint32_t word = 0;
     for (uint32_t i = 0; i < pass->raw_count; i++) {
         const gtally_raw *raw = &pass->raws[i];
-        gpa_counter unused;
+        gpa_perf_counter unused;
         if (pass->sampler == source->gpa->timing_sampler)
-            self->columns[i] = (column){FROM_TIME, raw->event % AMD_TIME_EVENTS_PER_MODE};
+            self->columns[i] = (counting_column){FROM_TIME, raw->event % AMD_TIME_EVENTS_PER_MODE};
         else if (!source->block_origins[raw->block].is_hardware)
-            self->columns[i] = (column){FROM_CLOCKS, raw->event % GPA_CLOCK_EVENTS};
+            self->columns[i] = (counting_column){FROM_CLOCKS, raw->event % GPA_CLOCK_EVENTS};
         else if (gpa_counter_of(source, raw, &unused))
-            self->columns[i] = (column){FROM_COUNTER, word++};
+            self->columns[i] = (counting_column){FROM_COUNTER, word++};
         self->reads_clocks |= self->columns[i].origin == FROM_CLOCKS;
     }
     self->column_count = pass->raw_count;
     self->word_count = word ? word : 2;
     sampler->sample = word ? gpa_cumulative_sample(source, pass, sampler->counters)
                            : gpa_timing_sample(pass->mode);
-    sampler->slot_bytes = sizeof(slot_results) + self->word_count * sizeof(uint64_t);
+    sampler->slot_bytes = sizeof(counting_results) + self->word_count * sizeof(uint64_t);
     return GTALLY_OK;
 }
 
 static gtally_status open_sampler(gtally_source *source, const gtally_range_config *config,
                                   gtally_range_sampler **sampler, gtally_error *error)
 {
-    const size_t bytes = sizeof(counting_sampler) + config->pass->raw_count * sizeof(column);
+    const size_t bytes =
+        sizeof(counting_sampler) + config->pass->raw_count * sizeof(counting_column);
     return gpa_sampler_open(source, config, bytes, lay_out, sampler, error);
 }
 
-static void read_clocks(const gpa_device *device, double clocks[GPA_CLOCK_EVENTS])
+static void read_clocks(const gpa_dispatch *device, double clocks[GPA_CLOCK_EVENTS])
 {
     gpa_clock_info info = {.sType = GPA_TYPE_CLOCK_INFO};
     const bool known = device->gpa.GetGpaDeviceClockInfo &&
@@ -75,7 +76,7 @@ static gtally_status read_pool(gtally_pool *pool, uint32_t slot_count, void *byt
 {
     const gpa_pool *self = (gpa_pool *)pool;
     const counting_sampler *sampler = (counting_sampler *)self->sampler;
-    const VkResult status = gpa_recording_status(self->recording);
+    const VkResult status = gpa_session_status(self->tracked);
     if (status != VK_SUCCESS)
         return gtally_status_from_vulkan(status);
 
@@ -83,7 +84,7 @@ static gtally_status read_pool(gtally_pool *pool, uint32_t slot_count, void *byt
     if (sampler->reads_clocks)
         read_clocks(&sampler->base.device, clocks);
     for (uint32_t i = 0; i < slot_count; i++) {
-        slot_results *results = (void *)((char *)bytes + (size_t)i * sampler->base.slot_bytes);
+        counting_results *results = (void *)((char *)bytes + (size_t)i * sampler->base.slot_bytes);
         size_t size = sampler->word_count * sizeof(uint64_t);
         results->was_read = gpa_pool_results(self, i, &size, results->words);
         memcpy(results->clocks, clocks, sizeof clocks);
@@ -104,9 +105,9 @@ static void decode(gtally_range_sampler *sampler, const gtally_sample_bytes *sam
 {
     (void)span;
     const counting_sampler *self = (counting_sampler *)sampler;
-    const slot_results *results = sample->slots;
+    const counting_results *results = sample->slots;
     for (uint32_t i = 0; i < self->column_count; i++) {
-        const column from = self->columns[i];
+        const counting_column from = self->columns[i];
         if (from.origin == FROM_NOWHERE)
             values[i] = gtally_raw_missing(GTALLY_MISSING_UNSUPPORTED);
         else if (!results->was_read)

@@ -50,7 +50,7 @@ enum {
     GPA_STAGE_ALL = 0x7fffffff
 };
 
-VK_DEFINE_NON_DISPATCHABLE_HANDLE(gpa_session)
+VK_DEFINE_NON_DISPATCHABLE_HANDLE(gpa_session_handle)
 
 typedef struct gpa_features {
     VkStructureType sType;
@@ -87,11 +87,11 @@ typedef struct gpa_properties_2 {
     uint32_t revisionId;
 } gpa_properties_2;
 
-typedef struct gpa_counter {
+typedef struct gpa_perf_counter {
     uint32_t blockType;
     uint32_t blockInstance;
     uint32_t eventID;
-} gpa_counter;
+} gpa_perf_counter;
 
 typedef struct gpa_sample_info {
     VkStructureType sType;
@@ -102,7 +102,7 @@ typedef struct gpa_sample_info {
     VkBool32 sqShaderMaskEnable;
     VkFlags sqShaderMask;
     uint32_t perfCounterCount;
-    const gpa_counter *pPerfCounters;
+    const gpa_perf_counter *pPerfCounters;
     uint32_t streamingPerfTraceSampleInterval;
     VkDeviceSize perfCounterDeviceMemoryLimit;
     VkBool32 sqThreadTraceEnable;
@@ -132,25 +132,25 @@ typedef struct gpa_clock_info {
 typedef struct gpa_session_info {
     VkStructureType sType;
     const void *pNext;
-    gpa_session secondaryCopySource;
+    gpa_session_handle secondaryCopySource;
 } gpa_session_info;
 
 /* X(result, name between "vk" and "AMD", parameters...) */
 #define GPA_FUNCTIONS(X) \
     X(VkResult, CreateGpaSession, VkDevice, const gpa_session_info *, \
-      const VkAllocationCallbacks *, gpa_session *) \
-    X(void, DestroyGpaSession, VkDevice, gpa_session, const VkAllocationCallbacks *) \
+      const VkAllocationCallbacks *, gpa_session_handle *) \
+    X(void, DestroyGpaSession, VkDevice, gpa_session_handle, const VkAllocationCallbacks *) \
     X(VkResult, SetGpaDeviceClockMode, VkDevice, gpa_clock_mode_info *) \
     X(VkResult, GetGpaDeviceClockInfo, VkDevice, gpa_clock_info *) \
-    X(VkResult, CmdBeginGpaSession, VkCommandBuffer, gpa_session) \
-    X(VkResult, CmdEndGpaSession, VkCommandBuffer, gpa_session) \
-    X(VkResult, CmdBeginGpaSample, VkCommandBuffer, gpa_session, const gpa_sample_info *, \
+    X(VkResult, CmdBeginGpaSession, VkCommandBuffer, gpa_session_handle) \
+    X(VkResult, CmdEndGpaSession, VkCommandBuffer, gpa_session_handle) \
+    X(VkResult, CmdBeginGpaSample, VkCommandBuffer, gpa_session_handle, const gpa_sample_info *, \
       uint32_t *) \
-    X(void, CmdEndGpaSample, VkCommandBuffer, gpa_session, uint32_t) \
-    X(VkResult, GetGpaSessionStatus, VkDevice, gpa_session) \
-    X(VkResult, GetGpaSessionResults, VkDevice, gpa_session, uint32_t, size_t *, void *) \
-    X(VkResult, ResetGpaSession, VkDevice, gpa_session) \
-    X(void, CmdCopyGpaSessionResults, VkCommandBuffer, gpa_session)
+    X(void, CmdEndGpaSample, VkCommandBuffer, gpa_session_handle, uint32_t) \
+    X(VkResult, GetGpaSessionStatus, VkDevice, gpa_session_handle) \
+    X(VkResult, GetGpaSessionResults, VkDevice, gpa_session_handle, uint32_t, size_t *, void *) \
+    X(VkResult, ResetGpaSession, VkDevice, gpa_session_handle) \
+    X(void, CmdCopyGpaSessionResults, VkCommandBuffer, gpa_session_handle)
 
 #define GPA_FUNCTION_MEMBER(result, name, ...) result(VKAPI_PTR *(name))(__VA_ARGS__);
 typedef struct gpa_functions {

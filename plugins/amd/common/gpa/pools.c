@@ -74,8 +74,8 @@ void gpa_sampler_queue_support(gtally_range_sampler *sampler, uint32_t family,
     support->slot_bytes = self->slot_bytes;
 }
 
-/* Takes over `recording`, which came with `result`. */
-static gtally_status wrap(gpa_sampler *sampler, VkResult result, gpa_recording *recording,
+/* Takes over `tracked`, which came with `result`. */
+static gtally_status wrap(gpa_sampler *sampler, VkResult result, gpa_tracked_session *tracked,
                           gtally_pool **pool, gtally_error *error)
 {
     if (result != VK_SUCCESS)
@@ -86,10 +86,10 @@ static gtally_status wrap(gpa_sampler *sampler, VkResult result, gpa_recording *
             result);
     gpa_pool *made = calloc(1, sizeof *made);
     if (!made) {
-        gpa_recording_release(recording);
+        gpa_session_release(tracked);
         return GTALLY_FAIL_MEMORY(error);
     }
-    *made = (gpa_pool){.sampler = sampler, .recording = recording};
+    *made = (gpa_pool){.sampler = sampler, .tracked = tracked};
     *pool = &made->base;
     return GTALLY_OK;
 }
@@ -99,19 +99,19 @@ gtally_status gpa_pool_create(gtally_range_sampler *sampler, uint32_t family, ui
 {
     (void)family;
     gpa_sampler *self = (gpa_sampler *)sampler;
-    gpa_recording *recording = NULL;
+    gpa_tracked_session *tracked = NULL;
     const VkResult result =
-        gpa_recording_create(&self->device, slot_count << self->is_timed, &recording);
-    return wrap(self, result, recording, pool, error);
+        gpa_session_create(&self->device, slot_count << self->is_timed, &tracked);
+    return wrap(self, result, tracked, pool, error);
 }
 
 gtally_status gpa_pool_cmd_snapshot(gtally_pool *pool, VkCommandBuffer commands, gtally_pool **copy,
                                     gtally_error *error)
 {
     const gpa_pool *self = (gpa_pool *)pool;
-    gpa_recording *recording = NULL;
-    const VkResult result = gpa_recording_copy(self->recording, commands, &recording);
-    return wrap(self->sampler, result, recording, copy, error);
+    gpa_tracked_session *tracked = NULL;
+    const VkResult result = gpa_session_copy(self->tracked, commands, &tracked);
+    return wrap(self->sampler, result, tracked, copy, error);
 }
 
 static void return_device_bytes(gpa_pool *self)
@@ -139,19 +139,19 @@ static bool reserve_device_bytes(gpa_pool *self)
 void gpa_pool_destroy(gtally_pool *pool)
 {
     return_device_bytes((gpa_pool *)pool);
-    gpa_recording_release(((gpa_pool *)pool)->recording);
+    gpa_session_release(((gpa_pool *)pool)->tracked);
     free(pool);
 }
 
 void gpa_pool_cmd_open(gtally_pool *pool, VkCommandBuffer commands)
 {
     return_device_bytes((gpa_pool *)pool);
-    gpa_recording_begin(&((gpa_pool *)pool)->recording, commands);
+    gpa_session_begin(&((gpa_pool *)pool)->tracked, commands);
 }
 
 void gpa_pool_cmd_close(gtally_pool *pool, VkCommandBuffer commands)
 {
-    gpa_recording_end(((gpa_pool *)pool)->recording, commands);
+    gpa_session_end(((gpa_pool *)pool)->tracked, commands);
 }
 
 void gpa_pool_cmd_begin(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot)
@@ -163,10 +163,10 @@ void gpa_pool_cmd_begin(gtally_pool *pool, VkCommandBuffer commands, uint32_t sl
     slot <<= sampler->is_timed;
     if (sampler->is_timed) {
         const gpa_sample_info timing = gpa_timing_sample(AMD_MODE_TOP_TO_BOTTOM);
-        gpa_recording_begin_sample(self->recording, commands, slot + 1, &timing);
+        gpa_session_begin_sample(self->tracked, commands, slot + 1, &timing);
     }
     const VkResult result =
-        gpa_recording_begin_sample(self->recording, commands, slot, &sampler->sample);
+        gpa_session_begin_sample(self->tracked, commands, slot, &sampler->sample);
     if (result != VK_SUCCESS && sampler->sample_device_bytes) {
         GPA_WARN_ONCE(sampler,
                       "the driver refused a trace (VkResult %d); lower " GPA_ENV_TRACE_MEGABYTES
@@ -184,17 +184,17 @@ void gpa_pool_cmd_end(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot
 {
     const gpa_pool *self = (gpa_pool *)pool;
     slot <<= self->sampler->is_timed;
-    gpa_recording_end_sample(self->recording, commands, slot);
+    gpa_session_end_sample(self->tracked, commands, slot);
     if (self->sampler->is_timed)
-        gpa_recording_end_sample(self->recording, commands, slot + 1);
+        gpa_session_end_sample(self->tracked, commands, slot + 1);
 }
 
 bool gpa_pool_results(const gpa_pool *pool, uint32_t slot, size_t *bytes, void *data)
 {
-    const gpa_device *device = &pool->sampler->device;
-    const gpa_recording *recording = pool->recording;
-    return recording->slots[slot].has_sample &&
-           device->gpa.GetGpaSessionResults(device->handle, recording->session,
-                                            recording->slots[slot].sample_id, bytes,
+    const gpa_dispatch *device = &pool->sampler->device;
+    const gpa_tracked_session *tracked = pool->tracked;
+    return tracked->slots[slot].has_sample &&
+           device->gpa.GetGpaSessionResults(device->handle, tracked->session,
+                                            tracked->slots[slot].sample_id, bytes,
                                             data) == VK_SUCCESS;
 }

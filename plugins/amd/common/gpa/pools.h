@@ -3,23 +3,23 @@
 #ifndef GTALLY_AMD_GPA_POOLS_H
 #define GTALLY_AMD_GPA_POOLS_H
 
-#include "common/gpa/recording.h"
 #include "common/gpa/route.h"
+#include "common/gpa/session.h"
 #include "common/sampling.h"
 
 /* Each kind of sampler starts with this. */
 typedef struct gpa_sampler {
     gtally_range_sampler base;
     gtally_source *source;
-    gpa_device device;
+    gpa_dispatch device;
     bool holds_clocks;
     atomic_flag has_warned;
 
     /* For the kind to fill in. */
     gpa_sample_info sample;
-    gpa_counter *counters; /* room for each raw counter of the pass */
+    gpa_perf_counter *counters; /* room for each raw counter of the pass */
     uint32_t slot_bytes;
-    /* Each slot also has a timing sample around its own, which is its recording's next slot. */
+    /* Each slot also has a timing sample around its own, which is its session's next slot. */
     bool is_timed;
     uint64_t sample_device_bytes; /* what a sample makes the driver allocate, if that is much */
 
@@ -29,7 +29,7 @@ typedef struct gpa_sampler {
 typedef struct gpa_pool {
     gtally_pool base;
     gpa_sampler *sampler;
-    gpa_recording *recording;
+    gpa_tracked_session *tracked;
     uint64_t device_bytes;
 } gpa_pool;
 
@@ -42,7 +42,7 @@ gtally_status gpa_sampler_open(gtally_source *source, const gtally_range_config 
                                size_t bytes, gpa_preparer prepare, gtally_range_sampler **sampler,
                                gtally_error *error);
 
-/* The driver's results for one of the recording's slots; with `data` NULL, only their size. */
+/* The driver's results for one of the session's slots; with `data` NULL, only their size. */
 bool gpa_pool_results(const gpa_pool *pool, uint32_t slot, size_t *bytes, void *data);
 
 const gtally_range_info *gpa_sampler_describe(gtally_source *source, uint32_t sampler);

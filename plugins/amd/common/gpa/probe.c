@@ -70,7 +70,7 @@ static bool is_refused(const gpa_probe *probe, const gpa_sample_info *sample)
 {
     const VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
     const gpa_session_info info = {.sType = GPA_TYPE_SESSION_INFO};
-    gpa_session session;
+    gpa_session_handle session;
     if (probe->gpa.CreateGpaSession(probe->device, &info, NULL, &session) != VK_SUCCESS)
         return false;
     bool refused = false;
@@ -109,7 +109,8 @@ bool gpa_probe_fits(gtally_source *source, const gtally_sampler_pass *pass)
         return true;
     if (route->smallest_refused && pass->raw_count >= route->smallest_refused)
         return false;
-    gpa_counter *counters = can_probe(source) ? calloc(pass->raw_count, sizeof *counters) : NULL;
+    gpa_perf_counter *counters =
+        can_probe(source) ? calloc(pass->raw_count, sizeof *counters) : NULL;
     if (!counters)
         return true;
     const gpa_sample_info sample = gpa_cumulative_sample(source, pass, counters);

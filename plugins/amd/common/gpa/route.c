@@ -36,15 +36,15 @@ bool gpa_functions_load(gpa_functions *functions, VkDevice device,
            functions->CmdCopyGpaSessionResults;
 }
 
-bool gpa_counter_of(const gtally_source *source, const gtally_raw *raw, gpa_counter *counter)
+bool gpa_counter_of(const gtally_source *source, const gtally_raw *raw, gpa_perf_counter *counter)
 {
     const amd_block_origin *origin = &source->block_origins[raw->block];
-    *counter = (gpa_counter){origin->vk_block, raw->instance, raw->event};
+    *counter = (gpa_perf_counter){origin->vk_block, raw->instance, raw->event};
     return origin->is_hardware && raw->event < source->blocks[raw->block].event_id_limit;
 }
 
 gpa_sample_info gpa_cumulative_sample(const gtally_source *source, const gtally_sampler_pass *pass,
-                                      gpa_counter *counters)
+                                      gpa_perf_counter *counters)
 {
     gpa_sample_info sample = {
         .sType = GPA_TYPE_SAMPLE_INFO,

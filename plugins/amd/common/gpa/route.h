@@ -1,4 +1,5 @@
-/* The route through VK_AMD_gpa_interface: what its files share. */
+/* The route through VK_AMD_gpa_interface, the only one that reaches every counter: its state for a
+ * source, and how a pass becomes the driver's description of a sample. */
 #ifndef GTALLY_AMD_GPA_ROUTE_H
 #define GTALLY_AMD_GPA_ROUTE_H
 
@@ -57,11 +58,11 @@ bool gpa_functions_load(gpa_functions *functions, VkDevice device,
                         PFN_vkGetDeviceProcAddr get_device_proc_addr);
 
 /* Whether the driver can be asked for this raw counter, and if so how. */
-bool gpa_counter_of(const gtally_source *source, const gtally_raw *raw, gpa_counter *counter);
+bool gpa_counter_of(const gtally_source *source, const gtally_raw *raw, gpa_perf_counter *counter);
 
 /* A cumulative sample of a pass. `counters` has room for all of its raw counters. */
 gpa_sample_info gpa_cumulative_sample(const gtally_source *source, const gtally_sampler_pass *pass,
-                                      gpa_counter *counters);
+                                      gpa_perf_counter *counters);
 
 gpa_sample_info gpa_timing_sample(uint32_t mode);
 
@@ -76,7 +77,7 @@ void gpa_add_thread_trace(const gtally_source *source, bool has_instructions,
                           gpa_sample_info *sample);
 
 gpa_sample_info gpa_streaming_sample(const gtally_source *source, const gtally_sampler_pass *pass,
-                                     uint32_t interval_clocks, gpa_counter *counters);
+                                     uint32_t interval_clocks, gpa_perf_counter *counters);
 
 /* How many events each instance of a block can stream. */
 uint32_t gpa_streaming_slots(const gtally_source *source, const amd_block_origin *origin);

@@ -8,10 +8,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-typedef struct column {
-    gpa_counter wanted;
+typedef struct stream_column {
+    gpa_perf_counter wanted;
     rgp_counter found; /* in the present trace; no values if it lacks it */
-} column;
+} stream_column;
 
 typedef struct gpa_stream {
     gtally_stream_sampler base;
@@ -28,7 +28,7 @@ typedef struct gpa_stream {
     uint32_t next_interval;
 
     uint32_t column_count;
-    column columns[];
+    stream_column columns[];
 } gpa_stream;
 
 static void close_stream(gtally_stream_sampler *stream)
@@ -43,7 +43,7 @@ static gtally_status open_stream(gtally_source *source, const gtally_stream_conf
     if (!source->adapter)
         return GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED, "a target cannot be sampled");
     const gtally_sampler_pass *pass = config->pass;
-    gpa_stream *self = calloc(1, sizeof *self + pass->raw_count * sizeof(column));
+    gpa_stream *self = calloc(1, sizeof *self + pass->raw_count * sizeof(stream_column));
     if (!self)
         return GTALLY_FAIL_MEMORY(error);
     self->source = source;
@@ -67,7 +67,7 @@ static const char *const *environment(gtally_stream_sampler *stream)
     return ((gpa_stream *)stream)->environment;
 }
 
-static bool is_wanted(const column *place, const rgp_counter *counter)
+static bool is_wanted(const stream_column *place, const rgp_counter *counter)
 {
     return place->wanted.blockType == counter->block &&
            place->wanted.blockInstance == counter->instance &&
@@ -85,7 +85,7 @@ static uint64_t match_columns(gpa_stream *self)
     rgp_counters counters = self->inbox.file.counters;
     for (rgp_counter counter; rgp_next_counter(&counters, &counter); bytes += counter.value_bytes) {
         for (uint32_t tried = 0; tried < self->column_count; tried++) {
-            column *place = &self->columns[next++ % self->column_count];
+            stream_column *place = &self->columns[next++ % self->column_count];
             if (is_wanted(place, &counter)) {
                 place->found = counter;
                 break;

@@ -136,7 +136,7 @@ void gpa_add_thread_trace(const gtally_source *source, bool has_instructions,
 }
 
 gpa_sample_info gpa_streaming_sample(const gtally_source *source, const gtally_sampler_pass *pass,
-                                     uint32_t interval_clocks, gpa_counter *counters)
+                                     uint32_t interval_clocks, gpa_perf_counter *counters)
 {
     gpa_sample_info sample = gpa_cumulative_sample(source, pass, counters);
     sample.sampleType = GPA_SAMPLE_TRACE;

@@ -1,7 +1,7 @@
 /* The trace extension: one trace sample, whose .rgp file goes to the host program. */
 #include "common/gpa/clocks.h"
 #include "common/gpa/probe.h"
-#include "common/gpa/recording.h"
+#include "common/gpa/session.h"
 #include "common/rgp/file.h"
 #include "common/sampling.h"
 
@@ -13,13 +13,13 @@ enum { DEFAULT_INTERVAL_CLOCKS = 4096, MOST_CLOCKS_PER_NS = 4, MEGABYTE = 1 << 2
 
 struct gtally_tracer {
     gtally_source *source;
-    gpa_device device;
+    gpa_dispatch device;
     bool holds_clocks;
-    gpa_recording *recording;
+    gpa_tracked_session *tracked;
     void *file; /* NULL until it has been read */
     size_t file_bytes;
     gpa_sample_info sample;
-    gpa_counter counters[];
+    gpa_perf_counter counters[];
 };
 
 static gtally_trace_contents offers(gtally_source *source)
@@ -53,7 +53,7 @@ static gtally_status fits(gtally_source *source, const gtally_raw *raws, uint32_
     for (uint32_t i = 0; i < raw_count; i++) {
         const char *block = source->blocks[raws[i].block].name;
         const uint32_t slots =
-            gpa_counter_of(source, &raws[i], &(gpa_counter){0})
+            gpa_counter_of(source, &raws[i], &(gpa_perf_counter){0})
                 ? gpa_streaming_slots(source, &source->block_origins[raws[i].block])
                 : 0;
         if (!slots)
@@ -105,7 +105,7 @@ static gtally_status add_counters(gtally_tracer *self, const gtally_trace_config
 
 static void close_tracer(gtally_tracer *self)
 {
-    gpa_recording_release(self->recording);
+    gpa_session_release(self->tracked);
     if (self->holds_clocks)
         gpa_clocks_release(self->source, &self->device.gpa, self->device.handle);
     free(self->file);
@@ -138,7 +138,7 @@ static gtally_status prepare(gtally_tracer *self, const gtally_trace_config *con
     if (status == GTALLY_OK)
         status = gpa_clocks_hold(self->source, &self->device.gpa, config->device, true,
                                  &self->holds_clocks, error);
-    return status == GTALLY_OK ? check(gpa_recording_create(&self->device, 1, &self->recording),
+    return status == GTALLY_OK ? check(gpa_session_create(&self->device, 1, &self->tracked),
                                        "make a session", error)
                                : status;
 }
@@ -162,29 +162,29 @@ static gtally_status open_tracer(gtally_source *source, const gtally_trace_confi
 
 static gtally_status cmd_begin(gtally_tracer *self, VkCommandBuffer commands, gtally_error *error)
 {
-    gpa_recording_begin(&self->recording, commands);
-    return check(gpa_recording_begin_sample(self->recording, commands, 0, &self->sample),
+    gpa_session_begin(&self->tracked, commands);
+    return check(gpa_session_begin_sample(self->tracked, commands, 0, &self->sample),
                  "begin a trace", error);
 }
 
 static gtally_status cmd_end(gtally_tracer *self, VkCommandBuffer commands, gtally_error *error)
 {
-    (void)error; /* the recording's status tells of a failure */
-    gpa_recording_end_sample(self->recording, commands, 0);
-    gpa_recording_end(self->recording, commands);
+    (void)error; /* the session's status tells of a failure */
+    gpa_session_end_sample(self->tracked, commands, 0);
+    gpa_session_end(self->tracked, commands);
     return GTALLY_OK;
 }
 
 static VkResult get_results(gtally_tracer *self, void *file)
 {
-    return self->device.gpa.GetGpaSessionResults(self->device.handle, self->recording->session,
-                                                 self->recording->slots->sample_id,
-                                                 &self->file_bytes, file);
+    return self->device.gpa.GetGpaSessionResults(self->device.handle, self->tracked->session,
+                                                 self->tracked->slots->sample_id, &self->file_bytes,
+                                                 file);
 }
 
 static gtally_status fetch(gtally_tracer *self, gtally_error *error)
 {
-    const VkResult state = gpa_recording_status(self->recording);
+    const VkResult state = gpa_session_status(self->tracked);
     if (state == VK_NOT_READY)
         return GTALLY_NOT_READY;
     gtally_status status =

@@ -16,9 +16,9 @@ typedef struct tracing_sampler {
     uint32_t events[GPA_TRACE_EVENTS]; /* of a thread trace's columns */
 } tracing_sampler;
 
-typedef struct slot_results {
+typedef struct trace_results {
     double values[GPA_TRACE_EVENTS];
-} slot_results;
+} trace_results;
 
 static gtally_status prepare_thread_trace(tracing_sampler *self, const gtally_sampler_pass *pass,
                                           gtally_error *error)
@@ -66,7 +66,7 @@ static gtally_status prepare(gpa_sampler *sampler, const gtally_range_config *co
 {
     tracing_sampler *self = (tracing_sampler *)sampler;
     self->column_count = config->pass->raw_count;
-    sampler->slot_bytes = sizeof(slot_results);
+    sampler->slot_bytes = sizeof(trace_results);
     return sampler->source->block_origins[config->pass->raws->block].is_hardware
                ? prepare_streaming(self, config, error)
                : prepare_thread_trace(self, config->pass, error);
@@ -110,7 +110,7 @@ static bool name_stream_file(const gpa_pool *pool, uint32_t slot, uint32_t numbe
 }
 
 static gtally_missing save(const gpa_pool *pool, uint32_t slot, rgp_bytes trace,
-                           slot_results *results)
+                           trace_results *results)
 {
     tracing_sampler *self = (tracing_sampler *)pool->sampler;
     const char *problem = rgp_parse(trace.start, trace.length, &(rgp_file){0});
@@ -140,10 +140,10 @@ static gtally_missing save(const gpa_pool *pool, uint32_t slot, rgp_bytes trace,
     return GTALLY_PRESENT;
 }
 
-static gtally_missing read_trace(const gpa_pool *pool, uint32_t slot, slot_results *results)
+static gtally_missing read_trace(const gpa_pool *pool, uint32_t slot, trace_results *results)
 {
     size_t length = 0;
-    if (!pool->recording->slots[slot].has_sample)
+    if (!pool->tracked->slots[slot].has_sample)
         return GTALLY_MISSING_OVERFLOW;
     if (!gpa_pool_results(pool, slot, &length, NULL))
         return GTALLY_MISSING_DRIVER;
@@ -160,8 +160,8 @@ static gtally_missing read_trace(const gpa_pool *pool, uint32_t slot, slot_resul
 static gtally_status read_pool(gtally_pool *pool, uint32_t slot_count, void *bytes)
 {
     const gpa_pool *self = (gpa_pool *)pool;
-    const VkResult status = gpa_recording_status(self->recording);
-    slot_results *results = bytes;
+    const VkResult status = gpa_session_status(self->tracked);
+    trace_results *results = bytes;
     for (uint32_t slot = 0; status == VK_SUCCESS && slot < slot_count; slot++) {
         const gtally_missing reason =
             read_trace(self, slot << self->sampler->is_timed, &results[slot]);
@@ -176,7 +176,7 @@ static void decode(gtally_range_sampler *sampler, const gtally_sample_bytes *sam
 {
     (void)span;
     const tracing_sampler *self = (tracing_sampler *)sampler;
-    const slot_results *results = sample->slots;
+    const trace_results *results = sample->slots;
     for (uint32_t i = 0; i < self->column_count; i++)
         values[i] = self->base.is_timed ? gtally_raw_missing(GTALLY_MISSING_NOT_SAMPLED)
                                         : results->values[self->events[i]];

@@ -1,4 +1,5 @@
-/* The route through RADV's VK_KHR_performance_query: what its files share. */
+/* The route through RADV's VK_KHR_performance_query, which gives a few counters that the driver
+ * has already derived, and no raw events. */
 #ifndef GTALLY_AMD_QUERY_ROUTE_H
 #define GTALLY_AMD_QUERY_ROUTE_H
 

@@ -16,9 +16,9 @@ enum {
     CHUNK_DERIVED_COUNTERS = 128
 };
 
-typedef struct file_header {
+typedef struct rgp_header {
     uint32_t magic, major, minor, flags, first_chunk, date[9];
-} file_header;
+} rgp_header;
 
 typedef struct chunk_header {
     uint8_t type, index;
@@ -232,7 +232,7 @@ const char *rgp_parse(const void *bytes, size_t length, rgp_file *file)
 {
     *file = (rgp_file){0};
     rgp_bytes rest = {bytes, length};
-    file_header header;
+    rgp_header header;
     if (!PEEK(rest, &header))
         return cut_short;
     if (header.magic != MAGIC)

@@ -1,4 +1,5 @@
-/* Shader profiling of RADV's machine code: what the parts of it share. */
+/* Shader profiling of RADV's machine code: its state for one chip, and the two steps that follow
+ * compiling. */
 #ifndef GTALLY_AMD_SHADER_BACKEND_H
 #define GTALLY_AMD_SHADER_BACKEND_H
 

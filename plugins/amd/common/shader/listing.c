@@ -137,7 +137,7 @@ static uint32_t branch_type_of(uint32_t effects)
                                   : BRANCH_INDIRECT;
 }
 
-typedef struct walk {
+typedef struct listing_cursor {
     const amd_instruction_set *set;
     gtally_listing_sink *sink;
     uint32_t wave_size;
@@ -146,9 +146,9 @@ typedef struct walk {
     bool in_block;
     bool falls_through;
     bool reached; /* something can lead to the present block */
-} walk;
+} listing_cursor;
 
-static void start_block(walk *at, const code_line *line)
+static void start_block(listing_cursor *at, const code_line *line)
 {
     char name[24];
     if (line->label)
@@ -165,7 +165,7 @@ static void start_block(walk *at, const code_line *line)
     at->in_block = true;
 }
 
-static void list_line(walk *at, const code_line *line, uint32_t copy)
+static void list_line(listing_cursor *at, const code_line *line, uint32_t copy)
 {
     amd_instruction made;
     made.decoded = (gtally_decoded_instruction){.struct_size = sizeof made.decoded,
@@ -198,7 +198,8 @@ gtally_status amd_shader_decode(const gtally_shader_backend *backend,
     if (!split_lines(&listed, shader->text ? shader->text : ""))
         return GTALLY_FAIL_MEMORY(error);
     find_targets(&backend->set, &listed);
-    walk at = {&backend->set, sink, shader->wave_size, .falls_through = true, .reached = true};
+    listing_cursor at = {&backend->set, sink, shader->wave_size, .falls_through = true,
+                         .reached = true};
     for (const code_line *line = listed.lines; line < listed.lines + listed.count; line++) {
         if (!at.in_block || line->label || line->is_target)
             start_block(&at, line);

@@ -5,11 +5,11 @@
 #include <string.h>
 #include <sys/param.h>
 
-typedef struct scanner {
+typedef struct operand_scanner {
     amd_instruction *instruction;
     uint32_t effects;
     uint32_t position; /* of the operand being read */
-} scanner;
+} operand_scanner;
 
 const char *amd_find_in_text(const amd_instruction *instruction, const char *part)
 {
@@ -28,7 +28,7 @@ static void add(amd_instruction *instruction, bool writes, uint32_t type, uint32
             (gtally_operand){type, ordinal, count, 1, GTALLY_NONE};
 }
 
-static void add_named(const scanner *scan, uint32_t type, uint32_t ordinal, uint32_t count,
+static void add_named(const operand_scanner *scan, uint32_t type, uint32_t ordinal, uint32_t count,
                       bool half)
 {
     const bool writes = (scan->position == 0 && scan->effects & WRITES_FIRST) ||
@@ -58,7 +58,7 @@ static uint32_t read_number(const char **text)
 }
 
 /* "v3", "v3.h" or "s[4:7]", after the letters. */
-static bool read_numbered(const scanner *scan, uint32_t type, const char *text)
+static bool read_numbered(const operand_scanner *scan, uint32_t type, const char *text)
 {
     const bool range = *text == '[';
     text += range;
@@ -72,7 +72,7 @@ static bool read_numbered(const scanner *scan, uint32_t type, const char *text)
     return true;
 }
 
-static void read_word(const scanner *scan, const char *word, size_t length)
+static void read_word(const operand_scanner *scan, const char *word, size_t length)
 {
     static const struct {
         char name[8];
@@ -93,7 +93,7 @@ static void read_word(const scanner *scan, const char *word, size_t length)
     }
 }
 
-static void read_list(scanner *scan, const char *text, const char *end)
+static void read_list(operand_scanner *scan, const char *text, const char *end)
 {
     for (int depth = 0; text < end;) {
         const char *word = text;
@@ -200,7 +200,7 @@ static amd_operation read_operation(const amd_instruction_set *set, uint32_t wav
     const char *operands = blank ? blank : end;
     amd_operation operation = amd_operation_named(set, text, operands - text);
     operation.effects |= modified_effects(instruction, operation);
-    read_list(&(scanner){instruction, operation.effects, 0}, operands, end);
+    read_list(&(operand_scanner){instruction, operation.effects, 0}, operands, end);
     add_implied(instruction, operation.effects, wave_size);
     return operation;
 }

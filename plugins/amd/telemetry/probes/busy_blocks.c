@@ -36,7 +36,7 @@ static const struct family {
 /* Bit 0 is no block's, so it stands for "none". A family that we do not know gets the bits that
  * have never moved. */
 static const struct block {
-    reading reading;
+    probe_reading reading;
     status_register where;
     uint8_t bits[OTHER + 1];
 } blocks[] = {
@@ -76,7 +76,7 @@ typedef struct tally {
     uint32_t times_set[GTALLY_COUNT_OF(blocks)];
 } tally;
 
-static const reading *reading_at(uint32_t index)
+static const probe_reading *reading_at(uint32_t index)
 {
     return &blocks[index].reading;
 }

@@ -40,7 +40,7 @@ typedef struct field {
 
 /* Where an APU's unit depends on its firmware, the reading is named "_raw" and left unscaled. */
 static const struct metric {
-    reading reading;
+    probe_reading reading;
     field fields[LAYOUT_COUNT];
 } metrics[] = {
     {{"metrics.temperature", "°C", "The edge temperature; on an APU, the graphics core's.", 0},
@@ -145,7 +145,7 @@ gtally_status gpu_metrics_decode(const uint8_t *bytes, size_t length, double val
     return GTALLY_OK;
 }
 
-static const reading *reading_at(uint32_t index)
+static const probe_reading *reading_at(uint32_t index)
 {
     return &metrics[index].reading;
 }

@@ -13,7 +13,7 @@
             GTALLY_ESTIMATED \
     }
 
-static const reading readings[CLIENT_FIGURE_COUNT] = {
+static const probe_reading readings[CLIENT_FIGURE_COUNT] = {
     [CLIENT_GFX_NS] = ENGINE("gfx", "the graphics queues"),
     [CLIENT_COMPUTE_NS] = ENGINE("compute", "the compute queues"),
     [CLIENT_DMA_NS] = ENGINE("copy", "the copy engines"),
@@ -50,7 +50,7 @@ typedef struct tracker {
     bool lost_client;
 } tracker;
 
-static const reading *reading_at(uint32_t index)
+static const probe_reading *reading_at(uint32_t index)
 {
     return &readings[index];
 }

@@ -9,8 +9,8 @@
 enum { SENSOR_PEAK_SCLK = 10, SENSOR_PEAK_MCLK = 11 };
 
 /* A reading comes from the first of its sources that the card has, in the order below. */
-typedef struct sensor {
-    reading reading;
+typedef struct sysfs_sensor {
+    probe_reading reading;
     const char *hwmon_file;
     const char *other_hwmon_file;
     const char *device_file;
@@ -18,9 +18,9 @@ typedef struct sensor {
     uint32_t ioctl_sensor;
     double ioctl_units;
     const char *levels_file; /* a list of clock levels, with the current one starred */
-} sensor;
+} sysfs_sensor;
 
-static const sensor sensors[] = {
+static const sysfs_sensor sensors[] = {
     {{"device.busy", "%", "How much of the time the GPU had work, by the driver's own account.", 0},
      .device_file = "gpu_busy_percent",
      .file_units = 1,
@@ -91,7 +91,7 @@ static const sensor sensors[] = {
 };
 _Static_assert(GTALLY_COUNT_OF(sensors) <= MAX_READINGS, "too many readings");
 
-static const reading *reading_at(uint32_t index)
+static const probe_reading *reading_at(uint32_t index)
 {
     return &sensors[index].reading;
 }
@@ -131,7 +131,7 @@ static double read_current_level(const amd_card *card, const char *name)
     return megahertz;
 }
 
-static double read_ioctl(lazy_node *lazy, const probe_config *config, const sensor *source)
+static double read_ioctl(lazy_node *lazy, const probe_config *config, const sysfs_sensor *source)
 {
     const gtally_missing problem = lazy_node_open(lazy, config);
     if (problem)
@@ -148,7 +148,7 @@ static bool lacks(double value)
     return gtally_raw_reason(value) == GTALLY_MISSING_UNSUPPORTED;
 }
 
-static double read_sensor(lazy_node *lazy, const probe_config *config, const sensor *source)
+static double read_sensor(lazy_node *lazy, const probe_config *config, const sysfs_sensor *source)
 {
     const amd_card *card = config->card;
     double value = gtally_raw_missing(GTALLY_MISSING_UNSUPPORTED);

@@ -115,7 +115,7 @@ void sim_amd_describe(uint32_t adapter, VkBaseOutStructure *item)
 
 /* The counters before `index` that share its block and, with `by_instance`, its instance; and
  * whether one of them has its event. */
-static uint32_t count_earlier(const gpa_counter *counters, uint32_t index, bool by_instance,
+static uint32_t count_earlier(const gpa_perf_counter *counters, uint32_t index, bool by_instance,
                               bool *is_repeat)
 {
     uint32_t count = 0;
@@ -136,7 +136,7 @@ static VkResult check_counters(const gpa_sample_info *info)
     const int64_t sq_slots = sim_setting("GTALLY_SIM_AMD_SQ_MAX_EVENTS", UINT32_MAX);
     uint32_t events[BLOCK_IDS] = {0};
     for (uint32_t i = 0; i < info->perfCounterCount; i++) {
-        const gpa_counter *counter = &info->pPerfCounters[i];
+        const gpa_perf_counter *counter = &info->pPerfCounters[i];
         const block *owner = block_of(counter->blockType);
         if (!owner || counter->eventID > owner->listed.maxEventID)
             return is_trace ? VK_ERROR_UNKNOWN : VK_ERROR_INITIALIZATION_FAILED;
@@ -200,7 +200,7 @@ static uint64_t value_of(uint32_t block_id, uint32_t stage, uint32_t instance, u
                                 event);
 }
 
-uint64_t sim_amd_count(uint32_t adapter, const gpa_sample_info *info, gpa_counter counter,
+uint64_t sim_amd_count(uint32_t adapter, const gpa_sample_info *info, gpa_perf_counter counter,
                        uint64_t work)
 {
     /* From gfx11 the counters' clock runs only in a profiling mode. */

@@ -11,7 +11,7 @@
 VkResult sim_amd_check_sample(const gpa_sample_info *info);
 
 /* These take the workgroups and vertices that ran in the sample, and before it. */
-uint64_t sim_amd_count(uint32_t adapter, const gpa_sample_info *info, gpa_counter counter,
+uint64_t sim_amd_count(uint32_t adapter, const gpa_sample_info *info, gpa_perf_counter counter,
                        uint64_t work);
 void sim_amd_time(const gpa_sample_info *info, uint64_t work_before, uint64_t work,
                   uint64_t stamps[2]);

@@ -21,14 +21,14 @@ typedef struct sample {
 typedef struct session {
     enum { FRESH, BEGUN, ENDED } state;
     bool is_done;
-    gpa_session source;
+    gpa_session_handle source;
     uint32_t copy_count;
     uint32_t sample_count;
     sample *samples;
 } session;
 
 typedef struct sample_use {
-    gpa_session session;
+    gpa_session_handle session;
     uint32_t id;
 } sample_use;
 
@@ -37,7 +37,7 @@ static sim_table sessions;
 static bool is_counting[SIM_MAX_ADAPTERS];
 
 /* Takes the lock, unless it gives NULL. */
-static session *lock_session(gpa_session handle)
+static session *lock_session(gpa_session_handle handle)
 {
     pthread_mutex_lock(&lock);
     session *found = handle ? sim_table_find(&sessions, handle) : NULL;
@@ -70,7 +70,7 @@ static void add_sample(session *owner, const gpa_sample_info *info, VkCommandBuf
     if (info->sampleType == GPA_SAMPLE_TIMING)
         added->info.perfCounterCount = 0;
     added->info.pPerfCounters =
-        duplicate(info->pPerfCounters, added->info.perfCounterCount * sizeof(gpa_counter));
+        duplicate(info->pPerfCounters, added->info.perfCounterCount * sizeof(gpa_perf_counter));
 }
 
 static void forget_samples(session *owner)
@@ -87,11 +87,11 @@ static void forget_samples(session *owner)
 }
 
 static VkResult create_session(VkDevice device, const gpa_session_info *info,
-                               const VkAllocationCallbacks *allocator, gpa_session *handle)
+                               const VkAllocationCallbacks *allocator, gpa_session_handle *handle)
 {
     (void)device, (void)allocator;
     static uintptr_t last_handle;
-    *handle = (gpa_session)__atomic_add_fetch(&last_handle, 1, __ATOMIC_RELAXED);
+    *handle = (gpa_session_handle)__atomic_add_fetch(&last_handle, 1, __ATOMIC_RELAXED);
     session *made = sim_table_add(&sessions, *handle, sizeof *made);
     session *source = info->secondaryCopySource ? lock_session(info->secondaryCopySource) : NULL;
     if (!source)
@@ -106,7 +106,7 @@ static VkResult create_session(VkDevice device, const gpa_session_info *info,
     return unlock(VK_SUCCESS);
 }
 
-static void destroy_session(VkDevice device, gpa_session handle,
+static void destroy_session(VkDevice device, gpa_session_handle handle,
                             const VkAllocationCallbacks *allocator)
 {
     (void)device, (void)allocator;
@@ -121,7 +121,7 @@ static void destroy_session(VkDevice device, gpa_session handle,
     unlock(VK_SUCCESS);
 }
 
-static VkResult reset_session(VkDevice device, gpa_session handle)
+static VkResult reset_session(VkDevice device, gpa_session_handle handle)
 {
     (void)device;
     session *self = lock_session(handle);
@@ -135,7 +135,7 @@ static VkResult reset_session(VkDevice device, gpa_session handle)
 }
 
 /* It records nothing, so a command buffer that is submitted again looks finished at once. */
-static VkResult begin_session(VkCommandBuffer commands, gpa_session handle)
+static VkResult begin_session(VkCommandBuffer commands, gpa_session_handle handle)
 {
     if (!(sim_family(sim_commands_of(commands)->family).queueFlags &
           (VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT)))
@@ -153,7 +153,7 @@ static VkResult begin_session(VkCommandBuffer commands, gpa_session handle)
 static void run_session_end(const sim_execution *execution, const void *data)
 {
     (void)execution;
-    session *self = lock_session(*(const gpa_session *)data);
+    session *self = lock_session(*(const gpa_session_handle *)data);
     if (!self)
         return;
     const session *source = self->source ? sim_table_find(&sessions, self->source) : NULL;
@@ -168,7 +168,7 @@ static void run_session_end(const sim_execution *execution, const void *data)
     unlock(VK_SUCCESS);
 }
 
-static VkResult end_session(VkCommandBuffer commands, gpa_session handle)
+static VkResult end_session(VkCommandBuffer commands, gpa_session_handle handle)
 {
     session *self = lock_session(handle);
     if (!self)
@@ -180,23 +180,23 @@ static VkResult end_session(VkCommandBuffer commands, gpa_session handle)
             sim_violation("a GPA session was ended with sample %u open", i);
     }
     self->state = ENDED;
-    sim_record(commands, run_session_end, &handle, sizeof(gpa_session));
+    sim_record(commands, run_session_end, &handle, sizeof(gpa_session_handle));
     return unlock(VK_SUCCESS);
 }
 
-static void copy_results(VkCommandBuffer commands, gpa_session handle)
+static void copy_results(VkCommandBuffer commands, gpa_session_handle handle)
 {
     const session *self = lock_session(handle);
     if (!self)
         return;
     if (!self->source)
         sim_violation("results were copied into a GPA session that has no source");
-    sim_record(commands, run_session_end, &handle, sizeof(gpa_session));
+    sim_record(commands, run_session_end, &handle, sizeof(gpa_session_handle));
     unlock(VK_SUCCESS);
 }
 
 /* Takes the lock, unless it gives NULL. */
-static sample *lock_sample(gpa_session handle, uint32_t id)
+static sample *lock_sample(gpa_session_handle handle, uint32_t id)
 {
     session *owner = lock_session(handle);
     if (owner && id < owner->sample_count)
@@ -257,7 +257,7 @@ static void run_sample_end(const sim_execution *execution, const void *data)
     unlock(VK_SUCCESS);
 }
 
-static VkResult begin_sample(VkCommandBuffer commands, gpa_session handle,
+static VkResult begin_sample(VkCommandBuffer commands, gpa_session_handle handle,
                              const gpa_sample_info *info, uint32_t *id)
 {
     *id = UINT32_MAX;
@@ -275,7 +275,7 @@ static VkResult begin_sample(VkCommandBuffer commands, gpa_session handle,
     return unlock(VK_SUCCESS);
 }
 
-static void end_sample(VkCommandBuffer commands, gpa_session handle, uint32_t id)
+static void end_sample(VkCommandBuffer commands, gpa_session_handle handle, uint32_t id)
 {
     sample *self = id == UINT32_MAX ? NULL : lock_sample(handle, id);
     if (!self)
@@ -289,14 +289,14 @@ static void end_sample(VkCommandBuffer commands, gpa_session handle, uint32_t id
     unlock(VK_SUCCESS);
 }
 
-static VkResult get_status(VkDevice device, gpa_session handle)
+static VkResult get_status(VkDevice device, gpa_session_handle handle)
 {
     (void)device;
     const session *self = lock_session(handle);
     return self ? unlock(self->is_done ? VK_SUCCESS : VK_NOT_READY) : VK_ERROR_UNKNOWN;
 }
 
-static VkResult get_results(VkDevice device, gpa_session handle, uint32_t id, size_t *bytes,
+static VkResult get_results(VkDevice device, gpa_session_handle handle, uint32_t id, size_t *bytes,
                             void *data)
 {
     (void)device;

@@ -7,7 +7,7 @@
 
 enum { SPM_PREAMBLE_BYTES = 40, SPM_RECORD_BYTES = 20, INTERVALS = 4 };
 
-static uint32_t value_bytes(gpa_counter counter)
+static uint32_t value_bytes(gpa_perf_counter counter)
 {
     return counter.blockType == GPA_BLOCK_SQ ? 4 : 2;
 }
@@ -22,13 +22,13 @@ static void put_counters(FILE *file, uint32_t adapter, const gpa_sample_info *in
     for (uint64_t i = 1; i <= INTERVALS; i++)
         RGP_PUT(file, uint64_t, (UINT64_C(1) << 36) + i * interval);
     for (uint32_t i = 0; i < count; i++) {
-        const gpa_counter counter = info->pPerfCounters[i];
+        const gpa_perf_counter counter = info->pPerfCounters[i];
         RGP_PUT(file, uint32_t, counter.blockType, counter.blockInstance, counter.eventID, offset,
                 value_bytes(counter));
         offset += INTERVALS * value_bytes(counter);
     }
     for (uint32_t i = 0; i < count; i++) {
-        const gpa_counter counter = info->pPerfCounters[i];
+        const gpa_perf_counter counter = info->pPerfCounters[i];
         const uint64_t clamp = (UINT64_C(1) << 8 * value_bytes(counter)) - 1;
         for (uint64_t times = 1; times <= INTERVALS; times++) {
             const uint64_t value = times * sim_amd_count(adapter, info, counter, work);

@@ -1,14 +1,14 @@
-#include "sampling/neighbours.h"
+#include "sampling/other_processes.h"
 
 #include <stdlib.h>
 #include <unistd.h>
 
-#define LOOK_PERIOD_NS (50 * GTALLY_NS_PER_MS)
+#define CHECK_PERIOD_NS (50 * GTALLY_NS_PER_MS)
 #define CONSEQUENCE "device-wide values include any work of its; close it, or use another GPU"
 
 enum { MOST_PROCESSES = 64, MOST_ANCESTORS = 256 };
 
-typedef enum ownership { OURS, STRANGER, UNSEEN } ownership;
+typedef enum ownership { OURS, FOREIGN, UNKNOWN } ownership;
 
 /* -1 if it cannot be read. The name in brackets may hold anything, so it goes by the last one. */
 static pid_t parent_of(pid_t process)
@@ -32,7 +32,7 @@ static ownership ownership_of(pid_t process)
             return OURS;
         process = parent_of(process);
     }
-    return process < 0 ? UNSEEN : STRANGER;
+    return process < 0 ? UNKNOWN : FOREIGN;
 }
 
 /* A process that is in both of NVML's lists is added once. */
@@ -58,19 +58,19 @@ static unsigned list_processes(const nvml_gpu *gpu, unsigned pids[2 * MOST_PROCE
 }
 
 /* In a container NVML may give the ids of the machine outside it. One such process can be the
- * measured program, unless it was there at the first look. */
-void neighbours_look(neighbour_watch *watch)
+ * measured program, unless it was there at the first check. */
+void process_watch_check(process_watch *watch)
 {
     const uint64_t now_ns = gtally_monotonic_ns();
-    if (!watch->host || now_ns < watch->next_look_ns)
+    if (!watch->host || now_ns < watch->next_check_ns)
         return;
-    unsigned unseen_allowed = watch->next_look_ns ? 1 : 0;
-    watch->next_look_ns = now_ns + LOOK_PERIOD_NS;
+    unsigned unknown_allowed = watch->next_check_ns ? 1 : 0;
+    watch->next_check_ns = now_ns + CHECK_PERIOD_NS;
     unsigned pids[2 * MOST_PROCESSES];
     const unsigned count = list_processes(&watch->gpu, pids);
     for (unsigned i = 0; i < count; i++) {
         const ownership owner = ownership_of((pid_t)pids[i]);
-        if (owner == OURS || (owner == UNSEEN && unseen_allowed-- > 0))
+        if (owner == OURS || (owner == UNKNOWN && unknown_allowed-- > 0))
             continue;
         gtally_host_log(watch->host, GTALLY_LOG_WARNING,
                         "another process (%u) used the GPU during the run, and " CONSEQUENCE,
@@ -80,7 +80,7 @@ void neighbours_look(neighbour_watch *watch)
     }
 }
 
-void neighbours_open(neighbour_watch *watch, const gtally_host *host, const char *pci_address)
+void process_watch_open(process_watch *watch, const gtally_host *host, const char *pci_address)
 {
     gtally_error error;
     if (nvml_open(&watch->gpu, pci_address, &error) != GTALLY_OK) {
@@ -89,10 +89,10 @@ void neighbours_open(neighbour_watch *watch, const gtally_host *host, const char
         return;
     }
     watch->host = host;
-    neighbours_look(watch);
+    process_watch_check(watch);
 }
 
-void neighbours_close(neighbour_watch *watch)
+void process_watch_close(process_watch *watch)
 {
     nvml_close(&watch->gpu);
 }
