@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# unpack-mesa.sh FOLDER: unpacks Debian unstable's Mesa there, with its drm-shim and every library
-# that they need. Nothing is installed, and the system's package lists are left alone.
+# unpack-mesa.sh FOLDER: unpacks Debian unstable's Mesa there, with its drm-shim, every library that
+# they need, and Vulkan's headers. Nothing is installed, and the system's package lists are left alone.
 set -euo pipefail
 
 folder=$(realpath -m "${1:?usage: unpack-mesa.sh FOLDER}")
