@@ -70,9 +70,8 @@ static bool check_tool(const gtally_trial_run *self, gtally_error *error)
     const int count = gtally_list_record_files(self->folder.path, &names);
     bool sound = count > 0;
     if (!sound)
-        gtally_error_format(error,
-                            "the Vulkan loader did not load gputally's inspecting layer: the "
-                            "program must keep VK_INSTANCE_LAYERS as it is given it");
+        gtally_error_format(error, "the Vulkan loader did not load gputally's inspector layer: the "
+                                   "program must keep VK_INSTANCE_LAYERS as it is given it");
     for (int i = 0; i < count; i++) {
         gtally_record_file file = {0};
         if (sound && gtally_record_file_open(&file, self->folder.path, names[i]->d_name))

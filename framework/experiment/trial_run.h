@@ -1,4 +1,4 @@
-/* One run of the workload, under both the measuring layer and the inspecting one. */
+/* One run of the workload, under both the profiler layer and the inspector layer. */
 #ifndef GTALLY_EXPERIMENT_TRIAL_RUN_H
 #define GTALLY_EXPERIMENT_TRIAL_RUN_H
 

@@ -1,4 +1,4 @@
-/* The inspecting layer's answers come from the memory of a program that may have overwritten them.
+/* The inspector layer's answers come from the memory of a program that may have overwritten them.
  */
 #ifndef GTALLY_INSPECT_ANSWER_CHECK_H
 #define GTALLY_INSPECT_ANSWER_CHECK_H

@@ -1,4 +1,4 @@
-/* Running a workload under one of the inspecting layer's tools, and reading its answers.
+/* Running a workload under one of the inspector layer's tools, and reading its answers.
  *
  * In this folder GTALLY_ERROR_INPUT means that the user asked for something that is not there. Any
  * other failure is described by the inspection's `outcome`. */

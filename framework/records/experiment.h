@@ -1,4 +1,4 @@
-/* The files in the inspecting layer's folder during an experiment. Both ends are of one build. */
+/* The files in the inspector layer's folder during an experiment. Both ends are of one build. */
 #ifndef GTALLY_RECORDS_EXPERIMENT_H
 #define GTALLY_RECORDS_EXPERIMENT_H
 
@@ -29,7 +29,7 @@ static inline int gtally_compare_fingerprints(const void *left, const void *righ
     return (a > b) - (a < b);
 }
 
-/* One execution of a pass's start, or of an event that runs shaders. The measuring layer adds
+/* One execution of a pass's start, or of an event that runs shaders. The profiler layer adds
  * neither, but it does add submits, so the time says which of its submits this belongs to. */
 typedef struct gtally_draw_record {
     uint32_t process;

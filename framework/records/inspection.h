@@ -1,4 +1,4 @@
-/* What the inspecting layer is asked, and what it answers. Both ends are of one build.
+/* What the inspector layer is asked, and what it answers. Both ends are of one build.
  *
  * The answers are a record file (format.h) with the types below among its records. Its header's
  * `pass` is the process's number: from 0, in the order of first using Vulkan. */

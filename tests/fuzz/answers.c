@@ -1,4 +1,4 @@
-/* The inspecting layer's records, through to events and block counts. It writes in the current
+/* The inspector layer's records, through to events and block counts. It writes in the current
  * folder. */
 #include "fuzz/harness.h"
 #include "inspect/block_profile.h"

@@ -8,7 +8,7 @@
 
 #include <stdint.h>
 
-/* Chooses the driver, and has the validation layer check the inspecting layer's work. */
+/* Chooses the driver, and has the validation layer check the inspector layer's work. */
 void use_checked_driver(int driver);
 
 /* Runs a gputally command that prints rows, with these further arguments. */

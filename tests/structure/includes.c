@@ -46,7 +46,7 @@ static const struct {
 } exceptions[] = {
     /* With no command around it, the frame profiler writes its own run file. */
     {"framework/vulkan/frame_profiler", "framework/run/writer.h"},
-    /* The inspecting layer's records give commands by their number in the registry. */
+    /* The inspector layer's records give commands by their number in the registry. */
     {"framework/inspect", "framework/vulkan/registry/*"},
 };
 

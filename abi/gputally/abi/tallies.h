@@ -1,4 +1,4 @@
-/* Counting the SPIR-V that shaders execute. The inspecting layer rewrites the shaders, and offers
+/* Counting the SPIR-V that shaders execute. The inspector layer rewrites the shaders, and offers
  * these calls to samplers above it as a device function. Where it is not loaded there is none. */
 #ifndef GPUTALLY_ABI_TALLIES_H
 #define GPUTALLY_ABI_TALLIES_H

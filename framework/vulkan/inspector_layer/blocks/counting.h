@@ -1,7 +1,7 @@
 /* What the two tools that count executed blocks share: a device that shaders can count on, room in
  * every layout's push constants, and memory for the counts.
  *
- * "tallies" counts by event, for a sampler in the measuring layer. "blocks" counts by block. */
+ * "tallies" counts by event, for a sampler in the profiler layer. "blocks" counts by block. */
 #ifndef GTALLY_VULKAN_INSPECTOR_LAYER_BLOCKS_COUNTING_H
 #define GTALLY_VULKAN_INSPECTOR_LAYER_BLOCKS_COUNTING_H
 
