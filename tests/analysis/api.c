@@ -281,6 +281,15 @@ START_TEST(a_failure_has_its_own_status)
     gtally_analysis_destroy(analysis);
 }
 
+START_TEST(a_run_path_that_cannot_be_written_is_bad_input)
+{
+    prepare(0);
+    start(0, NULL, SCRIPT("known-work dispatches"));
+    gtally_collection *found;
+    FAILS(COLLECT(&found, .run_path = "absent/kept.gtally"), GTALLY_ERROR_INPUT, "cannot write");
+    gtally_analysis_destroy(analysis);
+}
+
 static void hold_power(void)
 {
     ck_assert_str_eq(gtally_analysis_power_state(analysis, 0)->name, "stable");
@@ -405,6 +414,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(api, a_program_cannot_pass_for_gputally, 0, places);
     tcase_add_loop_test(api, a_program_gets_nothing_of_the_message_channel, 0, places);
     tcase_add_loop_test(api, a_failure_has_its_own_status, 0, places * COUNT_OF(failures));
+    tcase_add_test(api, a_run_path_that_cannot_be_written_is_bad_input);
     tcase_add_loop_test(api, a_power_state_is_held_and_restored, 0, places);
     tcase_add_loop_test(api, a_power_state_is_restored_when_the_host_dies, 0, places);
     tcase_add_loop_test(api, a_long_call_is_cancelled_and_the_next_one_works, 0, places);

@@ -17,6 +17,7 @@
 #define NEWER_FIELD(type, name)
 #endif
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declarations. */
 /* First our structs, under other names. */
 #define TYPE(type, name) SAME_TYPE(type, name, #name)
 #define CONSTANT(name, value) SAME(name, value, #name)
@@ -45,6 +46,7 @@
     }
 #define SIZED_STRUCT(name, fields) RECORD(struct, name, fields)
 #include "vendor/declarations.def"
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #define FUNCTION(result, name, ...) SAME_TYPE(result(__VA_ARGS__), __typeof__(name), #name)
 CUDA_FUNCTIONS(FUNCTION)

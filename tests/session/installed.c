@@ -37,11 +37,13 @@ START_TEST(examples_build_and_run_against_a_moved_installation)
     test_assert_contains(absent.out, "without gputally");
 
     /* The layer and the session each get their own answers from the same command buffers.
-     * The session's own commands are no events. */
+     * Of the session's own commands, only its copies of results are events. */
     test_output output;
     const json_t *rows = test_stat_rows(&output, "-c gpu.time --by event -- examples/session");
     assert_session_example_measured(output.out);
-    ck_assert_uint_eq(json_array_size(rows), 2);
+    ck_assert_uint_gt(json_array_size(rows), 2);
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        ck_assert_str_eq(test_row_text(json_array_get(rows, i), "kind"), i < 2 ? "clear" : "copy");
     ck_assert_double_gt(test_row_value(json_array_get(rows, 0), "gpu.time"), 0);
     test_stat_rows(&output, "-c compute.invocations -- examples/session");
     assert_session_example_measured(output.out);

@@ -8,10 +8,15 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+static int refuse_as(gtally_status status, const char *path, int cause)
+{
+    return gtally_complain(status, GTALLY_EXIT_USAGE, "cannot write %s: %s",
+                           path ? path : "to stdout", strerror(cause));
+}
+
 int gtally_refuse_output(const char *path, int cause)
 {
-    return gtally_complain(GTALLY_ERROR_IO, GTALLY_EXIT_USAGE, "cannot write %s: %s",
-                           path ? path : "to stdout", strerror(cause));
+    return refuse_as(GTALLY_ERROR_IO, path, cause);
 }
 
 int gtally_check_writable(const char *path)
@@ -21,12 +26,13 @@ int gtally_check_writable(const char *path)
     struct stat existing;
     if (stat(path, &existing) == 0) {
         if (S_ISDIR(existing.st_mode))
-            return gtally_refuse_output(path, EISDIR);
-        return access(path, W_OK) == 0 ? GTALLY_EXIT_OK : gtally_refuse_output(path, errno);
+            return refuse_as(GTALLY_ERROR_INPUT, path, EISDIR);
+        return access(path, W_OK) == 0 ? GTALLY_EXIT_OK
+                                       : refuse_as(GTALLY_ERROR_INPUT, path, errno);
     }
     const int trial = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
     if (trial < 0) /* EEXIST is a link to a file that is yet to be made. */
-        return errno == EEXIST ? GTALLY_EXIT_OK : gtally_refuse_output(path, errno);
+        return errno == EEXIST ? GTALLY_EXIT_OK : refuse_as(GTALLY_ERROR_INPUT, path, errno);
     close(trial);
     unlink(path);
     return GTALLY_EXIT_OK;

@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #define ISOLATED "unshare --map-root-user --net "
 #define PYTHON "$GTALLY_TEST_WITH_RUNTIME /usr/bin/python3" /* set under a sanitizer */
@@ -70,7 +71,7 @@ END_TEST
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("gpa-renderdoc");
-    if (!test_has_program("captured-work")) {
+    if (access(TEST_BUILD_DIR "/tests/captured-work", X_OK) != 0) {
         test_skip("RenderDoc", "librenderdoc-dev is not installed; Debian has it only up to 12");
         return suite;
     }

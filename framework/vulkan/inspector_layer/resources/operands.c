@@ -67,10 +67,15 @@ COPY_HOOKS(CopyImage, IMAGE_TO_IMAGE, srcImage, dstImage)
 COPY_HOOKS(ResolveImage, IMAGE_TO_IMAGE, srcImage, dstImage)
 COPY_HOOKS(BlitImage, IMAGE_TO_IMAGE, srcImage, dstImage)
 
+static VkDeviceSize result_bytes(uint32_t queries, VkDeviceSize stride)
+{
+    return stride ? queries * stride : VK_WHOLE_SIZE;
+}
+
 #define WRITES(bytes) use_buffer(commands, GTALLY_ROLE_DESTINATION, dstBuffer, dstOffset, bytes)
 HOOK(CmdUpdateBuffer, WRITES(dataSize))
 HOOK(CmdFillBuffer, WRITES(size))
-HOOK(CmdCopyQueryPoolResults, WRITES(stride ? (queryCount *stride) : VK_WHOLE_SIZE))
+HOOK(CmdCopyQueryPoolResults, WRITES(result_bytes(queryCount, stride)))
 HOOK(CmdWriteBufferMarkerAMD, WRITES(sizeof marker))
 HOOK(CmdWriteBufferMarker2AMD, WRITES(sizeof marker))
 HOOK(CmdClearColorImage, clear_ranges(commands, image, rangeCount, pRanges))
