@@ -4,10 +4,6 @@
 
 #include <stdlib.h>
 
-/* The driver with the quirk takes no more. With less, it would forget some of the constants that
- * the program pushed for a pipeline that it has yet to bind. */
-enum { PUSH_CONSTANT_BYTES = 128 };
-
 struct placeholders {
     gtally_range_config config;
     PFN_vkCmdBindPipeline bind;
@@ -44,10 +40,8 @@ static VkResult create_parts(placeholders *self)
     const VkShaderModuleCreateInfo shaders = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                               .codeSize = sizeof empty_shaders,
                                               .pCode = empty_shaders};
-    const VkPipelineLayoutCreateInfo layout = {
-        .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-        .pushConstantRangeCount = 1,
-        .pPushConstantRanges = &(VkPushConstantRange){VK_SHADER_STAGE_ALL, 0, PUSH_CONSTANT_BYTES}};
+    const VkPipelineLayoutCreateInfo layout = {.sType =
+                                                   VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO};
     const VkRenderPassCreateInfo pass = {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
                                          .subpassCount = 1,
                                          .pSubpasses = &(VkSubpassDescription){0}};

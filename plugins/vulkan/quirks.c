@@ -9,6 +9,9 @@ static const struct {
 } drivers[] = {
     /* Seen in Mesa 22.3 and 26.2. */
     {VK_DRIVER_ID_MESA_LLVMPIPE, UINT32_MAX, QUIRK_LATE_TIMESTAMPS | QUIRK_READS_WAIT},
+    /* Seen in Mesa 22.3 and 25.0, and not in 26.2. */
+    {VK_DRIVER_ID_MESA_LLVMPIPE, VK_MAKE_API_VERSION(0, 26, 2, 0) - 1,
+     QUIRK_QUERIES_LOSE_CONSTANTS},
     /* Seen in Mesa 22.3. Lavapipe then called every release 0.0.1. */
     {VK_DRIVER_ID_MESA_LLVMPIPE, 1, QUIRK_QUERIES_NEED_PIPELINES},
     {VK_DRIVER_ID_MESA_RADV, UINT32_MAX, QUIRK_RATIOS_IN_BYTES},

@@ -14,7 +14,10 @@ enum {
     /* vkGetQueryPoolResults waits until the whole device is idle. */
     QUIRK_READS_WAIT = 1 << 2,
     /* Beginning a query crashes if constants were pushed to a stage that has no pipeline bound. */
-    QUIRK_QUERIES_NEED_PIPELINES = 1 << 3
+    QUIRK_QUERIES_NEED_PIPELINES = 1 << 3,
+    /* Beginning a query drops the constants that were pushed to a stage whose present shader takes
+     * none, so the next one does not get them. */
+    QUIRK_QUERIES_LOSE_CONSTANTS = 1 << 4
 };
 
 uint32_t quirks_of(const gtally_adapter_info *adapter);

@@ -25,11 +25,17 @@ static const gtally_range_info *describe(gtally_source *source, uint32_t sampler
     return sampler < source->table.sampler_count ? &source->entries[sampler].range : NULL;
 }
 
+/* Timestamps begin no query. */
+static bool has_query_quirk(const gtally_range_sampler *sampler, uint32_t quirk)
+{
+    return (sampler->source->adapter.quirks & quirk) &&
+           sampler->entry->range.query_type != GTALLY_NO_QUERY_TYPE;
+}
+
 static gtally_status open_placeholders(gtally_range_sampler *sampler,
                                        const gtally_range_config *config, gtally_error *error)
 {
-    if (!(sampler->source->adapter.quirks & QUIRK_QUERIES_NEED_PIPELINES) ||
-        sampler->entry->range.query_type == GTALLY_NO_QUERY_TYPE)
+    if (!has_query_quirk(sampler, QUIRK_QUERIES_NEED_PIPELINES))
         return GTALLY_OK;
     const VkResult result = placeholders_create(config, &sampler->placeholders);
     if (result != VK_SUCCESS)
@@ -92,6 +98,8 @@ static void queue_support(gtally_range_sampler *sampler, uint32_t family,
 
     if (sampler->ResetQueryPool && !(sampler->source->adapter.quirks & QUIRK_READS_WAIT))
         support->flags |= GTALLY_QUEUE_HOST_OPTIONAL;
+    if (has_query_quirk(sampler, QUIRK_QUERIES_LOSE_CONSTANTS))
+        support->flags |= GTALLY_QUEUE_LOSES_CONSTANTS;
 
     /* Other queues can write queries, but neither reset nor copy them. */
     const VkQueueFlags video_and_optical_flow = 0x20 | 0x40 | 0x100;

@@ -200,7 +200,8 @@ START_TEST(yields_to_own_occlusion)
     assert_all_timed(rows);
 }
 
-/* Lavapipe 22.3 crashes if a query begins after constants went to a stage with no pipeline. */
+/* Lavapipe 22.3 crashes if a query begins after constants went to a stage with no pipeline. Given
+ * a pipeline that takes none, it and 25.0 lose them, and the draw paints another colour. */
 START_TEST(push_constants_for_all_stages_do_no_harm)
 {
     start_variant(_i, 1);

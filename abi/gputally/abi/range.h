@@ -101,7 +101,10 @@ enum {
      * outside one then follows it with an execution barrier. */
     GTALLY_QUEUE_AWAIT_END = 1 << 2,
     /* host_reset and read work too, and never wait. The host may use them where it can. */
-    GTALLY_QUEUE_HOST_OPTIONAL = 1 << 3
+    GTALLY_QUEUE_HOST_OPTIONAL = 1 << 3,
+    /* cmd_begin makes the driver forget constants that were pushed for a pipeline not yet bound. A
+     * host that sees the pushes repeats those of up to 256 bytes after it. */
+    GTALLY_QUEUE_LOSES_CONSTANTS = 1 << 4
 };
 
 /* What an open sampler can do on one queue family. Work in neither mask is missing as unsupported.

@@ -21,6 +21,6 @@ VkResult gtally_measure_submit(gtally_queue *base, const gtally_batches *batches
 
 extern const gtally_hook gtally_measured_device_hooks[], gtally_measured_commands_hooks[],
     gtally_measured_pipeline_hooks[], gtally_render_pass_hooks[], gtally_query_hooks[],
-    gtally_scope_hooks[], gtally_secondary_hooks[];
+    gtally_push_constant_hooks[], gtally_scope_hooks[], gtally_secondary_hooks[];
 
 #endif

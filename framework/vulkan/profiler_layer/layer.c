@@ -12,6 +12,7 @@ static PFN_vkVoidFunction find_hook(const char *name)
         gtally_measured_pipeline_hooks,
         gtally_render_pass_hooks,
         gtally_query_hooks,
+        gtally_push_constant_hooks,
         gtally_scope_hooks,
         gtally_secondary_hooks,
         NULL,

@@ -98,6 +98,7 @@ static void describe_family(const gtally_sampler_set *set, gtally_family_sampler
         family->reset_apart |= flags & GTALLY_RANGE_RESET_APART ? bit : 0;
         family->host_reset |= support->flags & GTALLY_QUEUE_HOST_RESET ? bit : 0;
         family->host_optional |= support->flags & GTALLY_QUEUE_HOST_OPTIONAL ? bit : 0;
+        family->loses_constants |= support->flags & GTALLY_QUEUE_LOSES_CONSTANTS ? bit : 0;
         family->awaited |= support->flags & GTALLY_QUEUE_AWAIT_END ? bit : 0;
         if ((support->flags & GTALLY_QUEUE_HOST_READ) ||
             sampler->planned->delivery == GTALLY_DELIVERY_HOST_READ)

@@ -33,15 +33,16 @@ typedef struct gtally_open_sampler {
 typedef struct gtally_family_samplers {
     uint32_t index;
     gtally_queue_support support[GTALLY_MAX_PASS_SAMPLERS];
-    gtally_sampler_mask usable;        /* they measure some kind of work there */
-    gtally_sampler_mask chained;       /* GTALLY_RANGE_CHAINED */
-    gtally_sampler_mask crossing;      /* that, or GTALLY_RANGE_CROSSES_PASSES */
-    gtally_sampler_mask reset_apart;   /* GTALLY_RANGE_RESET_APART */
-    gtally_sampler_mask host_reset;    /* GTALLY_QUEUE_HOST_RESET */
-    gtally_sampler_mask host_read;     /* GTALLY_QUEUE_HOST_READ, or GTALLY_DELIVERY_HOST_READ */
-    gtally_sampler_mask host_optional; /* GTALLY_QUEUE_HOST_OPTIONAL */
-    gtally_sampler_mask awaited;       /* GTALLY_QUEUE_AWAIT_END */
-    int clock_sampler;                 /* the one that gives spans, or -1 */
+    gtally_sampler_mask usable;          /* they measure some kind of work there */
+    gtally_sampler_mask chained;         /* GTALLY_RANGE_CHAINED */
+    gtally_sampler_mask crossing;        /* that, or GTALLY_RANGE_CROSSES_PASSES */
+    gtally_sampler_mask reset_apart;     /* GTALLY_RANGE_RESET_APART */
+    gtally_sampler_mask host_reset;      /* GTALLY_QUEUE_HOST_RESET */
+    gtally_sampler_mask host_read;       /* GTALLY_QUEUE_HOST_READ, or GTALLY_DELIVERY_HOST_READ */
+    gtally_sampler_mask host_optional;   /* GTALLY_QUEUE_HOST_OPTIONAL */
+    gtally_sampler_mask awaited;         /* GTALLY_QUEUE_AWAIT_END */
+    gtally_sampler_mask loses_constants; /* GTALLY_QUEUE_LOSES_CONSTANTS */
+    int clock_sampler;                   /* the one that gives spans, or -1 */
 } gtally_family_samplers;
 
 typedef struct gtally_sampler_set {

@@ -4,6 +4,8 @@
 #include "vulkan/profiler_layer/recorder/queries.h"
 #include "vulkan/profiler_layer/recorder/samples.h"
 
+#include <stdlib.h>
+
 /* A program with no frames takes the passes in turn by its primary command buffers. */
 static uint32_t choose_sampler_set(gtally_measured_device *device, bool is_secondary)
 {
@@ -94,4 +96,6 @@ void gtally_recorder_abandon(gtally_recorder *recorder)
 {
     recorder->recording = NULL;
     gtally_handle_map_clear(&recorder->latest_uses, NULL);
+    free(recorder->pushes.items);
+    recorder->pushes.items = NULL;
 }

@@ -65,7 +65,8 @@ typedef struct gtally_recorder {
     gtally_sampler_mask open_samplers; /* those that the open sample asked for */
     size_t open_entry;
 
-    gtally_handle_map latest_uses; /* of secondaries' chunks that may run again, from 1 */
+    GTALLY_ARRAY(struct gtally_push) pushes; /* those still in force, if a sampler loses them */
+    gtally_handle_map latest_uses;           /* of secondaries' chunks that may run again, from 1 */
 } gtally_recorder;
 
 /* After vkBeginCommandBuffer, with an empty recording; and before vkEndCommandBuffer. */

@@ -3,6 +3,7 @@
 #include "vulkan/profiler_layer/hooks.h"
 #include "vulkan/profiler_layer/objects/command_buffer.h"
 #include "vulkan/profiler_layer/recorder/isolation.h"
+#include "vulkan/profiler_layer/recorder/push_constants.h"
 
 #include <sys/param.h>
 
@@ -137,9 +138,12 @@ static inline gtally_entry *open_sample(gtally_recorder *recorder, gtally_comman
 
 static inline void begin_samplers(gtally_recorder *recorder, gtally_entry *entry, uint32_t views)
 {
-    if (entry->sampled && give_slots(recorder, entry, views))
-        gtally_chunk_cmd_begin(&recorder->slots->chunk, recorder->commands, entry->slot,
-                               entry->sampled);
+    if (!entry->sampled || !give_slots(recorder, entry, views))
+        return;
+    gtally_chunk_cmd_begin(&recorder->slots->chunk, recorder->commands, entry->slot,
+                           entry->sampled);
+    if (entry->sampled & recorder->family->loses_constants)
+        gtally_recorder_push_again(recorder);
 }
 
 void gtally_recorder_close_sample(gtally_recorder *recorder)
