@@ -331,7 +331,8 @@ static char *next_line(char *buffer, int buffer_bytes, void *stream)
             add_piece(in, in->text);
         } else {
             in->awaits_key = !is_only_comment(in->text);
-            snprintf(buffer, (size_t)buffer_bytes, "%s", in->text);
+            /* Given a full buffer, newer inih discards lines until one ends in a newline. */
+            snprintf(buffer, (size_t)buffer_bytes - 1, "%s", in->text);
             return buffer;
         }
     }
