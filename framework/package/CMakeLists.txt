@@ -39,6 +39,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_SOURCE_DIR}/triggers)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "mesa-vulkan-drivers | vulkan-icd, libdrm-amdgpu1")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gfxreconstruct, glslang-tools, libvulkan-dev, openssh-client")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS
+  "gfxreconstruct, glslang-tools, libvulkan-dev, mesa-drm-shim, openssh-client")
 set(CPACK_OUTPUT_CONFIG_FILE ${PROJECT_BINARY_DIR}/CPackConfig.cmake)
 include(CPack)

@@ -10,7 +10,7 @@
  * tables, which would double the layer. */
 bool gtally_is_utf8(const char *text)
 {
-    json_error_t problem;
+    json_error_t problem = {0}; /* running out of memory sets no code */
     json_t *string = json_pack_ex(&problem, 0, "s", text);
     const bool is_valid = string || json_error_code(&problem) != json_error_invalid_utf8;
     json_decref(string);

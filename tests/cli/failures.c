@@ -1,6 +1,7 @@
 /* Runs that end badly: the status, the message, and what is kept. */
 #include "cli/cases.h"
 #include "simulated/use.h"
+#include "support/drivers.h"
 
 #define RECORD "gputally record -o run.gtally "
 
@@ -129,7 +130,8 @@ void cli_add_failures(Suite *suite)
     tcase_add_test(tests, a_failure_stops_further_passes);
     tcase_add_test(tests, a_later_pass_without_work_is_a_failure);
     tcase_add_test(tests, a_lost_device_fails_though_the_program_does_not);
-    tcase_add_test(tests, records_that_cannot_be_written_fail_the_run);
+    if (test_has_mesa_22("a limit on file sizes, which crashes a newer lavapipe"))
+        tcase_add_test(tests, records_that_cannot_be_written_fail_the_run);
     tcase_add_test(tests, results_that_cannot_be_printed_fail_the_run);
     tcase_add_test(tests, a_descendant_that_stays_is_reported_and_not_awaited);
 }

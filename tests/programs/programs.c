@@ -23,6 +23,16 @@ static const char *take_validation_errors(void)
         .out;
 }
 
+/* Newer validation layers name their log on stdout for each instance, and the command makes one.
+ * Newer mpv has a line that depends on the timing of its own threads. */
+static const char *steady_lines(const char *output)
+{
+    test_write_file("printed", output);
+    return test_run_ok(
+               "sed '/^Validation Layer Info - Logging/d; /^client removed during/d' printed")
+        .out;
+}
+
 /* Both runs must print the same, and that must hold `proof`. */
 static json_t *measure_unchanged(const char *command, const char *proof, bool validated)
 {
@@ -35,7 +45,7 @@ static json_t *measure_unchanged(const char *command, const char *proof, bool va
 
     test_output output;
     json_t *rows = test_stat_rows(&output, STAT_OPTIONS " -- %s", command);
-    ck_assert_str_eq(output.out, alone);
+    ck_assert_str_eq(steady_lines(output.out), steady_lines(alone));
     /* Some of these programs break Vulkan's rules by themselves. We must add nothing. */
     if (validated)
         ck_assert_str_eq(take_validation_errors(), own_errors);
@@ -95,17 +105,20 @@ START_TEST(ffmpeg_compute_filters)
     const json_t *rows = measure_ffmpeg(_i, "avgblur_vulkan,hflip_vulkan");
     const json_t *dispatches = test_rows_with(rows, "kind", "dispatch");
     assert_all_timed(dispatches);
-    if (_i > 0) {
+    const long release =
+        strtol(test_run_ok("'%s' -version | grep -om1 '[0-9]\\+'", test_ffmpeg(_i)).out, NULL, 10);
+    if (release >= 9) {
         /* In ffmpeg 9 each filter has an invocation for each pixel of each of three planes. */
         ck_assert_uint_eq(json_array_size(dispatches), 2 * CLIP_FRAMES);
         ck_assert_uint_eq(count_with_value(dispatches, "compute.invocations", 3 * CLIP_PIXELS),
                           2 * CLIP_FRAMES);
         return;
     }
-    /* In ffmpeg 5 the blur has a pass along each axis, of an invocation a pixel in rows of 32. */
-    ck_assert_uint_eq(json_array_size(dispatches), 3 * CLIP_FRAMES);
+    /* Before that it is one for each pixel, in rows of 32. ffmpeg 5 blurs each axis by itself. */
+    const size_t passes = release == 5 ? 3 : 2;
+    ck_assert_uint_eq(json_array_size(dispatches), passes * CLIP_FRAMES);
     ck_assert_uint_eq(count_with_value(dispatches, "compute.invocations", CLIP_PIXELS),
-                      2 * CLIP_FRAMES);
+                      (passes - 1) * CLIP_FRAMES);
     ck_assert_uint_eq(count_with_value(dispatches, "compute.invocations", 320 * 256), CLIP_FRAMES);
 }
 

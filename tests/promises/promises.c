@@ -6,6 +6,7 @@
 
 #include <gputally/abi/helpers.h>
 #include <math.h>
+#include <stdlib.h>
 
 #define HERE TEST_SOURCE_DIR "/tests/promises"
 #define INTERFACE "'" HERE "/interface.sh' "
@@ -145,7 +146,9 @@ Suite *test_suite(void)
     tcase_add_test(tests, the_helpers_do_what_their_header_says);
     tcase_add_test(tests, only_listed_symbols_are_exported);
     tcase_add_test(tests, the_host_library_and_the_layer_need_only_libc);
-    if (!test_skip_if_sanitized("the library's ABI", "the build describes no types"))
+    if (system("abidw --abixml-version | grep -q ' 2\\.'") != 0)
+        test_skip("the library's ABI", "this abidiff cannot read version 2 of its format");
+    else if (!test_skip_if_sanitized("the library's ABI", "the build describes no types"))
         tcase_add_test(tests, the_library_keeps_its_functions_and_types);
     tcase_add_test(tests, the_plugin_abi_keeps_its_structs);
     tcase_add_test(tests, a_changed_struct_is_seen);

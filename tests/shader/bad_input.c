@@ -1,5 +1,6 @@
 /* Each fault is reported for its shader, and the others go on. */
 #include "shader/support.h"
+#include "support/drivers.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -17,13 +18,13 @@ static const struct {
     {"head -c 1001 good.spv > bad.spv", "bad.spv", "cut short"},
     {"head -c -4 good.spv > bad.spv", "bad.spv", "invalid SPIR-V"},
     {"head -c -4 good.spv > bad.spv", "--unchecked bad.spv", "invalid SPIR-V"},
-    {"spirv-dis good.spv | sed 's/OpFAdd/OpIAdd/' | spirv-as --target-env vulkan1.0 -o bad.spv",
+    {"spirv-dis good.spv | sed 's/OpFAdd/OpIAdd/' | spirv-as - --target-env vulkan1.0 -o bad.spv",
      "bad.spv", "SPIRV-Tools"},
     {": > bad.spv", "bad.spv", "it is empty"},
     {"echo text > bad.spv", "bad.spv", "magic number"},
     {":", "bad.spv", "No such file"},
     {"truncate -s 33M bad.spv", "bad.spv", "limit of 32 MiB"},
-    {"spirv-dis good.spv | sed 's/\"main\"/\"other\"/' | spirv-as --target-env vulkan1.0 -o "
+    {"spirv-dis good.spv | sed 's/\"main\"/\"other\"/' | spirv-as - --target-env vulkan1.0 -o "
      "bad.spv",
      "--entry main bad.spv", "no entry point named main; it has 'other'"},
     {"printf '#version 450\\nvoid main() { x = 1; }' > bad.comp", "bad.comp", "bad.comp:2"},
@@ -76,7 +77,7 @@ START_TEST(a_compiler_may_crash_or_hang)
 {
     test_run_ok(GOOD_SPIRV " && for fault in crash hang; do spirv-dis good.spv | sed "
                            "\"s/\\\"sum\\\"/\\\"please_$fault\\\"/\""
-                           " | spirv-as --target-env vulkan1.0 -o $fault.spv; done");
+                           " | spirv-as - --target-env vulkan1.0 -o $fault.spv; done");
     const test_output output =
         test_run("GPUTALLY_MESA='%s/tests/troubled-mesa' gputally shader --target gfx103 -j1 "
                  "--timeout 5s --format json crash.spv hang.spv good.spv",
@@ -141,7 +142,8 @@ void add_bad_input_tests(Suite *suite)
     TCase *tests = test_add_case(suite, "bad input");
     tcase_add_loop_test(tests, a_bad_file_fails_alone, 0, sizeof faults / sizeof *faults);
     tcase_add_test(tests, damaged_spirv_never_ends_the_command);
-    tcase_add_test(tests, a_compiler_may_crash_or_hang);
+    if (test_has_mesa_22("a compiler that crashes or hangs"))
+        tcase_add_test(tests, a_compiler_may_crash_or_hang);
     tcase_add_test(tests, the_compiler_inherits_no_signal_or_descriptor);
     tcase_add_test(tests, an_unknown_target_lists_the_known);
 }

@@ -6,15 +6,24 @@ set -eu
 # Only the SPIR-V matters, and lavapipe's optimizer would take most of the time.
 export GALLIVM_PERF=nopt
 
+filter() {
+    ffmpeg -nostdin -v error -init_hw_device vulkan=vk:0 -filter_hw_device vk \
+        -f lavfi -i testsrc2=s=64x64:r=1:d=1 \
+        -vf "format=yuv420p,hwupload,$1,hwdownload,format=yuv420p" -f null -
+}
+
+# On lavapipe 26.2 this one crashes ffmpeg 9, even unmeasured.
+if (export GPUTALLY_DISABLE=1 && filter chromaber_vulkan) 2>/dev/null; then
+    filter chromaber_vulkan
+fi
+
 for filters in \
-    avgblur_vulkan,gblur_vulkan,chromaber_vulkan,hflip_vulkan,vflip_vulkan,flip_vulkan,transpose_vulkan,scale_vulkan=w=96:h=96 \
+    avgblur_vulkan,gblur_vulkan,hflip_vulkan,vflip_vulkan,flip_vulkan,transpose_vulkan,scale_vulkan=w=96:h=96 \
     libplacebo=w=96:h=96:upscaler=ewa_lanczos:deband=1 \
     libplacebo=w=48:h=48:downscaler=mitchell:color_trc=smpte2084:color_primaries=bt2020 \
     libplacebo=w=80:h=80:upscaler=bicubic:color_trc=linear \
     libplacebo=w=40:h=40:downscaler=gaussian:gamma=1.2:dithering=ordered_fixed; do
-    ffmpeg -nostdin -v error -init_hw_device vulkan=vk:0 -filter_hw_device vk \
-        -f lavfi -i testsrc2=s=64x64:r=1:d=1 \
-        -vf "format=yuv420p,hwupload,$filters,hwdownload,format=yuv420p" -f null -
+    filter "$filters"
 done
 
 set --

@@ -115,16 +115,17 @@ static void compare_statistics(const judge *at, bool has_categories)
 }
 
 /* RADV counts a wave of 64 twice from gfx10 on. On gfx9 it counts parts of workgroups too, which
- * LLVM does not. */
+ * LLVM does not. It knows no limit on the number of workgroups. */
 static void compare_occupancy(const judge *at)
 {
     const gtally_shader *shader = at->shader;
     const bool vega = strcmp(at->target, "gfx9") == 0;
     const uint32_t *limits = shader->occupancy.limits.by_resource;
-    const uint32_t waves = vega ? MIN(MIN(limits[GTALLY_RESOURCE_VECTOR_REGISTERS],
-                                          limits[GTALLY_RESOURCE_SCALAR_REGISTERS]),
-                                      limits[GTALLY_RESOURCE_SHARED_BYTES])
-                                : shader->occupancy.waves;
+    const bool by_resources = vega || shader->occupancy.waves == limits[GTALLY_RESOURCE_WORKGROUPS];
+    const uint32_t waves = by_resources ? MIN(MIN(limits[GTALLY_RESOURCE_VECTOR_REGISTERS],
+                                                  limits[GTALLY_RESOURCE_SCALAR_REGISTERS]),
+                                              limits[GTALLY_RESOURCE_SHARED_BYTES])
+                                        : shader->occupancy.waves;
     compare(at, "Subgroups per SIMD", !vega && shader->usage.wave_size == 64 ? 2 * waves : waves);
 }
 

@@ -1,19 +1,25 @@
 /* RADV's code for shaders whose source says what it must hold. */
 #include "shader/support.h"
+#include "support/drivers.h"
 #include "support/radv.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 static const struct {
     const char *target;
-    const char *route;
     const char *counter;
-} generations[] = {{"gfx9", "RADV_FORCE_FAMILY", "vmcnt"},
-                   {"gfx10", "RADV_FORCE_FAMILY", "vmcnt"},
-                   {"gfx103", "RADV_FORCE_FAMILY", "vmcnt"},
-                   {"gfx11", "RADV_FORCE_FAMILY", "vmcnt"},
-                   {"gfx12", "drm-shim", "loadcnt"}};
+} generations[] = {{"gfx9", "vmcnt"},
+                   {"gfx10", "vmcnt"},
+                   {"gfx103", "vmcnt"},
+                   {"gfx11", "vmcnt"},
+                   {"gfx12", "loadcnt"}};
 enum { GFX12 = 4 };
+
+static bool has_system_shim(void)
+{
+    return system("ls /usr/lib/*/libamdgpu_noop_drm_shim.so >/dev/null 2>&1") == 0;
+}
 
 static bool is_awaited(json_t *document, size_t awaited, const char *counter)
 {
@@ -43,7 +49,8 @@ START_TEST(compiles_with_no_gpu)
     json_t *document = shader_document(arguments);
     ck_assert_str_eq(text_at(document, "vendor"), "AMD");
     ck_assert_str_eq(text_at(document, "family"), generations[_i].target);
-    test_assert_contains(text_at(document, "back_end"), generations[_i].route);
+    test_assert_contains(text_at(document, "back_end"),
+                         _i == GFX12 || has_system_shim() ? "drm-shim" : "RADV_FORCE_FAMILY");
     test_assert_contains(text_at(document, "isa_url"), "instruction-set-architecture");
 
     json_t *shader = json_at(document, "shaders/0");
@@ -80,8 +87,9 @@ START_TEST(an_image_address_takes_only_its_own_registers)
 {
     test_write_file(
         "a.frag", "#version 450\nlayout(location = 0) in vec3 p; layout(location = 0) out vec4 o;\n"
+                  "layout(location = 1) in vec3 dx; layout(location = 2) in vec3 dy;\n"
                   "layout(binding = 0) uniform sampler3D volume;\n"
-                  "void main() { o = textureGrad(volume, p, dFdx(p), dFdy(p)); }\n");
+                  "void main() { o = textureGrad(volume, p, dx, dy); }\n");
     json_t *shader = json_at(shader_document("--target gfx11 a.frag"), "shaders/0");
     json_t *reads = json_at(instruction_with(shader, "image_sample_d"), "reads");
     int vectors = 0;
@@ -205,10 +213,12 @@ void add_machine_code_tests(Suite *suite)
         tcase_add_test(tests, a_stand_in_of_the_named_mesa_comes_before_the_systems);
         tcase_add_test(tests, gfx12_knows_its_ray_instructions);
     }
-    tcase_add_test(tests, a_present_gpu_compiles_with_its_own_driver);
     tcase_add_test(tests, an_image_address_takes_only_its_own_registers);
     tcase_add_test(tests, a_subgroup_size_is_given_or_said_not_to_be);
     tcase_add_test(tests, a_problem_names_its_targets_unless_all_have_it);
     tcase_add_test(tests, shows_pressure_and_spills);
-    tcase_add_test(tests, says_which_mesa_can_and_goes_on);
+    if (test_has_mesa_22("shaders on an old RADV")) {
+        tcase_add_test(tests, a_present_gpu_compiles_with_its_own_driver);
+        tcase_add_test(tests, says_which_mesa_can_and_goes_on);
+    }
 }

@@ -1,6 +1,7 @@
 /* Shaders' figures as runs, through `check`; and the shaders that `record` keeps. */
 #include "shader/support.h"
 #include "support/drivers.h"
+#include "support/rows.h"
 
 #include <math.h>
 
@@ -64,11 +65,15 @@ START_TEST(a_run_gives_its_shaders_by_cost)
     test_run_ok("gputally record -c gpu.time -o two.gtally" FFMPEG);
     test_run_ok("gputally merge one.gtally two.gtally -o run.gtally");
     json_t *shaders = json_at(shader_document("--target vulkan run.gtally"), "shaders");
-    ck_assert_uint_eq(json_array_size(shaders), 3);
+    /* ffmpeg 5.1 blurs with two pipelines, and later releases with one. */
+    const size_t count = json_array_size(shaders);
+    ck_assert(count == 2 || count == 3);
     json_t *rows = json_at(
         test_parse_json(test_run_ok("gputally report run.gtally --format json").out), "rows");
     double previous_ns = INFINITY;
-    for (size_t i = 0; i < 3; i++) {
+    ck_assert_uint_eq(
+        json_array_size(rows) - json_array_size(test_rows_with(rows, "pipeline", "(copy)")), count);
+    for (size_t i = 0; i < count; i++) {
         json_t *shader = json_array_get(shaders, i);
         const double time_ns = json_number_value(json_at(shader, "measured/time_ns"));
         ck_assert_double_eq_tol(time_ns, time_of_pipeline_ns(rows, text_at(shader, "name")), 1);

@@ -19,6 +19,14 @@ bool test_on_gpu(void)
     return value && strcmp(value, "1") == 0;
 }
 
+bool test_has_mesa_22(const char *what)
+{
+    if (system("vulkaninfo --summary 2>/dev/null | grep -q 'driverInfo.*Mesa 22'") == 0)
+        return true;
+    test_skip(what, "the system's Mesa is not 22, as Debian 12's is");
+    return false;
+}
+
 int test_driver_count(void)
 {
     static bool told;

@@ -21,6 +21,9 @@ const char *test_ffmpeg(int driver);
 
 bool test_on_gpu(void);
 
+/* Whether the system has Debian 12's Mesa. If not, `what` is reported as skipped. */
+bool test_has_mesa_22(const char *what);
+
 /* Puts the Khronos validation layer beneath implicit layers such as ours. It reports on stdout. */
 void test_use_validation(void);
 

@@ -1,4 +1,5 @@
 /* What an adapter says of itself: lavapipe's answers, changed by the traits. */
+#include "common/gpa/extension.h"
 #include "simulated/driver/trait.h"
 
 #include <stdio.h>
@@ -40,9 +41,16 @@ static void get_properties(VkPhysicalDevice adapter, VkPhysicalDeviceProperties 
     *properties = head.properties;
 }
 
+/* Lavapipe 26.2 knows AMD's struct, and clears the array that the caller has put in it. */
 static void get_properties2(VkPhysicalDevice adapter, VkPhysicalDeviceProperties2 *properties)
 {
+    gpa_properties *blocks = properties->pNext;
+    while (blocks && blocks->sType != GPA_TYPE_PROPERTIES)
+        blocks = blocks->pNext;
+    const gpa_properties asked = blocks ? *blocks : (gpa_properties){0};
     next.GetPhysicalDeviceProperties2(adapter, properties);
+    if (blocks)
+        *blocks = asked;
     describe(adapter, properties);
 }
 
