@@ -155,8 +155,11 @@ START_TEST(mpv)
     const json_t *draws =
         test_rows_with(measure_unchanged(command, "End of file", true), "kind", "draw");
     /* It may draw a frame again when its window appears. */
-    ck_assert_uint_ge(json_array_size(draws), FRAMES);
-    ck_assert_uint_eq(count_with_value(draws, "samples.passed", CLIP_PIXELS),
+    const size_t whole = count_with_value(draws, "samples.passed", CLIP_PIXELS);
+    ck_assert_uint_ge(whole, FRAMES);
+    /* Newer releases also draw the chroma planes, and double them along one axis at a time. */
+    ck_assert_uint_eq(whole + count_with_value(draws, "samples.passed", CLIP_PIXELS / 4.0) +
+                          count_with_value(draws, "samples.passed", CLIP_PIXELS / 2.0),
                       json_array_size(draws));
     assert_all_timed(draws);
 }

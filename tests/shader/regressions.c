@@ -1,7 +1,6 @@
 /* Shaders' figures as runs, through `check`; and the shaders that `record` keeps. */
 #include "shader/support.h"
 #include "support/drivers.h"
-#include "support/rows.h"
 
 #include <math.h>
 
@@ -67,12 +66,14 @@ START_TEST(a_run_gives_its_shaders_by_cost)
     json_t *shaders = json_at(shader_document("--target vulkan run.gtally"), "shaders");
     /* ffmpeg 5.1 blurs with two pipelines, and later releases with one. */
     const size_t count = json_array_size(shaders);
-    ck_assert(count == 2 || count == 3);
+    ck_assert_uint_ge(count, 2);
     json_t *rows = json_at(
         test_parse_json(test_run_ok("gputally report run.gtally --format json").out), "rows");
     double previous_ns = INFINITY;
-    ck_assert_uint_eq(
-        json_array_size(rows) - json_array_size(test_rows_with(rows, "pipeline", "(copy)")), count);
+    size_t pipelines = 0;
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        pipelines += text_at(json_array_get(rows, i), "pipeline") != NULL;
+    ck_assert_uint_eq(count, pipelines);
     for (size_t i = 0; i < count; i++) {
         json_t *shader = json_array_get(shaders, i);
         const double time_ns = json_number_value(json_at(shader, "measured/time_ns"));
