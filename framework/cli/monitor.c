@@ -9,9 +9,9 @@
 #include "monitor/server.h"
 #include "records/settings.h"
 #include "util/error.h"
-#include "util/monotonic.h"
 
 #include <errno.h>
+#include <gputally/abi/helpers.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/param.h>

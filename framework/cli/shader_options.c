@@ -2,8 +2,8 @@
 
 #include "cli/common/arguments.h"
 #include "records/settings.h"
-#include "util/monotonic.h"
 
+#include <gputally/abi/helpers.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -2,12 +2,12 @@
 
 #include "core/context/binding.h"
 #include "util/error.h"
-#include "util/monotonic.h"
 #include "util/paths.h"
 #include "util/process.h"
 #include "util/scratch.h"
 
 #include <errno.h>
+#include <gputally/abi/helpers.h>
 #include <gputally/context.h>
 #include <signal.h>
 #include <stdio.h>

@@ -1,11 +1,11 @@
 #include "launch/launcher.h"
 
 #include "util/error.h"
-#include "util/monotonic.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <gputally/abi/helpers.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>

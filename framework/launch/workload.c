@@ -3,9 +3,9 @@
 #include "launch/writers.h"
 #include "records/reader.h"
 #include "util/error.h"
-#include "util/monotonic.h"
 #include "util/shell_words.h"
 
+#include <gputally/abi/helpers.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>

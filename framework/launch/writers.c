@@ -2,11 +2,11 @@
 
 #include "records/format.h"
 #include "util/array.h"
-#include "util/monotonic.h"
 
 #include <dirent.h>
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <gputally/abi/helpers.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 #include "monitor/readings.h"
 
 #include "util/error.h"
-#include "util/monotonic.h"
 
+#include <gputally/abi/helpers.h>
 #include <stdlib.h>
 #include <strings.h>
 

@@ -2,7 +2,6 @@
 
 #include "records/settings.h"
 #include "util/error.h"
-#include "util/monotonic.h"
 
 #include <arpa/inet.h>
 #include <errno.h>
@@ -10,6 +9,7 @@
 #include <event2/event.h>
 #include <event2/http.h>
 #include <event2/listener.h>
+#include <gputally/abi/helpers.h>
 #include <netdb.h>
 #include <stdlib.h>
 #include <string.h>

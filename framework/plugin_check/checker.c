@@ -4,9 +4,9 @@
 #include "core/context/context_state.h"
 #include "plugin_check/plugin_check.h"
 #include "util/io.h"
-#include "util/monotonic.h"
 #include "util/process.h"
 
+#include <gputally/abi/helpers.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,12 +2,12 @@
 
 #include "plugin_check/checker.h"
 #include "util/io.h"
-#include "util/monotonic.h"
 #include "util/paths.h"
 #include "util/process.h"
 #include "util/scratch.h"
 
 #include <errno.h>
+#include <gputally/abi/helpers.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* Running a plugin's samplers, on an adapter that is present. */
 #include "launch/known_run.h"
 #include "plugin_check/checker.h"
-#include "util/monotonic.h"
 
+#include <gputally/abi/helpers.h>
 #include <gputally/abi/stream.h>
 #include <stdlib.h>
 #include <unistd.h>

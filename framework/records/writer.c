@@ -2,10 +2,10 @@
 
 #include "util/array.h"
 #include "util/error.h"
-#include "util/monotonic.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <gputally/abi/helpers.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>

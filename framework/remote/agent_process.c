@@ -1,10 +1,10 @@
 #include "remote/agent_process.h"
 
 #include "util/error.h"
-#include "util/monotonic.h"
 #include "util/paths.h"
 #include "util/shell_words.h"
 
+#include <gputally/abi/helpers.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>

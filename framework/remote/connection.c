@@ -2,8 +2,8 @@
 
 #include "remote/agent_process.h"
 #include "util/error.h"
-#include "util/monotonic.h"
 
+#include <gputally/abi/helpers.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,11 +1,11 @@
 #include "remote/transfer.h"
 
 #include "util/error.h"
-#include "util/monotonic.h"
 #include "util/scratch.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <gputally/abi/helpers.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

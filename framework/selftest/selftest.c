@@ -4,8 +4,8 @@
 #include "launch/known_run.h"
 #include "selftest/answers.h"
 #include "util/error.h"
-#include "util/monotonic.h"
 
+#include <gputally/abi/helpers.h>
 #include <gputally/catalog.h>
 #include <math.h>
 #include <stdio.h>

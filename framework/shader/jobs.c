@@ -1,7 +1,6 @@
 #include "shader/jobs.h"
 
-#include "util/monotonic.h"
-
+#include <gputally/abi/helpers.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>

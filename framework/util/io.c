@@ -1,8 +1,7 @@
 #include "util/io.h"
 
-#include "util/monotonic.h"
-
 #include <errno.h>
+#include <gputally/abi/helpers.h>
 #include <limits.h>
 #include <poll.h>
 #include <sys/socket.h>

@@ -1,10 +1,10 @@
 #include "util/process.h"
 
 #include "util/error.h"
-#include "util/monotonic.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <gputally/abi/helpers.h>
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>

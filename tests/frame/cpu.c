@@ -1,7 +1,7 @@
 /* CPU zones, frames and switches, with no device. */
 #include "frame/frames.h"
-#include "util/monotonic.h"
 
+#include <gputally/abi/helpers.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>

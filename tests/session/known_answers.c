@@ -1,6 +1,7 @@
 /* Primary lists on real drivers, with answers that follow from the work. */
 #include "session/recording.h"
-#include "util/monotonic.h"
+
+#include <gputally/abi/helpers.h>
 
 #define COUNTERS "gpu.time,compute.invocations,input.vertices,samples.passed,fragment.invocations"
 

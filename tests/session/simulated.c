@@ -1,8 +1,8 @@
 /* What lavapipe lacks: performance queries, odd clocks, more queues and a lost device. */
 #include "session/recording.h"
 #include "simulated/use.h"
-#include "util/monotonic.h"
 
+#include <gputally/abi/helpers.h>
 #include <stdlib.h>
 
 #define PERFORMANCE_COUNTERS "perf.workgroups,perf.bytes_moved,perf.half_workgroups"

@@ -2,12 +2,12 @@
 
 #include "launch/capture/capture_file.h"
 #include "util/error.h"
-#include "util/monotonic.h"
 #include "util/paths.h"
 #include "util/scratch.h"
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <gputally/abi/helpers.h>
 #include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>

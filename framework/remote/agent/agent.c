@@ -2,9 +2,9 @@
 
 #include "remote/agent/state.h"
 #include "util/error.h"
-#include "util/monotonic.h"
 
 #include <fcntl.h>
+#include <gputally/abi/helpers.h>
 #include <poll.h>
 #include <stdio.h>
 #include <string.h>

@@ -2,11 +2,11 @@
 #include "remote/agent/state.h"
 #include "util/error.h"
 #include "util/io.h"
-#include "util/monotonic.h"
 #include "util/paths.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <gputally/abi/helpers.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>

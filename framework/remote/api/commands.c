@@ -1,10 +1,10 @@
 /* Running an analysis's calls as commands. */
 #include "remote/api/commands.h"
 
-#include "util/monotonic.h"
 #include "util/params.h"
 #include "util/scratch.h"
 
+#include <gputally/abi/helpers.h>
 #include <inttypes.h>
 #include <stdio.h>
 

@@ -2,8 +2,8 @@
 
 #include "run/read/contents.h"
 #include "util/error.h"
-#include "util/monotonic.h"
 
+#include <gputally/abi/helpers.h>
 #include <stdlib.h>
 #include <sys/param.h>
 

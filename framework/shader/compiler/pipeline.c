@@ -1,8 +1,8 @@
 #include "shader/compiler/pipeline.h"
 
 #include "util/error.h"
-#include "util/monotonic.h"
 
+#include <gputally/abi/helpers.h>
 #include <stdlib.h>
 
 #define STRUCTURE(name) VK_STRUCTURE_TYPE_PIPELINE_##name##_CREATE_INFO

@@ -1,7 +1,6 @@
 #include "vulkan/gpa/call.h"
 
-#include "util/monotonic.h"
-
+#include <gputally/abi/helpers.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <time.h>

@@ -8,7 +8,7 @@
 bool gtally_adapter_has_extension(const gtally_inspected_device *device, const char *extension)
 {
     const PFN_vkEnumerateDeviceExtensionProperties enumerate =
-        GTALLY_INSTANCE_FUNCTION(&device->base, EnumerateDeviceExtensionProperties);
+        GTALLY_INSTANCE_PROC(&device->base.vulkan, vkEnumerateDeviceExtensionProperties);
     uint32_t count = 0;
     enumerate(device->base.vulkan.physical_device, NULL, &count, NULL);
     VkExtensionProperties *all = calloc(count + 1, sizeof *all);

@@ -29,9 +29,6 @@ static inline gtally_device *gtally_device_of(const void *handle)
     return gtally_handle_map_find(&gtally_all_handles.devices, gtally_dispatch_key(handle));
 }
 
-#define GTALLY_INSTANCE_FUNCTION(device, name) \
-    ((PFN_vk##name)(device)->vulkan.get_instance_proc_addr((device)->vulkan.instance, "vk" #name))
-
 /* One call of vkCreateDevice. */
 typedef struct gtally_device_creation {
     const VkDeviceCreateInfo *program;

@@ -1,6 +1,7 @@
 #include "vulkan/layer_common/dispatch.h"
 
 #include "util/array.h"
+#include "vulkan/queries/needs.h"
 
 #include <string.h>
 
@@ -16,15 +17,6 @@ static const struct {
 #include "vulkan/registry/generated/functions.def"
 };
 
-static bool is_enabled(const VkDeviceCreateInfo *info, const char *extension)
-{
-    for (uint32_t i = 0; extension && i < info->enabledExtensionCount; i++) {
-        if (strcmp(info->ppEnabledExtensionNames[i], extension) == 0)
-            return true;
-    }
-    return false;
-}
-
 void gtally_dispatch_load(gtally_dispatch *dispatch, const struct gtally_device *device,
                           const VkDeviceCreateInfo *enabled,
                           PFN_vkVoidFunction (*find)(const struct gtally_device *, const char *))
@@ -35,7 +27,8 @@ void gtally_dispatch_load(gtally_dispatch *dispatch, const struct gtally_device 
         memcpy(&function, member, sizeof function);
         /* An enabled extension's name wins: a driver may give the core one to a device that is too
          * old to use it. */
-        if ((!function || is_enabled(enabled, functions[i].extension)) &&
+        const char *extension = functions[i].extension;
+        if ((!function || (extension && gtally_device_has_extension(enabled, extension))) &&
             (function = find(device, functions[i].name)))
             memcpy(member, &function, sizeof function);
     }

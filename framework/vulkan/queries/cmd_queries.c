@@ -2,8 +2,8 @@
 
 #include "core/context/binding.h"
 #include "util/error.h"
-#include "util/monotonic.h"
 
+#include <gputally/abi/helpers.h>
 #include <gputally/session.h>
 #include <stdlib.h>
 

@@ -1,7 +1,6 @@
 #include "vulkan/queries/gpu_clock.h"
 
-#include "util/monotonic.h"
-
+#include <gputally/abi/helpers.h>
 #include <math.h>
 #include <sys/param.h>
 

@@ -1,5 +1,7 @@
 #include "vulkan/queries/memory.h"
 
+#include <gputally/abi/helpers.h>
+
 gtally_allocator gtally_allocator_make(const gtally_vulkan_adapter *vulkan, VkDevice device,
                                        PFN_vkGetDeviceProcAddr get_device_proc_addr)
 {
@@ -8,8 +10,7 @@ gtally_allocator gtally_allocator_make(const gtally_vulkan_adapter *vulkan, VkDe
     GTALLY_ALLOCATOR_FUNCTIONS(LOAD)
 #undef LOAD
     const PFN_vkGetPhysicalDeviceMemoryProperties get_properties =
-        (PFN_vkGetPhysicalDeviceMemoryProperties)vulkan->get_instance_proc_addr(
-            vulkan->instance, "vkGetPhysicalDeviceMemoryProperties");
+        GTALLY_INSTANCE_PROC(vulkan, vkGetPhysicalDeviceMemoryProperties);
     get_properties(vulkan->physical_device, &allocator.properties);
     return allocator;
 }

@@ -112,8 +112,7 @@ static uint32_t count_families(const gtally_vulkan_adapter *vulkan)
 {
     uint32_t count = 0;
     const PFN_vkGetPhysicalDeviceQueueFamilyProperties get_families =
-        (PFN_vkGetPhysicalDeviceQueueFamilyProperties)vulkan->get_instance_proc_addr(
-            vulkan->instance, "vkGetPhysicalDeviceQueueFamilyProperties");
+        GTALLY_INSTANCE_PROC(vulkan, vkGetPhysicalDeviceQueueFamilyProperties);
     get_families(vulkan->physical_device, &count, NULL);
     return count;
 }

@@ -1,10 +1,10 @@
 /* The public calls: making and destroying a session, and the checks, lock and log around the rest.
  */
 #include "core/context/binding.h"
-#include "util/monotonic.h"
 #include "util/params.h"
 #include "vulkan/session/state.h"
 
+#include <gputally/abi/helpers.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/param.h>

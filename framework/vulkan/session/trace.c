@@ -139,8 +139,7 @@ static gtally_status open_tracer(const gtally_trace_params *params, gtally_trace
         .struct_size = sizeof config,
         .contents = params->contents,
         .device = params->device,
-        .get_device_proc_addr = (PFN_vkGetDeviceProcAddr)vulkan->get_instance_proc_addr(
-            vulkan->instance, "vkGetDeviceProcAddr"),
+        .get_device_proc_addr = GTALLY_INSTANCE_PROC(vulkan, vkGetDeviceProcAddr),
         .interval_clocks = params->interval_clocks,
         .duration_ns = params->duration_ns,
     };

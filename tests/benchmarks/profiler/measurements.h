@@ -3,8 +3,7 @@
 #ifndef TESTS_BENCHMARKS_PROFILER_MEASUREMENTS_H
 #define TESTS_BENCHMARKS_PROFILER_MEASUREMENTS_H
 
-#include "util/monotonic.h"
-
+#include <gputally/abi/helpers.h>
 #include <gputally/gputally.h>
 
 void measure_cpu_zones(void);

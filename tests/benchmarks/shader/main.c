@@ -4,8 +4,8 @@
  * adds. With more than one copy of the pipelines, also the time on one core against that on all. */
 #include "run/recorded_pipelines.h"
 #include "shader/jobs.h"
-#include "util/monotonic.h"
 
+#include <gputally/abi/helpers.h>
 #include <gputally/shader.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,8 +2,9 @@
 #ifndef GTALLY_VULKAN_FRAME_PROFILER_CPU_CYCLE_CLOCK_H
 #define GTALLY_VULKAN_FRAME_PROFILER_CPU_CYCLE_CLOCK_H
 
-#include "util/monotonic.h"
 #include "vulkan/queries/gpu_clock.h"
+
+#include <gputally/abi/helpers.h>
 
 typedef struct gtally_cycle_clock {
     bool has_counter; /* otherwise a tick is a nanosecond of CLOCK_MONOTONIC */

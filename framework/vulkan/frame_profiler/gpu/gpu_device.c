@@ -55,10 +55,8 @@ static gtally_status open_own_clock(gtally_gpu_device *device, const VkDeviceCre
 static gtally_status load_labels(gtally_gpu_device *device, gtally_error *error)
 {
     const gtally_vulkan_adapter *vulkan = gtally_adapter_vulkan(device->host.adapter);
-    device->begin_label = (PFN_vkCmdBeginDebugUtilsLabelEXT)vulkan->get_instance_proc_addr(
-        vulkan->instance, "vkCmdBeginDebugUtilsLabelEXT");
-    device->end_label = (PFN_vkCmdEndDebugUtilsLabelEXT)vulkan->get_instance_proc_addr(
-        vulkan->instance, "vkCmdEndDebugUtilsLabelEXT");
+    device->begin_label = GTALLY_INSTANCE_PROC(vulkan, vkCmdBeginDebugUtilsLabelEXT);
+    device->end_label = GTALLY_INSTANCE_PROC(vulkan, vkCmdEndDebugUtilsLabelEXT);
     if (device->begin_label && device->end_label)
         return GTALLY_OK;
     return GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED,

@@ -24,7 +24,7 @@ static VkPhysicalDeviceFeatures features_of(const gtally_inspected_device *devic
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BUFFER_DEVICE_ADDRESS_FEATURES};
     VkPhysicalDeviceFeatures2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
                                      .pNext = &addresses};
-    GTALLY_INSTANCE_FUNCTION(&device->base, GetPhysicalDeviceFeatures2)
+    GTALLY_INSTANCE_PROC(&device->base.vulkan, vkGetPhysicalDeviceFeatures2)
     (device->base.vulkan.physical_device, &all);
     *has_addresses = addresses.bufferDeviceAddress;
     return all.features;
@@ -33,7 +33,7 @@ static VkPhysicalDeviceFeatures features_of(const gtally_inspected_device *devic
 static VkPhysicalDeviceProperties properties_of(const gtally_inspected_device *device)
 {
     VkPhysicalDeviceProperties properties;
-    GTALLY_INSTANCE_FUNCTION(&device->base, GetPhysicalDeviceProperties)
+    GTALLY_INSTANCE_PROC(&device->base.vulkan, vkGetPhysicalDeviceProperties)
     (device->base.vulkan.physical_device, &properties);
     return properties;
 }

@@ -1,12 +1,12 @@
 /* Lists what a run's records lack: each pass's area, and how to find an event again while it is
  * recorded. */
-#include "util/monotonic.h"
 #include "vulkan/inspector_layer/experiments/tools.h"
 #include "vulkan/inspector_layer/experiments/trial_params.h"
 #include "vulkan/inspector_layer/folder.h"
 #include "vulkan/inspector_layer/log.h"
 
 #include <fcntl.h>
+#include <gputally/abi/helpers.h>
 #include <unistd.h>
 
 /* Guarded by the layer's lock. */

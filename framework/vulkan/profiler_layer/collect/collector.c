@@ -1,9 +1,9 @@
 #include "vulkan/profiler_layer/collect/collector.h"
 
 #include "util/error.h"
-#include "util/monotonic.h"
 #include "vulkan/profiler_layer/collect/results.h"
 
+#include <gputally/abi/helpers.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <utlist.h>

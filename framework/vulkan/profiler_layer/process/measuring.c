@@ -85,7 +85,7 @@ static void write_queues(const gtally_measured_device *device, gtally_record_wri
     enum { MAX_FAMILIES = 64 };
     VkQueueFamilyProperties families[MAX_FAMILIES];
     uint32_t family_count = MAX_FAMILIES;
-    GTALLY_INSTANCE_FUNCTION(&device->base, GetPhysicalDeviceQueueFamilyProperties)
+    GTALLY_INSTANCE_PROC(&device->base.vulkan, vkGetPhysicalDeviceQueueFamilyProperties)
     (device->base.vulkan.physical_device, &family_count, families);
 
     for (uint32_t i = 0; i < device->base.queue_count; i++) {

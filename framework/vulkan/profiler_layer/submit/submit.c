@@ -1,10 +1,10 @@
 /* The submit calls. None of this waits for the GPU, but where a replay's frame ends. */
-#include "util/monotonic.h"
 #include "vulkan/profiler_layer/hooks.h"
 #include "vulkan/profiler_layer/objects/command_buffer.h"
 #include "vulkan/profiler_layer/submit/rewrite.h"
 #include "vulkan/queries/chain.h"
 
+#include <gputally/abi/helpers.h>
 #include <stdlib.h>
 #include <unistd.h>
 
