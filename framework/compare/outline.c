@@ -53,7 +53,7 @@ static gtally_status add_row(void *user_data, gtally_grouping level, const gtall
     gtally_group_id id = {work->plan, work->label, work->pipeline, work->kind};
     if (level == GTALLY_BY_LABEL && !work->label) {
         /* Where there are pipelines, they stand for the unlabelled work. */
-        if (outline->sampling == GTALLY_SAMPLE_EVENTS)
+        if (gtally_tells_pipelines_apart(outline->sampling))
             return GTALLY_OK;
         id.kind = unlabelled;
     }

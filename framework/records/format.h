@@ -7,24 +7,32 @@
 #ifndef GTALLY_RECORDS_FORMAT_H
 #define GTALLY_RECORDS_FORMAT_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #define GTALLY_RECORDS_MAGIC "GTALLYRC"
 #define GTALLY_RECORDS_SUFFIX ".records"
 
 enum {
-    GTALLY_RECORDS_VERSION = 1,
+    GTALLY_RECORDS_VERSION = 2,
     GTALLY_MAX_RECORD_BYTES = 64 << 20,
     GTALLY_MAX_LABEL_DEPTH = 64, /* deeper labels count towards the one at this depth */
     GTALLY_MAX_NAME_BYTES = 1024 /* labels and object names are cut to this, with the NUL */
 };
 
-/* How finely the layer cuts the work into samples. */
+/* How finely the layer cuts the work into samples, from the finest rows to the coarsest. */
 typedef enum gtally_sampling {
-    GTALLY_SAMPLE_EVENTS = 0,
-    GTALLY_SAMPLE_LABELS = 1,
-    GTALLY_SAMPLE_SUBMITS = 2
+    GTALLY_SAMPLE_AUTO, /* every event is listed, and short ones share their timestamps */
+    GTALLY_SAMPLE_EVENTS,
+    GTALLY_SAMPLE_PASSES, /* a render pass is one sample, as is each event outside one */
+    GTALLY_SAMPLE_LABELS,
+    GTALLY_SAMPLE_SUBMITS
 } gtally_sampling;
+
+static inline bool gtally_tells_pipelines_apart(gtally_sampling sampling)
+{
+    return sampling <= GTALLY_SAMPLE_PASSES;
+}
 
 /* The part of the header that is rewritten in place, so that it holds after a kill or a full disk.
  */
@@ -58,9 +66,11 @@ typedef enum gtally_record_type {
     GTALLY_RECORD_SAMPLE = 9,
     GTALLY_RECORD_FRAME = 10,
     GTALLY_RECORD_NOTE = 11,
-    /* These two are in shaders.h. */
+    GTALLY_RECORD_CALL = 12, /* in calls.h */
+    /* These are in shaders.h. */
     GTALLY_RECORD_MODULE = 16,
-    GTALLY_RECORD_DESCRIPTION = 17
+    GTALLY_RECORD_DESCRIPTION = 17,
+    GTALLY_RECORD_PIPELINE_FACT = 18
 } gtally_record_type;
 
 typedef struct gtally_record {

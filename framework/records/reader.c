@@ -1,5 +1,6 @@
 #include "records/reader.h"
 
+#include "records/calls.h"
 #include "records/shaders.h"
 #include "records/zones.h"
 
@@ -23,8 +24,10 @@ static const size_t least_bytes[] = {
     [GTALLY_RECORD_SAMPLE] = sizeof(gtally_sample_record),
     [GTALLY_RECORD_FRAME] = sizeof(gtally_frame_record),
     [GTALLY_RECORD_NOTE] = sizeof(gtally_note_record),
+    [GTALLY_RECORD_CALL] = sizeof(gtally_call_record),
     [GTALLY_RECORD_MODULE] = sizeof(gtally_module_record),
     [GTALLY_RECORD_DESCRIPTION] = sizeof(gtally_description_record),
+    [GTALLY_RECORD_PIPELINE_FACT] = sizeof(gtally_pipeline_fact_record),
 };
 
 static int is_record_file(const struct dirent *entry)

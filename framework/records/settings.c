@@ -10,8 +10,8 @@
 #include <string.h>
 
 static const char *const sampling_names[] = {
-    [GTALLY_SAMPLE_EVENTS] = "event",
-    [GTALLY_SAMPLE_LABELS] = "label",
+    [GTALLY_SAMPLE_AUTO] = "auto",      [GTALLY_SAMPLE_EVENTS] = "event",
+    [GTALLY_SAMPLE_PASSES] = "pass",    [GTALLY_SAMPLE_LABELS] = "label",
     [GTALLY_SAMPLE_SUBMITS] = "submit",
 };
 
@@ -41,7 +41,7 @@ gtally_status gtally_parse_sampling(const char *text, gtally_sampling *sampling,
         }
     }
     return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
-                       "cannot sample by '%s': use event, label or submit", text);
+                       "cannot sample by '%s': use auto, event, pass, label or submit", text);
 }
 
 gtally_status gtally_parse_frames(const char *text, uint64_t *first, uint64_t *last,

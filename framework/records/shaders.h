@@ -20,4 +20,12 @@ typedef struct gtally_description_record {
     char text[];
 } gtally_description_record;
 
+/* Something that is known of a pipeline. The text is a name, '=' and a value. */
+typedef struct gtally_pipeline_fact_record {
+    gtally_record head;
+    uint32_t pipeline;
+    uint32_t reserved;
+    char text[];
+} gtally_pipeline_fact_record;
+
 #endif

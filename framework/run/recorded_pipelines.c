@@ -158,7 +158,7 @@ gtally_status gtally_load_recorded_pipelines(gtally_run *run, gtally_recorded_pi
                                              gtally_error *error)
 {
     pipeline_loader load = {.run = run, .arena = &recorded->arena};
-    const bool timed = gtally_run_describe(run)->sampling == GTALLY_SAMPLE_EVENTS;
+    const bool timed = gtally_tells_pipelines_apart(gtally_run_describe(run)->sampling);
     gtally_status status = timed ? gtally_run_rows(run, &(gtally_query){.by = GTALLY_BY_PIPELINE},
                                                    add_cost, &load, error)
                                  : GTALLY_OK;

@@ -17,9 +17,9 @@ static const struct {
     [GTALLY_BY_TOTAL] = {"total", GTALLY_SAMPLE_SUBMITS, true},
     [GTALLY_BY_FRAME] = {"frame", GTALLY_SAMPLE_SUBMITS, false},
     [GTALLY_BY_LABEL] = {"label", GTALLY_SAMPLE_LABELS, true},
-    [GTALLY_BY_PIPELINE] = {"pipeline", GTALLY_SAMPLE_EVENTS, true},
+    [GTALLY_BY_PIPELINE] = {"pipeline", GTALLY_SAMPLE_PASSES, true},
     [GTALLY_BY_SUBMIT] = {"submit", GTALLY_SAMPLE_SUBMITS, false},
-    [GTALLY_BY_EVENT] = {"event", GTALLY_SAMPLE_EVENTS, false},
+    [GTALLY_BY_EVENT] = {"event", GTALLY_SAMPLE_PASSES, false},
 };
 
 gtally_status gtally_parse_grouping(const char *text, gtally_grouping *by, gtally_error *error)
@@ -43,19 +43,22 @@ const char *gtally_grouping_name(gtally_grouping by)
 gtally_status gtally_resolve_grouping(gtally_sampling sampling, gtally_grouping *by,
                                       gtally_error *error)
 {
-    static const gtally_grouping defaults[] = {[GTALLY_SAMPLE_EVENTS] = GTALLY_BY_PIPELINE,
+    static const gtally_grouping defaults[] = {[GTALLY_SAMPLE_AUTO] = GTALLY_BY_PIPELINE,
+                                               [GTALLY_SAMPLE_EVENTS] = GTALLY_BY_PIPELINE,
+                                               [GTALLY_SAMPLE_PASSES] = GTALLY_BY_PIPELINE,
                                                [GTALLY_SAMPLE_LABELS] = GTALLY_BY_LABEL,
                                                [GTALLY_SAMPLE_SUBMITS] = GTALLY_BY_SUBMIT};
     if (*by == GTALLY_BY_DEFAULT)
         *by = defaults[sampling];
     if (sampling <= groupings[*by].coarsest)
         return GTALLY_OK;
-    return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
-                       "work that is sampled by %s cannot be told apart by %s: measure with "
-                       "--sample %s, or use --by %s",
-                       gtally_sampling_name(sampling), groupings[*by].name,
-                       gtally_sampling_name(groupings[*by].coarsest),
-                       groupings[defaults[sampling]].name);
+    return GTALLY_FAIL(
+        error, GTALLY_ERROR_INPUT,
+        "work that is sampled by %s cannot be told apart by %s: measure with "
+        "--sample %s, or use --by %s",
+        gtally_sampling_name(sampling), groupings[*by].name,
+        gtally_sampling_name(*by == GTALLY_BY_LABEL ? GTALLY_SAMPLE_LABELS : GTALLY_SAMPLE_EVENTS),
+        groupings[defaults[sampling]].name);
 }
 
 /* Returns how many. */

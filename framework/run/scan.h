@@ -10,6 +10,10 @@
 typedef struct gtally_piece {
     gtally_work work;
     uint64_t time_ns; /* by the clock, without any gaps between its samples */
+    /* What it adds to the margin of its label's and its pipeline's time, at about 95 % confidence.
+     * A submit's time, and so a frame's and the total, is measured and has none. */
+    uint64_t margin_ns;
+    uint64_t compile_ns; /* the part of `time_ns` in which the driver compiled its pipeline */
     uint64_t submit_ns;
     uint32_t submit_flags;  /* GTALLY_SUBMIT_... */
     uint32_t pass;          /* when rotating, the only one that sampled it */

@@ -60,7 +60,7 @@ gtally_status gtally_scan_watching_first_use(gtally_run *run, uint32_t repeat,
                                              gtally_scan_order order, gtally_piece_visitor visit,
                                              void *user_data, gtally_error *error)
 {
-    if (run->facts.sampling != GTALLY_SAMPLE_EVENTS || run->noted_first_use)
+    if (!gtally_tells_pipelines_apart(run->facts.sampling) || run->noted_first_use)
         return gtally_run_scan(run, repeat, order, visit, user_data, error);
     watcher watch = {visit, user_data, calloc(run->pipelines.count, sizeof(pipeline_times)),
                      .first_frame = UINT64_MAX};

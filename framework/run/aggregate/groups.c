@@ -58,7 +58,7 @@ static gtally_status add_piece(void *user_data, const gtally_piece *piece, gtall
     const gtally_work *work = &piece->work;
     gtally_group_id id = {work->plan, work->label, work->pipeline, work->kind};
     /* A run of events has a pipeline and a kind only by chance, where its pass happened to cut. */
-    if (facts->sampling != GTALLY_SAMPLE_EVENTS)
+    if (!gtally_tells_pipelines_apart(facts->sampling))
         id = row_id(GTALLY_BY_LABEL, id);
     work_group *group = facts->rotating ? obtain(gather, &gather->strata, id)
                                         : obtain(gather, &gather->groups, row_id(gather->by, id));
@@ -259,7 +259,7 @@ gtally_status gtally_run_levels(gtally_run *run, uint32_t repeat, gtally_samplin
 {
     gatherer finest = {.run = run};
     gtally_status status = scan_repeat(&finest, repeat, error);
-    if (status == GTALLY_OK && sampling == GTALLY_SAMPLE_EVENTS)
+    if (status == GTALLY_OK && gtally_tells_pipelines_apart(sampling))
         status = visit_gathered(&finest, repeat, relay_row,
                                 &(level_relay){GTALLY_BY_PIPELINE, visit, user_data}, error);
     if (status == GTALLY_OK && sampling != GTALLY_SAMPLE_SUBMITS)

@@ -1,6 +1,7 @@
 #include "run/import/imported_file.h"
 
 #include "core/plan/plan_json.h"
+#include "run/import/calls.h"
 #include "run/import/pipelines.h"
 #include "run/import/shaders.h"
 #include "util/utf8.h"
@@ -251,6 +252,8 @@ static const char *add_record(importer *import, const void *record)
         return add_frame(import, record);
     case GTALLY_RECORD_NOTE:
         return add_note(import, record);
+    case GTALLY_RECORD_CALL:
+        return gtally_import_call(import->store, import->recording->id, record);
     case GTALLY_RECORD_MODULE:
         return gtally_import_module(import->store, record);
     case GTALLY_RECORD_DESCRIPTION:

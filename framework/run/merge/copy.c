@@ -14,7 +14,7 @@ static const char *const bulk_tables[] = {"recordings", "samples", "zone_sources
 
 typedef struct gtally_copied_table {
     char *name;
-    char *select;
+    sqlite3_stmt *columns; /* only for their names */
     sqlite3_stmt *insert;
     int column_count;
     int repeat_column; /* -1 if it has none */
@@ -46,7 +46,7 @@ static sqlite3_stmt *prepare(gtally_store *store, char *sql)
     return statement;
 }
 
-static void learn_references(const gtally_copier *copier, table *made, sqlite3_stmt *columns)
+static void learn_references(const gtally_copier *copier, table *made)
 {
     sqlite3_stmt *keys =
         prepare(copier->store, sqlite3_mprintf("PRAGMA foreign_key_list(%s)", made->name));
@@ -54,7 +54,7 @@ static void learn_references(const gtally_copier *copier, table *made, sqlite3_s
         const char *column = (const char *)sqlite3_column_text(keys, REFERRING_COLUMN);
         const char *target = (const char *)sqlite3_column_text(keys, REFERENCED_TABLE);
         for (int i = 0; i < made->column_count; i++) {
-            if (strcmp(sqlite3_column_name(columns, i), column) == 0)
+            if (strcmp(sqlite3_column_name(made->columns, i), column) == 0)
                 made->targets[i] = find_table(copier, target);
         }
     }
@@ -63,38 +63,26 @@ static void learn_references(const gtally_copier *copier, table *made, sqlite3_s
 
 static void learn_table(const gtally_copier *copier, table *made)
 {
-    sqlite3_stmt *columns = prepare(copier->store, sqlite3_mprintf("SELECT * FROM %s", made->name));
-    made->column_count = sqlite3_column_count(columns);
+    made->columns = prepare(copier->store, sqlite3_mprintf("SELECT * FROM %s", made->name));
+    made->column_count = sqlite3_column_count(made->columns);
     made->repeat_column = -1;
     if (made->column_count > MAX_COLUMNS)
         gtally_store_check(copier->store, SQLITE_TOOBIG);
-    if (copier->store->result != SQLITE_OK) {
-        sqlite3_finalize(columns);
+    if (copier->store->result != SQLITE_OK)
         return;
-    }
-    sqlite3_str *select = sqlite3_str_new(NULL);
     sqlite3_str *insert = sqlite3_str_new(NULL);
     sqlite3_str_appendf(insert, "REPLACE INTO %s VALUES (", made->name);
     for (int i = 0; i < made->column_count; i++) {
-        const char *name = sqlite3_column_name(columns, i);
-        sqlite3_str_appendf(select, "%s`%s`", i ? ", " : "SELECT ", name);
+        const char *name = sqlite3_column_name(made->columns, i);
         sqlite3_str_appendall(insert, i + 1 < made->column_count ? "?," : "?)");
         made->has_id |= i == 0 && strcmp(name, "id") == 0;
         if (strcmp(name, "repeat") == 0)
             made->repeat_column = i;
     }
-    sqlite3_str_appendf(select, " FROM %s%s", made->name,
-                        strcmp(made->name, "facts") == 0 ? " WHERE name <> 'shard'"
-                        : made->has_id                   ? " ORDER BY id"
-                                                         : "");
-    made->select = sqlite3_str_finish(select);
     made->insert = prepare(copier->store, sqlite3_str_finish(insert));
-    if (!made->select)
-        gtally_store_lack_memory(copier->store);
     for (size_t i = 0; i < GTALLY_COUNT_OF(bulk_tables); i++)
         made->is_bulk |= strcmp(made->name, bulk_tables[i]) == 0;
-    learn_references(copier, made, columns);
-    sqlite3_finalize(columns);
+    learn_references(copier, made);
 }
 
 static void learn_schema(gtally_copier *copier)
@@ -202,6 +190,28 @@ static gtally_status copy_row(void *user_data, sqlite3_stmt *row, gtally_error *
     return copy->store->result == SQLITE_OK ? GTALLY_OK : GTALLY_ERROR_IO;
 }
 
+/* A column that an older run lacks is 0. */
+static gtally_status copy_table(table_copy *copy, gtally_error *error)
+{
+    const table *into = copy->table;
+    sqlite3_str *text = sqlite3_str_new(NULL);
+    for (int i = 0; i < into->column_count; i++) {
+        const char *name = sqlite3_column_name(into->columns, i);
+        sqlite3_str_appendall(text, i ? ", " : "SELECT ");
+        sqlite3_str_appendf(text, gtally_run_has(copy->run, into->name, name) ? "`%s`" : "0", name);
+    }
+    sqlite3_str_appendf(text, " FROM %s%s", into->name,
+                        strcmp(into->name, "facts") == 0 ? " WHERE name <> 'shard'"
+                        : into->has_id                   ? " ORDER BY id"
+                                                         : "");
+    char *select = sqlite3_str_finish(text);
+    const gtally_status status =
+        select ? gtally_run_select(copy->run, select, NULL, copy_row, copy, error)
+               : GTALLY_FAIL_MEMORY(error);
+    sqlite3_free(select);
+    return status;
+}
+
 static gtally_status borrow_plans(table *plans, const gtally_run *first, const gtally_run *run,
                                   gtally_error *error)
 {
@@ -224,15 +234,11 @@ gtally_status gtally_copy_run(gtally_copier *copier, const gtally_run *first, co
         table *into = copier->tables.items[i];
         into->offset = into->next_id;
         gtally_map_clear(&into->new_ids);
-        /* An older gputally wrote fewer tables. */
-        const bool is_absent = sqlite3_table_column_metadata(run->database, NULL, into->name, NULL,
-                                                             NULL, NULL, NULL, NULL, NULL);
         if (run != first && strcmp(into->name, "plans") == 0)
             status = borrow_plans(into, first, run, error);
-        else if (!is_absent && (run == first || strcmp(into->name, "facts") != 0))
-            status =
-                gtally_run_select(run, into->select, NULL, copy_row,
-                                  &(table_copy){copier->store, run, first_repeat, into}, error);
+        else if (gtally_run_has(run, into->name, NULL) &&
+                 (run == first || strcmp(into->name, "facts") != 0))
+            status = copy_table(&(table_copy){copier->store, run, first_repeat, into}, error);
     }
     return status;
 }
@@ -242,7 +248,7 @@ void gtally_copier_release(gtally_copier *copier)
     for (size_t i = 0; i < copier->tables.count; i++) {
         table *each = copier->tables.items[i];
         sqlite3_free(each->name);
-        sqlite3_free(each->select);
+        sqlite3_finalize(each->columns);
         sqlite3_finalize(each->insert);
         gtally_map_clear(&each->new_ids);
         gtally_map_clear(&each->ids_by_content);

@@ -66,6 +66,12 @@ static gtally_status refuse_result(const gtally_run *run, int result, gtally_err
     return GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot read %s: %s", run->name, cause);
 }
 
+bool gtally_run_has(const gtally_run *run, const char *table, const char *column)
+{
+    return sqlite3_table_column_metadata(run->database, NULL, table, column, NULL, NULL, NULL, NULL,
+                                         NULL) == SQLITE_OK;
+}
+
 gtally_status gtally_run_prepare(const gtally_run *run, const char *sql, sqlite3_stmt **statement,
                                  gtally_error *error)
 {

@@ -62,6 +62,9 @@ gtally_status gtally_run_add_note(gtally_run *run, gtally_error *error, uint32_t
 /* The error for a file whose contents make no sense. */
 gtally_status gtally_run_damaged(const gtally_run *run, const char *cause, gtally_error *error);
 
+/* An older gputally wrote fewer tables and columns. With a NULL `column` it asks for the table. */
+bool gtally_run_has(const gtally_run *run, const char *table, const char *column);
+
 gtally_status gtally_run_prepare(const gtally_run *run, const char *sql, sqlite3_stmt **statement,
                                  gtally_error *error);
 

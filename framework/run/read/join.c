@@ -111,6 +111,8 @@ static gtally_status take(gtally_join *join, gtally_pass_cursor *cursor,
         cursor->start_ns = cursor->end_ns ? cursor->start_ns : sample->start_ns;
         cursor->end_ns = sample->start_ns + sample->duration_ns;
         cursor->time_ns += sample->duration_ns;
+        cursor->margin_ns += sample->margin_ns;
+        cursor->compile_ns += sample->compile_ns;
     }
     cursor->end_position = sample->end_position;
     return gtally_track_next_sample(&cursor->track, error);
@@ -155,6 +157,7 @@ static void begin_piece(gtally_join *join, const gtally_track_sample *leading)
         gtally_pass_cursor *cursor = &join->cursors[i];
         cursor->end_position = leading->position;
         cursor->start_ns = cursor->end_ns = cursor->time_ns = 0;
+        cursor->margin_ns = cursor->compile_ns = 0;
     }
 }
 
@@ -248,6 +251,8 @@ static void end_piece(gtally_join *join, uint64_t *next_event)
     piece->work.start_ns = clock->start_ns;
     piece->work.end_ns = clock->end_ns;
     piece->time_ns = clock->time_ns;
+    piece->margin_ns = clock->margin_ns;
+    piece->compile_ns = clock->compile_ns;
     piece->work.events = join->cursors[0].end_position - piece->work.position;
     piece->work.event = *next_event;
     *next_event += piece->work.events;

@@ -20,6 +20,8 @@ typedef struct gtally_pass_cursor {
     uint64_t start_ns;
     uint64_t end_ns;
     uint64_t time_ns;
+    uint64_t margin_ns;
+    uint64_t compile_ns;
 } gtally_pass_cursor;
 
 typedef struct gtally_join {

@@ -1,5 +1,10 @@
 #include "run/read/track.h"
 
+#define SELECT_SAMPLES(later_columns) \
+    "SELECT id, position, event_count, label, pipeline, command, pass, quality, first_use," \
+    " start_ns, duration_ns, raw, series_quality, " later_columns \
+    " FROM samples WHERE id >= ? ORDER BY id"
+
 gtally_status gtally_track_open(gtally_track *track, gtally_error *error)
 {
     track->next_sample = -1;
@@ -9,11 +14,11 @@ gtally_status gtally_track_open(gtally_track *track, gtally_error *error)
         " WHERE recording = ? AND queue = ? ORDER BY number",
         &track->submits, error);
     if (status == GTALLY_OK)
-        status = gtally_run_prepare(
-            track->run,
-            "SELECT id, position, event_count, label, pipeline, command, pass, quality, first_use,"
-            " start_ns, duration_ns, raw, series_quality FROM samples WHERE id >= ? ORDER BY id",
-            &track->samples, error);
+        status = gtally_run_prepare(track->run,
+                                    gtally_run_has(track->run, "samples", "margin_ns")
+                                        ? SELECT_SAMPLES("margin_ns, compile_ns")
+                                        : SELECT_SAMPLES("0, 0"),
+                                    &track->samples, error);
     if (status != GTALLY_OK)
         return status;
     sqlite3_bind_int64(track->submits, 1, track->recording);
@@ -74,6 +79,8 @@ static bool read_sample(gtally_track *track, sqlite3_stmt *row)
         .duration_ns = number_at(row, 10),
         .raw = sqlite3_column_blob(row, 11),
         .series_quality = number_at(row, 12),
+        .margin_ns = number_at(row, 13),
+        .compile_ns = number_at(row, 14),
     };
     sample->columns = gtally_plan_pass(track->plan, sample->pass);
     const size_t raw_bytes = (sample->columns ? sample->columns->column_count : 0) * sizeof(double);

@@ -23,6 +23,8 @@ typedef struct gtally_track_sample {
     bool first_use;
     uint64_t start_ns;
     uint64_t duration_ns;
+    uint64_t margin_ns;
+    uint64_t compile_ns;
     const gtally_pass *columns; /* NULL if the plan has no such pass */
     const void *raw;
     uint64_t series_quality; /* see run/series/quality.h */

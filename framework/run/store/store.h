@@ -22,6 +22,10 @@ typedef enum gtally_table {
     GTALLY_TABLE_SUBMITS,
     GTALLY_TABLE_SAMPLES,
     GTALLY_TABLE_FRAMES,
+    GTALLY_TABLE_CALLS,
+    GTALLY_TABLE_OVERHEADS,
+    GTALLY_TABLE_GRIDS,
+    GTALLY_TABLE_PIPELINE_FACTS,
     GTALLY_TABLE_SHADER_MODULES,
     GTALLY_TABLE_SHADER_PIPELINES,
     GTALLY_TABLE_SERIES,
@@ -45,9 +49,9 @@ typedef struct gtally_store {
     int64_t row_counts[GTALLY_TABLE_COUNT];
 } gtally_store;
 
-/* A row's columns in the schema's order: every table has its numbers first. */
+/* A row's numbers in the schema's order, and then its other columns. */
 typedef struct gtally_columns {
-    int64_t numbers[10];
+    int64_t numbers[12];
     const char *texts[2]; /* repaired to UTF-8 on the way in */
     const void *blob;
     size_t blob_bytes;

@@ -95,7 +95,7 @@ void gtally_measure_edge(gtally_command_buffer *base, const gtally_pass_edge *ed
     const gtally_place after = recorder->after_edge = cross(recorder, edge);
     const gtally_sampler_mask confined = recorder->family->usable & ~recorder->family->crossing;
     const gtally_sampler_mask of_passes = recorder->measuring[__builtin_ctz(GTALLY_WORK_PASS)];
-    const bool passes_through = recorder->sampling != GTALLY_SAMPLE_EVENTS && !confined &&
+    const bool passes_through = !gtally_tells_pipelines_apart(recorder->sampling) && !confined &&
                                 is_ordinary(recorder->place) && is_ordinary(after);
     /* Samplers that cannot cross an edge see a load and a store only from around the whole pass. */
     const bool spans = recorder->sampling == GTALLY_SAMPLE_SUBMITS &&

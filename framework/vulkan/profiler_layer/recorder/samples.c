@@ -208,7 +208,7 @@ bool gtally_measure_work(gtally_command_buffer *base, gtally_command command, ui
 void gtally_measure_work_end(gtally_command_buffer *base)
 {
     gtally_recorder *recorder = gtally_recorder_of(base);
-    if (recorder && recorder->sampling == GTALLY_SAMPLE_EVENTS)
+    if (recorder && gtally_tells_pipelines_apart(recorder->sampling))
         gtally_recorder_close_sample(recorder);
 }
 
