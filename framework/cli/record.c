@@ -5,7 +5,7 @@
 #include "cli/common/saving.h"
 #include "run/shard.h"
 
-enum { KEY_SHARD = GTALLY_FIRST_LONG_KEY, KEY_NO_SHADERS };
+enum { KEY_SHARD = GTALLY_FIRST_LONG_KEY, KEY_NO_SHADERS, KEY_DETAILS };
 
 typedef struct record_options {
     gtally_measuring measuring;
@@ -30,6 +30,9 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
     case KEY_NO_SHADERS:
         options->measuring.layer.options.without_shaders = true;
         return 0;
+    case KEY_DETAILS:
+        options->measuring.layer.options.with_details = true;
+        return 0;
     case ARGP_KEY_END:
         if (schedule->shard && options->measuring.layer.options.rotate)
             gtally_refuse_usage(state, "--rotate takes every pass in one run, so there is nothing "
@@ -47,6 +50,8 @@ static const struct argp parser = {
              "Run only the Kth of N shares of the passes, for 'gputally merge'", 0},
             {"no-shaders", KEY_NO_SHADERS, NULL, 0,
              "Leave out the program's shaders, which 'gputally shader' reads", 0},
+            {"details", KEY_DETAILS, NULL, 0,
+             "Ask the driver about each pipeline's registers, for 'gputally report --details'", 0},
             {0},
         },
     .parser = parse_option,

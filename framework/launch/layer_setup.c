@@ -17,11 +17,31 @@
 #define MANIFESTS "vulkan/implicit_layer.d"
 
 const char *const gtally_layer_variables[] = {
-    GTALLY_ENV_ENABLE,   "GPUTALLY_DISABLE",   GTALLY_ENV_OUTPUT,   GTALLY_ENV_PLANS,
-    GTALLY_ENV_COUNTERS, GTALLY_ENV_SETS,      GTALLY_ENV_FILES,    GTALLY_ENV_ALLOW_INFLATED,
-    GTALLY_ENV_PASS,     GTALLY_ENV_PASS_SIZE, GTALLY_ENV_SAMPLE,   GTALLY_ENV_ISOLATE,
-    GTALLY_ENV_ADAPTER,  GTALLY_ENV_FRAMES,    GTALLY_ENV_DURATION, GTALLY_ENV_START,
-    GTALLY_ENV_STOP,     GTALLY_ENV_REPLAY,    GTALLY_ENV_SHADERS,  NULL,
+    GTALLY_ENV_ENABLE,
+    "GPUTALLY_DISABLE",
+    GTALLY_ENV_OUTPUT,
+    GTALLY_ENV_PLANS,
+    GTALLY_ENV_COUNTERS,
+    GTALLY_ENV_SETS,
+    GTALLY_ENV_FILES,
+    GTALLY_ENV_ALLOW_INFLATED,
+    GTALLY_ENV_PASS,
+    GTALLY_ENV_PASS_SIZE,
+    GTALLY_ENV_SAMPLE,
+    GTALLY_ENV_ISOLATE,
+    GTALLY_ENV_ADAPTER,
+    GTALLY_ENV_FRAMES,
+    GTALLY_ENV_DURATION,
+    GTALLY_ENV_START,
+    GTALLY_ENV_STOP,
+    GTALLY_ENV_REPLAY,
+    GTALLY_ENV_SHADERS,
+    GTALLY_ENV_DETAILS,
+    GTALLY_ENV_PIPELINE,
+    GTALLY_ENV_FRAME_EVERY,
+    GTALLY_ENV_FRAME_LABEL,
+    GTALLY_ENV_SUBMITS,
+    NULL,
 };
 
 static gtally_status check_memory(const gtally_environment *environment, gtally_error *error)
@@ -111,10 +131,16 @@ gtally_status gtally_layer_enable(const gtally_layer_options *options,
     set_if_given(environment, GTALLY_ENV_ENABLE, GTALLY_ENABLE_OWN);
     set_if_given(environment, GTALLY_ENV_SAMPLE, gtally_sampling_name(options->sampling));
     set_if_given(environment, GTALLY_ENV_SHADERS, options->without_shaders ? "0" : NULL);
+    set_if_given(environment, GTALLY_ENV_DETAILS, options->with_details ? "1" : NULL);
     if (options->pause_ns)
         gtally_environment_set(environment, GTALLY_ENV_ISOLATE, "%" PRIu64 "ns", options->pause_ns);
     set_if_given(environment, GTALLY_ENV_ADAPTER, options->adapter);
+    set_if_given(environment, GTALLY_ENV_PIPELINE, options->pipeline);
+    if (options->frame_every)
+        gtally_environment_set(environment, GTALLY_ENV_FRAME_EVERY, "%u", options->frame_every);
+    set_if_given(environment, GTALLY_ENV_FRAME_LABEL, options->frame_label);
     set_if_given(environment, GTALLY_ENV_FRAMES, options->frames);
+    set_if_given(environment, GTALLY_ENV_SUBMITS, options->submits);
     set_if_given(environment, GTALLY_ENV_DURATION, options->duration);
 
     char *data_folder = NULL;

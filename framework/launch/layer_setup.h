@@ -10,7 +10,7 @@
 /* Where the Vulkan loader looks for layers. */
 #define GTALLY_DATA_FOLDERS "XDG_DATA_DIRS"
 
-/* Text is in the forms of core/records/environment.h, or NULL for the default. Paths may be
+/* Text is in the forms of records/environment.h, or NULL for the default. Paths may be
  * relative. */
 typedef struct gtally_layer_options {
     gtally_plan_params selection;
@@ -19,9 +19,14 @@ typedef struct gtally_layer_options {
     gtally_sampling sampling;
     bool rotate;
     bool without_shaders;
+    bool with_details;
     uint64_t pause_ns; /* between samples, in the isolating mode; otherwise 0 */
     const char *adapter;
+    const char *pipeline;
+    uint32_t frame_every;
+    const char *frame_label;
     const char *frames;
+    const char *submits;
     const char *duration;
     const char *start;
     const char *stop;

@@ -19,14 +19,22 @@
 #define GTALLY_ENV_PASS_SIZE "GPUTALLY_PASS_SIZE"
 
 #define GTALLY_ENV_PASS "GPUTALLY_PASS"       /* a number from 0, or "rotate" */
-#define GTALLY_ENV_SAMPLE "GPUTALLY_SAMPLE"   /* "event", "label" or "submit" */
+#define GTALLY_ENV_SAMPLE "GPUTALLY_SAMPLE"   /* "auto", "event", "pass", "label" or "submit" */
 #define GTALLY_ENV_ADAPTER "GPUTALLY_ADAPTER" /* a UUID or PCI address; others are not measured */
 
 /* The isolating mode: a pause of about this long around each sample, such as "125us". */
 #define GTALLY_ENV_ISOLATE "GPUTALLY_ISOLATE"
 
+/* A shell pattern: only the events of pipelines with such a name are measured. */
+#define GTALLY_ENV_PIPELINE "GPUTALLY_PIPELINE"
+
+/* Either takes the place of presents and other marks as the end of a frame. */
+#define GTALLY_ENV_FRAME_EVERY "GPUTALLY_FRAME_EVERY" /* a number of submits */
+#define GTALLY_ENV_FRAME_LABEL "GPUTALLY_FRAME_LABEL" /* a shell pattern */
+
 /* The window. A submit is measured when all that are set allow it. */
-#define GTALLY_ENV_FRAMES "GPUTALLY_FRAMES" /* "5", "5-9" or "5-", from 0, ends included */
+#define GTALLY_ENV_FRAMES "GPUTALLY_FRAMES"   /* "5", "5-9" or "5-", from 0, ends included */
+#define GTALLY_ENV_SUBMITS "GPUTALLY_SUBMITS" /* the same, within each queue */
 #define GTALLY_ENV_DURATION \
     "GPUTALLY_DURATION"                   /* from the first measured submit: "2.5", "40ms" \
                                            */
@@ -37,6 +45,7 @@
 #define GTALLY_ENV_REPLAY "GPUTALLY_REPLAY"
 
 #define GTALLY_ENV_SHADERS "GPUTALLY_SHADERS" /* "0": the program's shaders are not kept */
+#define GTALLY_ENV_DETAILS "GPUTALLY_DETAILS" /* "1": the driver is asked about each pipeline */
 
 /* The most sample slots that a device may hold at once. */
 #define GTALLY_ENV_MAX_SLOTS "GPUTALLY_MAX_SLOTS"

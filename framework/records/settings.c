@@ -44,8 +44,8 @@ gtally_status gtally_parse_sampling(const char *text, gtally_sampling *sampling,
                        "cannot sample by '%s': use auto, event, pass, label or submit", text);
 }
 
-gtally_status gtally_parse_frames(const char *text, uint64_t *first, uint64_t *last,
-                                  gtally_error *error)
+static gtally_status parse_range(const char *text, const char *things, uint64_t *first,
+                                 uint64_t *last, gtally_error *error)
 {
     const char *rest = text;
     *first = 0;
@@ -58,8 +58,21 @@ gtally_status gtally_parse_frames(const char *text, uint64_t *first, uint64_t *l
     }
     if (!valid || *rest || *last < *first)
         return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
-                           "'%s' is no range of frames: write 5, 5-9 or 5-, counting from 0", text);
+                           "'%s' is no range of %s: write 5, 5-9 or 5-, counting from 0", text,
+                           things);
     return GTALLY_OK;
+}
+
+gtally_status gtally_parse_frames(const char *text, uint64_t *first, uint64_t *last,
+                                  gtally_error *error)
+{
+    return parse_range(text, "frames", first, last, error);
+}
+
+gtally_status gtally_parse_submits(const char *text, uint64_t *first, uint64_t *last,
+                                   gtally_error *error)
+{
+    return parse_range(text, "submits", first, last, error);
 }
 
 gtally_status gtally_parse_duration(const char *text, uint64_t *duration_ns, gtally_error *error)

@@ -20,13 +20,15 @@ gtally_status gtally_parse_sampling(const char *text, gtally_sampling *sampling,
                                     gtally_error *error);
 gtally_status gtally_parse_frames(const char *text, uint64_t *first, uint64_t *last,
                                   gtally_error *error);
+gtally_status gtally_parse_submits(const char *text, uint64_t *first, uint64_t *last,
+                                   gtally_error *error);
 gtally_status gtally_parse_duration(const char *text, uint64_t *duration_ns, gtally_error *error);
 gtally_status gtally_parse_pause(const char *text, uint64_t *pause_ns, gtally_error *error);
 gtally_status gtally_parse_trigger(const char *text, gtally_trigger *trigger, gtally_error *error);
 gtally_status gtally_parse_count(const char *text, uint32_t least, uint32_t most, uint32_t *count,
                                  gtally_error *error);
 
-/* "event", "label" or "submit". */
+/* As --sample takes it. */
 const char *gtally_sampling_name(gtally_sampling sampling);
 
 #endif

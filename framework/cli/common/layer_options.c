@@ -10,7 +10,11 @@ enum {
     KEY_SAMPLE = GTALLY_FIRST_LONG_KEY,
     KEY_ROTATE,
     KEY_ADAPTER,
+    KEY_PIPELINE,
+    KEY_FRAME_EVERY,
+    KEY_FRAME_LABEL,
     KEY_FRAMES,
+    KEY_SUBMITS,
     KEY_DURATION,
     KEY_START,
     KEY_STOP
@@ -25,6 +29,14 @@ static const char *checked_trigger(const struct argp_state *state, const char *o
     return value;
 }
 
+static const char *checked_pattern(const struct argp_state *state, const char *option,
+                                   const char *value)
+{
+    if (!*value)
+        gtally_refuse_usage(state, "%s needs a name, or a pattern such as 'shadow*'", option);
+    return value;
+}
+
 static void complete(const struct argp_state *state, gtally_layer_request *request)
 {
     gtally_layer_options *options = &request->options;
@@ -33,18 +45,26 @@ static void complete(const struct argp_state *state, gtally_layer_request *reque
     options->file_count = request->selection.files.count;
 
     gtally_error error;
-    uint64_t first_frame;
+    uint64_t first;
     uint64_t last_frame = UINT64_MAX;
+    uint64_t last_submit = UINT64_MAX;
     uint64_t duration_ns;
     if (options->frames)
-        gtally_require_option(
-            state, "--frames",
-            gtally_parse_frames(options->frames, &first_frame, &last_frame, &error), &error);
+        gtally_require_option(state, "--frames",
+                              gtally_parse_frames(options->frames, &first, &last_frame, &error),
+                              &error);
+    if (options->submits)
+        gtally_require_option(state, "--submits",
+                              gtally_parse_submits(options->submits, &first, &last_submit, &error),
+                              &error);
     if (options->duration)
         gtally_require_option(state, "--duration",
                               gtally_parse_duration(options->duration, &duration_ns, &error),
                               &error);
-    request->window_ends = last_frame != UINT64_MAX || options->duration || options->stop;
+    request->window_ends =
+        last_frame != UINT64_MAX || last_submit != UINT64_MAX || options->duration || options->stop;
+    if (options->frame_every && options->frame_label)
+        gtally_refuse_usage(state, "give --frame-every or --frame-label, not both");
 }
 
 static error_t parse_option(int key, char *value, struct argp_state *state)
@@ -59,6 +79,7 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
     case KEY_SAMPLE:
         gtally_require_option(state, "--sample",
                               gtally_parse_sampling(value, &options->sampling, &error), &error);
+        request->has_sampling = true;
         return 0;
     case KEY_ROTATE:
         options->rotate = true;
@@ -66,8 +87,20 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
     case KEY_ADAPTER:
         options->adapter = value;
         return 0;
+    case KEY_PIPELINE:
+        options->pipeline = checked_pattern(state, "--pipeline", value);
+        return 0;
+    case KEY_FRAME_EVERY:
+        options->frame_every = gtally_require_count(state, "--frame-every", value, 1, UINT32_MAX);
+        return 0;
+    case KEY_FRAME_LABEL:
+        options->frame_label = checked_pattern(state, "--frame-label", value);
+        return 0;
     case KEY_FRAMES:
         options->frames = value;
+        return 0;
+    case KEY_SUBMITS:
+        options->submits = value;
         return 0;
     case KEY_DURATION:
         options->duration = value;
@@ -90,13 +123,20 @@ const struct argp gtally_layer_request_argp = {
     .options =
         (const struct argp_option[]){
             {"sample", KEY_SAMPLE, "WHAT", 0,
-             "Take a sample for each event (the default), label or submit; coarser costs less", 0},
+             "What a sample is taken for: auto (the default), event, pass, label or submit", 0},
             {"rotate", KEY_ROTATE, NULL, 0,
              "Run once, and take the passes in turn over frames; values are estimates", 0},
             {"adapter", KEY_ADAPTER, "ID", 0,
              "Measure only this adapter: its index, UUID or PCI address", 0},
+            {"pipeline", KEY_PIPELINE, "PATTERN", 0,
+             "Measure only the pipelines with such a name, as 'shadow*'", 0},
+            {"frame-every", KEY_FRAME_EVERY, "N", 0, "End a frame every N submits", 0},
+            {"frame-label", KEY_FRAME_LABEL, "PATTERN", 0,
+             "End a frame at each label with such a name", 0},
             {"frames", KEY_FRAMES, "RANGE", 0, "Measure only these frames, from 0: 5, 5-9 or 5-",
              0},
+            {"submits", KEY_SUBMITS, "RANGE", 0,
+             "Measure only these submits, numbered as --by submit shows them", 0},
             {"duration", KEY_DURATION, "TIME", 0, "Measure for this long: 2.5 or 40ms", 0},
             {"start", KEY_START, "TRIGGER", 0,
              "Start when a file appears or a label opens: file:PATH or label:TEXT", 0},

@@ -11,6 +11,7 @@
 typedef struct gtally_layer_request {
     gtally_selection selection;
     gtally_layer_options options; /* complete once the arguments are parsed */
+    bool has_sampling;            /* --sample was given */
     bool window_ends;
 
     /* Set by gtally_layer_request_plan. */

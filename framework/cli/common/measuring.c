@@ -64,11 +64,13 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
         measuring->pause_follows_samplers = measuring->isolate && !*pause_ns;
         if (measuring->pause_follows_samplers)
             *pause_ns = gtally_pause_for(measuring->interval_ns);
+        if (measuring->isolate && !measuring->layer.has_sampling)
+            measuring->layer.options.sampling = GTALLY_SAMPLE_EVENTS;
         if (!measuring->warmups_given && measuring->schedule.repeats > 1)
             measuring->schedule.warmups = 1;
         if (measuring->workload.exit_after_window && !measuring->layer.window_ends)
             gtally_refuse_usage(state, "--exit-after-window needs a window with an end: add "
-                                       "--frames FIRST-LAST, --duration or --stop");
+                                       "--frames or --submits FIRST-LAST, --duration or --stop");
         return 0;
     default:
         return ARGP_ERR_UNKNOWN;

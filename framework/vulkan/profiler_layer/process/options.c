@@ -53,6 +53,7 @@ static void read_selection(reader *in, gtally_layer_settings *settings)
 static void read_sampling(reader *in, gtally_layer_settings *settings)
 {
     settings->adapter = next_copy(in, GTALLY_ENV_ADAPTER);
+    settings->pipeline = next_copy(in, GTALLY_ENV_PIPELINE);
     const char *text = next(in, GTALLY_ENV_PASS);
     settings->rotating = text && strcmp(text, "rotate") == 0;
     if (text && !settings->rotating)
@@ -61,6 +62,8 @@ static void read_sampling(reader *in, gtally_layer_settings *settings)
         in->status = gtally_parse_sampling(text, &settings->sampling, in->error);
     text = next(in, GTALLY_ENV_SHADERS);
     settings->keeps_shaders = !text || strcmp(text, "0") != 0;
+    text = next(in, GTALLY_ENV_DETAILS);
+    settings->wants_details = text && strcmp(text, "0") != 0;
     if ((text = next(in, GTALLY_ENV_ISOLATE)))
         in->status = gtally_parse_pause(text, &settings->pause_ns, in->error);
     if ((text = next(in, GTALLY_ENV_MAX_SLOTS)))
@@ -76,12 +79,26 @@ static void read_trigger(reader *in, const char *name, gtally_trigger *trigger)
         in->status = GTALLY_FAIL_MEMORY(in->error);
 }
 
+static void read_frame_ends(reader *in, gtally_layer_settings *settings)
+{
+    settings->frame_label = next_copy(in, GTALLY_ENV_FRAME_LABEL);
+    const char *text = next(in, GTALLY_ENV_FRAME_EVERY);
+    if (text && settings->frame_label)
+        in->status = GTALLY_FAIL(in->error, GTALLY_ERROR_INPUT,
+                                 "set this or " GTALLY_ENV_FRAME_LABEL ", not both");
+    else if (text)
+        in->status = gtally_parse_count(text, 1, UINT32_MAX, &settings->frame_every, in->error);
+}
+
 static void read_window(reader *in, gtally_layer_settings *settings)
 {
     const char *text = next(in, GTALLY_ENV_FRAMES);
     if (text)
         in->status =
             gtally_parse_frames(text, &settings->first_frame, &settings->last_frame, in->error);
+    if ((text = next(in, GTALLY_ENV_SUBMITS)))
+        in->status =
+            gtally_parse_submits(text, &settings->first_submit, &settings->last_submit, in->error);
     if ((text = next(in, GTALLY_ENV_DURATION)))
         in->status = gtally_parse_duration(text, &settings->duration_ns, in->error);
     read_trigger(in, GTALLY_ENV_START, &settings->start);
@@ -97,9 +114,11 @@ gtally_status gtally_layer_settings_read(gtally_layer_settings *settings, gtally
         .selection.struct_size = sizeof settings->selection,
         .max_slots = DEFAULT_MAX_SLOTS,
         .last_frame = UINT64_MAX,
+        .last_submit = UINT64_MAX,
     };
     read_selection(&in, settings);
     read_sampling(&in, settings);
+    read_frame_ends(&in, settings);
     read_window(&in, settings);
     if (in.status != GTALLY_OK)
         return GTALLY_FAIL(error, in.status, "%s: %s", in.name, error->message);

@@ -1,4 +1,4 @@
-/* What the environment asks of the layer. core/records/environment.h lists the variables. */
+/* What the environment asks of the layer. records/environment.h lists the variables. */
 #ifndef GTALLY_VULKAN_PROFILER_LAYER_PROCESS_OPTIONS_H
 #define GTALLY_VULKAN_PROFILER_LAYER_PROCESS_OPTIONS_H
 
@@ -12,15 +12,21 @@ typedef struct gtally_layer_settings {
     const char *plans;
     const char *files;
     const char *adapter;
+    const char *pipeline; /* a shell pattern */
     gtally_plan_params selection;
     gtally_sampling sampling;
     uint32_t pass;
     bool rotating;
     bool keeps_shaders;
+    bool wants_details;
     uint32_t max_slots;
-    uint64_t pause_ns; /* 0 unless it is isolating */
+    uint64_t pause_ns;       /* 0 unless it is isolating */
+    uint32_t frame_every;    /* submits, or 0 */
+    const char *frame_label; /* a shell pattern */
     uint64_t first_frame;
     uint64_t last_frame;
+    uint64_t first_submit;
+    uint64_t last_submit;
     uint64_t duration_ns; /* 0: no limit */
     gtally_trigger start;
     gtally_trigger stop;

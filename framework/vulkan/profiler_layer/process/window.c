@@ -1,5 +1,6 @@
 #include "vulkan/profiler_layer/process/window.h"
 
+#include <fnmatch.h>
 #include <unistd.h>
 
 void gtally_window_init(gtally_window *window, const gtally_layer_settings *settings)
@@ -22,6 +23,15 @@ unsigned gtally_window_triggers_of(const gtally_window *window, const char *labe
 {
     return (is_label(&window->settings->start, label) ? GTALLY_LABEL_STARTS : 0) |
            (is_label(&window->settings->stop, label) ? GTALLY_LABEL_STOPS : 0);
+}
+
+unsigned gtally_window_frame_triggers_of(const gtally_window *window, const char *label,
+                                         bool is_inserted_after_work)
+{
+    const char *pattern = window->settings->frame_label;
+    if (!pattern || (strcmp(pattern, label) != 0 && fnmatch(pattern, label, 0) != 0))
+        return 0;
+    return is_inserted_after_work ? GTALLY_LABEL_ENDS_FRAME : GTALLY_LABEL_BEGINS_FRAME;
 }
 
 /* A stop counts only after the start, so one label can be both: from one use to the next. */

@@ -9,7 +9,12 @@
 #include <stdatomic.h>
 
 /* What a label means to the window, as a mask. */
-enum { GTALLY_LABEL_STARTS = 1 << 0, GTALLY_LABEL_STOPS = 1 << 1 };
+enum {
+    GTALLY_LABEL_STARTS = 1 << 0,
+    GTALLY_LABEL_STOPS = 1 << 1,
+    GTALLY_LABEL_BEGINS_FRAME = 1 << 2, /* the frame ends before the submit that holds it */
+    GTALLY_LABEL_ENDS_FRAME = 1 << 3    /* after it */
+};
 
 #define GTALLY_FRAME_MARKER "gputally.frame"
 
@@ -23,6 +28,12 @@ typedef struct gtally_window {
 void gtally_window_init(gtally_window *window, const gtally_layer_settings *settings);
 
 unsigned gtally_window_triggers_of(const gtally_window *window, const char *label);
+
+/* What a label means to --frame-label. One that is inserted after work ends the frame that the work
+ * is in; any other names what follows, and so begins a frame. */
+unsigned gtally_window_frame_triggers_of(const gtally_window *window, const char *label,
+                                         bool is_inserted_after_work);
+
 void gtally_window_fire(gtally_window *window, unsigned triggers);
 
 /* Looks at the trigger files and the clock. */
