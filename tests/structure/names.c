@@ -6,7 +6,8 @@
 #include <stdio.h>
 
 /* Each program or layer defines these for itself. */
-#define ENTRY_POINTS "main|gtally_this_layer|vkNegotiateLoaderLayerInterfaceVersion"
+#define ENTRY_POINTS \
+    "main|gtally_this_layer|gtally_layer_name|vkNegotiateLoaderLayerInterfaceVersion"
 
 /* Of lines "NAME FILE", passes those whose name is on another line too. */
 #define REPEATED \

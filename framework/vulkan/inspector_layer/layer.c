@@ -5,6 +5,7 @@
 #include "vulkan/inspector_layer/dump/dumping.h"
 #include "vulkan/inspector_layer/experiments/tools.h"
 #include "vulkan/inspector_layer/hooks.h"
+#include "vulkan/layer_common/offers.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -69,6 +70,11 @@ static void start_instance(const gtally_instance *instance)
 {
     (void)instance;
     gtally_log_open();
+}
+
+const char *gtally_layer_name(void)
+{
+    return GTALLY_INSPECTOR_LAYER;
 }
 
 const gtally_layer gtally_this_layer = {

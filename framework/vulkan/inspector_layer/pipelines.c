@@ -1,8 +1,8 @@
 /* Shows the tool each shader, gives the driver what the tool makes of it, and follows which are
  * bound. */
-#include "vulkan/inspector_layer/chains.h"
 #include "vulkan/inspector_layer/hooks.h"
 #include "vulkan/inspector_layer/log.h"
+#include "vulkan/layer_common/chains.h"
 #include "vulkan/layer_common/pipeline_parts.h"
 #include "vulkan/queries/chain.h"
 

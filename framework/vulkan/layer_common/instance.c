@@ -1,4 +1,5 @@
 #include "vulkan/layer_common/layer.h"
+#include "vulkan/layer_common/offers.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -45,6 +46,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateInstance(const VkInstanceCreate
         instance->handle = *handle;
         instance->next_destroy =
             (PFN_vkDestroyInstance)instance->next_proc_addr(*handle, "vkDestroyInstance");
+        gtally_offers_prepare(instance);
         if (gtally_handle_map_put(&gtally_all_handles.instances, gtally_dispatch_key(*handle),
                                   instance)) {
             gtally_this_layer.start_instance(instance);
@@ -73,8 +75,15 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateDevice(VkPhysicalDevice physica
                                                         const VkAllocationCallbacks *allocator,
                                                         VkDevice *handle)
 {
-    return gtally_device_track(physical_device,
-                               &(gtally_device_creation){info, info, allocator, handle});
+    gtally_arena arena = {0};
+    VkDeviceCreateInfo copy = *info;
+    const VkResult result =
+        gtally_offers_withdraw(physical_device, &copy, &arena)
+            ? gtally_device_track(physical_device,
+                                  &(gtally_device_creation){&copy, &copy, allocator, handle})
+            : VK_ERROR_OUT_OF_HOST_MEMORY;
+    gtally_arena_release(&arena);
+    return result;
 }
 
 const gtally_hook gtally_instance_hooks[] = {

@@ -10,6 +10,10 @@ typedef struct gtally_instance {
     VkInstance handle;
     PFN_vkGetInstanceProcAddr next_proc_addr;
     PFN_vkDestroyInstance next_destroy;
+    /* Kept from its creation: later an old loader would give the topmost layer's. */
+    PFN_vkEnumerateDeviceExtensionProperties next_extensions;
+    PFN_vkGetPhysicalDeviceFeatures2 next_features, next_features_khr;
+    PFN_vkGetPhysicalDeviceToolProperties next_tools, next_tools_ext;
     uint32_t api_version;
     bool is_ours; /* made by gputally's library, and not by the program */
 } gtally_instance;

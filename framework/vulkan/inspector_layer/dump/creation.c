@@ -1,7 +1,7 @@
 /* What is made differently for a dump: resources can be copied from, and a render pass stores all
  * and has a twin that resumes it. */
-#include "vulkan/inspector_layer/chains.h"
 #include "vulkan/inspector_layer/dump/dumping.h"
+#include "vulkan/layer_common/chains.h"
 #include "vulkan/queries/chain.h"
 
 #include <stdlib.h>

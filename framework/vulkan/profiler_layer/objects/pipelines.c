@@ -1,10 +1,13 @@
-/* Pipelines and shader objects, known by a hash of their shaders and by the program's name. */
+#include "vulkan/profiler_layer/objects/pipelines.h"
+
 #include "vulkan/layer_common/pipeline_parts.h"
 #include "vulkan/profiler_layer/hooks.h"
 #include "vulkan/profiler_layer/objects/command_buffer.h"
 #include "vulkan/profiler_layer/shaders/keep.h"
 #include "vulkan/queries/chain.h"
 
+#include <fnmatch.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -14,6 +17,7 @@ typedef struct pipeline {
     VkShaderStageFlags stages;
     /* The sum of its shaders' hashes, so neither their order nor a split into libraries matters. */
     uint64_t hash;
+    bool is_chosen;
 } pipeline;
 
 typedef struct shader_module {
@@ -58,10 +62,25 @@ static uint64_t code_hash_of(gtally_measured_device *device,
     return cached ? XXH3_64bits(cached->pIdentifier, cached->identifierSize) : 0;
 }
 
+static bool choose(const gtally_process *process, uint64_t hash, const char *name)
+{
+    const char *pattern = process->settings.pipeline;
+    char digits[17];
+    snprintf(digits, sizeof digits, "%016" PRIx64, hash);
+    return !pattern || strncmp(pattern, digits, strlen(pattern)) == 0 ||
+           (name && fnmatch(pattern, name, 0) == 0);
+}
+
+bool gtally_pipeline_is_chosen(const void *kept)
+{
+    return kept && ((const pipeline *)kept)->is_chosen;
+}
+
 static void define(gtally_measured_device *device, uint64_t key, pipeline made, json_t *description)
 {
     gtally_process *process = device->process;
     made.id = ++process->pipeline_count;
+    made.is_chosen = choose(process, made.hash, NULL);
     pthread_mutex_lock(&process->writer_lock);
     gtally_pipeline_record *record =
         gtally_record_writer_add(process->writer, GTALLY_RECORD_PIPELINE, sizeof *record);
@@ -188,15 +207,16 @@ static uint32_t id_of(const pipeline *kept)
 
 static void set_name(gtally_measured_device *device, uint64_t key, const char *name)
 {
-    const uint32_t id = id_of(gtally_handle_map_find(&device->base.pipelines, key));
-    if (!id)
+    pipeline *known = gtally_handle_map_find(&device->base.pipelines, key);
+    if (!known)
         return;
+    known->is_chosen = choose(device->process, known->hash, name);
     pthread_mutex_lock(&device->process->writer_lock);
     gtally_pipeline_name_record *record = gtally_record_writer_add_text(
         device->process->writer, GTALLY_RECORD_PIPELINE_NAME,
         offsetof(gtally_pipeline_name_record, text), name ? name : "", GTALLY_MAX_NAME_BYTES);
     if (record)
-        record->pipeline = id;
+        record->pipeline = known->id;
     pthread_mutex_unlock(&device->process->writer_lock);
 }
 

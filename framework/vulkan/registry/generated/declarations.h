@@ -14,6 +14,8 @@
 #define VK_STRUCTURE_TYPE_BUFFER_USAGE_FLAGS_2_CREATE_INFO ((VkStructureType)1000470006)
 #undef VK_STRUCTURE_TYPE_FRAME_BOUNDARY_EXT
 #define VK_STRUCTURE_TYPE_FRAME_BOUNDARY_EXT ((VkStructureType)1000375001)
+#undef VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FRAME_BOUNDARY_FEATURES_EXT
+#define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FRAME_BOUNDARY_FEATURES_EXT ((VkStructureType)1000375000)
 #define VkBindDescriptorSetsInfo gtally_VkBindDescriptorSetsInfo
 typedef struct VkBindDescriptorSetsInfo {
     VkStructureType sType;
@@ -50,6 +52,12 @@ typedef struct VkFrameBoundaryEXT {
     size_t tagSize;
     const void* pTag;
 } VkFrameBoundaryEXT;
+#define VkPhysicalDeviceFrameBoundaryFeaturesEXT gtally_VkPhysicalDeviceFrameBoundaryFeaturesEXT
+typedef struct VkPhysicalDeviceFrameBoundaryFeaturesEXT {
+    VkStructureType sType;
+    void* pNext;
+    VkBool32 frameBoundary;
+} VkPhysicalDeviceFrameBoundaryFeaturesEXT;
 #define VkPushConstantsInfo gtally_VkPushConstantsInfo
 typedef struct VkPushConstantsInfo {
     VkStructureType sType;

@@ -1,6 +1,6 @@
 /* Changing a struct in a program's pNext chain, which is read-only. */
-#ifndef GTALLY_VULKAN_INSPECTOR_LAYER_CHAINS_H
-#define GTALLY_VULKAN_INSPECTOR_LAYER_CHAINS_H
+#ifndef GTALLY_VULKAN_LAYER_COMMON_CHAINS_H
+#define GTALLY_VULKAN_LAYER_COMMON_CHAINS_H
 
 #include "util/arena.h"
 

@@ -1,4 +1,4 @@
-#include "vulkan/inspector_layer/chains.h"
+#include "vulkan/layer_common/chains.h"
 
 #include "vulkan/queries/chain.h"
 
