@@ -4,6 +4,7 @@
 #include "cli/common/files.h"
 #include "cli/common/listing.h"
 #include "cli/common/messages.h"
+#include "cli/common/row_options.h"
 #include "cli/common/selection.h"
 #include "report/html/html.h"
 #include "report/timeline/timeline.h"
@@ -11,7 +12,7 @@
 #include "report/zones.h"
 #include "util/error.h"
 
-enum { KEY_BY = GTALLY_FIRST_LONG_KEY, KEY_REPEAT, KEY_ZONES };
+enum { KEY_REPEAT = GTALLY_FIRST_LONG_KEY, KEY_ZONES };
 
 static const char *const formats[] = {"table", "csv", "json", "html", "trace", NULL};
 
@@ -19,7 +20,7 @@ typedef struct report_options {
     const char *path;
     gtally_selection selection;
     gtally_output output;
-    gtally_query query;
+    gtally_report_params rows;
     bool zones;
 } report_options;
 
@@ -28,19 +29,29 @@ static bool has_format(const report_options *options, const char *format)
     return strcmp(options->output.format, format) == 0;
 }
 
+static void refuse_needless_rows(const struct argp_state *state, const report_options *options)
+{
+    const gtally_report_params *rows = &options->rows;
+    const char *option = rows->query.by       ? "--by"
+                         : rows->query.top    ? "--top"
+                         : rows->with_details ? "--details"
+                                              : NULL;
+    if (option && options->zones)
+        gtally_refuse_usage(state, "--zones has a row for each zone: leave out %s", option);
+    if (option && (has_format(options, "html") || has_format(options, "trace")))
+        gtally_refuse_usage(state, "--format %s holds every grouping: leave out %s",
+                            options->output.format, option);
+}
+
 static error_t parse_option(int key, char *value, struct argp_state *state)
 {
     report_options *options = state->input;
-    gtally_query *query = &options->query;
-    gtally_error error;
+    gtally_query *query = &options->rows.query;
     switch (key) {
     case ARGP_KEY_INIT:
         state->child_inputs[0] = &options->selection;
-        state->child_inputs[1] = &options->output;
-        return 0;
-    case KEY_BY:
-        gtally_require_option(state, "--by", gtally_parse_grouping(value, &query->by, &error),
-                              &error);
+        state->child_inputs[1] = &options->rows;
+        state->child_inputs[2] = &options->output;
         return 0;
     case KEY_REPEAT:
         query->one_repeat = true;
@@ -55,11 +66,7 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
         options->path = value;
         return 0;
     case ARGP_KEY_END:
-        if (query->by && options->zones)
-            gtally_refuse_usage(state, "--zones has a row for each zone: leave out --by");
-        if (query->by && (has_format(options, "html") || has_format(options, "trace")))
-            gtally_refuse_usage(state, "--format %s holds every grouping: leave out --by",
-                                options->output.format);
+        refuse_needless_rows(state, options);
         return 0;
     case ARGP_KEY_NO_ARGS:
         gtally_refuse_usage(state, "name the run: a run file, or a folder of records");
@@ -71,8 +78,6 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 static const struct argp parser = {
     .options =
         (const struct argp_option[]){
-            {"by", KEY_BY, "ROW", 0,
-             "A row for each total, frame, label, pipeline (the default), submit or event", 0},
             {"repeat", KEY_REPEAT, "N", 0, "Show only this repeat, from 1, and not their medians",
              0},
             {"zones", KEY_ZONES, NULL, 0,
@@ -86,6 +91,7 @@ static const struct argp parser = {
         "Print a run.\vWith neither -c nor -s it shows the counters that were recorded. Formulas "
         "from -f work on any run that has their inputs.",
     .children = (const struct argp_child[]){{.argp = &gtally_selection_argp},
+                                            {.argp = &gtally_row_options_argp},
                                             {.argp = &gtally_output_argp},
                                             {0}},
 };
@@ -97,15 +103,17 @@ static gtally_status prepare(report_options *options, gtally_run **run, gtally_e
     if (status != GTALLY_OK)
         return status;
     const gtally_run_facts *facts = gtally_run_describe(*run);
-    if (options->query.repeat >= facts->repeat_count)
+    if (options->rows.query.repeat >= facts->repeat_count)
         return GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "--repeat: the last repeat of %s is %u",
                            options->path, facts->repeat_count);
     if (options->zones && !gtally_run_has_zones(*run))
         return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
                            "--zones: %s has none, since its program did not use the frame profiler",
                            options->path);
-    options->zones |= !facts->plan_count && !options->query.by && gtally_run_has_zones(*run);
-    status = gtally_resolve_grouping(facts->sampling, &options->query.by, error);
+    options->zones |= !facts->plan_count && !options->rows.query.by && gtally_run_has_zones(*run);
+    status = gtally_resolve_grouping(facts->sampling, &options->rows.query.by, error);
+    if (status == GTALLY_OK)
+        status = gtally_row_options_check(&options->rows, &options->output, error);
     return status == GTALLY_OK ? gtally_selection_apply(&options->selection, *run, error) : status;
 }
 
@@ -115,14 +123,15 @@ static gtally_status write_format(gtally_run *run, const report_options *options
     const gtally_output *output = &options->output;
     if (has_format(options, "html"))
         return gtally_report_html(
-            run, &(gtally_html_params){.name = basename(options->path), .query = options->query},
+            run,
+            &(gtally_html_params){.name = basename(options->path), .query = options->rows.query},
             output->file, error);
     if (has_format(options, "trace"))
-        return gtally_report_trace(run, &options->query, output->file, error);
+        return gtally_report_trace(run, &options->rows.query, output->file, error);
     if (options->zones)
-        return gtally_report_zones(run, gtally_timeline_repeat(run, &options->query),
+        return gtally_report_zones(run, gtally_timeline_repeat(run, &options->rows.query),
                                    gtally_output_format(output), output->file, error);
-    return gtally_report_print(run, &options->query, gtally_output_format(output), output->file,
+    return gtally_report_print(run, &options->rows, gtally_output_format(output), output->file,
                                error);
 }
 

@@ -111,7 +111,8 @@ static gtally_status add_fields(void *user_data, const gtally_run_series *series
     series_table *table = user_data;
     for (uint32_t i = 0; i < series->counter_count; i++) {
         const gtally_counter *counter = counter_of(table, series, i);
-        const gtally_field field = {counter->name, GTALLY_FIELD_COUNTER, 0, counter->unit};
+        const gtally_field field = {counter->name, GTALLY_FIELD_COUNTER,
+                                    GTALLY_FIELD_SCALE | GTALLY_FIELD_HIDE_IF_EMPTY, counter->unit};
         if (place_of(table, counter) == table->fields.count &&
             !GTALLY_APPEND(&table->fields, field))
             return GTALLY_FAIL_MEMORY(error);

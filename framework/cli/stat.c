@@ -3,33 +3,41 @@
 #include "cli/common/listing.h"
 #include "cli/common/measuring.h"
 #include "cli/common/messages.h"
-#include "report/report.h"
-
-enum { KEY_BY = GTALLY_FIRST_LONG_KEY };
+#include "cli/common/row_options.h"
 
 typedef struct stat_options {
     gtally_measuring measuring;
     gtally_output output;
-    gtally_query query;
+    gtally_report_params rows;
 } stat_options;
+
+/* What is to be shown decides what is measured. */
+static void complete(const struct argp_state *state, stat_options *options)
+{
+    gtally_layer_request *layer = &options->measuring.layer;
+    if (options->rows.query.by == GTALLY_BY_EVENT && !layer->has_sampling)
+        layer->options.sampling = GTALLY_SAMPLE_EVENTS;
+    layer->options.with_details = options->rows.with_details;
+    gtally_error error;
+    gtally_require_option(
+        state, "--by",
+        gtally_resolve_grouping(layer->options.sampling, &options->rows.query.by, &error), &error);
+    if (gtally_row_options_check(&options->rows, &options->output, &error) != GTALLY_OK)
+        gtally_refuse_usage(state, "%s", error.message);
+}
 
 static error_t parse_option(int key, char *value, struct argp_state *state)
 {
+    (void)value;
     stat_options *options = state->input;
-    gtally_grouping *by = &options->query.by;
-    gtally_error error;
     switch (key) {
     case ARGP_KEY_INIT:
         state->child_inputs[0] = &options->measuring;
-        state->child_inputs[1] = &options->output;
-        return 0;
-    case KEY_BY:
-        gtally_require_option(state, "--by", gtally_parse_grouping(value, by, &error), &error);
+        state->child_inputs[1] = &options->rows;
+        state->child_inputs[2] = &options->output;
         return 0;
     case ARGP_KEY_END:
-        gtally_require_option(
-            state, "--by",
-            gtally_resolve_grouping(options->measuring.layer.options.sampling, by, &error), &error);
+        complete(state, options);
         return 0;
     default:
         return ARGP_ERR_UNKNOWN;
@@ -37,17 +45,12 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 }
 
 static const struct argp parser = {
-    .options =
-        (const struct argp_option[]){
-            {"by", KEY_BY, "ROW", 0,
-             "A row for each total, frame, label, pipeline (the default), submit or event", 0},
-            {0},
-        },
     .parser = parse_option,
     .doc = "Measure a program and print its counters.\vThe program shares stdout with the "
            "results, so scripts use -o. The exit status is the program's, or 125 if measuring "
            "failed.",
     .children = (const struct argp_child[]){{.argp = &gtally_measuring_argp},
+                                            {.argp = &gtally_row_options_argp},
                                             {.argp = &gtally_output_argp},
                                             {0}},
 };
@@ -59,7 +62,7 @@ static bool print_run(gtally_run *run, stat_options *options)
     int exit_status = gtally_output_open(output);
     if (exit_status == GTALLY_EXIT_OK)
         exit_status =
-            gtally_exit_for(gtally_report_print(run, &options->query, gtally_output_format(output),
+            gtally_exit_for(gtally_report_print(run, &options->rows, gtally_output_format(output),
                                                 output->file, &error),
                             &error);
     exit_status = gtally_output_close(output, exit_status);

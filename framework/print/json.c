@@ -42,6 +42,8 @@ static json_t *from_cell(gtally_field_type type, const gtally_cell *cell)
         return json_integer(cell->integer);
     case GTALLY_FIELD_BOOLEAN:
         return json_boolean(cell->integer);
+    case GTALLY_FIELD_JSON:
+        return json_incref(cell->json);
     default:
         return cell->value.missing ? json_null() : from_number(cell->value.number);
     }

@@ -27,7 +27,8 @@ static uint32_t footnote_for(gtally_legend *legend, gtally_missing reason)
     return index + 1;
 }
 
-void gtally_legend_put_value(gtally_legend *legend, FILE *out, gtally_value value, const char *unit)
+void gtally_legend_put_value(gtally_legend *legend, FILE *out, gtally_value value, const char *unit,
+                             void (*put_number)(FILE *out, double number, const char *unit))
 {
     if (!value.missing || gtally_is_partial(value)) {
         for (size_t i = 0; i < GTALLY_COUNT_OF(marks); i++) {
@@ -35,7 +36,7 @@ void gtally_legend_put_value(gtally_legend *legend, FILE *out, gtally_value valu
                 putc(marks[i].mark, out);
         }
         legend->flags |= value.quality;
-        gtally_put_quantity(out, value.number, unit);
+        put_number(out, value.number, unit);
     }
     if (value.missing == GTALLY_MISSING_NOT_APPLICABLE) {
         legend->not_applicable = true;

@@ -14,8 +14,9 @@ typedef struct gtally_legend {
     uint32_t reason_count;
 } gtally_legend;
 
-void gtally_legend_put_value(gtally_legend *legend, FILE *out, gtally_value value,
-                             const char *unit);
+/* `put_number` is one of text.h's. */
+void gtally_legend_put_value(gtally_legend *legend, FILE *out, gtally_value value, const char *unit,
+                             void (*put_number)(FILE *out, double number, const char *unit));
 void gtally_legend_print(const gtally_legend *legend, FILE *out);
 
 #endif

@@ -1,5 +1,6 @@
 #include "print/page.h"
 
+#include "print/shorten.h"
 #include "print/text.h"
 #include "util/array.h"
 
@@ -8,7 +9,7 @@
 #include <sys/ioctl.h>
 #include <sys/param.h>
 
-enum { DEFAULT_WIDTH = 100, GAP = 2, HEADING_LINES = 2 };
+enum { DEFAULT_WIDTH = 100, GAP = 2, HEADING_LINES = 2, NAME_WIDTH_AMONG_COUNTERS = 40 };
 
 typedef struct page_column {
     char *heading[HEADING_LINES]; /* the upper line is NULL unless the heading is folded */
@@ -21,6 +22,12 @@ static size_t terminal_width(FILE *out)
 {
     struct winsize size;
     return ioctl(fileno(out), TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
+}
+
+size_t gtally_page_width(FILE *out)
+{
+    const size_t terminal = terminal_width(out);
+    return terminal ? terminal : DEFAULT_WIDTH;
 }
 
 static size_t column_width(const page_column *column)
@@ -141,7 +148,7 @@ static uint32_t choose_part(const gtally_table_page *page, page_column *columns,
         used += columns[i].shown ? column_width(&columns[i]) : 0;
     }
     /* Long names must not leave each counter a part of its own. */
-    room = MAX(room + GAP, used + room / 3);
+    room = MAX(room + GAP, next ? used + room / 3 : 0);
     for (bool any = false; next < page->field_count; next++) {
         if (page->fields[next].type != GTALLY_FIELD_COUNTER)
             continue;
@@ -153,29 +160,40 @@ static uint32_t choose_part(const gtally_table_page *page, page_column *columns,
     return next;
 }
 
-static bool is_shown_counter(const gtally_table_page *page, const page_column *columns,
-                             uint32_t field)
+/* Names leave room for every field but the counters after the first. Where several of those follow,
+ * they leave more, since each further part repeats them. */
+static bool fit_names(const gtally_table_page *page, page_column *columns, size_t room,
+                      gtally_arena *arena)
 {
-    return columns[field].shown && page->fields[field].type == GTALLY_FIELD_COUNTER;
+    uint32_t names = page->field_count;
+    uint32_t counters = 0;
+    size_t first_part = 0;
+    size_t all = 0;
+    for (uint32_t i = 0; i < page->field_count; i++) {
+        const bool is_further = page->fields[i].type == GTALLY_FIELD_COUNTER && counters++ > 0;
+        if (page->fields[i].flags & GTALLY_FIELD_SHORTEN) {
+            names = i;
+            continue;
+        }
+        all += column_width(&columns[i]);
+        first_part += is_further ? 0 : column_width(&columns[i]);
+    }
+    size_t width = room - MIN(first_part, room);
+    if (counters > 2)
+        width = MIN(width, MAX(room - MIN(all, room), NAME_WIDTH_AMONG_COUNTERS));
+    width = MAX(width, GTALLY_NARROWEST_NAME);
+    if (names == page->field_count || columns[names].data_width <= width)
+        return true;
+    columns[names].data_width = width;
+    return gtally_shorten_names(page->texts + names, page->row_count, page->field_count, width,
+                                arena);
 }
 
-/* A further part that would hold nothing but dashes gets a line for each counter instead. */
-static bool print_if_void(const gtally_table_page *page, const page_column *columns)
+static bool print_parts(const gtally_table_page *page, page_column *columns, gtally_arena *arena)
 {
-    for (size_t i = 0; i < page->row_count * page->field_count; i++)
-        if (is_shown_counter(page, columns, i % page->field_count) &&
-            strcmp(page->texts[i], "-") != 0)
-            return false;
-    for (uint32_t i = 0; i < page->field_count; i++)
-        if (is_shown_counter(page, columns, i))
-            fprintf(page->out, "%s is - in every row\n", page->headings[i]);
-    return true;
-}
-
-static bool print_parts(const gtally_table_page *page, page_column *columns)
-{
-    const size_t terminal = terminal_width(page->out);
-    const size_t room = terminal ? terminal : DEFAULT_WIDTH;
+    const size_t room = gtally_page_width(page->out);
+    if (!fit_names(page, columns, room, arena))
+        return false;
     if (page->headings && choose_part(page, columns, 0, room) < page->field_count) {
         for (uint32_t i = 0; i < page->field_count; i++) {
             if (!fold_heading(&columns[i]))
@@ -183,11 +201,10 @@ static bool print_parts(const gtally_table_page *page, page_column *columns)
         }
     }
     for (uint32_t next = 0; next < page->field_count;) {
-        const bool is_further = next > 0;
-        if (is_further)
+        if (next > 0)
             putc('\n', page->out);
         next = choose_part(page, columns, next, room);
-        if (!(is_further && print_if_void(page, columns)) && !print_part(page, columns))
+        if (!print_part(page, columns))
             return false;
     }
     return true;
@@ -196,7 +213,9 @@ static bool print_parts(const gtally_table_page *page, page_column *columns)
 bool gtally_page_print(const gtally_table_page *page)
 {
     page_column *columns = calloc(page->field_count + 1, sizeof *columns);
-    const bool ok = columns && measure(page, columns) && print_parts(page, columns);
+    gtally_arena arena = {0};
+    const bool ok = columns && measure(page, columns) && print_parts(page, columns, &arena);
+    gtally_arena_release(&arena);
     for (uint32_t i = 0; columns && i < page->field_count; i++) {
         for (int line = 0; line < HEADING_LINES; line++)
             free(columns[i].heading[line]);

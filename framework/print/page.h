@@ -8,13 +8,17 @@ typedef struct gtally_table_page {
     FILE *out;
     const gtally_field *fields;
     uint32_t field_count;
-    char *const *headings; /* one for each field; NULL for none */
-    char *const *texts;    /* the cells, row by row, all safe for a terminal */
+    const char *const *headings; /* one for each field; NULL for none */
+    const char **texts;          /* the cells, row by row, all safe for a terminal */
     size_t row_count;
 } gtally_table_page;
 
-/* A page with counters that is too wide gets two-line headings, and then is cut into parts that
- * each repeat the key fields. False when memory runs out. */
+/* The terminal's, or 100 columns. */
+size_t gtally_page_width(FILE *out);
+
+/* A page with counters that is too wide gets shorter names and two-line headings, and then is cut
+ * into parts that each repeat the key fields. It leaves `texts` unusable. False when memory runs
+ * out. */
 bool gtally_page_print(const gtally_table_page *page);
 
 #endif

@@ -29,15 +29,19 @@ typedef enum gtally_field_type {
     GTALLY_FIELD_NUMBER, /* a value with a key of its own; null in JSON when it is missing */
     /* A counter's value. In JSON it goes into the row's "values", with "missing", "partial" and
      * "quality" beside that; CSV gains a last column of notes, and a table a legend. */
-    GTALLY_FIELD_COUNTER
+    GTALLY_FIELD_COUNTER,
+    GTALLY_FIELD_JSON /* a nested value, for that format alone */
 } gtally_field_type;
 
 enum {
     GTALLY_FIELD_NOT_IN_TABLE = 1 << 0,
     GTALLY_FIELD_ONLY_IN_TABLE = 1 << 1,
-    GTALLY_FIELD_KEY = 1 << 2,  /* repeated in each part of a table that is too wide for one */
-    GTALLY_FIELD_WRAP = 1 << 3, /* prose, which a terminal's table folds to fit */
-    GTALLY_FIELD_RIGHT = 1 << 4 /* text that a table aligns as it does numbers */
+    GTALLY_FIELD_KEY = 1 << 2,     /* repeated in each part of a table that is too wide for one */
+    GTALLY_FIELD_WRAP = 1 << 3,    /* prose, which a terminal's table folds to fit */
+    GTALLY_FIELD_RIGHT = 1 << 4,   /* text that a table aligns as it does numbers */
+    GTALLY_FIELD_SHORTEN = 1 << 5, /* the one field of names that a table cuts to fit */
+    GTALLY_FIELD_SCALE = 1 << 6,   /* a table rounds its bytes and large numbers, as to 14.2 GB */
+    GTALLY_FIELD_HIDE_IF_EMPTY = 1 << 7 /* from a table, which then says why */
 };
 
 typedef struct gtally_field {
@@ -52,6 +56,7 @@ typedef struct gtally_cell {
     const char *text; /* NULL is the same as `absent` */
     int64_t integer;  /* also a boolean */
     gtally_value value;
+    json_t *json;     /* stays the caller's */
     const char *unit; /* of this value, where its field has none */
     uint32_t indent;  /* its depth, where a table shows a tree */
     bool absent;      /* null in JSON, where a counter is left out; blank elsewhere */
@@ -67,6 +72,10 @@ typedef struct gtally_printer_params {
     /* There is one row. A table lists its fields downwards, and with a NULL `list_key` the JSON
      * document is the row itself. */
     bool single;
+    /* Unless 0, a table with many counters lists them downwards, for this many of its first rows.
+     * The hint is a line to follow if there are more. */
+    uint32_t turned_rows;
+    const char *unturned_hint;
 } gtally_printer_params;
 
 typedef struct gtally_printer gtally_printer;

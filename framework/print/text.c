@@ -70,6 +70,40 @@ size_t gtally_text_width(const char *text)
     return width;
 }
 
+size_t gtally_bytes_within(const char *text, size_t width)
+{
+    const char *end = text;
+    for (size_t used = 0; *end;) {
+        const char *next = end;
+        used += (size_t)utf8proc_charwidth(next_character(&next));
+        if (used > width)
+            break;
+        end = next;
+    }
+    return (size_t)(end - text);
+}
+
+void gtally_put_paragraph(FILE *out, const char *text, size_t column, size_t indent, size_t width)
+{
+    for (const char *word = text; *word;) {
+        const char *end = strchrnul(word, ' ');
+        /* No character takes more columns than bytes. */
+        const size_t length = (size_t)(end - word);
+        if (word > text && column + 1 + length > width) {
+            fprintf(out, "\n%*s", (int)indent, "");
+            column = indent;
+        } else if (word > text) {
+            putc(' ', out);
+            column++;
+        }
+        while (word < end)
+            gtally_put_character(out, &word);
+        column += length;
+        word += *word == ' ';
+    }
+    putc('\n', out);
+}
+
 bool gtally_is_whole(double number)
 {
     return fabs(number) < 0x1p63 && number == trunc(number);
@@ -143,6 +177,31 @@ void gtally_put_quantity(FILE *out, double number, const char *unit)
         fprintf(out, "%.1f%%", number);
     else
         put_time(out, number);
+}
+
+bool gtally_is_bytes(const char *unit)
+{
+    return unit && strcmp(unit, "bytes") == 0;
+}
+
+void gtally_put_scaled(FILE *out, double number, const char *unit)
+{
+    static const char *const prefixes[] = {"", "k", "M", "G", "T", "P", "E"};
+    const bool is_bytes = gtally_is_bytes(unit);
+    if (!is_bytes && (shows_unit(unit) || fabs(number) < 1e6)) {
+        gtally_put_quantity(out, shows_unit(unit) || fabs(number) < 1e3 ? number : round(number),
+                            unit);
+        return;
+    }
+    size_t prefix = 0;
+    for (; fabs(number) >= 999.5 && prefix + 1 < GTALLY_COUNT_OF(prefixes); prefix++)
+        number /= 1000;
+    const int decimals = prefix ? (fabs(number) < 9.995) + (fabs(number) < 99.95) : 0;
+    if (decimals)
+        fprintf(out, "%.*f", decimals, number);
+    else
+        fprintf(out, "%.3g", number);
+    fprintf(out, " %s%s", prefixes[prefix], is_bytes ? "B" : "");
 }
 
 gtally_quality_words gtally_quality_in_words(gtally_quality quality)

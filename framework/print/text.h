@@ -13,6 +13,13 @@ void gtally_put_character(FILE *out, const char **text);
 /* The columns that UTF-8 text takes in a terminal. */
 size_t gtally_text_width(const char *text);
 
+/* The length of the longest start of such text that takes no more than `width`. */
+size_t gtally_bytes_within(const char *text, size_t width);
+
+/* Writes any text as harmless lines, broken at spaces to fit `width`. The first goes on from
+ * `column`, and the others are indented. */
+void gtally_put_paragraph(FILE *out, const char *text, size_t column, size_t indent, size_t width);
+
 /* Whether a number can be written exactly as an int64_t. */
 bool gtally_is_whole(double number);
 
@@ -21,6 +28,11 @@ void gtally_put_number(FILE *out, double number);
 
 /* For people: times in the unit that suits them, whole numbers exactly, and others rounded. */
 void gtally_put_quantity(FILE *out, double number, const char *unit);
+
+/* The same, but bytes with their unit, as 14.2 GB, and numbers from a million as 14.2 M. */
+void gtally_put_scaled(FILE *out, double number, const char *unit);
+
+bool gtally_is_bytes(const char *unit);
 
 /* Whether a reader must be told this unit, which gtally_put_quantity does not write. */
 bool gtally_unit_needs_naming(const char *unit);

@@ -1,5 +1,6 @@
 #include "report/columns.h"
 
+#include "run/scan.h"
 #include "util/array.h"
 
 typedef enum column_id {
@@ -23,7 +24,14 @@ typedef enum column_id {
     START_NS,
     END_NS,
     EVENTS,
-    TIME_SHARE
+    CALLS,
+    TIME_SHARE,
+    /* From here they describe a row's time. */
+    MARGIN_IN_PERCENT,
+    MARGIN_NS,
+    MEAN_NS,
+    P95_NS,
+    P95_ESTIMATED
 } column_id;
 
 enum {
@@ -34,11 +42,14 @@ enum {
     OF_SUBMIT = 1 << GTALLY_BY_SUBMIT,
     OF_EVENT = 1 << GTALLY_BY_EVENT,
     OF_STRETCHES = OF_FRAME | OF_SUBMIT | OF_EVENT,
-    OF_ALL = OF_TOTAL | OF_LABEL | OF_PIPELINE | OF_STRETCHES,
+    OF_GROUPS = OF_TOTAL | OF_LABEL | OF_PIPELINE,
+    OF_ALL = OF_GROUPS | OF_STRETCHES,
 
     KEY = GTALLY_FIELD_KEY,
     FOR_SCRIPTS = GTALLY_FIELD_NOT_IN_TABLE,
-    FOR_PEOPLE = GTALLY_FIELD_ONLY_IN_TABLE
+    FOR_PEOPLE = GTALLY_FIELD_ONLY_IN_TABLE,
+    NAMES = KEY | FOR_PEOPLE | GTALLY_FIELD_SHORTEN,
+    IF_ANY = FOR_PEOPLE | GTALLY_FIELD_HIDE_IF_EMPTY
 };
 
 static const struct {
@@ -57,13 +68,13 @@ static const struct {
     {FRAME, OF_FRAME, {"frame", GTALLY_FIELD_INTEGER, KEY, NULL}},
     {FRAME, OF_SUBMIT, {"frame", GTALLY_FIELD_INTEGER, 0, NULL}},
     {FRAME, OF_EVENT, {"frame", GTALLY_FIELD_INTEGER, FOR_SCRIPTS, NULL}},
-    {LABEL_IN_TREE, OF_LABEL, {"label", GTALLY_FIELD_TEXT, KEY | FOR_PEOPLE, NULL}},
+    {LABEL_IN_TREE, OF_LABEL, {"label", GTALLY_FIELD_TEXT, NAMES, NULL}},
     {LABEL, OF_LABEL, {"label", GTALLY_FIELD_TEXT, FOR_SCRIPTS, NULL}},
     {DEPTH, OF_LABEL, {"depth", GTALLY_FIELD_INTEGER, FOR_SCRIPTS, NULL}},
-    {PIPELINE_OR_KIND, OF_PIPELINE, {"pipeline", GTALLY_FIELD_TEXT, KEY | FOR_PEOPLE, NULL}},
+    {PIPELINE_OR_KIND, OF_PIPELINE, {"pipeline", GTALLY_FIELD_TEXT, NAMES, NULL}},
     {KIND, OF_EVENT, {"kind", GTALLY_FIELD_TEXT, 0, NULL}},
     {COMMAND, OF_EVENT, {"command", GTALLY_FIELD_TEXT, FOR_SCRIPTS, NULL}},
-    {LABEL, OF_EVENT, {"label", GTALLY_FIELD_TEXT, 0, NULL}},
+    {LABEL, OF_EVENT, {"label", GTALLY_FIELD_TEXT, GTALLY_FIELD_SHORTEN, NULL}},
     {PIPELINE, OF_EVENT, {"pipeline", GTALLY_FIELD_TEXT, 0, NULL}},
     {PIPELINE, OF_PIPELINE, {"pipeline", GTALLY_FIELD_TEXT, FOR_SCRIPTS, NULL}},
     {HASH, OF_PIPELINE | OF_EVENT, {"hash", GTALLY_FIELD_TEXT, FOR_SCRIPTS, NULL}},
@@ -71,8 +82,20 @@ static const struct {
     {FIRST_USE, OF_EVENT, {"first_use", GTALLY_FIELD_BOOLEAN, FOR_SCRIPTS, NULL}},
     {START_NS, OF_STRETCHES, {"start_ns", GTALLY_FIELD_INTEGER, FOR_SCRIPTS, NULL}},
     {END_NS, OF_STRETCHES, {"end_ns", GTALLY_FIELD_INTEGER, FOR_SCRIPTS, NULL}},
-    {EVENTS, OF_ALL & ~OF_EVENT, {"events", GTALLY_FIELD_INTEGER, 0, NULL}},
-    {TIME_SHARE, OF_LABEL | OF_PIPELINE, {"time_share", GTALLY_FIELD_NUMBER, 0, "%"}},
+    {EVENTS, OF_ALL & ~OF_EVENT & ~OF_PIPELINE, {"events", GTALLY_FIELD_INTEGER, 0, NULL}},
+    {EVENTS, OF_PIPELINE, {"events", GTALLY_FIELD_INTEGER, FOR_SCRIPTS, NULL}},
+    {CALLS, OF_PIPELINE, {"calls", GTALLY_FIELD_INTEGER, FOR_PEOPLE, NULL}},
+    {TIME_SHARE, OF_LABEL | OF_PIPELINE, {"time_share", GTALLY_FIELD_NUMBER, FOR_SCRIPTS, "%"}},
+    {TIME_SHARE, OF_LABEL | OF_PIPELINE, {"share", GTALLY_FIELD_NUMBER, IF_ANY, "%"}},
+    {MARGIN_IN_PERCENT,
+     OF_GROUPS,
+     {"margin", GTALLY_FIELD_TEXT, IF_ANY | GTALLY_FIELD_RIGHT, NULL}},
+    {MARGIN_NS, OF_GROUPS, {"margin_ns", GTALLY_FIELD_NUMBER, FOR_SCRIPTS, "ns"}},
+    {MEAN_NS, OF_PIPELINE, {"mean", GTALLY_FIELD_NUMBER, IF_ANY, "ns"}},
+    {MEAN_NS, OF_PIPELINE, {"mean_ns", GTALLY_FIELD_NUMBER, FOR_SCRIPTS, "ns"}},
+    {P95_NS, OF_PIPELINE, {"p95", GTALLY_FIELD_NUMBER, IF_ANY, "ns"}},
+    {P95_NS, OF_PIPELINE, {"p95_ns", GTALLY_FIELD_NUMBER, FOR_SCRIPTS, "ns"}},
+    {P95_ESTIMATED, OF_PIPELINE, {"p95_estimated", GTALLY_FIELD_BOOLEAN, FOR_SCRIPTS, NULL}},
 };
 
 static bool is_the_same_throughout(const gtally_run_facts *facts, column_id what)
@@ -93,17 +116,30 @@ static bool is_the_same_throughout(const gtally_run_facts *facts, column_id what
     }
 }
 
-void gtally_choose_key_columns(const gtally_run *run, gtally_grouping by,
-                               gtally_key_columns *columns)
+static bool shows_time(gtally_run *run)
 {
-    columns->count = 0;
+    const gtally_calculator *calculator;
+    for (uint32_t i = 0; (calculator = gtally_run_calculator(run, i)); i++) {
+        if (calculator->time_counter < calculator->counter_count)
+            return true;
+    }
+    return false;
+}
+
+void gtally_choose_columns(gtally_run *run, gtally_grouping by, gtally_row_columns *columns)
+{
+    *columns = (gtally_row_columns){0};
     for (size_t i = 0; i < GTALLY_COUNT_OF(choices); i++) {
+        const column_id id = choices[i].id;
+        const bool describes_time = id >= MARGIN_IN_PERCENT;
         if (!(choices[i].groupings & (1U << by)))
             continue;
-        columns->ids[columns->count] = (uint8_t)choices[i].id;
+        columns->key_count += !describes_time;
+        columns->ids[columns->count] = (uint8_t)id;
         gtally_field *field = &columns->fields[columns->count++];
         *field = choices[i].field;
-        if (is_the_same_throughout(gtally_run_describe(run), choices[i].id))
+        if (is_the_same_throughout(gtally_run_describe(run), id) ||
+            (describes_time && !shows_time(run)))
             field->flags |= FOR_SCRIPTS;
     }
 }
@@ -118,9 +154,56 @@ static gtally_cell text_if_any(const char *text)
     return (gtally_cell){.text = *text ? text : NULL};
 }
 
-static gtally_cell cell_of(gtally_run *run, gtally_key_columns *columns, const gtally_row *row,
-                           column_id what)
+/* For a row that is no pipeline and no label. */
+static gtally_cell name_of_kind(const gtally_row *row, gtally_arena *arena)
 {
+    return (gtally_cell){.text = row->work.kind == gtally_kind_rest
+                                     ? gtally_arena_format(arena, "(%u more)", row->hidden_rows)
+                                     : gtally_arena_format(arena, "(%s)", row->work.kind)};
+}
+
+static bool is_rest_or_compiling(const gtally_row *row)
+{
+    return row->work.kind == gtally_kind_rest || row->work.kind == gtally_kind_compiling;
+}
+
+static gtally_cell label_in_tree(const gtally_run *run, const gtally_label_folding *folding,
+                                 uint32_t id, gtally_arena *arena)
+{
+    if (!id)
+        return (gtally_cell){.text = "(no label)"};
+    const gtally_run_label *label = folding ? &folding->labels[id] : gtally_run_label_at(run, id);
+    const uint32_t names = folding ? folding->name_counts[id] : 1;
+    return (gtally_cell){
+        .text = names > 1 ? gtally_arena_format(arena, "%s ×%u", label->name, names) : label->name,
+        .indent = label->depth - 1};
+}
+
+static gtally_cell margin_in_percent(gtally_run *run, const gtally_row *row, gtally_arena *arena)
+{
+    const gtally_calculator *calculator = gtally_run_calculator(run, row->work.plan);
+    if (calculator->time_counter == calculator->counter_count ||
+        !gtally_has_number(row->margin_ns) || row->margin_ns.number <= 0)
+        return (gtally_cell){.absent = true};
+    const double share = row->margin_ns.number / row->values[calculator->time_counter].number;
+    if (share < GTALLY_NEGLIGIBLE_MARGIN)
+        return (gtally_cell){.absent = true};
+    return (gtally_cell){.text = share >= 9.995 ? ">999%"
+                                                : gtally_arena_format(arena, "±%.*f%%",
+                                                                      share < 0.0995, share * 100)};
+}
+
+/* The rest mixes pipelines, and compiling has no events. */
+static gtally_cell time_of_events(const gtally_row *row, gtally_value value)
+{
+    return (gtally_cell){.value = value, .absent = is_rest_or_compiling(row)};
+}
+
+gtally_cell gtally_column_cell(gtally_run *run, const gtally_query *query,
+                               const gtally_row_columns *columns, uint32_t column,
+                               const gtally_row *row, gtally_arena *arena)
+{
+    const column_id what = columns->ids[column];
     const gtally_work *work = &row->work;
     const gtally_run_label *label = gtally_run_label_at(run, work->label);
     const gtally_run_pipeline *pipeline = gtally_run_pipeline_at(run, work->pipeline);
@@ -142,15 +225,16 @@ static gtally_cell cell_of(gtally_run *run, gtally_key_columns *columns, const g
     case FRAME:
         return number(work->frame);
     case LABEL_IN_TREE:
-        return work->label ? (gtally_cell){.text = label->name, .indent = label->depth - 1}
-                           : (gtally_cell){.text = "(no label)"};
+        return is_rest_or_compiling(row) ? name_of_kind(row, arena)
+                                         : label_in_tree(run, query->folding, work->label, arena);
     case LABEL:
-        return (gtally_cell){.text = gtally_run_label_path(run, work->label)};
+        return is_rest_or_compiling(row)
+                   ? name_of_kind(row, arena)
+                   : (gtally_cell){.text = gtally_run_label_path(run, work->label)};
     case DEPTH:
         return number(label->depth);
     case PIPELINE_OR_KIND:
-        snprintf(columns->kind_text, sizeof columns->kind_text, "(%s)", work->kind);
-        return (gtally_cell){.text = work->pipeline ? pipeline->name : columns->kind_text};
+        return work->pipeline ? (gtally_cell){.text = pipeline->name} : name_of_kind(row, arena);
     case PIPELINE:
         return text_if_any(pipeline->name);
     case HASH:
@@ -167,14 +251,20 @@ static gtally_cell cell_of(gtally_run *run, gtally_key_columns *columns, const g
                             : (gtally_cell){.absent = true};
     case EVENTS:
         return number(work->events);
-    default:
+    case CALLS:
+        return work->kind == gtally_kind_compiling ? (gtally_cell){.absent = true}
+                                                   : number(work->events);
+    case TIME_SHARE:
         return (gtally_cell){.value = row->time_share};
+    case MARGIN_IN_PERCENT:
+        return margin_in_percent(run, row, arena);
+    case MARGIN_NS:
+        return (gtally_cell){.value = row->margin_ns};
+    case MEAN_NS:
+        return time_of_events(row, row->mean_ns);
+    case P95_NS:
+        return time_of_events(row, row->p95_ns);
+    default:
+        return number(!is_rest_or_compiling(row) && (row->p95_ns.quality & GTALLY_ESTIMATED));
     }
-}
-
-void gtally_fill_key_columns(gtally_run *run, gtally_key_columns *columns, const gtally_row *row,
-                             gtally_cell *cells)
-{
-    for (uint32_t i = 0; i < columns->count; i++)
-        cells[i] = cell_of(run, columns, row, columns->ids[i]);
 }

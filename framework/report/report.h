@@ -5,7 +5,16 @@
 #include "print/printer.h"
 #include "run/rows.h"
 
-gtally_status gtally_report_print(gtally_run *run, const gtally_query *query, gtally_format format,
-                                  FILE *out, gtally_error *error);
+#define GTALLY_TOP_ALL UINT32_MAX
+
+/* Zeroed, it gives the defaults. */
+typedef struct gtally_report_params {
+    gtally_query query; /* with a `top` of 0, a table has its default and the others are whole */
+    bool unfolded;      /* a table's labels; those of the other formats always are */
+    bool with_details;  /* by pipeline, in a table or JSON */
+} gtally_report_params;
+
+gtally_status gtally_report_print(gtally_run *run, const gtally_report_params *params,
+                                  gtally_format format, FILE *out, gtally_error *error);
 
 #endif

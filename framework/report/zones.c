@@ -72,7 +72,9 @@ static bool place_counters(zone_report *report, zone_source *source)
             place++;
         if (place == report->fields.count &&
             !GTALLY_APPEND(&report->fields,
-                           (gtally_field){counter->name, GTALLY_FIELD_COUNTER, 0, counter->unit}))
+                           (gtally_field){counter->name, GTALLY_FIELD_COUNTER,
+                                          GTALLY_FIELD_SCALE | GTALLY_FIELD_HIDE_IF_EMPTY,
+                                          counter->unit}))
             return false;
         source->places[i] = place;
     }

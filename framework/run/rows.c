@@ -8,6 +8,9 @@
 
 #include <stdlib.h>
 
+const char gtally_kind_compiling[] = "compiling";
+const char gtally_kind_rest[] = "rest";
+
 static const struct {
     const char *name;
     gtally_sampling coarsest; /* that can give it */
@@ -103,8 +106,10 @@ gtally_status gtally_run_rows(gtally_run *run, const gtally_query *query, gtally
         return GTALLY_FAIL_MEMORY(error);
     repeats[0] = query->repeat;
     const uint32_t count = query->one_repeat ? 1 : choose_repeats(run, repeats);
+    gtally_query resolved = *query;
+    resolved.by = by;
     if (groupings[by].has_medians)
-        status = gtally_visit_medians(run, by, repeats, count, visit, user_data, error);
+        status = gtally_visit_medians(run, &resolved, repeats, count, visit, user_data, error);
     else
         status = gtally_visit_stretches(run, by, repeats[0], visit, user_data, error);
     if (status == GTALLY_OK && !query->one_repeat)

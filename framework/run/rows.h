@@ -2,6 +2,7 @@
 #ifndef GTALLY_RUN_ROWS_H
 #define GTALLY_RUN_ROWS_H
 
+#include "run/label_folding.h"
 #include "run/run.h"
 
 typedef enum gtally_grouping {
@@ -42,13 +43,24 @@ typedef struct gtally_work {
     bool first_use; /* of its pipeline, so its time may include compiling it */
 } gtally_work;
 
+/* The kinds of two rows by label or pipeline that are neither. Compare the pointers. */
+extern const char gtally_kind_compiling[]; /* the driver's, at first uses; it has no events */
+extern const char gtally_kind_rest[];      /* all that a query's `top` left out */
+
+/* A margin below this share of its time does not make that time an estimate. */
+#define GTALLY_NEGLIGIBLE_MARGIN 0.005
+
 /* Of `work`, a row has `plan`, `events` and what its grouping tells apart. By pipeline, work with
  * none has a row for each `kind`. By label, rows include their children and come parents first;
- * label 0 is the unlabelled work alone. */
+ * label 0 is the unlabelled work alone. Both end with the rest and with compiling, if any. */
 typedef struct gtally_row {
     gtally_work work;
     const gtally_value *values; /* one for each counter of the plan */
     gtally_value time_share;    /* by label and pipeline: percent of the adapter's time */
+    gtally_value margin_ns;     /* by those and in total: of its time, at about 95 % confidence */
+    gtally_value mean_ns;       /* by pipeline: of an event's time */
+    gtally_value p95_ns;
+    uint32_t hidden_rows; /* those that `top` left out, and for which this one stands */
 } gtally_row;
 
 typedef struct gtally_query {
@@ -57,6 +69,10 @@ typedef struct gtally_query {
      * come from the first whole one. */
     bool one_repeat;
     uint32_t repeat;
+    /* By label or pipeline: unless 0, only this many of each adapter's costliest have rows, and
+     * sibling labels come by cost, not as they first appeared. */
+    uint32_t top;
+    const gtally_label_folding *folding; /* by label; may be NULL */
 } gtally_query;
 
 /* `row` lasts only for the call. A failure ends the query, which returns it. */
@@ -73,7 +89,8 @@ typedef gtally_status (*gtally_level_visitor)(void *user_data, gtally_grouping l
 
 /* One repeat at all three levels, from one scan: first each pipeline or kind under each label, in
  * order of first use; then the labels; then the totals. A level that is finer than `sampling`,
- * which is the run's or coarser, is left out. */
+ * which is the run's or coarser, is left out. So is compiling, at every level: it follows the
+ * state of the driver's cache, and not the program. */
 gtally_status gtally_run_levels(gtally_run *run, uint32_t repeat, gtally_sampling sampling,
                                 gtally_level_visitor visit, void *user_data, gtally_error *error);
 

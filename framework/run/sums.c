@@ -1,9 +1,26 @@
 #include "run/sums.h"
 
 #include "util/error.h"
+#include "util/names.h"
 
 #include <math.h>
 #include <stdlib.h>
+
+static void find_clocks(gtally_calculator *calculator, const gtally_pass *pass)
+{
+    for (uint32_t i = 0; i < pass->sampler_count; i++) {
+        const gtally_pass_sampler *sampler = &pass->samplers[i];
+        if (!(sampler->flags & GTALLY_SAMPLER_TIMING))
+            continue;
+        for (uint32_t each = 0; each < sampler->column_count; each++) {
+            const uint32_t index = sampler->first_column + each;
+            const gtally_column *column = gtally_plan_column(calculator->plan, index);
+            if (column->combine == GTALLY_COMBINE_SUM && column->unit &&
+                strcmp(column->unit, "ns") == 0)
+                calculator->clocks[calculator->clock_count++] = index;
+        }
+    }
+}
 
 gtally_status gtally_calculator_init(gtally_calculator *calculator, gtally_plan *plan,
                                      gtally_error *error)
@@ -15,17 +32,23 @@ gtally_status gtally_calculator_init(gtally_calculator *calculator, gtally_plan 
         .column_count = columns,
         .counter_count = counters,
         .pass_count = gtally_plan_pass_count(plan),
+        .clocks = calloc(columns + 1, sizeof(uint32_t)),
         .rules = calloc(columns + 1, sizeof(gtally_combine)),
         .row = calloc(columns + 1, sizeof(double)),
         .quality = calloc(columns + 1, sizeof(gtally_quality)),
         .values = calloc(counters + 1, sizeof(gtally_value)),
         .partial_values = calloc(counters + 1, sizeof(gtally_value)),
     };
-    if (!calculator->rules || !calculator->row || !calculator->quality || !calculator->values ||
-        !calculator->partial_values)
+    if (!calculator->clocks || !calculator->rules || !calculator->row || !calculator->quality ||
+        !calculator->values || !calculator->partial_values)
         return GTALLY_FAIL_MEMORY(error);
     for (uint32_t i = 0; i < columns; i++)
         calculator->rules[i] = gtally_plan_column(plan, i)->combine;
+    for (uint32_t i = 0; i < calculator->pass_count; i++)
+        find_clocks(calculator, gtally_plan_pass(plan, i));
+    while (calculator->time_counter < counters &&
+           !gtally_same_name(gtally_plan_counter(plan, calculator->time_counter)->name, "gpu.time"))
+        calculator->time_counter++;
     return gtally_evaluator_create(plan, &calculator->evaluator, error);
 }
 
@@ -33,6 +56,7 @@ void gtally_calculator_release(gtally_calculator *calculator)
 {
     gtally_evaluator_destroy(calculator->evaluator);
     gtally_plan_destroy(calculator->plan);
+    free(calculator->clocks);
     free(calculator->rules);
     free(calculator->row);
     free(calculator->quality);
@@ -100,6 +124,40 @@ void gtally_sums_scale(const gtally_calculator *calculator, gtally_sum *sums,
             sums[i].value = sums[i].value * events / seen;
         sums[i].weight *= events / seen;
         sums[i].quality |= GTALLY_ESTIMATED;
+    }
+}
+
+bool gtally_sums_time_is_estimated(const gtally_calculator *calculator, const gtally_sum *sums)
+{
+    for (uint32_t i = 0; i < calculator->clock_count; i++) {
+        if (sums[calculator->clocks[i]].quality & GTALLY_ESTIMATED)
+            return true;
+    }
+    return false;
+}
+
+void gtally_sums_set_time_estimated(const gtally_calculator *calculator, gtally_sum *sums,
+                                    bool estimated)
+{
+    for (uint32_t i = 0; i < calculator->clock_count; i++) {
+        gtally_sum *sum = &sums[calculator->clocks[i]];
+        sum->quality = (sum->quality & ~GTALLY_ESTIMATED) | (estimated ? GTALLY_ESTIMATED : 0);
+    }
+}
+
+void gtally_sums_split_time(const gtally_calculator *calculator, gtally_sum *sums, double time_ns,
+                            gtally_sum *part)
+{
+    uint32_t timed_pass = UINT32_MAX;
+    for (uint32_t i = 0; i < calculator->clock_count; i++) {
+        const uint32_t column = calculator->clocks[i];
+        const uint32_t pass = gtally_plan_column(calculator->plan, column)->pass;
+        if (sums[column].weight == 0 || pass > timed_pass)
+            continue;
+        timed_pass = pass;
+        part[column] = sums[column];
+        part[column].value = fmin(time_ns, sums[column].value);
+        sums[column].value -= part[column].value;
     }
 }
 

@@ -25,6 +25,9 @@ typedef struct gtally_calculator {
     uint32_t column_count;
     uint32_t counter_count;
     uint32_t pass_count;
+    uint32_t time_counter; /* gpu.time; `counter_count` if the plan lacks it */
+    uint32_t clock_count;
+    uint32_t *clocks; /* the columns that hold the work's duration, in order */
     gtally_combine *rules;
     gtally_evaluator *evaluator;
     double *row;
@@ -53,6 +56,15 @@ void gtally_sums_lack(gtally_sum *sums, const gtally_pass *pass, gtally_missing 
 /* Estimates what a pass would have counted over `events`, from the `seen` of them that it saw. */
 void gtally_sums_scale(const gtally_calculator *calculator, gtally_sum *sums,
                        const gtally_pass *pass, double events, double seen);
+
+/* Whether any of the clocks' columns is an estimate. */
+bool gtally_sums_time_is_estimated(const gtally_calculator *calculator, const gtally_sum *sums);
+void gtally_sums_set_time_estimated(const gtally_calculator *calculator, gtally_sum *sums,
+                                    bool estimated);
+
+/* Moves time from `sums` to `part`, which starts zeroed, in the first pass that timed the work. */
+void gtally_sums_split_time(const gtally_calculator *calculator, gtally_sum *sums, double time_ns,
+                            gtally_sum *part);
 
 /* One value for each counter, valid until the next call. */
 const gtally_value *gtally_sums_evaluate(gtally_calculator *calculator, const gtally_sum *sums);

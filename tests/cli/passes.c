@@ -41,11 +41,14 @@ END_TEST
 START_TEST(a_wide_table_spends_no_part_on_dashes)
 {
     const char *table =
-        test_run_ok("gputally stat -- ffmpeg -nostdin -v error -init_hw_device vulkan=vk:0 "
-                    "-filter_hw_device vk -f lavfi -i testsrc2=s=64x64:r=1:d=1 -vf "
-                    "format=yuv420p,hwupload,hflip_vulkan,hwdownload,format=yuv420p -f null -")
+        test_run_ok(
+            "gputally stat -s overview -- ffmpeg -nostdin -v error -init_hw_device vulkan=vk:0 "
+            "-filter_hw_device vk -f lavfi -i testsrc2=s=64x64:r=1:d=1 -vf "
+            "format=yuv420p,hwupload,hflip_vulkan,hwdownload,format=yuv420p -f null -")
             .out;
-    test_assert_contains(table, "\nsamples.passed is - in every row\n");
+    const char *hidden = strstr(table, "\nhidden: ");
+    ck_assert_msg(hidden, "%s", table);
+    test_assert_contains(hidden, "samples.passed");
 }
 END_TEST
 

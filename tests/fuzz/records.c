@@ -10,8 +10,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
     if (gtally_run_open("folder", &run, &error) != GTALLY_OK)
         return 0;
     FILE *out = fopen("/dev/null", "w");
-    const gtally_query query = {.by = (gtally_grouping)(length / 8 % (GTALLY_BY_EVENT + 1))};
-    gtally_report_print(run, &query, GTALLY_FORMAT_JSON, out, &error);
+    const gtally_report_params rows = {.query.by =
+                                           (gtally_grouping)(length / 8 % (GTALLY_BY_EVENT + 1))};
+    gtally_report_print(run, &rows, GTALLY_FORMAT_JSON, out, &error);
     fclose(out);
     gtally_run_close(run);
     return 0;

@@ -196,8 +196,8 @@ START_TEST(missing_is_never_zero)
     test_assert_contains(table, "[1] missing: the program's own query");
     const char *csv = test_run_ok("gputally report --by label --format csv game.gtally").out;
     test_assert_contains(csv,
-                         "Scene/Glass,2,12,6.25,6000000,,\"fragment.invocations: conflict\"\n");
-    test_assert_contains(csv, ",45000000,,\"fragment.invocations: conflict partial=60000\"\n");
+                         "Scene/Glass,2,12,6.25,6000000,,0,\"fragment.invocations: conflict\"\n");
+    test_assert_contains(csv, ",45000000,,0,\"fragment.invocations: conflict partial=60000\"\n");
     const json_t *row = test_row_with(test_report_rows("--by label game.gtally"), "label", "Scene");
     ck_assert_str_eq(test_row_missing(row, "fragment.invocations"), "conflict");
 }

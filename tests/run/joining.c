@@ -22,9 +22,10 @@ START_TEST(passes_join_event_by_event)
 {
     made_repeats("run.gtally", (made_options){.two_passes = true}, 1, 0,
                  MADE_EVENTS(shadow, scene));
-    ck_assert_str_eq(test_run_ok("gputally report --format csv run.gtally | cut -d, -f2,5-").out,
-                     "pipeline,events,time_share,gpu.time," FRAGMENTS ",notes\n"
-                     "lit,1,75,3000000,500,\ndepth,1,25,1000000,10,\n");
+    ck_assert_str_eq(
+        test_run_ok("gputally report --format csv run.gtally | cut -d, -f2,5-8,13").out,
+        "pipeline,events,time_share,gpu.time," FRAGMENTS ",notes\n"
+        "lit,1,75,3000000,500,\ndepth,1,25,1000000,10,\n");
 }
 END_TEST
 
@@ -89,7 +90,7 @@ START_TEST(a_share_of_no_time_is_missing_for_the_same_reason)
         "run.gtally", (made_options){0}, 1, 0,
         MADE_EVENTS({"Scene", "lit", .time_ns = gtally_raw_missing(GTALLY_MISSING_CONFLICT)}));
     const char *table = test_run_ok("gputally report run.gtally | tr -s ' '").out;
-    test_assert_contains(table, "lit 1 [1] [1] 0\n");
+    test_assert_contains(table, "hidden: share, gpu.time, mean, p95 (missing: the program's own");
 }
 END_TEST
 

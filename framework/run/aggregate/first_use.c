@@ -1,5 +1,6 @@
 #include "run/aggregate/first_use.h"
 
+#include "run/aggregate/group_time.h"
 #include "run/read/contents.h"
 #include "util/error.h"
 
@@ -30,7 +31,7 @@ static gtally_status watch_piece(void *user_data, const gtally_piece *piece, gta
     watcher *watch = user_data;
     if (piece->time_ns) {
         pipeline_times *times = &watch->pipelines[piece->work.pipeline];
-        times->time_ns[piece->work.first_use] += (double)piece->time_ns;
+        times->time_ns[piece->work.first_use] += (double)gtally_working_ns(piece);
         times->events[piece->work.first_use] += (double)piece->work.events;
         watch->total_ns += (double)piece->time_ns;
         watch->first_frame = MIN(watch->first_frame, piece->work.frame);

@@ -1,4 +1,5 @@
-/* Notices when pipelines' first executions, which may include compiling them, distort the times. */
+/* Notices when pipelines' first executions distort the times by more than the run knows to be
+ * compiling: on a GPU, or in a run from before that was told apart. */
 #ifndef GTALLY_RUN_AGGREGATE_FIRST_USE_H
 #define GTALLY_RUN_AGGREGATE_FIRST_USE_H
 

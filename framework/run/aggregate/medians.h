@@ -4,8 +4,8 @@
 
 #include "run/rows.h"
 
-gtally_status gtally_visit_medians(gtally_run *run, gtally_grouping by, const uint32_t *repeats,
-                                   uint32_t repeat_count, gtally_row_visitor visit, void *user_data,
-                                   gtally_error *error);
+gtally_status gtally_visit_medians(gtally_run *run, const gtally_query *query,
+                                   const uint32_t *repeats, uint32_t repeat_count,
+                                   gtally_row_visitor visit, void *user_data, gtally_error *error);
 
 #endif

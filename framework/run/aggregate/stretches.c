@@ -20,9 +20,11 @@ static gtally_status end_stretch(open_stretch *stretch, gtally_error *error)
     if (!stretch->work.events)
         return GTALLY_OK;
     gtally_calculator *calculator = gtally_run_calculator(stretch->run, stretch->work.plan);
-    const gtally_row row = {stretch->work,
-                            gtally_sums_evaluate(calculator, stretch->sums.items),
-                            {.missing = GTALLY_MISSING_NOT_APPLICABLE}};
+    /* A submit is measured whole, however its time was divided among its events. */
+    if (stretch->by != GTALLY_BY_EVENT)
+        gtally_sums_set_time_estimated(calculator, stretch->sums.items, false);
+    const gtally_row row = {stretch->work, gtally_sums_evaluate(calculator, stretch->sums.items),
+                            .time_share = {.missing = GTALLY_MISSING_NOT_APPLICABLE}};
     return stretch->visit(stretch->user_data, &row, error);
 }
 

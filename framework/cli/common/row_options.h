@@ -1,0 +1,15 @@
+/* --by, --top, --no-fold and --details: which rows `stat` and `report` print. */
+#ifndef GTALLY_CLI_COMMON_ROW_OPTIONS_H
+#define GTALLY_CLI_COMMON_ROW_OPTIONS_H
+
+#include "cli/common/output.h"
+#include "report/report.h"
+
+/* Its input is a gtally_report_params. */
+extern const struct argp gtally_row_options_argp;
+
+/* Once the grouping is resolved: fails for an option that means nothing with it or the format. */
+gtally_status gtally_row_options_check(const gtally_report_params *rows,
+                                       const gtally_output *output, gtally_error *error);
+
+#endif
