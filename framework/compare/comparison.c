@@ -119,6 +119,10 @@ static void name_item(gtally_comparison *comparison, gtally_item *item, node_pai
                                         gtally_run_label_path(comparison->runs[side], node->label));
     if (node->level == GTALLY_BY_PIPELINE && !node->pipeline)
         item->name = gtally_arena_format(&comparison->arena, "(%s)", node->name);
+    for (int i = 0; i < GTALLY_SIDES; i++) {
+        if (pair.sides[i] && pair.sides[i]->pipeline)
+            item->stored_names[i] = pair.sides[i]->pipeline->stored_name;
+    }
     if (!base || base == node)
         return;
     item->former_name = strcmp(base->name, node->name) != 0 ? base->name : NULL;

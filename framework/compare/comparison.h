@@ -43,6 +43,8 @@ typedef struct gtally_item {
     /* The adapter's, the label's own, or the pipeline's; for work with none, "(copy)" and so on. */
     const char *name;
     const char *former_name; /* in the base run, if it was another; otherwise NULL */
+    /* A pipeline's in each run, by which limits find it too; otherwise NULL. */
+    const char *stored_names[GTALLY_SIDES];
     bool present[GTALLY_SIDES];
     bool shader_changed;
     bool adapters_differ;

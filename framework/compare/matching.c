@@ -5,14 +5,22 @@
 
 /* From the surest likeness to the least sure. Those left by one go on to the next, and where
  * several are alike they pair off in order of first use. */
-typedef enum likeness { IDENTITY, SAME_NAME, SAME_CODE, SAME_PLACE, LIKENESSES } likeness;
+typedef enum likeness {
+    IDENTITY,
+    SAME_VARIANT, /* the program's name, and the marks that tell it from others of that name */
+    SAME_NAME,
+    SAME_CODE,
+    SAME_MADE_NAME,
+    SAME_PLACE,
+    LIKENESSES
+} likeness;
 
 static bool adapter_key(const gtally_outline_node *node, likeness by, gtally_key *key)
 {
     if (by == IDENTITY)
         memcpy(&key->numbers[1], gtally_plan_adapter(node->plan)->uuid, 2 * sizeof *key->numbers);
     key->text = by == SAME_PLACE ? NULL : node->name;
-    return by != SAME_CODE;
+    return by == IDENTITY || by == SAME_NAME || by == SAME_PLACE;
 }
 
 static bool pipeline_key(const gtally_run_pipeline *pipeline, likeness by, gtally_key *key)
@@ -22,8 +30,12 @@ static bool pipeline_key(const gtally_run_pipeline *pipeline, likeness by, gtall
     if (by == IDENTITY || by == SAME_CODE)
         key->numbers[2] = strtoull(pipeline->hash, NULL, 16);
     if (by == IDENTITY || by == SAME_NAME)
+        key->text = pipeline->stored_name;
+    if (by == SAME_VARIANT || by == SAME_MADE_NAME)
         key->text = pipeline->name;
-    return by == SAME_NAME ? pipeline->named : by != SAME_PLACE || !pipeline->named;
+    if (by == IDENTITY || by == SAME_CODE)
+        return true;
+    return pipeline->named == (by == SAME_VARIANT || by == SAME_NAME);
 }
 
 /* False if the node takes no part in this round. */

@@ -1,6 +1,7 @@
 #include "run/recorded_pipelines.h"
 
 #include "records/pipeline_description.h"
+#include "records/pipeline_names.h"
 #include "run/rows.h"
 #include "run/shaders.h"
 #include "run/store/map.h"
@@ -10,18 +11,21 @@
 #include "util/names.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct ranked {
     gtally_pipeline pipeline;
     gtally_pipeline_cost cost;
     size_t arrival;
+    gtally_pipeline_traits traits;
 } ranked;
 
 typedef struct pipeline_loader {
     gtally_run *run;
     gtally_arena *arena;
     gtally_map modules; /* by hash */
-    gtally_map costs;   /* by hash and name */
+    gtally_map costs;   /* by hash and stored name */
+    gtally_map names;   /* likewise, of those that ran */
     GTALLY_ARRAY(ranked) found;
 } pipeline_loader;
 
@@ -46,7 +50,7 @@ static gtally_status add_cost(void *user_data, const gtally_row *row, gtally_err
     if (!row->work.pipeline)
         return GTALLY_OK;
     gtally_pipeline_cost *cost = gtally_map_obtain(
-        &load->costs, (gtally_key){{strtoull(pipeline->hash, NULL, 16)}, pipeline->name},
+        &load->costs, (gtally_key){{strtoull(pipeline->hash, NULL, 16)}, pipeline->stored_name},
         sizeof *cost);
     if (!cost)
         return GTALLY_FAIL_MEMORY(error);
@@ -90,6 +94,22 @@ static void read_stages(const pipeline_loader *load, const json_t *list, gtally_
     }
 }
 
+static void read_traits(const pipeline_loader *load, const gtally_kept_pipeline *kept,
+                        json_t *facts, ranked *made)
+{
+    made->traits.hash = kept->hash;
+    for (uint32_t i = 0; i < made->pipeline.stage_count; i++)
+        made->traits.stages |= made->pipeline.stages[i].stage;
+    if (strcmp(kept->name, gtally_hash_name_of(&made->traits).text) != 0)
+        made->traits.given_name = made->pipeline.name;
+    const char *name;
+    json_t *value;
+    json_object_foreach (facts, name, value) {
+        if (json_is_string(value))
+            gtally_traits_add(&made->traits, name, json_string_value(value), load->arena);
+    }
+}
+
 static gtally_status add_pipeline(void *user_data, const gtally_kept_pipeline *kept,
                                   gtally_error *error)
 {
@@ -106,6 +126,7 @@ static gtally_status add_pipeline(void *user_data, const gtally_kept_pipeline *k
                    .arrival = load->found.count};
     json_t *description = json_loads(kept->description, 0, NULL);
     read_stages(load, json_object_get(description, "stages"), &made.pipeline);
+    read_traits(load, kept, json_object_get(description, "facts"), &made);
     char *state = json_dumps(json_object_get(description, "state"), JSON_COMPACT);
     made.pipeline.state = gtally_arena_text(load->arena, state);
     if (!description)
@@ -113,6 +134,37 @@ static gtally_status add_pipeline(void *user_data, const gtally_kept_pipeline *k
     free(state);
     json_decref(description);
     return GTALLY_APPEND(&load->found, made) ? GTALLY_OK : GTALLY_FAIL_MEMORY(error);
+}
+
+static const char **name_in_run(pipeline_loader *load, uint64_t hash, const char *stored_name)
+{
+    return gtally_map_obtain(&load->names, (gtally_key){{hash}, stored_name}, sizeof(char *));
+}
+
+/* Those that ran have their names already. The rest are named among all. */
+static bool name_all(pipeline_loader *load)
+{
+    const gtally_run_pipeline *used;
+    for (uint32_t i = 1; (used = gtally_run_pipeline_at(load->run, i)); i++) {
+        const char **name = name_in_run(load, strtoull(used->hash, NULL, 16), used->stored_name);
+        if (!name)
+            return false;
+        *name = gtally_arena_text(load->arena, used->name);
+    }
+    const size_t count = load->found.count;
+    gtally_pipeline_traits *all = GTALLY_ARENA_NEW(load->arena, gtally_pipeline_traits, count);
+    for (size_t i = 0; all && i < count; i++)
+        all[i] = load->found.items[i].traits;
+    if (load->arena->failed || !gtally_name_pipelines(all, count, load->arena))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        gtally_pipeline *pipeline = &load->found.items[i].pipeline;
+        const char **name = name_in_run(load, all[i].hash, pipeline->name);
+        if (!name)
+            return false;
+        pipeline->name = *name ? *name : all[i].name;
+    }
+    return true;
 }
 
 static double weight_of(const ranked *pipeline)
@@ -166,9 +218,10 @@ gtally_status gtally_load_recorded_pipelines(gtally_run *run, gtally_recorded_pi
         status = gtally_run_kept_shaders(
             run, &(gtally_kept_visitor){add_module, add_pipeline, &load}, error);
     if (status == GTALLY_OK)
-        status = rank(&load, timed, recorded, error);
+        status = name_all(&load) ? rank(&load, timed, recorded, error) : GTALLY_FAIL_MEMORY(error);
     gtally_map_clear(&load.modules);
     gtally_map_clear(&load.costs);
+    gtally_map_clear(&load.names);
     free(load.found.items);
     return status;
 }

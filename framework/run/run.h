@@ -73,10 +73,12 @@ const char *gtally_run_label_path(gtally_run *run, uint32_t label);
 
 /* Pipeline 0 stands for "none", and its name is "". */
 typedef struct gtally_run_pipeline {
-    const char *name;
+    const char *name; /* no other of the run's has it; docs/names.md says how it is made */
     const char *hash; /* 16 hex digits */
     uint32_t stages;  /* VkShaderStageFlags */
-    bool named;       /* by the program; otherwise the name is made of its stages and hash */
+    bool named;       /* by the program */
+    /* The program's name, or else its kind and hash. It does not depend on what else ran. */
+    const char *stored_name;
 } gtally_run_pipeline;
 
 const gtally_run_pipeline *gtally_run_pipeline_at(const gtally_run *run, uint32_t pipeline);

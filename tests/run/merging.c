@@ -93,9 +93,10 @@ START_TEST(shards_of_two_builds_are_refused_unless_allowed)
                  MADE_EVENTS(work[0], {"Scene|Opaque", "lit", MADE_MS, 500, .hash = 9}));
     test_run_refused(2, "2.gtally did other work than", "gputally merge *.gtally -o out");
     test_run_ok("gputally merge --allow-diverged *.gtally -o out");
-    ck_assert_str_eq(test_row_missing(test_row_with(test_report_rows("out"), "pipeline", "lit"),
-                                      "fragment.invocations"),
-                     "diverged");
+    ck_assert_str_eq(
+        test_row_missing(test_row_with(test_report_rows("out"), "hash", "000000000001a297"),
+                         "fragment.invocations"),
+        "diverged");
 }
 END_TEST
 

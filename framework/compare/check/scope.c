@@ -58,9 +58,13 @@ static bool work_matches(int list, const char *pattern, const gtally_item *item)
     if (list == LABELS)
         return item->level == GTALLY_BY_LABEL ? label_matches(pattern, item)
                                               : is_within(pattern, item);
-    return item->level == GTALLY_BY_PIPELINE &&
-           (text_matches(pattern, item->name, 0) ||
-            (item->former_name && text_matches(pattern, item->former_name, 0)));
+    const char *const names[] = {item->name, item->former_name, item->stored_names[GTALLY_BASE],
+                                 item->stored_names[GTALLY_NEW]};
+    for (size_t i = 0; item->level == GTALLY_BY_PIPELINE && i < GTALLY_COUNT_OF(names); i++) {
+        if (names[i] && text_matches(pattern, names[i], 0))
+            return true;
+    }
+    return false;
 }
 
 /* A name with a comma in it may have been written as it is. */

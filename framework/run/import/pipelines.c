@@ -1,38 +1,63 @@
 #include "run/import/pipelines.h"
 
+#include "records/shaders.h"
+#include "run/import/engines.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <vulkan/vulkan_core.h>
+#include <sys/param.h>
 
-typedef struct known_pipeline {
-    uint64_t hash;
-    uint32_t stages;
-    char *name;
-    int64_t id; /* 0 until it is used */
-} known_pipeline;
+typedef struct label_follower {
+    char names[GTALLY_MAX_LABEL_DEPTH + 1][GTALLY_SHARED_LABEL_BYTES]; /* by depth */
+    uint32_t depth;
+    uint64_t changes;
+    bool has_seen_any;
+} label_follower;
 
-static const char *stage_word(uint32_t stages)
+gtally_gathered_pipeline *gtally_gathered(const gtally_map *pipelines, uint32_t pipeline)
 {
-    static const struct {
-        uint32_t stage;
-        const char *word;
-    } words[] = {{VK_SHADER_STAGE_COMPUTE_BIT, "compute"},
-                 {VK_SHADER_STAGE_RAYGEN_BIT_KHR, "rays"},
-                 {VK_SHADER_STAGE_MESH_BIT_EXT, "mesh"},
-                 {VK_SHADER_STAGE_ALL_GRAPHICS, "graphics"}};
-    for (size_t i = 0; i < GTALLY_COUNT_OF(words); i++) {
-        if (stages & words[i].stage)
-            return words[i].word;
-    }
-    return "pipeline";
+    return gtally_map_find(pipelines, (gtally_key){.numbers = {pipeline}});
 }
 
-static bool gather(gtally_map *pipelines, const gtally_record *record)
+static bool add_fact(gtally_gathered_pipeline *pipeline, const char *name, size_t name_length,
+                     const char *value)
+{
+    const size_t value_bytes = strlen(value) + 1;
+    if (!GTALLY_RESERVE(&pipeline->facts, name_length + 1 + value_bytes))
+        return false;
+    char *end = mempcpy(pipeline->facts.items + pipeline->facts.count, name, name_length);
+    *end++ = '\0';
+    memcpy(end, value, value_bytes);
+    pipeline->facts.count += name_length + 1 + value_bytes;
+    return true;
+}
+
+/* The value, if the text is a fact of that name. */
+static const char *value_of(const char *text, const char *name)
+{
+    const size_t length = strlen(name);
+    return strncmp(text, name, length) == 0 && text[length] == '=' ? text + length + 1 : NULL;
+}
+
+static bool gather_fact(gtally_map *pipelines, const gtally_pipeline_fact_record *record)
+{
+    gtally_gathered_pipeline *known = gtally_gathered(pipelines, record->pipeline);
+    const char *equals = strchr(record->text, '=');
+    if (!known || !equals)
+        return true;
+    if (!value_of(record->text, GTALLY_PART_FACT))
+        return add_fact(known, record->text, (size_t)(equals - record->text), equals + 1);
+    gtally_gathered_pipeline *part =
+        gtally_gathered(pipelines, (uint32_t)strtoul(equals + 1, NULL, 10));
+    return !part || GTALLY_APPEND(&known->parts, part);
+}
+
+bool gtally_gather_pipeline_record(gtally_map *pipelines, const gtally_record *record)
 {
     if (record->type == GTALLY_RECORD_PIPELINE) {
         const gtally_pipeline_record *defined = (const void *)record;
-        known_pipeline *known = gtally_map_obtain(
+        gtally_gathered_pipeline *known = gtally_map_obtain(
             pipelines, (gtally_key){.numbers = {defined->pipeline}}, sizeof *known);
         if (!known)
             return false;
@@ -40,71 +65,158 @@ static bool gather(gtally_map *pipelines, const gtally_record *record)
         known->stages = defined->stages;
     } else if (record->type == GTALLY_RECORD_PIPELINE_NAME) {
         const gtally_pipeline_name_record *named = (const void *)record;
-        known_pipeline *known =
-            gtally_map_find(pipelines, (gtally_key){.numbers = {named->pipeline}});
+        gtally_gathered_pipeline *known = gtally_gathered(pipelines, named->pipeline);
         if (!known)
             return true;
-        free(known->name);
-        known->name = strndup(named->text, GTALLY_MAX_NAME_BYTES);
-        return known->name != NULL;
+        free(known->given_name);
+        known->given_name = strndup(named->text, GTALLY_MAX_NAME_BYTES);
+        return known->given_name != NULL;
     }
-    return true;
+    return record->type != GTALLY_RECORD_PIPELINE_FACT ||
+           gather_fact(pipelines, (const void *)record);
+}
+
+static void follow_label(label_follower *labels, const gtally_label_record *record)
+{
+    labels->changes++;
+    labels->depth = MIN(labels->depth, record->keep);
+    if (!record->opens || labels->depth == GTALLY_MAX_LABEL_DEPTH)
+        return;
+    /* One with no text leaves the name to the one around it. */
+    char *name = labels->names[++labels->depth];
+    const char *text = *record->text ? record->text : labels->names[labels->depth - 1];
+    const size_t length = strnlen(text, GTALLY_SHARED_LABEL_BYTES - 1);
+    *(char *)mempcpy(name, text, length) = '\0';
+    labels->has_seen_any |= length > 0;
+}
+
+static void follow_sample(const gtally_map *pipelines, const label_follower *labels,
+                          const gtally_sample_record *record)
+{
+    gtally_gathered_pipeline *known =
+        record->pipeline ? gtally_gathered(pipelines, record->pipeline) : NULL;
+    if (!known || (known->is_used && known->label_change == labels->changes))
+        return;
+    gtally_share_label(known->label, labels->names[labels->depth]);
+    known->label_change = labels->changes;
+    for (size_t i = 0; !known->is_used && i < known->parts.count; i++)
+        known->parts.items[i]->is_used_in_set = true;
+    known->is_used = true;
+}
+
+const char *gtally_next_fact(const gtally_gathered_pipeline *pipeline, const char *name)
+{
+    if (!name)
+        return pipeline->facts.count ? pipeline->facts.items : NULL;
+    const char *value = name + strlen(name) + 1;
+    const char *next = value + strlen(value) + 1;
+    return next < pipeline->facts.items + pipeline->facts.count ? next : NULL;
+}
+
+const char *gtally_given_name(const gtally_gathered_pipeline *pipeline)
+{
+    const char *name = (pipeline->parts.count ? pipeline->parts.items[0] : pipeline)->given_name;
+    return name && *name ? name : NULL;
+}
+
+static bool has_origin(const gtally_gathered_pipeline *pipeline)
+{
+    bool found = gtally_given_name(pipeline);
+    for (const char *name = NULL; (name = gtally_next_fact(pipeline, name));)
+        found |= gtally_pipeline_fact_named(name) <= GTALLY_FACT_ENTRY;
+    return found;
+}
+
+static void finish(gtally_store *store, gtally_map *pipelines, const label_follower *labels,
+                   const char *name_switch)
+{
+    const char *label = gtally_pipeline_fact_names[GTALLY_FACT_LABEL];
+    bool any_used = false, any_named = labels->has_seen_any;
+    for (gtally_gathered_pipeline *known = NULL; (known = gtally_map_next(pipelines, known));) {
+        any_used |= known->is_used;
+        any_named |= known->is_used && has_origin(known);
+        if (known->is_used && labels->has_seen_any &&
+            !add_fact(known, label, strlen(label), known->label))
+            gtally_store_lack_memory(store);
+    }
+    if (name_switch && any_used && !any_named)
+        gtally_store_note(store, GTALLY_NOTE_WARNING,
+                          "the rows' names are guessed from their shaders: %s", name_switch);
 }
 
 void gtally_gather_pipelines(gtally_store *store, gtally_record_file *file, gtally_map *pipelines)
 {
+    label_follower labels = {0};
+    const char *name_switch = NULL;
     for (const gtally_record *record; (record = gtally_record_file_next(file));) {
-        if (!gather(pipelines, record))
+        if (record->type == GTALLY_RECORD_SAMPLE)
+            follow_sample(pipelines, &labels, (const void *)record);
+        else if (record->type == GTALLY_RECORD_SUBMIT)
+            follow_label(&labels, &(gtally_label_record){0});
+        else if (record->type == GTALLY_RECORD_LABEL)
+            follow_label(&labels, (const void *)record);
+        else if (!gtally_gather_pipeline_record(pipelines, record))
             gtally_store_lack_memory(store);
+        if (record->type == GTALLY_RECORD_PIPELINE_FACT && !name_switch) {
+            const gtally_pipeline_fact_record *fact = (const void *)record;
+            name_switch = gtally_name_switch_of(value_of(fact->text, GTALLY_ENGINE_FACT));
+        }
     }
+    finish(store, pipelines, &labels, name_switch);
     gtally_record_file_rewind(file);
 }
 
-static void identify(const known_pipeline *known, gtally_pipeline_identity *identity)
+const char *gtally_stored_name(const gtally_gathered_pipeline *pipeline,
+                               gtally_hash_name *hash_name)
 {
-    identity->hash = known->hash;
-    snprintf(identity->made_name, sizeof identity->made_name, "%s %08" PRIx64,
-             stage_word(known->stages), known->hash >> 32);
-    identity->name = known->name && *known->name ? known->name : identity->made_name;
+    *hash_name = gtally_hash_name_of(
+        &(gtally_pipeline_traits){.hash = pipeline->hash, .stages = pipeline->stages});
+    return gtally_given_name(pipeline) ? gtally_given_name(pipeline) : hash_name->text;
 }
 
-bool gtally_identify_pipeline(const gtally_map *pipelines, uint32_t pipeline,
-                              gtally_pipeline_identity *identity)
+static void store_facts(gtally_store *store, const gtally_gathered_pipeline *known)
 {
-    const known_pipeline *known = gtally_map_find(pipelines, (gtally_key){.numbers = {pipeline}});
-    if (known)
-        identify(known, identity);
-    return known;
+    for (const char *name = NULL; (name = gtally_next_fact(known, name));) {
+        const char *value = name + strlen(name) + 1;
+        gtally_key key = {{(uint64_t)known->id}, value};
+        memcpy(&key.numbers[1], name, strnlen(name, 2 * sizeof *key.numbers));
+        gtally_store_intern(store, GTALLY_TABLE_PIPELINE_FACTS, key,
+                            &(gtally_columns){.numbers = {known->id}, .texts = {name, value}});
+    }
 }
 
-static int64_t intern(gtally_store *store, const known_pipeline *known)
+static int64_t intern(gtally_store *store, const gtally_gathered_pipeline *known)
 {
     char hash[17];
     snprintf(hash, sizeof hash, "%016" PRIx64, known->hash);
-    gtally_pipeline_identity identity;
-    identify(known, &identity);
-    const bool named = identity.name != identity.made_name;
-    return gtally_store_intern(
-        store, GTALLY_TABLE_PIPELINES, (gtally_key){{known->hash}, identity.name},
-        &(gtally_columns){.numbers = {known->stages, named}, .texts = {identity.name, hash}});
+    gtally_hash_name hash_name;
+    const char *name = gtally_stored_name(known, &hash_name);
+    return gtally_store_intern(store, GTALLY_TABLE_PIPELINES, (gtally_key){{known->hash}, name},
+                               &(gtally_columns){.numbers = {known->stages, name != hash_name.text},
+                                                 .texts = {name, hash}});
 }
 
 bool gtally_use_pipeline(gtally_store *store, const gtally_map *pipelines, uint32_t pipeline,
                          int64_t *id, bool *first_use)
 {
-    known_pipeline *known = gtally_map_find(pipelines, (gtally_key){.numbers = {pipeline}});
+    gtally_gathered_pipeline *known = gtally_gathered(pipelines, pipeline);
     if (!known)
         return false;
     *first_use = known->id == 0;
-    if (*first_use)
+    if (*first_use) {
         known->id = intern(store, known);
+        store_facts(store, known);
+    }
     *id = known->id;
     return true;
 }
 
 void gtally_release_pipelines(gtally_map *pipelines)
 {
-    for (known_pipeline *known = NULL; (known = gtally_map_next(pipelines, known));)
-        free(known->name);
+    for (gtally_gathered_pipeline *known = NULL; (known = gtally_map_next(pipelines, known));) {
+        free(known->given_name);
+        free(known->parts.items);
+        free(known->facts.items);
+    }
     gtally_map_clear(pipelines);
 }

@@ -1,9 +1,11 @@
 #include "run/import/shaders.h"
 
 #include "run/import/pipelines.h"
+#include "util/json.h"
 
 #include <jansson.h>
 #include <stdlib.h>
+#include <string.h>
 
 const char *gtally_import_module(gtally_store *store, const gtally_module_record *record)
 {
@@ -35,33 +37,55 @@ static void link_libraries(json_t *description, const gtally_map *libraries)
     json_object_del(description, "libraries");
 }
 
+/* With its facts, since the run has those only of pipelines that ran. */
+static void store_description(gtally_store *store, const gtally_gathered_pipeline *pipeline,
+                              json_t *description)
+{
+    json_t *facts = json_object();
+    for (const char *name = NULL; (name = gtally_next_fact(pipeline, name));) {
+        const gtally_fact_kind fact = gtally_pipeline_fact_named(name);
+        if (fact != GTALLY_FACT_COUNT && fact != GTALLY_FACT_LABEL)
+            json_object_set_new(facts, name, gtally_json_text(name + strlen(name) + 1));
+    }
+    char *text = json_object_set_new(description, "facts", facts) == 0
+                     ? json_dumps(description, JSON_COMPACT)
+                     : NULL;
+    gtally_hash_name hash_name;
+    const char *name = gtally_stored_name(pipeline, &hash_name);
+    if (text)
+        gtally_store_intern(store, GTALLY_TABLE_SHADER_PIPELINES,
+                            (gtally_key){{pipeline->hash}, name},
+                            &(gtally_columns){.numbers = {pipeline->hash}, .texts = {name, text}});
+    else
+        gtally_store_lack_memory(store);
+    free(text);
+}
+
 const char *gtally_import_description(gtally_store *store, const gtally_map *pipelines,
                                       gtally_map *libraries,
                                       const gtally_description_record *record)
 {
-    gtally_pipeline_identity identity;
-    if (!gtally_identify_pipeline(pipelines, record->pipeline, &identity))
+    const gtally_gathered_pipeline *pipeline = gtally_gathered(pipelines, record->pipeline);
+    if (!pipeline)
         return "shaders are described for a pipeline that no record defines";
     json_t *description = json_loads(record->text, 0, NULL);
-    if (!description)
+    if (!json_is_object(description)) {
+        json_decref(description);
         return "a pipeline's description is not JSON";
+    }
     link_libraries(description, libraries);
-    char *text = NULL;
-    json_t **library = NULL;
-    if (!json_is_true(json_object_get(description, "is_library")))
-        text = json_dumps(description, JSON_COMPACT);
-    else
-        library = gtally_map_obtain(libraries, (gtally_key){.numbers = {record->pipeline}},
-                                    sizeof *library);
-    if (text)
-        gtally_store_intern(
-            store, GTALLY_TABLE_SHADER_PIPELINES, (gtally_key){{identity.hash}, identity.name},
-            &(gtally_columns){.numbers = {identity.hash}, .texts = {identity.name, text}});
-    else if (!library)
-        gtally_store_lack_memory(store);
-    else if (!*library)
-        *library = json_incref(description);
-    free(text);
+    const bool is_library = json_is_true(json_object_get(description, "is_library"));
+    if (is_library || json_object_del(description, "is_part") == 0) {
+        json_t **library = gtally_map_obtain(libraries, (gtally_key){.numbers = {record->pipeline}},
+                                             sizeof *library);
+        if (!library)
+            gtally_store_lack_memory(store);
+        else if (!*library)
+            *library = json_incref(description);
+    }
+    /* Shader objects are listed in the sets that ran, and otherwise one by one. */
+    if (!is_library && (pipeline->is_used || !(pipeline->parts.count || pipeline->is_used_in_set)))
+        store_description(store, pipeline, description);
     json_decref(description);
     return NULL;
 }

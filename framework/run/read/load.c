@@ -2,6 +2,7 @@
 #include "core/plan/plan_json.h"
 #include "records/settings.h"
 #include "run/read/contents.h"
+#include "run/read/naming.h"
 #include "run/shard.h"
 #include "run/store/schema.h"
 #include "util/error.h"
@@ -108,9 +109,10 @@ static gtally_status load_pipeline(void *user_data, sqlite3_stmt *row, gtally_er
     gtally_run *run = user_data;
     if (!is_next(row, run->pipelines.count))
         return gtally_run_damaged(run, "a pipeline is missing", error);
-    const gtally_run_pipeline pipeline = {text_at(run, row, 1), text_at(run, row, 2),
+    const char *name = text_at(run, row, 1);
+    const gtally_run_pipeline pipeline = {name, text_at(run, row, 2),
                                           (uint32_t)sqlite3_column_int64(row, 3),
-                                          sqlite3_column_int(row, 4) != 0};
+                                          sqlite3_column_int(row, 4) != 0, name};
     return kept(pipeline.name && pipeline.hash && GTALLY_APPEND(&run->pipelines, pipeline), error);
 }
 
@@ -241,7 +243,8 @@ static bool start(gtally_run *run, const char *name)
     return none && run->name && GTALLY_RESERVE(&run->label_path, 1) &&
            GTALLY_APPEND(&run->commands, (gtally_run_command){none, none}) &&
            GTALLY_APPEND(&run->labels, (gtally_run_label){.name = none}) &&
-           GTALLY_APPEND(&run->pipelines, (gtally_run_pipeline){.name = none, .hash = none});
+           GTALLY_APPEND(&run->pipelines,
+                         (gtally_run_pipeline){.name = none, .hash = none, .stored_name = none});
 }
 
 gtally_status gtally_run_load(sqlite3 *database, const char *name, gtally_run **run,
@@ -256,6 +259,8 @@ gtally_status gtally_run_load(sqlite3 *database, const char *name, gtally_run **
     gtally_status status = kept(start(made, name), error);
     for (size_t i = 0; status == GTALLY_OK && i < GTALLY_COUNT_OF(tables); i++)
         status = gtally_run_select(made, tables[i].sql, NULL, tables[i].load, made, error);
+    if (status == GTALLY_OK)
+        status = gtally_run_name_pipelines(made, error);
     if (status == GTALLY_OK)
         status = index_repeats(made) ? note_gaps(made, error) : GTALLY_FAIL_MEMORY(error);
     if (status != GTALLY_OK) {

@@ -31,32 +31,12 @@ bool gtally_words_hand_over(gtally_words *module, uint32_t bound, gtally_passing
     return true;
 }
 
-/* In the order of VkShaderStageFlagBits. */
-static const SpvExecutionModel models[] = {
-    SpvExecutionModelVertex,
-    SpvExecutionModelTessellationControl,
-    SpvExecutionModelTessellationEvaluation,
-    SpvExecutionModelGeometry,
-    SpvExecutionModelFragment,
-    SpvExecutionModelGLCompute,
-    SpvExecutionModelTaskEXT,
-    SpvExecutionModelMeshEXT,
-    SpvExecutionModelRayGenerationKHR,
-    SpvExecutionModelAnyHitKHR,
-    SpvExecutionModelClosestHitKHR,
-    SpvExecutionModelMissKHR,
-    SpvExecutionModelIntersectionKHR,
-    SpvExecutionModelCallableKHR,
-};
-
 bool gtally_reflection_open(gtally_reflection *reflection, const gtally_passing_shader *shader)
 {
-    *reflection = (gtally_reflection){0};
-    const size_t stage = (size_t)__builtin_ctz(shader->stage);
-    if (!shader->words || stage >= GTALLY_COUNT_OF(models) ||
+    *reflection = (gtally_reflection){.model = gtally_execution_model_of(shader->stage)};
+    if (!shader->words || reflection->model == SpvExecutionModelMax ||
         shader->word_count < GTALLY_SPIRV_HEADER_WORDS || shader->words[0] != SpvMagicNumber)
         return false;
-    reflection->model = models[stage];
     spvc_parsed_ir parsed;
     spvc_set active;
     if (spvc_context_create(&reflection->context) != SPVC_SUCCESS ||

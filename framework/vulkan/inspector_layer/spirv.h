@@ -3,22 +3,10 @@
 #define GTALLY_VULKAN_INSPECTOR_LAYER_SPIRV_H
 
 #include "vulkan/inspector_layer/tool.h"
+#include "vulkan/layer_common/spirv_words.h"
 
-#include <spirv/unified1/spirv.h>
 #include <spirv_cross/spirv_cross_c.h>
 #include <string.h>
-
-enum { GTALLY_SPIRV_VERSION = 1, GTALLY_SPIRV_BOUND = 3, GTALLY_SPIRV_HEADER_WORDS = 5 };
-
-static inline SpvOp gtally_opcode(const uint32_t *instruction)
-{
-    return (SpvOp)(*instruction & SpvOpCodeMask);
-}
-
-static inline uint32_t gtally_word_count(const uint32_t *instruction)
-{
-    return *instruction >> SpvWordCountShift;
-}
 
 /* The ids that an OpEntryPoint lists after its name, up to its end. */
 static inline const uint32_t *gtally_interface_of(const uint32_t *entry_point)

@@ -129,6 +129,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_BeginCommandBuffer(VkCommandBuffer ha
     gtally_this_layer.reset_commands(buffer, false);
     buffer->will_suspend = false;
     buffer->usage = info->flags;
+    memset(buffer->identities, 0, sizeof buffer->identities);
+    memset(buffer->shaders, 0, sizeof buffer->shaders);
     const VkResult result = buffer->device->beneath.BeginCommandBuffer(handle, info);
     if (result == VK_SUCCESS && gtally_this_layer.begin_commands)
         gtally_this_layer.begin_commands(buffer, info);

@@ -5,6 +5,9 @@
 
 #include "vulkan/layer_common/device.h"
 
+/* A place for each bit of VkShaderStageFlags, up to the mesh shader's. */
+enum { GTALLY_SHADER_SLOTS = 8 };
+
 typedef struct gtally_command_pool {
     uint32_t family;
     bool is_protected;
@@ -21,6 +24,9 @@ typedef struct gtally_command_buffer {
     /* Of the present recording. */
     bool will_suspend; /* the latest dynamic rendering ends with its pass suspended */
     VkCommandBufferUsageFlags usage;
+    /* What is bound, for gtally_bound_identity. Graphics shader objects are in `shaders`. */
+    struct gtally_identity *identities[GTALLY_BIND_NONE];
+    struct gtally_identity *shaders[GTALLY_SHADER_SLOTS];
 } gtally_command_buffer;
 
 /* NULL only for a handle that is not valid. */

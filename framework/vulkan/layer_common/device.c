@@ -64,8 +64,11 @@ static void destroy(gtally_device *device, const VkAllocationCallbacks *allocato
         device->beneath.DestroyDevice(device->handle, allocator);
     }
     gtally_queues_forget(device);
-    gtally_handle_map_clear(&device->shader_modules, free);
-    gtally_handle_map_clear(&device->pipelines, free);
+    gtally_handle_map *const maps[] = {&device->shader_modules,   &device->pipelines,
+                                       &device->module_summaries, &device->pass_formats,
+                                       &device->identities,       &device->shader_sets};
+    for (size_t i = 0; i < GTALLY_COUNT_OF(maps); i++)
+        gtally_handle_map_clear(maps[i], free);
     free(device);
 }
 

@@ -21,6 +21,11 @@ typedef struct gtally_device {
     gtally_handle_map command_pools;
     gtally_handle_map shader_modules;
     gtally_handle_map pipelines; /* shader objects too */
+
+    /* For identity.h. */
+    gtally_handle_map module_summaries, pass_formats, identities, shader_sets;
+    pthread_mutex_t shader_set_lock; /* for adding one; it comes before the layer's locks */
+    atomic_bool has_pipelines;
 } gtally_device;
 
 /* From a VkDevice, a VkQueue or a VkCommandBuffer. */
@@ -47,7 +52,7 @@ VkResult gtally_device_create(gtally_device *device, gtally_device_creation *cre
 /* The layer beneath's function of that name, or NULL. */
 PFN_vkVoidFunction gtally_device_function(const gtally_device *device, const char *name);
 
-/* Puts a block from malloc into `shader_modules` or `pipelines`, to be freed when the program
+/* Puts a block from malloc into one of the device's maps of objects, to be freed when the program
  * destroys that object. False, with the block freed, if it is NULL or memory ran out. */
 bool gtally_device_keep(gtally_handle_map *map, uint64_t key, void *block);
 

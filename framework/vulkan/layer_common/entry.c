@@ -25,8 +25,9 @@ PFN_vkVoidFunction gtally_hook_find(const gtally_hook *const *tables, const char
 PFN_vkVoidFunction gtally_base_hook_find(const char *name)
 {
     static const gtally_hook *const tables[] = {
-        gtally_device_hooks, gtally_queue_hooks, gtally_command_buffer_hooks, gtally_pipeline_hooks,
-        gtally_label_hooks,  gtally_event_hooks, gtally_offer_hooks,          NULL,
+        gtally_device_hooks,   gtally_queue_hooks,  gtally_command_buffer_hooks,
+        gtally_pipeline_hooks, gtally_label_hooks,  gtally_event_hooks,
+        gtally_offer_hooks,    gtally_target_hooks, NULL,
     };
     return gtally_hook_find(tables, name);
 }

@@ -1,6 +1,7 @@
 #include "vulkan/layer_common/layer.h"
 #include "vulkan/layer_common/offers.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -27,6 +28,10 @@ static VkResult create_beneath(gtally_instance *instance, VkInstanceCreateInfo i
         .api_version = gtally_api_version_of(&info),
         .is_ours = program && program->pEngineName && strcmp(program->pEngineName, "gputally") == 0,
     };
+    const char *engine = program ? program->pEngineName : NULL;
+    if (program && (!engine || !*engine))
+        engine = program->pApplicationName;
+    snprintf(instance->engine, sizeof instance->engine, "%s", engine ? engine : "");
     const PFN_vkCreateInstance create =
         (PFN_vkCreateInstance)instance->next_proc_addr(NULL, "vkCreateInstance");
     const VkResult result =

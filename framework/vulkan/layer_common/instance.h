@@ -15,7 +15,8 @@ typedef struct gtally_instance {
     PFN_vkGetPhysicalDeviceFeatures2 next_features, next_features_khr;
     PFN_vkGetPhysicalDeviceToolProperties next_tools, next_tools_ext;
     uint32_t api_version;
-    bool is_ours; /* made by gputally's library, and not by the program */
+    char engine[32]; /* or the program's name, if it gives no engine */
+    bool is_ours;    /* made by gputally's library, and not by the program */
 } gtally_instance;
 
 /* From a VkInstance or a VkPhysicalDevice. */

@@ -12,18 +12,29 @@ gtally_libraries_of(const VkGraphicsPipelineCreateInfo *info)
     return gtally_chain_find(info->pNext, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR);
 }
 
-/* The stages of a library that has no shaders are ignored, and may point anywhere. */
-static inline uint32_t gtally_stage_count_of(const VkGraphicsPipelineCreateInfo *info)
+static inline VkGraphicsPipelineLibraryFlagsEXT
+gtally_parts_of(const VkGraphicsPipelineCreateInfo *info)
 {
     const VkPipelineLibraryCreateInfoKHR *libraries = gtally_libraries_of(info);
     const VkGraphicsPipelineLibraryCreateInfoEXT *parts =
         gtally_chain_find(info->pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT);
-    const bool has_stages =
-        parts ? parts->flags & (VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT |
-                                VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT)
-              : !(info->flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR) &&
-                    !(libraries && libraries->libraryCount);
-    return has_stages ? info->stageCount : 0;
+    if (parts)
+        return parts->flags;
+    if (info->flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR || (libraries && libraries->libraryCount))
+        return 0;
+    return VK_GRAPHICS_PIPELINE_LIBRARY_VERTEX_INPUT_INTERFACE_BIT_EXT |
+           VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT |
+           VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT |
+           VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_OUTPUT_INTERFACE_BIT_EXT;
+}
+
+/* The stages of a library that has no shaders are ignored, and may point anywhere. */
+static inline uint32_t gtally_stage_count_of(const VkGraphicsPipelineCreateInfo *info)
+{
+    return gtally_parts_of(info) & (VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT |
+                                    VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT)
+               ? info->stageCount
+               : 0;
 }
 
 static inline bool gtally_is_dynamic(const VkGraphicsPipelineCreateInfo *info, VkDynamicState state)
@@ -33,6 +44,14 @@ static inline bool gtally_is_dynamic(const VkGraphicsPipelineCreateInfo *info, V
             return true;
     }
     return false;
+}
+
+/* If so, all that it says of fragments is ignored. */
+static inline bool gtally_discards_primitives(const VkGraphicsPipelineCreateInfo *info)
+{
+    return gtally_parts_of(info) & VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT &&
+           !gtally_is_dynamic(info, VK_DYNAMIC_STATE_RASTERIZER_DISCARD_ENABLE) &&
+           info->pRasterizationState && info->pRasterizationState->rasterizerDiscardEnable;
 }
 
 #endif

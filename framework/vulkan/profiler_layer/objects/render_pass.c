@@ -1,5 +1,6 @@
 #include "vulkan/profiler_layer/objects/render_pass.h"
 
+#include "vulkan/layer_common/targets.h"
 #include "vulkan/profiler_layer/hooks.h"
 #include "vulkan/profiler_layer/objects/device.h"
 #include "vulkan/queries/chain.h"
@@ -44,8 +45,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateRenderPass(VkDevice device_hand
                                                             VkRenderPass *handle)
 {
     gtally_measured_device *device = gtally_measured_device_of(device_handle);
-    const VkResult result =
-        device->base.beneath.CreateRenderPass(device_handle, info, allocator, handle);
+    const VkResult result = gtally_create_render_pass(&device->base, info, allocator, handle);
     gtally_render_pass *pass =
         result == VK_SUCCESS ? track(device, *handle, info->subpassCount) : NULL;
     const VkRenderPassMultiviewCreateInfo *views =
@@ -62,8 +62,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateRenderPass2(VkDevice device_han
                                                              VkRenderPass *handle)
 {
     gtally_measured_device *device = gtally_measured_device_of(device_handle);
-    const VkResult result =
-        device->base.beneath.CreateRenderPass2(device_handle, info, allocator, handle);
+    const VkResult result = gtally_create_render_pass2(&device->base, info, allocator, handle);
     gtally_render_pass *pass =
         result == VK_SUCCESS ? track(device, *handle, info->subpassCount) : NULL;
     for (uint32_t i = 0; pass && i < info->subpassCount; i++)
@@ -78,7 +77,7 @@ static VKAPI_ATTR void VKAPI_CALL hook_DestroyRenderPass(VkDevice device_handle,
 {
     gtally_measured_device *device = gtally_measured_device_of(device_handle);
     free(gtally_handle_map_take(&device->render_passes, GTALLY_KEY(handle)));
-    device->base.beneath.DestroyRenderPass(device_handle, handle, allocator);
+    gtally_destroy_render_pass(&device->base, handle, allocator);
 }
 
 const gtally_hook gtally_render_pass_hooks[] = {

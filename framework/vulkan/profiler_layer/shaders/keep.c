@@ -31,16 +31,17 @@ void gtally_keep_module(gtally_measured_device *device, uint64_t hash, const voi
     pthread_mutex_unlock(&process->writer_lock);
 }
 
-json_t *gtally_describe_pipeline(gtally_measured_device *device,
-                                 const VkGraphicsPipelineCreateInfo *graphics,
-                                 VkPipelineCreateFlags flags)
+/* NULL if it is not kept. */
+static json_t *start_description(gtally_measured_device *device, const gtally_recipe *recipe)
 {
     if (!device->process->settings.keeps_shaders)
         return NULL;
-    json_t *description =
-        json_pack("{s[] s[] so so*}", "stages", "libraries", "state",
-                  graphics ? gtally_describe_state(device, graphics) : json_object(), "is_library",
-                  flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR ? json_true() : NULL);
+    const bool is_part = recipe->is_object && recipe->stages->stage != VK_SHADER_STAGE_COMPUTE_BIT;
+    json_t *description = json_pack(
+        "{s[] s[] so so* so*}", "stages", "libraries", "state",
+        recipe->graphics ? gtally_describe_state(device, recipe->graphics) : json_object(),
+        "is_library", recipe->flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR ? json_true() : NULL,
+        "is_part", is_part ? json_true() : NULL);
     if (!description)
         gtally_device_note_memory(device);
     return description;
@@ -62,11 +63,10 @@ static gtally_specialization *read_constants(const VkSpecializationInfo *given, 
     return constants;
 }
 
-void gtally_describe_stage(gtally_measured_device *device, json_t *description,
-                           const VkPipelineShaderStageCreateInfo *stage, uint64_t module_hash)
+static void describe_stage(gtally_measured_device *device, json_t *description,
+                           const VkPipelineShaderStageCreateInfo *stage)
 {
-    if (!description)
-        return;
+    const uint64_t module_hash = gtally_code_hash_of(&device->base, stage);
     const VkShaderModuleCreateInfo *code =
         stage->module
             ? NULL
@@ -90,16 +90,15 @@ void gtally_describe_stage(gtally_measured_device *device, json_t *description,
     free(constants);
 }
 
-void gtally_describe_library(json_t *description, uint32_t library_id)
+static void describe_library(json_t *description, const gtally_identity *library)
 {
-    if (description)
-        json_array_append_new(json_object_get(description, "libraries"), json_integer(library_id));
+    if (library)
+        json_array_append_new(json_object_get(description, "libraries"), json_integer(library->id));
 }
 
-void gtally_keep_pipeline(gtally_measured_device *device, uint32_t id, json_t *description)
+/* Takes the description over. */
+static void write_description(gtally_measured_device *device, uint32_t id, json_t *description)
 {
-    if (!description)
-        return;
     char *text = json_dumps(description, JSON_COMPACT);
     json_decref(description);
     if (!text) {
@@ -115,4 +114,29 @@ void gtally_keep_pipeline(gtally_measured_device *device, uint32_t id, json_t *d
         record->pipeline = id;
     pthread_mutex_unlock(&process->writer_lock);
     free(text);
+}
+
+void gtally_keep_pipeline(gtally_measured_device *device, uint32_t id, const gtally_recipe *recipe)
+{
+    json_t *description = start_description(device, recipe);
+    if (!description)
+        return;
+    for (uint32_t i = 0; i < recipe->stage_count; i++)
+        describe_stage(device, description, &recipe->stages[i]);
+    for (uint32_t i = 0; recipe->libraries && i < recipe->libraries->libraryCount; i++)
+        describe_library(description,
+                         gtally_handle_map_find(&device->base.identities,
+                                                GTALLY_KEY(recipe->libraries->pLibraries[i])));
+    write_description(device, id, description);
+}
+
+void gtally_keep_shader_set(gtally_measured_device *device, uint32_t id,
+                            const gtally_shader_set *set)
+{
+    json_t *description = start_description(device, &(gtally_recipe){0});
+    if (!description)
+        return;
+    for (uint32_t i = set->count; i-- > 0;)
+        describe_library(description, set->parts[i]);
+    write_description(device, id, description);
 }

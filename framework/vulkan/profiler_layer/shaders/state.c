@@ -8,20 +8,6 @@
 
 #define PART(name) VK_GRAPHICS_PIPELINE_LIBRARY_##name##_BIT_EXT
 
-static VkGraphicsPipelineLibraryFlagsEXT parts_of(const VkGraphicsPipelineCreateInfo *info)
-{
-    const VkGraphicsPipelineLibraryCreateInfoEXT *parts =
-        gtally_chain_find(info->pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT);
-    const VkPipelineLibraryCreateInfoKHR *linked =
-        gtally_chain_find(info->pNext, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR);
-    if (parts)
-        return parts->flags;
-    if (info->flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR || (linked && linked->libraryCount))
-        return 0;
-    return PART(VERTEX_INPUT_INTERFACE) | PART(PRE_RASTERIZATION_SHADERS) | PART(FRAGMENT_SHADER) |
-           PART(FRAGMENT_OUTPUT_INTERFACE);
-}
-
 static json_t *words_json(const void *words, size_t count)
 {
     json_t *list = json_array();
@@ -101,7 +87,7 @@ json_t *gtally_describe_state(gtally_measured_device *device,
                               const VkGraphicsPipelineCreateInfo *info)
 {
     json_t *state = json_object();
-    const VkGraphicsPipelineLibraryFlagsEXT parts = parts_of(info);
+    const VkGraphicsPipelineLibraryFlagsEXT parts = gtally_parts_of(info);
     const bool has_geometry = parts & PART(PRE_RASTERIZATION_SHADERS);
     VkShaderStageFlags stages = 0;
     for (uint32_t i = 0; has_geometry && i < info->stageCount; i++)
@@ -114,8 +100,7 @@ json_t *gtally_describe_state(gtally_measured_device *device,
         !gtally_is_dynamic(info, VK_DYNAMIC_STATE_PATCH_CONTROL_POINTS_EXT) &&
         info->pTessellationState)
         SET_WORD(state, "patch_control_points", info->pTessellationState->patchControlPoints);
-    if (has_geometry && !gtally_is_dynamic(info, VK_DYNAMIC_STATE_RASTERIZER_DISCARD_ENABLE) &&
-        info->pRasterizationState && info->pRasterizationState->rasterizerDiscardEnable)
+    if (gtally_discards_primitives(info))
         json_object_set_new(state, "color_formats", json_array());
     else if (parts & PART(FRAGMENT_OUTPUT_INTERFACE))
         add_fragment_output(device, state, info);
