@@ -16,8 +16,9 @@ enum { PAGE_CELLS = 50000, MOST_COUNTERS_ACROSS = 10 };
 
 typedef struct paged_table {
     GTALLY_ARRAY(gtally_cell) cells; /* of the page */
-    gtally_arena arena;              /* its texts */
-    FILE *text;                      /* the one being written */
+    size_t row_count;
+    gtally_arena arena; /* its texts */
+    FILE *text;         /* the one being written */
     char *buffer;
     size_t buffer_bytes;
     GTALLY_ARRAY(gtally_field) fields; /* of the table being laid out */
@@ -207,13 +208,13 @@ static bool print_page(gtally_printer *printer)
     const gtally_printer_params *params = &printer->params;
     paged_table *table = printer->state;
     const gtally_cell_grid grid = {params->fields, params->field_count, table->cells.items,
-                                   table->cells.count / params->field_count};
+                                   table->row_count};
     if (table->printed_a_page)
         putc('\n', params->out);
     const bool ok =
         params->single ? print_single(table, &grid, params->out) : print_rows(table, &grid, params);
     table->printed_a_page = true;
-    table->cells.count = 0;
+    table->cells.count = table->row_count = 0;
     gtally_arena_release(&table->arena);
     return ok;
 }
@@ -241,6 +242,7 @@ static bool add_row(gtally_printer *printer, const gtally_cell *cells)
             kept->unit = gtally_arena_text(&table->arena, kept->unit);
         }
     }
+    table->row_count++;
     return !table->arena.failed && (table->cells.count < PAGE_CELLS || print_page(printer));
 }
 

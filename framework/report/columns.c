@@ -74,7 +74,7 @@ static const struct {
     {PIPELINE_OR_KIND, OF_PIPELINE, {"pipeline", GTALLY_FIELD_TEXT, NAMES, NULL}},
     {KIND, OF_EVENT, {"kind", GTALLY_FIELD_TEXT, 0, NULL}},
     {COMMAND, OF_EVENT, {"command", GTALLY_FIELD_TEXT, FOR_SCRIPTS, NULL}},
-    {LABEL, OF_EVENT, {"label", GTALLY_FIELD_TEXT, GTALLY_FIELD_SHORTEN, NULL}},
+    {LABEL, OF_EVENT, {"label", GTALLY_FIELD_TEXT, 0, NULL}},
     {PIPELINE, OF_EVENT, {"pipeline", GTALLY_FIELD_TEXT, 0, NULL}},
     {PIPELINE, OF_PIPELINE, {"pipeline", GTALLY_FIELD_TEXT, FOR_SCRIPTS, NULL}},
     {HASH, OF_PIPELINE | OF_EVENT, {"hash", GTALLY_FIELD_TEXT, FOR_SCRIPTS, NULL}},
@@ -179,6 +179,20 @@ static gtally_cell label_in_tree(const gtally_run *run, const gtally_label_foldi
         .indent = label->depth - 1};
 }
 
+/* Of labels that are folded into each other, it has only the innermost. */
+static const char *folded_path(const gtally_run *run, const gtally_label_folding *folding,
+                               uint32_t id, gtally_arena *arena)
+{
+    const gtally_run_label *label = gtally_run_label_at(run, id);
+    uint32_t outer = label->parent;
+    while (outer && folding->into[outer] == folding->into[id])
+        outer = gtally_run_label_at(run, outer)->parent;
+    if (!outer)
+        return label->name;
+    const char *start = folded_path(run, folding, outer, arena);
+    return start ? gtally_arena_format(arena, "%s/%s", start, label->name) : NULL;
+}
+
 static gtally_cell margin_in_percent(gtally_run *run, const gtally_row *row, gtally_arena *arena)
 {
     const gtally_calculator *calculator = gtally_run_calculator(run, row->work.plan);
@@ -228,9 +242,11 @@ gtally_cell gtally_column_cell(gtally_run *run, const gtally_query *query,
         return is_rest_or_compiling(row) ? name_of_kind(row, arena)
                                          : label_in_tree(run, query->folding, work->label, arena);
     case LABEL:
-        return is_rest_or_compiling(row)
-                   ? name_of_kind(row, arena)
-                   : (gtally_cell){.text = gtally_run_label_path(run, work->label)};
+        if (is_rest_or_compiling(row))
+            return name_of_kind(row, arena);
+        return (gtally_cell){.text = query->folding
+                                         ? folded_path(run, query->folding, work->label, arena)
+                                         : gtally_run_label_path(run, work->label)};
     case DEPTH:
         return number(label->depth);
     case PIPELINE_OR_KIND:

@@ -118,7 +118,8 @@ static gtally_status print_row(void *user_data, const gtally_row *row, gtally_er
 {
     reporter *report = user_data;
     report->hidden_rows += row->hidden_rows;
-    report->any_folded |= report->query.folding && report->folding.name_counts[row->work.label] > 1;
+    report->any_folded |= report->query.by == GTALLY_BY_LABEL && report->query.folding &&
+                          report->folding.name_counts[row->work.label] > 1;
     gtally_arena arena = {0};
     json_t *details = NULL;
     fill_cells(report, row, &arena);
@@ -188,7 +189,8 @@ static gtally_status prepare(reporter *report, const gtally_report_params *param
     const bool is_table = report->format == GTALLY_FORMAT_TABLE;
     if (is_table && is_ranked(query->by) && !query->top)
         query->top = DEFAULT_TOP;
-    if (status == GTALLY_OK && is_table && query->by == GTALLY_BY_LABEL && !params->unfolded) {
+    const bool has_labels = query->by == GTALLY_BY_LABEL || query->by == GTALLY_BY_EVENT;
+    if (status == GTALLY_OK && is_table && has_labels && !params->unfolded) {
         status = gtally_fold_labels(run, &report->folding, error);
         query->folding = &report->folding;
     }

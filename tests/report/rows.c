@@ -4,6 +4,7 @@
 #include "run/made_run.h"
 #include "support/suite.h"
 #include "util/array.h"
+#include "vulkan/layer_common/label_path.h"
 
 #include <stdlib.h>
 
@@ -207,6 +208,28 @@ START_TEST(a_label_that_is_never_closed_reads_as_one)
                                                      "graph 3 100.0% 8.00 us\n"
                                                      "  mul 1 75.0% 6.00 us\n"
                                                      "  add 2 25.0% 2.00 us\n\n");
+    test_assert_contains(table_of("--by event run"), " draw graph/mul p ");
+    test_assert_contains(table_of("--by event --no-fold run"), " draw graph/graph/graph/mul p ");
+}
+END_TEST
+
+START_TEST(such_a_label_leaves_room_for_those_inside_it)
+{
+    gtally_label_stack stack = {0};
+    gtally_label_stack_push(&stack, "outer");
+    for (int i = 0; i < 1000; i++) {
+        gtally_label_stack_push(&stack, "graph");
+        gtally_label_stack_push(&stack, "add");
+        ck_assert_str_eq(stack.texts.items + stack.texts.count - sizeof "add", "add");
+        ck_assert_uint_lt(stack.kept, GTALLY_MAX_LABEL_DEPTH / 2);
+        gtally_label_stack_pop(&stack);
+    }
+    for (int i = 0; i < 1000; i++) {
+        ck_assert_str_eq(stack.texts.items + stack.texts.count - sizeof "graph", "graph");
+        gtally_label_stack_pop(&stack);
+    }
+    ck_assert_uint_eq(stack.texts.count, sizeof "outer");
+    gtally_label_stack_free(&stack);
 }
 END_TEST
 
@@ -352,6 +375,22 @@ START_TEST(details_have_facts_and_the_grids_of_one_pass)
 }
 END_TEST
 
+static const char *const settings[][3] = {
+    {"--by event", "GPUTALLY_SAMPLE", "event\n"},
+    {"--by event --sample pass", "GPUTALLY_SAMPLE", "pass\n"},
+    {"--details", "GPUTALLY_DETAILS", "1\n"},
+    {"", "GPUTALLY_DETAILS", ""},
+};
+
+START_TEST(stat_measures_what_it_is_to_show)
+{
+    const test_output output =
+        test_run("gputally stat %s -- printenv %s", settings[_i][0], settings[_i][1]);
+    test_assert_contains(output.err, " Vulkan");
+    ck_assert_str_eq(output.out, settings[_i][2]);
+}
+END_TEST
+
 static const char *const refusals[][2] = {
     {"gputally report --top 0 run", "--top"},
     {"gputally report --top 3 --by frame run", "these rows are by frame"},
@@ -381,6 +420,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, compiling_in_one_repeat_of_three_has_no_row);
     tcase_add_test(tests, labels_fold_by_their_numbers_and_come_by_cost);
     tcase_add_test(tests, a_label_that_is_never_closed_reads_as_one);
+    tcase_add_test(tests, such_a_label_leaves_room_for_those_inside_it);
     tcase_add_test(tests, the_top_and_the_rest_add_up);
     tcase_add_test(tests, a_label_that_is_left_out_stays_in_its_parent);
     tcase_add_loop_test(tests, an_empty_column_is_hidden_with_its_reason, 0, 5);
@@ -388,6 +428,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, long_names_fit_and_stay_apart, 0, 3);
     tcase_add_test(tests, many_counters_are_listed_downwards);
     tcase_add_test(tests, details_have_facts_and_the_grids_of_one_pass);
+    tcase_add_loop_test(tests, stat_measures_what_it_is_to_show, 0, GTALLY_COUNT_OF(settings));
     tcase_add_loop_test(tests, an_option_that_would_do_nothing_is_refused, 0,
                         GTALLY_COUNT_OF(refusals));
     return suite;

@@ -4,8 +4,29 @@
 #include <string.h>
 #include <sys/param.h>
 
+enum { DEEPEST_REPEAT = GTALLY_MAX_LABEL_DEPTH / 4 };
+
+/* Where the innermost text starts. There must be one. */
+static size_t last_start(const gtally_label_stack *stack)
+{
+    const char *end = memrchr(stack->texts.items, '\0', stack->texts.count - 1);
+    return end ? (size_t)(end + 1 - stack->texts.items) : 0;
+}
+
+static bool is_deep_repeat(const gtally_label_stack *stack, const char *text)
+{
+    return stack->kept >= DEEPEST_REPEAT && stack->depth == stack->kept &&
+           (!stack->repeats || stack->repeated_depth == stack->depth) &&
+           strncmp(stack->texts.items + last_start(stack), text, GTALLY_MAX_NAME_BYTES - 1) == 0;
+}
+
 void gtally_label_stack_push(gtally_label_stack *stack, const char *text)
 {
+    if (is_deep_repeat(stack, text)) {
+        stack->repeated_depth = stack->depth;
+        stack->repeats++;
+        return;
+    }
     const size_t length = strnlen(text, GTALLY_MAX_NAME_BYTES - 1);
     if (stack->depth++ != stack->kept || stack->kept == GTALLY_MAX_LABEL_DEPTH ||
         !GTALLY_RESERVE(&stack->texts, length + 1))
@@ -17,16 +38,19 @@ void gtally_label_stack_push(gtally_label_stack *stack, const char *text)
 
 void gtally_label_stack_pop(gtally_label_stack *stack)
 {
+    if (stack->repeats && stack->depth == stack->repeated_depth) {
+        stack->repeats--;
+        return;
+    }
     if (!stack->depth || stack->depth-- > stack->kept)
         return;
-    const char *end = memrchr(stack->texts.items, '\0', stack->texts.count - 1);
-    stack->texts.count = end ? (size_t)(end + 1 - stack->texts.items) : 0;
+    stack->texts.count = last_start(stack);
     stack->kept--;
 }
 
 void gtally_label_stack_copy(gtally_label_stack *copy, const gtally_label_stack *original)
 {
-    copy->depth = copy->texts.count = copy->kept = 0;
+    copy->repeats = copy->depth = copy->texts.count = copy->kept = 0;
     const char *text = original->texts.items;
     for (uint32_t i = 0; i < original->kept; i++, text += strlen(text) + 1)
         gtally_label_stack_push(copy, text);

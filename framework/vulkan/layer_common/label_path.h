@@ -5,11 +5,15 @@
 #include "records/writer.h"
 #include "util/array.h"
 
-/* Zeroed, it is empty. Labels past GTALLY_MAX_LABEL_DEPTH are only counted. */
+/* Zeroed, it is empty. Labels past GTALLY_MAX_LABEL_DEPTH are only counted. So is one that is
+ * opened directly inside itself, deep down: ggml opens one for each graph and never closes it, and
+ * would leave no room for those inside. */
 typedef struct gtally_label_stack {
     GTALLY_ARRAY(char) texts; /* one after another, each with its NUL */
     uint32_t kept;
-    uint64_t depth;
+    uint64_t depth;   /* without the repeats */
+    uint64_t repeats; /* of the label at `repeated_depth` */
+    uint64_t repeated_depth;
 } gtally_label_stack;
 
 void gtally_label_stack_push(gtally_label_stack *stack, const char *text);
