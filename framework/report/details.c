@@ -43,7 +43,7 @@ static const char *size_text(gtally_arena *arena, uint32_t stages, const gtally_
     if (is_other_sizes(grid))
         return "other sizes";
     if (!(stages & VK_SHADER_STAGE_VERTEX_BIT))
-        return gtally_arena_format(arena, "%" PRIu64 " x %" PRIu64 " x %" PRIu64 " %s", size[0],
+        return gtally_arena_format(arena, "%" PRIu64 "x%" PRIu64 "x%" PRIu64 " %s", size[0],
                                    size[1], size[2],
                                    stages & VK_SHADER_STAGE_RAYGEN_BIT_KHR ? "rays" : "workgroups");
     if (size[1] == 1)

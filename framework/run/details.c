@@ -11,6 +11,10 @@ typedef struct details_reader {
     gtally_pipeline_details *details;
 } details_reader;
 
+/* A fact may have several values, as when processes made one pipeline for different targets. */
+static const char facts_query[] = "SELECT pipeline, name, group_concat(value, '; ')"
+                                  " FROM pipeline_facts GROUP BY pipeline, name ORDER BY min(id)";
+
 /* Every pass has the same grids, so they come from the first that timed them. */
 static const char grids_query[] =
     "SELECT pipeline, x, y, z, total(events), total(duration_ns)"
@@ -63,9 +67,7 @@ gtally_status gtally_run_details(gtally_run *run, uint32_t repeat,
     details_reader reader = {run, *details};
     gtally_status status = GTALLY_OK;
     if (gtally_run_has(run, "pipeline_facts", NULL))
-        status =
-            gtally_run_select(run, "SELECT pipeline, name, value FROM pipeline_facts ORDER BY id",
-                              NULL, add_fact, &reader, error);
+        status = gtally_run_select(run, facts_query, NULL, add_fact, &reader, error);
     if (status == GTALLY_OK && gtally_run_has(run, "grids", NULL))
         status = gtally_run_select(run, grids_query, (const int64_t[]){repeat}, add_grid, &reader,
                                    error);

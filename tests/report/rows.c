@@ -355,13 +355,15 @@ START_TEST(details_have_facts_and_the_grids_of_one_pass)
         "run", (made_options){.two_passes = true}, 2, 0,
         MADE_EVENTS({NULL, "kernel", 9000, .kind = "dispatch"}, {NULL, "mesh", .time_ns = 1000}));
     alter("run", "DELETE FROM grids; DELETE FROM pipeline_facts;"
-                 "INSERT INTO pipeline_facts VALUES (1, 1, 'workgroup', '64 x 1 x 1' || char(27));"
+                 "INSERT INTO pipeline_facts VALUES (1, 1, 'workgroup', '64x1x1' || char(27)),"
+                 " (2, 1, 'constants', 'c0=1'), (3, 1, 'constants', 'c0=2');"
                  "INSERT INTO grids SELECT id, column1, column2, column3, column4, column5,"
                  " column6 * (pass = 0) FROM recordings, (VALUES (1, 0, 0, 0, 9, 9000),"
                  " (1, 8, 1, 1, 1, 500), (1, 32, 4, 1, 4, 8000), (2, 36, 10, 1, 2, 100))");
     test_assert_contains(table_of("--details run"), "\nkernel\n"
-                                                    "  workgroup 64 x 1 x 1\\x1b\n"
-                                                    "  grids 32 x 4 x 1 workgroups 4 calls, mean "
+                                                    "  workgroup 64x1x1\\x1b\n"
+                                                    "  constants c0=1; c0=2\n"
+                                                    "  grids 32x4x1 workgroups 4 calls, mean "
                                                     "2.00 us\n");
     test_assert_contains(table_of("--details run"), " other sizes 9 calls, mean 1.00 us\n\nmesh\n"
                                                     "  grids 36 vertices x 10 instances 2 calls");
