@@ -1,5 +1,6 @@
 #include "compare/facts.h"
 
+#include "compare/summary.h"
 #include "records/settings.h"
 
 static json_t *describe_adapter(const gtally_plan *plan)
@@ -13,7 +14,17 @@ static json_t *describe_adapter(const gtally_plan *plan)
                      (int)gtally_plan_pass_count(plan));
 }
 
-json_t *gtally_facts_json(const gtally_run *run)
+static json_t *summarize(gtally_run *run,
+                         json_t *(*describe)(const gtally_run *, const gtally_run_summary *))
+{
+    gtally_run_summary summary;
+    const gtally_status status = gtally_run_summarize(run, GTALLY_ALL_REPEATS, &summary, NULL);
+    if (status == GTALLY_OK)
+        return describe(run, &summary);
+    return status == GTALLY_ERROR_MEMORY ? NULL : json_null();
+}
+
+json_t *gtally_facts_json(gtally_run *run)
 {
     json_t *adapters = json_array();
     const gtally_plan *plan;
@@ -26,15 +37,27 @@ json_t *gtally_facts_json(const gtally_run *run)
                                                     note->severity ? "failure" : "warning", "text",
                                                     note->text));
     const gtally_run_facts *facts = gtally_run_describe(run);
-    return json_pack("{ss ss ss ss? ss sb si sb sI so so}", "command", facts->command, "date",
+    return json_pack("{ss ss ss ss? ss sb si sb sI so so so}", "command", facts->command, "date",
                      facts->date, "version", facts->version, "power_state", facts->power_state,
                      "sampling", gtally_sampling_name(facts->sampling), "rotating", facts->rotating,
                      "repeats", (int)facts->repeat_count, "complete", facts->complete,
                      "lost_events", (json_int_t)facts->lost_events, "adapters", adapters, "notes",
-                     notes);
+                     notes, "summary", summarize(run, gtally_summary_json));
 }
 
-void gtally_print_facts(const gtally_run *run, FILE *out)
+static void print_summary(gtally_run *run, FILE *out)
+{
+    const int heading_width = (int)strlen("program");
+    json_t *lines = summarize(run, gtally_summary_lines);
+    const char *heading;
+    const json_t *text;
+    json_object_foreach (lines, heading, text)
+        fprintf(out, "\n%s: %*s%s", heading, heading_width - (int)strlen(heading), "",
+                json_string_value(text));
+    json_decref(lines);
+}
+
+void gtally_print_facts(gtally_run *run, FILE *out)
 {
     const gtally_run_facts *facts = gtally_run_describe(run);
     fputs("program: ", out);
@@ -53,5 +76,6 @@ void gtally_print_facts(const gtally_run *run, FILE *out)
         fputs("\npower state: ", out);
         gtally_print_text(out, facts->power_state);
     }
+    print_summary(run, out);
     fputs("\n\n", out);
 }

@@ -5,10 +5,11 @@
 #include "print/printer.h"
 #include "run/run.h"
 
-/* {"command", "date", ..., "adapters": [...], "notes": [...]}, or NULL when memory runs out. */
-json_t *gtally_facts_json(const gtally_run *run);
+/* {"command", "date", ..., "adapters": [...], "notes": [...], "summary": {...}}, or NULL when
+ * memory runs out. */
+json_t *gtally_facts_json(gtally_run *run);
 
-/* The lines above a table. */
-void gtally_print_facts(const gtally_run *run, FILE *out);
+/* The lines above a table. Damage leaves out the summary, and is for the rows to report. */
+void gtally_print_facts(gtally_run *run, FILE *out);
 
 #endif

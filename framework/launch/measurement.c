@@ -179,11 +179,19 @@ static gtally_ending judge_records(const measurement_state *self, const pass_run
         return GTALLY_FAIL(error, failed,
                            "'%s' used Vulkan but made no device, so there is no work to measure",
                            name);
-    if (layer->frames || layer->start || layer->stop)
+    const bool has_window = layer->frames || layer->submits || layer->start || layer->stop;
+    if (layer->pipeline)
         return GTALLY_FAIL(error, failed,
-                           "'%s' submitted no work in the window: check --frames, --start and "
-                           "--stop (frames count from 0, and end at a present)",
-                           name);
+                           "'%s' used no pipeline that matches '%s'%s: run it without --pipeline "
+                           "to see their names",
+                           name, layer->pipeline, has_window ? " in the window" : "");
+    if (has_window)
+        return GTALLY_FAIL(
+            error, failed,
+            "'%s' submitted no work in the window: check --frames, --submits, "
+            "--start and --stop (ranges count from 0, and a program with no presents "
+            "needs --frame-every or --frame-label to have frames)",
+            name);
     return GTALLY_FAIL(error, failed, "'%s' submitted no work to the GPU", name);
 }
 
@@ -196,6 +204,7 @@ static gtally_ending collect(measurement_state *self, pass_run *run, gtally_erro
                                              ending != GTALLY_ENDED_WELL || run->end.stragglers,
                                          .spools = run->streams.spools.items,
                                          .spool_count = run->streams.spools.count,
+                                         .wall_ns = run->end.wall_ns,
                                          .isolated = self->request->layer->pause_ns != 0};
     for (size_t i = 0; i < run->streams.log.messages.count; i++)
         gtally_run_writer_note(self->request->writer, GTALLY_NOTE_WARNING,

@@ -10,9 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define BUSY_POLL_NS (50 * GTALLY_NS_PER_MS)
 /* The end of the program cuts a wait short, unless a driver's thread has taken the signal. */
-#define IDLE_POLL_NS GTALLY_NS_PER_S
+#define POLL_NS (50 * GTALLY_NS_PER_MS)
 #define TERMINATION_GRACE_NS (5 * GTALLY_NS_PER_S)
 #define STRAGGLER_GRACE_NS (2 * GTALLY_NS_PER_S)
 
@@ -58,12 +57,10 @@ char *gtally_workload_describe(const gtally_workload *workload)
 static void supervise(const gtally_workload *workload, gtally_launcher *launcher, pid_t program,
                       const char *records_folder, gtally_workload_end *end)
 {
-    const uint64_t poll_ns =
-        workload->exit_after_window || workload->replay ? BUSY_POLL_NS : IDLE_POLL_NS;
     uint64_t kill_at_ns = UINT64_MAX;
-    while (!gtally_launcher_wait(launcher, program, poll_ns, &end->program)) {
+    while (!gtally_launcher_wait(launcher, program, POLL_NS, &end->program)) {
         if (gtally_monotonic_ns() >= kill_at_ns ||
-            (workload->replay && !gtally_replay_watch(workload->replay, program, poll_ns))) {
+            (workload->replay && !gtally_replay_watch(workload->replay, program, POLL_NS))) {
             gtally_writers_signal(records_folder, program, SIGKILL);
         } else if (workload->exit_after_window && !end->ended_by_us &&
                    gtally_records_window_closed(records_folder)) {
@@ -79,6 +76,7 @@ gtally_status gtally_workload_run(const gtally_workload *workload, gtally_launch
                                   gtally_workload_end *end, gtally_error *error)
 {
     *end = (gtally_workload_end){0};
+    const uint64_t start_ns = gtally_monotonic_ns();
     pid_t program;
     const gtally_status status =
         workload->replay
@@ -87,6 +85,7 @@ gtally_status gtally_workload_run(const gtally_workload *workload, gtally_launch
     if (status != GTALLY_OK)
         return status;
     supervise(workload, launcher, program, records_folder, end);
+    end->wall_ns = gtally_monotonic_ns() - start_ns;
     if (workload->replay)
         gtally_replay_finish(workload->replay, &end->program);
     end->stragglers = gtally_writers_await(records_folder, STRAGGLER_GRACE_NS);

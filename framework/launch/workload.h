@@ -30,6 +30,7 @@ char *gtally_workload_describe(const gtally_workload *workload);
 
 typedef struct gtally_workload_end {
     gtally_program_end program;
+    uint64_t wall_ns;
     bool ended_by_us;    /* after its window, so its status says nothing against it */
     uint32_t stragglers; /* descendants that were still being measured when we stopped waiting */
 } gtally_workload_end;

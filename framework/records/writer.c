@@ -6,13 +6,16 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <gputally/abi/helpers.h>
+#include <linux/magic.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 enum { BUFFER_BYTES = 256 << 10, MAX_COMMAND_LINE_BYTES = 4096, RECORD_ALIGNMENT = 8 };
@@ -24,11 +27,16 @@ struct gtally_record_writer {
     GTALLY_ARRAY(char) buffer;
     pthread_mutex_t totals_lock;
     gtally_records_totals totals;
+    gtally_records_header *mapped; /* the file's own, or NULL */
 };
 
 /* With the lock held. It overwrites bytes that the file has, so it works on a full disk. */
 static void store_totals(gtally_record_writer *writer)
 {
+    if (writer->mapped) {
+        writer->mapped->totals = writer->totals;
+        return;
+    }
     const ssize_t written = pwrite(writer->file, &writer->totals, sizeof writer->totals,
                                    offsetof(gtally_records_header, totals));
     (void)written; /* there is nowhere left to report a failure */
@@ -121,6 +129,24 @@ static int create_file(const char *directory, const char *suffix)
     return file;
 }
 
+/* Every submit changes the totals, and a write would cost it a system call and a wait for the
+ * file's lock. But where overwriting needs new room, a full disk turns a store into SIGBUS. */
+static void map_header(gtally_record_writer *writer)
+{
+    static const unsigned long overwrite_in_place[] = {TMPFS_MAGIC, EXT4_SUPER_MAGIC,
+                                                       XFS_SUPER_MAGIC, OVERLAYFS_SUPER_MAGIC};
+    struct statfs system;
+    if (fstatfs(writer->file, &system) != 0)
+        return;
+    for (size_t i = 0; i < GTALLY_COUNT_OF(overwrite_in_place); i++) {
+        if ((unsigned long)system.f_type != overwrite_in_place[i])
+            continue;
+        void *header =
+            mmap(NULL, sizeof *writer->mapped, PROT_READ | PROT_WRITE, MAP_SHARED, writer->file, 0);
+        writer->mapped = header == MAP_FAILED ? NULL : header;
+    }
+}
+
 gtally_status gtally_record_writer_open(const char *directory, const gtally_records_header *header,
                                         gtally_record_writer **writer, gtally_error *error)
 {
@@ -161,6 +187,7 @@ gtally_status gtally_record_writer_open_as(const char *directory, const char *su
         return GTALLY_FAIL(error, cause == ENOMEM ? GTALLY_ERROR_MEMORY : GTALLY_ERROR_IO,
                            "cannot write records in %s: %s", directory, strerror(cause));
     }
+    map_header(made);
     *writer = made;
     return GTALLY_OK;
 }
@@ -178,6 +205,9 @@ void gtally_record_writer_close(gtally_record_writer *writer)
 
 void gtally_record_writer_disown(gtally_record_writer *writer)
 {
+    if (writer->mapped)
+        munmap(writer->mapped, sizeof *writer->mapped);
+    writer->mapped = NULL;
     if (writer->file >= 0)
         close(writer->file);
     writer->file = -1;

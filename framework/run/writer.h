@@ -27,7 +27,8 @@ typedef struct gtally_import_params {
     /* Mapped: what device-wide samplers gave while the folder was being written. */
     const gtally_spool *spools;
     size_t spool_count;
-    bool isolated; /* the layer kept its samples apart */
+    uint64_t wall_ns; /* from the start of the program to its end; 0 if unknown */
+    bool isolated;    /* the layer kept its samples apart */
 } gtally_import_params;
 
 typedef struct gtally_import_summary {

@@ -3,6 +3,7 @@
 #include "cli/common/arguments.h"
 #include "cli/common/messages.h"
 #include "cli/common/remote.h"
+#include "compare/summary.h"
 #include "launch/launcher.h"
 
 #include <string.h>
@@ -34,7 +35,19 @@ const struct argp gtally_run_output_argp = {
     .parser = parse_option,
 };
 
-static gtally_status say_notes(gtally_run_writer *writer, gtally_error *error)
+static gtally_status say_added(gtally_run *run, gtally_error *error)
+{
+    gtally_run_summary summary;
+    const gtally_status status = gtally_run_summarize(run, GTALLY_ALL_REPEATS, &summary, error);
+    json_t *lines = status == GTALLY_OK ? gtally_summary_lines(run, &summary) : NULL;
+    const char *line = json_string_value(json_object_get(lines, GTALLY_SUMMARY_ADDED));
+    if (line)
+        gtally_say(GTALLY_SUMMARY_ADDED " %s", line);
+    json_decref(lines);
+    return status;
+}
+
+static gtally_status say_notes(gtally_run_writer *writer, bool quiet, gtally_error *error)
 {
     gtally_run *run;
     gtally_status status = gtally_run_writer_read(writer, &run, error);
@@ -42,6 +55,8 @@ static gtally_status say_notes(gtally_run_writer *writer, gtally_error *error)
         return status;
     status = gtally_run_compare_passes(run, error);
     gtally_say_notes(run);
+    if (status == GTALLY_OK && !quiet)
+        status = say_added(run, error);
     gtally_run_close(run);
     return status;
 }
@@ -52,7 +67,7 @@ bool gtally_save_run(gtally_run_writer *writer, const char *path, bool failed, b
     gtally_error error;
     const gtally_status saving = gtally_run_writer_save(writer, failed, &saved_path, &error);
     gtally_exit_for(saving, &error);
-    const gtally_status reading = say_notes(writer, &error);
+    const gtally_status reading = say_notes(writer, quiet, &error);
     if (saving != GTALLY_OK)
         return false;
     gtally_exit_for(reading, &error);

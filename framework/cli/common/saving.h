@@ -9,8 +9,8 @@
 /* A required -o. Its input is the `const char *` that gets the path. */
 extern const struct argp gtally_run_output_argp;
 
-/* Saves the run, and says its notes and where it went. `failed` is as for gtally_run_writer_save.
- * False unless the run is at `path`, and can be read. */
+/* Saves the run, and says its notes and, unless quiet, what measuring added and where it went.
+ * `failed` is as for gtally_run_writer_save. False unless the run is at `path`, and can be read. */
 bool gtally_save_run(gtally_run_writer *writer, const char *path, bool failed, bool quiet);
 
 /* Fills a writer. `*failed` says that the run is worth keeping though something was lost. */

@@ -4,10 +4,8 @@
 
 /* From the top of the timeline down. */
 static gtally_status (*const walkers[])(gtally_walk *, gtally_error *) = {
-    gtally_walk_zones,
-    gtally_walk_frames,
-    gtally_walk_queues,
-    gtally_walk_series,
+    gtally_walk_zones,  gtally_walk_calls,  gtally_walk_frames,
+    gtally_walk_queues, gtally_walk_series,
 };
 
 uint32_t gtally_timeline_repeat(const gtally_run *run, const gtally_query *query)

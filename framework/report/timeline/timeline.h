@@ -7,6 +7,7 @@
 
 typedef enum gtally_lane_kind {
     GTALLY_LANE_ZONES,  /* the frame profiler's, on a thread or a queue */
+    GTALLY_LANE_CALLS,  /* a thread's calls of Vulkan */
     GTALLY_LANE_FRAMES, /* a device's work, frame by frame */
     GTALLY_LANE_LABELS, /* a queue's labels */
     GTALLY_LANE_EVENTS, /* a queue's events */
@@ -19,7 +20,7 @@ typedef struct gtally_lane {
     const char *group_name;
     const char *name;
     gtally_lane_kind kind;
-    uint32_t plan;                /* not for zones */
+    uint32_t plan;                /* not for zones or calls */
     uint32_t counter;             /* within that plan, for a counter's lane */
     const gtally_plan *zone_plan; /* of its zones' counters; NULL if they have none */
 } gtally_lane;

@@ -28,6 +28,7 @@ static inline gtally_status gtally_walk_span(const gtally_walk *walk, const gtal
 }
 
 gtally_status gtally_walk_zones(gtally_walk *walk, gtally_error *error);
+gtally_status gtally_walk_calls(gtally_walk *walk, gtally_error *error);
 gtally_status gtally_walk_frames(gtally_walk *walk, gtally_error *error);
 gtally_status gtally_walk_queues(gtally_walk *walk, gtally_error *error);
 gtally_status gtally_walk_series(gtally_walk *walk, gtally_error *error);

@@ -34,7 +34,7 @@ typedef struct trace_writer {
 static const char *const categories[] = {
     [GTALLY_LANE_ZONES] = "zone",      [GTALLY_LANE_FRAMES] = "frame",
     [GTALLY_LANE_LABELS] = "label",    [GTALLY_LANE_EVENTS] = "event",
-    [GTALLY_LANE_COUNTER] = "missing",
+    [GTALLY_LANE_COUNTER] = "missing", [GTALLY_LANE_CALLS] = "call",
 };
 
 /* Takes `value` over. */

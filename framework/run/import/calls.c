@@ -8,6 +8,7 @@ const char *gtally_import_call(gtally_store *store, int64_t recording,
     gtally_store_add(
         store, GTALLY_TABLE_CALLS,
         &(gtally_columns){.numbers = {recording, record->type, record->thread, record->start_ns,
-                                      record->end_ns - record->start_ns}});
+                                      record->end_ns - record->start_ns, record->count,
+                                      record->layer_ns, record->ran_ns}});
     return NULL;
 }

@@ -1,5 +1,6 @@
 #include "run/import/folder.h"
 
+#include "records/conditions.h"
 #include "records/settings.h"
 #include "run/import/zones.h"
 #include "run/series/import.h"
@@ -8,6 +9,18 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/param.h>
+
+static void read_conditions(gtally_store *store, gtally_record_file *file)
+{
+    const gtally_conditions_record *record = (const void *)gtally_record_file_next(file);
+    if (!record || record->head.type != GTALLY_RECORD_CONDITIONS ||
+        record->head.bytes < sizeof *record)
+        return;
+    if (record->pause_ns)
+        gtally_store_set_fact(store, "isolated", "yes");
+    if (record->text[0])
+        gtally_store_set_fact(store, "pipeline", record->text);
+}
 
 /* False if the file is of no use; a note then says why. */
 static bool read_beginning(gtally_store *store, const char *folder, const char *name,
@@ -22,6 +35,7 @@ static bool read_beginning(gtally_store *store, const char *folder, const char *
             .name = name, .command = strdup(is_process ? first->text : ""), .header = file.header};
         if (!recording->command)
             gtally_store_lack_memory(store);
+        read_conditions(store, &file);
     } else {
         gtally_store_note(store, GTALLY_NOTE_FAILURE, "%s was left out: %s", name, file.problem);
     }
@@ -55,8 +69,8 @@ static gtally_status check_alike(const gtally_records_header *first,
                        first->rotating ? " with rotation" : "");
 }
 
-static void register_recording(gtally_store *store, gtally_import_history *history, uint32_t repeat,
-                               gtally_imported_file *recording)
+static void register_recording(gtally_store *store, gtally_import_history *history,
+                               const gtally_import_params *params, gtally_imported_file *recording)
 {
     const gtally_records_header *header = &recording->header;
     if (!history->started) {
@@ -67,7 +81,8 @@ static void register_recording(gtally_store *store, gtally_import_history *histo
         gtally_store_set_fact(store, "rotating", header->rotating ? "yes" : "no");
     }
     int64_t *starts = gtally_map_obtain(
-        &history->starts, (gtally_key){{repeat, header->pass}, recording->command}, sizeof *starts);
+        &history->starts, (gtally_key){{params->repeat, header->pass}, recording->command},
+        sizeof *starts);
     if (!starts) {
         gtally_store_lack_memory(store);
         return;
@@ -78,9 +93,10 @@ static void register_recording(gtally_store *store, gtally_import_history *histo
         &(gtally_columns){.numbers = {occurrence}, .texts = {recording->command}});
     recording->id = gtally_store_add(
         store, GTALLY_TABLE_RECORDINGS,
-        &(gtally_columns){.numbers = {repeat, header->pass, recording->process, header->pid,
+        &(gtally_columns){.numbers = {params->repeat, header->pass, recording->process, header->pid,
                                       header->start_ns,
-                                      MIN(header->totals.submitted_events, INT64_MAX)}});
+                                      MIN(header->totals.submitted_events, INT64_MAX),
+                                      params->wall_ns}});
 }
 
 static gtally_status add_recordings(gtally_store *store, gtally_import_history *history,
@@ -98,7 +114,7 @@ static gtally_status add_recordings(gtally_store *store, gtally_import_history *
     }
     /* In a stage of their own, so that if the disk fills the run knows how much it lacks. */
     for (uint32_t i = 0; i < count; i++)
-        register_recording(store, history, params->repeat, &recordings[i]);
+        register_recording(store, history, params, &recordings[i]);
     gtally_store_commit(store);
     for (uint32_t i = 0; i < count; i++)
         gtally_import_recording(store, folder, &recordings[i], params->interrupted, summary);

@@ -31,14 +31,7 @@ static inline const void *gtally_batch_chain(const gtally_batches *batches, uint
                                    : batches->first_form[batch].pNext;
 }
 
-/* To the layer beneath. */
-static inline VkResult gtally_batches_submit(const gtally_batches *batches, VkQueue queue,
-                                             VkFence fence)
-{
-    const gtally_dispatch *beneath = &gtally_device_of(queue)->beneath;
-    return batches->is_second_form
-               ? beneath->QueueSubmit2(queue, batches->count, batches->second_form, fence)
-               : beneath->QueueSubmit(queue, batches->count, batches->first_form, fence);
-}
+/* To the layer beneath, as in boundaries.h. */
+VkResult gtally_batches_submit(const gtally_batches *batches, VkQueue queue, VkFence fence);
 
 #endif

@@ -1,4 +1,6 @@
+#include "vulkan/layer_common/boundaries.h"
 #include "vulkan/layer_common/layer.h"
+#include "vulkan/queries/needs.h"
 
 #include <stdlib.h>
 
@@ -9,6 +11,7 @@ static gtally_queue *queue_at(const gtally_device *device, uint32_t number)
 
 bool gtally_queues_list(gtally_device *device, const VkDeviceCreateInfo *info)
 {
+    const bool takes_boundaries = gtally_device_has_extension(info, "VK_EXT_frame_boundary");
     size_t count = 0;
     for (uint32_t i = 0; i < info->queueCreateInfoCount; i++)
         count += info->pQueueCreateInfos[i].queueCount;
@@ -20,7 +23,8 @@ bool gtally_queues_list(gtally_device *device, const VkDeviceCreateInfo *info)
                 (gtally_queue){.number = device->queue_count,
                                .family = family->queueFamilyIndex,
                                .index = index,
-                               .flags = family->flags};
+                               .flags = family->flags,
+                               .takes_boundaries = takes_boundaries};
     }
     return device->queues;
 }
@@ -95,5 +99,7 @@ const gtally_hook gtally_queue_hooks[] = {
     GTALLY_HOOK(GetDeviceQueue2),
     GTALLY_HOOK(QueueSubmit),
     GTALLY_HOOK(QueueSubmit2),
+    {"vkQueuePresentKHR", (PFN_vkVoidFunction)gtally_present},
+    {"vkQueueBindSparse", (PFN_vkVoidFunction)gtally_bind_sparse},
     {0},
 };

@@ -11,6 +11,7 @@ typedef struct gtally_queue {
     uint32_t family;
     uint32_t index;
     VkDeviceQueueCreateFlags flags;
+    bool takes_boundaries; /* the layer beneath has VK_EXT_frame_boundary enabled */
     gtally_label_stack own_labels;
     /* Those that submitted command buffers have left open. The layer moves them on. */
     gtally_label_stack buffer_labels;

@@ -19,8 +19,9 @@ void gtally_measure_edge(gtally_command_buffer *base, const gtally_pass_edge *ed
 void gtally_measure_edge_end(gtally_command_buffer *base);
 VkResult gtally_measure_submit(gtally_queue *base, const gtally_batches *batches, VkFence fence);
 
-extern const gtally_hook gtally_measured_device_hooks[], gtally_measured_commands_hooks[],
-    gtally_measured_pipeline_hooks[], gtally_render_pass_hooks[], gtally_query_hooks[],
-    gtally_push_constant_hooks[], gtally_scope_hooks[], gtally_secondary_hooks[];
+extern const gtally_hook gtally_wait_hooks[], gtally_present_hooks[], gtally_creation_hooks[],
+    gtally_measured_commands_hooks[], gtally_measured_pipeline_hooks[], gtally_render_pass_hooks[],
+    gtally_query_hooks[], gtally_push_constant_hooks[], gtally_scope_hooks[],
+    gtally_secondary_hooks[];
 
 #endif

@@ -7,7 +7,9 @@
 static PFN_vkVoidFunction find_hook(const char *name)
 {
     static const gtally_hook *const tables[] = {
-        gtally_measured_device_hooks,
+        gtally_wait_hooks,
+        gtally_present_hooks,
+        gtally_creation_hooks, /* before the hooks that they call */
         gtally_measured_commands_hooks,
         gtally_measured_pipeline_hooks,
         gtally_render_pass_hooks,

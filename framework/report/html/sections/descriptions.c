@@ -1,4 +1,5 @@
 /* The parts of a page that are words: the run's facts, its adapters and counters, and its names. */
+#include "compare/summary.h"
 #include "print/printer.h"
 #include "records/settings.h"
 #include "report/html/contents.h"
@@ -71,6 +72,13 @@ gtally_status gtally_page_add_names(gtally_page_contents *page, gtally_error *er
 
 gtally_status gtally_page_add_facts(gtally_page_contents *page, gtally_error *error)
 {
+    const gtally_query *query = &page->params->query;
+    gtally_run_summary summary;
+    const gtally_status status = gtally_run_summarize(
+        page->run, query->one_repeat ? (int64_t)query->repeat : GTALLY_ALL_REPEATS, &summary,
+        error);
+    if (status != GTALLY_OK)
+        return status;
     json_t *notes = json_array();
     const gtally_run_note *note;
     for (uint32_t i = 0; (note = gtally_run_note_at(page->run, i)); i++)
@@ -78,7 +86,7 @@ gtally_status gtally_page_add_facts(gtally_page_contents *page, gtally_error *er
                                           note->severity == GTALLY_NOTE_FAILURE));
     const gtally_run_facts *facts = gtally_run_describe(page->run);
     // clang-format off
-    json_t *described = json_pack("{so so so ss sb sb sI si si so}",
+    json_t *described = json_pack("{so so so ss sb sb sI si si so so}",
         "command", text(facts->command),
         "date", text(facts->date),
         "version", text(facts->version),
@@ -87,7 +95,8 @@ gtally_status gtally_page_add_facts(gtally_page_contents *page, gtally_error *er
         "complete", facts->complete,
         "lostEvents", (json_int_t)facts->lost_events,
         "repeats", facts->repeat_count,
-        "shownRepeat", gtally_timeline_repeat(page->run, &page->params->query),
+        "shownRepeat", gtally_timeline_repeat(page->run, query),
+        "summary", gtally_summary_lines(page->run, &summary),
         "notes", notes);
     // clang-format on
     return gtally_page_set(page, "facts", described, error);

@@ -18,7 +18,7 @@ static const char *const event_fields[] = {"start", "duration", "flags",    "fra
 static const char *const kind_names[] = {
     [GTALLY_LANE_ZONES] = "zones",     [GTALLY_LANE_FRAMES] = "frames",
     [GTALLY_LANE_LABELS] = "labels",   [GTALLY_LANE_EVENTS] = "events",
-    [GTALLY_LANE_COUNTER] = "counter",
+    [GTALLY_LANE_COUNTER] = "counter", [GTALLY_LANE_CALLS] = "calls",
 };
 
 typedef struct page_lane {

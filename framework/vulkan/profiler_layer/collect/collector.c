@@ -2,6 +2,7 @@
 
 #include "util/error.h"
 #include "vulkan/profiler_layer/collect/results.h"
+#include "vulkan/profiler_layer/submit/frames.h"
 
 #include <gputally/abi/helpers.h>
 #include <signal.h>
@@ -104,6 +105,7 @@ static void publish(gtally_measured_device *device, const gtally_frame_list *fra
         if (record)
             *record = frames->items[i];
     }
+    gtally_call_log_write(&process->calls, process->writer);
     gtally_record_writer_flush(process->writer);
     process->open_devices += (int)is_open - (int)collector->is_counted_open;
     collector->is_counted_open = is_open;
@@ -119,7 +121,8 @@ void gtally_collect(gtally_measured_device *device)
     gtally_collector *collector = &device->collector;
     gtally_window *window = &device->process->window;
     pthread_mutex_lock(&collector->round_lock);
-    const bool was_over = gtally_window_is_over(window, device->frame);
+    const bool was_over = gtally_window_is_over(window, device->frame) ||
+                          gtally_device_is_past_submits(device, gtally_monotonic_ns());
     pthread_mutex_lock(&collector->lock);
     notice_finished(device);
     /* No more than these, so that a round ends however fast the program submits. */
@@ -177,11 +180,13 @@ void gtally_collector_add(gtally_submission *submission, bool is_lost)
 
 void gtally_collector_end_frame(gtally_measured_device *device)
 {
+    const bool was_in_window = gtally_device_is_in_window(device);
     const gtally_frame_record record = {.head = {sizeof record, GTALLY_RECORD_FRAME},
                                         .device = device->number,
                                         .frame = device->frame++,
                                         .end_ns = gtally_monotonic_ns()};
-    if (!gtally_window_is_open(&device->process->window, record.frame))
+    /* The end of the frame before the window says how long the first in it took. */
+    if (!was_in_window && !gtally_device_is_in_window(device))
         return;
     pthread_mutex_lock(&device->collector.lock);
     if (!GTALLY_APPEND(&device->collector.frames, record))
@@ -265,6 +270,16 @@ static void write_unfinished(gtally_measured_device *device)
     pthread_mutex_unlock(&device->collector.round_lock);
 }
 
+static void note_absent_label(gtally_measured_device *device)
+{
+    const char *pattern = device->process->settings.frame_label;
+    if (pattern && !device->frame && device->collector.progress.submit_count)
+        gtally_process_note(device->process, GTALLY_NOTE_WARNING,
+                            "no label matched --frame-label '%.200s', so all of a device's work is "
+                            "one frame: --by label lists those that the program opens",
+                            pattern);
+}
+
 void gtally_collector_finish(gtally_measured_device *device)
 {
     gtally_collector *collector = &device->collector;
@@ -273,8 +288,10 @@ void gtally_collector_finish(gtally_measured_device *device)
     collector->must_end = true;
     pthread_cond_signal(&collector->wake);
     pthread_mutex_unlock(&collector->lock);
-    if (is_first)
+    if (is_first) {
         pthread_join(collector->thread, NULL);
+        note_absent_label(device);
+    }
 
     const uint64_t give_up_ns = gtally_monotonic_ns() + (is_first ? patience_ns : 0);
     for (bool waits = true; waits;) {

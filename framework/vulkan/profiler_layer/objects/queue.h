@@ -10,9 +10,10 @@ typedef struct gtally_measured_queue {
     gtally_queue base;
     gtally_measured_device *device; /* NULL if that is not measured */
 
-    /* The submitting thread's. */
-    uint64_t submit_count;
-    VkCommandPool pool; /* for the layer's own command buffers */
+    /* The submitting thread's, though any may read the first two. */
+    _Atomic uint64_t submit_count;
+    _Atomic uint64_t last_submit_ns; /* kept only if the range of submits has an end */
+    VkCommandPool pool;              /* for the layer's own command buffers */
 
     /* Under the collector's `lock`. */
     struct gtally_submission *submissions; /* oldest first */

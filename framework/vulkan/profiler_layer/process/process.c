@@ -1,5 +1,6 @@
 #include "vulkan/profiler_layer/process/process.h"
 
+#include "records/conditions.h"
 #include "vulkan/registry/commands.h"
 
 #include <stdarg.h>
@@ -40,9 +41,20 @@ static void define_commands(gtally_record_writer *writer)
     }
 }
 
+static void write_conditions(const gtally_layer_settings *settings, gtally_record_writer *writer)
+{
+    gtally_conditions_record *record = gtally_record_writer_add_text(
+        writer, (gtally_record_type)GTALLY_RECORD_CONDITIONS,
+        offsetof(gtally_conditions_record, text), settings->pipeline ? settings->pipeline : "",
+        GTALLY_MAX_NAME_BYTES);
+    if (record)
+        record->pause_ns = settings->pause_ns;
+}
+
 static bool start(gtally_process *process)
 {
     pthread_mutex_init(&process->setup_lock, NULL);
+    pthread_mutex_init(&process->calls.lock, NULL);
     process->writer_lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
     gtally_error error;
     const gtally_layer_settings *settings = &process->settings;
@@ -59,6 +71,7 @@ static bool start(gtally_process *process)
         return false;
     }
     gtally_window_init(&process->window, settings);
+    write_conditions(settings, process->writer);
     define_commands(process->writer);
     return true;
 }

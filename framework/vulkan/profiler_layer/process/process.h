@@ -4,6 +4,7 @@
 
 #include "records/replay_guide.h"
 #include "records/writer.h"
+#include "vulkan/profiler_layer/calls/log.h"
 #include "vulkan/profiler_layer/process/options.h"
 #include "vulkan/profiler_layer/process/window.h"
 
@@ -21,13 +22,15 @@ typedef struct gtally_process {
     uint32_t device_count;
     struct gtally_measured_device *measured_devices;
 
-    /* Guards the writer, and comes after every other lock. Recursive, since a plugin may log. */
+    /* Guards the writer, and comes after every lock but that of `calls`. Recursive, since a plugin
+     * may log. */
     pthread_mutex_t writer_lock;
     gtally_record_writer *writer;
     int open_devices; /* those that have measured, and may measure or write more */
     bool window_closed;
 
     atomic_uint pipeline_count;
+    gtally_call_log calls;
 } gtally_process;
 
 /* Makes it on the first call, and anew in the child of a fork. It is never freed. NULL if nothing

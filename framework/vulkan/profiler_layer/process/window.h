@@ -1,6 +1,6 @@
-/* Which submits are measured: those in the range of frames, after the start trigger, before the
- * stop trigger and within the duration. Frames are a device's; the rest is the process's. Any
- * thread. */
+/* Which submits are measured: those in the ranges of frames and submits, after the start trigger,
+ * before the stop trigger and within the duration. Frames are a device's, submits a queue's; the
+ * rest is the process's. Any thread. */
 #ifndef GTALLY_VULKAN_PROFILER_LAYER_PROCESS_WINDOW_H
 #define GTALLY_VULKAN_PROFILER_LAYER_PROCESS_WINDOW_H
 
@@ -39,8 +39,14 @@ void gtally_window_fire(gtally_window *window, unsigned triggers);
 /* Looks at the trigger files and the clock. */
 void gtally_window_poll(gtally_window *window, uint64_t now_ns);
 
-/* For a submit that has events. The first that it admits starts the duration. */
+/* For a submit that has events, and is in the range of submits. The first that it admits starts the
+ * duration. */
 bool gtally_window_admits(gtally_window *window, uint64_t frame, uint64_t now_ns);
+
+static inline bool gtally_window_has_submit(const gtally_window *window, uint64_t submit)
+{
+    return submit >= window->settings->first_submit && submit <= window->settings->last_submit;
+}
 
 bool gtally_window_is_open(const gtally_window *window, uint64_t frame);
 

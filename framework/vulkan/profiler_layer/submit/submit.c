@@ -1,12 +1,12 @@
 /* The submit calls. None of this waits for the GPU, but where a replay's frame ends. */
+#include "vulkan/profiler_layer/calls/timer.h"
 #include "vulkan/profiler_layer/hooks.h"
 #include "vulkan/profiler_layer/objects/command_buffer.h"
+#include "vulkan/profiler_layer/submit/frames.h"
 #include "vulkan/profiler_layer/submit/rewrite.h"
-#include "vulkan/queries/chain.h"
 
 #include <gputally/abi/helpers.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 /* What the program's call holds. */
 typedef struct contents {
@@ -18,6 +18,8 @@ typedef struct contents {
     uint32_t frames_ended;
     unsigned triggers;
     bool is_replayers_own;
+    gtally_call_timer timer;
+    uint64_t driver_ns; /* what the call would have taken without the layer */
 } contents;
 
 static void add_buffer(contents *call, VkCommandBuffer handle)
@@ -42,9 +44,7 @@ static bool list_contents(const gtally_batches *batches, contents *call)
             return false;
         for (uint32_t i = 0; i < count; i++)
             add_buffer(call, gtally_batch_buffer(batches, batch, i));
-        const VkFrameBoundaryEXT *boundary = gtally_chain_find(
-            gtally_batch_chain(batches, batch), VK_STRUCTURE_TYPE_FRAME_BOUNDARY_EXT);
-        call->frames_ended += boundary && (boundary->flags & VK_FRAME_BOUNDARY_FRAME_END_BIT_EXT);
+        call->frames_ended += gtally_chain_ends_frame(gtally_batch_chain(batches, batch));
     }
     return true;
 }
@@ -55,11 +55,12 @@ static bool fill_submission(gtally_submission *submission, const contents *call)
     gtally_process *process = queue->device->process;
     submission->submit = queue->submit_count;
     submission->frame = queue->device->frame;
-    submission->thread = (uint32_t)gettid();
+    submission->thread = call->timer.record.thread;
     submission->event_count = call->event_count;
     submission->is_measured =
         call->event_count && !call->is_replayers_own &&
-        gtally_window_admits(&process->window, submission->frame, gtally_monotonic_ns());
+        gtally_window_has_submit(&process->window, submission->submit) &&
+        gtally_window_admits(&process->window, submission->frame, call->timer.record.start_ns);
     if (process->settings.sampling != GTALLY_SAMPLE_SUBMITS)
         gtally_label_stack_copy(&submission->queue_labels, &queue->base.own_labels);
     if (!GTALLY_RESERVE(&submission->recordings, call->recordings.count) ||
@@ -105,17 +106,26 @@ static void tell_samplers(const gtally_submission *submission,
     }
 }
 
+static VkResult submit_to_driver(contents *call, const gtally_batches *batches, VkQueue queue,
+                                 VkFence fence)
+{
+    const uint64_t start_ns = gtally_monotonic_ns();
+    const VkResult result = gtally_batches_submit(batches, queue, fence);
+    call->driver_ns = gtally_monotonic_ns() - start_ns;
+    return result;
+}
+
 /* The program's fence follows ours, in a call of its own. So once the program sees its work
  * finished, we can too, whatever it does next. */
-static VkResult submit_with_fence(gtally_submission *submission, const gtally_batches *batches,
-                                  VkFence fence)
+static VkResult submit_with_fence(gtally_submission *submission, contents *call,
+                                  const gtally_batches *batches, VkFence fence)
 {
     const gtally_measured_device *device = submission->queue->device;
     VkQueue queue = submission->queue->base.handle;
     const bool has_fence = submission->has_fence;
     tell_samplers(submission, gtally_sampler_set_before_submit);
     submission->submit_ns = gtally_monotonic_ns();
-    VkResult result = gtally_batches_submit(batches, queue, has_fence ? submission->fence : fence);
+    VkResult result = submit_to_driver(call, batches, queue, has_fence ? submission->fence : fence);
     const VkResult work_result = result;
     if (result == VK_SUCCESS && has_fence && fence)
         result = device->base.beneath.QueueSubmit(queue, 0, NULL, fence);
@@ -128,7 +138,7 @@ static VkResult submit_with_fence(gtally_submission *submission, const gtally_ba
     return result;
 }
 
-static VkResult submit_entries(gtally_measured_queue *queue, const contents *call,
+static VkResult submit_entries(gtally_measured_queue *queue, contents *call,
                                const gtally_batches *batches, VkFence fence)
 {
     gtally_collector_keep_up(queue->device);
@@ -137,21 +147,24 @@ static VkResult submit_entries(gtally_measured_queue *queue, const contents *cal
     VkResult result;
     if (submission && fill_submission(submission, call) &&
         rewrite_batches(submission, call, batches, &rewrite)) {
-        result = submit_with_fence(submission, &rewrite.batches, fence);
+        result = submit_with_fence(submission, call, &rewrite.batches, fence);
     } else {
         if (submission)
             gtally_submission_retire(submission);
         gtally_device_note_memory(queue->device);
-        result = gtally_batches_submit(batches, queue->base.handle, fence);
+        result = submit_to_driver(call, batches, queue->base.handle, fence);
     }
     gtally_rewrite_free(&rewrite);
     return result;
 }
 
-static void end_frames(gtally_measured_device *device, uint32_t count)
+/* In place of the present, which holds a program back. Without it, a replay writes the next frame's
+ * data over what this one is still reading. */
+static void await_replayed_frame(const gtally_measured_queue *queue)
 {
-    for (uint32_t i = 0; i < count; i++)
-        gtally_collector_end_frame(device);
+    gtally_call_timer timer = gtally_call_begin(queue->device, GTALLY_CALL_QUEUE_WAIT_IDLE);
+    queue->device->base.beneath.QueueWaitIdle(queue->base.handle);
+    gtally_call_end(&timer);
 }
 
 VkResult gtally_measure_submit(gtally_queue *base, const gtally_batches *batches, VkFence fence)
@@ -161,24 +174,31 @@ VkResult gtally_measure_submit(gtally_queue *base, const gtally_batches *batches
     VkQueue handle = base->handle;
     if (!device)
         return gtally_batches_submit(batches, handle, fence);
+    contents call = {.timer = gtally_call_begin(device, GTALLY_CALL_SUBMIT)};
     gtally_frame_ends unseen;
-    contents call = {.is_replayers_own =
-                         !gtally_replay_guide_admit(device->process->replay, &unseen)};
-    end_frames(device, unseen.before);
+    call.is_replayers_own = !gtally_replay_guide_admit(device->process->replay, &unseen);
+    gtally_frames_present(device, unseen.before);
     const bool listed = list_contents(batches, &call);
     if (!listed)
         gtally_device_note_memory(device);
     gtally_window_fire(&device->process->window, call.triggers);
+    if (!call.is_replayers_own)
+        gtally_frames_before_submit(queue, call.triggers);
     const VkResult result = listed && call.entry_count
                                 ? submit_entries(queue, &call, batches, fence)
-                                : gtally_batches_submit(batches, handle, fence);
-    /* In place of the present, which holds a program back. Without it, a replay writes the next
-     * frame's data over what this one is still reading. */
-    if (unseen.after)
-        device->base.beneath.QueueWaitIdle(handle);
-    queue->submit_count += !call.is_replayers_own;
-    end_frames(device, call.frames_ended + unseen.after);
+                                : submit_to_driver(&call, batches, handle, fence);
     free(call.buffers.items);
     free(call.recordings.items);
+    call.timer.is_in_window = !call.is_replayers_own && gtally_device_is_in_window(device);
+    call.timer.record.layer_ns =
+        gtally_monotonic_ns() - call.timer.record.start_ns - call.driver_ns;
+    gtally_call_end(&call.timer);
+
+    if (unseen.after)
+        await_replayed_frame(queue);
+    if (!call.is_replayers_own)
+        gtally_frames_after_submit(queue, call.triggers);
+    gtally_frames_mark(device, call.frames_ended);
+    gtally_frames_present(device, unseen.after);
     return result;
 }

@@ -58,6 +58,13 @@ typedef struct VkPhysicalDeviceFrameBoundaryFeaturesEXT {
     void* pNext;
     VkBool32 frameBoundary;
 } VkPhysicalDeviceFrameBoundaryFeaturesEXT;
+#define VkPresentWait2InfoKHR gtally_VkPresentWait2InfoKHR
+typedef struct VkPresentWait2InfoKHR {
+    VkStructureType sType;
+    const void* pNext;
+    uint64_t presentId;
+    uint64_t timeout;
+} VkPresentWait2InfoKHR;
 #define VkPushConstantsInfo gtally_VkPushConstantsInfo
 typedef struct VkPushConstantsInfo {
     VkStructureType sType;
@@ -250,6 +257,8 @@ typedef void (VKAPI_PTR *PFN_vkCmdWriteMarkerToMemoryAMD)(VkCommandBuffer comman
 typedef VkResult (VKAPI_PTR *PFN_vkCreateShadersEXT)(VkDevice device, uint32_t createInfoCount, const VkShaderCreateInfoEXT* pCreateInfos, const VkAllocationCallbacks* pAllocator, VkShaderEXT* pShaders);
 #define PFN_vkDestroyShaderEXT gtally_PFN_vkDestroyShaderEXT
 typedef void (VKAPI_PTR *PFN_vkDestroyShaderEXT)(VkDevice device, VkShaderEXT shader, const VkAllocationCallbacks* pAllocator);
+#define PFN_vkWaitForPresent2KHR gtally_PFN_vkWaitForPresent2KHR
+typedef VkResult (VKAPI_PTR *PFN_vkWaitForPresent2KHR)(VkDevice device, VkSwapchainKHR swapchain, const VkPresentWait2InfoKHR* pPresentWait2Info);
 #endif
 
 /* Of provisional extensions, which vulkan_core.h leaves out. */

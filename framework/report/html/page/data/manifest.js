@@ -26,7 +26,7 @@
  * @property {TableRef} events
  *
  * @typedef {object} Lane
- * @property {'zones' | 'frames' | 'labels' | 'events' | 'counter'} kind
+ * @property {'zones' | 'calls' | 'frames' | 'labels' | 'events' | 'counter'} kind
  * @property {string} group
  * @property {string} name
  * @property {number} adapter
@@ -46,6 +46,7 @@
  * @property {number} lostEvents
  * @property {number} repeats
  * @property {number} shownRepeat
+ * @property {Record<string, string>} summary The lines above the command's table, by heading.
  * @property {{text: string, failure: boolean}[]} notes
  *
  * @typedef {object} Names

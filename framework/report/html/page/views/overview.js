@@ -45,6 +45,19 @@ function about(facts, adapter) {
 
 /**
  * @param {Facts} facts
+ * @returns {HTMLElement | undefined}
+ */
+function whereTimeWent({ summary }) {
+  const lines = Object.entries(summary);
+  if (!lines.length) return undefined;
+  const section = card('Where the time went',
+    definitions(lines.map(([heading, text]) => [heading[0].toUpperCase() + heading.slice(1), text])));
+  section.classList.add('wide', 'about');
+  return section;
+}
+
+/**
+ * @param {Facts} facts
  * @param {boolean} failures
  * @returns {HTMLElement | undefined}
  */
@@ -69,7 +82,7 @@ export const overview = {
       : [];
     return {
       element: el('div', { class: 'overview', tabindex: -1 },
-        el('div', {}, notes(facts, true), ...figures, notes(facts, false), about(facts, adapter))),
+        el('div', {}, notes(facts, true), whereTimeWent(facts), ...figures, notes(facts, false), about(facts, adapter))),
     };
   },
 };

@@ -1,0 +1,14 @@
+/* Each pass is another run of the program, at another time, so only one has the run's times. */
+#ifndef GTALLY_RUN_READ_LAUNCHES_H
+#define GTALLY_RUN_READ_LAUNCHES_H
+
+#include "run/read/contents.h"
+
+/* A condition on `recordings`, whose parameters are a launch's repeat and pass. */
+#define GTALLY_IN_LAUNCH " recordings.repeat = ?1 AND recordings.pass = ?2 "
+
+/* The repeat's first launch with timed work, or else its first. NULL if it has none. */
+gtally_status gtally_run_timed_launch(const gtally_run *run, uint32_t repeat,
+                                      const gtally_launch **launch, gtally_error *error);
+
+#endif
