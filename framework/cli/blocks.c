@@ -74,6 +74,9 @@ static const struct argp parser = {
 #define DETAIL GTALLY_FIELD_NOT_IN_TABLE
 #define FIELDS(X) \
     X(shader, TEXT, GTALLY_FIELD_ONLY_IN_TABLE | GTALLY_FIELD_KEY, NULL, BY_ANY) \
+    X(pipeline, TEXT, DETAIL, NULL, BY_ANY) \
+    X(pipeline_hash, TEXT, DETAIL, NULL, BY_ANY) \
+    X(pipelines, INTEGER, DETAIL, NULL, BY_ANY) \
     X(hash, TEXT, DETAIL, NULL, BY_ANY) \
     X(stage, TEXT, DETAIL, NULL, BY_ANY) \
     X(entry, TEXT, DETAIL, NULL, BY_ANY) \
@@ -182,16 +185,37 @@ static void print_line(void *user_data, const gtally_profiled_line *line)
     self->cells[AT_text].text = NULL;
 }
 
+/* By its pipeline; with its stage, where that has others; and how many more pipelines share it. */
+static void write_title(char *title, size_t bytes, const gtally_profiled_shader *shader)
+{
+    const char *stage = gtally_stage_of(shader->code.stage)->name;
+    const gtally_pipeline_traits *pipeline = shader->users.first;
+    char more[32] = "";
+    if (shader->users.count > 1)
+        snprintf(more, sizeof more, " +%u", shader->users.count - 1);
+    if (!pipeline)
+        snprintf(title, bytes, "%s %08" PRIx64, stage, shader->hash >> 32);
+    else if (shader->code.stage == VK_SHADER_STAGE_COMPUTE_BIT)
+        snprintf(title, bytes, "%s%s", pipeline->name, more);
+    else
+        snprintf(title, bytes, "%s%s: %s", pipeline->name, more, stage);
+}
+
 static void print_shader(printing *self, const gtally_profiled_shader *shader)
 {
     const gtally_shader *code = self->code = shader->listing;
     const char *stage = gtally_stage_of(shader->code.stage)->name;
-    char hash[24], title[64];
-    snprintf(hash, sizeof hash, "%016" PRIx64, shader->hash);
-    snprintf(title, sizeof title, "%s %.8s", stage, hash);
+    const gtally_pipeline_traits *pipeline = shader->users.first;
+    char hash[24], module[24], title[2 * GTALLY_MAX_NAME_BYTES];
+    snprintf(hash, sizeof hash, "%016" PRIx64, pipeline ? pipeline->hash : 0);
+    snprintf(module, sizeof module, "%016" PRIx64, shader->hash);
+    write_title(title, sizeof title, shader);
     self->shader = shader;
     self->cells[AT_shader].text = title;
-    self->cells[AT_hash].text = hash;
+    self->cells[AT_pipeline].text = pipeline ? pipeline->name : NULL;
+    self->cells[AT_pipeline_hash].text = pipeline ? hash : NULL;
+    set_number(self, AT_pipelines, shader->users.count);
+    self->cells[AT_hash].text = module;
     self->cells[AT_stage].text = stage;
     self->cells[AT_entry].text = shader->code.entry;
     set_number(self, AT_executed_blocks, shader->executed_blocks);
@@ -206,7 +230,8 @@ static void print_shader(printing *self, const gtally_profiled_shader *shader)
         print_instructions(self);
     else if (gtally_visit_source_lines(shader, print_line, self, NULL) != GTALLY_OK)
         self->listing.status = GTALLY_FAIL_MEMORY(&self->listing.error);
-    self->cells[AT_shader].text = self->cells[AT_hash].text = NULL;
+    self->cells[AT_shader].text = self->cells[AT_pipeline_hash].text = self->cells[AT_hash].text =
+        NULL;
 }
 
 static int print_profile(const gtally_block_profile *profile, blocks_options *options)

@@ -30,7 +30,8 @@ static bool take_shader(profile_reader *self, const gtally_shader_record *record
                      .spirv = gtally_arena_copy(&profile->arena, record->words, record->word_count,
                                                 sizeof *record->words),
                      .spirv_bytes = record->word_count * sizeof *record->words},
-            .hash = record->hash};
+            .hash = record->hash,
+            .key = record->key};
         if (profile->arena.failed || !GTALLY_APPEND(&profile->shaders, shader))
             return false;
     }
@@ -70,6 +71,8 @@ static bool take_record(void *user_data, uint32_t process, const gtally_record *
 {
     profile_reader *self = user_data;
     (void)process;
+    if (!gtally_used_pipelines_take(&self->profile->pipelines, record))
+        return false;
     if (record->type == GTALLY_RECORD_PROCESS)
         self->places.count = 0;
     if (record->type == GTALLY_RECORD_SHADER)
@@ -159,6 +162,11 @@ gtally_status gtally_block_profile_read(gtally_inspection *inspection,
     const gtally_status status = gtally_inspection_read(inspection, take_record, &self);
     free(self.places.items);
     put_in_order(profile);
+    if (status == GTALLY_OK && !gtally_used_pipelines_finish(&profile->pipelines))
+        return GTALLY_INSPECTION_FAIL(inspection, GTALLY_ERROR_MEMORY, "out of memory");
+    for (size_t i = 0; i < profile->shaders.count; i++)
+        profile->shaders.items[i].users =
+            gtally_users_of(&profile->pipelines, profile->shaders.items[i].key);
     if (status != GTALLY_OK || !self.uncounted || inspection->is_answered)
         return status;
     gtally_outcome *outcome = &inspection->outcome;
@@ -204,6 +212,7 @@ void gtally_block_profile_release(gtally_block_profile *profile)
     gtally_shader_profile_destroy(profile->listings);
     gtally_adapter_close(profile->target);
     free(profile->shaders.items);
+    gtally_used_pipelines_release(&profile->pipelines);
     gtally_arena_release(&profile->arena);
 }
 

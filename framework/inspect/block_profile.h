@@ -3,6 +3,7 @@
 #define GTALLY_INSPECT_BLOCK_PROFILE_H
 
 #include "inspect/inspection.h"
+#include "inspect/used_pipelines.h"
 #include "util/arena.h"
 
 #include <gputally/shader.h>
@@ -16,7 +17,9 @@ typedef struct gtally_counted_block {
 /* One for each entry point, however many pipelines, devices and processes had it. */
 typedef struct gtally_profiled_shader {
     gtally_pipeline_stage code;
-    uint64_t hash;
+    uint64_t hash; /* of its module */
+    uint64_t key;
+    gtally_shader_users users;
     gtally_counted_block *blocks; /* by label */
     uint32_t block_count;
     uint64_t executed_blocks, executed_instructions;
@@ -27,6 +30,7 @@ typedef struct gtally_profiled_shader {
 typedef struct gtally_block_profile {
     GTALLY_ARRAY(gtally_profiled_shader) shaders; /* those that ran, the busiest first */
     uint64_t executed_instructions;
+    gtally_used_pipelines pipelines;
     gtally_arena arena;
     gtally_adapter *target;
     gtally_shader_profile *listings;

@@ -123,12 +123,16 @@ typedef struct gtally_queue_place_record {
     gtally_queue_place place;
 } gtally_queue_place_record;
 
+#define GTALLY_SHADER_FACT "shader"
+
 /* A shader as the program gave it. The words are its SPIR-V, and then its entry point's name. */
 typedef struct gtally_shader_record {
     gtally_record head;
     uint32_t shader; /* from 0 within the process */
     uint32_t stage;
     uint64_t hash;
+    uint64_t
+        key; /* each pipeline that it is counted in has this, in hex, as a GTALLY_SHADER_FACT */
     uint32_t word_count;
     uint32_t words[];
 } gtally_shader_record;

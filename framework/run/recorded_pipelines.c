@@ -56,7 +56,7 @@ static gtally_status add_cost(void *user_data, const gtally_row *row, gtally_err
         return GTALLY_FAIL_MEMORY(error);
     const gtally_value time = time_of(load, row);
     if (!cost->events || time.number > cost->time_ns.number)
-        *cost = (gtally_pipeline_cost){time, row->time_share, row->work.events};
+        *cost = (gtally_pipeline_cost){time, row->time_share, .events = row->work.events};
     return GTALLY_OK;
 }
 
@@ -124,6 +124,7 @@ static gtally_status add_pipeline(void *user_data, const gtally_kept_pipeline *k
                                 .name = gtally_arena_text(load->arena, kept->name)},
                    .cost = cost->events ? *cost : never_ran,
                    .arrival = load->found.count};
+    made.cost.hash = kept->hash;
     json_t *description = json_loads(kept->description, 0, NULL);
     read_stages(load, json_object_get(description, "stages"), &made.pipeline);
     read_traits(load, kept, json_object_get(description, "facts"), &made);

@@ -12,6 +12,7 @@ typedef struct gtally_pipeline_cost {
     gtally_value time_ns;
     gtally_value time_share; /* percent */
     uint64_t events;
+    uint64_t hash; /* the pipeline's */
 } gtally_pipeline_cost;
 
 /* Starts zeroed. Release the arena even after a failure. */

@@ -183,6 +183,7 @@ static json_t *shader_json(const gtally_survey *survey, const gtally_shader_prof
                              gtally_json_optional(shader->problem));
     if (survey->costs) {
         const gtally_pipeline_cost *cost = &survey->costs[shader->pipeline];
+        json = gtally_json_with(json, "pipeline_hash", json_sprintf("%016" PRIx64, cost->hash));
         json = gtally_json_with(json, "measured",
                                 json_pack("{sI so so}", "events", (json_int_t)cost->events,
                                           "time_ns", value_json(cost->time_ns), "time_share",

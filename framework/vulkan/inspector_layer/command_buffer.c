@@ -1,6 +1,7 @@
 /* Lists a command buffer's events, labels and secondaries as they are recorded. */
 #include "vulkan/inspector_layer/hooks.h"
 #include "vulkan/inspector_layer/log.h"
+#include "vulkan/inspector_layer/naming.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -51,6 +52,7 @@ bool gtally_inspect_work(gtally_command_buffer *base, gtally_command command, ui
                                .work = gtally_commands[command].work,
                                .point = point,
                                .stages = point == GTALLY_BIND_NONE ? NULL : buffer->bound[point],
+                               .identity = gtally_inspected_identity(buffer, point),
                                .fingerprint = buffer->fingerprint};
     return !command || !tool->before_event || tool->before_event(buffer, &buffer->event);
 }

@@ -9,6 +9,7 @@
 typedef struct gtally_stage {
     VkShaderStageFlagBits stage;
     const void *facts; /* the tool's */
+    uint64_t key;      /* as in gtally_passing_shader */
 } gtally_stage;
 
 /* The shaders of a pipeline, or a set of shader objects. */
@@ -29,8 +30,9 @@ typedef struct gtally_command_entry {
     gtally_command_entry_type type;
     gtally_command command;
     gtally_work work;
-    gtally_bind_point point;     /* whose shaders the event runs */
-    const gtally_stages *stages; /* NULL if it runs none, or none that are known */
+    gtally_bind_point point;          /* whose shaders the event runs */
+    const gtally_stages *stages;      /* NULL if it runs none, or none that are known */
+    struct gtally_identity *identity; /* likewise, or if the tool names no pipelines */
     /* Of all events in the buffer up to this one, with their counts and labels. It is the same in
      * each run of a repeatable program, whichever thread comes first. */
     uint64_t fingerprint;

@@ -3,23 +3,6 @@
 #include "vulkan/queries/needs.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-bool gtally_adapter_has_extension(const gtally_inspected_device *device, const char *extension)
-{
-    const PFN_vkEnumerateDeviceExtensionProperties enumerate =
-        GTALLY_INSTANCE_PROC(&device->base.vulkan, vkEnumerateDeviceExtensionProperties);
-    uint32_t count = 0;
-    enumerate(device->base.vulkan.physical_device, NULL, &count, NULL);
-    VkExtensionProperties *all = calloc(count + 1, sizeof *all);
-    bool found = false;
-    if (all && enumerate(device->base.vulkan.physical_device, NULL, &count, all) >= VK_SUCCESS) {
-        for (uint32_t i = 0; i < count; i++)
-            found |= strcmp(all[i].extensionName, extension) == 0;
-    }
-    free(all);
-    return found;
-}
 
 void gtally_device_need(gtally_inspected_device *device, const gtally_need *need)
 {

@@ -21,8 +21,6 @@ static inline gtally_inspected_device *gtally_inspected_device_of(const void *ha
     return (gtally_inspected_device *)gtally_device_of(handle);
 }
 
-bool gtally_adapter_has_extension(const gtally_inspected_device *device, const char *extension);
-
 /* `need` is static. If the driver refuses any, the program gets its device with none. */
 void gtally_device_need(gtally_inspected_device *device, const gtally_need *need);
 

@@ -2,6 +2,7 @@
  * bound. */
 #include "vulkan/inspector_layer/hooks.h"
 #include "vulkan/inspector_layer/log.h"
+#include "vulkan/inspector_layer/naming.h"
 #include "vulkan/layer_common/chains.h"
 #include "vulkan/layer_common/pipeline_parts.h"
 #include "vulkan/queries/chain.h"
@@ -36,6 +37,8 @@ hook_CreateShaderModule(VkDevice handle, const VkShaderModuleCreateInfo *info,
     if (copy)
         memcpy(copy->words, info->pCode, copy->bytes = info->codeSize);
     gtally_log_memory(gtally_device_keep(&device->base.shader_modules, GTALLY_KEY(*made), copy));
+    if (device->tool->names_pipelines)
+        gtally_log_memory(gtally_identify_module(&device->base, *made, info));
     return result;
 }
 
@@ -45,6 +48,9 @@ static void show(gtally_inspected_device *device, gtally_passing_shader *shader,
     shader->words = code;
     shader->word_count = bytes / sizeof(uint32_t);
     shader->hash = code ? XXH3_64bits(code, bytes) : 0;
+    const char *entry_point = shader->entry_point ? shader->entry_point : "";
+    shader->key =
+        XXH3_64bits_withSeed(entry_point, strlen(entry_point), shader->hash + shader->stage);
     if (device->tool->take_shader)
         device->tool->take_shader(device, shader);
 }
@@ -86,7 +92,7 @@ static gtally_stage take_stage(creation *call, VkPipelineShaderStageCreateInfo *
     if (shader.new_words && !replace(call, stage, &shader))
         gtally_log_note(GTALLY_NOTE_FAILURE, "the driver did not take a changed shader");
     free(shader.new_words);
-    return (gtally_stage){shader.stage, shader.facts};
+    return (gtally_stage){shader.stage, shader.facts, shader.key};
 }
 
 /* Gives the stages to pass on. */
@@ -160,9 +166,12 @@ hook_CreateComputePipelines(VkDevice handle, VkPipelineCache cache, uint32_t cou
         infos[i].stage = *take_stages(
             &call, &given[i].stage, 1, NULL,
             (gtally_passing_shader){.layout = given[i].layout, .is_replaceable = true});
-    return end(&call, pipelines,
-               call.device->base.beneath.CreateComputePipelines(handle, cache, count, infos,
-                                                                allocator, pipelines));
+    const VkResult result = call.device->base.beneath.CreateComputePipelines(
+        handle, cache, count, infos, allocator, pipelines);
+    for (uint32_t i = 0; i < count; i++)
+        gtally_log_pipeline(call.device, GTALLY_KEY(pipelines[i]),
+                            gtally_compute_recipe(&given[i]));
+    return end(&call, pipelines, result);
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL
@@ -178,9 +187,12 @@ hook_CreateGraphicsPipelines(VkDevice handle, VkPipelineCache cache, uint32_t co
         info->pStages = take_stages(
             &call, info->pStages, gtally_stage_count_of(info), gtally_libraries_of(info),
             (gtally_passing_shader){.layout = info->layout, .is_replaceable = true});
-    return end(&call, pipelines,
-               call.device->base.beneath.CreateGraphicsPipelines(handle, cache, count, infos,
-                                                                 allocator, pipelines));
+    const VkResult result = call.device->base.beneath.CreateGraphicsPipelines(
+        handle, cache, count, infos, allocator, pipelines);
+    for (uint32_t i = 0; i < count; i++)
+        gtally_log_pipeline(call.device, GTALLY_KEY(pipelines[i]),
+                            gtally_graphics_recipe(&given[i]));
+    return end(&call, pipelines, result);
 }
 
 /* The driver may read the program's structs after this call, so it is given no copies. */
@@ -197,6 +209,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateRayTracingPipelinesKHR(
                     (gtally_passing_shader){.layout = infos[i].layout});
     const VkResult result = call.device->base.beneath.CreateRayTracingPipelinesKHR(
         handle, operation, cache, count, infos, allocator, pipelines);
+    for (uint32_t i = 0; result != VK_OPERATION_DEFERRED_KHR && i < count; i++)
+        gtally_log_pipeline(call.device, GTALLY_KEY(pipelines[i]), gtally_ray_recipe(&infos[i]));
     return end(&call, result == VK_OPERATION_DEFERRED_KHR ? NULL : pipelines, result);
 }
 
@@ -217,7 +231,7 @@ static gtally_stages *take_object(creation *call, VkShaderCreateInfoEXT *info)
     gtally_stages *one = malloc(sizeof *one + sizeof(gtally_stage));
     if (one) {
         one->count = 1;
-        one->items[0] = (gtally_stage){info->stage, shader.facts};
+        one->items[0] = (gtally_stage){info->stage, shader.facts, shader.key};
     }
     return one;
 }
@@ -233,9 +247,14 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateShadersEXT(VkDevice handle, uin
         return end(&call, NULL, VK_ERROR_OUT_OF_HOST_MEMORY);
     for (uint32_t i = 0; i < count; i++)
         call.made.items[call.made.count++] = take_object(&call, &infos[i]);
-    return end(
-        &call, (const VkPipeline *)shaders,
-        call.device->base.beneath.CreateShadersEXT(handle, count, infos, allocator, shaders));
+    const VkResult result =
+        call.device->base.beneath.CreateShadersEXT(handle, count, infos, allocator, shaders);
+    for (uint32_t i = 0; i < count; i++) {
+        gtally_object_stage stage;
+        gtally_log_pipeline(call.device, GTALLY_KEY(shaders[i]),
+                            gtally_object_recipe(&given[i], &stage));
+    }
+    return end(&call, (const VkPipeline *)shaders, result);
 }
 
 void gtally_inspect_pipeline(gtally_command_buffer *base, gtally_bind_point point, const void *kept)

@@ -15,6 +15,7 @@ typedef struct gtally_passing_shader {
     const uint32_t *words; /* NULL if the program gave the driver no SPIR-V */
     size_t word_count;
     uint64_t hash; /* XXH3 of the words */
+    uint64_t key;  /* of those, the stage and the entry point */
     const char *entry_point;
     VkPipelineLayout layout;             /* of a pipeline */
     const VkShaderCreateInfoEXT *object; /* or of a shader object */
@@ -31,6 +32,7 @@ typedef struct gtally_tool {
     const char *name;
     const gtally_hook *const *hooks; /* tables of device functions, NULL-terminated */
     uint32_t api_version;            /* instances are raised to this */
+    bool names_pipelines;            /* see naming.h */
 
     /* Before vkCreateDevice: says what to enable with gtally_device_need. */
     void (*prepare_device)(gtally_inspected_device *device);

@@ -1,3 +1,4 @@
+#include "vulkan/layer_common/executables.h"
 #include "vulkan/layer_common/layer.h"
 
 #include <stdlib.h>
@@ -50,6 +51,7 @@ VkResult gtally_device_create(gtally_device *device, gtally_device_creation *cre
         loader_info(program, VK_LOADER_DATA_CALLBACK)->u.pfnSetDeviceLoaderData;
     device->allocator =
         gtally_allocator_make(&device->vulkan, device->handle, device->next_proc_addr);
+    device->keeps_statistics = gtally_executables_are_enabled(creation->enabled);
     gtally_dispatch_load(&device->beneath, device, creation->enabled, gtally_device_function);
     return gtally_handle_map_put(&gtally_all_handles.devices, gtally_dispatch_key(device->handle),
                                  device)

@@ -15,6 +15,7 @@ typedef struct gtally_device {
     PFN_vkSetDeviceLoaderData set_loader_data; /* for a command buffer that a layer allocates */
     gtally_dispatch beneath;
     gtally_allocator allocator;
+    bool keeps_statistics; /* of pipelines; see executables.h */
 
     void *queues; /* an array of the layer's struct, in the order of VkDeviceCreateInfo */
     uint32_t queue_count;

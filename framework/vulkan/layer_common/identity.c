@@ -33,13 +33,13 @@ gtally_recipe gtally_compute_recipe(const VkComputePipelineCreateInfo *info)
 gtally_recipe gtally_graphics_recipe(const VkGraphicsPipelineCreateInfo *info)
 {
     return (gtally_recipe){info->pStages, gtally_stage_count_of(info), gtally_libraries_of(info),
-                           info, .flags = info->flags};
+                           info, .is_library = gtally_is_library(info->pNext, info->flags)};
 }
 
 gtally_recipe gtally_ray_recipe(const VkRayTracingPipelineCreateInfoKHR *info)
 {
     return (gtally_recipe){info->pStages, info->stageCount, info->pLibraryInfo,
-                           .flags = info->flags};
+                           .is_library = gtally_is_library(info->pNext, info->flags)};
 }
 
 gtally_recipe gtally_object_recipe(const VkShaderCreateInfoEXT *info, gtally_object_stage *stage)

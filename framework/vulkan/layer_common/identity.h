@@ -15,8 +15,10 @@ typedef struct gtally_identity {
      * matters. Only a shader object keeps the program's name. */
     gtally_pipeline_traits traits;
     uint32_t instruction_count;
-    uint32_t id;           /* in the records; the layer sets it */
-    atomic_bool is_chosen; /* likewise */
+    /* The layer sets these. */
+    uint32_t id;           /* in the records */
+    atomic_bool is_chosen; /* the user asked about its work */
+    char label[GTALLY_SHARED_LABEL_BYTES];
     char texts[];
 } gtally_identity;
 
@@ -26,7 +28,7 @@ typedef struct gtally_recipe {
     uint32_t stage_count;
     const VkPipelineLibraryCreateInfoKHR *libraries; /* may be NULL */
     const VkGraphicsPipelineCreateInfo *graphics;    /* NULL for other kinds */
-    VkPipelineCreateFlags flags;
+    bool is_library;
     bool is_object;
 } gtally_recipe;
 

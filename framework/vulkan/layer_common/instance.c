@@ -1,3 +1,4 @@
+#include "vulkan/layer_common/executables.h"
 #include "vulkan/layer_common/layer.h"
 #include "vulkan/layer_common/offers.h"
 
@@ -82,11 +83,14 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateDevice(VkPhysicalDevice physica
 {
     gtally_arena arena = {0};
     VkDeviceCreateInfo copy = *info;
-    const VkResult result =
-        gtally_offers_withdraw(physical_device, &copy, &arena)
-            ? gtally_device_track(physical_device,
-                                  &(gtally_device_creation){&copy, &copy, allocator, handle})
-            : VK_ERROR_OUT_OF_HOST_MEMORY;
+    gtally_requirements *requirements = NULL;
+    VkResult result = VK_ERROR_OUT_OF_HOST_MEMORY;
+    if (gtally_offers_withdraw(physical_device, &copy, &arena)) {
+        info = gtally_executables_enable(physical_device, &copy, &requirements);
+        result = gtally_device_track(physical_device,
+                                     &(gtally_device_creation){info, info, allocator, handle});
+    }
+    gtally_requirements_destroy(requirements);
     gtally_arena_release(&arena);
     return result;
 }

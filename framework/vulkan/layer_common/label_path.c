@@ -66,6 +66,18 @@ static uint32_t depth_of(const gtally_label_path *path)
     return MIN(path->outer->kept + path->inner->kept, GTALLY_MAX_LABEL_DEPTH);
 }
 
+const char *gtally_label_path_innermost(const gtally_label_path *path)
+{
+    const char *innermost = "", *text = path->outer->texts.items;
+    for (uint32_t i = 0; i < depth_of(path); i++, text += strlen(text) + 1) {
+        if (i == path->outer->kept)
+            text = path->inner->texts.items;
+        if (*text)
+            innermost = text;
+    }
+    return innermost;
+}
+
 void gtally_label_path_close(gtally_label_path *path)
 {
     gtally_label_stack_pop(path->inner);

@@ -29,6 +29,9 @@ typedef struct gtally_label_path {
     uint32_t valid;   /* how many of those are still open */
 } gtally_label_path;
 
+/* The innermost label that has a text, or "". */
+const char *gtally_label_path_innermost(const gtally_label_path *path);
+
 void gtally_label_path_close(gtally_label_path *path);
 
 /* Before a sample: brings the file's open labels up to date. */

@@ -462,6 +462,12 @@ static void summarize_constant(const module_walk *module, uint32_t id,
     gtally_append_word(summary->name, sizeof summary->name, name, strcspn(name, "="));
 }
 
+static int by_id(const void *left, const void *right)
+{
+    const gtally_constant_summary *a = left, *b = right;
+    return (a->id > b->id) - (a->id < b->id);
+}
+
 /* The end of a long path says most. */
 static void find_source(const module_walk *module, gtally_module_summary *summary)
 {
@@ -496,6 +502,7 @@ gtally_module_summary *gtally_summarize_module(const void *code, size_t bytes)
             summarize_entry(&module, i, &summary->entries[i]);
         for (uint32_t i = 0; i < module.constant_count; i++)
             summarize_constant(&module, module.constants[i], &summary->constants[i]);
+        qsort(summary->constants, module.constant_count, sizeof *summary->constants, by_id);
     }
     free(module.ids);
     return summary;

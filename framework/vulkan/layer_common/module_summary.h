@@ -39,7 +39,7 @@ typedef struct gtally_module_summary {
     char name[64]; /* for the caller to set, if the program names the module */
     char source[128];
     uint32_t entry_count, constant_count;
-    gtally_constant_summary *constants; /* the specialization constants, after the entries */
+    gtally_constant_summary *constants; /* the specialization constants by id, after the entries */
     gtally_entry_summary entries[];
 } gtally_module_summary;
 

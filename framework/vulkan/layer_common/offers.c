@@ -59,6 +59,15 @@ static extension_list list_extensions(VkPhysicalDevice physical_device, gtally_a
     return list;
 }
 
+bool gtally_driver_has_extension(VkPhysicalDevice physical_device, const char *name)
+{
+    gtally_arena arena = {0};
+    const extension_list list = list_extensions(physical_device, &arena);
+    const bool found = list.items && has(list.items, list.beneath_count, name);
+    gtally_arena_release(&arena);
+    return found;
+}
+
 static bool is_ours_alone(extension_list list, const char *name)
 {
     return list.items &&

@@ -15,6 +15,9 @@ const char *gtally_layer_name(void);
 /* While the instance is being created. */
 void gtally_offers_prepare(gtally_instance *instance);
 
+/* Also true if a layer beneath has it. */
+bool gtally_driver_has_extension(VkPhysicalDevice physical_device, const char *name);
+
 /* Takes what the driver lacks out of a copy of the program's info. False if memory ran out. */
 bool gtally_offers_withdraw(VkPhysicalDevice physical_device, VkDeviceCreateInfo *info,
                             gtally_arena *arena);

@@ -2,9 +2,16 @@
 #ifndef GTALLY_VULKAN_LAYER_COMMON_PIPELINE_PARTS_H
 #define GTALLY_VULKAN_LAYER_COMMON_PIPELINE_PARTS_H
 
+#include "vulkan/layer_common/dispatch.h"
 #include "vulkan/queries/chain.h"
 
-#include <vulkan/vulkan_core.h>
+/* For any kind of pipeline. Wider flags in the chain take the place of the others. */
+static inline bool gtally_is_library(const void *chain, VkPipelineCreateFlags flags)
+{
+    const VkPipelineCreateFlags2CreateInfo *wider =
+        gtally_chain_find(chain, VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO);
+    return (wider ? wider->flags : flags) & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR;
+}
 
 static inline const VkPipelineLibraryCreateInfoKHR *
 gtally_libraries_of(const VkGraphicsPipelineCreateInfo *info)
@@ -20,7 +27,7 @@ gtally_parts_of(const VkGraphicsPipelineCreateInfo *info)
         gtally_chain_find(info->pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT);
     if (parts)
         return parts->flags;
-    if (info->flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR || (libraries && libraries->libraryCount))
+    if (gtally_is_library(info->pNext, info->flags) || (libraries && libraries->libraryCount))
         return 0;
     return VK_GRAPHICS_PIPELINE_LIBRARY_VERTEX_INPUT_INTERFACE_BIT_EXT |
            VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT |

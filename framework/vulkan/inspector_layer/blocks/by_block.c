@@ -1,5 +1,6 @@
 /* The tool that counts each block of each shader, over a range of events. */
 #include "vulkan/inspector_layer/blocks/counting.h"
+#include "vulkan/inspector_layer/naming.h"
 #include "vulkan/inspector_layer/request.h"
 
 #include <inttypes.h>
@@ -44,8 +45,8 @@ static void log_shader(const gtally_passing_shader *shader, uint32_t number)
         gtally_log_add(GTALLY_RECORD_SHADER, sizeof *record + bytes + name_bytes);
     if (!record)
         return;
-    *record = (gtally_shader_record){record->head, number, shader->stage, shader->hash,
-                                     (uint32_t)shader->word_count};
+    *record = (gtally_shader_record){record->head, number,      shader->stage,
+                                     shader->hash, shader->key, (uint32_t)shader->word_count};
     memcpy(mempcpy(record->words, shader->words, bytes), shader->entry_point, name_bytes);
 }
 
@@ -215,6 +216,7 @@ static void visit(gtally_inspected_queue *queue, const gtally_command_entry *ent
         return;
     const bool counts = !note->cell || (!queue->is_replayers_own &&
                                         gtally_request_timing(queue) == GTALLY_IN_RANGE);
+    gtally_log_pipeline_use(queue, entry, counts);
     if (counts && !note->is_complete && !has_warned) {
         has_warned = true;
         gtally_log_note(GTALLY_NOTE_WARNING,
@@ -254,10 +256,11 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_EndCommandBuffer(VkCommandBuffer hand
 
 const gtally_tool gtally_blocks_tool = {
     .name = "blocks",
-    .hooks = (const gtally_hook *const[]){gtally_counting_hooks,
+    .hooks = (const gtally_hook *const[]){gtally_counting_hooks, gtally_naming_hooks,
                                           (const gtally_hook[]){GTALLY_HOOK(EndCommandBuffer), {0}},
                                           NULL},
     .api_version = VK_API_VERSION_1_2,
+    .names_pipelines = true,
     .prepare_device = gtally_counting_prepare,
     .start_device = start_device,
     .stop_device = stop_device,

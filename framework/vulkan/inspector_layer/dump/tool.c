@@ -1,6 +1,7 @@
 #include "vulkan/inspector_layer/dump/dumping.h"
 #include "vulkan/inspector_layer/folder.h"
 #include "vulkan/inspector_layer/request.h"
+#include "vulkan/layer_common/offers.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -17,7 +18,7 @@ static void prepare_device(gtally_inspected_device *device)
             VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_CONDITIONAL_RENDERING_FEATURES_EXT,
             sizeof(VkPhysicalDeviceConditionalRenderingFeaturesEXT),
             offsetof(VkPhysicalDeviceConditionalRenderingFeaturesEXT, conditionalRendering)}};
-    if (gtally_adapter_has_extension(device, predicates.extension))
+    if (gtally_driver_has_extension(device->base.vulkan.physical_device, predicates.extension))
         gtally_device_need(device, &predicates);
 }
 

@@ -1,5 +1,6 @@
 /* Pipelines and shader objects: their records, and which are bound. */
 #include "records/shaders.h"
+#include "vulkan/layer_common/executables.h"
 #include "vulkan/layer_common/identity.h"
 #include "vulkan/profiler_layer/hooks.h"
 #include "vulkan/profiler_layer/objects/command_buffer.h"
@@ -41,6 +42,20 @@ static void define_pipeline(gtally_measured_device *device, uint64_t handle, gta
     gtally_keep_pipeline(device, identity->id, &recipe);
 }
 
+static void write_usage(gtally_measured_device *device, VkPipeline handle)
+{
+    const gtally_identity *identity =
+        gtally_handle_map_find(&device->base.identities, GTALLY_KEY(handle));
+    if (!identity)
+        return;
+    const gtally_pipeline_usage usage = gtally_executables_read(&device->base, handle);
+    gtally_process *process = device->process;
+    pthread_mutex_lock(&process->writer_lock);
+    gtally_write_pipeline_fact(process->writer, identity->id, "registers", usage.registers);
+    gtally_write_pipeline_fact(process->writer, identity->id, "shared_memory", usage.shared_memory);
+    pthread_mutex_unlock(&process->writer_lock);
+}
+
 static void define_set(gtally_device *base, gtally_identity *identity, const gtally_shader_set *set)
 {
     gtally_measured_device *device = (gtally_measured_device *)base;
@@ -71,10 +86,17 @@ hook_CreateComputePipelines(VkDevice device_handle, VkPipelineCache cache, uint3
                             const VkAllocationCallbacks *allocator, VkPipeline *handles)
 {
     gtally_measured_device *device = gtally_measured_device_of(device_handle);
+    gtally_arena arena = {0};
+    const VkComputePipelineCreateInfo *asking =
+        gtally_executables_ask(&device->base, infos, count, sizeof *infos, &arena);
     const VkResult result = device->base.beneath.CreateComputePipelines(device_handle, cache, count,
-                                                                        infos, allocator, handles);
-    for (uint32_t i = 0; i < count; i++)
+                                                                        asking, allocator, handles);
+    for (uint32_t i = 0; i < count; i++) {
         define_pipeline(device, GTALLY_KEY(handles[i]), gtally_compute_recipe(&infos[i]));
+        if (asking != infos)
+            write_usage(device, handles[i]);
+    }
+    gtally_arena_release(&arena);
     return result;
 }
 
@@ -84,10 +106,18 @@ hook_CreateGraphicsPipelines(VkDevice device_handle, VkPipelineCache cache, uint
                              const VkAllocationCallbacks *allocator, VkPipeline *handles)
 {
     gtally_measured_device *device = gtally_measured_device_of(device_handle);
+    gtally_arena arena = {0};
+    const VkGraphicsPipelineCreateInfo *asking =
+        gtally_executables_ask(&device->base, infos, count, sizeof *infos, &arena);
     const VkResult result = device->base.beneath.CreateGraphicsPipelines(
-        device_handle, cache, count, infos, allocator, handles);
-    for (uint32_t i = 0; i < count; i++)
-        define_pipeline(device, GTALLY_KEY(handles[i]), gtally_graphics_recipe(&infos[i]));
+        device_handle, cache, count, asking, allocator, handles);
+    for (uint32_t i = 0; i < count; i++) {
+        const gtally_recipe recipe = gtally_graphics_recipe(&infos[i]);
+        define_pipeline(device, GTALLY_KEY(handles[i]), recipe);
+        if (asking != infos && !recipe.is_library)
+            write_usage(device, handles[i]);
+    }
+    gtally_arena_release(&arena);
     return result;
 }
 

@@ -40,8 +40,8 @@ static json_t *start_description(gtally_measured_device *device, const gtally_re
     json_t *description = json_pack(
         "{s[] s[] so so* so*}", "stages", "libraries", "state",
         recipe->graphics ? gtally_describe_state(device, recipe->graphics) : json_object(),
-        "is_library", recipe->flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR ? json_true() : NULL,
-        "is_part", is_part ? json_true() : NULL);
+        "is_library", recipe->is_library ? json_true() : NULL, "is_part",
+        is_part ? json_true() : NULL);
     if (!description)
         gtally_device_note_memory(device);
     return description;

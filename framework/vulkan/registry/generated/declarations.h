@@ -16,6 +16,8 @@
 #define VK_STRUCTURE_TYPE_FRAME_BOUNDARY_EXT ((VkStructureType)1000375001)
 #undef VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FRAME_BOUNDARY_FEATURES_EXT
 #define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FRAME_BOUNDARY_FEATURES_EXT ((VkStructureType)1000375000)
+#undef VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO
+#define VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO ((VkStructureType)1000470005)
 #define VkBindDescriptorSetsInfo gtally_VkBindDescriptorSetsInfo
 typedef struct VkBindDescriptorSetsInfo {
     VkStructureType sType;
@@ -58,6 +60,14 @@ typedef struct VkPhysicalDeviceFrameBoundaryFeaturesEXT {
     void* pNext;
     VkBool32 frameBoundary;
 } VkPhysicalDeviceFrameBoundaryFeaturesEXT;
+#define VkPipelineCreateFlags2 gtally_VkPipelineCreateFlags2
+typedef VkFlags64 VkPipelineCreateFlags2;
+#define VkPipelineCreateFlags2CreateInfo gtally_VkPipelineCreateFlags2CreateInfo
+typedef struct VkPipelineCreateFlags2CreateInfo {
+    VkStructureType sType;
+    const void* pNext;
+    VkPipelineCreateFlags2 flags;
+} VkPipelineCreateFlags2CreateInfo;
 #define VkPresentWait2InfoKHR gtally_VkPresentWait2InfoKHR
 typedef struct VkPresentWait2InfoKHR {
     VkStructureType sType;
