@@ -28,8 +28,7 @@ gtally_fact_kind gtally_pipeline_fact_named(const char *name)
     return fact;
 }
 
-/* Writes N for each number. */
-static void fold_numbers(char *label)
+void gtally_fold_numbers(char *label)
 {
     char *to = label;
     for (const char *from = label; *from; to++) {
@@ -53,8 +52,8 @@ bool gtally_share_label(char shared[GTALLY_SHARED_LABEL_BYTES], const char *labe
     if (*shared && strcmp(shared, next) != 0) {
         char folded[GTALLY_SHARED_LABEL_BYTES];
         memcpy(folded, shared, strlen(shared) + 1);
-        fold_numbers(folded);
-        fold_numbers(next);
+        gtally_fold_numbers(folded);
+        gtally_fold_numbers(next);
         if (strcmp(folded, next) != 0)
             memcpy(next, GTALLY_SEVERAL_LABELS, sizeof GTALLY_SEVERAL_LABELS);
     }

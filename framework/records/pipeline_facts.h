@@ -33,6 +33,9 @@ gtally_fact_kind gtally_pipeline_fact_named(const char *name);
 
 enum { GTALLY_SHARED_LABEL_BYTES = 48 };
 
+/* Writes N for each number. */
+void gtally_fold_numbers(char *label);
+
 /* Follows the label that a pipeline always runs in: `shared` starts empty, and `label` is the
  * innermost around one more event, or "". Labels that differ only in numbers, or in what follows
  * " (", are one. Gives whether `shared` changed. */

@@ -471,7 +471,7 @@ static bool fits_with_marks(const char *pattern, const stem_text *stem,
     return may_be_label || text_fits(copy, stem->text);
 }
 
-bool gtally_pipeline_matches(const char *pattern, const gtally_pipeline_traits *pipeline)
+static bool name_fits(const char *pattern, const gtally_pipeline_traits *pipeline)
 {
     stem_text stem;
     make_stem(pipeline, &stem);
@@ -483,4 +483,30 @@ bool gtally_pipeline_matches(const char *pattern, const gtally_pipeline_traits *
            (stem.is_guess && text_fits(pattern, usual)) ||
            (!is_named && text_fits(pattern, gtally_hash_name_of(pipeline).text)) ||
            fits_with_marks(pattern, &stem, pipeline);
+}
+
+/* Equal shaders in modules of different names make one row, which has neither name. */
+bool gtally_pipeline_matches(const char *pattern, const gtally_pipeline_traits *pipeline)
+{
+    gtally_pipeline_traits shared = *pipeline;
+    shared.facts[GTALLY_FACT_MODULE] = NULL;
+    return name_fits(pattern, pipeline) || name_fits(pattern, &shared);
+}
+
+bool gtally_is_name_guessed(const gtally_pipeline_traits *pipeline)
+{
+    stem_text stem;
+    make_stem(pipeline, &stem);
+    return stem.is_guess;
+}
+
+bool gtally_label_name_matches(const char *pattern, const char *label)
+{
+    char stem[GTALLY_SHARED_LABEL_BYTES] = "", folded[sizeof stem],
+         name[sizeof stem + sizeof " (#)"];
+    gtally_share_label(stem, label);
+    gtally_fold_numbers(memcpy(folded, stem, sizeof stem));
+    snprintf(name, sizeof name, "%s (#)", stem);
+    return *label &&
+           (text_fits(pattern, stem) || text_fits(pattern, folded) || text_fits(pattern, name));
 }

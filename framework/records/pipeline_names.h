@@ -29,6 +29,10 @@ bool gtally_name_pipelines(gtally_pipeline_traits *pipelines, size_t count, gtal
  */
 bool gtally_pipeline_matches(const char *pattern, const gtally_pipeline_traits *pipeline);
 
+/* Whether a label would take the place of its stem; and whether a pattern matches such a name. */
+bool gtally_is_name_guessed(const gtally_pipeline_traits *pipeline);
+bool gtally_label_name_matches(const char *pattern, const char *label);
+
 /* Its kind and the start of its hash, as a run stores one that the program has not named. */
 typedef struct gtally_hash_name {
     char text[24];

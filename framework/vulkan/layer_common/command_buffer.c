@@ -9,6 +9,7 @@ static void forget_buffer(gtally_command_buffer *buffer)
     gtally_handle_map_take(&gtally_all_handles.command_buffers, GTALLY_KEY(buffer->handle));
     DL_DELETE(buffer->pool->buffers, buffer);
     gtally_this_layer.reset_commands(buffer, true);
+    gtally_label_stack_free(&buffer->labels);
     free(buffer);
 }
 
@@ -131,6 +132,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_BeginCommandBuffer(VkCommandBuffer ha
     buffer->usage = info->flags;
     memset(buffer->identities, 0, sizeof buffer->identities);
     memset(buffer->shaders, 0, sizeof buffer->shaders);
+    gtally_label_stack_copy(&buffer->labels, &(gtally_label_stack){0});
+    buffer->is_label_chosen = false;
     const VkResult result = buffer->device->beneath.BeginCommandBuffer(handle, info);
     if (result == VK_SUCCESS && gtally_this_layer.begin_commands)
         gtally_this_layer.begin_commands(buffer, info);

@@ -4,6 +4,7 @@
 #define GTALLY_VULKAN_LAYER_COMMON_COMMAND_BUFFER_H
 
 #include "vulkan/layer_common/device.h"
+#include "vulkan/layer_common/label_path.h"
 
 /* A place for each bit of VkShaderStageFlags, up to the mesh shader's. */
 enum { GTALLY_SHADER_SLOTS = 8 };
@@ -27,6 +28,11 @@ typedef struct gtally_command_buffer {
     /* What is bound, for gtally_bound_identity. Graphics shader objects are in `shaders`. */
     struct gtally_identity *identities[GTALLY_BIND_NONE];
     struct gtally_identity *shaders[GTALLY_SHADER_SLOTS];
+    /* Only while the device has a `label_pattern`: the buffer's open labels, and whether a pipeline
+     * that is named after the innermost would match. If that changes, the layer's `bind_pipeline`
+     * is called again, with no `kept`. */
+    gtally_label_stack labels;
+    bool is_label_chosen;
 } gtally_command_buffer;
 
 /* NULL only for a handle that is not valid. */

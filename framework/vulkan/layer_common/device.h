@@ -27,6 +27,7 @@ typedef struct gtally_device {
     gtally_handle_map module_summaries, pass_formats, identities, shader_sets;
     pthread_mutex_t shader_set_lock; /* for adding one; it comes before the layer's locks */
     atomic_bool has_pipelines;
+    _Atomic(const char *) label_pattern; /* a layer may set it; see `is_label_chosen` */
 } gtally_device;
 
 /* From a VkDevice, a VkQueue or a VkCommandBuffer. */

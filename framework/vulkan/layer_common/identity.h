@@ -16,8 +16,9 @@ typedef struct gtally_identity {
     gtally_pipeline_traits traits;
     uint32_t instruction_count;
     /* The layer sets these. */
-    uint32_t id;           /* in the records */
-    atomic_bool is_chosen; /* the user asked about its work */
+    uint32_t id;            /* in the records */
+    atomic_bool is_chosen;  /* the user asked about its work */
+    atomic_bool is_guessed; /* as gtally_is_name_guessed says */
     char label[GTALLY_SHARED_LABEL_BYTES];
     char texts[];
 } gtally_identity;

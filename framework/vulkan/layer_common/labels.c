@@ -1,11 +1,32 @@
 /* Debug labels on queues and in command buffers, of VK_EXT_debug_utils and VK_EXT_debug_marker. */
+#include "records/pipeline_names.h"
 #include "vulkan/layer_common/layer.h"
+
+static void choose_by_label(gtally_command_buffer *buffer, const char *pattern,
+                            gtally_label_action action, const char *text)
+{
+    if (action == GTALLY_LABEL_OPEN)
+        gtally_label_stack_push(&buffer->labels, text);
+    else
+        gtally_label_stack_pop(&buffer->labels);
+    static const gtally_label_stack none;
+    const gtally_label_path path = {.outer = &none, .inner = &buffer->labels};
+    if (gtally_label_name_matches(pattern, gtally_label_path_innermost(&path)) ==
+        buffer->is_label_chosen)
+        return;
+    buffer->is_label_chosen = !buffer->is_label_chosen;
+    for (gtally_bind_point point = 0; point < GTALLY_BIND_NONE; point++)
+        gtally_this_layer.bind_pipeline(buffer, point, NULL);
+}
 
 static const gtally_dispatch *label_commands(VkCommandBuffer handle, gtally_label_action action,
                                              const char *text)
 {
     gtally_command_buffer *buffer = gtally_command_buffer_of(handle);
     gtally_this_layer.label_commands(buffer, action, text ? text : "");
+    const char *pattern = buffer->device->label_pattern;
+    if (pattern && action != GTALLY_LABEL_INSERT)
+        choose_by_label(buffer, pattern, action, text ? text : "");
     return &buffer->device->beneath;
 }
 

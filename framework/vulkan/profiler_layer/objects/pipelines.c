@@ -10,6 +10,7 @@ static void choose(const gtally_process *process, gtally_identity *identity, con
 {
     gtally_pipeline_traits traits = identity->traits;
     traits.given_name = name;
+    identity->is_guessed = process->settings.pipeline && gtally_is_name_guessed(&traits);
     identity->is_chosen =
         !process->settings.pipeline || gtally_pipeline_matches(process->settings.pipeline, &traits);
 }
@@ -22,6 +23,7 @@ static void define(gtally_measured_device *device, gtally_identity *identity,
     choose(process, identity, identity->traits.given_name);
     pthread_mutex_lock(&process->writer_lock);
     if (GTALLY_FIRST_TIME(device->base.has_pipelines)) {
+        device->base.label_pattern = process->settings.pipeline;
         const gtally_instance *instance = gtally_instance_of(device->base.vulkan.physical_device);
         gtally_write_pipeline_fact(process->writer, 0, GTALLY_ENGINE_FACT, instance->engine);
     }
