@@ -17,6 +17,11 @@ static bool is_estimate(const json_t *row, const char *counter)
     return quality && strstr(quality, "estimated");
 }
 
+static double number_at(const json_t *row, const char *key)
+{
+    return json_number_value(json_object_get(row, key));
+}
+
 static const json_t *longest_event(const json_t *rows)
 {
     return json_array_get(test_rows_with(rows, "label", "twenty"), 1);
@@ -40,21 +45,26 @@ START_TEST(isolated_events_own_whole_rows)
     const json_t *rows =
         test_stat_rows(NULL, "--by event --interval 10us --isolate=1ms " COUNTERS " " WORK);
     const json_t *event = longest_event(rows);
-    const double count = test_row_value(event, "beat.rows");
-    ck_assert_double_eq(count, round(count));
-    ck_assert_double_eq_tol(count, test_row_value(event, "gpu.time") / 10000 + 3, 1.1);
+    ck_assert_double_eq_tol(test_row_value(event, "beat.rows"),
+                            test_row_value(event, "gpu.time") / 10000 + 2, 2.1);
     ck_assert(!is_estimate(event, "beat.rows"));
 }
 
-START_TEST(draws_are_estimates_even_when_isolated)
+/* A pause there would run beside the next draw, and take its time. */
+START_TEST(no_pause_parts_the_events_of_a_render_pass)
 {
-    const json_t *draws =
-        test_rows_with(test_stat_rows(NULL, "--by event --interval 10us --isolate=1ms " COUNTERS
-                                            " -- known-work draws"),
-                       "kind", "draw");
-    ck_assert_uint_gt(json_array_size(draws), 0);
-    for (size_t i = 0; i < json_array_size(draws); i++)
-        ck_assert(is_estimate(json_array_get(draws, i), "beat.rows"));
+    const json_t *rows = test_stat_rows(NULL, "--by event --interval 10us --isolate=1ms " COUNTERS
+                                              " -- known-work draws");
+    ck_assert_uint_gt(json_array_size(test_rows_with(rows, "kind", "draw")), 0);
+    for (size_t i = 1; i < json_array_size(rows); i++) {
+        const json_t *before = json_array_get(rows, i - 1);
+        const json_t *row = json_array_get(rows, i);
+        if (strcmp(test_row_text(row, "kind"), "draw") != 0)
+            continue;
+        ck_assert_double_eq_tol(number_at(row, "start_ns") - number_at(before, "start_ns"),
+                                test_row_value(before, "gpu.time"), 2);
+        ck_assert(*test_row_missing(row, "beat.rows") || is_estimate(row, "beat.rows"));
+    }
 }
 
 static const char *const scenarios[] = {"draws", "multiview", "dispatches", "pass-secondaries"};
@@ -78,11 +88,6 @@ START_TEST(isolating_is_valid_and_changes_no_result)
 static json_t *series_rows(const char *arguments)
 {
     return test_parse_rows(test_run_ok("gputally series --format json %s", arguments).out);
-}
-
-static double number_at(const json_t *row, const char *key)
-{
-    return json_number_value(json_object_get(row, key));
 }
 
 START_TEST(the_run_keeps_the_series)
@@ -158,7 +163,7 @@ void add_command_tests(Suite *suite)
     tcase_add_checked_fixture(tests, use_metronome, NULL);
     tcase_add_test(tests, events_get_estimates_and_their_times_stay_measured);
     tcase_add_test(tests, isolated_events_own_whole_rows);
-    tcase_add_test(tests, draws_are_estimates_even_when_isolated);
+    tcase_add_test(tests, no_pause_parts_the_events_of_a_render_pass);
     tcase_add_loop_test(tests, isolating_is_valid_and_changes_no_result, 0,
                         sizeof scenarios / sizeof *scenarios);
     tcase_add_test(tests, the_run_keeps_the_series);

@@ -34,6 +34,7 @@ static gtally_status get_table(gtally_source *source, const gtally_counter_table
 {
     (void)source, (void)error;
     static const gtally_sampler_info sampler = {.struct_size = sizeof sampler,
+                                                .flags = GTALLY_SAMPLER_COUNTS_WORK,
                                                 .name = "beats",
                                                 .delivery = GTALLY_DELIVERY_STREAM,
                                                 .finest_scope = GTALLY_SCOPE_DEVICE};

@@ -14,7 +14,8 @@ static const gtally_spool spool = {.sampler.column_count = COLUMNS,
                                    .event_flags = flags,
                                    .absence = GTALLY_MISSING_NOT_SAMPLED,
                                    .row_count = ROWS};
-static gtally_shares shares = {&spool, claimed, rules};
+static double backgrounds[COLUMNS];
+static gtally_shares shares = {&spool, claimed, rules, backgrounds};
 
 static gtally_time_span span(uint64_t start_us, uint64_t end_us)
 {
@@ -77,15 +78,19 @@ START_TEST(a_row_just_past_the_end_goes_to_the_work_unless_other_work_ran_in_it)
     ck_assert_double_eq_tol(raw[COUNT], 1000 + 2000, 0.01);
 }
 
-START_TEST(work_that_begins_early_gets_the_rows_before_it_that_are_free)
+/* The rows in the pause count 2000 to 6000, so 40 in a microsecond is their median. */
+START_TEST(what_a_pause_counts_is_taken_out)
 {
     double raw[COLUMNS];
-    gtally_shares_claim(&shares, span(1010, 1050));
-    gtally_time_span draw = span(1250, 1350);
-    draw.lead_ns = 200000;
-    take_alone(draw, raw);
-    ck_assert_double_eq_tol(raw[COUNT], 2000 + 3000 + 4000, 0.01);
-    ck_assert_double_eq(raw[CYCLES], 2 * 100);
+    const size_t count = sizeof(gtally_spooled_row) / sizeof(double) + COUNT;
+    rows[0][count] = 5000;
+    rows[ROWS - 1][count] = 6000;
+    gtally_shares_claim(&shares, span(1020, 1045));
+    gtally_shares_note_pause(&shares, span(1045, 1600));
+    gtally_shares_find_background(&shares);
+    gtally_shares_take(&shares, span(1020, 1045), raw);
+    ck_assert_double_eq_tol(raw[COUNT], 5000 - 75 * 40, 1e-6);
+    ck_assert_double_eq(raw[CYCLES], 2 * 25);
 }
 
 START_TEST(what_no_row_covers_is_missing)
@@ -106,6 +111,6 @@ void add_share_tests(Suite *suite)
     tcase_add_test(tests, work_alone_gets_whole_counts_and_its_own_time);
     tcase_add_test(tests, neighbours_split_a_row_by_their_time_in_it);
     tcase_add_test(tests, a_row_just_past_the_end_goes_to_the_work_unless_other_work_ran_in_it);
-    tcase_add_test(tests, work_that_begins_early_gets_the_rows_before_it_that_are_free);
+    tcase_add_test(tests, what_a_pause_counts_is_taken_out);
     tcase_add_test(tests, what_no_row_covers_is_missing);
 }

@@ -40,7 +40,10 @@ enum {
     GTALLY_SAMPLER_TIMING = 1 << 1,
     /* It delivers a file, which takes commands of its own around the work. So the host also runs it
      * as a range sampler, whose values are all missing as not sampled. */
-    GTALLY_SAMPLER_IN_PROGRAM = 1 << 2
+    GTALLY_SAMPLER_IN_PROGRAM = 1 << 2,
+    /* Its series counts what work does, and is no telemetry. Work that is too short to be told from
+     * other work in it gets none of its sums. */
+    GTALLY_SAMPLER_COUNTS_WORK = 1 << 3
 };
 
 typedef struct gtally_sampler_info {

@@ -25,7 +25,10 @@ enum {
 enum {
     /* The values are for this process and those that it starts: log a warning if another process
      * uses the GPU. */
-    GTALLY_STREAM_WATCH_OTHERS = 1 << 0
+    GTALLY_STREAM_WATCH_OTHERS = 1 << 0,
+    /* All of the work needs values: rather than sample in bursts, take a longer interval, and log
+     * a warning. */
+    GTALLY_STREAM_THROUGHOUT = 1 << 1
 };
 
 /* Valid only during `open`. */

@@ -24,7 +24,8 @@ enum {
     GTALLY_MISSING_DEVICE_LOST = 11,
     GTALLY_MISSING_DRIVER = 12,   /* the driver failed, or delivered no result */
     GTALLY_MISSING_DIVERGED = 13, /* the passes did different work here */
-    GTALLY_MISSING_ASLEEP = 14    /* the GPU is powered down, and reading would wake it */
+    GTALLY_MISSING_ASLEEP = 14,   /* the GPU is powered down, and reading would wake it */
+    GTALLY_MISSING_TOO_SHORT = 15 /* a device-wide sampler cannot tell this work from other work */
 };
 
 /* How a number was got. No flag means measured. */

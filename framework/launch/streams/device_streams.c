@@ -56,10 +56,11 @@ static gtally_status open_stream(gtally_device_streams *streams, const gtally_ad
     if (!GTALLY_RESERVE(&streams->open, 1) || !GTALLY_RESERVE(&streams->spools, series_count))
         return GTALLY_FAIL_MEMORY(error);
     gtally_kept_log_begin(&streams->log, gtally_adapter_context(planned->adapter));
-    const gtally_stream_params params = {.struct_size = sizeof params,
-                                         .flags = GTALLY_STREAM_WATCH_OTHERS,
-                                         .pass = request->pass,
-                                         .interval_ns = request->interval_ns};
+    const gtally_stream_params params = {
+        .struct_size = sizeof params,
+        .flags = GTALLY_STREAM_WATCH_OTHERS | (request->sets_pause ? GTALLY_STREAM_THROUGHOUT : 0),
+        .pass = request->pass,
+        .interval_ns = request->interval_ns};
     gtally_stream *stream;
     gtally_status status =
         gtally_stream_open(planned->adapter, planned->plan, &params, &stream, error);

@@ -5,6 +5,7 @@
 #include "run/series/quality.h"
 #include "run/series/shares.h"
 
+#include <gputally/abi/helpers.h>
 #include <stdlib.h>
 
 enum { NO_PLAN = -1, ROWS_PER_STAGE = 4096 };
@@ -19,7 +20,10 @@ typedef struct series_import {
     sqlite3_stmt *update;
     double *raw; /* of one sample */
     size_t raw_bytes;
+    uint64_t last_end_ns; /* of the sample before, and the position that follows it */
+    int64_t next_position;
     uint64_t shared_samples;
+    uint64_t shared_in_passes; /* of an isolated run; the others are `shared_samples` */
 } series_import;
 
 static sqlite3_stmt *prepare(gtally_store *store, const char *sql)
@@ -70,7 +74,8 @@ enum {
     SUBMIT_FLAGS,
     SAMPLE_RAW,
     FOLLOWS_IN_SUBMIT,
-    IS_DRAW,
+    SAMPLE_POSITION,
+    SAMPLE_EVENTS,
     MAY_BE_IN_PASS
 };
 
@@ -80,34 +85,33 @@ static void visit_samples(series_import *import,
     sqlite3_stmt *samples = prepare(
         import->store,
         "SELECT s.id, s.start_ns, s.duration_ns, s.pass, u.flags, s.raw, s.id > u.first_sample,"
-        " c.kind = 'draw', coalesce(c.kind IN ('draw', 'load', 'store', 'generated') OR"
+        " s.position, s.event_count, coalesce(c.kind IN ('draw', 'load', 'store', 'generated') OR"
         " c.name = 'vkCmdClearAttachments', 1) FROM submits u"
         " CROSS JOIN queues q ON q.id = u.queue CROSS JOIN devices d ON d.id = q.device"
         " CROSS JOIN samples s ON s.id >= u.first_sample AND s.id < u.first_sample + u.sample_count"
         " LEFT JOIN commands c ON c.id = s.command WHERE u.recording >= ? AND d.plan = ?");
     sqlite3_bind_int64(samples, 1, import->first_recording);
     sqlite3_bind_int64(samples, 2, import->plan);
-    uint64_t last_end_ns = 0;
     for (uint64_t step = 0; next_row(import->store, samples); step++) {
         gtally_spool_release_pages(import->spool, step);
         const uint64_t start_ns = (uint64_t)sqlite3_column_int64(samples, SAMPLE_START);
         const uint64_t duration_ns = (uint64_t)sqlite3_column_int64(samples, SAMPLE_DURATION);
-        gtally_time_span work = {.start_ns = start_ns, .end_ns = start_ns + duration_ns};
-        /* A draw begins during the pause before it. */
-        if (import->params->isolated && sqlite3_column_int(samples, IS_DRAW) &&
-            sqlite3_column_int(samples, FOLLOWS_IN_SUBMIT) && last_end_ns && last_end_ns < start_ns)
-            work.lead_ns = start_ns - last_end_ns;
-        last_end_ns = work.end_ns;
         if (start_ns)
-            visit(import, samples, work);
+            visit(import, samples, (gtally_time_span){start_ns, start_ns + duration_ns});
     }
     sqlite3_finalize(samples);
 }
 
 static void claim(series_import *import, sqlite3_stmt *sample, gtally_time_span work)
 {
-    (void)sample;
     gtally_shares_claim(&import->shares, work);
+    const int64_t position = sqlite3_column_int64(sample, SAMPLE_POSITION);
+    if (import->params->isolated && sqlite3_column_int(sample, FOLLOWS_IN_SUBMIT) &&
+        position == import->next_position && import->last_end_ns < work.start_ns)
+        gtally_shares_note_pause(&import->shares,
+                                 (gtally_time_span){import->last_end_ns, work.start_ns});
+    import->last_end_ns = work.end_ns;
+    import->next_position = position + sqlite3_column_int64(sample, SAMPLE_EVENTS);
 }
 
 static void fill_in(series_import *import, sqlite3_stmt *sample, gtally_time_span work)
@@ -126,7 +130,10 @@ static void fill_in(series_import *import, sqlite3_stmt *sample, gtally_time_spa
     const bool is_exact = is_kept_apart && !share.is_shared && !share.is_short &&
                           !share.is_incomplete &&
                           !(sqlite3_column_int(sample, SUBMIT_FLAGS) & GTALLY_SUBMIT_UNALIGNED);
-    import->shared_samples += share.is_shared && (is_kept_apart || !import->params->isolated);
+    if (is_kept_apart || !import->params->isolated)
+        import->shared_samples += share.is_shared;
+    else
+        import->shared_in_passes += share.is_shared;
 
     const gtally_quality quality = share.quality | (is_exact ? 0 : GTALLY_ESTIMATED);
     sqlite3_stmt *update = import->update;
@@ -159,19 +166,34 @@ static void add_rows(const series_import *import)
     }
 }
 
-static void advise(const series_import *import)
+static void advise_with(const series_import *import, const char *work, const char *remedy)
 {
     const gtally_spool *spool = import->spool;
-    if (!import->shared_samples || !spool->interval_ns ||
-        spool->interval_ns > GTALLY_LONGEST_ISOLATED_INTERVAL_NS)
-        return;
+    char withheld[96] = "";
+    if (spool->sampler.flags & GTALLY_SAMPLER_COUNTS_WORK)
+        snprintf(withheld, sizeof withheld,
+                 ", and work of under about %.2g ms at a stretch has none",
+                 4 * (double)spool->interval_ns / GTALLY_NS_PER_MS);
     gtally_store_note(import->store, GTALLY_NOTE_WARNING,
-                      "some events shared a sample of %s/%s, so their values are estimates; %s",
-                      spool->sampler.plugin, spool->sampler.sampler,
-                      import->params->isolated
-                          ? "unless they ran on several queues at once, give --isolate a longer "
-                            "time"
-                          : "--isolate keeps them apart");
+                      "some %s shared a sample of %s/%s, so their values are estimates%s; %s", work,
+                      spool->sampler.plugin, spool->sampler.sampler, withheld, remedy);
+}
+
+static void advise(const series_import *import)
+{
+    const uint64_t interval_ns = import->spool->interval_ns;
+    if (!interval_ns || interval_ns > GTALLY_LONGEST_ISOLATED_INTERVAL_NS)
+        return;
+    if (import->shared_samples)
+        advise_with(import, "events",
+                    import->params->isolated
+                        ? "unless they ran on several queues at once, give --isolate a longer time"
+                        : "--isolate keeps them apart, but pauses after each, so narrow it with "
+                          "--pipeline or --submits");
+    if (import->shared_in_passes)
+        advise_with(import, "draws",
+                    "a render pass is kept apart only as a whole, so use --by label, or a shorter "
+                    "--interval in place of --isolate");
 }
 
 void gtally_import_series(gtally_store *store, const gtally_spool *spool, int64_t first_recording,
@@ -198,6 +220,7 @@ void gtally_import_series(gtally_store *store, const gtally_spool *spool, int64_
         store, "UPDATE samples SET raw = ?, series_quality = series_quality | ? WHERE id = ?");
     if (gtally_shares_init(&import.shares, spool) && import.raw) {
         visit_samples(&import, claim);
+        gtally_shares_find_background(&import.shares);
         visit_samples(&import, fill_in);
         advise(&import);
         if (spool->row_count)

@@ -1,5 +1,6 @@
 #include "run/read/contents.h"
 #include "run/series.h"
+#include "run/series/gaps.h"
 #include "util/error.h"
 
 #include <stdlib.h>
@@ -89,17 +90,6 @@ static gtally_status finish_point(point_scan *scan, gtally_error *error)
     return status;
 }
 
-static bool is_gap(const void *raw, uint32_t column_count)
-{
-    for (uint32_t i = 0; i < column_count; i++) {
-        double value;
-        memcpy(&value, (const char *)raw + i * sizeof value, sizeof value);
-        if (!gtally_raw_reason(value))
-            return false;
-    }
-    return true;
-}
-
 static gtally_status add_row(void *user_data, sqlite3_stmt *row, gtally_error *error)
 {
     point_scan *scan = user_data;
@@ -111,7 +101,7 @@ static gtally_status add_row(void *user_data, sqlite3_stmt *row, gtally_error *e
         return gtally_run_damaged(scan->run, "a row of a series makes no sense", error);
 
     gtally_series_point *point = &scan->point;
-    const bool gap = is_gap(raw, scan->columns.column_count);
+    const bool gap = gtally_is_gap(raw, scan->columns.column_count);
     if (gap != scan->is_gap || (uint64_t)start_ns != point->end_ns ||
         point->end_ns - point->start_ns + (uint64_t)duration_ns / 2 > scan->step_ns) {
         const gtally_status status = finish_point(scan, error);

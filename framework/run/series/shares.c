@@ -20,8 +20,9 @@ bool gtally_shares_init(gtally_shares *shares, const gtally_spool *spool)
     const gtally_pass_sampler *sampler = &spool->sampler;
     *shares = (gtally_shares){.spool = spool,
                               .rows = calloc(spool->row_count + 1, sizeof *shares->rows),
-                              .rules = calloc(sampler->column_count, sizeof *shares->rules)};
-    if (!shares->rows || !shares->rules)
+                              .rules = calloc(sampler->column_count, sizeof *shares->rules),
+                              .backgrounds = calloc(sampler->column_count, sizeof(double))};
+    if (!shares->rows || !shares->rules || !shares->backgrounds)
         return false;
     for (uint32_t i = 0; i < sampler->column_count; i++)
         shares->rules[i] = gtally_plan_column(spool->plan, sampler->first_column + i)->combine;
@@ -41,6 +42,7 @@ void gtally_shares_release(gtally_shares *shares)
 {
     free(shares->rows);
     free(shares->rules);
+    free(shares->backgrounds);
 }
 
 typedef struct row_range {
@@ -54,8 +56,7 @@ static row_range rows_near(const gtally_shares *shares, gtally_time_span work)
     uint64_t low = 0;
     for (uint64_t high = shares->spool->row_count; low < high;) {
         const uint64_t middle = low + (high - low) / 2;
-        if (shares->rows[middle].row->end_ns + MAX(work.lead_ns, GTALLY_CLOCK_TOLERANCE_NS) <=
-            work.start_ns)
+        if (shares->rows[middle].row->end_ns + GTALLY_CLOCK_TOLERANCE_NS <= work.start_ns)
             low = middle + 1;
         else
             high = middle;
@@ -88,6 +89,46 @@ void gtally_shares_claim(gtally_shares *shares, gtally_time_span work)
     }
 }
 
+static double length_ns(const gtally_spooled_row *row)
+{
+    return (double)(row->end_ns - row->start_ns);
+}
+
+void gtally_shares_note_pause(gtally_shares *shares, gtally_time_span pause)
+{
+    const row_range near = rows_near(shares, pause);
+    for (gtally_claimed_row *claimed = near.first; claimed < near.end; claimed++)
+        claimed->is_in_pause |= (double)overlap_ns(claimed->row, pause) == length_ns(claimed->row);
+}
+
+static int by_rate(const void *left, const void *right)
+{
+    return isgreater(*(const double *)left, *(const double *)right) -
+           isless(*(const double *)left, *(const double *)right);
+}
+
+/* The median, since a pause may hold a wait or another process's work. */
+void gtally_shares_find_background(gtally_shares *shares)
+{
+    enum { FEWEST_ROWS = 5, MOST_ROWS = 1000 };
+    const gtally_spooled_row *quiet[MOST_ROWS];
+    size_t count = 0;
+    for (uint64_t i = 0; i < shares->spool->row_count && count < MOST_ROWS; i++) {
+        const gtally_claimed_row *claimed = &shares->rows[i];
+        if (claimed->is_in_pause && !claimed->claimants)
+            quiet[count++] = claimed->row;
+    }
+    for (uint32_t column = 0; column < shares->spool->sampler.column_count; column++) {
+        double rates[MOST_ROWS];
+        size_t known = 0;
+        for (size_t i = 0; i < count; i++)
+            if (!gtally_raw_reason(quiet[i]->raw[column]))
+                rates[known++] = quiet[i]->raw[column] / length_ns(quiet[i]);
+        qsort(rates, known, sizeof *rates, by_rate);
+        shares->backgrounds[column] = known < FEWEST_ROWS ? 0 : rates[known / 2];
+    }
+}
+
 static double take_column(const gtally_shares *shares, row_range near, gtally_time_span work,
                           uint32_t column)
 {
@@ -95,6 +136,7 @@ static double take_column(const gtally_shares *shares, row_range near, gtally_ti
     const bool is_elapsed = shares->spool->event_flags[column] & GTALLY_EVENT_ELAPSED;
     double result = 0;
     double weight = 0;
+    double paused_ns = 0;
     for (const gtally_claimed_row *claimed = near.first; claimed < near.end; claimed++) {
         const gtally_spooled_row *row = claimed->row;
         const double value = row->raw[column];
@@ -102,7 +144,7 @@ static double take_column(const gtally_shares *shares, row_range near, gtally_ti
             return value;
         const double claim = claim_ns(row, work);
         if (rule == GTALLY_COMBINE_SUM && is_elapsed)
-            result += value * (double)overlap_ns(row, work) / (double)(row->end_ns - row->start_ns);
+            result += value * (double)overlap_ns(row, work) / length_ns(row);
         else if (rule == GTALLY_COMBINE_SUM)
             result += value * (claim / claimed->claimed_ns);
         else if (rule == GTALLY_COMBINE_MEAN)
@@ -110,8 +152,12 @@ static double take_column(const gtally_shares *shares, row_range near, gtally_ti
         else if (weight == 0 || (rule == GTALLY_COMBINE_MAX ? value > result : value < result))
             result = value;
         weight += claim;
+        paused_ns += fmax(length_ns(row) - claimed->claimed_ns, 0) * (claim / claimed->claimed_ns);
     }
-    return result;
+    const double background = shares->backgrounds[column];
+    return rule == GTALLY_COMBINE_SUM && !is_elapsed && background > 0
+               ? fmax(result - background * paused_ns, 0)
+               : result;
 }
 
 gtally_share gtally_shares_take(const gtally_shares *shares, gtally_time_span work, double *raw)

@@ -5,13 +5,11 @@
 /* An H100 takes 620 ns for each; this leaves room for a faster GPU. */
 enum { TIMESTAMP_NS = 450 };
 
-/* A render pass allows no barrier unless it was made for one. */
 static void wait_for_idle(const gtally_recorder *recorder)
 {
-    if (!recorder->place.in_pass)
-        recorder->device->base.beneath.CmdPipelineBarrier(
-            recorder->commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-            VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0, NULL, 0, NULL);
+    recorder->device->base.beneath.CmdPipelineBarrier(
+        recorder->commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+        0, 0, NULL, 0, NULL, 0, NULL);
 }
 
 void gtally_recorder_isolate(gtally_recorder *recorder)
@@ -19,7 +17,7 @@ void gtally_recorder_isolate(gtally_recorder *recorder)
     const gtally_sampler_mask clocks = recorder->family->chained & ~recorder->withheld;
     const uint32_t count = (recorder->pause_ns + TIMESTAMP_NS - 1) / TIMESTAMP_NS;
     /* Room is left for the sample that may follow. */
-    if (!clocks || recorder->place.is_sealed ||
+    if (!clocks || recorder->place.in_pass || recorder->place.is_sealed ||
         !gtally_recording_reserve(recorder->recording, count + 2, 0, 0))
         return;
     wait_for_idle(recorder);

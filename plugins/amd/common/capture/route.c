@@ -69,7 +69,7 @@ static bool serve(gtally_source *source)
     /* RADV has no performance queries while it captures. */
     static const char *const excludes[] = {"amd-gfx*/*", "vulkan/performance*", NULL};
     const gtally_sampler_info info = {.name = "capture",
-                                      .flags = GTALLY_SAMPLER_COSTLY,
+                                      .flags = GTALLY_SAMPLER_COSTLY | GTALLY_SAMPLER_COUNTS_WORK,
                                       .delivery = GTALLY_DELIVERY_FILE,
                                       .finest_scope = GTALLY_SCOPE_DEVICE,
                                       .max_raw_per_pass = CAPTURE_MAX_COUNTERS,
