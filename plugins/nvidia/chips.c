@@ -20,6 +20,7 @@ static const known_chip chips[] = {
     CHIP("ga104", 86, "Ampere"),
     CHIP("ga106", 86, "Ampere"),
     CHIP("ga107", 86, "Ampere"),
+    CHIP("ga10b", 87, "Ampere: Jetson Orin"),
     CHIP("ad102", 89, "Ada"),
     CHIP("ad103", 89, "Ada"),
     CHIP("ad104", 89, "Ada"),
@@ -27,11 +28,17 @@ static const known_chip chips[] = {
     CHIP("ad107", 89, "Ada"),
     CHIP("gh100", 90, "Hopper: H100, H200"),
     CHIP("gb100", 100, "Blackwell: B200"),
+    CHIP("gb102", 100, "Blackwell"),
+    CHIP("gb110", 103, "Blackwell: B300"),
+    CHIP("gb112", 103, "Blackwell"),
+    CHIP("gb10b", 110, "Blackwell: Jetson Thor"),
     CHIP("gb202", 120, "Blackwell"),
     CHIP("gb203", 120, "Blackwell"),
     CHIP("gb205", 120, "Blackwell"),
     CHIP("gb206", 120, "Blackwell"),
     CHIP("gb207", 120, "Blackwell"),
+    CHIP("gb20b", 121, "Blackwell: GB10"),
+    CHIP("gb20c", 121, "Blackwell"),
 };
 
 const known_chip *chip_at(uint32_t index)

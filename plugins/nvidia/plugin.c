@@ -11,16 +11,17 @@ struct gtally_plugin_instance {
 };
 
 static gtally_status create_source(const gtally_plugin_instance *instance, const known_chip *target,
-                                   const char *pci_address, gtally_source **source,
+                                   const gtally_adapter_info *adapter, gtally_source **source,
                                    gtally_error *error)
 {
     gtally_source *made = calloc(1, sizeof *made);
     if (!made)
         return GTALLY_FAIL_MEMORY(error);
-    made->host = instance->host;
+    made->catalog.host = made->host = instance->host;
     made->target = target;
     made->catalog.target = target ? target->target.name : NULL;
-    made->catalog.pci_address = made->pci_address = pci_address;
+    made->catalog.adapter = adapter;
+    made->pci_address = adapter ? adapter->pci_address : NULL;
     *source = made;
     return GTALLY_OK;
 }
@@ -29,13 +30,13 @@ static gtally_status attach(gtally_plugin_instance *instance, const gtally_adapt
                             const gtally_vulkan_adapter *vulkan, gtally_source **source,
                             gtally_error *error)
 {
-    if (adapter->vendor_id != NVIDIA_VENDOR_ID ||
-        (vulkan && adapter->driver_id != VK_DRIVER_ID_NVIDIA_PROPRIETARY))
+    if (adapter->vendor_id != NVIDIA_VENDOR_ID)
         return GTALLY_ERROR_NOT_FOUND;
-    if (!adapter->pci_address[0])
+    if (vulkan && adapter->driver_id != VK_DRIVER_ID_NVIDIA_PROPRIETARY)
         return GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED,
-                           "the driver gives no PCI address, by which CUPTI and NVML know a GPU");
-    const gtally_status status = create_source(instance, NULL, adapter->pci_address, source, error);
+                           "hardware counters and sensors need NVIDIA's own Vulkan driver, and not "
+                           "NVK or, as in WSL, Dozen");
+    const gtally_status status = create_source(instance, NULL, adapter, source, error);
     if (status == GTALLY_OK)
         (*source)->catalog.stays_closed = vulkan && (vulkan->flags & GTALLY_VULKAN_BENEATH_LOADER);
     return status;

@@ -8,6 +8,7 @@ static void add_sampler(gtally_source *source, uint32_t index, const char *name,
 {
     source->samplers[index] = (gtally_sampler_info){
         .struct_size = sizeof(gtally_sampler_info),
+        .flags = index == PM_SAMPLER ? GTALLY_SAMPLER_COUNTS_WORK : 0,
         .name = name,
         .delivery = GTALLY_DELIVERY_STREAM,
         .finest_scope = GTALLY_SCOPE_DEVICE,
@@ -19,7 +20,7 @@ static void add_sampler(gtally_source *source, uint32_t index, const char *name,
                                                 .name = block,
                                                 .instance_count = 1,
                                                 .slots = MOST_PARTS_IN_A_PASS};
-    if (status != GTALLY_OK && !source->info.advice)
+    if (status != GTALLY_OK && !source->info.advice && index != REPLAY_SAMPLER)
         source->info.advice = source->problems[index].message;
 }
 
@@ -70,12 +71,18 @@ void source_probe(gtally_source *source)
                 source->target || source->catalog.stays_closed
                     ? GTALLY_OK
                     : nvml_load(&nvml, &source->problems[SENSOR_SAMPLER]));
+    add_sampler(source, REPLAY_SAMPLER, "replay", REPLAY_BLOCK,
+                GTALLY_FAIL(&source->problems[REPLAY_SAMPLER], GTALLY_ERROR_UNSUPPORTED,
+                            "this chip lacks the metric, or takes several passes over the same "
+                            "work for it, and a sample has only one; look for a "
+                            "metric like it with _realtime or Triage in its name"));
     source->blocks[SENSOR_SAMPLER].events = source->sensor_events;
     source->blocks[SENSOR_SAMPLER].event_count = SENSOR_COUNT;
     for (uint32_t i = 0; i < PORTABLE_COUNT; i++)
         source->counters[i] = portable_names[i].listed;
     for (uint32_t i = 0; i < SENSOR_COUNT; i++)
         add_sensor(source, i);
+    memcpy(&source->counters[PORTABLE_COUNT + SENSOR_COUNT], derived_names, sizeof derived_names);
     source->table = (gtally_counter_table){.struct_size = sizeof source->table,
                                            .priority = PRIORITY,
                                            .samplers = source->samplers,
@@ -116,7 +123,7 @@ static const gtally_counter_info *find_counter(gtally_source *source, const char
 
 static const gtally_block_event *find_event(gtally_source *source, uint32_t block, const char *name)
 {
-    return block == PM_SAMPLER ? catalog_find_event(&source->catalog, name) : NULL;
+    return block != SENSOR_SAMPLER ? catalog_find_event(&source->catalog, name) : NULL;
 }
 
 static gtally_status fits(gtally_source *source, const gtally_sampler_pass *pass,

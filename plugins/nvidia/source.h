@@ -11,7 +11,7 @@
 #include <gputally/abi/shader.h>
 
 /* Each sampler has one block, of the same index. */
-enum { PM_SAMPLER, SENSOR_SAMPLER, SAMPLER_COUNT };
+enum { PM_SAMPLER, SENSOR_SAMPLER, REPLAY_SAMPLER, SAMPLER_COUNT };
 
 struct gtally_source {
     const gtally_host *host;
@@ -25,7 +25,7 @@ struct gtally_source {
     gtally_sampler_info samplers[SAMPLER_COUNT];
     gtally_block_info blocks[SAMPLER_COUNT];
     gtally_block_event sensor_events[SENSOR_COUNT];
-    gtally_counter_info counters[PORTABLE_COUNT + SENSOR_COUNT];
+    gtally_counter_info counters[PORTABLE_COUNT + SENSOR_COUNT + DERIVED_COUNT];
 };
 
 /* Looks for the libraries, and fills in the table and `info`, the first time. */

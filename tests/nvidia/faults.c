@@ -17,6 +17,8 @@ static const struct {
     {"GPUTALLY_CUPTI", "libnewer-cupti.so.1", "unsupported", "driver 580 or later"},
     {"LD_LIBRARY_PATH", "broken", "unsupported", "install NVIDIA's driver"},
     {"STAND_IN_FAULT", "restricted", "permission", "NVreg_RestrictProfilingToAdminUsers=0"},
+    {"STAND_IN_FAULT", "mig", "unsupported", "split by MIG"},
+    {"STAND_IN_FAULT", "wsl", "unsupported", "under WSL"},
 };
 
 static void expect_all_but_hardware(const json_t *rows, const char *reason)

@@ -86,8 +86,9 @@ static const struct {
     const char *options;
     const char *pause;
 } pauses[] = {{"--isolate -c shader.instructions", "130000ns\n"},
-              {"--isolate -s verdict", "330000ns\n"},
+              {"--isolate -s verdict", "430000ns\n"},
               {"--isolate -s verdict --interval 100us", "130000ns\n"},
+              {"--isolate -c shader.instructions --interval 10us", "130000ns\n"},
               {"--isolate=50us -s verdict", "50000ns\n"}};
 
 START_TEST(a_large_pass_takes_a_longer_interval_and_pause_unless_told)
@@ -95,6 +96,24 @@ START_TEST(a_large_pass_takes_a_longer_interval_and_pause_unless_told)
     ck_assert_str_eq(
         test_run("gputally stat %s -- printenv GPUTALLY_ISOLATE", pauses[_i].options).out,
         pauses[_i].pause);
+}
+
+/* The stand-in reads a byte in each nanosecond. */
+START_TEST(monitor_gives_rates)
+{
+    setenv("STAND_IN_LOSSLESS", "1", 1);
+    const json_t *row = test_parse_json(
+        test_run_ok("gputally monitor -n 1 -i 500ms --format jsonl -c dram.read_rate").out);
+    ck_assert_double_eq(test_row_value(row, "dram.read_rate"), 1);
+}
+
+START_TEST(isolating_samples_throughout)
+{
+    setenv("STAND_IN_LOSSLESS", "1", 1);
+    const test_output output =
+        test_run_ok("gputally record --isolate --interval 10us -o a.gtally " COUNTERS " -- " WORK);
+    ck_assert_uint_eq(read_series(1e5).gaps, 0);
+    test_assert_contains(output.err, "the interval is 100us and not 10us");
 }
 
 START_TEST(short_intervals_come_in_bursts)
@@ -144,6 +163,8 @@ void add_sampling_tests(Suite *suite)
                         sizeof bounds / sizeof *bounds);
     tcase_add_loop_test(tests, a_large_pass_takes_a_longer_interval_and_pause_unless_told, 0,
                         sizeof pauses / sizeof *pauses);
+    tcase_add_test(tests, monitor_gives_rates);
+    tcase_add_test(tests, isolating_samples_throughout);
     tcase_add_test(tests, short_intervals_come_in_bursts);
     tcase_add_test(tests, an_overflow_is_a_gap_and_sampling_goes_on);
     tcase_add_test(tests, samples_that_a_stall_drops_are_a_gap);

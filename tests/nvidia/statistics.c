@@ -16,9 +16,7 @@ static void open_backend(void)
     static const gtally_adapter_info adapter = {
         .struct_size = sizeof adapter, .vendor_id = 0x10de, .pci_address = "0000:e0:00.0"};
     ck_assert_ptr_nonnull(dlopen(stand_in_path("libnvidia-ml.so.1"), RTLD_NOW));
-    void *library = dlopen(stand_in_path("../../lib/gputally/plugins/nvidia.so"), RTLD_NOW);
-    ck_assert_ptr_nonnull(library);
-    const gtally_plugin *plugin = dlsym(library, "gtally_plugin_entry");
+    const gtally_plugin *plugin = load_plugin();
     const gtally_ext_adapters *adapters = plugin->extension(GTALLY_EXT_ADAPTERS);
     calls = plugin->extension(GTALLY_EXT_SHADER);
     gtally_plugin_instance *instance;

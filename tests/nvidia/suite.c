@@ -2,6 +2,7 @@
 #include "nvidia/cases.h"
 #include "simulated/use.h"
 
+#include <dlfcn.h>
 #include <stdio.h>
 
 char *stand_in_path(const char *name)
@@ -9,6 +10,13 @@ char *stand_in_path(const char *name)
     char *path;
     ck_assert_int_gt(asprintf(&path, "%s/tests/nvidia-stand-ins/%s", test_build_dir(), name), 0);
     return path;
+}
+
+const gtally_plugin *load_plugin(void)
+{
+    void *library = dlopen(stand_in_path("../../lib/gputally/plugins/nvidia.so"), RTLD_NOW);
+    ck_assert_ptr_nonnull(library);
+    return dlsym(library, "gtally_plugin_entry");
 }
 
 void use_stand_ins(void)
@@ -27,6 +35,7 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("nvidia");
     test_skip_without_gpu("tests/nvidia/gpu/verify.py");
+    add_attaching_tests(suite);
     add_fault_tests(suite);
     add_sensor_tests(suite);
     add_statistic_tests(suite);

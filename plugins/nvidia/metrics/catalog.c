@@ -21,7 +21,18 @@ typedef struct made_name {
     char unit[NAME_BYTES];
     char *description;
     char *formula;
+    enum { UNTRIED, FITS, DOES_NOT_FIT } fit; /* of an event, in a pass of its own */
 } made_name;
+
+/* CUPTI asks for the image only for a chip that is newer than it, and reading one may disturb
+ * another profiler. */
+static gtally_status open_unknown_chip(metric_catalog *catalog, gtally_error *error)
+{
+    chip_metrics_close(&catalog->metrics);
+    catalog->availability = cupti_read_availability(&catalog->api, &catalog->device);
+    return chip_metrics_open(&catalog->metrics, &catalog->api, catalog->device.chip,
+                             catalog->availability, error);
+}
 
 static gtally_status open_once(metric_catalog *catalog, gtally_error *error)
 {
@@ -33,10 +44,11 @@ static gtally_status open_once(metric_catalog *catalog, gtally_error *error)
         status = cupti_check_driver(&catalog->api, error);
     catalog->device.chip = catalog->target;
     if (status == GTALLY_OK && !catalog->target)
-        status = cupti_find_device(&catalog->api, catalog->pci_address, &catalog->device, error);
-    return status == GTALLY_OK
-               ? chip_metrics_open(&catalog->metrics, &catalog->api, catalog->device.chip, error)
-               : status;
+        status = cupti_find_device(&catalog->api, catalog->adapter, &catalog->device, error);
+    if (status != GTALLY_OK)
+        return status;
+    status = chip_metrics_open(&catalog->metrics, &catalog->api, catalog->device.chip, NULL, error);
+    return status == GTALLY_OK || catalog->target ? status : open_unknown_chip(catalog, error);
 }
 
 gtally_status catalog_open(metric_catalog *catalog, gtally_error *error)
@@ -81,6 +93,7 @@ void catalog_release(metric_catalog *catalog)
         free(catalog->listed_names[i]);
     free(catalog->listed_names);
     chip_metrics_close(&catalog->metrics);
+    free(catalog->availability);
 }
 
 typedef bool (*name_maker)(metric_catalog *catalog, const char *name, made_name *made);
@@ -145,6 +158,34 @@ static const portable_name *portable_with_formula(const char *name)
     return NULL;
 }
 
+static bool make_event(metric_catalog *catalog, const char *name, made_name *made);
+
+static bool can_sample_part(metric_catalog *catalog, const char *name)
+{
+    made_name *made = find_or_make(catalog, &catalog->events, name, make_event);
+    if (made && made->fit == UNTRIED) {
+        const gtally_raw raw = {.event_name = made->name};
+        gtally_error ignored;
+        made->fit = catalog_fits(catalog, &(gtally_sampler_pass){.raws = &raw, .raw_count = 1},
+                                 &ignored) == GTALLY_ERROR_LIMIT
+                        ? DOES_NOT_FIT
+                        : FITS;
+    }
+    return !made || made->fit == FITS;
+}
+
+static bool can_sample_parts(metric_catalog *catalog, const char *formula)
+{
+    bool can = true;
+    for (size_t length; can && (formula = strstr(formula, PM_BLOCK ".")); formula += length) {
+        char part[NAME_BYTES];
+        formula += strlen(PM_BLOCK ".");
+        length = strcspn(formula, " ,)");
+        can = write_name(part, "%.*s", (int)length, formula) && can_sample_part(catalog, part);
+    }
+    return can;
+}
+
 static bool make_counter(metric_catalog *catalog, const char *name, made_name *made)
 {
     const chip_metrics *metrics = metrics_of(catalog);
@@ -155,7 +196,7 @@ static bool make_counter(metric_catalog *catalog, const char *name, made_name *m
     if (portable) {
         *counter = portable->listed;
         counter->name = portable->listed.formula;
-        write_portable_formula(metrics, portable, formula);
+        counter->quality = write_portable_formula(catalog->host, metrics, portable, formula);
     } else if (!metrics) {
         write_name(made->name, "%s", name);
         *counter = (gtally_counter_info){sizeof *counter, 0, made->name, "", "", .description = ""};
@@ -169,6 +210,8 @@ static bool make_counter(metric_catalog *catalog, const char *name, made_name *m
                                          made->unit,
                                          made->description,
                                          .quality = write_formula(metrics, &found, formula)};
+        if (!can_sample_parts(catalog, formula))
+            snprintf(formula, sizeof formula, REPLAY_BLOCK ".%s", made->name);
     } else {
         return false;
     }
@@ -187,7 +230,7 @@ const gtally_counter_info *catalog_find_counter(metric_catalog *catalog, const c
 static bool is_candidate(const char *name)
 {
     for (size_t i = 0; i < PORTABLE_COUNT; i++)
-        if (strcmp(name, portable_names[i].candidates[0]) == 0)
+        if (strcmp(name, portable_names[i].units[0].candidates[0]) == 0)
             return true;
     return false;
 }

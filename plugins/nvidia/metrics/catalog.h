@@ -9,9 +9,10 @@
 
 enum { MOST_PARTS_IN_A_PASS = 96 };
 
-/* Zero it, and set one of the first two. */
+/* Zero it, and set `host` and one of the next two. */
 typedef struct metric_catalog {
-    const char *pci_address;
+    const gtally_host *host;
+    const gtally_adapter_info *adapter;
     const char *target;
     /* Otherwise CUDA's driver would start inside a measured program. */
     bool stays_closed;
@@ -21,6 +22,7 @@ typedef struct metric_catalog {
     gtally_status status;
     gtally_error problem;
     cupti_device device;
+    uint8_t *availability; /* for a chip that CUPTI does not know by name */
     chip_metrics metrics;
     struct made_name *counters;
     struct made_name *events;

@@ -17,7 +17,7 @@ static gtally_status create_host(const chip_metrics *metrics, CUpti_Profiler_Hos
                                  gtally_error *error)
 {
     CUPTI_PARAMS(Profiler_Host_Initialize, made, .profilerType = CUPTI_PROFILER_TYPE_PM_SAMPLING,
-                 .pChipName = metrics->chip);
+                 .pChipName = metrics->chip, .pCounterAvailabilityImage = metrics->availability);
     const CUptiResult result = metrics->api->cuptiProfilerHostInitialize(&made);
     *host = result == CUPTI_SUCCESS ? made.pHostObject : NULL;
     return cupti_check(metrics->api, result, "looking up the chip", error);
@@ -59,9 +59,9 @@ static int by_name(const void *left, const void *right)
 }
 
 gtally_status chip_metrics_open(chip_metrics *metrics, const cupti_api *api, const char *chip,
-                                gtally_error *error)
+                                const uint8_t *availability, gtally_error *error)
 {
-    *metrics = (chip_metrics){.api = api};
+    *metrics = (chip_metrics){.api = api, .availability = availability};
     for (size_t i = 0; chip[i] && i < sizeof metrics->chip - 1; i++)
         metrics->chip[i] = (char)toupper(chip[i]);
     gtally_status status = create_host(metrics, &metrics->host, error);

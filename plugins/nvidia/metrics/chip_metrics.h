@@ -20,14 +20,16 @@ typedef struct base_metric {
 typedef struct chip_metrics {
     const cupti_api *api;
     char chip[16];
+    const uint8_t *availability;
     CUpti_Profiler_Host_Object *host;
     base_metric *bases; /* in order of name, in any letter case */
     size_t base_count;
 } chip_metrics;
 
-/* Close it even if this fails. */
+/* `availability` is NULL, or CUPTI's image of the GPU's counters, which must outlive it. Close it
+ * even if this fails. */
 gtally_status chip_metrics_open(chip_metrics *metrics, const cupti_api *api, const char *chip,
-                                gtally_error *error);
+                                const uint8_t *availability, gtally_error *error);
 void chip_metrics_close(chip_metrics *metrics);
 
 typedef struct found_metric {

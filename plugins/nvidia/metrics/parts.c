@@ -5,6 +5,10 @@
 #define TIMES ".times."
 #define DURATION "gpu__time_duration.sum"
 
+/* Work's counts and its time are measured apart, so a share may pass its peak by a little. One that
+ * passes it by more is of counts that were not the work's own, and has no value. */
+#define OF_PEAK(peak) "ifnotzero(max(@ - 1.05 * " peak ", 0), 0 / 0, min(100 * @ / " peak ", 100))"
+
 /* What may follow a counter's roll-up, such as .sum. '@' stands for the name up to there. */
 static const struct {
     const char *suffix;
@@ -17,8 +21,8 @@ static const struct {
      "@.peak_sustained_elapsed / " PM_BLOCK "." DURATION " * 1e9"},
     {".per_cycle_active", "@ * @.peak_sustained / @.peak_sustained_active"},
     {".per_cycle_elapsed", "@ * @.peak_sustained / @.peak_sustained_elapsed"},
-    {".pct_of_peak_sustained_active", "100 * @ / @.peak_sustained_active"},
-    {".pct_of_peak_sustained_elapsed", "100 * @ / @.peak_sustained_elapsed"},
+    {".pct_of_peak_sustained_active", OF_PEAK("@.peak_sustained_active")},
+    {".pct_of_peak_sustained_elapsed", OF_PEAK("@.peak_sustained_elapsed")},
 };
 
 /* What ratios are ratios to, and their tops where those can grow while the bottom does not. '*'
@@ -62,8 +66,8 @@ static const struct {
     {"GH100", "sm__warps_active_shader_[cp]s"},
     /* Nothing in a dispatch, and something in a draw. */
     {"GH100", "*tpc__warps_active_shader_cs_realtime"},
-    /* -5% for scattered loads. */
-    {"GH100", "*lts__average_t_sector_hit_rate*_realtime"},
+    /* -5% for scattered loads on GH100, and the other chips have the same metric. */
+    {"*", "*lts__average_t_sector_hit_rate*_realtime"},
 };
 
 /* Copies `form` with `value` in place of each `mark`. */
@@ -158,7 +162,7 @@ gtally_quality write_formula(const chip_metrics *metrics, const found_metric *me
 {
     gtally_quality quality = write_by_type(metrics, metric, formula);
     for (size_t i = 0; i < GTALLY_COUNT_OF(unreliable_metrics); i++)
-        if (strcmp(metrics->chip, unreliable_metrics[i].chip) == 0 &&
+        if (fnmatch(unreliable_metrics[i].chip, metrics->chip, 0) == 0 &&
             fnmatch(unreliable_metrics[i].base, metric->base->name, 0) == 0)
             quality |= GTALLY_UNRELIABLE;
     return quality;

@@ -11,6 +11,8 @@
 #include <gputally/abi/stream.h>
 
 #define PM_BLOCK "pm"
+/* Stands in the formula of a metric that the chip cannot sample. It is never available. */
+#define REPLAY_BLOCK "replay"
 
 enum { FORMULA_BYTES = 2048 };
 

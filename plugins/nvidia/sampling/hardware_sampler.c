@@ -60,17 +60,28 @@ static gtally_status open_hardware(void *opaque, gtally_source *source,
     const uint64_t wanted_ns = config->interval_ns ? config->interval_ns : USUAL_INTERVAL_NS;
     *interval_ns = MIN(MAX(wanted_ns, SHORTEST_INTERVAL_NS), LONGEST_INTERVAL_NS);
     state->host = source->host;
+    const bool is_too_short =
+        *interval_ns < SHORTEST_STEADY_INTERVAL_NS && (config->flags & GTALLY_STREAM_THROUGHOUT);
+    if (is_too_short)
+        *interval_ns = USUAL_INTERVAL_NS;
     state->is_bursting = *interval_ns < SHORTEST_STEADY_INTERVAL_NS;
     monitor_settings settings = state->is_bursting ? bursting : steady;
     settings.catalog = &source->catalog;
     settings.interval_ns = *interval_ns;
     settings.most_samples = (uint32_t)MIN(settings.most_samples, LONGEST_IMAGE_NS / *interval_ns);
     status = monitor_open(&state->monitor, &settings, config->pass, error);
-    if (status != GTALLY_OK || config->interval_ns ||
-        easy_interval_ns(&state->monitor) <= *interval_ns)
-        return status;
-    *interval_ns = state->monitor.settings.interval_ns = easy_interval_ns(&state->monitor);
-    return monitor_reset(&state->monitor, error);
+    if (status == GTALLY_OK && (is_too_short || !config->interval_ns) &&
+        easy_interval_ns(&state->monitor) > *interval_ns) {
+        *interval_ns = state->monitor.settings.interval_ns = easy_interval_ns(&state->monitor);
+        status = monitor_reset(&state->monitor, error);
+    }
+    if (status == GTALLY_OK && is_too_short)
+        gtally_host_log(state->host, GTALLY_LOG_WARNING,
+                        "the interval is %.0fus and not %.3gus, at which the hardware is sampled "
+                        "only in bursts; events that are kept apart need no short interval",
+                        (double)*interval_ns / GTALLY_NS_PER_US,
+                        (double)wanted_ns / GTALLY_NS_PER_US);
+    return status;
 }
 
 static void sleep_for(uint64_t duration_ns)

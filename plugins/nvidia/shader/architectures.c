@@ -16,10 +16,14 @@ static const architecture architectures[] = {
     {75, "sm_75", "Turing", 32, 16, 64, 256, 0, 0},
     {80, "sm_80", "Ampere", 64, 32, 164, 128, 1024, 0},
     {86, "sm_86", "Ampere", 48, 16, 100, 128, 1024, 0},
+    {87, "sm_87", "Ampere", 48, 16, 164, 128, 1024, 0},
     {89, "sm_89", "Ada", 48, 24, 100, 128, 1024, 0},
     {90, "sm_90", "Hopper", 64, 32, 228, 128, 1024, 48},
     {100, "sm_100", "Blackwell", 64, 32, 228, 128, 1024, 0},
+    {103, "sm_103", "Blackwell", 64, 32, 228, 128, 1024, 0},
+    {110, "sm_110", "Blackwell", 48, 24, 228, 128, 1024, 0},
     {120, "sm_120", "Blackwell", 48, 24, 100, 128, 1024, 0},
+    {121, "sm_121", "Blackwell", 48, 24, 100, 128, 1024, 0},
 };
 
 architecture architecture_of(uint32_t compute_capability, bool is_present)

@@ -40,6 +40,12 @@ CUptiResult cuptiProfilerInitialize(CUpti_Profiler_Initialize_Params *call)
     return CUPTI_SUCCESS;
 }
 
+CUptiResult cuptiProfilerDeviceSupported(CUpti_Profiler_DeviceSupported_Params *call)
+{
+    call->wsl = has_fault("wsl") ? CUPTI_PROFILER_CONFIGURATION_UNSUPPORTED : 0;
+    return CUPTI_SUCCESS;
+}
+
 CUptiResult cuptiDeviceGetChipName(CUpti_Device_GetChipName_Params *call)
 {
     call->pChipName = "GH100";
@@ -50,6 +56,8 @@ CUptiResult cuptiPmSamplingEnable(CUpti_PmSampling_Enable_Params *call)
 {
     if (has_fault("restricted"))
         return CUPTI_ERROR_INSUFFICIENT_PRIVILEGES;
+    if (has_fault("mig"))
+        return CUPTI_ERROR_MIG_DEVICE_NOT_SUPPORTED;
     const int lock = open("sampler.lock", O_CREAT | O_RDWR | O_CLOEXEC, 0600);
     if (flock(lock, LOCK_EX | LOCK_NB) != 0) {
         close(lock);
@@ -155,6 +163,8 @@ static double rate_of(const char *metric)
 {
     const char *busy = getenv("STAND_IN_BUSY");
     if (strstr(metric, ".peak_"))
+        return PEAK_PER_NS;
+    if (strstr(metric, "gr__cycles_active") || strstr(metric, "sm__cycles_active"))
         return PEAK_PER_NS;
     return busy && strncmp(metric, busy, strlen(busy)) == 0 ? 9 : 1;
 }
