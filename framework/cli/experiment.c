@@ -181,6 +181,7 @@ static int list_offers(experiment_options *options)
 static gtally_status find_offers(experiment_options *options, gtally_error *error)
 {
     gtally_layer_request *layer = &options->layer;
+    layer->options.sampling = GTALLY_SAMPLE_EVENTS;
     layer->options.selection =
         (gtally_plan_params){.struct_size = sizeof(gtally_plan_params), .counters = "gpu.time"};
     gtally_status status = gtally_layer_request_plan(layer, error);

@@ -14,10 +14,14 @@
 
 /* What bounds work that no experiment makes much faster, by what most of its time goes to. */
 static const char *const sort_causes[GTALLY_SORTS] = {
-    [GTALLY_SORT_DISPATCH] = "compute work",
-    [GTALLY_SORT_RAYS] = "tracing rays",
     [GTALLY_SORT_PASS] = "loading and storing attachments",
     [GTALLY_SORT_TRANSFER] = "copies and clears",
+};
+
+/* Work in which the experiments can change nothing but texture reads. */
+static const char *const opaque_sorts[GTALLY_SORTS] = {
+    [GTALLY_SORT_DISPATCH] = "compute work",
+    [GTALLY_SORT_RAYS] = "tracing rays",
 };
 
 static bool surely_saves(const gtally_result *result)
@@ -117,11 +121,30 @@ static const char *add_advice(gtally_arena *arena, const char *text,
     return text;
 }
 
+/* Whether an experiment showed that texture reads take too little to be the cause. */
+static bool clears_textures(const gtally_subject_results *of)
+{
+    for (const gtally_result *result = of->results; result < of->results + of->count; result++) {
+        if (result->experiment->changes == GTALLY_CHANGE_SMALLEST_MIP &&
+            gtally_result_is_saving(result) &&
+            result->value.number + result->margin_ns < LEAST_SHARE * of->time_ns.number)
+            return true;
+    }
+    return false;
+}
+
 static gtally_answer answer_leaf(const gtally_subject_results *of, gtally_arena *arena)
 {
     const char *name = of->subject->name;
     gtally_answer answer = find_bound(of);
-    if (answer.cause)
+    answer.has_nothing_to_try =
+        !answer.cause && of->surely_takes_most && opaque_sorts[of->main_sort];
+    if (answer.has_nothing_to_try)
+        answer.text =
+            gtally_arena_format(arena, "%s takes %s of %s, for which there is nothing to try%s.",
+                                name, TIME(of->time_ns.number), opaque_sorts[of->main_sort],
+                                clears_textures(of) ? "; smaller textures gain little" : "");
+    else if (answer.cause)
         answer.text = gtally_arena_format(arena, "%s is bound by %s; at most %s to gain, of %s.",
                                           name, answer.cause, TIME(answer.gain_ns.number),
                                           TIME(of->time_ns.number));

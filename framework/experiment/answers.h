@@ -10,6 +10,7 @@ typedef struct gtally_answer {
     const char *experiment; /* that showed it, or that the answer is about; may be NULL */
     gtally_value gain_ns;
     const char *text;
+    bool has_nothing_to_try; /* it is mostly dispatches or rays, and no experiment sped it up */
 } gtally_answer;
 
 typedef GTALLY_ARRAY(gtally_answer) gtally_answers;

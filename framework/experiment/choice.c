@@ -51,7 +51,8 @@ bool gtally_event_choice_has(const gtally_event_choice *choice, gtally_run *run,
         return is_in_label(choice, run, work->label);
     case GTALLY_BY_PIPELINE:
         return work->pipeline &&
-               (matches(choice, pipeline->name) || matches(choice, pipeline->hash));
+               (matches(choice, pipeline->name) || matches(choice, pipeline->stored_name) ||
+                matches(choice, pipeline->hash));
     case GTALLY_BY_EVENT:
         return work->event >= choice->first && work->event <= choice->last;
     default:

@@ -38,7 +38,7 @@ static const gtally_experiment_info built_in[] = {
     EXPERIMENT(.name = "replace-shader", .changes = GTALLY_CHANGE_REPLACE_SHADER,
                .description = "Run the shader that --shader names in place of the program's"),
     EXPERIMENT(.name = "primitive-efficiency", .unit = "%",
-               .description = "Primitives that leave clipping, of those that enter; splitting adds some",
+               .description = "Primitives that leave clipping, of those that enter",
                .numerator = "clipping.primitives", .denominator = "clipping.invocations",
                .least = 50, .most = INFINITY,
                .advice = "Most of its primitives are out of view, so cull them before drawing"),
@@ -69,10 +69,9 @@ static bool has(const gtally_offers *offers, const char *name, size_t length)
     return false;
 }
 
-static bool add(gtally_offers *offers, const gtally_experiment_info *info, const char *origin)
+static bool add(gtally_offers *offers, gtally_offer offer)
 {
-    return has(offers, info->name, strlen(info->name)) ||
-           GTALLY_APPEND(offers, (gtally_offer){info, origin});
+    return has(offers, offer.info->name, strlen(offer.info->name)) || GTALLY_APPEND(offers, offer);
 }
 
 static bool is_sound(const gtally_experiment_info *info)
@@ -85,8 +84,11 @@ static bool is_sound(const gtally_experiment_info *info)
 gtally_status gtally_offers_add(gtally_offers *offers, gtally_adapter *adapter, gtally_error *error)
 {
     bool added = true;
-    for (size_t i = 0; i < GTALLY_COUNT_OF(built_in); i++)
-        added &= add(offers, &built_in[i], "built in");
+    for (size_t i = 0; i < GTALLY_COUNT_OF(built_in); i++) {
+        /* Clipping may split a primitive, so that more leave it than entered. */
+        const bool is_share = built_in[i].unit && strcmp(built_in[i].unit, "%") == 0;
+        added &= add(offers, (gtally_offer){&built_in[i], "built in", is_share ? 100 : INFINITY});
+    }
     const gtally_binding *binding;
     for (uint32_t b = 0; (binding = gtally_adapter_binding(adapter, b)); b++) {
         const gtally_ext_experiments *extension =
@@ -94,7 +96,7 @@ gtally_status gtally_offers_add(gtally_offers *offers, gtally_adapter *adapter, 
         const gtally_experiment_info *info;
         for (uint32_t i = 0; extension && (info = extension->experiment(binding->source, i)); i++) {
             if (is_sound(info))
-                added &= add(offers, info, binding->plugin->name);
+                added &= add(offers, (gtally_offer){info, binding->plugin->name, INFINITY});
             else
                 gtally_log(
                     gtally_adapter_context(adapter), GTALLY_LOG_WARNING,

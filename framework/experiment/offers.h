@@ -10,6 +10,7 @@
 typedef struct gtally_offer {
     const gtally_experiment_info *info; /* lives as long as the adapter */
     const char *origin;                 /* "built in", or the plugin's name */
+    double ceiling;                     /* of a ratio's value */
 } gtally_offer;
 
 typedef GTALLY_ARRAY(gtally_offer) gtally_offers;

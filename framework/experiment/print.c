@@ -181,6 +181,18 @@ static gtally_status print_all(const gtally_study *study, const gtally_results *
     return status;
 }
 
+static void point_elsewhere(gtally_study *study, const gtally_answers *answers)
+{
+    for (size_t i = 0; i < answers->count; i++) {
+        if (answers->items[i].has_nothing_to_try)
+            gtally_study_note(study,
+                              "the experiments change how draws are shaded. For other shaders, "
+                              "'gputally stat -s verdict' says whether memory or arithmetic is the "
+                              "limit, 'gputally blocks' which lines run most, and --shader FILE "
+                              "times a change of your own");
+    }
+}
+
 gtally_status gtally_study_print(gtally_study *study, gtally_format format, FILE *out,
                                  gtally_error *error)
 {
@@ -189,6 +201,7 @@ gtally_status gtally_study_print(gtally_study *study, gtally_format format, FILE
     gtally_status status = gtally_results_of(study, &results, error);
     if (status == GTALLY_OK)
         status = gtally_answers_of(&results, &study->arena, &answers, error);
+    point_elsewhere(study, &answers);
     if (status == GTALLY_OK)
         status = print_all(study, &results, &answers, format, out, error);
     free(answers.items);

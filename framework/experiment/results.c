@@ -2,6 +2,7 @@
 
 #include "util/error.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #define LEAST_SHARE 0.01
@@ -42,15 +43,14 @@ static bool applies(const gtally_study *study, const gtally_subject *subject, si
     return draws || info->environment || (info->changes & ~DRAW_CHANGES);
 }
 
-static gtally_value ratio_of(const gtally_experiment_info *info,
-                             const gtally_subject_totals *findings)
+static gtally_value ratio_of(const gtally_offer *offer, const gtally_subject_totals *findings)
 {
     const gtally_value top = findings->parts[0].sum;
     const gtally_value bottom = findings->parts[1].sum;
     if (top.missing || bottom.missing)
         return (gtally_value){.missing = top.missing ? top.missing : bottom.missing};
-    const double scale = info->unit && strcmp(info->unit, "%") == 0 ? 100 : 1;
-    return (gtally_value){.number = scale * top.number / bottom.number,
+    const double scale = offer->info->unit && strcmp(offer->info->unit, "%") == 0 ? 100 : 1;
+    return (gtally_value){.number = fmin(scale * top.number / bottom.number, offer->ceiling),
                           .quality = top.quality | bottom.quality};
 }
 
@@ -61,7 +61,7 @@ static gtally_result result_of(const gtally_study *study, gtally_family *family,
     const gtally_subject_totals *changed = &subject->findings[column];
     gtally_result result = {.experiment = study->trials[column].offer.info};
     if (result.experiment->numerator) {
-        result.value = ratio_of(result.experiment, changed);
+        result.value = ratio_of(&study->trials[column].offer, changed);
         return result;
     }
     const gtally_value before = time_of(study, base);

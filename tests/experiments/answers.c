@@ -35,7 +35,13 @@ static const struct {
     {{-3, 0, 0}, 0.1, GTALLY_SORT_DRAW, "vertex work; at most 10.00 ms"},
     {{9, 9, 0}, 9.5, GTALLY_SORT_DRAW, "no one cause stands out"},
     {{1, 0, 0}, 4.5, GTALLY_SORT_DRAW, "no one cause stands out"},
-    {{0, 0, 1}, 0.1, GTALLY_SORT_DISPATCH, "bound by compute work; at most 10.00 ms"},
+    {{0, 0, 1},
+     0.1,
+     GTALLY_SORT_DISPATCH,
+     "takes 10.00 ms of compute work, for which there is nothing to try; smaller textures gain "
+     "little."},
+    {{0, 0, 1}, 4, GTALLY_SORT_RAYS, "of tracing rays, for which there is nothing to try."},
+    {{0, 0, 1}, 0.1, GTALLY_SORT_PASS, "bound by loading and storing attachments"},
     {{0, 0, 7}, 0.1, GTALLY_SORT_DISPATCH, "bound by textures; at most 7.00 ms"},
 };
 

@@ -94,6 +94,25 @@ START_TEST(ratios_equal_the_known_ones)
     ck_assert_double_eq(value_of("stray", "corners"), 3);
 }
 
+/* Lavapipe cuts the one triangle, which is larger than the viewport, into several. */
+START_TEST(splitting_takes_no_efficiency_past_100_percent)
+{
+    test_use_driver(0);
+    test_run_ok(EXPERIMENT QUIETLY "--frames 1 -e primitive-efficiency -- scenes fragment");
+    ck_assert_double_eq(value_of("fragment", "primitive-efficiency"), 100);
+}
+
+START_TEST(compute_work_has_nothing_to_try_and_a_way_on)
+{
+    test_use_driver(0);
+    const test_output output =
+        test_run_ok(EXPERIMENT QUIETLY "-- known-work timed-dispatches count=1");
+    const json_t *answer = test_row_with(read_study("answers"), "label", "twenty");
+    test_assert_contains(test_row_text(answer, "text"), "nothing to try");
+    ck_assert(json_is_null(json_object_get(answer, "gain")));
+    test_assert_contains(output.err, "gputally stat -s verdict");
+}
+
 START_TEST(a_plugin_adds_an_experiment_and_its_failure_spares_the_others)
 {
     test_use_driver(0);
@@ -162,6 +181,8 @@ Suite *test_suite(void)
     tcase_add_loop_test(test_add_case(suite, "early depth"), early_depth_tests_before_the_shader, 0,
                         test_driver_count());
     tcase_add_loop_test(all, ratios_equal_the_known_ones, 0, test_driver_count());
+    tcase_add_test(all, splitting_takes_no_efficiency_past_100_percent);
+    tcase_add_test(all, compute_work_has_nothing_to_try_and_a_way_on);
     tcase_add_test(all, a_plugin_adds_an_experiment_and_its_failure_spares_the_others);
     if (can_capture("experiments on a capture"))
         tcase_add_test(all, a_capture_takes_experiments_too);

@@ -35,7 +35,10 @@ START_TEST(three_scenes_are_told_apart)
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("experiment-verdicts");
-    if (!test_on_gpu())
+    if (test_on_gpu())
+        test_skip("the three scenes",
+                  "their times come from the simulated driver, which needs lavapipe");
+    else
         tcase_add_test(test_add_case(suite, "verdicts"), three_scenes_are_told_apart);
     return suite;
 }

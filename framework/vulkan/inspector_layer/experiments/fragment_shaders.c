@@ -11,8 +11,9 @@
 
 enum { MOST_OUTPUTS = 64, MOST_COMPONENTS = 4 };
 
-/* Not 0 or 1, for which blending and compression have short cuts. */
-#define FLOAT_HALF 0x3f000000U
+/* 128 / 255. Blending and compression have short cuts for 0 and 1, and GPUs round a half to eight
+ * bits in either direction. */
+#define FLOAT_GREY 0x3f008081U
 
 typedef struct fragment_edit {
     const gtally_passing_shader *shader;
@@ -59,7 +60,7 @@ static uint32_t declare_constant(fragment_edit *self, uint32_t type_id)
             (const uint32_t[]){SpvOpConstantComposite, type_id, id, part, part, part, part},
             3 + type[3]);
     else if ((kind == SpvOpTypeFloat || kind == SpvOpTypeInt) && type[2] == 32)
-        EMIT(SpvOpConstant, type_id, id, kind == SpvOpTypeFloat ? FLOAT_HALF : 1);
+        EMIT(SpvOpConstant, type_id, id, kind == SpvOpTypeFloat ? FLOAT_GREY : 1);
     else
         EMIT(SpvOpConstantNull, type_id, id);
     return id;
