@@ -20,7 +20,7 @@ const TOP_PIPELINES = 8;
  * @returns {Promise<HTMLElement | undefined>}
  */
 export async function labelFlames(adapter) {
-  const { label, parents, shares, nameOf } = await labelRows(adapter);
+  const { label, parents, shares, nameOf, scopeOf } = await labelRows(adapter);
   const graph = el('div', { class: 'flames' });
   /** Where each row's next child starts, and how deep it is. */
   const next = new Map([[-1, { left: 0, level: 0 }]]);
@@ -36,7 +36,7 @@ export async function labelFlames(adapter) {
     levels = Math.max(levels, level + 1);
     const share = valueText(width, shares.states[row], '%');
     graph.append(el('a', {
-      href: link('events', { label: label[row] }),
+      href: link('events', scopeOf(row)),
       title: `${report.labelPaths[label[row]] || nameOf(row)}\n${share}`,
       tabindex: width < 5 ? -1 : undefined,
       style: `left:${left}%;width:${width}%;top:${level * LEVEL_HEIGHT}px;background:${label[row] ? colorOf(nameOf(row)) : '#b9c0cc'}`,

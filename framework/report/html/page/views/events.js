@@ -1,4 +1,5 @@
-// Every event, one a row. A link can narrow it to a label with its children, or to a pipeline.
+// Every event, one a row. A link can narrow it to a label with its children, to a pipeline, or to
+// first uses.
 
 import { FLAGS } from 'page/data/manifest.js';
 import { report } from 'page/data/report.js';
@@ -10,11 +11,14 @@ import { startColumn } from 'page/widgets/start.js';
 
 /**
  * @param {URLSearchParams} params
- * @param {Record<'label' | 'pipeline' | 'kind', Float64Array>} fields
+ * @param {Record<'label' | 'pipeline' | 'kind' | 'flags', Float64Array>} fields
  * @returns {{name: string, test: import('page/data/filter.js').Test} | undefined}
  */
-function scopeOf(params, { label, pipeline, kind }) {
+function scopeOf(params, { label, pipeline, kind, flags }) {
   const [labelId, pipelineId, kindId] = ['label', 'pipeline', 'kind'].map((key) => Number(params.get(key) ?? NaN));
+  if (report.words[kindId] === 'compiling') {
+    return { name: 'first uses', test: (row) => (flags[row] & FLAGS.firstUse) !== 0 };
+  }
   if (report.labels[labelId]) {
     const within = new Uint8Array(report.labels.length);
     report.labels.forEach(({ parent }, id) => {

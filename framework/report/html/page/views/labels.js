@@ -8,10 +8,11 @@ import { treeListing } from 'page/widgets/tree.js';
 /**
  * @param {import('page/data/report.js').Adapter} adapter
  * @returns {Promise<{label: Float64Array, events: Float64Array, parents: number[],
- *   shares: import('page/data/values.js').Values, nameOf: (row: number) => string}>}
+ *   shares: import('page/data/values.js').Values, nameOf: (row: number) => string,
+ *   scopeOf: (row: number) => import('page/links.js').Params}>} `scopeOf` selects a row's events.
  */
 export async function labelRows({ labels: table, counters }) {
-  const { label, events } = await table.fields('label', 'events');
+  const { label, kind, events } = await table.fields('label', 'kind', 'events');
   const rowOf = new Map(Array.from(label, (id, row) => [id, row]));
   rowOf.delete(0);
   return {
@@ -19,7 +20,8 @@ export async function labelRows({ labels: table, counters }) {
     events,
     parents: Array.from(label, (id) => rowOf.get(report.labels[id].parent) ?? -1),
     shares: await table.values(counters.length),
-    nameOf: (row) => (label[row] ? report.labels[label[row]].name : '(no label)'),
+    nameOf: (row) => (label[row] ? report.labels[label[row]].name : `(${report.words[kind[row]] || 'no label'})`),
+    scopeOf: (row) => (report.words[kind[row]] ? { kind: kind[row] } : { label: label[row] }),
   };
 }
 
@@ -29,7 +31,7 @@ export const labels = {
   title: 'Labels',
   available: (adapter) => Boolean(adapter?.labels.rows) && report.labels.length > 1,
   async create(adapter) {
-    const { label, events, parents, shares, nameOf } = await labelRows(adapter);
+    const { label, events, parents, shares, nameOf, scopeOf } = await labelRows(adapter);
     return treeListing({
       noun: 'label',
       rows: label.length,
@@ -41,7 +43,7 @@ export const labels = {
       ],
       example: 'shadow share>5',
       hint: '← → fold · Enter lists its events',
-      onOpen: (row) => go('events', { label: label[row] }),
+      onOpen: (row) => go('events', scopeOf(row)),
     }, parents, nameOf);
   },
 };
