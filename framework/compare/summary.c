@@ -8,7 +8,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_NAME_BYTES = 32 };
+/* Leaves room for a heading, the longest escape and an ellipsis. */
+enum { LAST_NAME_COLUMN = 100 - 9 - 6 - 3 };
 
 /* The busy share during the work is told when it is this far from the share overall. */
 static const double notable_difference = 0.1;
@@ -148,7 +149,7 @@ static void word_gpu(const wording *line)
     }
     put_time(line, " in the ", GTALLY_FIGURE_ACTIVE_NS, " from the first submit to the last work");
     if (gtally_run_describe(line->run)->plan_count > 1)
-        fputs(", as one", line->out);
+        fputs(" (any GPU)", line->out);
 }
 
 static void word_working(const wording *line)
@@ -185,7 +186,7 @@ static void word_frames(const wording *line)
 
 static void put_short_name(FILE *out, const char *name)
 {
-    for (const long start = ftell(out); *name && ftell(out) - start < MOST_NAME_BYTES;)
+    while (*name && ftell(out) <= LAST_NAME_COLUMN)
         gtally_put_character(out, &name);
     fputs(*name ? "..." : "", out);
 }

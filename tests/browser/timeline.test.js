@@ -1,8 +1,10 @@
 // The timeline. The expected values follow from the run "game" in made_runs.c.
 
 import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { after, test } from 'node:test';
-import { launch, madePage, painted, press, withView } from './support.js';
+import { launch, madePage, painted, press, run, scratch, withView } from './support.js';
 
 const browser = await launch();
 after(() => browser.close());
@@ -125,3 +127,18 @@ test('the indexes agree with plain loops over random data', inTimeline(async (pa
   });
   assert.deepEqual(faults, []);
 }));
+
+test("a thread's calls have a track, and the overview their sums", async () => {
+  run('made-runs', 'game');
+  writeFileSync(join(scratch, 'calls.sql'), 'INSERT INTO calls VALUES (0, 7, 9, 1070000000, 8000000, 500, 0, 0);');
+  run('sqlite3', '-init calls.sql game.gtally .quit');
+  run('gputally', 'report game.gtally --format html -o calls.html');
+  await withView(browser, 'calls.html', 'timeline', async (page) => {
+    await press(page, '0');
+    await page.mouse.click(...await pointOf(page, 'Thread 9', 74));
+    assert.match(await selection(page, 'vkGetFenceStatus, in a loop 8.00 ms'), /Start70\.000 ms/);
+  });
+  await withView(browser, 'calls.html', 'overview', async (page) => {
+    assert.match(await page.textContent('.about dl'), /GPU62\.2% busy.*CPU.*8\.00 ms in waits/);
+  });
+});

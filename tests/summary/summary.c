@@ -66,7 +66,7 @@ static void make(scene what)
     " WHERE type = 0 AND start_ns > 1e9;"
 #define CALLS_FOR(type, thread, length) \
     "INSERT INTO calls SELECT recording, " type ", " thread ", done, " length ", 1, 0, 0 FROM " \
-                                                                              "steps"
+    "steps"
 #define CALLS(type, thread) CALLS_FOR(type, thread, "ends - done")
 #define IN_SLOW_FRAME " WHERE frame = 12;"
 
@@ -281,6 +281,19 @@ START_TEST(an_older_run_tells_what_it_can)
     assert_unknown(summary(), "added_share");
 }
 
+START_TEST(merging_keeps_the_calls_and_refuses_other_pipelines)
+{
+    make((scene){0});
+    test_run_ok(
+        "cp run.gtally one.gtally && cp run.gtally two.gtally && sqlite3 two.gtally"
+        " 'UPDATE calls SET duration_ns = 2e6 WHERE type = 2; UPDATE recordings SET pid = 1'"
+        " && gputally merge -o run.gtally one.gtally two.gtally");
+    ck_assert_double_eq(figure(summary(), "waits_ns"), FRAMES * 3 * MS);
+    test_run_ok("sqlite3 two.gtally \"INSERT INTO facts VALUES ('pipeline', 'lit')\"");
+    test_run_refused(2, "the same --pipeline",
+                     "gputally merge -o run.gtally one.gtally two.gtally");
+}
+
 START_TEST(a_long_or_hostile_name_stays_in_its_line)
 {
     make((scene){SLOW_FRAME, 30, true, false});
@@ -316,6 +329,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, repeats_give_medians);
     tcase_add_loop_test(tests, work_that_was_not_timed_is_not_idle_time, 0, COUNT_OF(partial_runs));
     tcase_add_test(tests, an_older_run_tells_what_it_can);
+    tcase_add_test(tests, merging_keeps_the_calls_and_refuses_other_pipelines);
     tcase_add_test(tests, a_long_or_hostile_name_stays_in_its_line);
     tcase_add_test(tests, the_trace_has_the_calls);
     return suite;

@@ -106,6 +106,28 @@ static gtally_status check_idle(const gtally_run *first, const gtally_run *run, 
     return GTALLY_OK;
 }
 
+static gtally_status copy_text(void *copy, sqlite3_stmt *row, gtally_error *error)
+{
+    (void)error;
+    const char *text = (const char *)sqlite3_column_text(row, 0);
+    snprintf(copy, GTALLY_MAX_NAME_BYTES, "%s", text ? text : "");
+    return GTALLY_OK;
+}
+
+static gtally_status check_chosen_pipelines(const gtally_run *first, const gtally_run *run,
+                                            gtally_error *error)
+{
+    static const char sql[] = "SELECT value FROM facts WHERE name = 'pipeline'";
+    char patterns[2][GTALLY_MAX_NAME_BYTES] = {"", ""};
+    gtally_status status = gtally_run_select(first, sql, NULL, copy_text, patterns[0], error);
+    if (status == GTALLY_OK)
+        status = gtally_run_select(run, sql, NULL, copy_text, patterns[1], error);
+    if (status == GTALLY_OK && strcmp(patterns[0], patterns[1]) != 0)
+        return REFUSE(error, "%s has other pipelines than %s: give both the same --pipeline",
+                      run->name, first->name);
+    return status;
+}
+
 gtally_status gtally_check_compatibility(const gtally_run *first, const gtally_run *run,
                                          gtally_error *error)
 {
@@ -114,7 +136,7 @@ gtally_status gtally_check_compatibility(const gtally_run *first, const gtally_r
     if (!same_text(a->command, b->command))
         return REFUSE(error, "%s is of another workload than %s: it ran `%.300s`, not `%.300s`",
                       b->name, a->name, b->command, a->command);
-    const gtally_status status = check_sound(run, error);
+    gtally_status status = check_sound(run, error);
     if (status != GTALLY_OK)
         return status;
     if (run->launches.count == 0)
@@ -130,5 +152,6 @@ gtally_status gtally_check_compatibility(const gtally_run *first, const gtally_r
     if (a->shard_count > 1 && a->repeat_count != b->repeat_count)
         return REFUSE(error, "%s has %u repeats and %s has %u: give every shard the same --repeat",
                       b->name, b->repeat_count, a->name, a->repeat_count);
-    return check_plans(first, run, error);
+    status = check_chosen_pipelines(first, run, error);
+    return status == GTALLY_OK ? check_plans(first, run, error) : status;
 }
