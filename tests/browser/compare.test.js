@@ -12,7 +12,7 @@ const inDiff = (use) => () => withView(browser, 'diff.html', 'compare', use);
 
 test('times are matched, judged and marked as the command does it', inDiff(async (page) => {
   assert.deepEqual((await gridRows(page)).map((row) => [row.Work, row.Base, row.New, row.Verdict]), [
-    ['Made GPU', '~96.00 ms', '~108.0 ms', 'higher'],
+    ['Made GPU', '96.00 ms', '108.0 ms', 'higher'],
     ['Shadows', '24.00 ms', '24.00 ms', 'within noise'],
     ['depth', '24.00 ms', '24.00 ms', 'within noise'],
     ['Scene', '45.00 ms', '57.00 ms', 'higher'],

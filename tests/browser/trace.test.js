@@ -49,7 +49,7 @@ test('only a plain measurement is a plain number', () => {
   const { args } = game.threads['Queue 1'].entries[0];
   assert.deepEqual([args.values['gpu.time'], args.start], ['2000000 (estimated)', 'estimated']);
   const counters = game.file.traceEvents.filter(({ ph, name }) => ph === 'C' && name.includes('by frame'));
-  assert.deepEqual([...new Set(counters.map(({ name }) => name))], ['gpu.time by frame (ns, estimated)']);
+  assert.deepEqual([...new Set(counters.map(({ name }) => name))], ['gpu.time by frame (ns)']);
   assert.equal(counters[7].args.value, 10750000);
 });
 

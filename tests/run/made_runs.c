@@ -2,6 +2,7 @@
 #include "run/made_run.h"
 #include "util/array.h"
 
+#include <sqlite3.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -123,6 +124,19 @@ static made_run *large(const char *path)
     return run;
 }
 
+/* A row is an estimate by its samples' margins, which no record has. */
+static bool give_margins(const char *path)
+{
+    char sql[96];
+    snprintf(sql, sizeof sql, "UPDATE samples SET margin_ns = duration_ns / 4 WHERE quality & %d",
+             GTALLY_ESTIMATED);
+    sqlite3 *database;
+    const bool done = sqlite3_open(path, &database) == SQLITE_OK &&
+                      sqlite3_exec(database, sql, NULL, NULL, NULL) == SQLITE_OK;
+    sqlite3_close(database);
+    return done;
+}
+
 int main(int argc, char **argv)
 {
     static const struct {
@@ -139,7 +153,7 @@ int main(int argc, char **argv)
         char path[32];
         snprintf(path, sizeof path, "%s.gtally", runs[i].name);
         made_run_save(runs[i].make(path));
-        return EXIT_SUCCESS;
+        return give_margins(path) ? EXIT_SUCCESS : EXIT_FAILURE;
     }
     fputs("usage: made-runs game|before|after|long|hostile|poor|large|zoned [EVENTS]\n", stderr);
     return EXIT_FAILURE;

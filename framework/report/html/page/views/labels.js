@@ -21,7 +21,7 @@ export async function labelRows({ labels: table, counters }) {
     parents: Array.from(label, (id) => rowOf.get(report.labels[id].parent) ?? -1),
     shares: await table.values(counters.length),
     nameOf: (row) => (label[row] ? report.labels[label[row]].name : `(${report.words[kind[row]] || 'no label'})`),
-    scopeOf: (row) => (report.words[kind[row]] ? { kind: kind[row] } : { label: label[row] }),
+    scopeOf: (row) => Object.fromEntries([report.words[kind[row]] ? ['kind', kind[row]] : ['label', label[row]]]),
   };
 }
 
