@@ -12,7 +12,7 @@ const selected = (page) => page.textContent('tr[aria-selected=true] td');
 
 test('the overview gives the totals, with their marks', inGame('overview', async (page) => {
   assert.deepEqual(await page.locator('.figure').allTextContents(),
-    ['GPU time96.00 ms', 'Events72', 'Frames12', 'Median frame7.75 ms', '95th percentile10.75 ms', 'Slowest frame10.75 ms']);
+    ['GPU time96.00 ms', 'Events72', 'Frames12', 'Median GPU frame7.75 ms', '95th percentile10.75 ms', 'Slowest GPU frame10.75 ms']);
   const totals = await page.locator('.card', { hasText: 'Totals' }).textContent();
   assert.match(totals, /fragment\.invocations\*62,400/);
   assert.match(totals, /partial/);

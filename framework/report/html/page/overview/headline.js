@@ -36,7 +36,7 @@ export async function headline({ total, frames, time }) {
   /** @type {(fraction: number) => number} By nearest rank, so that each figure is a real frame. */
   const rowAt = (fraction) => timed[Math.ceil(fraction * timed.length) - 1];
   const among = timed.length < frames.rows ? ` of ${plain(timed.length)} timed` : '';
-  for (const [name, fraction] of Object.entries({ 'Median frame': 0.5, '95th percentile': 0.95, 'Slowest frame': 1 })) {
+  for (const [name, fraction] of Object.entries({ 'Median GPU frame': 0.5, '95th percentile': 0.95, 'Slowest GPU frame': 1 })) {
     const row = rowAt(fraction);
     figures.append(figure(name + among, valueNode(times, row, 'ns'), link('timeline', { table: frames.id, row })));
   }
