@@ -2,6 +2,7 @@
  * and not the labels' own ends, so a label's span covers neighbouring events of one submit. */
 #include "report/timeline/walk.h"
 #include "run/scan.h"
+#include "run/series/blur.h"
 #include "util/array.h"
 #include "util/error.h"
 
@@ -9,6 +10,7 @@
 
 typedef struct queue_walk {
     gtally_walk *walk;
+    gtally_blur blur;
     bool has_lanes;
     gtally_work last;
     uint32_t label_lane;
@@ -82,12 +84,10 @@ static bool cover_with_labels(queue_walk *queues, const gtally_lane_span *event)
     return true;
 }
 
-/* The program's own name for its pipeline says most; one made of a hash says least. */
 static const char *event_name(const gtally_run *run, const gtally_work *work)
 {
-    const gtally_run_pipeline *pipeline = gtally_run_pipeline_at(run, work->pipeline);
-    if (pipeline->named)
-        return pipeline->name;
+    if (work->pipeline)
+        return gtally_run_pipeline_at(run, work->pipeline)->name;
     return *work->command ? work->command : "several events";
 }
 
@@ -109,15 +109,15 @@ static gtally_status add_piece(void *user_data, const gtally_piece *piece, gtall
         return status;
     queues->last = *work;
 
-    const gtally_lane_span span = {
-        .lane = queues->event_lane,
-        .name = event_name(run, work),
-        .start_ns = work->start_ns,
-        .end_ns = work->end_ns,
-        .unaligned = piece->submit_flags & GTALLY_SUBMIT_UNALIGNED,
-        .work = work,
-        .plan = gtally_run_plan(run, work->plan),
-        .values = gtally_sums_evaluate(gtally_run_calculator(run, work->plan), piece->sums)};
+    const gtally_lane_span span = {.lane = queues->event_lane,
+                                   .name = event_name(run, work),
+                                   .start_ns = work->start_ns,
+                                   .end_ns = work->end_ns,
+                                   .unaligned = piece->submit_flags & GTALLY_SUBMIT_UNALIGNED,
+                                   .work = work,
+                                   .plan = gtally_run_plan(run, work->plan),
+                                   .values =
+                                       gtally_blur_evaluate(&queues->blur, work, piece->sums)};
     if (span.end_ns && !cover_with_labels(queues, &span))
         return GTALLY_FAIL_MEMORY(error);
     return gtally_walk_span(queues->walk, &span, error);
@@ -126,10 +126,14 @@ static gtally_status add_piece(void *user_data, const gtally_piece *piece, gtall
 gtally_status gtally_walk_queues(gtally_walk *walk, gtally_error *error)
 {
     queue_walk queues = {.walk = walk};
-    gtally_status status =
-        gtally_run_scan(walk->run, walk->repeat, GTALLY_SCAN_BY_QUEUE, add_piece, &queues, error);
+    const gtally_blur_params by_event = {.repeat = walk->repeat, .by = GTALLY_BY_EVENT};
+    gtally_status status = gtally_blur_find(&queues.blur, walk->run, &by_event, error);
+    if (status == GTALLY_OK)
+        status = gtally_run_scan(walk->run, walk->repeat, GTALLY_SCAN_BY_QUEUE, add_piece, &queues,
+                                 error);
     if (status == GTALLY_OK)
         status = end_submit(&queues, error);
+    gtally_blur_release(&queues.blur);
     free(queues.labels.items);
     return status;
 }
