@@ -10,10 +10,12 @@ static gtally_claimed_row claimed[ROWS];
 static gtally_combine rules[COLUMNS] = {GTALLY_COMBINE_SUM, GTALLY_COMBINE_SUM, GTALLY_COMBINE_MEAN,
                                         GTALLY_COMBINE_MAX};
 static uint32_t flags[COLUMNS] = {[CYCLES] = GTALLY_EVENT_ELAPSED};
-static const gtally_spool spool = {.sampler.column_count = COLUMNS,
-                                   .event_flags = flags,
-                                   .absence = GTALLY_MISSING_NOT_SAMPLED,
-                                   .row_count = ROWS};
+static const gtally_spool spool = {
+    .sampler = {.flags = GTALLY_SAMPLER_COUNTS_WORK, .column_count = COLUMNS},
+    .interval_ns = UINT64_C(1000) * ROW_US,
+    .event_flags = flags,
+    .absence = GTALLY_MISSING_NOT_SAMPLED,
+    .row_count = ROWS};
 static double backgrounds[COLUMNS];
 static gtally_shares shares = {&spool, claimed, rules, backgrounds};
 
@@ -93,6 +95,17 @@ START_TEST(what_a_pause_counts_is_taken_out)
     ck_assert_double_eq(raw[CYCLES], 2 * 25);
 }
 
+START_TEST(beside_unlisted_work_counts_go_by_time_or_are_withheld)
+{
+    double raw[COLUMNS];
+    gtally_shares_claim(&shares, span(1050, 1475));
+    gtally_shares_take_among_unlisted(&shares, span(1050, 1475), raw);
+    ck_assert_double_eq(raw[COUNT], 500 + 2000 + 3000 + 4000 + 3750);
+    gtally_shares_take_among_unlisted(&shares, span(1050, 1350), raw);
+    ck_assert_uint_eq(gtally_raw_reason(raw[COUNT]), GTALLY_MISSING_TOO_SHORT);
+    ck_assert_double_eq(raw[PEAK], 40);
+}
+
 START_TEST(what_no_row_covers_is_missing)
 {
     double raw[COLUMNS];
@@ -112,5 +125,6 @@ void add_share_tests(Suite *suite)
     tcase_add_test(tests, neighbours_split_a_row_by_their_time_in_it);
     tcase_add_test(tests, a_row_just_past_the_end_goes_to_the_work_unless_other_work_ran_in_it);
     tcase_add_test(tests, what_a_pause_counts_is_taken_out);
+    tcase_add_test(tests, beside_unlisted_work_counts_go_by_time_or_are_withheld);
     tcase_add_test(tests, what_no_row_covers_is_missing);
 }

@@ -45,6 +45,8 @@ static const struct {
     [GTALLY_MISSING_DRIVER] = {"driver", "the driver failed, or delivered no result"},
     [GTALLY_MISSING_DIVERGED] = {"diverged", "the passes did different work here"},
     [GTALLY_MISSING_ASLEEP] = {"asleep", "the GPU is asleep, and reading would wake it"},
+    [GTALLY_MISSING_TOO_SHORT] = {"too_short",
+                                  "too short to be told from other work in a device-wide sample"},
 };
 
 static const struct {

@@ -122,6 +122,18 @@ static void lengthen_pause(const gtally_device_streams *streams, uint64_t interv
     gtally_environment_set(environment, GTALLY_ENV_ISOLATE, "%" PRIu64 "ns", pause_ns);
 }
 
+/* What the samples alone will not show. */
+static void describe_layer(gtally_device_streams *streams, const gtally_environment *environment)
+{
+    const char *pause = gtally_environment_get(environment, GTALLY_ENV_ISOLATE);
+    for (size_t i = 0; i < streams->spools.count; i++) {
+        gtally_spool *spool = &streams->spools.items[i];
+        spool->has_unlisted_work = gtally_environment_get(environment, GTALLY_ENV_PIPELINE);
+        if (pause)
+            gtally_parse_pause(pause, &spool->pause_ns, NULL);
+    }
+}
+
 gtally_status gtally_device_streams_start(gtally_device_streams *streams,
                                           const gtally_stream_request *request,
                                           gtally_environment *environment, gtally_error *error)
@@ -131,6 +143,7 @@ gtally_status gtally_device_streams_start(gtally_device_streams *streams,
         status = open_stream(streams, &request->plans->list.items[i], request, error);
     if (status == GTALLY_OK && request->sets_pause)
         lengthen_pause(streams, request->interval_ns, environment);
+    describe_layer(streams, environment);
     if (status == GTALLY_OK)
         status = set_environment(streams, environment, error);
     for (size_t i = 0; status == GTALLY_OK && i < streams->open.count; i++)

@@ -7,6 +7,7 @@
 
 #include <gputally/abi/helpers.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 enum { NO_PLAN = -1, ROWS_PER_STAGE = 4096 };
 
@@ -102,16 +103,33 @@ static void visit_samples(series_import *import,
     sqlite3_finalize(samples);
 }
 
+static bool is_kept_apart(const series_import *import, sqlite3_stmt *sample)
+{
+    return import->params->isolated && !sqlite3_column_int(sample, MAY_BE_IN_PASS);
+}
+
+/* A pause lasts as long as it was meant to, or up to the next event if that is listed. */
+static void note_pauses(series_import *import, sqlite3_stmt *sample, gtally_time_span work)
+{
+    const uint64_t pause_ns = MIN(import->spool->pause_ns, work.start_ns);
+    const bool follows = sqlite3_column_int(sample, FOLLOWS_IN_SUBMIT) &&
+                         sqlite3_column_int64(sample, SAMPLE_POSITION) == import->next_position &&
+                         import->last_end_ns < work.start_ns;
+    gtally_shares_note_pause(&import->shares, (gtally_time_span){follows ? import->last_end_ns
+                                                                         : work.start_ns - pause_ns,
+                                                                 work.start_ns});
+    gtally_shares_note_pause(&import->shares,
+                             (gtally_time_span){work.end_ns, work.end_ns + pause_ns});
+}
+
 static void claim(series_import *import, sqlite3_stmt *sample, gtally_time_span work)
 {
     gtally_shares_claim(&import->shares, work);
-    const int64_t position = sqlite3_column_int64(sample, SAMPLE_POSITION);
-    if (import->params->isolated && sqlite3_column_int(sample, FOLLOWS_IN_SUBMIT) &&
-        position == import->next_position && import->last_end_ns < work.start_ns)
-        gtally_shares_note_pause(&import->shares,
-                                 (gtally_time_span){import->last_end_ns, work.start_ns});
+    if (is_kept_apart(import, sample))
+        note_pauses(import, sample, work);
     import->last_end_ns = work.end_ns;
-    import->next_position = position + sqlite3_column_int64(sample, SAMPLE_EVENTS);
+    import->next_position =
+        sqlite3_column_int64(sample, SAMPLE_POSITION) + sqlite3_column_int64(sample, SAMPLE_EVENTS);
 }
 
 static void fill_in(series_import *import, sqlite3_stmt *sample, gtally_time_span work)
@@ -123,14 +141,15 @@ static void fill_in(series_import *import, sqlite3_stmt *sample, gtally_time_spa
     memcpy(import->raw, sqlite3_column_blob(sample, SAMPLE_RAW), import->raw_bytes);
     const uint32_t first_column =
         spool->sampler.first_column - gtally_plan_pass(spool->plan, spool->pass)->first_column;
+    const bool is_apart = is_kept_apart(import, sample);
+    const bool is_among_unlisted =
+        spool->has_unlisted_work && !(is_apart && spool->pause_ns > spool->interval_ns);
     const gtally_share share =
-        gtally_shares_take(&import->shares, work, import->raw + first_column);
-    const bool is_kept_apart =
-        import->params->isolated && !sqlite3_column_int(sample, MAY_BE_IN_PASS);
-    const bool is_exact = is_kept_apart && !share.is_shared && !share.is_short &&
-                          !share.is_incomplete &&
+        (is_among_unlisted ? gtally_shares_take_among_unlisted
+                           : gtally_shares_take)(&import->shares, work, import->raw + first_column);
+    const bool is_exact = is_apart && !share.is_shared && !share.is_short && !share.is_incomplete &&
                           !(sqlite3_column_int(sample, SUBMIT_FLAGS) & GTALLY_SUBMIT_UNALIGNED);
-    if (is_kept_apart || !import->params->isolated)
+    if (is_apart || !import->params->isolated)
         import->shared_samples += share.is_shared;
     else
         import->shared_in_passes += share.is_shared;
@@ -173,7 +192,7 @@ static void advise_with(const series_import *import, const char *work, const cha
     if (spool->sampler.flags & GTALLY_SAMPLER_COUNTS_WORK)
         snprintf(withheld, sizeof withheld,
                  ", and work of under about %.2g ms at a stretch has none",
-                 4 * (double)spool->interval_ns / GTALLY_NS_PER_MS);
+                 GTALLY_FEWEST_INTERVALS * (double)spool->interval_ns / GTALLY_NS_PER_MS);
     gtally_store_note(import->store, GTALLY_NOTE_WARNING,
                       "some %s shared a sample of %s/%s, so their values are estimates%s; %s", work,
                       spool->sampler.plugin, spool->sampler.sampler, withheld, remedy);

@@ -1,5 +1,7 @@
 #include "run/series/shares.h"
 
+#include "util/median.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <sys/param.h>
@@ -101,12 +103,6 @@ void gtally_shares_note_pause(gtally_shares *shares, gtally_time_span pause)
         claimed->is_in_pause |= (double)overlap_ns(claimed->row, pause) == length_ns(claimed->row);
 }
 
-static int by_rate(const void *left, const void *right)
-{
-    return isgreater(*(const double *)left, *(const double *)right) -
-           isless(*(const double *)left, *(const double *)right);
-}
-
 /* The median, since a pause may hold a wait or another process's work. */
 void gtally_shares_find_background(gtally_shares *shares)
 {
@@ -124,16 +120,15 @@ void gtally_shares_find_background(gtally_shares *shares)
         for (size_t i = 0; i < count; i++)
             if (!gtally_raw_reason(quiet[i]->raw[column]))
                 rates[known++] = quiet[i]->raw[column] / length_ns(quiet[i]);
-        qsort(rates, known, sizeof *rates, by_rate);
-        shares->backgrounds[column] = known < FEWEST_ROWS ? 0 : rates[known / 2];
+        shares->backgrounds[column] = known < FEWEST_ROWS ? 0 : gtally_median_of(rates, known);
     }
 }
 
 static double take_column(const gtally_shares *shares, row_range near, gtally_time_span work,
-                          uint32_t column)
+                          uint32_t column, bool goes_by_time)
 {
     const gtally_combine rule = shares->rules[column];
-    const bool is_elapsed = shares->spool->event_flags[column] & GTALLY_EVENT_ELAPSED;
+    goes_by_time |= shares->spool->event_flags[column] & GTALLY_EVENT_ELAPSED;
     double result = 0;
     double weight = 0;
     double paused_ns = 0;
@@ -143,7 +138,7 @@ static double take_column(const gtally_shares *shares, row_range near, gtally_ti
         if (gtally_raw_reason(value))
             return value;
         const double claim = claim_ns(row, work);
-        if (rule == GTALLY_COMBINE_SUM && is_elapsed)
+        if (rule == GTALLY_COMBINE_SUM && goes_by_time)
             result += value * (double)overlap_ns(row, work) / length_ns(row);
         else if (rule == GTALLY_COMBINE_SUM)
             result += value * (claim / claimed->claimed_ns);
@@ -155,12 +150,13 @@ static double take_column(const gtally_shares *shares, row_range near, gtally_ti
         paused_ns += fmax(length_ns(row) - claimed->claimed_ns, 0) * (claim / claimed->claimed_ns);
     }
     const double background = shares->backgrounds[column];
-    return rule == GTALLY_COMBINE_SUM && !is_elapsed && background > 0
+    return rule == GTALLY_COMBINE_SUM && !goes_by_time && background > 0
                ? fmax(result - background * paused_ns, 0)
                : result;
 }
 
-gtally_share gtally_shares_take(const gtally_shares *shares, gtally_time_span work, double *raw)
+static gtally_share take(const gtally_shares *shares, gtally_time_span work, bool goes_by_time,
+                         double *raw)
 {
     const row_range near = rows_near(shares, work);
     const uint64_t duration_ns = work.end_ns - work.start_ns;
@@ -177,7 +173,27 @@ gtally_share gtally_shares_take(const gtally_shares *shares, gtally_time_span wo
     const bool is_covered =
         near.first < near.end && covered_ns + GTALLY_CLOCK_TOLERANCE_NS >= duration_ns;
     for (uint32_t i = 0; i < shares->spool->sampler.column_count; i++)
-        raw[i] = is_covered ? take_column(shares, near, work, i)
+        raw[i] = is_covered ? take_column(shares, near, work, i, goes_by_time)
                             : gtally_raw_missing(shares->spool->absence);
+    return share;
+}
+
+gtally_share gtally_shares_take(const gtally_shares *shares, gtally_time_span work, double *raw)
+{
+    return take(shares, work, false, raw);
+}
+
+gtally_share gtally_shares_take_among_unlisted(const gtally_shares *shares, gtally_time_span work,
+                                               double *raw)
+{
+    gtally_share share = take(shares, work, true, raw);
+    share.is_shared = true;
+    const gtally_spool *spool = shares->spool;
+    if (!(spool->sampler.flags & GTALLY_SAMPLER_COUNTS_WORK) ||
+        work.end_ns - work.start_ns >= GTALLY_FEWEST_INTERVALS * spool->interval_ns)
+        return share;
+    for (uint32_t i = 0; i < spool->sampler.column_count; i++)
+        if (shares->rules[i] == GTALLY_COMBINE_SUM && !gtally_raw_reason(raw[i]))
+            raw[i] = gtally_raw_missing(GTALLY_MISSING_TOO_SHORT);
     return share;
 }

@@ -55,4 +55,9 @@ void gtally_shares_find_background(gtally_shares *shares);
 /* Writes a raw value for each column of the series. */
 gtally_share gtally_shares_take(const gtally_shares *shares, gtally_time_span work, double *raw);
 
+/* The same for a piece beside work that has claimed nothing. It gets a count only for the time that
+ * it ran, and none if it is too short for that to be nearly right. */
+gtally_share gtally_shares_take_among_unlisted(const gtally_shares *shares, gtally_time_span work,
+                                               double *raw);
+
 #endif

@@ -13,6 +13,9 @@ enum { GTALLY_CLOCK_TOLERANCE_NS = 10000 };
 /* Keeping events apart by more than this takes too long to be done or advised unasked. */
 enum { GTALLY_LONGEST_ISOLATED_INTERVAL_NS = 1000000 };
 
+/* Work that lasts this many intervals, between other work, has nine tenths of its counts right. */
+enum { GTALLY_FEWEST_INTERVALS = 4 };
+
 typedef struct gtally_spooled_row {
     uint64_t start_ns;
     uint64_t end_ns;
@@ -28,6 +31,8 @@ typedef struct gtally_spool {
     uint32_t *event_flags;
     uint64_t interval_ns;
     gtally_missing absence; /* the reason to give where there are no rows */
+    uint64_t pause_ns;      /* that the layer is asked to leave around each sample, or 0 */
+    bool has_unlisted_work; /* the layer measures only some pipelines */
 
     FILE *file;
     int write_errno; /* rows from the failed write on are lost */
