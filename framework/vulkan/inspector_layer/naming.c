@@ -16,7 +16,8 @@ static void define(gtally_device *device, gtally_identity *identity, const gtall
     gtally_unlock();
 }
 
-void gtally_log_pipeline(gtally_inspected_device *device, uint64_t handle, gtally_recipe recipe)
+void gtally_log_pipeline(gtally_inspected_device *device, uint64_t handle,
+                         gtally_pipeline_recipe recipe)
 {
     if (!device->tool->names_pipelines || !handle)
         return;

@@ -7,7 +7,8 @@
 #include "vulkan/layer_common/identity.h"
 
 /* After the driver has made it, from what the program gave. `handle` may be 0. Any thread. */
-void gtally_log_pipeline(gtally_inspected_device *device, uint64_t handle, gtally_recipe recipe);
+void gtally_log_pipeline(gtally_inspected_device *device, uint64_t handle,
+                         gtally_pipeline_recipe recipe);
 
 /* What an event that is being recorded runs, or NULL. */
 gtally_identity *gtally_inspected_identity(const gtally_inspected_commands *buffer,

@@ -25,24 +25,26 @@ typedef struct identity_sum {
     char facts[GTALLY_FACT_COUNT][FACT_BYTES];
 } identity_sum;
 
-gtally_recipe gtally_compute_recipe(const VkComputePipelineCreateInfo *info)
+gtally_pipeline_recipe gtally_compute_recipe(const VkComputePipelineCreateInfo *info)
 {
-    return (gtally_recipe){.stages = &info->stage, .stage_count = 1};
+    return (gtally_pipeline_recipe){.stages = &info->stage, .stage_count = 1};
 }
 
-gtally_recipe gtally_graphics_recipe(const VkGraphicsPipelineCreateInfo *info)
+gtally_pipeline_recipe gtally_graphics_recipe(const VkGraphicsPipelineCreateInfo *info)
 {
-    return (gtally_recipe){info->pStages, gtally_stage_count_of(info), gtally_libraries_of(info),
-                           info, .is_library = gtally_is_library(info->pNext, info->flags)};
+    return (gtally_pipeline_recipe){info->pStages, gtally_stage_count_of(info),
+                                    gtally_libraries_of(info), info,
+                                    .is_library = gtally_is_library(info->pNext, info->flags)};
 }
 
-gtally_recipe gtally_ray_recipe(const VkRayTracingPipelineCreateInfoKHR *info)
+gtally_pipeline_recipe gtally_ray_recipe(const VkRayTracingPipelineCreateInfoKHR *info)
 {
-    return (gtally_recipe){info->pStages, info->stageCount, info->pLibraryInfo,
-                           .is_library = gtally_is_library(info->pNext, info->flags)};
+    return (gtally_pipeline_recipe){info->pStages, info->stageCount, info->pLibraryInfo,
+                                    .is_library = gtally_is_library(info->pNext, info->flags)};
 }
 
-gtally_recipe gtally_object_recipe(const VkShaderCreateInfoEXT *info, gtally_object_stage *stage)
+gtally_pipeline_recipe gtally_object_recipe(const VkShaderCreateInfoEXT *info,
+                                            gtally_object_stage *stage)
 {
     *stage = (gtally_object_stage){{.pNext = &stage->code,
                                     .stage = info->stage,
@@ -52,7 +54,7 @@ gtally_recipe gtally_object_recipe(const VkShaderCreateInfoEXT *info, gtally_obj
                                     .pNext = info->pNext,
                                     .codeSize = info->codeSize,
                                     .pCode = info->pCode}};
-    return (gtally_recipe){.stages = &stage->stage, .stage_count = 1, .is_object = true};
+    return (gtally_pipeline_recipe){.stages = &stage->stage, .stage_count = 1, .is_object = true};
 }
 
 /* The higher, the better a stage speaks for its pipeline. */
@@ -311,7 +313,7 @@ const gtally_module_summary *gtally_identify_module(gtally_device *device, VkSha
 }
 
 gtally_identity *gtally_identify(gtally_device *device, uint64_t handle,
-                                 const gtally_recipe *recipe)
+                                 const gtally_pipeline_recipe *recipe)
 {
     identity_sum sum = {0};
     for (uint32_t i = 0; i < recipe->stage_count; i++)

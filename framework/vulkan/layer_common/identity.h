@@ -24,18 +24,18 @@ typedef struct gtally_identity {
 } gtally_identity;
 
 /* What a pipeline or a shader object is made of. */
-typedef struct gtally_recipe {
+typedef struct gtally_pipeline_recipe {
     const VkPipelineShaderStageCreateInfo *stages;
     uint32_t stage_count;
     const VkPipelineLibraryCreateInfoKHR *libraries; /* may be NULL */
     const VkGraphicsPipelineCreateInfo *graphics;    /* NULL for other kinds */
     bool is_library;
     bool is_object;
-} gtally_recipe;
+} gtally_pipeline_recipe;
 
-gtally_recipe gtally_compute_recipe(const VkComputePipelineCreateInfo *info);
-gtally_recipe gtally_graphics_recipe(const VkGraphicsPipelineCreateInfo *info);
-gtally_recipe gtally_ray_recipe(const VkRayTracingPipelineCreateInfoKHR *info);
+gtally_pipeline_recipe gtally_compute_recipe(const VkComputePipelineCreateInfo *info);
+gtally_pipeline_recipe gtally_graphics_recipe(const VkGraphicsPipelineCreateInfo *info);
+gtally_pipeline_recipe gtally_ray_recipe(const VkRayTracingPipelineCreateInfoKHR *info);
 
 /* The recipe points into `stage`. */
 typedef struct gtally_object_stage {
@@ -43,13 +43,14 @@ typedef struct gtally_object_stage {
     VkShaderModuleCreateInfo code;
 } gtally_object_stage;
 
-gtally_recipe gtally_object_recipe(const VkShaderCreateInfoEXT *info, gtally_object_stage *stage);
+gtally_pipeline_recipe gtally_object_recipe(const VkShaderCreateInfoEXT *info,
+                                            gtally_object_stage *stage);
 
 /* After the driver has made the object. NULL if memory ran out. */
 const gtally_module_summary *gtally_identify_module(gtally_device *device, VkShaderModule handle,
                                                     const VkShaderModuleCreateInfo *info);
 gtally_identity *gtally_identify(gtally_device *device, uint64_t handle,
-                                 const gtally_recipe *recipe);
+                                 const gtally_pipeline_recipe *recipe);
 
 /* Of a stage's SPIR-V, wherever the program gave that; or else of its module's identifier. */
 uint64_t gtally_code_hash_of(gtally_device *device, const VkPipelineShaderStageCreateInfo *stage);

@@ -26,11 +26,11 @@ void gtally_offers_prepare(gtally_instance *instance)
     instance->next_tools_ext = BENEATH(instance, vkGetPhysicalDeviceToolPropertiesEXT);
 }
 
-typedef struct extension_list {
+typedef struct known_extensions {
     VkExtensionProperties *items; /* NULL if they could not be listed */
     uint32_t count;
     uint32_t beneath_count; /* the rest are ours alone */
-} extension_list;
+} known_extensions;
 
 static bool has(const VkExtensionProperties *items, uint32_t count, const char *name)
 {
@@ -41,16 +41,16 @@ static bool has(const VkExtensionProperties *items, uint32_t count, const char *
     return false;
 }
 
-static extension_list list_extensions(VkPhysicalDevice physical_device, gtally_arena *arena)
+static known_extensions list_extensions(VkPhysicalDevice physical_device, gtally_arena *arena)
 {
     const gtally_instance *instance = gtally_instance_of(physical_device);
-    extension_list list = {0};
+    known_extensions list = {0};
     if (instance->next_extensions(physical_device, NULL, &list.count, NULL) < VK_SUCCESS)
-        return (extension_list){0};
+        return (known_extensions){0};
     list.items = GTALLY_ARENA_NEW(arena, VkExtensionProperties, list.count + OFFER_COUNT);
     if (!list.items ||
         instance->next_extensions(physical_device, NULL, &list.count, list.items) < VK_SUCCESS)
-        return (extension_list){0};
+        return (known_extensions){0};
     list.beneath_count = list.count;
     for (int i = 0; !instance->is_ours && i < OFFER_COUNT; i++) {
         if (!has(list.items, list.beneath_count, offers[i].extensionName))
@@ -62,13 +62,13 @@ static extension_list list_extensions(VkPhysicalDevice physical_device, gtally_a
 bool gtally_driver_has_extension(VkPhysicalDevice physical_device, const char *name)
 {
     gtally_arena arena = {0};
-    const extension_list list = list_extensions(physical_device, &arena);
+    const known_extensions list = list_extensions(physical_device, &arena);
     const bool found = list.items && has(list.items, list.beneath_count, name);
     gtally_arena_release(&arena);
     return found;
 }
 
-static bool is_ours_alone(extension_list list, const char *name)
+static bool is_ours_alone(known_extensions list, const char *name)
 {
     return list.items &&
            has(list.items + list.beneath_count, list.count - list.beneath_count, name);
@@ -93,7 +93,7 @@ hook_EnumerateDeviceExtensionProperties(VkPhysicalDevice physical_device, const 
         return gtally_instance_of(physical_device)
             ->next_extensions(physical_device, layer, count, wanted);
     gtally_arena arena = {0};
-    const extension_list list = list_extensions(physical_device, &arena);
+    const known_extensions list = list_extensions(physical_device, &arena);
     const VkResult result =
         list.items ? hand_out(list.items, list.count, count, wanted) : VK_ERROR_OUT_OF_HOST_MEMORY;
     gtally_arena_release(&arena);
@@ -173,7 +173,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_GetPhysicalDeviceToolPropertiesEXT(
 bool gtally_offers_withdraw(VkPhysicalDevice physical_device, VkDeviceCreateInfo *info,
                             gtally_arena *arena)
 {
-    const extension_list list = list_extensions(physical_device, arena);
+    const known_extensions list = list_extensions(physical_device, arena);
     const char **kept = GTALLY_ARENA_NEW(arena, const char *, info->enabledExtensionCount);
     if (!list.items || !kept)
         return false;

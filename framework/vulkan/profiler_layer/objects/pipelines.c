@@ -31,7 +31,8 @@ static void define(gtally_measured_device *device, gtally_identity *identity,
     pthread_mutex_unlock(&process->writer_lock);
 }
 
-static void define_pipeline(gtally_measured_device *device, uint64_t handle, gtally_recipe recipe)
+static void define_pipeline(gtally_measured_device *device, uint64_t handle,
+                            gtally_pipeline_recipe recipe)
 {
     if (!device->process || !handle)
         return;
@@ -114,7 +115,7 @@ hook_CreateGraphicsPipelines(VkDevice device_handle, VkPipelineCache cache, uint
     const VkResult result = device->base.beneath.CreateGraphicsPipelines(
         device_handle, cache, count, asking, allocator, handles);
     for (uint32_t i = 0; i < count; i++) {
-        const gtally_recipe recipe = gtally_graphics_recipe(&infos[i]);
+        const gtally_pipeline_recipe recipe = gtally_graphics_recipe(&infos[i]);
         define_pipeline(device, GTALLY_KEY(handles[i]), recipe);
         if (asking != infos && !recipe.is_library)
             write_usage(device, handles[i]);

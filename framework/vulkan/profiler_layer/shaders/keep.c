@@ -32,7 +32,8 @@ void gtally_keep_module(gtally_measured_device *device, uint64_t hash, const voi
 }
 
 /* NULL if it is not kept. */
-static json_t *start_description(gtally_measured_device *device, const gtally_recipe *recipe)
+static json_t *start_description(gtally_measured_device *device,
+                                 const gtally_pipeline_recipe *recipe)
 {
     if (!device->process->settings.keeps_shaders)
         return NULL;
@@ -116,7 +117,8 @@ static void write_description(gtally_measured_device *device, uint32_t id, json_
     free(text);
 }
 
-void gtally_keep_pipeline(gtally_measured_device *device, uint32_t id, const gtally_recipe *recipe)
+void gtally_keep_pipeline(gtally_measured_device *device, uint32_t id,
+                          const gtally_pipeline_recipe *recipe)
 {
     json_t *description = start_description(device, recipe);
     if (!description)
@@ -133,7 +135,7 @@ void gtally_keep_pipeline(gtally_measured_device *device, uint32_t id, const gta
 void gtally_keep_shader_set(gtally_measured_device *device, uint32_t id,
                             const gtally_shader_set *set)
 {
-    json_t *description = start_description(device, &(gtally_recipe){0});
+    json_t *description = start_description(device, &(gtally_pipeline_recipe){0});
     if (!description)
         return;
     for (uint32_t i = set->count; i-- > 0;)

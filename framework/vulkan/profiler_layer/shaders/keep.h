@@ -12,7 +12,8 @@ void gtally_keep_module(gtally_measured_device *device, uint64_t hash, const voi
                         size_t bytes);
 
 /* These describe what has that id in the records. */
-void gtally_keep_pipeline(gtally_measured_device *device, uint32_t id, const gtally_recipe *recipe);
+void gtally_keep_pipeline(gtally_measured_device *device, uint32_t id,
+                          const gtally_pipeline_recipe *recipe);
 void gtally_keep_shader_set(gtally_measured_device *device, uint32_t id,
                             const gtally_shader_set *set);
 
