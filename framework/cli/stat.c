@@ -89,6 +89,7 @@ static int measure(stat_options *options, gtally_run **run)
 int gtally_command_stat(int argc, char **argv)
 {
     stat_options options = {.measuring.layer.options.without_shaders = true};
+    options.measuring.layer.selection.default_set = "time";
     gtally_parse_arguments(&parser, argc, argv, &options);
 
     gtally_run *run = NULL;

@@ -122,7 +122,8 @@ static bool check_through(gtally_plugin_checker *checker, const gtally_sampler_i
     const bool is_used = checker->sampler != NULL;
     if (is_used && sampler->delivery == GTALLY_DELIVERY_STREAM)
         run(checker, "streaming", gtally_test_stream);
-    if (is_used && gtally_adapter_vulkan(checker->adapter))
+    if (is_used && sampler->delivery != GTALLY_DELIVERY_COMMANDS &&
+        gtally_adapter_vulkan(checker->adapter))
         run(checker, "measuring", gtally_test_measuring);
     checker->sampler = NULL;
     gtally_plan_destroy(plan);

@@ -23,6 +23,8 @@ static gtally_status check_sampler_entry(const gtally_plugin_checker *checker, u
                    ? GTALLY_OK
                    : GTALLY_FAULT(detail, "the sampler %s is unavailable, and does not say why",
                                   sampler->name);
+    if (sampler->delivery == GTALLY_DELIVERY_COMMANDS)
+        return GTALLY_OK;
     const char *id =
         sampler->delivery >= GTALLY_DELIVERY_STREAM ? GTALLY_EXT_STREAM : GTALLY_EXT_RANGE;
     if (!checker->binding->plugin->extension(id))

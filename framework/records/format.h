@@ -152,6 +152,33 @@ typedef struct gtally_label_record {
     char text[];
 } gtally_label_record;
 
+/* The size of an event's work: its workgroups, rays or texels; its vertices and instances; or its
+ * bytes. It is all 0 where the command does not say. */
+typedef struct gtally_grid {
+    uint32_t x, y, z;
+} gtally_grid;
+
+enum {
+    /* It is one event with a work hash, in a pass that has a gtally_shared_time_column. */
+    GTALLY_SAMPLE_MAY_SHARE = 1 << 0,
+    /* It has no time: that of the next sample without this flag covers both. */
+    GTALLY_SAMPLE_SHARES_NEXT = 1 << 1,
+    /* It is a part of a render pass that is timed whole. The part that ends it has the time. */
+    GTALLY_SAMPLE_IN_WHOLE_PASS = 1 << 2,
+    GTALLY_SAMPLE_ENDS_WHOLE_PASS = 1 << 3,
+    GTALLY_SAMPLE_ISOLATED = 1 << 4, /* the time since the sample before is the layer's pause */
+    GTALLY_SAMPLE_PRIMED = 1 << 5    /* `compile_ns` was measured */
+};
+
+/* Where a timestamp stands, which decides how much it delays the work. */
+typedef enum gtally_timestamp_place {
+    GTALLY_AT_EDGE, /* of a command buffer, or of what can be measured in it */
+    GTALLY_AFTER_BARRIER,
+    GTALLY_WITHIN_PASS,
+    GTALLY_AMID_OVERLAP, /* between events that could have run together */
+    GTALLY_TIMESTAMP_PLACES
+} gtally_timestamp_place;
+
 /* One event; or, when sampling by label or submit, a run of neighbouring events. Samples never
  * overlap, so a label's or a submit's value is made by combining them. */
 typedef struct gtally_sample_record {
@@ -162,9 +189,14 @@ typedef struct gtally_sample_record {
     uint16_t command;     /* 0: several */
     uint16_t quality;     /* gtally_quality, for all of its values */
     uint32_t pass;
-    uint32_t reserved;
-    uint64_t start_ns; /* both 0 when the pass has no clock, or its reading is missing */
+    uint16_t flags;
+    uint8_t start_place; /* both are gtally_timestamp_place */
+    uint8_t end_place;
+    gtally_grid grid;
+    uint32_t work_hash; /* the same for events of one pipeline, command, label and size */
+    uint64_t start_ns;  /* both 0 when the pass has no clock, or its reading is missing */
     uint64_t end_ns;
+    uint64_t compile_ns; /* the start of that time, in which the driver compiled the pipeline */
     /* A raw value for each column of the pass; streamed columns are missing as not sampled. None
      * at all if the device's plan has no such pass. */
     double values[];

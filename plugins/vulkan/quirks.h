@@ -17,7 +17,10 @@ enum {
     QUIRK_QUERIES_NEED_PIPELINES = 1 << 3,
     /* Beginning a query drops the constants that were pushed to a stage whose present shader takes
      * none, so the next one does not get them. */
-    QUIRK_QUERIES_LOSE_CONSTANTS = 1 << 4
+    QUIRK_QUERIES_LOSE_CONSTANTS = 1 << 4,
+    /* A tile-based GPU. Inside a render pass a timestamp gives the time of the last tile, or that
+     * of the pass's end, or splits the pass. */
+    QUIRK_TILED_PASSES = 1 << 5
 };
 
 uint32_t quirks_of(const gtally_adapter_info *adapter);

@@ -77,6 +77,7 @@ struct sampler_kind {
 bool timestamps_add(gtally_source *source);
 bool statistics_add(gtally_source *source);
 bool occlusion_add(gtally_source *source);
+bool direct_add(gtally_source *source);
 bool performance_add(gtally_source *source);
 
 gtally_status timestamps_calibrate(gtally_range_sampler *sampler, uint64_t *device_ticks,

@@ -103,7 +103,7 @@ gtally_status source_create(const gtally_vulkan_adapter *vulkan, const capabilit
     made->table = (gtally_counter_table){
         .struct_size = sizeof made->table, .samplers = made->samplers, .blocks = made->blocks};
     if (!timestamps_add(made) || !statistics_add(made) || !occlusion_add(made) ||
-        !performance_add(made)) {
+        !direct_add(made) || !performance_add(made)) {
         source_destroy(made);
         return GTALLY_ERROR_MEMORY;
     }

@@ -171,6 +171,8 @@ bool timestamps_add(gtally_source *source)
     entry->range.query_type = GTALLY_NO_QUERY_TYPE;
     entry->range.flags = GTALLY_RANGE_CHAINED;
     entry->info->flags = GTALLY_SAMPLER_TIMING;
+    if (source->adapter.quirks & QUIRK_TILED_PASSES)
+        entry->info->finest_scope = GTALLY_SCOPE_RENDER_PASS;
     if (!has_clock(&source->adapter)) {
         entry->info->unavailable = GTALLY_MISSING_UNSUPPORTED;
         entry->info->problem = "the driver has no timestamps on any queue; try a newer one";

@@ -91,7 +91,7 @@ static const struct {
     {{.power_state = "peak"}, "the power states differ", 1},
     {{.command = "game --ultra"}, "the command lines differ", 1},
     {{.sampling = GTALLY_SAMPLE_LABELS},
-     "the base was sampled by event and the new run by label",
+     "the base was sampled by auto and the new run by label",
      1},
 };
 

@@ -9,14 +9,13 @@ START_TEST(one_more_work_group_in_a_million_fails_and_its_label_is_named)
                 "gputally record -o new -- known-work million-groups extra=13");
     const json_t *document = check_compare(1, "check");
     ck_assert_str_eq(check_findings(document, "failed"),
-                     "stage 13:sum compute.invocations\n: compute.invocations\n");
+                     "stage 13:sum direct.groups\n: direct.groups\n");
     const json_t *total = json_array_get(json_object_get(document, "rows"), 1);
-    ck_assert_double_eq(json_number_value(json_object_get(total, "base")),
-                        1e6 * WORK_VK_GROUP_SIZE);
-    ck_assert_double_eq(json_number_value(json_object_get(total, "change")), WORK_VK_GROUP_SIZE);
+    ck_assert_double_eq(json_number_value(json_object_get(total, "base")), 1e6);
+    ck_assert_double_eq(json_number_value(json_object_get(total, "change")), 1);
     const char *table = test_run("gputally check base new").out;
     test_assert_contains(table, "stage 13: sum");
-    test_assert_contains(table, "+64 (+0.00010%)");
+    test_assert_contains(table, "+1 (+0.00010%)");
 }
 END_TEST
 

@@ -3,7 +3,7 @@
 #include "simulated/use.h"
 #include "support/drivers.h"
 
-#define RECORD "gputally record -o run.gtally "
+#define RECORD "gputally record -c compute.invocations -o run.gtally "
 
 static const struct {
     const char *command;
@@ -34,7 +34,7 @@ START_TEST(a_failed_program_passes_on_its_status_and_its_work)
 {
     const test_output output = cli_expect_failure(
         3, "exited with status 3",
-        "gputally stat --by total --format json -o out.json -- known-work exit status=3");
+        "gputally stat -s work --by total --format json -o out.json -- known-work exit status=3");
     ck_assert_ptr_null(strstr(strstr(output.err, "status 3") + 1, "status 3"));
     ck_assert_double_eq(
         test_rows_sum(test_parse_rows(test_read_file("out.json")), "compute.invocations"),

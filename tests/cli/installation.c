@@ -31,7 +31,7 @@ START_TEST(another_installation_does_not_lend_its_layer)
         test_run_ok("cmake --install '%s' --prefix \"$PWD/other\" && echo broken "
                     ">other/lib/libVkLayer_gputally.so "
                     "&& XDG_DATA_HOME=$PWD/other/share XDG_DATA_DIRS=$PWD/other/share:/usr/share "
-                    "gputally record -o run.gtally -- known-work dispatches",
+                    "gputally record -s work -o run.gtally -- known-work dispatches",
                     test_build_dir());
     ck_assert_ptr_null(strstr(output.err, "/other/"));
     ck_assert_double_eq(cli_reported_total("run.gtally", "compute.invocations"),

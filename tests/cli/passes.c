@@ -4,8 +4,9 @@
 
 static double total(const char *options, const char *program)
 {
-    return test_rows_sum(test_stat_rows(NULL, "--by total %s -- %s", options, program),
-                         "compute.invocations");
+    return test_rows_sum(
+        test_stat_rows(NULL, "-c compute.invocations --by total %s -- %s", options, program),
+        "compute.invocations");
 }
 
 START_TEST(stat_prints_what_record_keeps)
@@ -152,7 +153,7 @@ START_TEST(a_slow_first_use_gets_advice_that_can_be_followed)
 {
     const test_output output = test_run_ok(
         "gputally record %s -o run.gtally -- known-work frames count=%d && sqlite3 run.gtally "
-        "'UPDATE samples SET duration_ns = 1000 + first_use * 1000000000' && "
+        "'UPDATE samples SET compile_ns = 0, duration_ns = 1000 + first_use * 1000000000' && "
         "gputally report run.gtally",
         first_uses[_i].options, first_uses[_i].frame_count);
     test_assert_contains(output.err, "100% of the time is in slow first uses");

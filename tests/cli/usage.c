@@ -42,7 +42,7 @@ static const struct {
     {"gputally stat --format xml -- touch ran", "table, csv or json"},
     {"gputally stat --by shader -- touch ran", "pipeline"},
     {"gputally stat --by event --sample submit -- touch ran", "--by"},
-    {"gputally stat --sample frame -- touch ran", "event, label or submit"},
+    {"gputally stat --sample frame -- touch ran", "auto, event, pass, label or submit"},
     {"gputally stat --frames 9-5 -- touch ran", "--frames: '9-5'"},
     {"gputally stat --duration 1,5 -- touch ran", "--duration: '1,5'"},
     {"gputally stat --start now -- touch ran", "--start: 'now'"},

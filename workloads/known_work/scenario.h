@@ -21,7 +21,8 @@ typedef struct scenario {
 /* The families. Each ends with an entry that has no name. */
 extern const scenario command_scenarios[], pass_scenarios[], reuse_scenarios[], submit_scenarios[],
     query_scenarios[], process_scenarios[], device_scenarios[], label_scenarios[],
-    frame_scenarios[], timing_scenarios[], regression_scenarios[], total_scenarios[];
+    frame_scenarios[], timing_scenarios[], regression_scenarios[], total_scenarios[],
+    share_scenarios[];
 
 /* The words after the scenario's name: whether one is there, and the value of a NAME=NUMBER. */
 bool has_word(const char *word);

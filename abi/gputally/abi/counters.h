@@ -13,14 +13,19 @@ GTALLY_BEGIN_DECLS
 
 #define GTALLY_EXT_COUNTERS "gtally.counters/1"
 
-/* How a sampler's results arrive. The first two use range.h, the others stream.h. */
+/* How a sampler's results arrive. The first two use range.h, and the next two stream.h. */
 typedef uint32_t gtally_delivery;
 enum {
     GTALLY_DELIVERY_GPU_COPY = 0,
     GTALLY_DELIVERY_HOST_READ = 1,
     GTALLY_DELIVERY_STREAM = 2,
-    GTALLY_DELIVERY_FILE = 3 /* readable only after the program has exited */
+    GTALLY_DELIVERY_FILE = 3, /* readable only after the program has exited */
+    /* A host that sees the program's commands counts from their arguments, and never calls the
+     * plugin. The events' ids are those below. */
+    GTALLY_DELIVERY_COMMANDS = 4
 };
+
+enum { GTALLY_COUNTS_GROUPS = 0, GTALLY_COUNTS_VERTICES = 1 };
 
 /* The smallest piece of work that a sampler can tell apart, finest first. */
 typedef uint32_t gtally_scope;

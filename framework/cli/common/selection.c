@@ -3,6 +3,7 @@
 #include "cli/common/arguments.h"
 #include "cli/common/files.h"
 #include "cli/common/remote.h"
+#include "records/timing.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -68,6 +69,16 @@ const struct argp gtally_selection_argp = {
     .children = (const struct argp_child[]){{.argp = &gtally_files_argp}, {0}},
 };
 
+static error_t parse_planning_option(int key, char *value, struct argp_state *state)
+{
+    gtally_selection *selection = state->input;
+    if (key == ARGP_KEY_END && !selection->counters && !selection->sets)
+        return append_names(state, 's', &selection->sets,
+                            selection->default_set ? selection->default_set
+                                                   : GTALLY_LAYER_DEFAULT_SET);
+    return parse_option(key, value, state);
+}
+
 const struct argp gtally_planning_argp = {
     .options =
         (const struct argp_option[]){
@@ -76,7 +87,7 @@ const struct argp gtally_planning_argp = {
             {"pass-size", KEY_PASS_SIZE, "N", 0, "Read at most N raw counters in a pass", 0},
             {0},
         },
-    .parser = parse_option,
+    .parser = parse_planning_option,
     .children = (const struct argp_child[]){{.argp = &gtally_selection_argp}, {0}},
 };
 

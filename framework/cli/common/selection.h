@@ -14,6 +14,7 @@ typedef struct gtally_selection {
     GTALLY_ARRAY(const char *) files;
     uint32_t plan_flags;
     uint32_t pass_size;
+    const char *default_set; /* of gtally_planning_argp; NULL for the layer's */
 } gtally_selection;
 
 /* The input of each is a gtally_selection. */

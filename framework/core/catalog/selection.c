@@ -172,9 +172,10 @@ gtally_status gtally_choose(gtally_catalog *catalog, const char *counters, const
                             gtally_choices *choices, gtally_error *error)
 {
     choices->allows_inflated = gtally_names_nothing(counters);
-    if (gtally_names_nothing(counters) && gtally_names_nothing(sets))
-        sets = DEFAULT_SET;
-    gtally_status status = choose_each(choose_set, catalog, sets, choices, error);
+    const bool is_default = gtally_names_nothing(counters) && gtally_names_nothing(sets);
+    gtally_status status =
+        choose_each(choose_set, catalog, is_default ? DEFAULT_SET : sets, choices, error);
+    choices->allows_inflated |= is_default;
     if (status == GTALLY_OK)
         status = choose_each(choose_item, catalog, counters, choices, error);
     if (status == GTALLY_OK && choices->list.count == 0)

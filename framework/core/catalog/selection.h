@@ -21,7 +21,7 @@ typedef struct gtally_choices {
     const void *user_data;
 } gtally_choices;
 
-/* Sets come first. With neither list, it is the set "overview". */
+/* Sets come first. With neither list, it is the set "overview", in one pass. */
 gtally_status gtally_choose(gtally_catalog *catalog, const char *counters, const char *sets,
                             gtally_choices *choices, gtally_error *error);
 

@@ -36,7 +36,7 @@ static const char *sampler_fault(const gtally_sampler_info *sampler)
         return WRONG_SIZE;
     if (!is_name(sampler->name))
         return BAD_NAME;
-    if (sampler->delivery > GTALLY_DELIVERY_FILE || sampler->finest_scope > GTALLY_SCOPE_DEVICE)
+    if (sampler->delivery > GTALLY_DELIVERY_COMMANDS || sampler->finest_scope > GTALLY_SCOPE_DEVICE)
         return "has an unknown delivery or scope";
     return sampler->unavailable <= UINT8_MAX ? NULL : "is unavailable for an unknown reason";
 }

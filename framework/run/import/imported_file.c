@@ -1,8 +1,10 @@
 #include "run/import/imported_file.h"
 
 #include "core/plan/plan_json.h"
+#include "records/timing.h"
 #include "run/import/calls.h"
 #include "run/import/pipelines.h"
+#include "run/import/samples.h"
 #include "run/import/shaders.h"
 #include "util/utf8.h"
 
@@ -16,7 +18,8 @@ enum { STAGE_BYTES = 128 << 10 };
 /* What one of the file's ids stands for in the run. */
 typedef struct definition {
     int64_t id;
-    gtally_plan *plan;    /* of a device */
+    gtally_plan *plan; /* both of a device */
+    gtally_overhead overhead;
     uint64_t next_submit; /* of a queue */
 } definition;
 
@@ -39,7 +42,7 @@ typedef struct importer {
     gtally_map pipelines;
     gtally_map libraries;
     open_submit submit;
-    uint64_t events;
+    gtally_sample_importer samples;
     uint64_t committed_events;
     bool failed;
     gtally_error plan_error;
@@ -66,18 +69,6 @@ static definition *define(importer *import, gtally_record_type type, uint32_t id
     return made;
 }
 
-static const char *add_command(importer *import, const gtally_command_record *record)
-{
-    gtally_key key = {.text = record->text};
-    _Static_assert(sizeof key.numbers > sizeof record->kind, "a kind and its NUL fit in a key");
-    const char *kind =
-        memcpy(key.numbers, record->kind, strnlen(record->kind, sizeof record->kind));
-    define(import, GTALLY_RECORD_COMMAND, record->command, 0,
-           gtally_store_intern(import->store, GTALLY_TABLE_COMMANDS, key,
-                               &(gtally_columns){.texts = {record->text, kind}}));
-    return NULL;
-}
-
 static const char *add_device(importer *import, const gtally_device_record *record)
 {
     if (find(import, GTALLY_RECORD_DEVICE, record->device, 0))
@@ -97,10 +88,13 @@ static const char *add_device(importer *import, const gtally_device_record *reco
     import->summary->devices++;
     import->summary->passes = MAX(import->summary->passes, gtally_plan_pass_count(plan));
     definition *device = define(import, GTALLY_RECORD_DEVICE, record->device, 0, id);
-    if (device)
-        device->plan = plan;
-    else
+    if (!device) {
         gtally_plan_destroy(plan);
+        return NULL;
+    }
+    device->plan = plan;
+    device->overhead.is_taken_out = gtally_estimator_fit(&import->samples.estimator, record->device,
+                                                         gtally_timestamp_cost_ns(plan));
     return NULL;
 }
 
@@ -134,7 +128,7 @@ static void write_submit(importer *import)
 
 static const char *add_submit(importer *import, const gtally_submit_record *record)
 {
-    const definition *device = find(import, GTALLY_RECORD_DEVICE, record->device, 0);
+    definition *device = find(import, GTALLY_RECORD_DEVICE, record->device, 0);
     definition *queue = find(import, GTALLY_RECORD_QUEUE, record->queue, record->device);
     if (!device || !queue)
         return undefined;
@@ -146,6 +140,7 @@ static const char *add_submit(importer *import, const gtally_submit_record *reco
                                    .plan = device->plan,
                                    .queue = queue->id,
                                    .first_sample = import->store->row_counts[GTALLY_TABLE_SAMPLES]};
+    gtally_samples_begin_submit(&import->samples, record->device, device->plan, &device->overhead);
     return NULL;
 }
 
@@ -191,28 +186,9 @@ static const char *add_sample(importer *import, const gtally_sample_record *reco
     const char *problem = check_sample(import, record);
     if (problem)
         return problem;
-    const definition *command = find(import, GTALLY_RECORD_COMMAND, record->command, 0);
-    int64_t pipeline = 0;
-    bool first_use = false;
-    if ((record->command && !command) ||
-        (record->pipeline && !gtally_use_pipeline(import->store, &import->pipelines,
-                                                  record->pipeline, &pipeline, &first_use)))
-        return undefined;
-
     open_submit *submit = &import->submit;
-    const bool timed = record->end_ns >= record->start_ns && record->end_ns <= INT64_MAX;
-    gtally_store_add(
-        import->store, GTALLY_TABLE_SAMPLES,
-        &(gtally_columns){.numbers = {record->position, record->event_count,
-                                      submit->labels[submit->depth], pipeline,
-                                      command ? command->id : 0, record->pass, record->quality,
-                                      first_use, timed ? record->start_ns : 0,
-                                      timed ? record->end_ns - record->start_ns : 0},
-                          .blob = record->values,
-                          .blob_bytes = record->head.bytes - sizeof *record});
     submit->next_position = (uint64_t)record->position + record->event_count;
-    import->events += record->event_count;
-    return NULL;
+    return gtally_samples_add(&import->samples, record, submit->labels[submit->depth]);
 }
 
 static const char *add_frame(importer *import, const gtally_frame_record *record)
@@ -237,7 +213,8 @@ static const char *add_record(importer *import, const void *record)
 {
     switch (((const gtally_record *)record)->type) {
     case GTALLY_RECORD_COMMAND:
-        return add_command(import, record);
+        gtally_sample_rows_define_command(&import->samples.rows, record);
+        return NULL;
     case GTALLY_RECORD_DEVICE:
         return add_device(import, record);
     case GTALLY_RECORD_QUEUE:
@@ -267,16 +244,20 @@ static const char *add_record(importer *import, const void *record)
 static void end_stage(importer *import, bool finished)
 {
     write_submit(import);
-    gtally_store_set_progress(import->store, import->recording->id, import->events, finished);
+    gtally_store_set_progress(import->store, import->recording->id, import->samples.rows.events,
+                              finished);
     gtally_store_commit(import->store);
     if (import->store->result == SQLITE_OK)
-        import->committed_events = import->events;
+        import->committed_events = import->samples.rows.events;
 }
 
 static void add_records(importer *import)
 {
     gtally_record_file *file = &import->file;
     gtally_gather_pipelines(import->store, file, &import->pipelines);
+    if (file->header.sampling == GTALLY_SAMPLE_AUTO &&
+        !gtally_estimator_learn(&import->samples.estimator, file))
+        gtally_store_lack_memory(import->store);
     uint64_t stage_start = 0;
     for (const gtally_record *record;
          import->store->result == SQLITE_OK && (record = gtally_record_file_next(file));) {
@@ -285,6 +266,19 @@ static void add_records(importer *import)
             end_stage(import, false);
             stage_start = file->offset;
         }
+    }
+}
+
+static void write_overheads(importer *import)
+{
+    for (const definition *each = NULL; (each = gtally_map_next(&import->definitions, each));) {
+        const gtally_overhead *overhead = &each->overhead;
+        if (overhead->has_times)
+            gtally_store_add(
+                import->store, GTALLY_TABLE_OVERHEADS,
+                &(gtally_columns){.numbers = {import->recording->id, each->id, overhead->readings,
+                                              (int64_t)overhead->added_ns, !overhead->is_taken_out,
+                                              overhead->is_taken_out}});
     }
 }
 
@@ -309,8 +303,12 @@ void gtally_import_recording(gtally_store *store, const char *folder,
                              gtally_import_summary *summary)
 {
     importer import = {.store = store, .recording = recording, .summary = summary};
+    import.samples.rows = (gtally_sample_rows){
+        .store = store, .recording = recording->id, .pipelines = &import.pipelines};
     if (gtally_record_file_open(&import.file, folder, recording->name))
         add_records(&import);
+    gtally_samples_finish(&import.samples);
+    write_overheads(&import);
     note_losses(&import);
     end_stage(&import, !import.failed && !interrupted);
 

@@ -97,6 +97,18 @@ static void add_series_quality(gtally_sum *sums, const gtally_track_sample *samp
     }
 }
 
+/* What the commands say is exact, however the sample's time was got. */
+static void clear_counts_quality(gtally_sum *sums, const gtally_pass *columns)
+{
+    for (uint32_t i = 0; i < columns->sampler_count; i++) {
+        const gtally_pass_sampler *sampler = &columns->samplers[i];
+        for (uint32_t column = 0;
+             sampler->delivery == GTALLY_DELIVERY_COMMANDS && column < sampler->column_count;
+             column++)
+            sums[sampler->first_column + column].quality = 0;
+    }
+}
+
 /* Adds the cursor's present sample to the piece, and moves past it. */
 static gtally_status take(gtally_join *join, gtally_pass_cursor *cursor,
                           const gtally_track_sample *leading, gtally_error *error)
@@ -105,6 +117,8 @@ static gtally_status take(gtally_join *join, gtally_pass_cursor *cursor,
     if (sample->columns)
         gtally_sums_add_raw(join->calculator, join->sums, sample->columns, sample->raw,
                             weigh(sample, leading));
+    if (sample->columns && sample->quality)
+        clear_counts_quality(join->sums, sample->columns);
     if (sample->columns && sample->series_quality)
         add_series_quality(join->sums, sample);
     if (sample->start_ns || sample->duration_ns) {

@@ -3,11 +3,18 @@
 #ifndef GTALLY_VULKAN_LAYER_COMMON_COMMAND_BUFFER_H
 #define GTALLY_VULKAN_LAYER_COMMON_COMMAND_BUFFER_H
 
+#include "records/format.h"
 #include "vulkan/layer_common/device.h"
 #include "vulkan/layer_common/label_path.h"
 
 /* A place for each bit of VkShaderStageFlags, up to the mesh shader's. */
 enum { GTALLY_SHADER_SLOTS = 8 };
+
+/* What a command's own arguments ask for. */
+typedef struct gtally_direct_counts {
+    uint64_t groups;
+    uint64_t vertices;
+} gtally_direct_counts;
 
 typedef struct gtally_command_pool {
     uint32_t family;
@@ -33,6 +40,9 @@ typedef struct gtally_command_buffer {
      * is called again, with no `kept`. */
     gtally_label_stack labels;
     bool is_label_chosen;
+    /* Of the latest work command. */
+    gtally_grid grid;
+    gtally_direct_counts counts;
 } gtally_command_buffer;
 
 /* NULL only for a handle that is not valid. */

@@ -6,11 +6,24 @@
 #define SECOND_IF_COUNT(first, second, ...) _Generic((second), uint32_t : (second), default : 0U)
 #define COUNT_AMONG(...) SECOND_IF_COUNT(__VA_ARGS__, 0, 0)
 
+static uint64_t sum_strided(const void *items, size_t offset, uint32_t count, uint32_t stride)
+{
+    uint64_t sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += *(const uint32_t *)((const char *)items + i * stride + offset);
+    return sum;
+}
+
+#define MULTI_DRAW_COUNT(draws, member) \
+    (sum_strided(draws, offsetof(__typeof__(*(draws)), member), drawCount, stride) * instanceCount)
+
 /* Each alias has a hook of its own, so that an event has the name that the program used. */
 #define WORK_COMMAND(name, function, ...) \
     static VKAPI_ATTR void VKAPI_CALL hook_##name(GTALLY_PARAMETERS_##function) \
     { \
         gtally_command_buffer *commands = gtally_command_buffer_of(commandBuffer); \
+        commands->grid = (gtally_grid){.x = GTALLY_GRID_##function}; \
+        commands->counts = (gtally_direct_counts){GTALLY_COUNTS_##function}; \
         if (gtally_this_layer.begin_work(commands, GTALLY_##name, \
                                          COUNT_AMONG(GTALLY_ARGUMENTS_##function))) \
             commands->device->beneath.function(GTALLY_ARGUMENTS_##function); \

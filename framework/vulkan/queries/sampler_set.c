@@ -62,7 +62,9 @@ static gtally_status open_sampler(const gtally_sampler_set_params *params,
 static void open_or_warn(const gtally_sampler_set_params *params, gtally_open_sampler *sampler)
 {
     if (!gtally_uses_range(sampler->planned->delivery, sampler->planned->flags)) {
-        sampler->closed_reason = GTALLY_MISSING_NOT_SAMPLED;
+        sampler->closed_reason = sampler->planned->delivery == GTALLY_DELIVERY_COMMANDS
+                                     ? GTALLY_MISSING_UNSUPPORTED
+                                     : GTALLY_MISSING_NOT_SAMPLED;
         return;
     }
     gtally_error error = {"the plugin gave no reason"};

@@ -22,6 +22,34 @@ NOTICE = """/* Made by generate.py from the Vulkan registry, copyright The Khron
 // clang-format off
 """
 
+# A command's grid is its parameters of these names, or these members of its first region.
+GRID_PARAMETERS = (
+    "groupCountX groupCountY groupCountZ width height depth vertexCount indexCount instanceCount "
+    "taskCount drawCount size dataSize"
+)
+EXTENT = "extent.width extent.height extent.depth"
+IMAGE_EXTENT = EXTENT.replace("extent", "imageExtent")
+REGION_GRIDS = {
+    "VkBufferCopy": "size",
+    "VkCopyBufferInfo2": "size",
+    "VkImageCopy": EXTENT,
+    "VkCopyImageInfo2": EXTENT,
+    "VkImageResolve": EXTENT,
+    "VkResolveImageInfo2": EXTENT,
+    "VkBufferImageCopy": IMAGE_EXTENT,
+    "VkCopyBufferToImageInfo2": IMAGE_EXTENT,
+    "VkCopyImageToBufferInfo2": IMAGE_EXTENT,
+}
+# What a command counts if it has the parameter.
+COUNTS = {
+    "groupCountX": ("groups", "(uint64_t)groupCountX * groupCountY * groupCountZ"),
+    "taskCount": ("groups", "taskCount"),
+    "vertexCount": ("vertices", "(uint64_t)vertexCount * instanceCount"),
+    "indexCount": ("vertices", "(uint64_t)indexCount * instanceCount"),
+    "pVertexInfo": ("vertices", "MULTI_DRAW_COUNT(pVertexInfo, vertexCount)"),
+    "pIndexInfo": ("vertices", "MULTI_DRAW_COUNT(pIndexInfo, indexCount)"),
+}
+
 
 def words_of(text: str) -> set[str]:
     return set(re.findall(r"\w+", text))
@@ -136,12 +164,37 @@ def command_rows(
             yield f'WORK_COMMAND({name[2:]}, {functions[command]}, "{kind}", {work}, {point})'
 
 
-def signature_rows(registry: Registry, functions: dict[str, str]) -> Iterator[str]:
+def grid_of(parameters: list[Element]) -> str:
+    parts = []
+    for parameter in parameters:
+        name = name_of(parameter)
+        if name in GRID_PARAMETERS.split():
+            parts.append(f"(uint32_t){name}")
+        owner = "" if name == "pRegions" else f"{name}->"
+        parts += [
+            f"{owner}regionCount ? (uint32_t){owner}pRegions->{member} : 0"
+            for member in REGION_GRIDS.get(parameter.findtext("type", ""), "").split()
+        ]
+    return ", ".join(parts) or "0"
+
+
+def counts_of(parameters: list[Element]) -> str:
+    names = set(map(name_of, parameters))
+    rows = [f".{count} = {text}" for name, (count, text) in COUNTS.items() if name in names]
+    return ", ".join(rows) or "0"
+
+
+def signature_rows(
+    registry: Registry, functions: dict[str, str], events: set[str]
+) -> Iterator[str]:
     for command, member in functions.items():
         if member.startswith("Cmd"):
             parameters = registry.parameters_of(command)
             yield f"#define GTALLY_PARAMETERS_{member} {', '.join(map(c_text, parameters))}"
             yield f"#define GTALLY_ARGUMENTS_{member} {', '.join(map(name_of, parameters))}"
+            if command in events:
+                yield f"#define GTALLY_GRID_{member} {grid_of(parameters)}"
+                yield f"#define GTALLY_COUNTS_{member} {counts_of(parameters)}"
 
 
 def format_rows(registry: Registry) -> Iterator[str]:
@@ -246,7 +299,7 @@ def main() -> None:
         "functions.def": function_rows(registry, functions),
     }
     if not options.check:
-        files["signatures.h"] = signature_rows(registry, functions)
+        files["signatures.h"] = signature_rows(registry, functions, set(kinds))
         files["formats.def"] = format_rows(registry)
         files["declarations.h"] = declaration_rows(registry, functions, code, options.prefix)
     for name, rows in files.items():

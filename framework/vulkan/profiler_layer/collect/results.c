@@ -1,5 +1,7 @@
 #include "vulkan/profiler_layer/collect/results.h"
 
+#include <sys/param.h>
+
 /* A slot that chained samplers wrote, or the reason why there is none. */
 typedef struct reading {
     const gtally_execution *execution;
@@ -15,6 +17,11 @@ typedef struct walk {
     size_t next_entry;
     const gtally_execution *executions; /* of the recording */
     reading latest;
+    /* Of the events since that reading. */
+    const gtally_entry *compiled; /* or NULL */
+    uint32_t sharing_events;
+    uint32_t work_hash; /* the last one's */
+    bool is_mixed;
 } walk;
 
 static walk start_walk(gtally_submission *submission, gtally_missing failure)
@@ -36,9 +43,12 @@ static const gtally_entry *step(walk *at)
     return NULL;
 }
 
-static bool is_label(const gtally_entry *entry)
+/* Whether it ends a link of the chain, with a reading or for want of one. */
+static bool is_link(const gtally_entry *entry)
 {
-    return entry->type == GTALLY_ENTRY_OPEN_LABEL || entry->type == GTALLY_ENTRY_CLOSE_LABEL;
+    return entry->type == GTALLY_ENTRY_ANCHOR ||
+           (entry->type == GTALLY_ENTRY_SAMPLE &&
+            !(entry->record_flags & (GTALLY_SAMPLE_SHARES_NEXT | GTALLY_SAMPLE_IN_WHOLE_PASS)));
 }
 
 static reading own_reading(const walk *at, const gtally_entry *entry)
@@ -51,7 +61,7 @@ static reading own_reading(const walk *at, const gtally_entry *entry)
 static reading next_anchor(walk ahead)
 {
     const gtally_entry *entry = step(&ahead);
-    while (entry && is_label(entry))
+    while (entry && !is_link(entry))
         entry = step(&ahead);
     if (entry && (entry->type == GTALLY_ENTRY_ANCHOR || entry->results == GTALLY_RESULTS_NOWHERE))
         return own_reading(&ahead, entry);
@@ -93,6 +103,22 @@ static gtally_missing why_unsampled(const gtally_sampler_set *set, uint32_t fami
     return entry->conflicting >> sampler & 1U ? GTALLY_MISSING_CONFLICT : GTALLY_MISSING_SCOPE;
 }
 
+static void fill_counts(const gtally_plan *plan, const gtally_sampler_set *set, uint32_t sampler,
+                        const gtally_entry *entry, double *values)
+{
+    const gtally_pass_sampler *planned = set->samplers[sampler].planned;
+    for (uint32_t i = planned->first_column; i < planned->first_column + planned->column_count;
+         i++) {
+        const uint32_t event = gtally_plan_column(plan, i)->event;
+        const uint64_t count =
+            event == GTALLY_COUNTS_GROUPS ? entry->counts.groups : entry->counts.vertices;
+        values[i - set->first_column] = event > GTALLY_COUNTS_VERTICES
+                                            ? gtally_raw_missing(GTALLY_MISSING_UNSUPPORTED)
+                                        : count ? (double)count
+                                                : gtally_raw_missing(GTALLY_MISSING_NOT_APPLICABLE);
+    }
+}
+
 /* Fills in the values of a sample, and gives when it ran. */
 static gtally_span decode(const walk *at, const gtally_entry *entry, double *values)
 {
@@ -103,6 +129,10 @@ static gtally_span decode(const walk *at, const gtally_entry *entry, double *val
         entry->results == GTALLY_RESULTS_AT_NEXT_ANCHOR ? next_anchor(*at) : own_reading(at, entry);
     gtally_span when = {0};
     for (uint32_t i = 0; i < set->sampler_count; i++) {
+        if (set->samplers[i].planned->delivery == GTALLY_DELIVERY_COMMANDS) {
+            fill_counts(queue->device->plan, set, i, entry, values);
+            continue;
+        }
         gtally_sample_bytes bytes = {.struct_size = sizeof bytes,
                                      .flags = entry->sample_flags,
                                      .queue_family = queue->base.family,
@@ -110,6 +140,8 @@ static gtally_span decode(const walk *at, const gtally_entry *entry, double *val
         gtally_missing missing = entry->sampled >> i & 1U
                                      ? at->failure
                                      : why_unsampled(set, queue->base.family, entry, i);
+        if (!is_link(entry) && entry->type == GTALLY_ENTRY_SAMPLE && (family->chained >> i & 1U))
+            missing = GTALLY_MISSING_NOT_APPLICABLE;
         if (!missing)
             missing = locate(&end, entry->set, i, &bytes.slots);
         if (!missing && (family->chained >> i & 1U))
@@ -125,10 +157,9 @@ static gtally_span decode(const walk *at, const gtally_entry *entry, double *val
     return when;
 }
 
-/* After an anchor or a sample. */
 static void move_chain_on(walk *at, const gtally_entry *entry)
 {
-    if (entry->results != GTALLY_RESULTS_AT_NEXT_ANCHOR)
+    if (is_link(entry) && entry->results != GTALLY_RESULTS_AT_NEXT_ANCHOR)
         at->latest = own_reading(at, entry);
 }
 
@@ -144,7 +175,7 @@ static uint32_t align(gtally_submission *submission, gtally_missing failure)
     gtally_measured_device *device = queue->device;
     walk at = start_walk(submission, failure);
     for (const gtally_entry *entry; !failure && (entry = step(&at));) {
-        if (is_label(entry))
+        if (!is_link(entry))
             continue;
         const gtally_sampler_set *set = device->sets[entry->set];
         const gtally_family_samplers *family = &set->families[queue->base.family];
@@ -187,30 +218,68 @@ static void write_submit(const gtally_submission *submission, uint32_t flags,
                                          .flags = flags};
 }
 
-static void write_sample(const walk *at, const gtally_entry *entry, uint32_t position,
+/* Tells the budget what a timestamp's events took. */
+static void pay_budget(walk *at, const gtally_entry *entry, uint64_t time_ns)
+{
+    if (time_ns && (entry->record_flags & GTALLY_SAMPLE_MAY_SHARE))
+        gtally_timestamp_budget_learn(&at->submission->queue->device->budget, entry->work_hash,
+                                      at->is_mixed ? 0 : at->sharing_events, (double)time_ns);
+    at->sharing_events = 0;
+    at->is_mixed = false;
+}
+
+static void add_compile_time(walk *at, gtally_sample_record *record)
+{
+    gtally_measured_queue *queue = at->submission->queue;
+    const gtally_span span = decode(at, at->compiled, queue->device->collector.values);
+    at->compiled = NULL;
+    if (!span.known)
+        return;
+    uint64_t start_ns;
+    uint64_t end_ns;
+    gtally_gpu_clock_place(&queue->clock, &span, bounds_of(at->submission), &start_ns, &end_ns);
+    record->flags |= GTALLY_SAMPLE_PRIMED;
+    record->compile_ns = end_ns - start_ns;
+}
+
+static void write_sample(walk *at, const gtally_entry *entry, uint32_t position,
                          gtally_record_writer *writer)
 {
     gtally_measured_queue *queue = at->submission->queue;
     const gtally_sampler_set *set = queue->device->sets[entry->set];
-    double *values = queue->device->collector.values;
-    const gtally_span span = decode(at, entry, values);
-    const size_t value_bytes = set->column_count * sizeof *values;
+    const size_t value_bytes = set->column_count * sizeof(double);
     gtally_sample_record *record =
         gtally_record_writer_add(writer, GTALLY_RECORD_SAMPLE, sizeof *record + value_bytes);
     if (!record)
         return;
-    record->position = position;
-    record->event_count = entry->event_count;
-    record->pipeline = entry->pipeline;
-    record->command = entry->command;
-    record->pass = set->pass;
-    memcpy(record->values, values, value_bytes);
+    *record = (gtally_sample_record){
+        .head = record->head,
+        .position = position,
+        .event_count = entry->event_count,
+        .pipeline = entry->pipeline,
+        .command = entry->command,
+        .pass = set->pass,
+        .flags = entry->record_flags,
+        .start_place = at->latest.entry ? at->latest.entry->end_place : GTALLY_AT_EDGE,
+        .end_place = entry->end_place,
+        .grid = entry->grid,
+        .work_hash = entry->work_hash,
+    };
+    at->is_mixed |= at->sharing_events++ && entry->work_hash != at->work_hash;
+    at->work_hash = entry->work_hash;
+    if (at->compiled)
+        add_compile_time(at, record);
+    const gtally_span span = decode(at, entry, record->values);
     if (span.known) {
         const gtally_time_bounds bounds = bounds_of(at->submission);
         gtally_gpu_clock_place(&queue->clock, &span, bounds, &record->start_ns, &record->end_ns);
         queue->last_end_ns = record->end_ns;
         record->quality = gtally_gpu_clock_may_wrap(&queue->clock, bounds) ? GTALLY_UNRELIABLE : 0;
     }
+    if (!(entry->record_flags & GTALLY_SAMPLE_SHARES_NEXT))
+        pay_budget(at, entry,
+                   record->end_ns - record->start_ns -
+                       MIN(record->compile_ns, record->end_ns - record->start_ns));
 }
 
 void gtally_submission_write(gtally_submission *submission, gtally_missing failure)
@@ -234,8 +303,10 @@ void gtally_submission_write(gtally_submission *submission, gtally_missing failu
             if (entry->type == GTALLY_ENTRY_SAMPLE) {
                 gtally_label_path_write(&path, process->writer);
                 write_sample(&at, entry, position, process->writer);
-                position += entry->event_count;
             }
+            if (entry->type == GTALLY_ENTRY_COMPILED)
+                at.compiled = entry;
+            position += entry->event_count;
             move_chain_on(&at, entry);
         }
     }

@@ -6,6 +6,7 @@
 #include "vulkan/layer_common/device.h"
 #include "vulkan/profiler_layer/collect/collector.h"
 #include "vulkan/profiler_layer/process/process.h"
+#include "vulkan/profiler_layer/recorder/sharing.h"
 #include "vulkan/profiler_layer/recorder/slots.h"
 #include "vulkan/queries/readback.h"
 
@@ -19,6 +20,9 @@ typedef struct gtally_measured_device {
     gtally_plan *plan;
     gtally_sampler_set **sets; /* one, or one for each pass when rotating */
     uint32_t set_count;
+    bool *can_share; /* for each set: whether its events can share timestamps */
+    bool times_whole_passes;
+    gtally_timestamp_budget budget;
     atomic_uint rotations; /* how many buffers took a pass before the first frame ended */
     _Atomic uint64_t frame;
     atomic_bool has_render_passes;  /* in any command buffer so far */

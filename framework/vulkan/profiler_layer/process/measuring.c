@@ -1,6 +1,7 @@
 #include "vulkan/profiler_layer/process/measuring.h"
 
 #include "core/plan/plan_json.h"
+#include "records/timing.h"
 #include "util/error.h"
 #include "vulkan/profiler_layer/objects/queue.h"
 #include "vulkan/profiler_layer/process/planning.h"
@@ -44,9 +45,11 @@ static void close_plan(gtally_measured_device *device)
     while (device->set_count)
         gtally_sampler_set_close(device->sets[--device->set_count]);
     free(device->sets);
+    free(device->can_share);
     gtally_plan_destroy(device->plan);
     gtally_adapter_close(device->adapter);
     device->sets = NULL;
+    device->can_share = NULL;
     device->plan = NULL;
     device->adapter = NULL;
 }
@@ -60,7 +63,8 @@ static gtally_status open_sampler_sets(gtally_measured_device *device,
         return GTALLY_FAIL(error, GTALLY_ERROR_LIMIT,
                            "%u passes are too many to rotate; choose fewer counters", count);
     device->sets = calloc(count, sizeof *device->sets);
-    if (!device->sets)
+    device->can_share = calloc(count, sizeof *device->can_share);
+    if (!device->sets || !device->can_share)
         return GTALLY_FAIL_MEMORY(error);
     for (; device->set_count < count; device->set_count++) {
         const gtally_sampler_set_params params = {
@@ -76,7 +80,12 @@ static gtally_status open_sampler_sets(gtally_measured_device *device,
             gtally_sampler_set_open(&params, &device->sets[device->set_count], error);
         if (status != GTALLY_OK)
             return status;
+        device->can_share[device->set_count] =
+            gtally_shared_time_column(device->plan, params.pass) != GTALLY_NO_SHARED_TIME;
     }
+    device->times_whole_passes =
+        settings->sampling == GTALLY_SAMPLE_PASSES || gtally_times_only_whole_passes(device->plan);
+    gtally_timestamp_budget_init(&device->budget, gtally_timestamp_cost_ns(device->plan));
     return GTALLY_OK;
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/context/binding.h"
 #include "core/plan/plan_json.h"
+#include "records/timing.h"
 #include "util/error.h"
 
 #include <limits.h>
@@ -57,8 +58,11 @@ static gtally_status make_plan(const gtally_layer_settings *settings, gtally_ada
         status = load_files(definitions, settings->files, error);
     if (status == GTALLY_OK)
         status = gtally_catalog_create(adapter, definitions, &catalog, error);
+    gtally_plan_params selection = settings->selection;
+    if (!selection.counters && !selection.sets)
+        selection.sets = GTALLY_LAYER_DEFAULT_SET;
     if (status == GTALLY_OK)
-        status = gtally_plan_create(catalog, &settings->selection, plan, error);
+        status = gtally_plan_create(catalog, &selection, plan, error);
     gtally_catalog_destroy(catalog);
     gtally_definitions_destroy(definitions);
     return status;

@@ -4,15 +4,31 @@
 #include "vulkan/profiler_layer/objects/command_buffer.h"
 #include "vulkan/profiler_layer/objects/queue.h"
 #include "vulkan/profiler_layer/recorder/samples.h"
+#include "vulkan/profiler_layer/submit/frames.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+static void hash_label(gtally_recorder *recorder, const char *text, size_t length)
+{
+    if (text)
+        recorder->label_hashes[++recorder->label_depth % GTALLY_HASHED_LABEL_DEPTH] =
+            (uint32_t)XXH3_64bits(text, length);
+    else if (recorder->label_depth)
+        recorder->label_depth--;
+}
 
 /* Closes the innermost label if `text` is NULL. */
 static void add_edge(gtally_recorder *recorder, const char *text)
 {
     if (recorder->sampling == GTALLY_SAMPLE_SUBMITS)
         return;
-    gtally_recorder_close_sample(recorder);
     gtally_recording *recording = recorder->recording;
     const size_t length = text ? strnlen(text, GTALLY_MAX_NAME_BYTES - 1) : 0;
+    if (recorder->shares_timestamps)
+        hash_label(recorder, text, length);
+    else
+        gtally_recorder_close_sample(recorder);
     if (!gtally_recording_reserve(recording, 1, 0, length + 1))
         return;
     recording->entries.items[recording->entries.count++] =
@@ -29,9 +45,12 @@ void gtally_follow_label(gtally_command_buffer *base, gtally_label_action action
     gtally_recorder *recorder = gtally_recorder_of(base);
     if (!recorder)
         return;
+    const gtally_window *window = &recorder->device->process->window;
     if (action != GTALLY_LABEL_CLOSE)
         recorder->recording->triggers |=
-            gtally_window_triggers_of(&recorder->device->process->window, text);
+            gtally_window_triggers_of(window, text) |
+            gtally_window_frame_triggers_of(
+                window, text, action == GTALLY_LABEL_INSERT && recorder->recording->event_count);
     if (action == GTALLY_LABEL_INSERT)
         recorder->recording->frame_markers += strcmp(text, GTALLY_FRAME_MARKER) == 0;
     else
@@ -46,5 +65,6 @@ void gtally_follow_queue_label(gtally_queue *base, gtally_label_action action, c
     gtally_window *window = &device->process->window;
     gtally_window_fire(window, gtally_window_triggers_of(window, text));
     if (action == GTALLY_LABEL_INSERT && strcmp(text, GTALLY_FRAME_MARKER) == 0)
-        gtally_collector_end_frame(device);
+        gtally_frames_mark(device, 1);
+    gtally_frames_follow_label(device, gtally_window_frame_triggers_of(window, text, false));
 }

@@ -6,6 +6,9 @@
 #include "vulkan/profiler_layer/recorder/samples.h"
 #include "vulkan/queries/chain.h"
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 /* A query in a multiview pass takes one slot for each view. */
 static gtally_place inside_pass(uint32_t view_mask, bool is_sealed)
 {
@@ -87,6 +90,37 @@ static bool opens_plain_pass(const gtally_recorder *recorder, const gtally_pass_
            recorder->render_pass && recorder->render_pass->subpass_count == 1;
 }
 
+static uint32_t hash_attachment(uint32_t hash, const VkRenderingAttachmentInfo *attachment)
+{
+    if (!attachment || !attachment->imageView)
+        return hash;
+    const uint32_t parts[] = {attachment->loadOp, attachment->storeOp, attachment->resolveMode};
+    return (uint32_t)XXH3_64bits_withSeed(parts, sizeof parts, hash);
+}
+
+/* Passes of one size differ much in cost, by their attachments and what they do with them. */
+static uint32_t hash_pass(const gtally_pass_edge *edge, gtally_grid area)
+{
+    uint32_t hash = (uint32_t)XXH3_64bits_withSeed(
+        &area, sizeof area, edge->pass ? GTALLY_KEY(edge->pass->renderPass) : 0);
+    const VkRenderingInfo *info = edge->rendering;
+    for (uint32_t i = 0; info && i < info->colorAttachmentCount; i++)
+        hash = hash_attachment(hash, &info->pColorAttachments[i]);
+    return info ? hash_attachment(hash + 1, info->pDepthAttachment) : hash;
+}
+
+static void follow_pass(gtally_recorder *recorder, const gtally_pass_edge *edge)
+{
+    recorder->grid = (gtally_grid){0};
+    recorder->counts = (gtally_direct_counts){0};
+    if (!edge->pass && !edge->rendering)
+        return;
+    const VkExtent2D size =
+        (edge->pass ? edge->pass->renderArea : edge->rendering->renderArea).extent;
+    recorder->grid = (gtally_grid){size.width, size.height, 0};
+    recorder->pass_hash = hash_pass(edge, recorder->grid);
+}
+
 void gtally_measure_edge(gtally_command_buffer *base, const gtally_pass_edge *edge)
 {
     gtally_recorder *recorder = gtally_recorder_of(base);
@@ -95,15 +129,23 @@ void gtally_measure_edge(gtally_command_buffer *base, const gtally_pass_edge *ed
     const gtally_place after = recorder->after_edge = cross(recorder, edge);
     const gtally_sampler_mask confined = recorder->family->usable & ~recorder->family->crossing;
     const gtally_sampler_mask of_passes = recorder->measuring[__builtin_ctz(GTALLY_WORK_PASS)];
-    const bool passes_through = !gtally_tells_pipelines_apart(recorder->sampling) && !confined &&
+    const bool joins_events =
+        recorder->shares_timestamps || !gtally_tells_pipelines_apart(recorder->sampling);
+    const bool passes_through = joins_events && !recorder->times_whole_passes && !confined &&
                                 is_ordinary(recorder->place) && is_ordinary(after);
     /* Samplers that cannot cross an edge see a load and a store only from around the whole pass. */
-    const bool spans = recorder->sampling == GTALLY_SAMPLE_SUBMITS &&
-                       opens_plain_pass(recorder, edge) && confined && !(confined & ~of_passes);
+    const bool spans =
+        (recorder->sampling == GTALLY_SAMPLE_SUBMITS || recorder->times_whole_passes) &&
+        opens_plain_pass(recorder, edge) && confined && !(confined & ~of_passes);
+    follow_pass(recorder, edge);
     recorder->edge_has_own_sample = false;
     if (!edge->command) {
         gtally_recorder_break_chain(recorder);
+    } else if (recorder->chooses_pipelines && !recorder->times_whole_passes) {
+        gtally_recorder_leave_out_event(recorder);
     } else if (recorder->spans_pass || spans || passes_through) {
+        if (spans && recorder->times_whole_passes)
+            gtally_recorder_close_sample(recorder);
         gtally_recorder_begin_event(recorder, edge->command);
         recorder->spans_pass = (recorder->spans_pass || spans) && after.in_pass;
     } else {
@@ -122,6 +164,10 @@ void gtally_measure_edge_end(gtally_command_buffer *base)
     recorder->place = recorder->after_edge;
     if (recorder->family->awaited)
         recorder->device->has_render_passes = true;
+    if (!recorder->place.in_pass)
+        recorder->pass_hash = 0;
     if (recorder->edge_has_own_sample)
         gtally_recorder_end_crossing(recorder);
+    else if (recorder->times_whole_passes && !recorder->place.in_pass)
+        gtally_recorder_end_spanned_pass(recorder);
 }

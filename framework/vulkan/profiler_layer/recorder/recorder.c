@@ -1,10 +1,12 @@
 #include "vulkan/profiler_layer/recorder/recorder.h"
 
+#include "vulkan/profiler_layer/objects/queue.h"
 #include "vulkan/profiler_layer/recorder/passes.h"
 #include "vulkan/profiler_layer/recorder/queries.h"
 #include "vulkan/profiler_layer/recorder/samples.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 /* A program with no frames takes the passes in turn by its primary command buffers. */
 static uint32_t choose_sampler_set(gtally_measured_device *device, bool is_secondary)
@@ -34,6 +36,39 @@ static void list_abilities(gtally_recorder *recorder)
             ~too_coarse;
 }
 
+static gtally_nearness nearness_of_window(const gtally_measured_device *device)
+{
+    /* How far ahead of its submit a buffer may be recorded. */
+    enum { LEAD_FRAMES = 3, LEAD_SUBMITS = 64 };
+    const gtally_window *window = &device->process->window;
+    const gtally_layer_settings *settings = window->settings;
+    uint64_t submits = 0;
+    for (uint32_t i = 0; settings->first_submit && i < device->base.queue_count; i++)
+        submits = MAX(submits, device->queues[i].submit_count);
+    if (device->frame + LEAD_FRAMES < settings->first_frame ||
+        submits + LEAD_SUBMITS < settings->first_submit ||
+        (!window->started && settings->start.type == GTALLY_TRIGGER_FILE))
+        return GTALLY_FAR_FROM_WINDOW;
+    return gtally_window_is_open(window, device->frame) && submits >= settings->first_submit
+               ? GTALLY_IN_WINDOW
+               : GTALLY_NEAR_WINDOW;
+}
+
+static void choose_cuts(gtally_recorder *recorder, VkCommandBufferUsageFlags usage)
+{
+    gtally_measured_device *device = recorder->device;
+    recorder->times_whole_passes = device->times_whole_passes;
+    if (recorder->times_whole_passes)
+        recorder->outside_passes_only |= recorder->family->chained;
+    recorder->shares_timestamps = recorder->sampling == GTALLY_SAMPLE_AUTO && !recorder->pause_ns &&
+                                  recorder->family->chained &&
+                                  device->can_share[recorder->set_index];
+    if (recorder->shares_timestamps)
+        gtally_sharing_begin(&recorder->sharing, &device->budget,
+                             !(usage & VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT),
+                             nearness_of_window(device));
+}
+
 /* A buffer that may run again before it has finished needs a reset between its runs. */
 static gtally_sampler_mask unresettable(const gtally_recorder *recorder, bool is_secondary)
 {
@@ -60,10 +95,12 @@ void gtally_recorder_begin(gtally_recorder *recorder, gtally_recording *recordin
         .set_index = (uint16_t)set,
         .sampling = device->process->settings.sampling,
         .pause_ns = (uint32_t)device->process->settings.pause_ns,
+        .chooses_pipelines = device->process->settings.pipeline != NULL,
         .place = GTALLY_OUTSIDE_PASS,
         .slots_expected = recorder->slots_taken,
     };
     list_abilities(recorder);
+    choose_cuts(recorder, begin->flags);
     recorder->recording->is_simultaneous =
         begin->flags & VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT;
     if (buffer->is_secondary && begin->pInheritanceInfo) {

@@ -1,15 +1,17 @@
 /* Cuts a command buffer's events into samples as the program records them.
  *
- * Sampling by event, each sample is one event. Otherwise a sample stays open over neighbouring
- * events until something cuts it: a label, a change in which samplers can measure, or a place where
- * Vulkan allows no query. */
+ * Sampling by event, each sample is one event. By label or submit, a sample stays open over
+ * neighbouring events until something cuts it: a label, a change in which samplers can measure, or
+ * a place where Vulkan allows no query. By default each event has an entry, and sharing.h chooses
+ * which neighbours share a timestamp. */
 #ifndef GTALLY_VULKAN_PROFILER_LAYER_RECORDER_RECORDER_H
 #define GTALLY_VULKAN_PROFILER_LAYER_RECORDER_RECORDER_H
 
 #include "vulkan/layer_common/command_buffer.h"
 #include "vulkan/profiler_layer/recorder/recording.h"
+#include "vulkan/profiler_layer/recorder/sharing.h"
 
-enum { GTALLY_WORK_CLASSES = 8 };
+enum { GTALLY_WORK_CLASSES = 8, GTALLY_HASHED_LABEL_DEPTH = 16 };
 
 /* Where the command buffer stands. */
 typedef struct gtally_place {
@@ -25,8 +27,7 @@ typedef struct gtally_place {
 
 typedef struct gtally_bound_pipelines {
     uint32_t pipelines[GTALLY_BIND_NONE + 1]; /* the last stays 0 */
-    uint32_t fragment_shader;
-    uint32_t first_shader;
+    bool is_chosen[GTALLY_BIND_NONE + 1];     /* by --pipeline; the last stays false */
 } gtally_bound_pipelines;
 
 typedef struct gtally_recorder {
@@ -39,6 +40,20 @@ typedef struct gtally_recorder {
     gtally_sampling sampling;
     uint32_t pause_ns; /* 0 unless it is isolating */
     gtally_bound_pipelines bound;
+    bool chooses_pipelines;
+    bool times_whole_passes; /* chained samplers take no reading inside one */
+    bool shares_timestamps;
+    gtally_sharing sharing;
+
+    /* Of the event being recorded. */
+    gtally_grid grid;
+    gtally_direct_counts counts;
+    uint32_t work_hash; /* 0 unless it shares timestamps */
+    bool is_first_use;  /* false likewise */
+    uint32_t pass_hash; /* 0 outside a render pass */
+    uint32_t label_hashes[GTALLY_HASHED_LABEL_DEPTH];
+    uint32_t label_depth; /* of those opened in this command buffer */
+    bool follows_barrier;
 
     gtally_sampler_mask measuring[GTALLY_WORK_CLASSES];
     gtally_sampler_mask outside_passes_only;

@@ -5,11 +5,14 @@
 #define GTALLY_VULKAN_PROFILER_LAYER_RECORDER_RECORDING_H
 
 #include "util/array.h"
+#include "vulkan/layer_common/command_buffer.h"
 #include "vulkan/profiler_layer/objects/device.h"
 
 enum {
     GTALLY_ENTRY_SAMPLE,
-    GTALLY_ENTRY_ANCHOR, /* a reading that starts a chain */
+    GTALLY_ENTRY_ANCHOR,   /* a reading that starts a chain */
+    GTALLY_ENTRY_COMPILED, /* one within the next sample, after the driver has compiled for it */
+    GTALLY_ENTRY_LEFT_OUT, /* events that the user did not choose */
     GTALLY_ENTRY_OPEN_LABEL,
     GTALLY_ENTRY_CLOSE_LABEL
 };
@@ -28,6 +31,8 @@ typedef struct gtally_entry {
     gtally_sampler_mask conflicting;
     gtally_sampler_mask withheld;
     uint8_t withheld_reason;
+    uint8_t record_flags; /* of gtally_sample_record */
+    uint8_t end_place;    /* gtally_timestamp_place */
     uint16_t command;
     uint16_t set;
     uint16_t work;
@@ -35,6 +40,9 @@ typedef struct gtally_entry {
     uint32_t use; /* for a label, where its text starts */
     uint32_t pipeline;
     uint32_t event_count;
+    uint32_t work_hash;
+    gtally_grid grid;
+    gtally_direct_counts counts;
 } gtally_entry;
 
 /* One execution of a chunk's slots within the command buffer. */

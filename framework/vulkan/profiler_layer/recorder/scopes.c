@@ -1,4 +1,4 @@
-/* Commands that are no events, but cut a sample or limit what may be recorded after them. */
+/* Commands that are no events, but cut a sample or bear on what is recorded after them. */
 #include "vulkan/profiler_layer/hooks.h"
 #include "vulkan/profiler_layer/objects/command_buffer.h"
 #include "vulkan/profiler_layer/recorder/samples.h"
@@ -16,6 +16,9 @@
 /* A wait for a VkEvent may be a wait for the host, which is no cost of the work after it. */
 SCOPE_HOOK(CmdWaitEvents, gtally_recorder_break_chain(recorder))
 SCOPE_HOOK(CmdWaitEvents2, gtally_recorder_break_chain(recorder))
+
+SCOPE_HOOK(CmdPipelineBarrier, recorder->follows_barrier = true)
+SCOPE_HOOK(CmdPipelineBarrier2, recorder->follows_barrier = true)
 
 /* Video coding allows timestamps, which are chained, and no query to be active. */
 static void code_video(gtally_recorder *recorder, bool is_coding)
@@ -38,6 +41,8 @@ SCOPE_HOOK(CmdEndPerTileExecutionQCOM, execute_per_tile(recorder, false))
 const gtally_hook gtally_scope_hooks[] = {
     GTALLY_HOOK(CmdWaitEvents),
     GTALLY_HOOK(CmdWaitEvents2),
+    GTALLY_HOOK(CmdPipelineBarrier),
+    GTALLY_HOOK(CmdPipelineBarrier2),
     GTALLY_HOOK(CmdBeginVideoCodingKHR),
     GTALLY_HOOK(CmdEndVideoCodingKHR),
     GTALLY_HOOK(CmdBeginPerTileExecutionQCOM),
