@@ -28,6 +28,9 @@ extern const char *const gtally_pipeline_fact_names[GTALLY_FACT_COUNT];
 /* GTALLY_FACT_COUNT for one that has no part in names, such as "registers". */
 gtally_fact_kind gtally_pipeline_fact_named(const char *name);
 
+/* The first of `operations`, where there are cooperative matrices or vectors. */
+#define GTALLY_MATRIX_OPERATION "matrix"
+
 /* The value of `label` for a pipeline that also runs outside any one label. */
 #define GTALLY_SEVERAL_LABELS "(several)"
 

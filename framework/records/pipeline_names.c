@@ -112,7 +112,10 @@ static void guess_stem(const gtally_pipeline_traits *pipeline, stem_text *stem)
     const bool is_kernel = pipeline->stages == VK_SHADER_STAGE_COMPUTE_BIT &&
                            !strstr(resources, "texture") && !strstr(resources, "image");
     char what[GUESS_BYTES];
-    if (*fact_of(pipeline, GTALLY_FACT_FUNCTION))
+    /* The largest function of a matrix product only loads its tiles. */
+    if (strncmp(operations, GTALLY_MATRIX_OPERATION, strlen(GTALLY_MATRIX_OPERATION)) == 0)
+        join_words(what, sizeof what, operations, 2);
+    else if (*fact_of(pipeline, GTALLY_FACT_FUNCTION))
         join_words(what, sizeof what, fact_of(pipeline, GTALLY_FACT_FUNCTION), 1);
     else if (*fact_of(pipeline, GTALLY_FACT_VARIABLES))
         join_words(what, sizeof what, fact_of(pipeline, GTALLY_FACT_VARIABLES), 2);

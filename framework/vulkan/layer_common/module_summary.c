@@ -1,5 +1,6 @@
 #include "vulkan/layer_common/module_summary.h"
 
+#include "records/pipeline_facts.h"
 #include "util/array.h"
 #include "util/names.h"
 #include "vulkan/layer_common/spirv_words.h"
@@ -31,9 +32,18 @@ enum {
 
 /* The most telling first. */
 enum { MATRIX, RAYS, INT_DOT, REDUCE, SHARED, DOT, ATOMIC, EXP, RSQRT, TRIG, POW, DISCARD };
-static const char *const operation_words[] = {"matrix", "rays", "intdot", "reduce",
-                                              "shared", "dot",  "atomic", "exp",
-                                              "rsqrt",  "trig", "pow",    "discard"};
+static const char *const operation_words[] = {GTALLY_MATRIX_OPERATION,
+                                              "rays",
+                                              "intdot",
+                                              "reduce",
+                                              "shared",
+                                              "dot",
+                                              "atomic",
+                                              "exp",
+                                              "rsqrt",
+                                              "trig",
+                                              "pow",
+                                              "discard"};
 
 enum { TEXTURE, IMAGE, BUFFER, RESOURCE_KINDS };
 static const char *const resource_words[] = {"texture", "image", "buffer"};
