@@ -38,7 +38,7 @@ static void add_calls(void)
 {
     edit(
         "UPDATE submits SET thread = 7;"
-        "UPDATE recordings SET wall_ns = 3e9;"
+        "UPDATE recordings SET wall_ns = 3e9; DELETE FROM overheads;"
         "CREATE TABLE steps AS SELECT recording, frame, submit_ns AS begins,"
         " start_ns + duration_ns AS done, lead(submit_ns, 1, submit_ns + 10000000)"
         " OVER (PARTITION BY recording ORDER BY frame) - 100000 AS ends"
