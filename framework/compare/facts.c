@@ -14,17 +14,18 @@ static json_t *describe_adapter(const gtally_plan *plan)
                      (int)gtally_plan_pass_count(plan));
 }
 
-static json_t *summarize(gtally_run *run,
+static json_t *summarize(gtally_run *run, const gtally_query *query,
                          json_t *(*describe)(const gtally_run *, const gtally_run_summary *))
 {
+    const int64_t repeat = query && query->one_repeat ? (int64_t)query->repeat : GTALLY_ALL_REPEATS;
     gtally_run_summary summary;
-    const gtally_status status = gtally_run_summarize(run, GTALLY_ALL_REPEATS, &summary, NULL);
+    const gtally_status status = gtally_run_summarize(run, repeat, &summary, NULL);
     if (status == GTALLY_OK)
         return describe(run, &summary);
     return status == GTALLY_ERROR_MEMORY ? NULL : json_null();
 }
 
-json_t *gtally_facts_json(gtally_run *run)
+json_t *gtally_facts_json(gtally_run *run, const gtally_query *query)
 {
     json_t *adapters = json_array();
     const gtally_plan *plan;
@@ -42,13 +43,13 @@ json_t *gtally_facts_json(gtally_run *run)
                      "sampling", gtally_sampling_name(facts->sampling), "rotating", facts->rotating,
                      "repeats", (int)facts->repeat_count, "complete", facts->complete,
                      "lost_events", (json_int_t)facts->lost_events, "adapters", adapters, "notes",
-                     notes, "summary", summarize(run, gtally_summary_json));
+                     notes, "summary", summarize(run, query, gtally_summary_json));
 }
 
-static void print_summary(gtally_run *run, FILE *out)
+static void print_summary(gtally_run *run, const gtally_query *query, FILE *out)
 {
     const int heading_width = (int)strlen("program");
-    json_t *lines = summarize(run, gtally_summary_lines);
+    json_t *lines = summarize(run, query, gtally_summary_lines);
     const char *heading;
     const json_t *text;
     json_object_foreach (lines, heading, text)
@@ -57,7 +58,7 @@ static void print_summary(gtally_run *run, FILE *out)
     json_decref(lines);
 }
 
-void gtally_print_facts(gtally_run *run, FILE *out)
+void gtally_print_facts(gtally_run *run, const gtally_query *query, FILE *out)
 {
     const gtally_run_facts *facts = gtally_run_describe(run);
     fputs("program: ", out);
@@ -76,6 +77,6 @@ void gtally_print_facts(gtally_run *run, FILE *out)
         fputs("\npower state: ", out);
         gtally_print_text(out, facts->power_state);
     }
-    print_summary(run, out);
+    print_summary(run, query, out);
     fputs("\n\n", out);
 }

@@ -3,13 +3,15 @@
 #define GTALLY_COMPARE_FACTS_H
 
 #include "print/printer.h"
-#include "run/run.h"
+#include "run/rows.h"
+
+/* Both have the summary of the repeat that `query` names, or else of all. It may be NULL. */
 
 /* {"command", "date", ..., "adapters": [...], "notes": [...], "summary": {...}}, or NULL when
  * memory runs out. */
-json_t *gtally_facts_json(gtally_run *run);
+json_t *gtally_facts_json(gtally_run *run, const gtally_query *query);
 
 /* The lines above a table. Damage leaves out the summary, and is for the rows to report. */
-void gtally_print_facts(gtally_run *run, FILE *out);
+void gtally_print_facts(gtally_run *run, const gtally_query *query, FILE *out);
 
 #endif

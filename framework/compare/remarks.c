@@ -174,8 +174,8 @@ json_t *gtally_remarks_json(const gtally_remarks *remarks, const gtally_comparis
         cautions = gtally_json_append(cautions, gtally_json_text(comparison->cautions.items[i]));
     json_t *document = json_pack("{ss sf so so so so}", "method", GTALLY_METHOD, "confidence",
                                  GTALLY_CONFIDENCE, "sensitivity", noisy, "cautions", cautions,
-                                 "base", gtally_facts_json(comparison->runs[GTALLY_BASE]), "new",
-                                 gtally_facts_json(comparison->runs[GTALLY_NEW]));
+                                 "base", gtally_facts_json(comparison->runs[GTALLY_BASE], NULL),
+                                 "new", gtally_facts_json(comparison->runs[GTALLY_NEW], NULL));
     for (size_t list = 0; list < GTALLY_COUNT_OF(lists); list++)
         document = gtally_json_with(document, lists[list].key, list_json(comparison, list));
     return document;

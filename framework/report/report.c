@@ -142,8 +142,9 @@ static gtally_status finish(const reporter *report, gtally_error *error)
                                                               gtally_json_text(field->name), "unit",
                                                               gtally_json_optional(field->unit)));
     }
-    json_t *extra = json_pack("{ss so so}", "by", gtally_grouping_name(report->query.by),
-                              "counters", counters, "run", gtally_facts_json(report->run));
+    json_t *extra =
+        json_pack("{ss so so}", "by", gtally_grouping_name(report->query.by), "counters", counters,
+                  "run", gtally_facts_json(report->run, &report->query));
     const gtally_status status =
         extra ? gtally_printer_finish(report->printer, extra, error) : GTALLY_FAIL_MEMORY(error);
     json_decref(extra);
@@ -223,7 +224,7 @@ gtally_status gtally_report_print(gtally_run *run, const gtally_report_params *p
     reporter report = {.run = run, .format = format, .query = params->query};
     gtally_status status = prepare(&report, params, error);
     if (status == GTALLY_OK && format == GTALLY_FORMAT_TABLE)
-        gtally_print_facts(run, out);
+        gtally_print_facts(run, &report.query, out);
     if (status == GTALLY_OK)
         status = open_printer(&report, params->query.top != 0, out, error);
     if (status == GTALLY_OK)

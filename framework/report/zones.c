@@ -204,13 +204,13 @@ static gtally_status print_rows(zone_report *report, gtally_format format, FILE 
     if (!first || !gtally_map_next(&report->sources, first))
         report->fields.items[PID].flags |= GTALLY_FIELD_NOT_IN_TABLE;
     report->cells = calloc(report->fields.count, sizeof *report->cells);
-    json_t *extra = json_pack("{ss so}", "by", "zone", "run", gtally_facts_json(report->run));
+    json_t *extra = json_pack("{ss so}", "by", "zone", "run", gtally_facts_json(report->run, NULL));
     const gtally_printer_params params = {.out = out,
                                           .format = format,
                                           .fields = report->fields.items,
                                           .field_count = (uint32_t)report->fields.count};
     if (format == GTALLY_FORMAT_TABLE)
-        gtally_print_facts(report->run, out);
+        gtally_print_facts(report->run, NULL, out);
     gtally_status status = report->cells && extra
                                ? gtally_printer_open(&params, &report->printer, error)
                                : GTALLY_FAIL_MEMORY(error);

@@ -244,6 +244,8 @@ START_TEST(repeats_give_medians)
     add_calls();
     ck_assert_double_eq(figure(summary(), "active_ns"), 224 * MS);
     test_assert_contains(lines(), "worst:   40.00 ms, frame 7");
+    test_assert_contains(test_run_ok("gputally report --repeat 1 run.gtally").out,
+                         "worst:   100.0 ms, frame 5");
 }
 
 static const struct {

@@ -4,6 +4,7 @@
 #include "run/aggregate/group_time.h"
 #include "run/aggregate/histogram.h"
 #include "run/read/contents.h"
+#include "run/series/blur.h"
 #include "util/error.h"
 
 #include <stdlib.h>
@@ -29,6 +30,7 @@ typedef struct gtally_gatherer {
     gtally_map groups;
     gtally_map wholes;  /* by plan: what a share of time is a share of */
     gtally_map spreads; /* by pipeline: each group's event_times */
+    gtally_blur blur;
     GTALLY_ARRAY(gtally_sum) scratch;
 } gatherer;
 
@@ -285,8 +287,8 @@ static gtally_status visit_group(gatherer *gather, const work_group *group,
                                .label = id.label,
                                .pipeline = id.pipeline,
                                .kind = id.kind,
-                               .events = group->events},
-                      .values = gtally_sums_evaluate(calculator, sums)};
+                               .events = group->events}};
+    row.values = gtally_blur_evaluate(&gather->blur, &row.work, sums);
     gtally_value time = time_of(calculator, group, row.values);
     time.quality |= is_estimate ? GTALLY_ESTIMATED : 0;
     row.time_share = share_of(time, whole_time);
@@ -308,11 +310,13 @@ static gtally_status complete(gatherer *gather, uint32_t repeat, gtally_error *e
     if (!add_wholes(gather) || (gather->by == GTALLY_BY_LABEL && !include_children(gather)) ||
         (gather->by == GTALLY_BY_TOTAL && !complete_totals(gather, &gather->run->repeats[repeat])))
         return GTALLY_FAIL_MEMORY(error);
-    return GTALLY_OK;
+    return gtally_blur_find(&gather->blur, gather->run,
+                            &(gtally_blur_params){repeat, gather->by, gather->folding}, error);
 }
 
 static void release(gatherer *gather)
 {
+    gtally_blur_release(&gather->blur);
     for (event_times *times = NULL; (times = gtally_map_next(&gather->spreads, times));)
         gtally_histogram_release(&times->histogram);
     gtally_map_clear(&gather->spreads);

@@ -3,6 +3,7 @@
 #include "run/aggregate/groups.h"
 #include "run/read/contents.h"
 #include "util/error.h"
+#include "util/median.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -81,11 +82,6 @@ static int compare(double a, double b)
     return (a > b) - (a < b);
 }
 
-static int by_number(const void *a, const void *b)
-{
-    return compare(*(const double *)a, *(const double *)b);
-}
-
 /* It is missing if any repeat's is, and then partial if any repeat has a number. */
 static gtally_value median(const collector *collect, const repeated_row *row, size_t measure)
 {
@@ -108,8 +104,7 @@ static gtally_value median(const collector *collect, const repeated_row *row, si
         result.missing == GTALLY_MISSING_NOT_APPLICABLE)
         result.missing = GTALLY_MISSING_DIVERGED;
     result.quality |= result.missing ? GTALLY_PARTIAL : 0;
-    qsort(numbers, count, sizeof *numbers, by_number);
-    result.number = numbers[(count - 1) / 2] / 2 + numbers[count / 2] / 2;
+    result.number = gtally_median_of(numbers, count);
     return result;
 }
 

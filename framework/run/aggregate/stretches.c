@@ -1,6 +1,7 @@
 #include "run/aggregate/stretches.h"
 
 #include "run/aggregate/first_use.h"
+#include "run/series/blur.h"
 #include "util/array.h"
 #include "util/error.h"
 
@@ -13,6 +14,7 @@ typedef struct open_stretch {
     void *user_data;
     gtally_work work; /* with no events before the first piece */
     GTALLY_ARRAY(gtally_sum) sums;
+    gtally_blur blur;
 } open_stretch;
 
 static gtally_status end_stretch(open_stretch *stretch, gtally_error *error)
@@ -23,8 +25,9 @@ static gtally_status end_stretch(open_stretch *stretch, gtally_error *error)
     /* A submit is measured whole, however its time was divided among its events. */
     if (stretch->by != GTALLY_BY_EVENT)
         gtally_sums_set_time_estimated(calculator, stretch->sums.items, false);
-    const gtally_row row = {stretch->work, gtally_sums_evaluate(calculator, stretch->sums.items),
-                            .time_share = {.missing = GTALLY_MISSING_NOT_APPLICABLE}};
+    const gtally_row row = {
+        stretch->work, gtally_blur_evaluate(&stretch->blur, &stretch->work, stretch->sums.items),
+        .time_share = {.missing = GTALLY_MISSING_NOT_APPLICABLE}};
     return stretch->visit(stretch->user_data, &row, error);
 }
 
@@ -69,11 +72,15 @@ gtally_status gtally_visit_stretches(gtally_run *run, gtally_grouping by, uint32
                                      gtally_row_visitor visit, void *user_data, gtally_error *error)
 {
     open_stretch stretch = {.run = run, .by = by, .visit = visit, .user_data = user_data};
-    gtally_status status = gtally_scan_watching_first_use(
-        run, repeat, by == GTALLY_BY_FRAME ? GTALLY_SCAN_BY_FRAME : GTALLY_SCAN_BY_QUEUE, add_piece,
-        &stretch, error);
+    gtally_status status = gtally_blur_find(
+        &stretch.blur, run, &(gtally_blur_params){.repeat = repeat, .by = by}, error);
+    if (status == GTALLY_OK)
+        status = gtally_scan_watching_first_use(
+            run, repeat, by == GTALLY_BY_FRAME ? GTALLY_SCAN_BY_FRAME : GTALLY_SCAN_BY_QUEUE,
+            add_piece, &stretch, error);
     if (status == GTALLY_OK)
         status = end_stretch(&stretch, error);
+    gtally_blur_release(&stretch.blur);
     free(stretch.sums.items);
     return status;
 }
