@@ -31,6 +31,7 @@ typedef struct work_vk work_vk;
  * multiDrawIndirect, multiview, timelineSemaphore, synchronization2 and dynamicRendering. */
 typedef struct work_vk_options {
     uint32_t api_version; /* below 1.3, only multiDrawIndirect is enabled */
+    const char *engine;   /* for VkApplicationInfo; may be NULL */
     bool bare;            /* no extension and no feature unless given here */
     bool query_features;  /* pipelineStatisticsQuery and occlusionQueryPrecise too */
     const char *const *instance_extensions; /* both end with NULL */

@@ -1,3 +1,10 @@
 add_executable(offers-work offers_work.c)
 target_link_libraries(offers-work PRIVATE work_vulkan)
 gtally_add_suite(layer-offers SOURCES offers.c)
+
+add_executable(named-work named_work.c)
+target_link_libraries(named-work PRIVATE work_vulkan)
+add_executable(objects-work objects_work.c)
+target_link_libraries(objects-work PRIVATE work_vulkan gtally_registry)
+gtally_add_suite(names SOURCES names.c LIBRARIES test_simulated)
+gtally_add_suite(module-summaries SOURCES summaries.c LIBRARIES gtally_layer_common)

@@ -61,6 +61,7 @@ static void create_instance(work_vk *vk, const work_vk_options *options)
 
     const VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                            .pApplicationName = "known-work",
+                                           .pEngineName = options->engine,
                                            .apiVersion = options->api_version};
     const VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                                        .pApplicationInfo = &application,
