@@ -188,7 +188,8 @@ void gtally_follow_pipeline(gtally_command_buffer *base, gtally_bind_point point
     gtally_bound_pipelines *bound = &((gtally_measured_commands *)base)->recorder.bound;
     const gtally_identity *identity = gtally_bound_identity(base, point, define_set);
     bound->pipelines[point] = identity ? identity->id : 0;
-    bound->is_chosen[point] = identity && identity->is_chosen;
+    bound->is_chosen[point] =
+        identity && (identity->is_chosen || (identity->is_guessed && base->is_label_chosen));
 }
 
 void gtally_follow_shader(gtally_command_buffer *base, VkShaderStageFlagBits stage,
