@@ -4,6 +4,9 @@ target_link_libraries(test_known_answers PUBLIC test_support)
 gtally_add_suite(layer-events SOURCES events.c LIBRARIES test_known_answers test_simulated)
 gtally_add_suite(layer-groups SOURCES groups.c LIBRARIES test_known_answers)
 gtally_add_suite(layer-processes SOURCES processes.c LIBRARIES test_known_answers)
+gtally_add_suite(layer-sharing SOURCES sharing.c LIBRARIES test_known_answers test_simulated)
+gtally_add_suite(layer-whole-passes SOURCES whole_passes.c
+  LIBRARIES test_known_answers test_simulated)
 gtally_add_suite(layer-timing SOURCES timing.c LIBRARIES test_known_answers test_simulated)
 gtally_add_suite(layer-windows SOURCES windows.c LIBRARIES test_known_answers)
 

@@ -5,6 +5,8 @@
 
 enum { PLACES = GTALLY_TIMESTAMP_PLACES };
 
+/* Of an event's mean time, this much is its own however costly timestamps are. */
+static const double least_own_share = 0.02;
 /* How far the time of work that was timed only once may be from its mean, as a share of it. */
 static const double lone_span_error = 0.25;
 /* How far a timestamp's cost may be from its place's mean, as a share of that. */
@@ -31,6 +33,7 @@ typedef struct work_mean {
 /* A span's events of one kind. Times are for each event. */
 typedef struct gtally_span_part {
     double events;
+    double bare_ns; /* its mean less its timestamps' */
     double time_ns;
     double error_ns; /* the standard error of the prediction */
     double give;     /* its variance from span to span, relative to its square */
@@ -237,7 +240,8 @@ static void predict(const work_mean *mean, const cost_fit *fit, span_part *part)
     const double variance = spans >= 2
                                 ? fmax(mean->squared_times / mean->events - timed_ns * timed_ns, 0)
                                 : pow(lone_span_error * timed_ns, 2);
-    part->time_ns = fmax(timed_ns - cost_ns, doubt_ns);
+    part->bare_ns = fmax(timed_ns - cost_ns, least_own_share * timed_ns);
+    part->time_ns = fmax(part->bare_ns, doubt_ns);
     part->error_ns = hypot(sqrt(variance / fmax(spans - 1, 1)), doubt_ns / 2);
     part->give =
         fmin((variance + doubt_ns * doubt_ns) / pow(part->time_ns, 2), 1) + pow(span_noise, 2);
@@ -289,7 +293,7 @@ static void guess_unknown_part(gtally_estimator *estimator, double duration_ns)
     EACH_PART(estimator, part)
     {
         if (part->is_guess) {
-            part->time_ns = left_ns / part->events;
+            part->bare_ns = part->time_ns = left_ns / part->events;
             part->error_ns = duration_ns / part->events;
         }
     }
@@ -338,8 +342,11 @@ bool gtally_estimator_divide(gtally_estimator *estimator, gtally_timed_span *spa
     count_timestamps(span, 1, timestamps);
     timestamps[GTALLY_AT_EDGE] = 0;
     const double cost_ns = cost_of(fit_of(estimator, span->device), timestamps);
+    double expected_ns = cost_ns;
+    EACH_PART(estimator, part)
+    expected_ns += part->events * part->bare_ns;
     /* When a span is short by chance, so were its timestamps. */
-    const double taken_ns = cost_ns * fmin(span->duration_ns / (sum_times(estimator) + cost_ns), 1);
+    const double taken_ns = cost_ns * fmin(span->duration_ns / expected_ns, 1);
     const double own_ns = span->duration_ns - taken_ns;
     fit_parts(estimator, own_ns);
 

@@ -277,7 +277,8 @@ static void write_overheads(importer *import)
             gtally_store_add(
                 import->store, GTALLY_TABLE_OVERHEADS,
                 &(gtally_columns){.numbers = {import->recording->id, each->id, overhead->readings,
-                                              (int64_t)overhead->added_ns, !overhead->is_taken_out,
+                                              (int64_t)overhead->added_ns,
+                                              overhead->is_bound || !overhead->is_taken_out,
                                               overhead->is_taken_out}});
     }
 }

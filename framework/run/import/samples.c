@@ -32,7 +32,8 @@ static double most_cost_ns(const gtally_plan *plan, uint32_t pass_number)
     return gtally_timestamp_cost_ns(plan) * (is_costly ? COSTLY_TIMESTAMPS : 1);
 }
 
-/* A submit's first and last timestamps hold up nothing that could have run meanwhile. */
+/* A submit's first and last timestamps hold up nothing that could have run meanwhile. Any other
+ * whose cost is not taken out counts with the most that it can have cost. */
 static void count_overhead(gtally_sample_importer *samples, const gtally_sample_record *record)
 {
     gtally_overhead *overhead = samples->overhead;
@@ -41,8 +42,13 @@ static void count_overhead(gtally_sample_importer *samples, const gtally_sample_
         return;
     overhead->has_times = true;
     overhead->readings++;
-    if (samples->last_end_ns && !overhead->is_taken_out)
+    const bool follows_work =
+        samples->last_end_ns ||
+        record->position > samples->span_rows.count + samples->pass.row.event_count;
+    if (follows_work && (!overhead->is_taken_out || record->start_place == GTALLY_AT_EDGE)) {
         overhead->added_ns += fmin((double)duration_ns, most_cost_ns(samples->plan, record->pass));
+        overhead->is_bound = true;
+    }
     if (samples->last_end_ns && (record->flags & GTALLY_SAMPLE_ISOLATED) &&
         record->start_ns > samples->last_end_ns)
         overhead->added_ns += (double)(record->start_ns - samples->last_end_ns);

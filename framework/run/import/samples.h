@@ -12,7 +12,8 @@
 typedef struct gtally_overhead {
     uint64_t readings;
     double added_ns;
-    bool is_taken_out; /* otherwise `added_ns` is an upper bound */
+    bool is_bound;     /* `added_ns` is an upper bound */
+    bool is_taken_out; /* of the times of events that may share them */
     bool has_times;
 } gtally_overhead;
 

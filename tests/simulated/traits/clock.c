@@ -14,6 +14,7 @@ typedef struct gpu_clock {
     uint64_t start_ticks;
     uint64_t start_ns;
     uint64_t ticks_per_dispatch;
+    uint64_t ticks_per_timestamp;
     bool is_scripted; /* only work moves it, and not the host's time */
     int64_t calibration_offset_ns;
 } gpu_clock;
@@ -35,6 +36,7 @@ static void read_settings(void)
         .start_ticks = (uint64_t)sim_setting("GTALLY_SIM_START_TICKS", INT64_C(1) << 40),
         .start_ns = sim_now_ns(),
         .ticks_per_dispatch = (uint64_t)sim_setting("GTALLY_SIM_TICKS_PER_DISPATCH", 0),
+        .ticks_per_timestamp = (uint64_t)sim_setting("GTALLY_SIM_TICKS_PER_TIMESTAMP", 0),
         .calibration_offset_ns = sim_setting("GTALLY_SIM_CALIBRATION_OFFSET_NS", 0),
     };
     settings.is_scripted =
@@ -74,7 +76,10 @@ static void describe(uint32_t adapter, VkBaseOutStructure *item)
 static void watch_command(sim_commands *commands, const sim_command *command)
 {
     sim_record_ticks(commands->handle, command->work.dispatches * the_clock()->ticks_per_dispatch);
-    if (the_clock()->bits == 0 && strstr(command->name, "WriteTimestamp"))
+    if (!strstr(command->name, "WriteTimestamp"))
+        return;
+    sim_record_ticks(commands->handle, the_clock()->ticks_per_timestamp);
+    if (the_clock()->bits == 0)
         sim_violation("a timestamp was written on a queue with no valid timestamp bits");
 }
 
