@@ -272,8 +272,7 @@ static void adopt_trial(draft *each, gtally_arena *arena)
     each->mark_count++;
 }
 
-/* For drafts that read the same so far. */
-// NOLINTNEXTLINE(misc-no-recursion): no deeper than MOST_MARKS
+/* For drafts that read the same so far. It calls itself no deeper than MOST_MARKS. */
 static void tell_apart(draft **drafts, size_t count, gtally_arena *arena)
 {
     if (count < 2)
