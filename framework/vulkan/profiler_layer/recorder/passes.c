@@ -3,6 +3,7 @@
 #include "vulkan/profiler_layer/hooks.h"
 #include "vulkan/profiler_layer/objects/command_buffer.h"
 #include "vulkan/profiler_layer/objects/render_pass.h"
+#include "vulkan/profiler_layer/recorder/events.h"
 #include "vulkan/profiler_layer/recorder/samples.h"
 #include "vulkan/queries/chain.h"
 

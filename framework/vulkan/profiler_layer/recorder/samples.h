@@ -4,19 +4,47 @@
 
 #include "vulkan/profiler_layer/recorder/recorder.h"
 
-/* Before a command that is one event. It joins the open sample if it can. */
-void gtally_recorder_begin_event(gtally_recorder *recorder, gtally_command command);
+static inline gtally_entry *gtally_recorder_open_entry(const gtally_recorder *recorder)
+{
+    return &recorder->recording->entries.items[recorder->open_entry];
+}
 
-/* In its place, for an event that is not to be measured. */
-void gtally_recorder_leave_out_event(gtally_recorder *recorder);
+static inline gtally_sampler_mask gtally_recorder_able_samplers(const gtally_recorder *recorder,
+                                                                gtally_work work)
+{
+    const gtally_sampler_mask unable =
+        recorder->conflicting | recorder->withheld | recorder->forbidden |
+        (recorder->place.in_pass ? recorder->outside_passes_only : 0);
+    return recorder->measuring[__builtin_ctz(work)] & ~unable;
+}
 
-/* Around a load or a store that gets a sample of its own, and leads to `after`. */
-void gtally_recorder_begin_crossing(gtally_recorder *recorder, gtally_command command,
-                                    gtally_place after);
-void gtally_recorder_end_crossing(gtally_recorder *recorder);
+static inline uint32_t gtally_recorder_pipeline(const gtally_recorder *recorder,
+                                                gtally_command command)
+{
+    return recorder->bound.pipelines[gtally_commands[command].point];
+}
 
-/* After the store of a render pass that is timed whole, if one sample spans it. */
-void gtally_recorder_end_spanned_pass(gtally_recorder *recorder);
+static inline bool gtally_has_room_for_sample(gtally_recording *recording)
+{
+    return recording->entries.capacity - recording->entries.count >= 2 ||
+           gtally_recording_reserve(recording, 2, 0, 0);
+}
+
+static inline bool gtally_is_in_whole_pass(const gtally_recorder *recorder)
+{
+    return recorder->times_whole_passes && recorder->place.in_pass;
+}
+
+/* For the event being recorded, with no slots yet. NULL if memory ran out, and the event is then
+ * counted as lost. */
+gtally_entry *gtally_recorder_open_sample(gtally_recorder *recorder, gtally_command command,
+                                          gtally_sampler_mask samplers);
+
+/* On failure the entry has no samplers, and says why. */
+bool gtally_recorder_give_slots(gtally_recorder *recorder, gtally_entry *entry, uint32_t count);
+
+/* Gives it a slot for each view too. */
+void gtally_recorder_begin_samplers(gtally_recorder *recorder, gtally_entry *entry, uint32_t views);
 
 /* Does nothing while the sample spans a pass. */
 void gtally_recorder_close_sample(gtally_recorder *recorder);

@@ -1,5 +1,6 @@
 #include "vulkan/profiler_layer/recorder/sharing.h"
 
+#include <gputally/abi/helpers.h>
 #include <math.h>
 #include <sys/param.h>
 #define XXH_INLINE_ALL
@@ -26,6 +27,8 @@ void gtally_timestamp_budget_init(gtally_timestamp_budget *budget, double timest
     budget->price_ns = (float)(timestamp_cost_ns * GPU_TIME_PER_COST);
     budget->credit_ns = (int64_t)(AMPLE_CREDIT * budget->price_ns);
     budget->first_events_left = FIRST_EVENTS;
+    /* Repeats must choose different runs, or they would share their errors. */
+    budget->next_seed = gtally_monotonic_ns();
 }
 
 static gtally_work_history *history_of(gtally_timestamp_budget *budget, uint32_t work_hash)
@@ -59,7 +62,7 @@ void gtally_sharing_begin(gtally_sharing *sharing, gtally_timestamp_budget *budg
     *sharing = (gtally_sharing){.budget = budget,
                                 .may_run_again = may_run_again,
                                 .nearness = nearness,
-                                .random_state = budget->buffer_count++ << 32};
+                                .random_state = budget->next_seed++ << 32};
 }
 
 /* Timing every nth run could fall in step with the program's own loops. */

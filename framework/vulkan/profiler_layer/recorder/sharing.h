@@ -26,7 +26,7 @@ typedef struct gtally_timestamp_budget {
     float price_ns; /* the GPU time that pays for one timestamp */
     _Atomic int64_t credit_ns;
     atomic_int first_events_left;
-    _Atomic uint64_t buffer_count;
+    _Atomic uint64_t next_seed;
     atomic_uint used_pipelines[GTALLY_PIPELINE_USE_WORDS]; /* a bit for each */
     gtally_work_history histories[GTALLY_WORK_HISTORIES];
 } gtally_timestamp_budget;
