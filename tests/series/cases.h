@@ -5,6 +5,7 @@
 #include "support/suite.h"
 
 void add_share_tests(Suite *suite);
+void add_blur_tests(Suite *suite);
 void add_command_tests(Suite *suite);
 void add_api_tests(Suite *suite);
 

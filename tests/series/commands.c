@@ -67,6 +67,15 @@ START_TEST(no_pause_parts_the_events_of_a_render_pass)
     }
 }
 
+/* No machine takes four of these intervals over that dispatch. */
+START_TEST(a_chosen_pipeline_gets_no_counts_of_unlisted_work)
+{
+    const json_t *rows =
+        test_stat_rows(NULL, "--interval 1s --pipeline sum " COUNTERS " -- known-work dispatches");
+    ck_assert_str_eq(test_row_missing(test_row_with(rows, "pipeline", "sum"), "beat.rows"),
+                     "too_short");
+}
+
 static const char *const scenarios[] = {"draws", "multiview", "dispatches", "pass-secondaries"};
 
 START_TEST(isolating_is_valid_and_changes_no_result)
@@ -166,6 +175,7 @@ void add_command_tests(Suite *suite)
     tcase_add_test(tests, no_pause_parts_the_events_of_a_render_pass);
     tcase_add_loop_test(tests, isolating_is_valid_and_changes_no_result, 0,
                         sizeof scenarios / sizeof *scenarios);
+    tcase_add_test(tests, a_chosen_pipeline_gets_no_counts_of_unlisted_work);
     tcase_add_test(tests, the_run_keeps_the_series);
     tcase_add_test(tests, a_run_with_no_series_says_so);
     tcase_add_loop_test(tests, times_come_through_when_the_sampler_fails, 0, 2);

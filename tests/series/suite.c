@@ -17,6 +17,7 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("series");
     add_share_tests(suite);
+    add_blur_tests(suite);
     add_command_tests(suite);
     add_api_tests(suite);
     return suite;

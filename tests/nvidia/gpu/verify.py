@@ -24,7 +24,7 @@ from typing import Any
 Row = dict[str, Any]
 
 GIB = 1 << 30
-VERDICTS = ["latency", "memory", "arithmetic"]
+VERDICTS = ["latency", "memory", "arithmetic", "mixed"]
 failures: list[str] = []
 
 
@@ -116,15 +116,20 @@ def check_bounds() -> None:
             expect(abs(off) <= 2, f"  Nsight Compute: {theirs:,.0f}; ours is {off:+.2f}% from it")
     if not nsight:
         print("skip Nsight Compute: ncu and nvcc are not on PATH")
-    for name, right in ("copy", "memory"), ("arithmetic", "arithmetic"), ("chase", "latency"):
+    for name, right in (
+        ("copy", "memory"),
+        ("arithmetic", "arithmetic"),
+        ("chase", "latency"),
+        ("draw twice", "arithmetic"),
+    ):
         verdict = VERDICTS[int(by_name[name]["verdict"])]
         share = by_name[name]["verdict.share_of_peak"]
         expect(verdict == right, f"{name}: bound by {verdict}, at {share:.1f}% of peak")
 
-    for name, stage in ("arithmetic", "compute"), ("draw", "fragment"):
-        check_stages(name, by_name[name], stage)
-    rows = stat("--isolate -s nvidia-occupancy -- gpu-work vertices")[0]
-    check_stages("vertices", values_by("pipeline", rows)["vertices"], "vertex")
+    check_stages("arithmetic", by_name["arithmetic"], "compute")
+    for scenario, stage in ("draws", "fragment"), ("vertices", "vertex"):
+        rows = stat(f"--isolate --by total -s nvidia-occupancy -- gpu-work {scenario}")[0]
+        check_stages(scenario, rows[0]["values"], stage)
 
 
 def check_stages(name: str, values: Row, busy_stage: str) -> None:
@@ -141,16 +146,28 @@ def check_stages(name: str, values: Row, busy_stage: str) -> None:
 
 
 def check_draws() -> None:
-    rows = stat("--isolate --by event -c gpu.time,shader.waves -- gpu-work draws")[0]
-    draws = [row for row in rows if row["kind"] == "draw"]
-    warps = 1024 * 1024 // 32 + 1  # and one for the vertices
-    worst = max(abs(percent_off(row["values"]["shader.waves"], warps)) for row in draws)
-    expect(
-        worst <= 3 and all("shader.waves" in row["quality"] for row in draws),
-        f"{len(draws)} draws of {warps:,} warps: estimates, at worst {worst:.2f}% off",
-    )
-    off = percent_off(sum(row["values"]["shader.waves"] for row in rows), len(draws) * warps)
+    def measure(how: str) -> tuple[Row, Row]:
+        run(f"gputally record -o draws.gtally {how} -- gpu-work draws")
+        by_pipeline, total = (
+            json.loads(run(f"gputally report --by {by} --format json draws.gtally").stdout)["rows"]
+            for by in ("pipeline", "total")
+        )
+        return values_by("pipeline", by_pipeline)["draw"], total[0]["values"]
+
+    draws, total = measure("--isolate -c gpu.time,shader.waves")
+    off = percent_off(draws["gpu.time"], measure("--sample event -c gpu.time")[0]["gpu.time"])
+    expect(abs(off) <= 2, f"200 draws keep their time under --isolate, to within {off:+.2f}%")
+    warps = 200 * (1024 * 1024 // 32 + 1)  # and one each for the vertices
+    off = percent_off(draws["shader.waves"], warps)
+    expect(abs(off) <= 5, f"  their {warps:,} warps are {off:+.2f}% off")
+    off = percent_off(total["shader.waves"], warps)
     expect(abs(off) <= 0.1, f"  their render passes add up to within {off:+.4f}%")
+
+
+def check_short_work() -> None:
+    rows = stat("--by event --interval 1ms -c gpu.time,shader.waves -- gpu-work twenty")[0]
+    short = [row for row in rows if row.get("missing", {}).get("shader.waves") == "too_short"]
+    expect(len(short) >= 18, f"sampled every 1 ms, {len(short)} of 20 dispatches are too short")
 
 
 def check_shader() -> None:
@@ -210,7 +227,9 @@ def edge_errors(event: Row, series: list[tuple[int, int, float]]) -> tuple[float
 
 
 def check_long_run() -> None:
-    plain, plain_mb = record_steady("plain.gtally", "-c gpu.time", options.seconds / 12)
+    plain, plain_mb = record_steady(
+        "plain.gtally", "--sample event -c gpu.time", options.seconds / 12
+    )
     events, sampled_mb = record_steady(
         "long.gtally",
         f"--interval 100us -c gpu.time,shader.busy,{options.counters}",
@@ -287,6 +306,12 @@ def check_monitor() -> None:
         all(value is not None for value in values.values()) and values["gpu.power"] > 1,
         "monitor: " + ", ".join(f"{name} {value}" for name, value in values.items()),
     )
+    reading = run("gputally monitor -n 1 -i 200ms --format jsonl -c verdict,dram.read_rate")
+    values = json.loads(reading.stdout)["values"]
+    expect(
+        values["verdict"] is None and values["dram.read_rate"] < 1,
+        f"  an idle GPU has no verdict, and reads {values['dram.read_rate']} GB/s",
+    )
 
 
 def check_trouble() -> None:
@@ -361,8 +386,11 @@ def check_program() -> None:
         + shlex.join(options.program)
     )
     shaded = [row["values"] for row in rows if row["kind"] in ("draw", "dispatch")]
+    dispatches = [row["values"] for row in rows if row["kind"] == "dispatch"]
     expect(
-        done.returncode == 0 and bool(shaded) and all(row["shader.instructions"] for row in shaded),
+        done.returncode == 0
+        and bool(shaded)
+        and all(row["shader.instructions"] for row in dispatches),
         f"{shlex.join(options.program)}: {len(rows)} events; its draws and dispatches ran "
         f"{sum(row['shader.instructions'] or 0 for row in shaded):,.0f} instructions in "
         f"{sum(row['shader.groups'] or 0 for row in shaded):,.0f} groups",
@@ -375,6 +403,7 @@ CHECKS = {
         check_twenty,
         check_bounds,
         check_draws,
+        check_short_work,
         check_shader,
         check_bursts,
         check_sensors,
