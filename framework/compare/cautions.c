@@ -100,7 +100,7 @@ static void caution_of_total(gtally_comparison *comparison, const gtally_measure
                 "%s is inflated in the %s run and clean in the other: record both with the same "
                 "counters and options",
                 measure->counter, base->quality & GTALLY_INFLATED ? "base" : "new");
-    if (flags & GTALLY_ESTIMATED)
+    if (measure->repeatable && (flags & GTALLY_ESTIMATED))
         CAUTION(comparison, "%s is estimated, so it is compared as a noisy counter",
                 measure->counter);
     else if (measure->repeatable && !measure->exact)

@@ -22,8 +22,8 @@ static uint64_t sum_strided(const void *items, size_t offset, uint32_t count, ui
     static VKAPI_ATTR void VKAPI_CALL hook_##name(GTALLY_PARAMETERS_##function) \
     { \
         gtally_command_buffer *commands = gtally_command_buffer_of(commandBuffer); \
-        commands->grid = (gtally_grid){.x = GTALLY_GRID_##function}; \
-        commands->counts = (gtally_direct_counts){GTALLY_COUNTS_##function}; \
+        commands->grid = GTALLY_GRID_##function; \
+        commands->counts = GTALLY_COUNTS_##function; \
         if (gtally_this_layer.begin_work(commands, GTALLY_##name, \
                                          COUNT_AMONG(GTALLY_ARGUMENTS_##function))) \
             commands->device->beneath.function(GTALLY_ARGUMENTS_##function); \

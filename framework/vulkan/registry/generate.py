@@ -175,13 +175,13 @@ def grid_of(parameters: list[Element]) -> str:
             f"{owner}regionCount ? (uint32_t){owner}pRegions->{member} : 0"
             for member in REGION_GRIDS.get(parameter.findtext("type", ""), "").split()
         ]
-    return ", ".join(parts) or "0"
+    return f"((gtally_grid){{.x = {', '.join(parts) or 0}}})"
 
 
 def counts_of(parameters: list[Element]) -> str:
     names = set(map(name_of, parameters))
     rows = [f".{count} = {text}" for name, (count, text) in COUNTS.items() if name in names]
-    return ", ".join(rows) or "0"
+    return f"((gtally_direct_counts){{{', '.join(rows) or 0}}})"
 
 
 def signature_rows(
