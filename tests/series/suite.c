@@ -20,5 +20,7 @@ Suite *test_suite(void)
     add_blur_tests(suite);
     add_command_tests(suite);
     add_api_tests(suite);
+    if (!test_on_gpu())
+        add_pause_tests(suite);
     return suite;
 }

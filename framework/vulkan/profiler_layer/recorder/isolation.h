@@ -13,7 +13,8 @@
 #include "vulkan/profiler_layer/recorder/recorder.h"
 
 /* Records a pause that ends with the start of a chain. The recorder is isolating, and has no open
- * sample. It does nothing in a render pass, or where nothing may be recorded. */
+ * sample. It does nothing in a render pass, past the range of submits, or where nothing may be
+ * recorded. */
 void gtally_recorder_isolate(gtally_recorder *recorder);
 
 #endif
