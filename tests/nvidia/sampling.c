@@ -86,7 +86,7 @@ static const struct {
     const char *options;
     const char *pause;
 } pauses[] = {{"--isolate -c shader.instructions", "130000ns\n"},
-              {"--isolate -s verdict", "430000ns\n"},
+              {"--isolate -s verdict", "330000ns\n"},
               {"--isolate -s verdict --interval 100us", "130000ns\n"},
               {"--isolate -c shader.instructions --interval 10us", "130000ns\n"},
               {"--isolate=50us -s verdict", "50000ns\n"}};

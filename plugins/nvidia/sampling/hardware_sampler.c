@@ -44,7 +44,7 @@ typedef struct hardware_state {
  * it about twice the time that it needs. */
 static uint64_t easy_interval_ns(const pm_monitor *monitor)
 {
-    enum { NS_PER_BYTE = 5 };
+    enum { NS_PER_BYTE = 4 };
     const uint64_t wanted_ns = NS_PER_BYTE * monitor->image_bytes / monitor->capacity;
     return MIN(roundup(wanted_ns, USUAL_INTERVAL_NS), GTALLY_NS_PER_MS);
 }
