@@ -175,12 +175,20 @@ static gtally_answer answer_change(const gtally_subject_results *total, const gt
     return answer;
 }
 
+/* A long kernel matters more than a brief clear, though only the clear has a gain. */
+static double stake_ns(const gtally_answer *answer)
+{
+    if (answer->has_nothing_to_try)
+        return answer->of->time_ns.number;
+    return answer->gain_ns.missing ? 0 : answer->gain_ns.number;
+}
+
 static int compare_gains(const void *left, const void *right)
 {
     const gtally_answer *a = left;
     const gtally_answer *b = right;
-    const double a_ns = a->gain_ns.missing ? 0 : a->gain_ns.number;
-    const double b_ns = b->gain_ns.missing ? 0 : b->gain_ns.number;
+    const double a_ns = stake_ns(a);
+    const double b_ns = stake_ns(b);
     return a_ns != b_ns ? (a_ns < b_ns) - (a_ns > b_ns) : (a->of > b->of) - (a->of < b->of);
 }
 

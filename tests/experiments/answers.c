@@ -78,8 +78,10 @@ START_TEST(each_rule_and_the_ranking)
     double gain_ns = 10 * MS;
     for (const gtally_answer *answer = answers.items; answer < answers.items + COUNT; answer++) {
         test_assert_contains(answer->text, cases[answer->of - rows].text);
-        ck_assert_double_le(answer->gain_ns.number, gain_ns);
-        gain_ns = answer->gain_ns.number;
+        const double stake_ns =
+            strstr(answer->text, "nothing to try") ? 10 * MS : answer->gain_ns.number;
+        ck_assert_double_le(stake_ns, gain_ns);
+        gain_ns = stake_ns;
     }
 }
 
