@@ -110,6 +110,7 @@ static gtally_status prepare(report_options *options, gtally_run **run, gtally_e
         return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
                            "--zones: %s has none, since its program did not use the frame profiler",
                            options->path);
+    options->rows.time_is_enough = !options->selection.counters && !options->selection.sets;
     options->zones |= !facts->plan_count && !options->rows.query.by && gtally_run_has_zones(*run);
     status = gtally_resolve_grouping(facts->sampling, &options->rows.query.by, error);
     if (status == GTALLY_OK)

@@ -37,31 +37,33 @@ static const char *const figure_keys[GTALLY_FIGURE_COUNT] = {
 static const struct {
     const char *key;
     const char *as_limit;
-    const char *in_frame; /* after "2 ms more"; a pipeline's name may follow */
+    const char *in_frame;        /* after "2 ms more"; a pipeline's name may follow */
+    const char *as_lesser_limit; /* after "idle for 30% of the time" */
 } causes[GTALLY_CAUSE_COUNT] = {
     [GTALLY_CAUSE_CPU] =
         {"cpu",
          "The CPU holds the program back: the GPU runs out of work while the program computes.",
-         "of the program's own work on the CPU"},
+         "of the program's own work on the CPU", "while the program computes"},
     [GTALLY_CAUSE_BLOCKED] =
         {"blocked",
          "The GPU waits for the program, which sleeps, or waits for a file, a thread or a core.",
-         "asleep, or waiting for a file, a thread or a core"},
+         "asleep, or waiting for a file, a thread or a core", "while the program sleeps or waits"},
     [GTALLY_CAUSE_PROGRAM] =
         {"program",
-         "The CPU's side holds the program back: the GPU runs out of work between submits.", NULL},
+         "The CPU's side holds the program back: the GPU runs out of work between submits.", NULL,
+         "between submits"},
     [GTALLY_CAUSE_PRESENTING] =
         {"presenting",
          "Presenting holds the program back: the GPU is idle while it waits for the display.",
-         "in presenting"},
+         "in presenting", "while it waits for the display"},
     [GTALLY_CAUSE_CREATION] =
         {"creation",
          "The CPU holds the program back: the GPU runs out of work while pipelines are created.",
-         "in creating pipelines"},
-    [GTALLY_CAUSE_SUBMITS] = {"submits", NULL, "in submits"},
-    [GTALLY_CAUSE_WAITS] = {"waits", NULL, "in waits"},
-    [GTALLY_CAUSE_GPU] = {"gpu", NULL, "of GPU time"},
-    [GTALLY_CAUSE_COMPILING] = {"compiling", NULL, "of compiling"},
+         "in creating pipelines", "while pipelines are created"},
+    [GTALLY_CAUSE_SUBMITS] = {"submits", NULL, "in submits", NULL},
+    [GTALLY_CAUSE_WAITS] = {"waits", NULL, "in waits", NULL},
+    [GTALLY_CAUSE_GPU] = {"gpu", NULL, "of GPU time", NULL},
+    [GTALLY_CAUSE_COMPILING] = {"compiling", NULL, "of compiling", NULL},
 };
 
 static json_t *figure_json(gtally_figure figure, double number)
@@ -233,8 +235,13 @@ static void word_added(const wording *line)
 
 static void word_limit(const wording *line)
 {
-    if (line->summary->limit)
-        fputs(causes[line->summary->limit].as_limit, line->out);
+    const gtally_run_summary *summary = line->summary;
+    const double idle_share = 1 - summary->figures[GTALLY_FIGURE_WORKING_SHARE];
+    if (summary->limit && idle_share < 0.5)
+        fprintf(line->out, "Mostly the GPU, but that is idle for %.0f%% of the time, %s.",
+                100 * idle_share, causes[summary->limit].as_lesser_limit);
+    else if (summary->limit)
+        fputs(causes[summary->limit].as_limit, line->out);
 }
 
 static const struct {

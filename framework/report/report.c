@@ -8,6 +8,7 @@
 #include "run/scan.h"
 #include "util/array.h"
 #include "util/error.h"
+#include "util/names.h"
 
 #include <stdlib.h>
 #include <strings.h>
@@ -25,6 +26,7 @@ typedef struct reporter {
     gtally_run *run;
     gtally_format format;
     gtally_query query;
+    bool time_is_enough;
     gtally_label_folding folding;
     gtally_pipeline_details *details; /* NULL unless they are wanted */
     gtally_row_columns columns;
@@ -52,15 +54,22 @@ static bool place_columns(reporter *report, uint32_t end)
     return true;
 }
 
-static bool place_counter(reporter *report, const gtally_counter *counter, bool may_be_there)
+static bool place_counter(reporter *report, const gtally_calculator *calculator, uint32_t index,
+                          bool may_be_there)
 {
+    const gtally_counter *counter = gtally_plan_counter(calculator->plan, index);
+    const bool is_for_scripts = report->time_is_enough &&
+                                calculator->time_counter < calculator->counter_count &&
+                                gtally_name_matches("direct.*", counter->name);
     size_t place = may_be_there ? 0 : report->fields.count;
     while (place < report->fields.count &&
            (report->fields.items[place].type != GTALLY_FIELD_COUNTER ||
             strcasecmp(report->fields.items[place].name, counter->name) != 0))
         place++;
     const gtally_field field = {counter->name, GTALLY_FIELD_COUNTER,
-                                GTALLY_FIELD_SCALE | GTALLY_FIELD_HIDE_IF_EMPTY, counter->unit};
+                                is_for_scripts ? GTALLY_FIELD_NOT_IN_TABLE
+                                               : GTALLY_FIELD_SCALE | GTALLY_FIELD_HIDE_IF_EMPTY,
+                                counter->unit};
     return (place < report->fields.count || GTALLY_APPEND(&report->fields, field)) &&
            GTALLY_APPEND(&report->places, (uint32_t)place);
 }
@@ -76,7 +85,7 @@ static bool choose_fields(reporter *report)
     for (uint32_t i = 0; ok && (calculator = gtally_run_calculator(report->run, i)); i++) {
         ok = GTALLY_APPEND(&report->first_place, report->places.count);
         for (uint32_t counter = 0; ok && counter < calculator->counter_count; counter++) {
-            ok = place_counter(report, gtally_plan_counter(calculator->plan, counter), i > 0);
+            ok = place_counter(report, calculator, counter, i > 0);
             if (ok && counter == calculator->time_counter && report->format == GTALLY_FORMAT_TABLE)
                 ok = place_columns(report, columns->count);
         }
@@ -221,7 +230,10 @@ static gtally_status open_printer(reporter *report, bool has_top, FILE *out, gta
 gtally_status gtally_report_print(gtally_run *run, const gtally_report_params *params,
                                   gtally_format format, FILE *out, gtally_error *error)
 {
-    reporter report = {.run = run, .format = format, .query = params->query};
+    reporter report = {.run = run,
+                       .format = format,
+                       .query = params->query,
+                       .time_is_enough = params->time_is_enough};
     gtally_status status = prepare(&report, params, error);
     if (status == GTALLY_OK && format == GTALLY_FORMAT_TABLE)
         gtally_print_facts(run, &report.query, out);

@@ -9,9 +9,10 @@
 
 /* Zeroed, it gives the defaults. */
 typedef struct gtally_report_params {
-    gtally_query query; /* with a `top` of 0, a table has its default and the others are whole */
-    bool unfolded;      /* a table's labels; those of the other formats always are */
-    bool with_details;  /* by pipeline, in a table or JSON */
+    gtally_query query;  /* with a `top` of 0, a table has its default and the others are whole */
+    bool unfolded;       /* a table's labels; those of the other formats always are */
+    bool with_details;   /* by pipeline, in a table or JSON */
+    bool time_is_enough; /* a table that has gpu.time leaves out the counts of direct commands */
 } gtally_report_params;
 
 gtally_status gtally_report_print(gtally_run *run, const gtally_report_params *params,

@@ -128,6 +128,8 @@ START_TEST(every_event_is_listed_with_exact_counts_and_a_marked_time)
     const json_t *total = json_array_get(test_report_rows("--by total run.gtally"), 0);
     assert_value(total, "direct.groups", 12 * 8 + 1000 + 2 * 1000);
     ck_assert(!is_estimated(total, "gpu.time"));
+    ck_assert_ptr_null(strstr(test_run_ok("gputally report run.gtally").out, "direct."));
+    test_assert_contains(test_run_ok("gputally report -s light run.gtally").out, "direct.");
 }
 
 /* The second program's events are long, and the third's window follows thousands of short ones. */
@@ -137,7 +139,7 @@ static const struct {
     size_t events;
 } timed_whole[] = {
     {"", "known-work shares groups=8 cost=100 count=3 tiny=100", 3 * 212},
-    {"", "known-work shares groups=8 cost=300 count=150 tiny=0", 150 * 12},
+    {"", "known-work shares groups=8 cost=600 count=150 tiny=0", 150 * 12},
     {"--frames 20", "known-work shares groups=8 cost=100 count=22 tiny=100", 212},
     {"--submits 20", "known-work shares groups=8 cost=100 count=22 tiny=100", 212},
     {"--sample event", "known-work shares groups=8 cost=100 count=1 tiny=1000", 2012},

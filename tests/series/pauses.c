@@ -28,9 +28,17 @@ START_TEST(there_are_none_after_the_submits)
     ck_assert_int_lt(count_timestamps("--isolate=45us --submits 0", 10), 2 * one_frame);
 }
 
+/* The last 64 submits before the range are taken to be near it. */
+START_TEST(there_are_none_long_before_the_submits)
+{
+    const long one_frame = count_timestamps("--isolate=45us", 1);
+    ck_assert_int_lt(count_timestamps("--isolate=45us --submits 149", 150), 70 * one_frame);
+}
+
 void add_pause_tests(Suite *suite)
 {
     TCase *tests = test_add_case(suite, "pauses");
     tcase_add_checked_fixture(tests, log_commands, NULL);
     tcase_add_test(tests, there_are_none_after_the_submits);
+    tcase_add_test(tests, there_are_none_long_before_the_submits);
 }

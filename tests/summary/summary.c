@@ -148,6 +148,15 @@ START_TEST(the_limit_is_right_or_withheld)
     ck_assert_int_eq(strstr(lines(), "\nlimit: ") != NULL, *limits[_i].limit != 0);
 }
 
+/* Of each frame's 10 ms, the GPU works for 7. */
+START_TEST(a_gpu_that_mostly_works_is_not_said_to_be_held_back)
+{
+    make((scene){0});
+    edit(RUNS("1") "UPDATE samples SET duration_ns = duration_ns + 3000000 WHERE position = 1;");
+    test_assert_contains(lines(), "limit:   Mostly the GPU, but that is idle for 30% of the time, "
+                                  "while the program computes.\n");
+}
+
 START_TEST(a_long_start_is_no_limit)
 {
     made_run *run = made_run_begin("run.gtally", NULL);
@@ -323,6 +332,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, the_table_starts_with_where_the_time_went, 0, 2);
     tcase_add_loop_test(tests, the_limit_is_right_or_withheld, 0, COUNT_OF(limits));
     tcase_add_test(tests, a_long_start_is_no_limit);
+    tcase_add_test(tests, a_gpu_that_mostly_works_is_not_said_to_be_held_back);
     tcase_add_test(tests, queues_that_overlap_count_once);
     tcase_add_loop_test(tests, timestamps_that_were_taken_out_are_not_idle_time, 0, 2);
     tcase_add_loop_test(tests, the_worst_frame_has_its_cause, 0, COUNT_OF(stalls));

@@ -2,9 +2,9 @@
 """Compares the default table's shares with the true ones, on thousands of tiny events beside a few
 long ones. It needs `gputally` and `known-work` on PATH.
 
-The truth comes from runs with no timestamp inside a submit. The long and the medium events are
-timed in submits of their own. What is left of the whole frame goes to the tiny and the small ones,
-in the proportion of their own submits.
+The truth comes from runs with no timestamp inside a submit. Each pipeline is timed in submits of its
+own. What the whole frame takes more or less than their sum is the cost of recording or of changing
+pipelines, and goes in halves to the tiny and the small events, which are nearly all.
 """
 
 import json
@@ -49,8 +49,8 @@ def submit_times(words: str) -> list[float]:
 def true_times(words: str) -> list[float]:
     apart = submit_times(f"{words} apart")
     long, medium, tiny, small = (statistics.median(apart[i::4]) for i in range(4))
-    rest = statistics.mean(submit_times(words)) - long - medium
-    return [long, medium, rest * tiny / (tiny + small), rest * small / (tiny + small)]
+    rest = statistics.mean(submit_times(words)) - long - medium - tiny - small
+    return [long, medium, tiny + rest / 2, small + rest / 2]
 
 
 def compare(words: str) -> None:

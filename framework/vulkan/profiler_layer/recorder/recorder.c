@@ -60,6 +60,10 @@ static void choose_cuts(gtally_recorder *recorder, VkCommandBufferUsageFlags usa
     recorder->times_whole_passes = device->times_whole_passes;
     if (recorder->times_whole_passes)
         recorder->outside_passes_only |= recorder->family->chained;
+    /* A pause costs hundreds of timestamps, and this buffer will run before the window. */
+    if ((usage & VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT) &&
+        nearness_of_window(device) == GTALLY_FAR_FROM_WINDOW)
+        recorder->pause_ns = 0;
     recorder->shares_timestamps = recorder->sampling == GTALLY_SAMPLE_AUTO && !recorder->pause_ns &&
                                   recorder->family->chained &&
                                   device->can_share[recorder->set_index];

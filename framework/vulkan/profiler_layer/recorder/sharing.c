@@ -7,7 +7,7 @@
 #include <xxhash.h>
 
 enum {
-    GPU_TIME_PER_COST = 50,
+    GPU_TIME_PER_COST = 100,
     FIRST_EVENTS = 1024,
     /* A buffer that may run again pays for its timestamps each time, and so gets fewer: this many
      * first events, of which those that overlap count twice; and then two runs of each kind. */
@@ -98,7 +98,7 @@ static float chance_of_run(const gtally_sharing *sharing, const gtally_work_hist
                            float credit)
 {
     const float rarest = is_sparing(sharing) ? 0 : 1.0F / RAREST_RUN;
-    const float usual = fmaxf(history->run_ns / (2 * sharing->budget->price_ns), rarest);
+    const float usual = fmaxf(history->run_ns / (2 * sharing->price_ns), rarest);
     const float afforded = usual * fminf(credit / AMPLE_CREDIT, 1);
     const unsigned timed = history->timed_runs;
     if (timed >= (is_sparing(sharing) ? REUSABLE_FIRST_RUNS : MOST_FIRST_RUNS) ||
@@ -112,7 +112,7 @@ static gtally_timed_unit choose(gtally_sharing *sharing, uint32_t work_hash, boo
     gtally_timestamp_budget *budget = sharing->budget;
     gtally_work_history *history = history_of(budget, work_hash);
     const float credit = (float)budget->credit_ns / budget->price_ns;
-    const bool is_long = history->event_ns >= budget->price_ns;
+    const bool is_long = history->event_ns >= sharing->price_ns;
     if (is_long && credit > -MOST_CREDIT)
         return GTALLY_TIMES_EVENT;
     if (continues_run)
@@ -130,6 +130,8 @@ bool gtally_sharing_admits(gtally_sharing *sharing, uint32_t work_hash, bool is_
     gtally_timestamp_budget *budget = sharing->budget;
     if (sharing->nearness == GTALLY_FAR_FROM_WINDOW && !sharing->may_run_again)
         return true;
+    /* Within a render pass a timestamp does not wait for the work to drain. */
+    sharing->price_ns = budget->price_ns / (place == GTALLY_WITHIN_PASS ? 2 : 1);
     const bool continues_run = work_hash == sharing->work_hash;
     const gtally_timed_unit before = sharing->timed;
     const bool is_free = is_among_first_events(sharing, place) || is_first_use;
@@ -138,6 +140,6 @@ bool gtally_sharing_admits(gtally_sharing *sharing, uint32_t work_hash, bool is_
     if (MAX(before, sharing->timed) <= (continues_run ? GTALLY_TIMES_RUN : GTALLY_TIMES_NOTHING))
         return true;
     if (!is_free && sharing->nearness == GTALLY_IN_WINDOW)
-        budget->credit_ns -= (int64_t)budget->price_ns;
+        budget->credit_ns -= (int64_t)sharing->price_ns;
     return false;
 }

@@ -3,7 +3,7 @@
  *
  * Events with the same work hash are alike, and alike neighbours are a run. A device's first events
  * and its long ones are each timed. Of the rest, runs are timed at random, the more often the
- * longer they take, for about a fiftieth of the GPU's time. run/import/estimates.h works out from
+ * longer they take, for about a hundredth of the GPU's time. run/import/estimates.h works out from
  * these what the others took. */
 #ifndef GTALLY_VULKAN_PROFILER_LAYER_RECORDER_SHARING_H
 #define GTALLY_VULKAN_PROFILER_LAYER_RECORDER_SHARING_H
@@ -63,6 +63,7 @@ typedef struct gtally_sharing {
     uint64_t random_state;
     uint64_t weighted_events;
     /* Of the latest event. */
+    float price_ns;
     uint32_t work_hash;
     gtally_timed_unit timed;
 } gtally_sharing;
