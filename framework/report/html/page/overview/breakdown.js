@@ -58,7 +58,7 @@ export async function topPipelines(adapter) {
   if (!shares.numbers.some((share) => share > 0)) return undefined;
   const times = adapter.time >= 0 && await adapter.pipelines.values(adapter.time);
   const lines = names.slice(0, TOP_PIPELINES).map((name, row) => el('tr', {},
-    el('td', { class: 'text' }, el('a', { href: link('events', scopeOf(row)), title: name }, name)),
+    el('td', { class: 'text name' }, el('a', { href: link('events', scopeOf(row)), title: name }, name)),
     el('td', {}, el('span', { class: 'share' }, bar(shares.numbers[row], name), valueNode(shares, row, '%'))),
     el('td', { class: 'narrow' }, times && valueNode(times, row, 'ns'))));
   return card('Costliest pipelines', el('table', { class: 'plain' }, ...lines),
