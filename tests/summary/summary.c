@@ -176,6 +176,23 @@ START_TEST(a_long_start_is_no_limit)
     test_assert_contains(lines(), "at work: 100.0% busy");
 }
 
+/* The first submit takes 9 ms, as if it compiled, and the other 39 take 0.1 ms of their 10. */
+START_TEST(one_slow_submit_does_not_hide_the_limit)
+{
+    made_run *run = made_run_begin("run.gtally", NULL);
+    made_launch(run, 0, 0);
+    for (uint64_t frame = 0; frame < 40; frame++) {
+        made_submit(run, 0, frame, 0, 0);
+        made_add(run, (made_event){NULL, "lit", frame ? 0.05 * MS : 8.95 * MS, .fragments = 1});
+        made_add(run, (made_event){NULL, "blur", 0.05 * MS, .fragments = 1});
+    }
+    made_run_save(run);
+    add_calls();
+    edit(RUNS("0.1"));
+    ck_assert_str_eq(test_row_text(summary(), "limit"), "blocked");
+    ck_assert_ptr_null(strstr(lines(), "at work:"));
+}
+
 START_TEST(queues_that_overlap_count_once)
 {
     test_run_ok("made-runs game && mv game.gtally run.gtally");
@@ -332,6 +349,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, the_table_starts_with_where_the_time_went, 0, 2);
     tcase_add_loop_test(tests, the_limit_is_right_or_withheld, 0, COUNT_OF(limits));
     tcase_add_test(tests, a_long_start_is_no_limit);
+    tcase_add_test(tests, one_slow_submit_does_not_hide_the_limit);
     tcase_add_test(tests, a_gpu_that_mostly_works_is_not_said_to_be_held_back);
     tcase_add_test(tests, queues_that_overlap_count_once);
     tcase_add_loop_test(tests, timestamps_that_were_taken_out_are_not_idle_time, 0, 2);

@@ -1,5 +1,6 @@
 /* The run is cut where the GPU has done each tenth of its work, and most tenths must agree. So a
- * long start, in which the GPU does little, has one vote. */
+ * long start, in which the GPU does little, has one vote. But one slow submit can hold most of the
+ * work, so failing that, tenths of the time vote if the GPU works in each. */
 #include "run/summary/limit.h"
 
 #include "util/median.h"
@@ -62,32 +63,57 @@ static bool can_be_judged(const gtally_activity *activity, const gtally_run_summ
            activity->layer_ns < most_layer_share * idle_ns;
 }
 
+typedef struct ballot {
+    gtally_cause cause; /* on which most parts agree */
+    double median_busy_share;
+    double least_busy_share;
+} ballot;
+
+static ballot vote(const gtally_activity *activity, const uint64_t *ends_ns)
+{
+    double busy_shares[PARTS];
+    unsigned votes[GTALLY_CAUSE_COUNT] = {0};
+    gtally_period part = {.end_ns = activity->active.start_ns};
+    ballot result = {.least_busy_share = 1};
+    for (unsigned i = 0; i < PARTS; i++) {
+        part = (gtally_period){part.end_ns, ends_ns[i]};
+        busy_shares[i] =
+            gtally_time_in(activity, GTALLY_STATE_BUSY, part) / (double)gtally_period_ns(part);
+        result.least_busy_share = fmin(result.least_busy_share, busy_shares[i]);
+        const gtally_cause cause = judge_part(activity, part);
+        if (cause == GTALLY_CAUSE_PROGRAM)
+            votes[judge_program(activity, part)]++;
+        votes[cause]++;
+    }
+    result.median_busy_share = gtally_median_of(busy_shares, PARTS);
+    /* The exact causes come before the one that holds both. */
+    for (unsigned cause = GTALLY_CAUSE_CPU; cause < GTALLY_CAUSE_COUNT && !result.cause; cause++) {
+        if (votes[cause] >= AGREEING_PARTS)
+            result.cause = cause;
+    }
+    return result;
+}
+
 void gtally_find_limit(const gtally_activity *activity, gtally_run_summary *summary)
 {
     const gtally_coverage *busy = &activity->states[GTALLY_STATE_BUSY];
     const uint64_t busy_ns = gtally_coverage_within(busy, activity->active);
     if (activity->submit_count < PARTS || busy_ns < PARTS)
         return;
-    double busy_shares[PARTS];
-    unsigned votes[GTALLY_CAUSE_COUNT] = {0};
-    gtally_period part = {.end_ns = activity->active.start_ns};
+    uint64_t work_ends_ns[PARTS];
+    uint64_t time_ends_ns[PARTS];
     for (unsigned i = 0; i < PARTS; i++) {
-        part =
-            (gtally_period){part.end_ns, gtally_coverage_reaches(busy, busy_ns / PARTS * (i + 1))};
-        busy_shares[i] =
-            gtally_time_in(activity, GTALLY_STATE_BUSY, part) / (double)gtally_period_ns(part);
-        const gtally_cause cause = judge_part(activity, part);
-        if (cause == GTALLY_CAUSE_PROGRAM)
-            votes[judge_program(activity, part)]++;
-        votes[cause]++;
+        work_ends_ns[i] = gtally_coverage_reaches(busy, busy_ns / PARTS * (i + 1));
+        time_ends_ns[i] =
+            activity->active.start_ns + gtally_period_ns(activity->active) / PARTS * (i + 1);
     }
-    summary->figures[GTALLY_FIGURE_WORKING_SHARE] = gtally_median_of(busy_shares, PARTS);
-    if (!can_be_judged(activity, summary))
-        return;
-    /* The exact causes come before the one that holds both. */
-    for (unsigned cause = GTALLY_CAUSE_CPU; cause < GTALLY_CAUSE_COUNT && !summary->limit;
-         cause++) {
-        if (votes[cause] >= AGREEING_PARTS)
-            summary->limit = cause;
+    ballot result = vote(activity, work_ends_ns);
+    if (!result.cause) {
+        const ballot by_time = vote(activity, time_ends_ns);
+        if (by_time.cause && by_time.least_busy_share > 0)
+            result = by_time;
     }
+    summary->figures[GTALLY_FIGURE_WORKING_SHARE] = result.median_busy_share;
+    if (can_be_judged(activity, summary))
+        summary->limit = result.cause;
 }
