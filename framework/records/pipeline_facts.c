@@ -1,6 +1,7 @@
 #include "records/pipeline_facts.h"
 
-#include <stdio.h>
+#include "util/utf8.h"
+
 #include <string.h>
 #include <sys/param.h>
 
@@ -44,8 +45,7 @@ bool gtally_share_label(char shared[GTALLY_SHARED_LABEL_BYTES], const char *labe
     if (strcmp(shared, GTALLY_SEVERAL_LABELS) == 0)
         return false;
     char next[GTALLY_SHARED_LABEL_BYTES];
-    snprintf(next, sizeof next, "%.*s", (int)sizeof next - 1,
-             *label ? label : GTALLY_SEVERAL_LABELS);
+    gtally_utf8_copy(next, sizeof next, *label ? label : GTALLY_SEVERAL_LABELS);
     char *aside = strstr(next + 1, " (");
     if (aside)
         *aside = '\0';

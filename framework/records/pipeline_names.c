@@ -2,6 +2,7 @@
 
 #include "records/format.h"
 #include "util/array.h"
+#include "util/utf8.h"
 
 #include <fnmatch.h>
 #include <inttypes.h>
@@ -99,7 +100,7 @@ static const char *word_at(const char *words, int place)
 static void join_words(char *text, size_t bytes, const char *words, int count)
 {
     const char *end = word_at(words, count);
-    snprintf(text, bytes, "%.*s", (int)(end - words) - (*end != '\0'), words);
+    gtally_utf8_copy(text, MIN(bytes, (size_t)(end - words) + (*end == '\0')), words);
     while ((text = strchr(text, ' ')))
         *text = '+';
 }

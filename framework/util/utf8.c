@@ -42,3 +42,16 @@ char *gtally_utf8_repair(const char *text)
     }
     return copy;
 }
+
+size_t gtally_utf8_fit(const char *text, size_t most)
+{
+    size_t length = strnlen(text, most);
+    while (length && gtally_utf8_continues(text[length]))
+        length--;
+    return length;
+}
+
+void gtally_utf8_copy(char *to, size_t bytes, const char *text)
+{
+    *(char *)mempcpy(to, text, gtally_utf8_fit(text, bytes - 1)) = '\0';
+}

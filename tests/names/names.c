@@ -92,6 +92,10 @@ static const struct {
     {"label=Blur bare.spv bare.spv", "compute 1 buffer (8x2x1)"},
     {"open=All bare.spv norm.spv", "compute 1 buffer (8x2x1)|compute normalize_row (32x1x1)"},
     {"label=Blur lines.spv", "scale.comp"},
+    /* What is too long is cut between characters: these have three bytes each. */
+    {"label=阴影贴图的第一级级联渲染通道以及 bare.spv", "阴影贴图的第一级级联渲染通道以 (#)"},
+    {"module=x阴影贴图的第一级级联渲染通道以及它的模糊处理 bare.spv",
+     "x阴影贴图的第一级级联渲染通道以及它的模糊"},
     /* Alike. */
     {"module=one lines.spv module=two lines.spv", "scale.comp"},
     {"name=mul plain.spv name=mul plain.spv", "mul"},
@@ -306,6 +310,42 @@ START_TEST(shader_objects_that_share_a_fragment_shader_are_apart)
         json_array_size(test_stat_rows(NULL, STAT "--pipeline 'paint (vs=near)' -- " OBJECTS)), 1);
 }
 
+#define TARGETS "sqlite3 run \"SELECT value FROM pipeline_facts WHERE name = 'target'\""
+
+static void write_library_shaders(void)
+{
+    test_use_driver(1);
+    test_write_file("place.vert", "#version 450\nvoid main() { gl_Position = vec4(1); }\n");
+    test_write_file("paint.frag", "#version 450\nvoid main() {}\n");
+    test_run_ok("for name in place.vert paint.frag; do glslangValidator -V -g -o $name.spv $name; "
+                "done");
+}
+
+START_TEST(a_linked_pipeline_is_one_with_its_whole_twin)
+{
+    write_library_shaders();
+    test_run_ok(RECORD "-o run -- libraries-work whole linked");
+    const json_t *rows = test_report_rows("--by pipeline run");
+    ck_assert_str_eq(names_of(rows), "paint.frag");
+    ck_assert_int_eq(json_integer_value(
+                         json_object_get(test_row_with(rows, "pipeline", "paint.frag"), "events")),
+                     2);
+    ck_assert_str_eq(test_run_ok(TARGETS).out, "R32F\n");
+    ck_assert_str_eq(
+        names_of(test_stat_rows(NULL, STAT "--pipeline paint.frag -- libraries-work linked")),
+        "paint.frag");
+    test_assert_contains(test_run_ok("gputally blocks --by shader -- libraries-work linked").out,
+                         "paint.frag");
+}
+
+START_TEST(a_library_that_discards_leaves_no_target)
+{
+    write_library_shaders();
+    test_run_ok(RECORD "-o run -- libraries-work discarding");
+    ck_assert_str_eq(names_of(test_report_rows("--by pipeline run")), "place.vert");
+    ck_assert_str_eq(test_run_ok(TARGETS).out, "no-raster\n");
+}
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("names");
@@ -324,7 +364,10 @@ Suite *test_suite(void)
     tcase_add_test(uses, a_run_keeps_the_facts);
     tcase_add_loop_test(uses, the_driver_is_asked_only_for_details, 0, 2);
     tcase_add_test(uses, a_known_engines_switch_is_named_while_it_is_off);
-    if (test_driver_count() > 1)
+    if (test_driver_count() > 1) {
         tcase_add_test(uses, shader_objects_that_share_a_fragment_shader_are_apart);
+        tcase_add_test(uses, a_linked_pipeline_is_one_with_its_whole_twin);
+        tcase_add_test(uses, a_library_that_discards_leaves_no_target);
+    }
     return suite;
 }

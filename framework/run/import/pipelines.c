@@ -2,6 +2,7 @@
 
 #include "records/shaders.h"
 #include "run/import/engines.h"
+#include "util/utf8.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -85,9 +86,8 @@ static void follow_label(label_follower *labels, const gtally_label_record *reco
     /* One with no text leaves the name to the one around it. */
     char *name = labels->names[++labels->depth];
     const char *text = *record->text ? record->text : labels->names[labels->depth - 1];
-    const size_t length = strnlen(text, GTALLY_SHARED_LABEL_BYTES - 1);
-    *(char *)mempcpy(name, text, length) = '\0';
-    labels->has_seen_any |= length > 0;
+    gtally_utf8_copy(name, GTALLY_SHARED_LABEL_BYTES, text);
+    labels->has_seen_any |= *name != '\0';
 }
 
 static void follow_sample(const gtally_map *pipelines, const label_follower *labels,

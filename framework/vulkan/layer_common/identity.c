@@ -2,6 +2,7 @@
 
 #include "records/shaders.h"
 #include "util/array.h"
+#include "util/utf8.h"
 #include "vulkan/layer_common/pipeline_parts.h"
 #include "vulkan/layer_common/spirv_words.h"
 #include "vulkan/layer_common/targets.h"
@@ -95,8 +96,8 @@ static void add_part(identity_sum *sum, const gtally_pipeline_traits *part,
             continue;
         sum->ranks[first] = rank_of(part->stages);
         for (gtally_fact_kind fact = first; fact <= last; fact++)
-            snprintf(sum->facts[fact], FACT_BYTES, "%s",
-                     part->facts[fact] ? part->facts[fact] : "");
+            gtally_utf8_copy(sum->facts[fact], FACT_BYTES,
+                             part->facts[fact] ? part->facts[fact] : "");
     }
     char *constants = sum->facts[GTALLY_FACT_CONSTANTS];
     for (const char *word = part->facts[GTALLY_FACT_CONSTANTS]; word && *word;) {
@@ -242,7 +243,8 @@ static void write_vertex(char *word, size_t bytes, const gtally_pipeline_traits 
                                  part->facts[GTALLY_FACT_MODULE],
                                  folder_end ? folder_end + 1 : part->facts[GTALLY_FACT_SOURCE]};
     for (size_t i = 0; i < GTALLY_COUNT_OF(names) && !*word; i++)
-        gtally_append_word(word, bytes, names[i], names[i] ? strnlen(names[i], bytes - 1) : 0);
+        gtally_append_word(word, bytes, names[i],
+                           names[i] ? gtally_utf8_fit(names[i], bytes - 1) : 0);
 }
 
 static void add_summarized(identity_sum *sum, const VkPipelineShaderStageCreateInfo *stage,
@@ -349,9 +351,9 @@ gtally_identity *gtally_follow_name(gtally_device *device, VkObjectType type, ui
                                     ? gtally_handle_map_find(&device->identities, handle)
                                     : NULL;
     if (module)
-        snprintf(module->name, sizeof module->name, "%s", name ? name : "");
+        gtally_utf8_copy(module->name, sizeof module->name, name ? name : "");
     if (identity && identity->traits.given_name)
-        snprintf(identity->texts, OBJECT_NAME_BYTES, "%s", name ? name : "");
+        gtally_utf8_copy(identity->texts, OBJECT_NAME_BYTES, name ? name : "");
     return identity;
 }
 
@@ -367,7 +369,7 @@ static gtally_identity *join(const gtally_shader_set *set)
     }
     gtally_identity *identity = finish(&sum, OBJECT_NAME_BYTES);
     if (identity)
-        snprintf(identity->texts, OBJECT_NAME_BYTES, "%s", set->parts[0]->traits.given_name);
+        gtally_utf8_copy(identity->texts, OBJECT_NAME_BYTES, set->parts[0]->traits.given_name);
     return identity;
 }
 

@@ -3,6 +3,7 @@
 #include "records/pipeline_facts.h"
 #include "util/array.h"
 #include "util/names.h"
+#include "util/utf8.h"
 #include "vulkan/layer_common/spirv_words.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
@@ -417,8 +418,9 @@ static void walk_functions(entry_walk *entry)
         } else if (i < called_by_main && count > largest && *name) {
             largest = count;
             *summary->function = '\0';
-            gtally_append_word(summary->function, sizeof summary->function, name,
-                               MIN(strcspn(name, "("), sizeof summary->function - 1));
+            gtally_append_word(
+                summary->function, sizeof summary->function, name,
+                MIN(strcspn(name, "("), gtally_utf8_fit(name, sizeof summary->function - 1)));
         }
     }
     if (largest < in_main / HELPER_SHARE)
@@ -486,8 +488,10 @@ static void find_source(const module_walk *module, gtally_module_summary *summar
         at = definition_of(module, module->first_file);
     const char *path = gtally_opcode(at) == SpvOpString ? text_of(at, 2) : "";
     const size_t length = strlen(path);
-    snprintf(summary->source, sizeof summary->source, "%s",
-             path + length - MIN(length, sizeof summary->source - 1));
+    path += length - MIN(length, sizeof summary->source - 1);
+    while (gtally_utf8_continues(*path))
+        path++;
+    gtally_utf8_copy(summary->source, sizeof summary->source, path);
 }
 
 gtally_module_summary *gtally_summarize_module(const void *code, size_t bytes)
