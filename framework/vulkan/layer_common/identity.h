@@ -6,7 +6,7 @@
 #include "records/pipeline_names.h"
 #include "records/writer.h"
 #include "vulkan/layer_common/command_buffer.h"
-#include "vulkan/layer_common/module_summary.h"
+#include "vulkan/layer_common/stage_facts.h"
 
 /* Of a pipeline, a shader object, or shader objects that are bound together. The device frees it
  * with the object. */
@@ -51,9 +51,6 @@ const gtally_module_summary *gtally_identify_module(gtally_device *device, VkSha
                                                     const VkShaderModuleCreateInfo *info);
 gtally_identity *gtally_identify(gtally_device *device, uint64_t handle,
                                  const gtally_pipeline_recipe *recipe);
-
-/* Of a stage's SPIR-V, wherever the program gave that; or else of its module's identifier. */
-uint64_t gtally_code_hash_of(gtally_device *device, const VkPipelineShaderStageCreateInfo *stage);
 
 /* For the program's naming of any object. Gives the identity, if it has one. */
 gtally_identity *gtally_follow_name(gtally_device *device, VkObjectType type, uint64_t handle,
