@@ -75,6 +75,9 @@ static void caution_of_facts(gtally_comparison *comparison)
                 "the power states differ: the base held %s and the new run %s, so their clocks "
                 "differ: record both with the same --power",
                 states[GTALLY_BASE], states[GTALLY_NEW]);
+    if (!gtally_choose_same_pipelines(base, changed))
+        CAUTION(comparison, "the runs measured different pipelines, so their totals are not of the "
+                            "same work: record both with the same --pipeline");
     if (base->sampling != changed->sampling)
         CAUTION(comparison,
                 "the base was sampled by %s and the new run by %s: they are compared at the "

@@ -68,7 +68,7 @@ bool gtally_used_pipelines_take(gtally_used_pipelines *used, const gtally_record
 bool gtally_used_pipelines_finish(gtally_used_pipelines *used)
 {
     if (!end_process(used) ||
-        !gtally_name_pipelines(used->all.items, used->all.count, &used->arena))
+        !gtally_name_pipelines(used->all.items, used->all.count, NULL, &used->arena))
         return false;
     for (const shader_pair *pair = NULL; (pair = gtally_map_next(&used->pairs, pair));) {
         gtally_shader_users *users =

@@ -170,6 +170,9 @@ enum {
     GTALLY_SAMPLE_PRIMED = 1 << 5    /* `compile_ns` was measured */
 };
 
+/* The kind that a run gives such a pass. */
+#define GTALLY_WHOLE_PASS_KIND "pass"
+
 /* Where a timestamp stands, which decides how much it delays the work. */
 typedef enum gtally_timestamp_place {
     GTALLY_AT_EDGE, /* of a command buffer, or of what can be measured in it */

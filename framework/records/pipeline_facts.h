@@ -32,7 +32,7 @@ gtally_fact_kind gtally_pipeline_fact_named(const char *name);
 #define GTALLY_MATRIX_OPERATION "matrix"
 
 /* The value of `label` for a pipeline that also runs outside any one label. */
-#define GTALLY_SEVERAL_LABELS "(several)"
+#define GTALLY_SEVERAL_LABELS "(none, or several)"
 
 enum { GTALLY_SHARED_LABEL_BYTES = 48 };
 

@@ -2,6 +2,7 @@
 
 #include "records/name_parts.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -133,9 +134,9 @@ static void add_marks(draft **drafts, size_t count, gtally_arena *arena)
     }
 }
 
-/* A label takes the place of a guess, unless most pipelines share it. A layer cannot know it when
- * the pipeline is bound, so the hash goes with it. */
-static void adopt_labels(draft **drafts, size_t count)
+/* A label takes the place of a guess, unless most pipelines share it and were not chosen by it. A
+ * layer cannot know it when the pipeline is bound, so the hash goes with it. */
+static void adopt_labels(draft **drafts, size_t count, const char *pattern)
 {
     for (size_t i = 0; i < count; i++)
         drafts[i]->key = gtally_fact_of(drafts[i]->pipeline, GTALLY_FACT_LABEL);
@@ -144,7 +145,7 @@ static void adopt_labels(draft **drafts, size_t count)
         alike = count_alike(drafts + i, count - i);
         const char *label = drafts[i]->key;
         if (!*label || strcmp(label, GTALLY_SEVERAL_LABELS) == 0 ||
-            (alike > 1 && 2 * alike > count))
+            (alike > 1 && 2 * alike > count && !(pattern && fnmatch(pattern, label, 0) == 0)))
             continue;
         for (size_t j = i; j < i + alike; j++) {
             if (drafts[j]->is_guess)
@@ -198,7 +199,8 @@ static draft start_draft(gtally_pipeline_traits *pipeline, gtally_arena *arena)
         stem.is_guess, .marks = ""};
 }
 
-bool gtally_name_pipelines(gtally_pipeline_traits *pipelines, size_t count, gtally_arena *arena)
+bool gtally_name_pipelines(gtally_pipeline_traits *pipelines, size_t count, const char *pattern,
+                           gtally_arena *arena)
 {
     gtally_arena scratch = {0};
     draft *all = GTALLY_ARENA_NEW(&scratch, draft, count);
@@ -214,7 +216,7 @@ bool gtally_name_pipelines(gtally_pipeline_traits *pipelines, size_t count, gtal
             alike = count_alike(drafts + i, count - i);
             add_marks(drafts + i, alike, &scratch);
         }
-        adopt_labels(drafts, count);
+        adopt_labels(drafts, count, pattern);
         spell_all(drafts, count, &scratch);
     }
     for (size_t i = 0; !scratch.failed && i < count; i++)

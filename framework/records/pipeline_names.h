@@ -22,8 +22,10 @@ typedef struct gtally_pipeline_traits {
 bool gtally_traits_add(gtally_pipeline_traits *traits, const char *fact, const char *value,
                        gtally_arena *arena);
 
-/* Gives each a name that none of the others has. False if memory ran out. */
-bool gtally_name_pipelines(gtally_pipeline_traits *pipelines, size_t count, gtally_arena *arena);
+/* Gives each a name that none of the others has. `pattern` is the one by which they were chosen, or
+ * NULL. False if memory ran out. */
+bool gtally_name_pipelines(gtally_pipeline_traits *pipelines, size_t count, const char *pattern,
+                           gtally_arena *arena);
 
 /* Whether a shell pattern matches a name that the pipeline can have, or is the start of its hash.
  */

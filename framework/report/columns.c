@@ -269,7 +269,7 @@ gtally_cell gtally_column_cell(gtally_run *run, const gtally_query *query,
         return number(work->events);
     case CALLS:
         return work->kind == gtally_kind_compiling ? (gtally_cell){.absent = true}
-                                                   : number(work->events);
+                                                   : number(row->calls);
     case TIME_SHARE:
         return (gtally_cell){.value = row->time_share};
     case MARGIN_IN_PERCENT:

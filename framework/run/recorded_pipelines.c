@@ -156,7 +156,9 @@ static bool name_all(pipeline_loader *load)
     gtally_pipeline_traits *all = GTALLY_ARENA_NEW(load->arena, gtally_pipeline_traits, count);
     for (size_t i = 0; all && i < count; i++)
         all[i] = load->found.items[i].traits;
-    if (load->arena->failed || !gtally_name_pipelines(all, count, load->arena))
+    if (load->arena->failed ||
+        !gtally_name_pipelines(all, count, gtally_run_describe(load->run)->chosen_pipelines,
+                               load->arena))
         return false;
     for (size_t i = 0; i < count; i++) {
         gtally_pipeline *pipeline = &load->found.items[i].pipeline;

@@ -56,9 +56,10 @@ extern const char gtally_kind_rest[];      /* all that a query's `top` left out 
 typedef struct gtally_row {
     gtally_work work;
     const gtally_value *values; /* one for each counter of the plan */
+    uint64_t calls;             /* by pipeline: its events, but a whole render pass is one */
     gtally_value time_share;    /* by label and pipeline: percent of the adapter's time */
     gtally_value margin_ns;     /* by those and in total: of its time, at about 95 % confidence */
-    gtally_value mean_ns;       /* by pipeline: of an event's time */
+    gtally_value mean_ns;       /* by pipeline: of a call's time */
     gtally_value p95_ns;
     uint32_t hidden_rows; /* those that `top` left out, and for which this one stands */
 } gtally_row;

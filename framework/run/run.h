@@ -11,6 +11,7 @@
 #include <gputally/plan.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 
 enum { GTALLY_MAX_REPEATS = 100000 };
 
@@ -32,9 +33,11 @@ gtally_status gtally_run_reselect_plan(gtally_run *run, uint32_t index,
 typedef struct gtally_run_facts {
     const char *name; /* the file's, for messages */
     const char *command;
-    const char *version;     /* of the gputally that wrote it */
-    const char *date;        /* ISO 8601, in UTC */
-    const char *power_state; /* that the GPU was held in, or NULL */
+    const char *version;          /* of the gputally that wrote it */
+    const char *date;             /* ISO 8601, in UTC */
+    const char *power_state;      /* that the GPU was held in, or NULL */
+    const char *chosen_pipelines; /* the pattern of --pipeline, or NULL */
+    bool is_isolated;
     gtally_sampling sampling;
     bool rotating;
     bool complete; /* nothing was lost, failed or interrupted */
@@ -49,6 +52,13 @@ typedef struct gtally_run_facts {
     uint32_t shard;        /* from 1; both are 0 unless the run has only a share of the passes */
     uint32_t shard_count;
 } gtally_run_facts;
+
+static inline bool gtally_choose_same_pipelines(const gtally_run_facts *a,
+                                                const gtally_run_facts *b)
+{
+    return strcmp(a->chosen_pipelines ? a->chosen_pipelines : "",
+                  b->chosen_pipelines ? b->chosen_pipelines : "") == 0;
+}
 
 const gtally_run_facts *gtally_run_describe(const gtally_run *run);
 const gtally_plan *gtally_run_plan(const gtally_run *run, uint32_t index);

@@ -147,7 +147,7 @@ static const struct {
 
 START_TEST(each_event_is_timed_where_that_is_cheap_or_asked_for)
 {
-    test_simulate("DRIVER_ID=4 TICKS_PER_ROUND=" DIGITS(ROUND_NS));
+    test_simulate(GPU);
     record(timed_whole[_i].options, timed_whole[_i].program);
     const json_t *rows = test_report_rows("--by event run.gtally");
     assert_row_count(rows, timed_whole[_i].events);

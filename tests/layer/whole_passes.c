@@ -81,6 +81,8 @@ START_TEST(a_pass_has_a_name_and_the_counts_of_its_draws)
     const json_t *pass = json_array_get(test_rows_with(rows, "kind", ""), 0);
     test_assert_contains(test_row_text(pass, "pipeline"), "pass 64x64 ");
     ck_assert_int_eq(row_integer(pass, "events"), 2 * 5);
+    ck_assert_double_eq_tol(json_number_value(json_object_get(pass, "mean_ns")),
+                            test_row_value(pass, "gpu.time") / 2, 1);
     assert_value(pass, "direct.vertices", 2 * 6 * 3);
     assert_value(pass, "input.vertices", 2 * 6 * 3);
     assert_value(pass, "samples.passed", 2 * 6 * TARGET_PIXELS);

@@ -158,6 +158,27 @@ START_TEST(patterns_choose_pipelines)
                       patterns[_i].rows);
 }
 
+#define SHADOWS "named-work label=Shadow bare.spv label=Shadow 1=2 bare.spv " THREE
+
+START_TEST(a_run_of_chosen_pipelines_keeps_their_label_and_says_so)
+{
+    test_run_ok("gputally record -o all -- " SHADOWS " && "
+                "gputally record --pipeline Shadow -o some -- " SHADOWS);
+    const json_t *rows = test_report_rows("some");
+    const json_t *all = test_report_rows("all");
+    ck_assert_uint_ge(json_array_size(rows), 2);
+    for (size_t i = 0; i < 2; i++) {
+        const char *name = test_row_text(json_array_get(rows, i), "pipeline");
+        test_assert_contains(name, "Shadow (#");
+        test_row_with(all, "pipeline", name);
+    }
+    test_assert_contains(test_run("gputally check all some 2>&1").out, "the same --pipeline");
+    test_assert_contains(test_run_ok("eval \"$(gputally env --pipeline none records)\" && " SHADOWS
+                                     " && gputally report records")
+                             .err,
+                         "no pipeline matched 'none'");
+}
+
 START_TEST(the_start_of_a_hash_chooses_a_pipeline)
 {
     const char *hash =
@@ -355,6 +376,7 @@ Suite *test_suite(void)
     TCase *uses = test_add_case(suite, "uses");
     tcase_add_checked_fixture(uses, write_shaders, NULL);
     tcase_add_loop_test(uses, patterns_choose_pipelines, 0, COUNT_OF(patterns));
+    tcase_add_test(uses, a_run_of_chosen_pipelines_keeps_their_label_and_says_so);
     tcase_add_test(uses, the_start_of_a_hash_chooses_a_pipeline);
     tcase_add_test(uses, passes_repeats_and_merged_runs_agree);
     tcase_add_test(uses, a_pipeline_that_never_ran_has_a_name);

@@ -78,7 +78,7 @@ START_TEST(a_matrix_product_is_called_that)
                                      .facts = {[GTALLY_FACT_FUNCTION] = entry->function,
                                                [GTALLY_FACT_OPERATIONS] = entry->operations}};
     gtally_arena arena = {0};
-    ck_assert(gtally_name_pipelines(&traits, 1, &arena));
+    ck_assert(gtally_name_pipelines(&traits, 1, NULL, &arena));
     ck_assert_str_eq(entry->function, "load_tile");
     ck_assert_str_eq(traits.name, "compute matrix");
 }

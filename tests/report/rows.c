@@ -78,6 +78,22 @@ START_TEST(over_repeats_they_are_medians)
 }
 END_TEST
 
+/* The median of a's shares is 67 %. */
+START_TEST(over_repeats_a_share_is_that_of_the_median_time)
+{
+    static const double times_ns[][2] = {{1000, 9000}, {3000, 1000}, {4000, 2000}};
+    made_run *run = made_run_begin("run", NULL);
+    for (uint32_t i = 0; i < 3; i++) {
+        made_launch(run, i, 0);
+        made_submit(run, 0, 0, 0, 0);
+        made_add(run, (made_event){NULL, "a", .time_ns = times_ns[i][0]});
+        made_add(run, (made_event){NULL, "b", .time_ns = times_ns[i][1]});
+    }
+    made_run_save(run);
+    ck_assert_double_eq(number_of(pipeline_row("a"), "time_share"), 60);
+    ck_assert_double_eq(number_of(pipeline_row("b"), "time_share"), 40);
+}
+
 START_TEST(only_a_row_with_a_margin_is_an_estimate)
 {
     made_repeats("run", (made_options){0}, 1, 0,
@@ -415,6 +431,7 @@ Suite *test_suite(void)
     TCase *tests = test_add_case(suite, "rows");
     tcase_add_loop_test(tests, a_pipeline_has_calls_a_mean_and_a_95th_percentile, 0, 4);
     tcase_add_test(tests, over_repeats_they_are_medians);
+    tcase_add_test(tests, over_repeats_a_share_is_that_of_the_median_time);
     tcase_add_test(tests, only_a_row_with_a_margin_is_an_estimate);
     tcase_add_test(tests, a_time_that_rotation_scaled_has_a_margin);
     tcase_add_test(tests, compiling_is_the_last_row_and_in_no_other);

@@ -11,6 +11,7 @@
 typedef struct gtally_work_group {
     gtally_group_id id;
     uint64_t events;
+    uint64_t calls;
     gtally_group_time timing;
     gtally_sum sums[]; /* one for each column; then, for a stratum, the events that each pass saw */
 } gtally_work_group;

@@ -34,7 +34,7 @@ static void describe_events(const gtally_gatherer *gather, const gtally_work_gro
         return;
     }
     row->mean_ns = row->p95_ns = time;
-    row->mean_ns.number /= time.missing ? group->timing.timed_events : (double)group->events;
+    row->mean_ns.number /= time.missing ? group->timing.timed_events : (double)group->calls;
     row->p95_ns.number = (double)gtally_histogram_percentile(&times->histogram, 95);
     row->p95_ns.quality |= times->any_divided ? GTALLY_ESTIMATED : 0;
 }
@@ -64,7 +64,8 @@ gtally_status gtally_visit_group(gtally_gatherer *gather, const gtally_work_grou
                                .label = id.label,
                                .pipeline = id.pipeline,
                                .kind = id.kind,
-                               .events = group->events}};
+                               .events = group->events},
+                      .calls = group->calls};
     row.values = gtally_blur_evaluate(&gather->blur, &row.work, sums);
     gtally_value time = time_of(calculator, group, row.values);
     time.quality |= is_estimate ? GTALLY_ESTIMATED : 0;

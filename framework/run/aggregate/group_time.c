@@ -1,13 +1,19 @@
 #include "run/aggregate/group_time.h"
 
 #include <math.h>
+#include <string.h>
+
+uint64_t gtally_piece_calls(const gtally_piece *piece)
+{
+    return strcmp(piece->work.kind, GTALLY_WHOLE_PASS_KIND) == 0 ? 1 : piece->work.events;
+}
 
 void gtally_group_time_add(gtally_group_time *timing, const gtally_piece *piece)
 {
     if (!piece->work.end_ns || !piece->work.events)
         return;
     const double time_ns = (double)gtally_working_ns(piece);
-    const double events = (double)piece->work.events;
+    const double events = (double)gtally_piece_calls(piece);
     gtally_group_time_merge(timing,
                             &(gtally_group_time){time_ns, events, time_ns * time_ns / events,
                                                  .divided_margin_ns = (double)piece->margin_ns});

@@ -1,4 +1,5 @@
-/* What is known of the times of a group's events, beyond their sum. */
+/* What is known of the times of a group's events, beyond their sum. A render pass that was timed
+ * whole counts as one. */
 #ifndef GTALLY_RUN_AGGREGATE_GROUP_TIME_H
 #define GTALLY_RUN_AGGREGATE_GROUP_TIME_H
 
@@ -18,6 +19,9 @@ static inline uint64_t gtally_working_ns(const gtally_piece *piece)
 {
     return piece->time_ns > piece->compile_ns ? piece->time_ns - piece->compile_ns : 0;
 }
+
+/* Its events, but a render pass that was timed whole is one. */
+uint64_t gtally_piece_calls(const gtally_piece *piece);
 
 void gtally_group_time_add(gtally_group_time *timing, const gtally_piece *piece);
 void gtally_group_time_merge(gtally_group_time *timing, const gtally_group_time *more);

@@ -74,7 +74,7 @@ static const gtally_sum *set_compiling_apart(gtally_gatherer *gather, const gtal
 
 static bool add_event_times(gtally_gatherer *gather, gtally_group_id id, const gtally_piece *piece)
 {
-    const uint64_t events = piece->work.events;
+    const uint64_t events = gtally_piece_calls(piece);
     if (gather->by != GTALLY_BY_PIPELINE || !piece->work.end_ns || !events)
         return true;
     gtally_event_times *times = gtally_map_obtain(
@@ -103,6 +103,7 @@ static gtally_status add_piece(void *user_data, const gtally_piece *piece, gtall
         return GTALLY_FAIL_MEMORY(error);
     const gtally_calculator *calculator = gtally_group_calculator(gather, group);
     group->events += work->events;
+    group->calls += gtally_piece_calls(piece);
     gtally_group_time_add(&group->timing, piece);
     if (!facts->rotating) {
         gtally_sums_merge(calculator, group->sums, NULL, sums);
@@ -123,6 +124,7 @@ static bool add_to(gtally_gatherer *gather, gtally_map *map, gtally_group_id id,
     if (!group)
         return false;
     group->events += more->events;
+    group->calls += more->calls;
     gtally_group_time_merge(&group->timing, &more->timing);
     gtally_sums_merge(gtally_group_calculator(gather, group), group->sums, NULL, more->sums);
     return true;
@@ -142,7 +144,7 @@ static bool estimate_from_strata(gtally_gatherer *gather)
                 gtally_sums_scale(calculator, stratum->sums, pass, (double)stratum->events,
                                   (double)seen);
         }
-        gtally_group_time_scale(&stratum->timing, (double)stratum->events);
+        gtally_group_time_scale(&stratum->timing, (double)stratum->calls);
         if (!add_to(gather, &gather->groups, group_of(gather, stratum->id), stratum))
             return false;
     }

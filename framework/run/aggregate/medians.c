@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 /* A row's measures are these, and then its counters. */
-enum { EVENTS, TIME_SHARE, MARGIN, MEAN, P95, FIRST_COUNTER };
+enum { EVENTS, CALLS, TIME_SHARE, MARGIN, MEAN, P95, FIRST_COUNTER };
 
 /* The parts of an adapter's rows, in their order. */
 typedef enum row_part { RANKED, UNLABELLED, REST, COMPILING } row_part;
@@ -36,6 +36,7 @@ typedef struct collector {
     double *numbers;             /* room for one of each repeat */
     gtally_map by_id;
     GTALLY_ARRAY(repeated_row *) rows;
+    double *whole_ns;                   /* by plan: the sum of the outermost rows' median times */
     GTALLY_ARRAY(gtally_group_id) rest; /* of one adapter */
 } collector;
 
@@ -69,6 +70,7 @@ static gtally_status collect_row(void *user_data, const gtally_row *row, gtally_
                                .arrival = (uint32_t)collect->rows.count};
     gtally_value *measures = &kept->measures[kept->repeat_count++ * count];
     measures[EVENTS] = (gtally_value){.number = (double)work->events};
+    measures[CALLS] = (gtally_value){.number = (double)row->calls};
     measures[TIME_SHARE] = row->time_share;
     measures[MARGIN] = row->margin_ns;
     measures[MEAN] = row->mean_ns;
@@ -160,6 +162,36 @@ static void link_parents(collector *collect)
     }
 }
 
+/* NULL unless the row has both a time and a share of it. */
+static const gtally_value *shared_time_of(const collector *collect, const repeated_row *row)
+{
+    const gtally_calculator *calculator = &collect->run->plans.items[row->id.plan];
+    if (calculator->time_counter >= calculator->counter_count ||
+        !gtally_has_number(row->measures[TIME_SHARE]))
+        return NULL;
+    return &row->measures[FIRST_COUNTER + calculator->time_counter];
+}
+
+/* The median of a row's shares need not be the share of its median time. */
+static void share_by_median(const collector *collect, repeated_row *row)
+{
+    const gtally_value *time = shared_time_of(collect, row);
+    const double whole_ns = collect->whole_ns[row->id.plan];
+    if (time && whole_ns > 0 && collect->repeat_count > 1)
+        row->measures[TIME_SHARE].number = 100 * time->number / whole_ns;
+}
+
+static void share_by_medians(collector *collect)
+{
+    for (size_t i = 0; i < collect->rows.count; i++) {
+        const repeated_row *row = collect->rows.items[i];
+        const gtally_value *time = row->parent ? NULL : shared_time_of(collect, row);
+        collect->whole_ns[row->id.plan] += time ? time->number : 0;
+    }
+    for (size_t i = 0; i < collect->rows.count; i++)
+        share_by_median(collect, collect->rows.items[i]);
+}
+
 /* Parents must come first, and still do by these ranks. Where rows are cut, the untimed ones go by
  * their events, after all that have a time. */
 static void rank_by_cost(collector *collect)
@@ -201,6 +233,7 @@ static gtally_status add_rest(collector *collect, uint32_t hidden_rows, gtally_e
     repeated_row *rest = collect->rows.items[collect->rows.count - 1];
     rest->hidden_rows = hidden_rows;
     reduce(collect, rest);
+    share_by_median(collect, rest);
     return GTALLY_OK;
 }
 
@@ -229,6 +262,7 @@ static gtally_status arrange(collector *collect, gtally_error *error)
         reduce(collect, collect->rows.items[i]);
     sort(collect);
     link_parents(collect);
+    share_by_medians(collect);
     if (query->by != GTALLY_BY_LABEL || query->top) {
         rank_by_cost(collect);
         sort(collect);
@@ -253,6 +287,7 @@ static gtally_status visit_row(const repeated_row *kept, gtally_row_visitor visi
                                      .command = "",
                                      .events = (uint64_t)measures[EVENTS].number},
                             .values = &measures[FIRST_COUNTER],
+                            .calls = (uint64_t)measures[CALLS].number,
                             .time_share = measures[TIME_SHARE],
                             .margin_ns = measures[MARGIN],
                             .mean_ns = measures[MEAN],
@@ -282,10 +317,13 @@ gtally_status gtally_visit_medians(gtally_run *run, const gtally_query *query,
                                    const uint32_t *repeats, uint32_t repeat_count,
                                    gtally_row_visitor visit, void *user_data, gtally_error *error)
 {
-    collector collect = {run, query, repeat_count,
+    collector collect = {run,
+                         query,
+                         repeat_count,
                          .gatherers = calloc(repeat_count + 1, sizeof(gtally_gatherer *)),
-                         .numbers = calloc(repeat_count + 1, sizeof(double))};
-    gtally_status status = collect.gatherers && collect.numbers
+                         .numbers = calloc(repeat_count + 1, sizeof(double)),
+                         .whole_ns = calloc(run->plans.count + 1, sizeof(double))};
+    gtally_status status = collect.gatherers && collect.numbers && collect.whole_ns
                                ? collect_repeats(&collect, repeats, error)
                                : GTALLY_FAIL_MEMORY(error);
     if (status == GTALLY_OK)
@@ -299,6 +337,7 @@ gtally_status gtally_visit_medians(gtally_run *run, const gtally_query *query,
     gtally_map_clear(&collect.by_id);
     free(collect.gatherers);
     free(collect.numbers);
+    free(collect.whole_ns);
     free(collect.rows.items);
     free(collect.rest.items);
     return status;

@@ -46,6 +46,7 @@ typedef struct cost_fit {
     double matrix[PLACES][PLACES];
     double vector[PLACES];
     double cost_ns[PLACES];
+    double evidence; /* from spans that several events share */
 } cost_fit;
 
 static gtally_key alike_key(const gtally_timed_span *span, const gtally_span_event *event)
@@ -164,6 +165,8 @@ static bool learn_costs(gtally_estimator *estimator, const gtally_timed_span *sp
     /* Errors count relative to the span's length, or long spans' noise would drown the costs. */
     const double weight = pow((span->duration_ns + predicted_ns) / 2, -2);
     for (int i = 0; i < PLACES; i++) {
+        if (span->events.count > 1 && i != GTALLY_AT_EDGE)
+            fit->evidence += weight * extra_timestamps[i] * extra_timestamps[i];
         fit->vector[i] += weight * extra_timestamps[i] * (span->duration_ns - predicted_ns);
         for (int j = 0; j < PLACES; j++)
             fit->matrix[i][j] += weight * extra_timestamps[i] * extra_timestamps[j];
@@ -204,12 +207,9 @@ bool gtally_estimator_fit(gtally_estimator *estimator, uint32_t device, double m
 {
     enum { ROUNDS = 2000 };
     cost_fit *fit = fit_of(estimator, device);
-    double evidence = 0;
-    for (int i = GTALLY_AT_EDGE + 1; fit && i < PLACES; i++)
-        evidence += fit->matrix[i][i];
-    if (span_noise >= cost_uncertainty * most_ns * sqrt(evidence))
+    if (!fit || span_noise >= cost_uncertainty * most_ns * sqrt(fit->evidence))
         return false;
-    const double pull = cost_cohesion * evidence;
+    const double pull = cost_cohesion * fit->evidence;
     for (int round = 0; round < ROUNDS * PLACES; round++) {
         const int place = round % PLACES;
         double rest = fit->vector[place];
@@ -275,7 +275,7 @@ static bool list_parts(gtally_estimator *estimator, gtally_timed_span *span)
 }
 
 #define EACH_PART(estimator, part) \
-    for (span_part *part = (estimator)->parts.items; \
+    for (span_part * (part) = (estimator)->parts.items; \
          (part) < (estimator)->parts.items + (estimator)->parts.count; (part)++)
 
 static double sum_times(const gtally_estimator *estimator)

@@ -1,5 +1,6 @@
 #include "run/import/pipelines.h"
 
+#include "records/conditions.h"
 #include "records/shaders.h"
 #include "run/import/engines.h"
 #include "util/utf8.h"
@@ -148,6 +149,7 @@ void gtally_gather_pipelines(gtally_store *store, gtally_record_file *file, gtal
 {
     label_follower labels = {0};
     const char *name_switch = NULL;
+    bool sees_all = true; /* or the labels may be around work that was not chosen */
     for (const gtally_record *record; (record = gtally_record_file_next(file));) {
         if (record->type == GTALLY_RECORD_SAMPLE)
             follow_sample(pipelines, &labels, (const void *)record);
@@ -157,12 +159,15 @@ void gtally_gather_pipelines(gtally_store *store, gtally_record_file *file, gtal
             follow_label(&labels, (const void *)record);
         else if (!gtally_gather_pipeline_record(pipelines, record))
             gtally_store_lack_memory(store);
+        if (record->type == GTALLY_RECORD_CONDITIONS &&
+            record->bytes >= sizeof(gtally_conditions_record))
+            sees_all = !((const gtally_conditions_record *)record)->text[0];
         if (record->type == GTALLY_RECORD_PIPELINE_FACT && !name_switch) {
             const gtally_pipeline_fact_record *fact = (const void *)record;
             name_switch = gtally_name_switch_of(value_of(fact->text, GTALLY_ENGINE_FACT));
         }
     }
-    finish(store, pipelines, &labels, name_switch);
+    finish(store, pipelines, &labels, sees_all ? name_switch : NULL);
     gtally_record_file_rewind(file);
 }
 

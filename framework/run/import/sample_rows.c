@@ -154,7 +154,7 @@ const char *gtally_sample_rows_add(gtally_sample_rows *rows, const gtally_sample
          !gtally_use_pipeline(rows->store, rows->pipelines, row->pipeline, &pipeline, &first_use)))
         return "a record refers to something that none defines";
     if (row->is_whole_pass) {
-        command = intern_command(rows->store, "render pass", "pass");
+        command = intern_command(rows->store, "render pass", GTALLY_WHOLE_PASS_KIND);
         pipeline = intern_pass(rows, row);
     }
     const int64_t id = gtally_store_add(

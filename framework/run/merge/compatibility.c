@@ -106,26 +106,13 @@ static gtally_status check_idle(const gtally_run *first, const gtally_run *run, 
     return GTALLY_OK;
 }
 
-static gtally_status copy_text(void *copy, sqlite3_stmt *row, gtally_error *error)
-{
-    (void)error;
-    const char *text = (const char *)sqlite3_column_text(row, 0);
-    snprintf(copy, GTALLY_MAX_NAME_BYTES, "%s", text ? text : "");
-    return GTALLY_OK;
-}
-
 static gtally_status check_chosen_pipelines(const gtally_run *first, const gtally_run *run,
                                             gtally_error *error)
 {
-    static const char sql[] = "SELECT value FROM facts WHERE name = 'pipeline'";
-    char patterns[2][GTALLY_MAX_NAME_BYTES] = {"", ""};
-    gtally_status status = gtally_run_select(first, sql, NULL, copy_text, patterns[0], error);
-    if (status == GTALLY_OK)
-        status = gtally_run_select(run, sql, NULL, copy_text, patterns[1], error);
-    if (status == GTALLY_OK && strcmp(patterns[0], patterns[1]) != 0)
-        return REFUSE(error, "%s has other pipelines than %s: give both the same --pipeline",
-                      run->name, first->name);
-    return status;
+    if (gtally_choose_same_pipelines(&first->facts, &run->facts))
+        return GTALLY_OK;
+    return REFUSE(error, "%s has other pipelines than %s: give both the same --pipeline", run->name,
+                  first->name);
 }
 
 gtally_status gtally_check_compatibility(const gtally_run *first, const gtally_run *run,

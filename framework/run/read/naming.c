@@ -42,7 +42,8 @@ static gtally_status name_all(gtally_run *run, run_naming *naming, gtally_error 
             : GTALLY_OK;
     if (status != GTALLY_OK)
         return status;
-    bool has_memory = gtally_name_pipelines(naming->pipelines, naming->count, &naming->arena);
+    bool has_memory = gtally_name_pipelines(naming->pipelines, naming->count,
+                                            run->facts.chosen_pipelines, &naming->arena);
     for (size_t i = 0; has_memory && i < naming->count; i++) {
         stored[i].name = gtally_run_keep_text(run, naming->pipelines[i].name);
         has_memory = stored[i].name;
@@ -57,5 +58,10 @@ gtally_status gtally_run_name_pipelines(gtally_run *run, gtally_error *error)
     const gtally_status status =
         naming.pipelines ? name_all(run, &naming, error) : GTALLY_FAIL_MEMORY(error);
     gtally_arena_release(&naming.arena);
-    return status;
+    if (status != GTALLY_OK || naming.count || !run->facts.chosen_pipelines)
+        return status;
+    return gtally_run_add_note(
+        run, error, GTALLY_NOTE_WARNING,
+        "no pipeline matched '%s': measure without --pipeline to see their names",
+        run->facts.chosen_pipelines);
 }

@@ -131,32 +131,14 @@ static bool combine(gtally_run_summary *repeats, size_t count, gtally_run_summar
     return true;
 }
 
-typedef struct conditions {
-    gtally_run *run;
-    gtally_run_summary *summary;
-} conditions;
-
-static gtally_status read_conditions(void *user_data, sqlite3_stmt *row, gtally_error *error)
-{
-    const conditions *into = user_data;
-    into->summary->is_isolated = sqlite3_column_int(row, 0);
-    const char *pattern = (const char *)sqlite3_column_text(row, 1);
-    if (pattern && !(into->summary->chosen_pipelines = gtally_run_keep_text(into->run, pattern)))
-        return GTALLY_FAIL_MEMORY(error);
-    return GTALLY_OK;
-}
-
 gtally_status gtally_run_summarize(gtally_run *run, int64_t repeat, gtally_run_summary *summary,
                                    gtally_error *error)
 {
-    *summary = (gtally_run_summary){0};
+    *summary = (gtally_run_summary){.chosen_pipelines = run->facts.chosen_pipelines,
+                                    .is_isolated = run->facts.is_isolated};
     for (unsigned figure = 0; figure < GTALLY_FIGURE_COUNT; figure++)
         summary->figures[figure] = NAN;
-    gtally_status status =
-        gtally_run_select(run,
-                          "SELECT (SELECT value = 'yes' FROM facts WHERE name = 'isolated'),"
-                          " (SELECT value FROM facts WHERE name = 'pipeline')",
-                          NULL, read_conditions, &(conditions){run, summary}, error);
+    gtally_status status = GTALLY_OK;
     GTALLY_ARRAY(gtally_run_summary) repeats = {0};
     for (uint32_t i = 0; status == GTALLY_OK && i < run->facts.repeat_count; i++) {
         if (repeat == GTALLY_ALL_REPEATS ? !gtally_run_repeat_counts(run, i) : repeat != i)

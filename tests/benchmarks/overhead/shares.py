@@ -2,9 +2,9 @@
 """Compares the default table's shares with the true ones, on thousands of tiny events beside a few
 long ones. It needs `gputally` and `known-work` on PATH.
 
-The truth comes from runs with no timestamp inside a submit. Each pipeline is timed in submits of its
-own. What the whole frame takes more or less than their sum is the cost of recording or of changing
-pipelines, and goes in halves to the tiny and the small events, which are nearly all.
+The truth comes from runs with no timestamp inside a submit. Each pipeline is timed in submits of
+its own. What the whole frame takes more or less than their sum is the cost of fetching commands or
+of changing pipelines, and goes in halves to the tiny and the small events, which are nearly all.
 """
 
 import json

@@ -71,7 +71,7 @@ static reading next_anchor(walk ahead)
 /* One sampler's bytes of a reading, for a sample of this sampler set. */
 static gtally_missing locate(const reading *of, uint32_t set, uint32_t sampler, const void **bytes)
 {
-    if (of->missing)
+    if (!of->entry)
         return of->missing;
     if (of->entry->set != set)
         return GTALLY_MISSING_NOT_SAMPLED;
