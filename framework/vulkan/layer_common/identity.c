@@ -197,7 +197,7 @@ gtally_identity *gtally_bound_identity(const gtally_command_buffer *buffer, gtal
     if (point != GTALLY_BIND_GRAPHICS || buffer->identities[point])
         return buffer->identities[point];
     gtally_shader_set set = {0};
-    uint32_t ids[GTALLY_SHADER_SLOTS];
+    uint32_t ids[GTALLY_SHADER_SLOTS] = {0};
     for (int rank = gtally_stage_rank(VK_SHADER_STAGE_FRAGMENT_BIT); rank > 0; rank--) {
         for (int slot = 0; slot < GTALLY_SHADER_SLOTS; slot++) {
             gtally_identity *part = buffer->shaders[slot];
@@ -210,7 +210,7 @@ gtally_identity *gtally_bound_identity(const gtally_command_buffer *buffer, gtal
     if (set.count < 2)
         return set.parts[0];
     gtally_device *device = buffer->device;
-    const uint64_t key = XXH3_64bits(ids, set.count * sizeof *ids) | 1;
+    const uint64_t key = XXH3_64bits(ids, sizeof ids) | 1;
     gtally_identity *identity = gtally_handle_map_find(&device->shader_sets, key);
     if (identity)
         return identity;
