@@ -124,6 +124,14 @@ VkResult pool_create_set(gtally_pool *pool, uint32_t set, uint32_t slot_offset,
     return result;
 }
 
+void pool_destroy_sets(gtally_pool *pool)
+{
+    for (uint32_t i = 0; i < MAX_QUERY_SETS; i++) {
+        if (pool->sets[i].queries)
+            pool->sampler->DestroyQueryPool(pool->sampler->device, pool->sets[i].queries, NULL);
+    }
+}
+
 static void begin_query(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot)
 {
     pool->sampler->CmdBeginQuery(commands, pool->sets[0].queries, pool->first_query + slot,
@@ -141,10 +149,7 @@ static void destroy_pool(gtally_pool *pool)
     const gtally_range_sampler *sampler = pool->sampler;
     if (sampler->entry->kind->empty_pool)
         sampler->entry->kind->empty_pool(pool);
-    for (uint32_t i = 0; i < MAX_QUERY_SETS; i++) {
-        if (pool->sets[i].queries)
-            sampler->DestroyQueryPool(sampler->device, pool->sets[i].queries, NULL);
-    }
+    pool_destroy_sets(pool);
     free(pool);
 }
 

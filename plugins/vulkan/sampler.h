@@ -16,6 +16,7 @@
     X(CmdWriteTimestamp)
 
 typedef struct performance_sampler performance_sampler;
+typedef struct query_slab query_slab;
 
 struct gtally_range_sampler {
     gtally_source *source;
@@ -28,6 +29,7 @@ struct gtally_range_sampler {
     PFN_vkGetCalibratedTimestampsEXT GetCalibratedTimestamps; /* may be NULL */
     bool has_optional_need;
     performance_sampler *performance;
+    query_slab *slab;                  /* from which small pools are being cut, or NULL */
     struct placeholders *placeholders; /* NULL on most drivers */
     uint32_t event_count;
     uint32_t events[]; /* their ids, in the order of the pass */
@@ -43,7 +45,8 @@ typedef struct query_set {
 enum { MAX_QUERY_SETS = 4 };
 
 struct gtally_pool {
-    const gtally_range_sampler *sampler;
+    gtally_range_sampler *sampler;
+    query_slab *slab; /* that owns its query sets, or NULL */
     void (*begin)(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot);
     void (*end)(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot);
     query_set sets[MAX_QUERY_SETS];
@@ -88,6 +91,8 @@ extern const gtally_ext_range range_extension;
 /* Makes one of a pool's query sets. `info` needs neither sType nor queryCount. */
 VkResult pool_create_set(gtally_pool *pool, uint32_t set, uint32_t slot_offset,
                          VkQueryPoolCreateInfo info);
+
+void pool_destroy_sets(gtally_pool *pool);
 
 /* The sum of one value over a sample's slots, whose last word is their availability. In multiview
  * a driver may put the total in the first slot and never finish the others. */

@@ -2,6 +2,7 @@
  * before it. */
 #include "quirks.h"
 #include "sampler.h"
+#include "slabs.h"
 
 #include <math.h>
 
@@ -52,7 +53,7 @@ static void write_top(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot
 {
     pool->written[slot] |= 1U << TOP_SET;
     pool->sampler->CmdWriteTimestamp(commands, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT,
-                                     pool->sets[TOP_SET].queries, slot);
+                                     pool->sets[TOP_SET].queries, pool->first_query + slot);
 }
 
 /* Only a bottom-of-pipe timestamp makes lavapipe take those before it. */
@@ -60,31 +61,29 @@ static void write_top_twice(gtally_pool *pool, VkCommandBuffer commands, uint32_
 {
     write_top(pool, commands, slot);
     pool->sampler->CmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT,
-                                     pool->sets[SPARE_TOP_SET].queries, slot);
+                                     pool->sets[SPARE_TOP_SET].queries, pool->first_query + slot);
 }
 
 static void write_bottom(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot)
 {
     pool->written[slot] |= 1U << BOTTOM_SET;
     pool->sampler->CmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT,
-                                     pool->sets[BOTTOM_SET].queries, slot);
+                                     pool->sets[BOTTOM_SET].queries, pool->first_query + slot);
 }
 
 static void write_bottom_twice(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot)
 {
     write_bottom(pool, commands, slot);
     pool->sampler->CmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT,
-                                     pool->sets[SPARE_BOTTOM_SET].queries, slot);
+                                     pool->sets[SPARE_BOTTOM_SET].queries,
+                                     pool->first_query + slot);
 }
 
-static VkResult fill_pool(gtally_pool *pool)
+static VkResult create_sets(gtally_pool *pool)
 {
     const VkQueryPoolCreateInfo info = {.queryType = VK_QUERY_TYPE_TIMESTAMP};
     const bool top = wants_top(pool->sampler);
     const bool late = pool->sampler->source->adapter.quirks & QUIRK_LATE_TIMESTAMPS;
-    pool->begin = !top ? NULL : late ? write_top_twice : write_top;
-    pool->end = late ? write_bottom_twice : write_bottom;
-
     VkResult result = pool_create_set(pool, BOTTOM_SET, 0, info);
     if (result == VK_SUCCESS && top)
         result = pool_create_set(pool, TOP_SET, sizeof(stamp), info);
@@ -94,6 +93,14 @@ static VkResult fill_pool(gtally_pool *pool)
         result = pool_create_set(pool, SPARE_TOP_SET, 0, info);
     pool->sets[SPARE_BOTTOM_SET].is_read = pool->sets[SPARE_TOP_SET].is_read = false;
     return result;
+}
+
+static VkResult fill_pool(gtally_pool *pool)
+{
+    const bool late = pool->sampler->source->adapter.quirks & QUIRK_LATE_TIMESTAMPS;
+    pool->begin = !wants_top(pool->sampler) ? NULL : late ? write_top_twice : write_top;
+    pool->end = late ? write_bottom_twice : write_bottom;
+    return slabs_fill_pool(pool, create_sets);
 }
 
 static double duration_ns(const capabilities *adapter, uint32_t family, const stamp *start,
@@ -165,7 +172,9 @@ bool timestamps_add(gtally_source *source)
     static const sampler_kind kind = {.open = open_timestamps,
                                       .queue_support = queue_support,
                                       .fill_pool = fill_pool,
-                                      .decode = decode};
+                                      .decode = decode,
+                                      .close = slabs_close,
+                                      .empty_pool = slabs_empty_pool};
     sampler_entry *entry =
         source_add_sampler(source, &kind, "timestamps", "timestamp", VK_QUERY_TYPE_TIMESTAMP);
     entry->range.query_type = GTALLY_NO_QUERY_TYPE;

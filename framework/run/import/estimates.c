@@ -13,6 +13,10 @@ static const double lone_span_error = 0.25;
 static const double cost_uncertainty = 0.25;
 /* How much one span's time varies by chance, as a share of it. */
 static const double span_noise = 0.05;
+/* Starting an event that overlaps others takes about this share of a timestamp's cost. */
+static const double launch_share = 0.05;
+/* Even work whose time never varied gives way as if it did by 2 %. */
+static const double least_give = 0.02 * 0.02;
 /* How strongly the fit holds the places' costs together, as a share of all its evidence. */
 static const double cost_cohesion = 0.001;
 
@@ -33,7 +37,8 @@ typedef struct work_mean {
 /* A span's events of one kind. Times are for each event. */
 typedef struct gtally_span_part {
     double events;
-    double bare_ns; /* its mean less its timestamps' */
+    double bare_ns;   /* its mean less its timestamps' */
+    double launch_ns; /* 0 unless it is shorter than its timestamps */
     double time_ns;
     double error_ns; /* the standard error of the prediction */
     double give;     /* its variance from span to span, relative to its square */
@@ -121,8 +126,7 @@ static void add_to_mean(work_mean *mean, const gtally_timed_span *span)
 
 static bool learn_means(gtally_estimator *estimator, const gtally_timed_span *span)
 {
-    EACH_RUN(span, first, length)
-    {
+    EACH_RUN (span, first, length) {
         const gtally_span_event *event = &span->events.items[first];
         work_mean *alike =
             gtally_map_obtain(&estimator->means, alike_key(span, event), sizeof *alike);
@@ -149,8 +153,7 @@ static bool learn_costs(gtally_estimator *estimator, const gtally_timed_span *sp
     double predicted_ns = 0;
     double extra_timestamps[PLACES] = {0};
     count_timestamps(span, 1, extra_timestamps);
-    EACH_RUN(span, first, length)
-    {
+    EACH_RUN (span, first, length) {
         const work_mean *mean = mean_of(estimator, span, first);
         if (!mean)
             return true;
@@ -242,9 +245,9 @@ static void predict(const work_mean *mean, const cost_fit *fit, span_part *part)
                                 : pow(lone_span_error * timed_ns, 2);
     part->bare_ns = fmax(timed_ns - cost_ns, least_own_share * timed_ns);
     part->time_ns = fmax(part->bare_ns, doubt_ns);
+    part->launch_ns = part->bare_ns < cost_ns ? launch_share * cost_ns : 0;
     part->error_ns = hypot(sqrt(variance / fmax(spans - 1, 1)), doubt_ns / 2);
-    part->give =
-        fmin((variance + doubt_ns * doubt_ns) / pow(part->time_ns, 2), 1) + pow(span_noise, 2);
+    part->give = fmin((variance + doubt_ns * doubt_ns) / pow(part->time_ns, 2), 1) + least_give;
 }
 
 /* Lists the span's kinds of work, and gives each event the number of its own. */
@@ -254,8 +257,7 @@ static bool list_parts(gtally_estimator *estimator, gtally_timed_span *span)
     work_mean unknown = {0};
     estimator->parts.count = 0;
     estimator->divided_spans++;
-    EACH_RUN(span, first, length)
-    {
+    EACH_RUN (span, first, length) {
         work_mean *mean = mean_of(estimator, span, first);
         mean = mean ? mean : &unknown;
         if (mean->latest_span != estimator->divided_spans) {
@@ -281,8 +283,8 @@ static bool list_parts(gtally_estimator *estimator, gtally_timed_span *span)
 static double sum_times(const gtally_estimator *estimator)
 {
     double total_ns = 0;
-    EACH_PART(estimator, part)
-    total_ns += part->events * part->time_ns;
+    EACH_PART (estimator, part)
+        total_ns += part->events * part->time_ns;
     return total_ns;
 }
 
@@ -290,8 +292,7 @@ static double sum_times(const gtally_estimator *estimator)
 static void guess_unknown_part(gtally_estimator *estimator, double duration_ns)
 {
     const double left_ns = fmax(duration_ns - sum_times(estimator), span_noise * duration_ns);
-    EACH_PART(estimator, part)
-    {
+    EACH_PART (estimator, part) {
         if (part->is_guess) {
             part->bare_ns = part->time_ns = left_ns / part->events;
             part->error_ns = duration_ns / part->events;
@@ -303,7 +304,7 @@ static void guess_unknown_part(gtally_estimator *estimator, double duration_ns)
  * `total_ns`. This is Newton's method on the logarithm of their sum, which is convex. */
 static void fit_parts(gtally_estimator *estimator, double total_ns)
 {
-    enum { MOST_STEPS = 8 };
+    enum { MOST_STEPS = 12 };
     const double close_enough = 1e-3;
     for (int step = 0; step < MOST_STEPS; step++) {
         const double sum_ns = sum_times(estimator);
@@ -311,14 +312,37 @@ static void fit_parts(gtally_estimator *estimator, double total_ns)
         if (fabs(misfit) < close_enough)
             break;
         double slope = 0;
-        EACH_PART(estimator, part)
-        slope += part->give * part->events * part->time_ns / sum_ns;
-        EACH_PART(estimator, part)
-        part->time_ns *= exp(fmin(fmax(misfit * part->give / slope, -2), 2));
+        EACH_PART (estimator, part)
+            slope += part->give * part->events * part->time_ns / sum_ns;
+        EACH_PART (estimator, part)
+            part->time_ns *= exp(fmin(fmax(misfit * part->give / slope, -2), 2));
     }
     const double rest = total_ns / sum_times(estimator);
-    EACH_PART(estimator, part)
-    part->time_ns *= rest;
+    EACH_PART (estimator, part)
+        part->time_ns *= rest;
+}
+
+/* Among the parts that are shorter than their timestamps, the shortest gave way most. But each
+ * event takes its launch, so only what they have beyond that is divided as it was. */
+static void spare_launches(gtally_estimator *estimator)
+{
+    double total_ns = 0;
+    double launches_ns = 0;
+    double beyond_ns = 0;
+    EACH_PART (estimator, part) {
+        if (part->launch_ns == 0)
+            continue;
+        total_ns += part->events * part->time_ns;
+        launches_ns += part->events * part->launch_ns;
+        beyond_ns += part->events * fmax(part->time_ns - part->launch_ns, 0);
+    }
+    if (total_ns <= launches_ns)
+        return;
+    EACH_PART (estimator, part) {
+        if (part->launch_ns > 0)
+            part->time_ns = part->launch_ns + fmax(part->time_ns - part->launch_ns, 0) *
+                                                  (total_ns - launches_ns) / beyond_ns;
+    }
 }
 
 /* The parts' sum was measured, so a part is no less certain than the others together. Gives twice
@@ -343,19 +367,20 @@ bool gtally_estimator_divide(gtally_estimator *estimator, gtally_timed_span *spa
     timestamps[GTALLY_AT_EDGE] = 0;
     const double cost_ns = cost_of(fit_of(estimator, span->device), timestamps);
     double expected_ns = cost_ns;
-    EACH_PART(estimator, part)
-    expected_ns += part->events * part->bare_ns;
+    EACH_PART (estimator, part)
+        expected_ns += part->events * part->bare_ns;
     /* When a span is short by chance, so were its timestamps. */
     const double taken_ns = cost_ns * fmin(span->duration_ns / expected_ns, 1);
     const double own_ns = span->duration_ns - taken_ns;
     fit_parts(estimator, own_ns);
+    spare_launches(estimator);
 
     double all_variance = 0;
-    EACH_PART(estimator, part)
-    all_variance += pow(part->events * part->error_ns, 2);
-    EACH_PART(estimator, part)
-    part->margin_ns = hypot(margin_of(part, all_variance, own_ns),
-                            cost_uncertainty * taken_ns / (double)span->events.count);
+    EACH_PART (estimator, part)
+        all_variance += pow(part->events * part->error_ns, 2);
+    EACH_PART (estimator, part)
+        part->margin_ns = hypot(margin_of(part, all_variance, own_ns),
+                                cost_uncertainty * taken_ns / (double)span->events.count);
     for (size_t i = 0; i < span->events.count; i++) {
         gtally_span_event *event = &span->events.items[i];
         event->time_ns = estimator->parts.items[event->part].time_ns;

@@ -5,7 +5,7 @@
 #include <sys/param.h>
 
 /* At 100 ppm, clocks drift 5 us apart in this time. */
-static const uint64_t stale_ns = 50 * GTALLY_NS_PER_MS;
+static const uint64_t default_stale_ns = 50 * GTALLY_NS_PER_MS;
 /* A shorter line is all noise, and a longer one lags behind a rate that changes. */
 static const uint64_t shortest_line_ns = 250 * GTALLY_NS_PER_MS;
 static const uint64_t longest_line_ns = 4 * GTALLY_NS_PER_S;
@@ -41,6 +41,7 @@ static uint64_t middle_of(gtally_time_bounds bounds)
 static void calibrate(gtally_gpu_clock *clock, const gtally_sampler_set *set)
 {
     const uint64_t last_ns = clock->calibration.host_ns;
+    const uint64_t stale_ns = clock->stale_ns ? clock->stale_ns : default_stale_ns;
     gtally_clock_pair pair;
     if ((last_ns && gtally_monotonic_ns() <= last_ns + stale_ns) ||
         !gtally_sampler_set_calibrate(set, &pair.ticks, &pair.host_ns))

@@ -28,7 +28,8 @@ typedef enum gtally_alignment {
 } gtally_alignment;
 
 typedef struct gtally_gpu_clock {
-    uint32_t bits; /* 0 until it is first aligned */
+    uint64_t stale_ns; /* how old a calibration may get; 0 for one that is fit for short samples */
+    uint32_t bits;     /* 0 until it is first aligned */
     double stated_tick_ns;
     double wrap_ns;
     double tick_ns;                /* as measured against the host's clock */

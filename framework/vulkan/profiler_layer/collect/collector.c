@@ -2,6 +2,7 @@
 
 #include "util/error.h"
 #include "vulkan/profiler_layer/collect/results.h"
+#include "vulkan/profiler_layer/process/locks.h"
 #include "vulkan/profiler_layer/submit/frames.h"
 
 #include <gputally/abi/helpers.h>
@@ -11,6 +12,9 @@
 
 /* Fences are polled, since drivers spin while they wait for any of several. */
 static const uint64_t busy_pause_ns = 2 * GTALLY_NS_PER_MS;
+/* Each round takes something from the program. Only a clock that cannot be calibrated needs to know
+ * closely when work finished. */
+static const uint64_t calibrated_pause_ns = 16 * GTALLY_NS_PER_MS;
 static const uint64_t idle_pause_ns = 100 * GTALLY_NS_PER_MS;
 /* How long results that are not ready, and work that is running at exit, are waited for. */
 static const uint64_t patience_ns = GTALLY_NS_PER_S;
@@ -171,6 +175,7 @@ void gtally_collector_add(gtally_submission *submission, bool is_lost)
     if (!queue->oldest_pending)
         queue->oldest_pending = submission;
     collector->submission_count++;
+    collector->has_new_submissions = true;
     collector->measured_submissions += submission->is_measured;
     collector->has_measured |= submission->is_measured;
     if (collector->is_idle)
@@ -203,15 +208,31 @@ static void pause_for(gtally_collector *collector, uint64_t pause_ns)
     pthread_cond_timedwait(&collector->wake, &collector->lock, &end);
 }
 
-static bool await_next_round(gtally_collector *collector)
+static bool is_calibrated(gtally_measured_device *device)
 {
+    bool any = false;
+    pthread_mutex_lock(&device->collector.round_lock);
+    for (uint32_t i = 0; i < device->base.queue_count; i++)
+        any |= device->queues[i].clock.alignment == GTALLY_ALIGNED;
+    pthread_mutex_unlock(&device->collector.round_lock);
+    return any;
+}
+
+/* Waking an idle collector costs a submit a system call, so it stays up while submits keep coming.
+ */
+static bool await_next_round(gtally_measured_device *device)
+{
+    gtally_collector *collector = &device->collector;
+    const uint64_t pause_ns = is_calibrated(device) ? calibrated_pause_ns : busy_pause_ns;
     pthread_mutex_lock(&collector->lock);
-    collector->is_idle = !collector->submission_count;
+    collector->is_idle = !collector->submission_count && !collector->has_new_submissions;
     if (collector->is_idle && !collector->must_end)
         pause_for(collector, idle_pause_ns);
     collector->is_idle = false;
-    if (collector->submission_count && !collector->must_end)
-        pause_for(collector, busy_pause_ns);
+    const bool is_busy = collector->submission_count || collector->has_new_submissions;
+    collector->has_new_submissions = false;
+    if (is_busy && !collector->must_end)
+        pause_for(collector, pause_ns);
     const bool goes_on = !collector->must_end;
     pthread_mutex_unlock(&collector->lock);
     return goes_on;
@@ -221,7 +242,7 @@ static void *run(void *address)
 {
     gtally_measured_device *device = address;
     pthread_setname_np(pthread_self(), "gputally");
-    while (await_next_round(&device->collector)) {
+    while (await_next_round(device)) {
         gtally_window_poll(&device->process->window, gtally_monotonic_ns());
         gtally_collect(device);
     }
@@ -234,7 +255,7 @@ gtally_status gtally_collector_start(gtally_measured_device *device, gtally_erro
     collector->values = calloc(gtally_plan_column_count(device->plan) + 1, sizeof(double));
     if (!collector->values)
         return GTALLY_FAIL_MEMORY(error);
-    pthread_mutex_init(&collector->lock, NULL);
+    gtally_brief_lock_init(&collector->lock);
     pthread_mutex_init(&collector->round_lock, NULL);
     pthread_condattr_t monotonic;
     pthread_condattr_init(&monotonic);

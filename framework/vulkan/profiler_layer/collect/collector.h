@@ -29,6 +29,7 @@ typedef struct gtally_collector {
     pthread_mutex_t lock;
     pthread_cond_t wake;
     bool is_idle;
+    bool has_new_submissions; /* since its last pause began */
     bool must_end;
     size_t submission_count;
     size_t measured_submissions; /* not yet written */

@@ -10,6 +10,13 @@
 #include "vulkan/profiler_layer/recorder/slots.h"
 #include "vulkan/queries/readback.h"
 
+/* A free list of recordings with their memory, so that recording a buffer seldom allocates. */
+typedef struct gtally_spare_recordings {
+    pthread_mutex_t lock;
+    struct gtally_recording *first;
+    size_t bytes;
+} gtally_spare_recordings;
+
 typedef struct gtally_measured_device {
     gtally_device base;
     gtally_process *process;
@@ -30,6 +37,7 @@ typedef struct gtally_measured_device {
     gtally_handle_map render_passes;
     gtally_handle_map query_pools;
     gtally_slot_store slots;
+    gtally_spare_recordings spare_recordings;
     gtally_readback readback;
     gtally_collector collector;
     atomic_bool noted_memory;

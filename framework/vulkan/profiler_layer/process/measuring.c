@@ -4,10 +4,13 @@
 #include "records/timing.h"
 #include "util/error.h"
 #include "vulkan/profiler_layer/objects/queue.h"
+#include "vulkan/profiler_layer/process/locks.h"
 #include "vulkan/profiler_layer/process/planning.h"
+#include "vulkan/profiler_layer/recorder/recording.h"
 #include "vulkan/profiler_layer/submit/readback.h"
 #include "vulkan/queries/chain.h"
 
+#include <gputally/abi/helpers.h>
 #include <gputally/requirements.h>
 #include <stdlib.h>
 #include <utlist.h>
@@ -147,8 +150,15 @@ static void finish_at_exit(void)
 
 static void set_queues_device(gtally_measured_device *device, gtally_measured_device *measured)
 {
-    for (uint32_t i = 0; i < device->base.queue_count; i++)
+    /* Calibrating can hold up the program's submits, and only device-wide samples need it often. */
+    const uint64_t stale_ns =
+        measured && device->can_share && device->set_count == 1 && *device->can_share
+            ? GTALLY_NS_PER_S / 4
+            : 0;
+    for (uint32_t i = 0; i < device->base.queue_count; i++) {
         device->queues[i].device = measured;
+        device->queues[i].clock.stale_ns = stale_ns;
+    }
 }
 
 static gtally_status start(gtally_measured_device *device, gtally_process *process,
@@ -156,6 +166,7 @@ static gtally_status start(gtally_measured_device *device, gtally_process *proce
 {
     device->process = process;
     device->queues = device->base.queues;
+    gtally_brief_lock_init(&device->spare_recordings.lock);
     gtally_status status = open_sampler_sets(device, creation, error);
     if (status == GTALLY_OK)
         status = gtally_slot_store_init(&device->slots, device, error);
@@ -215,6 +226,7 @@ void gtally_measuring_stop(gtally_device *base)
     pthread_mutex_lock(&process->setup_lock);
     LL_DELETE2(process->measured_devices, device, next_measured);
     gtally_collector_stop(device);
+    gtally_spare_recordings_clear(&device->spare_recordings);
     gtally_readback_fini(&device->readback);
     gtally_slot_store_fini(&device->slots);
     close_plan(device);

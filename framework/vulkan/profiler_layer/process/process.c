@@ -1,6 +1,7 @@
 #include "vulkan/profiler_layer/process/process.h"
 
 #include "records/conditions.h"
+#include "vulkan/profiler_layer/process/locks.h"
 #include "vulkan/registry/commands.h"
 
 #include <stdarg.h>
@@ -54,7 +55,7 @@ static void write_conditions(const gtally_layer_settings *settings, gtally_recor
 static bool start(gtally_process *process)
 {
     pthread_mutex_init(&process->setup_lock, NULL);
-    pthread_mutex_init(&process->calls.lock, NULL);
+    gtally_brief_lock_init(&process->calls.lock);
     process->writer_lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
     gtally_error error;
     const gtally_layer_settings *settings = &process->settings;

@@ -62,6 +62,7 @@ typedef struct gtally_use {
 typedef struct gtally_recording {
     gtally_measured_device *device;
     atomic_uint references;
+    struct gtally_recording *next_spare;
     GTALLY_ARRAY(gtally_entry) entries;
     GTALLY_ARRAY(gtally_use) uses;
     GTALLY_ARRAY(char) texts;
@@ -78,6 +79,9 @@ gtally_recording *gtally_recording_create(gtally_measured_device *device);
 
 /* Any thread. It accepts NULL. */
 void gtally_recording_release(gtally_recording *recording);
+
+/* Once the device has no recording in use. */
+void gtally_spare_recordings_clear(gtally_spare_recordings *spares);
 
 /* Empties it, keeping its memory; or, if it is shared, releases it and leaves NULL. */
 void gtally_recording_recycle(gtally_recording **recording);

@@ -4,6 +4,7 @@
 #include "util/array.h"
 #include "util/error.h"
 #include "vulkan/profiler_layer/objects/device.h"
+#include "vulkan/profiler_layer/process/locks.h"
 
 #include <stdlib.h>
 #include <utlist.h>
@@ -23,7 +24,7 @@ gtally_status gtally_slot_store_init(gtally_slot_store *store, gtally_measured_d
     if (!store->free_lists)
         return GTALLY_FAIL_MEMORY(error);
     store->free_list_count = free_list_count;
-    pthread_mutex_init(&store->lock, NULL);
+    gtally_brief_lock_init(&store->lock);
     return GTALLY_OK;
 }
 
