@@ -21,7 +21,7 @@ require_whole_run() {
 }
 
 contest() {
-    gputally record -c gpu.time --sample "$1" -o run.gtally -- bench-overhead "$2" >printed
+    gputally record -q -c gpu.time --sample "$1" -o run.gtally -- bench-overhead "$2" >printed
     grep -v '^events ' printed
     require_whole_run "$(sed -n 's/^events //p' printed)"
 }
@@ -42,7 +42,7 @@ frame() {
 
 watch_events() {
     bench-overhead watch "alone.$1" bench-overhead events "$2"
-    bench-overhead watch "record.$1" gputally record -c gpu.time -o run.gtally -- \
+    bench-overhead watch "record.$1" gputally record -q -c gpu.time -o run.gtally -- \
         bench-overhead watch "program.$1" bench-overhead events "$2"
     bench-overhead watch "report.$1" gputally report run.gtally >/dev/null
     bench-overhead watch "report-by-event.$1" \

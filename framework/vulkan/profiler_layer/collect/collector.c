@@ -35,7 +35,7 @@ static void notice_finished(gtally_measured_device *device)
         for (gtally_submission *submission; (submission = queue->oldest_pending);) {
             VkResult result =
                 submission->state == GTALLY_SUBMISSION_LOST ? VK_ERROR_DEVICE_LOST : VK_SUCCESS;
-            if (result == VK_SUCCESS && submission->has_fence)
+            if (result == VK_SUCCESS && submission->fence)
                 result =
                     device->base.beneath.GetFenceStatus(device->base.handle, submission->fence);
             if (result != VK_SUCCESS && result != VK_ERROR_DEVICE_LOST)
@@ -43,6 +43,7 @@ static void notice_finished(gtally_measured_device *device)
             submission->state =
                 result == VK_SUCCESS ? GTALLY_SUBMISSION_FINISHED : GTALLY_SUBMISSION_LOST;
             submission->finished_ns = gtally_monotonic_ns();
+            gtally_submission_spare_fence(submission);
             device->collector.finished_load += load_of(submission);
             queue->oldest_pending = submission->next;
         }

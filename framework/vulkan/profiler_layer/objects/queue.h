@@ -19,6 +19,7 @@ typedef struct gtally_measured_queue {
     struct gtally_submission *submissions; /* oldest first */
     struct gtally_submission *oldest_pending;
     struct gtally_submission *spare_submissions;
+    GTALLY_ARRAY(VkFence) spare_fences;
 
     /* Under the collector's `round_lock`, as are the base's `buffer_labels`. */
     gtally_gpu_clock clock;

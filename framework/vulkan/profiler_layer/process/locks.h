@@ -8,7 +8,11 @@
  */
 static inline void gtally_brief_lock_init(pthread_mutex_t *lock)
 {
-    *lock = (pthread_mutex_t)PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
+    pthread_mutexattr_t spinning;
+    pthread_mutexattr_init(&spinning);
+    pthread_mutexattr_settype(&spinning, PTHREAD_MUTEX_ADAPTIVE_NP);
+    pthread_mutex_init(lock, &spinning);
+    pthread_mutexattr_destroy(&spinning);
 }
 
 #endif

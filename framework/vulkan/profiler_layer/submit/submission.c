@@ -16,7 +16,6 @@ gtally_submission *gtally_submission_obtain(gtally_measured_queue *queue)
                                       .recordings = submission->recordings,
                                       .executions = submission->executions,
                                       .queue_labels = submission->queue_labels,
-                                      .fence = submission->fence,
                                       .own_buffers = submission->own_buffers};
     return submission;
 }
@@ -26,6 +25,7 @@ void gtally_submission_retire(gtally_submission *submission)
     gtally_measured_queue *queue = submission->queue;
     gtally_measured_device *device = queue->device;
     pthread_mutex_lock(&device->collector.lock);
+    gtally_submission_spare_fence(submission);
     for (size_t i = 0; i < submission->executions.count; i++) {
         gtally_execution *execution = &submission->executions.items[i];
         gtally_slots *source = gtally_use_source(execution->use);
@@ -50,13 +50,15 @@ void gtally_submissions_destroy(gtally_measured_queue *queue)
     const gtally_measured_device *device = queue->device;
     for (gtally_submission *submission; (submission = queue->spare_submissions);) {
         queue->spare_submissions = submission->next;
-        device->base.beneath.DestroyFence(device->base.handle, submission->fence, NULL);
         gtally_label_stack_free(&submission->queue_labels);
         free(submission->own_buffers.items);
         free(submission->executions.items);
         free(submission->recordings.items);
         free(submission);
     }
+    for (size_t i = 0; i < queue->spare_fences.count; i++)
+        device->base.beneath.DestroyFence(device->base.handle, queue->spare_fences.items[i], NULL);
+    free(queue->spare_fences.items);
     device->base.beneath.DestroyCommandPool(device->base.handle, queue->pool, NULL);
 }
 
@@ -107,15 +109,28 @@ VkCommandBuffer gtally_submission_begin_buffer(gtally_submission *submission)
 bool gtally_submission_arm_fence(gtally_submission *submission)
 {
     static const VkFenceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
-    const gtally_measured_device *device = submission->queue->device;
-    VkFence fence = submission->fence;
-    submission->has_fence =
-        (fence ? device->base.beneath.ResetFences(device->base.handle, 1, &fence)
-               : device->base.beneath.CreateFence(device->base.handle, &info, NULL, &fence)) ==
-        VK_SUCCESS;
-    if (submission->has_fence)
+    gtally_measured_queue *queue = submission->queue;
+    gtally_measured_device *device = queue->device;
+    pthread_mutex_lock(&device->collector.lock);
+    if (queue->spare_fences.count)
+        submission->fence = queue->spare_fences.items[--queue->spare_fences.count];
+    pthread_mutex_unlock(&device->collector.lock);
+    if (submission->fence)
+        return device->base.beneath.ResetFences(device->base.handle, 1, &submission->fence) ==
+               VK_SUCCESS;
+    VkFence fence;
+    if (device->base.beneath.CreateFence(device->base.handle, &info, NULL, &fence) == VK_SUCCESS)
         submission->fence = fence;
-    return submission->has_fence;
+    return submission->fence;
+}
+
+void gtally_submission_spare_fence(gtally_submission *submission)
+{
+    gtally_measured_queue *queue = submission->queue;
+    const gtally_device *device = &queue->device->base;
+    if (submission->fence && !GTALLY_APPEND(&queue->spare_fences, submission->fence))
+        device->beneath.DestroyFence(device->handle, submission->fence, NULL);
+    submission->fence = VK_NULL_HANDLE;
 }
 
 void gtally_execution_lose(gtally_execution *execution, gtally_sampler_mask samplers,

@@ -35,12 +35,11 @@ typedef struct gtally_submission {
     gtally_label_stack queue_labels;
 
     /* Kept from submission to submission. */
-    VkFence fence;
     GTALLY_ARRAY(VkCommandBuffer) own_buffers;
     size_t own_buffers_used;
 
     gtally_submission_state state;
-    bool has_fence; /* without one it is finished at once, since there is nothing to read */
+    VkFence fence; /* until it has finished. Without one it has at once: there is nothing to read */
     bool is_measured;
     bool is_contested; /* some of its buffers were pending on another queue at the same time */
     bool is_written;
@@ -67,6 +66,10 @@ VkCommandBuffer gtally_submission_begin_buffer(gtally_submission *submission);
 
 /* Sets `fence` to one that is not signalled. */
 bool gtally_submission_arm_fence(gtally_submission *submission);
+
+/* With the collector's lock held, once the fence is not in use. A driver can take as long to make
+ * one as a hundred submits take, so it goes back before the results are written. */
+void gtally_submission_spare_fence(gtally_submission *submission);
 
 /* The chunk that the host reads for this use, and that tracks its executions. May be NULL. */
 static inline gtally_slots *gtally_use_source(const gtally_use *use)

@@ -122,7 +122,7 @@ static VkResult submit_with_fence(gtally_submission *submission, contents *call,
 {
     const gtally_measured_device *device = submission->queue->device;
     VkQueue queue = submission->queue->base.handle;
-    const bool has_fence = submission->has_fence;
+    const bool has_fence = submission->fence;
     tell_samplers(submission, gtally_sampler_set_before_submit);
     submission->submit_ns = gtally_monotonic_ns();
     VkResult result = submit_to_driver(call, batches, queue, has_fence ? submission->fence : fence);
