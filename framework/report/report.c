@@ -192,6 +192,7 @@ static bool is_ranked(gtally_grouping by)
 static gtally_status prepare(reporter *report, const gtally_report_params *params,
                              gtally_error *error)
 {
+    report->query.shares_of_medians = report->format == GTALLY_FORMAT_TABLE;
     gtally_run *run = report->run;
     gtally_query *query = &report->query;
     gtally_status status =

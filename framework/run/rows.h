@@ -73,6 +73,7 @@ typedef struct gtally_query {
     /* By label or pipeline: unless 0, only this many of each adapter's costliest have rows, and
      * sibling labels come by cost, not as they first appeared. */
     uint32_t top;
+    bool shares_of_medians;              /* in place of the medians of the shares */
     const gtally_label_folding *folding; /* by label; may be NULL */
 } gtally_query;
 

@@ -90,8 +90,8 @@ START_TEST(over_repeats_a_share_is_that_of_the_median_time)
         made_add(run, (made_event){NULL, "b", .time_ns = times_ns[i][1]});
     }
     made_run_save(run);
-    ck_assert_double_eq(number_of(pipeline_row("a"), "time_share"), 60);
-    ck_assert_double_eq(number_of(pipeline_row("b"), "time_share"), 40);
+    test_assert_contains(table_of("run"), "a 1 60.0% 3.00 us");
+    test_assert_contains(table_of("run"), "b 1 40.0% 2.00 us");
 }
 
 START_TEST(only_a_row_with_a_margin_is_an_estimate)

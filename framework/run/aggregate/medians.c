@@ -177,7 +177,7 @@ static void share_by_median(const collector *collect, repeated_row *row)
 {
     const gtally_value *time = shared_time_of(collect, row);
     const double whole_ns = collect->whole_ns[row->id.plan];
-    if (time && whole_ns > 0 && collect->repeat_count > 1)
+    if (time && whole_ns > 0 && collect->repeat_count > 1 && collect->query->shares_of_medians)
         row->measures[TIME_SHARE].number = 100 * time->number / whole_ns;
 }
 
