@@ -88,6 +88,16 @@ void sim_table_remove(sim_table *table, const void *handle)
     free(entry);
 }
 
+void sim_table_clear(sim_table *table)
+{
+    sim_entry *entry = table->entries;
+    HASH_CLEAR(hh, table->entries);
+    for (sim_entry *next; entry; entry = next) {
+        next = entry->hh.next;
+        free(entry);
+    }
+}
+
 uint64_t sim_now_ns(void)
 {
     struct timespec now;

@@ -30,6 +30,7 @@ typedef struct sim_table {
 void *sim_table_add(sim_table *table, const void *handle, size_t bytes);
 void *sim_table_find(sim_table *table, const void *handle);
 void sim_table_remove(sim_table *table, const void *handle);
+void sim_table_clear(sim_table *table); /* while no other thread uses it */
 
 /* CLOCK_MONOTONIC. */
 uint64_t sim_now_ns(void);

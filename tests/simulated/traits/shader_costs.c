@@ -33,6 +33,13 @@ static struct {
 static sim_table modules, pipelines, states;
 static bool textures_are_cached; /* a sampler keeps to the small mip levels */
 
+__attribute__((destructor)) static void forget_handles(void)
+{
+    sim_table_clear(&modules);
+    sim_table_clear(&pipelines);
+    sim_table_clear(&states);
+}
+
 static VkResult create_sampler(VkDevice device, const VkSamplerCreateInfo *info,
                                const VkAllocationCallbacks *allocator, VkSampler *sampler)
 {
