@@ -34,6 +34,9 @@ seed_records() {
     for scenario in dispatches draws frames labels; do
         (eval "$("$build_dir/bin/gputally" env "$PWD")" && "$build_dir/tests/known-work" "$scenario")
     done
+    (eval "$("$build_dir/bin/gputally" env --sample pass "$PWD")" && "$build_dir/tests/known-work" draws)
+    (eval "$("$build_dir/bin/gputally" env "$PWD")" &&
+        "$build_dir/tests/known-work" shares reused alternate count=2 tiny=40 groups=1 cost=1)
 }
 
 # The command removes its folder, so the program copies the answers out before it ends.
