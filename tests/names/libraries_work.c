@@ -5,23 +5,18 @@
  * discarding  with one whose library discards all primitives
  *
  * Pointers that Vulkan ignores point at no memory. */
-#include "workloads/work_vulkan.h"
+#include "shader_file.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #define PART(name) VK_GRAPHICS_PIPELINE_LIBRARY_##name##_BIT_EXT
-#define STATE(name, type, ...) \
-    (&(VkPipeline##name##CreateInfo){.sType = VK_STRUCTURE_TYPE_PIPELINE_##type##_CREATE_INFO, \
-                                     __VA_ARGS__})
 
 enum {
     INPUT = PART(VERTEX_INPUT_INTERFACE),
     GEOMETRY = PART(PRE_RASTERIZATION_SHADERS),
     FRAGMENT = PART(FRAGMENT_SHADER),
     OUTPUT = PART(FRAGMENT_OUTPUT_INTERFACE),
-    PART_COUNT = 4,
-    MOST_WORDS = 1 << 12
+    PART_COUNT = 4
 };
 
 static const void *const nowhere = (const void *)64;
@@ -36,15 +31,7 @@ typedef struct pipeline_request {
 static VkPipelineShaderStageCreateInfo load(const work_vk *vk, VkShaderStageFlagBits stage,
                                             const char *path)
 {
-    static uint32_t words[MOST_WORDS];
-    FILE *file = fopen(path, "rb");
-    work_vk_require(file ? VK_SUCCESS : VK_ERROR_UNKNOWN, path);
-    const VkShaderModuleCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                           .codeSize = fread(words, 1, sizeof words, file),
-                                           .pCode = words};
-    fclose(file);
-    VkShaderModule module;
-    WORK_VK_OK(vkCreateShaderModule(vk->device, &info, NULL, &module));
+    VkShaderModule module = load_shader_module(vk, path);
     return *STATE(ShaderStage, SHADER_STAGE, .stage = stage, .module = module, .pName = "main");
 }
 

@@ -11,17 +11,12 @@
  * draw, draw-dynamic      a draw to a render pass, or with dynamic rendering and four samples
  * target=DEPTH,COLOR,...  a pipeline for those VkFormats, of the shader vertex.spv; it never runs
  * engine=TEXT             first of all: VkApplicationInfo's engine */
-#include "workloads/work_vulkan.h"
+#include "shader_file.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_CONSTANTS = 8, MOST_COLORS = 4, MOST_WORDS = 1 << 16 };
-
-#define STATE(name, type, ...) \
-    (&(VkPipeline##name##CreateInfo){.sType = VK_STRUCTURE_TYPE_PIPELINE_##type##_CREATE_INFO, \
-                                     __VA_ARGS__})
+enum { MOST_CONSTANTS = 8, MOST_COLORS = 4 };
 
 typedef struct step_settings {
     const char *name, *module, *entry, *label;
@@ -36,15 +31,7 @@ typedef struct step_settings {
 
 static VkShaderModule load_module(const work_vk *vk, const char *path, const char *name)
 {
-    static uint32_t words[MOST_WORDS];
-    FILE *file = fopen(path, "rb");
-    work_vk_require(file ? VK_SUCCESS : VK_ERROR_UNKNOWN, path);
-    const VkShaderModuleCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                           .codeSize = fread(words, 1, sizeof words, file),
-                                           .pCode = words};
-    fclose(file);
-    VkShaderModule module;
-    WORK_VK_OK(vkCreateShaderModule(vk->device, &info, NULL, &module));
+    VkShaderModule module = load_shader_module(vk, path);
     if (name)
         ((PFN_vkSetDebugUtilsObjectNameEXT)vkGetInstanceProcAddr(vk->instance,
                                                                  "vkSetDebugUtilsObjectNameEXT"))(

@@ -1,14 +1,12 @@
 /* A program that draws with shader objects: `objects-work A.spv B.spv FRAGMENT.spv` makes one draw
  * with the first vertex shader, and two with the second. Its primitives are discarded, which needs
  * the least state. */
-#include "workloads/work_vulkan.h"
+#include "shader_file.h"
 
 #include "vulkan/registry/generated/declarations.h"
 
-#include <stdio.h>
-
 /* Of VK_EXT_shader_object, which is newer than Debian 12's headers. */
-enum { FEATURES_TYPE = 1000482000, CREATE_INFO_TYPE = 1000482002, MOST_WORDS = 1 << 12 };
+enum { FEATURES_TYPE = 1000482000, CREATE_INFO_TYPE = 1000482002 };
 
 typedef struct object_features {
     uint32_t type;
@@ -20,18 +18,15 @@ typedef struct object_features {
 
 static VkShaderEXT load(const work_vk *vk, VkShaderStageFlagBits stage, const char *path)
 {
-    static uint32_t words[MOST_WORDS];
-    FILE *file = fopen(path, "rb");
-    work_vk_require(file ? VK_SUCCESS : VK_ERROR_UNKNOWN, path);
+    const VkShaderModuleCreateInfo file = read_shader_file(path);
     const VkShaderCreateInfoEXT info = {
         .sType = (VkStructureType)CREATE_INFO_TYPE,
         .stage = stage,
         .nextStage = stage == VK_SHADER_STAGE_VERTEX_BIT ? VK_SHADER_STAGE_FRAGMENT_BIT : 0,
         .codeType = VK_SHADER_CODE_TYPE_SPIRV_EXT,
-        .codeSize = fread(words, 1, sizeof words, file),
-        .pCode = words,
+        .codeSize = file.codeSize,
+        .pCode = file.pCode,
         .pName = "main"};
-    fclose(file);
     VkShaderEXT shader;
     WORK_VK_OK(CALL(vk, vkCreateShadersEXT, vk->device, 1, &info, NULL, &shader));
     CALL(vk, vkSetDebugUtilsObjectNameEXT, vk->device,
