@@ -273,7 +273,7 @@ static void write_overheads(importer *import)
 {
     for (const definition *each = NULL; (each = gtally_map_next(&import->definitions, each));) {
         const gtally_overhead *overhead = &each->overhead;
-        if (overhead->has_times)
+        if (overhead->readings)
             gtally_store_add(
                 import->store, GTALLY_TABLE_OVERHEADS,
                 &(gtally_columns){.numbers = {import->recording->id, each->id, overhead->readings,

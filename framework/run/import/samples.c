@@ -40,7 +40,6 @@ static void count_overhead(gtally_sample_importer *samples, const gtally_sample_
     const uint64_t duration_ns = gtally_sample_duration_ns(record);
     if (!duration_ns)
         return;
-    overhead->has_times = true;
     overhead->readings++;
     const bool follows_work =
         samples->last_end_ns ||
@@ -56,8 +55,7 @@ static void count_overhead(gtally_sample_importer *samples, const gtally_sample_
 }
 
 /* The events are laid end to end, each with its part of the timestamps' time after it. */
-static void give_times(gtally_sample_importer *samples, const gtally_sample_record *last,
-                       int time_column)
+static void give_times(gtally_sample_importer *samples, const gtally_sample_record *last)
 {
     const gtally_timed_span *span = &samples->span;
     double own_ns = 0;
@@ -76,26 +74,25 @@ static void give_times(gtally_sample_importer *samples, const gtally_sample_reco
         row->margin_ns = is_measured ? 0 : (uint64_t)ceil(event->margin_ns);
         row->quality = last->quality | (is_measured ? 0 : GTALLY_ESTIMATED);
         /* The value is in the device's nanoseconds, which may drift from the host's. */
-        samples->span_values.items[i * row->value_count + time_column] *=
+        samples->span_values.items[i * row->value_count + samples->time_column] *=
             event->time_ns / span->duration_ns;
         before_ns += event->time_ns;
     }
 }
 
-static const char *add_span(gtally_sample_importer *samples, const gtally_sample_record *last,
-                            int time_column)
+static const char *add_span(gtally_sample_importer *samples, const gtally_sample_record *last)
 {
     gtally_sample_row *rows = samples->span_rows.items;
-    const double time_ns = last->values[time_column];
+    const double time_ns = last->values[samples->time_column];
     for (size_t i = 0; i < samples->span_rows.count; i++) {
         double *values = &samples->span_values.items[i * rows[i].value_count];
-        values[time_column] = time_ns;
+        values[samples->time_column] = time_ns;
         rows[i].values = values;
         rows[i].start_ns = rows[samples->span_rows.count - 1].start_ns;
     }
     if (samples->span.duration_ns > 0 && gtally_raw_reason(time_ns) == GTALLY_PRESENT) {
         if (gtally_estimator_divide(&samples->estimator, &samples->span))
-            give_times(samples, last, time_column);
+            give_times(samples, last);
         else
             gtally_store_lack_memory(samples->rows.store);
     }
@@ -109,8 +106,9 @@ static const char *add_span(gtally_sample_importer *samples, const gtally_sample
 static const char *add_to_span(gtally_sample_importer *samples, const gtally_sample_record *record,
                                const gtally_sample_row *row)
 {
-    const int time_column = gtally_shared_time_column(samples->plan, record->pass);
-    if (time_column == GTALLY_NO_SHARED_TIME || record->event_count != 1 ||
+    if (!samples->span_rows.count)
+        samples->time_column = gtally_shared_time_column(samples->plan, record->pass);
+    if (samples->time_column == GTALLY_NO_SHARED_TIME || record->event_count != 1 ||
         (samples->span_rows.count && samples->span_rows.items->pass != record->pass))
         return "a sample shares a time that cannot be shared";
     if (!gtally_timed_span_add(&samples->span, record) ||
@@ -122,7 +120,7 @@ static const char *add_to_span(gtally_sample_importer *samples, const gtally_sam
     memcpy(&samples->span_values.items[samples->span_values.count], row->values,
            row->value_count * sizeof(double));
     samples->span_values.count += row->value_count;
-    return samples->span.is_whole ? add_span(samples, record, time_column) : NULL;
+    return samples->span.is_whole ? add_span(samples, record) : NULL;
 }
 
 const char *gtally_samples_add(gtally_sample_importer *samples, const gtally_sample_record *record,

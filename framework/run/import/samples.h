@@ -14,7 +14,6 @@ typedef struct gtally_overhead {
     double added_ns;
     bool is_bound;     /* `added_ns` is an upper bound */
     bool is_taken_out; /* of the times of events that may share them */
-    bool has_times;
 } gtally_overhead;
 
 typedef struct gtally_sample_importer {
@@ -28,6 +27,7 @@ typedef struct gtally_sample_importer {
     gtally_timed_span span;
     GTALLY_ARRAY(gtally_sample_row) span_rows; /* one for each of its events */
     GTALLY_ARRAY(double) span_values;          /* theirs, row after row */
+    int time_column;                           /* of those values */
     gtally_whole_pass pass;
 } gtally_sample_importer;
 
