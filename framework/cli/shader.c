@@ -5,8 +5,8 @@
 #include "cli/shader_output.h"
 #include "run/recorded_pipelines.h"
 #include "util/error.h"
+#include "util/patterns.h"
 
-#include <fnmatch.h>
 #include <sys/stat.h>
 
 #define ANY_GPU "vulkan"
@@ -120,8 +120,7 @@ static gtally_status choose(shader_command *command, gtally_error *error)
     uint32_t kept = 0;
     for (uint32_t i = 0; i < chosen->count && (!options->top || kept < options->top); i++) {
         const char *name = chosen->pipelines[i].name;
-        if (options->pattern && strcmp(options->pattern, name) != 0 &&
-            fnmatch(options->pattern, name, 0) != 0)
+        if (options->pattern && !gtally_text_matches(options->pattern, name, 0))
             continue;
         if (chosen->costs)
             chosen->costs[kept] = chosen->costs[i];

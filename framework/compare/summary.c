@@ -88,10 +88,11 @@ static json_t *worst_frame_json(const gtally_run *run, const gtally_worst_frame 
 
 json_t *gtally_summary_json(const gtally_run *run, const gtally_run_summary *summary)
 {
+    const gtally_run_facts *facts = gtally_run_describe(run);
     json_t *object =
         json_pack("{ss? so so sb sb sb}", "limit", causes[summary->limit].key, "worst_frame",
                   worst_frame_json(run, &summary->worst_frame), "chosen_pipelines",
-                  gtally_json_optional(summary->chosen_pipelines), "isolated", summary->is_isolated,
+                  gtally_json_optional(facts->chosen_pipelines), "isolated", facts->is_isolated,
                   "added_is_bound", summary->added_is_bound, "added_is_taken_out",
                   summary->added_is_taken_out);
     for (unsigned i = 0; i < GTALLY_FIGURE_COUNT; i++)
@@ -130,14 +131,15 @@ static void word_wall(const wording *line)
 {
     if (knows(line, GTALLY_FIGURE_WALL_NS))
         put_time(line, "", GTALLY_FIGURE_WALL_NS,
-                 line->summary->is_isolated ? ", with the pauses of --isolate" : "");
+                 gtally_run_describe(line->run)->is_isolated ? ", with the pauses of --isolate"
+                                                             : "");
 }
 
 static void word_gpu(const wording *line)
 {
     if (!knows(line, GTALLY_FIGURE_BUSY_SHARE))
         return;
-    if (line->summary->chosen_pipelines) {
+    if (gtally_run_describe(line->run)->chosen_pipelines) {
         put_share(line, "the chosen pipelines take ", GTALLY_FIGURE_BUSY_SHARE, "");
         put_time(line, " of the ", GTALLY_FIGURE_ACTIVE_NS,
                  " that they span; the rest was not measured");

@@ -2,8 +2,8 @@
 
 #include "records/settings.h"
 #include "util/error.h"
+#include "util/patterns.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 gtally_status gtally_parse_choice(const char *text, gtally_event_choice *choice,
@@ -29,7 +29,7 @@ gtally_status gtally_parse_choice(const char *text, gtally_event_choice *choice,
 /* A name such as "pass [0]" is no pattern for itself. */
 static bool matches(const gtally_event_choice *choice, const char *name)
 {
-    return strcmp(choice->pattern, name) == 0 || fnmatch(choice->pattern, name, 0) == 0;
+    return gtally_text_matches(choice->pattern, name, 0);
 }
 
 static bool is_in_label(const gtally_event_choice *choice, gtally_run *run, uint32_t label)

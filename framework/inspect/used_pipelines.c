@@ -34,7 +34,7 @@ static bool add_pipeline(gtally_used_pipelines *used, const gtally_gathered_pipe
         *place = used->all.count;
     }
     for (const char *name = NULL; (name = gtally_next_fact(pipeline, name));) {
-        const char *value = name + strlen(name) + 1;
+        const char *value = gtally_fact_value(name);
         gtally_traits_add(&used->all.items[*place - 1], name, value, &used->arena);
         if (strcmp(name, GTALLY_SHADER_FACT) != 0)
             continue;

@@ -1,6 +1,7 @@
 #include "print/shorten.h"
 
 #include "print/text.h"
+#include "util/utf8.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,11 +20,6 @@ typedef struct column_name {
 
 /* What is tried in turn, on the names that the one before left ambiguous. */
 typedef enum method { KEEP_ENDS, KEEP_DIFFERENCE, ADD_NUMBER, METHODS } method;
-
-static bool continues_character(char byte)
-{
-    return (byte & 0xc0) == 0x80;
-}
 
 /* The start of `text`, with dots if that is not all. */
 static const char *keep_start(gtally_arena *arena, const char *text, size_t width)
@@ -63,7 +59,7 @@ static const char *keep_difference(gtally_arena *arena, const column_name *name,
 {
     const size_t head_width = width / 3;
     const char *from = name->whole + name->common_bytes - MIN(name->common_bytes, width / 4);
-    while (continues_character(*from))
+    while (gtally_utf8_continues(*from))
         from--;
     if (from <= name->whole + head_width)
         return keep_start(arena, name->whole, width);

@@ -1,17 +1,12 @@
 /* Whether a pattern matches a name that a pipeline can have, whatever others there are. */
 #include "records/name_parts.h"
+#include "util/patterns.h"
 
-#include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
 
 /* Fewer are too often a word. */
 enum { LEAST_HASH_DIGITS = 4 };
-
-static bool text_fits(const char *pattern, const char *text)
-{
-    return strcmp(pattern, text) == 0 || fnmatch(pattern, text, 0) == 0;
-}
 
 static bool starts_hash(const char *digits, const gtally_pipeline_traits *pipeline)
 {
@@ -28,7 +23,7 @@ static bool has_mark(const char *pattern, const gtally_pipeline_traits *pipeline
     const size_t count = gtally_list_marks(pipeline, kinds);
     for (size_t i = 0; i < count; i++) {
         const gtally_mark_text mark = gtally_mark_of(pipeline, kinds[i]);
-        if (*mark.text && text_fits(pattern, mark.text))
+        if (*mark.text && gtally_text_matches(pattern, mark.text, 0))
             return true;
     }
     return false;
@@ -51,7 +46,7 @@ static bool fits_with_marks(const char *pattern, const gtally_stem_text *stem,
         if (!has_mark(mark, pipeline))
             return false;
     }
-    return may_be_label || text_fits(copy, stem->text);
+    return may_be_label || gtally_text_matches(copy, stem->text, 0);
 }
 
 static bool name_fits(const char *pattern, const gtally_pipeline_traits *pipeline)
@@ -62,9 +57,9 @@ static bool name_fits(const char *pattern, const gtally_pipeline_traits *pipelin
     snprintf(usual, sizeof usual, "%s (%s)", stem.text,
              gtally_mark_of(pipeline, gtally_usual_mark(pipeline)).text);
     const bool is_named = pipeline->given_name && *pipeline->given_name;
-    return starts_hash(pattern, pipeline) || text_fits(pattern, stem.text) ||
-           (stem.is_guess && text_fits(pattern, usual)) ||
-           (!is_named && text_fits(pattern, gtally_hash_name_of(pipeline).text)) ||
+    return starts_hash(pattern, pipeline) || gtally_text_matches(pattern, stem.text, 0) ||
+           (stem.is_guess && gtally_text_matches(pattern, usual, 0)) ||
+           (!is_named && gtally_text_matches(pattern, gtally_hash_name_of(pipeline).text, 0)) ||
            fits_with_marks(pattern, &stem, pipeline);
 }
 
@@ -91,5 +86,6 @@ bool gtally_label_name_matches(const char *pattern, const char *label)
     gtally_fold_numbers(memcpy(folded, stem, sizeof stem));
     snprintf(name, sizeof name, "%s (#)", stem);
     return *label &&
-           (text_fits(pattern, stem) || text_fits(pattern, folded) || text_fits(pattern, name));
+           (gtally_text_matches(pattern, stem, 0) || gtally_text_matches(pattern, folded, 0) ||
+            gtally_text_matches(pattern, name, 0));
 }

@@ -1,8 +1,8 @@
 #include "compare/check/scope.h"
 
 #include "util/names.h"
+#include "util/patterns.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 enum { COUNTERS, LABELS, PIPELINES };
@@ -14,23 +14,18 @@ static const gtally_patterns *list_of(const gtally_limit *limit, int list)
                             : &limit->pipelines;
 }
 
-static bool text_matches(const char *pattern, const char *text, int flags)
-{
-    return strcmp(pattern, text) == 0 || fnmatch(pattern, text, flags) == 0;
-}
-
 /* The label's own name, or the end of its path; after a leading '/', the whole path. */
 static bool label_matches(const char *pattern, const gtally_item *label)
 {
     if (!*label->label)
-        return text_matches(pattern, label->name, 0);
-    if (*pattern == '/' && text_matches(pattern + 1, label->label, FNM_PATHNAME))
+        return gtally_text_matches(pattern, label->name, 0);
+    if (*pattern == '/' && gtally_text_matches(pattern + 1, label->label, FNM_PATHNAME))
         return true;
     if (!strchr(pattern, '/'))
-        return text_matches(pattern, label->name, 0);
+        return gtally_text_matches(pattern, label->name, 0);
     for (const gtally_item *above = label->parent; above; above = above->parent) {
         const size_t skipped = above->level == GTALLY_BY_LABEL ? strlen(above->label) + 1 : 0;
-        if (text_matches(pattern, label->label + skipped, FNM_PATHNAME))
+        if (gtally_text_matches(pattern, label->label + skipped, FNM_PATHNAME))
             return true;
     }
     return false;
@@ -61,7 +56,7 @@ static bool work_matches(int list, const char *pattern, const gtally_item *item)
     const char *const names[] = {item->name, item->former_name, item->stored_names[GTALLY_BASE],
                                  item->stored_names[GTALLY_NEW]};
     for (size_t i = 0; item->level == GTALLY_BY_PIPELINE && i < GTALLY_COUNT_OF(names); i++) {
-        if (names[i] && text_matches(pattern, names[i], 0))
+        if (names[i] && gtally_text_matches(pattern, names[i], 0))
             return true;
     }
     return false;

@@ -10,6 +10,7 @@
 #include "util/error.h"
 #include "util/names.h"
 #include "util/quantity.h"
+#include "util/utf8.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -54,7 +55,7 @@ static bool refuse_here(parser *in, const char *expected)
     if (!*in->at)
         return REFUSE(in, "expected %s at the end of the formula", expected);
     int shown = (int)strnlen(in->at, 24);
-    while ((in->at[shown] & 0xc0) == 0x80) /* never cut a character in two */
+    while (gtally_utf8_continues(in->at[shown])) /* never cut a character in two */
         shown++;
     return REFUSE(in, "expected %s at '%.*s%s'%s", expected, shown, in->at,
                   in->at[shown] ? "..." : "",

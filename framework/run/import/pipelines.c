@@ -109,7 +109,7 @@ const char *gtally_next_fact(const gtally_gathered_pipeline *pipeline, const cha
 {
     if (!name)
         return pipeline->facts.count ? pipeline->facts.items : NULL;
-    const char *value = name + strlen(name) + 1;
+    const char *value = gtally_fact_value(name);
     const char *next = value + strlen(value) + 1;
     return next < pipeline->facts.items + pipeline->facts.count ? next : NULL;
 }
@@ -182,7 +182,7 @@ const char *gtally_stored_name(const gtally_gathered_pipeline *pipeline,
 static void store_facts(gtally_store *store, const gtally_gathered_pipeline *known)
 {
     for (const char *name = NULL; (name = gtally_next_fact(known, name));) {
-        const char *value = name + strlen(name) + 1;
+        const char *value = gtally_fact_value(name);
         gtally_key key = {{(uint64_t)known->id}, value};
         memcpy(&key.numbers[1], name, strnlen(name, 2 * sizeof *key.numbers));
         gtally_store_intern(store, GTALLY_TABLE_PIPELINE_FACTS, key,

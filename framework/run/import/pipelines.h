@@ -7,6 +7,8 @@
 #include "records/reader.h"
 #include "run/store/store.h"
 
+#include <string.h>
+
 /* The map of them goes by the file's ids, and starts zeroed. */
 typedef struct gtally_gathered_pipeline {
     uint64_t hash;
@@ -37,8 +39,14 @@ const char *gtally_stored_name(const gtally_gathered_pipeline *pipeline,
 /* The program's name for it, or NULL. */
 const char *gtally_given_name(const gtally_gathered_pipeline *pipeline);
 
-/* Its facts' names, from NULL to NULL. A value follows each name's NUL. */
+/* Its facts' names, from NULL to NULL. */
 const char *gtally_next_fact(const gtally_gathered_pipeline *pipeline, const char *name);
+
+/* For a name that gtally_next_fact gave. */
+static inline const char *gtally_fact_value(const char *name)
+{
+    return name + strlen(name) + 1;
+}
 
 /* The run's id for the file's pipeline, which joins the run when it is first used. False if the
  * file never defines it. */

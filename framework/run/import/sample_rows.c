@@ -86,7 +86,7 @@ static int64_t intern_pass(gtally_sample_rows *rows, const gtally_sample_row *ro
     const char *target = NULL;
     for (const char *fact = NULL; first && (fact = gtally_next_fact(first, fact));) {
         if (gtally_pipeline_fact_named(fact) == GTALLY_FACT_TARGET)
-            target = fact + strlen(fact) + 1;
+            target = gtally_fact_value(fact);
     }
     char name[GTALLY_MAX_NAME_BYTES];
     snprintf(name, sizeof name, "pass %ux%u%s%s%s%s", row->grid.x, row->grid.y, target ? " " : "",

@@ -45,7 +45,7 @@ static void store_description(gtally_store *store, const gtally_gathered_pipelin
     for (const char *name = NULL; (name = gtally_next_fact(pipeline, name));) {
         const gtally_fact_kind fact = gtally_pipeline_fact_named(name);
         if (fact != GTALLY_FACT_COUNT && fact != GTALLY_FACT_LABEL)
-            json_object_set_new(facts, name, gtally_json_text(name + strlen(name) + 1));
+            json_object_set_new(facts, name, gtally_json_text(gtally_fact_value(name)));
     }
     char *text = json_object_set_new(description, "facts", facts) == 0
                      ? json_dumps(description, JSON_COMPACT)

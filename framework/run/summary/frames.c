@@ -74,10 +74,11 @@ static void explain(const gtally_activity *activity, gtally_period period, const
             worst->excess_ns = (uint64_t)suspect_ns;
         }
     }
-    const double not_running_ns =
-        measure(activity, BETWEEN_CALLS, period) - gtally_time_running(activity, period);
-    if (worst->cause == GTALLY_CAUSE_CPU && not_running_ns > (double)worst->excess_ns / 2 &&
-        gtally_time_running(activity, period) < (double)worst->excess_ns)
+    if (worst->cause != GTALLY_CAUSE_CPU)
+        return;
+    const double running_ns = gtally_time_running(activity, period);
+    const double not_running_ns = measure(activity, BETWEEN_CALLS, period) - running_ns;
+    if (not_running_ns > (double)worst->excess_ns / 2 && running_ns < (double)worst->excess_ns)
         worst->cause = GTALLY_CAUSE_BLOCKED;
 }
 
@@ -169,7 +170,7 @@ static gtally_status summarize(const gtally_activity *activity, const frame *fra
     gtally_worst_frame *worst = &summary->worst_frame;
     *worst = (gtally_worst_frame){.number = slowest->number,
                                   .duration_ns = gtally_period_ns(slowest->period)};
-    if (count >= FEWEST_TO_COMPARE && !summary->is_isolated &&
+    if (count >= FEWEST_TO_COMPARE && !activity->run->facts.is_isolated &&
         (double)worst->duration_ns >= least_slowness * median_ns[WHOLE])
         explain(activity, slowest->period, excess_ns, worst);
     /* A present can wait for GPU work that the run does not have. */

@@ -58,9 +58,9 @@ static bool can_be_judged(const gtally_activity *activity, const gtally_run_summ
 {
     const double idle_share = summary->figures[GTALLY_FIGURE_IDLE_SHARE];
     const double idle_ns = idle_share * (double)gtally_period_ns(activity->active);
-    return activity->has_calls && !activity->has_unplaced_calls && !summary->is_isolated &&
-           activity->run->facts.process_count == 1 && idle_share > least_idle_share &&
-           activity->layer_ns < most_layer_share * idle_ns;
+    return activity->has_calls && !activity->has_unplaced_calls &&
+           !activity->run->facts.is_isolated && activity->run->facts.process_count == 1 &&
+           idle_share > least_idle_share && activity->layer_ns < most_layer_share * idle_ns;
 }
 
 typedef struct ballot {

@@ -63,7 +63,7 @@ static void summarize_work(const gtally_activity *activity, bool is_whole,
     if (activity->gpu_ns > 0 && !isnan(figures[GTALLY_FIGURE_ADDED_NS]))
         figures[GTALLY_FIGURE_ADDED_SHARE] =
             fmin(figures[GTALLY_FIGURE_ADDED_NS] / (activity->gpu_ns + taken_out_ns), 1);
-    if (is_whole && !activity->has_untimed_work && !summary->chosen_pipelines) {
+    if (is_whole && !activity->has_untimed_work && !activity->run->facts.chosen_pipelines) {
         figures[GTALLY_FIGURE_IDLE_SHARE] = 1 - busy_ns / active_ns;
         gtally_find_limit(activity, summary);
     }
@@ -134,8 +134,7 @@ static bool combine(gtally_run_summary *repeats, size_t count, gtally_run_summar
 gtally_status gtally_run_summarize(gtally_run *run, int64_t repeat, gtally_run_summary *summary,
                                    gtally_error *error)
 {
-    *summary = (gtally_run_summary){.chosen_pipelines = run->facts.chosen_pipelines,
-                                    .is_isolated = run->facts.is_isolated};
+    *summary = (gtally_run_summary){0};
     for (unsigned figure = 0; figure < GTALLY_FIGURE_COUNT; figure++)
         summary->figures[figure] = NAN;
     gtally_status status = GTALLY_OK;

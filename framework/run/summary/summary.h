@@ -56,8 +56,6 @@ typedef struct gtally_run_summary {
     double figures[GTALLY_FIGURE_COUNT]; /* NaN for what the run does not tell */
     gtally_cause limit;
     gtally_worst_frame worst_frame;
-    const char *chosen_pipelines; /* the pattern of --pipeline, or NULL; it is the run's */
-    bool is_isolated;
     bool added_is_bound;
     bool added_is_taken_out;
 } gtally_run_summary;

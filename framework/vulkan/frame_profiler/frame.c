@@ -1,5 +1,7 @@
 #include "vulkan/frame_profiler/frame.h"
 
+#include "util/utf8.h"
+
 #include <stdlib.h>
 #include <sys/param.h>
 
@@ -10,7 +12,7 @@ size_t gtally_zone_name_length(const char *name)
 {
     enum { MOST = GTALLY_ZONE_NAME_BYTES - 1, LONGEST_CHARACTER = 4 };
     size_t length = strnlen(name, MOST);
-    while (length > MOST - LONGEST_CHARACTER + 1 && (name[length] & 0xc0) == 0x80)
+    while (length > MOST - LONGEST_CHARACTER + 1 && gtally_utf8_continues(name[length]))
         length--;
     return length;
 }

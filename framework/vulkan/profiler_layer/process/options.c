@@ -62,8 +62,6 @@ static void read_sampling(reader *in, gtally_layer_settings *settings)
         in->status = gtally_parse_sampling(text, &settings->sampling, in->error);
     text = next(in, GTALLY_ENV_SHADERS);
     settings->keeps_shaders = !text || strcmp(text, "0") != 0;
-    text = next(in, GTALLY_ENV_DETAILS);
-    settings->wants_details = text && strcmp(text, "0") != 0;
     if ((text = next(in, GTALLY_ENV_ISOLATE)))
         in->status = gtally_parse_pause(text, &settings->pause_ns, in->error);
     if ((text = next(in, GTALLY_ENV_MAX_SLOTS)))

@@ -18,7 +18,6 @@ typedef struct gtally_layer_settings {
     uint32_t pass;
     bool rotating;
     bool keeps_shaders;
-    bool wants_details;
     uint32_t max_slots;
     uint64_t pause_ns;       /* 0 unless it is isolating */
     uint32_t frame_every;    /* submits, or 0 */

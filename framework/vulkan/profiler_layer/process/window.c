@@ -1,6 +1,7 @@
 #include "vulkan/profiler_layer/process/window.h"
 
-#include <fnmatch.h>
+#include "util/patterns.h"
+
 #include <unistd.h>
 
 void gtally_window_init(gtally_window *window, const gtally_layer_settings *settings)
@@ -29,7 +30,7 @@ unsigned gtally_window_frame_triggers_of(const gtally_window *window, const char
                                          bool is_inserted_after_work)
 {
     const char *pattern = window->settings->frame_label;
-    if (!pattern || (strcmp(pattern, label) != 0 && fnmatch(pattern, label, 0) != 0))
+    if (!pattern || !gtally_text_matches(pattern, label, 0))
         return 0;
     return is_inserted_after_work ? GTALLY_LABEL_ENDS_FRAME : GTALLY_LABEL_BEGINS_FRAME;
 }
