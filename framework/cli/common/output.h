@@ -16,6 +16,7 @@ typedef struct gtally_output {
     /* For results that can fail half way: what the file held stays unless they are closed with 0.
      */
     bool whole_or_nothing;
+    bool is_live;  /* for rows that are read as they come: they go straight to `path` */
     bool is_draft; /* `file` is a temporary one, to be copied over `path` */
 } gtally_output;
 
