@@ -25,7 +25,12 @@ enum {
     GTALLY_DELIVERY_COMMANDS = 4
 };
 
-enum { GTALLY_COUNTS_GROUPS = 0, GTALLY_COUNTS_VERTICES = 1 };
+enum {
+    GTALLY_COUNTS_GROUPS = 0,
+    GTALLY_COUNTS_VERTICES = 1,
+    GTALLY_COUNTS_BYTES = 2,
+    GTALLY_COUNTS_RAYS = 3
+};
 
 /* The smallest piece of work that a sampler can tell apart, finest first. */
 typedef uint32_t gtally_scope;
