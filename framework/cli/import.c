@@ -30,7 +30,8 @@ static const struct argp parser = {
     .parser = parse_option,
     .args_doc = "FOLDER",
     .doc = "Make a run file of the records that the layer wrote into a folder.\vThe folder is left "
-           "as it is. If records are damaged, what is good is kept and the exit status is 125.",
+           "as it is. If records are damaged or lost, what is good is kept and the exit status is "
+           "125.",
     .children = (const struct argp_child[]){{.argp = &gtally_run_output_argp}, {0}},
 };
 
@@ -41,7 +42,7 @@ static gtally_status import(void *user_data, gtally_run_writer *writer, bool *fa
     gtally_import_summary summary;
     const gtally_status status =
         gtally_run_writer_import_measured(writer, options->folder, &summary, error);
-    *failed = summary.failed;
+    *failed = summary.failed || summary.lost_events;
     return status;
 }
 

@@ -163,7 +163,12 @@ static gtally_ending judge_records(const measurement_state *self, const pass_run
             "'%s' ended while %u of its descendants went on using Vulkan, and their "
             "later work is not measured: make it wait for them, or use 'gputally env'",
             name, run->end.stragglers);
-    if (saw_work(run))
+    if (run->imported.lost_events)
+        return GTALLY_FAIL(error, failed,
+                           "a process of '%s' ended before the results of its last work were "
+                           "written: let it wait for the GPU, and do not kill it",
+                           name);
+    if (saw_work(run) || (self->request->workload->may_do_no_work && !self->outcome->saw_work))
         return GTALLY_ENDED_WELL;
     if (run->imported.processes == 0)
         return GTALLY_FAIL(error, failed,
@@ -284,9 +289,14 @@ static gtally_ending run_schedule(measurement_state *self, gtally_error *error)
     /* The first pass always runs, so that a shard's repeats are all there. */
     for (uint32_t i = 0; !ending && i < schedule->repeats; i++) {
         uint32_t pass = first;
-        do
+        do {
             ending = run_pass(self, (pass_run){.pass = pass, .repeat = i}, error);
-        while (!ending && (pass += schedule->shard_count) < self->pass_count);
+            if (!ending && !self->outcome->saw_work) {
+                tell(self, "'%s' did no work on the GPU",
+                     gtally_workload_name(self->request->workload));
+                return ending;
+            }
+        } while (!ending && (pass += schedule->shard_count) < self->pass_count);
     }
     return ending;
 }

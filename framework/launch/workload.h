@@ -12,6 +12,7 @@ typedef struct gtally_workload {
     const char *capture;
     gtally_replay_options replay_options;
     bool is_optional;       /* it may have neither, and is then never run */
+    bool may_do_no_work;    /* giving us nothing to measure is then no failure */
     bool exit_after_window; /* once the layer's window has closed: SIGTERM, and then SIGKILL */
     gtally_replay *replay;  /* set by gtally_workload_prepare */
 } gtally_workload;

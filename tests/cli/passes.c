@@ -161,6 +161,19 @@ START_TEST(a_slow_first_use_gets_advice_that_can_be_followed)
 }
 END_TEST
 
+static const char *const idle_programs[] = {"true", "vulkaninfo --summary"};
+
+START_TEST(a_harness_may_wrap_a_program_that_does_no_work)
+{
+    test_run_ok("gputally record --allow-no-work " TWO_PASSES " -o run.gtally -- "
+                "sh -c 'echo run >>runs; %s'",
+                idle_programs[_i]);
+    ck_assert_str_eq(test_read_file("runs"), "run\n");
+    ck_assert_uint_eq(json_array_size(test_report_rows("run.gtally")), 0);
+    ck_assert_int_eq(test_run("gputally stat --allow-no-work -- sh -c 'exit 7'").status, 7);
+}
+END_TEST
+
 void cli_add_passes(Suite *suite)
 {
     TCase *tests = cli_add_case(suite, "passes");
@@ -175,6 +188,8 @@ void cli_add_passes(Suite *suite)
     tcase_add_loop_test(tests, the_program_is_ended_after_its_window, 0, 2);
     tcase_add_test(tests, a_descendant_that_ends_soon_is_awaited);
     tcase_add_test(tests, an_adapter_is_chosen_by_index_or_address);
+    tcase_add_loop_test(tests, a_harness_may_wrap_a_program_that_does_no_work, 0,
+                        GTALLY_COUNT_OF(idle_programs));
     tcase_add_test(tests, env_switches_the_layer_on);
     tcase_add_loop_test(tests, a_slow_first_use_gets_advice_that_can_be_followed, 0,
                         COUNT_OF(first_uses));

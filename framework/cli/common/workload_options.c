@@ -9,7 +9,14 @@
 
 #include <string.h>
 
-enum { KEY_REPLAYER = GTALLY_FIRST_LONG_KEY, KEY_WSI, KEY_PORTABLE, KEY_TIMEOUT, KEY_VERBOSE };
+enum {
+    KEY_REPLAYER = GTALLY_FIRST_LONG_KEY,
+    KEY_WSI,
+    KEY_PORTABLE,
+    KEY_TIMEOUT,
+    KEY_VERBOSE,
+    KEY_ALLOW_NO_WORK
+};
 
 static void take_capture(const struct argp_state *state, gtally_workload *workload, char *path)
 {
@@ -56,6 +63,9 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
     case KEY_VERBOSE:
         replay->verbose = true;
         return 0;
+    case KEY_ALLOW_NO_WORK:
+        workload->may_do_no_work = true;
+        return 0;
     case ARGP_KEY_ARG:
         if (!workload->capture && !gtally_is_capture(value))
             return ARGP_ERR_UNKNOWN;
@@ -76,6 +86,9 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 const struct argp gtally_workload_argp = {
     .options =
         (const struct argp_option[]){
+            {"allow-no-work", KEY_ALLOW_NO_WORK, NULL, 0,
+             "Succeed even if the program does no GPU work, as in a harness that wraps every test",
+             0},
             {"portable", KEY_PORTABLE, NULL, 0,
              "For a capture from another GPU: adapt memory, and drop unsupported features", 0},
             {"wsi", KEY_WSI, "SYSTEM", 0,
