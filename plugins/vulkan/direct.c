@@ -10,6 +10,15 @@ static const counter_row rows[] = {
      "Vertices or indices, times instances, in the arguments of draws. Indirect work is not in it, "
      "and only the layer can count it.",
      GTALLY_COMBINE_SUM},
+    {"direct.bytes", "bytes", GTALLY_COUNTS_BYTES, ALWAYS_REPEATS, "bytes",
+     "Bytes that copies, fills, updates, clears, blits and resolves write, by their arguments and "
+     "the images' formats. Neither indirect work nor a render pass's loads and stores are in it, "
+     "and only the layer can count it.",
+     GTALLY_COMBINE_SUM},
+    {"direct.rays", "rays", GTALLY_COUNTS_RAYS, ALWAYS_REPEATS, "count",
+     "Rays that trace commands launch: width times height times depth. Indirect work is not in it, "
+     "and only the layer can count it.",
+     GTALLY_COMBINE_SUM},
 };
 
 bool direct_add(gtally_source *source)

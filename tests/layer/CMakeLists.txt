@@ -13,3 +13,7 @@ gtally_add_suite(layer-windows SOURCES windows.c LIBRARIES test_known_answers)
 add_executable(newer-work newer_work.c)
 target_link_libraries(newer-work PRIVATE work_vulkan)
 gtally_add_suite(layer-registry SOURCES registry.c LIBRARIES test_known_answers test_simulated)
+
+add_executable(transfers-work transfers_work.c)
+target_link_libraries(transfers-work PRIVATE work_vulkan)
+gtally_add_suite(layer-direct-counts SOURCES direct_counts.c LIBRARIES test_known_answers)

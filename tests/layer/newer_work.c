@@ -25,11 +25,14 @@ typedef struct dispatch_info {
     VkFlags flags;
 } dispatch_info;
 
-/* Every argument after the first is 0. No command has more, and the caller removes them. */
+/* Its first argument is a struct of zeros, or else a count of 0, and so are the rest. No command
+ * has more, and the caller removes them. */
 static void record(const work_vk *vk, VkCommandBuffer commands, const char *name)
 {
-    typedef void command(VkCommandBuffer, long, long, long, long, long, long, long);
-    ((command *)vkGetDeviceProcAddr(vk->device, name))(commands, 0, 0, 0, 0, 0, 0, 0);
+    static const uint64_t zeros[32];
+    typedef void command(VkCommandBuffer, const void *, long, long, long, long, long, long);
+    ((command *)vkGetDeviceProcAddr(vk->device, name))(
+        commands, strstr(name, "Properties") ? NULL : zeros, 0, 0, 0, 0, 0, 0);
 }
 
 static void dispatch_by_address(work_vk *vk, VkCommandBuffer commands, uint32_t groups)

@@ -130,6 +130,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_BeginCommandBuffer(VkCommandBuffer ha
     gtally_this_layer.reset_commands(buffer, false);
     buffer->will_suspend = false;
     buffer->usage = info->flags;
+    if (buffer->is_secondary && (info->flags & VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT))
+        buffer->attachments = gtally_attachments_inherited(buffer->device, info->pInheritanceInfo);
     memset(buffer->identities, 0, sizeof buffer->identities);
     memset(buffer->shaders, 0, sizeof buffer->shaders);
     gtally_label_stack_copy(&buffer->labels, &(gtally_label_stack){0});

@@ -6,6 +6,7 @@
 #include "records/format.h"
 #include "vulkan/layer_common/device.h"
 #include "vulkan/layer_common/label_path.h"
+#include "vulkan/layer_common/targets.h"
 
 /* A place for each bit of VkShaderStageFlags, up to the mesh shader's. */
 enum { GTALLY_SHADER_SLOTS = 8 };
@@ -14,6 +15,8 @@ enum { GTALLY_SHADER_SLOTS = 8 };
 typedef struct gtally_direct_counts {
     uint64_t groups;
     uint64_t vertices;
+    uint64_t bytes;
+    uint64_t rays;
 } gtally_direct_counts;
 
 typedef struct gtally_command_pool {
@@ -32,6 +35,9 @@ typedef struct gtally_command_buffer {
     /* Of the present recording. */
     bool will_suspend; /* the latest dynamic rendering ends with its pass suspended */
     VkCommandBufferUsageFlags usage;
+    VkRenderPass render_pass; /* the latest that it began */
+    uint32_t subpass;
+    gtally_attachments attachments; /* of its latest subpass or rendering, or that it continues */
     /* What is bound, for gtally_bound_identity. Graphics shader objects are in `shaders`. */
     struct gtally_identity *identities[GTALLY_BIND_NONE];
     struct gtally_identity *shaders[GTALLY_SHADER_SLOTS];

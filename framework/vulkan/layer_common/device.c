@@ -68,7 +68,9 @@ static void destroy(gtally_device *device, const VkAllocationCallbacks *allocato
     gtally_queues_forget(device);
     gtally_handle_map *const maps[] = {&device->shader_modules,   &device->pipelines,
                                        &device->module_summaries, &device->pass_formats,
-                                       &device->identities,       &device->shader_sets};
+                                       &device->identities,       &device->shader_sets,
+                                       &device->buffer_sizes,     &device->image_sizes,
+                                       &device->view_sizes,       &device->swapchain_sizes};
     for (size_t i = 0; i < GTALLY_COUNT_OF(maps); i++)
         gtally_handle_map_clear(maps[i], free);
     free(device);

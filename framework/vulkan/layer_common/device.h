@@ -23,6 +23,8 @@ typedef struct gtally_device {
     gtally_handle_map shader_modules;
     gtally_handle_map pipelines; /* shader objects too */
 
+    gtally_handle_map buffer_sizes, image_sizes, view_sizes, swapchain_sizes; /* for sizes.h */
+
     /* For identity.h. */
     gtally_handle_map module_summaries, pass_formats, identities, shader_sets;
     pthread_mutex_t shader_set_lock; /* for adding one; it comes before the layer's locks */

@@ -1,21 +1,11 @@
 /* What an event is: each work command of the registry's table, and each edge of a render pass but
  * for suspending and resuming one. */
+#include "vulkan/layer_common/direct_counts.h"
 #include "vulkan/layer_common/layer.h"
 
 /* Handles and addresses differ between runs, so only a 32-bit number tells events apart. */
 #define SECOND_IF_COUNT(first, second, ...) _Generic((second), uint32_t : (second), default : 0U)
 #define COUNT_AMONG(...) SECOND_IF_COUNT(__VA_ARGS__, 0, 0)
-
-static uint64_t sum_strided(const void *items, size_t offset, uint32_t count, uint32_t stride)
-{
-    uint64_t sum = 0;
-    for (size_t i = 0; i < count; i++)
-        sum += *(const uint32_t *)((const char *)items + i * stride + offset);
-    return sum;
-}
-
-#define MULTI_DRAW_COUNT(draws, member) \
-    (sum_strided(draws, offsetof(__typeof__(*(draws)), member), drawCount, stride) * instanceCount)
 
 /* Each alias has a hook of its own, so that an event has the name that the program used. */
 #define WORK_COMMAND(name, function, ...) \
@@ -23,7 +13,7 @@ static uint64_t sum_strided(const void *items, size_t offset, uint32_t count, ui
     { \
         gtally_command_buffer *commands = gtally_command_buffer_of(commandBuffer); \
         commands->grid = GTALLY_GRID_##function; \
-        commands->counts = GTALLY_COUNTS_##function; \
+        commands->counts = (gtally_direct_counts){GTALLY_COUNTS_##function}; \
         if (gtally_this_layer.begin_work(commands, GTALLY_##name, \
                                          COUNT_AMONG(GTALLY_ARGUMENTS_##function))) \
             commands->device->beneath.function(GTALLY_ARGUMENTS_##function); \
@@ -45,12 +35,27 @@ static gtally_command end_rendering(const gtally_command_buffer *buffer)
     return buffer->will_suspend ? 0 : GTALLY_CmdEndRendering;
 }
 
+static void begin_edge(gtally_command_buffer *buffer, const gtally_pass_edge *edge)
+{
+    if (edge->pass) {
+        buffer->render_pass = edge->pass->renderPass;
+        buffer->subpass = 0;
+    }
+    buffer->subpass += edge->type == GTALLY_BEGINS_SUBPASS;
+    if (edge->rendering)
+        buffer->attachments = gtally_attachments_of_rendering(buffer->device, edge->rendering);
+    else if (edge->type != GTALLY_ENDS)
+        buffer->attachments =
+            gtally_attachments_of_subpass(buffer->device, buffer->render_pass, buffer->subpass);
+    gtally_this_layer.begin_edge(buffer, edge);
+}
+
 /* After the name come the members of its gtally_pass_edge, which may use `buffer`. */
 #define EDGE_HOOK(name, ...) \
     GTALLY_COMMAND_HOOK(name) \
     { \
         gtally_command_buffer *buffer = gtally_command_buffer_of(commandBuffer); \
-        gtally_this_layer.begin_edge(buffer, &(gtally_pass_edge){.command = __VA_ARGS__}); \
+        begin_edge(buffer, &(gtally_pass_edge){.command = __VA_ARGS__}); \
         buffer->device->beneath.name(GTALLY_ARGUMENTS_##name); \
         gtally_this_layer.end_edge(buffer); \
     }

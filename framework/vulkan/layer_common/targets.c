@@ -3,21 +3,16 @@
 #include "util/array.h"
 #include "vulkan/layer_common/hook.h"
 #include "vulkan/layer_common/pipeline_parts.h"
+#include "vulkan/layer_common/sizes.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { MOST_COLORS = 8 };
-
-typedef struct attachment_formats {
-    VkFormat colors[MOST_COLORS];
-    VkFormat depth;
-} attachment_formats;
+#include <sys/param.h>
 
 typedef struct pass_formats {
     uint32_t subpass_count;
-    attachment_formats subpasses[];
+    gtally_attachments subpasses[];
 } pass_formats;
 
 static void add_text(gtally_target_text *target, const char *text, size_t length)
@@ -76,37 +71,90 @@ static void add_format(gtally_target_text *target, VkFormat format)
     }
 }
 
+static const gtally_attachments *find_subpass(gtally_device *device, VkRenderPass handle,
+                                              uint32_t subpass)
+{
+    const pass_formats *pass = gtally_handle_map_find(&device->pass_formats, GTALLY_KEY(handle));
+    return pass && subpass < pass->subpass_count ? &pass->subpasses[subpass] : NULL;
+}
+
+gtally_attachments gtally_attachments_of_subpass(gtally_device *device, VkRenderPass pass,
+                                                 uint32_t subpass)
+{
+    const gtally_attachments *found = find_subpass(device, pass, subpass);
+    return found ? *found : (gtally_attachments){0};
+}
+
+static VkFormat add_view(gtally_device *device, const VkRenderingAttachmentInfo *attachment,
+                         gtally_attachments *attachments)
+{
+    if (!attachment)
+        return VK_FORMAT_UNDEFINED;
+    const gtally_image_size size = gtally_size_of_view(device, attachment->imageView);
+    attachments->samples = MAX(attachments->samples, size.samples);
+    return size.format;
+}
+
+gtally_attachments gtally_attachments_of_rendering(gtally_device *device,
+                                                   const VkRenderingInfo *info)
+{
+    gtally_attachments found = {.view_mask = info->viewMask};
+    for (uint32_t i = 0; i < MIN(info->colorAttachmentCount, GTALLY_MOST_COLORS); i++)
+        found.colors[i] = add_view(device, &info->pColorAttachments[i], &found);
+    found.depth = add_view(device, info->pDepthAttachment, &found);
+    if (!found.depth)
+        found.depth = add_view(device, info->pStencilAttachment, &found);
+    return found;
+}
+
+/* For each of the structs that list the formats of a dynamic rendering. */
+#define COPY_FORMATS(attachments, rendering) \
+    for (uint32_t i = 0; i < MIN((rendering)->colorAttachmentCount, GTALLY_MOST_COLORS); i++) \
+        (attachments)->colors[i] = (rendering)->pColorAttachmentFormats[i]; \
+    (attachments)->depth = (rendering)->depthAttachmentFormat \
+                               ? (rendering)->depthAttachmentFormat \
+                               : (rendering)->stencilAttachmentFormat
+
+gtally_attachments gtally_attachments_inherited(gtally_device *device,
+                                                const VkCommandBufferInheritanceInfo *info)
+{
+    const VkCommandBufferInheritanceRenderingInfo *rendering =
+        gtally_chain_find(info->pNext, VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_RENDERING_INFO);
+    if (info->renderPass || !rendering)
+        return gtally_attachments_of_subpass(device, info->renderPass, info->subpass);
+    gtally_attachments found = {.samples = rendering->rasterizationSamples,
+                                .view_mask = rendering->viewMask};
+    COPY_FORMATS(&found, rendering);
+    return found;
+}
+
 static bool find_formats(gtally_device *device, const VkGraphicsPipelineCreateInfo *info,
-                         attachment_formats *formats)
+                         gtally_attachments *formats)
 {
     if (info->renderPass) {
-        const pass_formats *pass =
-            gtally_handle_map_find(&device->pass_formats, GTALLY_KEY(info->renderPass));
-        if (pass && info->subpass < pass->subpass_count)
-            *formats = pass->subpasses[info->subpass];
-        return pass && info->subpass < pass->subpass_count;
+        const gtally_attachments *found = find_subpass(device, info->renderPass, info->subpass);
+        if (found)
+            *formats = *found;
+        return found;
     }
     const VkPipelineRenderingCreateInfo *rendering =
         gtally_chain_find(info->pNext, VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO);
     if (!rendering)
         return true;
-    for (uint32_t i = 0; i < rendering->colorAttachmentCount && i < MOST_COLORS; i++)
-        formats->colors[i] = rendering->pColorAttachmentFormats[i];
-    formats->depth = rendering->depthAttachmentFormat ? rendering->depthAttachmentFormat
-                                                      : rendering->stencilAttachmentFormat;
+    COPY_FORMATS(formats, rendering);
     return true;
 }
 
 gtally_target_text gtally_target_of(gtally_device *device, const VkGraphicsPipelineCreateInfo *info)
 {
     gtally_target_text target = {""};
-    attachment_formats formats = {0};
+    gtally_attachments formats = {0};
     if (gtally_discards_primitives(info))
         return (gtally_target_text){"no-raster"};
     if (!(gtally_parts_of(info) & VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_OUTPUT_INTERFACE_BIT_EXT) ||
         !find_formats(device, info, &formats))
         return target;
-    for (int i = 0; i < MOST_COLORS; i++) {
+    for (int i = 0; i < GTALLY_MOST_COLORS; i++) {
         if (formats.colors[i]) {
             add_text(&target, "+", *target.text != '\0');
             add_format(&target, formats.colors[i]);
@@ -127,12 +175,21 @@ gtally_target_text gtally_target_of(gtally_device *device, const VkGraphicsPipel
     return target;
 }
 
+static uint32_t first_view_mask(const VkRenderPassCreateInfo *info, uint32_t subpass)
+{
+    const VkRenderPassMultiviewCreateInfo *views =
+        gtally_chain_find(info->pNext, VK_STRUCTURE_TYPE_RENDER_PASS_MULTIVIEW_CREATE_INFO);
+    return views && subpass < views->subpassCount ? views->pViewMasks[subpass] : 0;
+}
+
 /* For both forms of the description. Without memory its pipelines only lack a fact. */
-#define FORMAT_OF(info, reference) \
-    ((reference) && (reference)->attachment < (info)->attachmentCount \
-         ? (info)->pAttachments[(reference)->attachment].format \
-         : VK_FORMAT_UNDEFINED)
-#define CREATE_PASS(function, name, info_type) \
+#define ADD_ATTACHMENT(subpass, member, info, reference) \
+    if ((reference) && (reference)->attachment < (info)->attachmentCount) { \
+        (subpass).member = (info)->pAttachments[(reference)->attachment].format; \
+        (subpass).samples = \
+            MAX((subpass).samples, (info)->pAttachments[(reference)->attachment].samples); \
+    }
+#define CREATE_PASS(function, name, info_type, mask_of_subpass) \
     VkResult function(gtally_device *device, const info_type *info, \
                       const VkAllocationCallbacks *allocator, VkRenderPass *handle) \
     { \
@@ -144,12 +201,13 @@ gtally_target_text gtally_target_of(gtally_device *device, const VkGraphicsPipel
         if (!pass) \
             return result; \
         for (uint32_t i = 0; i < info->subpassCount; i++) { \
-            for (uint32_t c = 0; c < info->pSubpasses[i].colorAttachmentCount && c < MOST_COLORS; \
-                 c++) \
-                pass->subpasses[i].colors[c] = \
-                    FORMAT_OF(info, info->pSubpasses[i].pColorAttachments + c); \
-            pass->subpasses[i].depth = \
-                FORMAT_OF(info, info->pSubpasses[i].pDepthStencilAttachment); \
+            for (uint32_t c = 0; \
+                 c < info->pSubpasses[i].colorAttachmentCount && c < GTALLY_MOST_COLORS; c++) \
+                ADD_ATTACHMENT(pass->subpasses[i], colors[c], info, \
+                               info->pSubpasses[i].pColorAttachments + c) \
+            ADD_ATTACHMENT(pass->subpasses[i], depth, info, \
+                           info->pSubpasses[i].pDepthStencilAttachment) \
+            pass->subpasses[i].view_mask = (mask_of_subpass); \
         } \
         pass->subpass_count = info->subpassCount; \
         gtally_device_keep(&device->pass_formats, GTALLY_KEY(*handle), pass); \
@@ -161,8 +219,10 @@ gtally_target_text gtally_target_of(gtally_device *device, const VkGraphicsPipel
     { \
         return function(gtally_device_of(device), info, allocator, handle); \
     }
-CREATE_PASS(gtally_create_render_pass, CreateRenderPass, VkRenderPassCreateInfo)
-CREATE_PASS(gtally_create_render_pass2, CreateRenderPass2, VkRenderPassCreateInfo2)
+CREATE_PASS(gtally_create_render_pass, CreateRenderPass, VkRenderPassCreateInfo,
+            first_view_mask(info, i))
+CREATE_PASS(gtally_create_render_pass2, CreateRenderPass2, VkRenderPassCreateInfo2,
+            info->pSubpasses[i].viewMask)
 
 void gtally_destroy_render_pass(gtally_device *device, VkRenderPass handle,
                                 const VkAllocationCallbacks *allocator)

@@ -17,6 +17,7 @@ static PFN_vkVoidFunction find_hook(const char *name)
         gtally_push_constant_hooks,
         gtally_scope_hooks,
         gtally_secondary_hooks,
+        gtally_size_hooks,
         NULL,
     };
     return gtally_hook_find(tables, name);

@@ -39,15 +39,8 @@ REGION_GRIDS = {
     "VkBufferImageCopy": IMAGE_EXTENT,
     "VkCopyBufferToImageInfo2": IMAGE_EXTENT,
     "VkCopyImageToBufferInfo2": IMAGE_EXTENT,
-}
-# What a command counts if it has the parameter.
-COUNTS = {
-    "groupCountX": ("groups", "(uint64_t)groupCountX * groupCountY * groupCountZ"),
-    "taskCount": ("groups", "taskCount"),
-    "vertexCount": ("vertices", "(uint64_t)vertexCount * instanceCount"),
-    "indexCount": ("vertices", "(uint64_t)indexCount * instanceCount"),
-    "pVertexInfo": ("vertices", "MULTI_DRAW_COUNT(pVertexInfo, vertexCount)"),
-    "pIndexInfo": ("vertices", "MULTI_DRAW_COUNT(pIndexInfo, indexCount)"),
+    "VkCopyDeviceMemoryInfoKHR": "srcRange.size",
+    "VkCopyDeviceMemoryImageInfoKHR": IMAGE_EXTENT,
 }
 
 
@@ -178,14 +171,8 @@ def grid_of(parameters: list[Element]) -> str:
     return f"((gtally_grid){{.x = {', '.join(parts) or 0}}})"
 
 
-def counts_of(parameters: list[Element]) -> str:
-    names = set(map(name_of, parameters))
-    rows = [f".{count} = {text}" for name, (count, text) in COUNTS.items() if name in names]
-    return f"((gtally_direct_counts){{{', '.join(rows) or 0}}})"
-
-
 def signature_rows(
-    registry: Registry, functions: dict[str, str], events: set[str]
+    registry: Registry, functions: dict[str, str], events: set[str], code: set[str]
 ) -> Iterator[str]:
     for command, member in functions.items():
         if member.startswith("Cmd"):
@@ -194,7 +181,8 @@ def signature_rows(
             yield f"#define GTALLY_ARGUMENTS_{member} {', '.join(map(name_of, parameters))}"
             if command in events:
                 yield f"#define GTALLY_GRID_{member} {grid_of(parameters)}"
-                yield f"#define GTALLY_COUNTS_{member} {counts_of(parameters)}"
+                if f"GTALLY_COUNTS_{member}" not in code:
+                    yield f"#define GTALLY_COUNTS_{member} 0"
 
 
 def format_rows(registry: Registry) -> Iterator[str]:
@@ -204,6 +192,13 @@ def format_rows(registry: Registry) -> Iterator[str]:
         if name in registry.constants and depth == "1":
             facts = [registry.value_of(name), form.attrib["blockSize"], width, height]
             yield f"FORMAT({name.removeprefix('VK_FORMAT_')}, {', '.join(facts)})"
+
+
+def plane_rows(registry: Registry) -> Iterator[str]:
+    for form in registry.root.iterfind("formats/format"):
+        for plane in form.iterfind("plane") if name_of(form) in registry.constants else []:
+            number, like = map(registry.value_of, (name_of(form), plane.attrib["compatible"]))
+            yield f"PLANE({number}, {plane.attrib['index']}, {like})"
 
 
 class Declarations:
@@ -225,8 +220,9 @@ class Declarations:
             )
 
     def need_variable(self, variable: Element) -> None:
-        """A struct that is only pointed to stays incomplete, unless the code names it."""
-        self.need_type(variable.findtext("type", ""), whole="*" not in c_text(variable))
+        """A struct that is only pointed to stays incomplete, unless the code names either."""
+        is_whole = "*" not in c_text(variable) or name_of(variable) in self.code
+        self.need_type(variable.findtext("type", ""), whole=is_whole)
 
     def need_type(self, name: str, *, whole: bool) -> None:
         element = self.registry.types[name]
@@ -299,8 +295,9 @@ def main() -> None:
         "functions.def": function_rows(registry, functions),
     }
     if not options.check:
-        files["signatures.h"] = signature_rows(registry, functions, set(kinds))
+        files["signatures.h"] = signature_rows(registry, functions, set(kinds), code)
         files["formats.def"] = format_rows(registry)
+        files["planes.def"] = plane_rows(registry)
         files["declarations.h"] = declaration_rows(registry, functions, code, options.prefix)
     for name, rows in files.items():
         path, text = HERE / "generated" / name, NOTICE + "".join(row + "\n" for row in rows)

@@ -106,16 +106,20 @@ static gtally_missing why_unsampled(const gtally_sampler_set *set, uint32_t fami
 static void fill_counts(const gtally_plan *plan, const gtally_sampler_set *set, uint32_t sampler,
                         const gtally_entry *entry, double *values)
 {
+    const uint64_t counts[] = {[GTALLY_COUNTS_GROUPS] = entry->counts.groups,
+                               [GTALLY_COUNTS_VERTICES] = entry->counts.vertices,
+                               [GTALLY_COUNTS_BYTES] = entry->counts.bytes,
+                               [GTALLY_COUNTS_RAYS] = entry->counts.rays};
     const gtally_pass_sampler *planned = set->samplers[sampler].planned;
     for (uint32_t i = planned->first_column; i < planned->first_column + planned->column_count;
          i++) {
         const uint32_t event = gtally_plan_column(plan, i)->event;
-        const uint64_t count =
-            event == GTALLY_COUNTS_GROUPS ? entry->counts.groups : entry->counts.vertices;
-        values[i - set->first_column] = event > GTALLY_COUNTS_VERTICES
-                                            ? gtally_raw_missing(GTALLY_MISSING_UNSUPPORTED)
-                                        : count ? (double)count
-                                                : gtally_raw_missing(GTALLY_MISSING_NOT_APPLICABLE);
+        double *value = &values[i - set->first_column];
+        if (event >= GTALLY_COUNT_OF(counts))
+            *value = gtally_raw_missing(GTALLY_MISSING_UNSUPPORTED);
+        else
+            *value = counts[event] ? (double)counts[event]
+                                   : gtally_raw_missing(GTALLY_MISSING_NOT_APPLICABLE);
     }
 }
 

@@ -30,6 +30,8 @@ static void extend_sample(gtally_recorder *recorder, gtally_command command)
     entry->event_count++;
     entry->counts.groups += recorder->counts.groups;
     entry->counts.vertices += recorder->counts.vertices;
+    entry->counts.bytes += recorder->counts.bytes;
+    entry->counts.rays += recorder->counts.rays;
     entry->work |= gtally_commands[command].work;
     if (entry->command != command)
         entry->command = GTALLY_SEVERAL_COMMANDS;

@@ -153,16 +153,56 @@ typedef void (VKAPI_PTR *PFN_vkCmdBuildPartitionedAccelerationStructuresNV)(VkCo
 typedef struct VkConvertCooperativeVectorMatrixInfoNV VkConvertCooperativeVectorMatrixInfoNV;
 #define PFN_vkCmdConvertCooperativeVectorMatrixNV gtally_PFN_vkCmdConvertCooperativeVectorMatrixNV
 typedef void (VKAPI_PTR *PFN_vkCmdConvertCooperativeVectorMatrixNV)(VkCommandBuffer commandBuffer, uint32_t infoCount, const VkConvertCooperativeVectorMatrixInfoNV* pInfos);
+#define VkDeviceAddressRangeKHR gtally_VkDeviceAddressRangeKHR
+typedef struct VkDeviceAddressRangeKHR {
+    VkDeviceAddress address;
+    VkDeviceSize size;
+} VkDeviceAddressRangeKHR;
+#define VkAddressCommandFlagsKHR gtally_VkAddressCommandFlagsKHR
+typedef VkFlags VkAddressCommandFlagsKHR;
+#define VkDeviceMemoryImageCopyKHR gtally_VkDeviceMemoryImageCopyKHR
+typedef struct VkDeviceMemoryImageCopyKHR {
+    VkStructureType sType;
+    const void* pNext;
+    VkDeviceAddressRangeKHR addressRange;
+    VkAddressCommandFlagsKHR addressFlags;
+    uint32_t addressRowLength;
+    uint32_t addressImageHeight;
+    VkImageSubresourceLayers imageSubresource;
+    VkImageLayout imageLayout;
+    VkOffset3D imageOffset;
+    VkExtent3D imageExtent;
+} VkDeviceMemoryImageCopyKHR;
 #define VkCopyDeviceMemoryImageInfoKHR gtally_VkCopyDeviceMemoryImageInfoKHR
-typedef struct VkCopyDeviceMemoryImageInfoKHR VkCopyDeviceMemoryImageInfoKHR;
+typedef struct VkCopyDeviceMemoryImageInfoKHR {
+    VkStructureType sType;
+    const void* pNext;
+    VkImage image;
+    uint32_t regionCount;
+    const VkDeviceMemoryImageCopyKHR* pRegions;
+} VkCopyDeviceMemoryImageInfoKHR;
 #define PFN_vkCmdCopyImageToMemoryKHR gtally_PFN_vkCmdCopyImageToMemoryKHR
 typedef void (VKAPI_PTR *PFN_vkCmdCopyImageToMemoryKHR)(VkCommandBuffer commandBuffer, const VkCopyDeviceMemoryImageInfoKHR* pCopyMemoryInfo);
 #define VkCopyMemoryIndirectInfoKHR gtally_VkCopyMemoryIndirectInfoKHR
 typedef struct VkCopyMemoryIndirectInfoKHR VkCopyMemoryIndirectInfoKHR;
 #define PFN_vkCmdCopyMemoryIndirectKHR gtally_PFN_vkCmdCopyMemoryIndirectKHR
 typedef void (VKAPI_PTR *PFN_vkCmdCopyMemoryIndirectKHR)(VkCommandBuffer commandBuffer, const VkCopyMemoryIndirectInfoKHR* pCopyMemoryIndirectInfo);
+#define VkDeviceMemoryCopyKHR gtally_VkDeviceMemoryCopyKHR
+typedef struct VkDeviceMemoryCopyKHR {
+    VkStructureType sType;
+    const void* pNext;
+    VkDeviceAddressRangeKHR srcRange;
+    VkAddressCommandFlagsKHR srcFlags;
+    VkDeviceAddressRangeKHR dstRange;
+    VkAddressCommandFlagsKHR dstFlags;
+} VkDeviceMemoryCopyKHR;
 #define VkCopyDeviceMemoryInfoKHR gtally_VkCopyDeviceMemoryInfoKHR
-typedef struct VkCopyDeviceMemoryInfoKHR VkCopyDeviceMemoryInfoKHR;
+typedef struct VkCopyDeviceMemoryInfoKHR {
+    VkStructureType sType;
+    const void* pNext;
+    uint32_t regionCount;
+    const VkDeviceMemoryCopyKHR* pRegions;
+} VkCopyDeviceMemoryInfoKHR;
 #define PFN_vkCmdCopyMemoryKHR gtally_PFN_vkCmdCopyMemoryKHR
 typedef void (VKAPI_PTR *PFN_vkCmdCopyMemoryKHR)(VkCommandBuffer commandBuffer, const VkCopyDeviceMemoryInfoKHR* pCopyMemoryInfo);
 #define VkCopyMemoryToImageIndirectInfoKHR gtally_VkCopyMemoryToImageIndirectInfoKHR
@@ -172,21 +212,36 @@ typedef void (VKAPI_PTR *PFN_vkCmdCopyMemoryToImageIndirectKHR)(VkCommandBuffer 
 #define PFN_vkCmdCopyMemoryToImageKHR gtally_PFN_vkCmdCopyMemoryToImageKHR
 typedef void (VKAPI_PTR *PFN_vkCmdCopyMemoryToImageKHR)(VkCommandBuffer commandBuffer, const VkCopyDeviceMemoryImageInfoKHR* pCopyMemoryInfo);
 #define VkStridedDeviceAddressRangeKHR gtally_VkStridedDeviceAddressRangeKHR
-typedef struct VkStridedDeviceAddressRangeKHR VkStridedDeviceAddressRangeKHR;
-#define VkAddressCommandFlagsKHR gtally_VkAddressCommandFlagsKHR
-typedef VkFlags VkAddressCommandFlagsKHR;
+typedef struct VkStridedDeviceAddressRangeKHR {
+    VkDeviceAddress address;
+    VkDeviceSize size;
+    VkDeviceSize stride;
+} VkStridedDeviceAddressRangeKHR;
 #define PFN_vkCmdCopyQueryPoolResultsToMemoryKHR gtally_PFN_vkCmdCopyQueryPoolResultsToMemoryKHR
 typedef void (VKAPI_PTR *PFN_vkCmdCopyQueryPoolResultsToMemoryKHR)(VkCommandBuffer commandBuffer, VkQueryPool queryPool, uint32_t firstQuery, uint32_t queryCount, const VkStridedDeviceAddressRangeKHR* pDstRange, VkAddressCommandFlagsKHR dstFlags, VkQueryResultFlags queryResultFlags);
 #define VkCopyTensorInfoARM gtally_VkCopyTensorInfoARM
 typedef struct VkCopyTensorInfoARM VkCopyTensorInfoARM;
 #define PFN_vkCmdCopyTensorARM gtally_PFN_vkCmdCopyTensorARM
 typedef void (VKAPI_PTR *PFN_vkCmdCopyTensorARM)(VkCommandBuffer commandBuffer, const VkCopyTensorInfoARM* pCopyTensorInfo);
-#define VkDecompressMemoryInfoEXT gtally_VkDecompressMemoryInfoEXT
-typedef struct VkDecompressMemoryInfoEXT VkDecompressMemoryInfoEXT;
-#define PFN_vkCmdDecompressMemoryEXT gtally_PFN_vkCmdDecompressMemoryEXT
-typedef void (VKAPI_PTR *PFN_vkCmdDecompressMemoryEXT)(VkCommandBuffer commandBuffer, const VkDecompressMemoryInfoEXT* pDecompressMemoryInfoEXT);
 #define VkMemoryDecompressionMethodFlagsEXT gtally_VkMemoryDecompressionMethodFlagsEXT
 typedef VkFlags64 VkMemoryDecompressionMethodFlagsEXT;
+#define VkDecompressMemoryRegionEXT gtally_VkDecompressMemoryRegionEXT
+typedef struct VkDecompressMemoryRegionEXT {
+    VkDeviceAddress srcAddress;
+    VkDeviceAddress dstAddress;
+    VkDeviceSize compressedSize;
+    VkDeviceSize decompressedSize;
+} VkDecompressMemoryRegionEXT;
+#define VkDecompressMemoryInfoEXT gtally_VkDecompressMemoryInfoEXT
+typedef struct VkDecompressMemoryInfoEXT {
+    VkStructureType sType;
+    const void* pNext;
+    VkMemoryDecompressionMethodFlagsEXT decompressionMethod;
+    uint32_t regionCount;
+    const VkDecompressMemoryRegionEXT* pRegions;
+} VkDecompressMemoryInfoEXT;
+#define PFN_vkCmdDecompressMemoryEXT gtally_PFN_vkCmdDecompressMemoryEXT
+typedef void (VKAPI_PTR *PFN_vkCmdDecompressMemoryEXT)(VkCommandBuffer commandBuffer, const VkDecompressMemoryInfoEXT* pDecompressMemoryInfoEXT);
 #define PFN_vkCmdDecompressMemoryIndirectCountEXT gtally_PFN_vkCmdDecompressMemoryIndirectCountEXT
 typedef void (VKAPI_PTR *PFN_vkCmdDecompressMemoryIndirectCountEXT)(VkCommandBuffer commandBuffer, VkMemoryDecompressionMethodFlagsEXT decompressionMethod, VkDeviceAddress indirectCommandsAddress, VkDeviceAddress indirectCommandsCountAddress, uint32_t maxDecompressionCount, uint32_t stride);
 #define VkDataGraphPipelineSessionARM gtally_VkDataGraphPipelineSessionARM
@@ -239,8 +294,6 @@ typedef void (VKAPI_PTR *PFN_vkCmdEndRendering2KHR)(VkCommandBuffer commandBuffe
 typedef struct VkGeneratedCommandsInfoEXT VkGeneratedCommandsInfoEXT;
 #define PFN_vkCmdExecuteGeneratedCommandsEXT gtally_PFN_vkCmdExecuteGeneratedCommandsEXT
 typedef void (VKAPI_PTR *PFN_vkCmdExecuteGeneratedCommandsEXT)(VkCommandBuffer commandBuffer, VkBool32 isPreprocessed, const VkGeneratedCommandsInfoEXT* pGeneratedCommandsInfo);
-#define VkDeviceAddressRangeKHR gtally_VkDeviceAddressRangeKHR
-typedef struct VkDeviceAddressRangeKHR VkDeviceAddressRangeKHR;
 #define PFN_vkCmdFillMemoryKHR gtally_PFN_vkCmdFillMemoryKHR
 typedef void (VKAPI_PTR *PFN_vkCmdFillMemoryKHR)(VkCommandBuffer commandBuffer, const VkDeviceAddressRangeKHR* pDstRange, VkAddressCommandFlagsKHR dstFlags, uint32_t data);
 #define PFN_vkCmdPreprocessGeneratedCommandsEXT gtally_PFN_vkCmdPreprocessGeneratedCommandsEXT
@@ -272,8 +325,25 @@ typedef VkResult (VKAPI_PTR *PFN_vkWaitForPresent2KHR)(VkDevice device, VkSwapch
 #endif
 
 /* Of provisional extensions, which vulkan_core.h leaves out. */
+#define VkCudaFunctionNV gtally_VkCudaFunctionNV
+VK_DEFINE_NON_DISPATCHABLE_HANDLE(VkCudaFunctionNV)
 #define VkCudaLaunchInfoNV gtally_VkCudaLaunchInfoNV
-typedef struct VkCudaLaunchInfoNV VkCudaLaunchInfoNV;
+typedef struct VkCudaLaunchInfoNV {
+    VkStructureType sType;
+    const void* pNext;
+    VkCudaFunctionNV function;
+    uint32_t gridDimX;
+    uint32_t gridDimY;
+    uint32_t gridDimZ;
+    uint32_t blockDimX;
+    uint32_t blockDimY;
+    uint32_t blockDimZ;
+    uint32_t sharedMemBytes;
+    size_t paramCount;
+    const void* const * pParams;
+    size_t extraCount;
+    const void* const * pExtras;
+} VkCudaLaunchInfoNV;
 #define PFN_vkCmdCudaLaunchKernelNV gtally_PFN_vkCmdCudaLaunchKernelNV
 typedef void (VKAPI_PTR *PFN_vkCmdCudaLaunchKernelNV)(VkCommandBuffer commandBuffer, const VkCudaLaunchInfoNV* pLaunchInfo);
 #define VkDispatchGraphCountInfoAMDX gtally_VkDispatchGraphCountInfoAMDX
