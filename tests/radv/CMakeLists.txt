@@ -3,4 +3,13 @@ configure_file(with-radv.sh ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/with-radv COPYONLY
 add_executable(try-lists try_lists.c)
 target_link_libraries(try-lists PRIVATE PkgConfig::VULKAN_LOADER)
 
-gtally_add_suite(radv SOURCES suite.c command_dump.c LIBRARIES test_amd)
+pkg_check_modules(AMDGPU REQUIRED IMPORTED_TARGET libdrm_amdgpu)
+add_executable(run-packets run_packets.c)
+target_link_libraries(run-packets PRIVATE PkgConfig::AMDGPU)
+
+add_library(test_radv STATIC chips.c)
+target_link_libraries(test_radv PUBLIC test_amd)
+
+gtally_add_suite(stand-in SOURCES stand_in.c LIBRARIES test_radv)
+gtally_add_suite(radv-faults SOURCES faults.c LIBRARIES test_radv amd-common)
+gtally_add_suite(radv SOURCES suite.c command_dump.c LIBRARIES test_radv)

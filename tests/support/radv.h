@@ -1,6 +1,6 @@
 /* Mesa's real RADV with no GPU. A test runs each program on it as `with-radv PROGRAM ...`, and so
- * measures one with `with-radv gputally stat ... -- with-radv PROGRAM`. Nothing executes there:
- * counters read 0 or garbage, and waiting for a query's result never ends. */
+ * measures one with `with-radv gputally stat ... -- with-radv PROGRAM`. It submits to the stand-in
+ * GPU, which tests/stand_in/README.md describes. */
 #ifndef TESTS_SUPPORT_RADV_H
 #define TESTS_SUPPORT_RADV_H
 
