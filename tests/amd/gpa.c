@@ -115,10 +115,10 @@ static size_t count_passes(const char *options)
 START_TEST(a_refused_pass_falls_back_to_smaller_ones)
 {
     use_gpa("gfx11");
-    const char *counters = "-c TA.1,TA.2,TCP.1";
+    const char *counters = "-c TA.2,TCP.1";
     ck_assert_uint_eq(count_passes(counters), 1);
     setenv("GTALLY_SIM_AMD_MAX_COUNTERS", "120", 1);
-    ck_assert_uint_eq(count_passes(counters), 3);
+    ck_assert_uint_eq(count_passes(counters), 2);
     const json_t *rows = events_of(counters, "frames count=1");
     test_assert_contains(last_errors, "smaller passes");
     assert_values(rows, "TA.2", 96);

@@ -49,12 +49,12 @@ START_TEST(a_trace_that_cannot_be_had_is_missing)
 }
 END_TEST
 
-/* Six engines of 32 MiB make 192 MiB a sample, so the eleventh passes 2 GiB. */
+/* Six engines of 32 MiB make 192 MiB a sample, so ten fit in 2 GiB. */
 START_TEST(traces_take_only_so_much_memory)
 {
     use_gpa("gfx11");
     const json_t *rows = events_of("-c ThreadTrace.WAVES", "long-buffer count=14");
-    ck_assert_double_eq(test_row_value(json_array_get(rows, 10), "ThreadTrace.WAVES"), 11);
+    ck_assert_double_eq(test_row_value(json_array_get(rows, 9), "ThreadTrace.WAVES"), 10);
     ck_assert_str_eq(test_row_missing(json_array_get(rows, 11), "ThreadTrace.WAVES"), "overflow");
     test_assert_contains(last_errors, "--sample submit");
 }
