@@ -4,7 +4,8 @@
 # the kernel and executes nothing. The loader and the validation layer are unstable's too.
 #
 # That Mesa needs its own C library, so the program is started through its loader. Children do not
-# inherit this: start each through with-mesa too.
+# inherit this: start each through with-mesa too. GTALLY_TEST_BEFORE_SHIM names a library to
+# preload in front of the shim.
 set -eu
 root=${GTALLY_TEST_NEW_MESA:?name the folder that setup/unpack-mesa.sh made}
 libraries=$root/usr/lib/$(uname -m)-linux-gnu
@@ -24,4 +25,4 @@ export VK_DRIVER_FILES="$root/usr/share/vulkan/icd.d/${manifest}_icd.json"
 export VK_ADD_LAYER_PATH="${VK_ADD_LAYER_PATH:+$VK_ADD_LAYER_PATH:}$root/usr/share/vulkan/explicit_layer.d"
 export MESA_SHADER_CACHE_DISABLE=true NODEVICE_SELECT=1
 exec "$libraries"/ld-linux-*.so.? --library-path "$libraries" \
-    --preload "${shim:+$libraries/lib${shim}_noop_drm_shim.so}" "$program" "$@"
+    --preload "${GTALLY_TEST_BEFORE_SHIM:-} ${shim:+$libraries/lib${shim}_noop_drm_shim.so}" "$program" "$@"
