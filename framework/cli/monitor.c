@@ -315,8 +315,10 @@ static int run(monitor *state)
 int gtally_command_monitor(int argc, char **argv)
 {
     static const char *const formats[] = {"table", "csv", "json", "jsonl", "openmetrics", NULL};
-    monitor state = {
-        .output.formats = formats, .period_ns = GTALLY_NS_PER_S, .screen = GTALLY_SCREEN_INIT};
+    monitor state = {.output.formats = formats,
+                     .output.is_live = true,
+                     .period_ns = GTALLY_NS_PER_S,
+                     .screen = GTALLY_SCREEN_INIT};
     gtally_parse_arguments(&parser, argc, argv, &state);
     catch_interrupts();
     int exit_status = gtally_selection_check_output(&state.selection, state.output.path);

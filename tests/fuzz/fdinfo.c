@@ -10,7 +10,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
     DIR *proc = opendir(".");
     REQUIRE(proc);
     client found = {.process = 2, .descriptor = 3};
-    REQUIRE(!client_read(proc, &card, &found) ||
+    REQUIRE(client_read(proc, &card, &found) != CLIENT_OF_CARD ||
             memmem(bytes, length, card.pci_address, strlen(card.pci_address)));
     REQUIRE(!process_descends_from(proc, 2, 1) || memchr(bytes, ')', length));
     closedir(proc);

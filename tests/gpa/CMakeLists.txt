@@ -6,6 +6,8 @@ gtally_add_suite(gpa-behaviour SOURCES behaviour.c LIBRARIES test_gpa_client)
 gtally_add_suite(gpa SOURCES suite.c interface.c amd.c traces.c other_drivers.c
   LIBRARIES test_gpa_client test_host gputally)
 
+gtally_add_suite(gpa-limits SOURCES limits.c ../telemetry/cards.c LIBRARIES test_amd)
+
 gtally_add_suite(gpa-renderdoc SOURCES renderdoc/suite.c LIBRARIES test_gpa_client)
 find_path(RENDERDOC_INCLUDE_DIR renderdoc_app.h)
 if(RENDERDOC_INCLUDE_DIR)

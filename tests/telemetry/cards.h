@@ -10,6 +10,7 @@
 #define FIRST_CARD "0000:03:00.0"
 #define SECOND_CARD "0000:0a:00.0"
 #define FIRST_CARD_FOLDER "$UMOCKDEV_DIR/sys/devices/pci0000:00/" FIRST_CARD
+#define LEVEL_FILE "power_dpm_force_performance_level"
 
 /* The folder of other people's captures. If it is absent: NULL, and a skip of `tests`. */
 const char *cards_find_captures(const char *tests);

@@ -96,6 +96,47 @@ START_TEST(what_stands_in_the_way_is_named)
 }
 END_TEST
 
+static const struct {
+    const char *level;
+    bool is_restored; /* by amdgpu_ctx.c */
+} levels[] = {{"auto\n", true},
+              {"profile_peak\n", true},
+              {"manual\n", false},
+              {"high\n", false},
+              {"low\n", false}};
+
+START_TEST(a_level_that_would_be_lost_is_left_alone)
+{
+    cards_add_measurable();
+    cards_add_file(LEVEL_FILE, levels[_i].level);
+    const test_output output =
+        test_run("with-cards " STAT "--power stable -- sh -c 'touch ran; exec " WORK "'");
+    if (levels[_i].is_restored) {
+        ck_assert_int_eq(output.status, 0);
+        return;
+    }
+    assert_refused(output, "would not restore");
+    ck_assert_str_eq(clock_events(), "");
+}
+END_TEST
+
+/* Rembrandt, Phoenix, Raphael and Strix, each with the last amdgpu that sets no clock on it. */
+static const char *const early_apus[][4] = {{"146", "52", "54", "use Linux 6.5"},
+                                            {"148", "49", "54", "use Linux 6.5"},
+                                            {"149", "49", "54", "use Linux 6.5"},
+                                            {"150", "57", "58", "use Linux 6.11"}};
+
+START_TEST(a_kernel_that_sets_no_clock_on_an_apu_is_refused)
+{
+    cards_add_measurable();
+    setenv("FAKE_FAMILY", early_apus[_i][0], 1);
+    setenv("FAKE_DRM_MINOR", early_apus[_i][1], 1);
+    assert_refused(test_run("with-cards " STAT "--power stable -- touch ran"), early_apus[_i][3]);
+    setenv("FAKE_DRM_MINOR", early_apus[_i][2], 1);
+    test_run_ok("with-cards " STAT "--power stable -- " WORK);
+}
+END_TEST
+
 START_TEST(of_two_cards_only_the_chosen_is_held)
 {
     cards_add_typical(SECOND_CARD);
@@ -125,6 +166,9 @@ void add_clock_tests(Suite *suite)
     tcase_add_loop_test(tests, a_killed_command_gives_the_clocks_back, 0, 2);
     tcase_add_test(tests, clocks_that_another_process_holds_are_named);
     tcase_add_test(tests, what_stands_in_the_way_is_named);
+    tcase_add_loop_test(tests, a_level_that_would_be_lost_is_left_alone, 0, COUNT_OF(levels));
+    tcase_add_loop_test(tests, a_kernel_that_sets_no_clock_on_an_apu_is_refused, 0,
+                        COUNT_OF(early_apus));
     tcase_add_test(tests, of_two_cards_only_the_chosen_is_held);
     tcase_add_test(tests, power_lists_the_states);
 }

@@ -23,6 +23,24 @@ START_TEST(a_card_with_no_hwmon_is_read_through_libdrm)
 }
 END_TEST
 
+START_TEST(a_placeholder_is_no_zero)
+{
+    cards_add(FIRST_CARD);
+    cards_add_file("hwmon/hwmon3/in0_input", "0\n");
+    cards_add_file("hwmon/hwmon3/fan1_input", "0\n");
+    static const char *const sensors[] = {"FAKE_SENSOR_8", "FAKE_SENSOR_9", "FAKE_SENSOR_10",
+                                          "FAKE_SENSOR_11"};
+    for (int i = 0; i < COUNT_OF(sensors); i++)
+        setenv(sensors[i], "0", 1);
+    const json_t *row = cards_read("gpu.voltage,*.stable_clock,*.peak_clock,fan.speed");
+    static const char *const counters[] = {"gpu.voltage", "gpu.stable_clock", "memory.stable_clock",
+                                           "gpu.peak_clock", "memory.peak_clock"};
+    for (int i = 0; i < COUNT_OF(counters); i++)
+        assert_missing(row, counters[i], "unsupported");
+    assert_value(row, "fan.speed", 0);
+}
+END_TEST
+
 static const char *const garbled[] = {"", "\n", "N/A\n", "12abc\n"};
 
 START_TEST(a_garbled_file_is_no_zero)
@@ -122,6 +140,7 @@ void add_fault_tests(Suite *suite)
 {
     TCase *tests = test_add_case(suite, "faults");
     tcase_add_test(tests, a_card_with_no_hwmon_is_read_through_libdrm);
+    tcase_add_test(tests, a_placeholder_is_no_zero);
     tcase_add_loop_test(tests, a_garbled_file_is_no_zero, 0, COUNT_OF(garbled));
     tcase_add_loop_test(tests, a_bad_gpu_metrics_is_explained_once, 0, COUNT_OF(bad_tables));
     tcase_add_test(tests, a_sleeping_card_is_left_asleep);

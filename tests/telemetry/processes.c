@@ -88,10 +88,91 @@ START_TEST(a_process_that_cannot_be_seen_is_no_zero)
 }
 END_TEST
 
+static const struct {
+    const char *major;
+    bool has_one_ring;
+} video_blocks[] = {{"3\n", false}, {"4\n", true}, {"5\n", true}, {"7\n", false}};
+
+START_TEST(video_time_is_split_only_where_the_kernel_can)
+{
+    add_processes();
+    cards_add_file("ip_discovery/die/0/UVD/0/major", video_blocks[_i].major);
+    add_client(CHILD, 3, FIRST_CARD, 8, "");
+    write_client("child", FIRST_CARD, 8, "drm-engine-dec:\t30 ns\ndrm-engine-enc:\t500 ns\n");
+    const json_t *rows = test_parse_rows(
+        test_run_ok(
+            "with-cards gputally monitor -c 'process.*code_time,process.video_time' -i 200ms -n 3 "
+            "--format json | { read a; read b; echo \"$a$b\"; mv child proc/%d/fdinfo/3; cat; }",
+            CHILD)
+            .out);
+    ck_assert_double_eq(test_rows_sum(rows, "process.video_time"), 530);
+    if (video_blocks[_i].has_one_ring) {
+        assert_missing(json_array_get(rows, 1), "process.decode_time", "unsupported");
+        assert_missing(json_array_get(rows, 1), "process.encode_time", "unsupported");
+    } else {
+        ck_assert_double_eq(test_rows_sum(rows, "process.encode_time"), 500);
+    }
+}
+END_TEST
+
+static void add_rocm(int process, int id)
+{
+    add_client(process, 3, FIRST_CARD, id, "drm-memory-vram:\t4 KiB\n");
+    test_run_ok("ln -s /dev/kfd proc/%d/fd/4", process);
+}
+
+START_TEST(rocm_does_not_read_as_idle)
+{
+    add_processes();
+    add_client(CHILD, 3, FIRST_CARD, 8, "");
+    add_rocm(STRANGER, 9);
+    test_output output;
+    const json_t *row = json_array_get(cards_monitor(&output, "-c 'process.*'"), 0);
+    assert_missing(row, "process.compute_time", "unsupported");
+    assert_missing(row, "process.copy_time", "unsupported");
+    assert_value(row, "process.gfx_time", 0);
+    assert_value(row, "process.memory", 4096);
+    test_assert_contains(output.err, "process 5000002 uses ROCm");
+    row = json_array_get(cards_monitor(NULL, "-c process.compute_time --pid 1"), 0);
+    assert_value(row, "process.compute_time", 0);
+}
+END_TEST
+
+START_TEST(a_measurement_warns_of_rocm_beside_it)
+{
+    cards_add_measurable();
+    add_process(STRANGER, 2);
+    add_rocm(STRANGER, 9);
+    test_assert_contains(
+        test_run_ok("with-cards gputally stat -c process.memory -- known-work dispatches").err,
+        "process 5000002 may be running ROCm");
+}
+END_TEST
+
+/* What Linux 5.15 writes. */
+START_TEST(a_kernel_without_the_figures_is_named)
+{
+    add_processes();
+    add_client(CHILD, 3, FIRST_CARD, 8, "");
+    test_write_file("proc/5000001/fdinfo/3",
+                    "pos:\t0\nflags:\t02100002\npdev:\t" FIRST_CARD
+                    "\npasid:\t32771\nvram mem:\t2048 kB\ngfx0:\t12.50%\n");
+    test_output output;
+    assert_missing(json_array_get(cards_monitor(&output, "-c process.memory"), 0), "process.memory",
+                   "unsupported");
+    test_assert_contains(output.err, "use Linux 5.19");
+}
+END_TEST
+
 void add_process_tests(Suite *suite)
 {
     TCase *tests = test_add_case(suite, "processes");
     tcase_add_test(tests, memory_counts_each_client_once);
     tcase_add_test(tests, engine_time_is_what_was_added_while_watching);
     tcase_add_test(tests, a_process_that_cannot_be_seen_is_no_zero);
+    tcase_add_loop_test(tests, video_time_is_split_only_where_the_kernel_can, 0,
+                        COUNT_OF(video_blocks));
+    tcase_add_test(tests, rocm_does_not_read_as_idle);
+    tcase_add_test(tests, a_measurement_warns_of_rocm_beside_it);
+    tcase_add_test(tests, a_kernel_without_the_figures_is_named);
 }

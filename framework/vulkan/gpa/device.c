@@ -3,6 +3,8 @@
 #include "util/array.h"
 
 #include <dlfcn.h>
+#include <stdio.h>
+#include <string.h>
 
 #define AMD_INTERFACE "VK_AMD_gpa_interface"
 #define AMD_PLUGIN_PREFIX "amd-gfx"
@@ -121,10 +123,46 @@ static bool set_clocks(const gpa_device *device, uint32_t mode)
     return set && set(device->vulkan.device, &info) == VK_SUCCESS;
 }
 
+/* When a clock mode ends, amdgpu brings back `auto` or a profiling level, and forgets any other. */
+static bool has_own_performance_level(const gpa_device *device)
+{
+    VkPhysicalDevicePCIBusInfoPropertiesEXT bus = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PCI_BUS_INFO_PROPERTIES_EXT};
+    VkPhysicalDeviceProperties2 properties = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &bus};
+    const PFN_vkGetPhysicalDeviceProperties2 get_properties =
+        (PFN_vkGetPhysicalDeviceProperties2)instance_function(
+            device, find_version(device) >= VK_API_VERSION_1_1
+                        ? "vkGetPhysicalDeviceProperties2"
+                        : "vkGetPhysicalDeviceProperties2KHR");
+    if (!get_properties)
+        return false;
+    get_properties(device->vulkan.physical_device, &properties);
+    char path[128];
+    snprintf(path, sizeof path,
+             "/sys/bus/pci/devices/%04x:%02x:%02x.%x/power_dpm_force_performance_level",
+             bus.pciDomain, bus.pciBus, bus.pciDevice, bus.pciFunction);
+    char level[32];
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return false;
+    const bool is_own = fscanf(file, "%31s", level) == 1 && strcmp(level, "auto") != 0 &&
+                        !strstr(level, "profile_");
+    fclose(file);
+    return is_own;
+}
+
 static void hold_clocks(gpa_device *device, uint32_t flags)
 {
     if (!device->has_amd_interface || (flags & GPA_OPEN_CLOCKS_NONE))
         return;
+    if (has_own_performance_level(device)) {
+        gpa_log_warning(
+            NULL, GTALLY_LOG_WARNING,
+            "the clocks are left as they are, since the kernel would not restore the card's "
+            "power_dpm_force_performance_level afterwards; set that to 'auto' while you measure");
+        return;
+    }
     device->holds_clocks =
         set_clocks(device, flags & GPA_OPEN_CLOCKS_PEAK         ? CLOCKS_PEAK
                            : flags & GPA_OPEN_CLOCKS_MIN_MEMORY ? CLOCKS_MIN_MEMORY

@@ -42,6 +42,16 @@ bool card_is_asleep(const amd_card *card)
     return strncmp(status, "suspend", strlen("suspend")) == 0; /* -ed or -ing */
 }
 
+bool card_has_one_video_ring(const amd_card *card)
+{
+    /* VCN goes by the name of UVD before it. Of those, only Vega's version 7 is listed here. */
+    enum { FIRST_UNIFIED_VCN = 4, VEGA_UVD = 7 };
+    char text[16];
+    card_read(card, "ip_discovery/die/0/UVD/0/major", text, sizeof text);
+    const long major = strtol(text, NULL, 10);
+    return major >= FIRST_UNIFIED_VCN && major != VEGA_UVD;
+}
+
 gtally_missing card_missing_from_errno(int error_number)
 {
     switch (error_number) {

@@ -29,6 +29,9 @@ ssize_t card_read(const amd_card *card, const char *name, char *buffer, size_t c
 bool card_has_file(const amd_card *card, const char *name);
 bool card_is_asleep(const amd_card *card);
 
+/* From VCN 4 one ring decodes and encodes, and the kernel books all of its time as encoding. */
+bool card_has_one_video_ring(const amd_card *card);
+
 /* What a failed read or ioctl of a card says about a value. */
 gtally_missing card_missing_from_errno(int error_number);
 

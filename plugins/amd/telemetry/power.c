@@ -1,5 +1,6 @@
 /* Steady clocks, through a context of the kernel's. The state lasts as long as that context, so the
  * kernel itself restores the clocks if we are killed. */
+#include "common/performance_level.h"
 #include "render_node.h"
 #include "source.h"
 
@@ -7,8 +8,24 @@
 #include <gputally/abi/helpers.h>
 #include <stdlib.h>
 
-/* Before this the call exists from 3.45, but AMD's own driver does not trust it. */
-enum { MIN_DRM_MINOR = 49 };
+/* Newer than Debian 12's headers. */
+enum { FAMILY_PHOENIX = 148, FAMILY_RAPHAEL = 149, FAMILY_STRIX = 150, FAMILY_MENDOCINO = 151 };
+
+/* The first amdgpu with which a state holds the clocks. Before 3.49 the call exists, but AMD's own
+ * driver does not trust it. Until later, these APUs' drivers accept every state and set no clock.
+ */
+static const struct first_kernel {
+    uint32_t family; /* 0: any other */
+    uint32_t drm_minor;
+    const char *release;
+} first_kernels[] = {
+    {AMDGPU_FAMILY_YC, 54, "6.5"}, /* Rembrandt */
+    {FAMILY_RAPHAEL, 54, "6.5"},
+    {FAMILY_MENDOCINO, 54, "6.5"},
+    {FAMILY_PHOENIX, 54, "6.5"},
+    {FAMILY_STRIX, 58, "6.11"},
+    {0, 49, "6.1"},
+};
 
 #define STATE(name, description) \
     { \
@@ -47,15 +64,25 @@ static const gtally_power_state *state_at(gtally_source *source, uint32_t index)
     return index < GTALLY_COUNT_OF(states) ? &states[index].info : NULL;
 }
 
+static gtally_status check_kernel(const render_node *node, gtally_error *error)
+{
+    struct amdgpu_gpu_info chip = {0};
+    node->amdgpu_query_gpu_info(node->device, &chip);
+    const struct first_kernel *first = first_kernels;
+    while (first->family && first->family != chip.family_id)
+        first++;
+    if (node->drm_minor >= first->drm_minor)
+        return GTALLY_OK;
+    return GTALLY_FAIL(
+        error, GTALLY_ERROR_UNSUPPORTED,
+        "the kernel's amdgpu is version 3.%u, and holds this GPU's clocks only from 3.%u; "
+        "use Linux %s or later",
+        node->drm_minor, first->drm_minor, first->release);
+}
+
 static gtally_status set_state(gtally_power_hold *hold, const amd_card *card, gtally_error *error)
 {
     const render_node *node = &hold->node;
-    if (node->drm_minor < MIN_DRM_MINOR)
-        return GTALLY_FAIL(
-            error, GTALLY_ERROR_UNSUPPORTED,
-            "the kernel's amdgpu is version 3.%u, and this needs 3.%d; use Linux 6.1 or "
-            "later",
-            node->drm_minor, MIN_DRM_MINOR);
     int result = node->amdgpu_cs_ctx_create(node->device, &hold->context);
     if (result == 0)
         result = node->amdgpu_cs_ctx_stable_pstate(hold->context, AMDGPU_CTX_OP_SET_STABLE_PSTATE,
@@ -94,6 +121,11 @@ static gtally_status hold_state(gtally_source *source, uint32_t index, gtally_po
         return GTALLY_FAIL_MEMORY(error);
     hold->state = &states[index];
     gtally_status status = render_node_open(&hold->node, &source->card, error);
+    if (status == GTALLY_OK)
+        status = check_kernel(&hold->node, error);
+    /* Only now that the card is awake can its level be read. */
+    if (status == GTALLY_OK)
+        status = amd_level_check(source->card.pci_address, error);
     if (status == GTALLY_OK)
         status = set_state(hold, &source->card, error);
     if (status == GTALLY_OK)

@@ -1,5 +1,7 @@
 #include "common/gpa/clocks.h"
 
+#include "common/performance_level.h"
+
 #include <gputally/abi/helpers.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -13,30 +15,19 @@ static const struct {
     {"unchanged", GPA_CLOCK_DEFAULT},
 };
 
-/* As it is under `gputally stat --power`, or another profiler. */
 static bool is_in_profiling_state(const gtally_source *source)
 {
-    static const char prefix[] = "profile_";
-    char path[96];
-    char level[sizeof prefix] = "";
-    snprintf(path, sizeof path, "/sys/bus/pci/devices/%s/power_dpm_force_performance_level",
-             source->adapter->pci_address);
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return false;
-    const bool found = fgets(level, sizeof level, file) && strcmp(level, prefix) == 0;
-    fclose(file);
-    return found;
+    return amd_level_is_profiling(amd_level_read(source->adapter->pci_address));
 }
 
-static VkResult set_mode(const gpa_functions *gpa, VkDevice device, uint32_t mode)
+static VkResult set_mode(const gpa_dispatch *device, uint32_t mode)
 {
     gpa_clock_mode_info info = {.sType = GPA_TYPE_CLOCK_MODE_INFO, .clockMode = mode};
-    return gpa->SetGpaDeviceClockMode(device, &info);
+    return device->gpa.SetGpaDeviceClockMode(device->handle, &info);
 }
 
-static gtally_status try_mode(const gtally_source *source, const gpa_functions *gpa,
-                              VkDevice device, uint32_t mode, gtally_error *cause)
+static gtally_status try_mode(const gtally_source *source, const gpa_dispatch *device,
+                              uint32_t mode, gtally_error *cause)
 {
     if (source->vulkan->flags & GTALLY_VULKAN_CLOCKS_UNCHANGED)
         return GTALLY_FAIL(cause, GTALLY_ERROR_UNSUPPORTED, "the program must set a clock mode");
@@ -45,11 +36,14 @@ static gtally_status try_mode(const gtally_source *source, const gpa_functions *
     if (!source->device.gpa_features.clockModes)
         return GTALLY_FAIL(cause, GTALLY_ERROR_UNSUPPORTED,
                            "the driver has no clock modes; use --power stable");
-    const VkResult result = set_mode(gpa, device, mode);
+    const gtally_status status = amd_level_check(source->adapter->pci_address, cause);
+    if (status != GTALLY_OK)
+        return status;
+    const VkResult result = set_mode(device, mode);
     if (result == VK_SUCCESS)
         return GTALLY_OK;
     /* The call can fail after it has changed the mode. */
-    set_mode(gpa, device, GPA_CLOCK_DEFAULT);
+    set_mode(device, GPA_CLOCK_DEFAULT);
     if (result == VK_ERROR_NOT_PERMITTED_KHR)
         return GTALLY_FAIL(
             cause, GTALLY_ERROR_PERMISSION,
@@ -62,9 +56,8 @@ static gtally_status try_mode(const gtally_source *source, const gpa_functions *
         result);
 }
 
-static gtally_status hold_first(const gtally_source *source, const gpa_functions *gpa,
-                                VkDevice device, bool for_counters, bool *is_held,
-                                gtally_error *error)
+static gtally_status hold_first(const gtally_source *source, const gpa_dispatch *device,
+                                bool for_counters, gpa_clock_state *state, gtally_error *error)
 {
     const char *wanted = source->vulkan->flags & GTALLY_VULKAN_CLOCKS_UNCHANGED
                              ? "unchanged"
@@ -79,14 +72,16 @@ static gtally_status hold_first(const gtally_source *source, const gpa_functions
                                           "min-engine or unchanged",
                            wanted);
     const bool can_count = is_in_profiling_state(source);
+    *state = can_count ? GPA_CLOCKS_BORROWED : GPA_CLOCKS_FREE;
     if (can_count && !is_chosen)
         return GTALLY_OK;
 
     gtally_error cause;
-    const gtally_status status = try_mode(source, gpa, device, modes[i].mode, &cause);
-    *is_held = status == GTALLY_OK;
-    if (*is_held)
+    const gtally_status status = try_mode(source, device, modes[i].mode, &cause);
+    if (status == GTALLY_OK) {
+        *state = GPA_CLOCKS_OWNED;
         return GTALLY_OK;
+    }
     if (for_counters && amd_this_generation.counts_only_when_profiling && !can_count)
         return GTALLY_FAIL(error, status, "this GPU counts only at profiling clocks: %.900s",
                            cause.message);
@@ -96,27 +91,52 @@ static gtally_status hold_first(const gtally_source *source, const gpa_functions
     return GTALLY_OK;
 }
 
-gtally_status gpa_clocks_hold(gtally_source *source, const gpa_functions *gpa, VkDevice device,
-                              bool for_counters, bool *is_held, gtally_error *error)
+gtally_status gpa_clocks_hold(gtally_source *source, const gpa_dispatch *device, bool for_counters,
+                              bool *is_held, gtally_error *error)
 {
-    gpa_route *route = source->gpa;
+    gpa_clocks *clocks = &source->gpa->clocks;
     *is_held = false;
     if (source->vulkan->flags & GTALLY_VULKAN_HOST_SETS_CLOCKS)
         return GTALLY_OK;
-    pthread_mutex_lock(&route->clock_lock);
-    *is_held = route->clock_holders > 0;
+    pthread_mutex_lock(&clocks->lock);
     const gtally_status status =
-        *is_held ? GTALLY_OK : hold_first(source, gpa, device, for_counters, is_held, error);
-    route->clock_holders += *is_held;
-    pthread_mutex_unlock(&route->clock_lock);
+        clocks->holders ? GTALLY_OK
+                        : hold_first(source, device, for_counters, &clocks->state, error);
+    *is_held = status == GTALLY_OK && clocks->state != GPA_CLOCKS_FREE;
+    clocks->holders += *is_held;
+    pthread_mutex_unlock(&clocks->lock);
     return status;
 }
 
-void gpa_clocks_release(gtally_source *source, const gpa_functions *gpa, VkDevice device)
+void gpa_clocks_release(gtally_source *source, const gpa_dispatch *device)
 {
-    gpa_route *route = source->gpa;
-    pthread_mutex_lock(&route->clock_lock);
-    if (--route->clock_holders == 0)
-        set_mode(gpa, device, GPA_CLOCK_DEFAULT);
-    pthread_mutex_unlock(&route->clock_lock);
+    gpa_clocks *clocks = &source->gpa->clocks;
+    pthread_mutex_lock(&clocks->lock);
+    if (--clocks->holders == 0 && clocks->state == GPA_CLOCKS_OWNED)
+        set_mode(device, GPA_CLOCK_DEFAULT);
+    pthread_mutex_unlock(&clocks->lock);
+}
+
+static void take_over(gtally_source *source, const gpa_dispatch *device)
+{
+    gpa_clocks *clocks = &source->gpa->clocks;
+    gtally_error error;
+    if (hold_first(source, device, true, &clocks->state, &error) != GTALLY_OK)
+        gtally_host_log(source->host, GTALLY_LOG_WARNING,
+                        "the process that held the clocks has let go, and %s", error.message);
+}
+
+uint32_t gpa_clocks_check(gtally_source *source, const gpa_dispatch *device)
+{
+    gpa_clocks *clocks = &source->gpa->clocks;
+    pthread_mutex_lock(&clocks->lock);
+    const bool has_ended =
+        clocks->holders && clocks->state == GPA_CLOCKS_BORROWED && !is_in_profiling_state(source);
+    if (has_ended)
+        take_over(source, device);
+    if (amd_this_generation.counts_only_when_profiling)
+        clocks->stops += has_ended || (clocks->holders && clocks->state == GPA_CLOCKS_FREE);
+    const uint32_t stops = clocks->stops;
+    pthread_mutex_unlock(&clocks->lock);
+    return stops;
 }

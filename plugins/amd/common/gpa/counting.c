@@ -11,7 +11,7 @@ typedef struct counting_column {
 } counting_column;
 
 typedef struct counting_results {
-    uint64_t was_read;
+    gtally_missing missing;
     double clocks[GPA_CLOCK_EVENTS];
     uint64_t words[]; /* as the driver gives them */
 } counting_results;
@@ -47,6 +47,7 @@ static gtally_status lay_out(gpa_sampler *sampler, const gtally_range_config *co
     self->word_count = word ? word : 2;
     sampler->sample = word ? gpa_cumulative_sample(source, pass, sampler->counters)
                            : gpa_timing_sample(pass->mode);
+    sampler->sample_us = word ? GPA_DRAIN_US + word * GPA_COUNTER_US : 0;
     sampler->slot_bytes = sizeof(counting_results) + self->word_count * sizeof(uint64_t);
     return GTALLY_OK;
 }
@@ -74,19 +75,21 @@ static void read_clocks(const gpa_dispatch *device, double clocks[GPA_CLOCK_EVEN
 
 static gtally_status read_pool(gtally_pool *pool, uint32_t slot_count, void *bytes)
 {
-    const gpa_pool *self = (gpa_pool *)pool;
+    gpa_pool *self = (gpa_pool *)pool;
     const counting_sampler *sampler = (counting_sampler *)self->sampler;
     const VkResult status = gpa_session_status(self->tracked);
     if (status != VK_SUCCESS)
         return gtally_status_from_vulkan(status);
 
+    const gtally_missing withheld = gpa_pool_finish_run(self);
     double clocks[GPA_CLOCK_EVENTS] = {0};
     if (sampler->reads_clocks)
         read_clocks(&sampler->base.device, clocks);
     for (uint32_t i = 0; i < slot_count; i++) {
         counting_results *results = (void *)((char *)bytes + (size_t)i * sampler->base.slot_bytes);
         size_t size = sampler->word_count * sizeof(uint64_t);
-        results->was_read = gpa_pool_results(self, i, &size, results->words);
+        results->missing =
+            gpa_pool_results(self, i, &size, results->words) ? withheld : gpa_pool_absence(self, i);
         memcpy(results->clocks, clocks, sizeof clocks);
     }
     return GTALLY_OK;
@@ -110,8 +113,8 @@ static void decode(gtally_range_sampler *sampler, const gtally_sample_bytes *sam
         const counting_column from = self->columns[i];
         if (from.origin == FROM_NOWHERE)
             values[i] = gtally_raw_missing(GTALLY_MISSING_UNSUPPORTED);
-        else if (!results->was_read)
-            values[i] = gtally_raw_missing(GTALLY_MISSING_DRIVER);
+        else if (results->missing)
+            values[i] = gtally_raw_missing(results->missing);
         else if (from.origin == FROM_COUNTER)
             values[i] = (double)results->words[from.index];
         else if (from.origin == FROM_TIME)
@@ -121,5 +124,6 @@ static void decode(gtally_range_sampler *sampler, const gtally_sample_bytes *sam
     }
 }
 
-const gtally_ext_range gpa_counting_functions = {GPA_POOL_FUNCTIONS, .open = open_sampler,
-                                                 .read = read_pool, .decode = decode};
+const gtally_ext_range gpa_counting_functions = {
+    GPA_POOL_FUNCTIONS, .open = open_sampler, .read = read_pool,
+    .cmd_snapshot = gpa_pool_cmd_snapshot, .decode = decode};

@@ -6,9 +6,7 @@
 
 #include <gputally/abi/helpers.h>
 #include <stdlib.h>
-
-/* So that traces do not take the memory that the program needs. */
-#define MAX_DEVICE_BYTES (UINT64_C(2) << 30)
+#include <sys/param.h>
 
 const gtally_range_info *gpa_sampler_describe(gtally_source *source, uint32_t sampler)
 {
@@ -20,7 +18,7 @@ void gpa_sampler_close(gtally_range_sampler *sampler)
 {
     gpa_sampler *self = (gpa_sampler *)sampler;
     if (self->holds_clocks)
-        gpa_clocks_release(self->source, &self->device.gpa, self->device.handle);
+        gpa_clocks_release(self->source, &self->device);
     free(self->counters);
     free(self);
 }
@@ -38,7 +36,7 @@ static gtally_status start(gpa_sampler *self, const gtally_range_config *config,
     const gtally_status status = prepare(self, config, error);
     if (status != GTALLY_OK)
         return status;
-    return gpa_clocks_hold(self->source, &self->device.gpa, config->device,
+    return gpa_clocks_hold(self->source, &self->device,
                            self->sample.sampleType != GPA_SAMPLE_TIMING, &self->holds_clocks,
                            error);
 }
@@ -53,6 +51,7 @@ gtally_status gpa_sampler_open(gtally_source *source, const gtally_range_config 
         return GTALLY_FAIL_MEMORY(error);
     self->source = source;
     self->device.handle = config->device;
+    self->device.session_megabytes = &source->gpa->session_megabytes;
     const gtally_status status = start(self, config, prepare, error);
     if (status == GTALLY_OK)
         *sampler = &self->base;
@@ -78,6 +77,12 @@ void gpa_sampler_queue_support(gtally_range_sampler *sampler, uint32_t family,
 static gtally_status wrap(gpa_sampler *sampler, VkResult result, gpa_tracked_session *tracked,
                           gtally_pool **pool, gtally_error *error)
 {
+    if (result == VK_ERROR_TOO_MANY_OBJECTS)
+        return GTALLY_FAIL(error, GTALLY_ERROR_LIMIT,
+                           "the driver takes %d MiB for each command buffer with samples, and they "
+                           "already hold %" PRIu64
+                           " MiB; choose work with --pipeline, or raise " GPA_ENV_SESSION_MEGABYTES,
+                           GPA_SESSION_MEGABYTES, sampler->device.session_megabytes->limit);
     if (result != VK_SUCCESS)
         return GTALLY_FAIL(
             error, gtally_status_from_vulkan(result),
@@ -111,42 +116,115 @@ gtally_status gpa_pool_cmd_snapshot(gtally_pool *pool, VkCommandBuffer commands,
     const gpa_pool *self = (gpa_pool *)pool;
     gpa_tracked_session *tracked = NULL;
     const VkResult result = gpa_session_copy(self->tracked, commands, &tracked);
-    return wrap(self->sampler, result, tracked, copy, error);
+    const gtally_status status = wrap(self->sampler, result, tracked, copy, error);
+    if (status == GTALLY_OK)
+        ((gpa_pool *)*copy)->clock_stops = self->clock_stops;
+    return status;
 }
 
-static void return_device_bytes(gpa_pool *self)
+static gpa_route *route_of(const gpa_pool *self)
 {
-    self->sampler->device_bytes -= self->device_bytes;
-    self->device_bytes = 0;
+    return self->sampler->source->gpa;
 }
 
-static bool reserve_device_bytes(gpa_pool *self)
+/* A recording counts against the next submit until it has been submitted. One that runs a second
+ * time may be in any later submit, so it counts for as long as it lasts. */
+static void charge(gpa_pool *self, uint64_t microseconds)
 {
-    gpa_sampler *sampler = self->sampler;
-    const uint64_t bytes = sampler->sample_device_bytes;
-    if (bytes && atomic_fetch_add(&sampler->device_bytes, bytes) >= MAX_DEVICE_BYTES) {
-        sampler->device_bytes -= bytes;
-        GPA_WARN_ONCE(sampler,
-                      "traces already hold %d GiB of the GPU's memory, so some work has none; use "
-                      "--sample submit or --sample label, or lower " GPA_ENV_TRACE_MEGABYTES,
-                      (int)(MAX_DEVICE_BYTES >> 30));
+    route_of(self)->submit_us.used += microseconds - self->charged_us;
+    self->charged_us = microseconds;
+}
+
+static uint32_t check_clocks(const gpa_pool *self)
+{
+    return self->sampler->holds_clocks
+               ? gpa_clocks_check(self->sampler->source, &self->sampler->device)
+               : 0;
+}
+
+/* A session needs no reset between runs, but this is how the host tells of one. */
+gtally_status gpa_pool_host_reset(gtally_pool *pool, uint32_t slot_count)
+{
+    (void)slot_count;
+    gpa_pool *self = (gpa_pool *)pool;
+    charge(self, self->runs++ ? self->recorded_us : 0);
+    self->clock_stops = check_clocks(self);
+    return GTALLY_OK;
+}
+
+void gpa_pool_cmd_reset(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot_count)
+{
+    (void)commands;
+    gpa_pool_host_reset(pool, slot_count);
+}
+
+gtally_missing gpa_pool_finish_run(gpa_pool *pool)
+{
+    /* A host that does not see submits resets before it records. */
+    if (!pool->runs)
+        charge(pool, 0);
+    if (pool->sampler->sample.sampleType == GPA_SAMPLE_TIMING ||
+        check_clocks(pool) == pool->clock_stops)
+        return GTALLY_PRESENT;
+    GPA_WARN_ONCE(pool->sampler,
+                  "the process that held the profiling clocks let go of them, which "
+                  "stopped the counters, so some work has no values; use --power stable");
+    return GTALLY_MISSING_CONFLICT;
+}
+
+static bool reserve_memory(gpa_pool *self)
+{
+    const uint64_t bytes = self->used_bytes + self->sampler->sample_device_bytes;
+    if (bytes > self->held_bytes) {
+        if (!gpa_budget_take(&route_of(self)->trace_memory_bytes, bytes - self->held_bytes)) {
+            GPA_WARN_ONCE(
+                self->sampler,
+                "traces would hold over %d MiB of the GPU's memory, so some work has none; use "
+                "--sample submit or --sample label, or lower " GPA_ENV_TRACE_MEGABYTES,
+                GPA_ALL_TRACES_MEGABYTES);
+            return false;
+        }
+        self->held_bytes = bytes;
+    }
+    self->used_bytes = bytes;
+    return true;
+}
+
+static bool reserve_time(gpa_pool *self)
+{
+    gpa_budget *budget = &route_of(self)->submit_us;
+    const uint64_t cost = self->sampler->sample_us;
+    if (!gpa_budget_take(budget, cost)) {
+        GPA_WARN_ONCE(
+            self->sampler,
+            "a submit has room for %" PRIu64
+            " samples of these counters, as more could make the kernel reset "
+            "the GPU, so the rest of its work has no values; use --sample label, --pipeline or "
+            "a smaller --pass-size, or raise " GPA_ENV_SUBMIT_MS,
+            MAX(budget->limit / cost, 1));
         return false;
     }
-    self->device_bytes += bytes;
+    self->recorded_us += cost;
+    self->charged_us += cost;
     return true;
 }
 
 void gpa_pool_destroy(gtally_pool *pool)
 {
-    return_device_bytes((gpa_pool *)pool);
-    gpa_session_release(((gpa_pool *)pool)->tracked);
-    free(pool);
+    gpa_pool *self = (gpa_pool *)pool;
+    charge(self, 0);
+    route_of(self)->trace_memory_bytes.used -= self->held_bytes;
+    gpa_session_release(self->tracked);
+    free(self);
 }
 
 void gpa_pool_cmd_open(gtally_pool *pool, VkCommandBuffer commands)
 {
-    return_device_bytes((gpa_pool *)pool);
-    gpa_session_begin(&((gpa_pool *)pool)->tracked, commands);
+    gpa_pool *self = (gpa_pool *)pool;
+    charge(self, 0);
+    self->used_bytes = self->recorded_us = self->runs = 0;
+    self->clock_stops = check_clocks(self);
+    gpa_session_begin(&self->tracked, commands);
 }
 
 void gpa_pool_cmd_close(gtally_pool *pool, VkCommandBuffer commands)
@@ -158,9 +236,11 @@ void gpa_pool_cmd_begin(gtally_pool *pool, VkCommandBuffer commands, uint32_t sl
 {
     gpa_pool *self = (gpa_pool *)pool;
     gpa_sampler *sampler = self->sampler;
-    if (!reserve_device_bytes(self))
-        return;
     slot <<= sampler->is_timed;
+    if (!reserve_memory(self) || !reserve_time(self)) {
+        self->tracked->slots[slot].is_over_budget = true;
+        return;
+    }
     if (sampler->is_timed) {
         const gpa_sample_info timing = gpa_timing_sample(AMD_MODE_TOP_TO_BOTTOM);
         gpa_session_begin_sample(self->tracked, commands, slot + 1, &timing);
@@ -187,6 +267,12 @@ void gpa_pool_cmd_end(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot
     gpa_session_end_sample(self->tracked, commands, slot);
     if (self->sampler->is_timed)
         gpa_session_end_sample(self->tracked, commands, slot + 1);
+}
+
+gtally_missing gpa_pool_absence(const gpa_pool *pool, uint32_t slot)
+{
+    return pool->tracked->slots[slot].is_over_budget ? GTALLY_MISSING_OVERFLOW
+                                                     : GTALLY_MISSING_DRIVER;
 }
 
 bool gpa_pool_results(const gpa_pool *pool, uint32_t slot, size_t *bytes, void *data)

@@ -22,15 +22,19 @@ typedef struct gpa_sampler {
     /* Each slot also has a timing sample around its own, which is its session's next slot. */
     bool is_timed;
     uint64_t sample_device_bytes; /* what a sample makes the driver allocate, if that is much */
-
-    atomic_uint_fast64_t device_bytes;
+    uint64_t sample_us;           /* what a sample adds to its submit, if that is much */
 } gpa_sampler;
 
 typedef struct gpa_pool {
     gtally_pool base;
     gpa_sampler *sampler;
     gpa_tracked_session *tracked;
-    uint64_t device_bytes;
+    uint64_t used_bytes;
+    uint64_t held_bytes; /* the most that it has used: a session keeps its memory when reset */
+    uint64_t recorded_us;
+    uint64_t charged_us;  /* what of that the budget has now */
+    uint32_t runs;        /* of this recording */
+    uint32_t clock_stops; /* gpa_clocks_check() before the latest */
 } gpa_pool;
 
 /* Fills in the part of a sampler that is the kind's. */
@@ -45,6 +49,13 @@ gtally_status gpa_sampler_open(gtally_source *source, const gtally_range_config 
 /* The driver's results for one of the session's slots; with `data` NULL, only their size. */
 bool gpa_pool_results(const gpa_pool *pool, uint32_t slot, size_t *bytes, void *data);
 
+/* Call it once for each run, before its results are read. It gives the reason why the run's counts
+ * are not to be used, or GTALLY_PRESENT. */
+gtally_missing gpa_pool_finish_run(gpa_pool *pool);
+
+/* Why a slot gave no results. */
+gtally_missing gpa_pool_absence(const gpa_pool *pool, uint32_t slot);
+
 const gtally_range_info *gpa_sampler_describe(gtally_source *source, uint32_t sampler);
 void gpa_sampler_close(gtally_range_sampler *sampler);
 void gpa_sampler_queue_support(gtally_range_sampler *sampler, uint32_t family,
@@ -56,17 +67,19 @@ void gpa_pool_cmd_open(gtally_pool *pool, VkCommandBuffer commands);
 void gpa_pool_cmd_close(gtally_pool *pool, VkCommandBuffer commands);
 void gpa_pool_cmd_begin(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot);
 void gpa_pool_cmd_end(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot);
+void gpa_pool_cmd_reset(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot_count);
+gtally_status gpa_pool_host_reset(gtally_pool *pool, uint32_t slot_count);
 gtally_status gpa_pool_cmd_snapshot(gtally_pool *pool, VkCommandBuffer commands, gtally_pool **copy,
                                     gtally_error *error);
 
-/* The members of a gtally_ext_range, but for `open`, `read` and `decode`. */
+/* The members of a gtally_ext_range, but for `open`, `read`, `decode` and `cmd_snapshot`. */
 #define GPA_POOL_FUNCTIONS \
     .struct_size = sizeof(gtally_ext_range), .describe = gpa_sampler_describe, \
     .close = gpa_sampler_close, .queue_support = gpa_sampler_queue_support, \
     .create_pool = gpa_pool_create, .destroy_pool = gpa_pool_destroy, \
     .cmd_open_pool = gpa_pool_cmd_open, .cmd_close_pool = gpa_pool_cmd_close, \
-    .cmd_begin = gpa_pool_cmd_begin, .cmd_end = gpa_pool_cmd_end, \
-    .cmd_snapshot = gpa_pool_cmd_snapshot
+    .cmd_begin = gpa_pool_cmd_begin, .cmd_end = gpa_pool_cmd_end, .cmd_reset = gpa_pool_cmd_reset, \
+    .host_reset = gpa_pool_host_reset
 
 #define GPA_WARN_ONCE(sampler, ...) \
     do { \

@@ -4,8 +4,10 @@
 #include "common/gpa/probe.h"
 #include "common/routes.h"
 
+#include <ctype.h>
 #include <gputally/abi/helpers.h>
 #include <stddef.h>
+#include <stdlib.h>
 
 #define CLOCK_EVENT(event, its_unit, text) \
     { \
@@ -34,6 +36,24 @@ bool gpa_functions_load(gpa_functions *functions, VkDevice device,
            functions->CmdEndGpaSample && functions->GetGpaSessionStatus &&
            functions->GetGpaSessionResults && functions->ResetGpaSession &&
            functions->CmdCopyGpaSessionResults;
+}
+
+bool gpa_read_setting(gtally_source *source, const char *variable, uint32_t least, uint32_t most,
+                      uint32_t *number, gtally_sampler_info *info)
+{
+    const char *text = secure_getenv(variable);
+    if (!text || !*text)
+        return true;
+    char *end;
+    const unsigned long value = strtoul(text, &end, 10);
+    if (isdigit((unsigned char)*text) && !*end && value >= least && value <= most) {
+        *number = (uint32_t)value;
+        return true;
+    }
+    info->unavailable = GTALLY_MISSING_UNSUPPORTED;
+    info->problem = amd_source_format(source, "%s is \"%.40s\"; it must be a number from %u to %u",
+                                      variable, text, least, most);
+    return info->problem;
 }
 
 bool gpa_counter_of(const gtally_source *source, const gtally_raw *raw, gpa_perf_counter *counter)
@@ -161,12 +181,27 @@ static void take_block(gtally_source *source, uint32_t index, uint32_t sampler)
 static void release_route(gtally_source *source)
 {
     gpa_probe_release(source->gpa);
-    pthread_mutex_destroy(&source->gpa->clock_lock);
+    pthread_mutex_destroy(&source->gpa->clocks.lock);
 }
 
 static bool is_usable(const gtally_source *source)
 {
     return !source->adapter || (source->device.has_gpa && source->device.gpa_block_count);
+}
+
+static bool set_budgets(gtally_source *source, gtally_sampler_info *info)
+{
+    enum { MOST_SUBMIT_MS = 3600 * 1000, MOST_SESSION_MEGABYTES = 1 << 20 };
+    uint32_t submit_ms = GPA_DEFAULT_SUBMIT_MS;
+    uint32_t megabytes = GPA_DEFAULT_SESSION_MEGABYTES;
+    if (!gpa_read_setting(source, GPA_ENV_SUBMIT_MS, 1, MOST_SUBMIT_MS, &submit_ms, info) ||
+        !gpa_read_setting(source, GPA_ENV_SESSION_MEGABYTES, GPA_SESSION_MEGABYTES,
+                          MOST_SESSION_MEGABYTES, &megabytes, info))
+        return false;
+    source->gpa->submit_us.limit = submit_ms * UINT64_C(1000);
+    source->gpa->session_megabytes.limit = megabytes;
+    source->gpa->trace_memory_bytes.limit = (uint64_t)GPA_ALL_TRACES_MEGABYTES << 20;
+    return true;
 }
 
 static bool serve(gtally_source *source)
@@ -180,11 +215,15 @@ static bool serve(gtally_source *source)
     gpa_route *route = source->gpa = amd_source_allocate(source, sizeof *route);
     if (!route)
         return false;
-    pthread_mutex_init(&route->clock_lock, NULL);
+    pthread_mutex_init(&route->clocks.lock, NULL);
     describe_range(route, &source->device);
 
-    gtally_sampler_info info = {
-        .name = "counters", .flags = GTALLY_SAMPLER_COSTLY, .delivery = GTALLY_DELIVERY_HOST_READ};
+    gtally_sampler_info info = {.name = "counters",
+                                .flags = GTALLY_SAMPLER_COSTLY,
+                                .delivery = GTALLY_DELIVERY_HOST_READ,
+                                .max_raw_per_pass = GPA_MOST_PASS_COUNTERS};
+    if (!set_budgets(source, &info))
+        return false;
     const uint32_t counters = amd_source_add_sampler(source, info, &counting);
     info.name = "timing";
     info.flags = GTALLY_SAMPLER_TIMING;

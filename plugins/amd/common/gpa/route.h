@@ -3,6 +3,7 @@
 #ifndef GTALLY_AMD_GPA_ROUTE_H
 #define GTALLY_AMD_GPA_ROUTE_H
 
+#include "common/gpa/budget.h"
 #include "common/source.h"
 
 #include <inttypes.h>
@@ -33,6 +34,20 @@ enum { GPA_MODE_WAVES, GPA_MODE_INSTRUCTIONS };
 /* Events of the block Clocks. */
 enum { GPA_ENGINE_MHZ, GPA_MEMORY_MHZ, GPA_ENGINE_RATIO, GPA_MEMORY_RATIO, GPA_CLOCK_EVENTS };
 
+typedef enum gpa_clock_state {
+    GPA_CLOCKS_FREE,
+    GPA_CLOCKS_OWNED,
+    GPA_CLOCKS_BORROWED
+} gpa_clock_state;
+
+/* For clocks.c. */
+typedef struct gpa_clocks {
+    pthread_mutex_t lock; /* guards the rest */
+    gpa_clock_state state;
+    uint32_t holders;
+    uint32_t stops;
+} gpa_clocks;
+
 typedef struct gpa_route {
     uint32_t timing_sampler;
     gtally_range_info range;
@@ -44,8 +59,10 @@ typedef struct gpa_route {
     char spool_variable[GPA_SPOOL_VARIABLE_BYTES]; /* names the folder for streamed counters */
     atomic_uint trace_count;
 
-    pthread_mutex_t clock_lock;
-    uint32_t clock_holders;
+    gpa_clocks clocks;
+    gpa_budget submit_us; /* of the samples that the next submit may hold */
+    gpa_budget session_megabytes;
+    gpa_budget trace_memory_bytes;
 
     struct gpa_probe *probe;
     bool cannot_probe;
@@ -65,6 +82,11 @@ gpa_sample_info gpa_cumulative_sample(const gtally_source *source, const gtally_
                                       gpa_perf_counter *counters);
 
 gpa_sample_info gpa_timing_sample(uint32_t mode);
+
+/* Leaves `number` alone if the variable is not set, and `info` unavailable if it is wrong. False if
+ * memory ran out. */
+bool gpa_read_setting(gtally_source *source, const char *variable, uint32_t least, uint32_t most,
+                      uint32_t *number, gtally_sampler_info *info);
 
 /* Adds the samplers that take traces, once the blocks have been taken. False if memory ran out. */
 bool gpa_traces_serve(gtally_source *source);

@@ -6,13 +6,15 @@
 static VkResult create(const gpa_dispatch *device, uint32_t slot_count, gpa_session_handle copy_of,
                        gpa_tracked_session **tracked)
 {
+    if (!gpa_budget_take(device->session_megabytes, GPA_SESSION_MEGABYTES))
+        return VK_ERROR_TOO_MANY_OBJECTS;
     gpa_tracked_session *made = calloc(1, sizeof *made + slot_count * sizeof *made->slots);
-    if (!made)
-        return VK_ERROR_OUT_OF_HOST_MEMORY;
     const gpa_session_info info = {.sType = GPA_TYPE_SESSION_INFO, .secondaryCopySource = copy_of};
     const VkResult result =
-        device->gpa.CreateGpaSession(device->handle, &info, NULL, &made->session);
+        made ? device->gpa.CreateGpaSession(device->handle, &info, NULL, &made->session)
+             : VK_ERROR_OUT_OF_HOST_MEMORY;
     if (result != VK_SUCCESS) {
+        device->session_megabytes->used -= GPA_SESSION_MEGABYTES;
         free(made);
         return result;
     }
@@ -35,6 +37,7 @@ void gpa_session_release(gpa_tracked_session *tracked)
         return;
     const gpa_dispatch *device = tracked->device;
     device->gpa.DestroyGpaSession(device->handle, tracked->session, NULL);
+    device->session_megabytes->used -= GPA_SESSION_MEGABYTES;
     gpa_session_release(tracked->source);
     free(tracked);
 }
@@ -51,7 +54,11 @@ static bool reset_or_replace(gpa_tracked_session **tracked)
         old->state = GPA_FRESH;
         return true;
     }
-    if (gpa_session_create(device, old->slot_count, tracked) != VK_SUCCESS) {
+    /* The old one is about to go, or counts until its copies do. */
+    device->session_megabytes->used -= GPA_SESSION_MEGABYTES;
+    const VkResult result = gpa_session_create(device, old->slot_count, tracked);
+    device->session_megabytes->used += GPA_SESSION_MEGABYTES;
+    if (result != VK_SUCCESS) {
         old->state = GPA_ENDED;
         return false;
     }

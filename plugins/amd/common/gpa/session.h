@@ -4,6 +4,7 @@
 #ifndef GTALLY_AMD_GPA_SESSION_H
 #define GTALLY_AMD_GPA_SESSION_H
 
+#include "common/gpa/budget.h"
 #include "common/gpa/extension.h"
 
 #include <stdatomic.h>
@@ -12,11 +13,13 @@
 typedef struct gpa_dispatch {
     VkDevice handle;
     gpa_functions gpa;
+    gpa_budget *session_megabytes;
 } gpa_dispatch;
 
 typedef struct gpa_slot {
     uint32_t sample_id;
     bool has_sample;
+    bool is_over_budget; /* why it has none */
 } gpa_slot;
 
 typedef enum gpa_state { GPA_FRESH, GPA_BEGUN, GPA_ENDED } gpa_state;
@@ -32,6 +35,7 @@ typedef struct gpa_tracked_session {
     gpa_slot slots[];
 } gpa_tracked_session;
 
+/* This and gpa_session_copy give VK_ERROR_TOO_MANY_OBJECTS when the budget is used up. */
 VkResult gpa_session_create(const gpa_dispatch *device, uint32_t slot_count,
                             gpa_tracked_session **tracked);
 void gpa_session_release(gpa_tracked_session *tracked);

@@ -1,7 +1,6 @@
 /* The samplers that take trace samples, as the user's settings have them. */
 #include "common/gpa/route.h"
 
-#include <ctype.h>
 #include <gputally/abi/helpers.h>
 #include <stdlib.h>
 #include <sys/param.h>
@@ -24,25 +23,6 @@ static const gtally_block_event trace_events[GPA_TRACE_EVENTS] = {
 };
 
 static const char *const other_samplers[] = {"amd-gfx*/*", NULL};
-
-/* Leaves `number` alone if the variable is not set, and `info` unavailable if it is wrong. */
-static bool read_setting(gtally_source *source, const char *variable, uint32_t least, uint32_t most,
-                         uint32_t *number, gtally_sampler_info *info)
-{
-    const char *text = secure_getenv(variable);
-    if (!text || !*text)
-        return true;
-    char *end;
-    const unsigned long value = strtoul(text, &end, 10);
-    if (isdigit((unsigned char)*text) && !*end && value >= least && value <= most) {
-        *number = (uint32_t)value;
-        return true;
-    }
-    info->unavailable = GTALLY_MISSING_UNSUPPORTED;
-    info->problem = amd_source_format(source, "%s is \"%.40s\"; it must be a number from %u to %u",
-                                      variable, text, least, most);
-    return info->problem;
-}
 
 static void add_thread_trace(gtally_source *source, gtally_sampler_info info)
 {
@@ -81,8 +61,8 @@ static bool stream_blocks(gtally_source *source, gtally_sampler_info info)
 {
     static const amd_sampler_kind kind = {.range = &gpa_tracing_functions,
                                           .stream = &gpa_stream_functions};
-    if (!read_setting(source, GPA_ENV_STREAM, GPA_FEWEST_INTERVAL_CLOCKS, GPA_MOST_INTERVAL_CLOCKS,
-                      &source->gpa->stream_interval_clocks, &info))
+    if (!gpa_read_setting(source, GPA_ENV_STREAM, GPA_FEWEST_INTERVAL_CLOCKS,
+                          GPA_MOST_INTERVAL_CLOCKS, &source->gpa->stream_interval_clocks, &info))
         return false;
     name_spool_variable(source);
     info.name = "stream";
@@ -105,8 +85,8 @@ bool gpa_traces_serve(gtally_source *source)
 {
     gtally_sampler_info info = {.flags = GTALLY_SAMPLER_COSTLY, .excludes = other_samplers};
     uint32_t megabytes = DEFAULT_MEGABYTES;
-    if (!read_setting(source, GPA_ENV_TRACE_MEGABYTES, 1, GPA_MOST_TRACE_MEGABYTES, &megabytes,
-                      &info))
+    if (!gpa_read_setting(source, GPA_ENV_TRACE_MEGABYTES, 1, GPA_MOST_TRACE_MEGABYTES, &megabytes,
+                          &info))
         return false;
     source->gpa->trace_bytes = (uint64_t)megabytes << 20;
     const char *stream = secure_getenv(GPA_ENV_STREAM);

@@ -15,6 +15,7 @@ struct gtally_tracer {
     gtally_source *source;
     gpa_dispatch device;
     bool holds_clocks;
+    uint32_t clock_stops; /* when the trace was begun */
     gpa_tracked_session *tracked;
     void *file; /* NULL until it has been read */
     size_t file_bytes;
@@ -107,7 +108,7 @@ static void close_tracer(gtally_tracer *self)
 {
     gpa_session_release(self->tracked);
     if (self->holds_clocks)
-        gpa_clocks_release(self->source, &self->device.gpa, self->device.handle);
+        gpa_clocks_release(self->source, &self->device);
     free(self->file);
     free(self);
 }
@@ -136,8 +137,7 @@ static gtally_status prepare(gtally_tracer *self, const gtally_trace_config *con
         gpa_add_thread_trace(self->source, config->contents & GTALLY_TRACE_INSTRUCTIONS,
                              &self->sample);
     if (status == GTALLY_OK)
-        status = gpa_clocks_hold(self->source, &self->device.gpa, config->device, true,
-                                 &self->holds_clocks, error);
+        status = gpa_clocks_hold(self->source, &self->device, true, &self->holds_clocks, error);
     return status == GTALLY_OK ? check(gpa_session_create(&self->device, 1, &self->tracked),
                                        "make a session", error)
                                : status;
@@ -152,6 +152,7 @@ static gtally_status open_tracer(gtally_source *source, const gtally_trace_confi
         return GTALLY_FAIL_MEMORY(error);
     self->source = source;
     self->device.handle = config->device;
+    self->device.session_megabytes = &source->gpa->session_megabytes;
     const gtally_status status = prepare(self, config, error);
     if (status == GTALLY_OK)
         *tracer = self;
@@ -162,6 +163,7 @@ static gtally_status open_tracer(gtally_source *source, const gtally_trace_confi
 
 static gtally_status cmd_begin(gtally_tracer *self, VkCommandBuffer commands, gtally_error *error)
 {
+    self->clock_stops = gpa_clocks_check(self->source, &self->device);
     gpa_session_begin(&self->tracked, commands);
     return check(gpa_session_begin_sample(self->tracked, commands, 0, &self->sample),
                  "begin a trace", error);
@@ -187,6 +189,10 @@ static gtally_status fetch(gtally_tracer *self, gtally_error *error)
     const VkResult state = gpa_session_status(self->tracked);
     if (state == VK_NOT_READY)
         return GTALLY_NOT_READY;
+    if (gpa_clocks_check(self->source, &self->device) != self->clock_stops)
+        return GTALLY_FAIL(error, GTALLY_ERROR_BUSY,
+                           "the process that held the profiling clocks let go of them during the "
+                           "trace; take it again");
     gtally_status status =
         check(state == VK_SUCCESS ? get_results(self, NULL) : state, "finish a trace", error);
     if (status != GTALLY_OK)

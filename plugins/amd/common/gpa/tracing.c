@@ -159,12 +159,14 @@ static gtally_missing read_trace(const gpa_pool *pool, uint32_t slot, trace_resu
 
 static gtally_status read_pool(gtally_pool *pool, uint32_t slot_count, void *bytes)
 {
-    const gpa_pool *self = (gpa_pool *)pool;
+    gpa_pool *self = (gpa_pool *)pool;
     const VkResult status = gpa_session_status(self->tracked);
+    const gtally_missing withheld =
+        status == VK_SUCCESS ? gpa_pool_finish_run(self) : GTALLY_PRESENT;
     trace_results *results = bytes;
     for (uint32_t slot = 0; status == VK_SUCCESS && slot < slot_count; slot++) {
         const gtally_missing reason =
-            read_trace(self, slot << self->sampler->is_timed, &results[slot]);
+            withheld ? withheld : read_trace(self, slot << self->sampler->is_timed, &results[slot]);
         for (size_t i = 0; reason && i < GPA_TRACE_EVENTS; i++)
             results[slot].values[i] = gtally_raw_missing(reason);
     }
@@ -182,5 +184,7 @@ static void decode(gtally_range_sampler *sampler, const gtally_sample_bytes *sam
                                         : results->values[self->events[i]];
 }
 
+/* There is no cmd_snapshot: the driver crashes on a copy of streamed counters, and gives an empty
+ * copy of a thread trace. */
 const gtally_ext_range gpa_tracing_functions = {GPA_POOL_FUNCTIONS, .open = open_sampler,
                                                 .read = read_pool, .decode = decode};

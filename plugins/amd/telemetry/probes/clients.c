@@ -47,13 +47,13 @@ static void take_figure(client *found, const char *key, const char *value)
     }
 }
 
-bool client_read(DIR *proc, const amd_card *card, client *found)
+client_kind client_read(DIR *proc, const amd_card *card, client *found)
 {
     char path[64];
     char text[4096];
     snprintf(path, sizeof path, "%d/fdinfo/%d", found->process, found->descriptor);
     if (!read_text(proc, path, text, sizeof text))
-        return false;
+        return CLIENT_ELSEWHERE;
     memset(found->figures, 0, sizeof found->figures); /* an unused engine has no line */
     bool has_id = false;
     bool is_this_card = false;
@@ -68,7 +68,11 @@ bool client_read(DIR *proc, const amd_card *card, client *found)
         else
             take_figure(found, key, value);
     }
-    return has_id && is_this_card;
+    found->figures[CLIENT_VIDEO_NS] =
+        found->figures[CLIENT_DECODE_NS] + found->figures[CLIENT_ENCODE_NS];
+    if (!has_id)
+        return CLIENT_UNTOLD;
+    return is_this_card ? CLIENT_OF_CARD : CLIENT_ELSEWHERE;
 }
 
 static int number_of(const struct dirent *entry)
@@ -78,12 +82,21 @@ static int number_of(const struct dirent *entry)
     return *end || number > INT_MAX ? -1 : (int)number;
 }
 
-static bool links_to_gpu(DIR *descriptors, const char *name)
+typedef struct link_target {
+    char path[48]; /* cut short, or empty */
+} link_target;
+
+static link_target target_of(DIR *descriptors, const struct dirent *entry)
 {
-    static const char folder[] = "/dev/dri/";
-    char target[sizeof folder - 1];
-    return readlinkat(dirfd(descriptors), name, target, sizeof target) == sizeof target &&
-           memcmp(target, folder, sizeof target) == 0;
+    link_target target = {""};
+    if (readlinkat(dirfd(descriptors), entry->d_name, target.path, sizeof target.path - 1) < 0)
+        target.path[0] = '\0';
+    return target;
+}
+
+static bool is_gpu(const link_target *target)
+{
+    return strncmp(target->path, "/dev/dri/", strlen("/dev/dri/")) == 0;
 }
 
 static DIR *open_descriptors(DIR *proc, pid_t process)
@@ -97,23 +110,44 @@ static DIR *open_descriptors(DIR *proc, pid_t process)
     return descriptors;
 }
 
-void clients_scan(DIR *proc, const amd_card *card, void (*visit)(void *, const client *),
+/* Leaves `descriptors` rewound. */
+static bool has_gpu_open(DIR *descriptors, bool *uses_kfd)
+{
+    bool has_gpu = false;
+    for (const struct dirent *entry; (entry = readdir(descriptors));) {
+        const link_target target = target_of(descriptors, entry);
+        has_gpu |= is_gpu(&target);
+        *uses_kfd |= strcmp(target.path, "/dev/kfd") == 0;
+    }
+    rewinddir(descriptors);
+    return has_gpu;
+}
+
+bool clients_scan(DIR *proc, const amd_card *card, void (*visit)(void *, const client *),
                   void *user_data)
 {
+    bool any_told = false;
+    bool any_untold = false;
     rewinddir(proc);
     for (const struct dirent *process; (process = readdir(proc));) {
         client found = {.process = number_of(process)};
         DIR *descriptors = found.process > 0 ? open_descriptors(proc, found.process) : NULL;
         if (!descriptors)
             continue;
-        for (const struct dirent *entry; (entry = readdir(descriptors));) {
+        const bool has_gpu = has_gpu_open(descriptors, &found.uses_kfd);
+        for (const struct dirent *entry; has_gpu && (entry = readdir(descriptors));) {
             found.descriptor = number_of(entry);
-            if (found.descriptor >= 0 && links_to_gpu(descriptors, entry->d_name) &&
-                client_read(proc, card, &found))
+            const link_target target = target_of(descriptors, entry);
+            const client_kind kind =
+                is_gpu(&target) ? client_read(proc, card, &found) : CLIENT_ELSEWHERE;
+            any_told |= kind == CLIENT_OF_CARD;
+            any_untold |= kind == CLIENT_UNTOLD && strcmp(target.path, card->render_node) == 0;
+            if (kind == CLIENT_OF_CARD)
                 visit(user_data, &found);
         }
         closedir(descriptors);
     }
+    return any_told || !any_untold;
 }
 
 static pid_t parent_of(DIR *proc, pid_t process)

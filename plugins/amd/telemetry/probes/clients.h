@@ -14,6 +14,7 @@ typedef enum client_figure {
     CLIENT_ENCODE_NS,
     CLIENT_JPEG_NS,
     CLIENT_VPE_NS,
+    CLIENT_VIDEO_NS, /* decoding and encoding together */
     CLIENT_VRAM_BYTES,
     CLIENT_GTT_BYTES,
     CLIENT_FIGURE_COUNT,
@@ -24,15 +25,24 @@ typedef enum client_figure {
 typedef struct client {
     pid_t process;
     int descriptor;
+    /* The process has /dev/kfd open, as ROCm does. The figures leave out the time of its queues. */
+    bool uses_kfd;
     uint64_t id;
     uint64_t figures[CLIENT_FIGURE_COUNT]; /* engine times run from the open */
 } client;
 
-/* Fills in `id` and `figures`. False if that descriptor is not, or no longer, open on the card. */
-bool client_read(DIR *proc, const amd_card *card, client *found);
+typedef enum client_kind {
+    CLIENT_OF_CARD,
+    CLIENT_ELSEWHERE, /* that descriptor is closed, or open on another card */
+    CLIENT_UNTOLD     /* the kernel does not say, as before Linux 5.19 */
+} client_kind;
 
-/* Calls `visit` for each descriptor that is open on the card. */
-void clients_scan(DIR *proc, const amd_card *card, void (*visit)(void *, const client *),
+/* Fills in `id` and `figures`. */
+client_kind client_read(DIR *proc, const amd_card *card, client *found);
+
+/* Calls `visit` for each descriptor that is open on the card. False if there are some, and the
+ * kernel tells of none of them. */
+bool clients_scan(DIR *proc, const amd_card *card, void (*visit)(void *, const client *),
                   void *user_data);
 
 /* Whether `process` is `ancestor` or descends from it. */

@@ -18,7 +18,13 @@ typedef struct sysfs_sensor {
     uint32_t ioctl_sensor;
     double ioctl_units;
     const char *levels_file; /* a list of clock levels, with the current one starred */
+    bool may_be_placeholder; /* some APUs' drivers lack it, and always give 0 */
 } sysfs_sensor;
+
+typedef struct sensor_state {
+    lazy_node node;
+    uint32_t has_moved; /* bit i: reading i has been above 0 */
+} sensor_state;
 
 static const sysfs_sensor sensors[] = {
     {{"device.busy", "%", "How much of the time the GPU had work, by the driver's own account.", 0},
@@ -54,7 +60,8 @@ static const sysfs_sensor sensors[] = {
      .hwmon_file = "in0_input",
      .file_units = 1e3,
      .ioctl_sensor = AMDGPU_INFO_SENSOR_VDDGFX,
-     .ioctl_units = 1e3},
+     .ioctl_units = 1e3,
+     .may_be_placeholder = true},
     {{"gpu.temperature", "°C", "The temperature at the edge of the chip.", 0},
      .hwmon_file = "temp1_input",
      .file_units = 1e3,
@@ -78,16 +85,20 @@ static const sysfs_sensor sensors[] = {
      .file_units = 1},
     {{"gpu.stable_clock", "MHz", "The shader clock of the power state 'stable'.", 0},
      .ioctl_sensor = AMDGPU_INFO_SENSOR_STABLE_PSTATE_GFX_SCLK,
-     .ioctl_units = 1},
+     .ioctl_units = 1,
+     .may_be_placeholder = true},
     {{"memory.stable_clock", "MHz", "The memory clock of the power state 'stable'.", 0},
      .ioctl_sensor = AMDGPU_INFO_SENSOR_STABLE_PSTATE_GFX_MCLK,
-     .ioctl_units = 1},
+     .ioctl_units = 1,
+     .may_be_placeholder = true},
     {{"gpu.peak_clock", "MHz", "The shader clock of the power state 'peak'.", 0},
      .ioctl_sensor = SENSOR_PEAK_SCLK,
-     .ioctl_units = 1},
+     .ioctl_units = 1,
+     .may_be_placeholder = true},
     {{"memory.peak_clock", "MHz", "The memory clock of the power state 'peak'.", 0},
      .ioctl_sensor = SENSOR_PEAK_MCLK,
-     .ioctl_units = 1},
+     .ioctl_units = 1,
+     .may_be_placeholder = true},
 };
 _Static_assert(GTALLY_COUNT_OF(sensors) <= MAX_READINGS, "too many readings");
 
@@ -168,20 +179,26 @@ static double read_sensor(lazy_node *lazy, const probe_config *config, const sys
     return value;
 }
 
-static void read_sensors(void *state, const probe_config *config, double values[MAX_READINGS])
+static void read_sensors(void *opaque, const probe_config *config, double values[MAX_READINGS])
 {
+    sensor_state *state = opaque;
     if (card_is_asleep(config->card)) {
         probe_all_missing(values, GTALLY_MISSING_ASLEEP);
         return;
     }
-    for (uint32_t i = 0; i < GTALLY_COUNT_OF(sensors); i++)
-        if (config->wanted >> i & 1)
-            values[i] = read_sensor(state, config, &sensors[i]);
+    for (uint32_t i = 0; i < GTALLY_COUNT_OF(sensors); i++) {
+        if (!(config->wanted >> i & 1))
+            continue;
+        values[i] = read_sensor(&state->node, config, &sensors[i]);
+        state->has_moved |= (uint32_t)(values[i] > 0) << i;
+        if (values[i] == 0 && sensors[i].may_be_placeholder && !(state->has_moved >> i & 1))
+            values[i] = gtally_raw_missing(GTALLY_MISSING_UNSUPPORTED);
+    }
 }
 
 static void close_sensors(void *state)
 {
-    render_node_close(&((lazy_node *)state)->node);
+    render_node_close(&((sensor_state *)state)->node.node);
 }
 
 const probe sensor_probe = {
@@ -190,7 +207,7 @@ const probe sensor_probe = {
     .group = "Sensors",
     .reading_count = GTALLY_COUNT_OF(sensors),
     .reading = reading_at,
-    .state_bytes = sizeof(lazy_node),
+    .state_bytes = sizeof(sensor_state),
     .read = read_sensors,
     .close = close_sensors,
 };

@@ -200,11 +200,35 @@ static uint64_t value_of(uint32_t block_id, uint32_t stage, uint32_t instance, u
                                 event);
 }
 
+static atomic_int_fast64_t samples_begun;
+
+static bool is_borrowing(void)
+{
+    return samples_begun <= sim_setting("GTALLY_SIM_AMD_BORROWED_SAMPLES", -1);
+}
+
+void sim_amd_begin_counting(void)
+{
+    const bool was_borrowing = is_borrowing();
+    samples_begun++;
+    char path[96];
+    snprintf(path, sizeof path,
+             "/sys/bus/pci/devices/0000:%02x:00.0/power_dpm_force_performance_level",
+             (unsigned)sim_setting("GTALLY_SIM_PCI_BUS", 0));
+    /* Only in a sysfs that umockdev has made. */
+    FILE *level =
+        was_borrowing && !is_borrowing() && getenv("UMOCKDEV_DIR") ? fopen(path, "we") : NULL;
+    if (level) {
+        fputs("auto\n", level);
+        fclose(level);
+    }
+}
+
 uint64_t sim_amd_count(uint32_t adapter, const gpa_sample_info *info, gpa_perf_counter counter,
                        uint64_t work)
 {
     /* From gfx11 the counters' clock runs only in a profiling mode. */
-    if (block_of(GPA_BLOCK_SQ_WGP) && clock_modes[adapter] == GPA_CLOCK_DEFAULT)
+    if (block_of(GPA_BLOCK_SQ_WGP) && clock_modes[adapter] == GPA_CLOCK_DEFAULT && !is_borrowing())
         return 0;
     const block *owner = block_of(counter.blockType);
     const bool is_masked = info->sqShaderMaskEnable && (info->sqShaderMask & 0x7f) != 0x7f;

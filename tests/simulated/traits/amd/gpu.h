@@ -10,6 +10,9 @@
 /* What AMD's driver answers to a sample that begins so. */
 VkResult sim_amd_check_sample(const gpa_sample_info *info);
 
+/* A counter or trace sample begins to run. */
+void sim_amd_begin_counting(void);
+
 /* These take the workgroups and vertices that ran in the sample, and before it. */
 uint64_t sim_amd_count(uint32_t adapter, const gpa_sample_info *info, gpa_perf_counter counter,
                        uint64_t work);

@@ -8,6 +8,7 @@
 enum {
     RGP_CHIP = 0,
     RGP_THREAD_TRACE = 2,
+    RGP_API = 3,
     RGP_QUEUE_TIMINGS = 5,
     RGP_CALIBRATION = 6,
     RGP_RAW_COUNTERS = 8,

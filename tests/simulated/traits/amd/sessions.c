@@ -4,10 +4,14 @@
 #include "simulated/traits/clock.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { STALE_BYTE = 0x5a };
+
+/* A session takes 8 MiB. A counter costs four copies of about 1 µs, and the kernel allows 2 s. */
+enum { MOST_SESSIONS = 128, COUNTER_US = 4, MOST_JOB_US = 1000000 };
 
 typedef struct sample {
     gpa_sample_info info; /* owns its counters */
@@ -34,6 +38,7 @@ typedef struct sample_use {
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static sim_table sessions;
+static atomic_uint session_count;
 static bool is_counting[SIM_MAX_ADAPTERS];
 
 /* Takes the lock, unless it gives NULL. */
@@ -93,6 +98,8 @@ static VkResult create_session(VkDevice device, const gpa_session_info *info,
     static uintptr_t last_handle;
     *handle = (gpa_session_handle)__atomic_add_fetch(&last_handle, 1, __ATOMIC_RELAXED);
     session *made = sim_table_add(&sessions, *handle, sizeof *made);
+    if (++session_count == MOST_SESSIONS + 2) /* one may be replacing another */
+        sim_violation("GPA sessions hold over 1 GiB");
     session *source = info->secondaryCopySource ? lock_session(info->secondaryCopySource) : NULL;
     if (!source)
         return VK_SUCCESS;
@@ -101,8 +108,11 @@ static VkResult create_session(VkDevice device, const gpa_session_info *info,
     source->copy_count++;
     made->source = info->secondaryCopySource;
     made->state = ENDED;
-    for (uint32_t i = 0; i < source->sample_count; i++)
+    for (uint32_t i = 0; i < source->sample_count; i++) {
+        if (source->samples[i].info.sampleType == GPA_SAMPLE_TRACE)
+            sim_violation("a copy of a trace sample crashes the driver, or is empty");
         add_sample(made, &source->samples[i].info, VK_NULL_HANDLE);
+    }
     return unlock(VK_SUCCESS);
 }
 
@@ -118,6 +128,7 @@ static void destroy_session(VkDevice device, gpa_session_handle handle,
         source->copy_count--;
     forget_samples(self);
     sim_table_remove(&sessions, handle);
+    session_count--;
     unlock(VK_SUCCESS);
 }
 
@@ -213,6 +224,19 @@ static uint64_t work_of(const sim_execution *execution)
     return execution->device->work.workgroups + execution->device->work.vertices;
 }
 
+/* With the lock held. */
+static void add_to_job(const sim_execution *execution, const gpa_sample_info *info)
+{
+    static uint64_t serial;
+    static uint64_t job_us;
+    const uint64_t before_us = serial == execution->serial ? job_us : 0;
+    serial = execution->serial;
+    job_us = before_us +
+             (info->sampleType == GPA_SAMPLE_CUMULATIVE ? info->perfCounterCount * COUNTER_US : 0);
+    if (before_us <= MOST_JOB_US && job_us > MOST_JOB_US)
+        sim_violation("reading counters brings a command buffer near the kernel's timeout");
+}
+
 static void run_sample_begin(const sim_execution *execution, const void *data)
 {
     const sample_use *use = data;
@@ -223,8 +247,10 @@ static void run_sample_begin(const sim_execution *execution, const void *data)
         if (is_counting[execution->device->adapter])
             sim_violation("counter and trace samples overlap");
         is_counting[execution->device->adapter] = true;
+        sim_amd_begin_counting();
     }
     self->work_before = work_of(execution);
+    add_to_job(execution, &self->info);
     unlock(VK_SUCCESS);
 }
 

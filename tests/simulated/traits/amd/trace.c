@@ -46,7 +46,7 @@ void *sim_amd_trace(uint32_t adapter, const gpa_sample_info *info, uint64_t work
         abort();
     rgp_put_header(file);
     if (info->sqThreadTraceEnable) {
-        const long start = rgp_begin_chunk(file, RGP_THREAD_TRACE, 1);
+        const long start = rgp_begin_chunk(file, RGP_API, 1);
         fputs(info->sqThreadTraceSuppressInstructionTokens ? "waves" : "instructions", file);
         rgp_end_chunk(file, start);
     }
