@@ -167,9 +167,14 @@ gtally_status gtally_block_profile_read(gtally_inspection *inspection,
     for (size_t i = 0; i < profile->shaders.count; i++)
         profile->shaders.items[i].users =
             gtally_users_of(&profile->pipelines, profile->shaders.items[i].key);
-    if (status != GTALLY_OK || !self.uncounted || inspection->is_answered)
-        return status;
     gtally_outcome *outcome = &inspection->outcome;
+    const bool are_lost = self.uncounted && !inspection->is_answered;
+    if (status == GTALLY_OK && !are_lost && *inspection->gaps.message &&
+        outcome->ending == GTALLY_ENDED_WELL)
+        return GTALLY_INSPECTION_FAIL(inspection, GTALLY_OK, "the counts are incomplete: %s",
+                                      inspection->gaps.message);
+    if (status != GTALLY_OK || !are_lost)
+        return status;
     if (outcome->ending == GTALLY_ENDED_WELL)
         gtally_error_format(&outcome->reason,
                             "'%s' ended without destroying its device or calling exit",

@@ -112,6 +112,13 @@ typedef struct survey {
     gtally_error failure; /* the first */
 } survey;
 
+static void add_gap(gtally_inspection *self, const char *reason)
+{
+    const char *known = self->gaps.message;
+    if (!strstr(known, reason))
+        gtally_error_format(&self->gaps, "%s%s%s", known, *known ? ". Also, " : "", reason);
+}
+
 static bool count_record(void *user_data, uint32_t process, const gtally_record *record)
 {
     survey *found = user_data;
@@ -121,6 +128,8 @@ static bool count_record(void *user_data, uint32_t process, const gtally_record 
         const gtally_note_record *note = (const void *)record;
         if (note->severity == GTALLY_NOTE_WARNING)
             self->warn(note->text);
+        else if (note->severity == GTALLY_NOTE_GAP)
+            add_gap(self, note->text);
         else if (!*found->failure.message)
             gtally_error_format(&found->failure, "%s", note->text);
     }
@@ -165,6 +174,7 @@ gtally_status gtally_inspection_run(gtally_inspection *self, const char *tool,
     gtally_scratch_remove(&self->folder);
     self->outcome = (gtally_outcome){.ending = GTALLY_ENDED_MEASURING_FAILED};
     self->is_answered = false;
+    self->gaps = (gtally_error){0};
     self->queues.count = self->event_count = 0;
     self->workload->exit_after_window = true;
 

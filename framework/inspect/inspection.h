@@ -25,7 +25,8 @@ typedef struct gtally_inspection {
     /* Of the latest run. Its `reason` has every error's message. */
     gtally_outcome outcome;
     gtally_scratch folder;
-    bool is_answered; /* the tool had all that it was asked for, before the program's end */
+    bool is_answered;  /* the tool had all that it was asked for, before the program's end */
+    gtally_error gaps; /* why its answers lack something; or empty */
     GTALLY_ARRAY(gtally_queue_place) queues; /* in the order of their events' numbers */
     uint64_t event_count;
 } gtally_inspection;

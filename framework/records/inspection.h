@@ -19,6 +19,9 @@
 #define GTALLY_DUMP_FILE "dump"
 #define GTALLY_PROCESS_CLAIM "process-%u" /* made by the process that takes that number */
 
+/* One more severity of a note: the answers are right as far as they go, and lack something. */
+enum { GTALLY_NOTE_GAP = 64 };
+
 enum { GTALLY_MAX_NUMBERED_QUEUES = 256 };
 
 /* Events are numbered queue by queue, so only an earlier run can tell where any but the first

@@ -3,6 +3,7 @@
 #include <gputally/abi/range.h>
 #include <gputally/abi/tallies.h>
 
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -18,7 +19,9 @@ struct gtally_source {
 };
 
 struct gtally_range_sampler {
+    const gtally_host *host;
     VkDevice device;
+    _Atomic uint64_t explained;  /* a bit for each value of `is_incomplete` */
     const gtally_tallies *calls; /* NULL if nothing can be counted */
     uint32_t event_count;
     uint32_t events[EVENT_COUNT];
@@ -147,6 +150,7 @@ static gtally_status open_sampler(gtally_source *source, const gtally_range_conf
     gtally_range_sampler *made = *sampler = calloc(1, sizeof *made);
     if (!made)
         return GTALLY_FAIL_MEMORY(error);
+    made->host = source->host;
     made->device = config->device;
     for (; made->event_count < config->pass->raw_count; made->event_count++)
         made->events[made->event_count] = config->pass->raws[made->event_count].event;
@@ -169,8 +173,10 @@ static void queue_support(gtally_range_sampler *sampler, uint32_t queue_family,
                           gtally_queue_support *support)
 {
     (void)queue_family;
-    support->measured_work =
-        sampler->calls ? GTALLY_WORK_DRAW | GTALLY_WORK_MESH_DRAW | GTALLY_WORK_DISPATCH : 0;
+    support->measured_work = sampler->calls
+                                 ? GTALLY_WORK_DRAW | GTALLY_WORK_MESH_DRAW | GTALLY_WORK_DISPATCH |
+                                       GTALLY_WORK_RAYS | GTALLY_WORK_GENERATED
+                                 : 0;
     support->irrelevant_work = sampler->calls ? GTALLY_WORK_TRANSFER | GTALLY_WORK_PASS : 0;
     support->slot_bytes = sizeof(gtally_tally);
 }
@@ -222,12 +228,23 @@ static gtally_status read_pool(gtally_pool *pool, uint32_t slot_count, void *byt
     return GTALLY_OK;
 }
 
+static void explain_once(gtally_range_sampler *sampler, const gtally_tally *tally)
+{
+    const uint64_t bit = UINT64_C(1) << tally->is_incomplete % 64;
+    if (!(atomic_fetch_or(&sampler->explained, bit) & bit))
+        gtally_host_log(sampler->host, GTALLY_LOG_WARNING,
+                        "executed SPIR-V is missing for some events: %s",
+                        sampler->calls->explain(tally));
+}
+
 /* All views of a multiview pass count into the first slot. */
 static void decode(gtally_range_sampler *sampler, const gtally_sample_bytes *sample, double *values,
                    gtally_span *span)
 {
     const gtally_tally *tally = sample->slots;
     (void)span;
+    if (tally->is_incomplete)
+        explain_once(sampler, tally);
     for (uint32_t i = 0; i < sampler->event_count; i++)
         values[i] =
             tally->is_incomplete

@@ -206,15 +206,18 @@ START_TEST(costs_other_measurements_nothing)
 }
 END_TEST
 
-START_TEST(says_what_it_cannot_count)
+START_TEST(counts_where_a_layout_has_all_the_push_constants)
 {
     use_checked_driver(0);
     const json_t *events =
         test_stat_rows(NULL, "-c spirv.blocks --by event -- known-contents dispatches crowded");
-    ck_assert_str_ne(test_row_missing(json_array_get(events, 0), "spirv.blocks"), "");
-    const test_output output = test_run_ok("gputally blocks -- known-contents dispatches crowded");
-    test_assert_contains(output.err, "is not counted: its layout's push constants leave no room");
-    test_assert_contains(output.err, "the counts are incomplete");
+    ck_assert_double_eq(test_row_value(json_array_get(events, 0), "spirv.blocks"), blocks_for(3));
+}
+END_TEST
+
+START_TEST(says_what_it_cannot_count)
+{
+    use_checked_driver(0);
     test_assert_contains(
         test_run_ok("gputally stat -c spirv.blocks,gpu.time --rotate -- known-work frames").err,
         "leave out --rotate");
@@ -237,6 +240,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, carries_past_32_bits);
     tcase_add_test(tests, lets_check_catch_a_longer_loop);
     tcase_add_test(tests, costs_other_measurements_nothing);
+    tcase_add_test(tests, counts_where_a_layout_has_all_the_push_constants);
     tcase_add_test(tests, says_what_it_cannot_count);
     return suite;
 }

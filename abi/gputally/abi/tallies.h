@@ -17,7 +17,7 @@ GTALLY_BEGIN_DECLS
 typedef struct gtally_tally {
     uint64_t blocks;
     uint64_t instructions;
-    uint64_t is_incomplete; /* a shader ran that could not be rewritten */
+    uint64_t is_incomplete; /* not 0: a shader ran that could not be rewritten */
 } gtally_tally;
 
 typedef struct gtally_tally_pool gtally_tally_pool;
@@ -33,6 +33,8 @@ typedef struct gtally_tallies {
     void (*cmd_copy)(gtally_tally_pool *pool, VkCommandBuffer commands, uint32_t slot_count,
                      VkBuffer buffer, VkDeviceSize offset);
     void (*read)(gtally_tally_pool *pool, uint32_t slot_count, void *bytes);
+    /* Why a tally is incomplete. The text is static. Any thread. */
+    const char *(*explain)(const gtally_tally *tally);
 } gtally_tallies;
 
 /* NULL if the device cannot count; `why` then has the cause. */

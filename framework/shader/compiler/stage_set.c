@@ -25,7 +25,10 @@ static gtally_status read_stage(pipeline_job *job, const gtally_stage_info *info
     const uint64_t start = process_cpu_ns();
     gtally_status status = job->checked ? module_validate(code, error) : GTALLY_OK;
     job->validation_ns += process_cpu_ns() - start;
-    if (status == GTALLY_OK)
+    /* With no driver to compile it, a module that is newer than SPIRV-Cross can still be listed. */
+    if (status == GTALLY_OK && !job->checked && !job->device->handle)
+        module_reflect(stage, NULL);
+    else if (status == GTALLY_OK)
         status = module_reflect(stage, error);
     if (status != GTALLY_OK)
         gtally_error_format(error, "%s shader: %s", info->name, error->message);

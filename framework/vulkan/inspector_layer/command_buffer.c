@@ -21,6 +21,15 @@ void *gtally_commands_allocate(gtally_inspected_commands *buffer, size_t bytes)
     return memory;
 }
 
+/* Without memory for it the run has failed, and any will do. */
+void *gtally_tool_state_of(gtally_inspected_commands *buffer, size_t bytes)
+{
+    static _Thread_local _Alignas(max_align_t) char spare[GTALLY_TOOL_STATE_BYTES];
+    if (!buffer->tool_state)
+        buffer->tool_state = gtally_commands_allocate(buffer, bytes);
+    return buffer->tool_state ? buffer->tool_state : spare;
+}
+
 void gtally_inspected_commands_reset(gtally_command_buffer *base, bool is_freed)
 {
     (void)is_freed;
@@ -41,6 +50,7 @@ bool gtally_inspect_work(gtally_command_buffer *base, gtally_command command, ui
     gtally_inspected_commands *buffer = (gtally_inspected_commands *)base;
     const gtally_tool *tool = buffer->device->tool;
     const gtally_bind_point point = command ? gtally_commands[command].point : GTALLY_BIND_NONE;
+    const gtally_generation *generation = &buffer->generation;
     /* The profiler layer adds such copies of its own, as many as its counters need. */
     if (command != GTALLY_CmdCopyQueryPoolResults) {
         mix(buffer, count);
@@ -54,6 +64,13 @@ bool gtally_inspect_work(gtally_command_buffer *base, gtally_command command, ui
                                .stages = point == GTALLY_BIND_NONE ? NULL : buffer->bound[point],
                                .identity = gtally_inspected_identity(buffer, point),
                                .fingerprint = buffer->fingerprint};
+    if (buffer->event.work == GTALLY_WORK_GENERATED) {
+        buffer->event.point = generation->point;
+        buffer->event.stages = generation->stages;
+        buffer->event.identity = generation->changes_shaders
+                                     ? NULL
+                                     : gtally_inspected_identity(buffer, generation->point);
+    }
     return !command || !tool->before_event || tool->before_event(buffer, &buffer->event);
 }
 

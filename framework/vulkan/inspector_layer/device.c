@@ -1,5 +1,6 @@
 #include "vulkan/inspector_layer/hooks.h"
 #include "vulkan/inspector_layer/log.h"
+#include "vulkan/inspector_layer/own_memory.h"
 #include "vulkan/queries/needs.h"
 
 #include <stdlib.h>
@@ -20,8 +21,11 @@ static VkResult create_with_needs(gtally_inspected_device *device, gtally_device
         creation->enabled = amended;
     const VkResult result = gtally_device_create(&device->base, creation);
     device->needs_are_met = creation->enabled == amended;
-    if (result == VK_SUCCESS)
+    if (result == VK_SUCCESS) {
+        device->driver = device->base.beneath;
         gtally_dispatch_load(&device->next, &device->base, creation->enabled, gtally_after_tool);
+        gtally_dispatch_load(&device->common, &device->base, creation->enabled, gtally_after_layer);
+    }
     gtally_requirements_destroy(requirements);
     free(device->needs.items);
     return result;
@@ -47,6 +51,10 @@ VkResult gtally_inspected_device_create(gtally_device *base, gtally_device_creat
 void gtally_inspected_device_stop(gtally_device *base)
 {
     gtally_inspected_device *device = (gtally_inspected_device *)base;
+    gtally_stop_waiting(device);
     if (device->tool->stop_device)
         device->tool->stop_device(device);
+    gtally_execution_sets_forget(device);
+    gtally_handle_map_clear(&device->identified, free);
+    gtally_handle_map_clear(&device->compiled, free);
 }

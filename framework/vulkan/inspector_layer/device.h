@@ -6,13 +6,17 @@
 #include "vulkan/layer_common/device.h"
 
 typedef struct gtally_inspected_device {
-    gtally_device base;   /* its `beneath` is for calls that are to make no events */
-    gtally_dispatch next; /* for a tool's hooks: the layer's own hook, where it has one */
-    uint32_t number;      /* from 0, in order of creation */
+    gtally_device base;     /* its `beneath` is for calls that are to make no events */
+    gtally_dispatch driver; /* `beneath`, before a tool put any functions of its own among them */
+    gtally_dispatch next;   /* for a tool's hooks: the layer's own hook, where it has one */
+    gtally_dispatch common; /* for the layer's own hooks: the base's hook, where it has one */
+    uint32_t number;        /* from 0, in order of creation */
     const struct gtally_tool *tool;
     void *tool_state;
     GTALLY_ARRAY(const gtally_need *) needs; /* until it is created */
     bool needs_are_met;
+    gtally_handle_map execution_sets;
+    gtally_handle_map identified, compiled; /* for precompiled.h */
 } gtally_inspected_device;
 
 /* From a VkDevice, a VkQueue or a VkCommandBuffer. */

@@ -7,6 +7,7 @@
 
 VkResult gtally_inspected_device_create(gtally_device *base, gtally_device_creation *creation);
 void gtally_inspected_device_stop(gtally_device *base);
+void gtally_execution_sets_forget(gtally_inspected_device *device);
 void gtally_inspected_commands_reset(gtally_command_buffer *base, bool is_freed);
 void gtally_inspect_pipeline(gtally_command_buffer *base, gtally_bind_point point,
                              const void *kept);
@@ -19,9 +20,12 @@ void gtally_inspect_edge(gtally_command_buffer *base, const gtally_pass_edge *ed
 void gtally_inspect_event_end(gtally_command_buffer *base);
 VkResult gtally_inspect_submit(gtally_queue *base, const gtally_batches *batches, VkFence fence);
 
-extern const gtally_hook gtally_inspected_commands_hooks[], gtally_inspected_pipeline_hooks[];
+extern const gtally_hook gtally_inspected_commands_hooks[], gtally_inspected_pipeline_hooks[],
+    gtally_generated_hooks[];
 
 /* Where a tool's hook passes a call on to: the layer's hook, the base's, or the layer beneath. */
 PFN_vkVoidFunction gtally_after_tool(const gtally_device *device, const char *name);
+/* The same for the layer's own hooks. */
+PFN_vkVoidFunction gtally_after_layer(const gtally_device *device, const char *name);
 
 #endif

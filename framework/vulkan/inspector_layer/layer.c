@@ -5,6 +5,7 @@
 #include "vulkan/inspector_layer/dump/dumping.h"
 #include "vulkan/inspector_layer/experiments/tools.h"
 #include "vulkan/inspector_layer/hooks.h"
+#include "vulkan/inspector_layer/precompiled.h"
 #include "vulkan/layer_common/offers.h"
 
 #include <stdlib.h>
@@ -36,8 +37,9 @@ const gtally_tool *gtally_active_tool(void)
     return active;
 }
 
-static const gtally_hook *const own_hooks[] = {gtally_inspected_commands_hooks,
-                                               gtally_inspected_pipeline_hooks, NULL};
+static const gtally_hook *const own_hooks[] = {
+    gtally_inspected_commands_hooks, gtally_inspected_pipeline_hooks, gtally_generated_hooks,
+    gtally_precompiled_hooks, NULL};
 
 static PFN_vkVoidFunction find_hook(const char *name)
 {
@@ -45,13 +47,18 @@ static PFN_vkVoidFunction find_hook(const char *name)
     return hook ? hook : gtally_hook_find(own_hooks, name);
 }
 
-PFN_vkVoidFunction gtally_after_tool(const gtally_device *device, const char *name)
+PFN_vkVoidFunction gtally_after_layer(const gtally_device *device, const char *name)
 {
     const PFN_vkVoidFunction beneath = gtally_device_function(device, name);
-    PFN_vkVoidFunction hook = gtally_hook_find(own_hooks, name);
-    if (!hook)
-        hook = gtally_base_hook_find(name);
+    const PFN_vkVoidFunction hook = gtally_base_hook_find(name);
     return beneath && hook ? hook : beneath;
+}
+
+PFN_vkVoidFunction gtally_after_tool(const gtally_device *device, const char *name)
+{
+    const PFN_vkVoidFunction common = gtally_after_layer(device, name);
+    const PFN_vkVoidFunction hook = gtally_hook_find(own_hooks, name);
+    return common && hook ? hook : common;
 }
 
 static void amend_instance(VkInstanceCreateInfo *info, gtally_arena *arena)

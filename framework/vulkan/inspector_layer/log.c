@@ -1,5 +1,6 @@
 #include "vulkan/inspector_layer/log.h"
 
+#include "util/array.h"
 #include "vulkan/inspector_layer/folder.h"
 
 #include <errno.h>
@@ -81,6 +82,18 @@ void gtally_log_note(uint32_t severity, const char *format, ...)
         record->severity = severity;
         gtally_record_writer_flush(writer);
     }
+    gtally_unlock();
+}
+
+void gtally_log_gap(const char *reason)
+{
+    static GTALLY_ARRAY(const char *) told;
+    gtally_lock();
+    size_t i = 0;
+    while (i < told.count && told.items[i] != reason)
+        i++;
+    if (i == told.count && gtally_log_memory(GTALLY_APPEND(&told, reason)))
+        gtally_log_note(GTALLY_NOTE_GAP, "%s", reason);
     gtally_unlock();
 }
 

@@ -23,6 +23,9 @@ void *gtally_log_add(uint32_t type, size_t bytes);
 void gtally_log_note(uint32_t severity, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
+/* Says, once for each reason, that the answers lack something. `reason` is static. Any thread. */
+void gtally_log_gap(const char *reason);
+
 /* Says once that the answers are not to be trusted. */
 void gtally_log_lack_of_memory(void);
 

@@ -4,7 +4,10 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
+
+enum { POLLING_NS = 200000 };
 
 bool gtally_own_buffer_create(const gtally_inspected_device *device, VkDeviceSize bytes,
                               VkBufferUsageFlags usage, VkMemoryPropertyFlags preferred,
@@ -30,37 +33,88 @@ void gtally_full_barrier(const gtally_inspected_device *device, VkCommandBuffer 
                                             0, 1, &barrier, 0, NULL, 0, NULL);
 }
 
+void gtally_mark_done(const gtally_inspected_device *device, VkCommandBuffer commands,
+                      VkBuffer buffer, VkDeviceSize offset)
+{
+    gtally_full_barrier(device, commands);
+    device->base.beneath.CmdFillBuffer(commands, buffer, offset, sizeof(uint32_t), 1);
+    gtally_full_barrier(device, commands);
+}
+
 static struct {
     pthread_mutex_t lock;
     pid_t process; /* 0: there is no thread to join */
     pthread_t thread;
     gtally_inspected_device *device;
-    VkFence fence;
+    VkCommandPool pool;
+    gtally_mapped_buffer mark;
+    _Atomic uint64_t deadline_ns;
     void (*then)(gtally_inspected_device *device);
 } waiter = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
-static void *wait_for_fence(void *unused)
+bool gtally_await_mark(const void *mark, const _Atomic uint64_t *deadline_ns)
 {
-    const gtally_dispatch *vk = &waiter.device->base.beneath;
-    VkDevice handle = waiter.device->base.handle;
-    if (vk->WaitForFences(handle, 1, &waiter.fence, VK_TRUE, UINT64_MAX) == VK_SUCCESS)
+    while (!atomic_load((const _Atomic uint32_t *)mark)) {
+        if (gtally_monotonic_ns() > *deadline_ns)
+            return atomic_load((const _Atomic uint32_t *)mark);
+        nanosleep(&(struct timespec){.tv_nsec = POLLING_NS}, NULL);
+    }
+    return true;
+}
+
+static void *wait_for_mark(void *unused)
+{
+    if (gtally_await_mark(waiter.mark.data, &waiter.deadline_ns))
         waiter.then(waiter.device);
     else
-        gtally_log_note(GTALLY_NOTE_FAILURE, "the device was lost before the work was done");
+        gtally_log_note(GTALLY_NOTE_FAILURE,
+                        "the device was lost, or the program ended, before the work was done");
     return unused;
+}
+
+static bool submit_mark(const gtally_inspected_queue *queue)
+{
+    const gtally_inspected_device *device = queue->device;
+    const gtally_dispatch *vk = &device->driver;
+    VkDevice handle = device->base.handle;
+    const VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                                          .queueFamilyIndex = queue->base.family};
+    if (!gtally_own_buffer_create(device, sizeof(uint32_t), VK_BUFFER_USAGE_TRANSFER_DST_BIT, 0,
+                                  &waiter.mark) ||
+        vk->CreateCommandPool(handle, &pool, NULL, &waiter.pool) != VK_SUCCESS)
+        return false;
+    const VkCommandBufferAllocateInfo one = {.sType =
+                                                 VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+                                             .commandPool = waiter.pool,
+                                             .commandBufferCount = 1};
+    const VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
+    VkCommandBuffer commands;
+    if (vk->AllocateCommandBuffers(handle, &one, &commands) != VK_SUCCESS ||
+        device->base.set_loader_data(handle, commands) != VK_SUCCESS ||
+        vk->BeginCommandBuffer(commands, &begin) != VK_SUCCESS)
+        return false;
+    gtally_mark_done(device, commands, waiter.mark.handle, 0);
+    const VkSubmitInfo batch = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                                .commandBufferCount = 1,
+                                .pCommandBuffers = &commands};
+    return vk->EndCommandBuffer(commands) == VK_SUCCESS &&
+           vk->QueueSubmit(queue->base.handle, 1, &batch, VK_NULL_HANDLE) == VK_SUCCESS;
+}
+
+static void await_at_exit(void)
+{
+    waiter.deadline_ns = gtally_monotonic_ns() + GTALLY_PATIENCE_NS;
+    gtally_await_done();
 }
 
 void gtally_when_done(gtally_inspected_queue *queue, void (*then)(gtally_inspected_device *device))
 {
-    const gtally_dispatch *vk = &queue->device->base.beneath;
-    const VkFenceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
     pthread_mutex_lock(&waiter.lock);
     waiter.device = queue->device;
     waiter.then = then;
-    if (vk->CreateFence(queue->device->base.handle, &info, NULL, &waiter.fence) == VK_SUCCESS &&
-        vk->QueueSubmit(queue->base.handle, 0, NULL, waiter.fence) == VK_SUCCESS &&
-        pthread_create(&waiter.thread, NULL, wait_for_fence, NULL) == 0 &&
-        atexit(gtally_await_done) == 0)
+    waiter.deadline_ns = UINT64_MAX;
+    if (submit_mark(queue) && atexit(await_at_exit) == 0 &&
+        pthread_create(&waiter.thread, NULL, wait_for_mark, NULL) == 0)
         waiter.process = getpid();
     else
         gtally_log_note(GTALLY_NOTE_FAILURE,
@@ -71,10 +125,20 @@ void gtally_when_done(gtally_inspected_queue *queue, void (*then)(gtally_inspect
 void gtally_await_done(void)
 {
     pthread_mutex_lock(&waiter.lock);
-    if (waiter.process == getpid()) {
+    if (waiter.process == getpid())
         pthread_join(waiter.thread, NULL);
-        waiter.device->base.beneath.DestroyFence(waiter.device->base.handle, waiter.fence, NULL);
-        waiter.process = 0;
-    }
+    waiter.process = 0;
     pthread_mutex_unlock(&waiter.lock);
+}
+
+void gtally_stop_waiting(gtally_inspected_device *device)
+{
+    if (waiter.device != device)
+        return;
+    device->driver.DeviceWaitIdle(device->base.handle);
+    waiter.deadline_ns = 0;
+    gtally_await_done();
+    device->driver.DestroyCommandPool(device->base.handle, waiter.pool, NULL);
+    gtally_mapped_buffer_destroy(&device->base.allocator, &waiter.mark);
+    waiter.device = NULL;
 }

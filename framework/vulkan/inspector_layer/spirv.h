@@ -1,12 +1,32 @@
-/* Stepping through SPIR-V, writing it, and what SPIRV-Cross says of an entry point. */
+/* Stepping through SPIR-V and writing it. */
 #ifndef GTALLY_VULKAN_INSPECTOR_LAYER_SPIRV_H
 #define GTALLY_VULKAN_INSPECTOR_LAYER_SPIRV_H
 
 #include "vulkan/inspector_layer/tool.h"
 #include "vulkan/layer_common/spirv_words.h"
 
-#include <spirv_cross/spirv_cross_c.h>
 #include <string.h>
+
+/* Newer than Debian 12's headers. */
+enum {
+    GTALLY_OP_TYPE_UNTYPED_POINTER = 4417,
+    GTALLY_OP_UNTYPED_VARIABLE = 4418,
+    GTALLY_OP_UNTYPED_ACCESS_CHAIN = 4419,
+    GTALLY_OP_UNTYPED_IN_BOUNDS_ACCESS_CHAIN = 4420,
+    GTALLY_OP_UNTYPED_PTR_ACCESS_CHAIN = 4423,
+    GTALLY_OP_UNTYPED_IN_BOUNDS_PTR_ACCESS_CHAIN = 4424,
+    GTALLY_OP_UNTYPED_ARRAY_LENGTH = 4425,
+    GTALLY_OP_EXT_INST_WITH_FORWARD_REFS = 4433,
+    GTALLY_OP_MATRIX_LOAD = 4457,
+    GTALLY_OP_MATRIX_STORE = 4458,
+    GTALLY_OP_MATRIX_MUL_ADD = 4459,
+    GTALLY_BUILT_IN_RESOURCE_HEAP = 5123
+};
+
+static inline bool gtally_is_op(const uint32_t *at, uint32_t opcode)
+{
+    return (uint32_t)gtally_opcode(at) == opcode;
+}
 
 /* The ids that an OpEntryPoint lists after its name, up to its end. */
 static inline const uint32_t *gtally_interface_of(const uint32_t *entry_point)
@@ -38,19 +58,5 @@ void gtally_words_put_instruction(gtally_words *out, const uint32_t *words, size
 /* Makes a whole module the shader's `new_words`, with `bound` in its header. If words were lost it
  * frees the rest, and gives false. */
 bool gtally_words_hand_over(gtally_words *module, uint32_t bound, gtally_passing_shader *shader);
-
-typedef struct gtally_reflection {
-    spvc_context context;
-    spvc_compiler compiler;
-    spvc_resources used; /* by the entry point's code */
-    SpvExecutionModel model;
-} gtally_reflection;
-
-/* False if the shader has no SPIR-V that can be read. Close it either way. */
-bool gtally_reflection_open(gtally_reflection *reflection, const gtally_passing_shader *shader);
-void gtally_reflection_close(gtally_reflection *reflection);
-
-size_t gtally_reflection_list(const gtally_reflection *reflection, spvc_resource_type type,
-                              const spvc_reflected_resource **resources);
 
 #endif

@@ -19,7 +19,8 @@ typedef struct gtally_passing_shader {
     const char *entry_point;
     VkPipelineLayout layout;             /* of a pipeline */
     const VkShaderCreateInfoEXT *object; /* or of a shader object */
-    bool is_replaceable;                 /* ray-tracing shaders are not */
+    bool uses_heaps;                     /* of descriptors, in place of a layout */
+    const VkShaderDescriptorSetAndBindingMappingInfoEXT *mappings; /* onto those; may be NULL */
 
     /* The tool may set these. */
     uint32_t *new_words; /* the layer frees them */
@@ -33,6 +34,7 @@ typedef struct gtally_tool {
     const gtally_hook *const *hooks; /* tables of device functions, NULL-terminated */
     uint32_t api_version;            /* instances are raised to this */
     bool names_pipelines;            /* see naming.h */
+    bool changes_shaders;            /* see precompiled.h */
 
     /* Before vkCreateDevice: says what to enable with gtally_device_need. */
     void (*prepare_device)(gtally_inspected_device *device);

@@ -11,7 +11,7 @@ file(CONFIGURE OUTPUT opcodes.inc CONTENT "${rows}")
 
 # SPIRV-Tools is large and needs the C++ library, and the plugin is loaded into every measured
 # program. So the code that lists SPIR-V is a library apart, opened when it is needed.
-add_library(gputally-spirv MODULE isa.c listing.c module.c)
+add_library(gputally-spirv MODULE isa.c listing.c module.c stand_ins.c)
 target_include_directories(gputally-spirv SYSTEM PRIVATE
   ${SPIRV_INCLUDE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(gputally-spirv PRIVATE gtally_abi ${SPIRV_TOOLS_ARCHIVE} stdc++ m)

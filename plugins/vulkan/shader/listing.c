@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 /* An instruction has fewer than 2^16 operands, and a pointer among them names two registers. */
 enum { MAX_OPERANDS = 2 << 16 };
@@ -102,6 +103,7 @@ static uint32_t flags_of(uint16_t opcode)
     case SpvOpSwitch:
         return GTALLY_INSTRUCTION_BRANCH;
     case SpvOpVariable:
+    case OP_UNTYPED_VARIABLE:
     case SpvOpLoopMerge:
     case SpvOpSelectionMerge:
         return GTALLY_INSTRUCTION_PADDING;
@@ -116,9 +118,30 @@ static uint32_t result_name_length(const spirv_line *line)
     return strcspn(line->text, " \n");
 }
 
+/* By its name or else its opcode, with its other words as numbers. Gives the length. */
+static uint32_t spell_newer(const spirv_line *line, char *text, size_t bytes)
+{
+    const uint32_t type = spirv_instruction_type(line->opcode);
+    size_t length = 0;
+    if (line->result)
+        length = (size_t)snprintf(text, bytes / 2,
+                                  "%.*s = ", (int)MIN(result_name_length(line), 64), line->text);
+    if (type == TYPE_UNKNOWN)
+        length += (size_t)snprintf(text + length, bytes - length, "OpUnknown(%u)", line->opcode);
+    else
+        length += (size_t)snprintf(text + length, bytes - length, "%s",
+                                   spirv_isa()->entries[GTALLY_ISA_INSTRUCTION_TYPES][type].name);
+    for (uint32_t i = 1; i < line->word_count && length < bytes; i++) {
+        if (i != 2 || !line->result)
+            length += (size_t)snprintf(text + length, bytes - length, " !%u", line->words[i]);
+    }
+    return (uint32_t)MIN(length, bytes - 1);
+}
+
 static void list_instruction(listing_state *list, const spirv_line *line)
 {
     gtally_listing_sink *sink = list->sink;
+    char newer[512];
     list->made = (gtally_decoded_instruction){.struct_size = sizeof list->made,
                                               .flags = flags_of(line->opcode),
                                               .type = spirv_instruction_type(line->opcode),
@@ -130,6 +153,10 @@ static void list_instruction(listing_state *list, const spirv_line *line)
                                               .reads = list->reads,
                                               .writes = list->writes,
                                               .location = line->location};
+    if (line->has_stand_in) {
+        list->made.text = newer;
+        list->made.text_length = spell_newer(line, newer, sizeof newer);
+    }
     find_operands(list, line);
     sink->instruction(sink, &list->made);
     list->code_bytes += list->made.size;
@@ -137,7 +164,7 @@ static void list_instruction(listing_state *list, const spirv_line *line)
     if (list->made.write_count && last[-1].ordinal == line->result)
         sink->name_register(sink, last[-1].type, line->result, line->text,
                             result_name_length(line));
-    if (list->made.flags & GTALLY_INSTRUCTION_BRANCH)
+    if ((list->made.flags & GTALLY_INSTRUCTION_BRANCH) && !line->has_stand_in)
         list_branches(list, line);
 }
 
@@ -166,6 +193,7 @@ static gtally_status list_module(const gtally_shader_code *code, gtally_listing_
                                  gtally_shader_usage *usage, gtally_error *error)
 {
     spirv_module module;
+    spirv_isa();
     gtally_status status = spirv_module_read(&module, code, sink, error);
     listing_state list = {.module = &module,
                           .code = code,

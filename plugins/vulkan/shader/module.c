@@ -1,5 +1,7 @@
 #include "module.h"
 
+#include "stand_ins.h"
+
 #include <gputally/abi/helpers.h>
 #include <spirv-tools/libspirv.h>
 #include <spirv/unified1/NonSemanticShaderDebugInfo100.h>
@@ -14,6 +16,8 @@ enum {
     MAX_BOUND = 1 << 22, /* SPIR-V's own limit */
     MAX_WORDS = 1 << 16  /* in one value, so that sums cannot overflow */
 };
+
+#define INVALID "SPIRV-Tools cannot parse it: it is invalid"
 
 typedef struct module_reader {
     spirv_module *module;
@@ -134,8 +138,14 @@ static bool read_debugging(module_reader *at, const spv_parsed_instruction_t *pa
         if (parsed->ext_inst_type == SPV_EXT_INST_TYPE_NONSEMANTIC_SHADER_DEBUGINFO_100)
             read_debug_info(at, words, parsed->num_words, result);
         return parsed->ext_inst_type >= SPV_EXT_INST_TYPE_DEBUGINFO;
-    default:
+    case SpvOpExtInstImport:
+        result->is_debug_set =
+            strncmp((const char *)&words[2], "NonSemantic.", strlen("NonSemantic.")) == 0;
         return false;
+    default: /* a stand-in may be for newer debug information */
+        return ((*words & SpvOpCodeMask) == SpvOpExtInst ||
+                (*words & SpvOpCodeMask) == OP_EXT_INST_WITH_FORWARD_REFS) &&
+               *words >> SpvWordCountShift > 3 && spirv_id_at(module, words[3])->is_debug_set;
     }
 }
 
@@ -212,8 +222,9 @@ static void add_line(module_reader *at, const spv_parsed_instruction_t *parsed, 
 {
     spirv_module *module = at->module;
     spirv_line line = {.words = at->next,
-                       .opcode = parsed->opcode,
-                       .word_count = parsed->num_words,
+                       .opcode = (uint16_t)*at->next,
+                       .word_count = *at->next >> SpvWordCountShift,
+                       .has_stand_in = parsed->opcode != (uint16_t)*at->next,
                        .is_debug = is_debug,
                        .result = parsed->result_id,
                        .first_id = module->operand_count,
@@ -222,6 +233,9 @@ static void add_line(module_reader *at, const spv_parsed_instruction_t *parsed, 
         if (parsed->operands[i].type == SPV_OPERAND_TYPE_ID)
             module->operands[module->operand_count++] = parsed->words[parsed->operands[i].offset];
     }
+    /* Which of its operands are ids is not known. */
+    for (uint32_t i = parsed->num_words; line.has_stand_in && i < line.word_count; i++)
+        module->operands[module->operand_count++] = at->next[i];
     line.id_count = module->operand_count - line.first_id;
     module->lines[module->line_count++] = line;
 }
@@ -244,7 +258,7 @@ static spv_result_t read_instruction(void *user_data, const spv_parsed_instructi
     } else {
         define_global(module, parsed, result);
     }
-    at->next += parsed->num_words;
+    at->next += *at->next >> SpvWordCountShift;
     return SPV_SUCCESS;
 }
 
@@ -270,24 +284,27 @@ static size_t count_instructions(const uint32_t *words, size_t word_count)
     return count;
 }
 
-/* SPIRV-Tools refuses a module from a language that is newer than itself, such as WGSL or Slang. */
-static uint32_t *copy_with_known_language(const uint32_t *words, size_t word_count)
+static spv_result_t count_instruction(void *count, const spv_parsed_instruction_t *parsed)
 {
-    uint32_t *copy = malloc(word_count * sizeof *copy);
-    if (!copy)
-        return NULL;
-    memcpy(copy, words, word_count * sizeof *copy);
-    for (size_t i = HEADER_WORDS; i + 1 < word_count && words[i] >> SpvWordCountShift;
-         i += words[i] >> SpvWordCountShift)
-        if ((words[i] & SpvOpCodeMask) == SpvOpSource && words[i + 1] > SpvSourceLanguageHLSL)
-            copy[i + 1] = SpvSourceLanguageUnknown;
-    return copy;
+    (void)parsed;
+    ++*(size_t *)count;
+    return SPV_SUCCESS;
+}
+
+static size_t try_parsing(const uint32_t *words, size_t word_count)
+{
+    size_t count = 0;
+    spv_context tools = spvContextCreate(SPV_ENV_VULKAN_1_3);
+    const spv_result_t result =
+        spvBinaryParse(tools, &count, words, word_count, NULL, count_instruction, NULL);
+    spvContextDestroy(tools);
+    return result == SPV_SUCCESS ? SIZE_MAX : count;
 }
 
 gtally_status spirv_module_read(spirv_module *module, const gtally_shader_code *code,
                                 gtally_listing_sink *sink, gtally_error *error)
 {
-    const size_t word_count = code->spirv_bytes / sizeof *code->spirv;
+    size_t word_count = code->spirv_bytes / sizeof *code->spirv;
     *module = (spirv_module){.id_bound = code->spirv[BOUND_WORD]};
     if (!module->id_bound || module->id_bound > MAX_BOUND)
         return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
@@ -295,11 +312,11 @@ gtally_status spirv_module_read(spirv_module *module, const gtally_shader_code *
     module->ids = calloc(module->id_bound, sizeof *module->ids);
     module->lines = calloc(count_instructions(code->spirv, word_count) + 1, sizeof *module->lines);
     module->operands = calloc(word_count, sizeof *module->operands);
-    uint32_t *words = copy_with_known_language(code->spirv, word_count);
-    if (!module->ids || !module->lines || !module->operands || !words) {
-        free(words);
+    if (!module->ids || !module->lines || !module->operands)
         return GTALLY_FAIL_MEMORY(error);
-    }
+    uint32_t *words = spirv_copy_for_tools(code->spirv, &word_count, try_parsing);
+    if (!words)
+        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT, INVALID);
 
     module_reader at = {
         .module = module, .code = code, .sink = sink, .next = code->spirv + HEADER_WORDS};
@@ -315,8 +332,7 @@ gtally_status spirv_module_read(spirv_module *module, const gtally_shader_code *
     spvContextDestroy(tools);
     free(words);
     if (result != SPV_SUCCESS)
-        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
-                           "SPIRV-Tools cannot parse it: it is invalid, or uses a newer extension");
+        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT, INVALID);
     share_out_text(module);
     if (spirv_id_at(module, module->entry)->kind != ID_FUNCTION)
         return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,

@@ -5,6 +5,9 @@
 #include <gputally/abi/shader.h>
 #include <stdbool.h>
 
+/* Newer than Debian 12's headers. */
+enum { OP_UNTYPED_VARIABLE = 4418, OP_EXT_INST_WITH_FORWARD_REFS = 4433 };
+
 typedef enum id_kind {
     ID_OTHER,
     ID_VALUE,    /* made within a function */
@@ -20,6 +23,7 @@ typedef struct spirv_id {
     uint32_t variable; /* the function's variable that it is, or points into; or 0 */
     uint32_t number;   /* a constant's low word; a function's first line */
     const char *text;  /* of a string, a debug source's file, or a function's name */
+    bool is_debug_set;
     bool seen; /* a function that the entry point reaches; a variable that has been stored to */
 } spirv_id;
 
@@ -28,7 +32,8 @@ typedef struct spirv_line {
     const uint32_t *words;
     uint16_t opcode;
     uint16_t word_count;
-    bool is_debug; /* it says where code came from, and is none itself */
+    bool is_debug;     /* it says where code came from, and is none itself */
+    bool has_stand_in; /* it is newer than SPIRV-Tools, and `text` is that of another */
     uint32_t result;
     uint32_t first_id; /* among the module's `operands`: the ids that it uses, without its type */
     uint32_t id_count;

@@ -1,9 +1,8 @@
 /* The tool that counts each block of each shader, over a range of events. */
-#include "vulkan/inspector_layer/blocks/counting.h"
+#include "vulkan/inspector_layer/blocks/pushing.h"
 #include "vulkan/inspector_layer/naming.h"
 #include "vulkan/inspector_layer/request.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -11,9 +10,6 @@
 
 typedef struct gtally_counted_shader {
     uint32_t number;
-    uint64_t hash;
-    VkShaderStageFlagBits stage;
-    char *entry_point;
     gtally_cells counts;
     struct gtally_counted_shader *next;
     size_t block_count;
@@ -27,15 +23,15 @@ typedef struct weight {
 } weight;
 
 typedef struct event_note {
-    weight *cell; /* NULL if all events count */
-    bool is_complete;
+    weight *cell; /* NULL if all events count, or it runs no shaders */
+    const char *problem;
 } event_note;
 
 /* Under the lock. */
 static uint32_t shader_count;
 static GTALLY_ARRAY(gtally_inspected_device *) unreported;
 static pid_t reporting_process;
-static bool is_awaited, has_warned;
+static bool is_awaited;
 
 static void log_shader(const gtally_passing_shader *shader, uint32_t number)
 {
@@ -56,19 +52,14 @@ static gtally_counted_shader *add_shader(gtally_inspected_device *device,
 {
     const size_t bytes = blocks->count * sizeof *blocks->items;
     gtally_counted_shader *made = malloc(sizeof *made + bytes);
-    char *entry_point = strdup(shader->entry_point);
-    if (!made || !entry_point) {
+    if (!made || !gtally_handle_map_put(&gtally_counting_of(device)->shaders_by_key,
+                                        shader->key | 1, made)) {
         free(made);
-        free(entry_point);
         return NULL;
     }
     *made = (gtally_counted_shader){shader_count++,
-                                    shader->hash,
-                                    shader->stage,
-                                    entry_point,
                                     gtally_cells_take(device, blocks->count * sizeof(uint64_t)),
-                                    NULL,
-                                    blocks->count};
+                                    NULL, blocks->count};
     memcpy(made->blocks, blocks->items, bytes);
     LL_PREPEND(gtally_counting_of(device)->shaders, made);
     log_shader(shader, made->number);
@@ -81,10 +72,8 @@ static VkDeviceAddress place_counts(gtally_inspected_device *device,
                                     const gtally_spirv_blocks *blocks)
 {
     gtally_lock();
-    const gtally_counted_shader *known = gtally_counting_of(device)->shaders;
-    while (known && (known->hash != shader->hash || known->stage != shader->stage ||
-                     strcmp(known->entry_point, shader->entry_point) != 0))
-        known = known->next;
+    const gtally_counted_shader *known =
+        gtally_handle_map_find(&gtally_counting_of(device)->shaders_by_key, shader->key | 1);
     if (!known)
         known = add_shader(device, shader, blocks);
     gtally_unlock();
@@ -93,10 +82,7 @@ static VkDeviceAddress place_counts(gtally_inspected_device *device,
 
 static void take_shader(gtally_inspected_device *device, gtally_passing_shader *shader)
 {
-    const char *problem = gtally_counting_take(device, shader, place_counts);
-    if (problem && !gtally_counting_of(device)->problem)
-        gtally_log_note(GTALLY_NOTE_WARNING, "shader %016" PRIx64 " is not counted: %s",
-                        shader->hash, problem);
+    gtally_counting_take(device, shader, place_counts);
 }
 
 static void log_counts(const gtally_counted_shader *shader)
@@ -153,24 +139,33 @@ static void report_at_exit(void)
 {
     if (reporting_process != getpid())
         return;
-    gtally_await_done();
+    const _Atomic uint64_t deadline_ns = gtally_monotonic_ns() + GTALLY_PATIENCE_NS;
     gtally_lock();
-    for (size_t i = 0; i < unreported.count; i++)
-        unreported.items[i]->base.beneath.DeviceWaitIdle(unreported.items[i]->base.handle);
+    for (size_t i = 0; i < unreported.count; i++) {
+        const gtally_inspected_device *device = unreported.items[i];
+        const void *const *marks = gtally_counting_of(device)->latest_marks;
+        for (uint32_t queue = 0; queue < device->base.queue_count; queue++) {
+            if (marks[queue] && !gtally_await_mark(marks[queue], &deadline_ns))
+                gtally_log_gap("the program ended while its work was still waiting or running");
+        }
+    }
     report_all(NULL);
     gtally_unlock();
 }
 
 static bool start_device(gtally_inspected_device *device)
 {
-    if (!gtally_counting_start(device))
+    if (!gtally_counting_start(device, gtally_request_get()->weighs_events))
         return false;
-    const gtally_counting *counting = gtally_counting_of(device);
+    gtally_counting *counting = gtally_counting_of(device);
+    if (!(counting->latest_marks = calloc(device->base.queue_count + 1, sizeof(void *)))) {
+        gtally_counting_stop(device);
+        return false;
+    }
     if (counting->problem) {
         gtally_log_note(GTALLY_NOTE_FAILURE, "%s", counting->problem);
         return true;
     }
-    ((weight *)counting->spare.data)->value = 1;
     gtally_lock();
     if (reporting_process != getpid())
         unreported.count = 0;
@@ -183,13 +178,11 @@ static bool start_device(gtally_inspected_device *device)
 
 static void stop_device(gtally_inspected_device *device)
 {
-    gtally_await_done();
+    gtally_counting *counting = gtally_counting_of(device);
     report(device);
-    gtally_counted_shader *shader, *later;
-    LL_FOREACH_SAFE (gtally_counting_of(device)->shaders, shader, later) {
-        free(shader->entry_point);
-        free(shader);
-    }
+    gtally_handle_map_clear(&counting->shaders_by_key, free);
+    gtally_handle_map_clear(&counting->marks, free);
+    free(counting->latest_marks);
     gtally_counting_stop(device);
 }
 
@@ -198,30 +191,32 @@ static bool before_event(gtally_inspected_commands *buffer, gtally_command_entry
     const gtally_counting *counting = gtally_counting_of(buffer->device);
     if (counting->problem)
         return true;
-    const bool is_weighed = gtally_request_get()->weighs_events && event->stages;
-    const gtally_cells cell =
-        is_weighed ? gtally_cells_take(buffer->device, sizeof(weight)) : (gtally_cells){0};
-    const bool is_complete =
-        gtally_counting_point(buffer, event, cell.data ? cell.address : counting->spare.address);
+    const gtally_cells cell = counting->has_cells && event->stages
+                                  ? gtally_cells_take(buffer->device, sizeof(weight))
+                                  : (gtally_cells){0};
+    const char *problem = gtally_counting_begin(buffer, event, cell.address);
     event_note *note = event->data = gtally_commands_allocate(buffer, sizeof *note);
     if (note)
-        *note = (event_note){cell.data, is_complete};
+        *note = (event_note){cell.data, problem};
     return true;
 }
 
 static void visit(gtally_inspected_queue *queue, const gtally_command_entry *entry)
 {
+    gtally_counting *counting = gtally_counting_of(queue->device);
+    if (entry->type == GTALLY_COMMAND_NOTE) {
+        atomic_store((_Atomic uint32_t *)entry->data, 0);
+        counting->latest_marks[queue->base.number] = entry->data;
+        return;
+    }
     const event_note *note = entry->data;
     if (!note)
         return;
-    const bool counts = !note->cell || (!queue->is_replayers_own &&
-                                        gtally_request_timing(queue) == GTALLY_IN_RANGE);
+    const bool counts = !counting->has_cells || (!queue->is_replayers_own &&
+                                                 gtally_request_timing(queue) == GTALLY_IN_RANGE);
     gtally_log_pipeline_use(queue, entry, counts);
-    if (counts && !note->is_complete && !has_warned) {
-        has_warned = true;
-        gtally_log_note(GTALLY_NOTE_WARNING,
-                        "the counts are incomplete: shaders ran that are not counted");
-    }
+    if (counts && note->problem)
+        gtally_log_gap(note->problem);
     weight *cell = note->cell;
     if (!cell)
         return;
@@ -245,27 +240,63 @@ static void after_submit(gtally_inspected_queue *queue)
     }
 }
 
-/* The host reads the counts. */
+/* Only on a queue that runs shaders is there any to wait for, or a command to mark their end. */
+static bool may_run_shaders(const gtally_inspected_commands *buffer)
+{
+    for (size_t i = 0; i < buffer->entries.count; i++) {
+        const gtally_command_entry *entry = &buffer->entries.items[i];
+        if (entry->type == GTALLY_COMMAND_SECONDARY
+                ? may_run_shaders(entry->data)
+                : entry->stages || entry->work == GTALLY_WORK_PASS)
+            return true;
+    }
+    return false;
+}
+
+/* Each recording of a buffer has the same one. NULL if memory ran out. */
+static const gtally_cells *mark_of(const gtally_inspected_commands *buffer)
+{
+    gtally_handle_map *marks = &gtally_counting_of(buffer->device)->marks;
+    gtally_cells *mark = gtally_handle_map_find(marks, GTALLY_KEY(buffer->base.handle));
+    if (!mark) {
+        mark = malloc(sizeof *mark);
+        if (!gtally_log_memory(gtally_device_keep(marks, GTALLY_KEY(buffer->base.handle), mark)))
+            return NULL;
+        *mark = gtally_cells_take(buffer->device, sizeof(uint32_t));
+    }
+    return mark->data ? mark : NULL;
+}
+
+/* The host reads the counts, and at the process's exit it must know when they are final. */
 static VKAPI_ATTR VkResult VKAPI_CALL hook_EndCommandBuffer(VkCommandBuffer handle)
 {
-    const gtally_inspected_commands *buffer = gtally_inspected_commands_of(handle);
-    if (!buffer->base.is_secondary && !buffer->base.will_suspend)
-        gtally_full_barrier(buffer->device, handle);
+    gtally_inspected_commands *buffer = gtally_inspected_commands_of(handle);
+    const gtally_cells *mark = !buffer->base.is_secondary && !buffer->base.will_suspend &&
+                                       !buffer->base.pool->is_protected && may_run_shaders(buffer)
+                                   ? mark_of(buffer)
+                                   : NULL;
+    if (mark) {
+        gtally_mark_done(buffer->device, handle, mark->buffer, mark->offset);
+        gtally_commands_add(
+            buffer, (gtally_command_entry){.type = GTALLY_COMMAND_NOTE, .data = mark->data});
+    }
     return buffer->device->next.EndCommandBuffer(handle);
 }
 
 const gtally_tool gtally_blocks_tool = {
     .name = "blocks",
-    .hooks = (const gtally_hook *const[]){gtally_counting_hooks, gtally_naming_hooks,
+    .hooks = (const gtally_hook *const[]){gtally_pushing_hooks, gtally_naming_hooks,
                                           (const gtally_hook[]){GTALLY_HOOK(EndCommandBuffer), {0}},
                                           NULL},
     .api_version = VK_API_VERSION_1_2,
     .names_pipelines = true,
+    .changes_shaders = true,
     .prepare_device = gtally_counting_prepare,
     .start_device = start_device,
     .stop_device = stop_device,
     .take_shader = take_shader,
     .before_event = before_event,
+    .after_event = gtally_restore_push,
     .visit = visit,
     .after_submit = after_submit,
 };

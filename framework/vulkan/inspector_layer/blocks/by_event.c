@@ -1,5 +1,5 @@
 /* The tool that counts into a sampler's slots: the other side of abi/tallies.h. */
-#include "vulkan/inspector_layer/blocks/counting.h"
+#include "vulkan/inspector_layer/blocks/pushing.h"
 
 #include <gputally/abi/tallies.h>
 #include <stdio.h>
@@ -14,11 +14,8 @@ struct gtally_tally_pool {
     struct gtally_tally_pool *next;
 };
 
-/* A command buffer's. */
-typedef struct open_slot {
-    VkDeviceAddress address; /* 0: none */
-    bool is_incomplete;
-} open_slot;
+/* Why slots were incomplete, each reason once. Under the lock. */
+static GTALLY_ARRAY(const char *) problems;
 
 static gtally_tally_pool *create_pool(VkDevice handle, uint32_t slot_count)
 {
@@ -48,20 +45,42 @@ static void destroy_pool(gtally_tally_pool *pool)
 
 static void cmd_begin(gtally_tally_pool *pool, VkCommandBuffer commands, uint32_t slot)
 {
-    gtally_inspected_commands *buffer = gtally_inspected_commands_of(commands);
-    if (buffer->tool_state ||
-        (buffer->tool_state = gtally_commands_allocate(buffer, sizeof(open_slot))))
-        *(open_slot *)buffer->tool_state =
-            (open_slot){.address = pool->cells.address + slot * sizeof(gtally_tally)};
+    gtally_counted_commands *state =
+        gtally_counted_commands_of(gtally_inspected_commands_of(commands));
+    state->slot = pool->cells.address + slot * sizeof(gtally_tally);
+    state->slot_problem = 0;
 }
 
 static void cmd_end(gtally_tally_pool *pool, VkCommandBuffer commands, uint32_t slot)
 {
-    open_slot *open = gtally_inspected_commands_of(commands)->tool_state;
+    gtally_counted_commands *state =
+        gtally_counted_commands_of(gtally_inspected_commands_of(commands));
     gtally_tally *starts = (gtally_tally *)pool->cells.data + pool->slot_count;
-    starts[slot].is_incomplete = !open || open->is_incomplete;
-    if (open)
-        open->address = 0;
+    starts[slot].is_incomplete = state->slot_problem;
+    state->slot = 0;
+}
+
+/* From 1. */
+static uint32_t number_of(const char *problem)
+{
+    uint32_t place = 0;
+    gtally_lock();
+    while (place < problems.count && problems.items[place] != problem)
+        place++;
+    if (place == problems.count)
+        gtally_log_memory(GTALLY_APPEND(&problems, problem));
+    gtally_unlock();
+    return place + 1;
+}
+
+static const char *explain(const gtally_tally *tally)
+{
+    gtally_lock();
+    const char *problem = tally->is_incomplete - 1 < problems.count
+                              ? problems.items[tally->is_incomplete - 1]
+                              : "memory ran out";
+    gtally_unlock();
+    return problem;
 }
 
 /* Lavapipe 22 ignores the barriers that start a command buffer, while the fragments of the buffer
@@ -92,8 +111,9 @@ static void cmd_reset(gtally_tally_pool *pool, VkCommandBuffer commands, uint32_
 
 static VKAPI_ATTR const gtally_tallies *VKAPI_CALL get_tallies(VkDevice handle, gtally_error *why)
 {
-    static const gtally_tallies calls = {sizeof calls, create_pool, destroy_pool, cmd_begin,
-                                         cmd_end,      cmd_reset,   cmd_copy,     read_pool};
+    static const gtally_tallies calls = {sizeof calls, create_pool, destroy_pool,
+                                         cmd_begin,    cmd_end,     cmd_reset,
+                                         cmd_copy,     read_pool,   explain};
     const char *problem = gtally_counting_of(gtally_inspected_device_of(handle))->problem;
     if (problem)
         snprintf(why->message, sizeof why->message, "%s", problem);
@@ -113,15 +133,17 @@ static void take_shader(gtally_inspected_device *device, gtally_passing_shader *
     gtally_counting_take(device, shader, NULL);
 }
 
+static bool start_device(gtally_inspected_device *device)
+{
+    return gtally_counting_start(device, true);
+}
+
 static bool before_event(gtally_inspected_commands *buffer, gtally_command_entry *event)
 {
-    open_slot *open = buffer->tool_state;
-    const bool has_slot = open && open->address;
-    if (!gtally_counting_point(buffer, event,
-                               has_slot ? open->address
-                                        : gtally_counting_of(buffer->device)->spare.address) &&
-        has_slot)
-        open->is_incomplete = true;
+    gtally_counted_commands *state = gtally_counted_commands_of(buffer);
+    const char *problem = gtally_counting_begin(buffer, event, state->slot);
+    if (problem && state->slot)
+        state->slot_problem = number_of(problem);
     return true;
 }
 
@@ -129,13 +151,15 @@ const gtally_tool gtally_tallies_tool = {
     .name = GTALLY_TALLIES_SAMPLER,
     .hooks =
         (const gtally_hook *const[]){
-            gtally_counting_hooks,
+            gtally_pushing_hooks,
             (const gtally_hook[]){{GTALLY_TALLIES_FUNCTION, (PFN_vkVoidFunction)get_tallies}, {0}},
             NULL},
     .api_version = VK_API_VERSION_1_2,
+    .changes_shaders = true,
     .prepare_device = gtally_counting_prepare,
-    .start_device = gtally_counting_start,
+    .start_device = start_device,
     .stop_device = stop_device,
     .take_shader = take_shader,
     .before_event = before_event,
+    .after_event = gtally_restore_push,
 };

@@ -1,11 +1,30 @@
 #include "vulkan/inspector_layer/blocks/counting.h"
 
-#include <gputally/abi/tallies.h>
+#include "vulkan/inspector_layer/blocks/pushing.h"
+
 #include <stdlib.h>
 #include <sys/param.h>
 
 /* Some drivers allow far more push constants than they pass quickly. */
 enum { MOST_PUSH_BYTES = 256, SLAB_BYTES = 1 << 20 };
+
+/* A shader's `facts`. */
+typedef struct verdict {
+    const char *problem;
+    gtally_cell_source source;
+} verdict;
+
+static const verdict counts[] = {
+    {NULL, GTALLY_NO_CELL}, {NULL, GTALLY_PUSHED_CELL}, {NULL, GTALLY_STORED_CELL}};
+static const verdict
+    cannot_store = {.problem =
+                        "shaders of one of its stages cannot write to memory on this device"},
+    has_no_spirv = {.problem = "the program gave a shader as a driver's binary, with no SPIR-V; "
+                               "clear the program's shader cache"},
+    is_unreadable = {.problem = "a shader's SPIR-V is damaged, or lacks its entry point"},
+    has_no_room = {.problem = "a shader's own push constants take the last 8 bytes, which counting "
+                              "by event needs; 'gputally blocks' with no --event does not"},
+    lacks_memory = {.problem = "memory ran out"};
 
 #define FEATURE(type, structure_type, member) \
     { \
@@ -17,17 +36,23 @@ enum { MOST_PUSH_BYTES = 256, SLAB_BYTES = 1 << 20 };
         .feature = FEATURE(VkPhysicalDeviceFeatures2, FEATURES_2, features.name) \
     }
 
-static VkPhysicalDeviceFeatures features_of(const gtally_inspected_device *device,
-                                            bool *has_addresses)
+typedef struct features {
+    VkPhysicalDeviceFeatures core;
+    bool has_addresses, has_device_scope;
+} features;
+
+static features features_of(const gtally_inspected_device *device)
 {
+    VkPhysicalDeviceVulkanMemoryModelFeatures model = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_MEMORY_MODEL_FEATURES};
     VkPhysicalDeviceBufferDeviceAddressFeatures addresses = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BUFFER_DEVICE_ADDRESS_FEATURES};
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BUFFER_DEVICE_ADDRESS_FEATURES, .pNext = &model};
     VkPhysicalDeviceFeatures2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
                                      .pNext = &addresses};
     GTALLY_INSTANCE_PROC(&device->base.vulkan, vkGetPhysicalDeviceFeatures2)
     (device->base.vulkan.physical_device, &all);
-    *has_addresses = addresses.bufferDeviceAddress;
-    return all.features;
+    return (features){all.features, addresses.bufferDeviceAddress,
+                      model.vulkanMemoryModelDeviceScope};
 }
 
 static VkPhysicalDeviceProperties properties_of(const gtally_inspected_device *device)
@@ -46,16 +71,24 @@ void gtally_counting_prepare(gtally_inspected_device *device)
                            BUFFER_DEVICE_ADDRESS_FEATURES, bufferDeviceAddress),
         .promoted =
             FEATURE(VkPhysicalDeviceVulkan12Features, VULKAN_1_2_FEATURES, bufferDeviceAddress)};
+    /* Once a program enables Vulkan's memory model, its shaders of the older one need this. */
+    static const gtally_need device_scope = {
+        .feature_name = "vulkanMemoryModelDeviceScope",
+        .feature = FEATURE(VkPhysicalDeviceVulkanMemoryModelFeatures, VULKAN_MEMORY_MODEL_FEATURES,
+                           vulkanMemoryModelDeviceScope),
+        .promoted = FEATURE(VkPhysicalDeviceVulkan12Features, VULKAN_1_2_FEATURES,
+                            vulkanMemoryModelDeviceScope)};
     static const gtally_need fragment_stores = CORE_NEED(fragmentStoresAndAtomics);
     static const gtally_need vertex_stores = CORE_NEED(vertexPipelineStoresAndAtomics);
-    bool has_addresses;
-    const VkPhysicalDeviceFeatures features = features_of(device, &has_addresses);
-    if (!has_addresses || properties_of(device).apiVersion < VK_API_VERSION_1_2)
+    const features offered = features_of(device);
+    if (!offered.has_addresses || properties_of(device).apiVersion < VK_API_VERSION_1_2)
         return;
     gtally_device_need(device, &addresses);
-    if (features.fragmentStoresAndAtomics)
+    if (offered.has_device_scope)
+        gtally_device_need(device, &device_scope);
+    if (offered.core.fragmentStoresAndAtomics)
         gtally_device_need(device, &fragment_stores);
-    if (features.vertexPipelineStoresAndAtomics)
+    if (offered.core.vertexPipelineStoresAndAtomics)
         gtally_device_need(device, &vertex_stores);
 }
 
@@ -88,7 +121,7 @@ gtally_cells gtally_cells_take(const gtally_inspected_device *device, VkDeviceSi
     return cells;
 }
 
-bool gtally_counting_start(gtally_inspected_device *device)
+bool gtally_counting_start(gtally_inspected_device *device, bool has_cells)
 {
     gtally_counting *counting = device->tool_state = calloc(1, sizeof *counting);
     if (!counting)
@@ -99,25 +132,27 @@ bool gtally_counting_start(gtally_inspected_device *device)
             "which this driver lacks or refused to add to the program's device";
         return true;
     }
-    bool has_addresses;
-    const VkPhysicalDeviceFeatures features = features_of(device, &has_addresses);
+    const features offered = features_of(device);
     const VkShaderStageFlags before_fragments =
         VK_SHADER_STAGE_ALL_GRAPHICS & ~VK_SHADER_STAGE_FRAGMENT_BIT;
     counting->countable_stages =
-        VK_SHADER_STAGE_COMPUTE_BIT | VK_SHADER_STAGE_TASK_BIT_EXT | VK_SHADER_STAGE_MESH_BIT_EXT |
-        (features.fragmentStoresAndAtomics ? VK_SHADER_STAGE_FRAGMENT_BIT : 0) |
-        (features.vertexPipelineStoresAndAtomics ? before_fragments : 0);
+        gtally_stages_at(GTALLY_BIND_RAYS) | VK_SHADER_STAGE_COMPUTE_BIT |
+        VK_SHADER_STAGE_TASK_BIT_EXT | VK_SHADER_STAGE_MESH_BIT_EXT |
+        (offered.core.fragmentStoresAndAtomics ? VK_SHADER_STAGE_FRAGMENT_BIT : 0) |
+        (offered.core.vertexPipelineStoresAndAtomics ? before_fragments : 0);
     counting->range = (VkPushConstantRange){
         VK_SHADER_STAGE_ALL, 0,
         MIN(properties_of(device).limits.maxPushConstantsSize, MOST_PUSH_BYTES)};
     const VkPipelineLayoutCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
                                              .pushConstantRangeCount = 1,
                                              .pPushConstantRanges = &counting->range};
-    counting->spare = gtally_cells_take(device, sizeof(gtally_tally));
-    if (!counting->spare.data ||
+    counting->push_offset = counting->range.size - sizeof(VkDeviceAddress);
+    counting->store = gtally_cells_take(device, sizeof(VkDeviceAddress));
+    if (!counting->store.data ||
         device->base.beneath.CreatePipelineLayout(device->base.handle, &info, NULL,
                                                   &counting->layout) != VK_SUCCESS)
         counting->problem = "executed SPIR-V cannot be counted: the device is out of memory";
+    counting->has_cells = has_cells && !counting->problem;
     return true;
 }
 
@@ -127,151 +162,100 @@ void gtally_counting_stop(gtally_inspected_device *device)
     for (size_t i = 0; i < counting->slabs.count; i++)
         gtally_mapped_buffer_destroy(&device->base.allocator, &counting->slabs.items[i]);
     device->base.beneath.DestroyPipelineLayout(device->base.handle, counting->layout, NULL);
+    gtally_handle_map_clear(&counting->widened_layouts, NULL);
     gtally_handle_map_clear(&counting->roomy_layouts, NULL);
+    gtally_handle_map_clear(&counting->crowded_generations, NULL);
     free(counting->slabs.items);
     free(counting);
 }
 
-static uint32_t push_offset_of(const gtally_counting *counting)
+gtally_counted_commands *gtally_counted_commands_of(gtally_inspected_commands *buffer)
 {
-    return counting->range.size - sizeof(VkDeviceAddress);
+    return gtally_tool_state_of(buffer, sizeof(gtally_counted_commands));
 }
 
-/* One range for all stages takes the place of the program's. That changes no value that a shader
- * sees, since a push must name every stage whose range it touches. */
-static bool widen(const gtally_counting *counting, const VkPushConstantRange **ranges,
-                  uint32_t *count)
-{
-    bool has_room = !counting->problem;
-    for (uint32_t i = 0; has_room && i < *count; i++)
-        has_room = (*ranges)[i].offset + (*ranges)[i].size <= push_offset_of(counting);
-    if (has_room) {
-        *ranges = &counting->range;
-        *count = 1;
-    }
-    return has_room;
-}
-
-static bool is_roomy(gtally_counting *counting, VkPipelineLayout layout)
-{
-    return gtally_handle_map_find(&counting->roomy_layouts, GTALLY_KEY(layout));
-}
-
-const char *gtally_counting_take(gtally_inspected_device *device, gtally_passing_shader *shader,
-                                 gtally_count_placer place_counts)
+static const verdict *instrument(gtally_inspected_device *device, gtally_passing_shader *shader,
+                                 gtally_instrumenting how)
 {
     gtally_counting *counting = gtally_counting_of(device);
-    if (!shader->is_replaceable || !(shader->stage & counting->countable_stages))
-        return "shaders of its stage cannot count on this device";
-    if (shader->object ? shader->object->pPushConstantRanges != &counting->range
-                       : !is_roomy(counting, shader->layout))
-        return "its layout's push constants leave no room";
-    gtally_reflection reflection;
+    how.source = counting->has_cells ? GTALLY_PUSHED_CELL : GTALLY_NO_CELL;
+    if ((!counting->has_cells || gtally_has_room_to_push(counting, shader, how.reflection)) &&
+        gtally_instrument(shader, &how))
+        return &counts[how.source];
+    how.source = GTALLY_STORED_CELL;
+    if (counting->has_cells && shader->stage == VK_SHADER_STAGE_COMPUTE_BIT &&
+        device->base.queue_count == 1 && gtally_instrument(shader, &how))
+        return &counts[how.source];
+    return counting->has_cells ? &has_no_room : &lacks_memory;
+}
+
+void gtally_counting_take(gtally_inspected_device *device, gtally_passing_shader *shader,
+                          gtally_count_placer place_counts)
+{
+    const gtally_counting *counting = gtally_counting_of(device);
+    gtally_reflection reflection = {0};
     gtally_spirv_blocks blocks = {0};
-    gtally_instrumenting how = {&reflection, &blocks, push_offset_of(counting), 0};
-    const char *problem;
-    if (!gtally_reflection_open(&reflection, shader))
-        problem = "it has no SPIR-V that SPIRV-Cross can read";
+    gtally_instrumenting how = {.reflection = &reflection,
+                                .blocks = &blocks,
+                                .push_offset = counting->push_offset,
+                                .store = counting->store.address};
+    if (counting->problem || !(shader->stage & counting->countable_stages))
+        shader->facts = &cannot_store;
+    else if (!shader->words)
+        shader->facts = &has_no_spirv;
+    else if (!gtally_reflection_open(&reflection, shader))
+        shader->facts = &is_unreadable;
     else if (!gtally_list_blocks(shader, &blocks) ||
              (place_counts && !(how.block_counts = place_counts(device, shader, &blocks))))
-        problem = "memory ran out";
+        shader->facts = &lacks_memory;
     else
-        problem = gtally_instrument(shader, &how);
+        shader->facts = instrument(device, shader, how);
     gtally_reflection_close(&reflection);
     free(blocks.items);
-    shader->facts = problem ? NULL : counting;
+}
+
+static void store_cell(const gtally_inspected_commands *buffer, VkDeviceAddress cell)
+{
+    const gtally_cells *store = &gtally_counting_of(buffer->device)->store;
+    const uint64_t value = cell ? cell ^ GTALLY_CELL_TAG : 0;
+    gtally_full_barrier(buffer->device, buffer->base.handle);
+    buffer->device->base.beneath.CmdUpdateBuffer(buffer->base.handle, store->buffer, store->offset,
+                                                 sizeof value, &value);
+    gtally_full_barrier(buffer->device, buffer->base.handle);
+}
+
+const char *gtally_counting_point(gtally_inspected_commands *buffer, const gtally_stages *stages,
+                                  VkDeviceAddress cell)
+{
+    const char *problem = NULL;
+    bool has_source[GTALLY_COUNT_OF(counts)] = {0};
+    for (uint32_t i = 0; stages && i < stages->count; i++) {
+        const verdict *stage = stages->items[i].facts;
+        has_source[stage->source] = true;
+        problem = stage->problem ? stage->problem : problem;
+    }
+    if (has_source[GTALLY_PUSHED_CELL] && has_source[GTALLY_STORED_CELL])
+        problem = has_no_room.problem;
+    if (cell && (cell ^ gtally_counting_of(buffer->device)->store.address) >> GTALLY_CELL_TAG_SHIFT)
+        problem = "the driver put the counts at addresses that are too far apart";
+    if (has_source[GTALLY_PUSHED_CELL])
+        gtally_push_cell(buffer, stages, problem ? 0 : cell);
+    if (has_source[GTALLY_STORED_CELL])
+        store_cell(buffer, problem ? 0 : cell);
     return problem;
 }
 
-bool gtally_counting_point(const gtally_inspected_commands *buffer,
-                           const gtally_command_entry *event, VkDeviceAddress cell)
+const char *gtally_counting_begin(gtally_inspected_commands *buffer,
+                                  const gtally_command_entry *event, VkDeviceAddress cell)
 {
-    const gtally_counting *counting = gtally_counting_of(buffer->device);
-    if (!event->stages)
-        return event->point == GTALLY_BIND_NONE &&
-               !(event->work & (GTALLY_WORK_GENERATED | GTALLY_WORK_OTHER));
-    uint32_t counted = 0;
-    for (uint32_t i = 0; i < event->stages->count; i++)
-        counted += event->stages->items[i].facts != NULL;
-    if (counted)
-        buffer->device->base.beneath.CmdPushConstants(buffer->base.handle, counting->layout,
-                                                      counting->range.stageFlags,
-                                                      push_offset_of(counting), sizeof cell, &cell);
-    return counted == event->stages->count;
+    const bool is_generated = event->work == GTALLY_WORK_GENERATED;
+    if (!event->stages && (is_generated || event->point != GTALLY_BIND_NONE))
+        return "shaders ran that were made or chosen through an extension that is not followed";
+    if (!event->stages && strcmp(gtally_commands[event->command].kind, "dispatch") == 0)
+        return "code ran that is in no graphics, compute or ray-tracing pipeline";
+    const char *generation = is_generated && gtally_counting_of(buffer->device)->has_cells
+                                 ? gtally_generation_problem(buffer)
+                                 : NULL;
+    const char *problem = gtally_counting_point(buffer, event->stages, generation ? 0 : cell);
+    return problem ? problem : generation;
 }
-
-static VKAPI_ATTR VkResult VKAPI_CALL
-hook_CreatePipelineLayout(VkDevice handle, const VkPipelineLayoutCreateInfo *given,
-                          const VkAllocationCallbacks *allocator, VkPipelineLayout *layout)
-{
-    const gtally_inspected_device *device = gtally_inspected_device_of(handle);
-    gtally_counting *counting = gtally_counting_of(device);
-    VkPipelineLayoutCreateInfo info = *given;
-    const bool has_room = widen(counting, &info.pPushConstantRanges, &info.pushConstantRangeCount);
-    const VkResult result = device->next.CreatePipelineLayout(handle, &info, allocator, layout);
-    if (result != VK_SUCCESS || !has_room ||
-        gtally_handle_map_put(&counting->roomy_layouts, GTALLY_KEY(*layout), counting))
-        return result;
-    device->next.DestroyPipelineLayout(handle, *layout, allocator);
-    return VK_ERROR_OUT_OF_HOST_MEMORY;
-}
-
-static VKAPI_ATTR void VKAPI_CALL hook_DestroyPipelineLayout(VkDevice handle,
-                                                             VkPipelineLayout layout,
-                                                             const VkAllocationCallbacks *allocator)
-{
-    const gtally_inspected_device *device = gtally_inspected_device_of(handle);
-    gtally_handle_map_take(&gtally_counting_of(device)->roomy_layouts, GTALLY_KEY(layout));
-    device->next.DestroyPipelineLayout(handle, layout, allocator);
-}
-
-static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateShadersEXT(VkDevice handle, uint32_t count,
-                                                            const VkShaderCreateInfoEXT *given,
-                                                            const VkAllocationCallbacks *allocator,
-                                                            VkShaderEXT *shaders)
-{
-    const gtally_inspected_device *device = gtally_inspected_device_of(handle);
-    VkShaderCreateInfoEXT *infos = calloc(count, sizeof *infos);
-    if (!infos)
-        return VK_ERROR_OUT_OF_HOST_MEMORY;
-    for (uint32_t i = 0; i < count; i++) {
-        infos[i] = given[i];
-        widen(gtally_counting_of(device), &infos[i].pPushConstantRanges,
-              &infos[i].pushConstantRangeCount);
-    }
-    const VkResult result = device->next.CreateShadersEXT(handle, count, infos, allocator, shaders);
-    free(infos);
-    return result;
-}
-
-static VkShaderStageFlags pushed_stages(const gtally_inspected_device *device,
-                                        VkPipelineLayout layout, VkShaderStageFlags given)
-{
-    gtally_counting *counting = gtally_counting_of(device);
-    return is_roomy(counting, layout) ? counting->range.stageFlags : given;
-}
-
-static VKAPI_ATTR void VKAPI_CALL hook_CmdPushConstants(VkCommandBuffer handle,
-                                                        VkPipelineLayout layout,
-                                                        VkShaderStageFlags stages, uint32_t offset,
-                                                        uint32_t bytes, const void *values)
-{
-    const gtally_inspected_device *device = gtally_inspected_device_of(handle);
-    device->next.CmdPushConstants(handle, layout, pushed_stages(device, layout, stages), offset,
-                                  bytes, values);
-}
-
-static VKAPI_ATTR void VKAPI_CALL hook_CmdPushConstants2(VkCommandBuffer handle,
-                                                         const VkPushConstantsInfo *given)
-{
-    const gtally_inspected_device *device = gtally_inspected_device_of(handle);
-    VkPushConstantsInfo info = *given;
-    info.stageFlags = pushed_stages(device, info.layout, info.stageFlags);
-    device->next.CmdPushConstants2(handle, &info);
-}
-
-const gtally_hook gtally_counting_hooks[] = {
-    GTALLY_HOOK(CreatePipelineLayout), GTALLY_HOOK(DestroyPipelineLayout),
-    GTALLY_HOOK(CreateShadersEXT),     GTALLY_HOOK(CmdPushConstants),
-    GTALLY_HOOK(CmdPushConstants2),    {0},
-};

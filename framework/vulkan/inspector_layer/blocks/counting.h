@@ -1,5 +1,5 @@
-/* What the two tools that count executed blocks share: a device that shaders can count on, room in
- * every layout's push constants, and memory for the counts.
+/* What the two tools that count executed blocks share: a device that shaders can count on, memory
+ * for the counts, and giving each event's shaders a cell of it.
  *
  * "tallies" counts by event, for a sampler in the profiler layer. "blocks" counts by block. */
 #ifndef GTALLY_VULKAN_INSPECTOR_LAYER_BLOCKS_COUNTING_H
@@ -20,17 +20,40 @@ typedef struct gtally_cells {
 typedef struct gtally_counting {
     const char *problem; /* why nothing can be counted, or NULL */
     VkShaderStageFlags countable_stages;
-    VkPushConstantRange range; /* of every layout that has room; the cell's address ends it */
+    bool has_cells; /* events differ in where their shaders count, or in whether they do */
+    /* Has the cell's address for compute shaders that leave no room to push it. Only with one queue
+     * do the events that write it come one after another. */
+    gtally_cells store;
+
+    /* For pushing.h. */
+    VkPushConstantRange range;
+    uint32_t push_offset;
     VkPipelineLayout layout;
-    gtally_handle_map roomy_layouts;
-    gtally_cells spare; /* the cell of events that have none of their own */
+    gtally_handle_map widened_layouts;
+    gtally_handle_map roomy_layouts;       /* whose own ranges end before `push_offset` */
+    gtally_handle_map crowded_generations; /* layouts of generated commands that push past it */
+    atomic_bool has_other_generation;
 
     /* Under the lock. */
     GTALLY_ARRAY(gtally_mapped_buffer) slabs;
     VkDeviceSize slab_free_bytes;
     struct gtally_tally_pool *free_pools;
     struct gtally_counted_shader *shaders;
+    gtally_handle_map shaders_by_key;
+    gtally_handle_map marks;   /* by VkCommandBuffer */
+    const void **latest_marks; /* by queue */
 } gtally_counting;
+
+/* A command buffer's `tool_state`. */
+typedef struct gtally_counted_commands {
+    uint64_t programs_bytes; /* what it has pushed where the cell's address goes */
+    bool has_programs_bytes, is_cell_pushed, uses_heaps;
+    VkDeviceAddress slot;  /* of a sampler, while one is open; else 0 */
+    uint32_t slot_problem; /* its `is_incomplete` */
+} gtally_counted_commands;
+
+/* Never NULL. */
+gtally_counted_commands *gtally_counted_commands_of(gtally_inspected_commands *buffer);
 
 static inline gtally_counting *gtally_counting_of(const gtally_inspected_device *device)
 {
@@ -38,25 +61,29 @@ static inline gtally_counting *gtally_counting_of(const gtally_inspected_device 
 }
 
 void gtally_counting_prepare(gtally_inspected_device *device);
-bool gtally_counting_start(gtally_inspected_device *device);
+bool gtally_counting_start(gtally_inspected_device *device, bool has_cells);
 void gtally_counting_stop(gtally_inspected_device *device);
 
 /* Zeroed. Any thread. */
 gtally_cells gtally_cells_take(const gtally_inspected_device *device, VkDeviceSize bytes);
 
-/* Instruments a shader, or gives the reason why not. `place_counts` gives the address for
- * gtally_instrumenting, or 0 if memory ran out; without it the shader counts in total. */
+/* Instruments a shader if it can. `place_counts` gives the address for gtally_instrumenting, or 0
+ * if memory ran out; without it the shader counts in total. */
 typedef VkDeviceAddress (*gtally_count_placer)(gtally_inspected_device *device,
                                                const gtally_passing_shader *shader,
                                                const gtally_spirv_blocks *blocks);
-const char *gtally_counting_take(gtally_inspected_device *device, gtally_passing_shader *shader,
-                                 gtally_count_placer place_counts);
+void gtally_counting_take(gtally_inspected_device *device, gtally_passing_shader *shader,
+                          gtally_count_placer place_counts);
 
-/* Gives an event's shaders their cell. False if it runs one that does not count. */
-bool gtally_counting_point(const gtally_inspected_commands *buffer,
-                           const gtally_command_entry *event, VkDeviceAddress cell);
+/* Gives shaders, which may be NULL, their cell; with 0 they count nothing. Gives the reason why one
+ * of them cannot count, which is static, or NULL. */
+const char *gtally_counting_point(gtally_inspected_commands *buffer, const gtally_stages *stages,
+                                  VkDeviceAddress cell);
 
-extern const gtally_hook gtally_counting_hooks[];
+/* The same for all that an event runs. */
+const char *gtally_counting_begin(gtally_inspected_commands *buffer,
+                                  const gtally_command_entry *event, VkDeviceAddress cell);
+
 extern const gtally_tool gtally_tallies_tool;
 extern const gtally_tool gtally_blocks_tool;
 

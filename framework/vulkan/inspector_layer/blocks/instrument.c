@@ -1,5 +1,7 @@
 #include "vulkan/inspector_layer/blocks/instrument.h"
 
+#include "vulkan/inspector_layer/log.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,6 +11,7 @@ enum {
     VERSION_WITH_FULL_INTERFACES = 0x10400,
     MAX_WORD_COUNT = 0xffff,
     MAX_OWN_TYPES = 8,
+    WORD_BITS = 32,
     WORDS_PER_COUNT = 2
 };
 
@@ -25,9 +28,11 @@ typedef struct rewriter {
     uint32_t entry;
     bool has_vulkan_model;
     uint32_t none, boolean, word, pair, counts_pointer, word_pointer, cell_pointer;
-    uint32_t push_block, push_variable, push_member;
-    bool owns_push_block;
-    uint32_t idle_push_variable; /* which the entry point lists and never uses, or 0 */
+    /* The push constants' type is a copy of the shader's own, if it has any, with one more member.
+     */
+    const uint32_t *own_push, *own_block;
+    uint32_t push_block, push_pointer, push_variable, push_member;
+    uint32_t members; /* from declare_members, if it needs them */
     uint32_t sums[2];
     uint32_t add, count, flush;
     uint32_t first_argument; /* of the constants that the blocks pass to `count` */
@@ -84,8 +89,10 @@ static bool *find_debug_sets(const gtally_passing_shader *shader)
 static bool is_declaration(const uint32_t *at, const bool *debug_sets)
 {
     const SpvOp opcode = gtally_opcode(at);
-    return opcode == SpvOpLabel || opcode == SpvOpVariable || opcode == SpvOpLine ||
-           opcode == SpvOpNoLine || (opcode == SpvOpExtInst && debug_sets[at[3]]);
+    return opcode == SpvOpLabel || opcode == SpvOpLine || opcode == SpvOpNoLine ||
+           gtally_is_variable(at) ||
+           ((opcode == SpvOpExtInst || gtally_is_op(at, GTALLY_OP_EXT_INST_WITH_FORWARD_REFS)) &&
+            debug_sets[at[3]]);
 }
 
 bool gtally_list_blocks(const gtally_passing_shader *shader, gtally_spirv_blocks *blocks)
@@ -118,48 +125,68 @@ static void declare_types(rewriter *self)
     EMIT(decorations, MemberDecorate, counts, 0, SpvDecorationOffset, 0);
     self->counts_pointer = NEW_TYPE(Pointer, SpvStorageClassPhysicalStorageBuffer, counts);
     self->word_pointer = NEW_TYPE(Pointer, SpvStorageClassPhysicalStorageBuffer, self->word);
-    self->cell_pointer = NEW_TYPE(Pointer, SpvStorageClassPushConstant, self->pair);
+}
+
+static bool is_pushed(const rewriter *self)
+{
+    return self->how->source == GTALLY_PUSHED_CELL;
+}
+
+static bool is_typed(const uint32_t *variable)
+{
+    return !variable || gtally_opcode(variable) == SpvOpVariable;
+}
+
+static void copy_member_decorations(rewriter *self)
+{
+    GTALLY_EACH_INSTRUCTION (at, self->shader) {
+        if (gtally_opcode(at) != SpvOpMemberDecorate || at[1] != self->own_block[1])
+            continue;
+        gtally_words_put(&self->decorations, GTALLY_WORDS(at[0], self->push_block));
+        gtally_words_put(&self->decorations, at + 2, gtally_word_count(at) - 2);
+    }
 }
 
 /* An entry point may have one block of push constants, so the cell's address joins any that it has.
- */
-static bool declare_push_constant(rewriter *self)
+ * That block's own type stays as it is, since values and other variables may have it too. */
+static void declare_push_constant(rewriter *self)
 {
-    const gtally_reflection *reflection = self->how->reflection;
-    const spvc_reflected_resource *block;
-    self->owns_push_block =
-        !gtally_reflection_list(reflection, SPVC_RESOURCE_TYPE_PUSH_CONSTANT, &block);
-    if (self->owns_push_block) {
-        self->push_block = NEW_TYPE(Struct, self->pair);
-        const uint32_t pointer = NEW_TYPE(Pointer, SpvStorageClassPushConstant, self->push_block);
-        self->push_variable = VALUE(variables, Variable, pointer, SpvStorageClassPushConstant);
-        EMIT(decorations, Decorate, self->push_block, SpvDecorationBlock);
+    if (self->own_push) {
+        self->push_block = self->bound++;
+        self->push_pointer = is_typed(self->own_push) ? self->bound++ : self->own_push[1];
+        self->push_variable = self->own_push[2];
+        self->push_member = gtally_word_count(self->own_block) - 2;
+        copy_member_decorations(self);
     } else {
-        const spvc_type type =
-            spvc_compiler_get_type_handle(reflection->compiler, block->base_type_id);
-        size_t bytes;
-        if (spvc_compiler_get_declared_struct_size(reflection->compiler, type, &bytes) !=
-                SPVC_SUCCESS ||
-            bytes > self->how->push_offset)
-            return false;
-        self->push_block = block->base_type_id;
-        self->push_variable = block->id;
-        self->push_member = spvc_type_get_num_member_types(type);
+        self->push_block = NEW_TYPE(Struct, self->pair);
+        self->push_pointer = NEW_TYPE(Pointer, SpvStorageClassPushConstant, self->push_block);
+        self->push_variable =
+            VALUE(variables, Variable, self->push_pointer, SpvStorageClassPushConstant);
     }
+    if (is_typed(self->own_push))
+        self->cell_pointer = NEW_TYPE(Pointer, SpvStorageClassPushConstant, self->pair);
+    EMIT(decorations, Decorate, self->push_block, SpvDecorationBlock);
     EMIT(decorations, MemberDecorate, self->push_block, self->push_member, SpvDecorationOffset,
          self->how->push_offset);
-    return true;
 }
 
-/* With a member more, a value of the block's type would no longer fit where it is put. */
-static bool uses_push_block_whole(const rewriter *self)
+/* Whether it takes the value of all of the shader's own push constants. */
+static bool reads_push_block(const rewriter *self, const uint32_t *at)
 {
+    return self->own_push && is_typed(self->own_push) &&
+           ((gtally_opcode(at) == SpvOpLoad && at[3] == self->push_variable) ||
+            (gtally_opcode(at) == SpvOpCopyMemory && at[2] == self->push_variable));
+}
+
+/* With another type, a pointer to the whole block would no longer fit where it is put. */
+static bool passes_push_pointer(const rewriter *self)
+{
+    const uint32_t pointer = self->own_push[1];
     GTALLY_EACH_INSTRUCTION (at, self->shader) {
         const SpvOp opcode = gtally_opcode(at);
-        if (((opcode == SpvOpLoad || opcode == SpvOpCompositeConstruct ||
-              opcode == SpvOpConstantComposite) &&
-             at[1] == self->push_block) ||
-            (opcode == SpvOpCopyMemory && at[2] == self->push_variable))
+        if ((opcode == SpvOpFunctionParameter || opcode == SpvOpCopyObject ||
+             opcode == SpvOpAccessChain || opcode == SpvOpInBoundsAccessChain) &&
+            at[1] == pointer)
             return true;
     }
     return false;
@@ -228,11 +255,47 @@ static void define_add(rewriter *self)
     end_function(self);
 }
 
-static uint32_t load_cell_address(rewriter *self)
+static uint32_t address_constant(rewriter *self, VkDeviceAddress address)
 {
+    const uint32_t low = constant(self, (uint32_t)address);
+    const uint32_t high = constant(self, (uint32_t)(address >> WORD_BITS));
+    return VALUE(types, ConstantComposite, self->pair, low, high);
+}
+
+static uint32_t load_word(rewriter *self, uint32_t address, uint32_t index)
+{
+    const uint32_t place = word_at(self, address, constant(self, index));
+    return DO(Load, self->word, place, SpvMemoryAccessAlignedMask, sizeof(uint32_t));
+}
+
+static uint32_t load_tagged_address(rewriter *self)
+{
+    if (!is_pushed(self)) {
+        const uint32_t store = address_constant(self, self->how->store);
+        const uint32_t low = load_word(self, store, 0), high = load_word(self, store, 1);
+        return DO(CompositeConstruct, self->pair, low, high);
+    }
     const uint32_t member = constant(self, self->push_member);
-    const uint32_t place = DO(AccessChain, self->cell_pointer, self->push_variable, member);
+    const uint32_t place =
+        is_typed(self->own_push)
+            ? DO(AccessChain, self->cell_pointer, self->push_variable, member)
+            : put_result(self, &self->functions, 2,
+                         GTALLY_WORDS(GTALLY_OP_UNTYPED_ACCESS_CHAIN, self->push_pointer, 0,
+                                      self->push_block, self->push_variable, member));
     return DO(Load, self->pair, place);
+}
+
+/* Begins the code that runs if the event has a cell. Gives the label to hand to end_if. */
+static uint32_t begin_with_cell(rewriter *self, uint32_t *address)
+{
+    const uint32_t tag = address_constant(self, GTALLY_CELL_TAG);
+    const uint32_t shift = constant(self, GTALLY_CELL_TAG_SHIFT - WORD_BITS);
+    const uint32_t expected = constant(self, (uint32_t)(self->how->store >> GTALLY_CELL_TAG_SHIFT));
+    const uint32_t tagged = load_tagged_address(self);
+    *address = DO(BitwiseXor, self->pair, tagged, tag);
+    const uint32_t high = DO(CompositeExtract, self->word, *address, 1);
+    const uint32_t top = DO(ShiftRightLogical, self->word, high, shift);
+    return begin_if(self, DO(IEqual, self->boolean, top, expected));
 }
 
 /* void count(uint), and the start of its body. Gives the parameter. */
@@ -247,15 +310,18 @@ static uint32_t begin_count(rewriter *self)
 
 static void define_counting_by_block(rewriter *self)
 {
-    const uint32_t low = constant(self, (uint32_t)self->how->block_counts);
-    const uint32_t high = constant(self, (uint32_t)(self->how->block_counts >> 32));
-    const uint32_t counts = VALUE(types, ConstantComposite, self->pair, low, high);
+    const uint32_t counts = address_constant(self, self->how->block_counts);
+    const uint32_t one = constant(self, 1);
     const uint32_t index = begin_count(self);
-    const uint32_t address = load_cell_address(self);
-    const uint32_t cell = word_at(self, address, constant(self, 0));
-    const uint32_t weight =
-        DO(Load, self->word, cell, SpvMemoryAccessAlignedMask, sizeof(uint32_t));
-    DO(FunctionCall, self->none, self->add, counts, index, weight);
+    if (self->how->source == GTALLY_NO_CELL) {
+        DO(FunctionCall, self->none, self->add, counts, index, one);
+    } else {
+        uint32_t address;
+        const uint32_t with_cell = begin_with_cell(self, &address);
+        const uint32_t weight = load_word(self, address, 0);
+        DO(FunctionCall, self->none, self->add, counts, index, weight);
+        end_if(self, with_cell);
+    }
     end_function(self);
 }
 
@@ -277,53 +343,55 @@ static void define_counting_in_total(rewriter *self)
     const uint32_t type = UNIQUE_TYPE(Function, 0, self->none);
     self->flush = DO(Function, self->none, SpvFunctionControlMaskNone, type);
     begin_block(self, self->bound++);
-    const uint32_t address = load_cell_address(self);
+    uint32_t address;
+    const uint32_t with_cell = begin_with_cell(self, &address);
     for (uint32_t i = 0; i < 2; i++) {
         const uint32_t index = constant(self, i * WORDS_PER_COUNT);
         const uint32_t sum = DO(Load, self->word, self->sums[i]);
         DO(FunctionCall, self->none, self->add, address, index, sum);
         EMIT(functions, Store, self->sums[i], zero);
     }
+    end_if(self, with_cell);
     end_function(self);
 }
 
-static bool is_chosen_entry(const rewriter *self, const uint32_t *at)
+/* What reading the shader's own push constants takes, a member at a time: ids that follow one
+ * another, for each member's index and pointer type. Gives the first. */
+static uint32_t declare_members(rewriter *self)
 {
-    return gtally_opcode(at) == SpvOpEntryPoint &&
-           at[1] == (uint32_t)self->how->reflection->model &&
-           strcmp((const char *)(at + 3), self->shader->entry_point) == 0;
-}
-
-/* An entry point may list only one, so an unused one must make way for ours. */
-static uint32_t find_listed_push_variable(const rewriter *self, const uint32_t *entry)
-{
-    GTALLY_EACH_INSTRUCTION (at, self->shader) {
-        if (gtally_opcode(at) != SpvOpVariable || at[3] != SpvStorageClassPushConstant)
-            continue;
-        for (const uint32_t *id = gtally_interface_of(entry); id < entry + gtally_word_count(entry);
-             id++) {
-            if (*id == at[2])
-                return *id;
-        }
+    const uint32_t first = self->bound;
+    for (uint32_t i = 0; i < self->push_member; i++) {
+        VALUE(variables, Constant, self->word, i);
+        put_result(
+            self, &self->variables, 1,
+            GTALLY_WORDS(SpvOpTypePointer, 0, SpvStorageClassPushConstant, self->own_block[2 + i]));
     }
-    return 0;
+    return first;
 }
 
 static bool prepare(rewriter *self)
 {
-    uint32_t listed_push_variable = 0;
+    const gtally_reflection *reflection = self->how->reflection;
+    self->entry = reflection->entry[2];
     GTALLY_EACH_INSTRUCTION (at, self->shader) {
-        if (is_chosen_entry(self, at)) {
-            self->entry = at[2];
-            listed_push_variable = find_listed_push_variable(self, at);
-        }
         if (gtally_opcode(at) == SpvOpMemoryModel)
             self->has_vulkan_model = at[2] == SpvMemoryModelVulkan;
     }
+    self->own_push = is_pushed(self) ? gtally_push_variable_of(reflection) : NULL;
+    if (self->own_push) {
+        self->own_block = gtally_definition_of(&reflection->module,
+                                               gtally_type_of_variable(reflection, self->own_push));
+        if (gtally_opcode(self->own_block) != SpvOpTypeStruct ||
+            (is_typed(self->own_push) && passes_push_pointer(self)))
+            return false;
+    }
     declare_types(self);
-    if (!declare_push_constant(self) || uses_push_block_whole(self))
-        return false;
-    self->idle_push_variable = self->owns_push_block ? listed_push_variable : 0;
+    if (is_pushed(self))
+        declare_push_constant(self);
+    GTALLY_EACH_INSTRUCTION (at, self->shader) {
+        if (!self->members && reads_push_block(self, at))
+            self->members = declare_members(self);
+    }
     define_add(self);
     if (self->how->block_counts)
         define_counting_by_block(self);
@@ -343,14 +411,31 @@ static void put_list(rewriter *self, const gtally_words *section)
     self->out.failed |= section->failed;
 }
 
-static void put_longer(rewriter *self, const uint32_t *at, const uint32_t *more, size_t count)
+/* The shader's own variable, with the longer type. */
+static void put_push_variable(rewriter *self)
 {
-    const size_t own = gtally_word_count(at);
-    self->out.failed |= own + count > MAX_WORD_COUNT;
-    gtally_words_put(
-        &self->out, GTALLY_WORDS((uint32_t)(own + count) << SpvWordCountShift | gtally_opcode(at)));
-    gtally_words_put(&self->out, at + 1, own - 1);
-    gtally_words_put(&self->out, more, count);
+    const uint32_t count = gtally_word_count(self->own_block) + 1;
+    self->out.failed |= count > MAX_WORD_COUNT;
+    gtally_words_put(&self->out,
+                     GTALLY_WORDS(count << SpvWordCountShift | SpvOpTypeStruct, self->push_block));
+    gtally_words_put(&self->out, self->own_block + 2, self->push_member);
+    gtally_words_put(&self->out, &self->pair, 1);
+    if (is_typed(self->own_push)) {
+        EMIT(out, TypePointer, self->push_pointer, SpvStorageClassPushConstant, self->push_block);
+        EMIT(out, Variable, self->push_pointer, self->push_variable, SpvStorageClassPushConstant);
+    } else {
+        gtally_words_put(&self->out,
+                         GTALLY_WORDS(self->own_push[0], self->push_pointer, self->push_variable,
+                                      SpvStorageClassPushConstant, self->push_block));
+    }
+}
+
+/* An entry point may list only one, so one that it does not use makes way for ours. */
+static bool is_idle_push_variable(const rewriter *self, uint32_t id)
+{
+    const uint32_t *at = gtally_definition_of(&self->how->reflection->module, id);
+    return is_pushed(self) && id != self->push_variable && gtally_is_variable(at) &&
+           at[3] == SpvStorageClassPushConstant;
 }
 
 static void put_entry_point(rewriter *self, const uint32_t *at)
@@ -359,11 +444,11 @@ static void put_entry_point(rewriter *self, const uint32_t *at)
     const uint32_t *interface = gtally_interface_of(at);
     gtally_words_put(&self->out, at, (size_t)(interface - at));
     for (const uint32_t *id = interface; id < at + gtally_word_count(at); id++) {
-        if (*id != self->idle_push_variable)
+        if (!is_idle_push_variable(self, *id))
             gtally_words_put(&self->out, id, 1);
     }
     if (self->shader->words[GTALLY_SPIRV_VERSION] >= VERSION_WITH_FULL_INTERFACES) {
-        gtally_words_put(&self->out, &self->push_variable, self->owns_push_block);
+        gtally_words_put(&self->out, &self->push_variable, is_pushed(self) && !self->own_push);
         gtally_words_put(&self->out, self->sums, self->flush ? GTALLY_COUNT_OF(self->sums) : 0);
     }
     const size_t count = self->out.list.count - start;
@@ -407,28 +492,41 @@ static void put_global(rewriter *self, const uint32_t *at)
         if (self->moved[i] == at)
             return;
     }
-    if (is_chosen_entry(self, at))
+    if (at == self->how->reflection->entry)
         put_entry_point(self, at);
     else if (opcode == SpvOpMemoryModel)
         EMIT(out, MemoryModel, SpvAddressingModelPhysicalStorageBuffer64, at[2]);
-    else if (opcode == SpvOpTypeStruct && at[1] == self->push_block)
-        put_longer(self, at, &self->pair, 1);
+    else if (at == self->own_push)
+        put_push_variable(self);
     else if (opcode != SpvOpEntryPoint &&
              ((opcode != SpvOpExecutionMode && opcode != SpvOpExecutionModeId) ||
               at[1] == self->entry))
         gtally_words_put(&self->out, at, gtally_word_count(at));
 }
 
-/* Gives the first function. */
+/* Those of the first SPIR-V, which every later type, constant or variable may follow. */
+static bool is_among_types(SpvOp opcode)
+{
+    return (opcode >= SpvOpTypeVoid && opcode <= SpvOpFunction) || opcode == SpvOpVariable ||
+           opcode == SpvOpUndef || opcode == SpvOpExtInst;
+}
+
+/* Gives the first function. An instruction that is newer than we are may be an annotation or a
+ * type, so those between the two sections stay after our decorations and before our types. */
 static const uint32_t *put_globals(rewriter *self)
 {
-    const uint32_t *at = self->shader->words + GTALLY_SPIRV_HEADER_WORDS;
+    const uint32_t *at = self->shader->words + GTALLY_SPIRV_HEADER_WORDS, *last_annotation = at;
+    for (const uint32_t *next = at; !is_among_types(gtally_opcode(next));
+         next += gtally_word_count(next))
+        last_annotation = comes_before_types(gtally_opcode(next)) ? next : last_annotation;
     for (; gtally_opcode(at) == SpvOpCapability; at += gtally_word_count(at))
         put_global(self, at);
     put_extension(self);
-    for (; comes_before_types(gtally_opcode(at)); at += gtally_word_count(at))
+    for (; at <= last_annotation; at += gtally_word_count(at))
         put_global(self, at);
     put_list(self, &self->decorations);
+    for (; !is_among_types(gtally_opcode(at)) && at != self->own_push; at += gtally_word_count(at))
+        put_global(self, at);
     put_list(self, &self->types);
     for (; gtally_opcode(at) != SpvOpFunction; at += gtally_word_count(at))
         put_global(self, at);
@@ -436,12 +534,31 @@ static const uint32_t *put_globals(rewriter *self)
     return at;
 }
 
-/* After each of these an invocation can write nothing. */
-static bool ends_invocation(SpvOp opcode, bool in_entry)
+/* After each of these an invocation may write nothing more. */
+static bool may_end_invocation(SpvOp opcode, bool in_entry)
 {
     return (opcode == SpvOpReturn && in_entry) || opcode == SpvOpKill ||
            opcode == SpvOpTerminateInvocation || opcode == SpvOpDemoteToHelperInvocation ||
-           opcode == SpvOpEmitMeshTasksEXT;
+           opcode == SpvOpEmitMeshTasksEXT || opcode == SpvOpIgnoreIntersectionKHR ||
+           opcode == SpvOpTerminateRayKHR || opcode == SpvOpReportIntersectionKHR;
+}
+
+static void put_push_block_read(rewriter *self, const uint32_t *at)
+{
+    const uint32_t first = self->bound, count = self->push_member;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t index = self->members + 2 * i;
+        const uint32_t place = VALUE(out, AccessChain, index + 1, self->push_variable, index);
+        VALUE(out, Load, self->own_block[2 + i], place);
+    }
+    const uint32_t whole = gtally_opcode(at) == SpvOpLoad ? at[2] : self->bound++;
+    gtally_words_put(&self->out,
+                     GTALLY_WORDS((3 + count) << SpvWordCountShift | SpvOpCompositeConstruct,
+                                  self->own_block[1], whole));
+    for (uint32_t i = 0; i < count; i++)
+        gtally_words_put(&self->out, GTALLY_WORDS(first + 2 * i + 1));
+    if (gtally_opcode(at) == SpvOpCopyMemory)
+        EMIT(out, Store, at[1], whole);
 }
 
 static void put_functions(rewriter *self, const uint32_t *at, const bool *debug_sets)
@@ -458,28 +575,31 @@ static void put_functions(rewriter *self, const uint32_t *at, const bool *debug_
             argument++;
             is_uncounted = false;
         }
-        if (self->flush && ends_invocation(opcode, in_entry))
+        if (self->flush && may_end_invocation(opcode, in_entry))
             VALUE(out, FunctionCall, self->none, self->flush);
-        gtally_words_put(&self->out, at, gtally_word_count(at));
+        if (reads_push_block(self, at))
+            put_push_block_read(self, at);
+        else
+            gtally_words_put(&self->out, at, gtally_word_count(at));
     }
     put_list(self, &self->functions);
 }
 
-const char *gtally_instrument(gtally_passing_shader *shader, const gtally_instrumenting *how)
+bool gtally_instrument(gtally_passing_shader *shader, const gtally_instrumenting *how)
 {
     rewriter self = {.shader = shader, .how = how, .bound = shader->words[GTALLY_SPIRV_BOUND]};
     bool *debug_sets = find_debug_sets(shader);
-    const char *problem = prepare(&self) ? NULL : "its push constants leave no room";
-    if (!problem && debug_sets) {
+    const bool fits = prepare(&self);
+    if (fits && debug_sets) {
         gtally_words_put(&self.out, shader->words, GTALLY_SPIRV_HEADER_WORDS);
         put_functions(&self, put_globals(&self), debug_sets);
     }
-    if (!problem && !gtally_words_hand_over(&self.out, self.bound, shader))
-        problem = "memory ran out";
+    const bool is_done =
+        fits && gtally_log_memory(gtally_words_hand_over(&self.out, self.bound, shader));
     free(debug_sets);
     free(self.decorations.list.items);
     free(self.types.list.items);
     free(self.variables.list.items);
     free(self.functions.list.items);
-    return problem;
+    return is_done;
 }

@@ -25,7 +25,7 @@ static bool create_resolved(const gtally_inspected_device *device,
                             const gtally_resource_info *facts)
 {
     gtally_dumping *dumping = gtally_dumping_of(device);
-    const gtally_dispatch *vk = &dumping->driver;
+    const gtally_dispatch *vk = &device->driver;
     const VkImageCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
         .imageType = VK_IMAGE_TYPE_2D,
@@ -135,8 +135,8 @@ void gtally_dump_copy_release(const gtally_inspected_device *device)
 {
     gtally_dumping *dumping = gtally_dumping_of(device);
     gtally_mapped_buffer_destroy(&device->base.allocator, &dumping->bytes);
-    dumping->driver.DestroyImage(device->base.handle, dumping->resolved, NULL);
-    dumping->driver.FreeMemory(device->base.handle, dumping->resolved_memory, NULL);
+    device->driver.DestroyImage(device->base.handle, dumping->resolved, NULL);
+    device->driver.FreeMemory(device->base.handle, dumping->resolved_memory, NULL);
     dumping->resolved = VK_NULL_HANDLE;
     dumping->resolved_memory = VK_NULL_HANDLE;
 }

@@ -8,7 +8,7 @@
 
 static const gtally_dispatch *driver_of(VkDevice handle)
 {
-    return &gtally_dumping_of(gtally_inspected_device_of(handle))->driver;
+    return &gtally_inspected_device_of(handle)->driver;
 }
 
 static VkResult release(gtally_arena *arena, VkResult result)
@@ -117,7 +117,7 @@ static void keep_resumer(VkDevice handle, VkRenderPass pass, gtally_resumer resu
         return;
     }
     free(kept);
-    dumping->driver.DestroyRenderPass(handle, resumer.handle, NULL);
+    driver_of(handle)->DestroyRenderPass(handle, resumer.handle, NULL);
 }
 
 #define RENDER_PASS_UNDERLAY(form) \
@@ -159,9 +159,9 @@ static VKAPI_ATTR void VKAPI_CALL under_DestroyRenderPass(VkDevice handle, VkRen
     gtally_dumping *dumping = gtally_dumping_of(gtally_inspected_device_of(handle));
     gtally_resumer *resumer = gtally_handle_map_take(&dumping->resumers, GTALLY_KEY(pass));
     if (resumer)
-        dumping->driver.DestroyRenderPass(handle, resumer->handle, NULL);
+        driver_of(handle)->DestroyRenderPass(handle, resumer->handle, NULL);
     free(resumer);
-    dumping->driver.DestroyRenderPass(handle, pass, allocator);
+    driver_of(handle)->DestroyRenderPass(handle, pass, allocator);
 }
 
 void gtally_underlay_creation(gtally_inspected_device *device)

@@ -11,7 +11,6 @@
 #include "vulkan/inspector_layer/resources/tracking.h"
 
 typedef struct gtally_dumping {
-    gtally_dispatch driver;     /* the device's `beneath`, before the tool put its own among them */
     gtally_handle_map resumers; /* by VkRenderPass */
 
     /* Under the lock. */

@@ -23,18 +23,15 @@ typedef struct place {
     bool is_predicated;
 } place;
 
-/* Without memory for it the run has failed, and any place will do. */
 static place *place_of(gtally_inspected_commands *buffer)
 {
-    static _Thread_local place spare;
-    if (!buffer->tool_state)
-        buffer->tool_state = gtally_commands_allocate(buffer, sizeof(place));
-    return buffer->tool_state ? buffer->tool_state : &spare;
+    _Static_assert(sizeof(place) <= GTALLY_TOOL_STATE_BYTES, "a place must fit");
+    return gtally_tool_state_of(buffer, sizeof(place));
 }
 
 static const gtally_dispatch *driver_of(const gtally_inspected_commands *buffer)
 {
-    return &gtally_dumping_of(buffer->device)->driver;
+    return &buffer->device->driver;
 }
 
 /* All that the pass drew is stored, for the next to load. */

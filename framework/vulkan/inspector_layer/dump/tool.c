@@ -30,7 +30,6 @@ static bool start_device(gtally_inspected_device *device)
         return false;
     }
     gtally_tracking_of(device)->dumping = dumping;
-    dumping->driver = device->base.beneath;
     gtally_underlay_creation(device);
     gtally_underlay_passes(device);
     return true;
@@ -39,8 +38,6 @@ static bool start_device(gtally_inspected_device *device)
 static void stop_device(gtally_inspected_device *device)
 {
     gtally_dumping *dumping = gtally_dumping_of(device);
-    if (dumping->is_awaited)
-        gtally_await_done();
     gtally_dump_copy_release(device);
     gtally_mapped_buffer_destroy(&device->base.allocator, &dumping->predicate);
     gtally_handle_map_clear(&dumping->resumers, free);

@@ -40,8 +40,8 @@ static void take_shader(gtally_inspected_device *device, gtally_passing_shader *
 {
     (void)device;
     const gtally_trial_params *params = gtally_trial_params_get();
-    if (gtally_trial_changes(GTALLY_CHANGE_REPLACE_SHADER) && shader->is_replaceable &&
-        shader->stage == params->stage && shader->hash == params->replaced_hash)
+    if (gtally_trial_changes(GTALLY_CHANGE_REPLACE_SHADER) && shader->stage == params->stage &&
+        shader->hash == params->replaced_hash)
         replace(shader, params);
     else if (shader->stage == VK_SHADER_STAGE_FRAGMENT_BIT &&
              gtally_trial_changes(GTALLY_CHANGE_CONSTANT_COLOR | GTALLY_CHANGE_EARLY_DEPTH))
@@ -65,6 +65,7 @@ static const gtally_hook sampler_hooks[] = {GTALLY_HOOK(CreateSampler), {0}};
 const gtally_tool gtally_experiment_tool = {
     .name = GTALLY_EXPERIMENT_TOOL,
     .hooks = (const gtally_hook *const[]){gtally_viewport_hooks, sampler_hooks, NULL},
+    .changes_shaders = true,
     .take_shader = take_shader,
     .before_event = before_event,
 };

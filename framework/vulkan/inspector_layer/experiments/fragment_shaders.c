@@ -3,7 +3,7 @@
 #include "vulkan/inspector_layer/experiments/fragment_shaders.h"
 
 #include "vulkan/inspector_layer/log.h"
-#include "vulkan/inspector_layer/spirv.h"
+#include "vulkan/inspector_layer/reflection.h"
 
 #include <gputally/abi/experiments.h>
 #include <stdlib.h>

@@ -107,6 +107,7 @@ static const gtally_hook pass_hooks[] = {
 const gtally_tool gtally_survey_tool = {
     .name = GTALLY_SURVEY_TOOL,
     .hooks = (const gtally_hook *const[]){pass_hooks, NULL},
+    .changes_shaders = true, /* so that it sees those that the experiments will */
     .take_shader = take_shader,
     .visit = visit,
     .after_submit = after_submit,

@@ -9,7 +9,7 @@
 /* A draw, a trace of rays or a dispatch, even one that runs no bound pipeline. */
 static inline bool gtally_is_shading(const gtally_command_entry *event)
 {
-    return event->point != GTALLY_BIND_NONE ||
+    return gtally_commands[event->command].point != GTALLY_BIND_NONE ||
            strcmp(gtally_commands[event->command].kind, "dispatch") == 0;
 }
 

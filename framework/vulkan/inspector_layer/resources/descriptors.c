@@ -306,19 +306,11 @@ static VKAPI_ATTR void VKAPI_CALL hook_UpdateDescriptorSetWithTemplate(
     device->next.UpdateDescriptorSetWithTemplate(handle, set, template, data);
 }
 
-static const VkShaderStageFlags stages_of_point[] = {
-    [GTALLY_BIND_GRAPHICS] =
-        VK_SHADER_STAGE_ALL_GRAPHICS | VK_SHADER_STAGE_TASK_BIT_EXT | VK_SHADER_STAGE_MESH_BIT_EXT,
-    [GTALLY_BIND_COMPUTE] = VK_SHADER_STAGE_COMPUTE_BIT,
-    [GTALLY_BIND_RAYS] = (VK_SHADER_STAGE_CALLABLE_BIT_KHR << 1) - VK_SHADER_STAGE_RAYGEN_BIT_KHR,
-    [GTALLY_BIND_NONE] = 0,
-};
-
 static void note_set(gtally_inspected_commands *buffer, VkShaderStageFlags stages, uint32_t index,
                      gtally_descriptor_set *set, const uint32_t *offsets)
 {
     for (gtally_bind_point point = 0; point < GTALLY_BIND_NONE; point++) {
-        if ((stages & stages_of_point[point]) && index < GTALLY_MAX_SETS)
+        if ((stages & gtally_stages_at(point)) && index < GTALLY_MAX_SETS)
             gtally_add_note(buffer, (gtally_note){.type = GTALLY_NOTE_SET,
                                                   .point = point,
                                                   .index = index,
@@ -347,7 +339,7 @@ static VKAPI_ATTR void VKAPI_CALL hook_CmdBindDescriptorSets(
     uint32_t count, const VkDescriptorSet *sets, uint32_t offset_count, const uint32_t *offsets)
 {
     const VkBindDescriptorSetsInfo info = {
-        0,      NULL,         stages_of_point[gtally_bind_point_of(point)],
+        0,      NULL,         gtally_stages_at(gtally_bind_point_of(point)),
         layout, first,        count,
         sets,   offset_count, offsets};
     bind_sets(handle, &info)
@@ -395,7 +387,7 @@ static VKAPI_ATTR void VKAPI_CALL hook_CmdPushDescriptorSet(VkCommandBuffer hand
                                                             const VkWriteDescriptorSet *writes)
 {
     const VkPushDescriptorSetInfo info = {
-        0, NULL, stages_of_point[gtally_bind_point_of(point)], layout, set, count, writes};
+        0, NULL, gtally_stages_at(gtally_bind_point_of(point)), layout, set, count, writes};
     push(handle, &info)->CmdPushDescriptorSet(handle, point, layout, set, count, writes);
 }
 
@@ -415,7 +407,7 @@ static const gtally_dispatch *push_template(VkCommandBuffer handle,
         GTALLY_FIND(buffer->device, GTALLY_TEMPLATES, template_handle);
     if (template)
         apply_template(buffer->device,
-                       begin_push(buffer, stages_of_point[gtally_bind_point_of(template->point)],
+                       begin_push(buffer, gtally_stages_at(gtally_bind_point_of(template->point)),
                                   layout, index),
                        template, data);
     return &buffer->device->next;

@@ -1,7 +1,6 @@
-/* Which descriptors a shader uses, from SPIRV-Cross; and whether it loads or stores through each,
- * which SPIRV-Cross does not say. */
+/* Which descriptors a shader uses, and whether it loads or stores through each. */
+#include "vulkan/inspector_layer/reflection.h"
 #include "vulkan/inspector_layer/resources/tracking.h"
-#include "vulkan/inspector_layer/spirv.h"
 
 #include <stdlib.h>
 
@@ -11,14 +10,7 @@ typedef struct id_facts {
     bool is_image;
 } id_facts;
 
-static const struct {
-    spvc_resource_type type;
-    bool is_storage;
-} kinds[] = {
-    {SPVC_RESOURCE_TYPE_UNIFORM_BUFFER, false}, {SPVC_RESOURCE_TYPE_SAMPLED_IMAGE, false},
-    {SPVC_RESOURCE_TYPE_SEPARATE_IMAGE, false}, {SPVC_RESOURCE_TYPE_SUBPASS_INPUT, false},
-    {SPVC_RESOURCE_TYPE_STORAGE_BUFFER, true},  {SPVC_RESOURCE_TYPE_STORAGE_IMAGE, true},
-};
+enum { BOTH = GTALLY_READS | GTALLY_WRITES };
 
 /* Operands from `first` to before `end`. */
 static void touch(id_facts *ids, uint32_t bound, const uint32_t *at, uint32_t first, uint32_t end,
@@ -32,9 +24,11 @@ static void touch(id_facts *ids, uint32_t bound, const uint32_t *at, uint32_t fi
 
 static void follow(id_facts *ids, uint32_t bound, const uint32_t *at)
 {
-    const SpvOp opcode = gtally_opcode(at);
-    const bool has_operand = gtally_word_count(at) > 3 && at[2] < bound && at[3] < bound;
-    const uint32_t root = has_operand ? ids[at[3]].root : 0;
+    const uint32_t opcode = gtally_opcode(at);
+    const gtally_operand_span span = gtally_pointer_operands(at);
+    if (span.first >= span.end)
+        return;
+    const uint32_t root = ids[MIN(at[span.first], bound)].root;
     switch (opcode) {
     case SpvOpLoad:
         if (!ids[root].is_image) {
@@ -47,92 +41,194 @@ static void follow(id_facts *ids, uint32_t bound, const uint32_t *at)
     case SpvOpPtrAccessChain:
     case SpvOpCopyObject:
     case SpvOpImageTexelPointer:
-        if (has_operand)
-            ids[at[2]].root = root;
+    case GTALLY_OP_UNTYPED_ACCESS_CHAIN:
+    case GTALLY_OP_UNTYPED_IN_BOUNDS_ACCESS_CHAIN:
+    case GTALLY_OP_UNTYPED_PTR_ACCESS_CHAIN:
+    case GTALLY_OP_UNTYPED_IN_BOUNDS_PTR_ACCESS_CHAIN:
+        ids[MIN(at[2], bound)].root = root;
         break;
     case SpvOpImageRead:
     case SpvOpImageSparseRead:
     case SpvOpAtomicLoad:
+    case GTALLY_OP_MATRIX_LOAD:
         ids[root].access |= GTALLY_READS;
         break;
     case SpvOpCopyMemory:
+    case SpvOpCopyMemorySized:
         touch(ids, bound, at, 2, 3, GTALLY_READS);
-        touch(ids, bound, at, 1, 2, GTALLY_WRITES);
+        ids[root].access |= GTALLY_WRITES;
         break;
     case SpvOpStore: /* a pointer or an image that is stored may come to be used in any way */
-        touch(ids, bound, at, 2, 3, GTALLY_READS | GTALLY_WRITES);
+        touch(ids, bound, at, 2, 3, BOTH);
         __attribute__((fallthrough));
     case SpvOpImageWrite:
     case SpvOpAtomicStore:
-        touch(ids, bound, at, 1, 2, GTALLY_WRITES);
+    case GTALLY_OP_MATRIX_STORE:
+        ids[root].access |= GTALLY_WRITES;
         break;
-    case SpvOpFunctionCall:
-    case SpvOpPhi:
-    case SpvOpSelect:
-        touch(ids, bound, at, 3, UINT32_MAX, GTALLY_READS | GTALLY_WRITES);
+    case SpvOpArrayLength:
+    case GTALLY_OP_UNTYPED_ARRAY_LENGTH:
+    case SpvOpExtInst: /* debug information names variables */
+    case GTALLY_OP_EXT_INST_WITH_FORWARD_REFS:
         break;
     default:
-        if ((opcode >= SpvOpAtomicExchange && opcode <= SpvOpAtomicXor) ||
-            opcode == SpvOpAtomicFAddEXT || opcode == SpvOpAtomicFMinEXT ||
-            opcode == SpvOpAtomicFMaxEXT)
-            ids[root].access |= GTALLY_READS | GTALLY_WRITES;
+        if (opcode < SpvOpImageQueryFormat || opcode > SpvOpImageQuerySamples)
+            touch(ids, bound, at, span.first, span.end, BOTH);
     }
 }
 
-/* One that it uses in some way that is not followed, or only asks the size of, may be read; and
- * written too unless it says otherwise. */
-static uint32_t access_of(const gtally_reflection *reflection,
-                          const spvc_reflected_resource *resource, const id_facts *ids)
+/* What a variable is as a descriptor. */
+typedef struct descriptor_facts {
+    VkDescriptorType type;
+    VkSpirvResourceTypeFlagsEXT kind; /* by which a mapping chooses it */
+    uint32_t count;
+    bool is_writable;
+} descriptor_facts;
+
+static bool is_read_only(const gtally_reflection *reflection, uint32_t variable,
+                         const uint32_t *type)
 {
-    if (ids[resource->id].access)
-        return ids[resource->id].access;
-    const SpvDecoration *decorations = NULL;
-    size_t count = 0;
-    if (!ids[resource->id].is_image)
-        spvc_compiler_get_buffer_block_decorations(reflection->compiler, resource->id, &decorations,
-                                                   &count);
-    bool is_read_only =
-        spvc_compiler_has_decoration(reflection->compiler, resource->id, SpvDecorationNonWritable);
-    for (size_t i = 0; i < count; i++)
-        is_read_only |= decorations[i] == SpvDecorationNonWritable;
-    return is_read_only ? GTALLY_READS : GTALLY_READS | GTALLY_WRITES;
+    bool are_all = gtally_opcode(type) == SpvOpTypeStruct;
+    for (uint32_t member = 0; are_all && member < gtally_word_count(type) - 2; member++)
+        are_all = gtally_decoration_of(reflection, type[1], member, SpvDecorationNonWritable);
+    return are_all ||
+           gtally_decoration_of(reflection, variable, GTALLY_NO_MEMBER, SpvDecorationNonWritable);
+}
+
+static descriptor_facts image_facts(const uint32_t *type, bool is_writable)
+{
+    enum { DIMENSION = 3, SAMPLED = 7, FOR_STORAGE = 2 };
+    const bool is_texels = gtally_operand(type, DIMENSION) == SpvDimBuffer;
+    if (gtally_operand(type, SAMPLED) != FOR_STORAGE)
+        return (descriptor_facts){is_texels ? VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER
+                                            : VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE,
+                                  VK_SPIRV_RESOURCE_TYPE_SAMPLED_IMAGE_BIT_EXT, 1, false};
+    const bool is_input = gtally_operand(type, DIMENSION) == SpvDimSubpassData;
+    return (descriptor_facts){is_input    ? VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT
+                              : is_texels ? VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER
+                                          : VK_DESCRIPTOR_TYPE_STORAGE_IMAGE,
+                              is_writable ? VK_SPIRV_RESOURCE_TYPE_READ_WRITE_IMAGE_BIT_EXT
+                                          : VK_SPIRV_RESOURCE_TYPE_READ_ONLY_IMAGE_BIT_EXT,
+                              1, is_writable && !is_input};
+}
+
+/* A sampler has the type SAMPLER. What is neither that nor a buffer nor an image has no `kind`. */
+static descriptor_facts element_facts(const gtally_reflection *reflection, const uint32_t *variable,
+                                      const uint32_t *type)
+{
+    const bool is_writable = !is_read_only(reflection, variable[2], type);
+    if (variable[3] == SpvStorageClassStorageBuffer ||
+        gtally_info_of(&reflection->module, gtally_operand(type, 1))->is_buffer_block)
+        return (descriptor_facts){VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                                  is_writable
+                                      ? VK_SPIRV_RESOURCE_TYPE_READ_WRITE_STORAGE_BUFFER_BIT_EXT
+                                      : VK_SPIRV_RESOURCE_TYPE_READ_ONLY_STORAGE_BUFFER_BIT_EXT,
+                                  1, is_writable};
+    if (variable[3] == SpvStorageClassUniform)
+        return (descriptor_facts){VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
+                                  VK_SPIRV_RESOURCE_TYPE_UNIFORM_BUFFER_BIT_EXT, 1, false};
+    if (gtally_opcode(type) == SpvOpTypeImage)
+        return image_facts(type, is_writable);
+    if (gtally_opcode(type) != SpvOpTypeSampledImage)
+        return (descriptor_facts){.type = gtally_opcode(type) == SpvOpTypeSampler
+                                              ? VK_DESCRIPTOR_TYPE_SAMPLER
+                                              : VK_DESCRIPTOR_TYPE_MAX_ENUM};
+    descriptor_facts facts = image_facts(gtally_definition_of(&reflection->module, type[2]), false);
+    facts.kind = VK_SPIRV_RESOURCE_TYPE_COMBINED_SAMPLED_IMAGE_BIT_EXT;
+    return facts;
+}
+
+static descriptor_facts facts_of(const gtally_reflection *reflection, const uint32_t *variable)
+{
+    const gtally_module_index *module = &reflection->module;
+    const uint32_t *type =
+        gtally_definition_of(module, gtally_type_of_variable(reflection, variable));
+    if (gtally_opcode(type) != SpvOpTypeArray && gtally_opcode(type) != SpvOpTypeRuntimeArray)
+        return element_facts(reflection, variable, type);
+    const uint32_t *length = gtally_definition_of(module, gtally_operand(type, 3));
+    descriptor_facts facts =
+        element_facts(reflection, variable, gtally_definition_of(module, type[2]));
+    facts.count = gtally_opcode(length) == SpvOpConstant ? length[3] : UINT32_MAX;
+    return facts;
+}
+
+/* A copy that lasts, or NULL. */
+static const VkDescriptorSetAndBindingMappingEXT *mapping_of(const gtally_inspected_device *device,
+                                                             const gtally_passing_shader *shader,
+                                                             gtally_slot slot,
+                                                             VkSpirvResourceTypeFlagsEXT kind)
+{
+    for (uint32_t i = 0; shader->mappings && i < shader->mappings->mappingCount; i++) {
+        const VkDescriptorSetAndBindingMappingEXT *mapping = &shader->mappings->pMappings[i];
+        if (!gtally_maps_slot(mapping, slot) || !(mapping->resourceMask & kind))
+            continue;
+        void *copy = gtally_allocate_lasting(device, sizeof *mapping);
+        return copy ? memcpy(copy, mapping, sizeof *mapping) : NULL;
+    }
+    return NULL;
+}
+
+static bool is_descriptor(const gtally_reflection *reflection, const uint32_t *at)
+{
+    return gtally_is_used_variable(reflection, at) &&
+           gtally_slot_of(reflection, at).binding != UINT32_MAX;
+}
+
+static void add_variable(const gtally_inspected_device *device, const gtally_passing_shader *shader,
+                         const gtally_reflection *reflection, const uint32_t *at, uint8_t access,
+                         gtally_shader_uses *uses)
+{
+    const uint32_t *built_in =
+        gtally_decoration_of(reflection, at[2], GTALLY_NO_MEMBER, SpvDecorationBuiltIn);
+    uses->has_inputs |= at[3] == SpvStorageClassInput && !built_in;
+    uses->indexes_heap |= built_in && built_in[1] == GTALLY_BUILT_IN_RESOURCE_HEAP;
+    if (!is_descriptor(reflection, at))
+        return;
+    const descriptor_facts facts = facts_of(reflection, at);
+    const gtally_slot slot = gtally_slot_of(reflection, at);
+    uses->has_addresses |= facts.type == VK_DESCRIPTOR_TYPE_MAX_ENUM;
+    /* One that it only asks the size of may be used in any way that it allows. */
+    if (facts.kind)
+        uses->items[uses->count++] =
+            (gtally_shader_use){slot.set,
+                                slot.binding,
+                                facts.is_writable ? (access ? access : BOTH) : GTALLY_READS,
+                                facts.type,
+                                facts.count,
+                                facts.kind == VK_SPIRV_RESOURCE_TYPE_COMBINED_SAMPLED_IMAGE_BIT_EXT,
+                                mapping_of(device, shader, slot, facts.kind)};
 }
 
 static const gtally_shader_uses *list_uses(const gtally_inspected_device *device,
                                            const gtally_passing_shader *shader,
                                            const gtally_reflection *reflection, id_facts *ids)
 {
-    const spvc_reflected_resource *resources;
+    const uint32_t bound = reflection->module.bound;
     size_t total = 0;
-    for (size_t k = 0; k < GTALLY_COUNT_OF(kinds); k++) {
-        const size_t count = gtally_reflection_list(reflection, kinds[k].type, &resources);
-        for (size_t i = 0; i < count; i++, total++)
-            ids[resources[i].id] =
-                (id_facts){.root = resources[i].id,
-                           .is_image = kinds[k].type == SPVC_RESOURCE_TYPE_STORAGE_IMAGE};
+    bool has_addresses = false, is_reached = false;
+    GTALLY_EACH_INSTRUCTION (at, shader) {
+        if (is_descriptor(reflection, at)) {
+            total++;
+            ids[MIN(at[2], bound)] = (id_facts){
+                .root = MIN(at[2], bound), .is_image = at[3] == SpvStorageClassUniformConstant};
+        }
+        has_addresses |= (gtally_opcode(at) == SpvOpTypePointer ||
+                          gtally_is_op(at, GTALLY_OP_TYPE_UNTYPED_POINTER)) &&
+                         at[2] == SpvStorageClassPhysicalStorageBuffer;
+        has_addresses |= gtally_opcode(at) == SpvOpConvertUToAccelerationStructureKHR;
+        if (gtally_opcode(at) == SpvOpFunction)
+            is_reached = reflection->is_used[MIN(at[2], bound)];
+        if (is_reached)
+            follow(ids, bound, at);
     }
     gtally_shader_uses *uses =
         gtally_allocate_lasting(device, sizeof *uses + total * sizeof *uses->items);
     if (!uses)
         return NULL;
-    uses->has_inputs =
-        gtally_reflection_list(reflection, SPVC_RESOURCE_TYPE_STAGE_INPUT, &resources);
-    uses->has_addresses =
-        gtally_reflection_list(reflection, SPVC_RESOURCE_TYPE_ACCELERATION_STRUCTURE, &resources);
+    uses->has_addresses = has_addresses;
     GTALLY_EACH_INSTRUCTION (at, shader) {
-        uses->has_addresses |=
-            gtally_opcode(at) == SpvOpTypePointer && at[2] == SpvStorageClassPhysicalStorageBuffer;
-        follow(ids, shader->words[GTALLY_SPIRV_BOUND], at);
-    }
-    for (size_t k = 0; k < GTALLY_COUNT_OF(kinds); k++) {
-        const size_t count = gtally_reflection_list(reflection, kinds[k].type, &resources);
-        for (size_t i = 0; i < count; i++)
-            uses->items[uses->count++] = (struct gtally_shader_use){
-                spvc_compiler_get_decoration(reflection->compiler, resources[i].id,
-                                             SpvDecorationDescriptorSet),
-                spvc_compiler_get_decoration(reflection->compiler, resources[i].id,
-                                             SpvDecorationBinding),
-                kinds[k].is_storage ? access_of(reflection, &resources[i], ids) : GTALLY_READS};
+        if (gtally_is_used_variable(reflection, at))
+            add_variable(device, shader, reflection, at, ids[MIN(at[2], bound)].access, uses);
     }
     return uses;
 }
@@ -141,8 +237,8 @@ void gtally_reflect_uses(gtally_inspected_device *device, gtally_passing_shader 
 {
     gtally_reflection reflection;
     if (gtally_reflection_open(&reflection, shader)) {
-        id_facts *ids = calloc(shader->words[GTALLY_SPIRV_BOUND] + 1, sizeof *ids);
-        if (ids)
+        id_facts *ids = calloc(reflection.module.bound + 1, sizeof *ids);
+        if (gtally_log_memory(ids))
             shader->facts = list_uses(device, shader, &reflection, ids);
         free(ids);
     }

@@ -142,14 +142,21 @@ typedef struct gtally_note {
 
 void gtally_add_note(gtally_inspected_commands *buffer, gtally_note note);
 
+typedef struct gtally_shader_use {
+    uint32_t set, binding, access;
+    VkDescriptorType type; /* without any sampler */
+    uint32_t count;        /* UINT32_MAX if the shader does not say */
+    bool has_sampler;
+    const VkDescriptorSetAndBindingMappingEXT *mapping; /* onto a heap; its pointers dangle */
+} gtally_shader_use;
+
 /* What a shader does with its descriptors. */
 typedef struct gtally_shader_uses {
     bool has_inputs;
     bool has_addresses;
+    bool indexes_heap; /* by itself, with no binding */
     uint32_t count;
-    struct gtally_shader_use {
-        uint32_t set, binding, access;
-    } items[];
+    gtally_shader_use items[];
 } gtally_shader_uses;
 
 /* Sets `facts` to a gtally_shader_uses, unless the shader cannot be read. */

@@ -2,22 +2,76 @@
  * (Apache-2.0 OR MIT). Do not edit. */
 // clang-format off
 #if VK_HEADER_VERSION < 363
+#undef VK_DESCRIPTOR_MAPPING_SOURCE_HEAP_WITH_INDIRECT_INDEX_ARRAY_EXT
+#define VK_DESCRIPTOR_MAPPING_SOURCE_HEAP_WITH_INDIRECT_INDEX_ARRAY_EXT (3)
+#undef VK_DESCRIPTOR_MAPPING_SOURCE_HEAP_WITH_INDIRECT_INDEX_EXT
+#define VK_DESCRIPTOR_MAPPING_SOURCE_HEAP_WITH_INDIRECT_INDEX_EXT (2)
+#undef VK_DESCRIPTOR_MAPPING_SOURCE_HEAP_WITH_PUSH_INDEX_EXT
+#define VK_DESCRIPTOR_MAPPING_SOURCE_HEAP_WITH_PUSH_INDEX_EXT (1)
+#undef VK_DESCRIPTOR_MAPPING_SOURCE_INDIRECT_ADDRESS_EXT
+#define VK_DESCRIPTOR_MAPPING_SOURCE_INDIRECT_ADDRESS_EXT (7)
+#undef VK_DESCRIPTOR_MAPPING_SOURCE_PUSH_ADDRESS_EXT
+#define VK_DESCRIPTOR_MAPPING_SOURCE_PUSH_ADDRESS_EXT (6)
+#undef VK_DESCRIPTOR_MAPPING_SOURCE_PUSH_DATA_EXT
+#define VK_DESCRIPTOR_MAPPING_SOURCE_PUSH_DATA_EXT (5)
+#undef VK_DESCRIPTOR_MAPPING_SOURCE_RESOURCE_HEAP_DATA_EXT
+#define VK_DESCRIPTOR_MAPPING_SOURCE_RESOURCE_HEAP_DATA_EXT (4)
 #undef VK_FRAME_BOUNDARY_FRAME_END_BIT_EXT
 #define VK_FRAME_BOUNDARY_FRAME_END_BIT_EXT (0x1)
+#undef VK_INDIRECT_COMMANDS_TOKEN_TYPE_PUSH_CONSTANT_EXT
+#define VK_INDIRECT_COMMANDS_TOKEN_TYPE_PUSH_CONSTANT_EXT (1)
+#undef VK_INDIRECT_COMMANDS_TOKEN_TYPE_PUSH_DATA_EXT
+#define VK_INDIRECT_COMMANDS_TOKEN_TYPE_PUSH_DATA_EXT (1000135000)
+#undef VK_INDIRECT_COMMANDS_TOKEN_TYPE_PUSH_DATA_SEQUENCE_INDEX_EXT
+#define VK_INDIRECT_COMMANDS_TOKEN_TYPE_PUSH_DATA_SEQUENCE_INDEX_EXT (1000135001)
+#undef VK_INDIRECT_COMMANDS_TOKEN_TYPE_SEQUENCE_INDEX_EXT
+#define VK_INDIRECT_COMMANDS_TOKEN_TYPE_SEQUENCE_INDEX_EXT (2)
+#undef VK_INDIRECT_EXECUTION_SET_INFO_TYPE_PIPELINES_EXT
+#define VK_INDIRECT_EXECUTION_SET_INFO_TYPE_PIPELINES_EXT (0)
+#undef VK_MAX_PIPELINE_BINARY_KEY_SIZE_KHR
+#define VK_MAX_PIPELINE_BINARY_KEY_SIZE_KHR (32)
 #undef VK_OBJECT_TYPE_SHADER_EXT
 #define VK_OBJECT_TYPE_SHADER_EXT ((VkObjectType)1000482000)
+#undef VK_PIPELINE_CREATE_2_DESCRIPTOR_HEAP_BIT_EXT
+#define VK_PIPELINE_CREATE_2_DESCRIPTOR_HEAP_BIT_EXT (0x1000000000)
 #undef VK_RENDERING_CONTENTS_INLINE_BIT_KHR
 #define VK_RENDERING_CONTENTS_INLINE_BIT_KHR ((VkRenderingFlagBits)0x10)
 #undef VK_SHADER_CODE_TYPE_SPIRV_EXT
 #define VK_SHADER_CODE_TYPE_SPIRV_EXT (1)
+#undef VK_SHADER_CREATE_DESCRIPTOR_HEAP_BIT_EXT
+#define VK_SHADER_CREATE_DESCRIPTOR_HEAP_BIT_EXT (0x400)
+#undef VK_SPIRV_RESOURCE_TYPE_COMBINED_SAMPLED_IMAGE_BIT_EXT
+#define VK_SPIRV_RESOURCE_TYPE_COMBINED_SAMPLED_IMAGE_BIT_EXT (0x10)
+#undef VK_SPIRV_RESOURCE_TYPE_READ_ONLY_IMAGE_BIT_EXT
+#define VK_SPIRV_RESOURCE_TYPE_READ_ONLY_IMAGE_BIT_EXT (0x4)
+#undef VK_SPIRV_RESOURCE_TYPE_READ_ONLY_STORAGE_BUFFER_BIT_EXT
+#define VK_SPIRV_RESOURCE_TYPE_READ_ONLY_STORAGE_BUFFER_BIT_EXT (0x40)
+#undef VK_SPIRV_RESOURCE_TYPE_READ_WRITE_IMAGE_BIT_EXT
+#define VK_SPIRV_RESOURCE_TYPE_READ_WRITE_IMAGE_BIT_EXT (0x8)
+#undef VK_SPIRV_RESOURCE_TYPE_READ_WRITE_STORAGE_BUFFER_BIT_EXT
+#define VK_SPIRV_RESOURCE_TYPE_READ_WRITE_STORAGE_BUFFER_BIT_EXT (0x80)
+#undef VK_SPIRV_RESOURCE_TYPE_SAMPLED_IMAGE_BIT_EXT
+#define VK_SPIRV_RESOURCE_TYPE_SAMPLED_IMAGE_BIT_EXT (0x2)
+#undef VK_SPIRV_RESOURCE_TYPE_UNIFORM_BUFFER_BIT_EXT
+#define VK_SPIRV_RESOURCE_TYPE_UNIFORM_BUFFER_BIT_EXT (0x20)
 #undef VK_STRUCTURE_TYPE_BUFFER_USAGE_FLAGS_2_CREATE_INFO
 #define VK_STRUCTURE_TYPE_BUFFER_USAGE_FLAGS_2_CREATE_INFO ((VkStructureType)1000470006)
 #undef VK_STRUCTURE_TYPE_FRAME_BOUNDARY_EXT
 #define VK_STRUCTURE_TYPE_FRAME_BOUNDARY_EXT ((VkStructureType)1000375001)
 #undef VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FRAME_BOUNDARY_FEATURES_EXT
 #define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FRAME_BOUNDARY_FEATURES_EXT ((VkStructureType)1000375000)
+#undef VK_STRUCTURE_TYPE_PIPELINE_BINARY_DATA_INFO_KHR
+#define VK_STRUCTURE_TYPE_PIPELINE_BINARY_DATA_INFO_KHR ((VkStructureType)1000483006)
+#undef VK_STRUCTURE_TYPE_PIPELINE_BINARY_INFO_KHR
+#define VK_STRUCTURE_TYPE_PIPELINE_BINARY_INFO_KHR ((VkStructureType)1000483002)
+#undef VK_STRUCTURE_TYPE_PIPELINE_BINARY_KEY_KHR
+#define VK_STRUCTURE_TYPE_PIPELINE_BINARY_KEY_KHR ((VkStructureType)1000483003)
 #undef VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO
 #define VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO ((VkStructureType)1000470005)
+#undef VK_STRUCTURE_TYPE_PUSH_DATA_INFO_EXT
+#define VK_STRUCTURE_TYPE_PUSH_DATA_INFO_EXT ((VkStructureType)1000135004)
+#undef VK_STRUCTURE_TYPE_SHADER_DESCRIPTOR_SET_AND_BINDING_MAPPING_INFO_EXT
+#define VK_STRUCTURE_TYPE_SHADER_DESCRIPTOR_SET_AND_BINDING_MAPPING_INFO_EXT ((VkStructureType)1000135006)
 #define VkBindDescriptorSetsInfo gtally_VkBindDescriptorSetsInfo
 typedef struct VkBindDescriptorSetsInfo {
     VkStructureType sType;
@@ -38,6 +92,107 @@ typedef struct VkBufferUsageFlags2CreateInfo {
     const void* pNext;
     VkBufferUsageFlags2 usage;
 } VkBufferUsageFlags2CreateInfo;
+#define VkDescriptorMappingSourceConstantOffsetEXT gtally_VkDescriptorMappingSourceConstantOffsetEXT
+typedef struct VkDescriptorMappingSourceConstantOffsetEXT {
+    uint32_t heapOffset;
+    uint32_t heapArrayStride;
+    const VkSamplerCreateInfo* pEmbeddedSampler;
+    uint32_t samplerHeapOffset;
+    uint32_t samplerHeapArrayStride;
+} VkDescriptorMappingSourceConstantOffsetEXT;
+#define VkDescriptorMappingSourcePushIndexEXT gtally_VkDescriptorMappingSourcePushIndexEXT
+typedef struct VkDescriptorMappingSourcePushIndexEXT {
+    uint32_t heapOffset;
+    uint32_t pushOffset;
+    uint32_t heapIndexStride;
+    uint32_t heapArrayStride;
+    const VkSamplerCreateInfo* pEmbeddedSampler;
+    VkBool32 useCombinedImageSamplerIndex;
+    uint32_t samplerHeapOffset;
+    uint32_t samplerPushOffset;
+    uint32_t samplerHeapIndexStride;
+    uint32_t samplerHeapArrayStride;
+} VkDescriptorMappingSourcePushIndexEXT;
+#define VkDescriptorMappingSourceIndirectIndexEXT gtally_VkDescriptorMappingSourceIndirectIndexEXT
+typedef struct VkDescriptorMappingSourceIndirectIndexEXT {
+    uint32_t heapOffset;
+    uint32_t pushOffset;
+    uint32_t addressOffset;
+    uint32_t heapIndexStride;
+    uint32_t heapArrayStride;
+    const VkSamplerCreateInfo* pEmbeddedSampler;
+    VkBool32 useCombinedImageSamplerIndex;
+    uint32_t samplerHeapOffset;
+    uint32_t samplerPushOffset;
+    uint32_t samplerAddressOffset;
+    uint32_t samplerHeapIndexStride;
+    uint32_t samplerHeapArrayStride;
+} VkDescriptorMappingSourceIndirectIndexEXT;
+#define VkDescriptorMappingSourceIndirectIndexArrayEXT gtally_VkDescriptorMappingSourceIndirectIndexArrayEXT
+typedef struct VkDescriptorMappingSourceIndirectIndexArrayEXT {
+    uint32_t heapOffset;
+    uint32_t pushOffset;
+    uint32_t addressOffset;
+    uint32_t heapIndexStride;
+    const VkSamplerCreateInfo* pEmbeddedSampler;
+    VkBool32 useCombinedImageSamplerIndex;
+    uint32_t samplerHeapOffset;
+    uint32_t samplerPushOffset;
+    uint32_t samplerAddressOffset;
+    uint32_t samplerHeapIndexStride;
+} VkDescriptorMappingSourceIndirectIndexArrayEXT;
+#define VkDescriptorMappingSourceHeapDataEXT gtally_VkDescriptorMappingSourceHeapDataEXT
+typedef struct VkDescriptorMappingSourceHeapDataEXT {
+    uint32_t heapOffset;
+    uint32_t pushOffset;
+} VkDescriptorMappingSourceHeapDataEXT;
+#define VkDescriptorMappingSourceIndirectAddressEXT gtally_VkDescriptorMappingSourceIndirectAddressEXT
+typedef struct VkDescriptorMappingSourceIndirectAddressEXT {
+    uint32_t pushOffset;
+    uint32_t addressOffset;
+} VkDescriptorMappingSourceIndirectAddressEXT;
+#define VkDescriptorMappingSourceShaderRecordIndexEXT gtally_VkDescriptorMappingSourceShaderRecordIndexEXT
+typedef struct VkDescriptorMappingSourceShaderRecordIndexEXT {
+    uint32_t heapOffset;
+    uint32_t shaderRecordOffset;
+    uint32_t heapIndexStride;
+    uint32_t heapArrayStride;
+    const VkSamplerCreateInfo* pEmbeddedSampler;
+    VkBool32 useCombinedImageSamplerIndex;
+    uint32_t samplerHeapOffset;
+    uint32_t samplerShaderRecordOffset;
+    uint32_t samplerHeapIndexStride;
+    uint32_t samplerHeapArrayStride;
+} VkDescriptorMappingSourceShaderRecordIndexEXT;
+#define VkDescriptorMappingSourceDataEXT gtally_VkDescriptorMappingSourceDataEXT
+typedef union VkDescriptorMappingSourceDataEXT {
+    VkDescriptorMappingSourceConstantOffsetEXT constantOffset;
+    VkDescriptorMappingSourcePushIndexEXT pushIndex;
+    VkDescriptorMappingSourceIndirectIndexEXT indirectIndex;
+    VkDescriptorMappingSourceIndirectIndexArrayEXT indirectIndexArray;
+    VkDescriptorMappingSourceHeapDataEXT heapData;
+    uint32_t pushDataOffset;
+    uint32_t pushAddressOffset;
+    VkDescriptorMappingSourceIndirectAddressEXT indirectAddress;
+    VkDescriptorMappingSourceShaderRecordIndexEXT shaderRecordIndex;
+    uint32_t shaderRecordDataOffset;
+    uint32_t shaderRecordAddressOffset;
+} VkDescriptorMappingSourceDataEXT;
+#define VkSpirvResourceTypeFlagsEXT gtally_VkSpirvResourceTypeFlagsEXT
+typedef VkFlags VkSpirvResourceTypeFlagsEXT;
+#define VkDescriptorMappingSourceEXT gtally_VkDescriptorMappingSourceEXT
+typedef uint32_t VkDescriptorMappingSourceEXT;
+#define VkDescriptorSetAndBindingMappingEXT gtally_VkDescriptorSetAndBindingMappingEXT
+typedef struct VkDescriptorSetAndBindingMappingEXT {
+    VkStructureType sType;
+    const void* pNext;
+    uint32_t descriptorSet;
+    uint32_t firstBinding;
+    uint32_t bindingCount;
+    VkSpirvResourceTypeFlagsEXT resourceMask;
+    VkDescriptorMappingSourceEXT source;
+    VkDescriptorMappingSourceDataEXT sourceData;
+} VkDescriptorSetAndBindingMappingEXT;
 #define VkFrameBoundaryFlagsEXT gtally_VkFrameBoundaryFlagsEXT
 typedef VkFlags VkFrameBoundaryFlagsEXT;
 #define VkFrameBoundaryEXT gtally_VkFrameBoundaryEXT
@@ -54,12 +209,151 @@ typedef struct VkFrameBoundaryEXT {
     size_t tagSize;
     const void* pTag;
 } VkFrameBoundaryEXT;
+#define VkIndirectExecutionSetEXT gtally_VkIndirectExecutionSetEXT
+VK_DEFINE_NON_DISPATCHABLE_HANDLE(VkIndirectExecutionSetEXT)
+#define VkIndirectCommandsLayoutEXT gtally_VkIndirectCommandsLayoutEXT
+VK_DEFINE_NON_DISPATCHABLE_HANDLE(VkIndirectCommandsLayoutEXT)
+#define VkGeneratedCommandsInfoEXT gtally_VkGeneratedCommandsInfoEXT
+typedef struct VkGeneratedCommandsInfoEXT {
+    VkStructureType sType;
+    const void* pNext;
+    VkShaderStageFlags shaderStages;
+    VkIndirectExecutionSetEXT indirectExecutionSet;
+    VkIndirectCommandsLayoutEXT indirectCommandsLayout;
+    VkDeviceAddress indirectAddress;
+    VkDeviceSize indirectAddressSize;
+    VkDeviceAddress preprocessAddress;
+    VkDeviceSize preprocessSize;
+    uint32_t maxSequenceCount;
+    VkDeviceAddress sequenceCountAddress;
+    uint32_t maxDrawCount;
+} VkGeneratedCommandsInfoEXT;
+#define VkIndirectCommandsLayoutUsageFlagsEXT gtally_VkIndirectCommandsLayoutUsageFlagsEXT
+typedef VkFlags VkIndirectCommandsLayoutUsageFlagsEXT;
+#define VkIndirectCommandsTokenTypeEXT gtally_VkIndirectCommandsTokenTypeEXT
+typedef uint32_t VkIndirectCommandsTokenTypeEXT;
+#define VkIndirectCommandsPushConstantTokenEXT gtally_VkIndirectCommandsPushConstantTokenEXT
+typedef struct VkIndirectCommandsPushConstantTokenEXT {
+    VkPushConstantRange updateRange;
+} VkIndirectCommandsPushConstantTokenEXT;
+#define VkIndirectCommandsVertexBufferTokenEXT gtally_VkIndirectCommandsVertexBufferTokenEXT
+typedef struct VkIndirectCommandsVertexBufferTokenEXT VkIndirectCommandsVertexBufferTokenEXT;
+#define VkIndirectCommandsIndexBufferTokenEXT gtally_VkIndirectCommandsIndexBufferTokenEXT
+typedef struct VkIndirectCommandsIndexBufferTokenEXT VkIndirectCommandsIndexBufferTokenEXT;
+#define VkIndirectCommandsExecutionSetTokenEXT gtally_VkIndirectCommandsExecutionSetTokenEXT
+typedef struct VkIndirectCommandsExecutionSetTokenEXT VkIndirectCommandsExecutionSetTokenEXT;
+#define VkIndirectCommandsTokenDataEXT gtally_VkIndirectCommandsTokenDataEXT
+typedef union VkIndirectCommandsTokenDataEXT {
+    const VkIndirectCommandsPushConstantTokenEXT* pPushConstant;
+    const VkIndirectCommandsVertexBufferTokenEXT* pVertexBuffer;
+    const VkIndirectCommandsIndexBufferTokenEXT* pIndexBuffer;
+    const VkIndirectCommandsExecutionSetTokenEXT* pExecutionSet;
+} VkIndirectCommandsTokenDataEXT;
+#define VkIndirectCommandsLayoutTokenEXT gtally_VkIndirectCommandsLayoutTokenEXT
+typedef struct VkIndirectCommandsLayoutTokenEXT {
+    VkStructureType sType;
+    const void* pNext;
+    VkIndirectCommandsTokenTypeEXT type;
+    VkIndirectCommandsTokenDataEXT data;
+    uint32_t offset;
+} VkIndirectCommandsLayoutTokenEXT;
+#define VkIndirectCommandsLayoutCreateInfoEXT gtally_VkIndirectCommandsLayoutCreateInfoEXT
+typedef struct VkIndirectCommandsLayoutCreateInfoEXT {
+    VkStructureType sType;
+    const void* pNext;
+    VkIndirectCommandsLayoutUsageFlagsEXT flags;
+    VkShaderStageFlags shaderStages;
+    uint32_t indirectStride;
+    VkPipelineLayout pipelineLayout;
+    uint32_t tokenCount;
+    const VkIndirectCommandsLayoutTokenEXT* pTokens;
+} VkIndirectCommandsLayoutCreateInfoEXT;
+#define VkIndirectExecutionSetInfoTypeEXT gtally_VkIndirectExecutionSetInfoTypeEXT
+typedef uint32_t VkIndirectExecutionSetInfoTypeEXT;
+#define VkIndirectExecutionSetPipelineInfoEXT gtally_VkIndirectExecutionSetPipelineInfoEXT
+typedef struct VkIndirectExecutionSetPipelineInfoEXT {
+    VkStructureType sType;
+    const void* pNext;
+    VkPipeline initialPipeline;
+    uint32_t maxPipelineCount;
+} VkIndirectExecutionSetPipelineInfoEXT;
+#define VkShaderEXT gtally_VkShaderEXT
+VK_DEFINE_NON_DISPATCHABLE_HANDLE(VkShaderEXT)
+#define VkIndirectExecutionSetShaderLayoutInfoEXT gtally_VkIndirectExecutionSetShaderLayoutInfoEXT
+typedef struct VkIndirectExecutionSetShaderLayoutInfoEXT VkIndirectExecutionSetShaderLayoutInfoEXT;
+#define VkIndirectExecutionSetShaderInfoEXT gtally_VkIndirectExecutionSetShaderInfoEXT
+typedef struct VkIndirectExecutionSetShaderInfoEXT {
+    VkStructureType sType;
+    const void* pNext;
+    uint32_t shaderCount;
+    const VkShaderEXT* pInitialShaders;
+    const VkIndirectExecutionSetShaderLayoutInfoEXT* pSetLayoutInfos;
+    uint32_t maxShaderCount;
+    uint32_t pushConstantRangeCount;
+    const VkPushConstantRange* pPushConstantRanges;
+} VkIndirectExecutionSetShaderInfoEXT;
+#define VkIndirectExecutionSetInfoEXT gtally_VkIndirectExecutionSetInfoEXT
+typedef union VkIndirectExecutionSetInfoEXT {
+    const VkIndirectExecutionSetPipelineInfoEXT* pPipelineInfo;
+    const VkIndirectExecutionSetShaderInfoEXT* pShaderInfo;
+} VkIndirectExecutionSetInfoEXT;
+#define VkIndirectExecutionSetCreateInfoEXT gtally_VkIndirectExecutionSetCreateInfoEXT
+typedef struct VkIndirectExecutionSetCreateInfoEXT {
+    VkStructureType sType;
+    const void* pNext;
+    VkIndirectExecutionSetInfoTypeEXT type;
+    VkIndirectExecutionSetInfoEXT info;
+} VkIndirectExecutionSetCreateInfoEXT;
 #define VkPhysicalDeviceFrameBoundaryFeaturesEXT gtally_VkPhysicalDeviceFrameBoundaryFeaturesEXT
 typedef struct VkPhysicalDeviceFrameBoundaryFeaturesEXT {
     VkStructureType sType;
     void* pNext;
     VkBool32 frameBoundary;
 } VkPhysicalDeviceFrameBoundaryFeaturesEXT;
+#define VkPipelineBinaryKeysAndDataKHR gtally_VkPipelineBinaryKeysAndDataKHR
+typedef struct VkPipelineBinaryKeysAndDataKHR VkPipelineBinaryKeysAndDataKHR;
+#define VkPipelineCreateInfoKHR gtally_VkPipelineCreateInfoKHR
+typedef struct VkPipelineCreateInfoKHR {
+    VkStructureType sType;
+    void* pNext;
+} VkPipelineCreateInfoKHR;
+#define VkPipelineBinaryCreateInfoKHR gtally_VkPipelineBinaryCreateInfoKHR
+typedef struct VkPipelineBinaryCreateInfoKHR {
+    VkStructureType sType;
+    const void* pNext;
+    const VkPipelineBinaryKeysAndDataKHR* pKeysAndDataInfo;
+    VkPipeline pipeline;
+    const VkPipelineCreateInfoKHR* pPipelineCreateInfo;
+} VkPipelineBinaryCreateInfoKHR;
+#define VkPipelineBinaryKHR gtally_VkPipelineBinaryKHR
+VK_DEFINE_NON_DISPATCHABLE_HANDLE(VkPipelineBinaryKHR)
+#define VkPipelineBinaryDataInfoKHR gtally_VkPipelineBinaryDataInfoKHR
+typedef struct VkPipelineBinaryDataInfoKHR {
+    VkStructureType sType;
+    void* pNext;
+    VkPipelineBinaryKHR pipelineBinary;
+} VkPipelineBinaryDataInfoKHR;
+#define VkPipelineBinaryHandlesInfoKHR gtally_VkPipelineBinaryHandlesInfoKHR
+typedef struct VkPipelineBinaryHandlesInfoKHR {
+    VkStructureType sType;
+    const void* pNext;
+    uint32_t pipelineBinaryCount;
+    VkPipelineBinaryKHR* pPipelineBinaries;
+} VkPipelineBinaryHandlesInfoKHR;
+#define VkPipelineBinaryInfoKHR gtally_VkPipelineBinaryInfoKHR
+typedef struct VkPipelineBinaryInfoKHR {
+    VkStructureType sType;
+    const void* pNext;
+    uint32_t binaryCount;
+    const VkPipelineBinaryKHR* pPipelineBinaries;
+} VkPipelineBinaryInfoKHR;
+#define VkPipelineBinaryKeyKHR gtally_VkPipelineBinaryKeyKHR
+typedef struct VkPipelineBinaryKeyKHR {
+    VkStructureType sType;
+    void* pNext;
+    uint32_t keySize;
+    uint8_t key[VK_MAX_PIPELINE_BINARY_KEY_SIZE_KHR];
+} VkPipelineBinaryKeyKHR;
 #define VkPipelineCreateFlags2 gtally_VkPipelineCreateFlags2
 typedef VkFlags64 VkPipelineCreateFlags2;
 #define VkPipelineCreateFlags2CreateInfo gtally_VkPipelineCreateFlags2CreateInfo
@@ -85,6 +379,18 @@ typedef struct VkPushConstantsInfo {
     uint32_t size;
     const void* pValues;
 } VkPushConstantsInfo;
+#define VkHostAddressRangeConstEXT gtally_VkHostAddressRangeConstEXT
+typedef struct VkHostAddressRangeConstEXT {
+    const void* address;
+    size_t size;
+} VkHostAddressRangeConstEXT;
+#define VkPushDataInfoEXT gtally_VkPushDataInfoEXT
+typedef struct VkPushDataInfoEXT {
+    VkStructureType sType;
+    const void* pNext;
+    uint32_t offset;
+    VkHostAddressRangeConstEXT data;
+} VkPushDataInfoEXT;
 #define VkPushDescriptorSetInfo gtally_VkPushDescriptorSetInfo
 typedef struct VkPushDescriptorSetInfo {
     VkStructureType sType;
@@ -125,8 +431,27 @@ typedef struct VkShaderCreateInfoEXT {
     const VkPushConstantRange* pPushConstantRanges;
     const VkSpecializationInfo* pSpecializationInfo;
 } VkShaderCreateInfoEXT;
-#define VkShaderEXT gtally_VkShaderEXT
-VK_DEFINE_NON_DISPATCHABLE_HANDLE(VkShaderEXT)
+#define VkShaderDescriptorSetAndBindingMappingInfoEXT gtally_VkShaderDescriptorSetAndBindingMappingInfoEXT
+typedef struct VkShaderDescriptorSetAndBindingMappingInfoEXT {
+    VkStructureType sType;
+    const void* pNext;
+    uint32_t mappingCount;
+    const VkDescriptorSetAndBindingMappingEXT* pMappings;
+} VkShaderDescriptorSetAndBindingMappingInfoEXT;
+#define VkWriteIndirectExecutionSetPipelineEXT gtally_VkWriteIndirectExecutionSetPipelineEXT
+typedef struct VkWriteIndirectExecutionSetPipelineEXT {
+    VkStructureType sType;
+    const void* pNext;
+    uint32_t index;
+    VkPipeline pipeline;
+} VkWriteIndirectExecutionSetPipelineEXT;
+#define VkWriteIndirectExecutionSetShaderEXT gtally_VkWriteIndirectExecutionSetShaderEXT
+typedef struct VkWriteIndirectExecutionSetShaderEXT {
+    VkStructureType sType;
+    const void* pNext;
+    uint32_t index;
+    VkShaderEXT shader;
+} VkWriteIndirectExecutionSetShaderEXT;
 #define VkBeginCustomResolveInfoEXT gtally_VkBeginCustomResolveInfoEXT
 typedef struct VkBeginCustomResolveInfoEXT VkBeginCustomResolveInfoEXT;
 #define PFN_vkCmdBeginCustomResolveEXT gtally_PFN_vkCmdBeginCustomResolveEXT
@@ -290,8 +615,6 @@ typedef void (VKAPI_PTR *PFN_vkCmdEndPerTileExecutionQCOM)(VkCommandBuffer comma
 typedef struct VkRenderingEndInfoKHR VkRenderingEndInfoKHR;
 #define PFN_vkCmdEndRendering2KHR gtally_PFN_vkCmdEndRendering2KHR
 typedef void (VKAPI_PTR *PFN_vkCmdEndRendering2KHR)(VkCommandBuffer commandBuffer, const VkRenderingEndInfoKHR* pRenderingEndInfo);
-#define VkGeneratedCommandsInfoEXT gtally_VkGeneratedCommandsInfoEXT
-typedef struct VkGeneratedCommandsInfoEXT VkGeneratedCommandsInfoEXT;
 #define PFN_vkCmdExecuteGeneratedCommandsEXT gtally_PFN_vkCmdExecuteGeneratedCommandsEXT
 typedef void (VKAPI_PTR *PFN_vkCmdExecuteGeneratedCommandsEXT)(VkCommandBuffer commandBuffer, VkBool32 isPreprocessed, const VkGeneratedCommandsInfoEXT* pGeneratedCommandsInfo);
 #define PFN_vkCmdFillMemoryKHR gtally_PFN_vkCmdFillMemoryKHR
@@ -300,6 +623,8 @@ typedef void (VKAPI_PTR *PFN_vkCmdFillMemoryKHR)(VkCommandBuffer commandBuffer, 
 typedef void (VKAPI_PTR *PFN_vkCmdPreprocessGeneratedCommandsEXT)(VkCommandBuffer commandBuffer, const VkGeneratedCommandsInfoEXT* pGeneratedCommandsInfo, VkCommandBuffer stateCommandBuffer);
 #define PFN_vkCmdPushConstants2 gtally_PFN_vkCmdPushConstants2
 typedef void (VKAPI_PTR *PFN_vkCmdPushConstants2)(VkCommandBuffer commandBuffer, const VkPushConstantsInfo* pPushConstantsInfo);
+#define PFN_vkCmdPushDataEXT gtally_PFN_vkCmdPushDataEXT
+typedef void (VKAPI_PTR *PFN_vkCmdPushDataEXT)(VkCommandBuffer commandBuffer, const VkPushDataInfoEXT* pPushDataInfo);
 #define PFN_vkCmdPushDescriptorSet gtally_PFN_vkCmdPushDescriptorSet
 typedef void (VKAPI_PTR *PFN_vkCmdPushDescriptorSet)(VkCommandBuffer commandBuffer, VkPipelineBindPoint pipelineBindPoint, VkPipelineLayout layout, uint32_t set, uint32_t descriptorWriteCount, const VkWriteDescriptorSet* pDescriptorWrites);
 #define PFN_vkCmdPushDescriptorSet2 gtally_PFN_vkCmdPushDescriptorSet2
@@ -316,10 +641,28 @@ typedef void (VKAPI_PTR *PFN_vkCmdUpdatePipelineIndirectBufferNV)(VkCommandBuffe
 typedef struct VkMemoryMarkerInfoAMD VkMemoryMarkerInfoAMD;
 #define PFN_vkCmdWriteMarkerToMemoryAMD gtally_PFN_vkCmdWriteMarkerToMemoryAMD
 typedef void (VKAPI_PTR *PFN_vkCmdWriteMarkerToMemoryAMD)(VkCommandBuffer commandBuffer, const VkMemoryMarkerInfoAMD* pInfo);
+#define PFN_vkCreateIndirectCommandsLayoutEXT gtally_PFN_vkCreateIndirectCommandsLayoutEXT
+typedef VkResult (VKAPI_PTR *PFN_vkCreateIndirectCommandsLayoutEXT)(VkDevice device, const VkIndirectCommandsLayoutCreateInfoEXT* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkIndirectCommandsLayoutEXT* pIndirectCommandsLayout);
+#define PFN_vkCreateIndirectExecutionSetEXT gtally_PFN_vkCreateIndirectExecutionSetEXT
+typedef VkResult (VKAPI_PTR *PFN_vkCreateIndirectExecutionSetEXT)(VkDevice device, const VkIndirectExecutionSetCreateInfoEXT* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkIndirectExecutionSetEXT* pIndirectExecutionSet);
+#define PFN_vkCreatePipelineBinariesKHR gtally_PFN_vkCreatePipelineBinariesKHR
+typedef VkResult (VKAPI_PTR *PFN_vkCreatePipelineBinariesKHR)(VkDevice device, const VkPipelineBinaryCreateInfoKHR* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkPipelineBinaryHandlesInfoKHR* pBinaries);
 #define PFN_vkCreateShadersEXT gtally_PFN_vkCreateShadersEXT
 typedef VkResult (VKAPI_PTR *PFN_vkCreateShadersEXT)(VkDevice device, uint32_t createInfoCount, const VkShaderCreateInfoEXT* pCreateInfos, const VkAllocationCallbacks* pAllocator, VkShaderEXT* pShaders);
+#define PFN_vkDestroyIndirectExecutionSetEXT gtally_PFN_vkDestroyIndirectExecutionSetEXT
+typedef void (VKAPI_PTR *PFN_vkDestroyIndirectExecutionSetEXT)(VkDevice device, VkIndirectExecutionSetEXT indirectExecutionSet, const VkAllocationCallbacks* pAllocator);
 #define PFN_vkDestroyShaderEXT gtally_PFN_vkDestroyShaderEXT
 typedef void (VKAPI_PTR *PFN_vkDestroyShaderEXT)(VkDevice device, VkShaderEXT shader, const VkAllocationCallbacks* pAllocator);
+#define PFN_vkGetPipelineBinaryDataKHR gtally_PFN_vkGetPipelineBinaryDataKHR
+typedef VkResult (VKAPI_PTR *PFN_vkGetPipelineBinaryDataKHR)(VkDevice device, const VkPipelineBinaryDataInfoKHR* pInfo, VkPipelineBinaryKeyKHR* pPipelineBinaryKey, size_t* pPipelineBinaryDataSize, void* pPipelineBinaryData);
+#define PFN_vkGetPipelineKeyKHR gtally_PFN_vkGetPipelineKeyKHR
+typedef VkResult (VKAPI_PTR *PFN_vkGetPipelineKeyKHR)(VkDevice device, const VkPipelineCreateInfoKHR* pPipelineCreateInfo, VkPipelineBinaryKeyKHR* pPipelineKey);
+#define PFN_vkGetShaderBinaryDataEXT gtally_PFN_vkGetShaderBinaryDataEXT
+typedef VkResult (VKAPI_PTR *PFN_vkGetShaderBinaryDataEXT)(VkDevice device, VkShaderEXT shader, size_t* pDataSize, void* pData);
+#define PFN_vkUpdateIndirectExecutionSetPipelineEXT gtally_PFN_vkUpdateIndirectExecutionSetPipelineEXT
+typedef void (VKAPI_PTR *PFN_vkUpdateIndirectExecutionSetPipelineEXT)(VkDevice device, VkIndirectExecutionSetEXT indirectExecutionSet, uint32_t executionSetWriteCount, const VkWriteIndirectExecutionSetPipelineEXT* pExecutionSetWrites);
+#define PFN_vkUpdateIndirectExecutionSetShaderEXT gtally_PFN_vkUpdateIndirectExecutionSetShaderEXT
+typedef void (VKAPI_PTR *PFN_vkUpdateIndirectExecutionSetShaderEXT)(VkDevice device, VkIndirectExecutionSetEXT indirectExecutionSet, uint32_t executionSetWriteCount, const VkWriteIndirectExecutionSetShaderEXT* pExecutionSetWrites);
 #define PFN_vkWaitForPresent2KHR gtally_PFN_vkWaitForPresent2KHR
 typedef VkResult (VKAPI_PTR *PFN_vkWaitForPresent2KHR)(VkDevice device, VkSwapchainKHR swapchain, const VkPresentWait2InfoKHR* pPresentWait2Info);
 #endif

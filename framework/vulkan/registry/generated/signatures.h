@@ -418,6 +418,8 @@
 #define GTALLY_ARGUMENTS_CmdPushConstants commandBuffer, layout, stageFlags, offset, size, pValues
 #define GTALLY_PARAMETERS_CmdPushConstants2 VkCommandBuffer commandBuffer, const VkPushConstantsInfo* pPushConstantsInfo
 #define GTALLY_ARGUMENTS_CmdPushConstants2 commandBuffer, pPushConstantsInfo
+#define GTALLY_PARAMETERS_CmdPushDataEXT VkCommandBuffer commandBuffer, const VkPushDataInfoEXT* pPushDataInfo
+#define GTALLY_ARGUMENTS_CmdPushDataEXT commandBuffer, pPushDataInfo
 #define GTALLY_PARAMETERS_CmdPushDescriptorSet VkCommandBuffer commandBuffer, VkPipelineBindPoint pipelineBindPoint, VkPipelineLayout layout, uint32_t set, uint32_t descriptorWriteCount, const VkWriteDescriptorSet* pDescriptorWrites
 #define GTALLY_ARGUMENTS_CmdPushDescriptorSet commandBuffer, pipelineBindPoint, layout, set, descriptorWriteCount, pDescriptorWrites
 #define GTALLY_PARAMETERS_CmdPushDescriptorSet2 VkCommandBuffer commandBuffer, const VkPushDescriptorSetInfo* pPushDescriptorSetInfo
