@@ -17,7 +17,7 @@ enum {
     MAX_WORDS = 1 << 16  /* in one value, so that sums cannot overflow */
 };
 
-#define INVALID "SPIRV-Tools cannot parse it: it is invalid"
+#define INVALID "invalid SPIR-V: SPIRV-Tools cannot parse it"
 
 typedef struct module_reader {
     spirv_module *module;
