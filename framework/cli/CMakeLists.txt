@@ -10,6 +10,7 @@ target_link_libraries(gtally_cli PUBLIC
   gtally_report
   gtally_plugin_check
   gtally_selftest
+  gtally_trend
 )
 
 add_executable(gputally-command main.c)

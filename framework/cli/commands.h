@@ -30,5 +30,6 @@ int gtally_command_selftest(int argc, char **argv);
 int gtally_command_shader(int argc, char **argv);
 int gtally_command_series(int argc, char **argv);
 int gtally_command_stat(int argc, char **argv);
+int gtally_command_trend(int argc, char **argv);
 
 #endif

@@ -61,17 +61,20 @@ static gtally_status print_json(const gtally_shader_options *options, const gtal
     return status;
 }
 
+static json_t *describe_survey(struct gtally_page_contents *page, const void *survey)
+{
+    (void)page;
+    return json_pack("{so}", "shaders", gtally_survey_json(survey));
+}
+
 static gtally_status print_page(const gtally_shader_options *options, const gtally_survey *survey,
                                 gtally_run *run, gtally_error *error)
 {
     const gtally_html_params params = {
         .name = options->paths.count == 1 ? basename(options->paths.items[0]) : "Shaders",
-        .documents = json_pack("{so}", "shaders", gtally_survey_json(survey))};
-    const gtally_status status = params.documents
-                                     ? gtally_report_html(run, &params, options->output.file, error)
-                                     : GTALLY_FAIL_MEMORY(error);
-    json_decref(params.documents);
-    return status;
+        .describe = describe_survey,
+        .subject = survey};
+    return gtally_report_html(run, &params, options->output.file, error);
 }
 
 static gtally_status print(const gtally_shader_options *options, const gtally_survey *survey,

@@ -30,6 +30,22 @@ test('times are matched, judged and marked as the command does it', inDiff(async
   assert.match(await page.textContent('.noise'), /gpu\.time: noise 0% to 0\.049% .* smallest change/);
 }));
 
+test('work that came or went sorts and filters by all of its value', inDiff(async (page) => {
+  await filter(page, 'change>20ms');
+  assert.deepEqual((await gridRows(page)).slice(1).map((row) => [row.Work, row.Change, row.Percent]),
+    [['Bloom', '+24.00 ms', 'new'], ['Post::blur', '+24.00 ms', 'new']]);
+  await filter(page, 'percent=-100');
+  assert.deepEqual(await gridColumn(page, 'Work'), ['Made GPU', 'Blur', 'Post::blur']);
+  await filter(page, '');
+  await page.click('th >> text=Change');
+  const order = await gridColumn(page, 'Work');
+  assert.deepEqual([order[1], order[3], order.at(-2)], ['Bloom', 'Scene', 'Blur']);
+}));
+
+test('every column is in sight at 1024 px', () => withView(browser, 'diff.html', 'compare', async (page) => {
+  assert.ok(await page.$eval('.grid', (grid) => grid.scrollWidth <= grid.clientWidth));
+}, { viewport: { width: 1024, height: 700 } }));
+
 test('one more fragment shows, and a missing count is no change', inDiff(async (page) => {
   await page.click('.chips >> text=fragment.invocations');
   await page.waitForSelector('td >> text="2,401"');

@@ -36,7 +36,7 @@ static const struct {
     {COMMAND, "framework/compare"},
     {COMMAND, "framework/@(launch|report)"},
     {COMMAND, "framework/remote"},
-    {COMMAND, "framework/@(derive|experiment|inspect|monitor|plugin_check|selftest)"},
+    {COMMAND, "framework/@(derive|experiment|inspect|monitor|plugin_check|selftest|trend)"},
     {COMMAND, "framework/cli"},
 };
 

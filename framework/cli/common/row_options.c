@@ -47,6 +47,16 @@ const struct argp gtally_row_options_argp = {
     .parser = parse_option,
 };
 
+gtally_grouping gtally_require_level(const struct argp_state *state, const char *text)
+{
+    gtally_grouping level;
+    if (gtally_parse_grouping(text, &level, NULL) != GTALLY_OK ||
+        (level != GTALLY_BY_TOTAL && level != GTALLY_BY_LABEL && level != GTALLY_BY_PIPELINE))
+        gtally_refuse_usage(state, "--by: runs are matched by total, label or pipeline, not '%s'",
+                            text);
+    return level;
+}
+
 gtally_status gtally_row_options_check(const gtally_report_params *rows,
                                        const gtally_output *output, gtally_error *error)
 {

@@ -117,7 +117,8 @@ bool gtally_page_table_add(gtally_page_table *table, const double *fields,
 {
     const size_t count = field_count(table);
     const size_t stride = count + 2 * table->value_count;
-    if (!GTALLY_RESERVE(&table->cells, stride))
+    table->failed |= !GTALLY_RESERVE(&table->cells, stride);
+    if (table->failed)
         return false;
     double *cell = &table->cells.items[table->cells.count];
     memcpy(cell, fields, count * sizeof *cell);
@@ -132,12 +133,13 @@ bool gtally_page_table_add(gtally_page_table *table, const double *fields,
     table->row_count++;
     const bool full =
         table->cells.count >= BLOCK_ROWS * stride || table->cells.count >= BLOCK_CELLS;
-    return !full || write_block(table);
+    table->failed = full && !write_block(table);
+    return !table->failed;
 }
 
 json_t *gtally_page_table_finish(gtally_page_table *table)
 {
-    const bool written = write_block(table);
+    const bool written = !table->failed && write_block(table);
     free(table->cells.items);
     table->cells.items = NULL;
     table->cells.capacity = 0;

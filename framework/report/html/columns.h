@@ -17,6 +17,7 @@ typedef struct gtally_page_table {
     uint32_t value_count;
 
     uint64_t row_count;
+    bool failed;
     GTALLY_ARRAY(double) cells; /* the unwritten rows */
 } gtally_page_table;
 
@@ -26,7 +27,7 @@ static inline uint32_t gtally_page_value_state(gtally_value value)
     return (value.missing & UINT8_MAX) | (gtally_has_number(value) ? value.quality << 8 : 0);
 }
 
-/* NULL `values` are all missing. False when memory runs out. */
+/* NULL `values` are all missing. False when memory runs out, which finishing tells too. */
 bool gtally_page_table_add(gtally_page_table *table, const double *fields,
                            const gtally_value *values);
 

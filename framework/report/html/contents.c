@@ -15,7 +15,7 @@ static gtally_status (*const sections[])(gtally_page_contents *, gtally_error *)
 
 gtally_status gtally_page_add_sections(gtally_page_contents *page, gtally_error *error)
 {
-    gtally_status status = gtally_page_set(page, "words", json_array(), error);
+    gtally_status status = GTALLY_OK;
     for (size_t i = 0; status == GTALLY_OK && i < GTALLY_COUNT_OF(sections); i++)
         status = sections[i](page, error);
     return status;
@@ -42,7 +42,9 @@ double gtally_page_word(gtally_page_contents *page, const char *text)
     json_t *words = json_object_get(page->manifest, "words");
     const json_int_t number = (json_int_t)json_array_size(words);
     if (json_array_append_new(words, gtally_json_text(text)) != 0 ||
-        json_object_set_new_nocheck(page->word_numbers, text, json_integer(number)) != 0)
+        json_object_set_new_nocheck(page->word_numbers, text, json_integer(number)) != 0) {
+        page->lacks_word = true;
         return -1;
+    }
     return (double)number;
 }

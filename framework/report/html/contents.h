@@ -13,6 +13,7 @@ typedef struct gtally_page_contents {
     uint32_t table_count;
     json_t *manifest;
     json_t *word_numbers; /* by word */
+    bool lacks_word;      /* for want of memory */
 } gtally_page_contents;
 
 static inline gtally_page_table

@@ -66,8 +66,12 @@ static gtally_status put_contents(gtally_page_contents *page, gtally_error *erro
 {
     const gtally_html_params *params = page->params;
     gtally_status status = gtally_page_set(page, "name", gtally_json_text(params->name), error);
-    if (status == GTALLY_OK && params->documents)
-        status = gtally_page_set(page, "documents", json_incref(params->documents), error);
+    if (status == GTALLY_OK)
+        status = gtally_page_set(page, "words", json_array(), error);
+    if (status == GTALLY_OK && params->describe)
+        status = gtally_page_set(page, "documents", params->describe(page, params->subject), error);
+    if (status == GTALLY_OK && page->lacks_word)
+        status = GTALLY_FAIL_MEMORY(error);
     if (status == GTALLY_OK && page->run)
         status = gtally_page_add_sections(page, error);
     if (status != GTALLY_OK)

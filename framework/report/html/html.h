@@ -7,11 +7,15 @@
 #include <jansson.h>
 #include <stdio.h>
 
+struct gtally_page_contents;
+
 typedef struct gtally_html_params {
     const char *name;   /* what the page calls the run: its file's name */
     gtally_query query; /* only its choice of repeat counts */
-    /* An object, or NULL. Each member feeds the view that knows its key, such as "comparison". */
-    json_t *documents;
+    /* Unless it is NULL, it returns an object of documents, or NULL when memory runs out. Each
+     * feeds the view that knows its key, such as "comparison". It may write tables for them. */
+    json_t *(*describe)(struct gtally_page_contents *page, const void *subject);
+    const void *subject;
 } gtally_html_params;
 
 /* With a NULL `run` the page has only the documents' views. Memory grows with the number of names,

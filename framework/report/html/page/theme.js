@@ -14,12 +14,12 @@ export function toggleTheme() {
   dispatchEvent(new Event('themechange'));
 }
 
-/** @typedef {Record<'panel' | 'page' | 'text' | 'muted' | 'line' | 'accent' | 'warning', string>} Colors */
+/** @typedef {Record<'panel' | 'page' | 'text' | 'muted' | 'line' | 'accent' | 'warning' | 'bad' | 'good', string>} Colors */
 
 /** @returns {Colors} The present theme's, for a canvas. */
 export function themeColors() {
   const style = getComputedStyle(document.documentElement);
-  const names = ['panel', 'page', 'text', 'muted', 'line', 'accent', 'warning'];
+  const names = ['panel', 'page', 'text', 'muted', 'line', 'accent', 'warning', 'bad', 'good'];
   return /** @type {Colors} */ (Object.fromEntries(
     names.map((name) => [name, style.getPropertyValue(`--${name}`)])));
 }

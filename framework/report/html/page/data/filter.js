@@ -77,7 +77,13 @@ function columnTest(column, operator, wanted) {
       : (row) => reasonOf(states[row]) !== 0 && reasonOf(states[row]) !== NOT_APPLICABLE;
     return operator === '!=' ? (row) => !has(row) : has;
   }
-  return COMPARISONS[operator](column.keys(), parseNumber(wanted, column));
+  const { unitOf } = column;
+  // Among rows of several units, "1ms" can only be about times.
+  const suffix = /[a-zµ]*$/.exec(word)?.[0];
+  const unit = column.unit ?? Object.keys(SUFFIXES).find(
+    (each) => unitOf && SUFFIXES[each].some(([name]) => name.toLowerCase() === suffix));
+  const test = COMPARISONS[operator](column.keys(), parseNumber(wanted, { ...column, unit }));
+  return unitOf && unit ? (row) => unitOf(row) === unit && test(row) : test;
 }
 
 /**

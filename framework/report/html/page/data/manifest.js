@@ -54,7 +54,7 @@
  * @property {{name: string, hash: string}[]} pipelines Entry 0 is "none".
  * @property {string[]} reasons Why a value is missing, by its code.
  *
- * @typedef {object} Manifest A page with no run has only the first two.
+ * @typedef {object} Manifest A page with no run has only its name, documents and words.
  * @property {string} name
  * @property {Record<string, unknown>} [documents]
  * @property {Facts} [facts]

@@ -1,5 +1,6 @@
 // The page's views, in the order of their tabs. To add one, write its module and list it here.
 
+import { check } from 'page/views/check.js';
 import { compare } from 'page/views/compare.js';
 import { events } from 'page/views/events.js';
 import { frames } from 'page/views/frames.js';
@@ -8,6 +9,7 @@ import { overview } from 'page/views/overview.js';
 import { pipelines } from 'page/views/pipelines.js';
 import { shaders } from 'page/views/shaders.js';
 import { timeline } from 'page/views/timeline.js';
+import { trend } from 'page/views/trend.js';
 
 /**
  * @typedef {import('page/data/report.js').Adapter} Adapter
@@ -25,4 +27,4 @@ import { timeline } from 'page/views/timeline.js';
  */
 
 /** @type {View[]} */
-export const views = [compare, shaders, overview, timeline, labels, pipelines, frames, events];
+export const views = [trend, check, compare, shaders, overview, timeline, labels, pipelines, frames, events];

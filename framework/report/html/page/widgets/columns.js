@@ -14,6 +14,7 @@ import { valueNode } from 'page/widgets/value.js';
  * @property {(row: number) => import('page/dom.js').Child} cell
  * @property {() => Float64Array} keys What it sorts by, and what a filter compares.
  * @property {string} [unit]
+ * @property {(row: number) => string} [unitOf] Where its rows differ in their units.
  * @property {string} [description]
  * @property {{ids: Float64Array, texts: string[]}} [text] For a column of text.
  * @property {Uint16Array} [states] For a column of values.

@@ -17,6 +17,7 @@ let gridCount = 0;
  * @property {Column[]} columns
  * @property {(column: Column) => void} onSort
  * @property {(row: number) => void} [onOpen] Enter, or a double click.
+ * @property {(row: number | undefined) => void} [onMove] The cursor may be on another row, or none.
  * @property {(row: number, element: HTMLElement) => void} [decorate]
  */
 
@@ -159,5 +160,6 @@ export class Grid {
       line.id = here ? this.#cursorId : '';
     }
     this.element.setAttribute('aria-activedescendant', this.#cursorId);
+    this.#options.onMove?.(this.current);
   }
 }

@@ -17,6 +17,7 @@ const TOPICS = {
     ['F', 'Fit the selection'],
     ['0', 'Show the whole run'],
   ],
+  Trend: [['← →', 'Read the chart run by run']],
   Filters: [
     ['blur  "two words"', 'Any name contains it'],
     ['label:blur  kind=draw', 'That column contains it, or is it'],

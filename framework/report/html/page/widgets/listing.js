@@ -18,6 +18,7 @@ import { legend } from 'page/widgets/value.js';
  * @property {string} example Of a filter.
  * @property {string} [hint] What opening a row does.
  * @property {(row: number) => void} [onOpen]
+ * @property {(row: number | undefined) => void} [onMove]
  * @property {(row: number, element: HTMLElement) => void} [decorate]
  * @property {(matching: Uint32Array, sorted: Uint32Array) => number[]} [arrange] Makes the list out
  *   of the rows that match the filter, and all of them; both are in the chosen order.

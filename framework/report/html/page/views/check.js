@@ -1,0 +1,61 @@
+// What `gputally check` ruled, the worst first, and why.
+
+import { comparison, judgement } from 'page/data/comparison.js';
+import { report } from 'page/data/report.js';
+import { Table } from 'page/data/table.js';
+import { el } from 'page/dom.js';
+import { plain, visible } from 'page/format.js';
+import { go } from 'page/links.js';
+import { changeColumn, percentColumn, sharesOf } from 'page/widgets/change.js';
+import { textColumn, valueColumn } from 'page/widgets/columns.js';
+import { Listing } from 'page/widgets/listing.js';
+import { notesOf, sides } from 'page/widgets/sides.js';
+import { valueNode } from 'page/widgets/value.js';
+
+/** @type {import('page/views/all.js').View} */
+export const check = {
+  id: 'check',
+  title: 'Check',
+  available: () => Boolean(judgement),
+  async create() {
+    const { verdict, summary, remarks, findingCount, findings } = /** @type {import('page/data/comparison.js').Check} */ (judgement);
+    const table = new Table(findings);
+    const [fields, base, now] = await Promise.all([
+      table.fields('verdict', 'work', 'counter', 'unit', 'change', 'estimate', 'limit', 'reason'), table.values(0), table.values(1)]);
+    const { words } = report;
+    /** @type {(row: number) => string} */
+    const unitOf = (row) => words[fields.unit[row]];
+    /** @type {(row: number) => string} */
+    const tone = (row) => `ruling ${words[fields.verdict[row]]}`;
+    /** @type {(name: string, values: import('page/data/values.js').Values) => import('page/widgets/columns.js').Column} */
+    const sideColumn = (name, values) => (
+      { ...valueColumn({ name, unit: '' }, values), unit: undefined, unitOf, cell: (row) => valueNode(values, row, unitOf(row)) });
+    const details = el('p', { class: 'details', 'aria-live': 'polite' });
+    const listing = new Listing({
+      noun: 'row',
+      rows: table.rows,
+      columns: [
+        { ...textColumn('Verdict', fields.verdict, words, 112), cell: (row) => el('span', { class: tone(row) }, words[fields.verdict[row]]) },
+        textColumn('Work', fields.work, words, 210),
+        textColumn('Counter', fields.counter, words, 140),
+        sideColumn('Base', base),
+        sideColumn('New', now),
+        changeColumn(fields.change, unitOf, tone),
+        percentColumn('Percent', sharesOf(fields.change, base.numbers), tone),
+        textColumn('Note', fields.reason, words, 150),
+      ],
+      example: 'verdict=failed change>1ms',
+      hint: findingCount > table.rows ? `The worst of ${plain(findingCount)}` : 'Enter shows its counter in Compare',
+      onOpen: (row) => go('compare', { counter: words[fields.counter[row]] }),
+      onMove(row) {
+        details.textContent = row === undefined ? '' : [fields.work, fields.estimate, fields.limit, fields.reason]
+          .map((column) => words[column[row]]).filter(Boolean).join(' · ');
+      },
+    });
+    return {
+      element: el('div', { class: 'compare' },
+        el('h2', { class: `outcome ruling ${verdict}` }, visible(summary)),
+        sides(comparison?.runs ?? [], notesOf(remarks)), el('div', { class: 'slot' }, listing.element), details),
+    };
+  },
+};
