@@ -10,6 +10,7 @@ enum { MAGIC = 0x50303042, MAJOR_VERSION = 1, RAW_MAJOR_VERSION = 2, DERIVED_MAJ
 
 enum {
     CHUNK_CHIP = 0,
+    CHUNK_THREAD_TRACE = 2,
     CHUNK_QUEUE_TIMINGS = 5,
     CHUNK_CALIBRATION = 6,
     CHUNK_RAW_COUNTERS = 8,
@@ -31,6 +32,11 @@ typedef struct chip_chunk {
     uint64_t flags, shader_clock, memory_clock;
     uint32_t device_id, revision;
 } chip_chunk;
+
+typedef struct trace_chunk {
+    chunk_header header;
+    uint32_t file_offset, bytes;
+} trace_chunk;
 
 typedef struct calibration_chunk {
     chunk_header header;
@@ -180,8 +186,20 @@ static bool read_queue_timings(rgp_bytes chunk, rgp_file *file)
     for (queue_event event; PEEK(events, &event); take(&events, sizeof event, NULL)) {
         file->last_submit_ns = MAX(file->last_submit_ns, event.host_ns);
         file->last_work_ticks = MAX(file->last_work_ticks, event.end_ticks);
+        if (event.start_ticks &&
+            (!file->first_work_ticks || event.start_ticks < file->first_work_ticks))
+            file->first_work_ticks = event.start_ticks;
     }
     return true;
+}
+
+/* Both drivers put the tokens straight after the head. */
+static bool read_thread_trace(rgp_bytes chunk, rgp_file *file)
+{
+    trace_chunk head;
+    return file->engine_count < RGP_MAX_ENGINES && PEEK(chunk, &head) &&
+           take(&chunk, sizeof head, NULL) &&
+           take(&chunk, head.bytes, &file->thread_traces[file->engine_count++]);
 }
 
 static bool read_chip(rgp_bytes chunk, rgp_file *file)
@@ -211,6 +229,8 @@ static const char *read_chunk(const chunk_header *header, rgp_bytes chunk, rgp_f
     switch (header->type) {
     case CHUNK_CHIP:
         return read_chip(chunk, file) ? NULL : damaged;
+    case CHUNK_THREAD_TRACE:
+        return read_thread_trace(chunk, file) ? NULL : damaged;
     case CHUNK_QUEUE_TIMINGS:
         return read_queue_timings(chunk, file) ? NULL : damaged;
     case CHUNK_CALIBRATION:

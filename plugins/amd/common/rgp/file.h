@@ -37,14 +37,19 @@ typedef struct rgp_counter {
     const uint8_t *values;
 } rgp_counter;
 
+enum { RGP_MAX_ENGINES = 32 };
+
 /* What the file does not tell is zero. */
 typedef struct rgp_file {
     uint32_t device_id;
     uint64_t calibration_ns; /* CLOCK_MONOTONIC when RADV began the capture */
     uint64_t calibration_ticks;
     uint64_t last_submit_ns;
-    uint64_t last_work_ticks; /* the end of the last command buffer */
+    uint64_t first_work_ticks; /* the start of the first command buffer */
+    uint64_t last_work_ticks;  /* the end of the last command buffer */
     rgp_counters counters;
+    uint32_t engine_count;
+    rgp_bytes thread_traces[RGP_MAX_ENGINES]; /* one for each shader engine */
 } rgp_file;
 
 /* NULL if the file is good, and otherwise what is wrong with it, as in "is cut short". */
