@@ -4,6 +4,10 @@
 #include "report/check/wording.h"
 
 #include <inttypes.h>
+#include <sys/param.h>
+
+/* The worst come first. A service shows a page of cases, and refuses a huge file. */
+enum { MOST_CASES = 5000 };
 
 static void put_escaped(FILE *out, const char *text)
 {
@@ -50,20 +54,15 @@ static gtally_phrase message_of(const gtally_limit_finding *finding)
         limit.text, *reason.text ? "; " : "", reason.text);
 }
 
-static void put_case(const gtally_judgement *judgement, const gtally_limit_finding *finding,
-                     gtally_ruling least_failure, FILE *out)
+/* Ends a case. Some readers show the attribute, and others the text. */
+static void put_outcome(gtally_ruling ruling, gtally_ruling least_failure, gtally_phrase message,
+                        FILE *out)
 {
-    fputs("    <testcase", out);
-    put_attribute(out, "classname",
-                  gtally_phrase_of("gputally.%s", finding->limit ? finding->limit->name : "runs"));
-    put_attribute(out, "name", name_of(judgement, finding));
-    if (finding->ruling == GTALLY_PASSED) {
+    if (ruling == GTALLY_PASSED) {
         fputs("/>\n", out);
         return;
     }
-    /* Some readers show the attribute, and others the text. */
-    const char *element = finding->ruling >= least_failure ? "failure" : "skipped";
-    const gtally_phrase message = message_of(finding);
+    const char *element = ruling >= least_failure ? "failure" : "skipped";
     fprintf(out, ">\n      <%s", element);
     put_attribute(out, "message", message);
     putc('>', out);
@@ -71,19 +70,50 @@ static void put_case(const gtally_judgement *judgement, const gtally_limit_findi
     fprintf(out, "</%s>\n    </testcase>\n", element);
 }
 
+static void put_case(const gtally_judgement *judgement, const gtally_limit_finding *finding,
+                     gtally_ruling least_failure, FILE *out)
+{
+    fputs("    <testcase", out);
+    put_attribute(out, "classname",
+                  gtally_phrase_of("gputally.%s", finding->limit ? finding->limit->name : "runs"));
+    put_attribute(out, "name", name_of(judgement, finding));
+    put_outcome(finding->ruling, least_failure, message_of(finding), out);
+}
+
+/* One case stands for all the findings of a ruling that have none of their own. */
+static void put_rest(gtally_ruling ruling, uint64_t count, gtally_ruling least_failure, FILE *out)
+{
+    fprintf(out, "    <testcase classname=\"gputally.rest\" name=\"other rows: %s\"",
+            gtally_ruling_name(ruling));
+    put_outcome(ruling, least_failure,
+                gtally_phrase_of("%" PRIu64 " more rows: --format csv lists them", count), out);
+}
+
 void gtally_print_junit(const gtally_judgement *judgement, bool strict, FILE *out)
 {
-    const uint64_t *counts = judgement->counts;
-    const uint64_t failures = counts[GTALLY_FAILED] + (strict ? counts[GTALLY_INCONCLUSIVE] : 0);
+    const gtally_ruling least_failure = strict ? GTALLY_INCONCLUSIVE : GTALLY_FAILED;
+    const size_t listed = MIN(judgement->findings.count, MOST_CASES);
+    uint64_t cases[GTALLY_RULINGS] = {0};
+    uint64_t rest[GTALLY_RULINGS] = {0};
+    size_t case_count = 0;
+    for (size_t i = 0; i < judgement->findings.count; i++) {
+        const gtally_ruling ruling = judgement->findings.items[i].ruling;
+        const bool has_case = i < listed || rest[ruling]++ == 0;
+        cases[ruling] += has_case;
+        case_count += has_case;
+    }
+    const uint64_t failures = cases[GTALLY_FAILED] + (strict ? cases[GTALLY_INCONCLUSIVE] : 0);
     fprintf(out,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
             "  <testsuite name=\"gputally\" tests=\"%zu\" failures=\"%" PRIu64
             "\" errors=\"0\" skipped=\"%" PRIu64 "\">\n",
-            judgement->findings.count, failures,
-            judgement->findings.count - failures - counts[GTALLY_PASSED]);
-    for (size_t i = 0; i < judgement->findings.count; i++)
-        put_case(judgement, &judgement->findings.items[i],
-                 strict ? GTALLY_INCONCLUSIVE : GTALLY_FAILED, out);
+            case_count, failures, case_count - failures - cases[GTALLY_PASSED]);
+    for (size_t i = 0; i < listed; i++)
+        put_case(judgement, &judgement->findings.items[i], least_failure, out);
+    for (int ruling = GTALLY_FAILED; ruling >= GTALLY_SKIPPED; ruling--) {
+        if (rest[ruling])
+            put_rest((gtally_ruling)ruling, rest[ruling], least_failure, out);
+    }
     fputs("    <system-out>", out);
     for (size_t i = 0; i < judgement->remarks.lines.count; i++) {
         put_escaped(out, judgement->remarks.lines.items[i]);

@@ -25,7 +25,12 @@ static const double most_correlation = 0.9;
  * a little less, so that the tests decide. */
 static const double penalty_weight = 1.3;
 
-enum { WINDOW = 2 * GTALLY_SHORTEST_SEGMENT - 1, NORMAL_DEGREES = 1000, MOST_ROUNDS = 4 };
+enum {
+    FEWEST_VALUES = 2 * GTALLY_SHORTEST_SEGMENT,
+    WINDOW = FEWEST_VALUES - 1,
+    NORMAL_DEGREES = 1000,
+    MOST_ROUNDS = 4
+};
 
 typedef struct fit {
     uint32_t start;
@@ -256,7 +261,7 @@ static bool propose(segment_search *find, uint32_t *starts)
  * the residuals, so the penalty is raised until it suits its own. */
 static bool fit_all(segment_search *find, uint32_t *starts)
 {
-    if (find->count < WINDOW) {
+    if (find->count < FEWEST_VALUES) {
         find->fits[find->fit_count++] = fit_line(find, 0, find->count, 0);
         return true;
     }
@@ -318,7 +323,7 @@ bool gtally_find_segments(const double *values, uint32_t count, double false_ala
                                                    is_logarithmic ? exp(last) : last,
                                                    line->evidence >= 1});
     }
-    segments->noise = is_logarithmic && count >= WINDOW ? find.noise : NAN;
+    segments->noise = is_logarithmic && count >= FEWEST_VALUES ? find.noise : NAN;
     gtally_arena_release(&arena);
     return ok;
 }
