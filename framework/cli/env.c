@@ -3,6 +3,7 @@
 #include "cli/common/layer_options.h"
 #include "cli/common/listing.h"
 #include "cli/common/messages.h"
+#include "launch/records_folder.h"
 #include "records/settings.h"
 #include "util/error.h"
 #include "util/shell_words.h"
@@ -67,7 +68,8 @@ static const struct argp parser = {
     .parser = parse_option,
     .args_doc = "FOLDER",
     .doc = "Print the variables that switch the layer on, for a program that a launcher or a "
-           "service starts.\vThe layer writes into FOLDER; read it with 'gputally report FOLDER'. "
+           "service starts.\vThe layer writes into FOLDER, where an earlier run's records are "
+           "moved aside; read it with 'gputally report FOLDER'. "
            "The format 'shell' is for eval, and 'plain' for systemd's EnvironmentFile.",
     .children = (const struct argp_child[]){{.argp = &gtally_layer_request_argp},
                                             {.argp = &gtally_output_argp},
@@ -97,14 +99,37 @@ static gtally_status check_selection(env_options *options, gtally_error *error)
 static gtally_status make_variables(const env_options *options, gtally_environment *variables,
                                     gtally_error *error)
 {
-    const char *data_folders = getenv(GTALLY_DATA_FOLDERS);
-    if (data_folders)
-        gtally_environment_set(variables, GTALLY_DATA_FOLDERS, "%s", data_folders);
+    for (const char *const *name = gtally_loader_variables; *name; name++) {
+        const char *value = getenv(*name);
+        if (value)
+            gtally_environment_set(variables, *name, "%s", value);
+    }
     const gtally_layer_options *layer = &options->layer.options;
     const gtally_status status = gtally_layer_enable(layer, variables, error);
     if (status != GTALLY_OK)
         return status;
     return gtally_layer_direct(layer, options->pass - 1, options->folder, variables, error);
+}
+
+/* Any format but the shell's may be for a service that runs as another user. */
+static gtally_status prepare_folder(const env_options *options, bool for_shell, gtally_error *error)
+{
+    gtally_status status = gtally_records_folder_check(options->folder, error);
+    if (status == GTALLY_ERROR_PERMISSION && !for_shell)
+        gtally_say("you cannot write in %s: see that the program's user can, and that it has no "
+                   "earlier run's records",
+                   options->folder);
+    else if (status != GTALLY_OK)
+        return status;
+    /* With no driver here to plan for, there may be any number of passes. */
+    const uint32_t planned = options->layer.plans.most_passes;
+    const uint32_t pass_count = !options->pass_given ? 1 : planned ? planned : UINT32_MAX;
+    char moved_to[PATH_MAX];
+    status = gtally_records_folder_clear(options->folder, options->pass - 1, pass_count, moved_to,
+                                         error);
+    if (status == GTALLY_OK && *moved_to)
+        gtally_say("the earlier run's records are now in %s", moved_to);
+    return status;
 }
 
 static int print_assignments(const gtally_environment *variables, gtally_output *output,
@@ -148,9 +173,11 @@ static int print_variables(env_options *options, gtally_environment *variables)
     gtally_status status = check_selection(options, &error);
     if (status == GTALLY_OK)
         status = make_variables(options, variables, &error);
+    const bool for_shell = strcmp(options->output.format, "shell") == 0;
+    if (status == GTALLY_OK)
+        status = prepare_folder(options, for_shell, &error);
     if (status != GTALLY_OK)
         return gtally_exit_for(status, &error);
-    const bool for_shell = strcmp(options->output.format, "shell") == 0;
     if (for_shell || strcmp(options->output.format, "plain") == 0)
         return print_assignments(variables, &options->output, for_shell);
     return print_rows(variables, &options->output);

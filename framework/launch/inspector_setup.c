@@ -3,35 +3,16 @@
 #include "launch/layer_setup.h"
 #include "records/inspection.h"
 #include "util/error.h"
-#include "util/paths.h"
 
 #include <gputally/abi/tallies.h>
-#include <stdlib.h>
-
-#define LAYER_FOLDERS "VK_LAYER_PATH"
-
-static void prepend(gtally_environment *environment, const char *name, const char *first,
-                    const char *tail)
-{
-    const char *others = gtally_environment_get(environment, name);
-    const bool any = others && *others;
-    gtally_environment_set(environment, name, "%s%s%s%s", first, tail, any ? ":" : "",
-                           any ? others : "");
-}
 
 gtally_status gtally_inspector_enable(gtally_environment *environment, const char *tool,
                                       const char *folder, gtally_error *error)
 {
-    char *data_folder = NULL;
-    gtally_status status = gtally_installed_path("share/gputally", &data_folder, error);
-    if (status == GTALLY_OK)
-        status = gtally_layers_show(environment, data_folder, error);
-    /* Where this is set, the loader looks nowhere else. */
-    if (status == GTALLY_OK && gtally_environment_get(environment, LAYER_FOLDERS))
-        prepend(environment, LAYER_FOLDERS, data_folder, "/vulkan/explicit_layer.d");
-    free(data_folder);
-    if (!gtally_environment_get(environment, GTALLY_ENV_TOOL))
-        prepend(environment, "VK_INSTANCE_LAYERS", GTALLY_INSPECTOR_LAYER, "");
+    const gtally_status status =
+        gtally_layers_show(environment, "explicit", GTALLY_EXPLICIT_FOLDERS, error);
+    gtally_environment_prepend(environment, "VK_INSTANCE_LAYERS", GTALLY_INSPECTOR_LAYER, ':');
+    gtally_environment_prepend(environment, GTALLY_FORCED_LAYERS, GTALLY_INSPECTOR_LAYER, ',');
     gtally_environment_set(environment, GTALLY_ENV_TOOL, "%s", tool);
     if (folder)
         gtally_environment_set(environment, GTALLY_ENV_TOOL_FOLDER, "%s", folder);

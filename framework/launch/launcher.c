@@ -1,5 +1,6 @@
 #include "launch/launcher.h"
 
+#include "launch/kept_input.h"
 #include "util/error.h"
 
 #include <dirent.h>
@@ -9,7 +10,6 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -20,8 +20,8 @@ typedef GTALLY_ARRAY(int) descriptor_list;
 struct gtally_launcher {
     gtally_environment environment;
     descriptor_list inherited;
-    off_t input_offset; /* -1 if stdin cannot seek */
-    bool input_is_pipe;
+    off_t input_offset;            /* -1 if stdin cannot seek */
+    gtally_kept_input *kept_input; /* or NULL */
     sigset_t original_mask;
     sigset_t ignored;
     sigset_t stopping; /* the requests to stop that were not ignored, as nohup does */
@@ -118,8 +118,6 @@ gtally_status gtally_launcher_create(gtally_launcher **result, gtally_error *err
         gtally_launcher_destroy(launcher);
         return status;
     }
-    struct stat input;
-    launcher->input_is_pipe = fstat(STDIN_FILENO, &input) == 0 && S_ISFIFO(input.st_mode);
     launcher->input_offset = lseek(STDIN_FILENO, 0, SEEK_CUR);
     occupy_closed_streams(launcher);
     *result = launcher;
@@ -130,6 +128,7 @@ void gtally_launcher_destroy(gtally_launcher *launcher)
 {
     if (!launcher)
         return;
+    gtally_kept_input_destroy(launcher->kept_input);
     gtally_launcher_interruption(launcher); /* Too late to matter, so let it not end us. */
     restore_disposition(launcher, SIGCHLD);
     restore_disposition(launcher, SIGPIPE);
@@ -145,9 +144,15 @@ char *const *gtally_launcher_environment(const gtally_launcher *launcher)
     return launcher->environment.entries.items;
 }
 
-bool gtally_launcher_input_is_pipe(const gtally_launcher *launcher)
+gtally_status gtally_launcher_keep_input(gtally_launcher *launcher, gtally_error *error)
 {
-    return launcher->input_is_pipe;
+    return launcher->kept_input ? GTALLY_OK
+                                : gtally_kept_input_create(&launcher->kept_input, error);
+}
+
+gtally_status gtally_launcher_end_input(gtally_launcher *launcher, gtally_error *error)
+{
+    return launcher->kept_input ? gtally_kept_input_end(launcher->kept_input, error) : GTALLY_OK;
 }
 
 /* Runs between fork and exec, so it makes only async-signal-safe calls. */
@@ -188,10 +193,15 @@ gtally_status gtally_launcher_start(gtally_launcher *launcher, char *const *argu
                                     const gtally_environment *environment, pid_t *program,
                                     gtally_error *error)
 {
-    static const gtally_launch_setting ours = {
-        .streams = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}};
+    gtally_launch_setting ours = {.streams = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}};
     if (launcher->input_offset >= 0)
         lseek(STDIN_FILENO, launcher->input_offset, SEEK_SET);
+    const gtally_status status =
+        launcher->kept_input
+            ? gtally_kept_input_begin(launcher->kept_input, &ours.streams[STDIN_FILENO], error)
+            : GTALLY_OK;
+    if (status != GTALLY_OK)
+        return status;
     return gtally_launcher_start_in(launcher, &ours, arguments, environment, program, error);
 }
 
@@ -232,21 +242,32 @@ static bool reached_program_too(const siginfo_t *request, pid_t program)
            getpgid(program) == getpgrp();
 }
 
-bool gtally_launcher_wait(gtally_launcher *launcher, pid_t program, uint64_t timeout_ns,
-                          gtally_program_end *end)
+/* Whether the wait was ended by a request to stop. */
+static bool await_signal(gtally_launcher *launcher, uint64_t timeout_ns, siginfo_t *request)
 {
     sigset_t awaited = launcher->stopping;
     sigaddset(&awaited, SIGCHLD);
     const struct timespec timeout = {.tv_sec = (time_t)(timeout_ns / GTALLY_NS_PER_S),
                                      .tv_nsec = (long)(timeout_ns % GTALLY_NS_PER_S)};
+    const int number = sigtimedwait(&awaited, request, &timeout);
+    const bool must_stop = number > 0 && number != SIGCHLD;
+    if (must_stop && !launcher->interruption)
+        launcher->interruption = number;
+    return must_stop;
+}
+
+void gtally_launcher_pause(gtally_launcher *launcher, uint64_t timeout_ns)
+{
     siginfo_t request;
-    const int number = sigtimedwait(&awaited, &request, &timeout);
-    if (number > 0 && number != SIGCHLD) {
-        if (!launcher->interruption)
-            launcher->interruption = number;
-        if (!reached_program_too(&request, program))
-            kill(program, number);
-    }
+    await_signal(launcher, timeout_ns, &request);
+}
+
+bool gtally_launcher_wait(gtally_launcher *launcher, pid_t program, uint64_t timeout_ns,
+                          gtally_program_end *end)
+{
+    siginfo_t request;
+    if (await_signal(launcher, timeout_ns, &request) && !reached_program_too(&request, program))
+        kill(program, request.si_signo);
 
     int state = 0;
     const pid_t ended = waitpid(program, &state, WNOHANG);

@@ -23,8 +23,12 @@ void gtally_launcher_destroy(gtally_launcher *launcher);
 /* The environment as it was at creation, NULL-terminated. */
 char *const *gtally_launcher_environment(const gtally_launcher *launcher);
 
-/* Whether one program's reading leaves nothing on stdin for the next. A file is rewound. */
-bool gtally_launcher_input_is_pipe(const gtally_launcher *launcher);
+/* Call it before the first of several programs that must get the same stdin. A file is rewound in
+ * any case; with this a pipe or a socket is replayed, as kept_input.h has it. */
+gtally_status gtally_launcher_keep_input(gtally_launcher *launcher, gtally_error *error);
+
+/* After a program and its descendants: fails if that did not give them their input. */
+gtally_status gtally_launcher_end_input(gtally_launcher *launcher, gtally_error *error);
 
 /* Searches PATH. GTALLY_ERROR_NOT_FOUND if there is no such program, GTALLY_ERROR_PERMISSION if it
  * cannot be run. */
@@ -52,6 +56,9 @@ typedef struct gtally_program_end {
 /* Waits about `timeout_ns` at most, passing signals on. True once the program has ended. */
 bool gtally_launcher_wait(gtally_launcher *launcher, pid_t program, uint64_t timeout_ns,
                           gtally_program_end *end);
+
+/* Waits that long at most, with no program to pass a signal to. */
+void gtally_launcher_pause(gtally_launcher *launcher, uint64_t timeout_ns);
 
 /* The first signal that has asked us to stop, or 0. */
 int gtally_launcher_interruption(gtally_launcher *launcher);

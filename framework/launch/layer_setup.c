@@ -14,35 +14,26 @@
 #include <unistd.h>
 
 #define DEFAULT_DATA_FOLDERS "/usr/local/share:/usr/share"
-#define MANIFESTS "vulkan/implicit_layer.d"
 
 const char *const gtally_layer_variables[] = {
-    GTALLY_ENV_ENABLE,
-    "GPUTALLY_DISABLE",
-    GTALLY_ENV_OUTPUT,
-    GTALLY_ENV_PLANS,
-    GTALLY_ENV_COUNTERS,
-    GTALLY_ENV_SETS,
-    GTALLY_ENV_FILES,
-    GTALLY_ENV_ALLOW_INFLATED,
-    GTALLY_ENV_PASS,
-    GTALLY_ENV_PASS_SIZE,
-    GTALLY_ENV_SAMPLE,
-    GTALLY_ENV_ISOLATE,
-    GTALLY_ENV_ADAPTER,
-    GTALLY_ENV_FRAMES,
-    GTALLY_ENV_DURATION,
-    GTALLY_ENV_START,
-    GTALLY_ENV_STOP,
-    GTALLY_ENV_REPLAY,
-    GTALLY_ENV_SHADERS,
-    GTALLY_ENV_DETAILS,
-    GTALLY_ENV_PIPELINE,
-    GTALLY_ENV_FRAME_EVERY,
-    GTALLY_ENV_FRAME_LABEL,
-    GTALLY_ENV_SUBMITS,
-    NULL,
+    GTALLY_ENV_ENABLE,         GTALLY_ENV_DISABLE,
+    GTALLY_ENV_WATCHED,        GTALLY_ENV_OUTPUT,
+    GTALLY_ENV_PLANS,          GTALLY_ENV_COUNTERS,
+    GTALLY_ENV_SETS,           GTALLY_ENV_FILES,
+    GTALLY_ENV_ALLOW_INFLATED, GTALLY_ENV_PASS,
+    GTALLY_ENV_PASS_SIZE,      GTALLY_ENV_SAMPLE,
+    GTALLY_ENV_ISOLATE,        GTALLY_ENV_ADAPTER,
+    GTALLY_ENV_FRAMES,         GTALLY_ENV_DURATION,
+    GTALLY_ENV_START,          GTALLY_ENV_STOP,
+    GTALLY_ENV_STALE_START,    GTALLY_ENV_STALE_STOP,
+    GTALLY_ENV_REPLAY,         GTALLY_ENV_SHADERS,
+    GTALLY_ENV_DETAILS,        GTALLY_ENV_PIPELINE,
+    GTALLY_ENV_FRAME_EVERY,    GTALLY_ENV_FRAME_LABEL,
+    GTALLY_ENV_SUBMITS,        NULL,
 };
+
+const char *const gtally_loader_variables[] = {GTALLY_DATA_FOLDERS, GTALLY_IMPLICIT_FOLDERS,
+                                               GTALLY_FORCED_LAYERS, NULL};
 
 static gtally_status check_memory(const gtally_environment *environment, gtally_error *error)
 {
@@ -101,26 +92,36 @@ static gtally_status set_selection(const gtally_layer_options *options,
     return status;
 }
 
-/* As an implicit layer ours sits above those that the user names, so that validation checks us. */
-gtally_status gtally_layers_show(gtally_environment *environment, const char *folder,
-                                 gtally_error *error)
+static gtally_status check_manifests(const char *manifests, gtally_error *error)
 {
-    char manifests[PATH_MAX];
-    snprintf(manifests, sizeof manifests, "%s/" MANIFESTS, folder);
     if (access(manifests, R_OK) != 0)
         return GTALLY_FAIL(error, GTALLY_ERROR_IO,
                            "cannot read the layer's manifest in %s: %s; install gputally again",
                            manifests, strerror(errno));
-    if (strchr(folder, ':'))
+    if (strchr(manifests, ':'))
         return GTALLY_FAIL(
             error, GTALLY_ERROR_UNSUPPORTED,
-            "the Vulkan loader cannot search %s: move gputally to a path with no ':'", folder);
-    const char *others = gtally_environment_get(environment, GTALLY_DATA_FOLDERS);
-    const size_t length = strlen(folder);
-    if (!others || strncmp(others, folder, length) != 0 || others[length] != ':')
-        gtally_environment_set(environment, GTALLY_DATA_FOLDERS, "%s:%s", folder,
-                               others && *others ? others : DEFAULT_DATA_FOLDERS);
+            "the Vulkan loader cannot search %s: move gputally to a path with no ':'", manifests);
     return GTALLY_OK;
+}
+
+gtally_status gtally_layers_show(gtally_environment *environment, const char *kind,
+                                 const char *variable, gtally_error *error)
+{
+    char *folder = NULL;
+    const gtally_status status = gtally_installed_path("share/gputally", &folder, error);
+    if (status != GTALLY_OK)
+        return status;
+    char manifests[PATH_MAX];
+    snprintf(manifests, sizeof manifests, "%s/vulkan/%s_layer.d", folder, kind);
+    const char *others = gtally_environment_get(environment, GTALLY_DATA_FOLDERS);
+    if (!others || !*others)
+        gtally_environment_set(environment, GTALLY_DATA_FOLDERS, DEFAULT_DATA_FOLDERS);
+    gtally_environment_prepend(environment, GTALLY_DATA_FOLDERS, folder, ':');
+    if (gtally_environment_get(environment, variable))
+        gtally_environment_prepend(environment, variable, manifests, ':');
+    free(folder);
+    return check_manifests(manifests, error);
 }
 
 gtally_status gtally_layer_enable(const gtally_layer_options *options,
@@ -143,11 +144,11 @@ gtally_status gtally_layer_enable(const gtally_layer_options *options,
     set_if_given(environment, GTALLY_ENV_SUBMITS, options->submits);
     set_if_given(environment, GTALLY_ENV_DURATION, options->duration);
 
-    char *data_folder = NULL;
-    gtally_status status = gtally_installed_path("share/gputally", &data_folder, error);
-    if (status == GTALLY_OK)
-        status = gtally_layers_show(environment, data_folder, error);
-    free(data_folder);
+    /* As an implicit layer ours sits above those that the user names, so that validation checks
+     * us. The pattern takes in the 32-bit one. */
+    gtally_environment_prepend(environment, GTALLY_FORCED_LAYERS, GTALLY_OWN_LAYER "*", ',');
+    gtally_status status =
+        gtally_layers_show(environment, "implicit", GTALLY_IMPLICIT_FOLDERS, error);
     if (status == GTALLY_OK)
         status = set_trigger(environment, GTALLY_ENV_START, options->start, error);
     if (status == GTALLY_OK)

@@ -7,8 +7,15 @@
 
 #include <gputally/plan.h>
 
-/* Where the Vulkan loader looks for layers. */
+/* Where the Vulkan loader looks for layers. For its kind, either of the others takes the place of
+ * the first. */
 #define GTALLY_DATA_FOLDERS "XDG_DATA_DIRS"
+#define GTALLY_IMPLICIT_FOLDERS "VK_IMPLICIT_LAYER_PATH"
+#define GTALLY_EXPLICIT_FOLDERS "VK_LAYER_PATH"
+
+/* The layers that it keeps whatever VK_LOADER_LAYERS_DISABLE says, which a program may set itself.
+ */
+#define GTALLY_FORCED_LAYERS "VK_LOADER_LAYERS_ENABLE"
 
 /* Text is in the forms of records/environment.h, or NULL for the default. Paths may be
  * relative. */
@@ -30,18 +37,24 @@ typedef struct gtally_layer_options {
     const char *duration;
     const char *start;
     const char *stop;
+    bool start_file_existed; /* both: before the first launch, so that no launch left it there */
+    bool stop_file_existed;
 } gtally_layer_options;
 
 /* Every variable that changes what is measured, NULL-terminated. */
 extern const char *const gtally_layer_variables[];
 
-/* Clears those variables, and sets them from `options`. Extends GTALLY_DATA_FOLDERS. */
+/* The loader's variables that the next call extends, NULL-terminated. */
+extern const char *const gtally_loader_variables[];
+
+/* Clears the layer's variables, and sets them from `options`. */
 gtally_status gtally_layer_enable(const gtally_layer_options *options,
                                   gtally_environment *environment, gtally_error *error);
 
-/* Puts the installation's data folder, with its layers' manifests, in GTALLY_DATA_FOLDERS. */
-gtally_status gtally_layers_show(gtally_environment *environment, const char *folder,
-                                 gtally_error *error);
+/* Has the loader search the installation's manifests of one kind, "implicit" or "explicit".
+ * `variable` is that kind's own search path. */
+gtally_status gtally_layers_show(gtally_environment *environment, const char *kind,
+                                 const char *variable, gtally_error *error);
 
 /* What differs between runs of the program. `pass` is ignored when rotating. */
 gtally_status gtally_layer_direct(const gtally_layer_options *options, uint32_t pass,

@@ -2,7 +2,9 @@
 
 #include "launch/inspector_setup.h"
 #include "launch/streams/device_streams.h"
+#include "launch/trigger_files.h"
 #include "records/environment.h"
+#include "records/inspection.h"
 #include "util/error.h"
 #include "util/scratch.h"
 
@@ -20,6 +22,7 @@ typedef struct measurement_state {
     uint32_t pass_count;
     bool pass_count_known; /* it depends on the adapters that the program turns out to use */
     bool pass_count_seen;
+    uint32_t launch_count;
 } measurement_state;
 
 /* One run of the workload. */
@@ -29,6 +32,7 @@ typedef struct pass_run {
     bool warming_up;
     gtally_scratch records;
     gtally_device_streams streams;
+    gtally_trigger_files triggers;
     gtally_workload_end end;
     gtally_import_summary imported;
 } pass_run;
@@ -59,13 +63,21 @@ static bool has_later_series(const gtally_adapter_plans *plans)
     return false;
 }
 
+static uint32_t count_own_passes(const measurement_state *self)
+{
+    return (self->pass_count - self->schedule.shard) / self->schedule.shard_count + 1;
+}
+
+static uint32_t count_launches(const measurement_state *self)
+{
+    return self->schedule.warmups + self->schedule.repeats * count_own_passes(self);
+}
+
 static void announce(const measurement_state *self)
 {
     const gtally_layer_options *layer = self->request->layer;
     const uint32_t passes = self->request->plans->most_passes;
-    const gtally_schedule *schedule = &self->schedule;
-    const uint32_t own_passes = (self->pass_count - schedule->shard) / schedule->shard_count + 1;
-    const uint32_t launches = schedule->warmups + schedule->repeats * own_passes;
+    const uint32_t launches = count_launches(self);
     if (layer->rotate && passes > 1)
         tell(self, "rotating %u passes over the frames of one run, so values are estimates",
              passes);
@@ -73,11 +85,9 @@ static void announce(const measurement_state *self)
         tell(self, "device-wide samplers cannot rotate, so only those of the first pass will run");
     if (launches == 1)
         return;
-    if (own_passes > 1)
+    if (count_own_passes(self) > 1)
         tell(self, "these counters need several passes, so the program will run %s%u times",
              count_qualifier(self), launches);
-    if (!self->request->workload->capture && gtally_launcher_input_is_pipe(self->request->launcher))
-        tell(self, "stdin is a pipe, which cannot be rewound: if the program reads it, use a file");
     if (layer->duration)
         tell(self, "a duration covers different work in each run: prefer --frames or --rotate");
 }
@@ -97,6 +107,9 @@ static gtally_status prepare(measurement_state *self, gtally_error *error)
     if (status != GTALLY_OK)
         return status;
     gtally_environment_put(&self->environment, gtally_power_environment(request->power));
+    /* A process that had to hand its records over could not read what a tool is to change. */
+    if (!gtally_environment_get(&self->environment, GTALLY_ENV_TOOL_FOLDER))
+        gtally_environment_set(&self->environment, GTALLY_ENV_WATCHED, "1");
     gtally_environment_set(&self->environment, GTALLY_ENV_PLANS, "%s", self->scratch.path);
     return gtally_adapter_plans_write(request->plans, self->scratch.path, error);
 }
@@ -109,6 +122,7 @@ static gtally_ending run_sampled(measurement_state *self, pass_run *run, gtally_
                                             self->scratch.path, request->pause_follows_samplers};
     gtally_environment environment = {0};
     gtally_environment_copy(&environment, self->environment.entries.items);
+    gtally_trigger_files_arm(request->layer, &run->triggers, &environment);
     gtally_status status = gtally_inspector_enable_for_pass(&environment, request->plans, run->pass,
                                                             request->layer->rotate, error);
     if (status == GTALLY_OK)
@@ -129,7 +143,8 @@ static gtally_ending launch(measurement_state *self, pass_run *run, gtally_error
 {
     const gtally_measurement *request = self->request;
     char name[32];
-    snprintf(name, sizeof name, "pass-%u", run->pass);
+    /* A name of its own, or a descendant that an earlier launch left could write there. */
+    snprintf(name, sizeof name, "launch-%u", self->launch_count++);
     gtally_status status = gtally_scratch_create_inside(&self->scratch, name, &run->records, error);
     if (status == GTALLY_OK)
         status = gtally_layer_direct(request->layer, run->pass, run->records.path,
@@ -157,12 +172,8 @@ static gtally_ending judge_records(const measurement_state *self, const pass_run
     const gtally_layer_options *layer = self->request->layer;
     if (run->imported.failed)
         return GTALLY_FAIL(error, failed, "measuring '%s' failed", name);
-    if (run->end.stragglers)
-        return GTALLY_FAIL(
-            error, failed,
-            "'%s' ended while %u of its descendants went on using Vulkan, and their "
-            "later work is not measured: make it wait for them, or use 'gputally env'",
-            name, run->end.stragglers);
+    if (gtally_trigger_files_check(&run->triggers, error) != GTALLY_OK)
+        return failed;
     if (run->imported.lost_events)
         return GTALLY_FAIL(error, failed,
                            "a process of '%s' ended before the results of its last work were "
@@ -173,7 +184,7 @@ static gtally_ending judge_records(const measurement_state *self, const pass_run
     if (run->imported.processes == 0)
         return GTALLY_FAIL(error, failed,
                            "'%s' never used Vulkan, so there is nothing to measure (if it only "
-                           "starts another program, or clears its environment, use 'gputally env')",
+                           "has a service start another program, use 'gputally env')",
                            name);
     if (run->imported.devices == 0 && layer->adapter)
         return GTALLY_FAIL(error, failed,
@@ -200,20 +211,27 @@ static gtally_ending judge_records(const measurement_state *self, const pass_run
     return GTALLY_FAIL(error, failed, "'%s' submitted no work to the GPU", name);
 }
 
+static void warn(const gtally_measurement *request, const char *text)
+{
+    if (*text)
+        gtally_run_writer_note(request->writer, GTALLY_NOTE_WARNING, text, NULL);
+}
+
 /* The program's own failure explains whatever else went wrong, so it is the one to report. */
 static gtally_ending collect(measurement_state *self, pass_run *run, gtally_error *error)
 {
     const gtally_ending ending = judge_program(self, run);
-    const gtally_import_params params = {.repeat = run->repeat,
-                                         .interrupted =
-                                             ending != GTALLY_ENDED_WELL || run->end.stragglers,
+    const gtally_import_params params = {.repeat = self->schedule.first_repeat + run->repeat,
+                                         .interrupted = ending != GTALLY_ENDED_WELL,
                                          .spools = run->streams.spools.items,
                                          .spool_count = run->streams.spools.count,
                                          .wall_ns = run->end.wall_ns,
                                          .isolated = self->request->layer->pause_ns != 0};
     for (size_t i = 0; i < run->streams.log.messages.count; i++)
-        gtally_run_writer_note(self->request->writer, GTALLY_NOTE_WARNING,
-                               run->streams.log.messages.items[i], NULL);
+        warn(self->request, run->streams.log.messages.items[i]);
+    if (!*run->end.findings.failure.message)
+        warn(self->request, run->end.findings.hidden.message);
+    warn(self->request, run->end.findings.remaining.message);
     gtally_error import_error;
     const gtally_status status = gtally_run_writer_import(self->request->writer, run->records.path,
                                                           &params, &run->imported, &import_error);
@@ -222,7 +240,7 @@ static gtally_ending collect(measurement_state *self, pass_run *run, gtally_erro
     if (ending != GTALLY_ENDED_WELL) {
         if (status != GTALLY_OK)
             gtally_error_format(error, "%s, and %s", error->message, import_error.message);
-        else if (!self->outcome->saw_work)
+        else if (!self->outcome->saw_work && !*run->end.findings.failure.message)
             gtally_error_format(error, "%s before %s", error->message,
                                 run->imported.processes ? "any work was measured"
                                                         : "any use of Vulkan");
@@ -284,6 +302,9 @@ static gtally_ending run_schedule(measurement_state *self, gtally_error *error)
     }
     announce(self);
     gtally_ending ending = GTALLY_ENDED_WELL;
+    if (count_launches(self) > 1)
+        ending = gtally_ending_of_call(self->outcome,
+                                       gtally_launcher_keep_input(self->request->launcher, error));
     for (uint32_t i = 0; !ending && i < schedule->warmups; i++)
         ending = run_pass(self, (pass_run){.pass = first, .repeat = i, .warming_up = true}, error);
     /* The first pass always runs, so that a shard's repeats are all there. */
@@ -306,7 +327,10 @@ static void note_cautions(const gtally_measurement *request)
     const gtally_replay *replay = request->workload->replay;
     const char *caution;
     for (uint32_t i = 0; replay && (caution = gtally_replay_caution(replay, i)); i++)
-        gtally_run_writer_note(request->writer, GTALLY_NOTE_WARNING, caution, NULL);
+        warn(request, caution);
+    if (request->layer->start_file_existed)
+        warn(request, "the trigger file of --start was there before the program started, so it "
+                      "fired at once");
 }
 
 void gtally_measure_workload(const gtally_measurement *measurement, gtally_outcome *outcome)
@@ -317,8 +341,11 @@ void gtally_measure_workload(const gtally_measurement *measurement, gtally_outco
     measurement_state self = {
         .request = measurement,
         .outcome = outcome,
-        .schedule = {MAX(asked->repeats, 1), asked->warmups, MAX(asked->shard, 1),
-                     MAX(asked->shard_count, 1)},
+        .schedule = {.repeats = asked->only_warms_up ? 0 : MAX(asked->repeats, 1),
+                     .warmups = asked->warmups,
+                     .shard = MAX(asked->shard, 1),
+                     .shard_count = MAX(asked->shard_count, 1),
+                     .first_repeat = asked->first_repeat},
         .pass_count = measurement->layer->rotate ? 1 : plans->most_passes,
         .pass_count_known = plans->fewest_passes == plans->most_passes,
     };

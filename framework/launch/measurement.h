@@ -15,6 +15,8 @@ typedef struct gtally_schedule {
     uint32_t warmups; /* runs before those, whose records are thrown away */
     uint32_t shard;   /* as in run/shard.h */
     uint32_t shard_count;
+    uint32_t first_repeat; /* its number in the writer, for a caller that adds to one */
+    bool only_warms_up;
 } gtally_schedule;
 
 typedef struct gtally_measurement {

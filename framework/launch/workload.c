@@ -10,7 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The end of the program cuts a wait short, unless a driver's thread has taken the signal. */
 #define POLL_NS (50 * GTALLY_NS_PER_MS)
 #define TERMINATION_GRACE_NS (5 * GTALLY_NS_PER_S)
 #define STRAGGLER_GRACE_NS (2 * GTALLY_NS_PER_S)
@@ -30,6 +29,8 @@ void gtally_workload_release(gtally_workload *workload)
 
 const char *gtally_workload_name(const gtally_workload *workload)
 {
+    if (workload->name)
+        return workload->name;
     return workload->capture ? workload->capture : workload->arguments[0];
 }
 
@@ -54,20 +55,60 @@ char *gtally_workload_describe(const gtally_workload *workload)
     return NULL;
 }
 
-static void supervise(const gtally_workload *workload, gtally_launcher *launcher, pid_t program,
-                      const char *records_folder, gtally_workload_end *end)
+typedef struct supervision {
+    const gtally_workload *workload;
+    gtally_launcher *launcher;
+    const char *records_folder;
+    gtally_process_watch *watch;
+    pid_t program;
+    gtally_workload_end *end;
+} supervision;
+
+static bool is_past_window(const supervision *self)
 {
+    return self->workload->exit_after_window && gtally_records_window_closed(self->records_folder);
+}
+
+static void await_program(const supervision *self)
+{
+    gtally_replay *replay = self->workload->replay;
+    gtally_workload_end *end = self->end;
     uint64_t kill_at_ns = UINT64_MAX;
-    while (!gtally_launcher_wait(launcher, program, POLL_NS, &end->program)) {
+    uint64_t waited_ns = 0;
+    for (uint64_t pause_ns = 0;
+         !gtally_launcher_wait(self->launcher, self->program, pause_ns, &end->program);
+         pause_ns = gtally_process_watch_look(self->watch, self->program)) {
+        if ((waited_ns += pause_ns) < POLL_NS)
+            continue;
         if (gtally_monotonic_ns() >= kill_at_ns ||
-            (workload->replay && !gtally_replay_watch(workload->replay, program, POLL_NS))) {
-            gtally_writers_signal(records_folder, program, SIGKILL);
-        } else if (workload->exit_after_window && !end->ended_by_us &&
-                   gtally_records_window_closed(records_folder)) {
-            gtally_writers_signal(records_folder, program, SIGTERM);
+            (replay && !gtally_replay_watch(replay, self->program, waited_ns))) {
+            gtally_writers_signal(self->records_folder, self->program, SIGKILL);
+        } else if (!end->ended_by_us && is_past_window(self)) {
+            gtally_writers_signal(self->records_folder, self->program, SIGTERM);
             end->ended_by_us = true;
             kill_at_ns = gtally_monotonic_ns() + TERMINATION_GRACE_NS;
         }
+        waited_ns = 0;
+    }
+}
+
+/* One that has not used Vulkan yet still may, unless the run is being cut short. */
+static void await_descendants(const supervision *self)
+{
+    const uint64_t grace_end_ns = gtally_monotonic_ns() + STRAGGLER_GRACE_NS;
+    for (;;) {
+        const uint64_t pause_ns = gtally_process_watch_look(self->watch, 0);
+        const bool is_cut_short = self->end->ended_by_us || self->end->program.exit_status ||
+                                  gtally_launcher_interruption(self->launcher) ||
+                                  is_past_window(self);
+        const bool awaits_any = !is_cut_short && gtally_process_watch_has_processes(self->watch);
+        const bool is_in_time = gtally_monotonic_ns() < grace_end_ns;
+        if (!awaits_any || !(is_in_time || self->workload->waits_for_children)) {
+            self->end->stragglers = gtally_writers_count_unfinished(self->records_folder);
+            if (!self->end->stragglers || !is_in_time)
+                return;
+        }
+        gtally_launcher_pause(self->launcher, pause_ns);
     }
 }
 
@@ -76,20 +117,30 @@ gtally_status gtally_workload_run(const gtally_workload *workload, gtally_launch
                                   gtally_workload_end *end, gtally_error *error)
 {
     *end = (gtally_workload_end){0};
-    const uint64_t start_ns = gtally_monotonic_ns();
-    pid_t program;
-    const gtally_status status =
-        workload->replay
-            ? gtally_replay_start(workload->replay, launcher, environment, &program, error)
-            : gtally_launcher_start(launcher, workload->arguments, environment, &program, error);
+    supervision self = {workload, launcher, records_folder, .end = end};
+    gtally_status status =
+        gtally_process_watch_begin(environment, records_folder, &self.watch, error);
     if (status != GTALLY_OK)
         return status;
-    supervise(workload, launcher, program, records_folder, end);
-    end->wall_ns = gtally_monotonic_ns() - start_ns;
-    if (workload->replay)
-        gtally_replay_finish(workload->replay, &end->program);
-    end->stragglers = gtally_writers_await(records_folder, STRAGGLER_GRACE_NS);
-    return GTALLY_OK;
+    const uint64_t start_ns = gtally_monotonic_ns();
+    status = workload->replay ? gtally_replay_start(workload->replay, launcher, environment,
+                                                    &self.program, error)
+                              : gtally_launcher_start(launcher, workload->arguments, environment,
+                                                      &self.program, error);
+    if (status == GTALLY_OK) {
+        await_program(&self);
+        end->wall_ns = gtally_monotonic_ns() - start_ns;
+        if (workload->replay)
+            gtally_replay_finish(workload->replay, &end->program);
+        await_descendants(&self);
+        if (workload->waits_for_children)
+            end->wall_ns = gtally_monotonic_ns() - start_ns;
+    }
+    gtally_process_watch_end(self.watch, &end->findings);
+    if (end->ended_by_us || end->program.exit_status)
+        end->findings.remaining.message[0] = '\0';
+    gtally_launcher_end_input(launcher, &end->findings.failure);
+    return status;
 }
 
 gtally_ending gtally_ending_of_call(gtally_outcome *outcome, gtally_status status)
@@ -134,6 +185,20 @@ gtally_ending gtally_check_interruption(gtally_launcher *launcher, gtally_outcom
                            : GTALLY_ENDED_WELL;
 }
 
+static gtally_ending judge_descendants(const char *name, const gtally_workload_end *run,
+                                       gtally_error *error)
+{
+    if (*run->findings.failure.message)
+        return GTALLY_FAIL(error, GTALLY_ENDED_MEASURING_FAILED, "%s",
+                           run->findings.failure.message);
+    if (run->stragglers)
+        return GTALLY_FAIL(error, GTALLY_ENDED_MEASURING_FAILED,
+                           "'%s' ended while %u of its descendants went on using Vulkan, and their "
+                           "later work is not measured: add --wait-for-children",
+                           name, run->stragglers);
+    return GTALLY_ENDED_WELL;
+}
+
 gtally_ending gtally_workload_judge(const gtally_workload *workload, gtally_launcher *launcher,
                                     const gtally_workload_end *run, gtally_outcome *outcome)
 {
@@ -143,7 +208,7 @@ gtally_ending gtally_workload_judge(const gtally_workload *workload, gtally_laun
     const gtally_ending interruption = gtally_check_interruption(launcher, outcome);
     if (end->exit_status == 0 || run->ended_by_us ||
         (end->signal && end->signal == outcome->signal))
-        return interruption;
+        return interruption ? interruption : judge_descendants(name, run, error);
     /* The replayer is a part of measuring, so its status is not the user's program's. */
     if (workload->replay) {
         gtally_replay_explain(workload->replay, end, error);

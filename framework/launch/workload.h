@@ -5,16 +5,19 @@
 
 #include "launch/capture/replay.h"
 #include "launch/launcher.h"
+#include "launch/watch/watch.h"
 
 /* It has either `arguments` or `capture`. */
 typedef struct gtally_workload {
     char *const *arguments; /* the program and its arguments, NULL-terminated */
     const char *capture;
+    const char *name; /* for messages; NULL: the program's or the capture's */
     gtally_replay_options replay_options;
-    bool is_optional;       /* it may have neither, and is then never run */
-    bool may_do_no_work;    /* giving us nothing to measure is then no failure */
-    bool exit_after_window; /* once the layer's window has closed: SIGTERM, and then SIGKILL */
-    gtally_replay *replay;  /* set by gtally_workload_prepare */
+    bool is_optional;        /* it may have neither, and is then never run */
+    bool may_do_no_work;     /* giving us nothing to measure is then no failure */
+    bool waits_for_children; /* for all that outlive it, however long they take */
+    bool exit_after_window;  /* once the layer's window has closed: SIGTERM, and then SIGKILL */
+    gtally_replay *replay;   /* set by gtally_workload_prepare */
 } gtally_workload;
 
 /* Call it once before running. GTALLY_ERROR_INPUT for a capture that cannot be replayed whole.
@@ -34,6 +37,7 @@ typedef struct gtally_workload_end {
     uint64_t wall_ns;
     bool ended_by_us;    /* after its window, so its status says nothing against it */
     uint32_t stragglers; /* descendants that were still being measured when we stopped waiting */
+    gtally_process_watch_findings findings;
 } gtally_workload_end;
 
 /* `environment` has the layer write into `records_folder`. Fails only if the program cannot be

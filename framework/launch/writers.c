@@ -1,16 +1,14 @@
 #include "launch/writers.h"
 
+#include "launch/watch/proc.h"
 #include "records/format.h"
 #include "util/array.h"
 
 #include <dirent.h>
 #include <fcntl.h>
 #include <fnmatch.h>
-#include <gputally/abi/helpers.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -41,7 +39,7 @@ static bool next_writer(DIR *folder, writer *found)
     return false;
 }
 
-static uint32_t count_unfinished(const char *path)
+uint32_t gtally_writers_count_unfinished(const char *path)
 {
     uint32_t count = 0;
     writer each;
@@ -50,40 +48,15 @@ static uint32_t count_unfinished(const char *path)
     return count;
 }
 
-uint32_t gtally_writers_await(const char *path, uint64_t timeout_ns)
-{
-    const struct timespec pause = {.tv_nsec = 20 * GTALLY_NS_PER_MS};
-    const uint64_t deadline_ns = gtally_monotonic_ns() + timeout_ns;
-    uint32_t count;
-    while ((count = count_unfinished(path)) > 0 && gtally_monotonic_ns() < deadline_ns)
-        nanosleep(&pause, NULL);
-    return count;
-}
-
-/* 0 if unknown. */
-static pid_t parent_of(pid_t process)
-{
-    char line[256];
-    snprintf(line, sizeof line, "/proc/%d/status", process);
-    FILE *status = fopen(line, "re");
-    if (!status)
-        return 0;
-    pid_t parent = 0;
-    while (!parent && fgets(line, sizeof line, status)) {
-        if (strncmp(line, "PPid:", strlen("PPid:")) == 0)
-            parent = (pid_t)strtol(line + strlen("PPid:"), NULL, 10);
-    }
-    fclose(status);
-    return parent;
-}
-
 /* A writer in a container numbers processes differently, so its id alone is not to be trusted. */
 static bool descends_from(pid_t process, pid_t ancestor)
 {
-    do
-        process = parent_of(process);
-    while (process > 0 && process != ancestor);
-    return process == ancestor;
+    for (gtally_proc_status status; gtally_proc_status_read(process, &status);
+         process = status.parent) {
+        if (status.parent == ancestor)
+            return true;
+    }
+    return false;
 }
 
 void gtally_writers_signal(const char *path, pid_t program, int signal_number)

@@ -6,8 +6,8 @@
 #include <stdint.h>
 #include <sys/types.h>
 
-/* Gives writers up to `timeout_ns` to end. Returns how many might then still add to their files. */
-uint32_t gtally_writers_await(const char *folder, uint64_t timeout_ns);
+/* How many might still add to their files. */
+uint32_t gtally_writers_count_unfinished(const char *folder);
 
 /* Signals `program`, and the writers that descend from it: it may be only a wrapper script. */
 void gtally_writers_signal(const char *folder, pid_t program, int signal_number);

@@ -6,8 +6,14 @@
  * the command shows it. */
 #define GTALLY_ENV_ENABLE "GPUTALLY_ENABLE"
 #define GTALLY_ENABLE_OWN "command"
+#define GTALLY_OWN_LAYER "VK_LAYER_GPUTALLY_" GTALLY_ENABLE_OWN
+#define GTALLY_ENV_DISABLE "GPUTALLY_DISABLE"
 
 #define GTALLY_ENV_OUTPUT "GPUTALLY_OUTPUT" /* the folder for record files; made if absent */
+
+/* "1": a command is watching, and takes the records if they cannot be written there (handover.h).
+ */
+#define GTALLY_ENV_WATCHED "GPUTALLY_WATCHED"
 
 /* A folder of plans, each named after its adapter's key, with ".json". Where it has none for a
  * device, the layer plans from the five variables that follow. */
@@ -40,6 +46,11 @@
                                            */
 #define GTALLY_ENV_START "GPUTALLY_START" /* "file:PATH" or "label:TEXT" */
 #define GTALLY_ENV_STOP "GPUTALLY_STOP"
+
+/* The gtally_trigger_file_stamp of a file that an earlier launch left. It fires once that changes.
+ */
+#define GTALLY_ENV_STALE_START "GPUTALLY_STALE_START"
+#define GTALLY_ENV_STALE_STOP "GPUTALLY_STALE_STOP"
 
 /* In a replayer: the file of replay_guide.h. */
 #define GTALLY_ENV_REPLAY "GPUTALLY_REPLAY"

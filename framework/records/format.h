@@ -50,9 +50,15 @@ typedef struct gtally_records_header {
     uint32_t sampling; /* gtally_sampling */
     uint32_t pass;     /* which pass this run of the program is, from 0; 0 when rotating */
     uint32_t rotating;
-    uint32_t reserved;
+    uint32_t drivers; /* a bit for each on which a device was made through the layer */
     gtally_records_totals totals;
 } gtally_records_header;
+
+/* Of a VkDriverId. Those too new for a bit of their own share that of the unknown one. */
+static inline uint32_t gtally_driver_bit(uint32_t driver_id)
+{
+    return 1U << (driver_id < 32 ? driver_id : 0);
+}
 
 typedef enum gtally_record_type {
     GTALLY_RECORD_PROCESS = 1,
@@ -78,7 +84,7 @@ typedef struct gtally_record {
     uint32_t type;
 } gtally_record;
 
-/* The first record. The text is the command line, its words joined by spaces. */
+/* The first record. The text is the command line, as a shell would take it. */
 typedef struct gtally_process_record {
     gtally_record head;
     char text[];

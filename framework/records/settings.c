@@ -8,6 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static const char *const sampling_names[] = {
     [GTALLY_SAMPLE_AUTO] = "auto",      [GTALLY_SAMPLE_EVENTS] = "event",
@@ -121,6 +122,20 @@ gtally_status gtally_parse_trigger(const char *text, gtally_trigger *trigger, gt
     }
     return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
                        "'%s' is no trigger: write file:PATH or label:TEXT", text);
+}
+
+uint64_t gtally_trigger_file_stamp(const gtally_trigger *trigger)
+{
+    struct stat facts;
+    if (trigger->type != GTALLY_TRIGGER_FILE || stat(trigger->text, &facts) != 0)
+        return 0;
+    return (uint64_t)facts.st_ctim.tv_sec * GTALLY_NS_PER_S + (uint64_t)facts.st_ctim.tv_nsec + 1;
+}
+
+bool gtally_trigger_file_fires(const gtally_trigger *trigger)
+{
+    const uint64_t stamp = gtally_trigger_file_stamp(trigger);
+    return stamp && stamp != trigger->stale_stamp;
 }
 
 gtally_status gtally_parse_count(const char *text, uint32_t least, uint32_t most, uint32_t *count,

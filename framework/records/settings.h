@@ -11,8 +11,15 @@ enum { GTALLY_LONGEST_PAUSE_NS = 5000000 };
 
 typedef struct gtally_trigger {
     enum { GTALLY_TRIGGER_NONE, GTALLY_TRIGGER_FILE, GTALLY_TRIGGER_LABEL } type;
-    const char *text; /* points into the parsed string */
+    const char *text;     /* points into the parsed string */
+    uint64_t stale_stamp; /* a file does not fire while it has this */
 } gtally_trigger;
+
+/* When the file last changed. 0 if there is none, or the trigger is no file. */
+uint64_t gtally_trigger_file_stamp(const gtally_trigger *trigger);
+
+/* Whether that file is there, and is not stale. */
+bool gtally_trigger_file_fires(const gtally_trigger *trigger);
 
 /* Each takes the value of an option or variable. An error quotes it and gives the right form; the
  * caller adds where it came from. */

@@ -1,7 +1,8 @@
 /* Writes one record file. Records gather in a bounded buffer. After a failed write the rest are
- * dropped, and the header says why. It holds an flock on the file while it is open.
+ * dropped, and the header says why. It holds an flock on the file while it is open, and
+ * opens it again if the program closes its descriptor.
  *
- * One thread at a time, except for gtally_record_writer_count_events. */
+ * One thread at a time, except for the calls that change the header at once. */
 #ifndef GTALLY_RECORDS_WRITER_H
 #define GTALLY_RECORDS_WRITER_H
 
@@ -20,6 +21,10 @@ gtally_status gtally_record_writer_open(const char *directory, const gtally_reco
 gtally_status gtally_record_writer_open_as(const char *directory, const char *suffix,
                                            const gtally_records_header *header,
                                            gtally_record_writer **writer, gtally_error *error);
+
+/* The same in memory, as handover.h describes. It fails if no command takes the file. */
+gtally_status gtally_record_writer_hand_over(const gtally_records_header *header,
+                                             gtally_record_writer **writer, gtally_error *error);
 void gtally_record_writer_close(gtally_record_writer *writer);
 
 /* For the child of a fork: lets go of the parent's file without writing to it. */
@@ -37,6 +42,9 @@ void gtally_record_writer_flush(gtally_record_writer *writer);
 
 /* Adds to the header's count of submitted events, at once. */
 void gtally_record_writer_count_events(gtally_record_writer *writer, int64_t events);
+
+/* Adds a VkDriverId to the header's `drivers`, at once. */
+void gtally_record_writer_add_driver(gtally_record_writer *writer, uint32_t driver_id);
 
 /* Flushes, and says in the header whether the window has closed. */
 void gtally_record_writer_set_window_closed(gtally_record_writer *writer, bool closed);

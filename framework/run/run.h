@@ -37,6 +37,7 @@ typedef struct gtally_run_facts {
     const char *date;             /* ISO 8601, in UTC */
     const char *power_state;      /* that the GPU was held in, or NULL */
     const char *chosen_pipelines; /* the pattern of --pipeline, or NULL */
+    const char *window; /* the options that chose it, or "all"; NULL if the run does not say */
     bool is_isolated;
     gtally_sampling sampling;
     bool rotating;

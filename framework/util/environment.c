@@ -75,6 +75,17 @@ void gtally_environment_unset(gtally_environment *environment, const char *name)
         entries[kept] = NULL;
 }
 
+void gtally_environment_prepend(gtally_environment *environment, const char *name, const char *item,
+                                char separator)
+{
+    const char *others = gtally_environment_get(environment, name);
+    const size_t length = strlen(item);
+    if (!others || !*others)
+        gtally_environment_set(environment, name, "%s", item);
+    else if (strncmp(others, item, length) != 0 || (others[length] && others[length] != separator))
+        gtally_environment_set(environment, name, "%s%c%s", item, separator, others);
+}
+
 const char *gtally_environment_get(const gtally_environment *environment, const char *name)
 {
     for (size_t i = 0; i < environment->entries.count; i++) {

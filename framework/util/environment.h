@@ -22,6 +22,10 @@ void gtally_environment_set(gtally_environment *environment, const char *name, c
                             ...) __attribute__((format(printf, 3, 4)));
 void gtally_environment_unset(gtally_environment *environment, const char *name);
 
+/* Puts `item` at the front of a variable that is a list, unless it is there already. */
+void gtally_environment_prepend(gtally_environment *environment, const char *name, const char *item,
+                                char separator);
+
 /* NULL if it is not set. Valid until that variable changes. */
 const char *gtally_environment_get(const gtally_environment *environment, const char *name);
 

@@ -21,11 +21,12 @@ enum {
 };
 
 static const char *checked_trigger(const struct argp_state *state, const char *option,
-                                   const char *value)
+                                   const char *value, bool *file_exists)
 {
-    gtally_trigger trigger;
+    gtally_trigger trigger = {0};
     gtally_error error;
     gtally_require_option(state, option, gtally_parse_trigger(value, &trigger, &error), &error);
+    *file_exists = gtally_trigger_file_fires(&trigger);
     return value;
 }
 
@@ -106,10 +107,10 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
         options->duration = value;
         return 0;
     case KEY_START:
-        options->start = checked_trigger(state, "--start", value);
+        options->start = checked_trigger(state, "--start", value, &options->start_file_existed);
         return 0;
     case KEY_STOP:
-        options->stop = checked_trigger(state, "--stop", value);
+        options->stop = checked_trigger(state, "--stop", value, &options->stop_file_existed);
         return 0;
     case ARGP_KEY_END:
         complete(state, request);

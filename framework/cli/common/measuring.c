@@ -135,7 +135,8 @@ static gtally_status hold_power(gtally_measuring *measuring, gtally_error *error
 static int prepare(gtally_measuring *measuring, const char *run_path)
 {
     gtally_error error;
-    gtally_status status = gtally_launcher_create(&measuring->launcher, &error);
+    gtally_status status =
+        measuring->launcher ? GTALLY_OK : gtally_launcher_create(&measuring->launcher, &error);
     if (status != GTALLY_OK)
         return gtally_complain(status, GTALLY_EXIT_MEASURING, "%s", error.message);
     status = gtally_workload_prepare(&measuring->workload, &error);

@@ -7,6 +7,8 @@
 #include "launch/capture/capture_file.h"
 #include "records/settings.h"
 
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -15,7 +17,8 @@ enum {
     KEY_PORTABLE,
     KEY_TIMEOUT,
     KEY_VERBOSE,
-    KEY_ALLOW_NO_WORK
+    KEY_ALLOW_NO_WORK,
+    KEY_WAIT_FOR_CHILDREN
 };
 
 static void take_capture(const struct argp_state *state, gtally_workload *workload, char *path)
@@ -66,6 +69,9 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
     case KEY_ALLOW_NO_WORK:
         workload->may_do_no_work = true;
         return 0;
+    case KEY_WAIT_FOR_CHILDREN:
+        workload->waits_for_children = true;
+        return 0;
     case ARGP_KEY_ARG:
         if (!workload->capture && !gtally_is_capture(value))
             return ARGP_ERR_UNKNOWN;
@@ -89,6 +95,9 @@ const struct argp gtally_workload_argp = {
             {"allow-no-work", KEY_ALLOW_NO_WORK, NULL, 0,
              "Succeed even if the program does no GPU work, as in a harness that wraps every test",
              0},
+            {"wait-for-children", KEY_WAIT_FOR_CHILDREN, NULL, 0,
+             "Wait for every process that the program leaves running, and not only for 2 seconds",
+             0},
             {"portable", KEY_PORTABLE, NULL, 0,
              "For a capture from another GPU: adapt memory, and drop unsupported features", 0},
             {"wsi", KEY_WSI, "SYSTEM", 0,
@@ -103,10 +112,31 @@ const struct argp gtally_workload_argp = {
     .args_doc = "-- PROGRAM [ARGUMENT...]\nCAPTURE" GTALLY_CAPTURE_SUFFIX,
 };
 
+static int check_search_path(const char *program, const char *path)
+{
+    int exit_status = GTALLY_EXIT_OK;
+    for (const char *rest = getenv("PATH"); !exit_status && rest && *rest; rest += *rest == ':') {
+        const int length = (int)strcspn(rest, ":");
+        char candidate[PATH_MAX];
+        snprintf(candidate, sizeof candidate, "%.*s/%s", length, rest, program);
+        exit_status = gtally_check_distinct(path, candidate);
+        rest += length;
+    }
+    return exit_status;
+}
+
 int gtally_workload_check_output(const gtally_workload *workload, const char *path)
 {
     const char *name = gtally_workload_name(workload);
-    return gtally_check_distinct(path, workload->capture || strchr(name, '/') ? name : NULL);
+    int exit_status = workload->capture || strchr(name, '/') ? gtally_check_distinct(path, name)
+                                                             : check_search_path(name, path);
+    for (size_t i = 1; !exit_status && !workload->capture && workload->arguments[i]; i++) {
+        const char *value = strchr(workload->arguments[i], '=');
+        exit_status = gtally_check_distinct(path, workload->arguments[i]);
+        if (!exit_status && value)
+            exit_status = gtally_check_distinct(path, value + 1);
+    }
+    return exit_status;
 }
 
 int gtally_exit_for_outcome(const gtally_outcome *outcome)

@@ -2,6 +2,7 @@
 
 #include "records/conditions.h"
 #include "records/settings.h"
+#include "run/import/processes.h"
 #include "run/import/zones.h"
 #include "run/series/import.h"
 #include "util/error.h"
@@ -20,6 +21,9 @@ static void read_conditions(gtally_store *store, gtally_record_file *file)
         gtally_store_set_fact(store, "isolated", "yes");
     if (record->text[0])
         gtally_store_set_fact(store, "pipeline", record->text);
+    const gtally_window_record *window = (const void *)gtally_record_file_next(file);
+    if (window && window->head.type == GTALLY_RECORD_WINDOW)
+        gtally_store_set_fact(store, "window", window->text);
 }
 
 /* False if the file is of no use; a note then says why. */
@@ -80,17 +84,12 @@ static void register_recording(gtally_store *store, gtally_import_history *histo
         gtally_store_set_fact(store, "sampling", gtally_sampling_name(header->sampling));
         gtally_store_set_fact(store, "rotating", header->rotating ? "yes" : "no");
     }
-    int64_t *starts = gtally_map_obtain(
-        &history->starts, (gtally_key){{params->repeat, header->pass}, recording->command},
-        sizeof *starts);
-    if (!starts) {
-        gtally_store_lack_memory(store);
-        return;
-    }
-    const int64_t occurrence = (*starts)++;
-    recording->process = gtally_store_intern(
-        store, GTALLY_TABLE_PROCESSES, (gtally_key){{occurrence}, recording->command},
-        &(gtally_columns){.numbers = {occurrence}, .texts = {recording->command}});
+    /* Nobody saw these start, so they may be the runs of a user who meant them to be apart. */
+    if (recording->is_command_repeated && !params->wall_ns && header->totals.submitted_events)
+        gtally_store_note(store, GTALLY_NOTE_WARNING,
+                          "'%.80s' ran more than once, and totals add its runs up; to measure each "
+                          "alone, run 'gputally env' before it",
+                          recording->command);
     recording->id = gtally_store_add(
         store, GTALLY_TABLE_RECORDINGS,
         &(gtally_columns){.numbers = {params->repeat, header->pass, recording->process, header->pid,
@@ -111,6 +110,12 @@ static gtally_status add_recordings(gtally_store *store, gtally_import_history *
             history->started ? &history->first : &recordings[0].header, &recordings[i], error);
         if (status != GTALLY_OK)
             return status;
+    }
+    for (uint32_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && recordings[end].header.pass == recordings[first].header.pass)
+            end++;
+        gtally_identify_processes(store, &history->starts, params->repeat, recordings + first,
+                                  end - first);
     }
     /* In a stage of their own, so that if the disk fills the run knows how much it lacks. */
     for (uint32_t i = 0; i < count; i++)

@@ -6,7 +6,7 @@
 
 /* What is remembered from one folder to the next. It starts zeroed. */
 typedef struct gtally_import_history {
-    gtally_map starts; /* how often each command line has run in each repeat and pass */
+    gtally_map starts; /* the processes so far, for processes.h */
     bool started;
     gtally_records_header first;
 } gtally_import_history;

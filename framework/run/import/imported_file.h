@@ -12,6 +12,7 @@ typedef struct gtally_imported_file {
     gtally_records_header header;
     int64_t id;
     int64_t process;
+    bool is_command_repeated; /* an earlier process has the same */
 } gtally_imported_file;
 
 /* The recording's own row must be there. Adds to `summary`, and notes whatever was lost. */

@@ -39,6 +39,8 @@ static gtally_status load_fact(void *user_data, sqlite3_stmt *row, gtally_error 
         facts->power_state = value;
     else if (strcmp(name, "pipeline") == 0)
         facts->chosen_pipelines = value;
+    else if (strcmp(name, "window") == 0)
+        facts->window = value;
     else if (strcmp(name, "isolated") == 0)
         facts->is_isolated = strcmp(value, "yes") == 0;
     else if (strcmp(name, "rotating") == 0)

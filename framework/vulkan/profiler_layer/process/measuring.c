@@ -213,6 +213,8 @@ VkResult gtally_measuring_start(gtally_device *base, gtally_device_creation *cre
     if (!device->process)
         close_plan(device);
     pthread_mutex_unlock(&process->setup_lock);
+    if (device->process)
+        gtally_process_guard_exits();
     return result;
 }
 

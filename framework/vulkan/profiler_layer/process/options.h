@@ -9,6 +9,7 @@
 /* Its strings are copies, kept to the end of the process. Each but `output` may be NULL. */
 typedef struct gtally_layer_settings {
     const char *output;
+    bool is_watched;
     const char *plans;
     const char *files;
     const char *adapter;
@@ -31,7 +32,11 @@ typedef struct gtally_layer_settings {
     gtally_trigger stop;
 } gtally_layer_settings;
 
-/* `output` is set even on failure. An error names the variable. */
+/* `output` and `is_watched` are set even on failure. An error names the variable. */
 gtally_status gtally_layer_settings_read(gtally_layer_settings *settings, gtally_error *error);
+
+/* The text of a gtally_window_record. */
+void gtally_layer_settings_describe_window(const gtally_layer_settings *settings, char *text,
+                                           size_t text_bytes);
 
 #endif

@@ -4,6 +4,7 @@
 #include "core/plan/plan_json.h"
 #include "records/timing.h"
 #include "util/error.h"
+#include "util/paths.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -68,6 +69,63 @@ static gtally_status make_plan(const gtally_layer_settings *settings, gtally_ada
     return status;
 }
 
+static bool has_plugin(const gtally_context *context, const char *name)
+{
+    const gtally_plugin_listing *each;
+    for (uint32_t i = 0; (each = gtally_context_plugin(context, i)); i++) {
+        if (!each->problem && (!name || strcmp(each->name, name) == 0))
+            return true;
+    }
+    return false;
+}
+
+/* With a NULL `name`, any will do. */
+static gtally_status require_plugin(const gtally_context *context, const char *name,
+                                    gtally_error *error)
+{
+    if (has_plugin(context, name))
+        return GTALLY_OK;
+    return GTALLY_FAIL(error, GTALLY_ERROR_NOT_FOUND,
+                       "the process cannot load %s%s from " GTALLY_PLUGIN_FOLDER
+                       "; if it is in a sandbox, share all of gputally's prefix with that",
+                       name ? "the plugin " : "any plugin", name ? name : "");
+}
+
+/* The command, which made the plan, may see plugins that this process does not. */
+static gtally_status require_plugins(const gtally_context *context, const gtally_plan *plan,
+                                     gtally_error *error)
+{
+    gtally_status status = GTALLY_OK;
+    const gtally_pass *pass;
+    for (uint32_t i = 0; (pass = gtally_plan_pass(plan, i)); i++) {
+        for (uint32_t s = 0; status == GTALLY_OK && s < pass->sampler_count; s++) {
+            const gtally_delivery delivery = pass->samplers[s].delivery;
+            if (delivery != GTALLY_DELIVERY_STREAM && delivery != GTALLY_DELIVERY_FILE)
+                status = require_plugin(context, pass->samplers[s].plugin, error);
+        }
+    }
+    return status;
+}
+
+static gtally_status find_plan(const gtally_process *process, gtally_adapter *adapter,
+                               gtally_plan **plan, gtally_error *error)
+{
+    const gtally_layer_settings *settings = &process->settings;
+    gtally_status status = require_plugin(process->context, NULL, error);
+    if (status != GTALLY_OK)
+        return status;
+    status =
+        settings->plans ? load_plan(settings->plans, adapter, plan, error) : GTALLY_ERROR_NOT_FOUND;
+    if (status == GTALLY_ERROR_NOT_FOUND)
+        return make_plan(settings, adapter, plan, error);
+    if (status == GTALLY_OK &&
+        (status = require_plugins(process->context, *plan, error)) != GTALLY_OK) {
+        gtally_plan_destroy(*plan);
+        *plan = NULL;
+    }
+    return status;
+}
+
 gtally_status gtally_process_plan(gtally_process *process, const gtally_vulkan_adapter *vulkan,
                                   gtally_adapter **adapter, gtally_plan **plan, gtally_error *error)
 {
@@ -84,15 +142,13 @@ gtally_status gtally_process_plan(gtally_process *process, const gtally_vulkan_a
         return status;
 
     const gtally_adapter_info *info = gtally_adapter_describe(*adapter);
+    gtally_record_writer_add_driver(process->writer, info->driver_id);
     if (settings->adapter && !gtally_adapter_has_id(info, settings->adapter)) {
         gtally_process_note(process, GTALLY_NOTE_WARNING,
                             "work on %s was not measured, since the chosen adapter is %s",
                             info->name, settings->adapter);
     } else {
-        status = settings->plans ? load_plan(settings->plans, *adapter, plan, error)
-                                 : GTALLY_ERROR_NOT_FOUND;
-        if (status == GTALLY_ERROR_NOT_FOUND)
-            status = make_plan(settings, *adapter, plan, error);
+        status = find_plan(process, *adapter, plan, error);
     }
     if (!*plan) {
         gtally_adapter_close(*adapter);

@@ -1,12 +1,16 @@
 #include "vulkan/profiler_layer/process/process.h"
 
 #include "records/conditions.h"
+#include "records/environment.h"
+#include "vulkan/layer_common/sudden_exits.h"
+#include "vulkan/profiler_layer/collect/drain.h"
 #include "vulkan/profiler_layer/process/locks.h"
 #include "vulkan/registry/commands.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static pthread_mutex_t creation_lock = PTHREAD_MUTEX_INITIALIZER;
 static gtally_process *current;
@@ -50,10 +54,30 @@ static void write_conditions(const gtally_layer_settings *settings, gtally_recor
         GTALLY_MAX_NAME_BYTES);
     if (record)
         record->pause_ns = settings->pause_ns;
+    char window[4 * GTALLY_MAX_NAME_BYTES];
+    gtally_layer_settings_describe_window(settings, window, sizeof window);
+    gtally_record_writer_add_text(writer, (gtally_record_type)GTALLY_RECORD_WINDOW,
+                                  offsetof(gtally_window_record, text), window, sizeof window);
+}
+
+/* Without a file there is nowhere to say why. A command that is watching sees that from outside. */
+static bool open_records(gtally_process *process)
+{
+    const gtally_layer_settings *settings = &process->settings;
+    const gtally_records_header header = {
+        .sampling = settings->sampling, .pass = settings->pass, .rotating = settings->rotating};
+    return gtally_record_writer_open(settings->output, &header, &process->writer, NULL) ==
+               GTALLY_OK ||
+           (settings->is_watched &&
+            gtally_record_writer_hand_over(&header, &process->writer, NULL) == GTALLY_OK);
 }
 
 static bool start(gtally_process *process)
 {
+    /* VK_LOADER_LAYERS_ENABLE puts the layer in even where its switch has been unset. */
+    const char *enabled = secure_getenv(GTALLY_ENV_ENABLE);
+    if (!enabled || !*enabled || strcmp(enabled, "0") == 0)
+        return false;
     pthread_mutex_init(&process->setup_lock, NULL);
     gtally_brief_lock_init(&process->calls.lock);
     process->writer_lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
@@ -62,9 +86,7 @@ static bool start(gtally_process *process)
     gtally_status status = gtally_layer_settings_read(&process->settings, &error);
     if (status == GTALLY_OK)
         status = gtally_replay_guide_load(&process->replay, &error);
-    const gtally_records_header header = {
-        .sampling = settings->sampling, .pass = settings->pass, .rotating = settings->rotating};
-    if (gtally_record_writer_open(settings->output, &header, &process->writer, NULL) != GTALLY_OK)
+    if (!open_records(process))
         return false;
     if (status != GTALLY_OK) {
         gtally_process_note(process, GTALLY_NOTE_FAILURE, "nothing was measured: %s",
@@ -92,6 +114,17 @@ gtally_process *gtally_process_peek(void)
     gtally_process *process = usable ? current : NULL;
     pthread_mutex_unlock(&creation_lock);
     return process;
+}
+
+/* It takes no lock, since it may run in a signal handler. */
+static void save_finished_work(void)
+{
+    gtally_collectors_drain(current);
+}
+
+void gtally_process_guard_exits(void)
+{
+    gtally_before_sudden_exit(save_finished_work);
 }
 
 static void before_fork(void)

@@ -40,6 +40,10 @@ gtally_process *gtally_process_get(void);
 /* The same, but never makes it. */
 gtally_process *gtally_process_peek(void);
 
+/* Once there is a process: makes _exit and exec wait for the results of its work. It takes the
+ * dynamic loader's lock, so hold none of ours. */
+void gtally_process_guard_exits(void);
+
 /* Writes a note for the user. Any thread. */
 void gtally_process_note(gtally_process *process, uint32_t severity, const char *format, ...)
     __attribute__((format(printf, 3, 4)));

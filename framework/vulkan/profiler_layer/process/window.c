@@ -2,8 +2,6 @@
 
 #include "util/patterns.h"
 
-#include <unistd.h>
-
 void gtally_window_init(gtally_window *window, const gtally_layer_settings *settings)
 {
     window->settings = settings;
@@ -13,11 +11,6 @@ void gtally_window_init(gtally_window *window, const gtally_layer_settings *sett
 static bool is_label(const gtally_trigger *trigger, const char *label)
 {
     return trigger->type == GTALLY_TRIGGER_LABEL && strcmp(trigger->text, label) == 0;
-}
-
-static bool file_exists(const gtally_trigger *trigger)
-{
-    return trigger->type == GTALLY_TRIGGER_FILE && access(trigger->text, F_OK) == 0;
 }
 
 unsigned gtally_window_triggers_of(const gtally_window *window, const char *label)
@@ -46,11 +39,12 @@ void gtally_window_fire(gtally_window *window, unsigned triggers)
 
 void gtally_window_poll(gtally_window *window, uint64_t now_ns)
 {
-    if (!window->started && file_exists(&window->settings->start))
+    if (!window->started && gtally_trigger_file_fires(&window->settings->start))
         window->started = true;
     const uint64_t deadline_ns = window->deadline_ns;
     if (window->started && !window->stopped &&
-        ((deadline_ns && now_ns > deadline_ns) || file_exists(&window->settings->stop)))
+        ((deadline_ns && now_ns > deadline_ns) ||
+         gtally_trigger_file_fires(&window->settings->stop)))
         window->stopped = true;
 }
 
