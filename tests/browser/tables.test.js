@@ -152,3 +152,31 @@ test('a run that was cut short, untimed or sampled coarsely says so', () => (
     const [sample] = await gridRows(page);
     assert.deepEqual([sample.Events, sample.Start, sample['gpu.time']], ['3', 'missing', 'missing']);
   })));
+
+test('a filter may be written as the page prints its values', () => withView(browser, game, 'events', async (page) => {
+  for (const [loose, strict] of [
+    ['gpu.time > 1 ms', 'gpu.time>1ms'], ['kind==draw', 'kind=draw'], ['lit and glass', 'lit glass'],
+    ['fragment.invocations>4,999', 'fragment.invocations>4999'], ['gpu.time = 500.0 µs', 'gpu.time=0.5ms'],
+  ]) {
+    const expected = await filter(page, strict);
+    assert.match(expected, /^[1-9]\d* of 72 events/);
+    assert.equal(await filter(page, loose), expected, loose);
+  }
+}));
+
+test('the filter and the order outlive another view and a reload', () => withView(browser, game, 'events', async (page) => {
+  await filter(page, 'opaque');
+  await page.focus('th >> text=gpu.time');
+  await press(page, 'Enter', '1');
+  await shown(page, 'overview');
+  await page.click('nav >> text=Events');
+  await shown(page, 'events');
+  assert.equal(await page.textContent('.toolbar output'), '12 of 72 events');
+  await page.reload();
+  await shown(page, 'events');
+  assert.equal(await page.textContent('.toolbar output'), '12 of 72 events');
+  assert.equal((await gridColumn(page, 'Frame'))[0], '7');
+  await page.focus('th >> text=gpu.time');
+  await press(page, 'ArrowDown', 'Enter');
+  await shown(page, 'timeline');
+}));

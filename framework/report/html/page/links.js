@@ -26,3 +26,14 @@ export function currentLink() {
   const [id, query] = location.hash.slice(1).split('?');
   return { id, params: new URLSearchParams(query) };
 }
+
+/**
+ * The present address with other values of some parameters. An empty one is left out.
+ * @param {Params} changes
+ * @returns {string}
+ */
+export function amendedLink(changes) {
+  const { params } = currentLink();
+  const all = Object.entries({ ...Object.fromEntries(params), ...changes });
+  return link(document.querySelector('main')?.dataset.view ?? '', Object.fromEntries(all.filter(([, value]) => value !== '')));
+}

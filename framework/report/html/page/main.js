@@ -2,7 +2,7 @@
 
 import { report } from 'page/data/report.js';
 import { button, el, onKeys } from 'page/dom.js';
-import { currentLink, go, link } from 'page/links.js';
+import { currentLink, link } from 'page/links.js';
 import { toggleTheme } from 'page/theme.js';
 import { views } from 'page/views/all.js';
 import { counterPicker } from 'page/widgets/counter_picker.js';
@@ -15,8 +15,11 @@ const help = helpDialog();
 let [adapter] = report.adapters;
 /** @type {Map<string, Promise<import('page/views/all.js').Pane>>} */
 const panes = new Map();
+/** @type {Map<string, string>} By view: the address that it was left at, if that has a filter or an order. */
+const leftAt = new Map();
 let latestRequest = 0;
 
+const addressOf = (/** @type {string} */ id) => leftAt.get(id) ?? link(id);
 const availableViews = () => views.filter((view) => view.available(adapter));
 
 /**
@@ -38,7 +41,7 @@ async function showView(takeFocus) {
   const available = availableViews();
   const view = available.find((each) => each.id === id) ?? available[0];
   tabs.replaceChildren(...available.map((each, index) => el('a', {
-    href: link(each.id), title: `Key ${index + 1}`, 'aria-current': each === view ? 'page' : undefined,
+    href: addressOf(each.id), title: `Key ${index + 1}`, 'aria-current': each === view ? 'page' : undefined,
   }, each.title)));
   main.setAttribute('aria-busy', 'true');
   const pending = panes.get(view.id) ?? view.create(adapter).catch(failurePane);
@@ -96,9 +99,16 @@ onKeys(document.documentElement, {
   '/': () => main.querySelector('input')?.select(),
   ...Object.fromEntries([...'123456789'].map((key, index) => [key, () => {
     const view = availableViews()[index];
-    if (view) go(view.id);
+    if (view) location.hash = addressOf(view.id);
   }])),
 });
-addEventListener('hashchange', () => showView(true));
+addEventListener('hashchange', ({ oldURL }) => {
+  const { hash } = new URL(oldURL);
+  const left = main.dataset.view ?? '';
+  if (/[?&](filter|sort)=/.test(hash)) leftAt.set(left, hash);
+  else leftAt.delete(left);
+  leftAt.delete(currentLink().id);
+  showView(true);
+});
 offerCounters();
 showView(true);

@@ -2,13 +2,15 @@
 //
 //     blur   "two words"   label:blur   kind=draw   gpu.time>1.5ms   frame=3   gpu.time=missing
 
+import { report } from 'page/data/report.js';
 import { NOT_APPLICABLE, QUALITIES, reasonOf } from 'page/data/values.js';
 import { BYTE_UNITS, TIME_UNITS } from 'page/format.js';
 
 /** @typedef {import('page/widgets/columns.js').Column} Column */
 /** @typedef {(row: number) => boolean} Test */
 
-const TERM = /(?:([^\s"<>=!:]+)\s*(<=|>=|!=|<|>|=|:)\s*)?(?:"([^"]*)"?|(\S+))/g;
+// A number may have a space before its unit, as the page prints it.
+const TERM = /(?:([^\s"<>=!:]+)\s*(<=|>=|!=|<|>|==?|:)\s*)?(?:"([^"]*)"?|((?<=[<>=:]\s*)[-+−]?[\d.,]+ (?:[nµum]?s|(?:[KMG]i)?B|%)(?!\S)|\S+))/gi;
 
 /** @type {Record<string, (keys: Float64Array, limit: number) => Test>} */
 const COMPARISONS = {
@@ -33,7 +35,8 @@ export class FilterError extends Error {}
  * @returns {number}
  */
 function parseNumber(text, { title, unit = '' }) {
-  const [, digits, suffix] = /^([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)(.*)$/i.exec(text) ?? [];
+  const bare = text.replace('−', '-').replace(/^[-+]?[1-9]\d{0,2}(,\d{3})+(?!\d)/, (grouped) => grouped.replaceAll(',', ''));
+  const [, digits, suffix] = /^([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?) ?(.*)$/i.exec(bare) ?? [];
   const units = SUFFIXES[unit] ?? [[unit, 1], ['k', 1e3], ['M', 1e6], ['G', 1e9]];
   const scale = suffix ? units.find(([name]) => name.toLowerCase() === suffix.toLowerCase())?.[1] : 1;
   if (!digits || !scale) {
@@ -94,13 +97,19 @@ function columnTest(column, operator, wanted) {
  */
 export function parseFilter(filter, columns) {
   const texts = columns.flatMap(({ text }) => (text ? [text] : []));
-  return [...filter.matchAll(TERM)].map(([term, name, operator, quoted, bare]) => {
+  const terms = [...filter.matchAll(TERM)];
+  // Every term must match anyway.
+  const isJoint = (/** @type {string} */ term, /** @type {number} */ place) => /^(and|&&)$/i.test(term) && place > 0 && place < terms.length - 1;
+  return terms.filter(([term], place) => !isJoint(term, place)).map(([term, name, operator, quoted, bare]) => {
     const column = columns.find(({ title }) => title.toLowerCase() === name?.toLowerCase());
-    if (column) return columnTest(column, operator, quoted ?? bare);
+    if (column) return columnTest(column, operator.replace('==', '='), quoted ?? bare);
     // Names such as Renderer::draw look like a column's term.
     const wanted = (name ? term : quoted ?? bare).toLowerCase();
     if (name && !texts.some((text) => text.texts.some((each) => each.toLowerCase().includes(wanted)))) {
-      throw new FilterError(`No column is called “${name}”, and no name contains “${term}”`);
+      const isHidden = report.adapters.some(({ counters }) => counters.some((counter) => counter.name.toLowerCase() === name.toLowerCase()));
+      throw new FilterError(isHidden
+        ? `${name} is not shown here: Counters chooses the columns`
+        : `No column is called “${name}”, and no name contains “${term}”`);
     }
     const tests = texts.map((text) => textTest(text, ':', wanted));
     return (row) => tests.some((test) => test(row));

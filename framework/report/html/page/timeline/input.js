@@ -113,7 +113,7 @@ export function listenToPointer(canvas, { scene, scroller, placeAt, hover, updat
  * @param {Stage} stage
  * @returns {void}
  */
-export function listenToMinimap(minimap, { scene: { viewport }, update }) {
+export function listenToMinimap(minimap, { scene: { viewport }, scroller, update }) {
   /** @type {(event: PointerEvent) => void} */
   const centre = ({ buttons, offsetX, pointerId }) => {
     if (buttons !== 1) return;
@@ -123,4 +123,5 @@ export function listenToMinimap(minimap, { scene: { viewport }, update }) {
   };
   minimap.addEventListener('pointerdown', centre);
   minimap.addEventListener('pointermove', centre);
+  minimap.addEventListener('click', () => scroller.focus());
 }

@@ -4,7 +4,7 @@ import { comparison, isChange, readDifferences, readItems } from 'page/data/comp
 import { allRows } from 'page/data/sort.js';
 import { el } from 'page/dom.js';
 import { counted, plain, quantity, visible } from 'page/format.js';
-import { link } from 'page/links.js';
+import { amendedLink, link } from 'page/links.js';
 import { changeColumn, percentColumn, sharesOf, toneOf } from 'page/widgets/change.js';
 import { textColumn, valueColumn } from 'page/widgets/columns.js';
 import { notesOf, sides } from 'page/widgets/sides.js';
@@ -76,11 +76,15 @@ export const compare = {
       show(params) {
         const counter = counters.find((name) => name === params.get('counter'))
           ?? counters[preferred] ?? counters[time] ?? counters[0];
-        chips.replaceChildren(...counters.map((name, index) => el('a', {
-          href: link('compare', { counter: name }),
-          title: counted(changed[index], 'change'),
-          'aria-current': name === counter ? 'true' : undefined,
-        }, name, changed[index] > 0 && el('b', {}, plain(changed[index])))));
+        chips.replaceChildren(...counters.map((name, index) => {
+          const chip = el('a', {
+            href: link('compare', { counter: name }),
+            title: counted(changed[index], 'change'),
+            'aria-current': name === counter ? 'true' : undefined,
+          }, name, changed[index] > 0 && el('b', {}, plain(changed[index])));
+          chip.addEventListener('click', () => chip.setAttribute('href', amendedLink({ counter: name })));
+          return chip;
+        }));
         slot.replaceChildren(treeListing({
           noun: 'row',
           rows: items.names.length,

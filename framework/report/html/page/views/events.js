@@ -76,12 +76,14 @@ export const events = {
     return {
       element: listing.element,
       show(params) {
-        if (shown === String(params)) return;
-        shown = String(params);
+        // With nothing new in the address, the cursor stays where it was.
+        const asked = ['label', 'pipeline', 'kind'].map((key) => params.get(key)).join();
+        if (shown === asked && listing.isAt(params)) return;
+        shown = asked;
         const scope = scopeOf(params, fields);
         listing.scope = scope?.test;
         listing.tools.replaceChildren(scope ? button(`Only ${scope.name}  ✕`, 'Show all events', () => go('events')) : '');
-        listing.setFilter('');
+        listing.followAddress();
       },
     };
   },

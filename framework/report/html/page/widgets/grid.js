@@ -106,13 +106,19 @@ export class Grid {
     });
     new ResizeObserver(() => element.clientHeight && this.#moveTo(this.#cursor)).observe(element);
     const open = () => this.current !== undefined && this.#options.onOpen?.(this.current);
+    // A heading may have the focus, and would take the next Enter.
+    /** @type {(place: number) => void} */
+    const walkTo = (place) => {
+      element.focus();
+      this.#moveTo(place);
+    };
     onKeys(element, {
-      ArrowDown: () => this.#moveTo(this.#cursor + 1),
-      ArrowUp: () => this.#moveTo(this.#cursor - 1),
-      PageDown: () => this.#moveTo(this.#cursor + this.#pageRows),
-      PageUp: () => this.#moveTo(this.#cursor - this.#pageRows),
-      Home: () => this.#moveTo(0),
-      End: () => this.#moveTo(this.#rows.length - 1),
+      ArrowDown: () => walkTo(this.#cursor + 1),
+      ArrowUp: () => walkTo(this.#cursor - 1),
+      PageDown: () => walkTo(this.#cursor + this.#pageRows),
+      PageUp: () => walkTo(this.#cursor - this.#pageRows),
+      Home: () => walkTo(0),
+      End: () => walkTo(this.#rows.length - 1),
     });
     element.addEventListener('keydown', (event) => event.key === 'Enter' && event.target === element && open());
     this.#body.addEventListener('click', (event) => {

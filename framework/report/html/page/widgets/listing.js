@@ -1,10 +1,12 @@
-// A grid with its filter box, its sorting and the legend of its marks.
+// A grid with its filter box, its sorting and the legend of its marks. The filter and the order are
+// kept in the page's address, so that they outlive a reload and travel with a link.
 
 import { FilterError, filterRows, parseFilter } from 'page/data/filter.js';
 import { allRows, sortedRows } from 'page/data/sort.js';
 import { unusualStates } from 'page/data/values.js';
 import { el } from 'page/dom.js';
 import { counted, plain } from 'page/format.js';
+import { amendedLink, currentLink } from 'page/links.js';
 import { Grid } from 'page/widgets/grid.js';
 import { legend } from 'page/widgets/value.js';
 
@@ -46,7 +48,7 @@ export class Listing {
       type: 'search', placeholder: `Filter, such as  ${example}`, 'aria-label': 'Filter', spellcheck: 'false',
     });
     this.grid = new Grid({ ...options, name: `${noun}s`, onSort: (column) => this.#sortBy(column) });
-    this.#input.addEventListener('input', () => this.refresh());
+    this.#input.addEventListener('input', () => this.#changeAddress());
     this.#input.addEventListener('keydown', ({ key }) => {
       if (key === 'Enter' || key === 'ArrowDown') this.grid.element.focus();
     });
@@ -54,15 +56,30 @@ export class Listing {
     this.element = el('div', { class: 'listing' },
       el('div', { class: 'toolbar' }, this.#input, this.tools, this.#status, el('span', { class: 'hint' }, hint)),
       this.grid.element, legend(states));
-    this.refresh();
+    this.followAddress();
+  }
+
+  /** @returns {Record<string, string>} */
+  get #state() {
+    return { filter: this.#input.value, sort: this.#sortColumn ? `${this.#descending ? '-' : ''}${this.#sortColumn.title}` : '' };
   }
 
   /**
-   * @param {string} filter
-   * @returns {void}
+   * @param {URLSearchParams} params
+   * @returns {boolean} Whether it has their filter and order.
    */
-  setFilter(filter) {
-    this.#input.value = filter;
+  isAt(params) {
+    return Object.entries(this.#state).every(([key, value]) => (params.get(key) ?? '') === value);
+  }
+
+  /** @returns {void} */
+  followAddress() {
+    const { params } = currentLink();
+    const sort = params.get('sort') ?? '';
+    this.#input.value = params.get('filter') ?? '';
+    this.#descending = sort.startsWith('-');
+    this.#sortColumn = this.#options.columns.find(({ title }) => title === sort.replace(/^-/, ''));
+    this.#sort();
     this.refresh();
   }
 
@@ -96,8 +113,19 @@ export class Listing {
     const again = column === this.#sortColumn;
     this.#sortColumn = again && this.#descending !== natural ? undefined : column;
     this.#descending = again ? !natural : natural;
-    this.#sorted = this.#sortColumn ? sortedRows(column.keys(), this.#descending) : allRows(this.#options.rows);
+    this.#sort();
+    this.#changeAddress();
+  }
+
+  /** @returns {void} */
+  #sort() {
+    this.#sorted = this.#sortColumn ? sortedRows(this.#sortColumn.keys(), this.#descending) : allRows(this.#options.rows);
     this.grid.markSorted(this.#sortColumn, this.#descending);
+  }
+
+  /** @returns {void} */
+  #changeAddress() {
+    history.replaceState(null, '', amendedLink(this.#state));
     this.refresh();
   }
 }
