@@ -17,7 +17,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-enum { KEY_ADAPTER = GTALLY_FIRST_LONG_KEY, KEY_LISTEN, KEY_PID };
+enum { KEY_ADAPTER = GTALLY_FIRST_LONG_KEY, KEY_BY, KEY_LISTEN, KEY_PID };
 
 #define MIN_PERIOD_NS (10 * GTALLY_NS_PER_MS)
 #define MAX_PERIOD_NS (3600 * GTALLY_NS_PER_S)
@@ -31,6 +31,7 @@ typedef struct monitor {
     uint64_t period_ns;
     uint32_t count; /* 0: until interrupted */
     uint32_t process_id;
+    const char *by;                /* NULL if it was not given */
     gtally_listen_address address; /* of length 0 without --listen */
 
     gtally_screen screen;
@@ -38,6 +39,7 @@ typedef struct monitor {
     gtally_definitions *definitions;
     GTALLY_ARRAY(gtally_watch) watches;
     gtally_server *server;
+    bool has_noted_processes;
 } monitor;
 
 static volatile sig_atomic_t interrupted;
@@ -45,6 +47,24 @@ static volatile sig_atomic_t interrupted;
 static bool has_format(const monitor *state, const char *format)
 {
     return strcmp(state->output.format, format) == 0;
+}
+
+static bool is_by_process(const monitor *state)
+{
+    return state->by && strcmp(state->by, "process") == 0;
+}
+
+static bool has_default_counters(const monitor *state)
+{
+    const gtally_plan_params selection = gtally_selection_params(&state->selection);
+    return !selection.counters && !selection.sets;
+}
+
+/* With nothing chosen, the table of adapters has one of processes beneath it. */
+static bool shows_both_tables(const monitor *state)
+{
+    return !state->by && has_default_counters(state) && has_format(state, "table") &&
+           !state->address.length;
 }
 
 static error_t parse_option(int key, char *value, struct argp_state *parsing)
@@ -58,6 +78,11 @@ static error_t parse_option(int key, char *value, struct argp_state *parsing)
         return 0;
     case KEY_ADAPTER:
         state->adapter = value;
+        return 0;
+    case KEY_BY:
+        if (strcmp(value, "adapter") != 0 && strcmp(value, "process") != 0)
+            gtally_refuse_usage(parsing, "--by: '%s' is neither adapter nor process", value);
+        state->by = value;
         return 0;
     case 'i':
         gtally_require_option(parsing, "--interval",
@@ -81,6 +106,11 @@ static error_t parse_option(int key, char *value, struct argp_state *parsing)
         if (has_format(state, "openmetrics") && (state->count > 1 || state->address.length))
             gtally_refuse_usage(parsing, "--format openmetrics prints one reading and exits: leave "
                                          "out --count and --listen, or the format");
+        if (is_by_process(state) && !has_default_counters(state) && !state->address.length &&
+            !has_format(state, "openmetrics"))
+            gtally_refuse_usage(parsing,
+                                "--by process has counters of its own: leave out -c and -s, "
+                                "or use --pid for one process's process.* counters");
         state->count = has_format(state, "openmetrics") ? 1 : state->count;
         return 0;
     default:
@@ -93,16 +123,21 @@ static const struct argp parser = {
         (const struct argp_option[]){
             {"adapter", KEY_ADAPTER, "ID", 0,
              "Only the adapter with this index, UUID or PCI address (default: all)", 0},
+            {"by", KEY_BY, "WHAT", 0,
+             "A row for each adapter, or for each process (default: adapter, and in a table both)",
+             0},
             {"interval", 'i', "TIME", 0, "How long each reading covers (default: 1s)", 0},
             {"count", 'n', "N", 0, "Stop after N readings (default: at Ctrl-C)", 0},
             {"pid", KEY_PID, "PID", 0,
-             "Give the process.* counters for this process and its children (default: all)", 0},
+             "Give rows and process.* counters for this process and its children (default: all)",
+             0},
             {"listen", KEY_LISTEN, "[ADDRESS:]PORT", 0,
              "Serve OpenMetrics at /metrics, on loopback unless an address is given", 0},
             {0},
         },
     .parser = parse_option,
-    .doc = "Watch the GPUs' load, clocks, power, temperature and memory.\vWith no -c or -s, it "
+    .doc = "Watch the GPUs' load, clocks, power, temperature and memory, and the processes on "
+           "them.\vWith no -c or -s, it "
            "shows the set 'monitor'.",
     .children = (const struct argp_child[]){{.argp = &gtally_selection_argp},
                                             {.argp = &gtally_output_argp},
@@ -148,22 +183,27 @@ static gtally_status add_watch(monitor *state, gtally_adapter *adapter, uint32_t
 {
     gtally_watch_params params = {state->definitions, gtally_selection_params(&state->selection),
                                   sample_interval_ns(state), state->process_id};
-    const bool is_default = !params.selection.counters && !params.selection.sets;
+    const bool is_default = has_default_counters(state);
     if (is_default)
         params.selection.sets = "monitor";
     if (!GTALLY_RESERVE(&state->watches, 1))
         return GTALLY_FAIL_MEMORY(error);
     gtally_watch *watch = &state->watches.items[state->watches.count];
     gtally_error cause;
-    const gtally_status status = gtally_watch_open(watch, adapter, index, &params, &cause);
+    gtally_status status = gtally_watch_open(watch, adapter, index, &params, &cause);
+    if (is_default && (status == GTALLY_ERROR_UNSUPPORTED || status == GTALLY_ERROR_NOT_FOUND))
+        gtally_error_format(&cause,
+                            "it has no telemetry; 'gputally adapters' shows how it is read");
+    if (status == GTALLY_OK && (is_by_process(state) || shows_both_tables(state))) {
+        const gtally_status listing =
+            gtally_processes_open(&watch->processes, adapter, state->process_id, &cause);
+        status = is_by_process(state) ? listing : GTALLY_OK;
+    }
     if (status == GTALLY_OK) {
         state->watches.count++;
         note_gaps(state, watch);
         return GTALLY_OK;
     }
-    if (is_default && (status == GTALLY_ERROR_UNSUPPORTED || status == GTALLY_ERROR_NOT_FOUND))
-        gtally_error_format(&cause,
-                            "it has no telemetry; 'gputally adapters' shows how it is read");
     if (is_only || watch->adapter->device_type != VK_PHYSICAL_DEVICE_TYPE_CPU)
         note_about(state, watch, "", cause.message);
     gtally_watch_close(watch);
@@ -247,6 +287,38 @@ static gtally_status publish(monitor *state, gtally_error *error)
     return GTALLY_OK;
 }
 
+static void end_period(monitor *state, gtally_watch *watch)
+{
+    gtally_watch_end_period(watch);
+    gtally_error error;
+    if (gtally_processes_end_period(&watch->processes, &error) == GTALLY_OK ||
+        state->has_noted_processes)
+        return;
+    note_about(state, watch, "its processes are not listed: ", error.message);
+    state->has_noted_processes = true;
+}
+
+static bool has_process(const gtally_readings *readings)
+{
+    for (size_t i = 0; i < readings->watch_count; i++)
+        if (readings->watches[i].processes.rows.count)
+            return true;
+    return false;
+}
+
+static gtally_status show_processes_beneath(const gtally_readings *above, uint64_t elapsed_ns,
+                                            gtally_error *error)
+{
+    putc('\n', above->out);
+    gtally_readings table = {.watches = above->watches,
+                             .watch_count = above->watch_count,
+                             .out = above->out,
+                             .by_process = true};
+    const gtally_status status = gtally_readings_print(&table, elapsed_ns, error);
+    gtally_readings_finish(&table, NULL);
+    return status;
+}
+
 static gtally_status show(monitor *state, gtally_readings *readings, uint64_t elapsed_ns,
                           gtally_error *error)
 {
@@ -263,7 +335,11 @@ static gtally_status show(monitor *state, gtally_readings *readings, uint64_t el
         gtally_screen_clear(out);
     else if (is_table && readings->cells)
         putc('\n', out);
-    const gtally_status status = gtally_readings_print(readings, elapsed_ns, error);
+    gtally_status status = gtally_readings_print(readings, elapsed_ns, error);
+    if (status == GTALLY_OK && shows_both_tables(state) && has_process(readings))
+        status = show_processes_beneath(readings, elapsed_ns, error);
+    if (is_table && is_by_process(state) && !has_process(readings))
+        fputs("No process that this user may see has a GPU open.\n", out);
     if (is_live)
         gtally_screen_print_notes(&state->screen, out);
     return status;
@@ -283,7 +359,7 @@ static gtally_status watch_periods(monitor *state, gtally_readings *readings, gt
             break;
         elapsed_ns = (gtally_monotonic_ns() - start_ns) / state->period_ns * state->period_ns;
         for (size_t w = 0; w < state->watches.count; w++)
-            gtally_watch_end_period(&state->watches.items[w]);
+            end_period(state, &state->watches.items[w]);
         status = show(state, readings, elapsed_ns, error);
     }
     return status;
@@ -304,7 +380,8 @@ static int run(monitor *state)
     gtally_readings readings = {.watches = state->watches.items,
                                 .watch_count = state->watches.count,
                                 .out = state->output.file,
-                                .json_lines = has_format(state, "jsonl")};
+                                .json_lines = has_format(state, "jsonl"),
+                                .by_process = is_by_process(state)};
     gtally_parse_format(readings.json_lines ? "json" : state->output.format, &readings.format,
                         NULL);
     exit_status = gtally_exit_for(watch_periods(state, &readings, &error), &error);

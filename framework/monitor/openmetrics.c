@@ -45,6 +45,7 @@ typedef struct sample {
     char *family;
     const struct base_unit *unit; /* NULL: none */
     const gtally_watch *watch;
+    const gtally_process_row *process; /* NULL: the whole adapter */
     const gtally_counter *counter;
     gtally_value value;
 } sample;
@@ -95,27 +96,46 @@ static int compare_samples(const void *left_item, const void *right_item)
     const sample *left = left_item;
     const sample *right = right_item;
     const int order = strcmp(left->family, right->family);
-    if (order || left->watch == right->watch)
-        return order ? order : strcmp(left->counter->name, right->counter->name);
-    return left->watch < right->watch ? -1 : 1;
+    if (order || left->watch != right->watch)
+        return order ? order : left->watch < right->watch ? -1 : 1;
+    const int64_t left_id = left->process ? (int64_t)left->process->id : -1;
+    const int64_t right_id = right->process ? (int64_t)right->process->id : -1;
+    if (left_id != right_id)
+        return left_id < right_id ? -1 : 1;
+    return strcmp(left->counter->name, right->counter->name);
+}
+
+static bool add_sample(sample_list *samples, sample next)
+{
+    next.unit = find_unit(next.counter->unit);
+    if (next.unit)
+        next.value.number = next.value.number * next.unit->times / next.unit->over;
+    if (!next.value.missing && !isfinite(next.value.number))
+        next.value.missing = GTALLY_MISSING_UNDEFINED;
+    next.family = name_family(next.counter->name, next.unit);
+    if (next.family && GTALLY_APPEND(samples, next))
+        return true;
+    free(next.family);
+    return false;
 }
 
 static bool gather(sample_list *samples, const gtally_watch *watch)
 {
-    const gtally_counter *counter;
-    for (uint32_t i = 0; (counter = gtally_plan_counter(watch->plan, i)); i++) {
-        sample next = {NULL, find_unit(counter->unit), watch, counter, watch->values[i]};
-        if (next.unit)
-            next.value.number = next.value.number * next.unit->times / next.unit->over;
-        if (!next.value.missing && !isfinite(next.value.number))
-            next.value.missing = GTALLY_MISSING_UNDEFINED;
-        next.family = name_family(counter->name, next.unit);
-        if (!next.family || !GTALLY_APPEND(samples, next)) {
-            free(next.family);
-            return false;
+    bool ok = true;
+    sample next = {.watch = watch};
+    for (uint32_t i = 0; ok && (next.counter = gtally_plan_counter(watch->plan, i)); i++) {
+        next.value = watch->values[i];
+        ok = add_sample(samples, next);
+    }
+    for (size_t row = 0; row < watch->processes.rows.count; row++) {
+        next.process = &watch->processes.rows.items[row];
+        for (size_t i = 0; ok && i < GTALLY_PROCESS_COUNTERS; i++) {
+            next.counter = &gtally_process_counters[i];
+            next.value = next.process->values[i];
+            ok = add_sample(samples, next);
         }
     }
-    return true;
+    return ok;
 }
 
 /* Control characters become visible escapes, as they do in a terminal. The two formats disagree on
@@ -163,8 +183,11 @@ static bool put_sample(FILE *out, const char *family, const sample *from, const 
                        const char *word, double number)
 {
     fprintf(out, "%s{adapter=\"%s\"", family, from->watch->id);
-    const bool ok =
-        put_label(out, "counter", from->counter->name) && (!label || put_label(out, label, word));
+    if (from->process)
+        fprintf(out, ",pid=\"%u\"", from->process->id);
+    const bool ok = (!from->process || put_label(out, "command", from->process->command)) &&
+                    put_label(out, "counter", from->counter->name) &&
+                    (!label || put_label(out, label, word));
     fputs("} ", out);
     gtally_put_number(out, number);
     putc('\n', out);

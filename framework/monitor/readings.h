@@ -1,4 +1,5 @@
-/* Printing the watches' periods as rows: one for each adapter, each time. */
+/* Printing the watches' periods as rows: one for each adapter, or for each process on it, each
+ * time. */
 #ifndef GTALLY_MONITOR_READINGS_H
 #define GTALLY_MONITOR_READINGS_H
 
@@ -6,13 +7,14 @@
 #include "print/printer.h"
 #include "util/array.h"
 
-/* Set the first five members, which must outlive it, and zero the rest. */
+/* Set the first six members, which must outlive it, and zero the rest. */
 typedef struct gtally_readings {
     const gtally_watch *watches;
     size_t watch_count;
     FILE *out;
     gtally_format format;
     bool json_lines; /* each row is a JSON document of its own */
+    bool by_process;
 
     GTALLY_ARRAY(gtally_field) fields;
     gtally_cell *cells;

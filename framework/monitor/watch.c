@@ -147,6 +147,7 @@ gtally_status gtally_watch_open(gtally_watch *watch, gtally_adapter *adapter, ui
 void gtally_watch_close(gtally_watch *watch)
 {
     gtally_stream_close(watch->stream);
+    gtally_processes_close(&watch->processes);
     release_plan(watch);
     free(watch->left_out);
     *watch = (gtally_watch){0};

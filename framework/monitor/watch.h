@@ -4,6 +4,8 @@
 #ifndef GTALLY_MONITOR_WATCH_H
 #define GTALLY_MONITOR_WATCH_H
 
+#include "monitor/processes.h"
+
 #include <gputally/stream.h>
 
 typedef struct gtally_watch_params {
@@ -13,13 +15,14 @@ typedef struct gtally_watch_params {
     uint32_t process_id;  /* as in gtally_stream_params */
 } gtally_watch_params;
 
-/* Callers only read it. */
+/* Callers only read it, but for `processes`. */
 typedef struct gtally_watch {
     const gtally_adapter_info *adapter;
     char id[40];          /* as --adapter takes it: the PCI address, the UUID or else the index */
     gtally_plan *plan;    /* the counters that can be watched */
     char *left_out;       /* the names of those that need a program, or NULL */
     gtally_value *values; /* of the last period, for each counter of the plan */
+    gtally_processes processes; /* the caller's to open and read; it is closed with the watch */
 
     gtally_stream *stream;
     gtally_evaluator *evaluator;

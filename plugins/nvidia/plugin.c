@@ -118,7 +118,7 @@ static const void *extension(const char *id)
     } extensions[] = {
         {GTALLY_EXT_ADAPTERS, &adapters_extension}, {GTALLY_EXT_COUNTERS, &counters_extension},
         {GTALLY_EXT_STREAM, &stream_extension},     {GTALLY_EXT_POWER, &power_extension},
-        {GTALLY_EXT_SHADER, &shader_extension},
+        {GTALLY_EXT_SHADER, &shader_extension},     {GTALLY_EXT_PROCESSES, &processes_extension},
     };
     for (size_t i = 0; i < GTALLY_COUNT_OF(extensions); i++)
         if (strcmp(id, extensions[i].id) == 0)

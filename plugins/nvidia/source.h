@@ -8,6 +8,7 @@
 #include "sampling/sensors.h"
 
 #include <gputally/abi/power.h>
+#include <gputally/abi/processes.h>
 #include <gputally/abi/shader.h>
 
 /* Each sampler has one block, of the same index. */
@@ -37,6 +38,7 @@ uint32_t source_compute_capability(const gtally_source *source);
 extern const gtally_ext_counters counters_extension;
 extern const gtally_ext_stream stream_extension;
 extern const gtally_ext_power power_extension;
+extern const gtally_ext_processes processes_extension;
 extern const gtally_ext_shader shader_extension;
 
 #endif

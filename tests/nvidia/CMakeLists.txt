@@ -4,6 +4,7 @@ gtally_embed_shaders(gpu-work gpu/kernels.comp)
 
 gtally_add_suite(nvidia
   SOURCES suite.c attaching.c declarations.c catalog.c sampling.c faults.c sensors.c statistics.c
+    processes.c
   LIBRARIES test_simulated gtally_abi ${CMAKE_DL_LIBS})
 set(plugin_folder ${PROJECT_SOURCE_DIR}/plugins/nvidia)
 

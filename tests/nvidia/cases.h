@@ -31,6 +31,7 @@ void add_sampling_tests(Suite *suite);
 void add_attaching_tests(Suite *suite);
 void add_fault_tests(Suite *suite);
 void add_sensor_tests(Suite *suite);
+void add_process_tests(Suite *suite);
 void add_statistic_tests(Suite *suite);
 
 #endif

@@ -38,6 +38,7 @@ Suite *test_suite(void)
     add_attaching_tests(suite);
     add_fault_tests(suite);
     add_sensor_tests(suite);
+    add_process_tests(suite);
     add_statistic_tests(suite);
     if (!*CUPTI_LIBRARY) {
         test_skip("the checks against NVIDIA's headers, and those that need CUPTI's catalog",

@@ -164,6 +164,77 @@ START_TEST(a_kernel_without_the_figures_is_named)
 }
 END_TEST
 
+static json_t *process_rows(const char *options)
+{
+    return test_parse_rows(
+        test_run_ok("with-cards gputally monitor --by process -n 1 -i 50ms --format json %s",
+                    options)
+            .out);
+}
+
+static void assert_process(const json_t *rows, size_t index, int process, double memory)
+{
+    const json_t *row = json_array_get(rows, index);
+    ck_assert_int_eq(json_integer_value(json_object_get(row, "pid")), process);
+    assert_value(row, "process.memory", memory);
+}
+
+START_TEST(each_process_has_a_row)
+{
+    add_processes();
+    add_client(ROOT, 3, FIRST_CARD, 7, "drm-memory-vram:\t2 MiB\n");
+    add_client(ROOT, 4, FIRST_CARD, 7, "drm-memory-vram:\t2 MiB\n");
+    add_client(CHILD, 3, FIRST_CARD, 8, "drm-memory-vram:\t3 MiB\ndrm-engine-gfx:\t900 ns\n");
+    add_client(CHILD, 4, FIRST_CARD, 11, "drm-memory-vram:\t4 MiB\n");
+    add_client(CHILD, 5, SECOND_CARD, 12, "drm-memory-vram:\t64 MiB\n");
+    add_rocm(STRANGER, 9);
+    const json_t *rows = process_rows("");
+    ck_assert_uint_eq(json_array_size(rows), 3);
+    assert_process(rows, 0, CHILD, 7 << 20);
+    assert_process(rows, 1, ROOT, 2 << 20);
+    assert_process(rows, 2, STRANGER, 4096);
+    assert_value(json_array_get(rows, 0), "process.busy", 0);
+    assert_missing(json_array_get(rows, 2), "process.busy", "unsupported");
+    ck_assert_str_eq(test_row_text(json_array_get(rows, 1), "command"),
+                     test_run_ok("tr -d '\\n' </proc/1/comm").out);
+    ck_assert_uint_eq(json_array_size(process_rows("--pid 1")), 2);
+
+    test_assert_contains(test_run_ok("with-cards gputally monitor -n 1 -i 50ms").out, "5000002");
+    test_assert_contains(
+        test_run_ok("with-cards gputally monitor --by process -i 50ms --format openmetrics").out,
+        "gputally_process_memory_bytes{adapter=\"" FIRST_CARD
+        "\",pid=\"5000001\",command=\"\",counter=\"process.memory\"} 7340032\n");
+}
+END_TEST
+
+/* An hour of work arrives in one reading. */
+START_TEST(a_process_is_busy_in_the_reading_of_its_work)
+{
+    add_processes();
+    add_client(CHILD, 3, FIRST_CARD, 8, "drm-engine-gfx:\t5 ns\n");
+    write_client("child", FIRST_CARD, 8,
+                 "drm-engine-gfx:\t5 ns\ndrm-engine-compute:\t3600000000000 ns\n");
+    const json_t *rows = test_parse_rows(
+        test_run_ok("with-cards gputally monitor --by process -i 200ms -n 4 --format json | "
+                    "{ read a; read b; echo \"$a$b\"; mv child proc/%d/fdinfo/3; cat; }",
+                    CHILD)
+            .out);
+    ck_assert_uint_eq(json_array_size(rows), 4);
+    ck_assert_double_eq(test_rows_sum(rows, "process.busy"), 100);
+    ck_assert_double_eq(test_rows_sum(rows, "process.video_busy"), 0);
+}
+END_TEST
+
+START_TEST(no_process_is_an_empty_document)
+{
+    add_processes();
+    ck_assert_uint_eq(json_array_size(process_rows("")), 0);
+    const test_output refused = test_run("with-cards gputally monitor --by process -c gpu.power");
+    ck_assert_int_eq(refused.status, 2);
+    test_assert_contains(refused.err, "leave out -c");
+}
+END_TEST
+
 void add_process_tests(Suite *suite)
 {
     TCase *tests = test_add_case(suite, "processes");
@@ -175,4 +246,7 @@ void add_process_tests(Suite *suite)
     tcase_add_test(tests, rocm_does_not_read_as_idle);
     tcase_add_test(tests, a_measurement_warns_of_rocm_beside_it);
     tcase_add_test(tests, a_kernel_without_the_figures_is_named);
+    tcase_add_test(tests, each_process_has_a_row);
+    tcase_add_test(tests, a_process_is_busy_in_the_reading_of_its_work);
+    tcase_add_test(tests, no_process_is_an_empty_document);
 }

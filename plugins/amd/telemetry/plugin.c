@@ -98,6 +98,8 @@ static const void *extension(const char *id)
         return &counters_extension;
     if (strcmp(id, GTALLY_EXT_STREAM) == 0)
         return &stream_extension;
+    if (strcmp(id, GTALLY_EXT_PROCESSES) == 0)
+        return &processes_extension;
     return strcmp(id, GTALLY_EXT_POWER) == 0 ? &power_extension : NULL;
 }
 

@@ -5,6 +5,7 @@
 #include "probe.h"
 
 #include <gputally/abi/power.h>
+#include <gputally/abi/processes.h>
 #include <gputally/abi/stream.h>
 
 enum { MAX_FORMULA_BYTES = 64 };
@@ -28,5 +29,6 @@ gtally_source *source_create(const gtally_host *host, const amd_card *card);
 
 extern const gtally_ext_stream stream_extension;
 extern const gtally_ext_power power_extension;
+extern const gtally_ext_processes processes_extension;
 
 #endif

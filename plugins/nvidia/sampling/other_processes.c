@@ -6,9 +6,7 @@
 #define CHECK_PERIOD_NS (50 * GTALLY_NS_PER_MS)
 #define CONSEQUENCE "device-wide values include any work of its; close it, or use another GPU"
 
-enum { MOST_PROCESSES = 64, MOST_ANCESTORS = 256 };
-
-typedef enum ownership { OURS, FOREIGN, UNKNOWN } ownership;
+enum { MOST_ANCESTORS = 256 };
 
 /* -1 if it cannot be read. The name in brackets may hold anything, so it goes by the last one. */
 static pid_t parent_of(pid_t process)
@@ -25,36 +23,36 @@ static pid_t parent_of(pid_t process)
     return name_end ? (pid_t)strtol(name_end + strlen(") S"), NULL, 10) : -1;
 }
 
-static ownership ownership_of(pid_t process)
+ownership process_ownership(pid_t process, pid_t root)
 {
     for (int step = 0; step < MOST_ANCESTORS && process > 0; step++) {
-        if (process == getpid())
+        if (process == root)
             return OURS;
         process = parent_of(process);
     }
     return process < 0 ? UNKNOWN : FOREIGN;
 }
 
-/* A process that is in both of NVML's lists is added once. */
-static unsigned list_processes(const nvml_gpu *gpu, unsigned pids[2 * MOST_PROCESSES])
+nvmlReturn_t running_processes_find(const nvml_gpu *gpu, running_processes *found)
 {
-    unsigned count = 0;
+    nvmlReturn_t failure = NVML_SUCCESS;
+    found->count = 0;
     for (int list = 0; list < 2; list++) {
-        nvmlProcessInfo_t found[MOST_PROCESSES];
-        unsigned found_count = MOST_PROCESSES;
-        if ((list ? gpu->api.nvmlDeviceGetComputeRunningProcesses_v3
-                  : gpu->api.nvmlDeviceGetGraphicsRunningProcesses_v3)(gpu->device, &found_count,
-                                                                       found) != NVML_SUCCESS)
-            continue;
-        for (unsigned i = 0; i < found_count; i++) {
+        const nvmlProcessInfo_t *listed = found->items + found->count;
+        unsigned count = MOST_PROCESSES;
+        const nvmlReturn_t result = (list ? gpu->api.nvmlDeviceGetComputeRunningProcesses_v3
+                                          : gpu->api.nvmlDeviceGetGraphicsRunningProcesses_v3)(
+            gpu->device, &count, found->items + found->count);
+        failure = result == NVML_SUCCESS || result == NVML_ERROR_NOT_SUPPORTED ? failure : result;
+        for (unsigned i = 0; result == NVML_SUCCESS && i < count; i++) {
             unsigned known = 0;
-            while (known < count && pids[known] != found[i].pid)
+            while (known < found->count && found->items[known].pid != listed[i].pid)
                 known++;
-            if (known == count)
-                pids[count++] = found[i].pid;
+            if (known == found->count)
+                found->items[found->count++] = listed[i];
         }
     }
-    return count;
+    return failure;
 }
 
 /* In a container NVML may give the ids of the machine outside it. One such process can be the
@@ -66,15 +64,15 @@ void process_watch_check(process_watch *watch)
         return;
     unsigned unknown_allowed = watch->next_check_ns ? 1 : 0;
     watch->next_check_ns = now_ns + CHECK_PERIOD_NS;
-    unsigned pids[2 * MOST_PROCESSES];
-    const unsigned count = list_processes(&watch->gpu, pids);
-    for (unsigned i = 0; i < count; i++) {
-        const ownership owner = ownership_of((pid_t)pids[i]);
+    running_processes running;
+    running_processes_find(&watch->gpu, &running);
+    for (unsigned i = 0; i < running.count; i++) {
+        const ownership owner = process_ownership((pid_t)running.items[i].pid, getpid());
         if (owner == OURS || (owner == UNKNOWN && unknown_allowed-- > 0))
             continue;
         gtally_host_log(watch->host, GTALLY_LOG_WARNING,
                         "another process (%u) used the GPU during the run, and " CONSEQUENCE,
-                        pids[i]);
+                        running.items[i].pid);
         watch->host = NULL;
         return;
     }

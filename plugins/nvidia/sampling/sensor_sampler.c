@@ -32,27 +32,13 @@ static gtally_status open_sensors(void *opaque, gtally_source *source,
     return nvml_open(&state->gpu, source->pci_address, error);
 }
 
-static gtally_missing reason_for(nvmlReturn_t result)
-{
-    switch (result) {
-    case NVML_ERROR_NOT_SUPPORTED:
-        return GTALLY_MISSING_UNSUPPORTED;
-    case NVML_ERROR_NO_PERMISSION:
-        return GTALLY_MISSING_PERMISSION;
-    case NVML_ERROR_GPU_IS_LOST:
-        return GTALLY_MISSING_DEVICE_LOST;
-    default:
-        return GTALLY_MISSING_DRIVER;
-    }
-}
-
 static void read_row(sensor_state *state, double *raw)
 {
     for (uint32_t i = 0; i < state->count; i++) {
         const sensor *from = state->chosen[i];
         const nvmlReturn_t result = from->read(&state->gpu, from->which, &raw[i]);
         if (result != NVML_SUCCESS)
-            raw[i] = gtally_raw_missing(reason_for(result));
+            raw[i] = gtally_raw_missing(nvml_missing(result));
         if (from->combine != GTALLY_COMBINE_SUM)
             continue;
         const double earlier = state->totals[i];

@@ -2,6 +2,7 @@
 #include "stand_in.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { WATTS = 250, MILLIJOULES_PER_READING = 5000 };
 
@@ -106,17 +107,39 @@ nvmlReturn_t nvmlDeviceGetCurrentClocksThrottleReasons(nvmlDevice_t device,
     return ANSWER(causes, nvmlClocksEventReasonSwPowerCap);
 }
 
+/* A graphics process, one that also computes, and a compute process whose memory is unknown. */
+enum { DRAWING = 1, BOTH = 5000001, COMPUTING = 5000002 };
+
 nvmlReturn_t nvmlDeviceGetComputeRunningProcesses_v3(nvmlDevice_t device, unsigned *count,
                                                      nvmlProcessInfo_t *found)
 {
     found->pid = 1;
-    return ANSWER(count, has_fault("stranger"));
+    if (!getenv("STAND_IN_PROCESSES"))
+        return ANSWER(count, has_fault("stranger"));
+    found[0] = (nvmlProcessInfo_t){.pid = BOTH, .usedGpuMemory = 2 << 20};
+    found[1] = (nvmlProcessInfo_t){.pid = COMPUTING, .usedGpuMemory = ~0ULL};
+    return has_fault("no-processes") ? NVML_ERROR_NO_PERMISSION : ANSWER(count, 2);
 }
 
 nvmlReturn_t nvmlDeviceGetGraphicsRunningProcesses_v3(nvmlDevice_t device, unsigned *count,
                                                       nvmlProcessInfo_t *found)
 {
-    return ANSWER(count, 0);
+    found[0] = (nvmlProcessInfo_t){.pid = DRAWING, .usedGpuMemory = 1 << 20};
+    found[1] = (nvmlProcessInfo_t){.pid = BOTH, .usedGpuMemory = 2 << 20};
+    return ANSWER(count, getenv("STAND_IN_PROCESSES") ? 2 : 0);
+}
+
+nvmlReturn_t nvmlDeviceGetProcessUtilization(nvmlDevice_t device,
+                                             nvmlProcessUtilizationSample_t *samples,
+                                             unsigned *count, unsigned long long since_us)
+{
+    if (has_fault("no-process-samples") || has_fault("no-process-load"))
+        return has_fault("no-process-load") ? NVML_ERROR_NOT_SUPPORTED : NVML_ERROR_NOT_FOUND;
+    samples[0] = (nvmlProcessUtilizationSample_t){BOTH, since_us + 1, .smUtil = 40, .decUtil = 5,
+                                                  .encUtil = 2};
+    samples[1] = (nvmlProcessUtilizationSample_t){COMPUTING, since_us + 1, .smUtil = 10};
+    samples[2] = (nvmlProcessUtilizationSample_t){BOTH, since_us + 2, .smUtil = 60, .decUtil = 7};
+    return ANSWER(count, 3);
 }
 
 nvmlReturn_t nvmlDeviceSetGpuLockedClocks(nvmlDevice_t device, unsigned least, unsigned most)

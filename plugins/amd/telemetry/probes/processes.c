@@ -32,6 +32,7 @@ typedef struct process_state {
     bool has_one_video_ring;
     bool has_warned_of_other;
     bool has_warned_of_kfd;
+    bool has_warned_of_kernel;
 } process_state;
 
 static const probe_reading *reading_at(uint32_t index)
@@ -49,7 +50,7 @@ static void begin(void *opaque, const probe_config *config)
             config->host, GTALLY_LOG_WARNING,
             "the kernel cannot tell decoding from encoding on %s; use process.video_time",
             config->card->pci_address);
-    tracker_open(&state->tracker, config->host, config->card, config->process);
+    tracker_open(&state->tracker, config->card, config->process);
 }
 
 static bool has_run(const tracked_client *tracked)
@@ -92,6 +93,11 @@ static void read_processes(void *opaque, const probe_config *config, double valu
     process_state *state = opaque;
     const client_tracker *tracker = &state->tracker;
     tracker_look(&state->tracker);
+    if (tracker->problem == GTALLY_MISSING_UNSUPPORTED && !state->has_warned_of_kernel) {
+        gtally_host_log(config->host, GTALLY_LOG_WARNING, TRACKER_UNSUPPORTED,
+                        config->card->pci_address);
+        state->has_warned_of_kernel = true;
+    }
     bool saw_any = false;
     pid_t kfd_user = 0;
     memset(values, 0, CLIENT_FIGURE_COUNT * sizeof *values);

@@ -21,10 +21,10 @@ typedef struct sysfs_sensor {
     bool may_be_placeholder; /* some APUs' drivers lack it, and always give 0 */
 } sysfs_sensor;
 
-typedef struct sensor_state {
+typedef struct sysfs_state {
     lazy_node node;
     uint32_t has_moved; /* bit i: reading i has been above 0 */
-} sensor_state;
+} sysfs_state;
 
 static const sysfs_sensor sensors[] = {
     {{"device.busy", "%", "How much of the time the GPU had work, by the driver's own account.", 0},
@@ -181,7 +181,7 @@ static double read_sensor(lazy_node *lazy, const probe_config *config, const sys
 
 static void read_sensors(void *opaque, const probe_config *config, double values[MAX_READINGS])
 {
-    sensor_state *state = opaque;
+    sysfs_state *state = opaque;
     if (card_is_asleep(config->card)) {
         probe_all_missing(values, GTALLY_MISSING_ASLEEP);
         return;
@@ -198,7 +198,7 @@ static void read_sensors(void *opaque, const probe_config *config, double values
 
 static void close_sensors(void *state)
 {
-    render_node_close(&((sensor_state *)state)->node.node);
+    render_node_close(&((sysfs_state *)state)->node.node);
 }
 
 const probe sensor_probe = {
@@ -207,7 +207,7 @@ const probe sensor_probe = {
     .group = "Sensors",
     .reading_count = GTALLY_COUNT_OF(sensors),
     .reading = reading_at,
-    .state_bytes = sizeof(sensor_state),
+    .state_bytes = sizeof(sysfs_state),
     .read = read_sensors,
     .close = close_sensors,
 };

@@ -58,24 +58,13 @@ static void visit_client(void *user_data, const client *found)
         tracker->problem = GTALLY_MISSING_OVERFLOW;
 }
 
-static void report_old_kernel(client_tracker *tracker)
-{
-    tracker->problem = GTALLY_MISSING_UNSUPPORTED;
-    if (!tracker->has_warned)
-        gtally_host_log(tracker->host, GTALLY_LOG_WARNING,
-                        "this kernel does not say what each process uses of %s; use Linux 5.19 or "
-                        "later",
-                        tracker->card->pci_address);
-    tracker->has_warned = true;
-}
-
 /* A client that has closed is forgotten only here: another descriptor may still lead to it. */
 static void scan(client_tracker *tracker)
 {
     const uint64_t start_ns = gtally_monotonic_ns();
     tracker->problem = GTALLY_PRESENT;
     if (!clients_scan(tracker->proc, tracker->card, visit_client, tracker))
-        report_old_kernel(tracker);
+        tracker->problem = GTALLY_MISSING_UNSUPPORTED;
     size_t kept = 0;
     for (size_t i = 0; i < tracker->count; i++)
         if (tracker->clients[i].is_open)
@@ -103,11 +92,9 @@ void tracker_look(client_tracker *tracker)
     }
 }
 
-void tracker_open(client_tracker *tracker, const gtally_host *host, const amd_card *card,
-                  pid_t root)
+void tracker_open(client_tracker *tracker, const amd_card *card, pid_t root)
 {
-    *tracker = (client_tracker){.host = host,
-                                .card = card,
+    *tracker = (client_tracker){.card = card,
                                 .root = root,
                                 .problem = GTALLY_MISSING_UNSUPPORTED,
                                 .proc = opendir("/proc")};

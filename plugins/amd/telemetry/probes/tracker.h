@@ -4,6 +4,11 @@
 
 #include "probes/clients.h"
 
+/* What to say of the problem GTALLY_MISSING_UNSUPPORTED, with the card's address. */
+#define TRACKER_UNSUPPORTED \
+    "the kernel does not say what each process uses of %s; use Linux 5.19 or later, with /proc " \
+    "mounted"
+
 typedef struct tracked_client {
     client last;
     uint64_t added_ns[CLIENT_ENGINE_COUNT]; /* since the look before */
@@ -13,7 +18,6 @@ typedef struct tracked_client {
 
 /* Callers only read it. */
 typedef struct client_tracker {
-    const gtally_host *host;
     const amd_card *card;
     pid_t root;
     tracked_client *clients;
@@ -24,12 +28,10 @@ typedef struct client_tracker {
     DIR *proc;
     size_t capacity;
     uint64_t next_scan_ns;
-    bool has_warned;
 } client_tracker;
 
 /* Takes the first look. It watches `root` and its descendants, or with 0 every process. */
-void tracker_open(client_tracker *tracker, const gtally_host *host, const amd_card *card,
-                  pid_t root);
+void tracker_open(client_tracker *tracker, const amd_card *card, pid_t root);
 void tracker_look(client_tracker *tracker);
 
 /* It accepts a zeroed tracker. */
