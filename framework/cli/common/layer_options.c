@@ -3,8 +3,10 @@
 #include "cli/common/arguments.h"
 #include "records/environment.h"
 #include "records/settings.h"
+#include "util/error.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     KEY_SAMPLE = GTALLY_FIRST_LONG_KEY,
@@ -148,6 +150,13 @@ const struct argp gtally_layer_request_argp = {
     .children = (const struct argp_child[]){{.argp = &gtally_planning_argp}, {0}},
 };
 
+void gtally_require_window_end(const struct argp_state *state, const gtally_layer_request *request)
+{
+    if (!request->window_ends)
+        gtally_refuse_usage(state, "--exit-after-window needs a window with an end: add "
+                                   "--frames or --submits FIRST-LAST, --duration or --stop");
+}
+
 static gtally_status resolve_adapter(gtally_layer_request *request, gtally_error *error)
 {
     gtally_adapter *adapter;
@@ -174,9 +183,10 @@ gtally_status gtally_layer_request_plan(gtally_layer_request *request, gtally_er
 
     gtally_definitions *definitions;
     gtally_status status = gtally_selection_load(&request->selection, &definitions, error);
-    if (status == GTALLY_OK)
+    const bool is_first = !request->context;
+    if (status == GTALLY_OK && is_first)
         status = gtally_open_context(&request->context, error);
-    if (status == GTALLY_OK && request->options.adapter)
+    if (status == GTALLY_OK && is_first && request->options.adapter)
         status = resolve_adapter(request, error);
     if (status == GTALLY_OK)
         status =
@@ -184,6 +194,20 @@ gtally_status gtally_layer_request_plan(gtally_layer_request *request, gtally_er
                                         request->options.adapter, &request->plans, error);
     gtally_definitions_destroy(definitions);
     return status;
+}
+
+gtally_status gtally_layer_request_replan(gtally_layer_request *request, const char *sets,
+                                          gtally_error *error)
+{
+    char *copy = strdup(sets);
+    if (!copy)
+        return GTALLY_FAIL_MEMORY(error);
+    free(request->selection.sets);
+    request->selection.sets = copy;
+    request->options.selection = gtally_selection_params(&request->selection);
+    gtally_adapter_plans_release(&request->plans);
+    request->plans = (gtally_adapter_plans){0};
+    return gtally_layer_request_plan(request, error);
 }
 
 void gtally_layer_request_direct(const gtally_layer_request *request,

@@ -24,9 +24,16 @@ typedef struct gtally_layer_request {
 /* Its input is a gtally_layer_request. */
 extern const struct argp gtally_layer_request_argp;
 
+/* For parsers: refuses --exit-after-window unless the window has an end. */
+void gtally_require_window_end(const struct argp_state *state, const gtally_layer_request *request);
+
 /* Plans for the machine's adapters, and turns --adapter into an id that the layer knows. No adapter
  * at all is GTALLY_ERROR_DRIVER. */
 gtally_status gtally_layer_request_plan(gtally_layer_request *request, gtally_error *error);
+
+/* After planning: plans again, for these sets in place of the selection's. */
+gtally_status gtally_layer_request_replan(gtally_layer_request *request, const char *sets,
+                                          gtally_error *error);
 
 /* After planning: has a capture replayed on the chosen adapter. `progress` may be NULL. */
 void gtally_layer_request_direct(const gtally_layer_request *request,

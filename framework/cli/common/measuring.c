@@ -68,9 +68,8 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
             measuring->layer.options.sampling = GTALLY_SAMPLE_EVENTS;
         if (!measuring->warmups_given && measuring->schedule.repeats > 1)
             measuring->schedule.warmups = 1;
-        if (measuring->workload.exit_after_window && !measuring->layer.window_ends)
-            gtally_refuse_usage(state, "--exit-after-window needs a window with an end: add "
-                                       "--frames or --submits FIRST-LAST, --duration or --stop");
+        if (measuring->workload.exit_after_window)
+            gtally_require_window_end(state, &measuring->layer);
         return 0;
     default:
         return ARGP_ERR_UNKNOWN;
@@ -135,8 +134,7 @@ static gtally_status hold_power(gtally_measuring *measuring, gtally_error *error
 static int prepare(gtally_measuring *measuring, const char *run_path)
 {
     gtally_error error;
-    gtally_status status =
-        measuring->launcher ? GTALLY_OK : gtally_launcher_create(&measuring->launcher, &error);
+    gtally_status status = gtally_launcher_create(&measuring->launcher, &error);
     if (status != GTALLY_OK)
         return gtally_complain(status, GTALLY_EXIT_MEASURING, "%s", error.message);
     status = gtally_workload_prepare(&measuring->workload, &error);

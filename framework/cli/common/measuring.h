@@ -20,7 +20,7 @@ typedef struct gtally_measuring {
     const char *power_state;
 
     gtally_power *power;
-    gtally_launcher *launcher; /* made unless the caller has set it; finishing destroys it */
+    gtally_launcher *launcher;
     gtally_run_writer *writer; /* has a run worth keeping if `outcome.saw_work` is set */
     gtally_outcome outcome;
 } gtally_measuring;

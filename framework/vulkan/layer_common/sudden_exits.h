@@ -1,13 +1,11 @@
 /* The calls by which a program ends without its exit handlers: _exit, quick_exit, daemon and the
- * exec family. A layer is loaded too late to interpose on them, and preloading would change every
- * process of the program. So the entries for them in the loaded objects' offset tables are pointed
- * at hooks. It costs nothing until one is called. */
+ * exec family. */
 #ifndef GTALLY_VULKAN_LAYER_COMMON_SUDDEN_EXITS_H
 #define GTALLY_VULKAN_LAYER_COMMON_SUDDEN_EXITS_H
 
 /* Has `save` called before each, in this process and not in its children. That may be in a signal
  * handler, and the program goes on if an exec fails. It covers the objects that are loaded now, but
- * not a bare system call. The last call holds, of either layer. Any thread. */
+ * not a bare system call. The last call holds, of either layer. Threads are as for imports.h. */
 void gtally_before_sudden_exit(void (*save)(void));
 
 #endif

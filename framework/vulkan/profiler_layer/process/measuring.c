@@ -4,6 +4,7 @@
 #include "records/timing.h"
 #include "util/error.h"
 #include "vulkan/profiler_layer/objects/queue.h"
+#include "vulkan/profiler_layer/process/direct_devices.h"
 #include "vulkan/profiler_layer/process/locks.h"
 #include "vulkan/profiler_layer/process/planning.h"
 #include "vulkan/profiler_layer/recorder/recording.h"
@@ -194,7 +195,7 @@ VkResult gtally_measuring_start(gtally_device *base, gtally_device_creation *cre
     gtally_process *process =
         gtally_instance_of(base->vulkan.physical_device)->is_ours ? NULL : gtally_process_get();
     if (!process)
-        return gtally_device_create(base, creation);
+        return gtally_device_create_watching(base, creation);
     gtally_error error;
     gtally_requirements *requirements = NULL;
     pthread_mutex_lock(&process->setup_lock);
@@ -204,7 +205,7 @@ VkResult gtally_measuring_start(gtally_device *base, gtally_device_creation *cre
     }
     pthread_mutex_unlock(&process->setup_lock);
 
-    const VkResult result = gtally_device_create(base, creation);
+    const VkResult result = gtally_device_create_watching(base, creation);
     pthread_mutex_lock(&process->setup_lock);
     if (result == VK_SUCCESS && device->plan &&
         start(device, process, creation, &error) != GTALLY_OK)
