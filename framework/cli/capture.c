@@ -28,6 +28,11 @@ static void check_options(const struct argp_state *state, const gtally_capturing
         gtally_refuse_usage(state, "%s is no regular file, as a capture must be", request->path);
     if (!request->arguments)
         gtally_refuse_usage(state, "name the program to capture: -- PROGRAM [ARGUMENT...]");
+    if (gtally_is_capture(request->arguments[0]))
+        gtally_refuse_usage(state,
+                            "%s is a capture already, and only a program can be captured; to "
+                            "measure some of its frames, give --frames to stat or record",
+                            request->arguments[0]);
     if (request->exit_after_window && request->last_frame == UINT64_MAX)
         gtally_refuse_usage(state, "--exit-after-window needs --frames FIRST-LAST");
 }
@@ -80,7 +85,8 @@ static const struct argp parser = {
     .parser = parse_option,
     .args_doc = "-- PROGRAM [ARGUMENT...]",
     .doc = "Capture a program's Vulkan calls with GFXReconstruct, to measure them again and "
-           "again.\vA capture that fails never replaces a file: what finished is kept beside it. "
+           "again.\vIt does not take a capture, nor trim one. A capture that fails never replaces "
+           "a file: what finished is kept beside it. "
            "The exit status is the program's, or 125 if capturing failed.",
 };
 

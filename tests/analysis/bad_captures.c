@@ -68,6 +68,7 @@ START_TEST(files_that_are_no_capture)
     assert_refused("gputally stat zeros.gfxr", 2, "damaged");
     assert_refused("gputally stat good.gfxr good.gfxr", 2, "name one capture");
     assert_refused("gputally stat --portable -- true", 2, "need a capture");
+    assert_refused("gputally capture -o again.gfxr good.gfxr", 2, "is a capture already");
     assert_refused("gputally record -o good.gfxr good.gfxr", 2, "good.gfxr");
     test_run_ok("gputally stat good.gfxr");
 }

@@ -78,7 +78,7 @@ START_TEST(passes_are_replays)
     test_run_ok("gputally capture -o draws.gfxr -- known-work draws");
     test_assert_contains(
         test_run_ok("gputally record draws.gfxr -s work --pass-size 2 -o run.gtally").err,
-        "pass 3 of 3");
+        "pass 5 of 5");
     assert_same_events(
         test_stat_rows(NULL, COUNTS "-- known-work draws"),
         test_parse_rows(test_run_ok("gputally report --by event --format json run.gtally").out));

@@ -73,6 +73,8 @@ static void direct_layer(const session *self, gtally_environment *environment)
     gtally_environment_set(environment, "GFXRECON_LOG_FILE", "%s", self->log_path);
     gtally_environment_set(environment, "GFXRECON_LOG_LEVEL", "info");
     gtally_environment_set(environment, "GFXRECON_LOG_OUTPUT_TO_CONSOLE", "false");
+    /* Only one file is kept. */
+    gtally_environment_set(environment, "GFXRECON_CAPTURE_USE_ASSET_FILE", "false");
     gtally_environment_unset(environment, "GFXRECON_CAPTURE_FRAMES");
     /* Its frames count from 1, and fit an int. */
     if (!is_whole_program(request))

@@ -2,10 +2,13 @@
 
 #include "launch/capture/capture_file.h"
 #include "launch/capture/read_position.h"
+#include "launch/capture/replayer_abilities.h"
 #include "records/environment.h"
 #include "records/replay_guide.h"
+#include "records/replayer_hooks/hooks.h"
 #include "util/arena.h"
 #include "util/error.h"
+#include "util/paths.h"
 #include "util/scratch.h"
 
 #include <errno.h>
@@ -35,6 +38,8 @@ struct gtally_replay {
     char *absolute_path; /* so that it cannot be taken for an option */
     char *log_path;
     char *guide_path;
+    char *hooks_path;
+    gtally_replayer_abilities abilities;
     const char *unfinished;
     const char *logged_caution;
 
@@ -46,14 +51,27 @@ struct gtally_replay {
     } run;
 };
 
+static uint64_t timeout_ns(const gtally_replay *replay)
+{
+    return replay->options->timeout_ns ? replay->options->timeout_ns : DEFAULT_TIMEOUT_NS;
+}
+
+static const char *replayer_name(const gtally_replay *replay)
+{
+    return replay->options->replayer ? replay->options->replayer : DEFAULT_REPLAYER;
+}
+
 static gtally_status prepare(gtally_replay *replay, gtally_error *error)
 {
     gtally_status status = gtally_capture_file_read(replay->path, &replay->capture, error);
     if (status == GTALLY_OK)
         status = gtally_capture_file_check(&replay->capture, replay->path, error);
     if (status == GTALLY_OK)
-        status = gtally_scratch_create(&replay->scratch, error);
+        status = gtally_installed_path(GTALLY_REPLAYER_HOOKS_PATH, &replay->hooks_path, error);
     if (status != GTALLY_OK)
+        return status;
+    replay->abilities = gtally_ask_replayer(replayer_name(replay), timeout_ns(replay));
+    if ((status = gtally_scratch_create(&replay->scratch, error)) != GTALLY_OK)
         return status;
     gtally_arena *arena = &replay->arena;
     replay->absolute_path = realpath(replay->path, NULL);
@@ -69,8 +87,11 @@ static gtally_status prepare(gtally_replay *replay, gtally_error *error)
     const gtally_replay_guide_params guide = {
         .setup_end = replay->capture.has_state ? SETUP_END : NULL,
         .log_path = replay->log_path,
-        .frame_ends = replay->capture.presents.items,
-        .frame_end_count = replay->options->wsi ? 0 : replay->capture.presents.count,
+        .frame_ends = replay->capture.frame_ends.items,
+        .frame_end_count = replay->options->wsi ? 0 : replay->capture.frame_ends.count,
+        .polls = replay->capture.polls.items,
+        .poll_count = replay->capture.polls.count,
+        .hooks_path = replay->hooks_path,
     };
     return gtally_replay_guide_write(&guide, replay->guide_path, error);
 }
@@ -99,6 +120,7 @@ void gtally_replay_close(gtally_replay *replay)
     gtally_capture_file_release(&replay->capture);
     gtally_arena_release(&replay->arena);
     free(replay->absolute_path);
+    free(replay->hooks_path);
     free(replay);
 }
 
@@ -119,7 +141,7 @@ static void add_option(command_line *line, const char *name, const char *value)
 static void compose(const gtally_replay *replay, command_line *line)
 {
     const gtally_replay_options *options = replay->options;
-    add_option(line, options->replayer ? options->replayer : DEFAULT_REPLAYER, NULL);
+    add_option(line, replayer_name(replay), NULL);
     add_option(line, "--log-file", replay->log_path);
     if (options->wsi) {
         add_option(line, "--wsi", options->wsi);
@@ -127,7 +149,12 @@ static void compose(const gtally_replay *replay, command_line *line)
         add_option(line, "--use-captured-swapchain-indices", NULL);
     } else {
         add_option(line, "--surface-index", NO_SURFACE);
+        /* Otherwise, from SDK 1.4.350, it aborts unless it can open a window system. */
+        if (replay->abilities.has_swapchain_option)
+            add_option(line, GTALLY_SWAPCHAIN_OPTION, "offscreen");
     }
+    if (replay->abilities.has_event_plugins)
+        add_option(line, GTALLY_EVENT_PLUGIN_OPTION, replay->hooks_path);
     if (options->portable) {
         add_option(line, "--remove-unsupported", NULL);
         add_option(line, "--memory-translation", "rebind");
@@ -171,11 +198,6 @@ gtally_status gtally_replay_start(gtally_replay *replay, gtally_launcher *launch
         close(nothing);
     gtally_environment_release(&guided);
     return status;
-}
-
-static uint64_t timeout_ns(const gtally_replay *replay)
-{
-    return replay->options->timeout_ns ? replay->options->timeout_ns : DEFAULT_TIMEOUT_NS;
 }
 
 static unsigned percent_read(const gtally_replay *replay)
@@ -262,7 +284,20 @@ void gtally_replay_explain(const gtally_replay *replay, const gtally_program_end
 
 const char *gtally_replay_caution(const gtally_replay *replay, uint32_t index)
 {
-    const char *const cautions[] = {replay->unfinished, replay->logged_caution};
+    const gtally_replayer_abilities *abilities = &replay->abilities;
+    const char *const cautions[] = {
+        replay->unfinished,
+        replay->logged_caution,
+        replay->capture.has_unread_polls
+            ? "the capture's compression hides what its program waited for, so the replay may run "
+              "ahead of the GPU; rewrite it with 'gfxrecon-compress IN OUT LZ4'"
+            : NULL,
+        replay->options->portable && abilities->has_swapchain_option &&
+                !abilities->has_event_plugins
+            ? "with --portable this replayer may add submits that cannot be told from the "
+              "program's; GFXReconstruct tells them apart from SDK 1.4.357"
+            : NULL,
+    };
     for (size_t i = 0; i < GTALLY_COUNT_OF(cautions); i++) {
         if (cautions[i] && index-- == 0)
             return cautions[i];
