@@ -104,7 +104,12 @@ enum {
     GTALLY_QUEUE_HOST_OPTIONAL = 1 << 3,
     /* cmd_begin makes the driver forget constants that were pushed for a pipeline not yet bound. A
      * host that sees the pushes repeats those of up to 256 bytes after it. */
-    GTALLY_QUEUE_LOSES_CONSTANTS = 1 << 4
+    GTALLY_QUEUE_LOSES_CONSTANTS = 1 << 4,
+    /* Mesh draws take a query of their own, so a sample holds either only those or none. */
+    GTALLY_QUEUE_MESH_APART = 1 << 5,
+    /* The driver crashes if a sample holds a draw whose geometry shader can emit nothing. A host
+     * that sees the shaders leaves such draws out. */
+    GTALLY_QUEUE_NEEDS_EMITS = 1 << 6
 };
 
 /* What an open sampler can do on one queue family. Work in neither mask is missing as unsupported.
@@ -121,7 +126,8 @@ typedef struct gtally_queue_support {
 } gtally_queue_support;
 
 enum {
-    GTALLY_SAMPLE_NO_BEGIN = 1 << 0 /* chained, and cmd_begin did not come before its work */
+    GTALLY_SAMPLE_NO_BEGIN = 1 << 0,  /* chained, and cmd_begin did not come before its work */
+    GTALLY_SAMPLE_MESH_DRAWS = 1 << 1 /* it begins with a mesh draw */
 };
 
 typedef struct gtally_sample_bytes {
@@ -196,6 +202,16 @@ typedef struct gtally_ext_range {
     void (*cmd_prepare)(gtally_range_sampler *sampler, uint32_t queue_family,
                         VkCommandBuffer commands);
 } gtally_ext_range;
+
+/* Optional, beside gtally_ext_range, for samplers that must know more of a sample as it begins. */
+#define GTALLY_EXT_RANGE_BEGIN "gtally.range_begin/1"
+
+typedef struct gtally_ext_range_begin {
+    uint32_t struct_size;
+    /* Called in place of that cmd_begin. The last two are as in gtally_sample_bytes. */
+    void (*cmd_begin)(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot,
+                      uint32_t slot_count, uint32_t flags);
+} gtally_ext_range_begin;
 
 GTALLY_END_DECLS
 
