@@ -120,7 +120,9 @@ typedef struct gtally_block_info {
 } gtally_block_info;
 
 enum {
-    GTALLY_COUNTER_DIVIDE_GIVES_ZERO = 1 << 0 /* in this formula a/0 is 0, not missing */
+    GTALLY_COUNTER_DIVIDE_GIVES_ZERO = 1 << 0, /* in this formula a/0 is 0, not missing */
+    /* It keeps its name even where it has no value, as another plugin's would be wrong there. */
+    GTALLY_COUNTER_NEVER_YIELDS = 1 << 1
 };
 
 /* docs/counter-sets.md has the formula language and the portable names. A name in a plugin's

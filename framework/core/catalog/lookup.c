@@ -51,7 +51,8 @@ static gtally_status find_known_counter(const name_search *search)
     if (!entry)
         return GTALLY_ERROR_NOT_FOUND;
     search->referent->counter = entry;
-    if (!is_plugins(first_seen(search, entry->next_of_name)))
+    if (!is_plugins(first_seen(search, entry->next_of_name)) ||
+        (entry->info && entry->info->flags & GTALLY_COUNTER_NEVER_YIELDS))
         return GTALLY_OK;
     for (; is_plugins(entry); entry = first_seen(search, entry->next_of_name)) {
         if (!gtally_catalog_resolve(search->catalog, entry))
