@@ -77,6 +77,17 @@ typedef struct gtally_ext_stream {
     uint64_t (*interval_ns)(gtally_stream_sampler *stream);
 } gtally_ext_stream;
 
+/* Optional, beside gtally_ext_stream, for samplers that cost less if they cover only one frame. */
+#define GTALLY_EXT_STREAM_FRAME "gtally.stream_frame/1"
+
+typedef struct gtally_ext_stream_frame {
+    uint32_t struct_size;
+    /* Called in place of that `open` when the only work that needs values is this frame's, counting
+     * presents from 0. It is never 0. The sampler may cover more. */
+    gtally_status (*open)(gtally_source *source, const gtally_stream_config *config, uint64_t frame,
+                          gtally_stream_sampler **stream, gtally_error *error);
+} gtally_ext_stream_frame;
+
 GTALLY_END_DECLS
 
 #endif

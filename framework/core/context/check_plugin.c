@@ -109,6 +109,7 @@ static const required_callback required_callbacks[] = {
     REQUIRED(GTALLY_EXT_RANGE, gtally_ext_range, read),
     REQUIRED(GTALLY_EXT_RANGE, gtally_ext_range, decode),
     REQUIRED(GTALLY_EXT_RANGE_BEGIN, gtally_ext_range_begin, cmd_begin),
+    REQUIRED(GTALLY_EXT_STREAM_FRAME, gtally_ext_stream_frame, open),
     REQUIRED(GTALLY_EXT_STREAM, gtally_ext_stream, open),
     REQUIRED(GTALLY_EXT_STREAM, gtally_ext_stream, close),
     REQUIRED(GTALLY_EXT_STREAM, gtally_ext_stream, start),

@@ -54,7 +54,11 @@ static gtally_status open_found(gtally_feed *feed, const gtally_planned_sampler 
                                          .flags = params->flags,
                                          .process_id = params->process_id};
     gtally_stream_sampler *open;
-    status = feed->extension->open(found->binding->source, &config, &open, &feed->problem);
+    gtally_source *source = found->binding->source;
+    const gtally_ext_stream_frame *by_frame =
+        feed->only_frame ? found->binding->plugin->extension(GTALLY_EXT_STREAM_FRAME) : NULL;
+    status = by_frame ? by_frame->open(source, &config, feed->only_frame, &open, &feed->problem)
+                      : feed->extension->open(source, &config, &open, &feed->problem);
     if (status != GTALLY_OK)
         return status;
     feed->open = open;
@@ -89,11 +93,13 @@ static gtally_status open_sampler(gtally_feed *feed, const gtally_plan *plan,
 }
 
 bool gtally_feed_open(gtally_feed *feed, gtally_adapter *adapter, const gtally_plan *plan,
-                      const gtally_pass_sampler *sampler, const gtally_stream_params *params)
+                      const gtally_pass_sampler *sampler, const gtally_stream_params *params,
+                      uint64_t only_frame)
 {
     *feed = (gtally_feed){
         .series = {.struct_size = sizeof feed->series, .sampler = sampler},
         .adapter = adapter,
+        .only_frame = only_frame,
         .problem = {"the plugin gave no reason"},
         .event_flags = calloc(sampler->column_count, sizeof *feed->event_flags),
         .intervals = calloc(ROWS_PER_DRAIN, sizeof *feed->intervals),

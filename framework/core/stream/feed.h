@@ -11,6 +11,7 @@
 typedef struct gtally_feed {
     gtally_series series;
     gtally_adapter *adapter;
+    uint64_t only_frame; /* as in one_frame.h */
     const gtally_ext_stream *extension;
     gtally_stream_sampler *open;
     gtally_scratch scratch;
@@ -26,7 +27,8 @@ typedef struct gtally_feed {
 
 /* False only when memory runs out. Close it either way. */
 bool gtally_feed_open(gtally_feed *feed, gtally_adapter *adapter, const gtally_plan *plan,
-                      const gtally_pass_sampler *sampler, const gtally_stream_params *params);
+                      const gtally_pass_sampler *sampler, const gtally_stream_params *params,
+                      uint64_t only_frame);
 void gtally_feed_close(gtally_feed *feed);
 
 /* NULL if it needs none. */

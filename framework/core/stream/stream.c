@@ -1,4 +1,5 @@
 #include "core/stream/feed.h"
+#include "core/stream/one_frame.h"
 #include "core/stream/series_evaluator.h"
 #include "util/array.h"
 #include "util/params.h"
@@ -29,7 +30,7 @@ uint32_t gtally_plan_series_count(const gtally_plan *plan, uint32_t pass)
 }
 
 static bool open_feeds(gtally_stream *stream, gtally_adapter *adapter, const gtally_plan *plan,
-                       const gtally_stream_params *params)
+                       const gtally_stream_params *params, uint64_t frame)
 {
     const gtally_pass *pass = gtally_plan_pass(plan, params->pass);
     stream->feeds = calloc(pass->sampler_count + 1, sizeof *stream->feeds);
@@ -39,7 +40,7 @@ static bool open_feeds(gtally_stream *stream, gtally_adapter *adapter, const gta
         if (!gives_series(&pass->samplers[i]))
             continue;
         gtally_feed *feed = &stream->feeds[stream->feed_count++];
-        if (!gtally_feed_open(feed, adapter, plan, &pass->samplers[i], params))
+        if (!gtally_feed_open(feed, adapter, plan, &pass->samplers[i], params, frame))
             return false;
         for (const char *const *entry = gtally_feed_environment(feed); entry && *entry; entry++)
             if (!GTALLY_APPEND(&stream->environment, *entry))
@@ -54,6 +55,13 @@ gtally_status gtally_stream_open(gtally_adapter *adapter, const gtally_plan *pla
 {
     if (!adapter || !plan || !stream)
         return GTALLY_FAIL_NULL(error);
+    return gtally_stream_open_for_frame(adapter, plan, params, 0, stream, error);
+}
+
+gtally_status gtally_stream_open_for_frame(gtally_adapter *adapter, const gtally_plan *plan,
+                                           const gtally_stream_params *params, uint64_t frame,
+                                           gtally_stream **stream, gtally_error *error)
+{
     *stream = NULL;
     gtally_stream_params settings;
     gtally_status status = GTALLY_READ_PARAMS(&settings, params, error);
@@ -68,7 +76,7 @@ gtally_status gtally_stream_open(gtally_adapter *adapter, const gtally_plan *pla
         return GTALLY_FAIL_MEMORY(error);
     made->row.struct_size = sizeof made->row;
     status = gtally_series_evaluator_init(&made->evaluator, plan, error);
-    if (status == GTALLY_OK && !open_feeds(made, adapter, plan, &settings))
+    if (status == GTALLY_OK && !open_feeds(made, adapter, plan, &settings, frame))
         status = GTALLY_FAIL_MEMORY(error);
     if (status == GTALLY_OK)
         *stream = made;
