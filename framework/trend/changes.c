@@ -13,6 +13,8 @@
 
 /* A noisy step may be placed this many runs off. */
 enum { PLACE_SLACK = 2 };
+/* Before a program draws its scene. */
+enum { MOST_FRAMES_LACKING = 2 };
 /* In standard deviations. */
 static const double far_off = 5;
 /* A noisy figure may seem to follow the number of frames this much more closely than it can. */
@@ -64,8 +66,8 @@ static uint32_t find_changing_conditions(const gtally_run_history *history)
     return changing;
 }
 
-/* Work that is done once, as at the start, is shared among more frames in a longer run. That says
- * nothing where the frames are as many as fit a given time. */
+/* Work that is done once is shared among more frames in a longer run, and so is the lack of work
+ * in the first frames. That says nothing where the frames are as many as fit a given time. */
 static bool follows_frames(const change_finder *finder, gtally_move move, uint32_t from,
                            uint32_t to)
 {
@@ -74,8 +76,13 @@ static bool follows_frames(const change_finder *finder, gtally_move move, uint32
     if (frames_before == frames_after ||
         (finder->changes->changing_conditions & 1U << GTALLY_CONDITION_FRAMES))
         return false;
-    const double once_share = log(move.after / move.before) / log(frames_before / frames_after);
-    return once_share > 0 && once_share <= (finder->series.exact ? 1 + 1e-9 : frames_slack);
+    const double lacking = fmin(MOST_FRAMES_LACKING, fmin(frames_before, frames_after) / 4);
+    const double if_done_once = log(frames_before / frames_after);
+    const double if_started_late =
+        log((1 - lacking / frames_after) / (1 - lacking / frames_before));
+    const double change = log(move.after / move.before);
+    const double most = finder->series.exact ? 1 + 1e-9 : frames_slack;
+    return fmax(change / if_done_once, change / if_started_late) <= most;
 }
 
 static bool has_shader_change(const gtally_history_figure *figure, uint32_t from, uint32_t to)

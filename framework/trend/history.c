@@ -289,13 +289,10 @@ gtally_status gtally_run_history_read(const gtally_run_list *list,
     gtally_map_clear(&reader.texts);
     if (!ok)
         return GTALLY_FAIL_MEMORY(error);
-    if (history->runs.count < 2 && history->omitted.count)
+    if (history->runs.count < 2)
         return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
                            "a history needs two runs, and only %zu of %zu can be used: %s",
                            history->runs.count, list->runs.count, history->omitted.items[0].reason);
-    if (history->runs.count < 2)
-        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
-                           "a history needs two runs or more: name their files, or their folder");
     divide_by_frames(history);
     return GTALLY_OK;
 }

@@ -110,8 +110,12 @@ gtally_status gtally_list_runs(const char *const *paths, size_t count, gtally_ru
     gtally_status status = GTALLY_OK;
     for (size_t i = 0; status == GTALLY_OK && i < count; i++)
         status = add_argument(list, paths[i], order, error);
-    if (status != GTALLY_OK || !list->runs.count)
+    if (status != GTALLY_OK)
         return status;
+    if (list->runs.count < 2)
+        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
+                           "a history needs two runs or more: name each, or a folder that has "
+                           "their *" RUN_SUFFIX " files directly in it");
     name_runs(list);
     if (list->arena.failed)
         return GTALLY_FAIL_MEMORY(error);

@@ -27,7 +27,7 @@ typedef struct gtally_run_list {
 } gtally_run_list;
 
 /* A folder stands for its *.gtally files or, having none, for itself. A path that does not exist
- * is an error; one that is no run is listed all the same. */
+ * is an error, as are fewer than two runs. One that is no run is listed all the same. */
 gtally_status gtally_list_runs(const char *const *paths, size_t count, gtally_run_order order,
                                gtally_run_list *list, gtally_error *error);
 void gtally_run_list_release(gtally_run_list *list);

@@ -105,15 +105,25 @@ START_TEST(more_frames_are_no_step_and_hide_none)
 {
     const made_event *upload = MADE_EVENTS({NULL, "upload", 2 * MADE_MS, .fragments = 7});
     for (uint32_t run = 1; run <= 16; run++)
-        commit_of(run, run > 8 && _i ? 1.2 : 1, 10,
+        commit_of(run, run > 8 && _i ? 1.3 : 1, 10,
                   (made_commit){.start = upload, .frames = run > 8 ? 8 : 4});
     const json_t *found = trend_document("--by pipeline runs");
     ck_assert(json_is_true(json_object_get(found, "per_frame")));
     ck_assert_str_eq(trend_changes(found, "gpu.time"), _i ? "step 9 :lit\n" : "");
     ck_assert_str_eq(trend_changes(found, FRAGMENTS), "");
     if (_i)
-        ck_assert_double_eq_tol(number_of(change_of(found, "gpu.time", "lit"), "after"), 1.2e6,
+        ck_assert_double_eq_tol(number_of(change_of(found, "gpu.time", "lit"), "after"), 1.3e6,
                                 5e3);
+}
+END_TEST
+
+START_TEST(a_first_frame_that_draws_less_is_no_step_either)
+{
+    /* Which is as if the start took work back. */
+    const made_event *start = MADE_EVENTS({NULL, "lit", 1, .fragments = -10});
+    for (uint32_t run = 1; run <= 4; run++)
+        commit_of(run, 1, 10, (made_commit){.start = start, .frames = run > 2 ? 20 : 10});
+    ck_assert_str_eq(trend_changes(trend_document("runs"), FRAGMENTS), "");
 }
 END_TEST
 
@@ -183,6 +193,7 @@ void trend_add_histories(Suite *suite)
     tcase_add_test(tests, gpus_that_take_turns_are_searched_apart);
     tcase_add_test(tests, a_step_at_a_new_driver_says_so);
     tcase_add_loop_test(tests, more_frames_are_no_step_and_hide_none, 0, 2);
+    tcase_add_test(tests, a_first_frame_that_draws_less_is_no_step_either);
     tcase_add_test(tests, a_benchmark_of_a_fixed_length_shows_its_slowdown);
     tcase_add_test(tests, work_is_followed_through_new_names_and_absences);
     tcase_add_test(tests, work_and_counts_that_flicker_are_noise);

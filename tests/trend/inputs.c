@@ -75,6 +75,7 @@ START_TEST(bad_usage_is_refused)
     made_game_history(2, 0);
     test_run_refused(2, "name the runs", "gputally trend");
     test_run_refused(2, "needs two runs", "gputally trend runs/1.gtally");
+    test_run_refused(2, "files directly in it", "gputally trend .");
     test_run_refused(2, "cannot read runs/9.gtally", "gputally trend runs runs/9.gtally");
     test_run_refused(2, "write it like 2%", "gputally trend --min-change 2 runs");
     test_run_refused(2, "use given, date or name", "gputally trend --order size runs");

@@ -46,7 +46,7 @@ const gtally_moves *series_search(series_random *random, series_shape shape, uin
         values[i] = 1e6 * (1 + change) * exp(shape.noise * noise);
     }
     if (!values ||
-        !gtally_find_segments(values, shape.runs, GTALLY_FALSE_ALARM / figures, &segments) ||
+        !gtally_find_segments(values, shape.runs, GTALLY_FALSE_ALARM / 2 / figures, &segments) ||
         !gtally_moves_of_segments(&segments, GTALLY_LEAST_CHANGE, &moves))
         abort();
     free(values);

@@ -30,8 +30,8 @@ typedef struct series_random {
 /* It has a mean of 0 and a standard deviation of 1. */
 double series_normal(series_random *random);
 
-/* The moves of one more series of this shape, among `figures` that are searched together with the
- * command's defaults. They last until the next call. */
+/* The moves of one more series of this shape, among `figures` labels and pipelines that are
+ * searched with the command's defaults. They last until the next call. */
 const gtally_moves *series_search(series_random *random, series_shape shape, uint32_t figures);
 
 /* Whether a move is the planted one: a step within `slack` runs of its place, or a creep. */
