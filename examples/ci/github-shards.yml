@@ -1,5 +1,5 @@
 # Copy to .github/workflows/. It spreads the passes of many counters over four runners, which must
-# have the same model of GPU, the same driver, and gputally installed.
+# have the same model of GPU, the same driver, and gputally's package.
 name: GPU counters
 on: workflow_dispatch
 permissions:
@@ -13,14 +13,18 @@ jobs:
         shard: [1, 2, 3, 4]
     steps:
       - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
       - run: cmake -B build && cmake --build build
+      # A run file would otherwise have the shaders' SPIR-V, for anyone who can read the artifacts.
       - run: >
-          gputally record -c all --shard ${{ matrix.shard }}/${{ strategy.job-total }}
+          gputally record -c all --no-shaders --shard ${{ matrix.shard }}/${{ strategy.job-total }}
           -o shard-${{ matrix.shard }}.gtally -- build/game --benchmark
       - uses: actions/upload-artifact@v4
         with:
           name: shard-${{ matrix.shard }}
           path: shard-${{ matrix.shard }}.gtally
+          retention-days: 1
 
   merge:
     needs: record
@@ -38,4 +42,6 @@ jobs:
       - uses: actions/upload-artifact@v4
         with:
           name: run
-          path: run.*
+          path: |
+            run.gtally
+            run.html
