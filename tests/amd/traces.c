@@ -14,8 +14,9 @@ START_TEST(a_thread_trace_is_saved_for_each_sample)
     ck_assert_str_eq(test_run_ok("ls 'my traces' | sed 's/-[0-9]*-/-/'").out,
                      "trace-1.rgp\ntrace-2.rgp\n");
     test_run_ok("grep -q %s my*/trace-*-2.rgp", _i ? "instructions" : "waves");
-    const double bytes = strtod(test_run_ok("cat my*/trace-*-2.rgp | wc -c").out, NULL);
-    assert_values(rows, "ThreadTrace.BYTES", bytes, bytes);
+    assert_values(rows, "ThreadTrace.BYTES",
+                  strtod(test_run_ok("cat my*/trace-*-1.rgp | wc -c").out, NULL),
+                  strtod(test_run_ok("cat my*/trace-*-2.rgp | wc -c").out, NULL));
 }
 END_TEST
 

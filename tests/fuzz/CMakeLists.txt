@@ -34,6 +34,7 @@ gtally_add_fuzzer(fdinfo INCLUDES ${amd}/telemetry SOURCES ${amd}/telemetry/prob
 gtally_add_fuzzer(gpu_metrics INCLUDES ${amd}/telemetry
   SOURCES ${amd}/telemetry/probes/gpu_metrics.c ${amd}/telemetry/card.c)
 gtally_add_fuzzer(rgp INCLUDES ${amd} SOURCES ${amd}/common/rgp/file.c)
+gtally_add_fuzzer(thread_trace LIBRARIES amd-common)
 gtally_add_fuzzer(options LIBRARIES gtally_inspect)
 gtally_add_fuzzer(capture LIBRARIES gtally_launch)
 gtally_add_fuzzer(disassembly LIBRARIES test_fuzz_decoding)

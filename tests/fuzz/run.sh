@@ -76,6 +76,14 @@ seed_rgp() {
     [ ! -d "$samples" ] || cp "$samples"/radv-samples/*.rgp .
 }
 
+seed_thread_trace() {
+    local trace number=0
+    printf '\221\1\0\0\0\0\0\0\14\0\0\0\25\0\0' >one-wave
+    [ ! -d "$samples" ] || for trace in "$samples"/recordings/tinygrad/*/*se1*.sqtt; do
+        cp "$trace" "trace$((++number))"
+    done
+}
+
 seed_options() {
     local text
     for text in 5-9 2.5 40ms 2/4 label:x color0 0.2.7; do

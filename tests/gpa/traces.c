@@ -153,7 +153,7 @@ START_TEST(traces_waves_and_then_instructions_in_one_session)
         ck_assert_int_eq(GPA(IsPassComplete, client.session, 0), 1);
         work_vk_run(client.vk, commands);
         const trace file = fetch("SqttGetSampleResultSize", "SqttGetSampleResult");
-        ck_assert_mem_eq(find_chunk(file, RGP_THREAD_TRACE), tokens[i], strlen(tokens[i]));
+        ck_assert_mem_eq(find_chunk(file, RGP_API), tokens[i], strlen(tokens[i]));
         ck_assert_ptr_null(find_chunk(file, RGP_RAW_COUNTERS));
     }
     GPA_OK(EndSession, client.session);

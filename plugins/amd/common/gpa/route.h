@@ -15,6 +15,10 @@
 /* A trace's buffer: for streamed counters, or for each shader engine's thread trace. */
 #define GPA_ENV_TRACE_MEGABYTES "GPUTALLY_AMD_TRACE_MEGABYTES"
 
+#define GPA_GAP_WARNING \
+    "a thread trace was cut short or lost tokens, so some of its waves are missing; " \
+    "raise " GPA_ENV_TRACE_MEGABYTES
+
 /* How the name of a file of streamed counters starts: with its start and end, on CLOCK_MONOTONIC.
  */
 #define GPA_SPOOL_TIMES "%" PRIu64 "-%" PRIu64 "-"
@@ -50,6 +54,7 @@ typedef struct gpa_clocks {
 
 typedef struct gpa_route {
     uint32_t timing_sampler;
+    uint32_t wave_stream_sampler; /* AMD_NO_SAMPLER if there is none */
     gtally_range_info range;
     gtally_need needs[GPA_MAX_NEEDS];
     uint32_t calibration_need; /* its index, or one that is not in use */

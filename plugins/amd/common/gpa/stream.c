@@ -1,8 +1,10 @@
 /* Turns the traces that gpa/tracing.c leaves in the scratch folder into rows, one for each interval
- * of the hardware. A trace's intervals are spread over the time that its work took. */
+ * of the hardware or of a thread trace. A trace's intervals are spread over the time that its work
+ * took. */
 #include "common/gpa/route.h"
 #include "common/rgp/folder.h"
 #include "common/sampling.h"
+#include "common/sqtt/waves.h"
 
 #include <gputally/abi/helpers.h>
 #include <stdlib.h>
@@ -21,6 +23,7 @@ typedef struct gpa_stream {
     const char *environment[2];
     rgp_inbox inbox;
     bool has_warned;
+    sqtt_reader *waves; /* NULL for counters */
 
     uint64_t start_ns; /* these are of the present trace */
     uint64_t end_ns;
@@ -34,6 +37,7 @@ typedef struct gpa_stream {
 static void close_stream(gtally_stream_sampler *stream)
 {
     rgp_inbox_close(&((gpa_stream *)stream)->inbox);
+    free(((gpa_stream *)stream)->waves);
     free(stream);
 }
 
@@ -54,7 +58,10 @@ static gtally_status open_stream(gtally_source *source, const gtally_stream_conf
     snprintf(self->setting, sizeof self->setting, "%s=%s", source->gpa->spool_variable,
              config->scratch_directory);
     self->environment[0] = self->setting;
-    const gtally_status status = rgp_inbox_open(&self->inbox, self->folder, error);
+    gtally_status status = rgp_inbox_open(&self->inbox, self->folder, error);
+    if (status == GTALLY_OK && pass->sampler == source->gpa->wave_stream_sampler &&
+        !(self->waves = sqtt_reader_create(source, pass)))
+        status = GTALLY_FAIL_MEMORY(error);
     if (status == GTALLY_OK)
         *stream = &self->base;
     else
@@ -110,22 +117,43 @@ static void warn_once(gpa_stream *self, const char *message)
     self->has_warned = true;
 }
 
+static bool take_file(gpa_stream *self)
+{
+    rgp_inbox *inbox = &self->inbox;
+    if (!rgp_inbox_next(inbox))
+        return false;
+    unlink(inbox->path);
+    char *rest;
+    self->start_ns = strtoull(inbox->name, &rest, 10);
+    self->end_ns = *rest ? strtoull(rest + 1, NULL, 10) : 0;
+    if (inbox->problem || inbox->has_missed_files) {
+        warn_once(self, "some streamed counters were lost on their way through TMPDIR; see "
+                        "that it has room, and use --sample submit");
+    }
+    return true;
+}
+
+static bool next_waves(gpa_stream *self, gtally_interval *interval, double *values)
+{
+    const sqtt_params params = {.buffer_bytes = gpa_thread_trace_bytes(self->source)};
+    while (!sqtt_reader_next(self->waves, interval, values)) {
+        if (!take_file(self))
+            return false;
+        if (!self->inbox.problem &&
+            !sqtt_reader_load(self->waves, &self->inbox.file, params, self->start_ns, self->end_ns))
+            warn_once(self, GPA_GAP_WARNING);
+    }
+    return true;
+}
+
 /* Afterwards the inbox's file has an interval to give, unless this gives false. */
 static bool find_interval(gpa_stream *self)
 {
-    rgp_inbox *inbox = &self->inbox;
+    const rgp_inbox *inbox = &self->inbox;
     while (inbox->problem || self->next_interval >= inbox->file.counters.interval_count) {
-        if (!rgp_inbox_next(inbox))
+        if (!take_file(self))
             return false;
-        unlink(inbox->path);
-        char *rest;
-        self->start_ns = strtoull(inbox->name, &rest, 10);
-        self->end_ns = *rest ? strtoull(rest + 1, NULL, 10) : 0;
         self->next_interval = 0;
-        if (inbox->problem || inbox->has_missed_files) {
-            warn_once(self, "some streamed counters were lost on their way through TMPDIR; see "
-                            "that it has room, and use --sample submit");
-        }
         self->quality = 0;
         if (!inbox->problem && may_have_wrapped(self, match_columns(self))) {
             self->quality = GTALLY_UNRELIABLE;
@@ -143,22 +171,31 @@ static uint64_t time_after(const gpa_stream *self, uint32_t count)
     return self->start_ns + (uint64_t)(share * (double)(self->end_ns - self->start_ns));
 }
 
+static bool next_counters(gpa_stream *self, gtally_interval *interval, double *values)
+{
+    if (!find_interval(self))
+        return false;
+    const uint32_t index = self->next_interval++;
+    *interval = (gtally_interval){time_after(self, index), time_after(self, index + 1),
+                                  GTALLY_NO_ORDINAL, self->quality};
+    for (uint32_t i = 0; i < self->column_count; i++) {
+        const rgp_counter *found = &self->columns[i].found;
+        values[i] =
+            found->values ? rgp_value(found, index) : gtally_raw_missing(GTALLY_MISSING_DRIVER);
+    }
+    return true;
+}
+
 static gtally_status drain(gtally_stream_sampler *stream, uint32_t capacity,
                            gtally_interval *intervals, double *values, uint32_t *written,
                            gtally_error *error)
 {
     (void)error;
     gpa_stream *self = (gpa_stream *)stream;
-    for (*written = 0; *written < capacity && find_interval(self); ++*written) {
-        const uint32_t index = self->next_interval++;
-        intervals[*written] = (gtally_interval){
-            time_after(self, index), time_after(self, index + 1), GTALLY_NO_ORDINAL, self->quality};
-        for (uint32_t i = 0; i < self->column_count; i++) {
-            const rgp_counter *found = &self->columns[i].found;
-            *values++ =
-                found->values ? rgp_value(found, index) : gtally_raw_missing(GTALLY_MISSING_DRIVER);
-        }
-    }
+    for (*written = 0; *written < capacity && (self->waves ? next_waves : next_counters)(
+                                                  self, &intervals[*written], values);
+         ++*written)
+        values += self->column_count;
     return GTALLY_OK;
 }
 

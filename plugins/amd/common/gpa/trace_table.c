@@ -1,5 +1,7 @@
 /* The samplers that take trace samples, as the user's settings have them. */
+#include "common/counters.h"
 #include "common/gpa/route.h"
+#include "common/sqtt/waves.h"
 
 #include <gputally/abi/helpers.h>
 #include <stdlib.h>
@@ -36,6 +38,8 @@ static void add_thread_trace(gtally_source *source, gtally_sampler_info info)
                                      .instance_count = 1,
                                      .slots = GPA_TRACE_EVENTS};
     amd_source_add_block(source, block, (amd_block_origin){0});
+    if (sqtt_is_decodable() && source->gpa->wave_stream_sampler == AMD_NO_SAMPLER)
+        sqtt_add_block(source, block.sampler);
 }
 
 uint32_t gpa_streaming_slots(const gtally_source *source, const amd_block_origin *origin)
@@ -54,6 +58,19 @@ static void name_spool_variable(const gtally_source *source)
     char *name = stpcpy(source->gpa->spool_variable, "GPUTALLY_AMD_SPOOL_");
     for (size_t i = 0; source->adapter && i < sizeof source->adapter->uuid; i++)
         name += sprintf(name, "%02X", source->adapter->uuid[i]);
+}
+
+/* The waves in flight would outgrow a streamed counter's 16 bits, so they come from traces. */
+static bool stream_waves(gtally_source *source, gtally_sampler_info info,
+                         const amd_sampler_kind *kind)
+{
+    if (!source->device.gpa_features.sqThreadTracing || !sqtt_is_decodable())
+        return true;
+    info.name = "waves";
+    source->gpa->wave_stream_sampler = amd_source_add_sampler(source, info, kind);
+    sqtt_add_block(source, source->gpa->wave_stream_sampler);
+    return amd_counters_define(source, &sqtt_waves_counter) &&
+           amd_counters_define(source, &sqtt_occupancy_counter);
 }
 
 /* Blocks that cannot stream stay with the sampler that they have. */
@@ -78,7 +95,7 @@ static bool stream_blocks(gtally_source *source, gtally_sampler_info info)
             source->blocks[i].slots = slots;
         }
     }
-    return true;
+    return stream_waves(source, info, &kind);
 }
 
 bool gpa_traces_serve(gtally_source *source)

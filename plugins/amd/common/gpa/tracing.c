@@ -1,24 +1,37 @@
-/* Trace samples, whose result is an .rgp file. A thread trace is saved for the user. Streamed
- * counters are left in the folder that gpa/stream.c reads, in the command's process. */
+/* Trace samples, whose result is an .rgp file. A thread trace is saved for the user, or decoded.
+ * Time series are left in the folder that gpa/stream.c reads, in the command's process. */
 #include "common/gpa/pools.h"
 #include "common/rgp/folder.h"
+#include "common/sqtt/waves.h"
 
 #include <gputally/abi/helpers.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+/* The events of the block ThreadTrace, and then those of Waves. */
+enum { TRACE_VALUES = GPA_TRACE_EVENTS + SQTT_EVENTS };
+
 typedef struct tracing_sampler {
     gpa_sampler base;
     char folder[PATH_MAX];
     PFN_vkGetCalibratedTimestampsEXT GetCalibratedTimestamps; /* may be NULL */
+    bool saves;
+    bool decodes;
     uint32_t column_count;
-    uint32_t events[GPA_TRACE_EVENTS]; /* of a thread trace's columns */
+    uint32_t events[TRACE_VALUES]; /* of a thread trace's columns */
 } tracing_sampler;
 
 typedef struct trace_results {
-    double values[GPA_TRACE_EVENTS];
+    double values[TRACE_VALUES];
 } trace_results;
+
+static void ask_for_thread_trace(tracing_sampler *self, bool has_instructions)
+{
+    const gtally_source *source = self->base.source;
+    gpa_add_thread_trace(source, has_instructions, &self->base.sample);
+    self->base.sample_device_bytes = gpa_thread_trace_bytes(source) * source->device.shader_engines;
+}
 
 static gtally_status prepare_thread_trace(tracing_sampler *self, const gtally_sampler_pass *pass,
                                           gtally_error *error)
@@ -33,11 +46,15 @@ static gtally_status prepare_thread_trace(tracing_sampler *self, const gtally_sa
                  folder) >= (int)sizeof self->folder)
         return GTALLY_FAIL(error, GTALLY_ERROR_IO,
                            "the folder for traces has no usable path; set " RGP_ENV_FOLDER);
-    for (uint32_t i = 0; i < pass->raw_count && i < GPA_TRACE_EVENTS; i++)
-        self->events[i] = pass->raws[i].event % GPA_TRACE_EVENTS;
-
-    gpa_add_thread_trace(source, pass->mode == GPA_MODE_INSTRUCTIONS, &self->base.sample);
-    self->base.sample_device_bytes = gpa_thread_trace_bytes(source) * source->device.shader_engines;
+    for (uint32_t i = 0; i < pass->raw_count && i < TRACE_VALUES; i++) {
+        const gtally_raw *raw = &pass->raws[i];
+        const bool is_decoded = strcmp(source->blocks[raw->block].name, SQTT_BLOCK) == 0;
+        self->events[i] = is_decoded ? GPA_TRACE_EVENTS + raw->event % SQTT_EVENTS
+                                     : raw->event % GPA_TRACE_EVENTS;
+        self->decodes |= is_decoded;
+        self->saves |= !is_decoded;
+    }
+    ask_for_thread_trace(self, pass->mode == GPA_MODE_INSTRUCTIONS);
     return GTALLY_OK;
 }
 
@@ -54,10 +71,14 @@ static gtally_status prepare_streaming(tracing_sampler *self, const gtally_range
     if (config->met_needs >> source->gpa->calibration_need & 1)
         self->GetCalibratedTimestamps = GTALLY_DEVICE_PROC(config, vkGetCalibratedTimestampsEXT);
 
+    self->saves = self->base.is_timed = true;
+    if (config->pass->sampler == source->gpa->wave_stream_sampler) {
+        ask_for_thread_trace(self, false);
+        return GTALLY_OK;
+    }
     self->base.sample = gpa_streaming_sample(
         source, config->pass, source->gpa->stream_interval_clocks, self->base.counters);
     self->base.sample_device_bytes = source->gpa->trace_bytes;
-    self->base.is_timed = true;
     return GTALLY_OK;
 }
 
@@ -67,7 +88,7 @@ static gtally_status prepare(gpa_sampler *sampler, const gtally_range_config *co
     tracing_sampler *self = (tracing_sampler *)sampler;
     self->column_count = config->pass->raw_count;
     sampler->slot_bytes = sizeof(trace_results);
-    return sampler->source->block_origins[config->pass->raws->block].is_hardware
+    return sampler->source->samplers[config->pass->sampler].delivery == GTALLY_DELIVERY_FILE
                ? prepare_streaming(self, config, error)
                : prepare_thread_trace(self, config->pass, error);
 }
@@ -113,11 +134,6 @@ static gtally_missing save(const gpa_pool *pool, uint32_t slot, rgp_bytes trace,
                            trace_results *results)
 {
     tracing_sampler *self = (tracing_sampler *)pool->sampler;
-    const char *problem = rgp_parse(trace.start, trace.length, &(rgp_file){0});
-    if (problem) {
-        GPA_WARN_ONCE(&self->base, "a trace from the driver %s; try a newer driver", problem);
-        return GTALLY_MISSING_DRIVER;
-    }
     uint32_t number;
     gtally_error error;
     gtally_status status;
@@ -140,6 +156,36 @@ static gtally_missing save(const gpa_pool *pool, uint32_t slot, rgp_bytes trace,
     return GTALLY_PRESENT;
 }
 
+static gtally_missing count_waves(tracing_sampler *self, const rgp_file *file,
+                                  trace_results *results)
+{
+    const gtally_source *source = self->base.source;
+    sqtt_reader *reader = sqtt_reader_create(source, NULL);
+    if (!reader)
+        return GTALLY_MISSING_OVERFLOW;
+    if (!sqtt_reader_load(reader, file,
+                          (sqtt_params){.buffer_bytes = gpa_thread_trace_bytes(source)}, 0, 0))
+        GPA_WARN_ONCE(&self->base, GPA_GAP_WARNING);
+    sqtt_reader_total(reader, results->values + GPA_TRACE_EVENTS);
+    free(reader);
+    return GTALLY_PRESENT;
+}
+
+static gtally_missing use_trace(const gpa_pool *pool, uint32_t slot, rgp_bytes trace,
+                                trace_results *results)
+{
+    tracing_sampler *self = (tracing_sampler *)pool->sampler;
+    rgp_file file;
+    const char *problem = rgp_parse(trace.start, trace.length, &file);
+    if (problem) {
+        GPA_WARN_ONCE(&self->base, "a trace from the driver %s; try a newer driver", problem);
+        return GTALLY_MISSING_DRIVER;
+    }
+    const gtally_missing reason =
+        self->decodes ? count_waves(self, &file, results) : GTALLY_PRESENT;
+    return self->saves && !reason ? save(pool, slot, trace, results) : reason;
+}
+
 static gtally_missing read_trace(const gpa_pool *pool, uint32_t slot, trace_results *results)
 {
     size_t length = 0;
@@ -151,7 +197,7 @@ static gtally_missing read_trace(const gpa_pool *pool, uint32_t slot, trace_resu
     if (!bytes)
         return GTALLY_MISSING_OVERFLOW;
     const gtally_missing reason = gpa_pool_results(pool, slot, &length, bytes)
-                                      ? save(pool, slot, (rgp_bytes){bytes, length}, results)
+                                      ? use_trace(pool, slot, (rgp_bytes){bytes, length}, results)
                                       : GTALLY_MISSING_DRIVER;
     free(bytes);
     return reason;
@@ -167,7 +213,7 @@ static gtally_status read_pool(gtally_pool *pool, uint32_t slot_count, void *byt
     for (uint32_t slot = 0; status == VK_SUCCESS && slot < slot_count; slot++) {
         const gtally_missing reason =
             withheld ? withheld : read_trace(self, slot << self->sampler->is_timed, &results[slot]);
-        for (size_t i = 0; reason && i < GPA_TRACE_EVENTS; i++)
+        for (size_t i = 0; reason && i < TRACE_VALUES; i++)
             results[slot].values[i] = gtally_raw_missing(reason);
     }
     return gtally_status_from_vulkan(status);

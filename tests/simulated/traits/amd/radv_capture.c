@@ -1,7 +1,7 @@
 /* RADV's captures: an .rgp file in /tmp with the counters that RADV_SPM_COUNTERS_CONFIG lists. Each
  * dispatch that runs makes one, so a program has one in each submit. A capture has three intervals.
  * In each, a maximum is the workgroups plus the event's id, and a sum is ten times that. */
-#include "simulated/driver/trait.h"
+#include "simulated/traits/amd/gpu.h"
 #include "simulated/traits/amd/rgp_writing.h"
 #include "simulated/traits/clock.h"
 
@@ -91,6 +91,7 @@ static void capture(const sim_execution *execution, const void *workgroups)
     RGP_PUT(file, uint64_t, 0, 0, 0, sim_setting("GTALLY_SIM_DEVICE_ID", 0));
     rgp_end_chunk(file, start);
     put_times(file, execution->start_ns);
+    sim_amd_put_thread_traces(file, *(const uint64_t *)workgroups, true);
     put_counters(file, *(const uint64_t *)workgroups);
     fflush(file);
     if (ftruncate(fileno(file), ftell(file) - sim_setting("GTALLY_SIM_AMD_CUT_TRACE_BYTES", 0)) !=

@@ -1,5 +1,5 @@
-/* The .rgp file of a trace sample, laid out as AMD's driver does. The thread trace's tokens are
- * filler. Interval i of four counts i + 1 times what a cumulative sample would. */
+/* The .rgp file of a trace sample, laid out as AMD's driver does. Interval i of four counts i + 1
+ * times what a cumulative sample would. */
 #include "simulated/traits/amd/gpu.h"
 #include "simulated/traits/amd/rgp_writing.h"
 
@@ -49,6 +49,7 @@ void *sim_amd_trace(uint32_t adapter, const gpa_sample_info *info, uint64_t work
         const long start = rgp_begin_chunk(file, RGP_API, 1);
         fputs(info->sqThreadTraceSuppressInstructionTokens ? "waves" : "instructions", file);
         rgp_end_chunk(file, start);
+        sim_amd_put_thread_traces(file, work, false);
     }
     if (info->perfCounterCount)
         put_counters(file, adapter, info, work);

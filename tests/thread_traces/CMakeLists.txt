@@ -1,0 +1,2 @@
+gtally_add_suite(thread-traces SOURCES suite.c recordings.c decoding.c routes.c
+  LIBRARIES test_amd amd-common)
