@@ -125,6 +125,28 @@ START_TEST(a_pass_size_is_kept_to)
 }
 END_TEST
 
+static const char *description_of(const gtally_column *column)
+{
+    const gtally_block_info *block;
+    for (uint32_t i = 0; (block = gtally_catalog_block(catalog, i, &(const char *){0})); i++)
+        for (uint32_t j = 0; strcmp(block->name, column->block) == 0 && j < block->event_count; j++)
+            if (block->events[j].id == column->event)
+                return block->events[j].description;
+    return NULL;
+}
+
+START_TEST(every_event_that_a_counter_plans_is_described)
+{
+    open_target(generations[_i]);
+    const gtally_plan *plan = plan_by_the_rules("all", 0);
+    for (uint32_t i = 0; i < gtally_plan_column_count(plan); i++) {
+        const gtally_column *column = gtally_plan_column(plan, i);
+        if (!description_of(column))
+            ck_abort_msg("%s.%u has no description", column->block, column->event);
+    }
+}
+END_TEST
+
 /* So that the checks above can fail. */
 START_TEST(the_rules_refuse_what_they_should)
 {
@@ -147,6 +169,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, every_case_obeys_the_rules_in_few_passes, 0, GENERATION_COUNT);
     tcase_add_loop_test(tests, all_counters_take_few_passes, 0, GENERATION_COUNT);
     tcase_add_loop_test(tests, a_pass_size_is_kept_to, 0, GENERATION_COUNT);
+    tcase_add_loop_test(tests, every_event_that_a_counter_plans_is_described, 0, GENERATION_COUNT);
     tcase_add_loop_test(tests, the_rules_refuse_what_they_should, 0, 5);
     return suite;
 }

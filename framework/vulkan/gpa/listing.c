@@ -94,6 +94,9 @@ static bool add_instance(gpa_listing *listing, const gtally_block_info *block, u
                             : gtally_arena_format(arena, "%s%u", block->name, instance);
     for (uint32_t i = 0; group && i < block->event_count; i++) {
         const gtally_block_event *event = &block->events[i];
+        /* GPUPerfAPI lacks it, and listing it would move the indices of those that follow. */
+        if (strstr(event->name, "PERF_SEL_WAVE_CYCLES"))
+            continue;
         const gpa_counter counter = {
             .name = gtally_arena_format(arena, "%s_%s", group, event->name),
             .selector = gtally_arena_format(arena, "%s.%s[%u]", block->name, event->name, instance),
@@ -108,14 +111,14 @@ static bool add_instance(gpa_listing *listing, const gtally_block_info *block, u
     return group;
 }
 
-/* The clocks' estimates are no hardware counters, and nor are the numbers of saved traces. */
+/* The clocks' estimates are no hardware counters, and nor is what comes of thread traces. */
 static bool add_amds_raw(gpa_listing *listing, const gpa_device *device, const char *plugin)
 {
     const gtally_block_info *block;
     const char *owner;
     for (uint32_t i = 0; (block = gtally_catalog_block(device->catalog, i, &owner)); i++) {
         if (strcmp(owner, plugin) != 0 || (block->quality & GTALLY_ESTIMATED) ||
-            strcmp(block->name, "ThreadTrace") == 0)
+            strcmp(block->name, "ThreadTrace") == 0 || strcmp(block->name, "Waves") == 0)
             continue;
         for (uint32_t instance = 0; instance < block->instance_count; instance++) {
             if (!add_instance(listing, block, instance))

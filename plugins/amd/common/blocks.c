@@ -1,6 +1,7 @@
 #include "common/blocks.h"
 
 #include <gputally/abi/helpers.h>
+#include <stdlib.h>
 
 enum { SQ_POOL = 1 };
 
@@ -13,18 +14,47 @@ static const struct {
     {"PS", GPA_STAGE_PS},  {"LS", GPA_STAGE_LS}, {"HS", GPA_STAGE_HS}, {"CS", GPA_STAGE_CS},
 };
 
-#define TIME_EVENT(kind, part, how) \
+/* Sorted by block, and then by name. */
+static const struct event_description {
+    const char *block;
+    const char *name;
+    const char *text;
+} descriptions[] = {
+#include "event_descriptions.inc"
+};
+
+static int compare_events(const void *left_item, const void *right_item)
+{
+    const struct event_description *left = left_item;
+    const struct event_description *right = right_item;
+    const int order = strcmp(left->block, right->block);
+    return order ? order : strcmp(left->name, right->name);
+}
+
+const char *amd_event_description(const char *block, const char *name)
+{
+    const struct event_description *found =
+        bsearch(&(struct event_description){.block = block, .name = name}, descriptions,
+                GTALLY_COUNT_OF(descriptions), sizeof *descriptions, compare_events);
+    return found ? found->text : NULL;
+}
+
+#define TIME_EVENT(kind, part, how, text) \
     { \
         .struct_size = sizeof(gtally_block_event), \
         .id = AMD_MODE_##kind * AMD_TIME_EVENTS_PER_MODE + AMD_TIME_##part, \
-        .name = #kind "_" #part, .unit = "ticks", .combine = GTALLY_COMBINE_##how, \
-        .modes = 1U << AMD_MODE_##kind \
+        .name = #kind "_" #part, .unit = "ticks", .description = (text), \
+        .combine = GTALLY_COMBINE_##how, .modes = 1U << AMD_MODE_##kind \
     }
 
 static const gtally_block_event time_events[] = {
-    TIME_EVENT(BOTTOM_TO_BOTTOM, DURATION, SUM), TIME_EVENT(BOTTOM_TO_BOTTOM, START, MIN),
-    TIME_EVENT(BOTTOM_TO_BOTTOM, END, MAX),      TIME_EVENT(TOP_TO_BOTTOM, DURATION, SUM),
-    TIME_EVENT(TOP_TO_BOTTOM, START, MIN),       TIME_EVENT(TOP_TO_BOTTOM, END, MAX),
+    TIME_EVENT(BOTTOM_TO_BOTTOM, DURATION, SUM,
+               "From the end of the work before to this work's end."),
+    TIME_EVENT(BOTTOM_TO_BOTTOM, START, MIN, "The GPU's clock when the work before had ended."),
+    TIME_EVENT(BOTTOM_TO_BOTTOM, END, MAX, "The GPU's clock when this work had ended."),
+    TIME_EVENT(TOP_TO_BOTTOM, DURATION, SUM, "From when the GPU took this work up to its end."),
+    TIME_EVENT(TOP_TO_BOTTOM, START, MIN, "The GPU's clock when it took this work up."),
+    TIME_EVENT(TOP_TO_BOTTOM, END, MAX, "The GPU's clock when this work had ended."),
 };
 
 uint32_t amd_mode_stage_mask(uint32_t mode)
@@ -85,9 +115,11 @@ bool amd_blocks_add(gtally_source *source)
     if (!events)
         return false;
     for (uint32_t i = 0; i < tables->event_count; i++)
-        events[i] = (gtally_block_event){.struct_size = sizeof *events,
-                                         .id = tables->events[i].id,
-                                         .name = tables->events[i].name};
+        events[i] = (gtally_block_event){
+            .struct_size = sizeof *events,
+            .id = tables->events[i].id,
+            .name = tables->events[i].name,
+            .description = amd_event_description(tables->events[i].block, tables->events[i].name)};
     for (uint32_t i = 0; i < tables->block_count; i++) {
         const amd_block_row *row = &tables->blocks[i];
         if (!add_with_stages(source, row, describe_block(row, events)))

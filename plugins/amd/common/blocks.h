@@ -16,4 +16,7 @@ bool amd_blocks_add(gtally_source *source);
 /* The sqShaderMask for a mode of the hardware's blocks. */
 uint32_t amd_mode_stage_mask(uint32_t mode);
 
+/* From event_descriptions.tsv; NULL for an event that it lacks. */
+const char *amd_event_description(const char *block, const char *name);
+
 #endif
