@@ -7,13 +7,16 @@
 
 static void put_escaped(FILE *out, const char *text)
 {
+    gtally_put_line_start(out, &text);
     while (*text) {
         if (*text == '"')
             putc('"', out);
-        if (*text == '\n')
+        if (*text == '\n') {
             putc(*text++, out);
-        else
+            gtally_put_line_start(out, &text);
+        } else {
             gtally_put_character(out, &text);
+        }
     }
 }
 

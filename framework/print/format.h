@@ -30,7 +30,4 @@ extern const gtally_format_hooks gtally_table_format;
 extern const gtally_format_hooks gtally_csv_format;
 extern const gtally_format_hooks gtally_json_format;
 
-/* ASCII, so that no label can drive a terminal that shows the document. */
-#define GTALLY_JSON_FLAGS (JSON_ENSURE_ASCII | JSON_ENCODE_ANY | JSON_REAL_PRECISION(15))
-
 #endif

@@ -95,16 +95,22 @@ static bool fill_row(const gtally_printer *printer, const gtally_cell *cells, js
     return ok;
 }
 
+/* jansson hands over each stretch of a string that it does not escape in one piece. */
 static int write_piece(const char *piece, size_t length, void *out)
 {
-    fwrite_unlocked(piece, 1, length, out);
+    for (size_t i = 0; i < length; i++) {
+        if (piece[i] == '\x7f' || gtally_starts_ci_command(piece + i, length - i))
+            fprintf(out, "\\u%04x", (unsigned)piece[i]);
+        else
+            putc_unlocked(piece[i], out);
+    }
     return 0;
 }
 
-static bool put(const gtally_printer *printer, const json_t *value, size_t flags)
+bool gtally_put_json(FILE *out, const json_t *value, size_t flags)
 {
-    return json_dump_callback(value, write_piece, printer->params.out, GTALLY_JSON_FLAGS | flags) ==
-           0;
+    const size_t always = JSON_ENSURE_ASCII | JSON_ENCODE_ANY | JSON_REAL_PRECISION(15);
+    return json_dump_callback(value, write_piece, out, always | flags) == 0;
 }
 
 static bool is_bare(const gtally_printer *printer)
@@ -134,7 +140,7 @@ static bool print_row(gtally_printer *printer, const gtally_cell *cells)
     if (!is_bare(printer))
         fputs(printer->row_count ? ",\n" : "\n", printer->params.out);
     const bool ok = row && fill_row(printer, cells, row) &&
-                    put(printer, row, is_bare(printer) ? JSON_EMBED : 0);
+                    gtally_put_json(printer->params.out, row, is_bare(printer) ? JSON_EMBED : 0);
     json_decref(row);
     return ok;
 }
@@ -146,7 +152,7 @@ static bool end(gtally_printer *printer, json_t *extra)
         fputs("\n]", out);
     if (json_object_size(extra)) {
         fputs(",\n", out);
-        if (!put(printer, extra, JSON_EMBED))
+        if (!gtally_put_json(printer->params.out, extra, JSON_EMBED))
             return false;
     }
     fputs("}\n", out);

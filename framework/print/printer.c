@@ -116,7 +116,7 @@ void gtally_printer_destroy(gtally_printer *printer)
 
 gtally_status gtally_print_json(FILE *out, const json_t *document, gtally_error *error)
 {
-    const bool ok = json_dumpf(document, out, GTALLY_JSON_FLAGS | JSON_INDENT(2)) == 0;
+    const bool ok = gtally_put_json(out, document, JSON_INDENT(2));
     putc('\n', out);
     fflush(out);
     return outcome(out, ok, error);

@@ -1,5 +1,5 @@
 /* Prints rows as a table, CSV or JSON, in bounded memory and in no locale. Any text is safe to hand
- * over: it is repaired to UTF-8, and stays text in a terminal or a spreadsheet.
+ * over: it is repaired to UTF-8, and stays text in a terminal, a spreadsheet or a CI's log.
  *
  *     open, row..., finish, destroy */
 #ifndef GTALLY_PRINT_PRINTER_H
@@ -94,6 +94,10 @@ void gtally_printer_destroy(gtally_printer *printer);
 
 /* For documents that are not rows: the whole of one, written and flushed. */
 gtally_status gtally_print_json(FILE *out, const json_t *document, gtally_error *error);
+
+/* Writes a value in printable ASCII, with escapes for all that a terminal or a CI service would
+ * obey. `flags` are jansson's. False when memory runs out. */
+bool gtally_put_json(FILE *out, const json_t *value, size_t flags);
 
 /* Takes over both, and gives back the array; NULL if either is NULL or memory runs out. */
 json_t *gtally_json_append(json_t *array, json_t *item);

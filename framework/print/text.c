@@ -40,8 +40,50 @@ static bool steers_terminal(int32_t character)
     }
 }
 
+bool gtally_starts_ci_command(const char *text, size_t most)
+{
+    if (most < strlen("##[") || text[0] != '#' || text[1] != '#')
+        return false;
+    size_t end = 2;
+    while (end < most && text[end] >= 'a' && text[end] <= 'z')
+        end++;
+    return end < most && text[end] == '[';
+}
+
+static void put_escape(FILE *out, int32_t character)
+{
+    fprintf(out, character < 0x80 ? "\\x%02x" : "\\u%04x", (unsigned)character);
+}
+
+/* GitHub's commands, and Buildkite's headings. */
+static bool opens_ci_line(const char *text)
+{
+    if (text[0] == ':')
+        return text[1] == ':';
+    return text[0] && strchr("-+~^", text[0]) && text[1] == text[0] && text[2] == text[0] &&
+           (text[3] == ' ' || !text[3]);
+}
+
+void gtally_put_line_start(FILE *out, const char **text)
+{
+    /* GitHub passes over blanks of any kind. */
+    const char *start = *text;
+    for (const char *next = start;
+         *next && utf8proc_category(next_character(&next)) == UTF8PROC_CATEGORY_ZS;)
+        start = next;
+    if (!opens_ci_line(start))
+        return;
+    fwrite(*text, 1, (size_t)(start - *text), out);
+    put_escape(out, *start);
+    *text = start + 1;
+}
+
 void gtally_put_character(FILE *out, const char **text)
 {
+    if (gtally_starts_ci_command(*text, SIZE_MAX)) {
+        put_escape(out, *(*text)++);
+        return;
+    }
     if (**text >= ' ' && **text <= '~') {
         putc_unlocked(*(*text)++, out);
         return;
@@ -49,7 +91,7 @@ void gtally_put_character(FILE *out, const char **text)
     const int32_t character = next_character(text);
     uint8_t bytes[4];
     if (steers_terminal(character))
-        fprintf(out, character < 0x80 ? "\\x%02x" : "\\u%04x", (unsigned)character);
+        put_escape(out, character);
     else
         fwrite(bytes, 1, (size_t)utf8proc_encode_char(character, bytes), out);
 }
@@ -57,6 +99,7 @@ void gtally_put_character(FILE *out, const char **text)
 void gtally_print_text(FILE *out, const char *text)
 {
     flockfile(out);
+    gtally_put_line_start(out, &text);
     while (*text)
         gtally_put_character(out, &text);
     funlockfile(out);
@@ -89,10 +132,13 @@ void gtally_put_paragraph(FILE *out, const char *text, size_t column, size_t ind
         const char *end = strchrnul(word, ' ');
         /* No character takes more columns than bytes. */
         const size_t length = (size_t)(end - word);
-        if (word > text && column + 1 + length > width) {
+        if (word == text) {
+            gtally_put_line_start(out, &word);
+        } else if (column + 1 + length > width) {
             fprintf(out, "\n%*s", (int)indent, "");
             column = indent;
-        } else if (word > text) {
+            gtally_put_line_start(out, &word);
+        } else {
             putc(' ', out);
             column++;
         }

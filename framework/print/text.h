@@ -7,8 +7,16 @@
 #include <stdio.h>
 
 /* Writes the character at `*text` and moves past it. One that could steer a terminal or reorder
- * its line is written as an escape, such as \x1b. */
+ * its line, or that starts a CI service's command, is written as an escape, such as \x1b. */
 void gtally_put_character(FILE *out, const char **text);
+
+/* Call it first for text that may begin a line. If a CI service would obey that line, it writes the
+ * start with an escape and moves past it. */
+void gtally_put_line_start(FILE *out, const char **text);
+
+/* Whether the text starts like GitHub's ##[, Azure's ##vso[ or TeamCity's ##teamcity[, which are
+ * obeyed anywhere in a line. It reads at most `most` bytes, and none past a NUL. */
+bool gtally_starts_ci_command(const char *text, size_t most);
 
 /* The columns that UTF-8 text takes in a terminal. */
 size_t gtally_text_width(const char *text);

@@ -40,9 +40,7 @@ static const char *const categories[] = {
 /* Takes `value` over. */
 static void put_json(trace_writer *trace, json_t *value)
 {
-    if (value)
-        json_dumpf(value, trace->out, JSON_ENCODE_ANY | JSON_COMPACT);
-    trace->out_of_memory |= !value;
+    trace->out_of_memory |= !value || !gtally_put_json(trace->out, value, JSON_COMPACT);
     json_decref(value);
 }
 
