@@ -150,7 +150,7 @@ static int print_run(gtally_run *run, report_options *options)
 
 int gtally_command_report(int argc, char **argv)
 {
-    report_options options = {.output = {.formats = formats, .whole_or_nothing = true}};
+    report_options options = {.output = {.formats = formats}};
     gtally_parse_arguments(&parser, argc, argv, &options);
 
     gtally_run *run = NULL;

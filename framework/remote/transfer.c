@@ -1,7 +1,7 @@
 #include "remote/transfer.h"
 
 #include "util/error.h"
-#include "util/scratch.h"
+#include "util/output_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -119,38 +119,22 @@ static void store(void *user_data, const gtally_message *data)
     count(&self->progress, data->bytes);
 }
 
-static gtally_status fetch_to(gtally_connection *connection, const gtally_job *job,
-                              const char *name, const char *place, const char *path,
-                              gtally_error *error)
-{
-    fetching self = {{job, "fetched", path, 0, gtally_monotonic_ns()}, fopen(place, "we")};
-    gtally_status status = GTALLY_OK;
-    if (self.file)
-        status = gtally_connection_ask(connection, naming(GTALLY_MESSAGE_GET, name), store, &self,
-                                       error);
-    const bool failed = !self.file || ferror(self.file);
-    if (((self.file && fclose(self.file) != 0) || failed) && status == GTALLY_OK)
-        return GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot write %s: %s", path, strerror(errno));
-    return status;
-}
-
 gtally_status gtally_transfer_fetch(gtally_connection *connection, gtally_job *job,
                                     const char *name, const char *path, bool failed,
                                     gtally_error *error)
 {
-    gtally_status status;
-    if (gtally_is_special_file(path)) {
-        status = fetch_to(connection, job, name, path, path, error);
-    } else {
-        gtally_scratch scratch = {0};
-        char place[PATH_MAX + 16];
-        status = gtally_scratch_create_beside(path, &scratch, error);
-        snprintf(place, sizeof place, "%s/fetched", scratch.path);
-        if (status == GTALLY_OK)
-            status = fetch_to(connection, job, name, place, path, error);
-        if (status == GTALLY_OK)
-            status = gtally_keep_file(place, path, failed, job->kept_path, error);
-        gtally_scratch_remove(&scratch);
-    }
+    gtally_output_file file;
+    gtally_status status = gtally_output_file_open(&file, path, error);
+    fetching self = {{job, "fetched", path, 0, gtally_monotonic_ns()}, file.draft};
+    if (status == GTALLY_OK)
+        status = gtally_connection_ask(connection, naming(GTALLY_MESSAGE_GET, name), store, &self,
+                                       error);
+    if (status == GTALLY_OK && failed)
+        status = gtally_output_file_spare(&file, GTALLY_SPARE_FAILED, error);
+    if (status == GTALLY_OK)
+        status = gtally_output_file_commit(&file, error);
+    if (status == GTALLY_OK)
+        memcpy(job->kept_path, file.name, sizeof job->kept_path);
+    gtally_output_file_close(&file);
     return status == GTALLY_ERROR_NOT_FOUND ? GTALLY_OK : status;
 }

@@ -1,34 +1,25 @@
 /* Opening a run file, which somebody else may have written, or a folder of record files. */
 #include "run/read/contents.h"
+#include "run/store/checksum.h"
+#include "run/store/header.h"
 #include "run/store/schema.h"
 #include "run/writer.h"
 #include "util/error.h"
 
 #include <endian.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 /* What a checkout in CI leaves of a base run, unless it is told to fetch large files. */
 #define LFS_POINTER "version https://git-lfs."
 
-/* https://sqlite.org/fileformat2.html#the_database_header. SQLite itself would read a file that is
- * cut within its last page as if the rest were zeros. */
-typedef struct database_header {
-    char magic[16];
-    uint16_t page_bytes; /* 1 stands for 65536 */
-    uint8_t before_page_count[10];
-    uint32_t page_count;
-    uint8_t before_user_version[28];
-    uint32_t user_version;
-    uint32_t vacuum_mode;
-    uint32_t application_id;
-} database_header;
-
-static gtally_status check_header(const char *path, const database_header *header, uint64_t bytes,
-                                  gtally_error *error)
+/* SQLite itself would read a file that is cut within its last page as if the rest were zeros. */
+static gtally_status check_header(const char *path, const gtally_database_header *header,
+                                  uint64_t bytes, gtally_error *error)
 {
     const uint64_t page_bytes =
         be16toh(header->page_bytes) == 1 ? 65536 : be16toh(header->page_bytes);
@@ -63,16 +54,33 @@ static gtally_status refuse_read(const char *path, const char *cause, gtally_err
     return GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot read %s: %s", path, cause);
 }
 
-static gtally_status check_file(const char *path, uint64_t bytes, gtally_error *error)
+static gtally_status check_bytes(const char *path, int file, bool *is_edited, gtally_error *error)
 {
-    FILE *file = fopen(path, "re");
-    if (!file)
+    const gtally_checksum_finding finding = gtally_verify_checksum(file);
+    if (finding == GTALLY_CHECKSUM_UNREADABLE)
         return refuse_read(path, strerror(errno), error);
-    database_header header = {0};
-    const bool failed = fread(&header, 1, sizeof header, file) < sizeof header && ferror(file);
-    const gtally_status status = failed ? refuse_read(path, strerror(errno), error)
-                                        : check_header(path, &header, bytes, error);
-    fclose(file);
+    if (finding == GTALLY_CHECKSUM_WRONG)
+        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
+                           "%s is damaged (its bytes do not match its checksum): copy or record it "
+                           "again",
+                           path);
+    *is_edited = finding == GTALLY_CHECKSUM_OUTDATED;
+    return GTALLY_OK;
+}
+
+static gtally_status check_file(const char *path, uint64_t bytes, bool *is_edited,
+                                gtally_error *error)
+{
+    const int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return refuse_read(path, strerror(errno), error);
+    gtally_database_header header = {0};
+    gtally_status status = read(file, &header, sizeof header) < 0
+                               ? refuse_read(path, strerror(errno), error)
+                               : check_header(path, &header, bytes, error);
+    if (status == GTALLY_OK)
+        status = check_bytes(path, file, is_edited, error);
+    close(file);
     return status;
 }
 
@@ -93,12 +101,13 @@ static int distrust(sqlite3 *database)
     return sqlite3_exec(database, "PRAGMA cell_size_check = ON; BEGIN", NULL, NULL, NULL);
 }
 
-static gtally_status open_file(const char *path, gtally_run **run, gtally_error *error)
+gtally_status gtally_run_open_database(const char *path, const char *name, gtally_run **run,
+                                       gtally_error *error)
 {
     /* SQLite gives some relative names a meaning of their own. */
     char *absolute = realpath(path, NULL);
     if (!absolute)
-        return refuse_read(path, strerror(errno), error);
+        return refuse_read(name, strerror(errno), error);
     sqlite3 *database = NULL;
     int result =
         sqlite3_open_v2(absolute, &database, SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX, NULL);
@@ -106,9 +115,9 @@ static gtally_status open_file(const char *path, gtally_run **run, gtally_error 
     if (result == SQLITE_OK)
         result = distrust(database);
     if (result == SQLITE_OK)
-        return gtally_run_load(database, path, run, error);
+        return gtally_run_load(database, name, run, error);
     sqlite3_close(database);
-    return refuse_read(path, sqlite3_errstr(result), error);
+    return refuse_read(name, sqlite3_errstr(result), error);
 }
 
 static gtally_status open_folder(const char *path, gtally_run **run, gtally_error *error)
@@ -133,6 +142,18 @@ gtally_status gtally_run_open(const char *path, gtally_run **run, gtally_error *
         return open_folder(path, run, error);
     if (!S_ISREG(file.st_mode))
         return refuse_read(path, "a run must be a regular file, not a pipe or a device", error);
-    const gtally_status status = check_file(path, (uint64_t)file.st_size, error);
-    return status == GTALLY_OK ? open_file(path, run, error) : status;
+    bool is_edited = false;
+    gtally_run *opened = NULL;
+    gtally_status status = check_file(path, (uint64_t)file.st_size, &is_edited, error);
+    if (status == GTALLY_OK)
+        status = gtally_run_open_database(path, path, &opened, error);
+    if (status == GTALLY_OK && is_edited) {
+        opened->facts.is_edited = true;
+        status = gtally_run_add_note(opened, error, GTALLY_NOTE_WARNING, GTALLY_EDITED_NOTE);
+    }
+    if (status == GTALLY_OK)
+        *run = opened;
+    else
+        gtally_run_close(opened);
+    return status;
 }

@@ -15,6 +15,9 @@
 
 enum { GTALLY_MAX_REPEATS = 100000 };
 
+#define GTALLY_EDITED_NOTE \
+    "the run was edited after it was recorded, so its values may not be those that were measured"
+
 typedef struct gtally_run gtally_run;
 
 /* `path` is a run file, which is never written to, or a folder of record files. */
@@ -39,6 +42,7 @@ typedef struct gtally_run_facts {
     const char *chosen_pipelines; /* the pattern of --pipeline, or NULL */
     const char *window; /* the options that chose it, or "all"; NULL if the run does not say */
     bool is_isolated;
+    bool is_edited; /* through SQLite, since gputally wrote it */
     gtally_sampling sampling;
     bool rotating;
     bool complete; /* nothing was lost, failed or interrupted */

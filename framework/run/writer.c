@@ -3,73 +3,33 @@
 #include "records/environment.h"
 #include "run/import/folder.h"
 #include "run/read/contents.h"
+#include "run/store/checksum.h"
 #include "run/store/schema.h"
 #include "util/error.h"
+#include "util/output_file.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <time.h>
-#include <unistd.h>
-
-enum { MAX_SPARE_NAMES = 1000 };
 
 struct gtally_run_writer {
     gtally_store store;
     gtally_import_history history;
-    char *path;      /* NULL for a run that leaves no file */
-    char *temporary; /* NULL once it is saved */
-    int descriptor;  /* of the temporary */
-    char *spare_path;
-    bool stopped; /* by a failed write */
+    gtally_output_file file; /* closed once it is saved, and for a run that leaves no file */
+    bool stopped;            /* by a failed write */
     bool finished;
 };
 
 static const char *name_of(const gtally_run_writer *writer)
 {
-    return writer->path ? writer->path : "the temporary run file";
-}
-
-static gtally_status refuse_write(const char *name, const char *cause, gtally_error *error)
-{
-    return GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot write %s: %s", name, cause);
+    return writer->file.name[0] ? writer->file.name : "the temporary run file";
 }
 
 gtally_status gtally_run_writer_status(const gtally_run_writer *writer, gtally_error *error)
 {
     if (writer->store.result == SQLITE_OK)
         return GTALLY_OK;
-    return refuse_write(name_of(writer), gtally_store_problem(&writer->store), error);
-}
-
-static gtally_status create_temporary(gtally_run_writer *writer, const char *path,
-                                      gtally_error *error)
-{
-    struct stat status;
-    const bool exists = lstat(path, &status) == 0;
-    /* Through a link, it is the file at the far end that is replaced. */
-    writer->path = exists && S_ISLNK(status.st_mode) ? realpath(path, NULL) : strdup(path);
-    if (!writer->path)
-        return refuse_write(path, strerror(errno), error);
-    if (!*path || (exists && (stat(path, &status) || !S_ISREG(status.st_mode))))
-        return refuse_write(path, "a run needs a regular file", error);
-    if (exists && access(path, W_OK))
-        return refuse_write(path, strerror(errno), error);
-
-    /* SQLite would take a bare name that starts with "file:" for a URI. */
-    char *name = NULL;
-    const int folder_bytes = (int)(basename(writer->path) - writer->path);
-    if (asprintf(&name, "%s%.*s.gputally-XXXXXX", *writer->path == '/' ? "" : "./", folder_bytes,
-                 writer->path) < 0)
-        return GTALLY_FAIL_MEMORY(error);
-    writer->descriptor = mkostemp(name, O_CLOEXEC);
-    if (writer->descriptor < 0) {
-        free(name);
-        return refuse_write(path, strerror(errno), error);
-    }
-    writer->temporary = name;
-    return GTALLY_OK;
+    return GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot write %s: %s", name_of(writer),
+                       gtally_store_problem(&writer->store));
 }
 
 static gtally_status start_store(gtally_run_writer *writer, const char *command,
@@ -81,7 +41,7 @@ static gtally_status start_store(gtally_run_writer *writer, const char *command,
     strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &fields));
 
     gtally_store *store = &writer->store;
-    gtally_store_create(store, writer->temporary ? writer->temporary : "");
+    gtally_store_create(store, writer->file.draft_path);
     gtally_store_set_fact(store, "version", GTALLY_VERSION_TEXT);
     gtally_store_set_fact(store, "date", date);
     if (command)
@@ -96,8 +56,7 @@ gtally_status gtally_run_writer_create(const char *path, const char *command,
     gtally_run_writer *made = calloc(1, sizeof *made);
     if (!made)
         return GTALLY_FAIL_MEMORY(error);
-    made->descriptor = -1;
-    gtally_status status = path ? create_temporary(made, path, error) : GTALLY_OK;
+    gtally_status status = path ? gtally_output_file_open(&made->file, path, error) : GTALLY_OK;
     if (status == GTALLY_OK)
         status = start_store(made, command, error);
     if (status == GTALLY_OK)
@@ -113,13 +72,7 @@ void gtally_run_writer_destroy(gtally_run_writer *writer)
         return;
     sqlite3_close(gtally_store_close(&writer->store));
     gtally_map_clear(&writer->history.starts);
-    if (writer->descriptor >= 0)
-        close(writer->descriptor);
-    if (writer->temporary)
-        unlink(writer->temporary);
-    free(writer->temporary);
-    free(writer->path);
-    free(writer->spare_path);
+    gtally_output_file_close(&writer->file);
     free(writer);
 }
 
@@ -186,10 +139,10 @@ static gtally_status finish(gtally_run_writer *writer, gtally_error *error)
 gtally_status gtally_run_writer_lend(gtally_run_writer *writer, gtally_store **store,
                                      const char **path, gtally_error *error)
 {
-    if (!writer->temporary || writer->history.started)
+    if (!writer->file.draft || writer->history.started)
         return GTALLY_FAIL(error, GTALLY_ERROR_STATE, "merging needs a new writer with a file");
     *store = &writer->store;
-    *path = writer->temporary;
+    *path = writer->file.draft_path;
     return GTALLY_OK;
 }
 
@@ -209,51 +162,32 @@ gtally_status gtally_run_writer_set_power_state(gtally_run_writer *writer, const
     return settle(writer, error);
 }
 
-/* That of the file which it replaces, or else what any new file would get. */
-static mode_t final_mode(const char *path)
-{
-    struct stat status;
-    if (stat(path, &status) == 0)
-        return status.st_mode & ACCESSPERMS;
-    const mode_t mask = umask(S_IRWXG | S_IRWXO);
-    umask(mask);
-    return DEFFILEMODE & ~mask;
-}
-
-/* The first free name of PATH, PATH.partial, PATH.partial2 and so on. */
-static const char *free_path(gtally_run_writer *writer)
-{
-    const char *path = writer->path;
-    for (int number = 1; access(path, F_OK) == 0; number++) {
-        free(writer->spare_path);
-        errno = EEXIST;
-        if (number > MAX_SPARE_NAMES || asprintf(&writer->spare_path, "%s.partial%.0d",
-                                                 writer->path, number > 1 ? number : 0) < 0) {
-            writer->spare_path = NULL;
-            return NULL;
-        }
-        path = writer->spare_path;
-    }
-    return path;
-}
-
 gtally_status gtally_run_writer_save(gtally_run_writer *writer, bool failed,
                                      const char **saved_path, gtally_error *error)
 {
-    if (!writer->temporary)
+    if (!writer->file.draft)
         return GTALLY_FAIL(error, GTALLY_ERROR_STATE, "the run has no file to be saved to");
-    const gtally_status status = finish(writer, error);
+    gtally_output_file *file = &writer->file;
+    gtally_status status = finish(writer, error);
+    if (status == GTALLY_OK && !gtally_write_checksum(fileno(file->draft)))
+        status = gtally_fail_write(file->name, error);
+    if (status == GTALLY_OK && (failed || writer->stopped))
+        status = gtally_output_file_spare(file, GTALLY_SPARE_PARTIAL, error);
+    if (status == GTALLY_OK)
+        status = gtally_output_file_commit(file, error);
     if (status != GTALLY_OK)
         return status;
-    /* Some file systems have no modes, and the run is still worth keeping there. */
-    (void)fchmod(writer->descriptor, final_mode(writer->path));
-    const char *path = failed || writer->stopped ? free_path(writer) : writer->path;
-    if (!path || fsync(writer->descriptor) || rename(writer->temporary, path))
-        return refuse_write(writer->path, strerror(errno), error);
-    free(writer->temporary);
-    writer->temporary = NULL;
-    *saved_path = path;
+    gtally_output_file_close(file);
+    *saved_path = file->name;
     return GTALLY_OK;
+}
+
+gtally_status gtally_run_writer_peek(gtally_run_writer *writer, const char *name, gtally_run **run,
+                                     gtally_error *error)
+{
+    if (!writer->file.draft)
+        return GTALLY_FAIL(error, GTALLY_ERROR_STATE, "the run has no file to be read from");
+    return gtally_run_open_database(writer->file.draft_path, name, run, error);
 }
 
 gtally_status gtally_run_writer_read(gtally_run_writer *writer, gtally_run **run,

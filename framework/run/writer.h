@@ -12,7 +12,7 @@
 struct gtally_store;
 typedef struct gtally_run_writer gtally_run_writer;
 
-/* Starts a private temporary beside `path`, so a path that cannot be written fails here. With a
+/* Starts a draft, as util/output_file.h does, so a path that cannot be written fails here. With a
  * NULL `path` the run can only be read, and leaves no file. `command` is the measured program's
  * command line; NULL means that of the first process. */
 gtally_status gtally_run_writer_create(const char *path, const char *command,
@@ -73,9 +73,15 @@ gtally_status gtally_run_writer_note(gtally_run_writer *writer, uint32_t severit
                                      gtally_error *error);
 
 /* Moves the run to its path. If `failed` is set or the disk filled, a file that is already there
- * stays, and the run gets a new name beside it. `*saved_path` lives as long as the writer. */
+ * stays, and the run gets a new name beside it. `*saved_path` is `path` as it was given, or that
+ * name, and lives as long as the writer. */
 gtally_status gtally_run_writer_save(gtally_run_writer *writer, bool failed,
                                      const char **saved_path, gtally_error *error);
+
+/* The run as it stands between two imports, for a writer with a path. Close it before the writer is
+ * used again. `name` is for messages. */
+gtally_status gtally_run_writer_peek(gtally_run_writer *writer, const char *name, gtally_run **run,
+                                     gtally_error *error);
 
 /* Ends the writing and hands over the run, saved or not. It may outlive the writer. */
 gtally_status gtally_run_writer_read(gtally_run_writer *writer, gtally_run **run,

@@ -2,6 +2,7 @@
  * top and the rest, and details. */
 #include "support/rows.h"
 #include "run/made_run.h"
+#include "run/run.h"
 #include "support/suite.h"
 #include "util/array.h"
 #include "vulkan/layer_common/label_path.h"
@@ -152,7 +153,7 @@ START_TEST(compiling_is_the_last_row_and_in_no_other)
 {
     make_cold("run", 1);
     const test_output output = test_run_ok("gputally report run");
-    ck_assert_str_eq(output.err, "");
+    ck_assert_str_eq(output.err, "gputally: note: " GTALLY_EDITED_NOTE "\n");
     test_assert_contains(table_of("-c gpu.time run"), "heavy 1 8.0% 8.00 us 8.00 us 8.00 us\n"
                                                       "light 2 2.0% 2.00 us 1.00 us 1.00 us\n"
                                                       "(compiling) 90.0% 90.00 us\n");

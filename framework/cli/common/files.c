@@ -1,40 +1,49 @@
 #include "cli/common/files.h"
 
 #include "cli/common/messages.h"
+#include "util/destination.h"
 
 #include <errno.h>
-#include <fcntl.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static int refuse_as(gtally_status status, const char *path, int cause)
-{
-    return gtally_complain(status, GTALLY_EXIT_USAGE, "cannot write %s: %s",
-                           path ? path : "to stdout", strerror(cause));
-}
-
 int gtally_refuse_output(const char *path, int cause)
 {
-    return refuse_as(GTALLY_ERROR_IO, path, cause);
+    return gtally_complain(GTALLY_ERROR_IO, GTALLY_EXIT_USAGE, "cannot write %s: %s",
+                           path ? path : "to stdout", strerror(cause));
 }
 
 int gtally_check_writable(const char *path)
 {
-    if (!path)
+    gtally_destination destination;
+    gtally_error error;
+    if (!path || gtally_find_destination(path, &destination, &error) == GTALLY_OK)
         return GTALLY_EXIT_OK;
-    struct stat existing;
-    if (stat(path, &existing) == 0) {
-        if (S_ISDIR(existing.st_mode))
-            return refuse_as(GTALLY_ERROR_INPUT, path, EISDIR);
-        return access(path, W_OK) == 0 ? GTALLY_EXIT_OK
-                                       : refuse_as(GTALLY_ERROR_INPUT, path, errno);
+    return gtally_refuse("%s", error.message);
+}
+
+int gtally_prepare_binary_output(const char **path)
+{
+    gtally_destination destination;
+    gtally_error error;
+    if (gtally_find_destination(*path, &destination, &error) != GTALLY_OK)
+        return gtally_refuse("%s", error.message);
+    if (!destination.is_stream)
+        return GTALLY_EXIT_OK;
+    /* It stays open, so that a pipe's reader waits for us and learns of a failure. */
+    const int stream = gtally_open_destination(&destination);
+    if (stream < 0)
+        return gtally_refuse_output(*path, errno);
+    if (isatty(stream))
+        return gtally_refuse("%s is a terminal, and the output is no text: name a file", *path);
+    if (destination.descriptor == STDOUT_FILENO) {
+        static char moved[32];
+        snprintf(moved, sizeof moved, "/dev/fd/%d", stream);
+        *path = moved;
+        dup2(STDERR_FILENO, STDOUT_FILENO);
     }
-    const int trial = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
-    if (trial < 0) /* EEXIST is a link to a file that is yet to be made. */
-        return errno == EEXIST ? GTALLY_EXIT_OK : refuse_as(GTALLY_ERROR_INPUT, path, errno);
-    close(trial);
-    unlink(path);
     return GTALLY_EXIT_OK;
 }
 

@@ -6,6 +6,11 @@
 /* Whether `path` could be written, leaving it as it is. */
 int gtally_check_writable(const char *path);
 
+/* The same for an output that is no text. Call it before signals are held, since it waits for a
+ * pipe's reader. If the output is stdout it gets another name in `*path`, and from then on what a
+ * measured program prints goes to stderr. */
+int gtally_prepare_binary_output(const char **path);
+
 /* Refuses an output that would overwrite the file `input`. Either may be NULL. */
 int gtally_check_distinct(const char *output, const char *input);
 

@@ -4,12 +4,11 @@
 #include "cli/common/files.h"
 #include "cli/common/messages.h"
 #include "cli/common/remote.h"
+#include "util/array.h"
 
 #include <errno.h>
-#include <fcntl.h>
+#include <signal.h>
 #include <string.h>
-#include <sys/sendfile.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum { KEY_FORMAT = GTALLY_FIRST_LONG_KEY };
@@ -79,31 +78,70 @@ const struct argp gtally_output_argp = {
     .help_filter = describe_option,
 };
 
-int gtally_output_open(gtally_output *output)
+static const char *volatile open_draft;
+
+static void remove_draft_and_end(int number)
 {
-    struct stat existing;
-    output->is_draft = output->whole_or_nothing && output->path &&
-                       stat(output->path, &existing) == 0 && existing.st_size > 0;
-    if (output->is_draft)
-        output->file = tmpfile();
-    else
-        output->file = output->path ? fopen(output->path, "we") : stdout;
-    return output->file ? GTALLY_EXIT_OK : gtally_refuse_output(output->path, errno);
+    if (open_draft)
+        unlink(open_draft);
+    raise(number);
 }
 
-/* Copying, unlike renaming, keeps the file's owner, mode and links. The room is claimed first, so
- * that a full disk leaves the file as it was. */
-static bool copy_draft(FILE *draft, const char *path)
+/* A command that handles or ignores one of these goes on to close its output. */
+static void remove_draft_on_signals(const char *path)
 {
-    const off_t bytes = fflush(draft) == 0 ? ftello(draft) : -1;
-    const int file = bytes < 0 ? -1 : open(path, O_WRONLY | O_CLOEXEC);
-    if (file < 0)
-        return false;
-    bool ok = fallocate(file, FALLOC_FL_KEEP_SIZE, 0, bytes) == 0 || errno != ENOSPC;
-    for (off_t done = 0; ok && done < bytes;)
-        ok = sendfile(file, fileno(draft), &done, (size_t)(bytes - done)) > 0;
-    ok = ok && ftruncate(file, bytes) == 0;
-    return close(file) == 0 && ok;
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXFSZ};
+    const struct sigaction removal = {.sa_handler = remove_draft_and_end, .sa_flags = SA_RESETHAND};
+    open_draft = path;
+    for (size_t i = 0; i < GTALLY_COUNT_OF(numbers); i++) {
+        struct sigaction action;
+        if (sigaction(numbers[i], NULL, &action) == 0 && action.sa_handler == SIG_DFL)
+            sigaction(numbers[i], &removal, NULL);
+    }
+}
+
+static gtally_status open_live(gtally_output *output, gtally_error *error)
+{
+    gtally_destination destination;
+    const gtally_status status = gtally_find_destination(output->path, &destination, error);
+    if (status != GTALLY_OK)
+        return status;
+    const int descriptor = gtally_open_destination(&destination);
+    output->file = descriptor < 0 ? NULL : fdopen(descriptor, "w");
+    return output->file ? GTALLY_OK : gtally_fail_write(output->path, error);
+}
+
+static gtally_status open_drafted(gtally_output *output, gtally_error *error)
+{
+    const gtally_status status = gtally_output_file_open(&output->written, output->path, error);
+    output->file = output->written.draft;
+    output->written.updates_hard_links = true;
+    if (status == GTALLY_OK)
+        remove_draft_on_signals(output->written.draft_path);
+    return status;
+}
+
+int gtally_output_open(gtally_output *output)
+{
+    if (!output->path) {
+        output->file = stdout;
+        return GTALLY_EXIT_OK;
+    }
+    gtally_error error;
+    return gtally_exit_for((output->is_live ? open_live : open_drafted)(output, &error), &error);
+}
+
+static int close_drafted(gtally_output_file *file, int exit_status)
+{
+    gtally_error error;
+    gtally_status status = GTALLY_OK;
+    fflush(stdout); /* The file may be the same stream, and what was printed comes first. */
+    if (exit_status != GTALLY_EXIT_USAGE && exit_status < GTALLY_EXIT_SIGNAL_BASE)
+        status = gtally_output_file_commit(file, &error);
+    gtally_output_file_close(file);
+    open_draft = NULL;
+    const int own_status = gtally_exit_for(status, &error);
+    return exit_status ? exit_status : own_status;
 }
 
 int gtally_output_close(gtally_output *output, int exit_status)
@@ -112,8 +150,9 @@ int gtally_output_close(gtally_output *output, int exit_status)
     if (!file)
         return exit_status;
     output->file = NULL;
-    const bool failed_before = ferror(file) || (output->is_draft && exit_status == GTALLY_EXIT_OK &&
-                                                !copy_draft(file, output->path));
+    if (file == output->written.draft)
+        return close_drafted(&output->written, exit_status);
+    const bool failed_before = ferror(file);
     const int failed_now = file == stdout ? fflush(file) : fclose(file);
     if (exit_status == GTALLY_EXIT_OK && (failed_before || failed_now))
         return gtally_refuse_output(output->path, errno ? errno : EIO);

@@ -3,6 +3,7 @@
 #include "cli/common/files.h"
 #include "cli/common/messages.h"
 #include "remote/job.h"
+#include "util/destination.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -60,8 +61,8 @@ static void say(void *user_data, const char *text)
 
 static void print(void *user_data, int stream, const void *bytes, size_t count)
 {
-    (void)user_data;
-    FILE *file = stream == STDOUT_FILENO ? stdout : stderr;
+    const gtally_destination *results = user_data;
+    FILE *file = stream == STDOUT_FILENO && results->descriptor != stream ? stdout : stderr;
     fwrite(bytes, 1, count, file);
     fflush(file);
 }
@@ -117,7 +118,14 @@ int gtally_remote_run(const char *host, int argc, char **argv)
     if (exit_status != GTALLY_EXIT_OK)
         return exit_status;
 
-    gtally_job job = {.fallback_suffix = fallback_suffix, .progress = say, .output = print};
+    /* If the results go to stdout, the program's own output would spoil them there. */
+    gtally_destination results = {.descriptor = -1};
+    if (output)
+        gtally_find_destination(output, &results, NULL);
+    gtally_job job = {.fallback_suffix = fallback_suffix,
+                      .progress = say,
+                      .output = print,
+                      .user_data = &results};
     gtally_job_add(&job, strchr(argv[0], ' ') + 1);
     for (char **word = argv + 1; word < argv + argc && *word; word++) {
         if (!is_within(host, *word) && word[1] != host)

@@ -1,6 +1,7 @@
 #include "cli/common/saving.h"
 
 #include "cli/common/arguments.h"
+#include "cli/common/files.h"
 #include "cli/common/messages.h"
 #include "cli/common/remote.h"
 #include "compare/summary.h"
@@ -84,6 +85,9 @@ bool gtally_save_run(gtally_run_writer *writer, const char *path, bool failed, b
 
 int gtally_write_run(const char *path, gtally_run_filler fill, void *user_data)
 {
+    int exit_status = gtally_prepare_binary_output(&path);
+    if (exit_status != GTALLY_EXIT_OK)
+        return exit_status;
     gtally_launcher *signals = NULL;
     gtally_run_writer *writer = NULL;
     bool failed = false;
@@ -93,7 +97,7 @@ int gtally_write_run(const char *path, gtally_run_filler fill, void *user_data)
         status = gtally_run_writer_create(path, NULL, &writer, &error);
     if (status == GTALLY_OK)
         status = fill(user_data, writer, &failed, &error);
-    int exit_status = gtally_exit_for(status, &error);
+    exit_status = gtally_exit_for(status, &error);
     if (exit_status == GTALLY_EXIT_OK && gtally_launcher_interruption(signals))
         exit_status = gtally_complain(
             GTALLY_ERROR_CANCELLED, GTALLY_EXIT_SIGNAL_BASE + gtally_launcher_interruption(signals),

@@ -52,6 +52,10 @@ struct gtally_run {
 gtally_status gtally_run_load(sqlite3 *database, const char *name, gtally_run **run,
                               gtally_error *error);
 
+/* For a file that is known to be a run: its header and checksum are not looked at. */
+gtally_status gtally_run_open_database(const char *path, const char *name, gtally_run **run,
+                                       gtally_error *error);
+
 /* A repaired copy that lives as long as the run; equal texts give one pointer. NULL is taken as "".
  * Returns NULL when memory runs out. */
 const char *gtally_run_keep_text(gtally_run *run, const char *text);
