@@ -28,6 +28,9 @@ extern const char *const gtally_pipeline_fact_names[GTALLY_FACT_COUNT];
 /* GTALLY_FACT_COUNT for one that has no part in names, such as "registers". */
 gtally_fact_kind gtally_pipeline_fact_named(const char *name);
 
+/* The hash that a pipeline has in a run whose program makes it from a cache, with no SPIR-V. */
+#define GTALLY_CACHED_FACT "cached"
+
 /* The first of `operations`, where there are cooperative matrices or vectors. */
 #define GTALLY_MATRIX_OPERATION "matrix"
 

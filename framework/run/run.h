@@ -94,6 +94,8 @@ typedef struct gtally_run_pipeline {
     bool named;       /* by the program */
     /* The program's name, or else its kind and hash. It does not depend on what else ran. */
     const char *stored_name;
+    /* The hash that it has where its program makes it from a cache, with no SPIR-V; or `hash`. */
+    const char *cached_hash;
 } gtally_run_pipeline;
 
 const gtally_run_pipeline *gtally_run_pipeline_at(const gtally_run *run, uint32_t pipeline);

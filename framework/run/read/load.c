@@ -116,9 +116,12 @@ static gtally_status load_pipeline(void *user_data, sqlite3_stmt *row, gtally_er
     if (!is_next(row, run->pipelines.count))
         return gtally_run_damaged(run, "a pipeline is missing", error);
     const char *name = text_at(run, row, 1);
-    const gtally_run_pipeline pipeline = {name, text_at(run, row, 2),
+    const gtally_run_pipeline pipeline = {name,
+                                          text_at(run, row, 2),
                                           (uint32_t)sqlite3_column_int64(row, 3),
-                                          sqlite3_column_int(row, 4) != 0, name};
+                                          sqlite3_column_int(row, 4) != 0,
+                                          name,
+                                          NULL};
     return kept(pipeline.name && pipeline.hash && GTALLY_APPEND(&run->pipelines, pipeline), error);
 }
 
@@ -250,7 +253,8 @@ static bool start(gtally_run *run, const char *name)
            GTALLY_APPEND(&run->commands, (gtally_run_command){none, none}) &&
            GTALLY_APPEND(&run->labels, (gtally_run_label){.name = none}) &&
            GTALLY_APPEND(&run->pipelines,
-                         (gtally_run_pipeline){.name = none, .hash = none, .stored_name = none});
+                         (gtally_run_pipeline){
+                             .name = none, .hash = none, .stored_name = none, .cached_hash = none});
 }
 
 gtally_status gtally_run_load(sqlite3 *database, const char *name, gtally_run **run,

@@ -8,6 +8,7 @@
 #include <string.h>
 
 typedef struct run_naming {
+    gtally_run *run;
     gtally_arena arena;
     gtally_pipeline_traits *pipelines; /* by id, from 1 */
     size_t count;
@@ -19,6 +20,11 @@ static gtally_status load_pipeline_fact(void *user_data, sqlite3_stmt *row, gtal
     const uint64_t place = (uint64_t)sqlite3_column_int64(row, 0) - 1;
     const char *name = (const char *)sqlite3_column_text(row, 1);
     const char *value = (const char *)sqlite3_column_text(row, 2);
+    if (place < naming->count && name && value && strcmp(name, GTALLY_CACHED_FACT) == 0) {
+        const char *kept = gtally_run_keep_text(naming->run, value);
+        naming->run->pipelines.items[place + 1].cached_hash = kept;
+        return kept ? GTALLY_OK : GTALLY_FAIL_MEMORY(error);
+    }
     return place >= naming->count || !name || !value ||
                    gtally_traits_add(&naming->pipelines[place], name, value, &naming->arena)
                ? GTALLY_OK
@@ -32,6 +38,7 @@ static gtally_status name_all(gtally_run *run, run_naming *naming, gtally_error 
         gtally_pipeline_traits *traits = &naming->pipelines[i];
         traits->hash = strtoull(stored[i].hash, NULL, 16);
         traits->stages = stored[i].stages;
+        stored[i].cached_hash = stored[i].hash;
         if (strcmp(stored[i].stored_name, gtally_hash_name_of(traits).text) != 0)
             traits->given_name = stored[i].stored_name;
     }
@@ -53,7 +60,7 @@ static gtally_status name_all(gtally_run *run, run_naming *naming, gtally_error 
 
 gtally_status gtally_run_name_pipelines(gtally_run *run, gtally_error *error)
 {
-    run_naming naming = {.count = run->pipelines.count - 1};
+    run_naming naming = {.run = run, .count = run->pipelines.count - 1};
     naming.pipelines = GTALLY_ARENA_NEW(&naming.arena, gtally_pipeline_traits, naming.count);
     const gtally_status status =
         naming.pipelines ? name_all(run, &naming, error) : GTALLY_FAIL_MEMORY(error);

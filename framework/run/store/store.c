@@ -141,6 +141,15 @@ int64_t gtally_store_intern(gtally_store *store, gtally_table table, gtally_key 
     return *id_plus_one - 1;
 }
 
+void gtally_store_add_key(gtally_store *store, gtally_table table, gtally_key key, int64_t id)
+{
+    int64_t *id_plus_one = gtally_map_obtain(&store->ids[table], key, sizeof *id_plus_one);
+    if (!id_plus_one)
+        gtally_store_lack_memory(store);
+    else if (!*id_plus_one)
+        *id_plus_one = id + 1;
+}
+
 void gtally_store_set_fact(gtally_store *store, const char *name, const char *value)
 {
     gtally_store_add(store, GTALLY_TABLE_FACTS, &(gtally_columns){.texts = {name, value}});

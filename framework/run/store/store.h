@@ -71,6 +71,9 @@ int64_t gtally_store_add(gtally_store *store, gtally_table table, const gtally_c
 int64_t gtally_store_intern(gtally_store *store, gtally_table table, gtally_key key,
                             const gtally_columns *row);
 
+/* Lets gtally_store_intern find a row under a further key, unless another has that. */
+void gtally_store_add_key(gtally_store *store, gtally_table table, gtally_key key, int64_t id);
+
 void gtally_store_set_fact(gtally_store *store, const char *name, const char *value);
 void gtally_store_set_progress(gtally_store *store, int64_t recording, uint64_t sampled_events,
                                bool finished);
