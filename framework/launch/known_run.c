@@ -124,6 +124,8 @@ gtally_status gtally_known_run_measure(const gtally_known_run *run, json_t **res
     gtally_environment_copy(&environment, gtally_launcher_environment(run->launcher));
     /* So that a run that has to be killed leaves nothing. */
     gtally_environment_set(&environment, "TMPDIR", "%s", scratch.path);
+    if (run->settings)
+        gtally_environment_put(&environment, run->settings);
     if (run->plugin_path)
         gtally_environment_set(&environment, "GPUTALLY_PLUGIN_PATH", "%s", run->plugin_path);
 

@@ -14,7 +14,8 @@ typedef struct gtally_known_run {
     const char *scenario;
     const char *counters;
     const char *by;
-    const char *plugin_path; /* NULL: as inherited */
+    const char *plugin_path;     /* NULL: as inherited */
+    const char *const *settings; /* "NAME=value" for its environment, up to NULL; or NULL */
 } gtally_known_run;
 
 /* Gives stat's JSON, which the caller releases. It fails if the scenario computes anything else
