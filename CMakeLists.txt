@@ -35,6 +35,7 @@ add_subdirectory(framework)
 gtally_add_subdirectories(plugins)
 add_subdirectory(config)
 add_subdirectory(workloads)
+include(cmake/32-bit.cmake)
 
 if(GTALLY_BUILD_TESTS)
   enable_testing()

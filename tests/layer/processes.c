@@ -13,14 +13,12 @@ static json_t *report_events(void)
     return test_parse_rows(test_run_ok("gputally report run.gtally --by event --format json").out);
 }
 
-/* With no handler to write them, results reach the disk within a second. */
+/* After a kill, results reach the disk within a second. */
 static const struct {
     const char *scenario;
     int status;
-} endings[] = {{"exit", 0},
-               {"exit status=3", 3},
-               {"_exit pause=1500", 0},
-               {"sigkill pause=1500", 128 + SIGKILL}};
+} endings[] = {
+    {"exit", 0}, {"exit status=3", 3}, {"_exit", 0}, {"sigkill pause=1500", 128 + SIGKILL}};
 
 START_TEST(finished_work_survives_the_end)
 {

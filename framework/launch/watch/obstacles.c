@@ -97,7 +97,7 @@ static bool is_32_bit(const examined *it, gtally_error *reason)
         return FOUND(reason, "it is a 32-bit program, and the inspector layer is only for 64-bit "
                              "ones; capture it, and inspect the capture");
     char layer[PATH_MAX];
-    snprintf(layer, sizeof layer, "%slib32/libVkLayer_gputally.so", it->prefix);
+    snprintf(layer, sizeof layer, "%slib/gputally/32-bit/lib/libVkLayer_gputally.so", it->prefix);
     return access(layer, F_OK) != 0 &&
            FOUND(reason, "it is a 32-bit program, and this gputally was built without its 32-bit "
                          "layer; the manual's installing.md says how to build that");
