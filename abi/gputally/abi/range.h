@@ -107,8 +107,8 @@ enum {
     GTALLY_QUEUE_LOSES_CONSTANTS = 1 << 4,
     /* Mesh draws take a query of their own, so a sample holds either only those or none. */
     GTALLY_QUEUE_MESH_APART = 1 << 5,
-    /* The driver crashes if a sample holds a draw whose geometry shader can emit nothing. A host
-     * that sees the shaders leaves such draws out. */
+    /* Sampling can crash the driver at a draw whose geometry shader has no live instruction that
+     * emits. A host that sees the shaders adds one that does nothing. */
     GTALLY_QUEUE_NEEDS_EMITS = 1 << 6
 };
 
