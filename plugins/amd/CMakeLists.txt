@@ -18,6 +18,9 @@ add_library(amd-common STATIC ${sources})
 amd_embed_tables(amd-common ${tables})
 target_include_directories(amd-common PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(amd-common PRIVATE AMD_MULTIARCH="${CMAKE_LIBRARY_ARCHITECTURE}")
+# Only the kernel's headers, which libdrm carries.
+pkg_check_modules(LIBDRM REQUIRED libdrm)
+target_include_directories(amd-common SYSTEM PRIVATE ${LIBDRM_INCLUDE_DIRS})
 target_link_libraries(amd-common PUBLIC gtally_abi Threads::Threads)
 
 # Each folder with a generation.c is a plugin.

@@ -1,6 +1,6 @@
-/* The values of RADV's captures. The real RADV gives no samples without a GPU, so these come from
- * the simulated one: three intervals, each with a maximum of the workgroups plus the event's id,
- * and a sum of ten times that. tests/radv checks what the real one is asked for. */
+/* The files of RADV's captures, on any machine. They come from the simulated driver: three
+ * intervals, each with a maximum of the workgroups plus the event's id, and a sum of ten times
+ * that. tests/radv has the real RADV's. */
 #include "amd/cases.h"
 
 #include <stdio.h>
@@ -11,7 +11,8 @@ static void use_radv(void)
     setenv("GTALLY_SIM_VENDOR_ID", "0x1002", 1);
     setenv("GTALLY_SIM_DEVICE_ID", "0x744c", 1);
     setenv("GTALLY_SIM_DRIVER_ID", "3", 1);
-    setenv("GTALLY_SIM_DRIVER_VERSION", "0x6802000", 1); /* 26.2 */
+    setenv("GTALLY_SIM_DRIVER_VERSION", "0x6802006", 1); /* 26.2.6 */
+    setenv("GPUTALLY_AMD_ROUTE", "capture", 1);
     setenv("GTALLY_SIM_PERIOD_FS", "10000000", 1);
 }
 
@@ -32,12 +33,12 @@ static json_t *submits_of(const char *counters)
 START_TEST(each_submit_gets_its_capture)
 {
     use_radv();
-    const json_t *rows = submits_of("TA.15,TexUnitBusyCycles,CPF.7,gpu.time");
-    assert_values(rows, "TA.PERF_SEL_TA_BUSY", 30 * 16, 30 * 17);
+    const json_t *rows = submits_of("GL2C.3,TexUnitBusyCycles,CPF.7,gpu.time");
+    assert_values(rows, "GL2C.PERF_SEL_REQ", 30 * 4, 30 * 5);
     assert_values(rows, "TexUnitBusyCycles", 3 * 16, 3 * 17);
     assert_values(rows, "CPF.7", 30 * 8, 30 * 9);
     const json_t *first = json_array_get(rows, 0);
-    ck_assert(has_quality(first, "TA.PERF_SEL_TA_BUSY", "unconfirmed"));
+    ck_assert(has_quality(first, "GL2C.PERF_SEL_REQ", "unconfirmed"));
     ck_assert(has_quality(first, "TexUnitBusyCycles", "estimated"));
     ck_assert(!has_quality(first, "gpu.time", "inflated"));
     test_run_ok("! ls " CAPTURES);
@@ -47,9 +48,10 @@ END_TEST
 START_TEST(a_maximum_takes_a_slot_of_its_own)
 {
     use_radv();
-    const char *const plan = "gputally plan --format csv -c TA.1,TA.2,TA_MAX.1,TA_MAX.2%s | wc -l";
+    const char *const plan =
+        "gputally plan --format csv -c GL2C.1,GL2C.2,GL2C_MAX.1,GL2C_MAX.2%s | wc -l";
     ck_assert_str_eq(test_run_ok(plan, "").out, "2\n");
-    ck_assert_str_eq(test_run_ok(plan, ",TA_MAX.3").out, "3\n");
+    ck_assert_str_eq(test_run_ok(plan, ",GL2C_MAX.3").out, "3\n");
 }
 END_TEST
 
@@ -62,6 +64,15 @@ START_TEST(a_chosen_frame_is_captured_in_place_of_submits)
     const char *variables = test_run_ok("MESA_VK_TRACE_FRAME=3 %s", command).out;
     test_assert_contains(variables, "MESA_VK_TRACE=rgp");
     ck_assert_ptr_null(strstr(variables, "MESA_VK_TRACE_PER_SUBMIT"));
+}
+END_TEST
+
+START_TEST(a_mesa_that_may_drop_fences_does_not_capture)
+{
+    use_radv();
+    setenv("GTALLY_SIM_DRIVER_VERSION", "0x6802005", 1);
+    assert_all_missing(submits_of("CPF.1,gpu.time"), "CPF.1", "unsupported");
+    test_assert_contains(last_errors, "Mesa 26.2.6 or later");
 }
 END_TEST
 
@@ -118,6 +129,7 @@ void add_capture_tests(Suite *suite)
     tcase_add_test(tests, each_submit_gets_its_capture);
     tcase_add_test(tests, a_maximum_takes_a_slot_of_its_own);
     tcase_add_test(tests, a_chosen_frame_is_captured_in_place_of_submits);
+    tcase_add_test(tests, a_mesa_that_may_drop_fences_does_not_capture);
     tcase_add_test(tests, captures_can_be_kept);
     tcase_add_test(tests, a_cut_capture_is_named_and_left);
     tcase_add_test(tests, the_captures_of_others_are_left_alone);

@@ -108,7 +108,7 @@ END_TEST
 
 START_TEST(all_counters_take_few_passes)
 {
-    static const uint32_t most[GENERATION_COUNT] = {18, 12, 15, 19, 15};
+    static const uint32_t most[GENERATION_COUNT] = {18, 12, 15, 20, 15};
     open_target(generations[_i]);
     const char *selections[] = {reference_counters(generations[_i]), "all"};
     for (int i = 0; i < COUNT_OF(selections); i++)

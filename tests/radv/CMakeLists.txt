@@ -12,4 +12,6 @@ target_link_libraries(test_radv PUBLIC test_amd)
 
 gtally_add_suite(stand-in SOURCES stand_in.c LIBRARIES test_radv)
 gtally_add_suite(radv-faults SOURCES faults.c LIBRARIES test_radv amd-common)
-gtally_add_suite(radv SOURCES suite.c command_dump.c LIBRARIES test_radv)
+gtally_add_suite(radv SOURCES suite.c LIBRARIES test_radv)
+gtally_add_suite(radv-values SOURCES values.c LIBRARIES test_radv)
+gtally_add_suite(radv-safety SOURCES safety.c LIBRARIES test_radv)

@@ -7,13 +7,13 @@
 #include <stdlib.h>
 
 static const radv_chip chips[CHIPS] = {
-    [NAVI10] = {"navi10", "gfx10", 2, 2, 10, 16, NULL},
-    [NAVI21] = {"navi21", "gfx103", 4, 2, 10, 16, "3ff 3ff 3ff 3ff 3ff 3ff 3ff 3ff"},
-    [VANGOGH] = {"vangogh", "gfx103", 1, 1, 8, 4, NULL},
-    [NAVI31] = {"navi31", "gfx11", 6, 2, 8, 24, NULL},
-    [STRIX] = {"strix1", "gfx11", 1, 2, 8, 4, NULL},
-    [NAVI48] = {"gfx1201", "gfx12", 4, 2, 8, 32, NULL},
-    [RX_6800] = {"navi21", "gfx103", 3, 2, 10, 16, NULL},
+    [NAVI10] = {"navi10", "gfx10", "navi10", 2, 2, 10, 16, NULL},
+    [NAVI21] = {"navi21", "gfx103", "navi21", 4, 2, 10, 16, "3ff 3ff 3ff 3ff 3ff 3ff 3ff 3ff"},
+    [VANGOGH] = {"vangogh", "gfx103", "vangogh", 1, 1, 8, 4, NULL},
+    [NAVI31] = {"navi31", "gfx11", "navi31", 6, 2, 8, 24, NULL},
+    [STRIX] = {"strix1", "gfx11", "strix1", 1, 2, 8, 4, NULL},
+    [NAVI48] = {"gfx1201", "gfx12", "navi48", 4, 2, 8, 32, NULL},
+    [RX_6800] = {"navi21", "gfx103", "0x73bf:0xc3", 3, 2, 10, 16, NULL},
 };
 
 const radv_chip *use_chip(int index)
@@ -26,10 +26,26 @@ const radv_chip *use_chip(int index)
     return &chips[index];
 }
 
+void allow_captures(void)
+{
+    setenv("GPUTALLY_AMD_ROUTE", "capture", 1);
+    setenv("RADV_THREAD_TRACE_BUFFER_SIZE", "65536", 1);
+    setenv("RADV_CACHE_COUNTERS_BUFFER_SIZE", "1048576", 1);
+}
+
+void use_counts(const char *text)
+{
+    test_write_file("counts", text);
+    setenv("GTALLY_STAND_IN_COUNTS", "counts", 1);
+}
+
 static long block_figure(const radv_chip *chip, const char *block, const char *column)
 {
-    const json_t *blocks =
-        read_table(TEST_SOURCE_DIR "/plugins/amd/%s/blocks.tsv", chip->generation);
+    static const radv_chip *last;
+    static const json_t *blocks;
+    if (chip != last)
+        blocks = read_table(TEST_SOURCE_DIR "/plugins/amd/%s/blocks.tsv", chip->generation);
+    last = chip;
     return cell_number(test_row_with(blocks, "name", block), column);
 }
 
@@ -53,10 +69,12 @@ static uint32_t instance_count(const radv_chip *chip, const char *block)
         return arrays * chip->units / 2;
     if (is_among(" GL2C GCEA GC_EA_SE ", block))
         return chip->channels;
-    /* GPUPerfAPI has four scan converters in an array of RDNA 4, and PAL two. */
+    /* PAL's counts, as GPUPerfAPI has twice as many of these on some generations. */
+    if (is_among(" GL1A ", block))
+        return arrays;
     if (is_among(" PA_SC ", block))
         return arrays * 2;
-    if (is_among(" SX DB CB GL1A GL1C ", block))
+    if (is_among(" SX DB CB GL1C ", block))
         return count * arrays / (largest->engines * largest->arrays);
     if (is_among(" PA_SU SPI SQ SQG GE_SE GE2_SE PC GL1XC ", block))
         return count * chip->engines / largest->engines;
@@ -65,6 +83,8 @@ static uint32_t instance_count(const radv_chip *chip, const char *block)
 
 double known_rate(const radv_chip *chip, const char *block, uint32_t event, uint32_t instance)
 {
+    if (instance >= instance_count(chip, block))
+        return 0;
     return (double)stand_in_rate((uint32_t)block_figure(chip, block, "vk_block"), event, instance);
 }
 

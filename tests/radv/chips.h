@@ -8,6 +8,7 @@
 typedef struct radv_chip {
     const char *name; /* the shim's */
     const char *generation;
+    const char *target;   /* for `gputally derive` */
     uint32_t engines;     /* live ones */
     uint32_t arrays;      /* in each engine */
     uint32_t units;       /* CUs in each array */
@@ -21,11 +22,17 @@ enum { NAVI10, NAVI21, VANGOGH, NAVI31, STRIX, NAVI48, WHOLE_CHIPS, RX_6800 = WH
 /* Sets this process's environment for that chip. */
 const radv_chip *use_chip(int index);
 
+/* Asks for the capture route, with small buffers that keep the tests quick. */
+void allow_captures(void);
+
+/* Gives the stand-in this file of counts, in place of the known ones. */
+void use_counts(const char *text);
+
 /* Over all instances of a block of the plugins' tables, in one step of work. */
 double known_sum(const radv_chip *chip, const char *block, uint32_t event);
 double known_maximum(const radv_chip *chip, const char *block, uint32_t event);
 
-/* In one instance. */
+/* In one instance; 0 for one that the chip lacks. */
 double known_rate(const radv_chip *chip, const char *block, uint32_t event, uint32_t instance);
 
 #endif

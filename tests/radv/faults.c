@@ -49,12 +49,6 @@ static const double *capture(const char *lines)
     return totals;
 }
 
-static void count_in_each_dispatch(const char *lines)
-{
-    test_write_file("counts", lines);
-    setenv("GTALLY_STAND_IN_COUNTS", "counts", 1);
-}
-
 START_TEST(a_fifth_event_repeats_the_first)
 {
     const radv_chip *chip = use_chip(_i);
@@ -69,7 +63,7 @@ END_TEST
 START_TEST(sq_wraps_at_16_bits)
 {
     use_chip(_i);
-    count_in_each_dispatch("dispatch * 4096\nSQ 64 0 65535\nSQ 60 0 70000\n");
+    use_counts("dispatch * 4096\nSQ 64 0 65535\nSQ 60 0 70000\n");
     const double *totals = capture("A=SQ,64,ALL,sum\nB=SQ,60,ALL,sum\n");
     ck_assert_double_eq(totals[0], 65535);
     ck_assert_double_eq(totals[1], 70000 - 65536);
@@ -79,7 +73,7 @@ END_TEST
 START_TEST(half_of_the_wgps_are_read)
 {
     use_chip(_i);
-    count_in_each_dispatch("dispatch * 4096\nSQWGP 62 * 9600\n");
+    use_counts("dispatch * 4096\nSQWGP 62 * 9600\n");
     ck_assert_double_eq(capture("A=SQ_WGP,62,ALL,sum\n")[0], 9600.0 / 2);
     ck_assert_str_eq(test_run_ok("sed -n 's/^mux 1 //p' log | head -4 | xargs").out,
                      "8800 8820 8840 8860\n");
@@ -89,7 +83,7 @@ END_TEST
 START_TEST(the_texture_blocks_miss_compute_units)
 {
     const double reached = use_chip(_i)->units == 10 ? 6.0 / 10 : 4.0 / 8;
-    count_in_each_dispatch("dispatch * 4096\nTA 15 * 9600\nTD 1 * 9600\nTCP 9 * 9600\n");
+    use_counts("dispatch * 4096\nTA 15 * 9600\nTD 1 * 9600\nTCP 9 * 9600\n");
     const double *totals = capture("A=TA,15,ALL,sum\nB=TD,1,ALL,sum\nC=TCP,9,ALL,sum\n");
     for (int i = 0; i < 3; i++)
         ck_assert_double_eq_tol(totals[i], 9600 * reached, 0.5);
@@ -99,7 +93,7 @@ END_TEST
 START_TEST(a_fused_off_engine_loses_a_working_one)
 {
     use_chip(_i ? RX_6800 : NAVI21);
-    count_in_each_dispatch("dispatch * 4096\nSPI 1 * 1200\n");
+    use_counts("dispatch * 4096\nSPI 1 * 1200\n");
     ck_assert_double_eq(capture("A=SPI,1,ALL,sum\n")[0], _i ? 800 : 1200);
 }
 END_TEST
@@ -129,7 +123,7 @@ START_TEST(a_wrapped_ring_can_pass_for_a_whole_one)
 {
     use_chip(NAVI31);
     setenv("RADV_CACHE_COUNTERS_BUFFER_SIZE", "32768", 1);
-    count_in_each_dispatch("dispatch * 1638400\nGL2C 1 * 9600\n");
+    use_counts("dispatch * 1638400\nGL2C 1 * 9600\n");
     ck_assert_double_eq(capture("A=GL2C,1,ALL,sum\n")[0], 59 * 24);
 }
 END_TEST

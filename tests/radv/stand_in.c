@@ -124,10 +124,8 @@ END_TEST
 START_TEST(a_file_gives_the_counts)
 {
     const radv_chip *chip = use_profiling_chip(NAVI21);
-    test_write_file("counts",
-                    "draw * 100\nTA 15 * 1\n"
-                    "dispatch 2 100 # two groups\nTA 15 * 8001\nTA 15 0 7\nTA_CS 15 3 5\n");
-    setenv("GTALLY_STAND_IN_COUNTS", "counts", 1);
+    use_counts("draw * 100\nTA 15 * 1\n"
+               "dispatch 2 100 # two groups\nTA 15 * 8001\nTA 15 0 7\nTA_CS 15 3 5\n");
     ck_assert_double_eq(count_busy_cycles(chip, sound), 8001 - 100 + 7);
     sample compute = sound;
     compute.stages = CS;

@@ -1,5 +1,3 @@
-pkg_check_modules(LIBDRM REQUIRED libdrm)
-
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 file(GLOB tables CONFIGURE_DEPENDS *.tsv)
 gtally_add_preloaded(stand-in-gpu ${sources})

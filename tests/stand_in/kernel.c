@@ -14,6 +14,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <sys/param.h>
 #include <unistd.h>
 
@@ -139,6 +140,10 @@ static int answer(int descriptor, unsigned long request, void *argument)
         call->bo_size = roundup(call->bo_size, (uint64_t)getpagesize());
         break;
     }
+    case _IOC_NR(DRM_IOCTL_PRIME_HANDLE_TO_FD):
+        /* A headless swapchain exports its images, and nobody imports them. */
+        ((struct drm_prime_handle *)argument)->fd = memfd_create("image", MFD_CLOEXEC);
+        return 0;
     case _IOC_NR(DRM_IOCTL_AMDGPU_GEM_VA):
         memory_change_mapping(descriptor, argument);
         break;

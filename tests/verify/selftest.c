@@ -51,6 +51,7 @@ static void install_on_radv(void)
 START_TEST(a_route_that_gives_nothing_fails_with_its_cause)
 {
     install_on_radv();
+    setenv("GPUTALLY_AMD_ROUTE", "capture", 1);
     test_write_file("counts", "dispatch * 0\ndraw * 0\n");
     setenv("GTALLY_STAND_IN_COUNTS", "counts", 1);
     const test_output output = test_run(RADV_GPUTALLY " selftest --format csv");

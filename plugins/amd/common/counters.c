@@ -44,6 +44,9 @@ static gtally_counter_info describe_counter(const amd_counter_row *row)
         .description = description ? description->text : NULL,
         .formula = row->formula,
     };
+    /* The generic Vulkan plugin has these too, and does not know which of them are wrong. */
+    if (strncmp(row->name, "perf.", strlen("perf.")) == 0)
+        counter.flags = GTALLY_COUNTER_NEVER_YIELDS;
     if (row->uuid) {
         counter.flags = GTALLY_COUNTER_DIVIDE_GIVES_ZERO;
         parse_uuid(row->uuid, counter.uuid);

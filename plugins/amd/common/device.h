@@ -27,6 +27,7 @@ typedef struct amd_device {
     VkQueueFamilyProperties families[AMD_MAX_FAMILIES];
     bool has_performance_query;
     bool has_calibration;
+    uint32_t render_minor; /* of /dev/dri/renderDN; 0: unknown */
     bool has_gpa;
     gpa_features gpa_features;
     VkDeviceSize max_thread_trace_bytes; /* for each shader engine */

@@ -129,6 +129,11 @@ gtally_status amd_driver_describe(const gtally_vulkan_adapter *vulkan, amd_devic
 
         device->has_calibration = has_extension(&self, VK_EXT_CALIBRATED_TIMESTAMPS_EXTENSION_NAME);
 
+        VkPhysicalDeviceDrmPropertiesEXT node = {
+            .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRM_PROPERTIES_EXT};
+        ask_properties(&self, VK_EXT_PHYSICAL_DEVICE_DRM_EXTENSION_NAME, &node);
+        device->render_minor = node.hasRender ? (uint32_t)node.renderMinor : 0;
+
         describe_shader_cores(&self, device);
         describe_gpa(&self, device);
     }

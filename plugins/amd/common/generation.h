@@ -25,12 +25,25 @@ typedef struct amd_block_row {
     const char *stages; /* words; each makes a block NAME_STAGE that counts that stage alone */
 } amd_block_row;
 
+/* How RADV reads a block wrongly in its captures. docs/amd.md describes each. */
+typedef enum amd_capture_fault {
+    AMD_CAPTURE_SOUND,
+    AMD_CAPTURE_MISSES_CUS,
+    AMD_CAPTURE_MISSES_WGPS,
+    AMD_CAPTURE_MISSES_ENGINE, /* never in a table: it depends on the card */
+    AMD_CAPTURE_WRAPS,
+    AMD_CAPTURE_MISWIRED,
+    AMD_CAPTURE_FAULTS
+} amd_capture_fault;
+
 /* capture_blocks.tsv: the blocks that RADV can stream. SQG is never one of them: RADV writes its
  * events to the registers of SQWGP. */
 typedef struct amd_capture_row {
     const char *block;
     const char *radv_name;
     uint32_t event_ids;
+    bool is_in_engines; /* each shader engine has its own */
+    amd_capture_fault fault;
 } amd_capture_row;
 
 /* events.tsv, with each block's events together. */
@@ -114,9 +127,8 @@ typedef struct amd_generation {
     bool counts_only_when_profiling; /* the counters' clock runs only in a profiling power state */
     const char *unreliable_blocks;   /* words */
 
-    const char *radv_query_since;       /* the first Mesa with performance queries, or NULL */
-    const char *radv_unreliable_events; /* words, from query/radv_events.tsv */
-    const char *capture_overflows;      /* a counter that outgrows a capture's 16 bits, or NULL */
+    const char *radv_query_since;  /* the first Mesa with performance queries, or NULL */
+    const char *radv_query_faults; /* words, from query/radv_faults.tsv */
 } amd_generation;
 
 #define AMD_BLOCK_BIT(vk_block) (UINT64_C(1) << (vk_block))

@@ -116,9 +116,13 @@ const void *amd_plugin_extension(const char *id)
         const char *id;
         const void *functions;
     } extensions[] = {
-        {GTALLY_EXT_ADAPTERS, &adapters},         {GTALLY_EXT_COUNTERS, &counters},
-        {GTALLY_EXT_RANGE, &amd_range_extension}, {GTALLY_EXT_STREAM, &amd_stream_extension},
-        {GTALLY_EXT_TRACE, &amd_trace_extension}, {GTALLY_EXT_SHADER, &amd_shader_extension},
+        {GTALLY_EXT_ADAPTERS, &adapters},
+        {GTALLY_EXT_COUNTERS, &counters},
+        {GTALLY_EXT_RANGE, &amd_range_extension},
+        {GTALLY_EXT_STREAM, &amd_stream_extension},
+        {GTALLY_EXT_STREAM_FRAME, &amd_stream_frame_extension},
+        {GTALLY_EXT_TRACE, &amd_trace_extension},
+        {GTALLY_EXT_SHADER, &amd_shader_extension},
     };
     for (size_t i = 0; i < GTALLY_COUNT_OF(extensions); i++) {
         if (strcmp(id, extensions[i].id) == 0)

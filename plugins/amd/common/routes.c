@@ -5,11 +5,18 @@
 
 #include <gputally/abi/helpers.h>
 #include <stdarg.h>
+#include <stdlib.h>
 
 enum { PRIORITY = 10 };
 
 /* The best first. */
 static const amd_route *const routes[] = {&amd_gpa_route, &amd_query_route, &amd_capture_route};
+
+/* Those that run only when they are asked for. */
+static const struct {
+    const amd_route *route;
+    const char *word;
+} requests[] = {{&amd_capture_route, "capture"}};
 
 /* Adds to the text in a buffer, after `separator` unless that is empty. */
 static __attribute__((format(printf, 4, 5))) void
@@ -25,6 +32,43 @@ append(char *text, size_t bytes, const char *separator, const char *format, ...)
 
 #define APPEND(array, ...) append(array, sizeof(array), __VA_ARGS__)
 
+/* NULL if the route needs no asking. */
+static const char *request_word(const amd_route *route)
+{
+    for (size_t i = 0; i < GTALLY_COUNT_OF(requests); i++) {
+        if (requests[i].route == route)
+            return requests[i].word;
+    }
+    return NULL;
+}
+
+bool amd_route_is_requested(const amd_route *route)
+{
+    const char *given = secure_getenv(AMD_ENV_ROUTE), *word = request_word(route);
+    return given && word && strcmp(given, word) == 0;
+}
+
+static bool is_taken(const gtally_source *source, const amd_route *route)
+{
+    return route->is_usable(source) && (!request_word(route) || amd_route_is_requested(route));
+}
+
+static void check_request(const gtally_source *source)
+{
+    const char *given = secure_getenv(AMD_ENV_ROUTE);
+    if (!given || !*given)
+        return;
+    char words[64] = "";
+    for (size_t i = 0; i < GTALLY_COUNT_OF(requests); i++) {
+        if (strcmp(given, requests[i].word) == 0)
+            return;
+        APPEND(words, " or ", "'%s'", requests[i].word);
+    }
+    gtally_host_log(source->host, GTALLY_LOG_WARNING,
+                    AMD_ENV_ROUTE " is '%.40s', which is no route; set it to %s, or unset it",
+                    given, words);
+}
+
 static void advise(gtally_source *source)
 {
     const bool can_capture = amd_this_tables.capture_count;
@@ -35,9 +79,10 @@ static void advise(gtally_source *source)
             source->advice, "; ",
             "RADV of Mesa %s or later adds instruction, memory and cache counters for each event",
             amd_this_generation.radv_query_since);
-    if (can_capture && !amd_capture_route.is_usable(source))
+    if (can_capture && !is_taken(source, &amd_capture_route))
         APPEND(source->advice, "; ",
-               "RADV of Mesa 26.2 or later adds most of AMD's counters for each submit or frame");
+               "%s" AMD_ENV_ROUTE "=capture adds many of AMD's counters for each submit or frame",
+               amd_capture_route.is_usable(source) ? "" : "on RADV of Mesa 26.2.6 or later, ");
     APPEND(source->advice, "; ",
            "a driver with " GPA_EXTENSION_NAME " (%s) adds every counter for each event",
            can_capture ? "AMDVLK, discontinued" : "AMDVLK up to 2023.Q3.3");
@@ -45,8 +90,9 @@ static void advise(gtally_source *source)
 
 void amd_routes_describe(gtally_source *source)
 {
+    check_request(source);
     for (size_t i = 0; i < GTALLY_COUNT_OF(routes); i++) {
-        if (routes[i]->is_usable(source))
+        if (is_taken(source, routes[i]))
             APPEND(source->route, " and ", "%s", routes[i]->name);
     }
     if (!source->route[0])
@@ -81,17 +127,12 @@ static bool share_portable_names(gtally_source *source)
 
 bool amd_routes_build_table(gtally_source *source)
 {
-    static const amd_sampler_kind no_kind = {0};
     source->table = (gtally_counter_table){.struct_size = sizeof source->table,
                                            .priority = PRIORITY,
                                            .samplers = source->samplers,
                                            .blocks = source->blocks,
                                            .constants = source->constants};
-    const gtally_sampler_info none = {.name = "none",
-                                      .delivery = GTALLY_DELIVERY_HOST_READ,
-                                      .unavailable = GTALLY_MISSING_UNSUPPORTED,
-                                      .problem = source->problem};
-    amd_source_add_sampler(source, none, &no_kind);
+    amd_source_add_refusal(source, "none", source->problem);
     if (!amd_blocks_add(source) || !amd_counters_add(source))
         return false;
     for (size_t i = 0; i < GTALLY_COUNT_OF(routes); i++) {

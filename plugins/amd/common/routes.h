@@ -5,6 +5,8 @@
 
 #include "common/source.h"
 
+#define AMD_ENV_ROUTE "GPUTALLY_AMD_ROUTE"
+
 typedef struct amd_route {
     const char *name; /* for `gputally adapters` */
     /* Quick: it runs whenever an adapter is opened. */
@@ -18,6 +20,10 @@ typedef struct amd_route {
 extern const amd_route amd_gpa_route;
 extern const amd_route amd_query_route;
 extern const amd_route amd_capture_route;
+
+/* Whether AMD_ENV_ROUTE asks for it. A route that can harm the program needs that; it is served
+ * without it too, and then gives that as the reason why its blocks have no values. */
+bool amd_route_is_requested(const amd_route *route);
 
 /* Fills in the source's route, advice and problem. */
 void amd_routes_describe(gtally_source *source);

@@ -22,6 +22,7 @@ struct gtally_stream_sampler {
 
 extern const gtally_ext_range amd_range_extension;
 extern const gtally_ext_stream amd_stream_extension;
+extern const gtally_ext_stream_frame amd_stream_frame_extension;
 extern const gtally_ext_trace amd_trace_extension; /* only one route has it */
 
 #endif

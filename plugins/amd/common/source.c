@@ -75,6 +75,16 @@ uint32_t amd_source_add_sampler(gtally_source *source, gtally_sampler_info info,
     return index;
 }
 
+uint32_t amd_source_add_refusal(gtally_source *source, const char *name, const char *problem)
+{
+    static const amd_sampler_kind no_kind = {0};
+    const gtally_sampler_info info = {.name = name,
+                                      .delivery = GTALLY_DELIVERY_HOST_READ,
+                                      .unavailable = GTALLY_MISSING_UNSUPPORTED,
+                                      .problem = problem};
+    return amd_source_add_sampler(source, info, &no_kind);
+}
+
 gtally_block_info *amd_source_add_block(gtally_source *source, gtally_block_info info,
                                         amd_block_origin origin)
 {

@@ -8,7 +8,7 @@
 #include <gputally/abi/stream.h>
 
 enum {
-    AMD_MAX_SAMPLERS = 8,
+    AMD_MAX_SAMPLERS = 20,
     AMD_MAX_BLOCKS = 192,
     AMD_MAX_CONSTANTS = 12,
     /* Blocks start out with this sampler, and are missing unless a route takes them. */
@@ -21,6 +21,7 @@ enum {
 typedef struct amd_sampler_kind {
     const gtally_ext_range *range;
     const gtally_ext_stream *stream;
+    const gtally_ext_stream_frame *stream_frame;
     bool (*fits)(gtally_source *source, const gtally_sampler_pass *pass);
     void (*source_destroyed)(gtally_source *source);
 } amd_sampler_kind;
@@ -42,7 +43,7 @@ struct gtally_source {
 
     gtally_source_info info;
     char route[160];
-    char advice[320];
+    char advice[400];
     char problem[640]; /* of AMD_NO_SAMPLER */
 
     gtally_counter_table table; /* zeros until it is asked for */
@@ -77,6 +78,9 @@ uint32_t amd_source_add_sampler(gtally_source *source, gtally_sampler_info info,
                                 const amd_sampler_kind *kind);
 gtally_block_info *amd_source_add_block(gtally_source *source, gtally_block_info info,
                                         amd_block_origin origin);
+
+/* A sampler for blocks that have no values here. Both texts must outlive the source. */
+uint32_t amd_source_add_refusal(gtally_source *source, const char *name, const char *problem);
 
 /* NULL if there is none. */
 gtally_block_info *amd_source_find_block(gtally_source *source, const char *name, size_t length);

@@ -4,17 +4,27 @@
 
 #include <gputally/abi/helpers.h>
 
+/* `frame` is 0 if all of the work needs values. */
+static gtally_status open_for_frame(gtally_source *source, const gtally_stream_config *config,
+                                    uint64_t frame, gtally_stream_sampler **stream,
+                                    gtally_error *error)
+{
+    const amd_sampler_kind *kind = source->sampler_kinds[config->pass->sampler];
+    if (!kind->stream)
+        return GTALLY_FAIL(error, GTALLY_ERROR_ARGUMENT, "the sampler %s is not a stream",
+                           source->samplers[config->pass->sampler].name);
+    const gtally_status status =
+        frame && kind->stream_frame ? kind->stream_frame->open(source, config, frame, stream, error)
+                                    : kind->stream->open(source, config, stream, error);
+    if (status == GTALLY_OK)
+        (*stream)->functions = kind->stream;
+    return status;
+}
+
 static gtally_status open_stream(gtally_source *source, const gtally_stream_config *config,
                                  gtally_stream_sampler **stream, gtally_error *error)
 {
-    const gtally_ext_stream *functions = source->sampler_kinds[config->pass->sampler]->stream;
-    if (!functions)
-        return GTALLY_FAIL(error, GTALLY_ERROR_ARGUMENT, "the sampler %s is not a stream",
-                           source->samplers[config->pass->sampler].name);
-    const gtally_status status = functions->open(source, config, stream, error);
-    if (status == GTALLY_OK)
-        (*stream)->functions = functions;
-    return status;
+    return open_for_frame(source, config, 0, stream, error);
 }
 
 static void close_stream(gtally_stream_sampler *stream)
@@ -54,3 +64,6 @@ const gtally_ext_stream amd_stream_extension = {
     .stop = stop,
     .drain = drain,
 };
+
+const gtally_ext_stream_frame amd_stream_frame_extension = {sizeof amd_stream_frame_extension,
+                                                            open_for_frame};

@@ -13,6 +13,5 @@ const amd_generation amd_this_generation = {
     /* Vertex shaders mostly run as the hardware's GS stage, and this then reads 0. */
     .unreliable_blocks = "SQ_VS",
     .radv_query_since = "22.2",
-    /* RADV counts a write of 64 bytes as 96. */
-    .radv_unreliable_events = "VRAM_WRITE_SIZE",
+    .radv_query_faults = "RADV_WRITES",
 };

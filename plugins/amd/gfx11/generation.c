@@ -11,9 +11,5 @@ const amd_generation amd_this_generation = {
     .sq_max_events = 8,
     .counts_only_when_profiling = true,
     .radv_query_since = "26.2",
-    /* RADV counts a write of 64 bytes as 96, and instructions in one array of each engine only. */
-    .radv_unreliable_events = "VRAM_WRITE_SIZE VALU_INSTRUCTIONS SALU_INSTRUCTIONS VMEM_LOADS "
-                              "SMEM_LOADS VMEM_STORES LDS_INSTRUCTIONS GDS_INSTRUCTIONS VALU_BUSY "
-                              "SALU_BUSY",
-    .capture_overflows = "shader.occupancy",
+    .radv_query_faults = "RADV_WRITES RADV_INSTRUCTIONS",
 };

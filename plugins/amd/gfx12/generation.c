@@ -12,10 +12,5 @@ const amd_generation amd_this_generation = {
     .sq_max_events = 8,
     .counts_only_when_profiling = true,
     .radv_query_since = "26.3",
-    /* RADV misjudges the size of writes, leaves out compressed reads, and counts instructions in
-     * one array of each engine only. */
-    .radv_unreliable_events = "VRAM_WRITE_SIZE VRAM_READ_SIZE VALU_INSTRUCTIONS SALU_INSTRUCTIONS "
-                              "VMEM_LOADS SMEM_LOADS VMEM_STORES LDS_INSTRUCTIONS VALU_BUSY "
-                              "SALU_BUSY",
-    .capture_overflows = "shader.occupancy",
+    .radv_query_faults = "RADV_WRITES RADV_INSTRUCTIONS RADV_READS",
 };

@@ -1,6 +1,8 @@
 /* Has RADV capture the program, and turns each capture into one row. RADV writes them all to /tmp,
  * so ours are told apart by the name of their first group of counters. */
+#include "common/capture/kernel.h"
 #include "common/capture/route.h"
+#include "common/performance_level.h"
 #include "common/rgp/folder.h"
 #include "common/sampling.h"
 
@@ -13,17 +15,25 @@
 #define RADV_FOLDER "/tmp"
 #define LIST_VARIABLE "RADV_SPM_COUNTERS_CONFIG="
 
+/* RADV's own 32 MiB can fill in 13 ms. It notices that the ring has wrapped only if that leaves a
+ * part of a sample, so this is a header and a prime number of lines, 8,388,593, of 32 bytes each.
+ */
+#define RING_VARIABLE "RADV_CACHE_COUNTERS_BUFFER_SIZE"
+#define RING_BYTES "268435008"
+
 typedef struct capture_stream {
     gtally_stream_sampler base;
     const gtally_source *source;
     uint32_t column_count;
     char mark[NAME_MAX + 1];
     char list_setting[sizeof LIST_VARIABLE + PATH_MAX];
-    const char *environment[8];
+    char frame_setting[48];
+    const char *environment[12];
     const char *keep_in; /* NULL: captures are deleted once read */
     rgp_inbox inbox;
     uint64_t capture_count;
     uint64_t interval_count;
+    bool takes_frames;
     bool is_ending; /* stopped, and not yet drained */
     bool has_warned;
 } capture_stream;
@@ -56,7 +66,19 @@ static gtally_status write_list(const capture_stream *self, const gtally_sampler
     return GTALLY_OK;
 }
 
-/* A user who names a frame or a trigger to Mesa gets captures of frames. */
+/* A user who names a frame or a trigger to Mesa gets captures of frames. False if every submit is
+ * captured. */
+static bool choose_frames(capture_stream *self, uint64_t frame)
+{
+    if (is_set("MESA_VK_TRACE_FRAME") || is_set("MESA_VK_TRACE_TRIGGER"))
+        return true;
+    if (!frame || frame > INT32_MAX)
+        return false;
+    snprintf(self->frame_setting, sizeof self->frame_setting, "MESA_VK_TRACE_FRAME=%u",
+             (uint32_t)frame);
+    return true;
+}
+
 static void list_environment(capture_stream *self)
 {
     const char **next = self->environment;
@@ -64,11 +86,17 @@ static void list_environment(capture_stream *self)
     *next++ = self->list_setting;
     *next++ = "RADV_THREAD_TRACE_CACHE_COUNTERS=true";
     *next++ = "RADV_THREAD_TRACE_QUEUE_EVENTS=true";
-    if (!is_set("MESA_VK_TRACE_FRAME") && !is_set("MESA_VK_TRACE_TRIGGER"))
+    if (!self->takes_frames)
         *next++ = "MESA_VK_TRACE_PER_SUBMIT=true";
+    if (*self->frame_setting)
+        *next++ = self->frame_setting;
+    if (!is_set(RING_VARIABLE))
+        *next++ = RING_VARIABLE "=" RING_BYTES;
     /* They are most of a thread trace, and RADV drops a capture whose trace overflows. */
     if (!self->keep_in)
-        *next = "RADV_THREAD_TRACE_INSTRUCTION_TIMING=false";
+        *next++ = "RADV_THREAD_TRACE_INSTRUCTION_TIMING=false";
+    /* RADV makes no device if it wants other clocks than those that somebody holds. */
+    *next = capture_held_clocks_setting(&self->source->device);
 }
 
 static void close_stream(gtally_stream_sampler *stream)
@@ -77,9 +105,13 @@ static void close_stream(gtally_stream_sampler *stream)
     free(stream);
 }
 
-static gtally_status open_stream(gtally_source *source, const gtally_stream_config *config,
-                                 gtally_stream_sampler **stream, gtally_error *error)
+static gtally_status open_for_frame(gtally_source *source, const gtally_stream_config *config,
+                                    uint64_t frame, gtally_stream_sampler **stream,
+                                    gtally_error *error)
 {
+    const gtally_status refusal = amd_level_check(source->adapter->pci_address, error);
+    if (refusal != GTALLY_OK)
+        return refusal;
     capture_stream *self = calloc(1, sizeof *self);
     if (!self)
         return GTALLY_FAIL_MEMORY(error);
@@ -89,6 +121,12 @@ static gtally_status open_stream(gtally_source *source, const gtally_stream_conf
     snprintf(self->mark, sizeof self->mark, "%s", basename(config->scratch_directory));
     snprintf(self->list_setting, sizeof self->list_setting, LIST_VARIABLE "%s/counters.conf",
              config->scratch_directory);
+    self->takes_frames = choose_frames(self, frame);
+    if (!self->takes_frames)
+        gtally_host_log(source->host, GTALLY_LOG_WARNING,
+                        "RADV captures every submit of some passes, inside the window or not. It "
+                        "waits for the GPU in each, so a program hangs if it submits work before "
+                        "what that waits for; --frames N captures one presented frame instead");
     list_environment(self);
     gtally_status status =
         write_list(self, config->pass, self->list_setting + strlen(LIST_VARIABLE), error);
@@ -99,6 +137,12 @@ static gtally_status open_stream(gtally_source *source, const gtally_stream_conf
     else
         close_stream(&self->base);
     return status;
+}
+
+static gtally_status open_stream(gtally_source *source, const gtally_stream_config *config,
+                                 gtally_stream_sampler **stream, gtally_error *error)
+{
+    return open_for_frame(source, config, 0, stream, error);
 }
 
 static const char *const *environment(gtally_stream_sampler *stream)
@@ -170,10 +214,13 @@ static void explain_lack(capture_stream *self)
     if (self->inbox.has_missed_files)
         WARN_ONCE(self, "some captures were missed, as too many files were written to " RADV_FOLDER
                         "; raise /proc/sys/fs/inotify/max_queued_events");
+    else if (!self->capture_count && self->takes_frames)
+        WARN_ONCE(self, "RADV made no capture of this GPU. It counts frames by presents alone; for "
+                        "a program with none, choose the work with --submits");
     else if (!self->capture_count)
-        WARN_ONCE(self, "RADV made no capture of this GPU; its messages on the program's stderr "
-                        "may say why. If a buffer was too small, raise "
-                        "RADV_THREAD_TRACE_BUFFER_SIZE or RADV_CACHE_COUNTERS_BUFFER_SIZE");
+        WARN_ONCE(self, "RADV made no capture of this GPU. Either no submit finished, or RADV's "
+                        "messages on the program's stderr say why; if they name a buffer that was "
+                        "too small, raise that variable");
     else if (!self->interval_count)
         WARN_ONCE(self, "RADV's captures have no samples; a submit needs more than 4096 clocks of "
                         "work to give one");
@@ -209,3 +256,6 @@ const gtally_ext_stream capture_stream_functions = {
     .stop = stop,
     .drain = drain,
 };
+
+const gtally_ext_stream_frame capture_frame_functions = {sizeof capture_frame_functions,
+                                                         open_for_frame};

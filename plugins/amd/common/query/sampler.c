@@ -1,5 +1,6 @@
 /* Range sampling with RADV's performance queries. A slot's results are the driver's doubles, then
- * one more that is 1 if they were read. */
+ * one more that is its slot_state. */
+#include "common/performance_level.h"
 #include "common/query/route.h"
 #include "common/sampling.h"
 
@@ -14,9 +15,12 @@
     X(CreateQueryPool) \
     X(DestroyQueryPool) X(CmdResetQueryPool) X(CmdBeginQuery) X(CmdEndQuery) X(GetQueryPoolResults)
 
+typedef enum slot_state { SLOT_UNUSED, SLOT_WRITTEN, SLOT_OVER_BUDGET } slot_state;
+
 typedef struct query_sampler {
     gtally_range_sampler base;
     struct query_sampler *next;
+    const gtally_host *host;
     query_route *route;
     VkDevice device;
 #define DECLARE(name) PFN_vk##name name;
@@ -24,14 +28,19 @@ typedef struct query_sampler {
 #undef DECLARE
     uint32_t count;
     uint32_t indices[QUERY_EVENT_IDS];
+    uint64_t sample_us;
+    atomic_flag has_warned;
 } query_sampler;
 
 typedef struct query_pool {
     gtally_pool base;
-    const query_sampler *sampler;
+    query_sampler *sampler;
     VkQueryPool queries;
     uint32_t slot_count;
-    bool is_written[];
+    uint32_t runs;
+    uint64_t recorded_us;
+    uint64_t charged_us;
+    uint8_t states[];
 } query_pool;
 
 #define NEED(its_flags, member) \
@@ -92,9 +101,13 @@ static gtally_status take_lock(query_sampler *self, gtally_error *error)
 static gtally_status open_sampler(gtally_source *source, const gtally_range_config *config,
                                   gtally_range_sampler **sampler, gtally_error *error)
 {
+    const gtally_status refusal = amd_level_check(source->adapter->pci_address, error);
+    if (refusal != GTALLY_OK)
+        return refusal;
     query_sampler *self = calloc(1, sizeof *self);
     if (!self)
         return GTALLY_FAIL_MEMORY(error);
+    self->host = source->host;
     self->route = source->query;
     self->device = config->device;
     self->count = config->pass->raw_count;
@@ -107,11 +120,13 @@ static gtally_status open_sampler(gtally_source *source, const gtally_range_conf
             : GTALLY_FAIL(
                   error, GTALLY_ERROR_UNSUPPORTED,
                   "this driver cannot count the pass at once; plan for the GPU that runs it");
-    if (status == GTALLY_OK)
-        *sampler = &self->base;
-    else
+    if (status != GTALLY_OK) {
         free(self);
-    return status;
+        return status;
+    }
+    self->sample_us = query_sample_us(config->pass);
+    *sampler = &self->base;
+    return GTALLY_OK;
 }
 
 static void close_sampler(gtally_range_sampler *sampler)
@@ -141,8 +156,8 @@ static void queue_support(gtally_range_sampler *sampler, uint32_t family,
 static gtally_status create_pool(gtally_range_sampler *sampler, uint32_t family,
                                  uint32_t slot_count, gtally_pool **pool, gtally_error *error)
 {
-    const query_sampler *self = (query_sampler *)sampler;
-    query_pool *made = calloc(1, sizeof *made + slot_count * sizeof *made->is_written);
+    query_sampler *self = (query_sampler *)sampler;
+    query_pool *made = calloc(1, sizeof *made + slot_count);
     if (!made)
         return GTALLY_FAIL_MEMORY(error);
     const VkQueryPoolPerformanceCreateInfoKHR counters = {
@@ -167,9 +182,18 @@ static gtally_status create_pool(gtally_range_sampler *sampler, uint32_t family,
     return GTALLY_OK;
 }
 
+/* A recording counts against the next submit until it has been submitted. One that runs a second
+ * time may be in any later submit, so it counts for as long as it lasts. */
+static void charge(query_pool *self, uint64_t microseconds)
+{
+    self->sampler->route->submit_us.used += microseconds - self->charged_us;
+    self->charged_us = microseconds;
+}
+
 static void destroy_pool(gtally_pool *pool)
 {
     query_pool *self = (query_pool *)pool;
+    charge(self, 0);
     self->sampler->DestroyQueryPool(self->sampler->device, self->queries, NULL);
     free(self);
 }
@@ -178,25 +202,45 @@ static void cmd_open_pool(gtally_pool *pool, VkCommandBuffer commands)
 {
     (void)commands;
     query_pool *self = (query_pool *)pool;
-    memset(self->is_written, 0, self->slot_count * sizeof *self->is_written);
+    charge(self, 0);
+    self->recorded_us = self->runs = 0;
+    memset(self->states, SLOT_UNUSED, self->slot_count);
 }
 
 static void cmd_begin(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot)
 {
-    const query_pool *self = (query_pool *)pool;
-    self->sampler->CmdBeginQuery(commands, self->queries, slot, 0);
+    query_pool *self = (query_pool *)pool;
+    query_sampler *sampler = self->sampler;
+    gpa_budget *budget = &sampler->route->submit_us;
+    if (gpa_budget_take(budget, sampler->sample_us)) {
+        self->recorded_us += sampler->sample_us;
+        self->charged_us += sampler->sample_us;
+        sampler->CmdBeginQuery(commands, self->queries, slot, 0);
+        return;
+    }
+    self->states[slot] = SLOT_OVER_BUDGET;
+    if (!atomic_flag_test_and_set(&sampler->has_warned))
+        gtally_host_log(
+            sampler->host, GTALLY_LOG_WARNING,
+            "a submit has room for %u of RADV's queries, as more could make the kernel "
+            "reset the GPU, so the rest of its work has no values; use --sample label or "
+            "--pipeline, or raise " GPA_ENV_SUBMIT_MS,
+            (uint32_t)(budget->limit / sampler->sample_us));
 }
 
 static void cmd_end(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot)
 {
     query_pool *self = (query_pool *)pool;
+    if (self->states[slot] == SLOT_OVER_BUDGET)
+        return;
     self->sampler->CmdEndQuery(commands, self->queries, slot);
-    self->is_written[slot] = true;
+    self->states[slot] = SLOT_WRITTEN;
 }
 
 static void cmd_reset(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot_count)
 {
-    const query_pool *self = (query_pool *)pool;
+    query_pool *self = (query_pool *)pool;
+    charge(self, self->runs++ ? self->recorded_us : 0);
     self->sampler->CmdResetQueryPool(commands, self->queries, 0, slot_count);
 }
 
@@ -204,18 +248,23 @@ static void cmd_reset(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot
  * ask only for those that were recorded, and the host calls only once they have run. */
 static gtally_status read_pool(gtally_pool *pool, uint32_t slot_count, void *bytes)
 {
-    const query_pool *self = (query_pool *)pool;
+    query_pool *self = (query_pool *)pool;
     const query_sampler *sampler = self->sampler;
+    /* A host that does not see submits resets before it records. */
+    if (!self->runs)
+        charge(self, 0);
     const size_t size = sampler->count * sizeof(double);
     double *results = bytes;
     for (uint32_t slot = 0; slot < slot_count; slot++, results += sampler->count + 1) {
-        if (!self->is_written[slot])
+        if (self->states[slot] == SLOT_OVER_BUDGET)
+            results[sampler->count] = SLOT_OVER_BUDGET;
+        if (self->states[slot] != SLOT_WRITTEN)
             continue;
         const VkResult result = sampler->GetQueryPoolResults(sampler->device, self->queries, slot,
                                                              1, size, results, size, 0);
         if (result != VK_SUCCESS)
             return gtally_status_from_vulkan(result);
-        results[sampler->count] = 1;
+        results[sampler->count] = SLOT_WRITTEN;
     }
     return GTALLY_OK;
 }
@@ -227,7 +276,9 @@ static void decode(gtally_range_sampler *sampler, const gtally_sample_bytes *sam
     const uint32_t count = ((query_sampler *)sampler)->count;
     const double *results = sample->slots;
     for (uint32_t i = 0; i < count; i++) {
-        if (results[count] != 1)
+        if (results[count] == SLOT_OVER_BUDGET)
+            values[i] = gtally_raw_missing(GTALLY_MISSING_OVERFLOW);
+        else if (results[count] != SLOT_WRITTEN)
             values[i] = gtally_raw_missing(GTALLY_MISSING_DRIVER);
         else if (isnan(results[i])) /* 0 of 0 requests, which leaves the ratio of a total whole */
             values[i] = gtally_raw_missing(GTALLY_MISSING_NOT_APPLICABLE);
