@@ -46,6 +46,12 @@ json_t *gtally_facts_json(gtally_run *run, const gtally_query *query)
                      notes, "summary", summarize(run, query, gtally_summary_json));
 }
 
+json_t *gtally_stored_facts_json(gtally_run *run, const gtally_query *query)
+{
+    return gtally_json_with(gtally_facts_json(run, query), "command",
+                            json_string(gtally_run_describe(run)->stored_command));
+}
+
 static void print_summary(gtally_run *run, const gtally_query *query, FILE *out)
 {
     const int heading_width = (int)strlen("program");

@@ -11,6 +11,10 @@
  * memory runs out. */
 json_t *gtally_facts_json(gtally_run *run, const gtally_query *query);
 
+/* The same with the command line as it is stored: `report` must give an older run's JSON unchanged.
+ */
+json_t *gtally_stored_facts_json(gtally_run *run, const gtally_query *query);
+
 /* The lines above a table. Damage leaves out the summary, and is for the rows to report. */
 void gtally_print_facts(gtally_run *run, const gtally_query *query, FILE *out);
 

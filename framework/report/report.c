@@ -153,7 +153,7 @@ static gtally_status finish(const reporter *report, gtally_error *error)
     }
     json_t *extra =
         json_pack("{ss so so}", "by", gtally_grouping_name(report->query.by), "counters", counters,
-                  "run", gtally_facts_json(report->run, &report->query));
+                  "run", gtally_stored_facts_json(report->run, &report->query));
     const gtally_status status =
         extra ? gtally_printer_finish(report->printer, extra, error) : GTALLY_FAIL_MEMORY(error);
     json_decref(extra);

@@ -204,7 +204,8 @@ static gtally_status print_rows(zone_report *report, gtally_format format, FILE 
     if (!first || !gtally_map_next(&report->sources, first))
         report->fields.items[PID].flags |= GTALLY_FIELD_NOT_IN_TABLE;
     report->cells = calloc(report->fields.count, sizeof *report->cells);
-    json_t *extra = json_pack("{ss so}", "by", "zone", "run", gtally_facts_json(report->run, NULL));
+    json_t *extra =
+        json_pack("{ss so}", "by", "zone", "run", gtally_stored_facts_json(report->run, NULL));
     const gtally_printer_params params = {.out = out,
                                           .format = format,
                                           .fields = report->fields.items,

@@ -35,7 +35,11 @@ gtally_status gtally_run_reselect_plan(gtally_run *run, uint32_t index,
 
 typedef struct gtally_run_facts {
     const char *name; /* the file's, for messages */
-    const char *command;
+    const char
+        *command; /* as it may be shown: whole if the run keeps what is private, else short */
+    const char *short_command;  /* "game ... #3fa2", by which runs are compared */
+    const char *stored_command; /* whole in a run of the first release too */
+    bool keeps_private;
     const char *version;          /* of the gputally that wrote it */
     const char *date;             /* ISO 8601, in UTC */
     const char *power_state;      /* that the GPU was held in, or NULL */

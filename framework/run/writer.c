@@ -66,6 +66,11 @@ gtally_status gtally_run_writer_create(const char *path, const char *command,
     return status;
 }
 
+void gtally_run_writer_keep_private(gtally_run_writer *writer)
+{
+    writer->store.keeps_private = true;
+}
+
 void gtally_run_writer_destroy(gtally_run_writer *writer)
 {
     if (!writer)

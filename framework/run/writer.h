@@ -18,6 +18,10 @@ typedef struct gtally_run_writer gtally_run_writer;
 gtally_status gtally_run_writer_create(const char *path, const char *command,
                                        gtally_run_writer **writer, gtally_error *error);
 
+/* Keeps arguments, folders and shaders' source, which are otherwise taken out when the run is
+ * finished. Call it before any import. */
+void gtally_run_writer_keep_private(gtally_run_writer *writer);
+
 /* Removes whatever was not saved. Accepts NULL. */
 void gtally_run_writer_destroy(gtally_run_writer *writer);
 

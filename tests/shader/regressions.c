@@ -32,7 +32,7 @@ START_TEST(check_fails_lost_occupancy_and_spills)
     output = test_run("gputally check base.gtally tight.gtally");
     ck_assert_int_eq(output.status, 1);
     test_assert_contains(output.out, "code.occupancy");
-    test_assert_contains(output.out, "--target gfx9,gfx11");
+    test_assert_contains(output.out, "the command lines differ");
     test_assert_contains(test_run_ok("gputally diff base.gtally tight.gtally").out,
                          "code.vector_registers");
 }

@@ -3,6 +3,7 @@
 #include "cli/common/arguments.h"
 #include "cli/common/files.h"
 #include "cli/common/messages.h"
+#include "cli/common/privacy.h"
 #include "cli/common/remote.h"
 #include "compare/summary.h"
 #include "launch/launcher.h"
@@ -34,6 +35,7 @@ const struct argp gtally_run_output_argp = {
             {0},
         },
     .parser = parse_option,
+    .children = (const struct argp_child[]){{.argp = &gtally_privacy_argp}, {0}},
 };
 
 static gtally_status say_added(gtally_run *run, gtally_error *error)
@@ -94,7 +96,7 @@ int gtally_write_run(const char *path, gtally_run_filler fill, void *user_data)
     gtally_error error;
     gtally_status status = gtally_launcher_create(&signals, &error);
     if (status == GTALLY_OK)
-        status = gtally_run_writer_create(path, NULL, &writer, &error);
+        status = gtally_start_run(path, NULL, &writer, &error);
     if (status == GTALLY_OK)
         status = fill(user_data, writer, &failed, &error);
     exit_status = gtally_exit_for(status, &error);

@@ -6,7 +6,7 @@
 
 #include <argp.h>
 
-/* A required -o. Its input is the `const char *` that gets the path. */
+/* A required -o, and --keep-private. Its input is the `const char *` that gets the path. */
 extern const struct argp gtally_run_output_argp;
 
 /* Saves the run, and says its notes and, unless quiet, what measuring added and where it went.

@@ -1,6 +1,7 @@
 #include "run/import/shaders.h"
 
 #include "run/import/pipelines.h"
+#include "run/privacy/shader_source.h"
 #include "util/json.h"
 
 #include <jansson.h>
@@ -11,10 +12,17 @@ const char *gtally_import_module(gtally_store *store, const gtally_module_record
 {
     if (record->spirv_bytes > record->head.bytes - sizeof *record)
         return "a shader is longer than its record";
+    gtally_columns row = {
+        .numbers = {record->hash}, .blob = record->spirv, .blob_bytes = record->spirv_bytes};
+    /* Now, since rewriting so large a table at the end would need room, which may have run out. */
+    void *stripped = NULL;
+    if (!store->keeps_private)
+        row.blob = stripped = gtally_without_source(record->spirv, &row.blob_bytes);
+    if (!row.blob)
+        gtally_store_lack_memory(store);
     gtally_store_intern(store, GTALLY_TABLE_SHADER_MODULES, (gtally_key){.numbers = {record->hash}},
-                        &(gtally_columns){.numbers = {record->hash},
-                                          .blob = record->spirv,
-                                          .blob_bytes = record->spirv_bytes});
+                        &row);
+    free(stripped);
     return NULL;
 }
 

@@ -1,6 +1,8 @@
 /* Reads a run's small tables, trusting nothing in them. */
 #include "core/plan/plan_json.h"
 #include "records/settings.h"
+#include "run/privacy/command_line.h"
+#include "run/privacy/tables.h"
 #include "run/read/contents.h"
 #include "run/read/naming.h"
 #include "run/shard.h"
@@ -30,7 +32,9 @@ static gtally_status load_fact(void *user_data, sqlite3_stmt *row, gtally_error 
     if (!name || !value)
         return GTALLY_FAIL_MEMORY(error);
     if (strcmp(name, "command") == 0)
-        facts->command = value;
+        facts->stored_command = value;
+    else if (strcmp(name, GTALLY_PRIVATE_FACT) == 0)
+        facts->keeps_private = strcmp(value, "kept") == 0;
     else if (strcmp(name, "version") == 0)
         facts->version = value;
     else if (strcmp(name, "date") == 0)
@@ -60,7 +64,13 @@ static gtally_status load_note(void *user_data, sqlite3_stmt *row, gtally_error 
         sqlite3_column_int(row, 0) ? GTALLY_NOTE_FAILURE : GTALLY_NOTE_WARNING;
     const char *text = text_at(run, row, 1);
     run->facts.complete &= severity == GTALLY_NOTE_WARNING;
-    return text ? gtally_run_add_note(run, error, severity, "%s", text) : GTALLY_FAIL_MEMORY(error);
+    char *shown = !text                      ? NULL
+                  : run->facts.keeps_private ? strdup(text)
+                                             : gtally_public_note(run->database, text);
+    const gtally_status status =
+        shown ? gtally_run_add_note(run, error, severity, "%s", shown) : GTALLY_FAIL_MEMORY(error);
+    free(shown);
+    return status;
 }
 
 /* Other tables refer to these rows by their place. */
@@ -187,6 +197,16 @@ static const struct {
      load_launch},
 };
 
+static bool shorten_command(gtally_run *run)
+{
+    gtally_run_facts *facts = &run->facts;
+    char *text = gtally_short_command(facts->stored_command);
+    facts->short_command = text ? gtally_run_keep_text(run, text) : NULL;
+    facts->command = facts->keeps_private ? facts->stored_command : facts->short_command;
+    free(text);
+    return facts->short_command;
+}
+
 static bool index_repeats(gtally_run *run)
 {
     run->repeats = calloc(run->facts.repeat_count, sizeof *run->repeats);
@@ -244,7 +264,7 @@ static bool start(gtally_run *run, const char *name)
     const char *none = gtally_run_keep_text(run, "");
     run->name = gtally_run_keep_text(run, name);
     run->facts = (gtally_run_facts){.name = run->name,
-                                    .command = none,
+                                    .stored_command = none,
                                     .version = none,
                                     .date = none,
                                     .complete = true,
@@ -269,6 +289,8 @@ gtally_status gtally_run_load(sqlite3 *database, const char *name, gtally_run **
     gtally_status status = kept(start(made, name), error);
     for (size_t i = 0; status == GTALLY_OK && i < GTALLY_COUNT_OF(tables); i++)
         status = gtally_run_select(made, tables[i].sql, NULL, tables[i].load, made, error);
+    if (status == GTALLY_OK)
+        status = kept(shorten_command(made), error);
     if (status == GTALLY_OK)
         status = gtally_run_name_pipelines(made, error);
     if (status == GTALLY_OK)

@@ -1,5 +1,6 @@
 #include "run/store/store.h"
 
+#include "run/privacy/tables.h"
 #include "run/store/schema.h"
 #include "util/utf8.h"
 
@@ -47,7 +48,7 @@ static const struct {
 
 /* The file is private until it is whole, so only a rollback needs a journal. */
 static const char settings[] = "PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF;"
-                               "PRAGMA locking_mode = EXCLUSIVE; BEGIN";
+                               "PRAGMA locking_mode = EXCLUSIVE; PRAGMA secure_delete = ON; BEGIN";
 static const char keep_room[] = "INSERT INTO facts VALUES ('room', zeroblob(16384))";
 static const char free_room[] = "DELETE FROM facts WHERE name = 'room'";
 
@@ -199,5 +200,9 @@ void gtally_store_recover(gtally_store *store)
 void gtally_store_finish(gtally_store *store)
 {
     execute(store, free_room);
+    if (store->keeps_private)
+        gtally_store_set_fact(store, GTALLY_PRIVATE_FACT, "kept");
+    else if (store->result == SQLITE_OK)
+        gtally_store_check(store, gtally_withhold_private(store->database));
     execute(store, "COMMIT");
 }

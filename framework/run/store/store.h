@@ -44,6 +44,7 @@ typedef struct gtally_store {
     sqlite3 *database;
     int result; /* SQLite's */
     int system_errno;
+    bool keeps_private;
     sqlite3_stmt *inserts[GTALLY_TABLE_COUNT];
     gtally_map ids[GTALLY_TABLE_COUNT];
     int64_t row_counts[GTALLY_TABLE_COUNT];
@@ -87,7 +88,7 @@ void gtally_store_commit(gtally_store *store);
  * kept for them. */
 void gtally_store_recover(gtally_store *store);
 
-/* Ends the last stage. */
+/* Ends the last stage, having taken out what is private. */
 void gtally_store_finish(gtally_store *store);
 
 /* Keeps the first of SQLite's results that is a failure. */
