@@ -204,6 +204,19 @@ START_TEST(gives_an_error_and_no_zero_without_profiling_clocks)
 }
 END_TEST
 
+/* The passes' samples come to over 10 ms, and their results are read only at the end. */
+START_TEST(a_pass_that_has_run_leaves_the_next_its_time)
+{
+    setenv("GPUTALLY_AMD_SUBMIT_MS", "2", 1);
+    use_amd_card("gfx11");
+    client_start(3, 0);
+    GPA_OK(EnableAllCounters, client.session);
+    run_sample();
+    double values[128];
+    GPA_OK(GetSampleResult, client.session, 0, sizeof values, values);
+}
+END_TEST
+
 START_TEST(keeps_each_execution_of_a_secondary_apart)
 {
     use_amd_card("gfx11");
@@ -237,5 +250,6 @@ void add_amd_tests(Suite *suite)
     tcase_add_test(amd, describes_the_device);
     tcase_add_loop_test(amd, sets_the_clock_mode_at_open_and_puts_it_back_at_close, 0, 5);
     tcase_add_loop_test(amd, gives_an_error_and_no_zero_without_profiling_clocks, 0, 2);
+    tcase_add_test(amd, a_pass_that_has_run_leaves_the_next_its_time);
     tcase_add_test(amd, keeps_each_execution_of_a_secondary_apart);
 }

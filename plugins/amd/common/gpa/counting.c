@@ -75,13 +75,13 @@ static void read_clocks(const gpa_dispatch *device, double clocks[GPA_CLOCK_EVEN
 
 static gtally_status read_pool(gtally_pool *pool, uint32_t slot_count, void *bytes)
 {
-    gpa_pool *self = (gpa_pool *)pool;
+    const gpa_pool *self = (gpa_pool *)pool;
     const counting_sampler *sampler = (counting_sampler *)self->sampler;
     const VkResult status = gpa_session_status(self->tracked);
     if (status != VK_SUCCESS)
         return gtally_status_from_vulkan(status);
 
-    const gtally_missing withheld = gpa_pool_finish_run(self);
+    const gtally_missing withheld = gpa_pool_check_run(self);
     double clocks[GPA_CLOCK_EVENTS] = {0};
     if (sampler->reads_clocks)
         read_clocks(&sampler->base.device, clocks);

@@ -127,12 +127,35 @@ static gpa_route *route_of(const gpa_pool *self)
     return self->sampler->source->gpa;
 }
 
+/* With the route's lock held. */
+static void set_charge(gpa_pool *self, uint64_t microseconds)
+{
+    route_of(self)->submit_us.used += microseconds - self->charged_us;
+    self->charged_us = microseconds;
+    if (self->is_waiting)
+        LIST_REMOVE(self, link);
+    self->is_waiting = false;
+}
+
 /* A recording counts against the next submit until it has been submitted. One that runs a second
  * time may be in any later submit, so it counts for as long as it lasts. */
 static void charge(gpa_pool *self, uint64_t microseconds)
 {
-    route_of(self)->submit_us.used += microseconds - self->charged_us;
-    self->charged_us = microseconds;
+    pthread_mutex_lock(&route_of(self)->waiting_lock);
+    set_charge(self, microseconds);
+    pthread_mutex_unlock(&route_of(self)->waiting_lock);
+}
+
+/* A host that does not see submits cannot tell of them, so the driver is asked. */
+static void discharge_finished(gpa_route *route)
+{
+    pthread_mutex_lock(&route->waiting_lock);
+    for (gpa_pool *next, *pool = LIST_FIRST(&route->waiting); pool; pool = next) {
+        next = LIST_NEXT(pool, link);
+        if (gpa_session_status(pool->tracked) == VK_SUCCESS)
+            set_charge(pool, 0);
+    }
+    pthread_mutex_unlock(&route->waiting_lock);
 }
 
 static uint32_t check_clocks(const gpa_pool *self)
@@ -158,11 +181,8 @@ void gpa_pool_cmd_reset(gtally_pool *pool, VkCommandBuffer commands, uint32_t sl
     gpa_pool_host_reset(pool, slot_count);
 }
 
-gtally_missing gpa_pool_finish_run(gpa_pool *pool)
+gtally_missing gpa_pool_check_run(const gpa_pool *pool)
 {
-    /* A host that does not see submits resets before it records. */
-    if (!pool->runs)
-        charge(pool, 0);
     if (pool->sampler->sample.sampleType == GPA_SAMPLE_TIMING ||
         check_clocks(pool) == pool->clock_stops)
         return GTALLY_PRESENT;
@@ -194,6 +214,8 @@ static bool reserve_time(gpa_pool *self)
 {
     gpa_budget *budget = &route_of(self)->submit_us;
     const uint64_t cost = self->sampler->sample_us;
+    if (budget->used + cost > budget->limit)
+        discharge_finished(route_of(self));
     if (!gpa_budget_take(budget, cost)) {
         GPA_WARN_ONCE(
             self->sampler,
@@ -229,7 +251,15 @@ void gpa_pool_cmd_open(gtally_pool *pool, VkCommandBuffer commands)
 
 void gpa_pool_cmd_close(gtally_pool *pool, VkCommandBuffer commands)
 {
-    gpa_session_end(((gpa_pool *)pool)->tracked, commands);
+    gpa_pool *self = (gpa_pool *)pool;
+    gpa_route *route = route_of(self);
+    gpa_session_end(self->tracked, commands);
+    pthread_mutex_lock(&route->waiting_lock);
+    if (self->charged_us && !self->is_waiting) {
+        LIST_INSERT_HEAD(&route->waiting, self, link);
+        self->is_waiting = true;
+    }
+    pthread_mutex_unlock(&route->waiting_lock);
 }
 
 void gpa_pool_cmd_begin(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot)

@@ -35,6 +35,9 @@ typedef struct gpa_pool {
     uint64_t charged_us;  /* what of that the budget has now */
     uint32_t runs;        /* of this recording */
     uint32_t clock_stops; /* gpa_clocks_check() before the latest */
+    /* While it waits, the route's lock guards these and `charged_us`. */
+    bool is_waiting;
+    LIST_ENTRY(gpa_pool) link;
 } gpa_pool;
 
 /* Fills in the part of a sampler that is the kind's. */
@@ -49,9 +52,8 @@ gtally_status gpa_sampler_open(gtally_source *source, const gtally_range_config 
 /* The driver's results for one of the session's slots; with `data` NULL, only their size. */
 bool gpa_pool_results(const gpa_pool *pool, uint32_t slot, size_t *bytes, void *data);
 
-/* Call it once for each run, before its results are read. It gives the reason why the run's counts
- * are not to be used, or GTALLY_PRESENT. */
-gtally_missing gpa_pool_finish_run(gpa_pool *pool);
+/* Why the counts of the run that has finished are not to be used, or GTALLY_PRESENT. */
+gtally_missing gpa_pool_check_run(const gpa_pool *pool);
 
 /* Why a slot gave no results. */
 gtally_missing gpa_pool_absence(const gpa_pool *pool, uint32_t slot);

@@ -182,6 +182,7 @@ static void release_route(gtally_source *source)
 {
     gpa_probe_release(source->gpa);
     pthread_mutex_destroy(&source->gpa->clocks.lock);
+    pthread_mutex_destroy(&source->gpa->waiting_lock);
 }
 
 static bool is_usable(const gtally_source *source)
@@ -216,6 +217,7 @@ static bool serve(gtally_source *source)
     if (!route)
         return false;
     pthread_mutex_init(&route->clocks.lock, NULL);
+    pthread_mutex_init(&route->waiting_lock, NULL);
     describe_range(route, &source->device);
 
     gtally_sampler_info info = {.name = "counters",

@@ -9,6 +9,7 @@
 #include <inttypes.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <sys/queue.h>
 
 /* Makes counters stream, with a value for every so many clocks. */
 #define GPA_ENV_STREAM "GPUTALLY_AMD_STREAM"
@@ -66,6 +67,8 @@ typedef struct gpa_route {
 
     gpa_clocks clocks;
     gpa_budget submit_us; /* of the samples that the next submit may hold */
+    pthread_mutex_t waiting_lock;
+    LIST_HEAD(, gpa_pool) waiting; /* recorded, and the host has told of no run */
     gpa_budget session_megabytes;
     gpa_budget trace_memory_bytes;
 

@@ -205,10 +205,10 @@ static gtally_missing read_trace(const gpa_pool *pool, uint32_t slot, trace_resu
 
 static gtally_status read_pool(gtally_pool *pool, uint32_t slot_count, void *bytes)
 {
-    gpa_pool *self = (gpa_pool *)pool;
+    const gpa_pool *self = (gpa_pool *)pool;
     const VkResult status = gpa_session_status(self->tracked);
     const gtally_missing withheld =
-        status == VK_SUCCESS ? gpa_pool_finish_run(self) : GTALLY_PRESENT;
+        status == VK_SUCCESS ? gpa_pool_check_run(self) : GTALLY_PRESENT;
     trace_results *results = bytes;
     for (uint32_t slot = 0; status == VK_SUCCESS && slot < slot_count; slot++) {
         const gtally_missing reason =
