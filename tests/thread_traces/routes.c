@@ -111,6 +111,39 @@ START_TEST(a_cut_trace_is_a_gap_in_the_series)
 }
 END_TEST
 
+static void use_radv(int card)
+{
+    test_use_simulated_driver(false);
+    setenv("GTALLY_SIM_VENDOR_ID", "0x1002", 1);
+    setenv("GTALLY_SIM_DEVICE_ID", card ? "0x7550" : "0x744c", 1);
+    setenv("GTALLY_SIM_DRIVER_ID", "3", 1);
+    setenv("GTALLY_SIM_DRIVER_VERSION", "0x6802006", 1); /* 26.2.6 */
+    setenv("GTALLY_SIM_PERIOD_FS", "10000000", 1);
+    setenv("GPUTALLY_AMD_ROUTE", "capture", 1);
+}
+
+START_TEST(radvs_captures_give_a_series_and_each_events_waves)
+{
+    use_radv(_i);
+    assert_series(record_series("shader.occupancy,shader.waves", 9), cards[_i].wave_slots);
+    const json_t *events = test_report_rows("--by event run.gtally");
+    for (size_t i = 0; i < 8; i++)
+        ck_assert_double_eq_tol(test_row_value(json_array_get(events, i), "shader.waves"),
+                                (double)i + 1, 1e-6);
+}
+END_TEST
+
+START_TEST(a_cut_capture_is_a_gap)
+{
+    use_radv(0);
+    setenv("GTALLY_SIM_AMD_TRACED_WAVES", "0", 1);
+    const json_t *rows = record_series("shader.occupancy", 2);
+    ck_assert_str_eq(test_row_missing(json_array_get(rows, 0), "shader.occupancy"), "");
+    ck_assert_str_eq(test_row_missing(json_array_get(rows, 1), "shader.occupancy"), "overflow");
+    test_assert_contains(printed.err, "cut short");
+}
+END_TEST
+
 void add_route_tests(Suite *suite)
 {
     TCase *tests = test_add_case(suite, "routes");
@@ -119,4 +152,7 @@ void add_route_tests(Suite *suite)
     tcase_add_test(tests, an_older_generation_has_no_decoder);
     tcase_add_loop_test(tests, streamed_occupancy_comes_from_traces, 0, COUNT_OF(cards));
     tcase_add_test(tests, a_cut_trace_is_a_gap_in_the_series);
+    tcase_add_loop_test(tests, radvs_captures_give_a_series_and_each_events_waves, 0,
+                        COUNT_OF(cards));
+    tcase_add_test(tests, a_cut_capture_is_a_gap);
 }

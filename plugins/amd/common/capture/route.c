@@ -1,7 +1,9 @@
 #include "common/capture/route.h"
 
 #include "common/capture/kernel.h"
+#include "common/counters.h"
 #include "common/routes.h"
+#include "common/sqtt/waves.h"
 
 #include <gputally/abi/helpers.h>
 #include <sys/param.h>
@@ -184,10 +186,26 @@ static capture_samplers add_samplers(gtally_source *source)
     return samplers;
 }
 
+/* From the thread trace that every capture has. A query counts the waves of each event exactly, so
+ * that comes first. */
+static bool serve_waves(gtally_source *source, gtally_sampler_info info)
+{
+    static const amd_sampler_kind kind = {.stream = &capture_stream_functions,
+                                          .stream_frame = &capture_frame_functions};
+    info.name = "waves";
+    sqtt_add_block(source, amd_source_add_sampler(source, info, &kind));
+    return amd_counters_define(source, &sqtt_occupancy_counter) &&
+           (amd_query_route.is_usable(source) || amd_counters_define(source, &sqtt_waves_counter));
+}
+
 static bool serve(gtally_source *source)
 {
     const capture_samplers samplers = add_samplers(source);
     const uint32_t block_count = source->table.block_count;
+    const gtally_block_info *occupancy = amd_source_find_block(source, "SQWGP", strlen("SQWGP"));
+    if (sqtt_is_decodable() && occupancy->sampler == AMD_NO_SAMPLER &&
+        !serve_waves(source, source->samplers[samplers.of_fault[AMD_CAPTURE_SOUND]]))
+        return false;
     for (uint32_t i = 0; i < block_count; i++) {
         const amd_capture_row *row = capture_row_of(source, i);
         if (row && source->blocks[i].sampler == AMD_NO_SAMPLER &&

@@ -1,10 +1,12 @@
-/* Has RADV capture the program, and turns each capture into one row. RADV writes them all to /tmp,
- * so ours are told apart by the name of their first group of counters. */
+/* Has RADV capture the program, and turns each capture into one row of counters, or into its thread
+ * trace's rows. RADV writes them all to /tmp, so ours are told apart by the name of their first
+ * group of counters. */
 #include "common/capture/kernel.h"
 #include "common/capture/route.h"
 #include "common/performance_level.h"
 #include "common/rgp/folder.h"
 #include "common/sampling.h"
+#include "common/sqtt/waves.h"
 
 #include <errno.h>
 #include <gputally/abi/helpers.h>
@@ -25,6 +27,7 @@ typedef struct capture_stream {
     gtally_stream_sampler base;
     const gtally_source *source;
     uint32_t column_count;
+    sqtt_reader *waves; /* NULL for counters */
     char mark[NAME_MAX + 1];
     char list_setting[sizeof LIST_VARIABLE + PATH_MAX];
     char frame_setting[48];
@@ -49,7 +52,10 @@ static gtally_status write_list(const capture_stream *self, const gtally_sampler
 {
     const gtally_source *source = self->source;
     FILE *file = fopen(path, "we");
-    for (uint32_t i = 0; file && i < pass->raw_count; i++) {
+    /* A group needs a counter, and the group's name is how a capture is known to be ours. */
+    if (file && self->waves)
+        fprintf(file, "[%s]\nCPF.0=CPF,0,ALL,sum\n", self->mark);
+    for (uint32_t i = 0; file && !self->waves && i < pass->raw_count; i++) {
         const gtally_raw *raw = &pass->raws[i];
         if (i == 0)
             fprintf(file, "[%s]\n", self->mark);
@@ -102,6 +108,7 @@ static void list_environment(capture_stream *self)
 static void close_stream(gtally_stream_sampler *stream)
 {
     rgp_inbox_close(&((capture_stream *)stream)->inbox);
+    free(((capture_stream *)stream)->waves);
     free(stream);
 }
 
@@ -115,6 +122,11 @@ static gtally_status open_for_frame(gtally_source *source, const gtally_stream_c
     capture_stream *self = calloc(1, sizeof *self);
     if (!self)
         return GTALLY_FAIL_MEMORY(error);
+    if (!source->block_origins[config->pass->raws->block].is_hardware &&
+        !(self->waves = sqtt_reader_create(source, config->pass))) {
+        free(self);
+        return GTALLY_FAIL_MEMORY(error);
+    }
     self->source = source;
     self->column_count = config->pass->raw_count;
     self->keep_in = is_set(RGP_ENV_FOLDER) ? secure_getenv(RGP_ENV_FOLDER) : NULL;
@@ -185,19 +197,24 @@ static bool claim(capture_stream *self)
     else
         unlink(inbox->path);
     return inbox->file.device_id == self->source->adapter->device_id &&
-           inbox->file.counters.count == self->column_count && inbox->file.calibration_ns;
+           (self->waves || inbox->file.counters.count == self->column_count) &&
+           inbox->file.calibration_ns;
+}
+
+static uint64_t time_at(const capture_stream *self, uint64_t ticks)
+{
+    const rgp_file *file = &self->inbox.file;
+    const uint64_t passed = MAX(ticks, file->calibration_ticks) - file->calibration_ticks;
+    return file->calibration_ns + (uint64_t)((double)passed * self->source->device.tick_ns);
 }
 
 static gtally_interval interval_of(const capture_stream *self)
 {
     const rgp_file *file = &self->inbox.file;
-    const uint64_t ticks =
-        MAX(file->last_work_ticks, file->calibration_ticks) - file->calibration_ticks;
-    const uint64_t work_end_ns =
-        file->calibration_ns + (uint64_t)((double)ticks * self->source->device.tick_ns);
-    return (gtally_interval){.start_ns = file->calibration_ns,
-                             .end_ns = MAX(work_end_ns, file->last_submit_ns) + 1,
-                             .ordinal = GTALLY_NO_ORDINAL};
+    return (gtally_interval){
+        .start_ns = file->calibration_ns,
+        .end_ns = MAX(time_at(self, file->last_work_ticks), file->last_submit_ns) + 1,
+        .ordinal = GTALLY_NO_ORDINAL};
 }
 
 static void add_up(rgp_counters counters, double *values)
@@ -221,9 +238,47 @@ static void explain_lack(capture_stream *self)
         WARN_ONCE(self, "RADV made no capture of this GPU. Either no submit finished, or RADV's "
                         "messages on the program's stderr say why; if they name a buffer that was "
                         "too small, raise that variable");
-    else if (!self->interval_count)
+    else if (!self->interval_count && !self->waves)
         WARN_ONCE(self, "RADV's captures have no samples; a submit needs more than 4096 clocks of "
                         "work to give one");
+}
+
+static bool take_capture(capture_stream *self)
+{
+    while (rgp_inbox_next(&self->inbox)) {
+        if (claim(self)) {
+            self->capture_count++;
+            self->interval_count += self->inbox.file.counters.interval_count;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool next_counters(capture_stream *self, gtally_interval *interval, double *values)
+{
+    if (!take_capture(self))
+        return false;
+    *interval = interval_of(self);
+    add_up(self->inbox.file.counters, values);
+    return true;
+}
+
+/* RADV drops a capture whose trace has filled its buffer. */
+static bool next_waves(capture_stream *self, gtally_interval *interval, double *values)
+{
+    const rgp_file *file = &self->inbox.file;
+    while (!sqtt_reader_next(self->waves, interval, values)) {
+        if (!take_capture(self))
+            return false;
+        if (!sqtt_reader_load(self->waves, file, (sqtt_params){.is_marked = true},
+                              time_at(self, file->first_work_ticks),
+                              time_at(self, file->last_work_ticks) + 1))
+            WARN_ONCE(self, "a thread trace was cut short or lost tokens, so some of its waves are "
+                            "missing; close other programs that use the GPU, or raise "
+                            "RADV_THREAD_TRACE_BUFFER_SIZE");
+    }
+    return true;
 }
 
 static gtally_status drain(gtally_stream_sampler *stream, uint32_t capacity,
@@ -232,15 +287,10 @@ static gtally_status drain(gtally_stream_sampler *stream, uint32_t capacity,
 {
     (void)error;
     capture_stream *self = (capture_stream *)stream;
-    for (*written = 0; *written < capacity && rgp_inbox_next(&self->inbox);) {
-        if (!claim(self))
-            continue;
-        intervals[*written] = interval_of(self);
-        add_up(self->inbox.file.counters, values + (size_t)*written * self->column_count);
-        self->capture_count++;
-        self->interval_count += self->inbox.file.counters.interval_count;
-        ++*written;
-    }
+    for (*written = 0; *written < capacity && (self->waves ? next_waves : next_counters)(
+                                                  self, &intervals[*written], values);
+         ++*written)
+        values += self->column_count;
     if (self->is_ending && *written < capacity) {
         self->is_ending = self->has_warned = false;
         explain_lack(self);

@@ -1,5 +1,6 @@
 #include "common/query/route.h"
 
+#include "common/blocks.h"
 #include "common/counters.h"
 #include "common/gpa/route.h"
 #include "common/routes.h"
@@ -113,6 +114,7 @@ static gtally_block_event describe_event(const struct event_row *row)
         .id = row->id,
         .name = row->name,
         .unit = row->unit,
+        .description = amd_event_description("RADV", row->name),
         .combine = row->kind == AMD_QUERY_COUNT ? GTALLY_COMBINE_SUM : GTALLY_COMBINE_MEAN,
         .quality = row->kind == AMD_QUERY_SAMPLED_RATIO ? GTALLY_ESTIMATED : 0,
     };
