@@ -93,7 +93,7 @@ gtally_status gtally_read_conditions(const gtally_outline *outline, gtally_arena
     texts[GTALLY_CONDITION_POWER] =
         gtally_arena_text(arena, facts->power_state ? facts->power_state : "none");
     texts[GTALLY_CONDITION_FRAMES] = gtally_arena_format(arena, "%.10g", conditions->frames);
-    texts[GTALLY_CONDITION_COMMAND] = gtally_arena_text(arena, facts->command);
+    texts[GTALLY_CONDITION_COMMAND] = gtally_arena_text(arena, facts->short_command);
     texts[GTALLY_CONDITION_VERSION] = gtally_arena_text(arena, facts->version);
     return arena->failed ? GTALLY_FAIL_MEMORY(error) : GTALLY_OK;
 }

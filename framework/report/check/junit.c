@@ -11,6 +11,7 @@ enum { MOST_CASES = 5000 };
 
 static void put_escaped(FILE *out, const char *text)
 {
+    gtally_put_line_start(out, &text);
     while (*text) {
         /* XML allows U+FFFE and U+FFFF in no form at all. */
         if (strncmp(text, "\xef\xbf\xbe", 3) == 0 || strncmp(text, "\xef\xbf\xbf", 3) == 0) {

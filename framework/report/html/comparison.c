@@ -29,7 +29,7 @@ static double word(gtally_page_contents *page, const char *text)
 
 static gtally_value value_of(const gtally_item *item, const gtally_measure *measure, int side)
 {
-    return measure && item->present[side]
+    return item && measure && item->present[side]
                ? gtally_summary_value(&measure->sides[side])
                : (gtally_value){.missing = GTALLY_MISSING_NOT_APPLICABLE};
 }
@@ -40,7 +40,8 @@ static double change_of(const gtally_item *item, const gtally_measure *measure)
     double numbers[GTALLY_SIDES];
     for (int side = 0; side < GTALLY_SIDES; side++) {
         const gtally_value value = value_of(item, measure, side);
-        const bool is_none = measure && !item->present[side] && gtally_unit_adds_up(measure->unit);
+        const bool is_none =
+            item && measure && !item->present[side] && gtally_unit_adds_up(measure->unit);
         numbers[side] = is_none ? 0 : value.missing ? NAN : value.number;
     }
     return numbers[GTALLY_NEW] - numbers[GTALLY_BASE];

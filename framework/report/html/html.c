@@ -1,6 +1,7 @@
 /* The document around a page's contents. No text of the user's is ever written as markup: it all
  * travels in the manifest, and the page's scripts put it into text nodes. */
 #include "print/printer.h"
+#include "print/text.h"
 #include "report/html/assets.h"
 #include "report/html/base64.h"
 #include "report/html/contents.h"
@@ -50,12 +51,13 @@ static void put_modules(FILE *out)
     fputs("}}</script>\n", out);
 }
 
-/* Only '<' can end a script element early, and in JSON it occurs only within strings. */
+/* Only '<' can end a script element early, and in JSON it occurs only within strings. The page
+ * may go to a terminal or a CI's log, too. */
 static int put_script_text(const char *text, size_t size, void *out)
 {
     for (size_t i = 0; i < size; i++) {
-        if (text[i] == '<')
-            fputs("\\u003c", out);
+        if (text[i] == '<' || text[i] == '\x7f' || gtally_starts_ci_command(text + i, size - i))
+            fprintf(out, "\\u%04x", (unsigned)text[i]);
         else
             putc(text[i], out);
     }
@@ -77,7 +79,8 @@ static gtally_status put_contents(gtally_page_contents *page, gtally_error *erro
     if (status != GTALLY_OK)
         return status;
     fputs("<script type=\"application/json\" id=\"manifest\">", page->out);
-    if (json_dump_callback(page->manifest, put_script_text, page->out, JSON_COMPACT) != 0)
+    if (json_dump_callback(page->manifest, put_script_text, page->out,
+                           JSON_COMPACT | JSON_ENSURE_ASCII) != 0)
         return GTALLY_FAIL_MEMORY(error);
     fputs("</script>\n<script type=\"module\">import 'page/main.js';</script>\n", page->out);
     return GTALLY_OK;
