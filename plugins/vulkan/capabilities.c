@@ -74,6 +74,8 @@ static void probe_features(const gtally_vulkan_adapter *vulkan, const extension_
 
     found->statistics = all.features.pipelineStatisticsQuery;
     found->precise_occlusion = all.features.occlusionQueryPrecise;
+    found->mesh_shaders = has_extension(extensions, VK_EXT_MESH_SHADER_EXTENSION_NAME);
+    found->nv_mesh_shaders = has_extension(extensions, VK_NV_MESH_SHADER_EXTENSION_NAME);
     found->mesh_statistics = found->statistics && mesh.meshShaderQueries;
     found->host_reset = reset.hostQueryReset;
     found->performance_queries = performance.performanceCounterQueryPools;
@@ -124,6 +126,7 @@ capabilities capabilities_typical(void)
         .families = {{.queueFlags = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT,
                       .timestampValidBits = 64}},
         .statistics = true,
+        .mesh_shaders = true,
         .mesh_statistics = true,
         .precise_occlusion = true,
     };

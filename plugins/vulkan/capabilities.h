@@ -15,6 +15,7 @@ typedef struct capabilities {
     uint32_t family_count;
     VkQueueFamilyProperties families[MAX_QUEUE_FAMILIES];
     bool statistics;
+    bool mesh_shaders, nv_mesh_shaders;
     bool mesh_statistics;
     bool precise_occlusion;
     bool calibration;

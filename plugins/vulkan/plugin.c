@@ -87,6 +87,8 @@ static const void *extension(const char *id)
         return &counters_extension;
     if (strcmp(id, GTALLY_EXT_SHADER) == 0)
         return &shader_extension;
+    if (strcmp(id, GTALLY_EXT_RANGE_BEGIN) == 0)
+        return &range_begin_extension;
     return strcmp(id, GTALLY_EXT_RANGE) == 0 ? &range_extension : NULL;
 }
 

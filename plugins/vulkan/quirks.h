@@ -20,7 +20,12 @@ enum {
     QUIRK_QUERIES_LOSE_CONSTANTS = 1 << 4,
     /* A tile-based GPU. Inside a render pass a timestamp gives the time of the last tile, or that
      * of the pass's end, or splits the pass. */
-    QUIRK_TILED_PASSES = 1 << 5
+    QUIRK_TILED_PASSES = 1 << 5,
+    /* All of a device's occlusion queries come from one table of 32,768. */
+    QUIRK_FEW_OCCLUSION_QUERIES = 1 << 6,
+    /* A draw reads uninitialised memory if the compiler has left its geometry shader with no
+     * instruction that emits. With any query before it, that is apt to crash. */
+    QUIRK_DRAWS_NEED_EMITS = 1 << 7
 };
 
 uint32_t quirks_of(const gtally_adapter_info *adapter);

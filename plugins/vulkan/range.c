@@ -9,14 +9,14 @@
 static const VkQueryResultFlags result_flags =
     VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WITH_AVAILABILITY_BIT;
 
-double sample_sum(const gtally_sample_bytes *sample, uint32_t values_per_slot, uint32_t value)
+double sample_sum(const gtally_sample_bytes *sample, slot_layout layout, uint32_t value)
 {
-    const uint64_t *slot = sample->slots;
-    if (!slot[values_per_slot])
+    const uint64_t *values = (const uint64_t *)sample->slots + layout.first;
+    if (!values[layout.count])
         return gtally_raw_missing(GTALLY_MISSING_DRIVER);
     uint64_t sum = 0;
-    for (uint32_t i = 0; i < sample->slot_count; i++, slot += values_per_slot + 1)
-        sum += slot[values_per_slot] ? slot[value] : 0;
+    for (uint32_t i = 0; i < sample->slot_count; i++, values += layout.slot_words)
+        sum += values[layout.count] ? values[value] : 0;
     return (double)sum;
 }
 
@@ -58,6 +58,7 @@ static gtally_status open_sampler(gtally_source *source, const gtally_range_conf
     made->entry = &source->entries[pass->sampler];
     made->device = config->device;
     made->has_optional_need = config->met_needs & made->entry->optional_need;
+    made->has_mesh_draws = config->met_needs & made->entry->mesh_needs;
     made->event_count = pass->raw_count;
     for (uint32_t i = 0; i < pass->raw_count; i++)
         made->events[i] = pass->raws[i].event;
@@ -100,6 +101,8 @@ static void queue_support(gtally_range_sampler *sampler, uint32_t family,
         support->flags |= GTALLY_QUEUE_HOST_OPTIONAL;
     if (has_query_quirk(sampler, QUIRK_QUERIES_LOSE_CONSTANTS))
         support->flags |= GTALLY_QUEUE_LOSES_CONSTANTS;
+    if (sampler->source->adapter.quirks & QUIRK_DRAWS_NEED_EMITS)
+        support->flags |= GTALLY_QUEUE_NEEDS_EMITS;
 
     /* Other queues can write queries, but neither reset nor copy them. */
     const VkQueueFlags video_and_optical_flow = 0x20 | 0x40 | 0x100;
@@ -134,14 +137,15 @@ void pool_destroy_sets(gtally_pool *pool)
 
 static void begin_query(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot)
 {
-    pool->sampler->CmdBeginQuery(commands, pool->sets[0].queries, pool->first_query + slot,
-                                 pool->control);
+    pool->sampler->CmdBeginQuery(commands, pool->sets[pool->open_set].queries,
+                                 pool->first_query + slot, pool->control);
 }
 
 static void end_query(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot)
 {
-    pool->written[slot] = 1;
-    pool->sampler->CmdEndQuery(commands, pool->sets[0].queries, pool->first_query + slot);
+    pool->written[slot] = 1U << pool->open_set;
+    pool->sampler->CmdEndQuery(commands, pool->sets[pool->open_set].queries,
+                               pool->first_query + slot);
 }
 
 static void destroy_pool(gtally_pool *pool)
@@ -158,12 +162,13 @@ static gtally_status create_pool(gtally_range_sampler *sampler, uint32_t family,
 {
     gtally_queue_support support;
     queue_support(sampler, family, &support);
-    gtally_pool *made = calloc(1, sizeof *made + slot_count * sizeof *made->written);
+    gtally_pool *made = calloc(1, sizeof *made + 2 * (size_t)slot_count);
     VkResult result = VK_ERROR_OUT_OF_HOST_MEMORY;
     if (made) {
         made->sampler = sampler;
         made->begin = begin_query;
         made->end = end_query;
+        made->view_counts = made->written + slot_count;
         made->family = family;
         made->slot_count = slot_count;
         made->slot_bytes = support.slot_bytes;
@@ -188,10 +193,19 @@ static void cmd_open_pool(gtally_pool *pool, VkCommandBuffer commands)
     memset(pool->written, 0, pool->slot_count * sizeof *pool->written);
 }
 
-static void cmd_begin(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot)
+static void begin_sample(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot,
+                         uint32_t slot_count, uint32_t flags)
 {
+    pool->view_counts[slot] = (uint8_t)slot_count;
+    pool->open_set =
+        (flags & GTALLY_SAMPLE_MESH_DRAWS) && pool->sets[MESH_SET].queries ? MESH_SET : PLAIN_SET;
     if (pool->begin)
         pool->begin(pool, commands, slot);
+}
+
+static void cmd_begin(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot)
+{
+    begin_sample(pool, commands, slot, 1, 0);
 }
 
 static void cmd_end(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot)
@@ -221,32 +235,58 @@ static gtally_status host_reset(gtally_pool *pool, uint32_t slot_count)
     return GTALLY_OK;
 }
 
-/* A slot with no sample may hold a further view of the one before, in multiview. That is of no use
- * for a timestamp, and lavapipe would zero a whole stride for it, neighbours and all. */
+static void copy_slots(const gtally_pool *pool, const query_set *set, VkCommandBuffer commands,
+                       uint32_t first, uint32_t count, VkDescriptorBufferInfo to,
+                       VkQueryResultFlags waiting)
+{
+    pool->sampler->CmdCopyQueryPoolResults(
+        commands, set->queries, pool->first_query + first, count, to.buffer,
+        to.offset + set->slot_offset + (VkDeviceSize)first * pool->slot_bytes, pool->slot_bytes,
+        result_flags | waiting);
+}
+
+/* Vulkan lets only queries that have ended be copied. A barrier does not make their results
+ * available, on NVIDIA's driver or on lavapipe, so the copy waits; but not for a sample's further
+ * views, which a driver may never finish. Those are of no use for a timestamp, and lavapipe would
+ * zero a whole stride for one, neighbours and all. */
 static void copy_set(const gtally_pool *pool, uint32_t index, VkCommandBuffer commands,
-                     uint32_t slot_count, VkBuffer buffer, VkDeviceSize offset)
+                     uint32_t slot_count, VkDescriptorBufferInfo to)
 {
     const query_set *set = &pool->sets[index];
-    for (uint32_t first = 0, end = 0; first < slot_count; first = end) {
-        const bool written = pool->written[first] >> index & 1U;
-        while (end < slot_count && (pool->written[end] >> index & 1U) == written)
+    for (uint32_t first = 0, end; first < slot_count; first = end + 1) {
+        for (end = first; end < slot_count && (pool->written[end] >> index & 1U);)
             end++;
-        /* A barrier does not make the latest results available, on NVIDIA's driver or on lavapipe.
-         * But to wait for a query that is never written would hang the GPU. */
-        if (written || pool->begin == begin_query)
-            pool->sampler->CmdCopyQueryPoolResults(
-                commands, set->queries, pool->first_query + first, end - first, buffer,
-                offset + set->slot_offset + (VkDeviceSize)first * pool->slot_bytes,
-                pool->slot_bytes, result_flags | (written ? VK_QUERY_RESULT_WAIT_BIT : 0));
+        if (end == first)
+            continue;
+        copy_slots(pool, set, commands, first, end - first, to, VK_QUERY_RESULT_WAIT_BIT);
+        if (pool->begin == begin_query && pool->view_counts[end - 1] > 1)
+            copy_slots(pool, set, commands, end, pool->view_counts[end - 1] - 1U, to, 0);
     }
 }
 
+static void order_copies(const gtally_pool *pool, VkCommandBuffer commands)
+{
+    const VkMemoryBarrier barrier = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL,
+                                     VK_ACCESS_TRANSFER_WRITE_BIT, VK_ACCESS_TRANSFER_WRITE_BIT};
+    pool->sampler->CmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT,
+                                      VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 1, &barrier, 0, NULL, 0,
+                                      NULL);
+}
+
+/* The sets' bytes are interleaved. Validation takes a copy to write whole strides, so that of a
+ * later set overlaps the one before it, and the start of whatever follows. */
 static void cmd_copy(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot_count,
                      VkBuffer buffer, VkDeviceSize offset)
 {
     for (uint32_t i = 0; i < MAX_QUERY_SETS; i++) {
+        const bool overlaps = pool->sets[i].is_read && pool->sets[i].slot_offset;
+        if (overlaps)
+            order_copies(pool, commands);
         if (pool->sets[i].is_read)
-            copy_set(pool, i, commands, slot_count, buffer, offset);
+            copy_set(pool, i, commands, slot_count,
+                     (VkDescriptorBufferInfo){.buffer = buffer, .offset = offset});
+        if (overlaps)
+            order_copies(pool, commands);
     }
 }
 
@@ -304,3 +344,5 @@ const gtally_ext_range range_extension = {
     .calibrate = timestamps_calibrate,
     .cmd_prepare = cmd_prepare,
 };
+
+const gtally_ext_range_begin range_begin_extension = {sizeof range_begin_extension, begin_sample};

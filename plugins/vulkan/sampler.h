@@ -5,6 +5,8 @@
 
 #include "source.h"
 
+#include <stdatomic.h>
+
 #define DEVICE_FUNCTIONS(X) \
     X(CreateQueryPool) \
     X(DestroyQueryPool) \
@@ -13,6 +15,7 @@
     X(CmdCopyQueryPoolResults) \
     X(CmdBeginQuery) \
     X(CmdEndQuery) \
+    X(CmdPipelineBarrier) \
     X(CmdWriteTimestamp)
 
 typedef struct performance_sampler performance_sampler;
@@ -28,6 +31,8 @@ struct gtally_range_sampler {
     PFN_vkResetQueryPool ResetQueryPool;                      /* NULL without host reset */
     PFN_vkGetCalibratedTimestampsEXT GetCalibratedTimestamps; /* may be NULL */
     bool has_optional_need;
+    bool has_mesh_draws;    /* the device was made with an extension for them */
+    atomic_uint slots_held; /* by its pools, where the driver has only so many */
     performance_sampler *performance;
     query_slab *slab;                  /* from which small pools are being cut, or NULL */
     struct placeholders *placeholders; /* NULL on most drivers */
@@ -42,7 +47,8 @@ typedef struct query_set {
     bool is_read;
 } query_set;
 
-enum { MAX_QUERY_SETS = 4 };
+/* A pool that begins queries has the second only with GTALLY_QUEUE_MESH_APART. */
+enum { PLAIN_SET, MESH_SET, MAX_QUERY_SETS = 4 };
 
 struct gtally_pool {
     gtally_range_sampler *sampler;
@@ -55,7 +61,9 @@ struct gtally_pool {
     uint32_t slot_bytes;
     uint32_t first_query; /* of slot 0 */
     VkQueryControlFlags control;
-    uint8_t written[]; /* for each slot, a mask of the sets that this recording writes */
+    uint32_t open_set;    /* that of the latest sample, if it begins a query */
+    uint8_t *view_counts; /* for each sample's first slot, how many it has */
+    uint8_t written[];    /* for each slot, a mask of the sets that this recording writes */
 };
 
 struct sampler_kind {
@@ -87,6 +95,7 @@ gtally_status timestamps_calibrate(gtally_range_sampler *sampler, uint64_t *devi
                                    uint64_t *host_ns);
 
 extern const gtally_ext_range range_extension;
+extern const gtally_ext_range_begin range_begin_extension;
 
 /* Makes one of a pool's query sets. `info` needs neither sType nor queryCount. */
 VkResult pool_create_set(gtally_pool *pool, uint32_t set, uint32_t slot_offset,
@@ -94,8 +103,13 @@ VkResult pool_create_set(gtally_pool *pool, uint32_t set, uint32_t slot_offset,
 
 void pool_destroy_sets(gtally_pool *pool);
 
-/* The sum of one value over a sample's slots, whose last word is their availability. In multiview
- * a driver may put the total in the first slot and never finish the others. */
-double sample_sum(const gtally_sample_bytes *sample, uint32_t values_per_slot, uint32_t value);
+/* Where one query set's values are in a slot, in 64-bit words. Their availability follows them. */
+typedef struct slot_layout {
+    uint32_t slot_words, first, count;
+} slot_layout;
+
+/* The sum of one value over a sample's slots. In multiview a driver may put the total in the first
+ * slot and never finish the others. */
+double sample_sum(const gtally_sample_bytes *sample, slot_layout layout, uint32_t value);
 
 #endif

@@ -6,23 +6,29 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+void source_add_block(gtally_source *source, sampler_entry *entry, const char *name)
+{
+    entry->block = &source->blocks[source->table.block_count++];
+    *entry->block = (gtally_block_info){.struct_size = sizeof *entry->block,
+                                        .sampler = (uint32_t)(entry - source->entries),
+                                        .name = name,
+                                        .instance_count = 1};
+}
+
 sampler_entry *source_add_sampler(gtally_source *source, const sampler_kind *kind, const char *name,
                                   const char *block, VkQueryType query_type)
 {
     const uint32_t index = source->table.sampler_count++;
-    source->table.block_count++;
     sampler_entry *entry = &source->entries[index];
     *entry = (sampler_entry){
         .kind = kind,
         .info = &source->samplers[index],
-        .block = &source->blocks[index],
         .range = {.struct_size = sizeof entry->range,
                   .query_type = query_type,
                   .needs = entry->needs},
     };
     *entry->info = (gtally_sampler_info){.struct_size = sizeof *entry->info, .name = name};
-    *entry->block = (gtally_block_info){
-        .struct_size = sizeof *entry->block, .sampler = index, .name = block, .instance_count = 1};
+    source_add_block(source, entry, block);
 
     if (source->adapter.host_reset) {
         const gtally_need need = {

@@ -13,21 +13,22 @@
     FEATURE(VkPhysicalDeviceFeatures2, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, \
             features.member)
 
-enum { MAX_SAMPLERS = 8, MAX_NEEDS = 4 };
+enum { MAX_SAMPLERS = 8, MAX_NEEDS = 5 };
 
 typedef struct sampler_kind sampler_kind;
 typedef struct performance_catalog performance_catalog;
 
-/* Each sampler has one block, with one instance. */
+/* A sampler's blocks have one instance each. */
 typedef struct sampler_entry {
     const sampler_kind *kind;
     gtally_sampler_info *info;
-    gtally_block_info *block;
+    gtally_block_info *block; /* the latest */
     gtally_range_info range;
     gtally_need needs[MAX_NEEDS];
     /* Bits of met_needs, or 0: host reset, and the optional need of this kind of sampler. */
     uint64_t host_reset_need;
     uint64_t optional_need;
+    uint64_t mesh_needs; /* any of them is met where the device can draw meshes */
 } sampler_entry;
 
 struct gtally_source {
@@ -62,10 +63,13 @@ void source_destroy(gtally_source *source);
 sampler_entry *source_add_sampler(gtally_source *source, const sampler_kind *kind, const char *name,
                                   const char *block, VkQueryType query_type);
 
+/* Starts a further block. Its events' ids differ from the others' of the sampler. */
+void source_add_block(gtally_source *source, sampler_entry *entry, const char *name);
+
 /* Gives the need's bit in met_needs. */
 uint64_t source_add_need(sampler_entry *entry, gtally_need need);
 
-/* Once for each sampler. The rows' strings must outlive the source. False if memory ran out. */
+/* Once for each block. The rows' strings must outlive the source. False if memory ran out. */
 bool source_add_counters(gtally_source *source, sampler_entry *entry, const char *group,
                          const counter_row *rows, size_t count);
 

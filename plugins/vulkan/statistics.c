@@ -1,5 +1,6 @@
 /* Pipeline statistics. Vulkan forbids a mesh draw while the vertex pipeline's statistics are being
- * counted, so the mesh stages have a sampler of their own. An event's id is its bit's position. */
+ * counted, and two such queries at once. So where a device can draw meshes, those draws take their
+ * queries from a set of their own. An event's id is its bit's position. */
 #include "sampler.h"
 
 #define ROW(counter, event, bit, repeats, description) \
@@ -42,78 +43,126 @@ static const counter_row mesh_rows[] = {
         "Mesh shader invocations."),
 };
 
-static const VkQueryPipelineStatisticFlags compute_statistics =
-    VK_QUERY_PIPELINE_STATISTIC_COMPUTE_SHADER_INVOCATIONS_BIT;
+#define BIT(name) VK_QUERY_PIPELINE_STATISTIC_##name
 
-/* Those that a mesh draw moves, and may be counted during one. */
-static const VkQueryPipelineStatisticFlags mesh_safe_statistics =
-    VK_QUERY_PIPELINE_STATISTIC_FRAGMENT_SHADER_INVOCATIONS_BIT |
-    VK_QUERY_PIPELINE_STATISTIC_COMPUTE_SHADER_INVOCATIONS_BIT;
+enum {
+    COMPUTE_STATISTICS = BIT(COMPUTE_SHADER_INVOCATIONS_BIT),
+    MESH_STATISTICS = BIT(TASK_SHADER_INVOCATIONS_BIT_EXT) | BIT(MESH_SHADER_INVOCATIONS_BIT_EXT),
+    /* These may be counted during any work. */
+    COMMON_STATISTICS = BIT(FRAGMENT_SHADER_INVOCATIONS_BIT) | COMPUTE_STATISTICS,
+    CLIPPING_STATISTICS = BIT(CLIPPING_INVOCATIONS_BIT) | BIT(CLIPPING_PRIMITIVES_BIT)
+};
 
-static VkQueryPipelineStatisticFlags counted_on(const gtally_range_sampler *sampler,
-                                                uint32_t family)
+/* What a pass counts on a queue family. */
+typedef struct statistics_plan {
+    VkQueryPipelineStatisticFlags wanted;
+    VkQueryPipelineStatisticFlags counted[MESH_SET + 1]; /* 0 for a set that is not made */
+    slot_layout layouts[MESH_SET + 1];
+} statistics_plan;
+
+static statistics_plan plan_on(const gtally_range_sampler *sampler, uint32_t family)
 {
-    VkQueryPipelineStatisticFlags wanted = 0;
+    statistics_plan plan = {0};
     for (uint32_t i = 0; i < sampler->event_count; i++)
-        wanted |= 1U << sampler->events[i];
+        plan.wanted |= 1U << sampler->events[i];
     const VkQueueFlags queue = capabilities_family(&sampler->source->adapter, family).queueFlags;
-    return wanted & ((queue & VK_QUEUE_GRAPHICS_BIT ? ~compute_statistics : 0) |
-                     (queue & VK_QUEUE_COMPUTE_BIT ? compute_statistics : 0));
-}
+    plan.wanted &= (queue & VK_QUEUE_GRAPHICS_BIT ? ~COMPUTE_STATISTICS : 0) |
+                   (queue & VK_QUEUE_COMPUTE_BIT ? COMPUTE_STATISTICS : 0);
+    plan.counted[PLAIN_SET] = plan.wanted & ~MESH_STATISTICS;
+    if (sampler->has_mesh_draws && (plan.wanted & ~COMMON_STATISTICS))
+        plan.counted[MESH_SET] =
+            plan.wanted & (COMMON_STATISTICS | (sampler->has_optional_need ? MESH_STATISTICS : 0));
 
-static uint32_t slot_bytes(VkQueryPipelineStatisticFlags counted)
-{
-    return (uint32_t)((__builtin_popcount(counted) + 1) * sizeof(uint64_t));
+    uint32_t words = 0;
+    for (int set = PLAIN_SET; set <= MESH_SET; set++) {
+        plan.layouts[set].first = words;
+        plan.layouts[set].count = (uint32_t)__builtin_popcount(plan.counted[set]);
+        words += plan.counted[set] ? plan.layouts[set].count + 1 : 0;
+    }
+    plan.layouts[PLAIN_SET].slot_words = plan.layouts[MESH_SET].slot_words = words;
+    return plan;
 }
 
 static void queue_support(const gtally_range_sampler *sampler, uint32_t family,
                           gtally_queue_support *support)
 {
-    const VkQueryPipelineStatisticFlags counted = counted_on(sampler, family);
-    support->slot_bytes = slot_bytes(counted);
+    const statistics_plan plan = plan_on(sampler, family);
+    const gtally_work plain = GTALLY_WORK_DRAW | GTALLY_WORK_DISPATCH;
+    support->slot_bytes = plan.layouts[PLAIN_SET].slot_words * sizeof(uint64_t);
     support->irrelevant_work = GTALLY_WORK_ANY;
-    if (!counted)
+    if (!plan.wanted)
         return;
-    support->measured_work = GTALLY_WORK_DRAW | GTALLY_WORK_DISPATCH;
-    if (!(counted & ~mesh_safe_statistics))
-        support->measured_work |= GTALLY_WORK_MESH_DRAW | GTALLY_WORK_GENERATED;
     support->irrelevant_work = GTALLY_WORK_RAYS | GTALLY_WORK_TRANSFER | GTALLY_WORK_PASS;
-}
-
-static void mesh_queue_support(const gtally_range_sampler *sampler, uint32_t family,
-                               gtally_queue_support *support)
-{
-    const VkQueryPipelineStatisticFlags counted = counted_on(sampler, family);
-    support->slot_bytes = slot_bytes(counted);
-    support->measured_work = counted && sampler->has_optional_need ? GTALLY_WORK_MESH_DRAW : 0;
-    support->irrelevant_work = GTALLY_WORK_ANY & ~(GTALLY_WORK_MESH_DRAW | GTALLY_WORK_GENERATED);
+    if (!(plan.wanted & (COMMON_STATISTICS | MESH_STATISTICS | CLIPPING_STATISTICS)))
+        support->irrelevant_work |= GTALLY_WORK_MESH_DRAW;
+    if (plan.counted[PLAIN_SET])
+        support->measured_work = plain;
+    else
+        support->irrelevant_work |= plain | GTALLY_WORK_OTHER;
+    if (!(plan.wanted & ~COMMON_STATISTICS))
+        support->measured_work |= GTALLY_WORK_MESH_DRAW | GTALLY_WORK_GENERATED;
+    if (plan.counted[MESH_SET]) {
+        support->measured_work |= GTALLY_WORK_MESH_DRAW;
+        support->flags |= GTALLY_QUEUE_MESH_APART;
+    }
 }
 
 static VkResult fill_pool(gtally_pool *pool)
 {
-    return pool_create_set(
-        pool, 0, 0,
-        (VkQueryPoolCreateInfo){.queryType = VK_QUERY_TYPE_PIPELINE_STATISTICS,
-                                .pipelineStatistics = counted_on(pool->sampler, pool->family)});
+    const statistics_plan plan = plan_on(pool->sampler, pool->family);
+    VkResult result = VK_SUCCESS;
+    for (uint32_t set = PLAIN_SET; set <= MESH_SET && result == VK_SUCCESS; set++) {
+        const VkQueryPoolCreateInfo info = {.queryType = VK_QUERY_TYPE_PIPELINE_STATISTICS,
+                                            .pipelineStatistics = plan.counted[set]};
+        if (plan.counted[set])
+            result = pool_create_set(pool, set, plan.layouts[set].first * sizeof(uint64_t), info);
+    }
+    return result;
 }
 
 static void decode(const gtally_range_sampler *sampler, const gtally_sample_bytes *sample,
                    double *values, gtally_span *span)
 {
     (void)span;
-    const VkQueryPipelineStatisticFlags counted = counted_on(sampler, sample->queue_family);
+    const statistics_plan plan = plan_on(sampler, sample->queue_family);
+    const bool is_mesh = (sample->flags & GTALLY_SAMPLE_MESH_DRAWS) && plan.counted[MESH_SET];
+    const int set = is_mesh ? MESH_SET : PLAIN_SET;
     for (uint32_t i = 0; i < sampler->event_count; i++) {
         const uint32_t bit = 1U << sampler->events[i];
-        values[i] = counted & bit ? sample_sum(sample, __builtin_popcount(counted),
-                                               __builtin_popcount(counted & (bit - 1)))
-                                  : gtally_raw_missing(GTALLY_MISSING_NOT_APPLICABLE);
+        if (plan.counted[set] & bit)
+            values[i] = sample_sum(sample, plan.layouts[set],
+                                   __builtin_popcount(plan.counted[set] & (bit - 1)));
+        else
+            values[i] =
+                gtally_raw_missing(is_mesh && (bit & (MESH_STATISTICS | CLIPPING_STATISTICS))
+                                       ? GTALLY_MISSING_UNSUPPORTED
+                                       : GTALLY_MISSING_NOT_APPLICABLE);
     }
 }
 
-static sampler_entry *add_sampler(gtally_source *source, const sampler_kind *kind, const char *name)
+static void add_mesh_needs(const capabilities *adapter, sampler_entry *entry)
 {
-    sampler_entry *entry =
-        source_add_sampler(source, kind, name, name, VK_QUERY_TYPE_PIPELINE_STATISTICS);
+    gtally_need need = {.flags = GTALLY_NEED_OPTIONAL | GTALLY_NEED_IF_PROGRAM_HAS_EXTENSION,
+                        .extension = VK_NV_MESH_SHADER_EXTENSION_NAME};
+    if (adapter->nv_mesh_shaders)
+        entry->mesh_needs |= source_add_need(entry, need);
+    need.extension = VK_EXT_MESH_SHADER_EXTENSION_NAME;
+    if (adapter->mesh_shaders)
+        entry->mesh_needs |= source_add_need(entry, need);
+    need.feature_name = "meshShaderQueries";
+    need.feature =
+        FEATURE(VkPhysicalDeviceMeshShaderFeaturesEXT,
+                VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT, meshShaderQueries);
+    if (adapter->mesh_statistics)
+        entry->optional_need = source_add_need(entry, need);
+}
+
+bool statistics_add(gtally_source *source)
+{
+    static const sampler_kind kind = {
+        .queue_support = queue_support, .fill_pool = fill_pool, .decode = decode};
+    sampler_entry *entry = source_add_sampler(source, &kind, "statistics", "statistics",
+                                              VK_QUERY_TYPE_PIPELINE_STATISTICS);
     /* A query drains a GPU's pipe. A CPU driver has drained its own for the timestamp already. */
     entry->info->flags = source->adapter.runs_on_cpu ? 0 : GTALLY_SAMPLER_COSTLY;
     if (source->adapter.statistics) {
@@ -124,30 +173,11 @@ static sampler_entry *add_sampler(gtally_source *source, const sampler_kind *kin
         entry->info->problem =
             "the driver lacks the feature pipelineStatisticsQuery; try a newer one";
     }
-    return entry;
-}
-
-bool statistics_add(gtally_source *source)
-{
-    static const sampler_kind kind = {
-        .queue_support = queue_support, .fill_pool = fill_pool, .decode = decode};
-    static const sampler_kind mesh_kind = {
-        .queue_support = mesh_queue_support, .fill_pool = fill_pool, .decode = decode};
-
-    if (!source_add_counters(source, add_sampler(source, &kind, "statistics"), "pipeline", rows,
-                             GTALLY_COUNT_OF(rows)))
+    add_mesh_needs(&source->adapter, entry);
+    if (!source_add_counters(source, entry, "pipeline", rows, GTALLY_COUNT_OF(rows)))
         return false;
     if (!source->adapter.mesh_statistics)
         return true;
-    sampler_entry *mesh = add_sampler(source, &mesh_kind, "mesh_statistics");
-    mesh->optional_need = source_add_need(
-        mesh, (gtally_need){
-                  .flags = GTALLY_NEED_OPTIONAL | GTALLY_NEED_IF_PROGRAM_HAS_EXTENSION,
-                  .extension = VK_EXT_MESH_SHADER_EXTENSION_NAME,
-                  .feature_name = "meshShaderQueries",
-                  .feature = FEATURE(VkPhysicalDeviceMeshShaderFeaturesEXT,
-                                     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT,
-                                     meshShaderQueries),
-              });
-    return source_add_counters(source, mesh, "pipeline", mesh_rows, GTALLY_COUNT_OF(mesh_rows));
+    source_add_block(source, entry, "mesh_statistics");
+    return source_add_counters(source, entry, "pipeline", mesh_rows, GTALLY_COUNT_OF(mesh_rows));
 }

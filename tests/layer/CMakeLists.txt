@@ -17,3 +17,8 @@ gtally_add_suite(layer-registry SOURCES registry.c LIBRARIES test_known_answers 
 add_executable(transfers-work transfers_work.c)
 target_link_libraries(transfers-work PRIVATE work_vulkan)
 gtally_add_suite(layer-direct-counts SOURCES direct_counts.c LIBRARIES test_known_answers)
+
+file(GLOB sources CONFIGURE_DEPENDS current/*.c)
+add_executable(current-work ${sources})
+target_link_libraries(current-work PRIVATE work_vulkan)
+gtally_add_suite(layer-current SOURCES current.c LIBRARIES test_known_answers)

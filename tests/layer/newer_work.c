@@ -2,6 +2,8 @@
  *
  *     newer-work all        each of newer_commands.def, on the simulated driver
  *     newer-work tiles      a dispatch for each tile, between two others, on the same
+ *     newer-work take|use   gets a command that no registry has, or also records it, on the same
+ *     newer-work leave      three submits, of which it waits for none before it exits, on the same
  *     newer-work addresses  2,048 groups by address, between two single ones, on a real driver */
 #include "workloads/vulkan/internals.h"
 
@@ -33,6 +35,17 @@ static void record(const work_vk *vk, VkCommandBuffer commands, const char *name
     typedef void command(VkCommandBuffer, const void *, long, long, long, long, long, long);
     ((command *)vkGetDeviceProcAddr(vk->device, name))(
         commands, strstr(name, "Properties") ? NULL : zeros, 0, 0, 0, 0, 0, 0);
+}
+
+static void take_unknown(const work_vk *vk, VkCommandBuffer commands, bool is_used)
+{
+    typedef VkResult command(VkCommandBuffer, uint32_t, float, uint64_t, uint32_t, uint32_t,
+                             uint32_t, uint32_t, double, uint64_t);
+    command *unknown = (command *)vkGetDeviceProcAddr(vk->device, "vkCmdOfTomorrowEXT");
+    if (is_used)
+        printf("result %d\n", unknown(commands, 1, 2.5F, 3, 4, 5, 6, 7, 8.5, UINT64_C(9) << 40));
+    else
+        printf("taken %d\n", unknown && !vkGetDeviceProcAddr(vk->device, "vkCmdOfNoDayEXT"));
 }
 
 static void dispatch_by_address(work_vk *vk, VkCommandBuffer commands, uint32_t groups)
@@ -75,6 +88,16 @@ int main(int argc, char **argv)
     work_vk_dispatch(vk, commands, pipeline, 1, 1);
     if (is_real) {
         dispatch_by_address(vk, commands, 2048);
+    } else if (strcmp(mode, "take") == 0 || strcmp(mode, "use") == 0) {
+        take_unknown(vk, commands, strcmp(mode, "use") == 0);
+    } else if (strcmp(mode, "leave") == 0) {
+        for (uint32_t groups = 1; groups <= 3; groups++) {
+            commands = work_vk_begin(vk, NULL, 0);
+            work_vk_dispatch(vk, commands, pipeline, groups, 1);
+            work_vk_end(commands);
+            work_vk_submit(vk->queue, 1, &commands);
+        }
+        return 0;
     } else if (strcmp(mode, "tiles") == 0) {
         record(vk, commands, "vkCmdBeginPerTileExecutionQCOM");
         record(vk, commands, "vkCmdDispatchTileQCOM");

@@ -77,6 +77,33 @@ START_TEST(the_inspector_numbers_them_alike)
                          i + 1);
 }
 
+START_TEST(using_an_unknown_command_makes_the_run_incomplete)
+{
+    offer_newer_commands();
+    const test_output output = test_run("gputally record -o run.gtally -- newer-work use");
+    ck_assert_int_ne(output.status, 0);
+    test_assert_contains(output.err, "used vkCmdOfTomorrowEXT");
+    test_assert_contains(output.out, "result 5\n"); /* VK_INCOMPLETE: all arguments arrived */
+    test_assert_contains(test_run("gputally report run.gtally*").err, "vkCmdOfTomorrowEXT");
+}
+
+/* Libraries that load functions take every one that they know. */
+START_TEST(only_taking_one_does_not)
+{
+    offer_newer_commands();
+    const test_output output = test_run_ok("gputally stat -- newer-work take");
+    test_assert_contains(output.out, "taken 1\n");
+    ck_assert_ptr_null(strstr(output.err, "Tomorrow"));
+}
+
+START_TEST(results_are_collected_before_the_drivers_exit_handlers)
+{
+    offer_newer_commands();
+    setenv("GTALLY_SIM_STATIC_OBJECTS", "1", 1);
+    assert_events(stat_rows("--by event -c " COUNTS, "leave"), "dispatch:1 dispatch:2 dispatch:3",
+                  0);
+}
+
 START_TEST(a_real_dispatch_by_address_is_counted)
 {
     test_use_driver(1);
@@ -109,6 +136,9 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, no_query_is_active_in_video_coding, 0, 2);
     tcase_add_test(tests, nothing_is_recorded_in_per_tile_execution);
     tcase_add_test(tests, the_inspector_numbers_them_alike);
+    tcase_add_test(tests, using_an_unknown_command_makes_the_run_incomplete);
+    tcase_add_test(tests, only_taking_one_does_not);
+    tcase_add_test(tests, results_are_collected_before_the_drivers_exit_handlers);
     if (test_driver_count() > 1)
         tcase_add_test(tests, a_real_dispatch_by_address_is_counted);
     if (getenv("GTALLY_TEST_NEW_MESA") && test_has_program("python3")) {

@@ -48,6 +48,10 @@ static bool gather_fact(gtally_map *pipelines, const gtally_pipeline_fact_record
     const char *equals = strchr(record->text, '=');
     if (!known || !equals)
         return true;
+    if (value_of(record->text, GTALLY_CACHED_FACT)) {
+        known->cached_hash = strtoull(equals + 1, NULL, 16);
+        return true;
+    }
     if (!value_of(record->text, GTALLY_PART_FACT))
         return add_fact(known, record->text, (size_t)(equals - record->text), equals + 1);
     gtally_gathered_pipeline *part =
@@ -63,7 +67,7 @@ bool gtally_gather_pipeline_record(gtally_map *pipelines, const gtally_record *r
             pipelines, (gtally_key){.numbers = {defined->pipeline}}, sizeof *known);
         if (!known)
             return false;
-        known->hash = defined->hash;
+        known->hash = known->cached_hash = defined->hash;
         known->stages = defined->stages;
     } else if (record->type == GTALLY_RECORD_PIPELINE_NAME) {
         const gtally_pipeline_name_record *named = (const void *)record;
@@ -128,12 +132,27 @@ static bool has_origin(const gtally_gathered_pipeline *pipeline)
     return found;
 }
 
+/* A program may fetch a shader object's binary after it has bound that in a set. */
+static bool add_cached_fact(gtally_gathered_pipeline *pipeline)
+{
+    if (pipeline->parts.count)
+        pipeline->cached_hash = 0;
+    for (size_t i = 0; i < pipeline->parts.count; i++)
+        pipeline->cached_hash += pipeline->parts.items[i]->cached_hash;
+    char hash[17];
+    snprintf(hash, sizeof hash, "%016" PRIx64, pipeline->cached_hash);
+    return pipeline->cached_hash == pipeline->hash ||
+           add_fact(pipeline, GTALLY_CACHED_FACT, strlen(GTALLY_CACHED_FACT), hash);
+}
+
 static void finish(gtally_store *store, gtally_map *pipelines, const label_follower *labels,
                    const char *name_switch)
 {
     const char *label = gtally_pipeline_fact_names[GTALLY_FACT_LABEL];
     bool any_used = false, any_named = labels->has_seen_any;
     for (gtally_gathered_pipeline *known = NULL; (known = gtally_map_next(pipelines, known));) {
+        if (known->is_used && !add_cached_fact(known))
+            gtally_store_lack_memory(store);
         any_used |= known->is_used;
         any_named |= known->is_used && has_origin(known);
         if (known->is_used && labels->has_seen_any &&
@@ -201,6 +220,17 @@ static int64_t intern(gtally_store *store, const gtally_gathered_pipeline *known
                                                  .texts = {name, hash}});
 }
 
+/* So that a later pass or repeat, whose program has it in its cache, joins the same row. */
+static void add_cached_key(gtally_store *store, const gtally_gathered_pipeline *known)
+{
+    gtally_gathered_pipeline cached = *known;
+    cached.hash = known->cached_hash;
+    gtally_hash_name hash_name;
+    gtally_store_add_key(store, GTALLY_TABLE_PIPELINES,
+                         (gtally_key){{cached.hash}, gtally_stored_name(&cached, &hash_name)},
+                         known->id);
+}
+
 bool gtally_use_pipeline(gtally_store *store, const gtally_map *pipelines, uint32_t pipeline,
                          int64_t *id, bool *first_use)
 {
@@ -211,6 +241,7 @@ bool gtally_use_pipeline(gtally_store *store, const gtally_map *pipelines, uint3
     if (*first_use) {
         known->id = intern(store, known);
         store_facts(store, known);
+        add_cached_key(store, known);
     }
     *id = known->id;
     return true;

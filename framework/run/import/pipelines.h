@@ -12,6 +12,7 @@
 /* The map of them goes by the file's ids, and starts zeroed. */
 typedef struct gtally_gathered_pipeline {
     uint64_t hash;
+    uint64_t cached_hash; /* as GTALLY_CACHED_FACT; `hash` if it has none */
     uint32_t stages;
     char *given_name; /* by the program, or NULL */
     GTALLY_ARRAY(struct gtally_gathered_pipeline *)

@@ -1,3 +1,4 @@
+#include "vulkan/layer_common/cached.h"
 #include "vulkan/layer_common/executables.h"
 #include "vulkan/layer_common/layer.h"
 
@@ -52,6 +53,7 @@ VkResult gtally_device_create(gtally_device *device, gtally_device_creation *cre
     device->allocator =
         gtally_allocator_make(&device->vulkan, device->handle, device->next_proc_addr);
     device->keeps_statistics = gtally_executables_are_enabled(creation->enabled);
+    device->has_identifiers = gtally_identifiers_are_enabled(program);
     gtally_dispatch_load(&device->beneath, device, creation->enabled, gtally_device_function);
     return gtally_handle_map_put(&gtally_all_handles.devices, gtally_dispatch_key(device->handle),
                                  device)
@@ -66,11 +68,12 @@ static void destroy(gtally_device *device, const VkAllocationCallbacks *allocato
         device->beneath.DestroyDevice(device->handle, allocator);
     }
     gtally_queues_forget(device);
-    gtally_handle_map *const maps[] = {&device->shader_modules,   &device->pipelines,
-                                       &device->module_summaries, &device->pass_formats,
-                                       &device->identities,       &device->shader_sets,
-                                       &device->buffer_sizes,     &device->image_sizes,
-                                       &device->view_sizes,       &device->swapchain_sizes};
+    gtally_handle_map *const maps[] = {
+        &device->shader_modules,    &device->pipelines,          &device->module_summaries,
+        &device->pass_formats,      &device->identities,         &device->shader_sets,
+        &device->buffer_sizes,      &device->image_sizes,        &device->view_sizes,
+        &device->swapchain_sizes,   &device->identified_modules, &device->cached_identities,
+        &device->deferred_creations};
     for (size_t i = 0; i < GTALLY_COUNT_OF(maps); i++)
         gtally_handle_map_clear(maps[i], free);
     free(device);

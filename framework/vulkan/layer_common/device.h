@@ -5,6 +5,7 @@
 
 #include "vulkan/layer_common/dispatch.h"
 #include "vulkan/layer_common/instance.h"
+#include "vulkan/layer_common/newer_commands.h"
 #include "vulkan/queries/memory.h"
 #include "vulkan/registry/commands.h"
 
@@ -14,6 +15,7 @@ typedef struct gtally_device {
     PFN_vkGetDeviceProcAddr next_proc_addr;
     PFN_vkSetDeviceLoaderData set_loader_data; /* for a command buffer that a layer allocates */
     gtally_dispatch beneath;
+    _Atomic(PFN_vkVoidFunction) newer_commands[GTALLY_MOST_NEWER_COMMANDS]; /* once used */
     gtally_allocator allocator;
     bool keeps_statistics; /* of pipelines; see executables.h */
 
@@ -21,7 +23,8 @@ typedef struct gtally_device {
     uint32_t queue_count;
     gtally_handle_map command_pools;
     gtally_handle_map shader_modules;
-    gtally_handle_map pipelines; /* shader objects too */
+    gtally_handle_map pipelines;          /* shader objects too */
+    gtally_handle_map deferred_creations; /* of pipelines, by their operation */
 
     gtally_handle_map buffer_sizes, image_sizes, view_sizes, swapchain_sizes; /* for sizes.h */
 
@@ -29,6 +32,11 @@ typedef struct gtally_device {
     gtally_handle_map module_summaries, pass_formats, identities, shader_sets;
     pthread_mutex_t shader_set_lock; /* for adding one; it comes before the layer's locks */
     atomic_bool has_pipelines;
+    /* For cached.h. Both maps go by the hash of what a program would give. */
+    bool has_identifiers;
+    gtally_handle_map identified_modules, cached_identities;
+    pthread_mutex_t cache_lock; /* for adding to them */
+
     _Atomic(const char *) label_pattern; /* a layer may set it; see `is_label_chosen` */
 } gtally_device;
 

@@ -48,6 +48,16 @@ bool gtally_executables_are_enabled(const VkDeviceCreateInfo *info)
            gtally_device_has_feature(info, &need);
 }
 
+static bool has_binaries(const void *chain)
+{
+    const VkPipelineBinaryInfoKHR *given =
+        gtally_chain_find(chain, VK_STRUCTURE_TYPE_PIPELINE_BINARY_INFO_KHR);
+    const VkPipelineCreateFlags2CreateInfo *wider =
+        gtally_chain_find(chain, VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO);
+    return (given && given->binaryCount) ||
+           (wider && (wider->flags & VK_PIPELINE_CREATE_2_CAPTURE_DATA_BIT_KHR));
+}
+
 const void *gtally_executables_ask(const gtally_device *device, const void *infos, uint32_t count,
                                    size_t info_bytes, gtally_arena *arena)
 {
@@ -58,6 +68,9 @@ const void *gtally_executables_ask(const gtally_device *device, const void *info
         device->keeps_statistics ? gtally_arena_copy(arena, infos, count, info_bytes) : NULL;
     for (uint32_t i = 0; copies && i < count; i++) {
         VkComputePipelineCreateInfo *info = (void *)(copies + i * info_bytes);
+        /* Binaries hold no statistics, and must be made and used with the same flags. */
+        if (has_binaries(info->pNext))
+            return infos;
         const uint32_t wider_type = VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO;
         VkPipelineCreateFlags2CreateInfo *wider = gtally_chain_own(arena, &info->pNext, wider_type);
         if (wider)

@@ -28,6 +28,7 @@ PFN_vkVoidFunction gtally_base_hook_find(const char *name);
 
 extern const gtally_hook gtally_instance_hooks[], gtally_device_hooks[], gtally_queue_hooks[],
     gtally_command_buffer_hooks[], gtally_pipeline_hooks[], gtally_label_hooks[],
-    gtally_event_hooks[], gtally_offer_hooks[], gtally_target_hooks[], gtally_size_hooks[];
+    gtally_event_hooks[], gtally_offer_hooks[], gtally_target_hooks[], gtally_size_hooks[],
+    gtally_cached_hooks[];
 
 #endif

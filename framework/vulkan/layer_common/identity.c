@@ -3,9 +3,11 @@
 #include "records/shaders.h"
 #include "util/array.h"
 #include "util/utf8.h"
+#include "vulkan/layer_common/cached.h"
 #include "vulkan/layer_common/pipeline_parts.h"
 #include "vulkan/layer_common/targets.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,32 +20,41 @@ enum { OBJECT_NAME_BYTES = 128 };
 typedef struct identity_sum {
     uint64_t hash;
     VkShaderStageFlags stages;
-    uint32_t instruction_count;
+    gtally_code_facts code;
     int ranks[GTALLY_FACT_COUNT]; /* of the stage that gave the group of facts; 0 if none has */
     char facts[GTALLY_FACT_COUNT][GTALLY_FACT_BYTES];
 } identity_sum;
 
 gtally_pipeline_recipe gtally_compute_recipe(const VkComputePipelineCreateInfo *info)
 {
-    return (gtally_pipeline_recipe){.stages = &info->stage, .stage_count = 1};
+    return (gtally_pipeline_recipe){.stages = &info->stage, .stage_count = 1, .chain = info->pNext};
 }
 
 gtally_pipeline_recipe gtally_graphics_recipe(const VkGraphicsPipelineCreateInfo *info)
 {
-    return (gtally_pipeline_recipe){info->pStages, gtally_stage_count_of(info),
-                                    gtally_libraries_of(info), info,
-                                    .is_library = gtally_is_library(info->pNext, info->flags)};
+    return (gtally_pipeline_recipe){info->pStages,
+                                    gtally_stage_count_of(info),
+                                    gtally_libraries_of(info),
+                                    info,
+                                    .is_library = gtally_is_library(info->pNext, info->flags),
+                                    .chain = info->pNext};
 }
 
 gtally_pipeline_recipe gtally_ray_recipe(const VkRayTracingPipelineCreateInfoKHR *info)
 {
     return (gtally_pipeline_recipe){info->pStages, info->stageCount, info->pLibraryInfo,
-                                    .is_library = gtally_is_library(info->pNext, info->flags)};
+                                    .is_library = gtally_is_library(info->pNext, info->flags),
+                                    .chain = info->pNext};
 }
 
 gtally_pipeline_recipe gtally_object_recipe(const VkShaderCreateInfoEXT *info,
                                             gtally_object_stage *stage)
 {
+    if (info->codeType != VK_SHADER_CODE_TYPE_SPIRV_EXT) {
+        *stage = (gtally_object_stage){.stage = {.stage = info->stage, .pName = "main"}};
+        return (gtally_pipeline_recipe){&stage->stage, 1, .is_object = true,
+                                        .binary_hash = XXH3_64bits(info->pCode, info->codeSize)};
+    }
     *stage = (gtally_object_stage){{.pNext = &stage->code,
                                     .stage = info->stage,
                                     .pName = info->pName ? info->pName : "",
@@ -64,8 +75,7 @@ static bool has_word(const char *words, const char *word, size_t length)
     return false;
 }
 
-static void add_part(identity_sum *sum, const gtally_pipeline_traits *part,
-                     uint32_t instruction_count)
+static void add_part(identity_sum *sum, const gtally_pipeline_traits *part, gtally_code_facts code)
 {
     /* Facts that are read together come from one stage. */
     static const gtally_fact_kind groups[][2] = {{GTALLY_FACT_MODULE, GTALLY_FACT_ENTRY},
@@ -75,7 +85,9 @@ static void add_part(identity_sum *sum, const gtally_pipeline_traits *part,
                                                  {GTALLY_FACT_VERTEX, GTALLY_FACT_VERTEX}};
     sum->hash += part->hash;
     sum->stages |= part->stages;
-    sum->instruction_count += instruction_count;
+    sum->code.instruction_count += code.instruction_count;
+    sum->code.cached_hash += code.cached_hash;
+    sum->code.lacks_spirv |= code.lacks_spirv;
     for (size_t g = 0; g < GTALLY_COUNT_OF(groups); g++) {
         const gtally_fact_kind first = groups[g][0], last = groups[g][1];
         bool has_any = false;
@@ -99,9 +111,9 @@ static void add_part(identity_sum *sum, const gtally_pipeline_traits *part,
 
 static gtally_identity *finish(identity_sum *sum, size_t name_bytes)
 {
-    if (sum->instruction_count)
+    if (sum->code.instruction_count)
         snprintf(sum->facts[GTALLY_FACT_INSTRUCTIONS], GTALLY_FACT_BYTES, "%u",
-                 sum->instruction_count);
+                 sum->code.instruction_count);
     size_t bytes = name_bytes;
     for (int fact = 0; fact < GTALLY_FACT_COUNT; fact++)
         bytes += strlen(sum->facts[fact]) + 1;
@@ -110,7 +122,7 @@ static gtally_identity *finish(identity_sum *sum, size_t name_bytes)
         return NULL;
     identity->traits = (gtally_pipeline_traits){sum->hash, sum->stages,
                                                 .given_name = name_bytes ? identity->texts : NULL};
-    identity->instruction_count = sum->instruction_count;
+    identity->code = sum->code;
     char *end = identity->texts + name_bytes;
     for (int fact = 0; fact < GTALLY_FACT_COUNT; fact++) {
         identity->traits.facts[fact] = end;
@@ -123,8 +135,69 @@ const gtally_module_summary *gtally_identify_module(gtally_device *device, VkSha
                                                     const VkShaderModuleCreateInfo *info)
 {
     gtally_module_summary *summary = gtally_summarize_module(info->pCode, info->codeSize);
+    if (summary)
+        gtally_remember_identifier(device, info, summary);
     return gtally_device_keep(&device->module_summaries, GTALLY_KEY(handle), summary) ? summary
                                                                                       : NULL;
+}
+
+static gtally_code_facts code_of(const gtally_identity *identity)
+{
+    gtally_code_facts code = identity->code;
+    const uint64_t binary_hash = identity->binary_hash;
+    code.cached_hash = binary_hash ? binary_hash : code.cached_hash;
+    return code;
+}
+
+static identity_sum sum_of(const gtally_identity *identity)
+{
+    identity_sum sum = {0};
+    add_part(&sum, &identity->traits, code_of(identity));
+    return sum;
+}
+
+/* Binaries say what runs. The shaders that they were made from may be given too, or may not. */
+static void add_binaries(gtally_device *device, const gtally_pipeline_recipe *recipe,
+                         identity_sum *sum)
+{
+    const VkPipelineBinaryInfoKHR *given =
+        gtally_chain_find(recipe->chain, VK_STRUCTURE_TYPE_PIPELINE_BINARY_INFO_KHR);
+    const uint64_t hash =
+        given ? gtally_binaries_hash_of(device, given->pPipelineBinaries, given->binaryCount)
+              : recipe->binary_hash;
+    if (!hash)
+        return;
+    const gtally_identity *known = gtally_handle_map_find(&device->cached_identities, hash);
+    if ((sum->code.lacks_spirv || !sum->stages) && known)
+        *sum = sum_of(known);
+    else if (sum->code.lacks_spirv || !sum->stages)
+        sum->hash = hash;
+    sum->code.cached_hash = hash;
+}
+
+static gtally_identity *follow_binary(gtally_device *device, uint64_t handle, uint64_t hash)
+{
+    gtally_identity *identity = hash ? gtally_handle_map_find(&device->identities, handle) : NULL;
+    if (!identity)
+        return NULL;
+    identity->binary_hash = hash;
+    identity_sum sum = sum_of(identity);
+    gtally_remember(device, &device->cached_identities, hash, finish(&sum, 0));
+    return identity;
+}
+
+gtally_identity *gtally_follow_binaries(gtally_device *device, VkPipeline pipeline,
+                                        const VkPipelineBinaryHandlesInfoKHR *binaries)
+{
+    return follow_binary(device, GTALLY_KEY(pipeline),
+                         gtally_binaries_hash_of(device, binaries->pPipelineBinaries,
+                                                 binaries->pipelineBinaryCount));
+}
+
+gtally_identity *gtally_follow_shader_binary(gtally_device *device, VkShaderEXT shader,
+                                             const void *binary, size_t bytes)
+{
+    return follow_binary(device, GTALLY_KEY(shader), XXH3_64bits(binary, bytes));
 }
 
 gtally_identity *gtally_identify(gtally_device *device, uint64_t handle,
@@ -135,19 +208,21 @@ gtally_identity *gtally_identify(gtally_device *device, uint64_t handle,
         gtally_stage_facts stage;
         if (!gtally_find_stage_facts(device, &recipe->stages[i], &stage))
             return NULL;
-        add_part(&sum, &stage.traits, stage.instruction_count);
+        add_part(&sum, &stage.traits, stage.code);
         free(stage.own_summary);
     }
     if (recipe->graphics) {
         const gtally_target_text target = gtally_target_of(device, recipe->graphics);
-        add_part(&sum, &(gtally_pipeline_traits){.facts[GTALLY_FACT_TARGET] = target.text}, 0);
+        add_part(&sum, &(gtally_pipeline_traits){.facts[GTALLY_FACT_TARGET] = target.text},
+                 (gtally_code_facts){0});
     }
     for (uint32_t i = 0; recipe->libraries && i < recipe->libraries->libraryCount; i++) {
         const gtally_identity *library = gtally_handle_map_find(
             &device->identities, GTALLY_KEY(recipe->libraries->pLibraries[i]));
         if (library)
-            add_part(&sum, &library->traits, library->instruction_count);
+            add_part(&sum, &library->traits, code_of(library));
     }
+    add_binaries(device, recipe, &sum);
     gtally_identity *identity = finish(&sum, recipe->is_object ? OBJECT_NAME_BYTES : 0);
     return gtally_device_keep(&device->identities, handle, identity) ? identity : NULL;
 }
@@ -168,8 +243,13 @@ gtally_identity *gtally_follow_name(gtally_device *device, VkObjectType type, ui
     gtally_identity *identity = type == VK_OBJECT_TYPE_PIPELINE || type == VK_OBJECT_TYPE_SHADER_EXT
                                     ? gtally_handle_map_find(&device->identities, handle)
                                     : NULL;
+    gtally_module_summary *copy =
+        module ? gtally_handle_map_find(&device->identified_modules, module->identifier_hash)
+               : NULL;
     if (module)
         gtally_utf8_copy(module->name, sizeof module->name, name ? name : "");
+    if (copy)
+        gtally_utf8_copy(copy->name, sizeof copy->name, name ? name : "");
     if (identity && identity->traits.given_name)
         gtally_utf8_copy(identity->texts, OBJECT_NAME_BYTES, name ? name : "");
     return identity;
@@ -183,7 +263,7 @@ static gtally_identity *join(const gtally_shader_set *set)
         char vertex[32] = "";
         gtally_write_vertex_fact(vertex, sizeof vertex, &part);
         part.facts[GTALLY_FACT_VERTEX] = vertex;
-        add_part(&sum, &part, set->parts[i]->instruction_count);
+        add_part(&sum, &part, code_of(set->parts[i]));
     }
     gtally_identity *identity = finish(&sum, OBJECT_NAME_BYTES);
     if (identity)
@@ -248,6 +328,15 @@ void gtally_write_pipeline_fact(gtally_record_writer *writer, uint32_t id, const
         record->pipeline = id;
 }
 
+void gtally_write_cached_hash(const gtally_identity *identity, gtally_record_writer *writer)
+{
+    const uint64_t hash = code_of(identity).cached_hash;
+    char text[2 * sizeof hash + 1];
+    snprintf(text, sizeof text, "%016" PRIx64, hash);
+    if (hash != identity->traits.hash)
+        gtally_write_pipeline_fact(writer, identity->id, GTALLY_CACHED_FACT, text);
+}
+
 void gtally_identity_write(const gtally_identity *identity, const gtally_shader_set *set,
                            gtally_record_writer *writer)
 {
@@ -260,6 +349,7 @@ void gtally_identity_write(const gtally_identity *identity, const gtally_shader_
     for (int fact = 0; fact < GTALLY_FACT_COUNT; fact++)
         gtally_write_pipeline_fact(writer, identity->id, gtally_pipeline_fact_names[fact],
                                    traits->facts[fact]);
+    gtally_write_cached_hash(identity, writer);
     for (uint32_t i = 0; set && i < set->count; i++) {
         char part[16];
         snprintf(part, sizeof part, "%u", set->parts[i]->id);

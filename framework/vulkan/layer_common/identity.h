@@ -14,7 +14,8 @@ typedef struct gtally_identity {
     /* The hash is the sum of its shaders', so neither their order nor a split into libraries
      * matters. Only a shader object keeps the program's name. */
     gtally_pipeline_traits traits;
-    uint32_t instruction_count;
+    gtally_code_facts code;
+    _Atomic uint64_t binary_hash; /* once the program has fetched its binaries; see cached.h */
     /* The layer sets these. */
     uint32_t id;            /* in the records */
     atomic_bool is_chosen;  /* the user asked about its work */
@@ -31,6 +32,8 @@ typedef struct gtally_pipeline_recipe {
     const VkGraphicsPipelineCreateInfo *graphics;    /* NULL for other kinds */
     bool is_library;
     bool is_object;
+    const void *chain;    /* of a pipeline's create info */
+    uint64_t binary_hash; /* of a shader object that is made from its binary; else 0 */
 } gtally_pipeline_recipe;
 
 gtally_pipeline_recipe gtally_compute_recipe(const VkComputePipelineCreateInfo *info);
@@ -51,6 +54,13 @@ const gtally_module_summary *gtally_identify_module(gtally_device *device, VkSha
                                                     const VkShaderModuleCreateInfo *info);
 gtally_identity *gtally_identify(gtally_device *device, uint64_t handle,
                                  const gtally_pipeline_recipe *recipe);
+
+/* When the program has fetched the binaries of a pipeline, or the binary of a shader object. Each
+ * gives the identity, if it has one, with its `binary_hash` set. */
+gtally_identity *gtally_follow_binaries(gtally_device *device, VkPipeline pipeline,
+                                        const VkPipelineBinaryHandlesInfoKHR *binaries);
+gtally_identity *gtally_follow_shader_binary(gtally_device *device, VkShaderEXT shader,
+                                             const void *binary, size_t bytes);
 
 /* For the program's naming of any object. Gives the identity, if it has one. */
 gtally_identity *gtally_follow_name(gtally_device *device, VkObjectType type, uint64_t handle,
@@ -74,6 +84,7 @@ gtally_identity *gtally_bound_identity(const gtally_command_buffer *buffer, gtal
 /* Records, once it has its id. `set` is NULL unless it is one. */
 void gtally_identity_write(const gtally_identity *identity, const gtally_shader_set *set,
                            gtally_record_writer *writer);
+void gtally_write_cached_hash(const gtally_identity *identity, gtally_record_writer *writer);
 void gtally_write_pipeline_name(gtally_record_writer *writer, uint32_t id, const char *name);
 void gtally_write_pipeline_fact(gtally_record_writer *writer, uint32_t id, const char *name,
                                 const char *value);

@@ -47,12 +47,14 @@ static const gtally_dispatch *label_queue(VkQueue handle, gtally_label_action ac
 {
     gtally_queue *queue = gtally_queue_of(handle);
     const char *text = info && info->pLabelName ? info->pLabelName : "";
+    gtally_queue_lock(queue);
     if (queue && action == GTALLY_LABEL_OPEN)
         gtally_label_stack_push(&queue->own_labels, text);
     if (queue && action == GTALLY_LABEL_CLOSE)
         gtally_label_stack_pop(&queue->own_labels);
     if (queue && gtally_this_layer.label_queue)
         gtally_this_layer.label_queue(queue, action, text);
+    gtally_queue_unlock(queue);
     return &gtally_device_of(handle)->beneath;
 }
 

@@ -36,6 +36,9 @@ typedef struct gtally_layer {
     /* The layer's own hook for a device function, or NULL. It takes the place of the base's. */
     PFN_vkVoidFunction (*find_hook)(const char *name);
 
+    /* Optional. See newer_commands.h. The text is for the user: the results are incomplete. */
+    void (*note_newer_command)(const char *text);
+
     /* Changes a copy of the program's info, with memory that lasts through vkCreateInstance. */
     void (*amend_instance)(VkInstanceCreateInfo *info, gtally_arena *arena);
     void (*start_instance)(const gtally_instance *instance);

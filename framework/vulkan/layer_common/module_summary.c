@@ -98,3 +98,15 @@ gtally_module_summary *gtally_summarize_module(const void *code, size_t bytes)
     free(module.ids);
     return summary;
 }
+
+gtally_module_summary *gtally_copy_summary(const gtally_module_summary *summary)
+{
+    const size_t bytes = (size_t)((const char *)(summary->constants + summary->constant_count) -
+                                  (const char *)summary);
+    gtally_module_summary *copy = malloc(bytes);
+    if (copy) {
+        memcpy(copy, summary, bytes);
+        copy->constants = (void *)(copy->entries + copy->entry_count);
+    }
+    return copy;
+}

@@ -36,6 +36,8 @@ typedef struct gtally_constant_summary {
 
 typedef struct gtally_module_summary {
     uint64_t hash; /* XXH3 of the code */
+    /* Of its VK_EXT_shader_module_identifier, for the caller to set; 0 if that is not known. */
+    uint64_t identifier_hash;
     char name[64]; /* for the caller to set, if the program names the module */
     char source[128];
     uint32_t entry_count, constant_count;
@@ -43,8 +45,9 @@ typedef struct gtally_module_summary {
     gtally_entry_summary entries[];
 } gtally_module_summary;
 
-/* One block, which the caller frees. NULL if memory ran out. */
+/* Each gives one block, which the caller frees. NULL if memory ran out. */
 gtally_module_summary *gtally_summarize_module(const void *code, size_t bytes);
+gtally_module_summary *gtally_copy_summary(const gtally_module_summary *summary);
 
 /* Adds a word of the program's to a list, if it fits, with '_' for what would split it. */
 void gtally_append_word(char *list, size_t list_bytes, const char *word, size_t length);

@@ -24,6 +24,7 @@ bool gtally_queues_list(gtally_device *device, const VkDeviceCreateInfo *info)
                                .family = family->queueFamilyIndex,
                                .index = index,
                                .flags = family->flags,
+                               .lock = PTHREAD_MUTEX_INITIALIZER,
                                .takes_boundaries = takes_boundaries};
     }
     return device->queues;
@@ -46,6 +47,23 @@ gtally_queue *gtally_queue_of(VkQueue handle)
             return queue_at(device, i);
     }
     return NULL;
+}
+
+static bool is_shared(const gtally_queue *queue)
+{
+    return queue && (queue->flags & VK_DEVICE_QUEUE_CREATE_INTERNALLY_SYNCHRONIZED_BIT_KHR);
+}
+
+void gtally_queue_lock(gtally_queue *queue)
+{
+    if (is_shared(queue))
+        pthread_mutex_lock(&queue->lock);
+}
+
+void gtally_queue_unlock(gtally_queue *queue)
+{
+    if (is_shared(queue))
+        pthread_mutex_unlock(&queue->lock);
 }
 
 static void track(const gtally_device *device, const VkDeviceQueueInfo2 *info, VkQueue handle)
@@ -78,8 +96,11 @@ static VKAPI_ATTR void VKAPI_CALL hook_GetDeviceQueue2(VkDevice handle,
 static VkResult submit(VkQueue handle, gtally_batches batches, VkFence fence)
 {
     gtally_queue *queue = gtally_queue_of(handle);
-    return queue ? gtally_this_layer.submit(queue, &batches, fence)
-                 : gtally_batches_submit(&batches, handle, fence);
+    gtally_queue_lock(queue);
+    const VkResult result = queue ? gtally_this_layer.submit(queue, &batches, fence)
+                                  : gtally_batches_submit(&batches, handle, fence);
+    gtally_queue_unlock(queue);
+    return result;
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL hook_QueueSubmit(VkQueue queue, uint32_t count,

@@ -2,6 +2,7 @@
 
 #include "util/array.h"
 #include "util/utf8.h"
+#include "vulkan/layer_common/cached.h"
 #include "vulkan/layer_common/spirv_words.h"
 #include "vulkan/queries/chain.h"
 
@@ -134,18 +135,23 @@ static const VkShaderModuleCreateInfo *inline_code_of(const VkPipelineShaderStag
     return gtally_chain_find(stage->pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
 }
 
+/* That of its module, or of one that had its identifier. */
+static const gtally_module_summary *known_summary_of(gtally_device *device,
+                                                     const VkPipelineShaderStageCreateInfo *stage)
+{
+    return stage->module
+               ? gtally_handle_map_find(&device->module_summaries, GTALLY_KEY(stage->module))
+               : gtally_handle_map_find(&device->identified_modules,
+                                        gtally_identifier_hash_of(stage));
+}
+
 uint64_t gtally_code_hash_of(gtally_device *device, const VkPipelineShaderStageCreateInfo *stage)
 {
-    const gtally_module_summary *module =
-        gtally_handle_map_find(&device->module_summaries, GTALLY_KEY(stage->module));
+    const gtally_module_summary *module = known_summary_of(device, stage);
     if (module)
         return module->hash;
     const VkShaderModuleCreateInfo *code = inline_code_of(stage);
-    if (code)
-        return XXH3_64bits(code->pCode, code->codeSize);
-    const VkPipelineShaderStageModuleIdentifierCreateInfoEXT *cached = gtally_chain_find(
-        stage->pNext, VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_MODULE_IDENTIFIER_CREATE_INFO_EXT);
-    return cached ? XXH3_64bits(cached->pIdentifier, cached->identifierSize) : 0;
+    return code ? XXH3_64bits(code->pCode, code->codeSize) : gtally_identifier_hash_of(stage);
 }
 
 static void describe(const VkPipelineShaderStageCreateInfo *stage,
@@ -156,7 +162,11 @@ static void describe(const VkPipelineShaderStageCreateInfo *stage,
         gtally_chain_find(stage->pNext, VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT);
     write_workgroup(facts->workgroup, sizeof facts->workgroup, entry, stage->pSpecializationInfo);
     write_constants(facts->constants, module, stage->pSpecializationInfo);
-    facts->instruction_count = entry->instruction_count;
+    facts->code = (gtally_code_facts){
+        .instruction_count = entry->instruction_count,
+        .cached_hash =
+            hash_stage(stage, module->identifier_hash ? module->identifier_hash : module->hash),
+        .lacks_spirv = !module->entry_count};
     facts->traits = (gtally_pipeline_traits){
         hash_stage(stage, module->hash), stage->stage,
         .facts = {[GTALLY_FACT_MODULE] = named ? named->pObjectName : module->name,
@@ -176,16 +186,18 @@ bool gtally_find_stage_facts(gtally_device *device, const VkPipelineShaderStageC
                              gtally_stage_facts *facts)
 {
     *facts = (gtally_stage_facts){0};
-    const gtally_module_summary *module =
-        gtally_handle_map_find(&device->module_summaries, GTALLY_KEY(stage->module));
+    const gtally_module_summary *module = known_summary_of(device, stage);
     const VkShaderModuleCreateInfo *code = inline_code_of(stage);
     if (!module) {
         module = facts->own_summary =
             gtally_summarize_module(code ? code->pCode : NULL, code ? code->codeSize : 0);
         if (!module)
             return false;
-        if (!code)
-            facts->own_summary->hash = gtally_code_hash_of(device, stage);
+        /* A shader object's code is given in the same way, and has no identifier. */
+        if (code && stage->sType == VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO)
+            gtally_remember_identifier(device, code, facts->own_summary);
+        else if (!code)
+            facts->own_summary->hash = gtally_identifier_hash_of(stage);
     }
     describe(stage, module, facts);
     return true;

@@ -8,10 +8,19 @@
 
 enum { GTALLY_FACT_BYTES = 384 };
 
+/* What is known of the code of a stage, or of all a pipeline's. Hashes and counts add up. */
+typedef struct gtally_code_facts {
+    uint32_t instruction_count;
+    /* The hash that it has where a program makes it from its cache, with no SPIR-V. See cached.h.
+     */
+    uint64_t cached_hash;
+    bool lacks_spirv;
+} gtally_code_facts;
+
 /* Its traits point into it, into the stage and into the module's summary. */
 typedef struct gtally_stage_facts {
     gtally_pipeline_traits traits;
-    uint32_t instruction_count;
+    gtally_code_facts code;
     gtally_module_summary *own_summary; /* of a stage without a module; the caller frees it */
     char workgroup[40], vertex[32], constants[GTALLY_FACT_BYTES];
 } gtally_stage_facts;

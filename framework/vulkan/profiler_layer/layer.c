@@ -1,4 +1,5 @@
 /* The profiler layer: it records queries around the program's events, and writes their results. */
+#include "vulkan/profiler_layer/collect/exit.h"
 #include "vulkan/profiler_layer/hooks.h"
 #include "vulkan/profiler_layer/objects/command_buffer.h"
 #include "vulkan/profiler_layer/objects/queue.h"
@@ -17,10 +18,21 @@ static PFN_vkVoidFunction find_hook(const char *name)
         gtally_push_constant_hooks,
         gtally_scope_hooks,
         gtally_secondary_hooks,
+        gtally_generated_hooks,
+        gtally_deferred_hooks,
         gtally_size_hooks,
+        gtally_cached_hooks,
         NULL,
     };
-    return gtally_hook_find(tables, name);
+    const PFN_vkVoidFunction hook = gtally_hook_find(tables, name);
+    return hook ? hook : gtally_newer_command_hook(name);
+}
+
+static void note_newer_command(const char *text)
+{
+    gtally_process *process = gtally_process_peek();
+    if (process)
+        gtally_process_note(process, GTALLY_NOTE_FAILURE, "%s", text);
 }
 
 /* Adds what Vulkan 1.0 needs to tell adapters apart and to ask for their features. */
@@ -49,6 +61,7 @@ static void start_instance(const gtally_instance *instance)
 {
     if (!instance->is_ours)
         gtally_process_get();
+    gtally_exit_follow_instance();
 }
 
 const gtally_layer gtally_this_layer = {
@@ -56,6 +69,7 @@ const gtally_layer gtally_this_layer = {
     .queue_bytes = sizeof(gtally_measured_queue),
     .command_buffer_bytes = sizeof(gtally_measured_commands),
     .find_hook = find_hook,
+    .note_newer_command = note_newer_command,
     .amend_instance = amend_instance,
     .start_instance = start_instance,
     .create_device = gtally_measuring_start,

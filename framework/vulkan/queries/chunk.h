@@ -22,11 +22,24 @@ void gtally_chunk_fini(gtally_chunk *chunk);
 void gtally_chunk_cmd_open(const gtally_chunk *chunk, VkCommandBuffer commands);
 void gtally_chunk_cmd_close(const gtally_chunk *chunk, VkCommandBuffer commands);
 
+/* `flags` are those of gtally_sample_bytes. */
 static inline void gtally_chunk_cmd_begin(const gtally_chunk *chunk, VkCommandBuffer commands,
-                                          uint32_t slot, gtally_sampler_mask samplers)
+                                          uint32_t slot, uint32_t slot_count, uint32_t flags,
+                                          gtally_sampler_mask samplers)
 {
-    GTALLY_EACH_SAMPLER (i, samplers)
-        chunk->set->samplers[i].range->cmd_begin(chunk->pools[i], commands, slot);
+    GTALLY_EACH_SAMPLER (i, samplers) {
+        const gtally_open_sampler *sampler = &chunk->set->samplers[i];
+        if (sampler->begin)
+            sampler->begin->cmd_begin(chunk->pools[i], commands, slot, slot_count, flags);
+        else
+            sampler->range->cmd_begin(chunk->pools[i], commands, slot);
+    }
+}
+
+/* The flags of a sample that begins with this class of work. */
+static inline uint8_t gtally_sample_flags_of(gtally_work work)
+{
+    return work == GTALLY_WORK_MESH_DRAW ? GTALLY_SAMPLE_MESH_DRAWS : 0;
 }
 
 static inline void gtally_chunk_cmd_end(const gtally_chunk *chunk, VkCommandBuffer commands,

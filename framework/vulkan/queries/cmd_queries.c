@@ -228,7 +228,7 @@ gtally_sampled_range gtally_cmd_queries_begin_range(gtally_cmd_queries *queries,
     range.slots = (gtally_slot_range){slots.block, slots.first + slots.count - views, views};
     gtally_cmd_queries_cmd_end(queries, range.previous.first, chained, outside_render_pass);
     gtally_chunk_cmd_begin(&queries->block->chunk, queries->params.commands, range.slots.first,
-                           range.samplers);
+                           views, gtally_sample_flags_of(work), range.samplers);
     return range;
 }
 
@@ -426,7 +426,7 @@ void gtally_cmd_queries_decode(const gtally_cmd_queries *queries, const gtally_s
         const bool chained = queries->family->chained & bit(i);
         const gtally_sample_bytes bytes = {
             .struct_size = sizeof bytes,
-            .flags = chained ? range->flags : 0,
+            .flags = (chained ? range->flags : 0) | gtally_sample_flags_of(range->work),
             .queue_family = queries->family->index,
             .slot_count = range->slots.count,
             .slots = slot_bytes(queries, range->slots, i),

@@ -41,6 +41,7 @@ static gtally_status open_sampler(const gtally_sampler_set_params *params,
     if (status != GTALLY_OK)
         return status;
     sampler->range = found.range;
+    sampler->begin = found.binding->plugin->extension(GTALLY_EXT_RANGE_BEGIN);
     sampler->info = found.info;
 
     uint64_t met_needs = 0;
@@ -101,6 +102,8 @@ static void describe_family(const gtally_sampler_set *set, gtally_family_sampler
         family->host_reset |= support->flags & GTALLY_QUEUE_HOST_RESET ? bit : 0;
         family->host_optional |= support->flags & GTALLY_QUEUE_HOST_OPTIONAL ? bit : 0;
         family->loses_constants |= support->flags & GTALLY_QUEUE_LOSES_CONSTANTS ? bit : 0;
+        family->mesh_apart |= support->flags & GTALLY_QUEUE_MESH_APART ? bit : 0;
+        family->needs_emits |= support->flags & GTALLY_QUEUE_NEEDS_EMITS ? bit : 0;
         family->awaited |= support->flags & GTALLY_QUEUE_AWAIT_END ? bit : 0;
         if ((support->flags & GTALLY_QUEUE_HOST_READ) ||
             sampler->planned->delivery == GTALLY_DELIVERY_HOST_READ)
@@ -108,6 +111,13 @@ static void describe_family(const gtally_sampler_set *set, gtally_family_sampler
         if (support->clock_bits && family->clock_sampler < 0)
             family->clock_sampler = (int)i;
     }
+}
+
+static bool has_several_performance_pools(const VkDeviceCreateInfo *enabled)
+{
+    const VkPhysicalDevicePerformanceQueryFeaturesKHR *features = gtally_chain_find(
+        enabled->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PERFORMANCE_QUERY_FEATURES_KHR);
+    return features && features->performanceCounterMultipleQueryPools;
 }
 
 static uint32_t count_families(const gtally_vulkan_adapter *vulkan)
@@ -148,6 +158,9 @@ gtally_status gtally_sampler_set_open(const gtally_sampler_set_params *params,
             open_or_warn(params, &made->samplers[i]);
         }
     }
+    if (!has_several_performance_pools(params->enabled))
+        made->single_pool =
+            gtally_sampler_set_using_query(made, VK_QUERY_TYPE_PERFORMANCE_QUERY_KHR);
     for (uint32_t i = 0; i < family_count; i++) {
         made->families[i] = (gtally_family_samplers){.index = i, .clock_sampler = -1};
         describe_family(made, &made->families[i]);

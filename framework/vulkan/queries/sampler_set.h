@@ -24,6 +24,7 @@ typedef uint8_t gtally_sampler_mask;
 typedef struct gtally_open_sampler {
     const gtally_pass_sampler *planned;
     const gtally_ext_range *range;
+    const gtally_ext_range_begin *begin; /* may be NULL */
     const gtally_range_info *info;
     gtally_range_sampler *open; /* NULL if streamed or if it failed to open */
     gtally_missing closed_reason;
@@ -42,6 +43,8 @@ typedef struct gtally_family_samplers {
     gtally_sampler_mask host_optional;   /* GTALLY_QUEUE_HOST_OPTIONAL */
     gtally_sampler_mask awaited;         /* GTALLY_QUEUE_AWAIT_END */
     gtally_sampler_mask loses_constants; /* GTALLY_QUEUE_LOSES_CONSTANTS */
+    gtally_sampler_mask mesh_apart;      /* GTALLY_QUEUE_MESH_APART */
+    gtally_sampler_mask needs_emits;     /* GTALLY_QUEUE_NEEDS_EMITS */
     int clock_sampler;                   /* the one that gives spans, or -1 */
 } gtally_family_samplers;
 
@@ -51,6 +54,8 @@ typedef struct gtally_sampler_set {
     uint32_t column_count;
     uint32_t sampler_count;
     gtally_open_sampler samplers[GTALLY_MAX_PASS_SAMPLERS];
+    /* Vulkan lets a primary command buffer and its secondaries use only one pool of theirs. */
+    gtally_sampler_mask single_pool;
     uint32_t family_count;
     gtally_family_samplers *families;
 } gtally_sampler_set;

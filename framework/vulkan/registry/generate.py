@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
-"""Writes generated/ from the Vulkan registry, command_kinds.ini and the names in the layers' code.
+"""Writes generated/ from the Vulkan registry, command_kinds.ini and the names in the layers' code,
+and the like declarations for the test programs in tests/layer/current/.
 
 PREFIX holds include/vulkan and share/vulkan/registry of the newest Vulkan. Run it on Debian 12,
 whose headers are the oldest that the build supports.
@@ -9,11 +10,13 @@ import argparse
 import configparser
 import re
 import sys
-from collections.abc import Iterator
+import textwrap
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from xml.etree.ElementTree import Element, parse
 
 HERE = Path(__file__).resolve().parent
+TEST_PROGRAMS = HERE.parents[2] / "tests/layer/current"
 OLDEST_HEADER = Path("/usr/include/vulkan/vulkan_core.h")
 OLDEST_VERSION = 239
 NOT_EVENTS = "not events"
@@ -46,6 +49,11 @@ REGION_GRIDS = {
 
 def words_of(text: str) -> set[str]:
     return set(re.findall(r"\w+", text))
+
+
+def words_in(sources: Iterable[Path]) -> set[str]:
+    text = "".join(path.read_text() for path in sources)
+    return words_of(re.sub(r"/\*.*?\*/", "", text, flags=re.DOTALL))
 
 
 def of_vulkan(parent: Element, path: str) -> Iterator[Element]:
@@ -201,6 +209,12 @@ def plane_rows(registry: Registry) -> Iterator[str]:
             yield f"PLANE({number}, {plane.attrib['index']}, {like})"
 
 
+def known_rows(registry: Registry) -> Iterator[str]:
+    names = (name for aliases in registry.names.values() for name in aliases)
+    listed = sorted(f'"{name}",' for name in names if name.startswith(("vkCmd", "vkQueue")))
+    yield from textwrap.wrap(" ".join(listed), width=100)
+
+
 class Declarations:
     """What the code needs and the oldest header lacks, each after all that it depends on."""
 
@@ -221,6 +235,8 @@ class Declarations:
 
     def need_variable(self, variable: Element) -> None:
         """A struct that is only pointed to stays incomplete, unless the code names either."""
+        if length := variable.findtext("enum"):
+            self.need_constant(length)
         is_whole = "*" not in c_text(variable) or name_of(variable) in self.code
         self.need_type(variable.findtext("type", ""), whole=is_whole)
 
@@ -279,6 +295,22 @@ def declaration_rows(
     yield from (text for name, text in needed.texts.items() if name not in released)
 
 
+def write_test_declarations(registry: Registry, prefix: Path) -> None:
+    path = TEST_PROGRAMS / "generated/declarations.h"
+    code = words_in(TEST_PROGRAMS.glob("*.[ch]"))
+    functions = {
+        command: name[2:]
+        for command, names in sorted(registry.names.items())
+        for name in names
+        if name in code
+    }
+    path.write_text(text_of(declaration_rows(registry, functions, code, prefix)))
+
+
+def text_of(rows: Iterable[str]) -> str:
+    return NOTICE + "".join(row + "\n" for row in rows)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--check", action="store_true", help="fail if our tables lack a command")
@@ -286,8 +318,7 @@ def main() -> None:
     options = parser.parse_args()
 
     registry = Registry(options.prefix)
-    sources = "".join(path.read_text() for path in HERE.parent.glob("*layer*/**/*.[ch]"))
-    code = words_of(re.sub(r"/\*.*?\*/", "", sources, flags=re.DOTALL))
+    code = words_in(HERE.parent.glob("*layer*/**/*.[ch]"))
     kinds = read_kinds(registry)
     functions = choose_functions(registry, set(kinds), code)
     files = {
@@ -297,10 +328,12 @@ def main() -> None:
     if not options.check:
         files["signatures.h"] = signature_rows(registry, functions, set(kinds), code)
         files["formats.def"] = format_rows(registry)
+        files["known.def"] = known_rows(registry)
         files["planes.def"] = plane_rows(registry)
         files["declarations.h"] = declaration_rows(registry, functions, code, options.prefix)
+        write_test_declarations(registry, options.prefix)
     for name, rows in files.items():
-        path, text = HERE / "generated" / name, NOTICE + "".join(row + "\n" for row in rows)
+        path, text = HERE / "generated" / name, text_of(rows)
         if not options.check:
             path.write_text(text)
         elif changed := set(text.splitlines()) ^ set(path.read_text().splitlines()):

@@ -63,7 +63,19 @@ static void end_query(VkCommandBuffer commands, VkQueryPool pool, uint32_t query
 #undef WORK
 #undef SCOPE
 
+/* No registry has it. Its arguments fill the registers of both kinds, and go on to the stack. */
+static VkResult record_unknown(VkCommandBuffer commands, uint32_t a, float b, uint64_t c,
+                               uint32_t d, uint32_t e, uint32_t f, uint32_t g, double h, uint64_t i)
+{
+    sim_record_ticks(commands, 1000);
+    return a == 1 && b == 2.5F && c == 3 && d == 4 && e == 5 && f == 6 && g == 7 && h == 8.5 &&
+                   i == UINT64_C(9) << 40
+               ? VK_INCOMPLETE
+               : VK_ERROR_UNKNOWN;
+}
+
 static const sim_hook hooks[] = {
+    SIM_ADD(CmdOfTomorrowEXT, record_unknown),
     SIM_HOOK(CmdBeginQuery, begin_query),
     SIM_HOOK(CmdEndQuery, end_query),
 #define SCOPE(name) SIM_ADD(Cmd##name, record_##name),

@@ -117,7 +117,8 @@ static void reserve_end(gtally_zone_recording *recording, gtally_gpu_zone *zone)
     const gtally_cmd_queries *queries = &recording->queries[GTALLY_CLOCK_QUERIES];
     if (take_timestamp(recording, &zone->timestamps.end) == GTALLY_PRESENT)
         gtally_chunk_cmd_begin(&queries->block->chunk, queries->params.commands,
-                               zone->timestamps.end.first, queries->samplers);
+                               zone->timestamps.end.first, zone->timestamps.end.count, 0,
+                               queries->samplers);
 }
 
 static bool is_last_taken(const gtally_zone_recording *recording, gtally_slot_range slots)

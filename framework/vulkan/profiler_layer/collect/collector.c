@@ -302,11 +302,12 @@ static void note_absent_label(gtally_measured_device *device)
                             pattern);
 }
 
-void gtally_collector_finish(gtally_measured_device *device)
+void gtally_collector_settle(gtally_measured_device *device)
 {
     gtally_collector *collector = &device->collector;
     pthread_mutex_lock(&collector->lock);
     const bool is_first = !collector->must_end;
+    const bool may_wait = is_first || collector->has_new_submissions;
     collector->must_end = true;
     pthread_cond_signal(&collector->wake);
     pthread_mutex_unlock(&collector->lock);
@@ -315,15 +316,21 @@ void gtally_collector_finish(gtally_measured_device *device)
         note_absent_label(device);
     }
 
-    const uint64_t give_up_ns = gtally_monotonic_ns() + (is_first ? patience_ns : 0);
+    const uint64_t give_up_ns = gtally_monotonic_ns() + (may_wait ? patience_ns : 0);
     for (bool waits = true; waits;) {
         gtally_collect(device);
         pthread_mutex_lock(&collector->lock);
+        collector->has_new_submissions = false;
         waits = collector->measured_submissions && gtally_monotonic_ns() < give_up_ns;
         if (waits)
             pause_for(collector, busy_pause_ns);
         pthread_mutex_unlock(&collector->lock);
     }
+}
+
+void gtally_collector_finish(gtally_measured_device *device)
+{
+    gtally_collector_settle(device);
     write_unfinished(device);
     gtally_collect(device);
 }

@@ -49,8 +49,11 @@ typedef struct gtally_collector {
 
 gtally_status gtally_collector_start(struct gtally_measured_device *device, gtally_error *error);
 
-/* At exit: ends the thread, waits a little for the GPU, and lists what is left as unfinished. The
- * device may still be used. */
+/* At exit: ends the thread, waits a little for new work, and writes what has finished. The device
+ * may still be used. With nothing pending, a later call asks nothing of the driver. */
+void gtally_collector_settle(struct gtally_measured_device *device);
+
+/* The same, and lists what is left as unfinished. */
 void gtally_collector_finish(struct gtally_measured_device *device);
 
 /* Finishes, and frees everything. */

@@ -36,6 +36,7 @@ typedef struct gtally_measured_device {
     gtally_handle_map kept_modules; /* the hashes of those that are in the records */
     gtally_handle_map render_passes;
     gtally_handle_map query_pools;
+    pthread_mutex_t deferred_lock; /* see deferred.c; it comes before `writer_lock` */
     gtally_slot_store slots;
     gtally_spare_recordings spare_recordings;
     gtally_readback readback;

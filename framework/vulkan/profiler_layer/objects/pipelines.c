@@ -1,9 +1,10 @@
-/* Pipelines and shader objects: their records, and which are bound. */
+#include "vulkan/profiler_layer/objects/pipelines.h"
+
 #include "records/shaders.h"
 #include "vulkan/layer_common/executables.h"
-#include "vulkan/layer_common/identity.h"
 #include "vulkan/profiler_layer/hooks.h"
 #include "vulkan/profiler_layer/objects/command_buffer.h"
+#include "vulkan/profiler_layer/objects/geometry.h"
 #include "vulkan/profiler_layer/shaders/keep.h"
 
 static void choose(const gtally_process *process, gtally_identity *identity, const char *name)
@@ -31,7 +32,7 @@ static void define(gtally_measured_device *device, gtally_identity *identity,
     pthread_mutex_unlock(&process->writer_lock);
 }
 
-static void define_pipeline(gtally_measured_device *device, uint64_t handle,
+void gtally_define_pipeline(gtally_measured_device *device, uint64_t handle,
                             gtally_pipeline_recipe recipe)
 {
     if (!device->process || !handle)
@@ -71,8 +72,10 @@ hook_CreateShaderModule(VkDevice device_handle, const VkShaderModuleCreateInfo *
                         const VkAllocationCallbacks *allocator, VkShaderModule *handle)
 {
     gtally_measured_device *device = gtally_measured_device_of(device_handle);
-    const VkResult result =
-        device->base.beneath.CreateShaderModule(device_handle, info, allocator, handle);
+    gtally_arena arena = {0};
+    const VkResult result = device->base.beneath.CreateShaderModule(
+        device_handle, gtally_end_module_primitives(device, info, &arena), allocator, handle);
+    gtally_arena_release(&arena);
     if (result != VK_SUCCESS || !device->process)
         return result;
     const gtally_module_summary *summary = gtally_identify_module(&device->base, *handle, info);
@@ -95,7 +98,7 @@ hook_CreateComputePipelines(VkDevice device_handle, VkPipelineCache cache, uint3
     const VkResult result = device->base.beneath.CreateComputePipelines(device_handle, cache, count,
                                                                         asking, allocator, handles);
     for (uint32_t i = 0; i < count; i++) {
-        define_pipeline(device, GTALLY_KEY(handles[i]), gtally_compute_recipe(&infos[i]));
+        gtally_define_pipeline(device, GTALLY_KEY(handles[i]), gtally_compute_recipe(&infos[i]));
         if (asking != infos)
             write_usage(device, handles[i]);
     }
@@ -113,10 +116,11 @@ hook_CreateGraphicsPipelines(VkDevice device_handle, VkPipelineCache cache, uint
     const VkGraphicsPipelineCreateInfo *asking =
         gtally_executables_ask(&device->base, infos, count, sizeof *infos, &arena);
     const VkResult result = device->base.beneath.CreateGraphicsPipelines(
-        device_handle, cache, count, asking, allocator, handles);
+        device_handle, cache, count, gtally_end_pipeline_primitives(device, asking, count, &arena),
+        allocator, handles);
     for (uint32_t i = 0; i < count; i++) {
         const gtally_pipeline_recipe recipe = gtally_graphics_recipe(&infos[i]);
-        define_pipeline(device, GTALLY_KEY(handles[i]), recipe);
+        gtally_define_pipeline(device, GTALLY_KEY(handles[i]), recipe);
         if (asking != infos && !recipe.is_library)
             write_usage(device, handles[i]);
     }
@@ -124,7 +128,6 @@ hook_CreateGraphicsPipelines(VkDevice device_handle, VkPipelineCache cache, uint
     return result;
 }
 
-/* A deferred pipeline has no handle yet, so it stays unnamed. */
 static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateRayTracingPipelinesKHR(
     VkDevice device_handle, VkDeferredOperationKHR operation, VkPipelineCache cache, uint32_t count,
     const VkRayTracingPipelineCreateInfoKHR *infos, const VkAllocationCallbacks *allocator,
@@ -133,8 +136,24 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateRayTracingPipelinesKHR(
     gtally_measured_device *device = gtally_measured_device_of(device_handle);
     const VkResult result = device->base.beneath.CreateRayTracingPipelinesKHR(
         device_handle, operation, cache, count, infos, allocator, handles);
-    for (uint32_t i = 0; result != VK_OPERATION_DEFERRED_KHR && i < count; i++)
-        define_pipeline(device, GTALLY_KEY(handles[i]), gtally_ray_recipe(&infos[i]));
+    gtally_define_ray_pipelines(device,
+                                result == VK_OPERATION_DEFERRED_KHR ? operation : VK_NULL_HANDLE,
+                                (gtally_ray_creation){infos, handles, count});
+    return result;
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL
+hook_CreateRayTracingPipelinesNV(VkDevice device_handle, VkPipelineCache cache, uint32_t count,
+                                 const VkRayTracingPipelineCreateInfoNV *infos,
+                                 const VkAllocationCallbacks *allocator, VkPipeline *handles)
+{
+    gtally_measured_device *device = gtally_measured_device_of(device_handle);
+    const VkResult result = device->base.beneath.CreateRayTracingPipelinesNV(
+        device_handle, cache, count, infos, allocator, handles);
+    for (uint32_t i = 0; i < count; i++)
+        gtally_define_pipeline(device, GTALLY_KEY(handles[i]),
+                               (gtally_pipeline_recipe){infos[i].pStages, infos[i].stageCount,
+                                                        .chain = infos[i].pNext});
     return result;
 }
 
@@ -144,12 +163,50 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateShadersEXT(VkDevice device_hand
                                                             VkShaderEXT *handles)
 {
     gtally_measured_device *device = gtally_measured_device_of(device_handle);
-    const VkResult result =
-        device->base.beneath.CreateShadersEXT(device_handle, count, infos, allocator, handles);
+    gtally_arena arena = {0};
+    const VkResult result = device->base.beneath.CreateShadersEXT(
+        device_handle, count, gtally_end_object_primitives(device, infos, count, &arena), allocator,
+        handles);
+    gtally_arena_release(&arena);
     for (uint32_t i = 0; i < count; i++) {
         gtally_object_stage stage;
-        define_pipeline(device, GTALLY_KEY(handles[i]), gtally_object_recipe(&infos[i], &stage));
+        gtally_define_pipeline(device, GTALLY_KEY(handles[i]),
+                               gtally_object_recipe(&infos[i], &stage));
     }
+    return result;
+}
+
+static void write_cached_hash(gtally_measured_device *device, const gtally_identity *identity)
+{
+    if (!identity)
+        return;
+    pthread_mutex_lock(&device->process->writer_lock);
+    gtally_write_cached_hash(identity, device->process->writer);
+    pthread_mutex_unlock(&device->process->writer_lock);
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL hook_CreatePipelineBinariesKHR(
+    VkDevice device_handle, const VkPipelineBinaryCreateInfoKHR *info,
+    const VkAllocationCallbacks *allocator, VkPipelineBinaryHandlesInfoKHR *binaries)
+{
+    gtally_measured_device *device = gtally_measured_device_of(device_handle);
+    const VkResult result =
+        device->base.beneath.CreatePipelineBinariesKHR(device_handle, info, allocator, binaries);
+    if (result == VK_SUCCESS && info->pipeline && binaries->pPipelineBinaries)
+        write_cached_hash(device, gtally_follow_binaries(&device->base, info->pipeline, binaries));
+    return result;
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL hook_GetShaderBinaryDataEXT(VkDevice device_handle,
+                                                                  VkShaderEXT shader, size_t *bytes,
+                                                                  void *binary)
+{
+    gtally_measured_device *device = gtally_measured_device_of(device_handle);
+    const VkResult result =
+        device->base.beneath.GetShaderBinaryDataEXT(device_handle, shader, bytes, binary);
+    if (result == VK_SUCCESS && binary)
+        write_cached_hash(device,
+                          gtally_follow_shader_binary(&device->base, shader, binary, *bytes));
     return result;
 }
 
@@ -205,7 +262,10 @@ const gtally_hook gtally_measured_pipeline_hooks[] = {
     GTALLY_HOOK(CreateComputePipelines),
     GTALLY_HOOK(CreateGraphicsPipelines),
     GTALLY_HOOK(CreateRayTracingPipelinesKHR),
+    GTALLY_HOOK(CreateRayTracingPipelinesNV),
     GTALLY_HOOK(CreateShadersEXT),
+    GTALLY_HOOK(CreatePipelineBinariesKHR),
+    GTALLY_HOOK(GetShaderBinaryDataEXT),
     GTALLY_HOOK(SetDebugUtilsObjectNameEXT),
     GTALLY_HOOK(DebugMarkerSetObjectNameEXT),
     {0},

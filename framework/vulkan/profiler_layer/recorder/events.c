@@ -14,7 +14,7 @@ static uint32_t hash_work(const gtally_recorder *recorder, gtally_command comman
 {
     const gtally_grid grid = recorder->place.in_pass ? (gtally_grid){0} : recorder->grid;
     const uint32_t parts[] = {
-        gtally_recorder_pipeline(recorder, command),
+        gtally_recorder_pipeline(recorder),
         command,
         grid.x,
         grid.y,
@@ -32,14 +32,13 @@ static void extend_sample(gtally_recorder *recorder, gtally_command command)
     entry->counts.vertices += recorder->counts.vertices;
     entry->counts.bytes += recorder->counts.bytes;
     entry->counts.rays += recorder->counts.rays;
-    entry->work |= gtally_commands[command].work;
+    entry->work |= recorder->work;
     if (entry->command != command)
         entry->command = GTALLY_SEVERAL_COMMANDS;
     /* A whole pass goes by the first pipeline that it runs. */
     if (gtally_is_in_whole_pass(recorder))
-        entry->pipeline =
-            entry->pipeline ? entry->pipeline : gtally_recorder_pipeline(recorder, command);
-    else if (entry->pipeline != gtally_recorder_pipeline(recorder, command))
+        entry->pipeline = entry->pipeline ? entry->pipeline : gtally_recorder_pipeline(recorder);
+    else if (entry->pipeline != gtally_recorder_pipeline(recorder))
         entry->pipeline = 0;
 }
 
@@ -50,8 +49,8 @@ static void share_sample(gtally_recorder *recorder, gtally_command command)
     gtally_entry next = *gtally_recorder_open_entry(recorder);
     gtally_recorder_open_entry(recorder)->record_flags |= GTALLY_SAMPLE_SHARES_NEXT;
     next.command = (uint16_t)command;
-    next.work = (uint16_t)gtally_commands[command].work;
-    next.pipeline = gtally_recorder_pipeline(recorder, command);
+    next.work = (uint16_t)recorder->work;
+    next.pipeline = gtally_recorder_pipeline(recorder);
     next.work_hash = recorder->work_hash;
     next.grid = recorder->grid;
     next.counts = recorder->counts;
@@ -76,7 +75,7 @@ static bool announce_event(gtally_recorder *recorder, gtally_command command)
     recorder->follows_barrier = false;
     recorder->work_hash = hash_work(recorder, command);
     recorder->is_first_use =
-        gtally_is_first_use(&recorder->device->budget, gtally_recorder_pipeline(recorder, command));
+        gtally_is_first_use(&recorder->device->budget, gtally_recorder_pipeline(recorder));
     if (recorder->has_open_sample)
         gtally_recorder_open_entry(recorder)->end_place = (uint8_t)place;
     return !gtally_is_in_whole_pass(recorder) &&
@@ -99,17 +98,21 @@ static void compile_first(gtally_recorder *recorder, gtally_sampler_mask sampler
     recorder->has_chain = true;
 }
 
+static bool is_like_open_sample(const gtally_recorder *recorder, gtally_sampler_mask samplers)
+{
+    const gtally_entry *open = gtally_recorder_open_entry(recorder);
+    return samplers == recorder->open_samplers && recorder->conflicting == open->conflicting &&
+           (!(samplers & recorder->family->mesh_apart) ||
+            open->sample_flags == gtally_sample_flags_of(recorder->work));
+}
+
 void gtally_recorder_begin_event(gtally_recorder *recorder, gtally_command command)
 {
     const bool may_share = announce_event(recorder, command);
     const gtally_sampler_mask samplers =
-        recorder->place.is_sealed
-            ? 0
-            : gtally_recorder_able_samplers(recorder, gtally_commands[command].work);
+        recorder->place.is_sealed ? 0 : gtally_recorder_able_samplers(recorder);
     if (recorder->has_open_sample) {
-        const bool is_alike =
-            samplers == recorder->open_samplers &&
-            recorder->conflicting == gtally_recorder_open_entry(recorder)->conflicting;
+        const bool is_alike = is_like_open_sample(recorder, samplers);
         if (may_share && is_alike && gtally_has_room_for_sample(recorder->recording)) {
             gtally_recorder_open_entry(recorder)->end_place = GTALLY_AT_EDGE;
             share_sample(recorder, command);
@@ -149,10 +152,15 @@ bool gtally_measure_work(gtally_command_buffer *base, gtally_command command, ui
     gtally_recorder *recorder = gtally_recorder_of(base);
     if (!recorder)
         return true;
+    if (!recorder->is_generated) {
+        recorder->work = gtally_commands[command].work;
+        recorder->point = gtally_commands[command].point;
+    }
+    recorder->is_generated = false;
     recorder->grid = base->grid;
     recorder->counts = base->counts;
     if (recorder->chooses_pipelines && !gtally_is_in_whole_pass(recorder) &&
-        !recorder->bound.is_chosen[gtally_commands[command].point])
+        !recorder->bound.is_chosen[recorder->point])
         gtally_recorder_leave_out_event(recorder);
     else
         gtally_recorder_begin_event(recorder, command);
@@ -191,10 +199,9 @@ void gtally_recorder_begin_crossing(gtally_recorder *recorder, gtally_command co
     gtally_recorder_close_sample(recorder);
     const gtally_family_samplers *family = recorder->family;
     const bool sealed = recorder->place.is_sealed || after.is_sealed;
-    gtally_entry *entry =
-        gtally_recorder_open_sample(recorder, command,
-                                    gtally_recorder_able_samplers(recorder, GTALLY_WORK_PASS) &
-                                        (sealed ? family->chained : family->crossing));
+    gtally_entry *entry = gtally_recorder_open_sample(
+        recorder, command,
+        gtally_recorder_able_samplers(recorder) & (sealed ? family->chained : family->crossing));
     if (!entry)
         return;
     if (recorder->times_whole_passes)

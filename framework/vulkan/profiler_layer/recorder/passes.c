@@ -112,6 +112,8 @@ static uint32_t hash_pass(const gtally_pass_edge *edge, gtally_grid area)
 
 static void follow_pass(gtally_recorder *recorder, const gtally_pass_edge *edge)
 {
+    recorder->work = GTALLY_WORK_PASS;
+    recorder->point = GTALLY_BIND_NONE;
     recorder->grid = (gtally_grid){0};
     recorder->counts = (gtally_direct_counts){0};
     if (!edge->pass && !edge->rendering)

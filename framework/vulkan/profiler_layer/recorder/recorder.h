@@ -46,6 +46,9 @@ typedef struct gtally_recorder {
     gtally_sharing sharing;
 
     /* Of the event being recorded. */
+    gtally_work work;
+    gtally_bind_point point; /* whose pipeline it runs */
+    bool is_generated;       /* then generated.c has set those two */
     gtally_grid grid;
     gtally_direct_counts counts;
     uint32_t work_hash; /* 0 unless it shares timestamps */

@@ -112,6 +112,7 @@ gtally_entry *gtally_recorder_open_sample(gtally_recorder *recorder, gtally_comm
     gtally_entry *entry = gtally_recorder_open_entry(recorder);
     *entry = (gtally_entry){
         .type = GTALLY_ENTRY_SAMPLE,
+        .sample_flags = gtally_sample_flags_of(recorder->work),
         .sampled = samplers,
         .conflicting = recorder->conflicting,
         .withheld = recorder->withheld,
@@ -119,8 +120,8 @@ gtally_entry *gtally_recorder_open_sample(gtally_recorder *recorder, gtally_comm
         .record_flags = flags_for_sample(recorder),
         .command = (uint16_t)command,
         .set = recorder->set_index,
-        .work = (uint16_t)gtally_commands[command].work,
-        .pipeline = gtally_recorder_pipeline(recorder, command),
+        .work = (uint16_t)recorder->work,
+        .pipeline = gtally_recorder_pipeline(recorder),
         .event_count = 1,
         .work_hash = recorder->work_hash,
         .grid = recorder->grid,
@@ -133,8 +134,8 @@ void gtally_recorder_begin_samplers(gtally_recorder *recorder, gtally_entry *ent
 {
     if (!entry->sampled || !gtally_recorder_give_slots(recorder, entry, views))
         return;
-    gtally_chunk_cmd_begin(&recorder->slots->chunk, recorder->commands, entry->slot,
-                           entry->sampled);
+    gtally_chunk_cmd_begin(&recorder->slots->chunk, recorder->commands, entry->slot, views,
+                           entry->sample_flags, entry->sampled);
     if (entry->sampled & recorder->family->loses_constants)
         gtally_recorder_push_again(recorder);
 }

@@ -9,19 +9,17 @@ static inline gtally_entry *gtally_recorder_open_entry(const gtally_recorder *re
     return &recorder->recording->entries.items[recorder->open_entry];
 }
 
-static inline gtally_sampler_mask gtally_recorder_able_samplers(const gtally_recorder *recorder,
-                                                                gtally_work work)
+static inline gtally_sampler_mask gtally_recorder_able_samplers(const gtally_recorder *recorder)
 {
     const gtally_sampler_mask unable =
         recorder->conflicting | recorder->withheld | recorder->forbidden |
         (recorder->place.in_pass ? recorder->outside_passes_only : 0);
-    return recorder->measuring[__builtin_ctz(work)] & ~unable;
+    return recorder->measuring[__builtin_ctz(recorder->work)] & ~unable;
 }
 
-static inline uint32_t gtally_recorder_pipeline(const gtally_recorder *recorder,
-                                                gtally_command command)
+static inline uint32_t gtally_recorder_pipeline(const gtally_recorder *recorder)
 {
-    return recorder->bound.pipelines[gtally_commands[command].point];
+    return recorder->bound.pipelines[recorder->point];
 }
 
 static inline bool gtally_has_room_for_sample(gtally_recording *recording)

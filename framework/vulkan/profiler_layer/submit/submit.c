@@ -1,5 +1,6 @@
 /* The submit calls. None of this waits for the GPU, but where a replay's frame ends. */
 #include "vulkan/profiler_layer/calls/timer.h"
+#include "vulkan/profiler_layer/collect/exit.h"
 #include "vulkan/profiler_layer/hooks.h"
 #include "vulkan/profiler_layer/objects/command_buffer.h"
 #include "vulkan/profiler_layer/submit/frames.h"
@@ -198,6 +199,7 @@ VkResult gtally_measure_submit(gtally_queue *base, const gtally_batches *batches
         await_replayed_frame(queue);
     if (!call.is_replayers_own)
         gtally_frames_after_submit(queue, call.triggers);
+    gtally_exit_follow_submit(device->collector.progress.submit_count);
     gtally_frames_mark(device, call.frames_ended);
     gtally_frames_present(device, unseen.after);
     return result;

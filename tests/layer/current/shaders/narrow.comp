@@ -1,0 +1,7 @@
+#version 460
+
+layout(local_size_x = 2) in;
+
+void main()
+{
+}
