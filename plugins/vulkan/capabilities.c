@@ -92,6 +92,7 @@ gtally_status capabilities_probe(const gtally_adapter_info *adapter,
     GTALLY_INSTANCE_PROC(vulkan, vkGetPhysicalDeviceProperties)
     (vulkan->physical_device, &properties);
     *found = (capabilities){
+        .driver_id = adapter->driver_id,
         .quirks = quirks_of(adapter),
         .runs_on_cpu = properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU,
         .tick_ns = properties.limits.timestampPeriod,

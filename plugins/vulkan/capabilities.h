@@ -9,6 +9,7 @@
 enum { MAX_QUEUE_FAMILIES = 32 };
 
 typedef struct capabilities {
+    uint32_t driver_id; /* VkDriverId, or 0 */
     uint32_t quirks;
     bool runs_on_cpu;
     double tick_ns;

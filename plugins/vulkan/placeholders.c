@@ -88,9 +88,9 @@ static VkResult create_pipelines(placeholders *self)
                   .pName = "c"},
         .layout = self->layout};
     const VkResult result =
-        CALL(self, vkCreateGraphicsPipelines, NULL, 1, &graphics, NULL, &self->graphics);
+        CALL(self, vkCreateGraphicsPipelines, VK_NULL_HANDLE, 1, &graphics, NULL, &self->graphics);
     return result == VK_SUCCESS
-               ? CALL(self, vkCreateComputePipelines, NULL, 1, &compute, NULL, &self->compute)
+               ? CALL(self, vkCreateComputePipelines, VK_NULL_HANDLE, 1, &compute, NULL, &self->compute)
                : result;
 }
 

@@ -117,6 +117,7 @@ gtally_status source_create(const gtally_vulkan_adapter *vulkan, const capabilit
         .struct_size = sizeof made->info,
         .route =
             made->performance ? "Vulkan queries and VK_KHR_performance_query" : "Vulkan queries",
+        .advice = made->info.advice,
     };
     *source = made;
     return GTALLY_OK;
