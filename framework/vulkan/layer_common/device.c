@@ -1,6 +1,7 @@
 #include "vulkan/layer_common/cached.h"
 #include "vulkan/layer_common/executables.h"
 #include "vulkan/layer_common/layer.h"
+#include "vulkan/layer_common/replay.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -52,6 +53,7 @@ VkResult gtally_device_create(gtally_device *device, gtally_device_creation *cre
         loader_info(program, VK_LOADER_DATA_CALLBACK)->u.pfnSetDeviceLoaderData;
     device->allocator =
         gtally_allocator_make(&device->vulkan, device->handle, device->next_proc_addr);
+    gtally_replay_guide_load(&device->replay, NULL); /* the layer reports a failure */
     device->keeps_statistics = gtally_executables_are_enabled(creation->enabled);
     device->has_identifiers = gtally_identifiers_are_enabled(program);
     gtally_dispatch_load(&device->beneath, device, creation->enabled, gtally_device_function);
@@ -112,4 +114,12 @@ static VKAPI_ATTR void VKAPI_CALL hook_DestroyDevice(VkDevice handle,
     destroy(device, allocator);
 }
 
-const gtally_hook gtally_device_hooks[] = {GTALLY_HOOK(DestroyDevice), {0}};
+static VKAPI_ATTR VkResult VKAPI_CALL hook_GetSemaphoreCounterValue(VkDevice handle,
+                                                                    VkSemaphore semaphore,
+                                                                    uint64_t *value)
+{
+    return gtally_read_semaphore(gtally_device_of(handle), semaphore, value);
+}
+
+const gtally_hook gtally_device_hooks[] = {
+    GTALLY_HOOK(GetSemaphoreCounterValue), GTALLY_HOOK(DestroyDevice), {0}};

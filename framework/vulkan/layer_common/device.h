@@ -3,6 +3,7 @@
 #ifndef GTALLY_VULKAN_LAYER_COMMON_DEVICE_H
 #define GTALLY_VULKAN_LAYER_COMMON_DEVICE_H
 
+#include "records/replay_guide.h"
 #include "vulkan/layer_common/dispatch.h"
 #include "vulkan/layer_common/instance.h"
 #include "vulkan/layer_common/newer_commands.h"
@@ -17,7 +18,8 @@ typedef struct gtally_device {
     gtally_dispatch beneath;
     _Atomic(PFN_vkVoidFunction) newer_commands[GTALLY_MOST_NEWER_COMMANDS]; /* once used */
     gtally_allocator allocator;
-    bool keeps_statistics; /* of pipelines; see executables.h */
+    gtally_replay_guide *replay; /* NULL outside a replayer */
+    bool keeps_statistics;       /* of pipelines; see executables.h */
 
     void *queues; /* an array of the layer's struct, in the order of VkDeviceCreateInfo */
     uint32_t queue_count;

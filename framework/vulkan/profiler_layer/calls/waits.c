@@ -1,4 +1,5 @@
 /* The calls in which a program waits for the GPU or the display, or asks whether it must. */
+#include "vulkan/layer_common/replay.h"
 #include "vulkan/profiler_layer/calls/timer.h"
 #include "vulkan/profiler_layer/hooks.h"
 
@@ -100,7 +101,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_GetSemaphoreCounterValue(VkDevice han
     } last;
     const gtally_measured_device *device = gtally_measured_device_of(handle);
     const uint64_t start_ns = gtally_monotonic_ns();
-    const VkResult result = device->base.beneath.GetSemaphoreCounterValue(handle, semaphore, value);
+    const VkResult result = gtally_read_semaphore(&device->base, semaphore, value);
     if (result != VK_SUCCESS)
         return result;
     gtally_call_polled(device, GTALLY_CALL_SEMAPHORE_VALUE, start_ns,

@@ -157,6 +157,10 @@ bool gtally_measure_work(gtally_command_buffer *base, gtally_command command, ui
         recorder->point = gtally_commands[command].point;
     }
     recorder->is_generated = false;
+    if (base->device->replay && gtally_replay_guide_is_own_command(base->device->replay)) {
+        gtally_recorder_break_chain(recorder);
+        return true;
+    }
     recorder->grid = base->grid;
     recorder->counts = base->counts;
     if (recorder->chooses_pipelines && !gtally_is_in_whole_pass(recorder) &&
