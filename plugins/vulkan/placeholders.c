@@ -89,9 +89,9 @@ static VkResult create_pipelines(placeholders *self)
         .layout = self->layout};
     const VkResult result =
         CALL(self, vkCreateGraphicsPipelines, VK_NULL_HANDLE, 1, &graphics, NULL, &self->graphics);
-    return result == VK_SUCCESS
-               ? CALL(self, vkCreateComputePipelines, VK_NULL_HANDLE, 1, &compute, NULL, &self->compute)
-               : result;
+    return result == VK_SUCCESS ? CALL(self, vkCreateComputePipelines, VK_NULL_HANDLE, 1, &compute,
+                                       NULL, &self->compute)
+                                : result;
 }
 
 VkResult placeholders_create(const gtally_range_config *config, placeholders **made)

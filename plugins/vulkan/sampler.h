@@ -62,9 +62,9 @@ struct gtally_pool {
     uint32_t first_query; /* of slot 0 */
     VkQueryControlFlags control;
     uint64_t unready_since_ns; /* for a kind's own `read`; 0 while all is ready */
-    uint32_t open_set;    /* that of the latest sample, if it begins a query */
-    uint8_t *view_counts; /* for each sample's first slot, how many it has */
-    uint8_t written[];    /* for each slot, a mask of the sets that this recording writes */
+    uint32_t open_set;         /* that of the latest sample, if it begins a query */
+    uint8_t *view_counts;      /* for each sample's first slot, how many it has */
+    uint8_t written[];         /* for each slot, a mask of the sets that this recording writes */
 };
 
 struct sampler_kind {
