@@ -9,8 +9,7 @@
 gtally_status gtally_inspector_enable(gtally_environment *environment, const char *tool,
                                       const char *folder, gtally_error *error)
 {
-    const gtally_status status =
-        gtally_layers_show(environment, "explicit", GTALLY_EXPLICIT_FOLDERS, error);
+    const gtally_status status = gtally_layers_show(environment, GTALLY_EXPLICIT_LAYERS, error);
     gtally_environment_prepend(environment, "VK_INSTANCE_LAYERS", GTALLY_INSPECTOR_LAYER, ':');
     gtally_environment_prepend(environment, GTALLY_FORCED_LAYERS, GTALLY_INSPECTOR_LAYER, ',');
     gtally_environment_set(environment, GTALLY_ENV_TOOL, "%s", tool);

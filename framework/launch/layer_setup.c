@@ -32,8 +32,8 @@ const char *const gtally_layer_variables[] = {
     GTALLY_ENV_SUBMITS,        NULL,
 };
 
-const char *const gtally_loader_variables[] = {GTALLY_DATA_FOLDERS, GTALLY_IMPLICIT_FOLDERS,
-                                               GTALLY_FORCED_LAYERS, NULL};
+const char *const gtally_loader_variables[] = {GTALLY_DATA_FOLDERS, GTALLY_ADDED_IMPLICIT_FOLDERS,
+                                               GTALLY_IMPLICIT_FOLDERS, GTALLY_FORCED_LAYERS, NULL};
 
 static gtally_status check_memory(const gtally_environment *environment, gtally_error *error)
 {
@@ -105,21 +105,30 @@ static gtally_status check_manifests(const char *manifests, gtally_error *error)
     return GTALLY_OK;
 }
 
-gtally_status gtally_layers_show(gtally_environment *environment, const char *kind,
-                                 const char *variable, gtally_error *error)
+gtally_status gtally_layers_show(gtally_environment *environment, gtally_layer_kind kind,
+                                 gtally_error *error)
 {
+    static const struct {
+        const char *folder, *only, *added;
+    } kinds[] = {
+        [GTALLY_IMPLICIT_LAYERS] = {"implicit_layer.d", GTALLY_IMPLICIT_FOLDERS,
+                                    GTALLY_ADDED_IMPLICIT_FOLDERS},
+        [GTALLY_EXPLICIT_LAYERS] = {"explicit_layer.d", GTALLY_EXPLICIT_FOLDERS,
+                                    GTALLY_ADDED_EXPLICIT_FOLDERS},
+    };
     char *folder = NULL;
     const gtally_status status = gtally_installed_path("share/gputally", &folder, error);
     if (status != GTALLY_OK)
         return status;
     char manifests[PATH_MAX];
-    snprintf(manifests, sizeof manifests, "%s/vulkan/%s_layer.d", folder, kind);
+    snprintf(manifests, sizeof manifests, "%s/vulkan/%s", folder, kinds[kind].folder);
     const char *others = gtally_environment_get(environment, GTALLY_DATA_FOLDERS);
     if (!others || !*others)
         gtally_environment_set(environment, GTALLY_DATA_FOLDERS, DEFAULT_DATA_FOLDERS);
     gtally_environment_prepend(environment, GTALLY_DATA_FOLDERS, folder, ':');
-    if (gtally_environment_get(environment, variable))
-        gtally_environment_prepend(environment, variable, manifests, ':');
+    const bool has_own = gtally_environment_get(environment, kinds[kind].only);
+    gtally_environment_prepend(environment, has_own ? kinds[kind].only : kinds[kind].added,
+                               manifests, ':');
     free(folder);
     return check_manifests(manifests, error);
 }
@@ -147,8 +156,7 @@ gtally_status gtally_layer_enable(const gtally_layer_options *options,
     /* As an implicit layer ours sits above those that the user names, so that validation checks
      * us. The pattern takes in the 32-bit one. */
     gtally_environment_prepend(environment, GTALLY_FORCED_LAYERS, GTALLY_OWN_LAYER "*", ',');
-    gtally_status status =
-        gtally_layers_show(environment, "implicit", GTALLY_IMPLICIT_FOLDERS, error);
+    gtally_status status = gtally_layers_show(environment, GTALLY_IMPLICIT_LAYERS, error);
     if (status == GTALLY_OK)
         status = set_trigger(environment, GTALLY_ENV_START, options->start, error);
     if (status == GTALLY_OK)

@@ -13,6 +13,10 @@
 #define GTALLY_IMPLICIT_FOLDERS "VK_IMPLICIT_LAYER_PATH"
 #define GTALLY_EXPLICIT_FOLDERS "VK_LAYER_PATH"
 
+/* Newer loaders search these too, which outlast a script that replaces GTALLY_DATA_FOLDERS. */
+#define GTALLY_ADDED_IMPLICIT_FOLDERS "VK_ADD_IMPLICIT_LAYER_PATH"
+#define GTALLY_ADDED_EXPLICIT_FOLDERS "VK_ADD_LAYER_PATH"
+
 /* The layers that it keeps whatever VK_LOADER_LAYERS_DISABLE says, which a program may set itself.
  */
 #define GTALLY_FORCED_LAYERS "VK_LOADER_LAYERS_ENABLE"
@@ -51,10 +55,11 @@ extern const char *const gtally_loader_variables[];
 gtally_status gtally_layer_enable(const gtally_layer_options *options,
                                   gtally_environment *environment, gtally_error *error);
 
-/* Has the loader search the installation's manifests of one kind, "implicit" or "explicit".
- * `variable` is that kind's own search path. */
-gtally_status gtally_layers_show(gtally_environment *environment, const char *kind,
-                                 const char *variable, gtally_error *error);
+typedef enum gtally_layer_kind { GTALLY_IMPLICIT_LAYERS, GTALLY_EXPLICIT_LAYERS } gtally_layer_kind;
+
+/* Has the loader search the installation's manifests of that kind. */
+gtally_status gtally_layers_show(gtally_environment *environment, gtally_layer_kind kind,
+                                 gtally_error *error);
 
 /* What differs between runs of the program. `pass` is ignored when rotating. */
 gtally_status gtally_layer_direct(const gtally_layer_options *options, uint32_t pass,

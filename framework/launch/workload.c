@@ -69,6 +69,13 @@ static bool is_past_window(const supervision *self)
     return self->workload->exit_after_window && gtally_records_window_closed(self->records_folder);
 }
 
+/* The program first, since a wrapper that outlived its child would go on to its next command. */
+static void signal_program(const supervision *self, int signal_number)
+{
+    kill(self->program, signal_number);
+    gtally_process_watch_signal(self->watch, self->program, signal_number);
+}
+
 static void await_program(const supervision *self)
 {
     gtally_replay *replay = self->workload->replay;
@@ -82,9 +89,9 @@ static void await_program(const supervision *self)
             continue;
         if (gtally_monotonic_ns() >= kill_at_ns ||
             (replay && !gtally_replay_watch(replay, self->program, waited_ns))) {
-            gtally_writers_signal(self->records_folder, self->program, SIGKILL);
+            signal_program(self, SIGKILL);
         } else if (!end->ended_by_us && is_past_window(self)) {
-            gtally_writers_signal(self->records_folder, self->program, SIGTERM);
+            signal_program(self, SIGTERM);
             end->ended_by_us = true;
             kill_at_ns = gtally_monotonic_ns() + TERMINATION_GRACE_NS;
         }

@@ -1,14 +1,11 @@
 #include "launch/writers.h"
 
-#include "launch/watch/proc.h"
 #include "records/format.h"
-#include "util/array.h"
 
 #include <dirent.h>
 #include <fcntl.h>
 #include <fnmatch.h>
-#include <signal.h>
-#include <stdlib.h>
+#include <stdbool.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -46,32 +43,4 @@ uint32_t gtally_writers_count_unfinished(const char *path)
     for (DIR *folder = opendir(path); next_writer(folder, &each);)
         count += each.alive && !each.header.totals.window_closed;
     return count;
-}
-
-/* A writer in a container numbers processes differently, so its id alone is not to be trusted. */
-static bool descends_from(pid_t process, pid_t ancestor)
-{
-    for (gtally_proc_status status; gtally_proc_status_read(process, &status);
-         process = status.parent) {
-        if (status.parent == ancestor)
-            return true;
-    }
-    return false;
-}
-
-void gtally_writers_signal(const char *path, pid_t program, int signal_number)
-{
-    /* The line of descent breaks when the program ends, and a wrapper that outlived its child would
-     * go on to its next command. So find them first, and signal them last. */
-    GTALLY_ARRAY(pid_t) descendants = {0};
-    writer each;
-    for (DIR *folder = opendir(path); next_writer(folder, &each);) {
-        const pid_t process = (pid_t)each.header.pid;
-        if (each.alive && descends_from(process, program) && !GTALLY_APPEND(&descendants, process))
-            kill(process, signal_number);
-    }
-    kill(program, signal_number);
-    for (size_t i = 0; i < descendants.count; i++)
-        kill(descendants.items[i], signal_number);
-    free(descendants.items);
 }

@@ -4,12 +4,8 @@
 #define GTALLY_LAUNCH_WRITERS_H
 
 #include <stdint.h>
-#include <sys/types.h>
 
 /* How many might still add to their files. */
 uint32_t gtally_writers_count_unfinished(const char *folder);
-
-/* Signals `program`, and the writers that descend from it: it may be only a wrapper script. */
-void gtally_writers_signal(const char *folder, pid_t program, int signal_number);
 
 #endif

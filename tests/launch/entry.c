@@ -53,6 +53,14 @@ START_TEST(a_users_search_paths_gain_ours)
     launch_assert_whole("records", 5);
 }
 
+START_TEST(a_script_may_replace_the_data_folders)
+{
+    use_new_loader();
+    test_run_ok(RECORD "-- " NEW_LOADER "XDG_DATA_DIRS=/usr/share take-steps 3");
+    launch_assert_whole("run.gtally", 3);
+    test_run_ok("gputally resources -- " NEW_LOADER "XDG_DATA_DIRS=/usr/share take-steps 3");
+}
+
 START_TEST(a_script_that_names_its_own_layers_keeps_the_inspector)
 {
     test_assert_contains(
@@ -67,6 +75,14 @@ START_TEST(a_sandbox_with_its_own_temporary_folder_is_measured)
                 "sh -c \"take-steps 2; take-steps 4 _exit\"'");
     launch_assert_whole("run.gtally", 1 + 2 + 4);
     ck_assert_str_eq(test_run_ok("ls -A tmp").out, "");
+}
+
+/* The program numbers itself differently there, and would hold the pipe open for an hour. */
+START_TEST(a_sandbox_is_ended_after_its_window)
+{
+    test_run_ok(RECORD "--frames 2-3 --exit-after-window -- " SANDBOX "--unshare-all --proc /proc "
+                       "known-work frames count=180000 pause=20 | cat");
+    launch_assert_whole("run.gtally", 3 + 4);
 }
 
 /* The build tree may be closed to that user. */
@@ -119,11 +135,14 @@ void launch_add_entry(Suite *suite)
     if (test_ffmpeg(1)) {
         tcase_add_loop_test(tests, so_it_is_with_a_newer_loader, 0, COUNT_OF(filters));
         tcase_add_test(tests, a_users_search_paths_gain_ours);
+        tcase_add_test(tests, a_script_may_replace_the_data_folders);
     } else {
         test_skip("a newer loader", "GTALLY_TEST_NEW_FFMPEG, which has one, is not set");
     }
-    if (launch_has_sandbox("a sandbox that is measured"))
+    if (launch_has_sandbox("a sandbox that is measured")) {
         tcase_add_test(tests, a_sandbox_with_its_own_temporary_folder_is_measured);
+        tcase_add_test(tests, a_sandbox_is_ended_after_its_window);
+    }
     if (geteuid() != 0)
         test_skip("a child that changes user", "only root can start one");
     else if (!test_skip_if_sanitized("a child that changes user", "it could not write its reports"))

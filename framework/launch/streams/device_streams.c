@@ -1,6 +1,7 @@
 #include "launch/streams/device_streams.h"
 
 #include "core/context/binding.h"
+#include "core/stream/one_frame.h"
 #include "records/environment.h"
 #include "records/settings.h"
 #include "util/error.h"
@@ -47,8 +48,21 @@ static gtally_status start_drainer(gtally_device_streams *streams, gtally_error 
                   : GTALLY_OK;
 }
 
+/* 0 unless the window is one frame, and presents are what ends frames. */
+static uint64_t only_frame(const gtally_environment *environment)
+{
+    const char *frames = gtally_environment_get(environment, GTALLY_ENV_FRAMES);
+    uint64_t first = 0, last = 0;
+    if (!frames || gtally_environment_get(environment, GTALLY_ENV_FRAME_EVERY) ||
+        gtally_environment_get(environment, GTALLY_ENV_FRAME_LABEL) ||
+        gtally_parse_frames(frames, &first, &last, NULL) != GTALLY_OK)
+        return 0;
+    return first == last ? first : 0;
+}
+
 static gtally_status open_stream(gtally_device_streams *streams, const gtally_adapter_plan *planned,
-                                 const gtally_stream_request *request, gtally_error *error)
+                                 const gtally_stream_request *request,
+                                 const gtally_environment *environment, gtally_error *error)
 {
     const uint32_t series_count = gtally_plan_series_count(planned->plan, request->pass);
     if (series_count == 0)
@@ -62,8 +76,8 @@ static gtally_status open_stream(gtally_device_streams *streams, const gtally_ad
         .pass = request->pass,
         .interval_ns = request->interval_ns};
     gtally_stream *stream;
-    gtally_status status =
-        gtally_stream_open(planned->adapter, planned->plan, &params, &stream, error);
+    gtally_status status = gtally_stream_open_for_frame(planned->adapter, planned->plan, &params,
+                                                        only_frame(environment), &stream, error);
     if (status != GTALLY_OK)
         return status;
     streams->open.items[streams->open.count++] =
@@ -140,7 +154,7 @@ gtally_status gtally_device_streams_start(gtally_device_streams *streams,
 {
     gtally_status status = GTALLY_OK;
     for (size_t i = 0; status == GTALLY_OK && i < request->plans->list.count; i++)
-        status = open_stream(streams, &request->plans->list.items[i], request, error);
+        status = open_stream(streams, &request->plans->list.items[i], request, environment, error);
     if (status == GTALLY_OK && request->sets_pause)
         lengthen_pause(streams, request->interval_ns, environment);
     describe_layer(streams, environment);

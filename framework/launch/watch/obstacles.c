@@ -139,9 +139,9 @@ static bool has_other_cause(const examined *it, gtally_error *reason)
 }
 
 /* The first that is there is the reason. */
-static const obstacle_check checks[] = {bypasses_loader,   is_privileged,    lost_variable,
-                                        cannot_write,      lost_search_path, is_32_bit,
-                                        cannot_see_prefix, has_other_cause};
+static const obstacle_check checks[] = {bypasses_loader,  is_privileged,  lost_variable,
+                                        cannot_write,     is_32_bit,      cannot_see_prefix,
+                                        lost_search_path, has_other_cause};
 
 static void read_environment(pid_t process, gtally_environment *environment)
 {

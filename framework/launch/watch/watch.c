@@ -8,6 +8,7 @@
 #include "util/error.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -254,6 +255,16 @@ uint64_t gtally_process_watch_look(gtally_process_watch *watch, pid_t program)
     }
     const uint64_t rest_ns = (own_time_ns() - start_ns) * (is_settled ? SETTLED_REST : LEAST_REST);
     return MAX(pause_ns, MIN(rest_ns, LONGEST_PAUSE_NS));
+}
+
+void gtally_process_watch_signal(const gtally_process_watch *watch, pid_t program,
+                                 int signal_number)
+{
+    for (size_t i = 0; i < watch->processes.count; i++) {
+        const watched *process = &watch->processes.items[i];
+        if (process->id != program && !process->status.has_ended && records_of(process))
+            kill(process->id, signal_number);
+    }
 }
 
 static const watched *first_running(const gtally_process_watch *watch)

@@ -27,6 +27,11 @@ gtally_status gtally_process_watch_begin(const gtally_environment *environment,
  * `program`. */
 uint64_t gtally_process_watch_look(gtally_process_watch *watch, pid_t program);
 
+/* Signals the descendants that write records: `program` may be only a wrapper, or a
+ * sandbox. It is itself left out. */
+void gtally_process_watch_signal(const gtally_process_watch *watch, pid_t program,
+                                 int signal_number);
+
 /* Whether any descendant is running. */
 bool gtally_process_watch_has_processes(gtally_process_watch *watch);
 
