@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/common/arguments.h"
+#include "cli/common/files.h"
 #include "cli/common/measuring.h"
 #include "cli/common/messages.h"
 #include "cli/common/saving.h"
@@ -70,6 +71,8 @@ int gtally_command_record_run(int argc, char **argv)
 
     gtally_measuring *measuring = &options.measuring;
     int exit_status = gtally_measuring_check_output(measuring, options.path);
+    if (exit_status == GTALLY_EXIT_OK)
+        exit_status = gtally_prepare_binary_output(&options.path);
     if (exit_status == GTALLY_EXIT_OK)
         exit_status = gtally_measuring_run(measuring, options.path);
     const bool failed = exit_status != GTALLY_EXIT_OK;

@@ -3,6 +3,7 @@
 #include "cli/common/listing.h"
 #include "cli/common/measuring.h"
 #include "cli/common/messages.h"
+#include "cli/common/privacy.h"
 #include "cli/common/row_options.h"
 
 typedef struct stat_options {
@@ -52,6 +53,7 @@ static const struct argp parser = {
     .children = (const struct argp_child[]){{.argp = &gtally_measuring_argp},
                                             {.argp = &gtally_row_options_argp},
                                             {.argp = &gtally_output_argp},
+                                            {.argp = &gtally_privacy_argp},
                                             {0}},
 };
 

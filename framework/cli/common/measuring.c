@@ -4,6 +4,7 @@
 #include "cli/common/host.h"
 #include "cli/common/messages.h"
 #include "cli/common/output.h"
+#include "cli/common/privacy.h"
 #include "cli/common/workload_options.h"
 #include "launch/streams/device_streams.h"
 #include "launch/streams/power_state.h"
@@ -116,8 +117,7 @@ static gtally_status create_writer(gtally_measuring *measuring, const char *run_
     char *command = gtally_workload_describe(&measuring->workload);
     if (!command)
         return GTALLY_FAIL_MEMORY(error);
-    const gtally_status status =
-        gtally_run_writer_create(run_path, command, &measuring->writer, error);
+    const gtally_status status = gtally_start_run(run_path, command, &measuring->writer, error);
     free(command);
     return status;
 }
