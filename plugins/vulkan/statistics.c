@@ -1,6 +1,6 @@
 /* Pipeline statistics. Vulkan forbids a mesh draw while the vertex pipeline's statistics are being
  * counted, and two such queries at once. So where a device can draw meshes, those draws take their
- * queries from a set of their own. An event's id is its bit's position. */
+ * queries from a set of their own if need be. An event's id is its bit's position. */
 #include "sampler.h"
 
 #define ROW(counter, event, bit, repeats, description) \
@@ -50,6 +50,7 @@ enum {
     MESH_STATISTICS = BIT(TASK_SHADER_INVOCATIONS_BIT_EXT) | BIT(MESH_SHADER_INVOCATIONS_BIT_EXT),
     /* These may be counted during any work. */
     COMMON_STATISTICS = BIT(FRAGMENT_SHADER_INVOCATIONS_BIT) | COMPUTE_STATISTICS,
+    VERTEX_STATISTICS = ~(COMMON_STATISTICS | MESH_STATISTICS),
     CLIPPING_STATISTICS = BIT(CLIPPING_INVOCATIONS_BIT) | BIT(CLIPPING_PRIMITIVES_BIT)
 };
 
@@ -68,10 +69,14 @@ static statistics_plan plan_on(const gtally_range_sampler *sampler, uint32_t fam
     const VkQueueFlags queue = capabilities_family(&sampler->source->adapter, family).queueFlags;
     plan.wanted &= (queue & VK_QUEUE_GRAPHICS_BIT ? ~COMPUTE_STATISTICS : 0) |
                    (queue & VK_QUEUE_COMPUTE_BIT ? COMPUTE_STATISTICS : 0);
-    plan.counted[PLAIN_SET] = plan.wanted & ~MESH_STATISTICS;
-    if (sampler->has_mesh_draws && (plan.wanted & ~COMMON_STATISTICS))
-        plan.counted[MESH_SET] =
-            plan.wanted & (COMMON_STATISTICS | (sampler->has_optional_need ? MESH_STATISTICS : 0));
+    const VkQueryPipelineStatisticFlags during_meshes =
+        plan.wanted & (COMMON_STATISTICS | (sampler->has_optional_need ? MESH_STATISTICS : 0));
+    if (plan.wanted & VERTEX_STATISTICS) {
+        plan.counted[PLAIN_SET] = plan.wanted & ~MESH_STATISTICS;
+        plan.counted[MESH_SET] = sampler->has_mesh_draws ? during_meshes : 0;
+    } else {
+        plan.counted[PLAIN_SET] = during_meshes;
+    }
 
     uint32_t words = 0;
     for (int set = PLAIN_SET; set <= MESH_SET; set++) {
@@ -99,7 +104,7 @@ static void queue_support(const gtally_range_sampler *sampler, uint32_t family,
         support->measured_work = plain;
     else
         support->irrelevant_work |= plain | GTALLY_WORK_OTHER;
-    if (!(plan.wanted & ~COMMON_STATISTICS))
+    if (plan.counted[PLAIN_SET] && !(plan.wanted & VERTEX_STATISTICS))
         support->measured_work |= GTALLY_WORK_MESH_DRAW | GTALLY_WORK_GENERATED;
     if (plan.counted[MESH_SET]) {
         support->measured_work |= GTALLY_WORK_MESH_DRAW;
@@ -125,8 +130,8 @@ static void decode(const gtally_range_sampler *sampler, const gtally_sample_byte
 {
     (void)span;
     const statistics_plan plan = plan_on(sampler, sample->queue_family);
-    const bool is_mesh = (sample->flags & GTALLY_SAMPLE_MESH_DRAWS) && plan.counted[MESH_SET];
-    const int set = is_mesh ? MESH_SET : PLAIN_SET;
+    const bool is_mesh = sample->flags & GTALLY_SAMPLE_MESH_DRAWS;
+    const int set = is_mesh && plan.counted[MESH_SET] ? MESH_SET : PLAIN_SET;
     for (uint32_t i = 0; i < sampler->event_count; i++) {
         const uint32_t bit = 1U << sampler->events[i];
         if (plan.counted[set] & bit)
