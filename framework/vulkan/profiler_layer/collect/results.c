@@ -246,18 +246,14 @@ static void add_compile_time(walk *at, gtally_sample_record *record)
     record->compile_ns = end_ns - start_ns;
 }
 
+/* A plugin may log as it decodes, which moves the writer's records, so this one is added last. */
 static void write_sample(walk *at, const gtally_entry *entry, uint32_t position,
                          gtally_record_writer *writer)
 {
     gtally_measured_queue *queue = at->submission->queue;
     const gtally_sampler_set *set = queue->device->sets[entry->set];
-    const size_t value_bytes = set->column_count * sizeof(double);
-    gtally_sample_record *record =
-        gtally_record_writer_add(writer, GTALLY_RECORD_SAMPLE, sizeof *record + value_bytes);
-    if (!record)
-        return;
-    *record = (gtally_sample_record){
-        .head = record->head,
+    double *values = queue->device->collector.values;
+    gtally_sample_record sample = {
         .position = position,
         .event_count = entry->event_count,
         .pipeline = entry->pipeline,
@@ -272,18 +268,27 @@ static void write_sample(walk *at, const gtally_entry *entry, uint32_t position,
     at->is_mixed |= at->sharing_events++ && entry->work_hash != at->work_hash;
     at->work_hash = entry->work_hash;
     if (at->compiled)
-        add_compile_time(at, record);
-    const gtally_span span = decode(at, entry, record->values);
+        add_compile_time(at, &sample);
+    const gtally_span span = decode(at, entry, values);
     if (span.known) {
         const gtally_time_bounds bounds = bounds_of(at->submission);
-        gtally_gpu_clock_place(&queue->clock, &span, bounds, &record->start_ns, &record->end_ns);
-        queue->last_end_ns = record->end_ns;
-        record->quality = gtally_gpu_clock_may_wrap(&queue->clock, bounds) ? GTALLY_UNRELIABLE : 0;
+        gtally_gpu_clock_place(&queue->clock, &span, bounds, &sample.start_ns, &sample.end_ns);
+        queue->last_end_ns = sample.end_ns;
+        sample.quality = gtally_gpu_clock_may_wrap(&queue->clock, bounds) ? GTALLY_UNRELIABLE : 0;
     }
     if (!(entry->record_flags & GTALLY_SAMPLE_SHARES_NEXT))
         pay_budget(at, entry,
-                   record->end_ns - record->start_ns -
-                       MIN(record->compile_ns, record->end_ns - record->start_ns));
+                   sample.end_ns - sample.start_ns -
+                       MIN(sample.compile_ns, sample.end_ns - sample.start_ns));
+
+    const size_t value_bytes = set->column_count * sizeof *values;
+    gtally_sample_record *record =
+        gtally_record_writer_add(writer, GTALLY_RECORD_SAMPLE, sizeof *record + value_bytes);
+    if (!record)
+        return;
+    sample.head = record->head;
+    *record = sample;
+    memcpy(record->values, values, value_bytes);
 }
 
 void gtally_submission_write(gtally_submission *submission, gtally_missing failure)
