@@ -22,3 +22,5 @@ file(GLOB sources CONFIGURE_DEPENDS current/*.c)
 add_executable(current-work ${sources})
 target_link_libraries(current-work PRIVATE work_vulkan)
 gtally_add_suite(layer-current SOURCES current.c LIBRARIES test_known_answers)
+gtally_add_suite(layer-driver-rules SOURCES driver_rules.c
+  LIBRARIES test_known_answers test_simulated)

@@ -96,14 +96,6 @@ START_TEST(only_taking_one_does_not)
     ck_assert_ptr_null(strstr(output.err, "Tomorrow"));
 }
 
-START_TEST(results_are_collected_before_the_drivers_exit_handlers)
-{
-    offer_newer_commands();
-    setenv("GTALLY_SIM_STATIC_OBJECTS", "1", 1);
-    assert_events(stat_rows("--by event -c " COUNTS, "leave"), "dispatch:1 dispatch:2 dispatch:3",
-                  0);
-}
-
 START_TEST(a_real_dispatch_by_address_is_counted)
 {
     test_use_driver(1);
@@ -138,7 +130,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, the_inspector_numbers_them_alike);
     tcase_add_test(tests, using_an_unknown_command_makes_the_run_incomplete);
     tcase_add_test(tests, only_taking_one_does_not);
-    tcase_add_test(tests, results_are_collected_before_the_drivers_exit_handlers);
     if (test_driver_count() > 1)
         tcase_add_test(tests, a_real_dispatch_by_address_is_counted);
     if (getenv("GTALLY_TEST_NEW_MESA") && test_has_program("python3")) {

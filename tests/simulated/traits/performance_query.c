@@ -59,7 +59,8 @@ static void describe(uint32_t adapter, VkBaseOutStructure *item)
     if (item->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PERFORMANCE_QUERY_FEATURES_KHR) {
         VkPhysicalDevicePerformanceQueryFeaturesKHR *features = (void *)item;
         features->performanceCounterQueryPools = VK_TRUE;
-        features->performanceCounterMultipleQueryPools = VK_TRUE;
+        features->performanceCounterMultipleQueryPools =
+            !sim_setting("GTALLY_SIM_ONE_PERFORMANCE_POOL", 0);
     }
     if (item->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PERFORMANCE_QUERY_PROPERTIES_KHR)
         ((VkPhysicalDevicePerformanceQueryPropertiesKHR *)item)->allowCommandBufferQueryCopies = 0;
