@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Describes the interface that a release promises to keep. The suite compares each part with v1/.
-#   interface.sh symbols BUILD       what each shared object exports, but for plugins
+#   interface.sh symbols BUILD       what each shared object exports, but for plugins and 32-bit copies
 #   interface.sh library BUILD       libgputally's functions and their types, for abidiff
 #   interface.sh constants           the value of each enumerator in the public headers
 #   interface.sh plugin-types INCLUDE OUT.so   an object that holds each struct of v1's plugin ABI
@@ -19,7 +19,7 @@ include_all() {
 case $1 in
 symbols)
     cd "$2/lib"
-    find . -name '*.so' -not -path '*/plugins/*' -printf '%P\n' | sort | while read -r file; do
+    find . -name '*.so' -not -path '*/plugins/*' -not -path '*/32-bit/*' -printf '%P\n' | sort | while read -r file; do
         nm --dynamic --defined-only "$file" | awk -v file="$file" '$2 != "A" { print file, $3 }'
     done
     ;;
