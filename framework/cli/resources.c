@@ -99,7 +99,8 @@ static const struct {
     const char *warning;
 } gaps[] = {
     {"addresses", "reach memory by device address, which is not listed"},
-    {"descriptors", "take descriptors from descriptor buffers, which are not listed"},
+    {"descriptors",
+     "take descriptors from a heap or a descriptor buffer where the host cannot follow them"},
     {"elements", "have descriptor arrays of which only the first 256 elements are listed"},
 };
 

@@ -81,8 +81,9 @@ static void consider_shader(joining *self, const gtally_work *work, uint64_t has
     if (!hash || hash == survey->replaced_hash ||
         !gtally_event_choice_has(survey->replaced, run, work))
         return;
+    const gtally_run_pipeline *pipeline = gtally_run_pipeline_at(run, work->pipeline);
     snprintf(survey->rivals[survey->replaced_hash != 0], sizeof survey->rivals[0], "%s",
-             gtally_run_pipeline_at(run, work->pipeline)->name);
+             pipeline ? pipeline->name : work->command);
     if (!survey->replaced_hash)
         survey->replaced_hash = hash;
 }
@@ -101,8 +102,8 @@ static bool count_pixels(joining *self, const gtally_work *work)
 static bool take_event(joining *self, const gtally_work *work, const gtally_draw_record *draw)
 {
     gtally_draw_survey *survey = self->survey;
-    if (survey->replaced)
-        consider_shader(self, work, draw->shader_hash);
+    for (size_t i = 0; survey->replaced && i < GTALLY_COUNT_OF(draw->shader_hashes); i++)
+        consider_shader(self, work, draw->shader_hashes[i]);
     if (survey->skipped && !(gtally_event_choice_has(survey->skipped, self->subjects->run, work)
                                  ? GTALLY_APPEND(&survey->fingerprints, draw->fingerprint)
                                  : GTALLY_APPEND(&self->unchosen, draw->fingerprint)))
@@ -117,7 +118,8 @@ static gtally_status join(void *user_data, const gtally_piece *piece, gtally_err
     self->first_frame = MIN(self->first_frame, work->frame);
     self->last_frame = MAX(self->last_frame, work->frame);
     const bool starts_pass = strcmp(work->kind, "load") == 0;
-    if (!starts_pass && gtally_sort_of(work) > GTALLY_SORT_RAYS)
+    if (!starts_pass && gtally_sort_of(work) > GTALLY_SORT_RAYS &&
+        strcmp(work->kind, "generated") != 0)
         return GTALLY_OK;
     const gtally_draw_record *draw = next_draw_record(self, piece, starts_pass);
     if (!draw) {

@@ -5,9 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+typedef struct shader_place {
+    size_t in_profile;
+    bool has_counts;
+} shader_place;
+
 typedef struct profile_reader {
     gtally_block_profile *profile;
-    GTALLY_ARRAY(size_t) places; /* in the profile, of the present process's shaders */
+    GTALLY_ARRAY(shader_place) places; /* of the present process's shaders */
     uint32_t first_number;
     size_t uncounted;
 } profile_reader;
@@ -38,7 +43,7 @@ static bool take_shader(profile_reader *self, const gtally_shader_record *record
     if (!self->places.count)
         self->first_number = record->shader;
     self->uncounted++;
-    return GTALLY_APPEND(&self->places, place);
+    return GTALLY_APPEND(&self->places, (shader_place){.in_profile = place});
 }
 
 static bool take_counts(profile_reader *self, const gtally_block_counts_record *record)
@@ -46,8 +51,8 @@ static bool take_counts(profile_reader *self, const gtally_block_counts_record *
     if (record->shader - self->first_number >= self->places.count)
         return true;
     gtally_block_profile *profile = self->profile;
-    gtally_profiled_shader *shader =
-        &profile->shaders.items[self->places.items[record->shader - self->first_number]];
+    shader_place *place = &self->places.items[record->shader - self->first_number];
+    gtally_profiled_shader *shader = &profile->shaders.items[place->in_profile];
     if (shader->blocks && shader->block_count != record->block_count)
         return true;
     if (!shader->blocks && !(shader->blocks = GTALLY_ARENA_NEW(
@@ -63,7 +68,8 @@ static bool take_counts(profile_reader *self, const gtally_block_counts_record *
         shader->executed_instructions += executions * instruction_count;
         profile->executed_instructions += executions * instruction_count;
     }
-    self->uncounted--;
+    self->uncounted -= !place->has_counts;
+    place->has_counts = true;
     return true;
 }
 
@@ -177,7 +183,7 @@ gtally_status gtally_block_profile_read(gtally_inspection *inspection,
         return status;
     if (outcome->ending == GTALLY_ENDED_WELL)
         gtally_error_format(&outcome->reason,
-                            "'%s' ended without destroying its device or calling exit",
+                            "'%s' ended by a bare system call, without destroying its device",
                             gtally_workload_name(inspection->workload));
     if (outcome->ending == GTALLY_ENDED_WELL)
         outcome->ending = GTALLY_ENDED_MEASURING_FAILED;

@@ -287,6 +287,10 @@ static gtally_status locate(gtally_inspection *inspection, planning *plan)
         status = gtally_event_log_read(inspection, range, &plan->dumped->log);
     if (status != GTALLY_OK)
         return status;
+    if (!inspection->event_count)
+        return GTALLY_INSPECTION_FAIL(inspection, GTALLY_ERROR_STATE,
+                                      "'%s' has no event to dump at",
+                                      gtally_workload_name(inspection->workload));
     if (!plan->dumped->log.events.count)
         return GTALLY_INSPECTION_FAIL(inspection, GTALLY_ERROR_MEMORY, "the layer lost the event");
     plan->event = plan->dumped->log.events.items;

@@ -161,7 +161,8 @@ static gtally_status take_answers(gtally_inspection *self)
         self->outcome = (gtally_outcome){0};
     if (*found.failure.message)
         return GTALLY_INSPECTION_FAIL(self, GTALLY_ERROR_UNSUPPORTED, "%s", found.failure.message);
-    if (!found.used_vulkan && self->outcome.ending == GTALLY_ENDED_WELL)
+    if (!found.used_vulkan && self->outcome.ending == GTALLY_ENDED_WELL &&
+        !self->workload->may_do_no_work)
         return GTALLY_INSPECTION_FAIL(self, GTALLY_ERROR_STATE,
                                       "'%s' never used Vulkan, so there is nothing to look into",
                                       gtally_workload_name(self->workload));
@@ -186,6 +187,9 @@ gtally_status gtally_inspection_run(gtally_inspection *self, const char *tool,
     gtally_status status = gtally_scratch_create(&self->folder, error);
     if (status == GTALLY_OK)
         status = write_request(self->folder.path, request, error);
+    /* These are the requests after which the program may run again. */
+    if (status == GTALLY_OK && (request->follows_layouts || request->weighs_events))
+        status = gtally_launcher_keep_input(self->launcher, error);
     if (status == GTALLY_OK)
         status = gtally_inspector_enable(&environment, tool, self->folder.path, error);
     if (status == GTALLY_OK) {
@@ -196,6 +200,10 @@ gtally_status gtally_inspection_run(gtally_inspection *self, const char *tool,
     gtally_environment_release(&environment);
     if (status != GTALLY_OK)
         return status;
+    if (*end.findings.hidden.message && !*end.findings.failure.message)
+        self->warn(end.findings.hidden.message);
+    if (*end.findings.remaining.message)
+        self->warn(end.findings.remaining.message);
     self->outcome.ending =
         gtally_workload_judge(self->workload, self->launcher, &end, &self->outcome);
     return take_answers(self);
@@ -205,9 +213,13 @@ gtally_status gtally_inspection_require(gtally_inspection *self, uint64_t event)
 {
     if (event < self->event_count)
         return GTALLY_OK;
+    if (self->outcome.ending == GTALLY_ENDED_MEASURING_FAILED)
+        return GTALLY_ERROR_STATE;
     if (self->outcome.ending != GTALLY_ENDED_WELL)
         return GTALLY_FAIL(&self->outcome.reason, GTALLY_ERROR_STATE, "%s before event %" PRIu64,
                            self->outcome.reason.message, event);
+    if (!self->event_count && self->workload->may_do_no_work)
+        return GTALLY_OK;
     if (!self->event_count)
         return GTALLY_INSPECTION_FAIL(self, GTALLY_ERROR_STATE, "'%s' submitted no work to the GPU",
                                       gtally_workload_name(self->workload));

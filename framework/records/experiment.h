@@ -39,8 +39,8 @@ typedef struct gtally_draw_record {
     uint64_t time_ns;
     uint64_t order; /* within the queue */
     uint64_t fingerprint;
-    uint64_t pixels;      /* of the pass */
-    uint64_t shader_hash; /* of the event's shader at the parameters' stage; 0 if it has none */
+    uint64_t pixels;           /* of the pass */
+    uint64_t shader_hashes[2]; /* of its first shaders at the parameters' stage; 0 for none */
 } gtally_draw_record;
 
 #endif

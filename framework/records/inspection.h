@@ -140,7 +140,7 @@ typedef struct gtally_shader_record {
     uint32_t words[];
 } gtally_shader_record;
 
-/* How often each of a shader's blocks ran, in the order of the module. Once for each shader. */
+/* How often each of a shader's blocks ran since any earlier such record, in the module's order. */
 typedef struct gtally_block_counts_record {
     gtally_record head;
     uint32_t shader;

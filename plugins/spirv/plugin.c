@@ -3,7 +3,6 @@
 #include <gputally/abi/range.h>
 #include <gputally/abi/tallies.h>
 
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -21,13 +20,15 @@ struct gtally_source {
 struct gtally_range_sampler {
     const gtally_host *host;
     VkDevice device;
-    _Atomic uint64_t explained;  /* a bit for each value of `is_incomplete` */
+    gtally_explain_tally explain;
     const gtally_tallies *calls; /* NULL if nothing can be counted */
     uint32_t event_count;
     uint32_t events[EVENT_COUNT];
 };
 
 struct gtally_pool {
+    const gtally_host *host;
+    gtally_explain_tally explain;
     const gtally_tallies *calls;
     gtally_tally_pool *slots;
 };
@@ -159,6 +160,8 @@ static gtally_status open_sampler(gtally_source *source, const gtally_range_conf
         "pass of its own: leave out --rotate"};
     const gtally_get_tallies get =
         (gtally_get_tallies)config->get_device_proc_addr(config->device, GTALLY_TALLIES_FUNCTION);
+    made->explain = (gtally_explain_tally)config->get_device_proc_addr(
+        config->device, GTALLY_EXPLAIN_TALLY_FUNCTION);
     if (!get || !(made->calls = get(config->device, &why)))
         source->host->log(source->host, GTALLY_LOG_WARNING, why.message);
     return GTALLY_OK;
@@ -190,6 +193,8 @@ static gtally_status create_pool(gtally_range_sampler *sampler, uint32_t queue_f
         free(made);
         return GTALLY_FAIL_MEMORY(error);
     }
+    made->host = sampler->host;
+    made->explain = sampler->explain;
     made->calls = sampler->calls;
     *pool = made;
     return GTALLY_OK;
@@ -209,6 +214,10 @@ static void cmd_begin(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot
 static void cmd_end(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot)
 {
     pool->calls->cmd_end(pool->slots, commands, slot);
+    const char *problem = pool->explain ? pool->explain(commands) : NULL;
+    if (problem)
+        gtally_host_log(pool->host, GTALLY_LOG_WARNING,
+                        "executed SPIR-V is missing for some events: %s", problem);
 }
 
 static void cmd_reset(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot_count)
@@ -228,23 +237,12 @@ static gtally_status read_pool(gtally_pool *pool, uint32_t slot_count, void *byt
     return GTALLY_OK;
 }
 
-static void explain_once(gtally_range_sampler *sampler, const gtally_tally *tally)
-{
-    const uint64_t bit = UINT64_C(1) << tally->is_incomplete % 64;
-    if (!(atomic_fetch_or(&sampler->explained, bit) & bit))
-        gtally_host_log(sampler->host, GTALLY_LOG_WARNING,
-                        "executed SPIR-V is missing for some events: %s",
-                        sampler->calls->explain(tally));
-}
-
 /* All views of a multiview pass count into the first slot. */
 static void decode(gtally_range_sampler *sampler, const gtally_sample_bytes *sample, double *values,
                    gtally_span *span)
 {
     const gtally_tally *tally = sample->slots;
     (void)span;
-    if (tally->is_incomplete)
-        explain_once(sampler, tally);
     for (uint32_t i = 0; i < sampler->event_count; i++)
         values[i] =
             tally->is_incomplete

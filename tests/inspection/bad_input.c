@@ -40,7 +40,6 @@ static const struct {
      "is none of shader, block, line and instruction"},
     {"blocks --event 1 -- known-contents dispatches twice", 125,
      "both inside and outside the range"},
-    {"blocks -- known-contents dispatches abrupt", 125, "the counts were lost"},
     {"resources -- true", 125, "never used Vulkan"},
     {"dump --event 0 -- sh -c 'exit 7'", 7, "exited with status 7 before event 0"},
     {"blocks -- no-such-program", 127, "no-such-program"},

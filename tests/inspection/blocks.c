@@ -5,17 +5,6 @@
 
 enum { INVOCATIONS = 64, ALL_TRIPS = 2 * (3 + 5 + 7), DISPATCHES = 6, PIXELS = 16 * 16 };
 
-static int64_t executions_at(const json_t *lines, const char *text)
-{
-    const json_t *row;
-    size_t i;
-    json_array_foreach (lines, i, row) {
-        if (strstr(test_row_text(row, "text"), text))
-            return number_of(row, "executions");
-    }
-    ck_abort_msg("no line has \"%s\"", text);
-}
-
 static int64_t sum_of(const json_t *rows, const char *key)
 {
     int64_t sum = 0;
@@ -215,6 +204,23 @@ START_TEST(counts_where_a_layout_has_all_the_push_constants)
 }
 END_TEST
 
+START_TEST(keeps_the_counts_of_a_program_that_ends_with_no_handlers)
+{
+    test_use_driver(0);
+    ck_assert_int_eq(
+        executions_at(rows_of("blocks", "--by line -- known-contents dispatches abrupt"),
+                      "sum += id + i;"),
+        INVOCATIONS * ALL_TRIPS);
+}
+END_TEST
+
+START_TEST(lets_a_harness_wrap_a_program_that_does_no_work)
+{
+    ck_assert_int_eq(
+        json_array_size(rows_of(_i ? "blocks" : "resources", "--allow-no-work -- true")), 0);
+}
+END_TEST
+
 START_TEST(says_what_it_cannot_count)
 {
     use_checked_driver(0);
@@ -241,6 +247,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, lets_check_catch_a_longer_loop);
     tcase_add_test(tests, costs_other_measurements_nothing);
     tcase_add_test(tests, counts_where_a_layout_has_all_the_push_constants);
+    tcase_add_test(tests, keeps_the_counts_of_a_program_that_ends_with_no_handlers);
+    tcase_add_loop_test(tests, lets_a_harness_wrap_a_program_that_does_no_work, 0, 2);
     tcase_add_test(tests, says_what_it_cannot_count);
     return suite;
 }

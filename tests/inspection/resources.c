@@ -4,22 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* An event's rows, as "binding name access known_from;" each. */
-static char *summary_of(const json_t *rows, int64_t event)
-{
-    char *text;
-    size_t length, i;
-    const json_t *row;
-    FILE *file = open_memstream(&text, &length);
-    json_array_foreach (rows, i, row) {
-        if (number_of(row, "event") == event)
-            fprintf(file, "%s %s %s %s;", test_row_text(row, "binding"), test_row_text(row, "name"),
-                    test_row_text(row, "access"), test_row_text(row, "known_from"));
-    }
-    fclose(file);
-    return text;
-}
-
 START_TEST(follows_writes_copies_templates_and_pushes)
 {
     use_checked_driver(_i);

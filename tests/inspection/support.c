@@ -42,6 +42,32 @@ int64_t number_of(const json_t *row, const char *key)
     return json_integer_value(json_object_get(row, key));
 }
 
+int64_t executions_at(const json_t *lines, const char *text)
+{
+    const json_t *row;
+    size_t i;
+    json_array_foreach (lines, i, row) {
+        if (strstr(test_row_text(row, "text"), text))
+            return number_of(row, "executions");
+    }
+    ck_abort_msg("no line has \"%s\"", text);
+}
+
+char *summary_of(const json_t *rows, int64_t event)
+{
+    char *text;
+    size_t length, i;
+    const json_t *row;
+    FILE *file = open_memstream(&text, &length);
+    json_array_foreach (rows, i, row) {
+        if (number_of(row, "event") == event)
+            fprintf(file, "%s %s %s %s;", test_row_text(row, "binding"), test_row_text(row, "name"),
+                    test_row_text(row, "access"), test_row_text(row, "known_from"));
+    }
+    fclose(file);
+    return text;
+}
+
 dumped read_bytes(const char *path)
 {
     struct stat facts;

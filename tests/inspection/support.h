@@ -17,6 +17,12 @@ json_t *rows_of(const char *command, const char *format, ...) __attribute__((for
 /* An integer field. */
 int64_t number_of(const json_t *row, const char *key);
 
+/* Of the first of `gputally blocks --by line`'s rows that has this text. */
+int64_t executions_at(const json_t *lines, const char *text);
+
+/* An event's rows of `gputally resources`, as "binding name access known_from;" each. */
+char *summary_of(const json_t *rows, int64_t event);
+
 typedef struct dumped {
     const void *data;
     size_t bytes;

@@ -17,7 +17,7 @@ GTALLY_BEGIN_DECLS
 typedef struct gtally_tally {
     uint64_t blocks;
     uint64_t instructions;
-    uint64_t is_incomplete; /* not 0: a shader ran that could not be rewritten */
+    uint64_t is_incomplete; /* a shader ran that could not be rewritten */
 } gtally_tally;
 
 typedef struct gtally_tally_pool gtally_tally_pool;
@@ -33,12 +33,15 @@ typedef struct gtally_tallies {
     void (*cmd_copy)(gtally_tally_pool *pool, VkCommandBuffer commands, uint32_t slot_count,
                      VkBuffer buffer, VkDeviceSize offset);
     void (*read)(gtally_tally_pool *pool, uint32_t slot_count, void *bytes);
-    /* Why a tally is incomplete. The text is static. Any thread. */
-    const char *(*explain)(const gtally_tally *tally);
 } gtally_tallies;
 
 /* NULL if the device cannot count; `why` then has the cause. */
 typedef const gtally_tallies *(VKAPI_PTR *gtally_get_tallies)(VkDevice device, gtally_error *why);
+
+/* Another device function, for after `cmd_end`: why that slot is incomplete, if it is and that
+ * reason has not been given before; else NULL. The text is static. */
+#define GTALLY_EXPLAIN_TALLY_FUNCTION "vkExplainTallyGPUTALLY"
+typedef const char *(VKAPI_PTR *gtally_explain_tally)(VkCommandBuffer commands);
 
 GTALLY_END_DECLS
 

@@ -83,7 +83,7 @@ enum { GTALLY_MAX_LISTED_ELEMENTS = 256 };
 /* Why an event may use more than is listed. */
 enum {
     GTALLY_UNLISTED_ADDRESSES = 1 << 0,   /* it reaches memory by device address */
-    GTALLY_UNLISTED_DESCRIPTORS = 1 << 1, /* they are in descriptor buffers */
+    GTALLY_UNLISTED_DESCRIPTORS = 1 << 1, /* in a heap or a descriptor buffer, and not found */
     GTALLY_UNLISTED_ELEMENTS = 1 << 2     /* an array has over GTALLY_MAX_LISTED_ELEMENTS in use */
 };
 

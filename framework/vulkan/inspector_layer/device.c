@@ -10,6 +10,14 @@ void gtally_device_need(gtally_inspected_device *device, const gtally_need *need
     gtally_log_memory(GTALLY_APPEND(&device->needs, need));
 }
 
+void gtally_ask_properties(const gtally_inspected_device *device, void *chain)
+{
+    GTALLY_INSTANCE_PROC(&device->base.vulkan, vkGetPhysicalDeviceProperties2)
+    (device->base.vulkan.physical_device,
+     &(VkPhysicalDeviceProperties2){.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+                                    .pNext = chain});
+}
+
 static VkResult create_with_needs(gtally_inspected_device *device, gtally_device_creation *creation)
 {
     gtally_requirements *requirements =

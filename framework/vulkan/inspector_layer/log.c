@@ -21,6 +21,13 @@ void gtally_lock(void)
     pthread_mutex_lock(&lock);
 }
 
+bool gtally_lock_within(uint64_t ns)
+{
+    const uint64_t second = 1000000000, deadline = gtally_clock_ns(CLOCK_REALTIME) + ns;
+    return pthread_mutex_timedlock(&lock, &(struct timespec){(time_t)(deadline / second),
+                                                             (long)(deadline % second)}) == 0;
+}
+
 void gtally_unlock(void)
 {
     pthread_mutex_unlock(&lock);
@@ -85,16 +92,24 @@ void gtally_log_note(uint32_t severity, const char *format, ...)
     gtally_unlock();
 }
 
-void gtally_log_gap(const char *reason)
+bool gtally_is_untold(const char *reason)
 {
     static GTALLY_ARRAY(const char *) told;
     gtally_lock();
     size_t i = 0;
     while (i < told.count && told.items[i] != reason)
         i++;
-    if (i == told.count && gtally_log_memory(GTALLY_APPEND(&told, reason)))
-        gtally_log_note(GTALLY_NOTE_GAP, "%s", reason);
+    const bool is_new = i == told.count;
+    if (is_new)
+        gtally_log_memory(GTALLY_APPEND(&told, reason));
     gtally_unlock();
+    return is_new;
+}
+
+void gtally_log_gap(const char *reason)
+{
+    if (gtally_is_untold(reason))
+        gtally_log_note(GTALLY_NOTE_GAP, "%s", reason);
 }
 
 void gtally_log_lack_of_memory(void)

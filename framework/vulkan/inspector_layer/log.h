@@ -9,6 +9,9 @@
 void gtally_lock(void);
 void gtally_unlock(void);
 
+/* For a process that is ending, whose other threads may never let go. False if they do not. */
+bool gtally_lock_within(uint64_t ns);
+
 /* Numbers the process and opens its file, once. Without a folder there is none. */
 void gtally_log_open(void);
 
@@ -22,6 +25,9 @@ void *gtally_log_add(uint32_t type, size_t bytes);
 /* Tells the user, at once. Any thread. */
 void gtally_log_note(uint32_t severity, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+
+/* True the first time that it is given a static text. Any thread. */
+bool gtally_is_untold(const char *reason);
 
 /* Says, once for each reason, that the answers lack something. `reason` is static. Any thread. */
 void gtally_log_gap(const char *reason);

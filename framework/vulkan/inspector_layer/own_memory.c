@@ -7,7 +7,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { POLLING_NS = 200000 };
+enum { POLLING_NS = 200000, MOST_FAMILIES = 64 };
 
 bool gtally_own_buffer_create(const gtally_inspected_device *device, VkDeviceSize bytes,
                               VkBufferUsageFlags usage, VkMemoryPropertyFlags preferred,
@@ -20,6 +20,17 @@ bool gtally_own_buffer_create(const gtally_inspected_device *device, VkDeviceSiz
         return false;
     memset(buffer->data, 0, bytes);
     return true;
+}
+
+bool gtally_can_copy(const gtally_inspected_device *device, uint32_t family)
+{
+    VkQueueFamilyProperties families[MOST_FAMILIES];
+    uint32_t count = MOST_FAMILIES;
+    GTALLY_INSTANCE_PROC(&device->base.vulkan, vkGetPhysicalDeviceQueueFamilyProperties)
+    (device->base.vulkan.physical_device, &count, families);
+    return family < count &&
+           (families[family].queueFlags &
+            (VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT));
 }
 
 void gtally_full_barrier(const gtally_inspected_device *device, VkCommandBuffer commands)

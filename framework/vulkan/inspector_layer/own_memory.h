@@ -12,6 +12,9 @@ bool gtally_own_buffer_create(const gtally_inspected_device *device, VkDeviceSiz
                               VkBufferUsageFlags usage, VkMemoryPropertyFlags preferred,
                               gtally_mapped_buffer *buffer);
 
+/* Whether a family's queues take copies and fills, as those for video may not. */
+bool gtally_can_copy(const gtally_inspected_device *device, uint32_t family);
+
 /* All earlier work, before all later work and the host's reads. Outside any render pass. */
 void gtally_full_barrier(const gtally_inspected_device *device, VkCommandBuffer commands);
 
@@ -26,7 +29,8 @@ void gtally_mark_done(const gtally_inspected_device *device, VkCommandBuffer com
 bool gtally_await_mark(const void *mark, const _Atomic uint64_t *deadline_ns);
 
 /* Has a thread call `then` once all that the queue has been given is done. The program may yet have
- * to signal what that work waits for, so its own thread cannot wait. A process does this once. */
+ * to signal what that work waits for, so its own thread cannot wait. A process does this once, on a
+ * queue that can copy. */
 void gtally_when_done(gtally_inspected_queue *queue, void (*then)(gtally_inspected_device *device));
 
 /* Waits for that thread, if there is one; the process's exit does so too. Not with the lock held.

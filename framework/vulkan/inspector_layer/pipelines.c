@@ -69,13 +69,15 @@ hook_CreateShaderModule(VkDevice handle, const VkShaderModuleCreateInfo *info,
     return result;
 }
 
-/* `chain` is the stage's or the shader object's. */
-static gtally_stage show(gtally_inspected_device *device, gtally_passing_shader *shader,
-                         const void *chain, const void *code, size_t bytes)
+static gtally_stage show(creation *call, gtally_passing_shader *shader, const void **chain,
+                         const void *code, size_t bytes)
 {
+    gtally_inspected_device *device = call->device;
+    shader->chain = chain;
+    shader->arena = &call->arena;
     if (shader->uses_heaps)
         shader->mappings = gtally_chain_find(
-            chain, VK_STRUCTURE_TYPE_SHADER_DESCRIPTOR_SET_AND_BINDING_MAPPING_INFO_EXT);
+            *chain, VK_STRUCTURE_TYPE_SHADER_DESCRIPTOR_SET_AND_BINDING_MAPPING_INFO_EXT);
     shader->words = code;
     shader->word_count = bytes / sizeof(uint32_t);
     shader->hash = code ? XXH3_64bits(code, bytes) : 0;
@@ -136,8 +138,7 @@ static gtally_stage take_stage(creation *call, VkPipelineShaderStageCreateInfo *
 {
     shader.stage = stage->stage;
     shader.entry_point = stage->pName;
-    const gtally_stage taken =
-        show(call->device, &shader, stage->pNext, code->pCode, code->codeSize);
+    const gtally_stage taken = show(call, &shader, &stage->pNext, code->pCode, code->codeSize);
     /* A pipeline with changed shaders is in no cache, so an identifier would not find it. */
     const bool needs_module = is_identified(stage, code) && call->device->tool->changes_shaders;
     if (shader.new_words ? !replace(call, stage, shader.new_words, shader.new_word_count)
@@ -321,7 +322,7 @@ static gtally_stages *take_object(creation *call, VkShaderCreateInfoEXT *info)
                                     .uses_heaps =
                                         info->flags & VK_SHADER_CREATE_DESCRIPTOR_HEAP_BIT_EXT};
     const gtally_stage taken =
-        show(call->device, &shader, info->pNext, is_spirv ? info->pCode : NULL, info->codeSize);
+        show(call, &shader, &info->pNext, is_spirv ? info->pCode : NULL, info->codeSize);
     const size_t bytes = shader.new_word_count * sizeof(uint32_t);
     const void *code = bytes ? gtally_arena_copy(&call->arena, shader.new_words, 1, bytes) : NULL;
     free(shader.new_words);

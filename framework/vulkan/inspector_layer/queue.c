@@ -50,6 +50,10 @@ VkResult gtally_inspect_submit(gtally_queue *base, const gtally_batches *batches
 {
     gtally_inspected_queue *queue = (gtally_inspected_queue *)base;
     const gtally_tool *tool = queue->device->tool;
+    for (uint32_t batch = 0; tool->take_buffer && batch < batches->count; batch++) {
+        for (uint32_t i = 0; i < gtally_batch_buffer_count(batches, batch); i++)
+            tool->take_buffer(gtally_inspected_commands_of(gtally_batch_buffer(batches, batch, i)));
+    }
     if (!tool->visit)
         return gtally_batches_submit(batches, base->handle, fence);
     gtally_lock();

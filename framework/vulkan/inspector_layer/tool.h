@@ -23,6 +23,8 @@ typedef struct gtally_passing_shader {
     const VkShaderDescriptorSetAndBindingMappingInfoEXT *mappings; /* onto those; may be NULL */
 
     /* The tool may set these. */
+    const void **chain; /* the stage's or the shader object's, with memory from `arena` */
+    gtally_arena *arena;
     uint32_t *new_words; /* the layer frees them */
     size_t new_word_count;
     const char *new_entry_point;
@@ -50,6 +52,8 @@ typedef struct gtally_tool {
     bool (*before_event)(gtally_inspected_commands *buffer, gtally_command_entry *event);
     void (*after_event)(gtally_inspected_commands *buffer, const gtally_command_entry *event);
 
+    /* Before a submit, for each of its primary buffers, with no lock held. */
+    void (*take_buffer)(gtally_inspected_commands *buffer);
     /* Before a submit, for each event and note in it in order, with gtally_lock held. */
     void (*visit)(gtally_inspected_queue *queue, const gtally_command_entry *entry);
     /* After the driver has taken it, with no lock held. */

@@ -1,11 +1,28 @@
 #include "inspection/workload/scenes.h"
 
-static void set_name(const work_vk *vk, VkObjectType type, uint64_t handle, const char *name)
+void set_name(const work_vk *vk, VkObjectType type, uint64_t handle, const char *name)
 {
     const VkDebugUtilsObjectNameInfoEXT info = {VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT,
                                                 NULL, type, handle, name};
     WORK_VK_OK(((PFN_vkSetDebugUtilsObjectNameEXT)vkGetInstanceProcAddr(
         vk->instance, "vkSetDebugUtilsObjectNameEXT"))(vk->device, &info));
+}
+
+VkDeviceMemory allocate_addressed(work_vk *vk, const VkMemoryRequirements *needs)
+{
+    const VkMemoryAllocateFlagsInfo flags = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, NULL,
+                                             VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT, 0};
+    VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &flags, needs->size, 0};
+    VkPhysicalDeviceMemoryProperties all;
+    vkGetPhysicalDeviceMemoryProperties(vk->physical, &all);
+    while (!(needs->memoryTypeBits >> info.memoryTypeIndex & 1) ||
+           !(all.memoryTypes[info.memoryTypeIndex].propertyFlags &
+             VK_MEMORY_PROPERTY_HOST_COHERENT_BIT))
+        info.memoryTypeIndex++;
+    VkDeviceMemory memory;
+    WORK_VK_OK(vkAllocateMemory(vk->device, &info, NULL, &memory));
+    work_vk_own(vk, VK_OBJECT_TYPE_DEVICE_MEMORY, memory);
+    return memory;
 }
 
 work_vk_buffer create_buffer(work_vk *vk, const char *name, VkDeviceSize bytes,
@@ -19,8 +36,12 @@ work_vk_buffer create_buffer(work_vk *vk, const char *name, VkDeviceSize bytes,
     set_name(vk, VK_OBJECT_TYPE_BUFFER, (uint64_t)buffer.handle, name);
     VkMemoryRequirements needs;
     vkGetBufferMemoryRequirements(vk->device, buffer.handle, &needs);
-    VkDeviceMemory memory = work_vk_allocate_memory(
-        vk, &needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT, 0);
+    VkDeviceMemory memory = usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT
+                                ? allocate_addressed(vk, &needs)
+                                : work_vk_allocate_memory(vk, &needs,
+                                                          VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
+                                                              VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
+                                                          0);
     WORK_VK_OK(vkBindBufferMemory(vk->device, buffer.handle, memory, 0));
     WORK_VK_OK(vkMapMemory(vk->device, memory, 0, bytes, 0, &buffer.data));
     memset(buffer.data, 0, bytes);

@@ -16,7 +16,11 @@ void run_mesh(work_vk *vk, const char *words);
 void run_bindings(work_vk *vk, const char *words);
 void run_formats(work_vk *vk, const char *words);
 
-/* Mapped and zeroed. */
+/* Mappable, and for buffers with device addresses. */
+VkDeviceMemory allocate_addressed(work_vk *vk, const VkMemoryRequirements *needs);
+void set_name(const work_vk *vk, VkObjectType type, uint64_t handle, const char *name);
+
+/* Mapped and zeroed. With a device address if `usage` asks for one. */
 work_vk_buffer create_buffer(work_vk *vk, const char *name, VkDeviceSize bytes,
                              VkBufferUsageFlags usage);
 

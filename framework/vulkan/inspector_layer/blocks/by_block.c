@@ -2,6 +2,7 @@
 #include "vulkan/inspector_layer/blocks/pushing.h"
 #include "vulkan/inspector_layer/naming.h"
 #include "vulkan/inspector_layer/request.h"
+#include "vulkan/layer_common/sudden_exits.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +12,7 @@
 typedef struct gtally_counted_shader {
     uint32_t number;
     gtally_cells counts;
+    uint64_t *logged; /* of each of them; it follows `blocks` */
     struct gtally_counted_shader *next;
     size_t block_count;
     gtally_spirv_block blocks[];
@@ -51,15 +53,16 @@ static gtally_counted_shader *add_shader(gtally_inspected_device *device,
                                          const gtally_spirv_blocks *blocks)
 {
     const size_t bytes = blocks->count * sizeof *blocks->items;
-    gtally_counted_shader *made = malloc(sizeof *made + bytes);
+    gtally_counted_shader *made =
+        calloc(1, sizeof *made + bytes + blocks->count * sizeof(uint64_t));
     if (!made || !gtally_handle_map_put(&gtally_counting_of(device)->shaders_by_key,
                                         shader->key | 1, made)) {
         free(made);
         return NULL;
     }
-    *made = (gtally_counted_shader){shader_count++,
-                                    gtally_cells_take(device, blocks->count * sizeof(uint64_t)),
-                                    NULL, blocks->count};
+    *made = (gtally_counted_shader){
+        shader_count++, gtally_cells_take(device, blocks->count * sizeof(uint64_t)),
+        (uint64_t *)(made->blocks + blocks->count), NULL, blocks->count};
     memcpy(made->blocks, blocks->items, bytes);
     LL_PREPEND(gtally_counting_of(device)->shaders, made);
     log_shader(shader, made->number);
@@ -97,50 +100,40 @@ static void log_counts(const gtally_counted_shader *shader)
     record->shader = shader->number;
     for (; record->block_count < shader->block_count; record->block_count++) {
         const uint32_t i = record->block_count;
-        record->blocks[i].executions = ((const uint64_t *)shader->counts.data)[i];
+        record->blocks[i].executions =
+            ((const uint64_t *)shader->counts.data)[i] - shader->logged[i];
+        shader->logged[i] += record->blocks[i].executions;
         record->blocks[i].label = shader->blocks[i].label;
         record->blocks[i].instruction_count = shader->blocks[i].instruction_count;
     }
 }
 
-/* Once for each device, when its work is done. */
-static void report(gtally_inspected_device *device)
+/* With the lock held, once the device's work is done. */
+static void report(const gtally_inspected_device *device)
 {
-    gtally_lock();
-    for (size_t i = 0; i < unreported.count; i++) {
-        if (unreported.items[i] != device)
-            continue;
-        unreported.items[i] = unreported.items[--unreported.count];
-        for (const gtally_counted_shader *shader = gtally_counting_of(device)->shaders; shader;
-             shader = shader->next)
-            log_counts(shader);
-    }
+    for (const gtally_counted_shader *shader = gtally_counting_of(device)->shaders; shader;
+         shader = shader->next)
+        log_counts(shader);
     if (gtally_log_writer())
         gtally_record_writer_flush(gtally_log_writer());
-    gtally_unlock();
 }
 
-static void report_all(gtally_inspected_device *unused)
+static void report_and_finish(gtally_inspected_device *unused)
 {
     (void)unused;
     gtally_lock();
     while (unreported.count)
-        report(unreported.items[0]);
+        report(unreported.items[--unreported.count]);
     gtally_unlock();
-}
-
-static void report_and_finish(gtally_inspected_device *device)
-{
-    report_all(device);
     gtally_request_finish();
 }
 
+/* The devices stay on the list, since a program goes on if an exec fails. */
 static void report_at_exit(void)
 {
-    if (reporting_process != getpid())
+    if (reporting_process != getpid() || !gtally_lock_within(GTALLY_PATIENCE_NS))
         return;
     const _Atomic uint64_t deadline_ns = gtally_monotonic_ns() + GTALLY_PATIENCE_NS;
-    gtally_lock();
     for (size_t i = 0; i < unreported.count; i++) {
         const gtally_inspected_device *device = unreported.items[i];
         const void *const *marks = gtally_counting_of(device)->latest_marks;
@@ -148,8 +141,8 @@ static void report_at_exit(void)
             if (marks[queue] && !gtally_await_mark(marks[queue], &deadline_ns))
                 gtally_log_gap("the program ended while its work was still waiting or running");
         }
+        report(device);
     }
-    report_all(NULL);
     gtally_unlock();
 }
 
@@ -173,13 +166,21 @@ static bool start_device(gtally_inspected_device *device)
     /* After the driver's own handlers for this device, so that it runs before them. */
     gtally_log_memory(GTALLY_APPEND(&unreported, device) && atexit(report_at_exit) == 0);
     gtally_unlock();
+    gtally_before_sudden_exit(report_at_exit);
     return true;
 }
 
 static void stop_device(gtally_inspected_device *device)
 {
     gtally_counting *counting = gtally_counting_of(device);
-    report(device);
+    gtally_lock();
+    for (size_t i = 0; i < unreported.count; i++) {
+        if (unreported.items[i] != device)
+            continue;
+        unreported.items[i] = unreported.items[--unreported.count];
+        report(device);
+    }
+    gtally_unlock();
     gtally_handle_map_clear(&counting->shaders_by_key, free);
     gtally_handle_map_clear(&counting->marks, free);
     free(counting->latest_marks);
@@ -234,7 +235,8 @@ static void visit(gtally_inspected_queue *queue, const gtally_command_entry *ent
 static void after_submit(gtally_inspected_queue *queue)
 {
     if (gtally_request_get()->queue_count == 1 &&
-        gtally_request_timing(queue) == GTALLY_AFTER_RANGE && !is_awaited) {
+        gtally_request_timing(queue) == GTALLY_AFTER_RANGE && !is_awaited &&
+        gtally_can_copy(queue->device, queue->base.family)) {
         is_awaited = true;
         gtally_when_done(queue, report_and_finish);
     }
@@ -283,11 +285,41 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_EndCommandBuffer(VkCommandBuffer hand
     return buffer->device->next.EndCommandBuffer(handle);
 }
 
+/* Work that the program has waited for needs no mark. */
+static void forget_marks(const gtally_inspected_device *device, uint32_t first, uint32_t count)
+{
+    gtally_lock();
+    for (uint32_t queue = first; queue < first + count; queue++)
+        gtally_counting_of(device)->latest_marks[queue] = NULL;
+    gtally_unlock();
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL hook_QueueWaitIdle(VkQueue handle)
+{
+    const gtally_inspected_device *device = gtally_inspected_device_of(handle);
+    const gtally_queue *queue = gtally_queue_of(handle);
+    const VkResult result = device->next.QueueWaitIdle(handle);
+    if (result == VK_SUCCESS && queue)
+        forget_marks(device, queue->number, 1);
+    return result;
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL hook_DeviceWaitIdle(VkDevice handle)
+{
+    const gtally_inspected_device *device = gtally_inspected_device_of(handle);
+    const VkResult result = device->next.DeviceWaitIdle(handle);
+    if (result == VK_SUCCESS)
+        forget_marks(device, 0, device->base.queue_count);
+    return result;
+}
+
+static const gtally_hook own_hooks[] = {
+    GTALLY_HOOK(EndCommandBuffer), GTALLY_HOOK(QueueWaitIdle), GTALLY_HOOK(DeviceWaitIdle), {0}};
+
 const gtally_tool gtally_blocks_tool = {
     .name = "blocks",
-    .hooks = (const gtally_hook *const[]){gtally_pushing_hooks, gtally_naming_hooks,
-                                          (const gtally_hook[]){GTALLY_HOOK(EndCommandBuffer), {0}},
-                                          NULL},
+    .hooks =
+        (const gtally_hook *const[]){gtally_pushing_hooks, gtally_naming_hooks, own_hooks, NULL},
     .api_version = VK_API_VERSION_1_2,
     .names_pipelines = true,
     .changes_shaders = true,

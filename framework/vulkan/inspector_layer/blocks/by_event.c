@@ -14,9 +14,6 @@ struct gtally_tally_pool {
     struct gtally_tally_pool *next;
 };
 
-/* Why slots were incomplete, each reason once. Under the lock. */
-static GTALLY_ARRAY(const char *) problems;
-
 static gtally_tally_pool *create_pool(VkDevice handle, uint32_t slot_count)
 {
     const gtally_inspected_device *device = gtally_inspected_device_of(handle);
@@ -48,7 +45,7 @@ static void cmd_begin(gtally_tally_pool *pool, VkCommandBuffer commands, uint32_
     gtally_counted_commands *state =
         gtally_counted_commands_of(gtally_inspected_commands_of(commands));
     state->slot = pool->cells.address + slot * sizeof(gtally_tally);
-    state->slot_problem = 0;
+    state->slot_problem = NULL;
 }
 
 static void cmd_end(gtally_tally_pool *pool, VkCommandBuffer commands, uint32_t slot)
@@ -56,31 +53,15 @@ static void cmd_end(gtally_tally_pool *pool, VkCommandBuffer commands, uint32_t 
     gtally_counted_commands *state =
         gtally_counted_commands_of(gtally_inspected_commands_of(commands));
     gtally_tally *starts = (gtally_tally *)pool->cells.data + pool->slot_count;
-    starts[slot].is_incomplete = state->slot_problem;
+    starts[slot].is_incomplete = state->slot_problem != NULL;
     state->slot = 0;
 }
 
-/* From 1. */
-static uint32_t number_of(const char *problem)
+static VKAPI_ATTR const char *VKAPI_CALL explain(VkCommandBuffer commands)
 {
-    uint32_t place = 0;
-    gtally_lock();
-    while (place < problems.count && problems.items[place] != problem)
-        place++;
-    if (place == problems.count)
-        gtally_log_memory(GTALLY_APPEND(&problems, problem));
-    gtally_unlock();
-    return place + 1;
-}
-
-static const char *explain(const gtally_tally *tally)
-{
-    gtally_lock();
-    const char *problem = tally->is_incomplete - 1 < problems.count
-                              ? problems.items[tally->is_incomplete - 1]
-                              : "memory ran out";
-    gtally_unlock();
-    return problem;
+    const char *problem =
+        gtally_counted_commands_of(gtally_inspected_commands_of(commands))->slot_problem;
+    return problem && gtally_is_untold(problem) ? problem : NULL;
 }
 
 /* Lavapipe 22 ignores the barriers that start a command buffer, while the fragments of the buffer
@@ -111,9 +92,8 @@ static void cmd_reset(gtally_tally_pool *pool, VkCommandBuffer commands, uint32_
 
 static VKAPI_ATTR const gtally_tallies *VKAPI_CALL get_tallies(VkDevice handle, gtally_error *why)
 {
-    static const gtally_tallies calls = {sizeof calls, create_pool, destroy_pool,
-                                         cmd_begin,    cmd_end,     cmd_reset,
-                                         cmd_copy,     read_pool,   explain};
+    static const gtally_tallies calls = {sizeof calls, create_pool, destroy_pool, cmd_begin,
+                                         cmd_end,      cmd_reset,   cmd_copy,     read_pool};
     const char *problem = gtally_counting_of(gtally_inspected_device_of(handle))->problem;
     if (problem)
         snprintf(why->message, sizeof why->message, "%s", problem);
@@ -143,7 +123,7 @@ static bool before_event(gtally_inspected_commands *buffer, gtally_command_entry
     gtally_counted_commands *state = gtally_counted_commands_of(buffer);
     const char *problem = gtally_counting_begin(buffer, event, state->slot);
     if (problem && state->slot)
-        state->slot_problem = number_of(problem);
+        state->slot_problem = problem;
     return true;
 }
 
@@ -152,7 +132,9 @@ const gtally_tool gtally_tallies_tool = {
     .hooks =
         (const gtally_hook *const[]){
             gtally_pushing_hooks,
-            (const gtally_hook[]){{GTALLY_TALLIES_FUNCTION, (PFN_vkVoidFunction)get_tallies}, {0}},
+            (const gtally_hook[]){{GTALLY_TALLIES_FUNCTION, (PFN_vkVoidFunction)get_tallies},
+                                  {GTALLY_EXPLAIN_TALLY_FUNCTION, (PFN_vkVoidFunction)explain},
+                                  {0}},
             NULL},
     .api_version = VK_API_VERSION_1_2,
     .changes_shaders = true,

@@ -5,8 +5,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-/* Some drivers allow far more push constants than they pass quickly. */
-enum { MOST_PUSH_BYTES = 256, SLAB_BYTES = 1 << 20 };
+enum { SLAB_BYTES = 1 << 20 };
 
 /* A shader's `facts`. */
 typedef struct verdict {
@@ -142,7 +141,7 @@ bool gtally_counting_start(gtally_inspected_device *device, bool has_cells)
         (offered.core.vertexPipelineStoresAndAtomics ? before_fragments : 0);
     counting->range = (VkPushConstantRange){
         VK_SHADER_STAGE_ALL, 0,
-        MIN(properties_of(device).limits.maxPushConstantsSize, MOST_PUSH_BYTES)};
+        MIN(properties_of(device).limits.maxPushConstantsSize, GTALLY_MOST_PUSH_BYTES)};
     const VkPipelineLayoutCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
                                              .pushConstantRangeCount = 1,
                                              .pPushConstantRanges = &counting->range};
@@ -171,6 +170,7 @@ void gtally_counting_stop(gtally_inspected_device *device)
 
 gtally_counted_commands *gtally_counted_commands_of(gtally_inspected_commands *buffer)
 {
+    _Static_assert(sizeof(gtally_counted_commands) <= GTALLY_TOOL_STATE_BYTES, "it must fit");
     return gtally_tool_state_of(buffer, sizeof(gtally_counted_commands));
 }
 

@@ -44,12 +44,16 @@ typedef struct gtally_counting {
     const void **latest_marks; /* by queue */
 } gtally_counting;
 
+/* Some drivers allow far more push constants than they pass quickly. */
+enum { GTALLY_MOST_PUSH_BYTES = 256 };
+
 /* A command buffer's `tool_state`. */
 typedef struct gtally_counted_commands {
-    uint64_t programs_bytes; /* what it has pushed where the cell's address goes */
-    bool has_programs_bytes, is_cell_pushed, uses_heaps;
-    VkDeviceAddress slot;  /* of a sampler, while one is open; else 0 */
-    uint32_t slot_problem; /* its `is_incomplete` */
+    uint8_t pushed[GTALLY_MOST_PUSH_BYTES]; /* by the program */
+    bool has_programs_bytes;                /* where the cell's address goes */
+    bool is_cell_pushed, uses_heaps;
+    VkDeviceAddress slot;     /* of a sampler, while one is open; else 0 */
+    const char *slot_problem; /* why it is incomplete, or NULL */
 } gtally_counted_commands;
 
 /* Never NULL. */

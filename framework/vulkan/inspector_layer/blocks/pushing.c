@@ -95,19 +95,25 @@ bool gtally_has_room_to_push(gtally_counting *counting, const gtally_passing_sha
            (bytes == UINT32_MAX && is_in(&counting->roomy_layouts, layout));
 }
 
-static void push(gtally_inspected_commands *buffer, bool uses_heaps, uint64_t value)
+/* With `cell` 0 it is the program's own bytes. Push data must be set from the start of a shader's
+ * block to its end, so there all of it is. */
+static void push(gtally_inspected_commands *buffer, VkDeviceAddress cell)
 {
     const gtally_counting *counting = gtally_counting_of(buffer->device);
+    const gtally_counted_commands *state = gtally_counted_commands_of(buffer);
     const gtally_dispatch *vk = &buffer->device->base.beneath;
-    if (uses_heaps)
-        vk->CmdPushDataEXT(buffer->base.handle,
-                           &(VkPushDataInfoEXT){VK_STRUCTURE_TYPE_PUSH_DATA_INFO_EXT,
-                                                NULL,
-                                                counting->push_offset,
-                                                {&value, sizeof value}});
+    const uint64_t tagged = cell ^ GTALLY_CELL_TAG;
+    uint8_t bytes[sizeof state->pushed];
+    memcpy(bytes, state->pushed, sizeof bytes);
+    if (cell)
+        memcpy(bytes + counting->push_offset, &tagged, sizeof tagged);
+    const VkPushDataInfoEXT all = {.sType = VK_STRUCTURE_TYPE_PUSH_DATA_INFO_EXT,
+                                   .data = {bytes, counting->range.size}};
+    if (state->uses_heaps)
+        vk->CmdPushDataEXT(buffer->base.handle, &all);
     else
         vk->CmdPushConstants(buffer->base.handle, counting->layout, counting->range.stageFlags,
-                             counting->push_offset, sizeof value, &value);
+                             counting->push_offset, sizeof tagged, bytes + counting->push_offset);
 }
 
 void gtally_push_cell(gtally_inspected_commands *buffer, const gtally_stages *stages,
@@ -116,7 +122,7 @@ void gtally_push_cell(gtally_inspected_commands *buffer, const gtally_stages *st
     gtally_counted_commands *state = gtally_counted_commands_of(buffer);
     state->uses_heaps = stages->items[0].uses_heaps;
     state->is_cell_pushed = cell;
-    push(buffer, state->uses_heaps, cell ? cell ^ GTALLY_CELL_TAG : state->programs_bytes);
+    push(buffer, cell);
 }
 
 void gtally_restore_push(gtally_inspected_commands *buffer, const gtally_command_entry *event)
@@ -125,7 +131,7 @@ void gtally_restore_push(gtally_inspected_commands *buffer, const gtally_command
     gtally_counted_commands *state = gtally_counted_commands_of(buffer);
     if (state->is_cell_pushed &&
         (state->has_programs_bytes || gtally_counting_of(buffer->device)->has_other_generation))
-        push(buffer, state->uses_heaps, state->programs_bytes);
+        push(buffer, 0);
     state->is_cell_pushed = false;
 }
 
@@ -143,14 +149,12 @@ static void note_push(VkCommandBuffer handle, uint32_t offset, size_t bytes, con
 {
     gtally_inspected_commands *buffer = gtally_inspected_commands_of(handle);
     const gtally_counting *counting = gtally_counting_of(buffer->device);
-    const size_t first = MAX(offset, counting->push_offset),
-                 end = MIN(offset + bytes, counting->range.size);
-    if (!counting->has_cells || first >= end)
+    const size_t end = MIN(offset + bytes, counting->range.size);
+    if (!counting->has_cells || offset >= end)
         return;
     gtally_counted_commands *state = gtally_counted_commands_of(buffer);
-    memcpy((char *)&state->programs_bytes + (first - counting->push_offset),
-           (const char *)values + (first - offset), end - first);
-    state->has_programs_bytes = true;
+    memcpy(state->pushed + offset, values, end - offset);
+    state->has_programs_bytes |= end > counting->push_offset;
 }
 
 /* Gives the stages to push to. */

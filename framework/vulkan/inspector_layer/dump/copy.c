@@ -121,6 +121,11 @@ void gtally_dump_copy(const gtally_inspected_commands *buffer)
     if (!source) {
         gtally_dump_fail(buffer->device,
                          "the resource did not yet exist when the event's command was recorded");
+    } else if (source->is_reference) {
+        gtally_dump_fail(buffer->device, "only the video coder may use its reference pictures");
+    } else if (!gtally_can_copy(buffer->device, buffer->base.pool->family)) {
+        gtally_dump_fail(buffer->device,
+                         "its queue cannot copy; dump at a later event on another queue");
     } else if (is_alike(&source->facts, &request->resource) &&
                make_room(buffer->device, &source->facts)) {
         gtally_full_barrier(buffer->device, buffer->base.handle);

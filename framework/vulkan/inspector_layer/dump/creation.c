@@ -18,48 +18,84 @@ static VkResult release(gtally_arena *arena, VkResult result)
     return result;
 }
 
-static VKAPI_ATTR VkResult VKAPI_CALL under_CreateBuffer(VkDevice handle,
-                                                         const VkBufferCreateInfo *given,
-                                                         const VkAllocationCallbacks *allocator,
-                                                         VkBuffer *buffer)
+static VkBufferCreateInfo copyable_buffer(gtally_arena *arena, VkBufferCreateInfo info)
 {
-    gtally_arena arena = {0};
-    VkBufferCreateInfo info = *given;
     VkBufferUsageFlags2CreateInfo *wide =
-        gtally_chain_own(&arena, &info.pNext, VK_STRUCTURE_TYPE_BUFFER_USAGE_FLAGS_2_CREATE_INFO);
+        gtally_chain_own(arena, &info.pNext, VK_STRUCTURE_TYPE_BUFFER_USAGE_FLAGS_2_CREATE_INFO);
     info.usage |= VK_BUFFER_USAGE_TRANSFER_SRC_BIT;
     if (wide)
         wide->usage |= VK_BUFFER_USAGE_TRANSFER_SRC_BIT;
-    return release(&arena, driver_of(handle)->CreateBuffer(handle, &info, allocator, buffer));
+    return info;
 }
 
-static VkImageUsageFlags copyable(VkImageUsageFlags usage)
+/* Drivers may refuse any other use of a video coder's reference pictures. */
+static uint64_t copyable(uint64_t usage)
 {
-    return (usage & ~VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT) | VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
+    return gtally_is_reference(usage)
+               ? usage
+               : (usage & ~(uint64_t)VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT) |
+                     VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
 }
 
-static VKAPI_ATTR VkResult VKAPI_CALL under_CreateImage(VkDevice handle,
-                                                        const VkImageCreateInfo *given,
-                                                        const VkAllocationCallbacks *allocator,
-                                                        VkImage *image)
+/* Wider flags in the chain take the place of the others. */
+static void make_copyable(gtally_arena *arena, const void **chain, VkImageUsageFlags *usage)
 {
-    gtally_arena arena = {0};
-    VkImageCreateInfo info = *given;
+    VkImageUsageFlags2CreateInfoKHR *wide =
+        gtally_chain_own(arena, chain, VK_STRUCTURE_TYPE_IMAGE_USAGE_FLAGS_2_CREATE_INFO_KHR);
+    if (wide)
+        wide->usage = copyable(wide->usage);
+    else
+        *usage = (VkImageUsageFlags)copyable(*usage);
+}
+
+static VkImageCreateInfo copyable_image(gtally_arena *arena, VkImageCreateInfo info)
+{
+    make_copyable(arena, &info.pNext, &info.usage);
     VkImageStencilUsageCreateInfo *stencil =
-        gtally_chain_own(&arena, &info.pNext, VK_STRUCTURE_TYPE_IMAGE_STENCIL_USAGE_CREATE_INFO);
-    info.usage = copyable(info.usage);
+        gtally_chain_own(arena, &info.pNext, VK_STRUCTURE_TYPE_IMAGE_STENCIL_USAGE_CREATE_INFO);
     if (stencil)
-        stencil->stencilUsage = copyable(stencil->stencilUsage);
-    return release(&arena, driver_of(handle)->CreateImage(handle, &info, allocator, image));
+        stencil->stencilUsage = (VkImageUsageFlags)copyable(stencil->stencilUsage);
+    VkImageStencilUsage2CreateInfoKHR *wide = gtally_chain_own(
+        arena, &info.pNext, VK_STRUCTURE_TYPE_IMAGE_STENCIL_USAGE_2_CREATE_INFO_KHR);
+    if (wide)
+        wide->stencilUsage = copyable(wide->stencilUsage);
+    return info;
 }
+
+/* A program may ask what memory a resource needs before it makes it. */
+#define RESOURCE_UNDERLAYS(type, amend, create, ask) \
+    static VKAPI_ATTR VkResult VKAPI_CALL under_##create( \
+        VkDevice handle, const Vk##type##CreateInfo *given, \
+        const VkAllocationCallbacks *allocator, Vk##type *made) \
+    { \
+        gtally_arena arena = {0}; \
+        const Vk##type##CreateInfo info = amend(&arena, *given); \
+        return release(&arena, driver_of(handle)->create(handle, &info, allocator, made)); \
+    } \
+\
+    static VKAPI_ATTR void VKAPI_CALL under_##ask(VkDevice handle, \
+                                                  const VkDevice##type##MemoryRequirements *given, \
+                                                  VkMemoryRequirements2 *needs) \
+    { \
+        gtally_arena arena = {0}; \
+        const Vk##type##CreateInfo info = amend(&arena, *given->pCreateInfo); \
+        VkDevice##type##MemoryRequirements question = *given; \
+        question.pCreateInfo = &info; \
+        driver_of(handle)->ask(handle, &question, needs); \
+        release(&arena, VK_SUCCESS); \
+    }
+RESOURCE_UNDERLAYS(Buffer, copyable_buffer, CreateBuffer, GetDeviceBufferMemoryRequirements)
+RESOURCE_UNDERLAYS(Image, copyable_image, CreateImage, GetDeviceImageMemoryRequirements)
 
 static VKAPI_ATTR VkResult VKAPI_CALL
 under_CreateSwapchainKHR(VkDevice handle, const VkSwapchainCreateInfoKHR *given,
                          const VkAllocationCallbacks *allocator, VkSwapchainKHR *swapchain)
 {
+    gtally_arena arena = {0};
     VkSwapchainCreateInfoKHR info = *given;
-    info.imageUsage = copyable(info.imageUsage);
-    return driver_of(handle)->CreateSwapchainKHR(handle, &info, allocator, swapchain);
+    make_copyable(&arena, &info.pNext, &info.imageUsage);
+    return release(&arena,
+                   driver_of(handle)->CreateSwapchainKHR(handle, &info, allocator, swapchain));
 }
 
 /* One with no images states their usage. */
@@ -76,7 +112,7 @@ under_CreateFramebuffer(VkDevice handle, const VkFramebufferCreateInfo *given,
                                    stated->attachmentImageInfoCount, sizeof *images)
                : NULL;
     for (uint32_t i = 0; images && i < stated->attachmentImageInfoCount; i++)
-        images[i].usage = copyable(images[i].usage);
+        make_copyable(&arena, &images[i].pNext, &images[i].usage);
     if (images)
         stated->pAttachmentImageInfos = images;
     return release(&arena,
@@ -168,6 +204,8 @@ void gtally_underlay_creation(gtally_inspected_device *device)
 {
     GTALLY_UNDERLAY(device, CreateBuffer);
     GTALLY_UNDERLAY(device, CreateImage);
+    GTALLY_UNDERLAY(device, GetDeviceBufferMemoryRequirements);
+    GTALLY_UNDERLAY(device, GetDeviceImageMemoryRequirements);
     GTALLY_UNDERLAY(device, CreateSwapchainKHR);
     GTALLY_UNDERLAY(device, CreateFramebuffer);
     GTALLY_UNDERLAY(device, CreateRenderPass);

@@ -11,6 +11,7 @@ typedef struct place {
     bool is_unbreakable;
     uint32_t open_scopes; /* queries and the like, which must end in the subpass that began them */
     bool has_own_predicate;
+    bool codes_video;
 
     const gtally_resumer *resumer; /* NULL in dynamic rendering */
     VkRenderPassBeginInfo begin;
@@ -58,7 +59,10 @@ static void step_out_and_copy(gtally_inspected_commands *buffer)
 void gtally_dump_here(gtally_inspected_commands *buffer)
 {
     place *at = place_of(buffer);
-    if (!at->in_pass)
+    if (at->codes_video)
+        gtally_dump_fail(buffer->device,
+                         "Vulkan allows no copy while video is coded; dump at a later event");
+    else if (!at->in_pass)
         gtally_dump_copy(buffer);
     else if (at->is_inherited || at->is_unbreakable || at->open_scopes)
         at->is_pending = true;
@@ -205,7 +209,8 @@ static VKAPI_ATTR void VKAPI_CALL under_CmdBeginRendering(VkCommandBuffer handle
     const bool resumes = given->flags & VK_RENDERING_RESUMING_BIT;
     const VkRenderingInfo info = keeping(buffer, *given, resumes);
     place *at = enter(buffer);
-    at->is_unbreakable = given->viewMask || given->pNext;
+    at->is_unbreakable =
+        given->viewMask || given->pNext || (given->flags & VK_RENDERING_CUSTOM_RESOLVE_BIT_EXT);
     at->rendering = keeping(buffer, *given, true);
     at->rendering.pNext = NULL;
     if (resumes)
@@ -278,15 +283,25 @@ SCOPE_HOOK(hook, CmdBeginQueryIndexedEXT, 1)
 SCOPE_HOOK(hook, CmdEndQueryIndexedEXT, -1)
 SCOPE_HOOK(under, CmdBeginTransformFeedbackEXT, 1)
 SCOPE_HOOK(under, CmdEndTransformFeedbackEXT, -1)
+SCOPE_HOOK(under, CmdBeginTransformFeedback2EXT, 1)
+SCOPE_HOOK(under, CmdEndTransformFeedback2EXT, -1)
 
-static VKAPI_ATTR void VKAPI_CALL hook_CmdBeginConditionalRenderingEXT(
-    VkCommandBuffer handle, const VkConditionalRenderingBeginInfoEXT *info)
+/* Beginning the pass again would reset where its attachments are. */
+GTALLY_NOTING_HOOK(CmdSetRenderingAttachmentLocations, place_of(commands)->is_unbreakable = true)
+GTALLY_NOTING_HOOK(CmdSetRenderingInputAttachmentIndices, place_of(commands)->is_unbreakable = true)
+
+GTALLY_NOTING_HOOK(CmdBeginVideoCodingKHR, place_of(commands)->codes_video = true)
+GTALLY_NOTING_HOOK(CmdEndVideoCodingKHR, place_of(commands)->codes_video = false)
+
+static void begin_own_predicate(gtally_inspected_commands *buffer)
 {
-    gtally_inspected_commands *buffer = gtally_inspected_commands_of(handle);
     stop_predicate(buffer);
     place_of(buffer)->has_own_predicate = true;
-    count_scope(handle, 1)->CmdBeginConditionalRenderingEXT(handle, info);
+    count_scope(buffer->base.handle, 1);
 }
+
+GTALLY_NOTING_HOOK(CmdBeginConditionalRenderingEXT, begin_own_predicate(commands))
+GTALLY_NOTING_HOOK(CmdBeginConditionalRendering2EXT, begin_own_predicate(commands))
 
 static VKAPI_ATTR void VKAPI_CALL hook_CmdEndConditionalRenderingEXT(VkCommandBuffer handle)
 {
@@ -309,6 +324,8 @@ void gtally_underlay_passes(gtally_inspected_device *device)
     GTALLY_UNDERLAY(device, CmdEndRendering2KHR);
     GTALLY_UNDERLAY(device, CmdBeginTransformFeedbackEXT);
     GTALLY_UNDERLAY(device, CmdEndTransformFeedbackEXT);
+    GTALLY_UNDERLAY(device, CmdBeginTransformFeedback2EXT);
+    GTALLY_UNDERLAY(device, CmdEndTransformFeedback2EXT);
 }
 
 const gtally_hook gtally_dump_pass_hooks[] = {
@@ -318,6 +335,11 @@ const gtally_hook gtally_dump_pass_hooks[] = {
     GTALLY_HOOK(CmdBeginQueryIndexedEXT),
     GTALLY_HOOK(CmdEndQueryIndexedEXT),
     GTALLY_HOOK(CmdBeginConditionalRenderingEXT),
+    GTALLY_HOOK(CmdBeginConditionalRendering2EXT),
     GTALLY_HOOK(CmdEndConditionalRenderingEXT),
+    GTALLY_HOOK(CmdSetRenderingAttachmentLocations),
+    GTALLY_HOOK(CmdSetRenderingInputAttachmentIndices),
+    GTALLY_HOOK(CmdBeginVideoCodingKHR),
+    GTALLY_HOOK(CmdEndVideoCodingKHR),
     {0},
 };

@@ -51,7 +51,7 @@ static void index_instruction(fragment_edit *self, const uint32_t *at)
 static uint32_t declare_constant(fragment_edit *self, uint32_t type_id)
 {
     const uint32_t *type = self->definitions[type_id];
-    const SpvOp kind = gtally_opcode(type);
+    const SpvOp kind = type ? gtally_opcode(type) : SpvOpNop;
     const uint32_t part = kind == SpvOpTypeVector ? declare_constant(self, type[2]) : 0;
     const uint32_t id = self->bound++;
     if (kind == SpvOpTypeVector && type[3] <= MOST_COMPONENTS)
@@ -133,17 +133,13 @@ static void rewrite(fragment_edit *self, bool constant, bool early)
         define_function(self);
 }
 
-void gtally_change_fragment_shader(gtally_passing_shader *shader, uint32_t changes)
+bool gtally_change_fragment_shader(gtally_passing_shader *shader, uint32_t changes)
 {
     gtally_reflection reflection;
     const bool is_readable = gtally_reflection_open(&reflection, shader);
     gtally_reflection_close(&reflection);
-    if (!is_readable) {
-        gtally_log_note(
-            GTALLY_NOTE_WARNING,
-            "a fragment shader has no SPIR-V that can be read, so it was left as it is");
-        return;
-    }
+    if (!is_readable)
+        return false;
     fragment_edit self = {.shader = shader, .bound = shader->words[GTALLY_SPIRV_BOUND]};
     self.definitions = calloc(self.bound, sizeof *self.definitions);
     self.has_location = calloc(self.bound, sizeof *self.has_location);
@@ -159,4 +155,5 @@ void gtally_change_fragment_shader(gtally_passing_shader *shader, uint32_t chang
     }
     free(self.definitions);
     free(self.has_location);
+    return true;
 }

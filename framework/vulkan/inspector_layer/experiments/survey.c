@@ -53,10 +53,11 @@ static void take_shader(gtally_inspected_device *device, gtally_passing_shader *
     shader->facts = (const void *)(uintptr_t)shader->hash;
 }
 
-static uint64_t hash_at(const gtally_stages *stages, uint32_t stage)
+/* Of the first shader at a stage that does not have the hash `other`; or 0. */
+static uint64_t hash_at(const gtally_stages *stages, uint32_t stage, uint64_t other)
 {
     for (uint32_t i = 0; stages && i < stages->count; i++) {
-        if (stages->items[i].stage == stage)
+        if (stages->items[i].stage == stage && (uintptr_t)stages->items[i].facts != other)
             return (uintptr_t)stages->items[i].facts;
     }
     return 0;
@@ -67,6 +68,8 @@ static void visit(gtally_inspected_queue *queue, const gtally_command_entry *ent
     const bool starts_pass = entry->type == GTALLY_COMMAND_NOTE;
     if (!starts_pass && !gtally_is_shading(entry))
         return;
+    const uint32_t stage = gtally_trial_params_get()->stage;
+    const uint64_t hash = hash_at(entry->stages, stage, 0);
     const gtally_draw_record draw_record = {
         .process = gtally_process_number(),
         .device = queue->device->number,
@@ -76,7 +79,7 @@ static void visit(gtally_inspected_queue *queue, const gtally_command_entry *ent
         .order = queue->event_count,
         .fingerprint = entry->fingerprint,
         .pixels = starts_pass ? *(const uint64_t *)entry->data : 0,
-        .shader_hash = hash_at(entry->stages, gtally_trial_params_get()->stage),
+        .shader_hashes = {hash, hash_at(entry->stages, stage, hash)},
     };
     gtally_log_memory(GTALLY_APPEND(&unwritten, draw_record));
 }

@@ -6,16 +6,20 @@
 
 #include <string.h>
 
-/* A draw, a trace of rays or a dispatch, even one that runs no bound pipeline. */
+/* A draw, a trace of rays, generated commands or a dispatch, even one that runs no bound pipeline.
+ */
 static inline bool gtally_is_shading(const gtally_command_entry *event)
 {
-    return gtally_commands[event->command].point != GTALLY_BIND_NONE ||
+    return event->point != GTALLY_BIND_NONE || event->work == GTALLY_WORK_GENERATED ||
            strcmp(gtally_commands[event->command].kind, "dispatch") == 0;
 }
 
 extern const gtally_tool gtally_experiment_tool;
 extern const gtally_tool gtally_survey_tool;
 
-extern const gtally_hook gtally_viewport_hooks[];
+extern const gtally_hook gtally_viewport_hooks[], gtally_sampler_hooks[];
+
+void gtally_change_embedded_samplers(gtally_passing_shader *shader);
+bool gtally_samplers_are_changed(void);
 
 #endif

@@ -14,7 +14,6 @@ static const VkViewport *shrink(gtally_arena *arena, const VkViewport *given, ui
         copies[i].width = 1;
         copies[i].height = given[i].height < 0 ? -1 : 1;
     }
-    gtally_trial_note_change();
     return copies;
 }
 

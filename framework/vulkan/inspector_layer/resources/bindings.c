@@ -1,9 +1,10 @@
 /* Plays a submit's notes, and writes down what each event uses. */
 #include "vulkan/inspector_layer/request.h"
-#include "vulkan/inspector_layer/resources/tracking.h"
+#include "vulkan/inspector_layer/resources/descriptor_memory.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 /* What a command buffer starts without. */
 typedef struct bound_state {
@@ -12,9 +13,12 @@ typedef struct bound_state {
     const gtally_note *feedback[GTALLY_MAX_STREAMS];
     const gtally_note *indices;
     bool feeds_back;
+    VkDeviceAddress descriptor_buffers[GTALLY_MAX_SETS];
+    gtally_heap_state heap;
 } bound_state;
 
 typedef struct gtally_bindings {
+    const gtally_inspected_device *device;
     bound_state bound;
     GTALLY_ARRAY(gtally_attachment) attachments; /* a copy, since a pass may span submits */
     uint32_t subpass;
@@ -24,7 +28,10 @@ typedef struct gtally_bindings {
 
 gtally_bindings *gtally_bindings_create(const gtally_inspected_device *device)
 {
-    return calloc(device->base.queue_count + 1, sizeof(gtally_bindings));
+    gtally_bindings *queues = calloc(device->base.queue_count + 1, sizeof *queues);
+    for (uint32_t i = 0; queues && i < device->base.queue_count; i++)
+        queues[i].device = device;
+    return queues;
 }
 
 void gtally_bindings_destroy(const gtally_inspected_device *device, gtally_bindings *queues)
@@ -40,6 +47,10 @@ static void add(gtally_bindings *state, const gtally_subresource *part, gtally_r
 {
     use.resource = part->resource;
     use.view = part->view;
+    gtally_tracked *written =
+        use.resource && (use.access & GTALLY_WRITES) ? gtally_tracked_numbered(use.resource) : NULL;
+    if (written)
+        written->is_written = true;
     if (use.resource)
         gtally_log_memory(GTALLY_APPEND(&state->uses, use));
 }
@@ -47,6 +58,7 @@ static void add(gtally_bindings *state, const gtally_subresource *part, gtally_r
 static void add_operand(gtally_bindings *state, const gtally_note *note)
 {
     uint32_t index = 0;
+    state->unlisted |= note->is_unknown ? GTALLY_UNLISTED_ADDRESSES : 0;
     for (size_t i = state->uses.count; i-- > 0 && !index;)
         index = state->uses.items[i].role == note->role ? state->uses.items[i].index + 1 : 0;
     add(state, &note->part,
@@ -57,7 +69,7 @@ static void add_operand(gtally_bindings *state, const gtally_note *note)
                                                                               : GTALLY_READS});
 }
 
-static void log_layout(gtally_subresource part, VkImageLayout layout, bool is_by_event)
+void gtally_log_layout(gtally_subresource part, VkImageLayout layout, bool is_by_event)
 {
     gtally_layout_record *record = gtally_request_get()->follows_layouts && part.resource
                                        ? gtally_log_add(GTALLY_RECORD_LAYOUT, sizeof *record)
@@ -101,13 +113,23 @@ static void play(gtally_bindings *state, const gtally_note *note)
         inherit_push(note->set, bound->sets[note->point][note->index]);
         bound->sets[note->point][note->index] = note;
         break;
+    case GTALLY_NOTE_DESCRIPTOR_BUFFER:
+        bound->descriptor_buffers[note->index] = note->address;
+        break;
+    case GTALLY_NOTE_HEAP:
+        bound->heap.address = note->address;
+        bound->heap.bytes = note->bytes;
+        break;
+    case GTALLY_NOTE_PUSH:
+        memcpy(bound->heap.pushed + note->index, note->data, note->bytes);
+        break;
     case GTALLY_NOTE_PASS:
         state->attachments.count = state->subpass = 0;
         for (uint32_t i = 0; i < note->index; i++)
             gtally_log_memory(GTALLY_APPEND(&state->attachments, note->attachments[i]));
         break;
     case GTALLY_NOTE_LAYOUT:
-        log_layout(note->part, note->layout, false);
+        gtally_log_layout(note->part, note->layout, false);
         break;
     }
 }
@@ -145,58 +167,157 @@ static const struct {
     [VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT] = {GTALLY_ROLE_INPUT, false},
 };
 
-static void add_element(gtally_bindings *state, const gtally_note *note,
-                        const gtally_set_binding *binding, gtally_recorded_use use)
+/* A binding of a set, or else what a shader takes from a heap. */
+typedef struct descriptor_array {
+    uint32_t count;
+    const gtally_note *note;
+    const gtally_set_binding *binding;
+    const gtally_shader_use *mapped;
+} descriptor_array;
+
+static gtally_finding find_element(const gtally_bindings *state, const descriptor_array *array,
+                                   uint32_t element, gtally_subresource *part)
 {
-    gtally_subresource part = note->set->descriptors[binding->first + use.index];
+    const gtally_note *note = array->note;
+    const gtally_set_binding *binding = array->binding;
+    if (array->mapped)
+        return gtally_find_in_heap(state->device, &state->bound.heap, array->mapped, element, part);
+    if (!note->set)
+        return gtally_find_in_buffer(
+            state->device,
+            state->bound.descriptor_buffers[note->buffer_index % GTALLY_MAX_SETS] + note->address,
+            binding, element, part);
+    *part = note->set->descriptors[binding->first + element];
+    if (binding->is_dynamic && note->dynamic_offsets)
+        part->view.offset += note->dynamic_offsets[binding->first_offset + element];
+    return GTALLY_FOUND;
+}
+
+/* False if the array has ended. */
+static bool add_element(gtally_bindings *state, const descriptor_array *array,
+                        gtally_recorded_use use)
+{
+    gtally_subresource part;
+    const gtally_finding finding = find_element(state, array, use.index, &part);
+    if (finding == GTALLY_NOT_FOUND && (use.access || use.evidence == GTALLY_FROM_BINDING))
+        state->unlisted |= GTALLY_UNLISTED_DESCRIPTORS;
     if (!part.resource)
-        return;
+        return finding != GTALLY_PAST_THE_END;
     use.role = descriptor_types[part.type].role;
     if (use.evidence == GTALLY_FROM_BINDING)
         use.access = GTALLY_READS | (descriptor_types[part.type].is_writable ? GTALLY_WRITES : 0);
     /* Which of an array's elements a shader picks is known only as it runs. */
-    if (use.access && binding->count > 1)
+    if (use.access && (array->binding ? array->binding->count : array->count) > 1)
         use.evidence = GTALLY_FROM_BINDING;
-    if (binding->is_dynamic && note->dynamic_offsets)
-        part.view.offset += note->dynamic_offsets[binding->first_offset + use.index];
     add(state, &part, use);
+    return true;
 }
 
-static void add_binding(gtally_bindings *state, const gtally_stages *stages,
-                        const gtally_note *note, const gtally_set_binding *binding)
+static void add_array(gtally_bindings *state, descriptor_array array, gtally_recorded_use use)
 {
-    gtally_recorded_use use = {.set = note->index, .binding = binding->number};
-    ask_shaders(stages, &use);
-    const uint32_t room = note->set->count - binding->first;
-    const uint32_t count = binding->count < room ? binding->count : room;
+    /* Each element in the program's memory must be read, whether or not it holds anything. */
+    const bool is_in_set = array.note && array.note->set;
+    const uint32_t end = is_in_set ? array.count : MIN(array.count, GTALLY_MAX_LISTED_ELEMENTS);
     const size_t most = state->uses.count + GTALLY_MAX_LISTED_ELEMENTS;
-    for (; use.index < count && state->uses.count < most; use.index++)
-        add_element(state, note, binding, use);
-    if (use.index == count)
+    for (; use.index < end && state->uses.count < most; use.index++) {
+        if (!add_element(state, &array, use))
+            return;
+    }
+    if (use.index == array.count)
         return;
     if (use.access || use.evidence == GTALLY_FROM_BINDING)
         state->unlisted |= GTALLY_UNLISTED_ELEMENTS;
     const uint32_t wanted = gtally_request_get()->wanted_element;
-    if (wanted >= use.index && wanted < count) {
+    if (wanted >= use.index && wanted < array.count) {
         use.index = wanted;
-        add_element(state, note, binding, use);
+        add_element(state, &array, use);
     }
+}
+
+static void add_set(gtally_bindings *state, const gtally_stages *stages, const gtally_note *note)
+{
+    const gtally_set_layout *layout = note->set ? note->set->layout : note->set_layout;
+    for (uint32_t b = 0; layout && b < layout->binding_count; b++) {
+        const gtally_set_binding *binding = &layout->bindings[b];
+        const uint32_t room = note->set ? note->set->count - binding->first : UINT32_MAX;
+        gtally_recorded_use use = {.set = note->index, .binding = binding->number};
+        ask_shaders(stages, &use);
+        add_array(state, (descriptor_array){MIN(binding->count, room), note, binding, NULL}, use);
+    }
+}
+
+static int by_slot(const void *left, const void *right)
+{
+    const gtally_recorded_use *a = left, *b = right;
+    const uint64_t keys[][2] = {{a->set, b->set},
+                                {a->binding, b->binding},
+                                {a->index, b->index},
+                                {a->resource, b->resource},
+                                {a->view.offset, b->view.offset}};
+    size_t i = 0;
+    while (i + 1 < GTALLY_COUNT_OF(keys) && keys[i][0] == keys[i][1])
+        i++;
+    return (keys[i][0] > keys[i][1]) - (keys[i][0] < keys[i][1]);
+}
+
+/* Each shader has mappings of its own. Where they agree, one use stands for all. */
+static void merge_uses(gtally_bindings *state, size_t first)
+{
+    gtally_recorded_use *uses = state->uses.items;
+    if (first == state->uses.count)
+        return;
+    qsort(uses + first, state->uses.count - first, sizeof *uses, by_slot);
+    size_t last = first;
+    for (size_t i = first + 1; i < state->uses.count; i++) {
+        if (by_slot(&uses[last], &uses[i]) != 0)
+            uses[++last] = uses[i];
+        uses[last].stages |= uses[i].stages;
+        uses[last].access |= uses[i].access;
+    }
+    state->uses.count = last + 1;
+}
+
+static void add_from_heap(gtally_bindings *state, const gtally_command_entry *event)
+{
+    const size_t first = state->uses.count;
+    for (uint32_t s = 0; s < event->stages->count; s++) {
+        const gtally_stage *stage = &event->stages->items[s];
+        const gtally_shader_uses *uses = stage->facts;
+        /* Generated commands push data of their own, on which the mappings may rest. */
+        if (!uses || uses->indexes_heap || (uses->count && event->work == GTALLY_WORK_GENERATED))
+            state->unlisted |= GTALLY_UNLISTED_DESCRIPTORS;
+        for (uint32_t i = 0; uses && event->work != GTALLY_WORK_GENERATED && i < uses->count; i++) {
+            const gtally_shader_use *use = &uses->items[i];
+            add_array(state, (descriptor_array){.count = use->count, .mapped = use},
+                      (gtally_recorded_use){.access = use->access,
+                                            .evidence = GTALLY_FROM_SHADER,
+                                            .stages = stage->stage,
+                                            .set = use->set,
+                                            .binding = use->binding});
+        }
+    }
+    merge_uses(state, first);
 }
 
 static void add_descriptors(gtally_bindings *state, const gtally_command_entry *event)
 {
+    const gtally_stages *stages = event->stages;
     const gtally_note *const *sets = state->bound.sets[event->point];
-    for (uint32_t i = 0; i < GTALLY_MAX_SETS; i++) {
-        const gtally_set_layout *layout = sets[i] && sets[i]->set ? sets[i]->set->layout : NULL;
-        for (uint32_t b = 0; layout && b < layout->binding_count; b++)
-            add_binding(state, event->stages, sets[i], &layout->bindings[b]);
+    const bool uses_heaps = stages && stages->count && stages->items[0].uses_heaps;
+    if (uses_heaps)
+        add_from_heap(state, event);
+    for (uint32_t i = 0; !uses_heaps && i < GTALLY_MAX_SETS; i++) {
+        if (sets[i])
+            add_set(state, stages, sets[i]);
     }
-    for (uint32_t s = 0; event->stages && s < event->stages->count; s++) {
-        const gtally_shader_uses *uses = event->stages->items[s].facts;
+    for (uint32_t s = 0; stages && s < stages->count; s++) {
+        const gtally_shader_uses *uses = stages->items[s].facts;
         if (uses && uses->has_addresses)
             state->unlisted |= GTALLY_UNLISTED_ADDRESSES;
-        for (uint32_t i = 0; uses && i < uses->count; i++) {
-            if (uses->items[i].set >= GTALLY_MAX_SETS || !sets[uses->items[i].set])
+        for (uint32_t i = 0; uses && !uses_heaps && i < uses->count; i++) {
+            const gtally_note *set =
+                uses->items[i].set < GTALLY_MAX_SETS ? sets[uses->items[i].set] : NULL;
+            if (!set || (!set->set && !set->set_layout))
                 state->unlisted |= GTALLY_UNLISTED_DESCRIPTORS;
         }
     }
@@ -205,6 +326,8 @@ static void add_descriptors(gtally_bindings *state, const gtally_command_entry *
 static void add_stream(gtally_bindings *state, const gtally_note *note, uint32_t access,
                        gtally_evidence evidence)
 {
+    if (note && note->is_unknown && access)
+        state->unlisted |= GTALLY_UNLISTED_ADDRESSES;
     if (note)
         add(state, &note->part,
             (gtally_recorded_use){
@@ -265,6 +388,8 @@ static bool has_unlisted_operands(const gtally_bindings *state, const gtally_com
         event->work == GTALLY_WORK_TRANSFER
             ? !is_on_attachments
             : strstr(gtally_commands[event->command].name, "Indirect") != NULL;
+    if (is_kind(event, "decode") || is_kind(event, "encode"))
+        return false;
     return (event->work & (GTALLY_WORK_RAYS | GTALLY_WORK_GENERATED | GTALLY_WORK_OTHER)) ||
            (has_operands && !state->uses.count);
 }
@@ -276,10 +401,12 @@ static void log_event(gtally_inspected_queue *queue, gtally_bindings *state,
         state->unlisted |= GTALLY_UNLISTED_ADDRESSES;
     if (event->point != GTALLY_BIND_NONE)
         add_descriptors(state, event);
-    if (event->work == GTALLY_WORK_DRAW)
+    if (event->work == GTALLY_WORK_DRAW ||
+        (event->work == GTALLY_WORK_GENERATED && event->point == GTALLY_BIND_GRAPHICS))
         add_streams(state, event);
     if (event->point == GTALLY_BIND_GRAPHICS || event->work == GTALLY_WORK_PASS ||
-        event->command == GTALLY_CmdClearAttachments)
+        event->command == GTALLY_CmdClearAttachments ||
+        event->command == GTALLY_CmdBeginCustomResolveEXT)
         add_attachments(state, event);
 
     gtally_label_path_write(&queue->labels, gtally_log_writer());
@@ -309,7 +436,7 @@ static void log_final_layouts(const gtally_bindings *state)
         for (size_t is_stencil = 0; is_stencil < 2 && attachment->final_layouts[0]; is_stencil++) {
             part.view.aspects = is_stencil ? VK_IMAGE_ASPECT_STENCIL_BIT
                                            : VK_IMAGE_ASPECT_COLOR_BIT | VK_IMAGE_ASPECT_DEPTH_BIT;
-            log_layout(part, attachment->final_layouts[is_stencil], true);
+            gtally_log_layout(part, attachment->final_layouts[is_stencil], true);
         }
     }
 }

@@ -42,6 +42,7 @@ static void lay_out(gtally_set_layout *layout, const VkDescriptorSetLayoutCreate
         const VkDescriptorType type = given->descriptorType;
         layout->bindings[i] = (gtally_set_binding){
             .number = given->binding,
+            .type = type,
             /* An inline block's count is its size. */
             .count = type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK ? 0 : given->descriptorCount,
             .is_dynamic = type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC ||
@@ -53,6 +54,24 @@ static void lay_out(gtally_set_layout *layout, const VkDescriptorSetLayoutCreate
         binding->first = first;
         binding->first_offset = layout->dynamic_count;
         layout->dynamic_count += binding->is_dynamic ? binding->count : 0;
+    }
+}
+
+/* A mutable descriptor's size follows from the room that its binding has, if that is exact. */
+static void place_in_buffer(const gtally_inspected_device *device, VkDescriptorSetLayout handle,
+                            gtally_set_layout *layout)
+{
+    VkDeviceSize end;
+    device->driver.GetDescriptorSetLayoutSizeEXT(device->base.handle, handle, &end);
+    for (uint32_t i = layout->binding_count; i-- > 0;) {
+        gtally_set_binding *binding = &layout->bindings[i];
+        if (!binding->count)
+            continue;
+        device->driver.GetDescriptorSetLayoutBindingOffsetEXT(device->base.handle, handle,
+                                                              binding->number, &binding->offset);
+        if (end > binding->offset && (end - binding->offset) % binding->count == 0)
+            binding->stride = (end - binding->offset) / binding->count;
+        end = binding->offset;
     }
 }
 
@@ -78,6 +97,10 @@ hook_CreateDescriptorSetLayout(VkDevice handle, const VkDescriptorSetLayoutCreat
     if (layout && (*layout = gtally_allocate_lasting(
                        device, sizeof **layout + info->bindingCount * sizeof(gtally_set_binding))))
         lay_out(*layout, info);
+    if (layout && *layout &&
+        (info->flags & VK_DESCRIPTOR_SET_LAYOUT_CREATE_DESCRIPTOR_BUFFER_BIT_EXT) &&
+        !(info->flags & VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR))
+        place_in_buffer(device, *made, *layout);
     return result;
 }
 
@@ -306,17 +329,20 @@ static VKAPI_ATTR void VKAPI_CALL hook_UpdateDescriptorSetWithTemplate(
     device->next.UpdateDescriptorSetWithTemplate(handle, set, template, data);
 }
 
-static void note_set(gtally_inspected_commands *buffer, VkShaderStageFlags stages, uint32_t index,
-                     gtally_descriptor_set *set, const uint32_t *offsets)
+void gtally_note_set(gtally_inspected_commands *buffer, VkShaderStageFlags stages, gtally_note note)
 {
-    for (gtally_bind_point point = 0; point < GTALLY_BIND_NONE; point++) {
-        if ((stages & gtally_stages_at(point)) && index < GTALLY_MAX_SETS)
-            gtally_add_note(buffer, (gtally_note){.type = GTALLY_NOTE_SET,
-                                                  .point = point,
-                                                  .index = index,
-                                                  .set = set,
-                                                  .dynamic_offsets = offsets});
+    note.type = GTALLY_NOTE_SET;
+    for (note.point = 0; note.point < GTALLY_BIND_NONE; note.point++) {
+        if ((stages & gtally_stages_at(note.point)) && note.index < GTALLY_MAX_SETS)
+            gtally_add_note(buffer, note);
     }
+}
+
+const gtally_set_layout *gtally_layout_of_set(const gtally_inspected_device *device,
+                                              VkPipelineLayout layout, uint32_t set)
+{
+    const pipeline_layout *layouts = GTALLY_FIND(device, GTALLY_PIPELINE_LAYOUTS, layout);
+    return layouts && set < GTALLY_MAX_SETS ? layouts->sets[set] : NULL;
 }
 
 static const gtally_dispatch *bind_sets(VkCommandBuffer handle,
@@ -328,7 +354,9 @@ static const gtally_dispatch *bind_sets(VkCommandBuffer handle,
     for (uint32_t i = 0; gtally_log_memory(offsets) && i < info->descriptorSetCount; i++) {
         gtally_descriptor_set *set =
             GTALLY_FIND(buffer->device, GTALLY_SETS, info->pDescriptorSets[i]);
-        note_set(buffer, info->stageFlags, info->firstSet + i, set, offsets);
+        gtally_note_set(
+            buffer, info->stageFlags,
+            (gtally_note){.index = info->firstSet + i, .set = set, .dynamic_offsets = offsets});
         offsets += set ? set->layout->dynamic_count : 0;
     }
     return &buffer->device->next;
@@ -357,17 +385,14 @@ static gtally_descriptor_set *begin_push(gtally_inspected_commands *buffer,
                                          VkShaderStageFlags stages, VkPipelineLayout layout_handle,
                                          uint32_t index)
 {
-    const pipeline_layout *layouts =
-        GTALLY_FIND(buffer->device, GTALLY_PIPELINE_LAYOUTS, layout_handle);
-    const gtally_set_layout *layout =
-        layouts && index < GTALLY_MAX_SETS ? layouts->sets[index] : NULL;
+    const gtally_set_layout *layout = gtally_layout_of_set(buffer->device, layout_handle, index);
     const uint32_t count = layout ? descriptor_count(layout, 0) : 0;
     gtally_descriptor_set *set =
         layout ? gtally_commands_allocate(buffer, sizeof *set + count * sizeof(gtally_subresource))
                : NULL;
     if (set)
         *set = (gtally_descriptor_set){.layout = layout, .count = count};
-    note_set(buffer, stages, index, set, NULL);
+    gtally_note_set(buffer, stages, (gtally_note){.index = index, .set = set});
     return set;
 }
 

@@ -1,5 +1,6 @@
 /* Buffers and images, their views and their names. */
 #include "vulkan/inspector_layer/resources/tracking.h"
+#include "vulkan/queries/chain.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
@@ -8,7 +9,7 @@
 static uint32_t resource_count;
 static gtally_handle_map by_number;
 
-const gtally_tracked *gtally_tracked_numbered(uint32_t number)
+gtally_tracked *gtally_tracked_numbered(uint32_t number)
 {
     return gtally_handle_map_find(&by_number, number);
 }
@@ -41,7 +42,11 @@ static void retire(void *address)
 
 static void forget(const gtally_inspected_device *device, gtally_object_kind kind, uint64_t handle)
 {
-    retire(gtally_handle_map_take(&gtally_tracking_of(device)->objects[kind], handle));
+    gtally_tracked *tracked =
+        gtally_handle_map_take(&gtally_tracking_of(device)->objects[kind], handle);
+    if (tracked)
+        gtally_address_forget(device, tracked);
+    retire(tracked);
 }
 
 void gtally_objects_forget(const gtally_inspected_device *device)
@@ -136,10 +141,15 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateImage(VkDevice handle,
 {
     const gtally_inspected_device *device = gtally_inspected_device_of(handle);
     const VkResult result = device->next.CreateImage(handle, info, allocator, image);
+    const VkImageUsageFlags2CreateInfoKHR *wide =
+        gtally_chain_find(info->pNext, VK_STRUCTURE_TYPE_IMAGE_USAGE_FLAGS_2_CREATE_INFO_KHR);
     if (result == VK_SUCCESS)
-        define(device, (gtally_tracked){image_facts(info->format, info->extent, info->mipLevels,
-                                                    info->arrayLayers, info->samples),
-                                        GTALLY_KEY(*image), info->imageType == VK_IMAGE_TYPE_3D});
+        define(device, (gtally_tracked){
+                           .facts = image_facts(info->format, info->extent, info->mipLevels,
+                                                info->arrayLayers, info->samples),
+                           .handle = GTALLY_KEY(*image),
+                           .is_volume = info->imageType == VK_IMAGE_TYPE_3D,
+                           .is_reference = gtally_is_reference(wide ? wide->usage : info->usage)});
     return result;
 }
 
@@ -157,6 +167,19 @@ static VKAPI_ATTR void VKAPI_CALL hook_DestroyImage(VkDevice handle, VkImage ima
     const gtally_inspected_device *device = gtally_inspected_device_of(handle);
     forget(device, GTALLY_IMAGES, GTALLY_KEY(image));
     device->next.DestroyImage(handle, image, allocator);
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL hook_TransitionImageLayout(
+    VkDevice handle, uint32_t count, const VkHostImageLayoutTransitionInfo *infos)
+{
+    const gtally_inspected_device *device = gtally_inspected_device_of(handle);
+    const VkResult result = device->next.TransitionImageLayout(handle, count, infos);
+    gtally_lock();
+    for (uint32_t i = 0; result == VK_SUCCESS && i < count; i++)
+        gtally_log_layout(gtally_image_part(device, infos[i].image, infos[i].subresourceRange),
+                          infos[i].newLayout, false);
+    gtally_unlock();
+    return result;
 }
 
 enum { MAX_SWAPCHAIN_IMAGES = 64 };
@@ -273,6 +296,7 @@ const gtally_hook gtally_object_hooks[] = {
     GTALLY_HOOK(DestroyBuffer),
     GTALLY_HOOK(CreateImage),
     GTALLY_HOOK(DestroyImage),
+    GTALLY_HOOK(TransitionImageLayout),
     GTALLY_HOOK(CreateSwapchainKHR),
     GTALLY_HOOK(DestroySwapchainKHR),
     GTALLY_HOOK(CreateBufferView),

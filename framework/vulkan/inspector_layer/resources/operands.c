@@ -1,15 +1,9 @@
 /* The commands that name buffers and images themselves: copies, indirect work, streams, barriers.
  */
 #include "vulkan/inspector_layer/resources/tracking.h"
+#include "vulkan/queries/chain.h"
 
-/* The statements have the registry's names for the parameters, and `commands`. */
-#define HOOK(name, ...) \
-    GTALLY_COMMAND_HOOK(name) \
-    { \
-        gtally_inspected_commands *commands = gtally_inspected_commands_of(commandBuffer); \
-        __VA_ARGS__; \
-        commands->device->next.name(GTALLY_ARGUMENTS_##name); \
-    }
+#define HOOK GTALLY_NOTING_HOOK
 
 static void use(gtally_inspected_commands *commands, gtally_role role, gtally_subresource part)
 {
@@ -22,7 +16,7 @@ static void use_buffer(gtally_inspected_commands *commands, gtally_role role, Vk
     use(commands, role, gtally_buffer_part(commands->device, used, offset, bytes));
 }
 
-static void use_layers(gtally_inspected_commands *commands, gtally_role role, VkImage image,
+void gtally_use_layers(gtally_inspected_commands *commands, gtally_role role, VkImage image,
                        VkImageSubresourceLayers layers)
 {
     const VkImageSubresourceRange range = {layers.aspectMask, layers.mipLevel, 1,
@@ -45,13 +39,13 @@ static void clear_ranges(gtally_inspected_commands *commands, VkImage image, uin
         use_buffer(commands, GTALLY_ROLE_DESTINATION, to, (region).dstOffset, (region).size)
 #define BUFFER_TO_IMAGE(from, to, region) \
     use_buffer(commands, GTALLY_ROLE_SOURCE, from, (region).bufferOffset, VK_WHOLE_SIZE), \
-        use_layers(commands, GTALLY_ROLE_DESTINATION, to, (region).imageSubresource)
+        gtally_use_layers(commands, GTALLY_ROLE_DESTINATION, to, (region).imageSubresource)
 #define IMAGE_TO_BUFFER(from, to, region) \
-    use_layers(commands, GTALLY_ROLE_SOURCE, from, (region).imageSubresource), \
+    gtally_use_layers(commands, GTALLY_ROLE_SOURCE, from, (region).imageSubresource), \
         use_buffer(commands, GTALLY_ROLE_DESTINATION, to, (region).bufferOffset, VK_WHOLE_SIZE)
 #define IMAGE_TO_IMAGE(from, to, region) \
-    use_layers(commands, GTALLY_ROLE_SOURCE, from, (region).srcSubresource), \
-        use_layers(commands, GTALLY_ROLE_DESTINATION, to, (region).dstSubresource)
+    gtally_use_layers(commands, GTALLY_ROLE_SOURCE, from, (region).srcSubresource), \
+        gtally_use_layers(commands, GTALLY_ROLE_DESTINATION, to, (region).dstSubresource)
 #define COPY(kind, from, to, count, regions) \
     for (uint32_t i = 0; i < (count); i++) \
     kind(from, to, (regions)[i])
@@ -155,6 +149,40 @@ HOOK(CmdBeginTransformFeedbackEXT,
 HOOK(CmdEndTransformFeedbackEXT,
      gtally_add_note(commands, (gtally_note){.type = GTALLY_NOTE_FEEDBACK, .index = false}))
 
+static void use_picture(gtally_inspected_commands *commands, gtally_role role,
+                        const VkVideoPictureResourceInfoKHR *picture)
+{
+    gtally_subresource part = gtally_view_part(commands->device, GTALLY_IMAGE_VIEWS,
+                                               GTALLY_KEY(picture->imageViewBinding));
+    part.view.first_layer += picture->baseArrayLayer;
+    part.view.layers = 1;
+    use(commands, role, part);
+}
+
+/* The pictures that a frame refers to, and the one that later frames will. */
+static void use_references(gtally_inspected_commands *commands, uint32_t count,
+                           const VkVideoReferenceSlotInfoKHR *read,
+                           const VkVideoReferenceSlotInfoKHR *written)
+{
+    for (uint32_t i = 0; i < count; i++)
+        use_picture(commands, GTALLY_ROLE_SOURCE, read[i].pPictureResource);
+    if (written && written->pPictureResource)
+        use_picture(commands, GTALLY_ROLE_DESTINATION, written->pPictureResource);
+}
+
+#define REFERENCES \
+    use_references(commands, info->referenceSlotCount, info->pReferenceSlots, \
+                   info->pSetupReferenceSlot)
+HOOK(CmdDecodeVideoKHR, const VkVideoDecodeInfoKHR *info = pDecodeInfo;
+     use_buffer(commands, GTALLY_ROLE_SOURCE, info->srcBuffer, info->srcBufferOffset,
+                info->srcBufferRange),
+     use_picture(commands, GTALLY_ROLE_DESTINATION, &info->dstPictureResource), REFERENCES)
+HOOK(CmdEncodeVideoKHR, const VkVideoEncodeInfoKHR *info = pEncodeInfo;
+     use_picture(commands, GTALLY_ROLE_SOURCE, &info->srcPictureResource),
+     use_buffer(commands, GTALLY_ROLE_DESTINATION, info->dstBuffer, info->dstBufferOffset,
+                info->dstBufferRange),
+     REFERENCES)
+
 HOOK(CmdPipelineBarrier, BARRIERS(imageMemoryBarrierCount, pImageMemoryBarriers))
 HOOK(CmdWaitEvents, BARRIERS(imageMemoryBarrierCount, pImageMemoryBarriers))
 HOOK(CmdPipelineBarrier2, pass_dependencies(commands, 1, pDependencyInfo))
@@ -166,6 +194,14 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_BeginCommandBuffer(VkCommandBuffer ha
     gtally_inspected_commands *commands = gtally_inspected_commands_of(handle);
     const VkResult result = commands->device->next.BeginCommandBuffer(handle, info);
     gtally_add_note(commands, (gtally_note){.type = GTALLY_NOTE_BEGIN});
+    const VkCommandBufferInheritanceDescriptorHeapInfoEXT *heaps =
+        commands->base.is_secondary
+            ? gtally_chain_find(
+                  info->pInheritanceInfo->pNext,
+                  VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_DESCRIPTOR_HEAP_INFO_EXT)
+            : NULL;
+    if (heaps && heaps->pResourceHeapBindInfo)
+        gtally_note_heap(commands, heaps->pResourceHeapBindInfo);
     return result;
 }
 
@@ -205,6 +241,8 @@ const gtally_hook gtally_operand_hooks[] = {
     GTALLY_HOOK(CmdBindTransformFeedbackBuffersEXT),
     GTALLY_HOOK(CmdBeginTransformFeedbackEXT),
     GTALLY_HOOK(CmdEndTransformFeedbackEXT),
+    GTALLY_HOOK(CmdDecodeVideoKHR),
+    GTALLY_HOOK(CmdEncodeVideoKHR),
     GTALLY_HOOK(CmdPipelineBarrier),
     GTALLY_HOOK(CmdPipelineBarrier2),
     GTALLY_HOOK(CmdWaitEvents),

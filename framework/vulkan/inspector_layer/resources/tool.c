@@ -56,6 +56,7 @@ void gtally_tracking_stop(gtally_inspected_device *device)
     for (int kind = 0; kind < GTALLY_OBJECT_KINDS; kind++)
         gtally_handle_map_clear(&tracking->objects[kind], free);
     gtally_handle_map_clear(&tracking->occurrences, NULL);
+    free(tracking->addressed.items);
     gtally_bindings_destroy(device, tracking->queues);
     gtally_arena_release(&tracking->lasting);
     free(tracking);
@@ -83,6 +84,7 @@ static void after_submit(gtally_inspected_queue *queue)
 const gtally_tool gtally_resources_tool = {
     .name = "resources",
     .hooks = (const gtally_hook *const[]){GTALLY_TRACKING_HOOKS, NULL},
+    .api_version = VK_API_VERSION_1_1,
     .start_device = gtally_tracking_start,
     .stop_device = gtally_tracking_stop,
     .take_shader = gtally_reflect_uses,

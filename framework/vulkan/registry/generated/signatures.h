@@ -1,6 +1,8 @@
 /* Made by generate.py from the Vulkan registry, copyright The Khronos Group Inc.
  * (Apache-2.0 OR MIT). Do not edit. */
 // clang-format off
+#define GTALLY_PARAMETERS_CmdBeginConditionalRendering2EXT VkCommandBuffer commandBuffer, const VkConditionalRenderingBeginInfo2EXT* pConditionalRenderingBegin
+#define GTALLY_ARGUMENTS_CmdBeginConditionalRendering2EXT commandBuffer, pConditionalRenderingBegin
 #define GTALLY_PARAMETERS_CmdBeginConditionalRenderingEXT VkCommandBuffer commandBuffer, const VkConditionalRenderingBeginInfoEXT* pConditionalRenderingBegin
 #define GTALLY_ARGUMENTS_CmdBeginConditionalRenderingEXT commandBuffer, pConditionalRenderingBegin
 #define GTALLY_PARAMETERS_CmdBeginCustomResolveEXT VkCommandBuffer commandBuffer, const VkBeginCustomResolveInfoEXT* pBeginCustomResolveInfo
@@ -27,10 +29,14 @@
 #define GTALLY_ARGUMENTS_CmdBeginRendering commandBuffer, pRenderingInfo
 #define GTALLY_GRID_CmdBeginRendering ((gtally_grid){.x = 0})
 #define GTALLY_COUNTS_CmdBeginRendering 0
+#define GTALLY_PARAMETERS_CmdBeginTransformFeedback2EXT VkCommandBuffer commandBuffer, uint32_t firstCounterRange, uint32_t counterRangeCount, const VkBindTransformFeedbackBuffer2InfoEXT* pCounterInfos
+#define GTALLY_ARGUMENTS_CmdBeginTransformFeedback2EXT commandBuffer, firstCounterRange, counterRangeCount, pCounterInfos
 #define GTALLY_PARAMETERS_CmdBeginTransformFeedbackEXT VkCommandBuffer commandBuffer, uint32_t firstCounterBuffer, uint32_t counterBufferCount, const VkBuffer* pCounterBuffers, const VkDeviceSize* pCounterBufferOffsets
 #define GTALLY_ARGUMENTS_CmdBeginTransformFeedbackEXT commandBuffer, firstCounterBuffer, counterBufferCount, pCounterBuffers, pCounterBufferOffsets
 #define GTALLY_PARAMETERS_CmdBeginVideoCodingKHR VkCommandBuffer commandBuffer, const VkVideoBeginCodingInfoKHR* pBeginInfo
 #define GTALLY_ARGUMENTS_CmdBeginVideoCodingKHR commandBuffer, pBeginInfo
+#define GTALLY_PARAMETERS_CmdBindDescriptorBuffersEXT VkCommandBuffer commandBuffer, uint32_t bufferCount, const VkDescriptorBufferBindingInfoEXT* pBindingInfos
+#define GTALLY_ARGUMENTS_CmdBindDescriptorBuffersEXT commandBuffer, bufferCount, pBindingInfos
 #define GTALLY_PARAMETERS_CmdBindDescriptorSets VkCommandBuffer commandBuffer, VkPipelineBindPoint pipelineBindPoint, VkPipelineLayout layout, uint32_t firstSet, uint32_t descriptorSetCount, const VkDescriptorSet* pDescriptorSets, uint32_t dynamicOffsetCount, const uint32_t* pDynamicOffsets
 #define GTALLY_ARGUMENTS_CmdBindDescriptorSets commandBuffer, pipelineBindPoint, layout, firstSet, descriptorSetCount, pDescriptorSets, dynamicOffsetCount, pDynamicOffsets
 #define GTALLY_PARAMETERS_CmdBindDescriptorSets2 VkCommandBuffer commandBuffer, const VkBindDescriptorSetsInfo* pBindDescriptorSetsInfo
@@ -39,16 +45,24 @@
 #define GTALLY_ARGUMENTS_CmdBindIndexBuffer commandBuffer, buffer, offset, indexType
 #define GTALLY_PARAMETERS_CmdBindIndexBuffer2 VkCommandBuffer commandBuffer, VkBuffer buffer, VkDeviceSize offset, VkDeviceSize size, VkIndexType indexType
 #define GTALLY_ARGUMENTS_CmdBindIndexBuffer2 commandBuffer, buffer, offset, size, indexType
+#define GTALLY_PARAMETERS_CmdBindIndexBuffer3KHR VkCommandBuffer commandBuffer, const VkBindIndexBuffer3InfoKHR* pInfo
+#define GTALLY_ARGUMENTS_CmdBindIndexBuffer3KHR commandBuffer, pInfo
 #define GTALLY_PARAMETERS_CmdBindPipeline VkCommandBuffer commandBuffer, VkPipelineBindPoint pipelineBindPoint, VkPipeline pipeline
 #define GTALLY_ARGUMENTS_CmdBindPipeline commandBuffer, pipelineBindPoint, pipeline
+#define GTALLY_PARAMETERS_CmdBindResourceHeapEXT VkCommandBuffer commandBuffer, const VkBindHeapInfoEXT* pBindInfo
+#define GTALLY_ARGUMENTS_CmdBindResourceHeapEXT commandBuffer, pBindInfo
 #define GTALLY_PARAMETERS_CmdBindShadersEXT VkCommandBuffer commandBuffer, uint32_t stageCount, const VkShaderStageFlagBits* pStages, const VkShaderEXT* pShaders
 #define GTALLY_ARGUMENTS_CmdBindShadersEXT commandBuffer, stageCount, pStages, pShaders
+#define GTALLY_PARAMETERS_CmdBindTransformFeedbackBuffers2EXT VkCommandBuffer commandBuffer, uint32_t firstBinding, uint32_t bindingCount, const VkBindTransformFeedbackBuffer2InfoEXT* pBindingInfos
+#define GTALLY_ARGUMENTS_CmdBindTransformFeedbackBuffers2EXT commandBuffer, firstBinding, bindingCount, pBindingInfos
 #define GTALLY_PARAMETERS_CmdBindTransformFeedbackBuffersEXT VkCommandBuffer commandBuffer, uint32_t firstBinding, uint32_t bindingCount, const VkBuffer* pBuffers, const VkDeviceSize* pOffsets, const VkDeviceSize* pSizes
 #define GTALLY_ARGUMENTS_CmdBindTransformFeedbackBuffersEXT commandBuffer, firstBinding, bindingCount, pBuffers, pOffsets, pSizes
 #define GTALLY_PARAMETERS_CmdBindVertexBuffers VkCommandBuffer commandBuffer, uint32_t firstBinding, uint32_t bindingCount, const VkBuffer* pBuffers, const VkDeviceSize* pOffsets
 #define GTALLY_ARGUMENTS_CmdBindVertexBuffers commandBuffer, firstBinding, bindingCount, pBuffers, pOffsets
 #define GTALLY_PARAMETERS_CmdBindVertexBuffers2 VkCommandBuffer commandBuffer, uint32_t firstBinding, uint32_t bindingCount, const VkBuffer* pBuffers, const VkDeviceSize* pOffsets, const VkDeviceSize* pSizes, const VkDeviceSize* pStrides
 #define GTALLY_ARGUMENTS_CmdBindVertexBuffers2 commandBuffer, firstBinding, bindingCount, pBuffers, pOffsets, pSizes, pStrides
+#define GTALLY_PARAMETERS_CmdBindVertexBuffers3KHR VkCommandBuffer commandBuffer, uint32_t firstBinding, uint32_t bindingCount, const VkBindVertexBuffer3InfoKHR* pBindingInfos
+#define GTALLY_ARGUMENTS_CmdBindVertexBuffers3KHR commandBuffer, firstBinding, bindingCount, pBindingInfos
 #define GTALLY_PARAMETERS_CmdBlitImage VkCommandBuffer commandBuffer, VkImage srcImage, VkImageLayout srcImageLayout, VkImage dstImage, VkImageLayout dstImageLayout, uint32_t regionCount, const VkImageBlit* pRegions, VkFilter filter
 #define GTALLY_ARGUMENTS_CmdBlitImage commandBuffer, srcImage, srcImageLayout, dstImage, dstImageLayout, regionCount, pRegions, filter
 #define GTALLY_GRID_CmdBlitImage ((gtally_grid){.x = 0})
@@ -364,6 +378,8 @@
 #define GTALLY_ARGUMENTS_CmdEndRendering2KHR commandBuffer, pRenderingEndInfo
 #define GTALLY_GRID_CmdEndRendering2KHR ((gtally_grid){.x = 0})
 #define GTALLY_COUNTS_CmdEndRendering2KHR 0
+#define GTALLY_PARAMETERS_CmdEndTransformFeedback2EXT VkCommandBuffer commandBuffer, uint32_t firstCounterRange, uint32_t counterRangeCount, const VkBindTransformFeedbackBuffer2InfoEXT* pCounterInfos
+#define GTALLY_ARGUMENTS_CmdEndTransformFeedback2EXT commandBuffer, firstCounterRange, counterRangeCount, pCounterInfos
 #define GTALLY_PARAMETERS_CmdEndTransformFeedbackEXT VkCommandBuffer commandBuffer, uint32_t firstCounterBuffer, uint32_t counterBufferCount, const VkBuffer* pCounterBuffers, const VkDeviceSize* pCounterBufferOffsets
 #define GTALLY_ARGUMENTS_CmdEndTransformFeedbackEXT commandBuffer, firstCounterBuffer, counterBufferCount, pCounterBuffers, pCounterBufferOffsets
 #define GTALLY_PARAMETERS_CmdEndVideoCodingKHR VkCommandBuffer commandBuffer, const VkVideoEndCodingInfoKHR* pEndCodingInfo
@@ -434,6 +450,14 @@
 #define GTALLY_PARAMETERS_CmdResolveImage2 VkCommandBuffer commandBuffer, const VkResolveImageInfo2* pResolveImageInfo
 #define GTALLY_ARGUMENTS_CmdResolveImage2 commandBuffer, pResolveImageInfo
 #define GTALLY_GRID_CmdResolveImage2 ((gtally_grid){.x = pResolveImageInfo->regionCount ? (uint32_t)pResolveImageInfo->pRegions->extent.width : 0, pResolveImageInfo->regionCount ? (uint32_t)pResolveImageInfo->pRegions->extent.height : 0, pResolveImageInfo->regionCount ? (uint32_t)pResolveImageInfo->pRegions->extent.depth : 0})
+#define GTALLY_PARAMETERS_CmdSetDescriptorBufferOffsets2EXT VkCommandBuffer commandBuffer, const VkSetDescriptorBufferOffsetsInfoEXT* pSetDescriptorBufferOffsetsInfo
+#define GTALLY_ARGUMENTS_CmdSetDescriptorBufferOffsets2EXT commandBuffer, pSetDescriptorBufferOffsetsInfo
+#define GTALLY_PARAMETERS_CmdSetDescriptorBufferOffsetsEXT VkCommandBuffer commandBuffer, VkPipelineBindPoint pipelineBindPoint, VkPipelineLayout layout, uint32_t firstSet, uint32_t setCount, const uint32_t* pBufferIndices, const VkDeviceSize* pOffsets
+#define GTALLY_ARGUMENTS_CmdSetDescriptorBufferOffsetsEXT commandBuffer, pipelineBindPoint, layout, firstSet, setCount, pBufferIndices, pOffsets
+#define GTALLY_PARAMETERS_CmdSetRenderingAttachmentLocations VkCommandBuffer commandBuffer, const VkRenderingAttachmentLocationInfo* pLocationInfo
+#define GTALLY_ARGUMENTS_CmdSetRenderingAttachmentLocations commandBuffer, pLocationInfo
+#define GTALLY_PARAMETERS_CmdSetRenderingInputAttachmentIndices VkCommandBuffer commandBuffer, const VkRenderingInputAttachmentIndexInfo* pInputAttachmentIndexInfo
+#define GTALLY_ARGUMENTS_CmdSetRenderingInputAttachmentIndices commandBuffer, pInputAttachmentIndexInfo
 #define GTALLY_PARAMETERS_CmdSetViewport VkCommandBuffer commandBuffer, uint32_t firstViewport, uint32_t viewportCount, const VkViewport* pViewports
 #define GTALLY_ARGUMENTS_CmdSetViewport commandBuffer, firstViewport, viewportCount, pViewports
 #define GTALLY_PARAMETERS_CmdSetViewportWithCount VkCommandBuffer commandBuffer, uint32_t viewportCount, const VkViewport* pViewports
