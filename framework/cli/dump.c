@@ -220,14 +220,17 @@ static int save(const gtally_dumped *dumped, dump_options *options)
 
 int gtally_command_dump(int argc, char **argv)
 {
-    dump_options options = {.output = {.formats = (const char *const[]){"auto", "raw", "png", NULL},
-                                       .whole_or_nothing = true},
-                            .choice = {.mip = GTALLY_EVERY, .layer = GTALLY_EVERY}};
+    dump_options options = {
+        .output = {.formats = (const char *const[]){"auto", "raw", "png", NULL}},
+        .choice = {.mip = GTALLY_EVERY, .layer = GTALLY_EVERY}};
     gtally_inspecting *inspecting = &options.inspecting;
     gtally_parse_arguments(&parser, argc, argv, &options);
 
     gtally_dumped dumped = {0};
-    int exit_status = gtally_inspecting_begin(inspecting, options.output.path);
+    int exit_status = gtally_prepare_binary_output(&options.output.path);
+    if (exit_status != GTALLY_EXIT_OK)
+        return exit_status;
+    exit_status = gtally_inspecting_begin(inspecting, options.output.path);
     if (exit_status == GTALLY_EXIT_OK)
         exit_status = gtally_inspecting_exit(
             inspecting, gtally_dump_take(&inspecting->inspection, &options.choice, &dumped));

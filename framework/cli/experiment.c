@@ -284,7 +284,8 @@ static int check_output(const experiment_options *options)
     int exit_status = gtally_check_distinct(path, options->shader);
     if (exit_status == GTALLY_EXIT_OK && !options->lists)
         exit_status = gtally_workload_check_output(&options->workload, path);
-    return exit_status ? exit_status : gtally_check_writable(path);
+    return exit_status ? exit_status
+                       : gtally_selection_check_output(&options->layer.selection, path);
 }
 
 int gtally_command_experiment(int argc, char **argv)
