@@ -251,6 +251,8 @@ static gtally_status find_uses(gtally_inspection *inspection, gtally_event_range
     gtally_status status = gtally_inspection_run(inspection, "resources", &request);
     if (status == GTALLY_OK)
         status = gtally_inspection_require(inspection, events.first);
+    if (status == GTALLY_OK)
+        gtally_inspection_heed_gaps(inspection, "lists");
     return status == GTALLY_OK ? gtally_event_log_read(inspection, events, log) : status;
 }
 

@@ -174,13 +174,12 @@ gtally_status gtally_block_profile_read(gtally_inspection *inspection,
         profile->shaders.items[i].users =
             gtally_users_of(&profile->pipelines, profile->shaders.items[i].key);
     gtally_outcome *outcome = &inspection->outcome;
-    const bool are_lost = self.uncounted && !inspection->is_answered;
-    if (status == GTALLY_OK && !are_lost && *inspection->gaps.message &&
-        outcome->ending == GTALLY_ENDED_WELL)
-        return GTALLY_INSPECTION_FAIL(inspection, GTALLY_OK, "the counts are incomplete: %s",
-                                      inspection->gaps.message);
-    if (status != GTALLY_OK || !are_lost)
+    if (status != GTALLY_OK)
         return status;
+    if (!self.uncounted || inspection->is_answered) {
+        gtally_inspection_heed_gaps(inspection, "counts");
+        return GTALLY_OK;
+    }
     if (outcome->ending == GTALLY_ENDED_WELL)
         gtally_error_format(&outcome->reason,
                             "'%s' ended by a bare system call, without destroying its device",

@@ -213,6 +213,7 @@ gtally_status gtally_inspection_require(gtally_inspection *self, uint64_t event)
 {
     if (event < self->event_count)
         return GTALLY_OK;
+    gtally_inspection_heed_gaps(self, "events");
     if (self->outcome.ending == GTALLY_ENDED_MEASURING_FAILED)
         return GTALLY_ERROR_STATE;
     if (self->outcome.ending != GTALLY_ENDED_WELL)
@@ -226,6 +227,15 @@ gtally_status gtally_inspection_require(gtally_inspection *self, uint64_t event)
     return GTALLY_FAIL(&self->outcome.reason, GTALLY_ERROR_INPUT,
                        "there is no event %" PRIu64 ": those of '%s' are 0 to %" PRIu64, event,
                        gtally_workload_name(self->workload), self->event_count - 1);
+}
+
+void gtally_inspection_heed_gaps(gtally_inspection *self, const char *answers)
+{
+    if (!*self->gaps.message || self->outcome.ending != GTALLY_ENDED_WELL)
+        return;
+    self->outcome.ending = GTALLY_ENDED_MEASURING_FAILED;
+    gtally_error_format(&self->outcome.reason, "the %s are incomplete: %s", answers,
+                        self->gaps.message);
 }
 
 void gtally_inspection_release(gtally_inspection *self)

@@ -41,6 +41,10 @@ gtally_status gtally_inspection_run(gtally_inspection *inspection, const char *t
 /* Fails if the latest run did not reach this event: as the program did, if that failed. */
 gtally_status gtally_inspection_require(gtally_inspection *inspection, uint64_t event);
 
+/* If the latest run's answers lack something, its outcome becomes a failure that says so. They can
+ * still be read. `answers` is a plural noun for them. */
+void gtally_inspection_heed_gaps(gtally_inspection *inspection, const char *answers);
+
 /* The latest run's records, in order within each process. False means that memory ran out. */
 typedef bool (*gtally_answer_visitor)(void *user_data, uint32_t process,
                                       const gtally_record *record);

@@ -204,6 +204,25 @@ START_TEST(counts_where_a_layout_has_all_the_push_constants)
 }
 END_TEST
 
+static const char *const querying[] = {"own-statistics", "own-occlusion", "own-occlusion around",
+                                       "own-timestamps"};
+
+START_TEST(counts_beside_a_programs_own_queries)
+{
+    use_checked_driver(_i / COUNT_OF(querying));
+    const char *scene = querying[_i % COUNT_OF(querying)];
+    test_output output;
+    const json_t *events =
+        test_stat_rows(&output, "-c spirv.instructions --by event -- known-work %s", scene);
+    test_assert_valid(output.out);
+    if (!strstr(scene, "timestamps"))
+        test_assert_contains(output.out, test_run_ok("known-work %s", scene).out);
+    ck_assert_double_eq(
+        test_rows_sum(events, "spirv.instructions"),
+        (double)sum_of(rows_of("blocks", "-- known-work %s", scene), "executed_instructions"));
+}
+END_TEST
+
 START_TEST(keeps_the_counts_of_a_program_that_ends_with_no_handlers)
 {
     test_use_driver(0);
@@ -237,6 +256,8 @@ Suite *test_suite(void)
     TCase *known = test_add_case(suite, "known");
     tcase_add_loop_test(known, counts_a_loops_trips_by_source_line, 0, 2 * drivers);
     tcase_add_loop_test(known, has_counters_for_each_event, 0, drivers);
+    tcase_add_loop_test(test_add_case(suite, "queries"), counts_beside_a_programs_own_queries, 0,
+                        drivers * COUNT_OF(querying));
     TCase *tests = test_add_case(suite, "others");
     tcase_add_loop_test(tests, counts_only_the_events_asked_for, 0, drivers);
     tcase_add_loop_test(tests, counts_fragments_with_those_discarded, 0,

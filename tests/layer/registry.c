@@ -87,6 +87,12 @@ START_TEST(using_an_unknown_command_makes_the_run_incomplete)
     test_assert_contains(test_run("gputally report run.gtally*").err, "vkCmdOfTomorrowEXT");
 }
 
+START_TEST(it_makes_an_inspection_incomplete_too)
+{
+    offer_newer_commands();
+    test_run_refused(125, "used vkCmdOfTomorrowEXT", "gputally resources -- newer-work use");
+}
+
 /* Libraries that load functions take every one that they know. */
 START_TEST(only_taking_one_does_not)
 {
@@ -129,6 +135,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, nothing_is_recorded_in_per_tile_execution);
     tcase_add_test(tests, the_inspector_numbers_them_alike);
     tcase_add_test(tests, using_an_unknown_command_makes_the_run_incomplete);
+    tcase_add_test(tests, it_makes_an_inspection_incomplete_too);
     tcase_add_test(tests, only_taking_one_does_not);
     if (test_driver_count() > 1)
         tcase_add_test(tests, a_real_dispatch_by_address_is_counted);

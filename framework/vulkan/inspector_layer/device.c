@@ -10,12 +10,13 @@ void gtally_device_need(gtally_inspected_device *device, const gtally_need *need
     gtally_log_memory(GTALLY_APPEND(&device->needs, need));
 }
 
-void gtally_ask_properties(const gtally_inspected_device *device, void *chain)
+VkPhysicalDeviceProperties gtally_ask_properties(const gtally_inspected_device *device, void *chain)
 {
+    VkPhysicalDeviceProperties2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+                                       .pNext = chain};
     GTALLY_INSTANCE_PROC(&device->base.vulkan, vkGetPhysicalDeviceProperties2)
-    (device->base.vulkan.physical_device,
-     &(VkPhysicalDeviceProperties2){.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
-                                    .pNext = chain});
+    (device->base.vulkan.physical_device, &all);
+    return all.properties;
 }
 
 static VkResult create_with_needs(gtally_inspected_device *device, gtally_device_creation *creation)

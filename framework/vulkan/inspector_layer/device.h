@@ -25,8 +25,9 @@ static inline gtally_inspected_device *gtally_inspected_device_of(const void *ha
     return (gtally_inspected_device *)gtally_device_of(handle);
 }
 
-/* Fills in a chain of properties. The instance must be of Vulkan 1.1 or later. */
-void gtally_ask_properties(const gtally_inspected_device *device, void *chain);
+/* Also fills in a chain, which may be NULL. The instance must be of Vulkan 1.1 or later. */
+VkPhysicalDeviceProperties gtally_ask_properties(const gtally_inspected_device *device,
+                                                 void *chain);
 
 /* `need` is static. If the driver refuses any, the program gets its device with none. */
 void gtally_device_need(gtally_inspected_device *device, const gtally_need *need);

@@ -6,6 +6,7 @@
 #include "vulkan/inspector_layer/experiments/tools.h"
 #include "vulkan/inspector_layer/hooks.h"
 #include "vulkan/inspector_layer/precompiled.h"
+#include "vulkan/layer_common/newer_commands.h"
 #include "vulkan/layer_common/offers.h"
 
 #include <stdlib.h>
@@ -43,8 +44,15 @@ static const gtally_hook *const own_hooks[] = {
 
 static PFN_vkVoidFunction find_hook(const char *name)
 {
-    const PFN_vkVoidFunction hook = gtally_hook_find(active->hooks, name);
-    return hook ? hook : gtally_hook_find(own_hooks, name);
+    PFN_vkVoidFunction hook = gtally_hook_find(active->hooks, name);
+    if (!hook)
+        hook = gtally_hook_find(own_hooks, name);
+    return hook ? hook : gtally_newer_command_hook(name);
+}
+
+static void note_newer_command(const char *text)
+{
+    gtally_log_note(GTALLY_NOTE_GAP, "%s", text);
 }
 
 PFN_vkVoidFunction gtally_after_layer(const gtally_device *device, const char *name)
@@ -89,6 +97,7 @@ const gtally_layer gtally_this_layer = {
     .queue_bytes = sizeof(gtally_inspected_queue),
     .command_buffer_bytes = sizeof(gtally_inspected_commands),
     .find_hook = find_hook,
+    .note_newer_command = note_newer_command,
     .amend_instance = amend_instance,
     .start_instance = start_instance,
     .create_device = gtally_inspected_device_create,

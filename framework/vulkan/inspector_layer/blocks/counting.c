@@ -1,5 +1,6 @@
 #include "vulkan/inspector_layer/blocks/counting.h"
 
+#include "vulkan/inspector_layer/blocks/placeholder.h"
 #include "vulkan/inspector_layer/blocks/pushing.h"
 
 #include <stdlib.h>
@@ -54,14 +55,6 @@ static features features_of(const gtally_inspected_device *device)
                       model.vulkanMemoryModelDeviceScope};
 }
 
-static VkPhysicalDeviceProperties properties_of(const gtally_inspected_device *device)
-{
-    VkPhysicalDeviceProperties properties;
-    GTALLY_INSTANCE_PROC(&device->base.vulkan, vkGetPhysicalDeviceProperties)
-    (device->base.vulkan.physical_device, &properties);
-    return properties;
-}
-
 void gtally_counting_prepare(gtally_inspected_device *device)
 {
     static const gtally_need addresses = {
@@ -80,7 +73,8 @@ void gtally_counting_prepare(gtally_inspected_device *device)
     static const gtally_need fragment_stores = CORE_NEED(fragmentStoresAndAtomics);
     static const gtally_need vertex_stores = CORE_NEED(vertexPipelineStoresAndAtomics);
     const features offered = features_of(device);
-    if (!offered.has_addresses || properties_of(device).apiVersion < VK_API_VERSION_1_2)
+    if (!offered.has_addresses ||
+        gtally_ask_properties(device, NULL).apiVersion < VK_API_VERSION_1_2)
         return;
     gtally_device_need(device, &addresses);
     if (offered.has_device_scope)
@@ -139,9 +133,10 @@ bool gtally_counting_start(gtally_inspected_device *device, bool has_cells)
         VK_SHADER_STAGE_TASK_BIT_EXT | VK_SHADER_STAGE_MESH_BIT_EXT |
         (offered.core.fragmentStoresAndAtomics ? VK_SHADER_STAGE_FRAGMENT_BIT : 0) |
         (offered.core.vertexPipelineStoresAndAtomics ? before_fragments : 0);
-    counting->range = (VkPushConstantRange){
-        VK_SHADER_STAGE_ALL, 0,
-        MIN(properties_of(device).limits.maxPushConstantsSize, GTALLY_MOST_PUSH_BYTES)};
+    counting->range =
+        (VkPushConstantRange){VK_SHADER_STAGE_ALL, 0,
+                              MIN(gtally_ask_properties(device, NULL).limits.maxPushConstantsSize,
+                                  GTALLY_MOST_PUSH_BYTES)};
     const VkPipelineLayoutCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
                                              .pushConstantRangeCount = 1,
                                              .pPushConstantRanges = &counting->range};
@@ -149,7 +144,9 @@ bool gtally_counting_start(gtally_inspected_device *device, bool has_cells)
     counting->store = gtally_cells_take(device, sizeof(VkDeviceAddress));
     if (!counting->store.data ||
         device->base.beneath.CreatePipelineLayout(device->base.handle, &info, NULL,
-                                                  &counting->layout) != VK_SUCCESS)
+                                                  &counting->layout) != VK_SUCCESS ||
+        (has_cells &&
+         gtally_placeholder_create(device, counting->layout, &counting->placeholder) != VK_SUCCESS))
         counting->problem = "executed SPIR-V cannot be counted: the device is out of memory";
     counting->has_cells = has_cells && !counting->problem;
     return true;
@@ -160,6 +157,7 @@ void gtally_counting_stop(gtally_inspected_device *device)
     gtally_counting *counting = gtally_counting_of(device);
     for (size_t i = 0; i < counting->slabs.count; i++)
         gtally_mapped_buffer_destroy(&device->base.allocator, &counting->slabs.items[i]);
+    device->base.beneath.DestroyPipeline(device->base.handle, counting->placeholder, NULL);
     device->base.beneath.DestroyPipelineLayout(device->base.handle, counting->layout, NULL);
     gtally_handle_map_clear(&counting->widened_layouts, NULL);
     gtally_handle_map_clear(&counting->roomy_layouts, NULL);

@@ -29,6 +29,7 @@ typedef struct gtally_counting {
     VkPushConstantRange range;
     uint32_t push_offset;
     VkPipelineLayout layout;
+    VkPipeline placeholder; /* see placeholder.h; mostly none */
     gtally_handle_map widened_layouts;
     gtally_handle_map roomy_layouts;       /* whose own ranges end before `push_offset` */
     gtally_handle_map crowded_generations; /* layouts of generated commands that push past it */

@@ -198,6 +198,18 @@ GTALLY_COMMAND_HOOK(CmdPreprocessGeneratedCommandsEXT)
         GTALLY_ARGUMENTS_CmdPreprocessGeneratedCommandsEXT);
 }
 
+static VKAPI_ATTR VkResult VKAPI_CALL hook_BeginCommandBuffer(VkCommandBuffer handle,
+                                                              const VkCommandBufferBeginInfo *info)
+{
+    const gtally_inspected_commands *buffer = gtally_inspected_commands_of(handle);
+    const gtally_inspected_device *device = buffer->device;
+    VkPipeline placeholder = gtally_counting_of(device)->placeholder;
+    const VkResult result = device->next.BeginCommandBuffer(handle, info);
+    if (result == VK_SUCCESS && placeholder && !buffer->base.is_secondary)
+        device->driver.CmdBindPipeline(handle, VK_PIPELINE_BIND_POINT_GRAPHICS, placeholder);
+    return result;
+}
+
 static void keep_if(bool is_member, gtally_handle_map *map, uint64_t handle)
 {
     if (is_member)
@@ -326,6 +338,7 @@ const gtally_hook gtally_pushing_hooks[] = {
     GTALLY_HOOK(CreateIndirectExecutionSetEXT),
     GTALLY_HOOK(CreateIndirectCommandsLayoutEXT),
     GTALLY_HOOK(CreateIndirectCommandsLayoutNV),
+    GTALLY_HOOK(BeginCommandBuffer),
     GTALLY_HOOK(CmdPushConstants),
     GTALLY_HOOK(CmdPushConstants2),
     GTALLY_HOOK(CmdPushDataEXT),
