@@ -27,14 +27,17 @@ typedef struct dispatch_info {
     VkFlags flags;
 } dispatch_info;
 
-/* Its first argument is a struct of zeros, or else a count of 0, and so are the rest. No command
+/* Its first argument is a struct of zeros, or else a count of 0, and so are the rest; a count
+ * of bytes is in a third. No command
  * has more, and the caller removes them. */
 static void record(const work_vk *vk, VkCommandBuffer commands, const char *name)
 {
     static const uint64_t zeros[32];
-    typedef void command(VkCommandBuffer, const void *, long, long, long, long, long, long);
+    typedef void command(VkCommandBuffer, const void *, long, const void *, long, long, long, long);
+    const bool is_third = strstr(name, "ByteCount");
     ((command *)vkGetDeviceProcAddr(vk->device, name))(
-        commands, strstr(name, "Properties") ? NULL : zeros, 0, 0, 0, 0, 0, 0);
+        commands, is_third || strstr(name, "Properties") ? NULL : zeros, 0, is_third ? zeros : NULL,
+        0, 0, 0, 0);
 }
 
 static void take_unknown(const work_vk *vk, VkCommandBuffer commands, bool is_used)

@@ -77,6 +77,19 @@ START_TEST(the_inspector_numbers_them_alike)
                          i + 1);
 }
 
+START_TEST(nothing_is_dumped_while_video_is_coded)
+{
+    offer_newer_commands();
+    int place = 0;
+    while (strcmp(newer[place].kind, "decode") != 0)
+        place++;
+    const test_output output =
+        test_run("gputally dump --event %d --resource 1 -o dump -- newer-work all", place + 1);
+    ck_assert_int_eq(output.status, 125);
+    test_assert_contains(output.err, "no copy while video is coded");
+}
+END_TEST
+
 START_TEST(using_an_unknown_command_makes_the_run_incomplete)
 {
     offer_newer_commands();
@@ -92,6 +105,7 @@ START_TEST(it_makes_an_inspection_incomplete_too)
     offer_newer_commands();
     test_run_refused(125, "used vkCmdOfTomorrowEXT", "gputally resources -- newer-work use");
 }
+END_TEST
 
 /* Libraries that load functions take every one that they know. */
 START_TEST(only_taking_one_does_not)
@@ -134,6 +148,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, no_query_is_active_in_video_coding, 0, 2);
     tcase_add_test(tests, nothing_is_recorded_in_per_tile_execution);
     tcase_add_test(tests, the_inspector_numbers_them_alike);
+    tcase_add_test(tests, nothing_is_dumped_while_video_is_coded);
     tcase_add_test(tests, using_an_unknown_command_makes_the_run_incomplete);
     tcase_add_test(tests, it_makes_an_inspection_incomplete_too);
     tcase_add_test(tests, only_taking_one_does_not);

@@ -58,7 +58,10 @@ static void note_newer_command(const char *text)
 PFN_vkVoidFunction gtally_after_layer(const gtally_device *device, const char *name)
 {
     const PFN_vkVoidFunction beneath = gtally_device_function(device, name);
-    const PFN_vkVoidFunction hook = gtally_base_hook_find(name);
+    PFN_vkVoidFunction hook =
+        gtally_hook_find((const gtally_hook *const[]){gtally_cached_hooks, NULL}, name);
+    if (!hook)
+        hook = gtally_base_hook_find(name);
     return beneath && hook ? hook : beneath;
 }
 

@@ -1,6 +1,7 @@
 #include "vulkan/inspector_layer/precompiled.h"
 
 #include "vulkan/inspector_layer/log.h"
+#include "vulkan/layer_common/cached.h"
 #include "vulkan/layer_common/chains.h"
 #include "vulkan/queries/chain.h"
 
@@ -30,17 +31,6 @@ static void invert(uint8_t *data, size_t bytes)
         data[i] = (uint8_t)~data[i];
 }
 
-/* The first stays, since another thread may be reading it. */
-static void keep_first(gtally_handle_map *map, uint64_t key, void *block)
-{
-    gtally_lock();
-    if (gtally_handle_map_find(map, key))
-        free(block);
-    else
-        gtally_log_memory(gtally_device_keep(map, key, block));
-    gtally_unlock();
-}
-
 static VKAPI_ATTR void VKAPI_CALL hook_GetShaderModuleIdentifierEXT(
     VkDevice handle, VkShaderModule module, VkShaderModuleIdentifierEXT *identifier)
 {
@@ -49,8 +39,9 @@ static VKAPI_ATTR void VKAPI_CALL hook_GetShaderModuleIdentifierEXT(
     const gtally_spirv_copy *code =
         gtally_handle_map_find(&device->base.shader_modules, GTALLY_KEY(module));
     if (code)
-        keep_first(&device->identified, key_of(identifier->identifier, identifier->identifierSize),
-                   gtally_copy_spirv(code->words, code->bytes));
+        gtally_remember(&device->base, &device->identified,
+                        key_of(identifier->identifier, identifier->identifierSize),
+                        gtally_copy_spirv(code->words, code->bytes));
 }
 
 static VKAPI_ATTR void VKAPI_CALL hook_GetShaderModuleCreateInfoIdentifierEXT(
@@ -58,8 +49,9 @@ static VKAPI_ATTR void VKAPI_CALL hook_GetShaderModuleCreateInfoIdentifierEXT(
 {
     gtally_inspected_device *device = gtally_inspected_device_of(handle);
     device->common.GetShaderModuleCreateInfoIdentifierEXT(handle, info, identifier);
-    keep_first(&device->identified, key_of(identifier->identifier, identifier->identifierSize),
-               gtally_copy_spirv(info->pCode, info->codeSize));
+    gtally_remember(&device->base, &device->identified,
+                    key_of(identifier->identifier, identifier->identifierSize),
+                    gtally_copy_spirv(info->pCode, info->codeSize));
 }
 
 const gtally_spirv_copy *gtally_resolve_identifier(gtally_inspected_device *device,
@@ -88,24 +80,7 @@ static void keep_stages(gtally_inspected_device *device, uint64_t key, uint64_t 
 {
     const gtally_stages *stages = gtally_handle_map_find(&device->base.pipelines, object);
     if (stages)
-        keep_first(&device->compiled, key, gtally_stages_copy(stages));
-}
-
-/* The same for binaries that are made again from their data. */
-static uint64_t key_of_binaries(const gtally_inspected_device *device,
-                                const VkPipelineBinaryKHR *binaries, uint32_t count)
-{
-    uint64_t sum = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const VkPipelineBinaryDataInfoKHR info = {VK_STRUCTURE_TYPE_PIPELINE_BINARY_DATA_INFO_KHR,
-                                                  NULL, binaries[i]};
-        VkPipelineBinaryKeyKHR key = {.sType = VK_STRUCTURE_TYPE_PIPELINE_BINARY_KEY_KHR};
-        size_t bytes = 0;
-        device->base.beneath.GetPipelineBinaryDataKHR(device->base.handle, &info, &key, &bytes,
-                                                      NULL);
-        sum += key_of(key.key, key.keySize);
-    }
-    return sum | 1;
+        gtally_remember(&device->base, &device->compiled, key, gtally_stages_copy(stages));
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL hook_CreatePipelineBinariesKHR(
@@ -116,7 +91,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreatePipelineBinariesKHR(
     const VkResult result = device->common.CreatePipelineBinariesKHR(handle, info, allocator, made);
     if (result == VK_SUCCESS && info->pipeline && made->pPipelineBinaries)
         keep_stages(device,
-                    key_of_binaries(device, made->pPipelineBinaries, made->pipelineBinaryCount),
+                    gtally_binaries_hash_of(&device->base, made->pPipelineBinaries,
+                                            made->pipelineBinaryCount),
                     GTALLY_KEY(info->pipeline));
     return result;
 }
@@ -126,7 +102,7 @@ const gtally_stages *gtally_stages_of_binaries(gtally_inspected_device *device,
 {
     return gtally_handle_map_find(
         &device->compiled,
-        key_of_binaries(device, binaries->pPipelineBinaries, binaries->binaryCount));
+        gtally_binaries_hash_of(&device->base, binaries->pPipelineBinaries, binaries->binaryCount));
 }
 
 /* A program keeps its binaries by these keys, and drops them all when the global one changes. */
