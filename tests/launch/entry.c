@@ -103,6 +103,14 @@ START_TEST(a_child_that_starts_late_is_awaited)
     launch_assert_whole("run.gtally", 1 + 2);
 }
 
+/* It would hold the pipe open for an hour. */
+START_TEST(it_is_ended_after_its_window)
+{
+    test_run_ok(RECORD "--frames 2-3 --exit-after-window --wait-for-children -- "
+                       "sh -c 'known-work frames count=180000 pause=20 &' | cat");
+    launch_assert_whole("run.gtally", 3 + 4);
+}
+
 START_TEST(one_that_is_left_running_is_named)
 {
     const test_output output =
@@ -131,6 +139,7 @@ void launch_add_entry(Suite *suite)
                         COUNT_OF(filters));
     tcase_add_test(tests, a_script_that_names_its_own_layers_keeps_the_inspector);
     tcase_add_test(tests, a_child_that_starts_late_is_awaited);
+    tcase_add_test(tests, it_is_ended_after_its_window);
     tcase_add_test(tests, one_that_is_left_running_is_named);
     if (test_ffmpeg(1)) {
         tcase_add_loop_test(tests, so_it_is_with_a_newer_loader, 0, COUNT_OF(filters));

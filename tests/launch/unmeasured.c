@@ -97,8 +97,8 @@ START_TEST(a_harness_does_not_excuse_it)
 }
 
 static const char *const innocents[] = {
-    CLEARED "take-steps list stay",
-    "GPUTALLY_DISABLE=1 take-steps" WORK,
+    (CLEARED "take-steps list stay"),
+    ("GPUTALLY_DISABLE=1 take-steps" WORK),
     "take-steps device fork",
 };
 

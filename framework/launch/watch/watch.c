@@ -216,7 +216,8 @@ static void update_processes(gtally_process_watch *watch, bool is_thorough)
     const gtally_number_list *found = &watch->descendants.found;
     watched_list *known = &watch->processes;
     watched_list next = {0};
-    if (!GTALLY_RESERVE(&next, found->count + 1))
+    next.items = calloc(found->count + 1, sizeof *next.items);
+    if (!next.items)
         return;
     size_t at = 0;
     for (; next.count < found->count; next.count++) {
