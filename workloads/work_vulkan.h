@@ -169,7 +169,31 @@ void work_vk_save_target(VkCommandBuffer commands, const work_vk_target *target)
 /* All earlier work, before all later work and the host's reads. */
 void work_vk_barrier(VkCommandBuffer commands);
 
-/* Labels. They do nothing on a bare device. */
+/* ---- Kernels with known answers for the hardware's counters ---- */
+
+enum {
+    WORK_VK_ONE_WAVE =
+        32, /* a group of this size is one wave, whether waves have 32 threads or 64 */
+    WORK_VK_COPY_ROUND_BYTES = 16 * 4 * WORK_VK_ONE_WAVE
+};
+
+/* The device that these need. Each makes its pipeline, and binds it for vkCmdDispatch. */
+extern const work_vk_options work_vk_kernel_options;
+
+/* In a round, a group of one wave does 16 loads and 16 stores through buffer addresses. The two
+ * buffers are made to fit, and are no part of the checksum. */
+void work_vk_bind_copy(work_vk *vk, VkCommandBuffer commands, uint32_t groups, uint32_t rounds);
+
+/* In a round, a thread does 128 multiply-adds. */
+void work_vk_bind_arithmetic(work_vk *vk, VkCommandBuffer commands, uint32_t group_size,
+                             uint32_t rounds);
+
+/* In a round, a thread takes one bilinear sample of a small image. Clearing that is one event. */
+void work_vk_bind_sampling(work_vk *vk, VkCommandBuffer commands, uint32_t rounds);
+
+/* ---- Labels ---- */
+
+/* They do nothing on a bare device. */
 void work_vk_begin_label(const work_vk *vk, VkCommandBuffer commands, const char *text);
 void work_vk_end_label(const work_vk *vk, VkCommandBuffer commands);
 void work_vk_insert_label(const work_vk *vk, VkCommandBuffer commands, const char *text);

@@ -10,10 +10,17 @@ typedef struct gtally_known_answer {
     double most;
 } gtally_known_answer;
 
+enum {
+    /* The answers are sensors', which are read only now and then. */
+    GTALLY_MAY_MISS_SAMPLES = 1 << 0,
+    /* It shows that no default hangs a program. A route that must be asked for may do so. */
+    GTALLY_MAY_HANG = 1 << 1
+};
+
 typedef struct gtally_answered_scenario {
     const char *scenario;
     const gtally_known_answer *answers; /* up to one with no counter */
-    bool may_miss_samples; /* the answers are sensors', which are read only now and then */
+    unsigned flags;
 } gtally_answered_scenario;
 
 /* Up to one with no scenario. */

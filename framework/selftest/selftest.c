@@ -5,26 +5,32 @@
 #include "selftest/answers.h"
 #include "util/error.h"
 
+#include <fnmatch.h>
 #include <gputally/abi/helpers.h>
 #include <gputally/catalog.h>
 #include <math.h>
 #include <stdio.h>
 
+enum { TIMEOUT_S = 120, HANG_TIMEOUT_S = 15 };
+
+static const char *const timed_scenarios[] = {"timed-draws", "timed-dispatches"};
+
 typedef struct selftest {
+    const gtally_selftest_params *params;
+    const char *route; /* that was asked for, or "" */
     gtally_known_run run;
     gtally_catalog *catalog;
     gtally_finding finding;
-    gtally_finding_callback report;
-    void *user_data;
 } selftest;
 
 /* The finding's detail has been written. */
 static void conclude(selftest *test, const char *what, gtally_check_result outcome)
 {
     test->finding.outcome = outcome;
-    snprintf(test->finding.subject, sizeof test->finding.subject, "%s", test->run.scenario);
+    snprintf(test->finding.subject, sizeof test->finding.subject, *test->route ? "%s (%s)" : "%s",
+             test->run.scenario, test->route);
     snprintf(test->finding.check, sizeof test->finding.check, "%s", what);
-    test->report(test->user_data, &test->finding);
+    test->params->report(test->params->user_data, &test->finding);
 }
 
 /* NULL after a failure. */
@@ -80,6 +86,8 @@ static bool is_offered(const selftest *test, const char *name)
 static void check_totals(selftest *test, const gtally_answered_scenario *scenario)
 {
     test->run.scenario = scenario->scenario;
+    test->run.timeout_ns =
+        (scenario->flags & GTALLY_MAY_HANG ? HANG_TIMEOUT_S : TIMEOUT_S) * GTALLY_NS_PER_S;
     char counters[512] = "";
     size_t used = 0;
     for (const gtally_known_answer *answer = scenario->answers; answer->counter; answer++) {
@@ -96,7 +104,7 @@ static void check_totals(selftest *test, const gtally_answered_scenario *scenari
     json_t *result = used ? measure(test, counters, "total") : NULL;
     for (const gtally_known_answer *answer = scenario->answers; result && answer->counter; answer++)
         if (is_offered(test, answer->counter))
-            judge(test, result, answer, scenario->may_miss_samples);
+            judge(test, result, answer, scenario->flags & GTALLY_MAY_MISS_SAMPLES);
     json_decref(result);
 }
 
@@ -124,6 +132,7 @@ static void check_proportion(selftest *test, const char *scenario)
 {
     enum { TRIES = 10 };
     test->run.scenario = scenario;
+    test->run.timeout_ns = TIMEOUT_S * GTALLY_NS_PER_S;
     double one = INFINITY, twenty = INFINITY, five = INFINITY;
     bool holds = false, has_times = true;
     for (int i = 0; i < TRIES && has_times && !holds; i++) {
@@ -147,23 +156,44 @@ static void check_proportion(selftest *test, const char *scenario)
     conclude(test, "gpu.time", holds ? GTALLY_PASSED : GTALLY_FAILED);
 }
 
-gtally_status gtally_selftest(gtally_launcher *launcher, gtally_adapter *adapter, uint32_t index,
-                              gtally_finding_callback report, void *user_data, gtally_error *error)
+bool gtally_selftest_has_work(const char *pattern)
 {
-    selftest test = {
-        .run = {.launcher = launcher, .timeout_ns = 120 * GTALLY_NS_PER_S, .adapter_index = index},
-        .report = report,
-        .user_data = user_data};
-    if (!gtally_adapter_vulkan(adapter))
+    bool has_any = false;
+    for (const gtally_answered_scenario *each = gtally_answered_scenarios; each->scenario; each++)
+        has_any |= fnmatch(pattern, each->scenario, 0) == 0;
+    for (size_t i = 0; i < GTALLY_COUNT_OF(timed_scenarios); i++)
+        has_any |= fnmatch(pattern, timed_scenarios[i], 0) == 0;
+    return has_any;
+}
+
+/* Times and sensors do not depend on the route. */
+static void check_all(selftest *test)
+{
+    const char *work = test->params->work;
+    const unsigned left_out = *test->route ? GTALLY_MAY_HANG | GTALLY_MAY_MISS_SAMPLES : 0;
+    for (const gtally_answered_scenario *each = gtally_answered_scenarios; each->scenario; each++)
+        if (!(each->flags & left_out) && fnmatch(work, each->scenario, 0) == 0)
+            check_totals(test, each);
+    for (size_t i = 0; !*test->route && i < GTALLY_COUNT_OF(timed_scenarios); i++)
+        if (fnmatch(work, timed_scenarios[i], 0) == 0)
+            check_proportion(test, timed_scenarios[i]);
+}
+
+gtally_status gtally_selftest(const gtally_selftest_params *params, gtally_error *error)
+{
+    const char *const settings[] = {params->route_setting, NULL};
+    selftest test = {.params = params,
+                     .route = params->route_setting ? strchr(params->route_setting, '=') + 1 : "",
+                     .run = {.launcher = params->launcher,
+                             .adapter_index = params->adapter_index,
+                             .settings = settings}};
+    if (!gtally_adapter_vulkan(params->adapter))
         return GTALLY_FAIL(error, GTALLY_ERROR_DRIVER,
                            "this GPU has no Vulkan driver; install one");
-    const gtally_status status = gtally_catalog_create(adapter, NULL, &test.catalog, error);
+    const gtally_status status = gtally_catalog_create(params->adapter, NULL, &test.catalog, error);
     if (status != GTALLY_OK)
         return status;
-    for (const gtally_answered_scenario *each = gtally_answered_scenarios; each->scenario; each++)
-        check_totals(&test, each);
-    check_proportion(&test, "timed-draws");
-    check_proportion(&test, "timed-dispatches");
+    check_all(&test);
     gtally_catalog_destroy(test.catalog);
     return GTALLY_OK;
 }

@@ -4,3 +4,13 @@ target_compile_options(plugin-broken PRIVATE -fno-sanitize=all) # its faults are
 
 gtally_add_suite(plugin-check SOURCES plugin_check.c)
 gtally_add_suite(selftest SOURCES selftest.c LIBRARIES test_simulated)
+
+gtally_add_suite(selftest-radv SOURCES selftest_radv.c LIBRARIES test_radv)
+foreach(generation gfx103 gfx11)
+  set(plugin planted-amd-${generation})
+  add_library(${plugin} MODULE planted_faults.c $<TARGET_OBJECTS:plugin-amd-${generation}>)
+  target_link_libraries(${plugin} PRIVATE amd-common)
+  target_link_options(${plugin} PRIVATE LINKER:--wrap=amd_routes_build_table)
+  set_target_properties(${plugin} PROPERTIES PREFIX "" OUTPUT_NAME amd-${generation}
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/planted)
+endforeach()

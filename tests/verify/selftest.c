@@ -1,7 +1,6 @@
 /* selftest confirms a sound driver, and catches a wrong count. */
 #include "simulated/use.h"
 #include "support/drivers.h"
-#include "support/radv.h"
 #include "support/shell.h"
 #include "support/suite.h"
 
@@ -35,41 +34,20 @@ START_TEST(a_wrong_count_fails)
     test_assert_contains(output.out, "one-draw,input.vertices,failed,\"7, expected 6\"");
 }
 
-/* The real RADV, whose children must be started through with-radv too. */
-#define RADV_GPUTALLY "prefix/bin/gputally"
-
-static void install_on_radv(void)
+START_TEST(unknown_work_is_refused)
 {
-    test_use_radv_chip("navi31");
-    test_write_file("wrapper", "#!/bin/sh\nexec with-radv \"$0.real\" \"$@\"\n");
-    test_run_ok("cmake --install '%s' --prefix \"$PWD/prefix\" && for program in " RADV_GPUTALLY
-                " prefix/lib/gputally/known-work; do mv $program $program.real && "
-                "install wrapper $program; done",
-                test_build_dir());
+    test_run_refused(2, "matches no work", "gputally selftest --work nothing");
 }
 
-START_TEST(a_route_that_gives_nothing_fails_with_its_cause)
-{
-    install_on_radv();
-    setenv("GPUTALLY_AMD_ROUTE", "capture", 1);
-    test_write_file("counts", "dispatch * 0\ndraw * 0\n");
-    setenv("GTALLY_STAND_IN_COUNTS", "counts", 1);
-    const test_output output = test_run(RADV_GPUTALLY " selftest --format csv");
-    ck_assert_int_eq(output.status, 1);
-    test_assert_contains(output.out, "one-draw,PSPixelsOut,failed,");
-    test_assert_contains(output.out, "RADV's captures have no samples");
-    test_assert_contains(output.out, "timed-draws,gpu.time,failed,");
-}
+static const char *const kernels[] = {"known-copy", "known-instructions", "known-texture-reads",
+                                      "saturated-alu"};
 
-/* RADV's queries cannot measure a render pass's load and store. */
-START_TEST(a_sampler_of_narrow_scope_passes_plugin_check)
+/* No counter of lavapipe's makes selftest run these. */
+START_TEST(the_kernels_are_valid_vulkan)
 {
-    install_on_radv();
-    test_assert_contains(
-        test_run_ok(RADV_GPUTALLY
-                    " plugin-check --format csv prefix/lib/gputally/plugins/amd-gfx11.so")
-            .out,
-        "measuring with query,passed");
+    test_use_driver(0);
+    test_use_validation();
+    test_assert_valid(test_run_ok("known-work %s", kernels[_i]).out);
 }
 
 START_TEST(no_driver_is_no_pass)
@@ -87,10 +65,7 @@ Suite *test_suite(void)
         tcase_add_test(tests, times_in_proportion_pass);
     tcase_add_test(tests, a_wrong_count_fails);
     tcase_add_test(tests, no_driver_is_no_pass);
-    if (test_has_radv("selftest on RADV")) {
-        tests = test_add_case(suite, "radv");
-        tcase_add_test(tests, a_route_that_gives_nothing_fails_with_its_cause);
-        tcase_add_test(tests, a_sampler_of_narrow_scope_passes_plugin_check);
-    }
+    tcase_add_test(tests, unknown_work_is_refused);
+    tcase_add_loop_test(tests, the_kernels_are_valid_vulkan, 0, COUNT_OF(kernels));
     return suite;
 }

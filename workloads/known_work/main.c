@@ -8,13 +8,10 @@
 
 enum { EXIT_USAGE = 2 };
 
-static const scenario *const families[] = {command_scenarios,    pass_scenarios,
-                                           reuse_scenarios,      submit_scenarios,
-                                           query_scenarios,      process_scenarios,
-                                           device_scenarios,     label_scenarios,
-                                           frame_scenarios,      timing_scenarios,
-                                           regression_scenarios, total_scenarios,
-                                           share_scenarios,      NULL};
+static const scenario *const families[] = {
+    command_scenarios,    pass_scenarios,   reuse_scenarios, submit_scenarios,   query_scenarios,
+    process_scenarios,    device_scenarios, label_scenarios, frame_scenarios,    timing_scenarios,
+    regression_scenarios, total_scenarios,  share_scenarios, hardware_scenarios, NULL};
 static char **words;
 
 bool has_word(const char *word)

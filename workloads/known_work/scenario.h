@@ -22,7 +22,7 @@ typedef struct scenario {
 extern const scenario command_scenarios[], pass_scenarios[], reuse_scenarios[], submit_scenarios[],
     query_scenarios[], process_scenarios[], device_scenarios[], label_scenarios[],
     frame_scenarios[], timing_scenarios[], regression_scenarios[], total_scenarios[],
-    share_scenarios[];
+    share_scenarios[], hardware_scenarios[];
 
 /* The words after the scenario's name: whether one is there, and the value of a NAME=NUMBER. */
 bool has_word(const char *word);

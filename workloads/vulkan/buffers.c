@@ -13,9 +13,9 @@ static int find_memory_type(const work_vk *vk, uint32_t allowed, VkMemoryPropert
     return -1;
 }
 
-VkDeviceMemory work_vk_allocate_memory(work_vk *vk, const VkMemoryRequirements *needs,
-                                       VkMemoryPropertyFlags required,
-                                       VkMemoryPropertyFlags preferred)
+VkDeviceMemory work_vk_allocate_chained(work_vk *vk, const VkMemoryRequirements *needs,
+                                        VkMemoryPropertyFlags required,
+                                        VkMemoryPropertyFlags preferred, const void *chain)
 {
     int type = find_memory_type(vk, needs->memoryTypeBits, required | preferred);
     if (type < 0)
@@ -23,12 +23,20 @@ VkDeviceMemory work_vk_allocate_memory(work_vk *vk, const VkMemoryRequirements *
     work_vk_require(type < 0 ? VK_ERROR_FEATURE_NOT_PRESENT : VK_SUCCESS, "finding a memory type");
 
     const VkMemoryAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                       .pNext = chain,
                                        .allocationSize = needs->size,
                                        .memoryTypeIndex = (uint32_t)type};
     VkDeviceMemory memory;
     WORK_VK_OK(vkAllocateMemory(vk->device, &info, NULL, &memory));
     work_vk_own(vk, VK_OBJECT_TYPE_DEVICE_MEMORY, memory);
     return memory;
+}
+
+VkDeviceMemory work_vk_allocate_memory(work_vk *vk, const VkMemoryRequirements *needs,
+                                       VkMemoryPropertyFlags required,
+                                       VkMemoryPropertyFlags preferred)
+{
+    return work_vk_allocate_chained(vk, needs, required, preferred, NULL);
 }
 
 static VkBuffer create_handle(work_vk *vk, VkDeviceSize bytes)

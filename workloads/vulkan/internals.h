@@ -34,6 +34,26 @@ VkDeviceMemory work_vk_allocate_memory(work_vk *vk, const VkMemoryRequirements *
                                        VkMemoryPropertyFlags required,
                                        VkMemoryPropertyFlags preferred);
 
+/* The same, with a chain for VkMemoryAllocateInfo. */
+VkDeviceMemory work_vk_allocate_chained(work_vk *vk, const VkMemoryRequirements *needs,
+                                        VkMemoryPropertyFlags required,
+                                        VkMemoryPropertyFlags preferred, const void *chain);
+
+/* Fills in the target's image and view. */
+void work_vk_create_image(work_vk *vk, const VkImageCreateInfo *info, VkImageViewType view_type,
+                          work_vk_target *target);
+
+/* A set whose first binding is `sums`, and its layout. */
+VkDescriptorSet work_vk_create_set(work_vk *vk, uint32_t count,
+                                   const VkDescriptorSetLayoutBinding *bindings,
+                                   VkDescriptorSetLayout *layout);
+VkPipelineLayout work_vk_create_layout(work_vk *vk, VkDescriptorSetLayout set_layout,
+                                       VkPushConstantRange constants);
+
+/* A compute pipeline. `variant` is its first specialization constant. */
+VkPipeline work_vk_compile(work_vk *vk, const char *name, uint32_t variant, VkPipelineLayout layout,
+                           const uint32_t *code, size_t bytes);
+
 work_vk_buffer *work_vk_create_buffer_in(work_vk *vk, VkDeviceSize bytes,
                                          VkMemoryPropertyFlags preferred);
 void work_vk_create_bindings(work_vk *vk);

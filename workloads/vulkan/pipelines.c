@@ -7,14 +7,15 @@
 
 enum { SUM_WORDS = 16384 }; /* as in work.comp */
 
-static void create_set(work_vk *vk, VkDescriptorSetLayout layout)
+static VkDescriptorSet allocate_set(work_vk *vk, VkDescriptorSetLayout layout)
 {
-    const VkDescriptorPoolSize size = {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1};
+    const VkDescriptorPoolSize sizes[] = {{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1},
+                                          {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1}};
     const VkDescriptorPoolCreateInfo pool_info = {.sType =
                                                       VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
                                                   .maxSets = 1,
-                                                  .poolSizeCount = 1,
-                                                  .pPoolSizes = &size};
+                                                  .poolSizeCount = 2,
+                                                  .pPoolSizes = sizes};
     VkDescriptorPool pool;
     WORK_VK_OK(vkCreateDescriptorPool(vk->device, &pool_info, NULL, &pool));
     work_vk_own(vk, VK_OBJECT_TYPE_DESCRIPTOR_POOL, pool);
@@ -24,30 +25,51 @@ static void create_set(work_vk *vk, VkDescriptorSetLayout layout)
                                               .descriptorPool = pool,
                                               .descriptorSetCount = 1,
                                               .pSetLayouts = &layout};
-    WORK_VK_OK(vkAllocateDescriptorSets(vk->device, &info, &vk->set));
+    VkDescriptorSet set;
+    WORK_VK_OK(vkAllocateDescriptorSets(vk->device, &info, &set));
+    return set;
+}
+
+VkDescriptorSet work_vk_create_set(work_vk *vk, uint32_t count,
+                                   const VkDescriptorSetLayoutBinding *bindings,
+                                   VkDescriptorSetLayout *layout)
+{
+    const VkDescriptorSetLayoutCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+        .bindingCount = count,
+        .pBindings = bindings};
+    WORK_VK_OK(vkCreateDescriptorSetLayout(vk->device, &info, NULL, layout));
+    work_vk_own(vk, VK_OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT, *layout);
 
     const VkDescriptorBufferInfo buffer = {vk->sums->handle, 0, VK_WHOLE_SIZE};
     const VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                        .dstSet = vk->set,
+                                        .dstSet = allocate_set(vk, *layout),
                                         .descriptorCount = 1,
                                         .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
                                         .pBufferInfo = &buffer};
     vkUpdateDescriptorSets(vk->device, 1, &write, 0, NULL);
+    return write.dstSet;
 }
 
-static VkPipelineLayout create_layout(work_vk *vk, VkDescriptorSetLayout set_layout,
-                                      VkShaderStageFlags stage)
+VkPipelineLayout work_vk_create_layout(work_vk *vk, VkDescriptorSetLayout set_layout,
+                                       VkPushConstantRange constants)
 {
-    const VkPushConstantRange cost = {stage | vk->extra_push_stages, 0, sizeof(uint32_t)};
     const VkPipelineLayoutCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
                                              .setLayoutCount = 1,
                                              .pSetLayouts = &set_layout,
                                              .pushConstantRangeCount = 1,
-                                             .pPushConstantRanges = &cost};
+                                             .pPushConstantRanges = &constants};
     VkPipelineLayout layout;
     WORK_VK_OK(vkCreatePipelineLayout(vk->device, &info, NULL, &layout));
     work_vk_own(vk, VK_OBJECT_TYPE_PIPELINE_LAYOUT, layout);
     return layout;
+}
+
+static VkPipelineLayout create_cost_layout(work_vk *vk, VkDescriptorSetLayout set_layout,
+                                           VkShaderStageFlags stage)
+{
+    return work_vk_create_layout(
+        vk, set_layout, (VkPushConstantRange){stage | vk->extra_push_stages, 0, sizeof(uint32_t)});
 }
 
 void work_vk_create_bindings(work_vk *vk)
@@ -58,17 +80,10 @@ void work_vk_create_bindings(work_vk *vk)
                                                       VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
                                                   .descriptorCount = 1,
                                                   .stageFlags = VK_SHADER_STAGE_COMPUTE_BIT};
-    const VkDescriptorSetLayoutCreateInfo set_info = {
-        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-        .bindingCount = 1,
-        .pBindings = &binding};
     VkDescriptorSetLayout set_layout;
-    WORK_VK_OK(vkCreateDescriptorSetLayout(vk->device, &set_info, NULL, &set_layout));
-    work_vk_own(vk, VK_OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT, set_layout);
-
-    vk->layout = create_layout(vk, set_layout, VK_SHADER_STAGE_COMPUTE_BIT);
-    vk->graphics_layout = create_layout(vk, set_layout, VK_SHADER_STAGE_FRAGMENT_BIT);
-    create_set(vk, set_layout);
+    vk->set = work_vk_create_set(vk, 1, &binding, &set_layout);
+    vk->layout = create_cost_layout(vk, set_layout, VK_SHADER_STAGE_COMPUTE_BIT);
+    vk->graphics_layout = create_cost_layout(vk, set_layout, VK_SHADER_STAGE_FRAGMENT_BIT);
 }
 
 static VkSpecializationInfo specialize(const uint32_t *variant)
@@ -101,18 +116,23 @@ static VkPipeline adopt(work_vk *vk, VkPipeline pipeline, const char *name)
     return pipeline;
 }
 
-VkPipeline work_vk_compute_pipeline(work_vk *vk, const char *name, uint32_t variant)
+VkPipeline work_vk_compile(work_vk *vk, const char *name, uint32_t variant, VkPipelineLayout layout,
+                           const uint32_t *code, size_t bytes)
 {
     const VkSpecializationInfo constants = specialize(&variant);
     const VkComputePipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-        .stage =
-            create_stage(vk, VK_SHADER_STAGE_COMPUTE_BIT, work_comp, sizeof work_comp, &constants),
-        .layout = vk->layout};
+        .stage = create_stage(vk, VK_SHADER_STAGE_COMPUTE_BIT, code, bytes, &constants),
+        .layout = layout};
     VkPipeline pipeline;
     WORK_VK_OK(vkCreateComputePipelines(vk->device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline));
     vkDestroyShaderModule(vk->device, info.stage.module, NULL);
     return adopt(vk, pipeline, name);
+}
+
+VkPipeline work_vk_compute_pipeline(work_vk *vk, const char *name, uint32_t variant)
+{
+    return work_vk_compile(vk, name, variant, vk->layout, work_comp, sizeof work_comp);
 }
 
 static const VkPipelineVertexInputStateCreateInfo no_vertex_input = {

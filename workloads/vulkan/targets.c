@@ -10,6 +10,27 @@ static VkImageSubresourceRange whole_image(const work_vk_target *target)
                                      .layerCount = target->options.views};
 }
 
+void work_vk_create_image(work_vk *vk, const VkImageCreateInfo *info, VkImageViewType view_type,
+                          work_vk_target *target)
+{
+    WORK_VK_OK(vkCreateImage(vk->device, info, NULL, &target->image));
+    work_vk_own(vk, VK_OBJECT_TYPE_IMAGE, target->image);
+
+    VkMemoryRequirements needs;
+    vkGetImageMemoryRequirements(vk->device, target->image, &needs);
+    VkDeviceMemory memory =
+        work_vk_allocate_memory(vk, &needs, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+    WORK_VK_OK(vkBindImageMemory(vk->device, target->image, memory, 0));
+
+    const VkImageViewCreateInfo view = {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                                        .image = target->image,
+                                        .viewType = view_type,
+                                        .format = info->format,
+                                        .subresourceRange = whole_image(target)};
+    WORK_VK_OK(vkCreateImageView(vk->device, &view, NULL, &target->view));
+    work_vk_own(vk, VK_OBJECT_TYPE_IMAGE_VIEW, target->view);
+}
+
 static void create_image(work_vk *vk, work_vk_target *target)
 {
     const VkImageCreateInfo info = {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
@@ -22,22 +43,7 @@ static void create_image(work_vk *vk, work_vk_target *target)
                                     .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT |
                                              VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
                                              VK_IMAGE_USAGE_TRANSFER_DST_BIT};
-    WORK_VK_OK(vkCreateImage(vk->device, &info, NULL, &target->image));
-    work_vk_own(vk, VK_OBJECT_TYPE_IMAGE, target->image);
-
-    VkMemoryRequirements needs;
-    vkGetImageMemoryRequirements(vk->device, target->image, &needs);
-    VkDeviceMemory memory =
-        work_vk_allocate_memory(vk, &needs, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
-    WORK_VK_OK(vkBindImageMemory(vk->device, target->image, memory, 0));
-
-    const VkImageViewCreateInfo view = {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-                                        .image = target->image,
-                                        .viewType = VK_IMAGE_VIEW_TYPE_2D_ARRAY,
-                                        .format = WORK_VK_FORMAT,
-                                        .subresourceRange = whole_image(target)};
-    WORK_VK_OK(vkCreateImageView(vk->device, &view, NULL, &target->view));
-    work_vk_own(vk, VK_OBJECT_TYPE_IMAGE_VIEW, target->view);
+    work_vk_create_image(vk, &info, VK_IMAGE_VIEW_TYPE_2D_ARRAY, target);
 }
 
 static void create_render_pass(work_vk *vk, work_vk_target *target)
