@@ -48,6 +48,30 @@ START_TEST(capturing_every_submit_is_announced_and_leaves_no_file)
 }
 END_TEST
 
+/* Frame 2 is a dispatch of 3 groups. The present's own copy counts nothing here. */
+START_TEST(a_window_of_one_frame_is_one_capture)
+{
+    use_chip(NAVI21);
+    allow_captures();
+    use_counts("dispatch 2 4096\nGL2C 200 * 200\ndispatch 3 4096\nGL2C 200 * 300\n"
+               "dispatch 4 4096\nGL2C 200 * 400\n");
+    test_run_ok(STAT "--by frame --frames 2 -c GL2C.200 -- with-radv calls-work presents");
+    ck_assert_int_eq(count_captures(), 1);
+    const json_t *rows = test_parse_rows(test_read_file("rows.json"));
+    ck_assert_double_eq_tol(test_row_value(json_array_get(rows, 0), "GL2C.200"), 300, 0.01);
+}
+END_TEST
+
+START_TEST(frames_with_no_presents_are_explained)
+{
+    use_chip(NAVI21);
+    allow_captures();
+    test_assert_contains(
+        test_run_ok(STAT "--frames 2 -c GL2C.3 -- with-radv known-work frames").err,
+        "It counts frames by presents alone");
+}
+END_TEST
+
 START_TEST(a_capture_goes_by_the_clocks_that_another_holds)
 {
     const radv_chip *chip = use_chip(NAVI31);
@@ -129,6 +153,8 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, each_submit_has_its_own_room_for_queries, 0, 2);
     tests = test_add_case(suite, "captures");
     tcase_add_test(tests, capturing_every_submit_is_announced_and_leaves_no_file);
+    tcase_add_test(tests, a_window_of_one_frame_is_one_capture);
+    tcase_add_test(tests, frames_with_no_presents_are_explained);
     tcase_add_loop_test(tests, a_capture_goes_by_the_clocks_that_another_holds, 1, 5);
     return suite;
 }
