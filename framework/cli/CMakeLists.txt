@@ -11,6 +11,7 @@ target_link_libraries(gtally_cli PUBLIC
   gtally_plugin_check
   gtally_selftest
   gtally_trend
+  gtally_sequential
 )
 
 add_executable(gputally-command main.c)

@@ -10,6 +10,7 @@ int gtally_command_agent(int argc, char **argv);
 int gtally_command_blocks(int argc, char **argv);
 int gtally_command_capture(int argc, char **argv);
 int gtally_command_check(int argc, char **argv);
+int gtally_command_compare(int argc, char **argv);
 int gtally_command_counters(int argc, char **argv);
 int gtally_command_derive(int argc, char **argv);
 int gtally_command_diff(int argc, char **argv);

@@ -2,6 +2,7 @@
 #include "cli/common/arguments.h"
 #include "cli/common/listing.h"
 #include "cli/common/messages.h"
+#include "cli/common/row_options.h"
 #include "cli/common/run_pair.h"
 #include "report/compare/print.h"
 #include "report/html/comparison.h"
@@ -32,11 +33,7 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
         state->child_inputs[1] = &options->output;
         return 0;
     case KEY_BY:
-        if (gtally_parse_grouping(value, level, NULL) != GTALLY_OK ||
-            (*level != GTALLY_BY_TOTAL && *level != GTALLY_BY_LABEL &&
-             *level != GTALLY_BY_PIPELINE))
-            gtally_refuse_usage(
-                state, "--by: runs are matched by total, label or pipeline, not '%s'", value);
+        *level = gtally_require_level(state, value);
         return 0;
     case KEY_ALL:
         options->params.all = true;
@@ -72,10 +69,10 @@ static gtally_status compare(diff_options *options, gtally_error *error)
     for (int side = 0; status == GTALLY_OK && options->params.level && side < GTALLY_SIDES; side++)
         status = gtally_resolve_grouping(gtally_run_describe(options->pair.runs[side])->sampling,
                                          &options->params.level, error);
-    gtally_run *const *runs = options->pair.runs;
-    return status == GTALLY_OK ? gtally_compare_runs(runs[GTALLY_BASE], runs[GTALLY_NEW],
-                                                     &options->comparison, error)
-                               : status;
+    const gtally_comparison_params params = {.frames = gtally_run_pair_frames(&options->pair)};
+    return status == GTALLY_OK
+               ? gtally_compare_runs(options->pair.runs, &params, &options->comparison, error)
+               : status;
 }
 
 static int print(diff_options *options)

@@ -22,6 +22,7 @@ static const subcommand commands[] = {
     {"diff", gtally_command_diff, "Show what changed between two runs"},
     {"check", gtally_command_check, "Fail if a run is worse than its base"},
     {"trend", gtally_command_trend, "Find where figures stepped or crept in a history of runs"},
+    {"compare", gtally_command_compare, "Run two builds in turn, and fail if the new one is worse"},
     {"merge", gtally_command_merge, "Join shards, or make one run's repeats of several runs"},
     {"capture", gtally_command_capture, "Capture a program's Vulkan calls, to measure them later"},
     {"resources", gtally_command_resources, "List the buffers and images that each event uses"},

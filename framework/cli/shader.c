@@ -19,7 +19,7 @@ typedef struct shader_command {
     gtally_run *run;
     gtally_pipeline_list *files;
     gtally_recorded_pipelines chosen; /* from either */
-    bool failed;
+    gtally_survey_failure failure;
 } shader_command;
 
 static gtally_status add_target(shader_command *command, const char *name, gtally_adapter *adapter,
@@ -152,7 +152,7 @@ static void profile(shader_command *command)
         }
         gtally_say("%s", error.message);
         close_target(command, &target);
-        command->failed = true;
+        command->failure = GTALLY_TARGET_FAILED;
     }
     survey->target_count = kept;
 }
@@ -178,7 +178,8 @@ static void say_problems(shader_command *command)
         if (!shader->problem ||
             (shader->pipeline == said_for_all && at.target != at.survey->targets))
             continue;
-        command->failed = true;
+        if (!command->failure)
+            command->failure = GTALLY_SHADER_FAILED;
         if (at.target == at.survey->targets && fails_alike_everywhere(at)) {
             said_for_all = shader->pipeline;
             gtally_say("%s: %s", shader->name, shader->problem);
@@ -224,8 +225,8 @@ static int run_command(shader_command *command)
     command->survey.entries = options->entries;
     if (command->survey.target_count)
         exit_status =
-            gtally_shader_output(options, &command->survey, command->run, command->failed);
-    return exit_status == GTALLY_EXIT_OK && command->failed ? GTALLY_EXIT_USAGE : exit_status;
+            gtally_shader_output(options, &command->survey, command->run, command->failure);
+    return exit_status == GTALLY_EXIT_OK && command->failure ? GTALLY_EXIT_USAGE : exit_status;
 }
 
 int gtally_command_shader(int argc, char **argv)

@@ -9,7 +9,7 @@
 
 typedef struct saving {
     const gtally_survey *survey;
-    bool failed;
+    gtally_survey_failure failure;
 } saving;
 
 static gtally_status fill_run(void *user_data, gtally_run_writer *writer, bool *failed,
@@ -24,10 +24,13 @@ static gtally_status fill_run(void *user_data, gtally_run_writer *writer, bool *
     if (status == GTALLY_OK)
         status = gtally_run_writer_import(writer, folder.path, NULL, &summary, error);
     gtally_scratch_remove(&folder);
-    if (status == GTALLY_OK && save->failed)
-        status = gtally_run_writer_note(writer, GTALLY_NOTE_FAILURE,
+    /* A shader that failed has a row with its figures missing, which a check can judge. */
+    if (status == GTALLY_OK && save->failure)
+        status = gtally_run_writer_note(writer,
+                                        save->failure == GTALLY_TARGET_FAILED ? GTALLY_NOTE_FAILURE
+                                                                              : GTALLY_NOTE_WARNING,
                                         "some shaders could not be profiled", error);
-    *failed = save->failed || summary.failed;
+    *failed = save->failure || summary.failed;
     return status;
 }
 
@@ -91,11 +94,12 @@ static gtally_status print(const gtally_shader_options *options, const gtally_su
 }
 
 int gtally_shader_output(gtally_shader_options *options, const gtally_survey *survey,
-                         gtally_run *run, bool failed)
+                         gtally_run *run, gtally_survey_failure failure)
 {
     gtally_output *output = &options->output;
     if (strcmp(output->format, "run") == 0) {
-        const int exit_status = gtally_write_run(output->path, fill_run, &(saving){survey, failed});
+        const int exit_status =
+            gtally_write_run(output->path, fill_run, &(saving){survey, failure});
         return exit_status == GTALLY_EXIT_MEASURING ? GTALLY_EXIT_USAGE : exit_status;
     }
     gtally_error error;

@@ -5,9 +5,15 @@
 #include "cli/shader_options.h"
 #include "run/run.h"
 
-/* `run` is where the pipelines came from, or NULL. `failed` says that a shader or a target did.
- * Returns an exit status, having said what went wrong. */
+typedef enum gtally_survey_failure {
+    GTALLY_NOTHING_FAILED,
+    GTALLY_SHADER_FAILED,
+    GTALLY_TARGET_FAILED
+} gtally_survey_failure;
+
+/* `run` is where the pipelines came from, or NULL. Returns an exit status, having said what went
+ * wrong. */
 int gtally_shader_output(gtally_shader_options *options, const gtally_survey *survey,
-                         gtally_run *run, bool failed);
+                         gtally_run *run, gtally_survey_failure failure);
 
 #endif

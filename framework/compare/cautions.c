@@ -60,11 +60,11 @@ void gtally_caution_of_counters(gtally_comparison *comparison, const gtally_coun
         CAUTION(comparison, "%s has another formula in each run", changed->name);
 }
 
-static void caution_of_facts(gtally_comparison *comparison)
+static void caution_of_facts(gtally_comparison *comparison, bool of_two_commands)
 {
     const gtally_run_facts *base = gtally_run_describe(comparison->runs[GTALLY_BASE]);
     const gtally_run_facts *changed = gtally_run_describe(comparison->runs[GTALLY_NEW]);
-    if (strcmp(base->command, changed->command) != 0)
+    if (!of_two_commands && strcmp(base->short_command, changed->short_command) != 0)
         CAUTION(comparison,
                 "the command lines differ: the base ran `%.300s` and the new run `%.300s`",
                 base->command, changed->command);
@@ -75,9 +75,8 @@ static void caution_of_facts(gtally_comparison *comparison)
                 "the power states differ: the base held %s and the new run %s, so their clocks "
                 "differ: record both with the same --power",
                 states[GTALLY_BASE], states[GTALLY_NEW]);
-    if (!gtally_choose_same_pipelines(base, changed))
-        CAUTION(comparison, "the runs measured different pipelines, so their totals are not of the "
-                            "same work: record both with the same --pipeline");
+    if (comparison->alignment.overlap != GTALLY_OVERLAP_WHOLE)
+        CAUTION(comparison, "%s", comparison->alignment.mismatch.message);
     if (base->sampling != changed->sampling)
         CAUTION(comparison,
                 "the base was sampled by %s and the new run by %s: they are compared at the "
@@ -91,7 +90,8 @@ static void caution_of_facts(gtally_comparison *comparison)
 }
 
 /* What holds for a part shows in its adapter's total too. */
-static void caution_of_total(gtally_comparison *comparison, const gtally_measure *measure)
+static void caution_of_total(gtally_comparison *comparison, const gtally_item *total,
+                             const gtally_measure *measure)
 {
     const gtally_summary *base = &measure->sides[GTALLY_BASE];
     const gtally_summary *changed = &measure->sides[GTALLY_NEW];
@@ -111,18 +111,21 @@ static void caution_of_total(gtally_comparison *comparison, const gtally_measure
                 "%s differs between the repeats of one run, so the program's work varies: there it "
                 "is compared as a noisy counter",
                 measure->counter);
+    if (total->on_cpu && strcmp(measure->counter, "gpu.time") == 0)
+        CAUTION(comparison, "a CPU driver's times follow the machine's load: to compare exact "
+                            "counts, record with -s cost and check with --limits counts");
     if (flags & GTALLY_UNCONFIRMED)
         CAUTION(comparison, "%s is read by a route that nobody has checked on hardware",
                 measure->counter);
 }
 
-void gtally_caution_of_runs(gtally_comparison *comparison)
+void gtally_caution_of_runs(gtally_comparison *comparison, bool of_two_commands)
 {
-    caution_of_facts(comparison);
+    caution_of_facts(comparison, of_two_commands);
     for (size_t i = 0; i < comparison->items.count; i++) {
         const gtally_item *item = comparison->items.items[i];
         for (uint32_t each = 0; item->level == GTALLY_BY_TOTAL && each < item->measure_count;
              each++)
-            caution_of_total(comparison, &item->measures[each]);
+            caution_of_total(comparison, item, &item->measures[each]);
     }
 }

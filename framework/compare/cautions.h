@@ -16,6 +16,6 @@ void gtally_caution_of_counters(gtally_comparison *comparison, const gtally_coun
                                 const gtally_counter *changed);
 
 /* Once the comparison has its items. */
-void gtally_caution_of_runs(gtally_comparison *comparison);
+void gtally_caution_of_runs(gtally_comparison *comparison, bool of_two_commands);
 
 #endif

@@ -2,6 +2,8 @@
 
 #include "compare/cautions.h"
 #include "compare/matching.h"
+#include "records/timing.h"
+#include "run/read/contents.h"
 #include "util/error.h"
 #include "util/names.h"
 
@@ -15,6 +17,7 @@ typedef struct paired_counter {
     const gtally_counter *counter;
     int places[GTALLY_SIDES];
     bool repeatable;
+    bool recorded[GTALLY_SIDES];
 } paired_counter;
 
 typedef struct builder {
@@ -54,16 +57,18 @@ static bool pair_counters(builder *build, node_pair totals)
 {
     static const gtally_counter events = {.name = GTALLY_EVENTS_COUNTER, .unit = "count"};
     build->counters.count = 0;
-    bool ok = GTALLY_APPEND(&build->counters, (paired_counter){&events, {0, 0}, true});
+    bool ok =
+        GTALLY_APPEND(&build->counters, (paired_counter){&events, {0, 0}, true, {true, true}});
     for (int side = GTALLY_NEW; side >= GTALLY_BASE; side--) {
         const gtally_counter *counter;
         for (int place = 1;
              ok && totals.sides[side] && (counter = counter_at(totals.sides[side], place));
              place++) {
             paired_counter *paired = find_counter(build, counter->name);
-            paired_counter made = {counter, {ABSENT, ABSENT}, true};
+            paired_counter made = {counter, {ABSENT, ABSENT}, .repeatable = true};
             paired = paired ? paired : &made;
             paired->places[side] = place;
+            paired->recorded[side] = counter->unavailable != GTALLY_MISSING_NOT_SAMPLED;
             paired->repeatable &= counter->repeatable != 0;
             ok = paired != &made || GTALLY_APPEND(&build->counters, made);
         }
@@ -84,11 +89,13 @@ static bool pair_counters(builder *build, node_pair totals)
 static gtally_measure measure_of(const builder *build, const paired_counter *paired, node_pair pair)
 {
     const char *unit = paired->counter->unit ? paired->counter->unit : "";
-    gtally_measure measure = {paired->counter->name, unit, paired->repeatable, paired->repeatable,
+    gtally_measure measure = {paired->counter->name, unit, .repeatable = paired->repeatable,
+                              .exact = paired->repeatable,
                               .sides = {{.missing = GTALLY_MISSING_NOT_APPLICABLE},
                                         {.missing = GTALLY_MISSING_NOT_APPLICABLE}}};
     for (int side = 0; side < GTALLY_SIDES; side++) {
         gtally_summary *summary = &measure.sides[side];
+        measure.recorded[side] = paired->recorded[side];
         if (pair.sides[side] && paired->places[side] == ABSENT)
             summary->missing = GTALLY_MISSING_NOT_SAMPLED;
         else if (pair.sides[side])
@@ -108,15 +115,18 @@ static gtally_measure measure_of(const builder *build, const paired_counter *pai
 static void name_item(gtally_comparison *comparison, gtally_item *item, node_pair pair)
 {
     const gtally_outline_node *base = pair.sides[GTALLY_BASE];
-    const int side = pair.sides[GTALLY_NEW] ? GTALLY_NEW : GTALLY_BASE;
-    const gtally_outline_node *node = pair.sides[side];
+    const gtally_outline_node *node = pair.sides[GTALLY_NEW] ? pair.sides[GTALLY_NEW] : base;
     item->level = node->level;
     item->name = node->name;
     item->adapter = gtally_plan_adapter(node->plan)->name;
     item->label = item->parent ? item->parent->label : "";
-    if (node->level == GTALLY_BY_LABEL)
-        item->label = gtally_arena_text(&comparison->arena,
-                                        gtally_run_label_path(comparison->runs[side], node->label));
+    item->on_cpu = gtally_runs_on_cpu(node->plan);
+    if (node->level == GTALLY_BY_LABEL && node->label) {
+        /* A folded label's name goes with its outline. */
+        item->name = gtally_arena_text(&comparison->arena, node->name);
+        item->label = gtally_arena_format(&comparison->arena, "%s%s%s", item->label,
+                                          item->depth > 1 ? "/" : "", node->name);
+    }
     if (node->level == GTALLY_BY_PIPELINE && !node->pipeline)
         item->name = gtally_arena_format(&comparison->arena, "(%s)", node->name);
     for (int i = 0; i < GTALLY_SIDES; i++) {
@@ -126,8 +136,11 @@ static void name_item(gtally_comparison *comparison, gtally_item *item, node_pai
     if (!base || base == node)
         return;
     item->former_name = strcmp(base->name, node->name) != 0 ? base->name : NULL;
-    item->shader_changed =
-        node->pipeline && base->pipeline && strcmp(base->pipeline->hash, node->pipeline->hash) != 0;
+    item->shader_changed = node->pipeline && base->pipeline &&
+                           strcmp(base->pipeline->hash, node->pipeline->hash) != 0 &&
+                           strcmp(base->pipeline->cached_hash, node->pipeline->cached_hash) != 0;
+    item->has_same_code = node->pipeline && base->pipeline && !item->shader_changed &&
+                          strtoull(node->pipeline->hash, NULL, 16) != 0;
     item->adapters_differ = !gtally_same_adapter_model(base->plan, node->plan);
 }
 
@@ -144,18 +157,15 @@ static bool is_alone(node_pair parents, node_pair pair)
     return true;
 }
 
-static bool add_children(builder *build, gtally_item *parent, node_pair parents);
-
-static bool add_item(builder *build, gtally_item *parent, node_pair parents, node_pair pair)
+/* NULL when memory runs out. */
+static gtally_item *make_item(builder *build, const gtally_item *parent, node_pair pair)
 {
     gtally_comparison *comparison = build->comparison;
-    if (!parent && !pair_counters(build, pair))
-        return false;
     gtally_item *item = GTALLY_ARENA_NEW(&comparison->arena, gtally_item, 1);
     gtally_measure *measures =
         GTALLY_ARENA_NEW(&comparison->arena, gtally_measure, build->counters.count);
-    if (!item || !measures || !GTALLY_APPEND(&comparison->items, item))
-        return false;
+    if (!item || !measures)
+        return NULL;
     *item = (gtally_item){
         .parent = parent,
         .depth = parent ? parent->depth + 1 : 0,
@@ -164,63 +174,192 @@ static bool add_item(builder *build, gtally_item *parent, node_pair parents, nod
         .measure_count = (uint32_t)build->counters.count,
     };
     name_item(comparison, item, pair);
-    if (!parent)
-        comparison->adapter_count++;
-    else if (is_alone(parents, pair))
-        parent->only_child = item;
     for (uint32_t i = 0; i < item->measure_count; i++)
         measures[i] = measure_of(build, &build->counters.items[i], pair);
-    return !comparison->arena.failed && add_children(build, item, pair);
+    return comparison->arena.failed ? NULL : item;
 }
 
+typedef bool (*pair_adder)(builder *build, gtally_item *parent, node_pair parents, node_pair pair);
+
 /* In the new run's order, and then what was removed. */
-static bool add_children(builder *build, gtally_item *parent, node_pair parents)
+static bool add_children(builder *build, gtally_item *parent, node_pair parents, pair_adder add)
 {
     gtally_outline_node *base = parents.sides[GTALLY_BASE];
     gtally_outline_node *changed = parents.sides[GTALLY_NEW];
     bool ok = !base || !changed || gtally_match_children(base, changed);
     for (gtally_outline_node *node = changed ? changed->first_child : NULL; ok && node;
          node = node->next)
-        ok = add_item(build, parent, parents, (node_pair){{node->partner, node}});
+        ok = add(build, parent, parents, (node_pair){{node->partner, node}});
     for (gtally_outline_node *node = base ? base->first_child : NULL; ok && node; node = node->next)
-        ok = node->partner || add_item(build, parent, parents, (node_pair){{node, NULL}});
+        ok = node->partner || add(build, parent, parents, (node_pair){{node, NULL}});
     return ok;
 }
 
-gtally_status gtally_compare_runs(gtally_run *base, gtally_run *changed,
+static bool add_in_all_labels(builder *build, gtally_item *total, node_pair parents, node_pair pair)
+{
+    (void)parents;
+    bool is_spread = false;
+    bool has_unmatched_part = false;
+    for (int side = 0; side < GTALLY_SIDES; side++) {
+        const gtally_outline_node *node = pair.sides[side];
+        is_spread |= node && node->label_count > 1;
+        has_unmatched_part |= node && pair.sides[!side] && node->has_unmatched_part;
+    }
+    if (!is_spread && !has_unmatched_part)
+        return true;
+    gtally_item *item = make_item(build, total, pair);
+    if (!item)
+        return false;
+    item->in_all_labels = true;
+    item->has_unmatched_part = has_unmatched_part;
+    return GTALLY_APPEND(&build->comparison->other_sums, item);
+}
+
+static bool add_other_sums(builder *build, gtally_item *total, node_pair totals)
+{
+    node_pair unlabelled = {0};
+    node_pair pipelines = {0};
+    bool has_labels = false;
+    for (int side = 0; side < GTALLY_SIDES; side++) {
+        if (!totals.sides[side])
+            continue;
+        unlabelled.sides[side] = totals.sides[side]->unlabelled;
+        pipelines.sides[side] = totals.sides[side]->in_all_labels;
+        has_labels |= gtally_run_describe(build->comparison->runs[side])->label_count > 1;
+    }
+    if (has_labels && (unlabelled.sides[GTALLY_BASE] || unlabelled.sides[GTALLY_NEW])) {
+        gtally_item *item = make_item(build, total, unlabelled);
+        if (!item || !GTALLY_APPEND(&build->comparison->other_sums, item))
+            return false;
+    }
+    return add_children(build, total, pipelines, add_in_all_labels);
+}
+
+static bool add_item(builder *build, gtally_item *parent, node_pair parents, node_pair pair)
+{
+    gtally_comparison *comparison = build->comparison;
+    if (!parent && !pair_counters(build, pair))
+        return false;
+    gtally_item *item = make_item(build, parent, pair);
+    if (!item || !GTALLY_APPEND(&comparison->items, item))
+        return false;
+    if (!parent)
+        comparison->adapter_count++;
+    else if (is_alone(parents, pair))
+        parent->only_child = item;
+    for (int side = 0; item->level == GTALLY_BY_PIPELINE && side < GTALLY_SIDES; side++) {
+        if (pair.sides[side] && !pair.sides[!side])
+            pair.sides[side]->in_all_labels->has_unmatched_part = true;
+    }
+    return add_children(build, item, pair, add_item) &&
+           (parent || add_other_sums(build, item, pair));
+}
+
+static bool is_of_shaders(const gtally_run *run)
+{
+    return run->commands.count == 2 && strcmp(run->commands.items[1].kind, "shader") == 0;
+}
+
+static gtally_status summarize_figure(const gtally_comparison *comparison, int side,
+                                      const gtally_stutter_figure *figure, gtally_summary *summary,
+                                      gtally_error *error)
+{
+    const gtally_run *run = comparison->runs[side];
+    for (uint32_t i = 0; i < gtally_run_describe(run)->repeat_count; i++) {
+        if (!gtally_run_repeat_counts(run, i))
+            continue;
+        gtally_frame_range frames;
+        gtally_value value;
+        gtally_status status =
+            gtally_chosen_frames(run, i, comparison->alignment.choice, &frames, error);
+        if (status == GTALLY_OK)
+            status = gtally_run_stutter(run, i, frames, figure, &value, error);
+        if (status != GTALLY_OK)
+            return status;
+        gtally_summary_observe(summary, value);
+    }
+    return GTALLY_OK;
+}
+
+static gtally_status add_figure(gtally_comparison *comparison, const gtally_stutter_figure *figure,
+                                gtally_error *error)
+{
+    gtally_item *total = comparison->items.items[0];
+    gtally_measure *measures =
+        GTALLY_ARENA_NEW(&comparison->arena, gtally_measure, total->measure_count + 1);
+    if (!measures)
+        return GTALLY_FAIL_MEMORY(error);
+    gtally_measure *measure =
+        mempcpy(measures, total->measures, total->measure_count++ * sizeof *measures);
+    total->measures = measures;
+    *measure = (gtally_measure){figure->name, "ns", .is_stutter = true, .recorded = {true, true}};
+    gtally_status status = GTALLY_OK;
+    for (int side = 0; status == GTALLY_OK && side < GTALLY_SIDES; side++)
+        status = summarize_figure(comparison, side, figure, &measure->sides[side], error);
+    return status;
+}
+
+gtally_status gtally_compare_runs(gtally_run *const runs[GTALLY_SIDES],
+                                  const gtally_comparison_params *params,
                                   gtally_comparison *comparison, gtally_error *error)
 {
-    *comparison = (gtally_comparison){.runs = {base, changed}};
-    const gtally_sampling sampling =
-        MAX(gtally_run_describe(base)->sampling, gtally_run_describe(changed)->sampling);
+    *comparison = (gtally_comparison){.runs = {runs[GTALLY_BASE], runs[GTALLY_NEW]},
+                                      .of_shaders = is_of_shaders(runs[GTALLY_NEW])};
+    const gtally_sampling sampling = MAX(gtally_run_describe(runs[GTALLY_BASE])->sampling,
+                                         gtally_run_describe(runs[GTALLY_NEW])->sampling);
     gtally_outline outlines[GTALLY_SIDES] = {{0}};
     node_pair roots = {0};
-    gtally_status status = GTALLY_OK;
+    gtally_status status = gtally_align_runs(runs, params->frames, &comparison->alignment, error);
     for (int side = 0; status == GTALLY_OK && side < GTALLY_SIDES; side++) {
-        status = gtally_outline_run(comparison->runs[side], sampling, &outlines[side], error);
+        outlines[side].choice = &comparison->alignment.choice;
+        outlines[side].cache = params->caches ? &params->caches[side] : NULL;
+        status = gtally_outline_run(runs[side], sampling, &outlines[side], error);
         comparison->repeats[side] = outlines[side].repeats;
         roots.sides[side] = outlines[side].root;
     }
     builder build = {.comparison = comparison};
-    if (status == GTALLY_OK) {
-        const bool built = add_children(&build, NULL, roots);
-        if (built)
-            gtally_caution_of_runs(comparison);
-        if (!built || comparison->arena.failed)
-            status = GTALLY_FAIL_MEMORY(error);
-    }
+    if (status == GTALLY_OK && !add_children(&build, NULL, roots, add_item))
+        status = GTALLY_FAIL_MEMORY(error);
+    for (size_t i = 0; status == GTALLY_OK && comparison->items.count && i < params->figure_count;
+         i++)
+        status = add_figure(comparison, &params->figures[i], error);
+    if (status == GTALLY_OK)
+        gtally_caution_of_runs(comparison, params->of_two_commands);
     free(build.counters.items);
     for (int side = 0; side < GTALLY_SIDES; side++)
         gtally_outline_release(&outlines[side]);
-    return status;
+    return status == GTALLY_OK && comparison->arena.failed ? GTALLY_FAIL_MEMORY(error) : status;
 }
 
 void gtally_comparison_release(gtally_comparison *comparison)
 {
     free(comparison->items.items);
+    free(comparison->other_sums.items);
     free(comparison->cautions.items);
     gtally_arena_release(&comparison->arena);
     *comparison = (gtally_comparison){0};
+}
+
+const gtally_item *gtally_total_of(const gtally_item *item)
+{
+    while (item->parent)
+        item = item->parent;
+    return item;
+}
+
+double gtally_base_total(const gtally_item *item, uint32_t place)
+{
+    const gtally_summary *total = &gtally_total_of(item)->measures[place].sides[GTALLY_BASE];
+    return total->missing ? 0 : total->moments.mean;
+}
+
+void gtally_summary_observe(gtally_summary *summary, gtally_value value)
+{
+    summary->quality |= value.quality & ~GTALLY_PARTIAL;
+    if (!value.missing)
+        gtally_moments_add(&summary->moments, value.number);
+    else if (value.missing != GTALLY_MISSING_NOT_APPLICABLE && !summary->missing)
+        summary->missing = value.missing;
 }
 
 gtally_value gtally_summary_value(const gtally_summary *summary)
@@ -248,14 +387,4 @@ const char *gtally_why_incomparable(const gtally_item *item, const gtally_measur
     const gtally_quality unlike =
         measure->sides[GTALLY_BASE].quality ^ measure->sides[GTALLY_NEW].quality;
     return unlike & GTALLY_INFLATED ? "one time is inflated and the other clean" : NULL;
-}
-
-gtally_estimate gtally_estimate_measure(gtally_family *family, const gtally_measure *measure,
-                                        bool of_change, double base_weight)
-{
-    const gtally_moments *base = of_change ? &measure->sides[GTALLY_BASE].moments : NULL;
-    const gtally_moments *changed = &measure->sides[GTALLY_NEW].moments;
-    if (measure->exact)
-        return (gtally_estimate){.value = changed->mean - (base ? base->mean : 0), .bounded = true};
-    return gtally_estimate_change(family, base, changed, base_weight);
 }

@@ -3,13 +3,12 @@
 #ifndef GTALLY_COMPARE_COMPARISON_H
 #define GTALLY_COMPARE_COMPARISON_H
 
+#include "compare/alignment.h"
+#include "compare/level_cache.h"
 #include "compare/statistics.h"
-#include "run/rows.h"
+#include "run/summary/stutter.h"
 #include "util/arena.h"
 #include "util/array.h"
-
-/* Indexes for whatever each of the two runs has. */
-enum { GTALLY_BASE, GTALLY_NEW, GTALLY_SIDES };
 
 /* The number of events is compared too, as an exact count of this name. */
 #define GTALLY_EVENTS_COUNTER "events"
@@ -25,6 +24,8 @@ typedef struct gtally_measure {
     const char *counter;
     const char *unit;
     bool repeatable;
+    bool is_stutter;             /* no counter, but such a figure of the whole run */
+    bool recorded[GTALLY_SIDES]; /* the run has the counter, whether or not it has a value */
     bool exact; /* repeatable, not estimated, and the same in all repeats of each run */
     gtally_summary sides[GTALLY_SIDES];
 } gtally_measure;
@@ -47,7 +48,11 @@ typedef struct gtally_item {
     const char *stored_names[GTALLY_SIDES];
     bool present[GTALLY_SIDES];
     bool shader_changed;
+    bool has_same_code; /* neither holds if that is not known */
     bool adapters_differ;
+    bool on_cpu;
+    bool in_all_labels;      /* a pipeline, wherever it ran */
+    bool has_unmatched_part; /* under some label, such a one is in only one of the runs */
     gtally_measure *measures;
     uint32_t measure_count;
 } gtally_item;
@@ -57,15 +62,38 @@ typedef struct gtally_comparison {
     gtally_run *runs[GTALLY_SIDES];
     uint32_t repeats[GTALLY_SIDES]; /* that were used */
     uint32_t adapter_count;
-    GTALLY_ARRAY(gtally_item *) items;   /* as a tree: each is followed by all that is inside it */
+    GTALLY_ARRAY(gtally_item *) items; /* as a tree: each is followed by all that is inside it */
+    /* Other sums of the same work, whose parents are totals: the unlabelled work, where the tree
+     * has its pipelines in its place; and each pipeline that no one item of the tree stands for. */
+    GTALLY_ARRAY(gtally_item *) other_sums;
+    gtally_alignment alignment;
+    bool of_shaders;                     /* their figures, and no program's work */
     GTALLY_ARRAY(const char *) cautions; /* how the runs differ besides their work */
     gtally_arena arena;
 } gtally_comparison;
 
+/* Zeroed: all frames, and the runs' counters alone. */
+typedef struct gtally_comparison_params {
+    const gtally_frame_range *frames;
+    const gtally_stutter_figure *figures; /* become measures of the first total */
+    size_t figure_count;
+    bool of_two_commands;       /* so it is no surprise that they differ */
+    gtally_level_cache *caches; /* one for each side, or NULL */
+} gtally_comparison_params;
+
 /* Scans each run once. Release the comparison even if this fails. */
-gtally_status gtally_compare_runs(gtally_run *base, gtally_run *changed,
+gtally_status gtally_compare_runs(gtally_run *const runs[GTALLY_SIDES],
+                                  const gtally_comparison_params *params,
                                   gtally_comparison *comparison, gtally_error *error);
 void gtally_comparison_release(gtally_comparison *comparison);
+
+const gtally_item *gtally_total_of(const gtally_item *item);
+
+/* The item's measure at `place`, in the base's total; 0 if that has none. */
+double gtally_base_total(const gtally_item *item, uint32_t place);
+
+/* Takes in a repeat's value. */
+void gtally_summary_observe(gtally_summary *summary, gtally_value value);
 
 /* The mean over the repeats. */
 gtally_value gtally_summary_value(const gtally_summary *summary);
@@ -82,10 +110,5 @@ bool gtally_measure_has_both(const gtally_measure *measure);
 
 /* Why a noisy counter's change says nothing about the work, as a phrase; NULL if it does. */
 const char *gtally_why_incomparable(const gtally_item *item, const gtally_measure *measure);
-
-/* New less base, or else the new value itself; neither may be missing. `base_weight` is as for
- * gtally_estimate_change. */
-gtally_estimate gtally_estimate_measure(gtally_family *family, const gtally_measure *measure,
-                                        bool of_change, double base_weight);
 
 #endif

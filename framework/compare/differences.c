@@ -1,5 +1,7 @@
 #include "compare/differences.h"
 
+#include "compare/noise.h"
+
 #include <math.h>
 
 const char *gtally_trend_name(gtally_trend trend)
@@ -17,7 +19,7 @@ const char *gtally_trend_name(gtally_trend trend)
     return names[trend];
 }
 
-static gtally_trend trend_of(const gtally_difference *difference)
+static gtally_trend trend_of(const gtally_difference *difference, double whole)
 {
     const gtally_item *item = difference->item;
     const gtally_measure *measure = difference->measure;
@@ -26,9 +28,10 @@ static gtally_trend trend_of(const gtally_difference *difference)
         return item->present[GTALLY_NEW] ? GTALLY_TREND_ADDED : GTALLY_TREND_REMOVED;
     if (!gtally_measure_has_both(measure))
         return GTALLY_TREND_MISSING;
-    if (!change->bounded || gtally_why_incomparable(item, measure))
+    const bool is_large = fabs(change->value) > gtally_large_change(item, measure, whole, true);
+    if ((!change->bounded && !is_large) || gtally_why_incomparable(item, measure))
         return GTALLY_TREND_INCONCLUSIVE;
-    if (fabs(change->value) <= change->margin)
+    if (!is_large && fabs(change->value) <= change->margin)
         return measure->exact ? GTALLY_TREND_SAME : GTALLY_TREND_WITHIN_NOISE;
     return change->value > 0 ? GTALLY_TREND_HIGHER : GTALLY_TREND_LOWER;
 }
@@ -59,7 +62,7 @@ gtally_status gtally_visit_differences(const gtally_comparison *comparison,
                 continue;
             if (gtally_measure_has_both(difference.measure))
                 difference.change = gtally_estimate_measure(&family, difference.measure, true, 1);
-            difference.trend = trend_of(&difference);
+            difference.trend = trend_of(&difference, gtally_base_total(item, each));
             status = visit(user_data, &difference, error);
         }
     }

@@ -1,16 +1,22 @@
 #include "compare/matching.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* From the surest likeness to the least sure. Those left by one go on to the next, and where
- * several are alike they pair off in order of first use. */
+enum { MOST_FOLDERS = 6 };
+
+/* From the surest likeness to the least sure. Those left by one go on to the next. */
 typedef enum likeness {
     IDENTITY,
     SAME_VARIANT, /* the program's name, and the marks that tell it from others of that name */
     SAME_NAME,
+    SAME_PATH_END, /* a shader's file, with fewer and fewer of its folders */
+    SAME_FILE = SAME_PATH_END + MOST_FOLDERS,
     SAME_CODE,
+    SAME_CACHED_CODE, /* one was made from the program's cache, with no SPIR-V */
     SAME_MADE_NAME,
+    SAME_COUNTS,
     SAME_PLACE,
     LIKENESSES
 } likeness;
@@ -23,19 +29,53 @@ static bool adapter_key(const gtally_outline_node *node, likeness by, gtally_key
     return by == IDENTITY || by == SAME_NAME || by == SAME_PLACE;
 }
 
-static bool pipeline_key(const gtally_run_pipeline *pipeline, likeness by, gtally_key *key)
+static const char *path_end(const char *path, int folders)
 {
+    const char *end = path + strlen(path);
+    while (end > path && (end[-1] != '/' || folders-- > 0))
+        end--;
+    return end;
+}
+
+static bool is_count(const gtally_outline_node *node, uint32_t place)
+{
+    return place == 0 || gtally_plan_counter(node->plan, place - 1)->repeatable;
+}
+
+static double amount_at(const gtally_outline_node *node, uint32_t place)
+{
+    return node->summaries[place].missing ? 0 : node->summaries[place].moments.mean;
+}
+
+static uint64_t hash_of_counts(const gtally_outline_node *node)
+{
+    uint64_t hash = 0;
+    for (uint32_t place = 0; place <= gtally_plan_counter_count(node->plan); place++) {
+        if (is_count(node, place) && amount_at(node, place) != 0)
+            hash = hash * UINT64_C(0x100000001b3) + (uint64_t)llround(amount_at(node, place));
+    }
+    return hash;
+}
+
+static bool pipeline_key(const gtally_outline_node *node, likeness by, gtally_key *key)
+{
+    const gtally_run_pipeline *pipeline = node->pipeline;
     /* Never 0, so that no pipeline is taken for a kind of the same name. */
-    key->numbers[1] = by == SAME_PLACE ? pipeline->stages + UINT64_C(1) : 1;
+    key->numbers[1] = by >= SAME_COUNTS ? pipeline->stages + UINT64_C(1) : 1;
     if (by == IDENTITY || by == SAME_CODE)
         key->numbers[2] = strtoull(pipeline->hash, NULL, 16);
+    if (by == SAME_CACHED_CODE)
+        key->numbers[2] = strtoull(pipeline->cached_hash, NULL, 16);
+    if (by == SAME_COUNTS)
+        key->numbers[2] = hash_of_counts(node);
     if (by == IDENTITY || by == SAME_NAME)
         key->text = pipeline->stored_name;
     if (by == SAME_VARIANT || by == SAME_MADE_NAME)
         key->text = pipeline->name;
-    if (by == IDENTITY || by == SAME_CODE)
-        return true;
-    return pipeline->named == (by == SAME_VARIANT || by == SAME_NAME);
+    if (by >= SAME_PATH_END && by <= SAME_FILE)
+        key->text = path_end(pipeline->stored_name, (int)(SAME_FILE - by));
+    return by == IDENTITY || by == SAME_CODE || by == SAME_CACHED_CODE ||
+           pipeline->named == (by < SAME_CODE);
 }
 
 /* False if the node takes no part in this round. */
@@ -47,9 +87,45 @@ static bool key_of(const gtally_outline_node *node, likeness by, gtally_key *key
     if (node->level == GTALLY_BY_TOTAL)
         return adapter_key(node, by, key);
     if (node->pipeline)
-        return pipeline_key(node->pipeline, by, key);
+        return pipeline_key(node, by, key);
     key->text = node->name;
     return by == IDENTITY;
+}
+
+typedef struct ranked_node {
+    gtally_outline_node *node;
+    size_t place;
+    double counts;
+    double others; /* such as its time */
+} ranked_node;
+
+typedef GTALLY_ARRAY(ranked_node) ranking;
+
+static int by_work(const void *left, const void *right)
+{
+    const ranked_node *a = left;
+    const ranked_node *b = right;
+    if (a->counts != b->counts)
+        return a->counts < b->counts ? -1 : 1;
+    if (a->others != b->others)
+        return a->others < b->others ? -1 : 1;
+    return (a->place > b->place) - (a->place < b->place);
+}
+
+/* Pipelines that are alike pair off by their work, the most with the most. By order of first use,
+ * two that swapped places would each be held against the other. */
+static bool rank_children(const gtally_outline_node *parent, ranking *list)
+{
+    for (gtally_outline_node *node = parent->first_child; node; node = node->next) {
+        ranked_node ranked = {.node = node, .place = list->count};
+        for (uint32_t i = 0; node->pipeline && i <= gtally_plan_counter_count(node->plan); i++)
+            *(is_count(node, i) ? &ranked.counts : &ranked.others) -= amount_at(node, i);
+        if (!GTALLY_APPEND(list, ranked))
+            return false;
+    }
+    if (list->count)
+        qsort(list->items, list->count, sizeof *list->items, by_work);
+    return true;
 }
 
 typedef struct waiting_line {
@@ -57,11 +133,11 @@ typedef struct waiting_line {
     gtally_outline_node *last;
 } waiting_line;
 
-static bool match_round(gtally_outline_node *base, gtally_outline_node *changed, likeness by,
-                        gtally_map *lines)
+static bool match_round(const ranking *base, const ranking *changed, likeness by, gtally_map *lines)
 {
     gtally_key key;
-    for (gtally_outline_node *node = base->first_child; node; node = node->next) {
+    for (size_t i = 0; i < base->count; i++) {
+        gtally_outline_node *node = base->items[i].node;
         if (!key_of(node, by, &key))
             continue;
         waiting_line *line = gtally_map_obtain(lines, key, sizeof *line);
@@ -71,7 +147,8 @@ static bool match_round(gtally_outline_node *base, gtally_outline_node *changed,
         *(line->last ? &line->last->next_alike : &line->first) = node;
         line->last = node;
     }
-    for (gtally_outline_node *node = changed->first_child; node; node = node->next) {
+    for (size_t i = 0; i < changed->count; i++) {
+        gtally_outline_node *node = changed->items[i].node;
         if (!key_of(node, by, &key))
             continue;
         waiting_line *line = gtally_map_obtain(lines, key, sizeof *line);
@@ -88,11 +165,15 @@ static bool match_round(gtally_outline_node *base, gtally_outline_node *changed,
 
 bool gtally_match_children(gtally_outline_node *base, gtally_outline_node *changed)
 {
-    bool ok = true;
+    ranking before = {0};
+    ranking after = {0};
+    bool ok = rank_children(base, &before) && rank_children(changed, &after);
     for (int by = IDENTITY; ok && by < LIKENESSES; by++) {
         gtally_map lines = {0};
-        ok = match_round(base, changed, (likeness)by, &lines);
+        ok = match_round(&before, &after, (likeness)by, &lines);
         gtally_map_clear(&lines);
     }
+    free(before.items);
+    free(after.items);
     return ok;
 }

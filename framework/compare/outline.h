@@ -16,19 +16,31 @@ typedef struct gtally_outline_node {
     struct gtally_outline_node *next;
     struct gtally_outline_node *partner;    /* in the other run, once they are matched */
     struct gtally_outline_node *next_alike; /* for matching */
-    gtally_summary summaries[];             /* the events, then each counter of the plan */
+    /* These two are outside the tree, and only where pipelines are told apart. A total has its work
+     * under no label; and the parent of its pipelines, each over all labels, of which a pipeline
+     * under one label has its own. */
+    struct gtally_outline_node *unlabelled;
+    struct gtally_outline_node *in_all_labels;
+    uint32_t label_count;       /* of such a pipeline: those that it is directly under */
+    bool has_unmatched_part;    /* under one of them, it has no partner */
+    gtally_summary summaries[]; /* the events, then each counter of the plan */
 } gtally_outline_node;
 
-/* Starts zeroed. */
+/* Starts zeroed, but for what the caller chooses. */
 typedef struct gtally_outline {
+    const gtally_frame_choice *choice; /* NULL: all frames */
+    gtally_level_cache *cache;         /* may be NULL */
+
     gtally_run *run;
     gtally_sampling sampling;
     uint32_t repeats;
     gtally_outline_node *root; /* its children are the totals of the adapters that did work */
     gtally_map nodes;
+    gtally_label_folding folding; /* zeroed unless the run has many labels */
 } gtally_outline;
 
-/* Goes no finer than `sampling`. Release the outline even if this fails. */
+/* Goes no finer than `sampling`. Labels that differ only by numbers are one, if there are very
+ * many. Release the outline even if this fails. */
 gtally_status gtally_outline_run(gtally_run *run, gtally_sampling sampling, gtally_outline *outline,
                                  gtally_error *error);
 void gtally_outline_release(gtally_outline *outline);

@@ -29,6 +29,8 @@ static gtally_phrase local_phrase(const gtally_item *item)
 {
     if (item->level == GTALLY_BY_TOTAL)
         return (gtally_phrase){"total"};
+    if (item->in_all_labels)
+        return gtally_phrase_of("%s, in all labels", path_phrase(item->name).text);
     if (!*item->label)
         return path_phrase(item->name);
     return item->level == GTALLY_BY_LABEL

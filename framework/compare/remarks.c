@@ -48,6 +48,16 @@ static void add_line(gtally_remarks *remarks, const char *text)
 #define REMARK(remarks, ...) \
     add_line((remarks), gtally_arena_format(&(remarks)->arena, __VA_ARGS__))
 
+void gtally_remarks_add(gtally_remarks *remarks, const char *line)
+{
+    REMARK(remarks, "%s", line);
+}
+
+static const char *method_of(const gtally_remarks *remarks)
+{
+    return remarks->is_sequential ? GTALLY_SEQUENTIAL_METHOD : GTALLY_METHOD;
+}
+
 static gtally_phrase range_phrase(gtally_range range)
 {
     const gtally_phrase least = gtally_share_phrase(range.least, 100, NULL);
@@ -72,12 +82,13 @@ void gtally_remarks_write_noise(gtally_remarks *remarks, const gtally_comparison
         else if (repeats[GTALLY_BASE] < GTALLY_FEWEST_RUNS ||
                  repeats[GTALLY_NEW] < GTALLY_FEWEST_RUNS)
             REMARK(remarks,
-                   "%s: noise unknown from %u and %u runs, so no change can be seen; record each "
-                   "side with --repeat %d",
+                   "%s: noise unknown from %u and %u runs, so only a large change can be seen; "
+                   "record each "
+                   "side with --repeat %d, or use 'gputally compare'",
                    seen->counter, repeats[GTALLY_BASE], repeats[GTALLY_NEW], GTALLY_ADVISED_RUNS);
     }
     if (any_known)
-        REMARK(remarks, "method: " GTALLY_METHOD ", %.0f%% overall, over %u and %u runs",
+        REMARK(remarks, "method: %s, %.0f%% overall, over %u and %u runs", method_of(remarks),
                GTALLY_CONFIDENCE * 100, repeats[GTALLY_BASE], repeats[GTALLY_NEW]);
 }
 
@@ -172,7 +183,7 @@ json_t *gtally_remarks_json(const gtally_remarks *remarks, const gtally_comparis
     json_t *cautions = json_array();
     for (size_t i = 0; i < comparison->cautions.count; i++)
         cautions = gtally_json_append(cautions, gtally_json_text(comparison->cautions.items[i]));
-    json_t *document = json_pack("{ss sf so so so so}", "method", GTALLY_METHOD, "confidence",
+    json_t *document = json_pack("{ss sf so so so so}", "method", method_of(remarks), "confidence",
                                  GTALLY_CONFIDENCE, "sensitivity", noisy, "cautions", cautions,
                                  "base", gtally_facts_json(comparison->runs[GTALLY_BASE], NULL),
                                  "new", gtally_facts_json(comparison->runs[GTALLY_NEW], NULL));

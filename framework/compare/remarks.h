@@ -24,6 +24,7 @@ typedef struct gtally_sensitivity {
 typedef struct gtally_remarks {
     GTALLY_ARRAY(gtally_sensitivity) noisy;
     bool any_exact;
+    bool is_sequential;
     GTALLY_ARRAY(const char *) lines; /* once they are written; not yet safe for any format */
     gtally_arena arena;               /* `failed` tells of any failed allocation */
 } gtally_remarks;
@@ -31,6 +32,8 @@ typedef struct gtally_remarks {
 /* Takes in one comparison of a value `whole`, in which a change of `detectable` would be seen. */
 void gtally_remarks_observe(gtally_remarks *remarks, const gtally_measure *measure,
                             const gtally_estimate *estimate, double whole, double detectable);
+
+void gtally_remarks_add(gtally_remarks *remarks, const char *line);
 
 /* Only the lines on noise. */
 void gtally_remarks_write_noise(gtally_remarks *remarks, const gtally_comparison *comparison);

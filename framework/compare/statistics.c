@@ -14,7 +14,7 @@ void gtally_moments_add(gtally_moments *moments, double observation)
     moments->squares += step * (observation - moments->mean);
 }
 
-static double variance(const gtally_moments *moments)
+double gtally_variance(const gtally_moments *moments)
 {
     return moments->count > 1 ? moments->squares / (moments->count - 1) : 0;
 }
@@ -47,6 +47,12 @@ double gtally_student_quantile(double tail, uint32_t degrees)
 void gtally_family_init(gtally_family *family, uint64_t intervals)
 {
     *family = (gtally_family){.tail = (1 - GTALLY_CONFIDENCE) / 2 / fmax((double)intervals, 1)};
+}
+
+double gtally_share_of_look(uint32_t runs)
+{
+    enum { POCOCK_LOOKS = 10 };
+    return 0.25 * pow(fmin((double)POCOCK_LOOKS / runs, 1), 3);
 }
 
 static double critical_value(gtally_family *family, uint32_t degrees)
@@ -84,7 +90,7 @@ static gtally_estimate bound(gtally_family *family, spread base, spread changed)
 
 static spread spread_of(const gtally_moments *moments, double weight)
 {
-    return moments ? (spread){variance(moments) * weight * weight, moments->count}
+    return moments ? (spread){gtally_variance(moments) * weight * weight, moments->count}
                    : (spread){0, GTALLY_MOST_RUNS};
 }
 
@@ -96,7 +102,7 @@ gtally_estimate gtally_estimate_change(gtally_family *family, const gtally_momen
     gtally_estimate estimate = {0};
     if (before.runs >= GTALLY_FEWEST_RUNS && after.runs >= GTALLY_FEWEST_RUNS) {
         estimate = bound(family, before, after);
-        estimate.noise = sqrt(base ? (variance(base) + after.variance) / 2 : after.variance);
+        estimate.noise = sqrt(base ? (gtally_variance(base) + after.variance) / 2 : after.variance);
     }
     estimate.value = changed->mean - (base ? base->mean : 0);
     return estimate;

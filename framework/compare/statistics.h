@@ -7,7 +7,9 @@
 
 #define GTALLY_METHOD "Welch's t interval with Bonferroni's correction"
 #define GTALLY_CONFIDENCE 0.99 /* that all the intervals of a report hold together */
-#define GTALLY_POWER 0.95      /* with which the smallest detectable change is detected */
+#define GTALLY_SEQUENTIAL_METHOD GTALLY_METHOD ", in a group sequential test with Pocock's boundary"
+#define GTALLY_PASS_CONFIDENCE 0.95 /* that a row which passed is within what it rules out */
+#define GTALLY_POWER 0.95           /* with which the smallest detectable change is detected */
 
 enum {
     GTALLY_FEWEST_RUNS = 3,  /* with fewer, nothing is said about noise */
@@ -34,6 +36,16 @@ typedef struct gtally_family {
 } gtally_family;
 
 void gtally_family_init(gtally_family *family, uint64_t intervals);
+
+/* The share of an error rate that one look may use, in a test that looks again after each pair of
+ * runs and stops when it likes. Neighbouring looks mostly err together, so these add up to more
+ * than
+ * 1. The share is constant at first, as Pocock's is, and then shrinks so that no number of looks
+ * uses up the rate. */
+double gtally_share_of_look(uint32_t runs);
+
+/* From run to run; 0 for a single run. */
+double gtally_variance(const gtally_moments *moments);
 
 typedef struct gtally_estimate {
     double value;

@@ -3,6 +3,7 @@
 #include "run/store/map.h"
 #include "util/error.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -10,6 +11,7 @@
 
 typedef struct folder {
     gtally_label_folding *folding;
+    const bool *chosen;    /* by label: whether it may be folded; NULL if all may */
     const char **patterns; /* by label: its name with 0 for each number */
     uint64_t *varying;     /* by folded label: a bit for each number of its name */
     gtally_map siblings;   /* the folded label, by parent and pattern */
@@ -62,14 +64,17 @@ static bool place(folder *fold, uint32_t id, const gtally_run_label *label)
 {
     gtally_label_folding *folding = fold->folding;
     const uint32_t parent = folding->into[label->parent];
-    const char *pattern = replace_numbers(&folding->arena, label->name, UINT64_MAX, '0');
-    uint32_t *into =
-        pattern ? gtally_map_obtain(&fold->siblings, (gtally_key){{parent}, pattern}, sizeof *into)
-                : NULL;
+    const bool folds = !fold->chosen || fold->chosen[id];
+    const char *pattern =
+        folds ? replace_numbers(&folding->arena, label->name, UINT64_MAX, '0') : label->name;
+    uint32_t *into = pattern
+                         ? gtally_map_obtain(&fold->siblings,
+                                             (gtally_key){{parent, folds}, pattern}, sizeof *into)
+                         : NULL;
     if (!into)
         return false;
     if (!*into)
-        *into = parent && strcmp(pattern, fold->patterns[parent]) == 0 ? parent : id;
+        *into = folds && parent && strcmp(pattern, fold->patterns[parent]) == 0 ? parent : id;
     fold->patterns[id] = pattern;
     folding->into[id] = *into;
     folding->labels[id] =
@@ -84,8 +89,8 @@ static bool place(folder *fold, uint32_t id, const gtally_run_label *label)
     return true;
 }
 
-gtally_status gtally_fold_labels(const gtally_run *run, gtally_label_folding *folding,
-                                 gtally_error *error)
+static gtally_status fold_chosen(const gtally_run *run, const bool *chosen,
+                                 gtally_label_folding *folding, gtally_error *error)
 {
     const uint32_t count = gtally_run_describe(run)->label_count;
     *folding = (gtally_label_folding){0};
@@ -93,7 +98,7 @@ gtally_status gtally_fold_labels(const gtally_run *run, gtally_label_folding *fo
     folding->into = GTALLY_ARENA_NEW(arena, uint32_t, count);
     folding->labels = GTALLY_ARENA_NEW(arena, gtally_run_label, count);
     folding->name_counts = GTALLY_ARENA_NEW(arena, uint32_t, count);
-    folder fold = {.folding = folding};
+    folder fold = {.folding = folding, .chosen = chosen};
     fold.patterns = GTALLY_ARENA_NEW(arena, const char *, count);
     fold.varying = GTALLY_ARENA_NEW(arena, uint64_t, count);
     bool ok = !arena->failed;
@@ -109,6 +114,30 @@ gtally_status gtally_fold_labels(const gtally_run *run, gtally_label_folding *fo
     gtally_map_clear(&fold.siblings);
     gtally_map_clear(&fold.seen);
     return ok && !arena->failed ? GTALLY_OK : GTALLY_FAIL_MEMORY(error);
+}
+
+gtally_status gtally_fold_labels(const gtally_run *run, gtally_label_folding *folding,
+                                 gtally_error *error)
+{
+    return fold_chosen(run, NULL, folding, error);
+}
+
+gtally_status gtally_fold_many_labels(const gtally_run *run, uint32_t fewest,
+                                      gtally_label_folding *folding, gtally_error *error)
+{
+    const uint32_t count = gtally_run_describe(run)->label_count;
+    gtally_status status = gtally_fold_labels(run, folding, error);
+    if (status != GTALLY_OK)
+        return status;
+    bool *chosen = calloc(count, sizeof *chosen);
+    if (!chosen)
+        return GTALLY_FAIL_MEMORY(error);
+    for (uint32_t id = 1; id < count; id++)
+        chosen[id] = folding->name_counts[folding->into[id]] >= fewest;
+    gtally_label_folding_release(folding);
+    status = fold_chosen(run, chosen, folding, error);
+    free(chosen);
+    return status;
 }
 
 void gtally_label_folding_release(gtally_label_folding *folding)

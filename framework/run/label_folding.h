@@ -18,6 +18,10 @@ typedef struct gtally_label_folding {
 /* It lasts no longer than the run. Release it even if this fails. */
 gtally_status gtally_fold_labels(const gtally_run *run, gtally_label_folding *folding,
                                  gtally_error *error);
+
+/* The same, but only where a folded label stands for at least `fewest` names. */
+gtally_status gtally_fold_many_labels(const gtally_run *run, uint32_t fewest,
+                                      gtally_label_folding *folding, gtally_error *error);
 void gtally_label_folding_release(gtally_label_folding *folding);
 
 #endif

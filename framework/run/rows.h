@@ -2,6 +2,7 @@
 #ifndef GTALLY_RUN_ROWS_H
 #define GTALLY_RUN_ROWS_H
 
+#include "run/frame_range.h"
 #include "run/label_folding.h"
 #include "run/run.h"
 
@@ -85,15 +86,22 @@ typedef gtally_status (*gtally_row_visitor)(void *user_data, const gtally_row *r
 gtally_status gtally_run_rows(gtally_run *run, const gtally_query *query, gtally_row_visitor visit,
                               void *user_data, gtally_error *error);
 
-/* `level` is GTALLY_BY_TOTAL, GTALLY_BY_LABEL or GTALLY_BY_PIPELINE. Otherwise as above. */
+/* `level` is GTALLY_BY_TOTAL, GTALLY_BY_LABEL, GTALLY_BY_PIPELINE, or GTALLY_BY_DEFAULT for a
+ * pipeline under one label. Otherwise as above. */
 typedef gtally_status (*gtally_level_visitor)(void *user_data, gtally_grouping level,
                                               const gtally_row *row, gtally_error *error);
 
-/* One repeat at all three levels, from one scan: first each pipeline or kind under each label, in
- * order of first use; then the labels; then the totals. A level that is finer than `sampling`,
- * which is the run's or coarser, is left out. So is compiling, at every level: it follows the
- * state of the driver's cache, and not the program. */
-gtally_status gtally_run_levels(gtally_run *run, uint32_t repeat, gtally_sampling sampling,
+typedef struct gtally_level_query {
+    uint32_t repeat;
+    gtally_sampling sampling; /* the run's or coarser; a finer level is left out */
+    gtally_frame_range frames;
+    const gtally_label_folding *folding; /* may be NULL */
+} gtally_level_query;
+
+/* One repeat at all levels, from one scan: first each pipeline or kind under each label, in order
+ * of first use; then each over all labels; then the labels; then the totals. Compiling is left out
+ * at every level: it follows the state of the driver's cache, and not the program. */
+gtally_status gtally_run_levels(gtally_run *run, const gtally_level_query *query,
                                 gtally_level_visitor visit, void *user_data, gtally_error *error);
 
 #endif

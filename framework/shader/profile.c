@@ -1,6 +1,7 @@
 #include "shader/profile.h"
 
 #include "core/context/binding.h"
+#include "records/pipeline_description.h"
 #include "shader/jobs.h"
 #include "util/params.h"
 
@@ -156,8 +157,12 @@ static void add_one(void *user_data, uint32_t job_index, uint32_t index)
                                 .entry = "",
                                 .occupancy.waves = GTALLY_NONE};
         gtally_shader_usage_init(&failed.usage);
-        for (uint32_t i = 0; pipeline->stages && i < pipeline->stage_count; i++)
+        for (uint32_t i = 0; pipeline->stages && i < pipeline->stage_count; i++) {
             failed.stages |= pipeline->stages[i].stage;
+            if (pipeline->stages[i].spirv)
+                failed.hash ^=
+                    gtally_module_hash(pipeline->stages[i].spirv, pipeline->stages[i].spirv_bytes);
+        }
         failed.stage = gtally_stages_name(&job->arena, failed.stages);
         batch->shaders = gtally_arena_copy(&job->arena, &failed, 1, sizeof failed);
         batch->count = batch->shaders != NULL;

@@ -7,4 +7,7 @@
 /* Sorts the numbers, of which none may be NaN. NaN if there are none. */
 double gtally_median_of(double *numbers, size_t count);
 
+/* Likewise, but by nearest rank, so that it is one of the numbers. */
+double gtally_percentile_of(double *numbers, size_t count, double percent);
+
 #endif

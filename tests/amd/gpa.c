@@ -226,9 +226,10 @@ START_TEST(navis_vertex_stage_is_unreliable_and_passes_no_limit)
     ck_assert(!has_quality(total, "gs", "unreliable"));
 
     test_write_file("gs.ini", "[limit gs]\ncounter = gs\nmax = 1e12\n");
-    test_run_ok("gputally check -f gs.ini run.gtally run.gtally");
+    test_run_ok("gputally check --limits none -f gs.ini run.gtally run.gtally");
     test_write_file("vs.ini", "[limit vs]\ncounter = vs\nmax = 1e12\n");
-    const test_output checked = test_run("gputally check -f vs.ini run.gtally run.gtally 2>&1");
+    const test_output checked =
+        test_run("gputally check --limits none -f vs.ini run.gtally run.gtally 2>&1");
     ck_assert_int_eq(checked.status, 1);
     test_assert_contains(checked.out, "unreliable");
 }

@@ -10,6 +10,9 @@
 
 #define FRAGMENTS "fragment.invocations"
 
+/* Exit statuses. */
+enum { PASSED = 0, FAILED = 1, INCONCLUSIVE = 3 };
+
 /* Makes the files "base" and "new" with default options. */
 void check_make_pair(uint32_t repeats, double noise, const made_event *base,
                      const made_event *changed);
@@ -28,5 +31,8 @@ void check_add_matching(Suite *suite);
 void check_add_verdicts(Suite *suite);
 void check_add_limits(Suite *suite);
 void check_add_recorded(Suite *suite);
+void check_add_coverage(Suite *suite);
+void check_add_stutter(Suite *suite);
+void check_add_planted(Suite *suite);
 
 #endif

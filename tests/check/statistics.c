@@ -106,6 +106,34 @@ START_TEST(a_change_of_the_detectable_size_is_detected)
 }
 END_TEST
 
+/* Looks after each of 3 to 100 pairs of runs of one distribution, on one side only. */
+START_TEST(looking_again_and_again_keeps_the_error_rate)
+{
+    enum { TRIALS = 4000, LOOKS = 100 };
+    static gtally_family families[LOOKS + 1];
+    const double rate = _i ? 1 - GTALLY_PASS_CONFIDENCE : (1 - GTALLY_CONFIDENCE) / 2;
+    for (uint32_t runs = GTALLY_FEWEST_RUNS; runs <= LOOKS; runs++)
+        families[runs].tail = rate * gtally_share_of_look(runs);
+    unsigned short seed[3] = {7, 8, 9};
+    int errors = 0;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        gtally_moments sides[2] = {{0}};
+        bool erred = false;
+        for (uint32_t runs = 1; !erred && runs <= LOOKS; runs++) {
+            for (int side = 0; side < 2; side++)
+                gtally_moments_add(&sides[side], simulate(seed, 1, 100, 1).mean);
+            const gtally_estimate estimate =
+                gtally_estimate_change(&families[runs], &sides[0], &sides[1], 1);
+            erred = estimate.bounded && estimate.value > estimate.margin;
+        }
+        errors += erred;
+    }
+    ck_assert_int_gt(errors, 0);
+    ck_assert_double_le((double)errors / TRIALS,
+                        1 - (_i ? GTALLY_PASS_CONFIDENCE : GTALLY_CONFIDENCE));
+}
+END_TEST
+
 void check_add_statistics(Suite *suite)
 {
     TCase *tests = test_add_case(suite, "statistics");
@@ -113,5 +141,6 @@ void check_add_statistics(Suite *suite)
     tcase_add_test(tests, intervals_are_welchs_and_widen_with_their_number);
     tcase_add_loop_test(tests, twenty_labels_raise_at_most_one_false_alarm_in_a_hundred_reports, 0,
                         8);
+    tcase_add_loop_test(tests, looking_again_and_again_keeps_the_error_rate, 0, 2);
     tcase_add_test(tests, a_change_of_the_detectable_size_is_detected);
 }

@@ -46,5 +46,8 @@ Suite *test_suite(void)
     check_add_verdicts(suite);
     check_add_limits(suite);
     check_add_recorded(suite);
+    check_add_coverage(suite);
+    check_add_stutter(suite);
+    check_add_planted(suite);
     return suite;
 }

@@ -207,6 +207,10 @@ START_TEST(a_warm_run_keeps_its_shaders_apart)
     const json_t *rows = test_report_rows("--by pipeline warm.gtally");
     assert_row_count(rows, 2);
     ck_assert_int_eq(row_integer(json_array_get(rows, 0), "events"), 2);
+    const json_t *changes =
+        test_parse_json(test_run_ok("gputally diff --format json cold.gtally warm.gtally").out);
+    ck_assert_uint_eq(json_array_size(json_object_get(changes, "added")), 0);
+    ck_assert_uint_eq(json_array_size(json_object_get(changes, "changed_shaders")), 0);
 }
 
 START_TEST(threads_may_share_an_internally_synchronized_queue)

@@ -116,7 +116,7 @@ START_TEST(reading_changes_nothing_and_needs_no_plugin)
     make_run();
     test_run_ok("cp run.gtally 'file:a?mode=rw #1'; cp run.gtally :memory:");
     const char *before = test_run_ok("cksum ./*").out;
-    test_run_ok("gputally report run.gtally && gputally check 'file:a?mode=rw #1' :memory:");
+    test_run_ok("gputally report run.gtally && gputally diff 'file:a?mode=rw #1' :memory:");
     test_run_refused(2, "would overwrite the input", "gputally report run.gtally -o ./run.gtally");
     ck_assert_str_eq(test_run_ok("cksum ./*").out, before);
 }

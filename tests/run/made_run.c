@@ -1,5 +1,6 @@
 #include "run/made_run.h"
 
+#include "records/calls.h"
 #include "records/writer.h"
 #include "records/zones.h"
 #include "run/store/map.h"
@@ -229,6 +230,21 @@ void made_add(made_run *run, made_event event)
     }
     run->position += record->event_count;
     run->events += record->event_count;
+}
+
+void made_end_frame(made_run *run, uint64_t frame, uint64_t end_ns)
+{
+    gtally_frame_record *record = RECORD(run, GTALLY_RECORD_FRAME, gtally_frame_record, 0);
+    record->frame = frame;
+    record->end_ns = ORIGIN_NS + end_ns;
+}
+
+void made_create_pipeline(made_run *run, uint64_t time_ns)
+{
+    gtally_call_record *record = RECORD(run, GTALLY_RECORD_CALL, gtally_call_record, 0);
+    *record = (gtally_call_record){record->head,        GTALLY_CALL_COMPUTE_PIPELINES,
+                                   .thread = 1,         .start_ns = ORIGIN_NS - time_ns,
+                                   .end_ns = ORIGIN_NS, .count = 1};
 }
 
 void made_zone(made_run *run, uint64_t frame, uint32_t depth, const char *name, uint64_t offset_ns,

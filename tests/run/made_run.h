@@ -51,6 +51,9 @@ void made_launch(made_run *run, uint32_t repeat, uint32_t pass);
 void made_submit(made_run *run, uint32_t queue, uint64_t frame, uint64_t offset_ns, uint32_t flags);
 void made_add(made_run *run, made_event event);
 
+void made_end_frame(made_run *run, uint64_t frame, uint64_t end_ns);
+void made_create_pipeline(made_run *run, uint64_t time_ns);
+
 /* A CPU zone of the thread "Main", as the frame profiler keeps it. Parents come first. */
 void made_zone(made_run *run, uint64_t frame, uint32_t depth, const char *name, uint64_t offset_ns,
                uint64_t time_ns);

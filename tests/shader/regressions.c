@@ -38,6 +38,31 @@ START_TEST(check_fails_lost_occupancy_and_spills)
 }
 END_TEST
 
+/* Each word of `counts` is a shader of the folder. Its ray shader sets this colour. */
+static int check_folder(const char *folder, const char *counts, int colour)
+{
+    return test_run(
+               "f=%s; mkdir $f; n=0; for count in %s; do n=$((n + 1)); glslangValidator --quiet -V "
+               "-DCOUNT=$count " SHADER_DATA "pressure.comp -o $f/$n.spv; done; "
+               "printf '#version 460\\n#extension GL_EXT_ray_tracing : require\\n"
+               "layout(location = 0) rayPayloadInEXT vec3 c; void main() { c = vec3(%d); }' "
+               ">sky.rmiss; glslangValidator --quiet --target-env vulkan1.2 sky.rmiss -o "
+               "$f/sky.spv; "
+               "gputally shader --target gfx9 $f/* -o $f.gtally; "
+               "gputally check --limits shaders base.gtally $f.gtally",
+               folder, counts, colour)
+        .status;
+}
+
+START_TEST(each_shader_of_a_folder_is_judged_by_itself)
+{
+    ck_assert_int_eq(check_folder("base", "80 2", 1), 0);
+    ck_assert_int_eq(check_folder("added", "80 3 2", 1), 0);
+    ck_assert_int_eq(check_folder("spills", "80 2 68", 1), 1);
+    ck_assert_int_eq(check_folder("unseen", "80 2", 2), 3);
+}
+END_TEST
+
 #define FFMPEG \
     " -- ffmpeg -nostdin -v error -init_hw_device vulkan=vk:0 -filter_hw_device vk -f lavfi -i " \
     "testsrc2=s=64x64:r=2:d=1 -vf format=yuv420p,hwupload,avgblur_vulkan,hflip_vulkan,hwdownload," \
@@ -101,6 +126,7 @@ void add_regression_tests(Suite *suite)
 {
     TCase *tests = test_add_case(suite, "runs");
     tcase_add_test(tests, check_fails_lost_occupancy_and_spills);
+    tcase_add_test(tests, each_shader_of_a_folder_is_judged_by_itself);
     tcase_add_test(tests, a_run_gives_its_shaders_by_cost);
     tcase_add_test(tests, shaders_can_be_left_out);
 }

@@ -36,7 +36,8 @@ static const struct {
     {COMMAND, "framework/compare"},
     {COMMAND, "framework/@(launch|report)"},
     {COMMAND, "framework/remote"},
-    {COMMAND, "framework/@(derive|experiment|inspect|monitor|plugin_check|selftest|trend)"},
+    {COMMAND,
+     "framework/@(derive|experiment|inspect|monitor|plugin_check|selftest|sequential|trend)"},
     {COMMAND, "framework/cli"},
 };
 

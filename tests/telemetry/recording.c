@@ -70,8 +70,9 @@ START_TEST(case_11_a_denied_node_is_named_keeps_timing_and_fails_its_gate)
 
     test_write_file("power.ini", "[limit power]\ncounter = gpu.power\nmax = 100\n");
     test_write_file("busy.ini", "[limit busy]\ncounter = busy.ta\nmax = 100\n");
-    test_run_ok("gputally check run.gtally run.gtally -f power.ini");
-    const test_output gate = test_run("gputally check run.gtally run.gtally -f busy.ini 2>&1");
+    test_run_ok("gputally check run.gtally run.gtally --limits none -f power.ini");
+    const test_output gate =
+        test_run("gputally check run.gtally run.gtally --limits none -f busy.ini 2>&1");
     ck_assert_int_eq(gate.status, 1);
     test_assert_contains(gate.out, "permission");
 }

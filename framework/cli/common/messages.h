@@ -11,6 +11,7 @@ enum {
     GTALLY_EXIT_OK = 0,
     GTALLY_EXIT_REGRESSION = 1, /* or any other check that failed */
     GTALLY_EXIT_USAGE = 2,      /* bad usage or input */
+    GTALLY_EXIT_INCONCLUSIVE = 3,
     GTALLY_EXIT_MEASURING = 125,
     GTALLY_EXIT_CANNOT_RUN = 126,
     GTALLY_EXIT_NOT_FOUND = 127,

@@ -3,13 +3,24 @@
 #include "cli/common/arguments.h"
 #include "cli/common/files.h"
 #include "cli/common/messages.h"
+#include "records/settings.h"
+
+enum { KEY_FRAMES = GTALLY_FIRST_LONG_KEY };
 
 static error_t parse_option(int key, char *value, struct argp_state *state)
 {
     gtally_run_pair *pair = state->input;
+    gtally_error error;
+    uint64_t last;
     switch (key) {
     case ARGP_KEY_INIT:
         state->child_inputs[0] = &pair->selection;
+        return 0;
+    case KEY_FRAMES:
+        gtally_require_option(state, "--frames",
+                              gtally_parse_frames(value, &pair->frames.first, &last, &error),
+                              &error);
+        pair->frames.end = last + (last != UINT64_MAX);
         return 0;
     case ARGP_KEY_ARG:
         if (pair->paths[GTALLY_NEW])
@@ -27,6 +38,12 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 }
 
 const struct argp gtally_run_pair_argp = {
+    .options =
+        (const struct argp_option[]){
+            {"frames", KEY_FRAMES, "RANGE", 0, "Compare only these frames, from 0: 5, 5-9 or 5-",
+             0},
+            {0},
+        },
     .parser = parse_option,
     .args_doc = "BASE NEW",
     .children = (const struct argp_child[]){{.argp = &gtally_selection_argp}, {0}},
@@ -49,6 +66,11 @@ gtally_status gtally_run_pair_open(gtally_run_pair *pair, gtally_error *error)
             status = gtally_selection_apply(&pair->selection, pair->runs[side], error);
     }
     return status;
+}
+
+const gtally_frame_range *gtally_run_pair_frames(const gtally_run_pair *pair)
+{
+    return pair->frames.end ? &pair->frames : NULL;
 }
 
 void gtally_say_cautions(const gtally_comparison *comparison)

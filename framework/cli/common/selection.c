@@ -72,7 +72,9 @@ const struct argp gtally_selection_argp = {
 static error_t parse_planning_option(int key, char *value, struct argp_state *state)
 {
     gtally_selection *selection = state->input;
-    if (key == ARGP_KEY_END && !selection->counters && !selection->sets)
+    if (key == ARGP_KEY_END)
+        selection->is_default = !selection->counters && !selection->sets;
+    if (key == ARGP_KEY_END && selection->is_default)
         return append_names(state, 's', &selection->sets,
                             selection->default_set ? selection->default_set
                                                    : GTALLY_LAYER_DEFAULT_SET);

@@ -15,6 +15,7 @@ typedef struct gtally_selection {
     uint32_t plan_flags;
     uint32_t pass_size;
     const char *default_set; /* of gtally_planning_argp; NULL for the layer's */
+    bool is_default;         /* that set was taken, for want of -c and -s */
 } gtally_selection;
 
 /* The input of each is a gtally_selection. */

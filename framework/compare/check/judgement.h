@@ -8,7 +8,7 @@
 
 /* From the best to the worst. */
 typedef enum gtally_ruling {
-    GTALLY_SKIPPED, /* by an optional limit, for want of a value */
+    GTALLY_SKIPPED, /* by an optional limit, since there is nothing to compare */
     GTALLY_PASSED,
     GTALLY_INCONCLUSIVE,
     GTALLY_FAILED,
@@ -22,20 +22,30 @@ const char *gtally_ruling_name(gtally_ruling ruling);
 typedef struct gtally_limit_finding {
     const gtally_limit *limit;
     const gtally_item *item;
-    const gtally_measure *measure;
+    const gtally_measure *measure; /* for added work, the base is its share of what was removed */
     gtally_bound_kind bound;
     gtally_ruling ruling;
     const char *reason; /* why no numbers decided it; NULL if they did, and the rest is set */
+    double whole;       /* the counter in the base's total, or 0 */
     double threshold;   /* the change or the value that is allowed, in the counter's unit */
+    double to_rule_out; /* that, or more: what a noisy value must be shown to stay within */
     gtally_estimate estimate;
+    double ruled_out;     /* for a noisy value that passed: what it was shown to stay within */
     double detectable;    /* the smallest change that would have failed */
+    bool is_large;        /* it failed by more than any likely noise */
     uint32_t runs_needed; /* a side, to decide an inconclusive one; above GTALLY_MOST_RUNS: none */
     size_t arrival;
 } gtally_limit_finding;
 
+typedef struct gtally_judging_params {
+    bool allows_less_work; /* the new run is meant to do far less */
+    bool is_sequential;    /* the runs are judged again each time that they grow */
+} gtally_judging_params;
+
 /* Starts zeroed. The comparison and the limits must outlive it. */
 typedef struct gtally_judgement {
     const gtally_comparison *comparison;
+    gtally_judging_params params;
     GTALLY_ARRAY(gtally_limit_finding) findings; /* the worst first; then the most particular */
     uint64_t counts[GTALLY_RULINGS];
     gtally_ruling ruling;
@@ -45,7 +55,14 @@ typedef struct gtally_judgement {
 
 /* A limit whose unit does not suit its counter is an error. Release the judgement even then. */
 gtally_status gtally_judge(const gtally_comparison *comparison, const gtally_limits *limits,
-                           gtally_judgement *judgement, gtally_error *error);
+                           gtally_judging_params params, gtally_judgement *judgement,
+                           gtally_error *error);
 void gtally_judgement_release(gtally_judgement *judgement);
+
+/* For the parts of the check. The remarks' arena holds reasons, and remembers a failed allocation.
+ */
+void gtally_add_finding(gtally_judgement *judgement, gtally_limit_finding finding);
+void gtally_add_fault(gtally_judgement *judgement, const gtally_limit *limit, gtally_ruling ruling,
+                      gtally_phrase reason);
 
 #endif

@@ -13,13 +13,14 @@
 #define SHIPPED_FOLDER "share/gputally/limits"
 #define SUFFIX ".ini"
 
-enum { COUNTER = GTALLY_BOUND_KINDS, LABEL, PIPELINE, EXCEPT, BY, OPTIONAL, DESCRIPTION };
+enum { RULE_OUT = GTALLY_BOUND_KINDS, COUNTER, LABEL, PIPELINE, EXCEPT, BY, OPTIONAL, DESCRIPTION };
 
 static const gtally_ini_key keys[] = {
     [GTALLY_MAX_INCREASE] = {"max_increase", GTALLY_INI_CODE, false},
     [GTALLY_MAX_DECREASE] = {"max_decrease", GTALLY_INI_CODE, false},
     [GTALLY_MAX_VALUE] = {"max", GTALLY_INI_CODE, false},
     [GTALLY_MIN_VALUE] = {"min", GTALLY_INI_CODE, false},
+    [RULE_OUT] = {"rule_out", GTALLY_INI_CODE, false},
     [COUNTER] = {"counter", GTALLY_INI_CODE, true},
     [LABEL] = {"label", GTALLY_INI_LITERAL, false},
     [PIPELINE] = {"pipeline", GTALLY_INI_LITERAL, false},
@@ -103,23 +104,39 @@ static gtally_status read_levels(gtally_ini_file *file, const gtally_ini_value *
     return GTALLY_OK;
 }
 
+static gtally_status read_bound(const gtally_ini_file *file, const gtally_ini_value *values,
+                                int key, gtally_bound *bound, gtally_error *error)
+{
+    *bound =
+        (gtally_bound){.text = values[key].text ? values[key].text : "", .line = values[key].line};
+    const bool of_change = key == RULE_OUT || gtally_bounds_change((gtally_bound_kind)key);
+    gtally_error cause;
+    const gtally_status status =
+        gtally_parse_amount(bound->text, of_change, &bound->amount, &cause);
+    if (status == GTALLY_ERROR_MEMORY)
+        return GTALLY_FAIL_MEMORY(error);
+    return status == GTALLY_OK
+               ? GTALLY_OK
+               : GTALLY_INI_FAIL(error, file, bound->line, "%s: %s", keys[key].name, cause.message);
+}
+
 static gtally_status read_bounds(const gtally_ini_file *file, const gtally_ini_value *values,
                                  gtally_limit *limit, gtally_error *error)
 {
     bool any = false;
-    for (int kind = 0; kind < GTALLY_BOUND_KINDS; kind++) {
-        gtally_bound *bound = &limit->bounds[kind];
-        if (!values[kind].line)
+    for (int key = 0; key <= RULE_OUT; key++) {
+        if (!values[key].line)
             continue;
         any = true;
-        *bound = (gtally_bound){.text = values[kind].text ? values[kind].text : "",
-                                .line = values[kind].line};
-        gtally_error cause;
-        if (gtally_parse_amount(bound->text, gtally_bounds_change((gtally_bound_kind)kind),
-                                &bound->amount, &cause) != GTALLY_OK)
-            return GTALLY_INI_FAIL(error, file, bound->line, "%s: %s", keys[kind].name,
-                                   cause.message);
+        const gtally_status status = read_bound(
+            file, values, key, key == RULE_OUT ? &limit->rule_out : &limit->bounds[key], error);
+        if (status != GTALLY_OK)
+            return status;
     }
+    if (values[RULE_OUT].line && !values[GTALLY_MAX_INCREASE].line &&
+        !values[GTALLY_MAX_DECREASE].line)
+        return GTALLY_INI_FAIL(error, file, values[RULE_OUT].line,
+                               "rule_out is about a change: add max_increase or max_decrease");
     return any ? GTALLY_OK
                : GTALLY_INI_FAIL(
                      error, file, limit->line,

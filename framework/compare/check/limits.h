@@ -49,6 +49,7 @@ typedef struct gtally_limit {
     uint32_t levels;            /* a bit for each gtally_grouping */
     bool optional;
     gtally_bound bounds[GTALLY_BOUND_KINDS];
+    gtally_bound rule_out; /* the change that a noisy value must be shown to stay within */
 } gtally_limit;
 
 /* Zeroed, it is empty. Release it even after a failure. */

@@ -42,6 +42,8 @@ static bool is_within(const char *pattern, const gtally_item *item)
 
 static bool counter_matches(const char *pattern, const gtally_measure *measure)
 {
+    if (measure->is_stutter)
+        return gtally_same_name(pattern, measure->counter);
     if (gtally_same_name(pattern, GTALLY_EXACT_COUNTS))
         return measure->repeatable && gtally_unit_counts_work(measure->unit);
     return gtally_same_name(pattern, measure->counter) ||
@@ -84,15 +86,19 @@ static bool list_matches(const gtally_limit *limit, int list, const gtally_item 
     return count == 0;
 }
 
-bool gtally_limit_covers_work(const gtally_limit *limit, const gtally_item *item)
+bool gtally_limit_excepts(const gtally_limit *limit, const gtally_item *item)
 {
-    if (!(limit->levels & (1U << item->level)))
-        return false;
     for (uint32_t i = 0; i < limit->exceptions.count; i++) {
         if (is_within(limit->exceptions.items[i], item))
-            return false;
+            return true;
     }
-    return list_matches(limit, LABELS, item, NULL) && list_matches(limit, PIPELINES, item, NULL);
+    return false;
+}
+
+bool gtally_limit_covers_work(const gtally_limit *limit, const gtally_item *item)
+{
+    return (limit->levels & (1U << item->level)) && !gtally_limit_excepts(limit, item) &&
+           list_matches(limit, LABELS, item, NULL) && list_matches(limit, PIPELINES, item, NULL);
 }
 
 bool gtally_limit_covers_counter(const gtally_limit *limit, const gtally_measure *measure)
@@ -160,7 +166,7 @@ bool gtally_scope_has_idle_pattern(const gtally_scope_of_limit *scope,
                 return true;
             }
             *reason = gtally_phrase_of(
-                "the %s '%.200s' gave nothing to compare: the work was added or removed, or the "
+                "the %s '%.200s' gave nothing to compare: the work was removed, or the "
                 "counter does not apply to it",
                 nouns[list], patterns->items[i]);
             found = true;

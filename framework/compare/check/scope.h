@@ -16,6 +16,7 @@ typedef struct gtally_scope_of_limit {
 bool gtally_scope_init(gtally_scope_of_limit *scope, const gtally_limit *limit,
                        gtally_arena *arena);
 
+bool gtally_limit_excepts(const gtally_limit *limit, const gtally_item *item);
 bool gtally_limit_covers_work(const gtally_limit *limit, const gtally_item *item);
 bool gtally_limit_covers_counter(const gtally_limit *limit, const gtally_measure *measure);
 

@@ -1,42 +1,9 @@
-/* Users' text goes only into code spans and blocks. Nowhere else can it be kept from mentioning a
- * person, linking an issue or becoming an emoji. */
-#include "print/text.h"
+#include "print/markdown.h"
 #include "report/check/print.h"
 #include "report/check/wording.h"
 
 /* A comment on GitHub holds 65,536 characters. Escapes make text at most four times as long. */
 enum { MAX_ROWS = 50, MAX_ROW_BYTES = 8000, MAX_REMARK_BYTES = 6000 };
-
-static void put_fence(FILE *out, const char *text)
-{
-    size_t longest = 0;
-    while ((text = strchr(text, '`'))) {
-        const size_t length = strspn(text, "`");
-        longest = length > longest ? length : longest;
-        text += length;
-    }
-    for (size_t i = 0; i <= longest; i++)
-        putc('`', out);
-}
-
-/* Returns the length of the text. */
-static size_t put_cell(FILE *out, const char *text)
-{
-    const char *padding = strchr(text, '`') ? " " : "";
-    fputs(" | ", out);
-    if (!*text)
-        return 0;
-    put_fence(out, text);
-    fputs(padding, out);
-    for (const char *rest = text; *rest;) {
-        if (*rest == '|')
-            putc('\\', out);
-        gtally_put_character(out, &rest);
-    }
-    fputs(padding, out);
-    put_fence(out, text);
-    return strlen(text);
-}
 
 static size_t put_row(const gtally_judgement *judgement, const gtally_limit_finding *finding,
                       FILE *out)
@@ -54,7 +21,7 @@ static size_t put_row(const gtally_judgement *judgement, const gtally_limit_find
             gtally_ruling_name(finding->ruling));
     size_t bytes = 0;
     for (size_t i = 0; i < GTALLY_COUNT_OF(cells); i++)
-        bytes += put_cell(out, cells[i].text);
+        bytes += gtally_put_markdown_cell(out, cells[i].text);
     fputs(" |\n", out);
     return bytes;
 }
@@ -88,15 +55,7 @@ void gtally_print_markdown(const gtally_judgement *judgement, FILE *out)
     size_t shown = 0;
     for (size_t bytes = 0; shown < remarks->lines.count && bytes < MAX_REMARK_BYTES; shown++) {
         const gtally_phrase line = gtally_phrase_of("%s", remarks->lines.items[shown]);
-        putc('-', out);
-        putc(' ', out);
-        put_fence(out, line.text);
-        putc(' ', out);
-        gtally_print_text(out, line.text);
-        putc(' ', out);
-        put_fence(out, line.text);
-        putc('\n', out);
-        bytes += strlen(line.text);
+        bytes += gtally_put_markdown_item(out, line.text);
     }
     if (shown < remarks->lines.count)
         fprintf(out, "- %zu more remarks\n", remarks->lines.count - shown);

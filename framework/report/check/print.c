@@ -4,7 +4,17 @@
 #include "report/compare/sheet.h"
 
 enum { MAX_UNDECIDED_ROWS = 10 };
-enum { VERDICT, LIMIT_IN_WORDS, LIMIT, BOUND, THRESHOLD, RUNS_NEEDED, REASON_IN_WORDS, REASON };
+enum {
+    VERDICT,
+    LIMIT_IN_WORDS,
+    LIMIT,
+    BOUND,
+    THRESHOLD,
+    RUNS_NEEDED,
+    REASON_IN_WORDS,
+    REASON,
+    RULED_OUT
+};
 
 static const gtally_field fields[] = {
     [VERDICT] = {"verdict", GTALLY_FIELD_TEXT, 0, NULL},
@@ -12,6 +22,7 @@ static const gtally_field fields[] = {
     [LIMIT] = {"limit", GTALLY_FIELD_TEXT, GTALLY_FIELD_NOT_IN_TABLE, NULL},
     [BOUND] = {"bound", GTALLY_FIELD_TEXT, GTALLY_FIELD_NOT_IN_TABLE, NULL},
     [THRESHOLD] = {"threshold", GTALLY_FIELD_NUMBER, GTALLY_FIELD_NOT_IN_TABLE, NULL},
+    [RULED_OUT] = {"ruled_out", GTALLY_FIELD_NUMBER, GTALLY_FIELD_NOT_IN_TABLE, NULL},
     [RUNS_NEEDED] = {"runs_needed", GTALLY_FIELD_INTEGER, GTALLY_FIELD_NOT_IN_TABLE, NULL},
     [REASON_IN_WORDS] = {"", GTALLY_FIELD_TEXT, GTALLY_FIELD_ONLY_IN_TABLE, NULL},
     [REASON] = {"reason", GTALLY_FIELD_TEXT, GTALLY_FIELD_NOT_IN_TABLE, NULL},
@@ -27,6 +38,8 @@ static void add_finding(gtally_sheet *sheet, const gtally_limit_finding *finding
         [LIMIT] = {.text = finding->limit ? finding->limit->name : NULL},
         [BOUND] = {.text = finding->item ? gtally_bound_name(finding->bound) : NULL},
         [THRESHOLD] = {.value = {.number = finding->threshold}, .absent = finding->reason != NULL},
+        [RULED_OUT] = {.value = {.number = finding->ruled_out},
+                       .absent = finding->ruling != GTALLY_PASSED},
         [RUNS_NEEDED] = {.integer = finding->runs_needed,
                          .absent =
                              !finding->runs_needed || finding->runs_needed > GTALLY_MOST_RUNS},

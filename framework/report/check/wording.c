@@ -49,7 +49,7 @@ gtally_phrase gtally_reason_phrase(const gtally_limit_finding *finding)
     if (finding->reason)
         return gtally_phrase_of("%s", finding->reason);
     if (finding->runs_needed > GTALLY_MOST_RUNS)
-        return gtally_phrase_of("needs over %d runs", GTALLY_MOST_RUNS);
+        return gtally_phrase_of("needs over %d runs, or a wider rule_out", GTALLY_MOST_RUNS);
     return finding->runs_needed ? gtally_phrase_of("needs %u runs", finding->runs_needed)
                                 : (gtally_phrase){""};
 }

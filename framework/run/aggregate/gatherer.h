@@ -26,6 +26,7 @@ struct gtally_gatherer {
     gtally_run *run;
     gtally_grouping by; /* the default: by both label and pipeline, and without compiling */
     const gtally_label_folding *folding;
+    gtally_frame_range frames;
     gtally_map strata; /* like work, when rotating */
     gtally_map groups;
     gtally_map wholes;  /* by plan: what a share of time is a share of */

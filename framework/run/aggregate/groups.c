@@ -91,6 +91,8 @@ static gtally_status add_piece(void *user_data, const gtally_piece *piece, gtall
     gtally_gatherer *gather = user_data;
     const gtally_run_facts *facts = &gather->run->facts;
     const gtally_work *work = &piece->work;
+    if (!gtally_has_frame(gather->frames, work->frame))
+        return GTALLY_OK;
     gtally_group_id id = {work->plan, work->label, work->pipeline, work->kind};
     /* A run of events has a pipeline and a kind only by chance, where its pass happened to cut. */
     if (!gtally_tells_pipelines_apart(facts->sampling))
@@ -231,7 +233,8 @@ gtally_status gtally_gather_groups(gtally_run *run, const gtally_query *query, u
     gtally_gatherer *gather = *made = malloc(sizeof *gather);
     if (!gather)
         return GTALLY_FAIL_MEMORY(error);
-    *gather = (gtally_gatherer){.run = run, .by = query->by, .folding = query->folding};
+    *gather = (gtally_gatherer){
+        .run = run, .by = query->by, .folding = query->folding, .frames = GTALLY_ALL_FRAMES};
     const gtally_status status = scan_repeat(gather, repeat, error);
     return status == GTALLY_OK ? complete(gather, repeat, error) : status;
 }
@@ -289,7 +292,7 @@ static gtally_status visit_level(gtally_gatherer *gather, uint32_t repeat, level
 static gtally_status visit_coarser(const gtally_gatherer *finest, uint32_t repeat,
                                    level_relay relay, gtally_error *error)
 {
-    gtally_gatherer gather = {.run = finest->run, .by = relay.level};
+    gtally_gatherer gather = {.run = finest->run, .by = relay.level, .folding = finest->folding};
     bool ok = true;
     for (const gtally_work_group *group = NULL;
          ok && (group = gtally_map_next(&finest->groups, group));)
@@ -300,20 +303,20 @@ static gtally_status visit_coarser(const gtally_gatherer *finest, uint32_t repea
     return status;
 }
 
-gtally_status gtally_run_levels(gtally_run *run, uint32_t repeat, gtally_sampling sampling,
+gtally_status gtally_run_levels(gtally_run *run, const gtally_level_query *query,
                                 gtally_level_visitor visit, void *user_data, gtally_error *error)
 {
-    gtally_gatherer finest = {.run = run};
-    gtally_status status = scan_repeat(&finest, repeat, error);
-    if (status == GTALLY_OK && gtally_tells_pipelines_apart(sampling))
-        status = visit_level(&finest, repeat, (level_relay){GTALLY_BY_PIPELINE, visit, user_data},
-                             error);
-    if (status == GTALLY_OK && sampling != GTALLY_SAMPLE_SUBMITS)
-        status =
-            visit_coarser(&finest, repeat, (level_relay){GTALLY_BY_LABEL, visit, user_data}, error);
-    if (status == GTALLY_OK)
-        status =
-            visit_coarser(&finest, repeat, (level_relay){GTALLY_BY_TOTAL, visit, user_data}, error);
+    static const gtally_grouping coarser[] = {GTALLY_BY_PIPELINE, GTALLY_BY_LABEL, GTALLY_BY_TOTAL};
+    gtally_gatherer finest = {.run = run, .folding = query->folding, .frames = query->frames};
+    gtally_status status = scan_repeat(&finest, query->repeat, error);
+    if (status == GTALLY_OK && gtally_tells_pipelines_apart(query->sampling))
+        status = visit_level(&finest, query->repeat,
+                             (level_relay){GTALLY_BY_DEFAULT, visit, user_data}, error);
+    for (size_t i = 0; status == GTALLY_OK && i < GTALLY_COUNT_OF(coarser); i++) {
+        level_relay relay = {coarser[i], visit, user_data};
+        if (gtally_resolve_grouping(query->sampling, &relay.level, NULL) == GTALLY_OK)
+            status = visit_coarser(&finest, query->repeat, relay, error);
+    }
     release(&finest);
     return status;
 }

@@ -1,7 +1,10 @@
 #include "run/merge/compatibility.h"
 
 #include "records/settings.h"
+#include "run/frame_range.h"
 #include "util/error.h"
+
+#include <inttypes.h>
 
 static bool same_text(const char *a, const char *b)
 {
@@ -115,12 +118,32 @@ static gtally_status check_chosen_pipelines(const gtally_run *first, const gtall
                   first->name);
 }
 
+gtally_status gtally_check_same_frames(const gtally_run *first, const gtally_run *run,
+                                       gtally_error *error)
+{
+    gtally_frame_range a;
+    gtally_frame_range b;
+    gtally_status status = gtally_run_frames(first, 0, &a, error);
+    if (status == GTALLY_OK)
+        status = gtally_run_frames(run, 0, &b, error);
+    /* A trigger may open one window at different frames. */
+    const bool may_shift = first->facts.window && run->facts.window;
+    if (status != GTALLY_OK ||
+        (gtally_frame_count(a) == gtally_frame_count(b) && (may_shift || a.first == b.first)))
+        return status;
+    return REFUSE(error,
+                  "%s has %" PRIu64 " frames from frame %" PRIu64 ", and %s has %" PRIu64
+                  " from %" PRIu64 ": record them over the same frames, or add --allow-diverged",
+                  run->name, gtally_frame_count(b), b.first, first->name, gtally_frame_count(a),
+                  a.first);
+}
+
 gtally_status gtally_check_compatibility(const gtally_run *first, const gtally_run *run,
                                          gtally_error *error)
 {
     const gtally_run_facts *a = &first->facts;
     const gtally_run_facts *b = &run->facts;
-    if (!same_text(a->command, b->command))
+    if (!same_text(a->short_command, b->short_command))
         return REFUSE(error, "%s is of another workload than %s: it ran `%.300s`, not `%.300s`",
                       b->name, a->name, b->command, a->command);
     gtally_status status = check_sound(run, error);
@@ -136,6 +159,9 @@ gtally_status gtally_check_compatibility(const gtally_run *first, const gtally_r
     if (!same_text(a->power_state, b->power_state))
         return REFUSE(error, "%s ran in another power state than %s: give both the same --power",
                       b->name, a->name);
+    if (!gtally_may_have_same_window(a, b))
+        return REFUSE(error, "%s has the window `%.200s`, and %s `%.200s`: record them alike",
+                      b->name, b->window, a->name, a->window);
     if (a->shard_count > 1 && a->repeat_count != b->repeat_count)
         return REFUSE(error, "%s has %u repeats and %s has %u: give every shard the same --repeat",
                       b->name, b->repeat_count, a->name, a->repeat_count);

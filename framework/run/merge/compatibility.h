@@ -13,4 +13,8 @@ gtally_status gtally_check_compatibility(const gtally_run *first, const gtally_r
  * another card of the same model. */
 int64_t gtally_matching_plan(const gtally_run *first, const gtally_run *run, uint32_t plan);
 
+/* For two whole runs, which become repeats of one. */
+gtally_status gtally_check_same_frames(const gtally_run *first, const gtally_run *run,
+                                       gtally_error *error);
+
 #endif

@@ -16,6 +16,7 @@ typedef struct merger {
     size_t count;
     uint32_t shard_count; /* 1 for whole runs */
     const char *shards[GTALLY_MAX_SHARDS];
+    bool allow_diverged;
     const char *present_path;
     gtally_map launches; /* the file that has each, by process id and start */
 } merger;
@@ -97,6 +98,8 @@ static gtally_status add_run(merger *merge, gtally_copier *copier, const gtally_
         return GTALLY_FAIL(error, GTALLY_ERROR_LIMIT, "a run holds at most %d repeats",
                            GTALLY_MAX_REPEATS);
     gtally_status status = gtally_check_compatibility(first, run, error);
+    if (status == GTALLY_OK && merge->shard_count == 1 && !merge->allow_diverged)
+        status = gtally_check_same_frames(first, run, error);
     if (status == GTALLY_OK && merge->shard_count == 1)
         status = gtally_run_select(run, "SELECT DISTINCT pid, start_ns FROM recordings", NULL,
                                    claim_launch, merge, error);
@@ -108,6 +111,7 @@ static gtally_status add_runs(merger *merge, gtally_store *store, gtally_error *
     gtally_copier copier = {.store = store};
     gtally_run *first = NULL;
     uint32_t repeats = 0;
+    bool is_edited = false;
     gtally_status status = GTALLY_OK;
     for (size_t i = 0; status == GTALLY_OK && i < merge->count; i++) {
         gtally_run *run = NULL;
@@ -116,9 +120,15 @@ static gtally_status add_runs(merger *merge, gtally_store *store, gtally_error *
         first = first ? first : run;
         if (status == GTALLY_OK)
             status = add_run(merge, &copier, first, run, &repeats, error);
+        is_edited |= run && run->facts.is_edited;
         if (run != first)
             gtally_run_close(run);
     }
+    /* The merged run gets a checksum of its own, which must not vouch for the edit. */
+    static const char note_edit[] =
+        "INSERT INTO notes (severity, text) VALUES (0, '" GTALLY_EDITED_NOTE "')";
+    if (is_edited)
+        gtally_store_check(store, sqlite3_exec(store->database, note_edit, NULL, NULL, NULL));
     gtally_run_close(first);
     gtally_copier_release(&copier);
     gtally_map_clear(&merge->launches);
@@ -151,7 +161,8 @@ gtally_status gtally_merge_runs(gtally_run_writer *writer, const char *const *pa
     gtally_status status = gtally_run_writer_lend(writer, &store, &store_path, error);
     if (status != GTALLY_OK)
         return status;
-    merger merge = {.paths = paths, .count = count, .shard_count = 1};
+    merger merge = {
+        .paths = paths, .count = count, .shard_count = 1, .allow_diverged = allow_diverged};
     status = place_runs(&merge, error);
     if (status == GTALLY_OK)
         status = add_runs(&merge, store, error);

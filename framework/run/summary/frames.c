@@ -186,12 +186,11 @@ gtally_status gtally_summarize_frames(const gtally_activity *activity, gtally_ru
                                       gtally_error *error)
 {
     frame_list list = {0};
-    gtally_status status = gtally_run_select(
-        activity->run,
-        "SELECT number, end_ns FROM frames WHERE (recording, device) = (SELECT recording, device"
-        " FROM recordings CROSS JOIN frames ON recording = recordings.id WHERE" GTALLY_IN_LAUNCH
-        "GROUP BY 1, 2 ORDER BY count(*) DESC LIMIT 1) ORDER BY number",
-        activity->launch, read_frame, &list, error);
+    gtally_status status =
+        gtally_run_select(activity->run,
+                          "SELECT number, end_ns FROM frames WHERE (recording, device) = "
+                          "(" GTALLY_DEVICE_WITH_MOST_FRAMES ") ORDER BY number",
+                          activity->launch, read_frame, &list, error);
     const size_t count = list.timed.count;
     if (status == GTALLY_OK && count) {
         qsort(list.timed.items, count, sizeof *list.timed.items, by_length);

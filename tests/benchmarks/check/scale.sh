@@ -34,7 +34,7 @@ make)
     made-runs large 10000000
     ;;
 check)
-    check=$(measure 5 gputally check million.gtally copy.gtally)
+    check=$(measure 5 gputally check --allow-inconclusive million.gtally copy.gtally)
     echo "$check" | awk '{ printf "check: %s s, %s MB\n", $1, $2 }'
     beside_check 'SELECT *, printed' '*'
     beside_check 'every column, added up' 'sum(position), sum(event_count), sum(label), sum(pipeline),

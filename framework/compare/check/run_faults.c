@@ -1,0 +1,152 @@
+#include "compare/check/run_faults.h"
+
+#include "util/names.h"
+
+/* A program that works until a clock stops it shows a slowdown as fewer events. */
+static const double least_timed_events = 0.99;
+
+#define FAULT(judgement, ruling, ...) \
+    gtally_add_fault((judgement), NULL, (ruling), gtally_phrase_of(__VA_ARGS__))
+
+static double mean_of(const gtally_measure *measure, int side)
+{
+    return measure->sides[side].missing ? 0 : measure->sides[side].moments.mean;
+}
+
+static bool is_known(const gtally_measure *measure)
+{
+    const gtally_missing missing = measure->sides[GTALLY_NEW].missing;
+    return mean_of(measure, GTALLY_BASE) > 0 &&
+           (!missing || missing == GTALLY_MISSING_NOT_APPLICABLE);
+}
+
+static bool halved(const gtally_measure *measure)
+{
+    return mean_of(measure, GTALLY_NEW) < mean_of(measure, GTALLY_BASE) / 2;
+}
+
+/* One figure alone may halve for a good reason: draws are batched, workgroups grow, or a shader
+ * gets faster. So a count of work must have halved, and the events or the time with it; or, with no
+ * time, every count. Returns the count, or NULL. */
+static const gtally_measure *lost_work(const gtally_item *total)
+{
+    const gtally_measure *events = &total->measures[0];
+    const gtally_measure *time = NULL;
+    const gtally_measure *lost = NULL;
+    bool has_counts = false;
+    bool all_halved = true;
+    for (uint32_t i = 1; i < total->measure_count; i++) {
+        const gtally_measure *measure = &total->measures[i];
+        if (is_known(measure) && gtally_same_name(measure->counter, "gpu.time"))
+            time = measure;
+        if (!is_known(measure) || !measure->repeatable || !gtally_unit_counts_work(measure->unit))
+            continue;
+        has_counts = true;
+        lost = lost || !halved(measure) ? lost : measure;
+        all_halved &= halved(measure) || strcmp(measure->unit, "bytes") == 0;
+    }
+    if (!has_counts)
+        return halved(events) && (!time || halved(time)) ? events : NULL;
+    return halved(events) || (time ? halved(time) : all_halved) ? lost : NULL;
+}
+
+static void judge_total(gtally_judgement *judgement, const gtally_item *total)
+{
+    const gtally_comparison *comparison = judgement->comparison;
+    const gtally_measure *lost = lost_work(total);
+    const gtally_measure *events = &total->measures[0];
+    if (lost)
+        FAULT(judgement, GTALLY_FAILED,
+              "the new run lost most of its work on %s: %s went from %s to %s; if that is meant, "
+              "add --allow-less-work",
+              total->adapter, lost->counter, gtally_side_phrase(lost, GTALLY_BASE).text,
+              gtally_quantity_phrase(mean_of(lost, GTALLY_NEW), lost->unit).text);
+    else if (!comparison->alignment.has_frames && !events->exact &&
+             mean_of(events, GTALLY_NEW) < least_timed_events * mean_of(events, GTALLY_BASE))
+        FAULT(judgement, GTALLY_INCONCLUSIVE,
+              "the work varies from run to run and the new run did less, as a slower program does "
+              "in a fixed time: record with --submits or --frame-every, or add --allow-less-work");
+}
+
+static bool matches_nothing(const gtally_comparison *comparison)
+{
+    bool has_parts = false;
+    for (size_t i = 0; i < comparison->items.count; i++) {
+        const gtally_item *item = comparison->items.items[i];
+        has_parts |= item->parent != NULL;
+        if (item->parent && item->present[GTALLY_BASE] && item->present[GTALLY_NEW])
+            return false;
+    }
+    for (size_t i = 0; i < comparison->other_sums.count; i++) {
+        if (comparison->other_sums.items[i]->has_unmatched_part)
+            return false;
+    }
+    return has_parts;
+}
+
+/* `exact` takes in the number of events, which says little of the work in them. */
+static bool shows_work(const gtally_limit_finding *finding)
+{
+    return finding->ruling != GTALLY_SKIPPED &&
+           (!finding->measure || strcmp(finding->measure->counter, GTALLY_EVENTS_COUNTER) != 0 ||
+            strcasestr(finding->limit->counters.whole, GTALLY_EVENTS_COUNTER));
+}
+
+static void find_unseen_work(gtally_judgement *judgement)
+{
+    const gtally_limit_finding *findings = judgement->findings.items;
+    gtally_map seen = {0};
+    bool any_compared = false;
+    bool any_seen = false;
+    for (size_t i = 0; i < judgement->findings.count; i++) {
+        any_compared |= findings[i].ruling != GTALLY_SKIPPED;
+        any_seen |= shows_work(&findings[i]);
+        const gtally_key key = {.numbers = {(uintptr_t)findings[i].item}};
+        if (shows_work(&findings[i]) && !gtally_map_obtain(&seen, key, 1))
+            judgement->remarks.arena.failed = true;
+    }
+    const gtally_item *unseen = NULL;
+    for (size_t i = 0;
+         !unseen && !judgement->comparison->of_shaders && i < judgement->findings.count; i++) {
+        const gtally_item *item = findings[i].item;
+        if (item && item->stored_names[GTALLY_NEW] && findings[i].ruling != GTALLY_SKIPPED &&
+            !gtally_map_find(&seen, (gtally_key){.numbers = {(uintptr_t)item}}))
+            unseen = item;
+    }
+    gtally_map_clear(&seen);
+    if (!any_compared)
+        FAULT(judgement, GTALLY_FAILED, "no limit found anything to compare in these runs");
+    else if (unseen || !any_seen)
+        FAULT(judgement, GTALLY_INCONCLUSIVE,
+              "only the number of events was compared for %s: record with -s cost, or limit "
+              "gpu.time too",
+              unseen ? gtally_work_phrase(judgement->comparison, unseen).text : "these runs");
+}
+
+void gtally_find_run_faults(gtally_judgement *judgement)
+{
+    const gtally_comparison *comparison = judgement->comparison;
+    const gtally_alignment *alignment = &comparison->alignment;
+    if (alignment->overlap != GTALLY_OVERLAP_NONE)
+        find_unseen_work(judgement);
+    for (int side = 0; side < GTALLY_SIDES; side++) {
+        const gtally_run_facts *facts = gtally_run_describe(comparison->runs[side]);
+        if (!facts->complete)
+            FAULT(judgement, GTALLY_FAILED, "%s is incomplete, so it can pass no check",
+                  facts->name);
+    }
+    if (alignment->overlap >= GTALLY_OVERLAP_PART)
+        FAULT(judgement, alignment->stopped_early ? GTALLY_FAILED : GTALLY_INCONCLUSIVE, "%s",
+              alignment->mismatch.message);
+    if (alignment->overlap == GTALLY_OVERLAP_NONE || judgement->params.allows_less_work)
+        return;
+    for (size_t i = 0; i < comparison->items.count; i++) {
+        if (!comparison->items.items[i]->parent)
+            judge_total(judgement, comparison->items.items[i]);
+    }
+    if (matches_nothing(comparison))
+        FAULT(
+            judgement, GTALLY_INCONCLUSIVE,
+            "no label or pipeline of the new run is in the base: if both are of the same program, "
+            "add --allow-less-work");
+}

@@ -1,0 +1,41 @@
+#include "run/frame_range.h"
+
+#include "run/read/launches.h"
+
+#include <sys/param.h>
+
+static gtally_status read_work(void *user_data, sqlite3_stmt *row, gtally_error *error)
+{
+    (void)error;
+    *(gtally_frame_range *)user_data = (gtally_frame_range){(uint64_t)sqlite3_column_int64(row, 0),
+                                                            (uint64_t)sqlite3_column_int64(row, 1)};
+    return GTALLY_OK;
+}
+
+static gtally_status read_last_end(void *user_data, sqlite3_stmt *row, gtally_error *error)
+{
+    (void)error;
+    gtally_frame_range *range = user_data;
+    range->end = MAX(range->end, (uint64_t)sqlite3_column_int64(row, 0));
+    return GTALLY_OK;
+}
+
+gtally_status gtally_run_frames(const gtally_run *run, uint32_t repeat, gtally_frame_range *range,
+                                gtally_error *error)
+{
+    *range = (gtally_frame_range){0};
+    if (!run->repeats[repeat].launch_count)
+        return GTALLY_OK;
+    const int64_t launch[] = {repeat, run->launches.items[run->repeats[repeat].first_launch].pass};
+    const gtally_status status =
+        gtally_run_select(run,
+                          "SELECT min(frame), max(frame) FROM recordings"
+                          " CROSS JOIN submits ON recording = recordings.id WHERE" GTALLY_IN_LAUNCH,
+                          launch, read_work, range, error);
+    return status != GTALLY_OK
+               ? status
+               : gtally_run_select(run,
+                                   "SELECT max(number) + 1 FROM recordings CROSS JOIN frames"
+                                   " ON recording = recordings.id WHERE" GTALLY_IN_LAUNCH,
+                                   launch, read_last_end, range, error);
+}
