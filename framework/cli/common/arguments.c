@@ -2,6 +2,7 @@
 
 #include "cli/common/messages.h"
 #include "cli/common/remote.h"
+#include "print/printer.h"
 #include "records/settings.h"
 
 #include <stdarg.h>
@@ -13,6 +14,7 @@ enum { KEY_REMOTE = GTALLY_FIRST_LONG_KEY };
 typedef struct common_options {
     void *own; /* the command's input */
     const char *host;
+    FILE *errors; /* the real stderr */
 } common_options;
 
 static error_t parse_common(int key, char *value, struct argp_state *state)
@@ -21,6 +23,7 @@ static error_t parse_common(int key, char *value, struct argp_state *state)
     switch (key) {
     case ARGP_KEY_INIT:
         state->child_inputs[0] = options->own;
+        state->err_stream = options->errors;
         return 0;
     case KEY_REMOTE:
         if (options->host || !*value)
@@ -35,6 +38,32 @@ static error_t parse_common(int key, char *value, struct argp_state *state)
     }
 }
 
+static ssize_t write_harmlessly(void *out, const char *bytes, size_t count)
+{
+    const bool ends_line = count && bytes[count - 1] == '\n';
+    char *text = strndup(bytes, count - ends_line);
+    gtally_print_text(out, text ? text : "");
+    fputs(ends_line ? "\n" : "", out);
+    free(text);
+    return (ssize_t)count;
+}
+
+/* getopt prints an unknown option to stderr as it is, control characters and all. */
+static error_t parse_harmlessly(const struct argp *parser, int argc, char **argv,
+                                common_options *options)
+{
+    options->errors = stderr;
+    FILE *filter = fopencookie(stderr, "w", (cookie_io_functions_t){.write = write_harmlessly});
+    if (!filter)
+        return ENOMEM;
+    setbuf(filter, NULL);
+    stderr = filter;
+    const error_t failure = argp_parse(parser, argc, argv, ARGP_IN_ORDER, NULL, options);
+    stderr = options->errors;
+    fclose(filter);
+    return failure;
+}
+
 void gtally_parse_arguments(const struct argp *parser, int argc, char **argv, void *input)
 {
     static const struct argp_option options[] = {
@@ -47,7 +76,7 @@ void gtally_parse_arguments(const struct argp *parser, int argc, char **argv, vo
     const struct argp root = {.options = options, .parser = parse_common, .children = children};
 
     argp_err_exit_status = GTALLY_EXIT_USAGE;
-    const error_t failure = argp_parse(&root, argc, argv, ARGP_IN_ORDER, NULL, &common);
+    const error_t failure = parse_harmlessly(&root, argc, argv, &common);
     if (failure)
         exit(gtally_refuse("cannot read the options: %s", strerror(failure)));
     if (common.host)
@@ -62,7 +91,7 @@ void gtally_refuse_usage(const struct argp_state *state, const char *format, ...
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     gtally_say_failure(GTALLY_ERROR_INPUT, GTALLY_EXIT_USAGE, "%s", text);
-    argp_state_help(state, stderr, ARGP_HELP_SEE);
+    argp_state_help(state, state->err_stream, ARGP_HELP_SEE);
     exit(GTALLY_EXIT_USAGE);
 }
 

@@ -1,7 +1,11 @@
 #include "cli/common/files.h"
 
 #include "cli/common/messages.h"
+#include "records/zones.h"
+#include "util/array.h"
 #include "util/destination.h"
+#include "util/error.h"
+#include "util/paths.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -47,13 +51,31 @@ int gtally_prepare_binary_output(const char **path)
     return GTALLY_EXIT_OK;
 }
 
+static bool is_same_file(const char *a, const char *b)
+{
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+static gtally_status refuse_if_same(void *output, const char *input, gtally_error *error)
+{
+    if (!is_same_file(output, input))
+        return GTALLY_OK;
+    return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
+                       "-o %s would overwrite the input %s: name another file", (char *)output,
+                       input);
+}
+
 int gtally_check_distinct(const char *output, const char *input)
 {
-    struct stat written;
-    struct stat read;
-    if (output && input && stat(output, &written) == 0 && stat(input, &read) == 0 &&
-        S_ISREG(read.st_mode) && written.st_dev == read.st_dev && written.st_ino == read.st_ino)
-        return gtally_refuse("-o %s would overwrite the input %s: name another file", output,
-                             input);
-    return GTALLY_EXIT_OK;
+    static const char *const records[] = {GTALLY_RECORDS_SUFFIX, GTALLY_ZONES_SUFFIX};
+    if (!output || !input)
+        return GTALLY_EXIT_OK;
+    gtally_error error;
+    bool is_input = refuse_if_same((char *)output, input, &error) != GTALLY_OK;
+    for (size_t i = 0; !is_input && i < GTALLY_COUNT_OF(records); i++)
+        is_input = gtally_visit_folder(input, records[i], refuse_if_same, (char *)output, &error) ==
+                   GTALLY_ERROR_INPUT;
+    return is_input ? gtally_refuse("%s", error.message) : GTALLY_EXIT_OK;
 }

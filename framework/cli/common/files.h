@@ -11,7 +11,8 @@ int gtally_check_writable(const char *path);
  * measured program prints goes to stderr. */
 int gtally_prepare_binary_output(const char **path);
 
-/* Refuses an output that would overwrite the file `input`. Either may be NULL. */
+/* Refuses an output that would overwrite the file `input`, or records in that folder. Either may be
+ * NULL. */
 int gtally_check_distinct(const char *output, const char *input);
 
 /* `cause` is an errno, and a NULL `path` is stdout. */

@@ -4,6 +4,7 @@
 #include "records/environment.h"
 #include "records/settings.h"
 #include "records/zones.h"
+#include "util/destination.h"
 #include "util/error.h"
 #include "util/scratch.h"
 #include "vulkan/frame_profiler/guard.h"
@@ -52,31 +53,36 @@ static void open_for_command(gtally_zone_files *files, const gtally_plan *plan)
         gtally_profiler_warn(error.message);
 }
 
-/* The zones wait beside the run, where a program that never stops its profiler leaves them. The
- * paths are absolute, since the program may change its folder. */
+/* The zones wait beside the run, where a program that never stops its profiler leaves them. */
+static gtally_status make_folder(const char *run_path, gtally_scratch *folder, gtally_error *error)
+{
+    gtally_destination run;
+    const gtally_status status = gtally_find_destination(run_path, &run, error);
+    if (status != GTALLY_OK)
+        return status;
+    if (run.is_stream)
+        return gtally_scratch_create(folder, error);
+    errno = ENAMETOOLONG;
+    if (snprintf(folder->path, PATH_MAX, "%s.zones-XXXXXX", run.path) < PATH_MAX &&
+        mkdtemp(folder->path))
+        return GTALLY_OK;
+    return GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot make %s: %s", folder->path, strerror(errno));
+}
+
 static gtally_status open_for_run(gtally_zone_files *files, const char *run_path,
                                   const gtally_plan *plan, gtally_error *error)
 {
-    char *here = *run_path == '/' || !*run_path ? NULL : get_current_dir_name();
-    char *path;
-    const int length = asprintf(&path, "%s%s%s", here ? here : "", here ? "/" : "", run_path);
-    free(here);
-    if (length < 0)
-        return GTALLY_FAIL_MEMORY(error);
-    gtally_status status = gtally_run_writer_create(path, NULL, &files->run, error);
-    char *folder = NULL;
-    if (status == GTALLY_OK && asprintf(&folder, "%s.zones-XXXXXX", path) < 0)
-        status = GTALLY_FAIL_MEMORY(error);
-    free(path);
+    gtally_scratch folder;
+    gtally_status status = gtally_run_writer_create(run_path, NULL, &files->run, error);
+    if (status == GTALLY_OK)
+        status = make_folder(run_path, &folder, error);
     if (status != GTALLY_OK)
         return status;
-    if (!mkdtemp(folder)) {
-        gtally_error_format(error, "cannot make %s: %s", folder, strerror(errno));
-        free(folder);
-        return GTALLY_ERROR_IO;
-    }
-    files->folder = folder;
-    return open_file(folder, plan, &files->for_run, error);
+    files->folder = strdup(folder.path);
+    if (files->folder)
+        return open_file(files->folder, plan, &files->for_run, error);
+    gtally_scratch_remove(&folder);
+    return GTALLY_FAIL_MEMORY(error);
 }
 
 gtally_status gtally_zone_files_open(gtally_zone_files *files, const char *run_path,
