@@ -104,7 +104,7 @@ static const struct {
 } miswired[] = {
     {NAVI10, "GL2A", "GL2A"},        {NAVI31, "PA_PH", "PA_PH"}, {NAVI31, "GESE", "GE_SE"},
     {NAVI48, "GESE", "GE2_SE"},      {NAVI48, "PC", "PC"},       {NAVI48, "GL1XC", "GL1XC"},
-    {NAVI48, "GCEA_SE", "GC_EA_SE"},
+    {NAVI48, "GCEA_SE", "GC_EA_SE"}, {NAVI31, "SQ", "SQG"},
 };
 
 START_TEST(some_blocks_are_read_from_other_wires)
