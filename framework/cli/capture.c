@@ -7,7 +7,6 @@
 #include "launch/capture/capture_file.h"
 #include "launch/capture/capturing.h"
 #include "records/settings.h"
-#include "util/scratch.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -24,8 +23,6 @@ static void check_options(const struct argp_state *state, const gtally_capturing
     if (!request->path || strcmp(request->path, "-") == 0)
         gtally_refuse_usage(state, "name the capture to write, before the program: "
                                    "-o FILE" GTALLY_CAPTURE_SUFFIX);
-    if (gtally_is_special_file(request->path))
-        gtally_refuse_usage(state, "%s is no regular file, as a capture must be", request->path);
     if (!request->arguments)
         gtally_refuse_usage(state, "name the program to capture: -- PROGRAM [ARGUMENT...]");
     if (gtally_is_capture(request->arguments[0]))
@@ -114,7 +111,7 @@ int gtally_command_capture(int argc, char **argv)
     int exit_status = gtally_workload_check_output(
         &(gtally_workload){.arguments = request->arguments}, request->path);
     if (exit_status == GTALLY_EXIT_OK)
-        exit_status = gtally_check_writable(request->path);
+        exit_status = gtally_prepare_binary_output(&request->path);
     if (exit_status != GTALLY_EXIT_OK)
         return exit_status;
     gtally_error error;

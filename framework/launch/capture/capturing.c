@@ -2,6 +2,7 @@
 
 #include "launch/capture/capture_file.h"
 #include "util/error.h"
+#include "util/output_file.h"
 #include "util/paths.h"
 #include "util/scratch.h"
 
@@ -28,7 +29,8 @@ enum { MOST_LAYERS = 256 };
 typedef struct session {
     const gtally_capturing *request;
     gtally_captured *result;
-    gtally_scratch scratch;
+    gtally_output_file output;
+    gtally_scratch scratch; /* beside the draft, which the capture then becomes */
     char log_path[PATH_MAX + 16];
     char found_path[PATH_MAX]; /* the largest capture that the layer wrote */
     gtally_capture_file found;
@@ -150,10 +152,14 @@ static gtally_status keep(session *self, bool failed, gtally_error *error)
     /* With no room for the copy, it is still as good as any other capture. */
     if (!failed)
         gtally_capture_file_seal(&self->found, self->found_path, copy_path);
-    const gtally_status status =
-        gtally_keep_file(self->found_path, wanted, failed, result->path, error);
+    gtally_status status = gtally_output_file_adopt(&self->output, self->found_path, error);
+    if (status == GTALLY_OK && failed)
+        status = gtally_output_file_spare(&self->output, GTALLY_SPARE_FAILED, error);
+    if (status == GTALLY_OK)
+        status = gtally_output_file_commit(&self->output, error);
     if (status != GTALLY_OK)
         return status;
+    memcpy(result->path, self->output.name, sizeof result->path);
     result->outcome.saw_work = true;
     result->bytes = self->found.whole_bytes;
     result->submits = self->found.submits;
@@ -188,7 +194,8 @@ static gtally_ending capture(session *self, gtally_error *error)
             error, GTALLY_ENDED_MEASURING_FAILED,
             "the Vulkan loader has no " CAPTURE_LAYER ": install GFXReconstruct (on "
             "Debian 12, the package gfxreconstruct), or set VK_LAYER_PATH to a copy");
-    if (gtally_scratch_create_beside(request->path, &self->scratch, error) != GTALLY_OK)
+    if (gtally_output_file_open(&self->output, request->path, error) != GTALLY_OK ||
+        gtally_scratch_create_beside(self->output.draft_path, &self->scratch, error) != GTALLY_OK)
         return GTALLY_ENDED_MEASURING_FAILED;
     snprintf(self->log_path, sizeof self->log_path, "%s/log", self->scratch.path);
 
@@ -214,4 +221,5 @@ void gtally_capture(const gtally_capturing *request, gtally_captured *result)
     result->outcome.ending = capture(&self, &result->outcome.reason);
     gtally_capture_file_release(&self.found);
     gtally_scratch_remove(&self.scratch);
+    gtally_output_file_close(&self.output);
 }
