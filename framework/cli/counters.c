@@ -3,6 +3,7 @@
 #include "cli/common/host.h"
 #include "cli/common/listing.h"
 #include "cli/common/messages.h"
+#include "core/catalog/advice.h"
 
 #include <fnmatch.h>
 
@@ -130,6 +131,9 @@ static int print_counters(gtally_catalog *catalog, const char *pattern, gtally_o
     uint32_t index = 0;
     if (!exact)
         counter = next_counter(catalog, pattern, &index);
+    const char *advice = !counter && pattern ? gtally_catalog_advice_on(catalog, pattern) : NULL;
+    if (advice)
+        return gtally_refuse("no counter matches '%s': %s", pattern, advice);
     if (!counter && pattern)
         return is_name ? gtally_refuse("%s", error.message) : refuse_pattern("counter", pattern);
 

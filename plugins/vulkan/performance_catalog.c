@@ -129,7 +129,9 @@ static bool add_family(performance_catalog *catalog, const gtally_source *source
     }
     if (allocated && list(source->vulkan->physical_device, family, &count, counters, texts) >= 0) {
         for (uint32_t i = 0; i < count; i++) {
-            if (is_one_pass(source, family, &i, 1))
+            if (counters[i].scope == VK_PERFORMANCE_COUNTER_SCOPE_COMMAND_BUFFER_KHR)
+                catalog->has_buffer_scope = true;
+            else if (is_one_pass(source, family, &i, 1))
                 find_or_add(catalog, source->adapter.quirks, &counters[i], &texts[i])
                     ->index_on[family] = i;
         }
@@ -137,6 +139,38 @@ static bool add_family(performance_catalog *catalog, const gtally_source *source
     free(counters);
     free(texts);
     return allocated;
+}
+
+static bool is_floating(const performance_counter *counter)
+{
+    return counter->driver.storage == VK_PERFORMANCE_COUNTER_STORAGE_FLOAT32_KHR ||
+           counter->driver.storage == VK_PERFORMANCE_COUNTER_STORAGE_FLOAT64_KHR;
+}
+
+static bool is_named_an_average(const performance_counter *counter)
+{
+    static const char *const words[] = {"_avg_", "_average_", "_per_", "_ratio_"};
+    char name[sizeof counter->name + 2];
+    snprintf(name, sizeof name, "_%s_", counter->name + strlen(name_prefix));
+    bool found = false;
+    for (size_t i = 0; !found && i < GTALLY_COUNT_OF(words); i++)
+        found = strstr(name, words[i]);
+    return found;
+}
+
+/* Vulkan does not say how a counter's values combine. Turnip and ANV keep counts in integers and
+ * averages in floating point, but for a few that their names give away. RADV has no integers. */
+static void find_averages(performance_catalog *catalog)
+{
+    bool has_integers = false;
+    for (uint32_t i = 0; i < catalog->count; i++)
+        has_integers |= !is_floating(&catalog->counters[i]);
+    for (uint32_t i = 0; i < catalog->count; i++) {
+        performance_counter *counter = &catalog->counters[i];
+        counter->is_average = is_named_an_average(counter) ||
+                              (has_integers && is_floating(counter) &&
+                               counter->driver.unit == VK_PERFORMANCE_COUNTER_UNIT_GENERIC_KHR);
+    }
 }
 
 performance_catalog *performance_catalog_create(const gtally_source *source)
@@ -151,6 +185,7 @@ performance_catalog *performance_catalog_create(const gtally_source *source)
             return NULL;
         }
     }
+    find_averages(catalog);
     return catalog;
 }
 
@@ -163,16 +198,24 @@ void performance_catalog_destroy(performance_catalog *catalog)
     free(catalog);
 }
 
+bool performance_is_summed(const performance_counter *counter)
+{
+    return !counter->is_average && units[counter->driver.unit].combine == GTALLY_COMBINE_SUM;
+}
+
 counter_row performance_catalog_row(const performance_catalog *catalog, uint32_t id)
 {
     const performance_counter *counter = &catalog->counters[id];
+    const VkPerformanceCounterUnitKHR unit = counter->driver.unit;
     return (counter_row){
         .counter = counter->name,
         .event = counter->name + strlen(name_prefix),
         .id = id,
         .repeats = NEVER_REPEATS,
-        .unit = units[counter->driver.unit].unit,
+        .unit = counter->is_average && unit == VK_PERFORMANCE_COUNTER_UNIT_GENERIC_KHR
+                    ? "ratio"
+                    : units[unit].unit,
         .description = counter->description,
-        .combine = units[counter->driver.unit].combine,
+        .combine = performance_is_summed(counter) ? GTALLY_COMBINE_SUM : GTALLY_COMBINE_MEAN,
     };
 }

@@ -2,12 +2,14 @@
  * program's work is never submitted twice. A slot's results are the driver's, then a word that says
  * whether they were read. */
 #include "performance_catalog.h"
+#include "performance_drivers.h"
 #include "sampler.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { SHARED_POOL_QUERIES = 1 << 14 };
+/* A result may lag behind its command buffer. ANV's never comes if the hardware drops a report. */
+static const uint64_t patience_ns = 20 * GTALLY_NS_PER_MS;
 
 typedef struct performance_family {
     uint32_t counter_count;
@@ -113,16 +115,17 @@ static VkResult take_shared_part(gtally_pool *pool, performance_family *family,
                                  VkQueryPoolCreateInfo info)
 {
     const gtally_range_sampler *sampler = pool->sampler;
+    const uint32_t size = performance_driver_of(sampler->source->adapter.driver_id)->shared_queries;
     if (!family->shared) {
         info.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO;
-        info.queryCount = SHARED_POOL_QUERIES;
+        info.queryCount = size;
         VkQueryPool made;
         const VkResult result = sampler->CreateQueryPool(sampler->device, &info, NULL, &made);
         if (result != VK_SUCCESS)
             return result;
         family->shared = made;
     }
-    if (pool->slot_count > SHARED_POOL_QUERIES - family->shared_used)
+    if (pool->slot_count > size - family->shared_used)
         return VK_ERROR_OUT_OF_DEVICE_MEMORY;
     pool->sets[0] = (query_set){.queries = family->shared};
     pool->first_query = family->shared_used;
@@ -162,23 +165,44 @@ static void empty_pool(gtally_pool *pool)
     pool->sets[0].queries = VK_NULL_HANDLE;
 }
 
-/* These queries have no availability, and some drivers answer for one that never ran. */
-static VkResult read_written_slots(gtally_pool *pool, uint32_t slot_count, void *bytes)
+/* False if it is not ready. */
+static bool read_slot(const gtally_pool *pool, uint32_t slot, void *bytes, VkResult *failure)
 {
     const gtally_range_sampler *sampler = pool->sampler;
-    const uint32_t count = sampler->performance->families[pool->family].counter_count;
-    VkPerformanceCounterResultKHR *results = bytes;
-    for (uint32_t slot = 0; slot < slot_count; slot++, results += count + 1) {
+    VkPerformanceCounterResultKHR *results =
+        (void *)((char *)bytes + (size_t)slot * pool->slot_bytes);
+    const VkResult result = sampler->GetQueryPoolResults(
+        sampler->device, pool->sets[0].queries, pool->first_query + slot, 1, pool->slot_bytes,
+        results, pool->slot_bytes, 0);
+    results[sampler->performance->families[pool->family].counter_count].uint64 =
+        result == VK_SUCCESS;
+    if (result < 0)
+        *failure = result;
+    return result != VK_NOT_READY;
+}
+
+/* These queries have no availability, and some drivers answer for one that never ran. A sample's
+ * further views may hold a share of its result, but are not waited for. */
+static VkResult read_written_slots(gtally_pool *pool, uint32_t slot_count, void *bytes)
+{
+    VkResult failure = VK_SUCCESS;
+    bool is_ready = true;
+    for (uint32_t slot = 0; slot < slot_count && !failure; slot++) {
         if (!pool->written[slot])
             continue;
-        const VkResult result = sampler->GetQueryPoolResults(
-            sampler->device, pool->sets[0].queries, pool->first_query + slot, 1, pool->slot_bytes,
-            results, pool->slot_bytes, 0);
-        if (result != VK_SUCCESS)
-            return result;
-        results[count].uint64 = 1;
+        is_ready &= read_slot(pool, slot, bytes, &failure);
+        for (uint32_t view = 1; view < pool->view_counts[slot]; view++)
+            read_slot(pool, slot + view, bytes, &failure);
     }
-    return VK_SUCCESS;
+    if (!is_ready && !failure) {
+        const uint64_t now_ns = gtally_monotonic_ns();
+        if (!pool->unready_since_ns)
+            pool->unready_since_ns = now_ns;
+        if (now_ns - pool->unready_since_ns < patience_ns)
+            return VK_NOT_READY;
+    }
+    pool->unready_since_ns = 0;
+    return failure;
 }
 
 static double number_in(VkPerformanceCounterResultKHR result,
@@ -200,27 +224,39 @@ static double number_in(VkPerformanceCounterResultKHR result,
     }
 }
 
+/* In multiview a driver puts all in the first view's slot and 0 in the others, or shares it out. */
+static double join_views(const performance_counter *counter, const gtally_sample_bytes *sample,
+                         uint32_t column, uint32_t column_count)
+{
+    const VkPerformanceCounterResultKHR *slot = sample->slots;
+    if (!slot[column_count].uint64)
+        return gtally_raw_missing(GTALLY_MISSING_DRIVER);
+    double sum = 0;
+    uint32_t shares = 0;
+    for (uint32_t view = 0; view < sample->slot_count; view++, slot += column_count + 1) {
+        const double number =
+            slot[column_count].uint64 ? number_in(slot[column], counter->driver.storage) : 0;
+        sum += number;
+        shares += number != 0;
+    }
+    if (gtally_raw_reason(sum))
+        return gtally_raw_missing(GTALLY_MISSING_UNDEFINED);
+    return performance_is_summed(counter) || !shares ? sum : sum / shares;
+}
+
 static void decode(const gtally_range_sampler *sampler, const gtally_sample_bytes *sample,
                    double *values, gtally_span *span)
 {
     (void)span;
     const performance_catalog *catalog = sampler->source->performance;
-    const VkPerformanceCounterResultKHR *result = sample->slots;
-    const bool was_read =
-        result[sampler->performance->families[sample->queue_family].counter_count].uint64;
-    for (uint32_t i = 0; i < sampler->event_count; i++) {
+    const uint32_t column_count =
+        sampler->performance->families[sample->queue_family].counter_count;
+    for (uint32_t i = 0, column = 0; i < sampler->event_count; i++) {
         const uint32_t id = sampler->events[i];
-        if (id >= catalog->count ||
-            catalog->counters[id].index_on[sample->queue_family] == NOT_ON_FAMILY) {
-            values[i] = gtally_raw_missing(GTALLY_MISSING_UNSUPPORTED);
-            continue;
-        }
-        const double number = number_in(*result++, catalog->counters[id].driver.storage);
-        if (!was_read)
-            values[i] = gtally_raw_missing(GTALLY_MISSING_DRIVER);
-        else
-            values[i] =
-                gtally_raw_reason(number) ? gtally_raw_missing(GTALLY_MISSING_UNDEFINED) : number;
+        values[i] = id < catalog->count &&
+                            catalog->counters[id].index_on[sample->queue_family] != NOT_ON_FAMILY
+                        ? join_views(&catalog->counters[id], sample, column++, column_count)
+                        : gtally_raw_missing(GTALLY_MISSING_UNSUPPORTED);
     }
 }
 
@@ -238,8 +274,6 @@ typedef struct scope_sampler {
 static const scope_sampler scopes[] = {
     {VK_PERFORMANCE_COUNTER_SCOPE_COMMAND_KHR, GTALLY_SCOPE_EVENT, "performance"},
     {VK_PERFORMANCE_COUNTER_SCOPE_RENDER_PASS_KHR, GTALLY_SCOPE_RENDER_PASS, "performance_by_pass"},
-    {VK_PERFORMANCE_COUNTER_SCOPE_COMMAND_BUFFER_KHR, GTALLY_SCOPE_COMMAND_BUFFER,
-     "performance_by_buffer"},
 };
 
 static sampler_entry *add_sampler(gtally_source *source, const scope_sampler *scope)
@@ -254,8 +288,6 @@ static sampler_entry *add_sampler(gtally_source *source, const scope_sampler *sc
         .empty_pool = empty_pool,
     };
     static const char *const other_scopes[] = {"vulkan/performance*", NULL};
-    /* Its query must be the first and the last command in the buffer. */
-    static const char *const everything[] = {"*", NULL};
 
     sampler_entry *entry = source_add_sampler(source, &kind, scope->name, scope->name,
                                               VK_QUERY_TYPE_PERFORMANCE_QUERY_KHR);
@@ -263,7 +295,7 @@ static sampler_entry *add_sampler(gtally_source *source, const scope_sampler *sc
     entry->info->flags = GTALLY_SAMPLER_COSTLY;
     entry->info->delivery = GTALLY_DELIVERY_HOST_READ;
     entry->info->finest_scope = scope->scope;
-    entry->info->excludes = scope->scope == GTALLY_SCOPE_COMMAND_BUFFER ? everything : other_scopes;
+    entry->info->excludes = other_scopes;
     source_add_need(entry, (gtally_need){
                                .flags = GTALLY_NEED_UNSHARED,
                                .extension = VK_KHR_PERFORMANCE_QUERY_EXTENSION_NAME,
@@ -283,11 +315,18 @@ static sampler_entry *add_sampler(gtally_source *source, const scope_sampler *sc
 
 bool performance_add(gtally_source *source)
 {
+    const char *unlocking = performance_driver_of(source->adapter.driver_id)->unlocking;
+    source->info.advice = unlocking;
     if (!source->adapter.performance_queries)
         return true;
     const performance_catalog *catalog = source->performance = performance_catalog_create(source);
     counter_row *rows = catalog ? calloc(catalog->count + 1, sizeof *rows) : NULL;
     bool added = rows;
+    if (added && (catalog->count || !unlocking))
+        source->info.advice = catalog->has_buffer_scope
+                                  ? "perf.* leaves out the driver's counters that can only cover a "
+                                    "whole command buffer"
+                                  : NULL;
     for (size_t s = 0; added && s < GTALLY_COUNT_OF(scopes); s++) {
         size_t count = 0;
         for (uint32_t id = 0; id < catalog->count; id++) {

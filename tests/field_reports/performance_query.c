@@ -24,7 +24,6 @@ static void assert_counts(const json_t *row, double groups)
     ck_assert_double_eq(test_row_value(row, "perf.workgroups"), groups);
     ck_assert_double_eq(test_row_value(row, "perf.bytes_moved"), groups * 5e9);
     ck_assert_double_eq(test_row_value(row, "perf.half_workgroups"), groups / 2);
-    ck_assert_double_eq(test_row_value(row, "perf.quarter_workgroups"), groups / 4);
 }
 
 START_TEST(every_storage_type_is_exact_over_several_passes)
@@ -35,6 +34,8 @@ START_TEST(every_storage_type_is_exact_over_several_passes)
     const json_t *row;
     json_array_foreach (events_of(&run, "dispatch", 10), index, row) {
         assert_counts(row, index + 1.0);
+        ck_assert_double_eq(test_row_value(row, "perf.quarter_workgroups_dispatch"),
+                            (index + 1.0) / 4);
         ck_assert_double_eq(test_row_value(row, "perf.dispatch_credit"), -1);
         ck_assert(!has_quality(row, "perf.workgroups", "estimated"));
         ck_assert(!has_quality(row, "gpu.time", "inflated"));
@@ -44,12 +45,65 @@ END_TEST
 
 START_TEST(draws_are_counted_inside_a_render_pass)
 {
-    test_simulate(TWO_SLOTS);
-    const measurement run = measure("-c perf.vertex_credit", _i ? "suspend" : "multiview");
+    const bool suspends = _i == 2;
+    test_simulate(_i ? TWO_SLOTS " SPLIT_VIEWS=1" : TWO_SLOTS);
+    const measurement run = measure("-c perf.vertex_credit", suspends ? "suspend" : "multiview");
     size_t index;
     const json_t *row;
-    json_array_foreach (events_of(&run, "draw", _i ? 4 : 2), index, row)
+    json_array_foreach (events_of(&run, "draw", suspends ? 4 : 2), index, row)
         ck_assert_double_eq(test_row_value(row, "perf.vertex_credit"), -5e9 * 3 * (index + 1));
+}
+END_TEST
+
+/* Ten dispatches of 1 to 10 groups, which the clock takes equally long over. */
+START_TEST(an_average_is_not_summed)
+{
+    test_simulate(TWO_SLOTS " TICKS_PER_DISPATCH=1000");
+    const json_t *total =
+        json_array_get(test_stat_rows(NULL, "--by total -c 'perf.*' -- field-work dispatches"), 0);
+    ck_assert_double_eq_tol(test_row_value(total, "perf.quarter_workgroups_dispatch"), 5.5 / 4,
+                            1e-9);
+    assert_counts(total, 55);
+}
+END_TEST
+
+START_TEST(a_dropped_report_costs_only_its_own_sample)
+{
+    test_simulate(TWO_SLOTS " DROP_REPORT_OF_GROUPS=3");
+    const measurement run = measure("-c perf.workgroups", "dispatches");
+    size_t index;
+    const json_t *row;
+    json_array_foreach (events_of(&run, "dispatch", 10), index, row) {
+        if (index + 1 == 3)
+            ck_assert_str_eq(test_row_missing(row, "perf.workgroups"), "driver");
+        else
+            ck_assert_double_eq(test_row_value(row, "perf.workgroups"), index + 1.0);
+    }
+}
+END_TEST
+
+START_TEST(one_pool_serves_every_command_buffer)
+{
+    test_simulate(TWO_SLOTS " ONE_PERFORMANCE_POOL=1");
+    const measurement run = measure("-c perf.workgroups", "frames");
+    ck_assert_double_eq(test_rows_sum(events_of(&run, "dispatch", 24), "perf.workgroups"),
+                        12 * (1 + 2));
+}
+END_TEST
+
+/* ANV hides the extension from a user who may not read the counters. */
+START_TEST(intels_counters_are_unlocked_by_a_sysctl)
+{
+    const bool is_unlocked = _i;
+    test_simulate(is_unlocked ? "DRIVER_ID=6 " TWO_SLOTS : "DRIVER_ID=6");
+    const char *const texts[] = {test_run_ok("gputally adapters").out,
+                                 test_run("gputally stat -c 'perf.x*' -- true").err,
+                                 test_run("gputally plan -c perf.eu_active").err};
+    for (int i = 0; i < COUNT_OF(texts); i++) {
+        ck_assert_int_eq(!strstr(texts[i], "dev.i915.perf_stream_paranoid=0"), is_unlocked);
+        ck_assert_int_eq(!strstr(texts[i], "dev.xe.observation_paranoid=0"), is_unlocked);
+    }
+    ck_assert_ptr_null(strstr(test_run("gputally plan -c 'other.*'").err, "sysctl"));
 }
 END_TEST
 
@@ -124,7 +178,11 @@ void add_performance_query_tests(Suite *suite)
     TCase *tests = test_add_case(suite, "performance-query");
     tcase_add_test(tests, the_drivers_counters_are_listed_and_planned);
     tcase_add_test(tests, every_storage_type_is_exact_over_several_passes);
-    tcase_add_loop_test(tests, draws_are_counted_inside_a_render_pass, 0, 2);
+    tcase_add_loop_test(tests, draws_are_counted_inside_a_render_pass, 0, 3);
+    tcase_add_test(tests, an_average_is_not_summed);
+    tcase_add_test(tests, a_dropped_report_costs_only_its_own_sample);
+    tcase_add_test(tests, one_pool_serves_every_command_buffer);
+    tcase_add_loop_test(tests, intels_counters_are_unlocked_by_a_sysctl, 0, 2);
     tcase_add_test(tests, a_resubmitted_buffer_is_read_each_time_or_marked);
     tcase_add_test(tests, each_family_has_its_own_pools);
     tcase_add_test(tests, rotating_estimates_the_total_from_one_run);

@@ -60,8 +60,10 @@ typedef struct gtally_source gtally_source;
 
 typedef struct gtally_source_info {
     uint32_t struct_size;
-    const char *route;  /* how this plugin reads the adapter, in a few words */
-    const char *advice; /* what another driver or setting would add, or NULL */
+    const char *route; /* how this plugin reads the adapter, in a few words */
+    /* What another driver or setting would add, or NULL. If it speaks of "PREFIX.*", it also
+     * answers a user who asks for an unknown counter with that prefix. */
+    const char *advice;
 } gtally_source_info;
 
 typedef struct gtally_ext_adapters {

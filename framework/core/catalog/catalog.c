@@ -42,6 +42,13 @@ static bool add_files(gtally_catalog *catalog, gtally_provider_kind kind)
     return true;
 }
 
+static const char *advice_of(const gtally_binding *binding)
+{
+    const gtally_ext_adapters *adapters = binding->plugin->extension(GTALLY_EXT_ADAPTERS);
+    const gtally_source_info *info = adapters->describe(binding->source);
+    return info && info->struct_size >= sizeof *info ? info->advice : NULL;
+}
+
 static bool add_plugins(gtally_catalog *catalog, gtally_adapter *adapter)
 {
     const gtally_binding *binding = NULL;
@@ -53,6 +60,7 @@ static bool add_plugins(gtally_catalog *catalog, gtally_adapter *adapter)
                                     .source = binding->source};
         gtally_error problem;
         const gtally_status status = gtally_binding_table(binding, &provider.table, &problem);
+        provider.advice = status == GTALLY_OK ? advice_of(binding) : NULL;
         if (status == GTALLY_ERROR_MEMORY ||
             (status == GTALLY_OK && !add_provider(catalog, provider)))
             return false;

@@ -26,6 +26,7 @@ typedef struct gtally_provider {
     const uint32_t *formula_lines;        /* for a file that is at hand; otherwise NULL */
     const gtally_ext_counters *extension; /* for a plugin that is at hand; otherwise NULL */
     gtally_source *source;
+    const char *advice; /* of that source, or NULL */
 } gtally_provider;
 
 extern const gtally_counter_table gtally_portable_names;

@@ -1,4 +1,5 @@
 /* What a name means, and what to say when it means nothing. */
+#include "core/catalog/advice.h"
 #include "core/catalog/catalog_state.h"
 #include "core/context/checks.h"
 #include "util/error.h"
@@ -267,6 +268,10 @@ static void offer_names(gtally_catalog *catalog, gtally_suggestion *suggestion)
 gtally_status gtally_catalog_refuse_name(gtally_catalog *catalog, const char *name,
                                          gtally_error *error)
 {
+    const char *advice = gtally_catalog_advice_on(catalog, name);
+    if (advice)
+        return GTALLY_FAIL(error, GTALLY_ERROR_NOT_FOUND, "unknown counter '%.300s': %s", name,
+                           advice);
     gtally_suggestion suggestion = {.wanted = name};
     offer_names(catalog, &suggestion);
     if (catalog->is_stored)

@@ -1,5 +1,6 @@
 #include "core/catalog/selection.h"
 
+#include "core/catalog/advice.h"
 #include "core/definitions/definitions_state.h"
 
 #include <stdio.h>
@@ -121,6 +122,10 @@ static gtally_status choose_item(gtally_catalog *catalog, const char *item, gtal
         sweep_catalog(&sweep);
     if (sweep.status != GTALLY_OK || sweep.taken || is_optional)
         return sweep.status;
+    const char *advice = sweep.matched ? NULL : gtally_catalog_advice_on(catalog, item);
+    if (advice)
+        return GTALLY_FAIL(error, GTALLY_ERROR_NOT_FOUND, "no counter matches '%.300s': %s", item,
+                           advice);
     if (sweep.matched == 0)
         return GTALLY_FAIL(error, GTALLY_ERROR_NOT_FOUND,
                            catalog->is_stored

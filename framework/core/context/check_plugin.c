@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <gputally/abi/experiments.h>
 #include <gputally/abi/power.h>
+#include <gputally/abi/processes.h>
 #include <gputally/abi/range.h>
 #include <gputally/abi/shader.h>
 #include <gputally/abi/stream.h>
@@ -109,6 +110,9 @@ static const required_callback required_callbacks[] = {
     REQUIRED(GTALLY_EXT_RANGE, gtally_ext_range, read),
     REQUIRED(GTALLY_EXT_RANGE, gtally_ext_range, decode),
     REQUIRED(GTALLY_EXT_RANGE_BEGIN, gtally_ext_range_begin, cmd_begin),
+    REQUIRED(GTALLY_EXT_PROCESSES, gtally_ext_processes, open),
+    REQUIRED(GTALLY_EXT_PROCESSES, gtally_ext_processes, close),
+    REQUIRED(GTALLY_EXT_PROCESSES, gtally_ext_processes, read),
     REQUIRED(GTALLY_EXT_STREAM_FRAME, gtally_ext_stream_frame, open),
     REQUIRED(GTALLY_EXT_STREAM, gtally_ext_stream, open),
     REQUIRED(GTALLY_EXT_STREAM, gtally_ext_stream, close),

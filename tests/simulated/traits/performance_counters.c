@@ -12,6 +12,7 @@ typedef struct counter_definition {
     double per_dispatch;
     double per_workgroup;
     double per_vertex;
+    bool is_per_dispatch; /* the total is divided by their number */
 } counter_definition;
 
 #define KIND(storage, unit) \
@@ -21,8 +22,9 @@ typedef struct counter_definition {
 static const counter_definition definitions[SIM_COUNTER_COUNT] = {
     {"Workgroups", KIND(UINT32, GENERIC), .per_workgroup = 1},
     {"Bytes Moved", KIND(UINT64, BYTES), .per_workgroup = 5e9},
-    {"Half Workgroups", KIND(FLOAT32, GENERIC), .per_workgroup = 0.5},
-    {"Quarter Workgroups", KIND(FLOAT64, GENERIC), .per_workgroup = 0.25},
+    {"Half Workgroups", KIND(FLOAT32, CYCLES), .per_workgroup = 0.5},
+    {"Quarter Workgroups / Dispatch", KIND(FLOAT64, GENERIC), .per_workgroup = 0.25,
+     .is_per_dispatch = true},
     {"Dispatch Credit", KIND(INT32, GENERIC), .per_dispatch = -1},
     {"Vertex Credit", KIND(INT64, GENERIC), .per_vertex = -5e9},
 };
@@ -47,10 +49,13 @@ VkPerformanceCounterResultKHR sim_count(uint32_t counter, const sim_work *before
                                         const sim_work *after)
 {
     const counter_definition *definition = &definitions[counter];
-    const double value =
-        definition->per_dispatch * (double)(after->dispatches - before->dispatches) +
+    const uint64_t dispatches = after->dispatches - before->dispatches;
+    const double total =
+        definition->per_dispatch * (double)dispatches +
         definition->per_workgroup * (double)(after->workgroups - before->workgroups) +
         definition->per_vertex * (double)(after->vertices - before->vertices);
+    const double value =
+        definition->is_per_dispatch && dispatches ? total / (double)dispatches : total;
     VkPerformanceCounterResultKHR result;
     memset(&result, 0x5a, sizeof result);
     switch (definition->storage) {

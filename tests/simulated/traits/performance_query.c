@@ -4,6 +4,7 @@
 #include "simulated/traits/performance_counters.h"
 
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct profiler {
@@ -36,6 +37,7 @@ typedef struct query_use {
     uint32_t first;
     uint32_t count;
     uint32_t lock_period;
+    uint32_t views; /* among which its result is shared out, if more than 1 */
 } query_use;
 
 static struct {
@@ -213,17 +215,33 @@ static void begin_counting(const sim_execution *execution, const void *data)
     slot->before = execution->device->work;
 }
 
+static void finish_view(const sim_execution *execution, counter_pool *pool, query *slot,
+                        const sim_work *before, const sim_work *after)
+{
+    for (uint32_t i = 0; i < pool->counter_count; i++) {
+        if (i / sim_counter_slots() != execution->counter_pass)
+            continue;
+        slot->results[i] = sim_count(pool->counters[i], before, after);
+        slot->passes_done |= 1U << execution->counter_pass;
+    }
+}
+
 static void end_counting(const sim_execution *execution, const void *data)
 {
     const query_use *use = data;
     counter_pool *pool = pool_of(use);
-    for (uint32_t i = 0; pool && i < pool->counter_count; i++) {
-        query *slot = &pool->queries[use->first];
-        if (i / sim_counter_slots() != execution->counter_pass)
-            continue;
-        slot->results[i] = sim_count(pool->counters[i], &slot->before, &execution->device->work);
-        slot->passes_done |= 1U << execution->counter_pass;
+    if (!pool)
+        return;
+    query *first = &pool->queries[use->first];
+    sim_work after = execution->device->work;
+    const int64_t dropped = sim_setting("GTALLY_SIM_DROP_REPORT_OF_GROUPS", -1);
+    if ((int64_t)(after.workgroups - first->before.workgroups) == dropped)
+        return;
+    for (uint32_t view = 1; view < use->views && after.vertices > first->before.vertices; view++) {
+        finish_view(execution, pool, first + view, &(sim_work){0}, &(sim_work){.vertices = 1});
+        after.vertices--;
     }
+    finish_view(execution, pool, first, &first->before, &after);
 }
 
 static VkResult begin_buffer(VkCommandBuffer commands, const VkCommandBufferBeginInfo *info)
@@ -239,7 +257,10 @@ static bool record(VkCommandBuffer commands, sim_action *action, VkQueryPool poo
     if (!sim_table_find(&pools, pool))
         return false;
     const uint32_t period = sim_commands_of(commands)->lock_period;
-    sim_record(commands, action, &(query_use){pool, first, count, period}, sizeof(query_use));
+    const uint32_t views =
+        getenv("GTALLY_SIM_SPLIT_VIEWS") ? sim_commands_of(commands)->view_count : 1;
+    sim_record(commands, action, &(query_use){pool, first, count, period, views},
+               sizeof(query_use));
     return true;
 }
 
@@ -275,7 +296,7 @@ static void copy_results(VkCommandBuffer commands, VkQueryPool pool, uint32_t fi
 static void reset_on_host(VkDevice device, VkQueryPool pool, uint32_t first, uint32_t count)
 {
     if (sim_table_find(&pools, pool))
-        reset_queries(NULL, &(query_use){pool, first, count, 0});
+        reset_queries(NULL, &(query_use){pool, first, count, 0, 1});
     else
         next.ResetQueryPool(device, pool, first, count);
 }
@@ -314,7 +335,8 @@ static VkResult get_results(VkDevice handle, VkQueryPool pool, uint32_t first, u
     if (flags & VK_QUERY_RESULT_WAIT_BIT)
         sim_finish(device);
     sim_pause(device);
-    const VkResult result = read_queries(&(query_use){pool, first, count, 0}, bytes, data, stride);
+    const VkResult result =
+        read_queries(&(query_use){pool, first, count, 0, 1}, bytes, data, stride);
     sim_resume(device);
     if (result == VK_NOT_READY && flags & VK_QUERY_RESULT_WAIT_BIT)
         sim_violation("waiting for a performance query that has not run would never end");
