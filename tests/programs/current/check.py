@@ -135,12 +135,10 @@ class Runner:
 
     def run(self, workload: Workload, *measuring: str | Path) -> Outcome:
         display = ["xvfb-run", "--auto-servernum", "--server-args=-noreset"]
-        command: list[str | Path] = [
-            *("unshare", "--map-root-user", "--net"),
-            *(display if workload.needs_display else []),
-            *([self.gputally, *measuring, "--"] if measuring else []),
-            *(START, self.folder, *workload.arguments),
-        ]
+        command: list[str | Path] = ["unshare", "--map-root-user", "--net"]
+        command += display if workload.needs_display else []
+        command += [self.gputally, *measuring, "--"] if measuring else []
+        command += [START, self.folder, *workload.arguments]
         # The programs keep their settings and caches out of the user's home.
         homes = ("HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR")
         with subprocess.Popen(
@@ -150,7 +148,7 @@ class Runner:
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             errors="replace",
-            start_new_session=True,
+            process_group=0,
         ) as process:
             try:
                 out, err = process.communicate(timeout=self.timeout_s)
