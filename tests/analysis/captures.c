@@ -109,6 +109,7 @@ Suite *test_suite(void)
     tcase_add_test(own, passes_are_replays);
     tcase_add_test(own, both_ends_of_the_pipe_are_timed);
     add_bad_captures(suite);
+    add_newer_captures(suite);
 
     if (test_has_program("vkcube") && test_has_program("Xvfb")) {
         TCase *cube = test_add_case(suite, "vkcube");

@@ -32,6 +32,7 @@ void wait_until(const char *condition);
 void use_pretend_plugin(void);
 
 void add_bad_captures(Suite *suite);
+void add_newer_captures(Suite *suite);
 void add_remote_commands(Suite *suite);
 
 #endif
