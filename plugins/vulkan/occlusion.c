@@ -22,7 +22,8 @@ static void queue_support(const gtally_range_sampler *sampler, uint32_t family,
 static VkResult fill_pool(gtally_pool *pool)
 {
     gtally_range_sampler *sampler = pool->sampler;
-    if ((sampler->slots_held += pool->slot_count) > MOST_SCARCE_SLOTS &&
+    if (atomic_fetch_add(&sampler->slots_held, pool->slot_count) + pool->slot_count >
+            MOST_SCARCE_SLOTS &&
         (sampler->source->adapter.quirks & QUIRK_FEW_OCCLUSION_QUERIES))
         return VK_ERROR_OUT_OF_DEVICE_MEMORY;
     pool->control = VK_QUERY_CONTROL_PRECISE_BIT;

@@ -1,5 +1,6 @@
 #include "vulkan/layer_common/sizes.h"
 
+#include "util/array.h"
 #include "vulkan/layer_common/hook.h"
 
 #include <stdlib.h>
@@ -7,19 +8,21 @@
 #include <sys/param.h>
 
 typedef struct texel_block {
+    uint32_t format;
     uint8_t bytes, width, height;
 } texel_block;
 
 static texel_block block_of(VkFormat format)
 {
-    switch ((uint32_t)format) {
-#define FORMAT(name, number, bytes, width, height) \
-    case number: \
-        return (texel_block){bytes, width, height};
+    static const texel_block blocks[] = {
+#define FORMAT(name, number, bytes, width, height) {number, bytes, width, height},
 #include "vulkan/registry/generated/formats.def"
-    default:
-        return (texel_block){0, 1, 1};
+    };
+    for (size_t i = 0; i < GTALLY_COUNT_OF(blocks); i++) {
+        if (blocks[i].format == (uint32_t)format)
+            return blocks[i];
     }
+    return (texel_block){.width = 1, .height = 1};
 }
 
 static VkFormat format_of_plane(VkFormat format, VkImageAspectFlags aspect)

@@ -77,8 +77,9 @@ typedef struct gtally_recorder {
     uint32_t use;
     uint32_t next_slot;
     uint32_t slots_taken;
-    uint32_t slots_expected; /* as many as the buffer took last time */
-    bool has_chain;          /* the latest reading can start the next sample */
+    uint32_t slots_expected;     /* as many as the buffer took last time */
+    gtally_missing slot_refusal; /* why it got no more, or 0 */
+    bool has_chain;              /* the latest reading can start the next sample */
     bool has_open_sample;
     gtally_sampler_mask open_samplers; /* those that the open sample asked for */
     size_t open_entry;

@@ -16,6 +16,9 @@ static gtally_missing open_slots(gtally_recorder *recorder, uint32_t least)
 {
     gtally_recording *recording = recorder->recording;
     gtally_recorder_close_slots(recorder);
+    /* Asking again for each event would make and destroy the other samplers' pools each time. */
+    if (recorder->slot_refusal)
+        return recorder->slot_refusal;
     if (!gtally_recording_reserve(recording, 0, 1, 0))
         return GTALLY_MISSING_OVERFLOW;
     const uint32_t taken = recorder->slots_taken;
@@ -25,10 +28,10 @@ static gtally_missing open_slots(gtally_recorder *recorder, uint32_t least)
         .least = least,
         .wanted = taken < recorder->slots_expected ? recorder->slots_expected - taken : taken + 1,
     };
-    gtally_missing reason = GTALLY_PRESENT;
-    recorder->slots = gtally_slots_take(&recorder->device->slots, &request, &reason);
+    recorder->slots =
+        gtally_slots_take(&recorder->device->slots, &request, &recorder->slot_refusal);
     if (!recorder->slots)
-        return reason;
+        return recorder->slot_refusal;
     recorder->use = (uint32_t)recording->uses.count++;
     recorder->next_slot = 0;
     recording->uses.items[recorder->use] =
