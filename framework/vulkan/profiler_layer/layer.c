@@ -18,7 +18,7 @@ static PFN_vkVoidFunction find_hook(const char *name)
         gtally_push_constant_hooks,
         gtally_scope_hooks,
         gtally_secondary_hooks,
-        gtally_generated_hooks,
+        gtally_measured_generated_hooks,
         gtally_deferred_hooks,
         gtally_size_hooks,
         gtally_cached_hooks,

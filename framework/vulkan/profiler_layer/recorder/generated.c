@@ -56,5 +56,5 @@ GTALLY_COMMAND_HOOK(CmdExecuteGeneratedCommandsNV)
     PASS_TO_BASE(CmdExecuteGeneratedCommandsNV);
 }
 
-const gtally_hook gtally_generated_hooks[] = {
+const gtally_hook gtally_measured_generated_hooks[] = {
     GTALLY_HOOK(CmdExecuteGeneratedCommandsEXT), GTALLY_HOOK(CmdExecuteGeneratedCommandsNV), {0}};
