@@ -57,6 +57,22 @@ START_TEST(the_replayers_own_work_is_left_out)
     ck_assert_int_eq(strstr(printed.err, "from SDK 1.4.357") != NULL, _i);
 }
 
+START_TEST(the_inspector_leaves_it_out_too)
+{
+    make_capture();
+    const json_t *shaders = test_parse_rows(
+        test_run_ok("gputally blocks --by shader --format json" NEWER "plain.gfxr").out);
+    ck_assert_uint_eq(json_array_size(shaders), 1);
+    ck_assert_int_eq(integer(shaders, 0, "executions"), (json_int_t)(1 + 2 + 3) * GROUP_SIZE);
+    shaders = test_parse_rows(
+        test_run_ok("gputally blocks --event 1 --by shader --format json" NEWER "plain.gfxr").out);
+    ck_assert_int_eq(integer(shaders, 0, "executions"), (json_int_t)2 * GROUP_SIZE);
+
+    /* Both layers are loaded for these counters. */
+    assert_same_events(test_stat_rows(NULL, "--by event -c spirv.blocks -- newer-replayer"),
+                       test_stat_rows(NULL, "--by event -c spirv.blocks" NEWER "plain.gfxr"));
+}
+
 START_TEST(a_poll_waits_for_what_the_program_saw)
 {
     static const char *const compressions[] = {"LZ4", "ZLIB", "NONE"};
@@ -104,6 +120,7 @@ void add_newer_captures(Suite *suite)
 {
     TCase *newer = test_add_case(suite, "newer releases");
     tcase_add_loop_test(newer, the_replayers_own_work_is_left_out, 0, 2);
+    tcase_add_test(newer, the_inspector_leaves_it_out_too);
     tcase_add_loop_test(newer, a_poll_waits_for_what_the_program_saw, 0, 3);
     tcase_add_test(newer, polls_that_cannot_be_read_are_named);
     tcase_add_loop_test(newer, frame_markers_end_frames, 0, 3);

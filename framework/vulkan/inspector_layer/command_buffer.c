@@ -49,6 +49,10 @@ bool gtally_inspect_work(gtally_command_buffer *base, gtally_command command, ui
 {
     gtally_inspected_commands *buffer = (gtally_inspected_commands *)base;
     const gtally_tool *tool = buffer->device->tool;
+    if (gtally_replay_guide_is_own_command(base->device->replay)) {
+        buffer->event = (gtally_command_entry){0};
+        return true;
+    }
     const gtally_bind_point point = command ? gtally_commands[command].point : GTALLY_BIND_NONE;
     const gtally_generation *generation = &buffer->generation;
     /* The profiler layer adds such copies of its own, as many as its counters need. */

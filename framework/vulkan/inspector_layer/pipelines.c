@@ -84,7 +84,7 @@ static gtally_stage show(creation *call, gtally_passing_shader *shader, const vo
     const char *entry_point = shader->entry_point ? shader->entry_point : "";
     shader->key =
         XXH3_64bits_withSeed(entry_point, strlen(entry_point), shader->hash + shader->stage);
-    if (device->tool->take_shader)
+    if (device->tool->take_shader && !gtally_replay_guide_is_own_command(device->base.replay))
         device->tool->take_shader(device, shader);
     return (gtally_stage){shader->stage, shader->facts, shader->key, shader->uses_heaps};
 }
