@@ -170,7 +170,9 @@ START_TEST(bad_input)
         test_assert_contains(output.err, refusals[i][1]);
     }
     assert_refused(EXPERIMENT "-- sh -c 'exit 3'", 3, "exited with status 3");
-    assert_refused(EXPERIMENT "-- env -u VK_INSTANCE_LAYERS scenes stray", 125, "inspector layer");
+    assert_refused(EXPERIMENT
+                   "-- env -u VK_INSTANCE_LAYERS -u VK_LOADER_LAYERS_ENABLE scenes stray",
+                   125, "inspector layer");
 }
 
 Suite *test_suite(void)

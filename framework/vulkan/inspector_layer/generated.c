@@ -143,7 +143,7 @@ GTALLY_COMMAND_HOOK(CmdExecuteGeneratedCommandsNV)
         GTALLY_ARGUMENTS_CmdExecuteGeneratedCommandsNV);
 }
 
-const gtally_hook gtally_generated_hooks[] = {
+const gtally_hook gtally_generation_hooks[] = {
     GTALLY_HOOK(CreateIndirectExecutionSetEXT),
     GTALLY_HOOK(UpdateIndirectExecutionSetPipelineEXT),
     GTALLY_HOOK(UpdateIndirectExecutionSetShaderEXT),

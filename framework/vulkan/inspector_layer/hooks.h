@@ -21,7 +21,7 @@ void gtally_inspect_event_end(gtally_command_buffer *base);
 VkResult gtally_inspect_submit(gtally_queue *base, const gtally_batches *batches, VkFence fence);
 
 extern const gtally_hook gtally_inspected_commands_hooks[], gtally_inspected_pipeline_hooks[],
-    gtally_generated_hooks[];
+    gtally_generation_hooks[];
 
 /* Where a tool's hook passes a call on to: the layer's hook, the base's, or the layer beneath. */
 PFN_vkVoidFunction gtally_after_tool(const gtally_device *device, const char *name);

@@ -39,7 +39,7 @@ const gtally_tool *gtally_active_tool(void)
 }
 
 static const gtally_hook *const own_hooks[] = {
-    gtally_inspected_commands_hooks, gtally_inspected_pipeline_hooks, gtally_generated_hooks,
+    gtally_inspected_commands_hooks, gtally_inspected_pipeline_hooks, gtally_generation_hooks,
     gtally_precompiled_hooks, NULL};
 
 static PFN_vkVoidFunction find_hook(const char *name)

@@ -3,6 +3,7 @@
 #include "vulkan/inspector_layer/log.h"
 #include "vulkan/layer_common/cached.h"
 #include "vulkan/layer_common/chains.h"
+#include "vulkan/layer_common/identity.h"
 #include "vulkan/queries/chain.h"
 
 #include <stdlib.h>
@@ -89,11 +90,13 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreatePipelineBinariesKHR(
 {
     gtally_inspected_device *device = gtally_inspected_device_of(handle);
     const VkResult result = device->common.CreatePipelineBinariesKHR(handle, info, allocator, made);
-    if (result == VK_SUCCESS && info->pipeline && made->pPipelineBinaries)
-        keep_stages(device,
-                    gtally_binaries_hash_of(&device->base, made->pPipelineBinaries,
-                                            made->pipelineBinaryCount),
-                    GTALLY_KEY(info->pipeline));
+    if (result != VK_SUCCESS || !info->pipeline || !made->pPipelineBinaries)
+        return result;
+    gtally_follow_binaries(&device->base, info->pipeline, made);
+    keep_stages(
+        device,
+        gtally_binaries_hash_of(&device->base, made->pPipelineBinaries, made->pipelineBinaryCount),
+        GTALLY_KEY(info->pipeline));
     return result;
 }
 
@@ -133,6 +136,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_GetShaderBinaryDataEXT(VkDevice handl
     const VkResult result = device->common.GetShaderBinaryDataEXT(handle, shader, bytes, data);
     if (result != VK_SUCCESS || !data)
         return result;
+    gtally_follow_shader_binary(&device->base, shader, data, *bytes);
     if (device->tool->changes_shaders)
         invert(data, *bytes);
     keep_stages(device, key_of(data, *bytes), GTALLY_KEY(shader));

@@ -228,7 +228,7 @@ const char *gtally_counting_point(gtally_inspected_commands *buffer, const gtall
     const char *problem = NULL;
     bool has_source[GTALLY_COUNT_OF(counts)] = {0};
     for (uint32_t i = 0; stages && i < stages->count; i++) {
-        const verdict *stage = stages->items[i].facts;
+        const verdict *stage = stages->items[i].facts ? stages->items[i].facts : &has_no_spirv;
         has_source[stage->source] = true;
         problem = stage->problem ? stage->problem : problem;
     }

@@ -175,8 +175,8 @@ typedef struct descriptor_array {
     const gtally_shader_use *mapped;
 } descriptor_array;
 
-static gtally_finding find_element(const gtally_bindings *state, const descriptor_array *array,
-                                   uint32_t element, gtally_subresource *part)
+static gtally_lookup find_element(const gtally_bindings *state, const descriptor_array *array,
+                                  uint32_t element, gtally_subresource *part)
 {
     const gtally_note *note = array->note;
     const gtally_set_binding *binding = array->binding;
@@ -198,11 +198,11 @@ static bool add_element(gtally_bindings *state, const descriptor_array *array,
                         gtally_recorded_use use)
 {
     gtally_subresource part;
-    const gtally_finding finding = find_element(state, array, use.index, &part);
-    if (finding == GTALLY_NOT_FOUND && (use.access || use.evidence == GTALLY_FROM_BINDING))
+    const gtally_lookup lookup = find_element(state, array, use.index, &part);
+    if (lookup == GTALLY_NOT_FOUND && (use.access || use.evidence == GTALLY_FROM_BINDING))
         state->unlisted |= GTALLY_UNLISTED_DESCRIPTORS;
     if (!part.resource)
-        return finding != GTALLY_PAST_THE_END;
+        return lookup != GTALLY_PAST_THE_END;
     use.role = descriptor_types[part.type].role;
     if (use.evidence == GTALLY_FROM_BINDING)
         use.access = GTALLY_READS | (descriptor_types[part.type].is_writable ? GTALLY_WRITES : 0);

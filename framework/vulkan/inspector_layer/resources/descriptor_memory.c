@@ -28,9 +28,9 @@ static void remember(const gtally_inspected_device *device, bool is_for_heap, Vk
 }
 
 /* Zeros are taken for a place that was never written, or a null descriptor. */
-static gtally_finding recognize(const gtally_inspected_device *device, bool is_for_heap,
-                                VkDescriptorType type, VkDeviceAddress address,
-                                gtally_subresource *part)
+static gtally_lookup recognize(const gtally_inspected_device *device, bool is_for_heap,
+                               VkDescriptorType type, VkDeviceAddress address,
+                               gtally_subresource *part)
 {
     static const uint8_t zeros[MOST_DESCRIPTOR_BYTES];
     uint8_t data[MOST_DESCRIPTOR_BYTES];
@@ -50,9 +50,9 @@ static bool is_followed(VkDescriptorType type)
     return type != VK_DESCRIPTOR_TYPE_SAMPLER && (uint32_t)type < GTALLY_DESCRIPTOR_TYPES;
 }
 
-gtally_finding gtally_find_in_buffer(const gtally_inspected_device *device, VkDeviceAddress set,
-                                     const gtally_set_binding *binding, uint32_t element,
-                                     gtally_subresource *part)
+gtally_lookup gtally_find_in_buffer(const gtally_inspected_device *device, VkDeviceAddress set,
+                                    const gtally_set_binding *binding, uint32_t element,
+                                    gtally_subresource *part)
 {
     const size_t *sizes = gtally_tracking_of(device)->descriptor_bytes[false];
     const VkDeviceAddress first = set + binding->offset;
@@ -79,9 +79,9 @@ static uint64_t pushed(const gtally_heap_state *heap, uint32_t offset, size_t by
     return value;
 }
 
-static gtally_finding find_buffer(const gtally_inspected_device *device,
-                                  const gtally_shader_use *use, VkDeviceAddress address,
-                                  gtally_subresource *part)
+static gtally_lookup find_buffer(const gtally_inspected_device *device,
+                                 const gtally_shader_use *use, VkDeviceAddress address,
+                                 gtally_subresource *part)
 {
     *part = gtally_addressed_part(device, address, VK_WHOLE_SIZE);
     part->type = use->type;
@@ -137,9 +137,9 @@ static bool offset_in_heap(const gtally_inspected_device *device, const gtally_h
     }
 }
 
-gtally_finding gtally_find_in_heap(const gtally_inspected_device *device,
-                                   const gtally_heap_state *heap, const gtally_shader_use *use,
-                                   uint32_t element, gtally_subresource *part)
+gtally_lookup gtally_find_in_heap(const gtally_inspected_device *device,
+                                  const gtally_heap_state *heap, const gtally_shader_use *use,
+                                  uint32_t element, gtally_subresource *part)
 {
     *part = (gtally_subresource){0};
     if (!use->mapping)

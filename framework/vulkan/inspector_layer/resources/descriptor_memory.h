@@ -15,20 +15,20 @@ typedef struct gtally_heap_state {
     uint8_t pushed[GTALLY_MAX_PUSH_BYTES];
 } gtally_heap_state;
 
-typedef enum gtally_finding {
+typedef enum gtally_lookup {
     GTALLY_FOUND, /* which may be no resource */
     GTALLY_NOT_FOUND,
     GTALLY_PAST_THE_END
-} gtally_finding;
+} gtally_lookup;
 
 /* One element of a binding, in a set that starts at an address in a descriptor buffer. */
-gtally_finding gtally_find_in_buffer(const gtally_inspected_device *device, VkDeviceAddress set,
-                                     const gtally_set_binding *binding, uint32_t element,
-                                     gtally_subresource *part);
+gtally_lookup gtally_find_in_buffer(const gtally_inspected_device *device, VkDeviceAddress set,
+                                    const gtally_set_binding *binding, uint32_t element,
+                                    gtally_subresource *part);
 
 /* One element of what a shader uses, by its mapping. */
-gtally_finding gtally_find_in_heap(const gtally_inspected_device *device,
-                                   const gtally_heap_state *heap, const gtally_shader_use *use,
-                                   uint32_t element, gtally_subresource *part);
+gtally_lookup gtally_find_in_heap(const gtally_inspected_device *device,
+                                  const gtally_heap_state *heap, const gtally_shader_use *use,
+                                  uint32_t element, gtally_subresource *part);
 
 #endif
