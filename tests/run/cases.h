@@ -9,6 +9,7 @@
 #include "util/array.h"
 
 void run_add_files(Suite *suite);
+void run_add_checksum(Suite *suite);
 void run_add_records(Suite *suite);
 void run_add_joining(Suite *suite);
 void run_add_merging(Suite *suite);

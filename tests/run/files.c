@@ -68,9 +68,11 @@ static gtally_status ignore_row(void *user_data, const gtally_row *row, gtally_e
     return GTALLY_OK;
 }
 
+/* An edited run has no checksum to stop the damage from reaching the reader. */
 START_TEST(random_damage_gives_rows_or_an_error_that_names_the_file)
 {
     make_run();
+    test_run_ok(EDIT("VACUUM"));
     struct stat file;
     ck_assert_int_eq(stat("run.gtally", &file), 0);
     char *bytes = test_read_file("run.gtally");
