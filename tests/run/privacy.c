@@ -22,6 +22,7 @@ static const char *const commands[][2] = {
     {"'/home/Ann Lee/My Game' level", "My Game" DIGEST},
     {"'/opt/chrome --type=gpu --key=a/b'", "chrome" DIGEST},
     {"'Z:\\home\\ann\\game.exe'", "game.exe" DIGEST},
+    {"(TOKEN=a game --fast)", "game" DIGEST},
     {"TOKEN=a KEY='b c' PIN=$(cat d e) /home/Ann\\ Lee/game", "game" DIGEST},
 };
 

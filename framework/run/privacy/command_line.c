@@ -55,7 +55,7 @@ static bool is_assignment(const char *word)
 
 char *gtally_program_name(const char *line)
 {
-    for (line = skip_blanks(line); is_assignment(line);)
+    for (line += strspn(line, " \t\n({"); is_assignment(line);)
         line = skip_blanks(line + read_word(line, NULL));
     char *word = malloc(strlen(line) + 1);
     if (!word)
