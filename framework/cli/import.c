@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/common/arguments.h"
+#include "cli/common/files.h"
 #include "cli/common/saving.h"
 
 typedef struct import_options {
@@ -50,5 +51,6 @@ int gtally_command_import(int argc, char **argv)
 {
     import_options options = {0};
     gtally_parse_arguments(&parser, argc, argv, &options);
-    return gtally_write_run(options.path, import, &options);
+    const int exit_status = gtally_check_distinct(options.path, options.folder);
+    return exit_status ? exit_status : gtally_write_run(options.path, import, &options);
 }

@@ -113,6 +113,7 @@ static const char *const refused[][2] = {
     {"gputally report a -o /dev/stdin <b", "cannot write /dev/stdin: Bad file descriptor"},
     {"gputally check a b --junit x --markdown ./x", "named for two outputs"},
     {"mkdir in; echo >in/1.records; gputally report in -o in/1.records", "would overwrite"},
+    {"mkdir in; echo >in/1.records; gputally import in -o in/1.records", "would overwrite"},
 };
 
 START_TEST(a_bad_destination_is_refused)

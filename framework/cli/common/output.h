@@ -15,8 +15,7 @@ typedef struct gtally_output {
     const char *format; /* one of them; the first unless --format was given */
     const char *path;   /* NULL: stdout */
     FILE *file;         /* between open and close */
-    bool whole_or_nothing;
-    bool is_live; /* for rows that are read as they come: they go straight to `path` */
+    bool is_live;       /* for rows that are read as they come: they go straight to `path` */
     gtally_output_file written;
 } gtally_output;
 
