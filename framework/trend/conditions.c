@@ -1,7 +1,7 @@
 #include "trend/conditions.h"
 
 #include "records/settings.h"
-#include "run/read/contents.h"
+#include "run/frame_range.h"
 #include "util/error.h"
 
 const char *gtally_condition_name(gtally_condition condition)
@@ -13,6 +13,7 @@ const char *gtally_condition_name(gtally_condition condition)
         [GTALLY_CONDITION_SCOPE] = "measured work",
         [GTALLY_CONDITION_DRIVER] = "driver",
         [GTALLY_CONDITION_POWER] = "power state",
+        [GTALLY_CONDITION_WINDOW] = "window",
         [GTALLY_CONDITION_FRAMES] = "number of frames",
         [GTALLY_CONDITION_COMMAND] = "command line",
         [GTALLY_CONDITION_VERSION] = "version of gputally",
@@ -20,36 +21,17 @@ const char *gtally_condition_name(gtally_condition condition)
     return names[condition];
 }
 
-typedef struct frame_counter {
-    const gtally_run *run;
-    gtally_moments frames;
-} frame_counter;
-
-static gtally_status add_repeat(void *user_data, sqlite3_stmt *row, gtally_error *error)
-{
-    (void)error;
-    frame_counter *counter = user_data;
-    const uint64_t repeat = (uint64_t)sqlite3_column_int64(row, 0);
-    if (repeat < gtally_run_describe(counter->run)->repeat_count &&
-        gtally_run_repeat_counts(counter->run, (uint32_t)repeat))
-        gtally_moments_add(&counter->frames, sqlite3_column_double(row, 1));
-    return GTALLY_OK;
-}
-
-/* Of the device that has most. What follows its last frame is no frame. */
 static gtally_status count_frames(const gtally_run *run, double *frames, gtally_error *error)
 {
-    frame_counter counter = {.run = run};
-    const gtally_status status = gtally_run_select(
-        run,
-        "SELECT repeat, max(frame_count) FROM (SELECT repeat, count(DISTINCT frame) AS frame_count"
-        " FROM submits CROSS JOIN recordings ON recordings.id = submits.recording"
-        " CROSS JOIN queues ON queues.id = queue CROSS JOIN frames"
-        " ON (frames.recording, frames.device, frames.number)"
-        " = (submits.recording, queues.device, frame)"
-        " WHERE sample_count GROUP BY submits.recording, queues.device) GROUP BY repeat",
-        NULL, add_repeat, &counter, error);
-    *frames = counter.frames.mean;
+    gtally_moments counts = {0};
+    gtally_status status = GTALLY_OK;
+    for (uint32_t i = 0; status == GTALLY_OK && i < gtally_run_describe(run)->repeat_count; i++) {
+        gtally_frame_range range;
+        status = gtally_run_frames(run, i, &range, error);
+        if (gtally_run_repeat_counts(run, i))
+            gtally_moments_add(&counts, (double)gtally_frame_count(range));
+    }
+    *frames = counts.mean;
     return status;
 }
 
@@ -92,6 +74,8 @@ gtally_status gtally_read_conditions(const gtally_outline *outline, gtally_arena
         conditions->frames > 0 ? "" : " in no frames");
     texts[GTALLY_CONDITION_POWER] =
         gtally_arena_text(arena, facts->power_state ? facts->power_state : "none");
+    texts[GTALLY_CONDITION_WINDOW] =
+        gtally_arena_text(arena, facts->window ? facts->window : "all");
     texts[GTALLY_CONDITION_FRAMES] = gtally_arena_format(arena, "%.10g", conditions->frames);
     texts[GTALLY_CONDITION_COMMAND] = gtally_arena_text(arena, facts->short_command);
     texts[GTALLY_CONDITION_VERSION] = gtally_arena_text(arena, facts->version);

@@ -13,6 +13,7 @@ typedef enum gtally_condition {
     GTALLY_CONDITION_SCOPE, /* --pipeline, and whether there are frames */
     GTALLY_CONDITION_DRIVER,
     GTALLY_CONDITION_POWER,
+    GTALLY_CONDITION_WINDOW,
     GTALLY_CONDITION_FRAMES,
     GTALLY_CONDITION_COMMAND,
     GTALLY_CONDITION_VERSION,

@@ -60,6 +60,25 @@ test('the other views show the new run', inDiff(async (page) => {
   assert.deepEqual(await gridColumn(page, 'Label'), ['Shadows', 'Scene', 'Opaque', 'Glass', 'Bloom', '(no label)']);
 }));
 
+test("a check's page opens on its verdict, with the worst rows first", () => {
+  assert.throws(() => run('gputally', 'check before.gtally after.gtally --html check.html'), { status: 1 });
+  return withView(browser, 'check.html', 'check', async (page) => {
+    assert.match(await page.textContent('.outcome'), /^check failed/);
+    assert.match(await page.textContent('.notes li'), /^caution/);
+    const [worst] = await gridRows(page);
+    assert.deepEqual([worst.Verdict, worst.Work, worst.Change], ['failed', 'Scene/Opaque: lit', '+12.00 ms']);
+    assert.match(await page.textContent('.grounds'), /time: max_increase/);
+    assert.ok(await page.$eval('.grid', (grid) => grid.scrollWidth <= grid.clientWidth));
+    await filter(page, 'change>20ms');
+    assert.deepEqual(await gridColumn(page, 'Work'), ['Bloom: Post::blur']);
+    await filter(page, 'verdict=inconclusive glass');
+    assert.match(await page.textContent('.grounds'), /missing in both runs/);
+    await press(page, 'Enter', 'Enter');
+    await shown(page, 'compare');
+    assert.match(await page.textContent('.chips [aria-current]'), /^fragment\.invocations/);
+  }, { viewport: { width: 1024, height: 700 } });
+});
+
 test('hostile names do nothing here either', () => {
   run('gputally', 'diff before.gtally hostile.gtally --format html -o hostile-diff.html');
   return withView(browser, 'hostile-diff.html', 'compare', async (page) => {

@@ -18,5 +18,6 @@ const char *trend_notes(const json_t *document);
 void trend_add_statistics(Suite *suite);
 void trend_add_histories(Suite *suite);
 void trend_add_inputs(Suite *suite);
+void trend_add_services(Suite *suite);
 
 #endif

@@ -34,5 +34,6 @@ Suite *test_suite(void)
     trend_add_statistics(suite);
     trend_add_histories(suite);
     trend_add_inputs(suite);
+    trend_add_services(suite);
     return suite;
 }

@@ -101,17 +101,11 @@ static bool is_exported(const exporter *exporting, const gtally_measure *measure
            (exporting->tracker != GTALLY_TRACKER_GITHUB || gtally_unit_adds_up(measure->unit));
 }
 
-/* From run to run; 0 if there is one. */
-static double deviation_of(const gtally_moments *moments)
-{
-    return moments->count > 1 ? sqrt(moments->squares / (moments->count - 1)) : 0;
-}
-
 static json_t *github_entry(const char *name, const gtally_item *item,
                             const gtally_measure *measure)
 {
     const gtally_moments *moments = &measure->sides[GTALLY_NEW].moments;
-    const double deviation = deviation_of(moments);
+    const double deviation = sqrt(gtally_variance(moments));
     const gtally_phrase counter = harmless(measure->counter);
     json_t *entry = json_pack(
         "{ss++ ss sf ss}", "name", name, " ", counter.text, "unit", measure->unit, "value",
@@ -123,7 +117,7 @@ static json_t *github_entry(const char *name, const gtally_item *item,
 
 static json_t *bencher_metrics(const gtally_moments *moments)
 {
-    const double deviation = deviation_of(moments);
+    const double deviation = sqrt(gtally_variance(moments));
     return deviation > 0
                ? json_pack("{sf sf sf}", "value", moments->mean, "lower_value",
                            moments->mean - deviation, "upper_value", moments->mean + deviation)

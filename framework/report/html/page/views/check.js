@@ -30,32 +30,33 @@ export const check = {
     /** @type {(name: string, values: import('page/data/values.js').Values) => import('page/widgets/columns.js').Column} */
     const sideColumn = (name, values) => (
       { ...valueColumn({ name, unit: '' }, values), unit: undefined, unitOf, cell: (row) => valueNode(values, row, unitOf(row)) });
-    const details = el('p', { class: 'details', 'aria-live': 'polite' });
+    const grounds = el('p', { class: 'grounds', 'aria-live': 'polite' });
     const listing = new Listing({
       noun: 'row',
       rows: table.rows,
       columns: [
         { ...textColumn('Verdict', fields.verdict, words, 112), cell: (row) => el('span', { class: tone(row) }, words[fields.verdict[row]]) },
         textColumn('Work', fields.work, words, 210),
-        textColumn('Counter', fields.counter, words, 140),
+        textColumn('Counter', fields.counter, words, 156),
         sideColumn('Base', base),
         sideColumn('New', now),
         changeColumn(fields.change, unitOf, tone),
         percentColumn('Percent', sharesOf(fields.change, base.numbers), tone),
-        textColumn('Note', fields.reason, words, 150),
+        textColumn('Note', fields.reason, words, 126),
       ],
       example: 'verdict=failed change>1ms',
       hint: findingCount > table.rows ? `The worst of ${plain(findingCount)}` : 'Enter shows its counter in Compare',
       onOpen: (row) => go('compare', { counter: words[fields.counter[row]] }),
       onMove(row) {
-        details.textContent = row === undefined ? '' : [fields.work, fields.estimate, fields.limit, fields.reason]
+        grounds.textContent = row === undefined ? '' : [fields.work, fields.estimate, fields.limit, fields.reason]
           .map((column) => words[column[row]]).filter(Boolean).join(' · ');
       },
     });
+    const cautionsFirst = [true, false].flatMap((wanted) => remarks.filter((line) => line.startsWith('caution') === wanted));
     return {
       element: el('div', { class: 'compare' },
         el('h2', { class: `outcome ruling ${verdict}` }, visible(summary)),
-        sides(comparison?.runs ?? [], notesOf(remarks)), el('div', { class: 'slot' }, listing.element), details),
+        sides(comparison?.runs ?? [], notesOf(cautionsFirst)), el('div', { class: 'slot' }, listing.element), grounds),
     };
   },
 };

@@ -33,7 +33,7 @@ function columnsFor({ method, confidence }, { paths, shaderChanged }, difference
     valueColumn({ name: 'New', unit }, now),
     {
       title: 'Both',
-      width: 90,
+      width: 82,
       keys: () => now.numbers,
       cell: (row) => el('span', { class: 'pair' }, ...[base, now].map(
         ({ numbers }) => el('span', { style: `width:${Math.max(0, 100 * numbers[row] / longest || 0)}%` }))),

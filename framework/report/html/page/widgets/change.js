@@ -46,10 +46,10 @@ export function changeColumn(changes, unit, tone) {
 export function percentColumn(title, shares, tone) {
   const percents = shares.map((share) => 100 * share);
   /** @type {(size: number) => string} */
-  const text = (size) => (size < 0.1 ? `${plain(size)}%` : quantity(size, '%'));
+  const text = (size) => (size < 0.1 ? `${plain(Number(size.toPrecision(2)))}%` : quantity(size, '%'));
   return {
     title,
-    width: 86,
+    width: 94,
     unit: '%',
     keys: () => percents,
     cell: (row) => !Number.isNaN(percents[row])
