@@ -30,7 +30,7 @@ test('hostile names are shown as they are, and do nothing', () => withView(brows
   await press(page, 'Enter', 'Enter');
   await page.waitForSelector('.details h2');
   assert.equal(await page.textContent('.details b'), names[2]);
-  assert.equal(await page.textContent('header code'), names[0]);
+  assert.equal(await page.textContent('header code'), names[1]);
 }));
 
 test('a German locale changes no byte of either format', () => {

@@ -66,7 +66,7 @@ static made_run *zoned(const char *path)
 
 static made_run *hostile(const char *path)
 {
-    made_run *run = made_run_begin(path, &(made_options){.command = made_hostile_names[0]});
+    made_run *run = made_run_begin(path, &(made_options){.command = made_hostile_names[1]});
     made_launch(run, 0, 0);
     for (uint32_t i = 0; i < MADE_HOSTILE_NAMES; i++) {
         made_submit(run, 0, i, 0, 0);
