@@ -9,7 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 /* False, with errno set, if it cannot. */
 static bool make_folder_in(const char *parent, char path[PATH_MAX])
@@ -35,17 +34,11 @@ gtally_status gtally_scratch_create(gtally_scratch *scratch, gtally_error *error
                        parent, strerror(errno));
 }
 
-static void follow_links(const char *path, char target[PATH_MAX])
-{
-    if (!realpath(path, target))
-        snprintf(target, PATH_MAX, "%s", path);
-}
-
 gtally_status gtally_scratch_create_beside(const char *path, gtally_scratch *scratch,
                                            gtally_error *error)
 {
     char copy[PATH_MAX];
-    follow_links(path, copy);
+    snprintf(copy, sizeof copy, "%s", path);
     if (make_folder_in(dirname(copy), scratch->path))
         return GTALLY_OK;
     return GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot write beside %s: %s", path, strerror(errno));
@@ -81,28 +74,4 @@ void gtally_scratch_remove(gtally_scratch *scratch)
 {
     gtally_remove_folder(scratch->path);
     scratch->path[0] = '\0';
-}
-
-bool gtally_is_special_file(const char *path)
-{
-    struct stat facts;
-    return stat(path, &facts) == 0 && !S_ISREG(facts.st_mode);
-}
-
-gtally_status gtally_keep_file(const char *from, const char *wanted, bool failed,
-                               char kept[PATH_MAX], gtally_error *error)
-{
-    const char *suffix = strrchr(wanted, '.');
-    suffix = suffix && !strchr(suffix, '/') ? suffix : strchr(wanted, '\0');
-    int length = snprintf(kept, PATH_MAX, "%s", wanted);
-    for (unsigned i = 1; failed && length < PATH_MAX && access(kept, F_OK) == 0; i++)
-        length =
-            snprintf(kept, PATH_MAX, "%.*s.failed-%u%s", (int)(suffix - wanted), wanted, i, suffix);
-    char target[PATH_MAX];
-    follow_links(kept, target);
-    errno = ENAMETOOLONG;
-    if (length < PATH_MAX && rename(from, target) == 0)
-        return GTALLY_OK;
-    kept[0] = '\0';
-    return GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot write %s: %s", wanted, strerror(errno));
 }

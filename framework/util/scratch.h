@@ -1,5 +1,4 @@
-/* Private temporary folders, so that a file appears under its name only once it is whole, and a
- * failure leaves nothing behind. */
+/* Private temporary folders, so that a failure leaves nothing behind. */
 #ifndef GTALLY_UTIL_SCRATCH_H
 #define GTALLY_UTIL_SCRATCH_H
 
@@ -26,13 +25,5 @@ gtally_status gtally_scratch_create_inside(const gtally_scratch *parent, const c
 /* With all that is in it, following no link. An empty path is no folder. */
 void gtally_scratch_remove(gtally_scratch *scratch);
 void gtally_remove_folder(const char *path);
-
-/* A device or a pipe, which can be written to but must never be replaced. */
-bool gtally_is_special_file(const char *path);
-
-/* Moves a file from a folder beside `wanted` to there; or, if `failed` is set and a file is there
- * already, to a new name next to it. `kept` gets the path. */
-gtally_status gtally_keep_file(const char *from, const char *wanted, bool failed,
-                               char kept[PATH_MAX], gtally_error *error);
 
 #endif
