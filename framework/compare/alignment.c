@@ -57,7 +57,8 @@ static gtally_error frames_in_words(const frame_spread *spread)
     return words;
 }
 
-static void align_frames(const frame_spread *sides, bool same_window, gtally_alignment *alignment)
+static void align_frames(const frame_spread *sides, bool same_window,
+                         gtally_run_alignment *alignment)
 {
     const frame_spread *base = &sides[GTALLY_BASE];
     const frame_spread *changed = &sides[GTALLY_NEW];
@@ -96,10 +97,10 @@ static bool has_option(const gtally_run_facts *facts, const char *option)
 }
 
 gtally_status gtally_align_runs(gtally_run *const runs[GTALLY_SIDES],
-                                const gtally_frame_range *wanted, gtally_alignment *alignment,
+                                const gtally_frame_range *wanted, gtally_run_alignment *alignment,
                                 gtally_error *error)
 {
-    *alignment = (gtally_alignment){.choice.frames = wanted ? *wanted : GTALLY_ALL_FRAMES};
+    *alignment = (gtally_run_alignment){.choice.frames = wanted ? *wanted : GTALLY_ALL_FRAMES};
     frame_spread sides[GTALLY_SIDES];
     for (int side = 0; side < GTALLY_SIDES; side++) {
         const gtally_status status =

@@ -20,17 +20,17 @@ typedef struct gtally_frame_choice {
     bool from_first; /* they count from its own first frame, at which a trigger opened the window */
 } gtally_frame_choice;
 
-typedef struct gtally_alignment {
+typedef struct gtally_run_alignment {
     gtally_overlap overlap;
     gtally_frame_choice choice;
     bool has_frames;
     bool stopped_early;    /* with the same window, the new run has under half of the frames */
     gtally_error mismatch; /* how they differ, with the remedy; empty if the overlap is whole */
-} gtally_alignment;
+} gtally_run_alignment;
 
 /* `wanted` is the frames that the user chose, or NULL. */
 gtally_status gtally_align_runs(gtally_run *const runs[GTALLY_SIDES],
-                                const gtally_frame_range *wanted, gtally_alignment *alignment,
+                                const gtally_frame_range *wanted, gtally_run_alignment *alignment,
                                 gtally_error *error);
 
 gtally_status gtally_chosen_frames(const gtally_run *run, uint32_t repeat,

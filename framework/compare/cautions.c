@@ -82,11 +82,27 @@ static void caution_of_facts(gtally_comparison *comparison, bool of_two_commands
                 "the base was sampled by %s and the new run by %s: they are compared at the "
                 "coarser level, and finer sampling itself costs time",
                 gtally_sampling_name(base->sampling), gtally_sampling_name(changed->sampling));
-    for (int side = 0; side < GTALLY_SIDES; side++) {
-        const gtally_run_note *note;
-        for (uint32_t i = 0; (note = gtally_run_note_at(comparison->runs[side], i)); i++)
-            CAUTION(comparison, "%s: %s", (side == GTALLY_BASE ? base : changed)->name, note->text);
+}
+
+static bool has_note(const gtally_run *run, const char *text)
+{
+    const gtally_run_note *note;
+    for (uint32_t i = 0; (note = gtally_run_note_at(run, i)); i++) {
+        if (strcmp(note->text, text) == 0)
+            return true;
     }
+    return false;
+}
+
+static void caution_of_notes(gtally_comparison *comparison, int side)
+{
+    const gtally_run *run = comparison->runs[side];
+    const gtally_run_note *note;
+    for (uint32_t i = 0; (note = gtally_run_note_at(run, i)); i++)
+        CAUTION(comparison, "%s: %s",
+                has_note(comparison->runs[!side], note->text) ? "both runs"
+                                                              : gtally_run_describe(run)->name,
+                note->text);
 }
 
 /* What holds for a part shows in its adapter's total too. */
@@ -122,6 +138,8 @@ static void caution_of_total(gtally_comparison *comparison, const gtally_item *t
 void gtally_caution_of_runs(gtally_comparison *comparison, bool of_two_commands)
 {
     caution_of_facts(comparison, of_two_commands);
+    for (int side = 0; side < GTALLY_SIDES; side++)
+        caution_of_notes(comparison, side);
     for (size_t i = 0; i < comparison->items.count; i++) {
         const gtally_item *item = comparison->items.items[i];
         for (uint32_t each = 0; item->level == GTALLY_BY_TOTAL && each < item->measure_count;

@@ -66,7 +66,7 @@ typedef struct gtally_comparison {
     /* Other sums of the same work, whose parents are totals: the unlabelled work, where the tree
      * has its pipelines in its place; and each pipeline that no one item of the tree stands for. */
     GTALLY_ARRAY(gtally_item *) other_sums;
-    gtally_alignment alignment;
+    gtally_run_alignment alignment;
     bool of_shaders;                     /* their figures, and no program's work */
     GTALLY_ARRAY(const char *) cautions; /* how the runs differ besides their work */
     gtally_arena arena;

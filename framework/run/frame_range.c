@@ -4,19 +4,19 @@
 
 #include <sys/param.h>
 
-static gtally_status read_work(void *user_data, sqlite3_stmt *row, gtally_error *error)
-{
-    (void)error;
-    *(gtally_frame_range *)user_data = (gtally_frame_range){(uint64_t)sqlite3_column_int64(row, 0),
-                                                            (uint64_t)sqlite3_column_int64(row, 1)};
-    return GTALLY_OK;
-}
-
 static gtally_status read_last_end(void *user_data, sqlite3_stmt *row, gtally_error *error)
 {
     (void)error;
+    ((gtally_frame_range *)user_data)->end = (uint64_t)sqlite3_column_int64(row, 0);
+    return GTALLY_OK;
+}
+
+static gtally_status read_work(void *user_data, sqlite3_stmt *row, gtally_error *error)
+{
+    (void)error;
     gtally_frame_range *range = user_data;
-    range->end = MAX(range->end, (uint64_t)sqlite3_column_int64(row, 0));
+    range->first = (uint64_t)sqlite3_column_int64(row, 0);
+    range->end = MAX(range->end, (uint64_t)sqlite3_column_int64(row, 1));
     return GTALLY_OK;
 }
 
@@ -29,13 +29,13 @@ gtally_status gtally_run_frames(const gtally_run *run, uint32_t repeat, gtally_f
     const int64_t launch[] = {repeat, run->launches.items[run->repeats[repeat].first_launch].pass};
     const gtally_status status =
         gtally_run_select(run,
-                          "SELECT min(frame), max(frame) FROM recordings"
-                          " CROSS JOIN submits ON recording = recordings.id WHERE" GTALLY_IN_LAUNCH,
-                          launch, read_work, range, error);
-    return status != GTALLY_OK
-               ? status
-               : gtally_run_select(run,
-                                   "SELECT max(number) + 1 FROM recordings CROSS JOIN frames"
-                                   " ON recording = recordings.id WHERE" GTALLY_IN_LAUNCH,
-                                   launch, read_last_end, range, error);
+                          "SELECT max(number) + 1 FROM recordings CROSS JOIN frames"
+                          " ON recording = recordings.id WHERE" GTALLY_IN_LAUNCH,
+                          launch, read_last_end, range, error);
+    if (status != GTALLY_OK || !range->end)
+        return status;
+    return gtally_run_select(run,
+                             "SELECT min(frame), max(frame) FROM recordings CROSS JOIN submits"
+                             " ON recording = recordings.id WHERE" GTALLY_IN_LAUNCH,
+                             launch, read_work, range, error);
 }

@@ -39,6 +39,20 @@ static gtally_status look(gtally_sequential_test *test, gtally_error *error)
                                : status;
 }
 
+/* The total has failed, and a part of it that looks guilty is still open. */
+static bool lacks_culprit(const gtally_judgement *judgement)
+{
+    const gtally_limit_finding *findings = judgement->findings.items;
+    if (!findings[0].item || findings[0].item->parent || findings[0].is_large)
+        return false;
+    for (size_t i = 1; i < judgement->findings.count; i++) {
+        if (findings[i].runs_needed && findings[i].item->parent &&
+            findings[i].estimate.value > findings[i].to_rule_out)
+            return true;
+    }
+    return false;
+}
+
 /* One pair cannot tell a change from a hiccup, nor two a count that rose from one that varies. */
 bool gtally_is_decided(const gtally_judgement *judgement, uint32_t pairs)
 {
@@ -50,7 +64,8 @@ bool gtally_is_decided(const gtally_judgement *judgement, uint32_t pairs)
         any_open |= finding->runs_needed > 0;
     }
     if (judgement->ruling == GTALLY_FAILED)
-        return pairs + any_large >= GTALLY_FEWEST_RUNS;
+        return pairs + any_large >= GTALLY_FEWEST_RUNS &&
+               (pairs >= GTALLY_ADVISED_RUNS || !lacks_culprit(judgement));
     return judgement->ruling != GTALLY_INCONCLUSIVE || (!any_open && pairs >= GTALLY_FEWEST_RUNS);
 }
 

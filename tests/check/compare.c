@@ -78,6 +78,13 @@ START_TEST(on_a_cpu_driver_it_sees_a_longer_loop)
 }
 END_TEST
 
+START_TEST(a_program_with_its_own_queries_passes_against_itself)
+{
+    test_use_driver(0);
+    test_run_ok("gputally compare 'known-work own-statistics' 'known-work own-statistics'");
+}
+END_TEST
+
 START_TEST(arguments_reach_no_output)
 {
     test_use_driver(0);
@@ -120,6 +127,7 @@ Suite *test_suite(void)
                         GTALLY_COUNT_OF(outcomes));
     tcase_add_test(tests, kept_runs_get_the_same_verdict_from_check);
     tcase_add_loop_test(tests, on_a_cpu_driver_it_sees_a_longer_loop, 0, test_driver_count());
+    tcase_add_test(tests, a_program_with_its_own_queries_passes_against_itself);
     tcase_add_test(tests, arguments_reach_no_output);
     tcase_add_loop_test(tests, a_mistake_is_never_taken_for_a_verdict, 0,
                         GTALLY_COUNT_OF(mistakes));

@@ -5,6 +5,9 @@
 #include <math.h>
 #include <sys/param.h>
 
+/* Where rows are judged by what they cost the whole, the noise of a smaller one says little. */
+static const double least_telling_share = 0.1;
+
 typedef struct decider {
     gtally_family failing;
     /* A pass needs every row to pass, so their intervals need not widen with their number. */
@@ -72,8 +75,11 @@ void gtally_decide_findings(gtally_judgement *judgement)
             continue;
         decide(&decide_by, finding);
         const int side = gtally_bounds_change(finding->bound) ? GTALLY_BASE : GTALLY_NEW;
-        gtally_remarks_observe(&judgement->remarks, finding->measure, &finding->estimate,
-                               finding->measure->sides[side].moments.mean, finding->detectable);
+        const double size = finding->measure->sides[side].moments.mean;
+        if (finding->limit->rule_out.amount.percent_of_total == 0 || finding->measure->exact ||
+            size >= least_telling_share * finding->whole)
+            gtally_remarks_observe(&judgement->remarks, finding->measure, &finding->estimate, size,
+                                   finding->detectable);
         if (finding->runs_needed <= GTALLY_MOST_RUNS)
             judgement->runs_needed = MAX(judgement->runs_needed, finding->runs_needed);
     }

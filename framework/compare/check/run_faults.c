@@ -126,7 +126,7 @@ static void find_unseen_work(gtally_judgement *judgement)
 void gtally_find_run_faults(gtally_judgement *judgement)
 {
     const gtally_comparison *comparison = judgement->comparison;
-    const gtally_alignment *alignment = &comparison->alignment;
+    const gtally_run_alignment *alignment = &comparison->alignment;
     if (alignment->overlap != GTALLY_OVERLAP_NONE)
         find_unseen_work(judgement);
     for (int side = 0; side < GTALLY_SIDES; side++) {

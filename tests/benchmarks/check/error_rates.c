@@ -13,7 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { TRIALS = 1000, MOST_PAIRS = 10 };
+enum { TRIALS = 400, MOST_PAIRS = 10 };
 
 typedef struct slowdown {
     const char *pipeline; /* NULL: all the work */
@@ -102,6 +102,7 @@ static void run_trials(const char *title, slowdown planted, bool one_pool, const
     if (culprit)
         printf(", %d with it at the top", named);
     printf("; %.1f runs a side\n", (double)all_pairs / TRIALS);
+    fflush(stdout);
 }
 
 static double mean_time(const gtally_item *item, int side)
