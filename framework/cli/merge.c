@@ -1,8 +1,6 @@
 #include "run/merge/merge.h"
 #include "cli/commands.h"
 #include "cli/common/arguments.h"
-#include "cli/common/files.h"
-#include "cli/common/messages.h"
 #include "cli/common/saving.h"
 #include "util/array.h"
 
@@ -62,11 +60,7 @@ int gtally_command_merge(int argc, char **argv)
 {
     merge_options options = {0};
     gtally_parse_arguments(&parser, argc, argv, &options);
-    int exit_status = GTALLY_EXIT_OK;
-    for (size_t i = 0; exit_status == GTALLY_EXIT_OK && i < options.inputs.count; i++)
-        exit_status = gtally_check_distinct(options.path, options.inputs.items[i]);
-    if (exit_status == GTALLY_EXIT_OK)
-        exit_status = gtally_write_run(options.path, merge, &options);
+    const int exit_status = gtally_write_run(options.path, merge, &options);
     free(options.inputs.items);
     return exit_status;
 }
