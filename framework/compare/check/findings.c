@@ -206,7 +206,7 @@ gtally_status gtally_apply_limit(gtally_judgement *judgement, const gtally_limit
 {
     const gtally_comparison *comparison = judgement->comparison;
     gtally_arena *arena = &judgement->remarks.arena;
-    application apply = {judgement, limit, .added = {comparison, limit, arena}};
+    application apply = {judgement, limit, .added = {comparison, limit, .arena = arena}};
     if (!gtally_scope_init(&apply.scope, limit, arena))
         return GTALLY_FAIL_MEMORY(error);
     gtally_status status =
