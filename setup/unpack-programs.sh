@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # unpack-programs.sh FOLDER: puts there what tests/programs/current runs: Debian unstable's programs,
 # lavapipe and validation layer, Dawn from npm, and a program built against DXVK. It needs npm and
-# g++, fetches 450 MB and takes 2 GB.
+# g++, fetches 450 MB and takes 1.7 GB.
 set -euo pipefail
 
 folder=$(realpath -m "${1:?usage: unpack-programs.sh FOLDER}")

@@ -234,7 +234,7 @@ def parse_arguments() -> argparse.Namespace:
     )
     parser.add_argument("--gputally", type=Path, default=START.parents[3] / "build/bin/gputally")
     parser.add_argument("--piglit-tests", type=int, default=200, metavar="N")
-    parser.add_argument("--timeout", type=float, default=120, help="seconds for one run")
+    parser.add_argument("--timeout", type=float, default=600, help="seconds for one run")
     parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="piglit's tests at once")
     arguments = parser.parse_intermixed_args()
     if unknown := set(arguments.names) - set(names):

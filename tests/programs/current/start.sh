@@ -37,8 +37,10 @@ ggml)
         test -b Vulkan0 -o "${1:-SCALE,SQR,CLAMP}"
     ;;
 godot)
-    DBUS_SESSION_BUS_ADDRESS=disabled: start "$folder/usr/bin/godot" --path "$workloads/godot" \
-        --display-driver x11 --rendering-driver vulkan --audio-driver Dummy --fixed-fps 60 "$@"
+    # LLVM takes minutes to optimize its largest shaders once they count their blocks.
+    GALLIVM_PERF=nopt DBUS_SESSION_BUS_ADDRESS=disabled: start "$folder/usr/bin/godot" \
+        --path "$workloads/godot" --display-driver x11 --rendering-driver vulkan --audio-driver Dummy \
+        --fixed-fps 60 "$@"
     ;;
 blender)
     PYTHONHOME=$folder/usr BLENDER_SYSTEM_RESOURCES=$share/blender start "$folder/usr/bin/blender" \
