@@ -14,6 +14,9 @@ enum { NAVI21_REVISION = 0x28 };
 
 typedef struct drm_amdgpu_info_device device_info;
 
+static const block_row gfx9_rows[] = {
+#include "gfx9.inc"
+    {0}};
 static const block_row gfx10_rows[] = {
 #include "gfx10.inc"
     {0}};
@@ -26,8 +29,11 @@ static const block_row gfx11_rows[] = {
 static const block_row gfx12_rows[] = {
 #include "gfx12.inc"
     {0}};
-static const block_row *const tables[] = {
-    [GFX10] = gfx10_rows, [GFX103] = gfx103_rows, [GFX11] = gfx11_rows, [GFX12] = gfx12_rows};
+static const block_row *const tables[] = {[GFX9] = gfx9_rows,
+                                          [GFX10] = gfx10_rows,
+                                          [GFX103] = gfx103_rows,
+                                          [GFX11] = gfx11_rows,
+                                          [GFX12] = gfx12_rows};
 
 chip_state chip;
 static counter_register registers[(REGISTER_END - FIRST_REGISTER) / 4];
@@ -81,6 +87,8 @@ static uint32_t places_of(const device_info *info, const block_row *row)
         return MIN(info->num_tcc_blocks, 4U);
     case AMD_EACH_CHANNEL:
         return info->num_tcc_blocks;
+    case AMD_EACH_PAIR:
+        return MAX(info->num_shader_engines / 2, 1U);
     default:
         return row->instances;
     }
@@ -104,7 +112,7 @@ static void add_instances(device_info *info, chip_block *block, block_instance f
         instance.number += place;
         bool is_live = true;
         if (block->row->instances == AMD_EACH_CU) {
-            instance.index = packed_index(place / 2, place % 2);
+            instance.index = chip.generation == GFX9 ? place : packed_index(place / 2, place % 2);
             is_live = units >> place & 1;
         } else if (block->row->instances == AMD_EACH_WGP) {
             instance.index = packed_index(place, 0);
@@ -112,6 +120,42 @@ static void add_instances(device_info *info, chip_block *block, block_instance f
         }
         if (is_live)
             block->instances[block->instance_count++] = instance;
+    }
+}
+
+static void add_register(unsigned long address, chip_block *block, uint32_t module,
+                         register_role role)
+{
+    if (!address)
+        return;
+    counter_register *found = &registers[(address - FIRST_REGISTER) / 4];
+    *found = (counter_register){.block = block, module, role};
+    /* In these two, a HI comes before its LO. */
+    const bool is_reversed =
+        strcmp(block->row->name, "SPI") == 0 || strcmp(block->row->name, "PC") == 0;
+    if (role == COUNTER_LOW && block->row->style != AMD_AS_SQWGP)
+        found[is_reversed ? -1 : 1] = (counter_register){.block = block, module, COUNTER_HIGH};
+}
+
+static unsigned long take_address(char **text)
+{
+    return strtoul(*text + (**text == '/'), text, 16);
+}
+
+static void add_registers(chip_block *block)
+{
+    char *text = (char *)block->row->results;
+    if (text) {
+        add_register(take_address(&text), block, 0, RESULT_CONTROL);
+        add_register(take_address(&text), block, CHOSEN_MODULE, COUNTER_LOW);
+    }
+    for (text = (char *)block->row->modules; *text; block->module_count++) {
+        unsigned long address = 0;
+        for (register_role role = SELECT; role <= COUNTER_LOW; role++) {
+            address = take_address(&text);
+            add_register(address, block, block->module_count, role);
+        }
+        block->cfg_modules |= (uint32_t)(block->row->results && !address) << block->module_count;
     }
 }
 
@@ -131,17 +175,7 @@ static void add_block(device_info *info, const block_row *row)
             add_instances(info, block,
                           (block_instance){.engine = engine, .array = array, .number = number});
     }
-    for (char *text = (char *)row->modules; *text; block->module_count++) {
-        for (register_role role = SELECT; role <= COUNTER_LOW; role++) {
-            const unsigned long address = strtoul(text + (*text == '/'), &text, 16);
-            if (!address)
-                continue;
-            counter_register *found = &registers[(address - FIRST_REGISTER) / 4];
-            *found = (counter_register){.block = block, block->module_count, role};
-            if (role == COUNTER_LOW && row->style != AMD_AS_SQWGP)
-                found[1] = (counter_register){.block = block, block->module_count, COUNTER_HIGH};
-        }
-    }
+    add_registers(block);
 }
 
 void chip_give_info(int descriptor, void *answer, size_t bytes)
@@ -163,7 +197,7 @@ void chip_give_info(int descriptor, void *answer, size_t bytes)
         chip.generation = generation_of(&dump.info);
         chip.tick_khz = dump.info.gpu_counter_freq;
         chip.render_backends = dump.info.num_rb_pipes;
-        for (const block_row *row = tables[chip.generation]; row && row->name; row++)
+        for (const block_row *row = tables[chip.generation]; row->name; row++)
             add_block(&dump.info, row);
     }
     memcpy(answer, &dump, MIN(bytes, sizeof dump));

@@ -8,13 +8,21 @@
 #include <stdint.h>
 
 enum { MAX_ENGINES = 8, MAX_MODULES = 16, MAX_BLOCKS = 48 };
+enum { CHOSEN_MODULE = MAX_MODULES }; /* whichever RSLT_CNTL names */
 
 typedef enum generation { GFX9, GFX10, GFX103, GFX11, GFX12 } generation;
 
 typedef enum block_scope { AMD_PER_CHIP, AMD_PER_ENGINE, AMD_PER_ARRAY } block_scope;
 
 /* In place of a number of instances. */
-enum { AMD_EACH_CU = 100, AMD_EACH_WGP, AMD_EACH_RB, AMD_EACH_ARBITER, AMD_EACH_CHANNEL };
+enum {
+    AMD_EACH_CU = 100,
+    AMD_EACH_WGP,
+    AMD_EACH_RB,
+    AMD_EACH_ARBITER,
+    AMD_EACH_CHANNEL,
+    AMD_EACH_PAIR
+};
 
 typedef enum block_style {
     AMD_AS_PLAIN,
@@ -34,6 +42,8 @@ typedef struct block_row {
     uint32_t spm_block;
     uint32_t wires;      /* 0: it cannot stream */
     const char *modules; /* words "SELECT/SELECT1/LO" of byte addresses, with 0 for none */
+    /* For modules that have a CFG as their select and no LO: "RSLT_CNTL/LO", which they share. */
+    const char *results;
 } block_row;
 
 typedef struct counter_module {
@@ -47,17 +57,25 @@ typedef struct block_instance {
     uint32_t place;         /* within its scope */
     uint32_t index;         /* as GRBM_GFX_INDEX has that place */
     uint32_t number;        /* over the chip, as PAL and GPUPerfAPI count */
+    uint32_t result_control;
     counter_module modules[MAX_MODULES];
 } block_instance;
 
 typedef struct chip_block {
     const block_row *row;
     uint32_t module_count;
+    uint32_t cfg_modules; /* a bit for each */
     uint32_t instance_count;
     block_instance *instances;
 } chip_block;
 
-typedef enum register_role { SELECT, SELECT1, COUNTER_LOW, COUNTER_HIGH } register_role;
+typedef enum register_role {
+    SELECT,
+    SELECT1,
+    COUNTER_LOW,
+    COUNTER_HIGH,
+    RESULT_CONTROL
+} register_role;
 
 typedef struct counter_register {
     chip_block *block; /* NULL if it is no counter's register */

@@ -16,6 +16,7 @@ enum {
 };
 
 enum { PERFMON_RESET, PERFMON_START, PERFMON_SAMPLE_ENABLE = 1 << 10 };
+enum { CFG_ENABLE = 1 << 28, RESULTS_ENABLE_ANY = 1 << 24, RESULTS_CLEAR_ALL = 1 << 25 };
 enum { PERFCOUNTER_START = 0x17, PERFCOUNTER_STOP = 0x18, PERFCOUNTER_SAMPLE = 0x1b };
 
 #define EVERY_ARRAY (1U << 29)
@@ -23,7 +24,7 @@ enum { PERFCOUNTER_START = 0x17, PERFCOUNTER_STOP = 0x18, PERFCOUNTER_SAMPLE = 0
 #define EVERY_ENGINE (1U << 31)
 
 static uint32_t gfx_index = EVERY_ARRAY | EVERY_INSTANCE | EVERY_ENGINE;
-static uint32_t sq_stages, sqg_stages;
+static uint32_t sq_stages, sqg_control;
 static bool is_counting, counts_draws, is_cb_stuck;
 
 static bool is_addressed(const chip_block *block, const block_instance *instance, uint32_t index)
@@ -36,19 +37,53 @@ static bool is_addressed(const chip_block *block, const block_instance *instance
             (index >> 16 & 0xff) == instance->engine);
 }
 
+static bool has_cfg(const chip_block *block, uint32_t module)
+{
+    return block->cfg_modules >> module & 1;
+}
+
+static void control_results(const chip_block *block, block_instance *instance, uint32_t value)
+{
+    instance->result_control = value;
+    for (uint32_t m = 0; value & RESULTS_CLEAR_ALL && m < block->module_count; m++) {
+        if (has_cfg(block, m))
+            instance->modules[m].count = 0;
+    }
+}
+
+/* In a table, the modules that can stream come before those with a CFG. */
+static uint32_t chosen_module(const chip_block *block, const block_instance *instance)
+{
+    return ((uint32_t)__builtin_ctz(block->cfg_modules) + (instance->result_control & 0xf)) %
+           MAX_MODULES;
+}
+
+static bool is_running(const chip_block *block, const block_instance *instance, uint32_t module)
+{
+    if (!has_cfg(block, module))
+        return is_counting;
+    return instance->modules[module].selects[SELECT] & CFG_ENABLE &&
+           instance->result_control & RESULTS_ENABLE_ANY;
+}
+
 /* The graphics queue drops a write that repeats a register's last, whichever instance had that. */
 static void write_select(const gpu_queue *queue, counter_register *select, uint32_t value,
                          bool resets_filter)
 {
-    if (!queue->is_compute && !resets_filter && select->was_written &&
+    if (chip.generation >= GFX10 && !queue->is_compute && !resets_filter && select->was_written &&
         select->last_written == value)
         return;
     select->was_written = true;
     select->last_written = value;
     const chip_block *block = select->block;
     for (uint32_t i = 0; i < block->instance_count; i++) {
-        if (is_addressed(block, &block->instances[i], gfx_index))
-            block->instances[i].modules[select->module].selects[select->role] = value;
+        block_instance *instance = &block->instances[i];
+        if (!is_addressed(block, instance, gfx_index))
+            continue;
+        if (select->role == RESULT_CONTROL)
+            control_results(block, instance, value);
+        else
+            instance->modules[select->module].selects[select->role] = value;
     }
 }
 
@@ -57,8 +92,10 @@ static void sample_all(bool resets)
     for (const chip_block *block = chip.blocks; block < chip.blocks + chip.block_count; block++) {
         for (uint32_t i = 0; i < block->instance_count; i++) {
             counter_module *modules = block->instances[i].modules;
-            for (uint32_t m = 0; m < block->module_count; m++)
-                modules[m].sampled = modules[m].count = resets ? 0 : modules[m].count;
+            for (uint32_t m = 0; m < block->module_count; m++) {
+                if (!has_cfg(block, m))
+                    modules[m].sampled = modules[m].count = resets ? 0 : modules[m].count;
+            }
         }
     }
 }
@@ -80,7 +117,7 @@ void registers_write(gpu_queue *queue, uint32_t address, uint32_t value, bool re
     if (resets_filter && queue->is_compute)
         log_fault("hang: a write to %#x resets the filter on a compute queue", address);
     counter_register *select = chip_register(address);
-    if (select && select->role <= SELECT1)
+    if (select && (select->role <= SELECT1 || select->role == RESULT_CONTROL))
         write_select(queue, select, value, resets_filter);
     else if (address == COMPUTE_PERFCOUNT_ENABLE)
         queue->counts_dispatches = value & 1;
@@ -91,7 +128,7 @@ void registers_write(gpu_queue *queue, uint32_t address, uint32_t value, bool re
     else if (address == SQ_PERFCOUNTER_CTRL)
         sq_stages = value & STAGES_ALL;
     else if (address == SQG_PERFCOUNTER_CTRL)
-        sqg_stages = value & STAGES_ALL;
+        sqg_control = value;
     else
         spm_write(address, value, gfx_index >> 16 & 0xff);
 }
@@ -99,7 +136,9 @@ void registers_write(gpu_queue *queue, uint32_t address, uint32_t value, bool re
 uint64_t registers_read(uint32_t address, bool is_wide)
 {
     const counter_register *counter = chip_register(address);
-    if (!counter || counter->role <= SELECT1)
+    if (address == SQG_PERFCOUNTER_CTRL)
+        return sqg_control;
+    if (!counter || (counter->role != COUNTER_LOW && counter->role != COUNTER_HIGH))
         return 0;
     const chip_block *block = counter->block;
     /* Only writes are broadcast. */
@@ -108,13 +147,17 @@ uint64_t registers_read(uint32_t address, bool is_wide)
         const block_instance *instance = &block->instances[i];
         if (!is_addressed(block, instance, index))
             continue;
-        const counter_module *module = &instance->modules[counter->module];
+        const bool is_chosen = counter->module == CHOSEN_MODULE;
+        const counter_module *module =
+            &instance->modules[is_chosen ? chosen_module(block, instance) : counter->module];
+        const uint64_t count = is_chosen ? module->count : module->sampled;
         if (counter->role == COUNTER_HIGH)
-            return module->sampled >> 32;
+            return count >> 32;
         log_step("read %s %u instance %u", block->row->name,
                  registers_selected_event(block, module->selects[SELECT]), instance->number);
-        return is_wide && block->row->style != AMD_AS_SQWGP ? module->sampled
-                                                            : (uint32_t)module->sampled;
+        /* A wide read takes the next register, whatever that is. */
+        const bool has_next = is_wide && counter[1].role == COUNTER_HIGH;
+        return (uint32_t)count | (has_next ? registers_read(address + 4, false) << 32 : 0);
     }
     log_step("read %s absent %08x", block->row->name, gfx_index);
     return 0;
@@ -148,20 +191,22 @@ uint64_t registers_gated_count(const gpu_queue *queue, const gpu_work *work,
     if (!(work->is_draw ? counts_draws : queue->counts_dispatches))
         return 0;
     return work_count(work, block, instance, event,
-                      style == AMD_AS_SQ && chip.generation >= GFX11 ? sqg_stages : sq_stages);
+                      style == AMD_AS_SQ && chip.generation >= GFX11 ? sqg_control & STAGES_ALL
+                                                                     : sq_stages);
 }
 
 void registers_count(const gpu_queue *queue, const gpu_work *work)
 {
-    if (!is_counting)
-        return;
     for (const chip_block *block = chip.blocks; block < chip.blocks + chip.block_count; block++) {
+        if (!is_counting && !block->cfg_modules)
+            continue;
         for (uint32_t i = 0; i < block->instance_count; i++) {
             block_instance *instance = &block->instances[i];
             for (uint32_t m = 0; m < block->module_count; m++) {
                 counter_module *module = &instance->modules[m];
                 const uint32_t event = registers_selected_event(block, module->selects[SELECT]);
-                module->count += registers_gated_count(queue, work, block, instance, event);
+                if (is_running(block, instance, m))
+                    module->count += registers_gated_count(queue, work, block, instance, event);
             }
         }
     }
