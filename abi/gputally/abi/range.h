@@ -56,7 +56,9 @@ enum {
     /* A sample may begin and end on different sides of a render pass's edge. */
     GTALLY_RANGE_CROSSES_PASSES = 1 << 1,
     /* cmd_reset must not be in the command buffer that holds the samples. */
-    GTALLY_RANGE_RESET_APART = 1 << 2
+    GTALLY_RANGE_RESET_APART = 1 << 2,
+    /* cmd_begin and cmd_end must never be given a secondary command buffer. */
+    GTALLY_RANGE_PRIMARY_ONLY = 1 << 3
 };
 
 #define GTALLY_NO_QUERY_TYPE UINT32_MAX

@@ -110,6 +110,8 @@ gtally_status gtally_cmd_queries_open(gtally_cmd_queries *queries,
     *queries = (gtally_cmd_queries){
         .params = *params, .family = family, .samplers = family->usable, .blocks = queries->blocks};
     leave_out(queries, params->unwanted, GTALLY_MISSING_NOT_SAMPLED);
+    if (params->secondary)
+        leave_out(queries, family->primary_only, GTALLY_MISSING_SCOPE);
     if (params->reusable)
         leave_out(queries, ~repeatable_samplers(queries), GTALLY_MISSING_REUSED);
 

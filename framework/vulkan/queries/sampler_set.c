@@ -99,6 +99,7 @@ static void describe_family(const gtally_sampler_set *set, gtally_family_sampler
         family->chained |= flags & GTALLY_RANGE_CHAINED ? bit : 0;
         family->crossing |= flags & (GTALLY_RANGE_CHAINED | GTALLY_RANGE_CROSSES_PASSES) ? bit : 0;
         family->reset_apart |= flags & GTALLY_RANGE_RESET_APART ? bit : 0;
+        family->primary_only |= flags & GTALLY_RANGE_PRIMARY_ONLY ? bit : 0;
         family->host_reset |= support->flags & GTALLY_QUEUE_HOST_RESET ? bit : 0;
         family->host_optional |= support->flags & GTALLY_QUEUE_HOST_OPTIONAL ? bit : 0;
         family->loses_constants |= support->flags & GTALLY_QUEUE_LOSES_CONSTANTS ? bit : 0;

@@ -38,6 +38,7 @@ typedef struct gtally_family_samplers {
     gtally_sampler_mask chained;         /* GTALLY_RANGE_CHAINED */
     gtally_sampler_mask crossing;        /* that, or GTALLY_RANGE_CROSSES_PASSES */
     gtally_sampler_mask reset_apart;     /* GTALLY_RANGE_RESET_APART */
+    gtally_sampler_mask primary_only;    /* GTALLY_RANGE_PRIMARY_ONLY */
     gtally_sampler_mask host_reset;      /* GTALLY_QUEUE_HOST_RESET */
     gtally_sampler_mask host_read;       /* GTALLY_QUEUE_HOST_READ, or GTALLY_DELIVERY_HOST_READ */
     gtally_sampler_mask host_optional;   /* GTALLY_QUEUE_HOST_OPTIONAL */

@@ -5,6 +5,7 @@
 #include "vulkan/profiler_layer/hooks.h"
 #include "vulkan/profiler_layer/objects/command_buffer.h"
 #include "vulkan/profiler_layer/objects/geometry.h"
+#include "vulkan/profiler_layer/recorder/samples.h"
 #include "vulkan/profiler_layer/shaders/keep.h"
 
 static void choose(const gtally_process *process, gtally_identity *identity, const char *name)
@@ -252,6 +253,10 @@ void gtally_follow_pipeline(gtally_command_buffer *base, gtally_bind_point point
 void gtally_follow_shader(gtally_command_buffer *base, VkShaderStageFlagBits stage,
                           const void *kept)
 {
+    /* AMD's direct route can end a sample only while a compute shader is bound. */
+    gtally_recorder *recorder = gtally_recorder_of(base);
+    if (recorder && stage == VK_SHADER_STAGE_COMPUTE_BIT && !base->identities[GTALLY_BIND_COMPUTE])
+        gtally_recorder_close_sample(recorder);
     gtally_follow_pipeline(
         base, stage == VK_SHADER_STAGE_COMPUTE_BIT ? GTALLY_BIND_COMPUTE : GTALLY_BIND_GRAPHICS,
         kept);

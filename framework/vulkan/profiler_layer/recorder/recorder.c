@@ -120,10 +120,12 @@ void gtally_recorder_begin(gtally_recorder *recorder, gtally_recording *recordin
     recorder->withheld = unresettable(recorder, buffer->is_secondary);
     recorder->withheld_reason = GTALLY_MISSING_REUSED;
     /* A secondary may run under a primary of any pass, and so beside that pass's pool. */
-    if (buffer->is_secondary && device->set_count > 1 && recorder->set->single_pool) {
+    const gtally_sampler_mask primary_only =
+        recorder->family->primary_only | (device->set_count > 1 ? recorder->set->single_pool : 0);
+    if (buffer->is_secondary && primary_only) {
         recorder->withheld_reason =
             recorder->withheld ? GTALLY_MISSING_REUSED : GTALLY_MISSING_SCOPE;
-        recorder->withheld |= recorder->set->single_pool;
+        recorder->withheld |= primary_only;
     }
     /* It is still followed, since it may execute secondaries whose queries need their resets. */
     if (gtally_window_is_over(&device->process->window, device->frame))
