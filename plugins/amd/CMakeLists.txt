@@ -30,8 +30,8 @@ add_custom_target(amd-plugins)
 foreach(generation IN LISTS generations)
   set(plugin plugin-amd-${generation})
   file(GLOB tables CONFIGURE_DEPENDS ${generation}/*.tsv ${generation}/shader/*.tsv)
-  gtally_add_plugin(amd-${generation} SOURCES ${generation}/generation.c ${generation}/shader/isa.c
-    common/entry.c)
+  gtally_add_plugin(amd-${generation} SOURCES ${generation}/generation.c ${generation}/direct.c
+    ${generation}/shader/isa.c common/entry.c)
   amd_embed_tables(${plugin} ${tables})
   target_compile_definitions(${plugin} PRIVATE AMD_GENERATION="${generation}")
   target_link_libraries(${plugin} PRIVATE amd-common)

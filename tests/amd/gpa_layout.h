@@ -1,22 +1,7 @@
 /* Compiles only if our declarations of VK_AMD_gpa_interface agree with Khronos's. It needs headers
  * of 1.4.351 or later, so a test compiles it, not the build. */
 #include "common/gpa/extension.h"
-
-#include <stddef.h>
-
-#define SAME(ours, theirs) _Static_assert((long)(ours) == (long)(theirs), #ours);
-
-#define MEMBER(member) \
-    SAME(offsetof(ours, member), offsetof(theirs, member)) \
-    SAME(sizeof(((ours *)0)->member), sizeof(((theirs *)0)->member))
-
-#define STRUCT(our_type, their_type, members) \
-    void check_##our_type(void) \
-    { \
-        typedef our_type ours; \
-        typedef their_type theirs; \
-        SAME(sizeof(ours), sizeof(theirs)) members \
-    }
+#include "same_layout.h"
 
 #define HEAD(our_type, their_type) \
     SAME(GPA_TYPE_##our_type, VK_STRUCTURE_TYPE_##their_type##_AMD) MEMBER(sType) MEMBER(pNext)

@@ -1,5 +1,7 @@
 #include "amd/reference.h"
 
+#include "simulated/traits/amd/vector_values.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -63,4 +65,20 @@ bool has_quality(const json_t *row, const char *counter, const char *flag)
         if (strcmp(json_string_value(word), flag) == 0)
             return true;
     return false;
+}
+
+uint64_t vector_raw_value(const json_t *vector, const json_t *block, long instance, long event)
+{
+    const char *mode = test_row_text(vector, "mode");
+    const long seed = cell_number(vector, "seed");
+    if (strcmp(test_row_text(block, "class"), "timestamp") != 0) {
+        const bool is_staged = strcmp(test_row_text(block, "stage"), "all") != 0;
+        return sim_amd_vector_value(mode, seed, cell_number(block, "vk_block"),
+                                    is_staged ? cell_number(block, "stage_mask") : 0, instance,
+                                    event);
+    }
+    const bool is_end = event % 3 == 2;
+    return is_end ? vector_raw_value(vector, block, 0, event - 1) +
+                        vector_raw_value(vector, block, 0, event - 2)
+                  : sim_amd_vector_value(mode, seed, SIM_AMD_TIME_BLOCK, 0, 0, event);
 }

@@ -21,6 +21,9 @@ long cell_number(const json_t *row, const char *column);
 /* The names of all of GPUPerfAPI's counters, separated by commas. */
 const char *reference_counters(const char *generation);
 
+/* What a row of eval.tsv takes one raw counter to be. `block` is a row of blocks.tsv. */
+uint64_t vector_raw_value(const json_t *vector, const json_t *block, long instance, long event);
+
 /* Whether a row of `stat` or `derive` gives a counter this quality flag. */
 bool has_quality(const json_t *row, const char *counter, const char *flag);
 

@@ -1,6 +1,5 @@
 /* Every value that GPUPerfAPI gave: from raw values, and from a program under the layer. */
 #include "amd/reference.h"
-#include "simulated/traits/amd/vector_values.h"
 #include "simulated/use.h"
 
 #include <math.h>
@@ -26,21 +25,6 @@ static void assert_case(const json_t *expected, const json_t *row)
     ck_assert_uint_gt(column, 100);
 }
 
-static uint64_t raw_value(const json_t *vector, const json_t *block, long instance, long event)
-{
-    const char *mode = test_row_text(vector, "mode");
-    const long seed = cell_number(vector, "seed");
-    if (strcmp(test_row_text(block, "class"), "timestamp") != 0) {
-        const bool is_staged = strcmp(test_row_text(block, "stage"), "all") != 0;
-        return sim_amd_vector_value(mode, seed, cell_number(block, "vk_block"),
-                                    is_staged ? cell_number(block, "stage_mask") : 0, instance,
-                                    event);
-    }
-    const bool is_end = event % 3 == 2;
-    return is_end ? raw_value(vector, block, 0, event - 1) + raw_value(vector, block, 0, event - 2)
-                  : sim_amd_vector_value(mode, seed, SIM_AMD_TIME_BLOCK, 0, 0, event);
-}
-
 static void write_raw_values(const json_t *vector, const json_t *blocks, const json_t *events)
 {
     FILE *file = fopen("raw.csv", "w");
@@ -54,7 +38,7 @@ static void write_raw_values(const json_t *vector, const json_t *blocks, const j
             const long event = strtol(rest, &rest, 10);
             for (long i = 0, count = cell_number(block, "instances"); i < count; i++)
                 fprintf(file, "%s,%ld,%ld,%ju\n", name, i, event,
-                        (uintmax_t)raw_value(vector, block, i, event));
+                        (uintmax_t)vector_raw_value(vector, block, i, event));
         }
     }
     ck_assert_int_eq(fclose(file), 0);

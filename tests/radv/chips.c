@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-static const radv_chip chips[CHIPS] = {
+static const radv_chip chips[CHIPS_WITH_VEGA] = {
     [NAVI10] = {"navi10", "gfx10", "navi10", 2, 2, 10, 16, NULL},
     [NAVI21] = {"navi21", "gfx103", "navi21", 4, 2, 10, 16, "3ff 3ff 3ff 3ff 3ff 3ff 3ff 3ff"},
     [VANGOGH] = {"vangogh", "gfx103", "vangogh", 1, 1, 8, 4, NULL},
@@ -14,6 +14,7 @@ static const radv_chip chips[CHIPS] = {
     [STRIX] = {"strix1", "gfx11", "strix1", 1, 2, 8, 4, NULL},
     [NAVI48] = {"gfx1201", "gfx12", "navi48", 4, 2, 8, 32, NULL},
     [RX_6800] = {"navi21", "gfx103", "0x73bf:0xc3", 3, 2, 10, 16, NULL},
+    [VEGA10] = {"vega10", "gfx9", "vega10", 4, 1, 16, 16, "ffff ffff ffff ffff"},
 };
 
 const radv_chip *use_chip(int index)
@@ -72,9 +73,11 @@ static uint32_t instance_count(const radv_chip *chip, const char *block)
     /* PAL's counts, as GPUPerfAPI has twice as many of these on some generations. */
     if (is_among(" GL1A ", block))
         return arrays;
-    if (is_among(" PA_SC ", block))
+    if (is_among(" GL1XA ", block))
+        return chip->engines;
+    if (is_among(" PA_SC ", block) && chip != &chips[VEGA10])
         return arrays * 2;
-    if (is_among(" SX DB CB GL1C ", block))
+    if (is_among(" SX DB CB GL1C UTCL1 ", block))
         return count * arrays / (largest->engines * largest->arrays);
     if (is_among(" PA_SU SPI SQ SQG GE_SE GE2_SE PC GL1XC ", block))
         return count * chip->engines / largest->engines;

@@ -19,6 +19,9 @@ typedef struct radv_chip {
 /* The RX 6800 is a Navi21 with its second engine fused off. */
 enum { NAVI10, NAVI21, VANGOGH, NAVI31, STRIX, NAVI48, WHOLE_CHIPS, RX_6800 = WHOLE_CHIPS, CHIPS };
 
+/* Only the direct route has counters there. */
+enum { VEGA10 = CHIPS, CHIPS_WITH_VEGA };
+
 /* Sets this process's environment for that chip. */
 const radv_chip *use_chip(int index);
 

@@ -6,6 +6,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/auxv.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -13,7 +14,9 @@ const char *test_build_dir(void)
 {
     static char suite[PATH_MAX];
     static const char *folder;
-    if (!folder && realpath("/proc/self/exe", suite))
+    /* Under with-mesa the executable is the dynamic loader, which is given an absolute path. */
+    const char *started = (const char *)getauxval(AT_EXECFN); // NOLINT(performance-no-int-to-ptr)
+    if (!folder && realpath(started[0] == '/' ? started : "/proc/self/exe", suite))
         folder = dirname(dirname(suite));
     return folder;
 }

@@ -50,6 +50,8 @@ static void write_dispatch(FILE *out, const radv_chip *chip, dispatch_counts wor
                               {ids->valu_cycles, 2 * work.valu}};
     for (int i = 0; i < COUNT_OF(counts); i++)
         fprintf(out, "%s %ld * %ld\n", ids->shaders, counts[i][0], counts[i][1] * waves);
+    fprintf(out, "%s_CS %d * %ld\n%s_CS 4 * %ld\n", ids->shaders, ids->valu, work.valu * waves,
+            ids->shaders, waves);
 }
 
 static void use_sound_card(int index)
@@ -90,6 +92,18 @@ START_TEST(a_sound_card_passes_on_each_route)
                                       : "saturated-alu,alu.utilization,passed,");
     test_assert_contains(findings, _i ? "known-instructions,shader.instructions,skipped,"
                                       : "known-instructions,shader.instructions,passed,");
+}
+END_TEST
+
+START_TEST(a_sound_card_passes_on_the_direct_route)
+{
+    use_sound_card(_i ? NAVI31 : NAVI21);
+    setenv("GPUTALLY_AMD_ROUTE", "direct", 1);
+    const char *findings = test_run_ok(SELFTEST "'[ks]*'").out;
+    test_assert_contains(findings, "known-copy (direct),dram.write_bytes,passed,\"2147483648,");
+    test_assert_contains(findings, "known-instructions (direct),shader.instructions,passed,");
+    test_assert_contains(findings, "(direct),TA.PERF_SEL_MIP_1_CYCLE_QUADS,passed,");
+    test_assert_contains(findings, "saturated-alu (direct),alu.utilization,passed,");
 }
 END_TEST
 
@@ -168,6 +182,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, no_default_hangs_a_program_that_waits_early);
     tcase_add_test(tests, a_route_that_gives_nothing_fails_with_its_cause);
     tcase_add_test(tests, a_sampler_of_narrow_scope_passes_plugin_check);
+    tcase_add_loop_test(test_add_case(suite, "direct"), a_sound_card_passes_on_the_direct_route, 0,
+                        2);
     tests = test_add_case(suite, "planted");
     tcase_add_loop_test(tests, a_planted_fault_fails, 0, COUNT_OF(planted));
     return suite;

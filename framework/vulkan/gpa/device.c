@@ -9,6 +9,8 @@
 #define AMD_INTERFACE "VK_AMD_gpa_interface"
 #define AMD_PLUGIN_PREFIX "amd-gfx"
 
+enum { GENERATED_COMMANDS_FEATURES_TYPE = 1000572000 };
+
 /* VkGpaDeviceClockModeInfoAMD, which older Vulkan headers lack. */
 enum { CLOCK_MODE_INFO_TYPE = 1000133004 };
 enum {
@@ -75,6 +77,9 @@ static void describe_enabled(gpa_device *device)
         {AMD_INTERFACE, "vkCreateGpaSessionAMD"},
         {VK_EXT_HOST_QUERY_RESET_EXTENSION_NAME, "vkResetQueryPoolEXT"},
         {VK_KHR_PERFORMANCE_QUERY_EXTENSION_NAME, "vkAcquireProfilingLockKHR"},
+        {"VK_EXT_device_generated_commands", "vkCmdExecuteGeneratedCommandsEXT"},
+        {"VK_KHR_maintenance5", "vkGetRenderingAreaGranularityKHR"},
+        {VK_KHR_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME, "vkGetBufferDeviceAddressKHR"},
     };
     device->enabled = (VkDeviceCreateInfo){.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                            .pNext = &device->host_reset,
@@ -97,7 +102,15 @@ static void describe_enabled(gpa_device *device)
         .hostQueryReset = device->has_host_reset};
     device->performance_queries = (VkPhysicalDevicePerformanceQueryFeaturesKHR){
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PERFORMANCE_QUERY_FEATURES_KHR,
+        .pNext = &device->addresses,
         .performanceCounterQueryPools = VK_TRUE};
+    device->addresses = (VkPhysicalDeviceBufferDeviceAddressFeatures){
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BUFFER_DEVICE_ADDRESS_FEATURES,
+        .pNext = &device->generated_commands,
+        .bufferDeviceAddress = VK_TRUE};
+    device->generated_commands = (gpa_generated_commands_features){
+        .sType = (VkStructureType)GENERATED_COMMANDS_FEATURES_TYPE,
+        .deviceGeneratedCommands = VK_TRUE};
 }
 
 static uint32_t find_graphics_family(const gpa_device *device)
@@ -177,6 +190,16 @@ static void hold_clocks(gpa_device *device, uint32_t flags)
                     "this user may set them");
 }
 
+/* Without AMD's extension we cannot set the clocks, and a plugin may know another way. */
+static uint32_t clock_flags(const gpa_device *device, uint32_t flags)
+{
+    if (device->holds_clocks)
+        return GTALLY_VULKAN_HOST_SETS_CLOCKS;
+    return device->has_amd_interface || (flags & GPA_OPEN_CLOCKS_NONE)
+               ? GTALLY_VULKAN_CLOCKS_UNCHANGED
+               : 0;
+}
+
 gpa_status gpa_device_open(gpa_device *device, const void *info, uint32_t flags)
 {
     const gpa_status status = reach_vulkan(device, info, flags);
@@ -195,8 +218,7 @@ gpa_status gpa_device_open(gpa_device *device, const void *info, uint32_t flags)
         .get_instance_proc_addr = device->vulkan.get_instance_proc_addr,
         /* A client that brings its own functions may be a layer. */
         .flags = (flags & GPA_OPEN_LONG_INFO ? GTALLY_VULKAN_BENEATH_LOADER : 0) |
-                 (device->holds_clocks ? GTALLY_VULKAN_HOST_SETS_CLOCKS
-                                       : GTALLY_VULKAN_CLOCKS_UNCHANGED),
+                 clock_flags(device, flags),
     };
     const bool opened =
         gtally_context_create(&host, &device->host, GPA_ERROR) == GTALLY_OK &&

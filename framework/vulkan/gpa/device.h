@@ -7,7 +7,15 @@
 
 #include <gputally/gputally.h>
 
-enum { GPA_MAX_EXTENSIONS = 3 };
+enum { GPA_MAX_EXTENSIONS = 6 };
+
+/* VkPhysicalDeviceDeviceGeneratedCommandsFeaturesEXT, which older Vulkan headers lack. */
+typedef struct gpa_generated_commands_features {
+    VkStructureType sType;
+    void *pNext;
+    VkBool32 deviceGeneratedCommands;
+    VkBool32 dynamicGeneratedPipelineLayout;
+} gpa_generated_commands_features;
 
 typedef struct gpa_device {
     void *loader;
@@ -27,6 +35,8 @@ typedef struct gpa_device {
     VkPhysicalDeviceFeatures features;
     VkPhysicalDeviceHostQueryResetFeatures host_reset;
     VkPhysicalDevicePerformanceQueryFeaturesKHR performance_queries;
+    VkPhysicalDeviceBufferDeviceAddressFeatures addresses;
+    gpa_generated_commands_features generated_commands;
 } gpa_device;
 
 /* `device` starts zeroed, never moves, and needs closing after a failure too. */

@@ -111,14 +111,16 @@ static bool add_instance(gpa_listing *listing, const gtally_block_info *block, u
     return group;
 }
 
-/* The clocks' estimates are no hardware counters, and nor is what comes of thread traces. */
+/* The clocks' estimates are no hardware counters, and nor is what comes of thread traces or of
+ * RADV's queries. */
 static bool add_amds_raw(gpa_listing *listing, const gpa_device *device, const char *plugin)
 {
     const gtally_block_info *block;
     const char *owner;
     for (uint32_t i = 0; (block = gtally_catalog_block(device->catalog, i, &owner)); i++) {
         if (strcmp(owner, plugin) != 0 || (block->quality & GTALLY_ESTIMATED) ||
-            strcmp(block->name, "ThreadTrace") == 0 || strcmp(block->name, "Waves") == 0)
+            strcmp(block->name, "ThreadTrace") == 0 || strcmp(block->name, "Waves") == 0 ||
+            strncmp(block->name, "RADV", strlen("RADV")) == 0)
             continue;
         for (uint32_t instance = 0; instance < block->instance_count; instance++) {
             if (!add_instance(listing, block, instance))
@@ -150,7 +152,8 @@ static bool has_extensions_for(const gpa_device *device, const gtally_plan *plan
     const gtally_need *need;
     for (uint32_t i = 0; has_all && (need = gtally_requirements_need(requirements, i)); i++) {
         const bool is_dispensable = (need->flags & GTALLY_NEED_OPTIONAL) &&
-                                    !(need->flags & GTALLY_NEED_IF_PROGRAM_HAS_EXTENSION);
+                                    (!(need->flags & GTALLY_NEED_IF_PROGRAM_HAS_EXTENSION) ||
+                                     (need->flags & GTALLY_NEED_UNSHARED));
         has_all =
             is_dispensable || !need->extension || gpa_device_has_extension(device, need->extension);
     }
@@ -220,10 +223,12 @@ static bool add_deliverable(gpa_listing *listing, const gpa_device *device)
 
 gpa_status gpa_listing_fill(gpa_listing *listing, const gpa_device *device, uint32_t open_flags)
 {
-    const char *plugin = device->has_amd_interface ? gpa_device_amd_plugin(device) : NULL;
-    listing->is_amds = plugin != NULL;
+    /* On RADV, only the direct route gives this one for each sample. */
+    const bool has_amds = device->has_amd_interface || find_deliverable(device, "CSBusyCycles");
+    const char *plugin = has_amds ? gpa_device_amd_plugin(device) : NULL;
+    listing->is_amds = plugin && device->has_amd_interface;
     /* A list may begin inside a render pass, where no command can reset a query. */
-    if (!plugin && !device->has_host_reset)
+    if (!listing->is_amds && !device->has_host_reset)
         return GPA_FAIL(GPA_DRIVER_NOT_SUPPORTED,
                         "the device can sample nothing; enable hostQueryReset on it, from Vulkan "
                         "1.2 or VK_EXT_host_query_reset, or else VK_AMD_gpa_interface");

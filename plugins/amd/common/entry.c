@@ -1,4 +1,5 @@
 /* Compiled once for each generation, with that generation's tables on the include path. */
+#include "common/direct/generation.h"
 #include "common/generation.h"
 #include "common/plugin.h"
 #include "common/shader/isa.h" /* the groups in instructions.inc */
@@ -32,6 +33,18 @@ static const amd_capture_row captures[] = {
 static const amd_instruction_row instructions[] = {
 #include "instructions.inc"
 };
+
+static const direct_block_row direct_blocks[] = {
+#include "direct_blocks.inc"
+};
+
+static const direct_counter_row direct_counters[] = {
+#include "direct_registers.inc"
+};
+
+const direct_tables amd_this_direct_tables = {direct_blocks, direct_counters,
+                                              GTALLY_COUNT_OF(direct_blocks),
+                                              GTALLY_COUNT_OF(direct_counters)};
 
 const amd_tables amd_this_tables = {
     .name = AMD_GENERATION,

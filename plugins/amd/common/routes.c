@@ -2,6 +2,7 @@
 
 #include "common/blocks.h"
 #include "common/counters.h"
+#include "common/direct/route.h"
 
 #include <gputally/abi/helpers.h>
 #include <stdarg.h>
@@ -9,14 +10,15 @@
 
 enum { PRIORITY = 10 };
 
-/* The best first. */
-static const amd_route *const routes[] = {&amd_gpa_route, &amd_query_route, &amd_capture_route};
+/* The best first, but for the direct route, which takes back what it shares with the queries. */
+static const amd_route *const routes[] = {&amd_gpa_route, &amd_query_route, &amd_direct_route,
+                                          &amd_capture_route};
 
 /* Those that run only when they are asked for. */
 static const struct {
     const amd_route *route;
     const char *word;
-} requests[] = {{&amd_capture_route, "capture"}};
+} requests[] = {{&amd_capture_route, "capture"}, {&amd_direct_route, "direct"}};
 
 /* Adds to the text in a buffer, after `separator` unless that is empty. */
 static __attribute__((format(printf, 4, 5))) void
@@ -58,6 +60,12 @@ static void check_request(const gtally_source *source)
     const char *given = secure_getenv(AMD_ENV_ROUTE);
     if (!given || !*given)
         return;
+    gtally_error obstacle;
+    direct_route_obstacle(source, &obstacle);
+    if (amd_route_is_requested(&amd_direct_route) && obstacle.message[0] &&
+        !amd_gpa_route.is_usable(source))
+        gtally_host_log(source->host, GTALLY_LOG_WARNING, "the direct route is not used: %s",
+                        obstacle.message);
     char words[64] = "";
     for (size_t i = 0; i < GTALLY_COUNT_OF(requests); i++) {
         if (strcmp(given, requests[i].word) == 0)
@@ -79,6 +87,10 @@ static void advise(gtally_source *source)
             source->advice, "; ",
             "RADV of Mesa %s or later adds instruction, memory and cache counters for each event",
             amd_this_generation.radv_query_since);
+    if (amd_direct_route.is_usable(source))
+        APPEND(source->advice, "; ",
+               AMD_ENV_ROUTE "=direct adds AMD's counters for each event, at the risk of a GPU "
+                             "reset");
     if (can_capture && !is_taken(source, &amd_capture_route))
         APPEND(source->advice, "; ",
                "%s" AMD_ENV_ROUTE "=capture adds many of AMD's counters for each submit or frame",
@@ -99,6 +111,8 @@ void amd_routes_describe(gtally_source *source)
         APPEND(source->route, "", "no hardware counters on this driver");
     if (amd_gpa_route.is_usable(source)) {
         APPEND(source->problem, "", "this GPU or its driver lacks the block that counts it");
+    } else if (is_taken(source, &amd_direct_route)) {
+        APPEND(source->problem, "", "the direct route has no samples of this kind");
     } else {
         advise(source);
         APPEND(source->problem, "", "this driver cannot count it: %s", source->advice);
@@ -120,7 +134,8 @@ static bool share_portable_names(gtally_source *source)
         return amd_counters_define(source, &target_time);
     if (amd_gpa_route.is_usable(source))
         return true;
-    amd_counters_remove(source, "gpu.busy");
+    if (!is_taken(source, &amd_direct_route))
+        amd_counters_remove(source, "gpu.busy");
     return !source->vulkan || (amd_counters_define(source, &vulkan_times[0]) &&
                                amd_counters_define(source, &vulkan_times[1]));
 }

@@ -19,6 +19,7 @@ typedef struct amd_route {
 
 extern const amd_route amd_gpa_route;
 extern const amd_route amd_query_route;
+extern const amd_route amd_direct_route;
 extern const amd_route amd_capture_route;
 
 /* Whether AMD_ENV_ROUTE asks for it. A route that can harm the program needs that; it is served

@@ -43,8 +43,8 @@ struct gtally_source {
 
     gtally_source_info info;
     char route[160];
-    char advice[400];
-    char problem[640]; /* of AMD_NO_SAMPLER */
+    char advice[512];
+    char problem[768]; /* of AMD_NO_SAMPLER */
 
     gtally_counter_table table; /* zeros until it is asked for */
     bool table_is_whole;
@@ -59,6 +59,7 @@ struct gtally_source {
     /* The routes' own, from amd_source_allocate(). */
     struct gpa_route *gpa;
     struct query_route *query;
+    struct direct_route *direct;
 };
 
 /* NULL if memory ran out. */

@@ -154,6 +154,7 @@ static bool redirect_counters(gtally_source *source)
 static bool is_usable(const gtally_source *source)
 {
     return amd_this_tables.capture_count && source->vulkan && !amd_gpa_route.is_usable(source) &&
+           !(amd_route_is_requested(&amd_direct_route) && amd_direct_route.is_usable(source)) &&
            source->adapter->driver_id == VK_DRIVER_ID_MESA_RADV &&
            source->adapter->driver_version >= VK_MAKE_API_VERSION(0, 26, 2, 6);
 }

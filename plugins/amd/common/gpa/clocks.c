@@ -56,28 +56,40 @@ static gtally_status try_mode(const gtally_source *source, const gpa_dispatch *d
         result);
 }
 
-static gtally_status hold_first(const gtally_source *source, const gpa_dispatch *device,
-                                bool for_counters, gpa_clock_state *state, gtally_error *error)
+gtally_status gpa_clocks_read_mode(const gtally_source *source, uint32_t *mode, gtally_error *error)
 {
     const char *wanted = source->vulkan->flags & GTALLY_VULKAN_CLOCKS_UNCHANGED
                              ? "unchanged"
                              : secure_getenv(GPA_ENV_CLOCKS);
-    const bool is_chosen = wanted && *wanted;
-    size_t i = 0;
-    while (is_chosen && i < GTALLY_COUNT_OF(modes) && strcasecmp(modes[i].name, wanted) != 0)
-        i++;
-    if (i == GTALLY_COUNT_OF(modes))
-        return GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED,
-                           GPA_ENV_CLOCKS " is \"%.40s\"; it must be profiling, peak, min-memory, "
-                                          "min-engine or unchanged",
-                           wanted);
+    if (!wanted || !*wanted)
+        return GTALLY_OK;
+    for (size_t i = 0; i < GTALLY_COUNT_OF(modes); i++) {
+        if (strcasecmp(modes[i].name, wanted) == 0) {
+            *mode = modes[i].mode;
+            return GTALLY_OK;
+        }
+    }
+    return GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED,
+                       GPA_ENV_CLOCKS " is \"%.40s\"; it must be profiling, peak, min-memory, "
+                                      "min-engine or unchanged",
+                       wanted);
+}
+
+static gtally_status hold_first(const gtally_source *source, const gpa_dispatch *device,
+                                bool for_counters, gpa_clock_state *state, gtally_error *error)
+{
+    uint32_t chosen = UINT32_MAX;
+    if (gpa_clocks_read_mode(source, &chosen, error) != GTALLY_OK)
+        return GTALLY_ERROR_UNSUPPORTED;
+    const bool is_chosen = chosen != UINT32_MAX;
+    const uint32_t mode = is_chosen ? chosen : GPA_CLOCK_PROFILING;
     const bool can_count = is_in_profiling_state(source);
     *state = can_count ? GPA_CLOCKS_BORROWED : GPA_CLOCKS_FREE;
     if (can_count && !is_chosen)
         return GTALLY_OK;
 
     gtally_error cause;
-    const gtally_status status = try_mode(source, device, modes[i].mode, &cause);
+    const gtally_status status = try_mode(source, device, mode, &cause);
     if (status == GTALLY_OK) {
         *state = GPA_CLOCKS_OWNED;
         return GTALLY_OK;
@@ -85,7 +97,7 @@ static gtally_status hold_first(const gtally_source *source, const gpa_dispatch 
     if (for_counters && amd_this_generation.counts_only_when_profiling && !can_count)
         return GTALLY_FAIL(error, status, "this GPU counts only at profiling clocks: %.900s",
                            cause.message);
-    if (modes[i].mode != GPA_CLOCK_DEFAULT)
+    if (mode != GPA_CLOCK_DEFAULT)
         gtally_host_log(source->host, GTALLY_LOG_WARNING, "the clocks are not held steady: %s",
                         cause.message);
     return GTALLY_OK;

@@ -9,6 +9,10 @@
 /* "profiling", which is the default, "peak", "min-memory", "min-engine" or "unchanged". */
 #define GPA_ENV_CLOCKS "GPUTALLY_AMD_CLOCKS"
 
+/* Leaves `mode`, a GPA_CLOCK_, alone if neither GPA_ENV_CLOCKS nor the host chooses one. */
+gtally_status gpa_clocks_read_mode(const gtally_source *source, uint32_t *mode,
+                                   gtally_error *error);
+
 /* Fails only where `for_counters` is set and the counters would all read 0. `is_held` says whether
  * to call gpa_clocks_release. */
 gtally_status gpa_clocks_hold(gtally_source *source, const gpa_dispatch *device, bool for_counters,
