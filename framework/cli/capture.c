@@ -96,10 +96,10 @@ static void tell_result(const capture_options *options, const gtally_captured *r
         gtally_say("the program used Vulkan %u times over, and only the largest capture is kept",
                    result->left_out + 1);
     if (result->outcome.saw_work && (failed || !options->quiet))
-        (failed ? gtally_say_kept
-                : gtally_say)("%s %s: %" PRIu64 " frames, %" PRIu64 " submits, %" PRIu64 " bytes",
-                              failed ? "what finished is in" : "wrote", result->path,
-                              result->frames, result->submits, result->bytes);
+        (failed ? gtally_say_kept : gtally_say)(
+            "%s %s: %" PRIu64 " frames, %" PRIu64 " submits, %" PRIu64 " bytes",
+            failed ? "what finished is in" : "wrote", gtally_output_name(result->path),
+            result->frames, result->submits, result->bytes);
 }
 
 int gtally_command_capture(int argc, char **argv)

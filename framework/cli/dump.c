@@ -191,9 +191,9 @@ static void tell_result(const gtally_dumped *dumped, const dump_options *options
     if (dumped->parts.count > 1)
         snprintf(shape + length, sizeof shape - (size_t)length,
                  ", and %zu more mips, layers or aspects", dumped->parts.count - 1);
-    gtally_say("wrote %s: %s %u%s%s%s %s event %" PRIu64 " (%s%s)", options->output.path,
-               resource->is_image ? "image" : "buffer", resource->number,
-               resource->name ? " '" : "", resource->name ? resource->name : "",
+    gtally_say("wrote %s: %s %u%s%s%s %s event %" PRIu64 " (%s%s)",
+               gtally_output_name(options->output.path), resource->is_image ? "image" : "buffer",
+               resource->number, resource->name ? " '" : "", resource->name ? resource->name : "",
                resource->name ? "'" : "", options->choice.is_before ? "before" : "after",
                options->choice.event, shape, resource->samples > 1 ? ", its samples resolved" : "");
 }

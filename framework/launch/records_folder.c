@@ -1,6 +1,7 @@
 #include "launch/records_folder.h"
 
 #include "records/reader.h"
+#include "util/destination.h"
 #include "util/error.h"
 
 #include <errno.h>
@@ -8,18 +9,6 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-/* Gives the errno of the first that could not be made, or 0. */
-static int make_parents(const char *folder)
-{
-    char path[PATH_MAX];
-    for (const char *end = folder + 1; (end = strchr(end, '/')) && end[strspn(end, "/")]; end++) {
-        snprintf(path, sizeof path, "%.*s", (int)(end - folder), folder);
-        if (mkdir(path, ACCESSPERMS) != 0 && errno != EEXIST)
-            return errno;
-    }
-    return 0;
-}
 
 /* Gives an errno. */
 static int try_writing(const char *folder)
@@ -36,7 +25,7 @@ static int try_writing(const char *folder)
 
 gtally_status gtally_records_folder_check(const char *folder, gtally_error *error)
 {
-    int cause = make_parents(folder);
+    int cause = gtally_make_parents(folder);
     if (!cause)
         cause = try_writing(folder);
     if (!cause)

@@ -112,3 +112,14 @@ bool gtally_outputs_collide(const char *a, const char *b)
     return find(a, &first) && find(b, &second) && !first.is_stream &&
            strcmp(first.path, second.path) == 0;
 }
+
+int gtally_make_parents(const char *path)
+{
+    char parent[PATH_MAX];
+    for (const char *end = path + 1; (end = strchr(end, '/')) && end[strspn(end, "/")]; end++) {
+        snprintf(parent, sizeof parent, "%.*s", (int)(end - path), path);
+        if (mkdir(parent, ACCESSPERMS) != 0 && errno != EEXIST)
+            return errno;
+    }
+    return 0;
+}

@@ -27,4 +27,7 @@ bool gtally_outputs_collide(const char *a, const char *b);
 /* "cannot write PATH", with the cause that errno has. */
 gtally_status gtally_fail_write(const char *path, gtally_error *error);
 
+/* Makes the folders that lead to `path`. Gives the errno of the first that cannot be made, or 0. */
+int gtally_make_parents(const char *path);
+
 #endif

@@ -179,6 +179,25 @@ static bool replace(gtally_output_file *file, int draft)
     return is_fixed_in_place && overwrite(draft, path);
 }
 
+/* A measured program may have cleaned or removed the draft's folder, as a build does. */
+static gtally_status restore_draft(gtally_output_file *file, gtally_error *error)
+{
+    if (file->destination.is_stream || access(file->draft_path, F_OK) == 0)
+        return GTALLY_OK;
+    gtally_make_parents(file->destination.path);
+    const int draft = create_draft(file, error);
+    if (draft < 0) {
+        file->draft_path[0] = '\0';
+        return GTALLY_ERROR_IO;
+    }
+    const int lost = fileno(file->draft);
+    const gtally_status status = copy_bytes(lost, draft) && dup3(draft, lost, O_CLOEXEC) >= 0
+                                     ? GTALLY_OK
+                                     : gtally_fail_write(file->name, error);
+    close(draft);
+    return status;
+}
+
 gtally_status gtally_output_file_commit(gtally_output_file *file, gtally_error *error)
 {
     const int draft = fileno(file->draft);
@@ -186,6 +205,9 @@ gtally_status gtally_output_file_commit(gtally_output_file *file, gtally_error *
         errno = errno ? errno : EIO;
         return gtally_fail_write(file->name, error);
     }
+    const gtally_status status = restore_draft(file, error);
+    if (status != GTALLY_OK)
+        return status;
     const bool is_done = file->destination.is_stream ? send_to_stream(draft, &file->destination)
                                                      : replace(file, draft);
     return is_done ? GTALLY_OK : gtally_fail_write(file->name, error);

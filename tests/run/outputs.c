@@ -156,6 +156,28 @@ START_TEST(a_run_on_stdout_is_not_mixed_with_what_the_program_prints)
     test_assert_contains(output.err, "hello");
 }
 
+START_TEST(messages_call_stdout_by_its_name)
+{
+    test_use_driver(0);
+    test_assert_contains(
+        test_run_ok("gputally record -o /dev/stdout -- known-work one-dispatch | cat >run").err,
+        "wrote stdout\n");
+}
+
+static const char *const cleanings[] = {"find out -type f -delete", "rm -r out; mkdir -p out/runs",
+                                        "rm -r out"};
+
+START_TEST(a_run_is_kept_though_the_program_cleans_its_folder)
+{
+    test_use_driver(0);
+    test_run_ok(
+        "mkdir -p out/runs && " RECORD
+        "--repeat 2 --warmup 0 -o out/runs/run -- sh -c '%s; known-work one-dispatch; true'",
+        cleanings[_i]);
+    ck_assert_str_eq(test_run_ok("find out -type f; " EVENTS("--repeat 2 out/runs/run")).out,
+                     "out/runs/run\n1\n");
+}
+
 START_TEST(a_hard_link_keeps_the_older_run)
 {
     make_runs();
@@ -181,6 +203,9 @@ Suite *test_suite(void)
     tcase_add_test(tests, outputs_that_share_stdout_come_in_order);
     tcase_add_test(tests, a_run_is_recorded_through_a_link_and_a_failed_one_beside_it);
     tcase_add_test(tests, a_run_on_stdout_is_not_mixed_with_what_the_program_prints);
+    tcase_add_test(tests, messages_call_stdout_by_its_name);
+    tcase_add_loop_test(tests, a_run_is_kept_though_the_program_cleans_its_folder, 0,
+                        COUNT_OF(cleanings));
     tcase_add_test(tests, a_hard_link_keeps_the_older_run);
     return suite;
 }

@@ -28,6 +28,13 @@ int gtally_check_writable(const char *path)
     return gtally_refuse("%s", error.message);
 }
 
+static char moved_stdout[32];
+
+const char *gtally_output_name(const char *path)
+{
+    return strcmp(path, moved_stdout) == 0 ? "stdout" : path;
+}
+
 int gtally_prepare_binary_output(const char **path)
 {
     gtally_destination destination;
@@ -43,9 +50,8 @@ int gtally_prepare_binary_output(const char **path)
     if (isatty(stream))
         return gtally_refuse("%s is a terminal, and the output is no text: name a file", *path);
     if (destination.descriptor == STDOUT_FILENO) {
-        static char moved[32];
-        snprintf(moved, sizeof moved, "/dev/fd/%d", stream);
-        *path = moved;
+        snprintf(moved_stdout, sizeof moved_stdout, "/dev/fd/%d", stream);
+        *path = moved_stdout;
         dup2(STDERR_FILENO, STDOUT_FILENO);
     }
     return GTALLY_EXIT_OK;

@@ -11,6 +11,9 @@ int gtally_check_writable(const char *path);
  * measured program prints goes to stderr. */
 int gtally_prepare_binary_output(const char **path);
 
+/* What messages call the output that has this path after that. */
+const char *gtally_output_name(const char *path);
+
 /* Refuses an output that would overwrite the file `input`, or records in that folder. Either may be
  * NULL. */
 int gtally_check_distinct(const char *output, const char *input);

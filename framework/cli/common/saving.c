@@ -79,9 +79,9 @@ bool gtally_save_run(gtally_run_writer *writer, const char *path, bool failed, b
     if (moved)
         gtally_say_kept("%s is left as it was; what finished is in %s", path, saved_path);
     else if (failed)
-        gtally_say_kept("what finished is in %s", saved_path);
+        gtally_say_kept("what finished is in %s", gtally_output_name(saved_path));
     else if (!quiet)
-        gtally_say("wrote %s", saved_path);
+        gtally_say("wrote %s", gtally_output_name(saved_path));
     return reading == GTALLY_OK && !moved;
 }
 
@@ -103,7 +103,7 @@ int gtally_write_run(const char *path, gtally_run_filler fill, void *user_data)
     if (exit_status == GTALLY_EXIT_OK && gtally_launcher_interruption(signals))
         exit_status = gtally_complain(
             GTALLY_ERROR_CANCELLED, GTALLY_EXIT_SIGNAL_BASE + gtally_launcher_interruption(signals),
-            "interrupted: %s was not written", path);
+            "interrupted: %s was not written", gtally_output_name(path));
     if (exit_status == GTALLY_EXIT_OK && (!gtally_save_run(writer, path, failed, false) || failed))
         exit_status = GTALLY_EXIT_MEASURING;
     gtally_run_writer_destroy(writer);
