@@ -211,6 +211,10 @@ START_TEST(a_warm_run_keeps_its_shaders_apart)
         test_parse_json(test_run_ok("gputally diff --format json cold.gtally warm.gtally").out);
     ck_assert_uint_eq(json_array_size(json_object_get(changes, "added")), 0);
     ck_assert_uint_eq(json_array_size(json_object_get(changes, "changed_shaders")), 0);
+    test_run_ok("gputally merge cold.gtally warm.gtally -o cold-first.gtally && "
+                "gputally merge warm.gtally cold.gtally -o warm-first.gtally");
+    assert_both_shaders("cold-first.gtally");
+    assert_both_shaders("warm-first.gtally");
 }
 
 START_TEST(threads_may_share_an_internally_synchronized_queue)

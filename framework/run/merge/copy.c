@@ -25,6 +25,7 @@ typedef struct gtally_copied_table {
     int64_t offset;     /* of the present run's ids, in a bulk table */
     gtally_map new_ids; /* by the present run's, in the others */
     gtally_map ids_by_content;
+    gtally_map cached_pipelines; /* by the hash that they have when made from a cache */
 } table;
 
 static table *find_table(const gtally_copier *copier, const char *name)
@@ -146,8 +147,9 @@ static bool bind_columns(const table_copy *copy, sqlite3_stmt *row)
     return true;
 }
 
-/* Gives the bound row its id. False if an equal row is there already. */
-static bool claim_shared_id(const table_copy *copy, int64_t old_id, int64_t *id)
+/* Gives the bound row its id, which is `joined` if that is not 0. False if an equal row is there
+ * already, and it then gets that one's. */
+static bool claim_shared_id(const table_copy *copy, int64_t old_id, int64_t joined, int64_t *id)
 {
     table *into = copy->table;
     sqlite3_bind_null(into->insert, 1);
@@ -163,13 +165,46 @@ static bool claim_shared_id(const table_copy *copy, int64_t old_id, int64_t *id)
         return false;
     }
     const bool is_new = *id_plus_one == 0;
-    if (is_new) {
+    if (is_new && joined) {
+        *id_plus_one = joined + 1;
+    } else if (is_new) {
         /* Some tables start at 0, and some at 1. */
         into->next_id += into->next_id == 0 && old_id > 0;
         *id_plus_one = ++into->next_id;
     }
     *id = *new_id = *id_plus_one - 1;
     return is_new;
+}
+
+typedef struct cached_pipeline {
+    int64_t id;
+    bool has_code; /* its row is from a run that saw its SPIR-V */
+} cached_pipeline;
+
+/* The same for a pipeline. One that its program made from a cache joins the one that was made from
+ * SPIR-V, whose row is the one to keep, whichever comes first. */
+static bool claim_pipeline_id(const table_copy *copy, int64_t old_id, int64_t *id)
+{
+    const gtally_run_pipeline *pipeline = gtally_run_pipeline_at(copy->run, (uint32_t)old_id);
+    const gtally_key key = {{strtoull(pipeline->cached_hash, NULL, 16), pipeline->stages},
+                            pipeline->named ? pipeline->stored_name : ""};
+    cached_pipeline *known = gtally_map_obtain(&copy->table->cached_pipelines, key, sizeof *known);
+    if (!known) {
+        gtally_store_lack_memory(copy->store);
+        return false;
+    }
+    const bool has_code = strcmp(pipeline->cached_hash, pipeline->hash) != 0;
+    const int64_t joined = known->has_code != has_code ? known->id : 0;
+    const bool is_new = claim_shared_id(copy, old_id, joined, id);
+    if (!known->id || has_code)
+        *known = (cached_pipeline){*id, has_code};
+    return is_new && (!joined || has_code);
+}
+
+static bool claim_id(const table_copy *copy, int64_t old_id, int64_t *id)
+{
+    return strcmp(copy->table->name, "pipelines") == 0 ? claim_pipeline_id(copy, old_id, id)
+                                                       : claim_shared_id(copy, old_id, 0, id);
 }
 
 static gtally_status copy_row(void *user_data, sqlite3_stmt *row, gtally_error *error)
@@ -181,7 +216,7 @@ static gtally_status copy_row(void *user_data, sqlite3_stmt *row, gtally_error *
         return gtally_run_damaged(copy->run, "a row refers to one that is missing", error);
     if (into->is_bulk)
         id = into->next_id++;
-    if (!into->has_id || into->is_bulk || claim_shared_id(copy, id, &id)) {
+    if (!into->has_id || into->is_bulk || claim_id(copy, id, &id)) {
         if (into->has_id)
             sqlite3_bind_int64(into->insert, 1, id);
         gtally_store_check(copy->store, sqlite3_step(into->insert));
@@ -252,6 +287,7 @@ void gtally_copier_release(gtally_copier *copier)
         sqlite3_finalize(each->insert);
         gtally_map_clear(&each->new_ids);
         gtally_map_clear(&each->ids_by_content);
+        gtally_map_clear(&each->cached_pipelines);
         free(each);
     }
     free(copier->tables.items);
