@@ -9,7 +9,7 @@
 int add_thread_destructor(void (*destructor)(void *), void *object,
                           void *address_in_library) __asm__("__cxa_thread_atexit_impl");
 
-static void settle(void)
+static void visit_devices(void (*visit)(gtally_measured_device *))
 {
     gtally_process *process = gtally_process_peek();
     if (!process)
@@ -17,8 +17,18 @@ static void settle(void)
     pthread_mutex_lock(&process->setup_lock);
     gtally_measured_device *device;
     LL_FOREACH2 (process->measured_devices, device, next_measured)
-        gtally_collector_settle(device);
+        visit(device);
     pthread_mutex_unlock(&process->setup_lock);
+}
+
+static void settle(void)
+{
+    visit_devices(gtally_collector_settle);
+}
+
+static void finish(void)
+{
+    visit_devices(gtally_collector_finish);
 }
 
 static void settle_first(void *unused)
@@ -40,6 +50,11 @@ void gtally_exit_follow_instance(void)
 {
     follow_thread();
     settle_first(NULL);
+}
+
+void gtally_exit_follow_device(void)
+{
+    atexit(finish);
 }
 
 /* The thread that exits may be one that never used Vulkan. Libraries add their handlers early. */

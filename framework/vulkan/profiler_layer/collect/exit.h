@@ -7,8 +7,10 @@
 
 #include <stdint.h>
 
-/* After the layers beneath have made an instance, and after the device's nth submit. Any thread. */
+/* After the layers beneath have made an instance, after they have made a device that is measured,
+ * and after its nth submit. Any thread. */
 void gtally_exit_follow_instance(void);
+void gtally_exit_follow_device(void);
 void gtally_exit_follow_submit(uint64_t count);
 
 #endif

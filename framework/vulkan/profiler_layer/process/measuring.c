@@ -3,6 +3,7 @@
 #include "core/plan/plan_json.h"
 #include "records/timing.h"
 #include "util/error.h"
+#include "vulkan/profiler_layer/collect/exit.h"
 #include "vulkan/profiler_layer/objects/queue.h"
 #include "vulkan/profiler_layer/process/direct_devices.h"
 #include "vulkan/profiler_layer/process/locks.h"
@@ -137,18 +138,6 @@ static gtally_status write_device(gtally_measured_device *device, gtally_error *
     return GTALLY_OK;
 }
 
-static void finish_at_exit(void)
-{
-    gtally_process *process = gtally_process_peek();
-    if (!process)
-        return;
-    pthread_mutex_lock(&process->setup_lock);
-    gtally_measured_device *device;
-    LL_FOREACH2 (process->measured_devices, device, next_measured)
-        gtally_collector_finish(device);
-    pthread_mutex_unlock(&process->setup_lock);
-}
-
 static void set_queues_device(gtally_measured_device *device, gtally_measured_device *measured)
 {
     /* Calibrating can hold up the program's submits, and only device-wide samples need it often. */
@@ -184,8 +173,7 @@ static gtally_status start(gtally_measured_device *device, gtally_process *proce
         return status;
     }
     LL_PREPEND2(device->process->measured_devices, device, next_measured);
-    /* Handlers run last first, and ours must run before any that this device's driver has added. */
-    atexit(finish_at_exit);
+    gtally_exit_follow_device();
     return GTALLY_OK;
 }
 
