@@ -62,7 +62,9 @@ static void fail(gtally_record_writer *writer, int cause)
     writer->failed = true;
     pthread_mutex_lock(&writer->header_lock);
     writer->header.totals.write_errno = (uint32_t)cause;
-    store_header(writer);
+    /* With no room for a byte, another write could end the program with SIGXFSZ. */
+    if (writer->file_bytes)
+        store_header(writer);
     pthread_mutex_unlock(&writer->header_lock);
 }
 

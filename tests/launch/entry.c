@@ -120,6 +120,14 @@ START_TEST(one_that_is_left_running_is_named)
     launch_assert_whole("run.gtally", 1);
 }
 
+START_TEST(a_process_that_may_write_no_file_is_not_killed)
+{
+    test_run_refused(125, "",
+                     RECORD "-- sh -c '(ulimit -f 0; export MESA_SHADER_CACHE_DISABLE=true; "
+                            "exec take-steps 1 stay >/dev/null 2>&1); echo $? >status'");
+    ck_assert_str_eq(test_read_file("status"), "0\n");
+}
+
 START_TEST(a_32_bit_process_is_measured_beside_a_64_bit_one)
 {
     launch_write_32_bit_script();
@@ -141,6 +149,7 @@ void launch_add_entry(Suite *suite)
     tcase_add_test(tests, a_child_that_starts_late_is_awaited);
     tcase_add_test(tests, it_is_ended_after_its_window);
     tcase_add_test(tests, one_that_is_left_running_is_named);
+    tcase_add_test(tests, a_process_that_may_write_no_file_is_not_killed);
     if (test_ffmpeg(1)) {
         tcase_add_loop_test(tests, so_it_is_with_a_newer_loader, 0, COUNT_OF(filters));
         tcase_add_test(tests, a_users_search_paths_gain_ours);
