@@ -67,9 +67,7 @@ static bool print_run(gtally_run *run, stat_options *options)
             gtally_exit_for(gtally_report_print(run, &options->rows, gtally_output_format(output),
                                                 output->file, &error),
                             &error);
-    exit_status = gtally_output_close(output, exit_status);
-    gtally_say_notes(run);
-    return exit_status == GTALLY_EXIT_OK;
+    return gtally_output_close(output, exit_status) == GTALLY_EXIT_OK;
 }
 
 static int measure(stat_options *options, gtally_run **run)
@@ -79,7 +77,7 @@ static int measure(stat_options *options, gtally_run **run)
     if (exit_status == GTALLY_EXIT_OK)
         exit_status = gtally_measuring_run(measuring, NULL);
     gtally_error error;
-    const gtally_status status = measuring->outcome.saw_work
+    const gtally_status status = measuring->outcome.saw_work || exit_status == GTALLY_EXIT_OK
                                      ? gtally_run_writer_read(measuring->writer, run, &error)
                                      : GTALLY_OK;
     if (status != GTALLY_OK)
@@ -96,10 +94,14 @@ int gtally_command_stat(int argc, char **argv)
 
     gtally_run *run = NULL;
     int exit_status = measure(&options, &run);
+    /* With no work, a file is written all the same, or an earlier one would pass for this run's. */
+    const bool is_printed = options.measuring.outcome.saw_work || options.output.path;
     /* The run has no file to tidy up, so from here Ctrl-C or a closed pipe may end us. */
     gtally_measuring_finish(&options.measuring);
-    if (run && !print_run(run, &options) && exit_status == GTALLY_EXIT_OK)
+    if (run && is_printed && !print_run(run, &options) && exit_status == GTALLY_EXIT_OK)
         exit_status = GTALLY_EXIT_MEASURING;
+    if (run)
+        gtally_say_notes(run);
     gtally_run_close(run);
     return exit_status;
 }

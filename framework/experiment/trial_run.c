@@ -123,8 +123,7 @@ gtally_ending gtally_trial_run_start(gtally_trial_run *self, gtally_outcome *out
     gtally_status status = gtally_scratch_create(&self->folder, error);
     if (status == GTALLY_OK)
         status = write_params(self, error);
-    if (status == GTALLY_OK)
-        status = gtally_launcher_keep_input(self->measurement->launcher, error);
+    gtally_launcher_keep_input(self->measurement->launcher);
     if (status == GTALLY_OK)
         status = gtally_inspector_enable(&environment, self->tool, self->folder.path, error);
     gtally_ending ending = gtally_ending_of_call(outcome, status);

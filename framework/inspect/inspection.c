@@ -188,8 +188,8 @@ gtally_status gtally_inspection_run(gtally_inspection *self, const char *tool,
     if (status == GTALLY_OK)
         status = write_request(self->folder.path, request, error);
     /* These are the requests after which the program may run again. */
-    if (status == GTALLY_OK && (request->follows_layouts || request->weighs_events))
-        status = gtally_launcher_keep_input(self->launcher, error);
+    if (request->follows_layouts || request->weighs_events)
+        gtally_launcher_keep_input(self->launcher);
     if (status == GTALLY_OK)
         status = gtally_inspector_enable(&environment, tool, self->folder.path, error);
     if (status == GTALLY_OK) {

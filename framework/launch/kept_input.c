@@ -20,8 +20,9 @@
 enum { PIECE_BYTES = PIPE_BUF, COPY_BYTES = 64 << 10, FIRST_READ_POLL_MS = 2 };
 
 struct gtally_kept_input {
+    int source;
     bool is_socket;
-    int kept; /* all that has been taken from stdin */
+    int kept; /* all that has been taken from the source */
     off_t kept_bytes;
     bool is_feeding;
     pthread_t feeder;
@@ -30,18 +31,18 @@ struct gtally_kept_input {
     int cause; /* the errno that ended feeding, or 0 */
 };
 
-gtally_status gtally_kept_input_create(gtally_kept_input **input, gtally_error *error)
+gtally_status gtally_kept_input_create(int source, gtally_kept_input **input, gtally_error *error)
 {
     *input = NULL;
     struct stat facts;
-    if (fstat(STDIN_FILENO, &facts) != 0 || !(S_ISFIFO(facts.st_mode) || S_ISSOCK(facts.st_mode)))
+    if (fstat(source, &facts) != 0 || !(S_ISFIFO(facts.st_mode) || S_ISSOCK(facts.st_mode)))
         return GTALLY_OK;
     gtally_scratch folder;
     const gtally_status status = gtally_scratch_create(&folder, error);
     if (status != GTALLY_OK)
         return status;
-    char path[PATH_MAX + sizeof "/stdin"];
-    snprintf(path, sizeof path, "%s/stdin", folder.path);
+    char path[PATH_MAX + sizeof "/input"];
+    snprintf(path, sizeof path, "%s/input", folder.path);
     const int kept = open(path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, S_IRUSR | S_IWUSR);
     const int cause = errno;
     gtally_scratch_remove(&folder);
@@ -51,7 +52,8 @@ gtally_status gtally_kept_input_create(gtally_kept_input **input, gtally_error *
         close(kept);
         return GTALLY_FAIL_MEMORY(error);
     }
-    **input = (gtally_kept_input){.is_socket = S_ISSOCK(facts.st_mode), .kept = kept};
+    **input =
+        (gtally_kept_input){.source = source, .is_socket = S_ISSOCK(facts.st_mode), .kept = kept};
     return GTALLY_OK;
 }
 
@@ -72,11 +74,11 @@ static bool await(const gtally_kept_input *input, int descriptor, short events, 
     return !awaited[0].revents;
 }
 
-/* Moves up to `most` bytes from stdin to the file. False at the end of stdin, or on a failure. */
+/* Moves up to `most` bytes from the source to the file. False at its end, or on a failure. */
 static bool take(gtally_kept_input *input, size_t most)
 {
     char bytes[COPY_BYTES];
-    const ssize_t count = TEMP_FAILURE_RETRY(read(STDIN_FILENO, bytes, most));
+    const ssize_t count = TEMP_FAILURE_RETRY(read(input->source, bytes, most));
     if (count <= 0)
         return count < 0 && errno == EAGAIN;
     errno = ENOSPC;
@@ -88,13 +90,13 @@ static bool take(gtally_kept_input *input, size_t most)
     return true;
 }
 
-/* Puts the start of stdin in the pipe without taking it. Gives how much, or 0 at its end. */
+/* Puts the start of the source in the pipe without taking it. Gives how much, or 0 at its end. */
 static ssize_t lend(const gtally_kept_input *input)
 {
     if (!input->is_socket)
-        return tee(STDIN_FILENO, input->pipe[1], PIECE_BYTES, SPLICE_F_NONBLOCK);
+        return tee(input->source, input->pipe[1], PIECE_BYTES, SPLICE_F_NONBLOCK);
     char bytes[PIECE_BYTES];
-    const ssize_t count = recv(STDIN_FILENO, bytes, sizeof bytes, MSG_PEEK | MSG_DONTWAIT);
+    const ssize_t count = recv(input->source, bytes, sizeof bytes, MSG_PEEK | MSG_DONTWAIT);
     return count > 0 ? write(input->pipe[1], bytes, (size_t)count) : count;
 }
 
@@ -103,7 +105,7 @@ static bool await_first_read(gtally_kept_input *input)
 {
     ssize_t lent;
     do {
-        if (!await(input, STDIN_FILENO, POLLIN, -1))
+        if (!await(input, input->source, POLLIN, -1))
             return false;
     } while ((lent = lend(input)) < 0 && errno == EAGAIN);
     if (lent <= 0)
@@ -139,7 +141,7 @@ static void *feed(void *address)
     }
     while (goes_on && await(input, input->pipe[1], POLLOUT, -1)) {
         if (given == input->kept_bytes) {
-            goes_on = await(input, STDIN_FILENO, POLLIN, -1) && take(input, COPY_BYTES);
+            goes_on = await(input, input->source, POLLIN, -1) && take(input, COPY_BYTES);
             continue;
         }
         const ssize_t count = give(input, given);
@@ -164,7 +166,8 @@ gtally_status gtally_kept_input_begin(gtally_kept_input *input, int *stream, gta
         close(input->stop);
         close(input->pipe[0]);
         close(input->pipe[1]);
-        return GTALLY_FAIL(error, GTALLY_ERROR_LIMIT, "cannot pass stdin on: %s", strerror(cause));
+        return GTALLY_FAIL(error, GTALLY_ERROR_LIMIT, "cannot pass the input on: %s",
+                           strerror(cause));
     }
     input->is_feeding = true;
     *stream = input->pipe[0];
@@ -182,8 +185,9 @@ gtally_status gtally_kept_input_end(gtally_kept_input *input, gtally_error *erro
     }
     if (!input->cause)
         return GTALLY_OK;
-    return GTALLY_FAIL(error, GTALLY_ERROR_IO,
-                       "cannot keep stdin for the program's next run: %s; set TMPDIR to a folder "
-                       "with room, or give it a file",
-                       strerror(input->cause));
+    return GTALLY_FAIL(
+        error, GTALLY_ERROR_IO,
+        "cannot keep the input for the program's next run: %s; set TMPDIR to a folder "
+        "with room, or give it a file",
+        strerror(input->cause));
 }

@@ -1,6 +1,6 @@
 #include "launch/launcher.h"
 
-#include "launch/kept_input.h"
+#include "launch/inputs.h"
 #include "util/error.h"
 
 #include <dirent.h>
@@ -20,8 +20,7 @@ typedef GTALLY_ARRAY(int) descriptor_list;
 struct gtally_launcher {
     gtally_environment environment;
     descriptor_list inherited;
-    off_t input_offset;            /* -1 if stdin cannot seek */
-    gtally_kept_input *kept_input; /* or NULL */
+    gtally_inputs inputs;
     sigset_t original_mask;
     sigset_t ignored;
     sigset_t stopping; /* the requests to stop that were not ignored, as nohup does */
@@ -111,14 +110,17 @@ gtally_status gtally_launcher_create(gtally_launcher **result, gtally_error *err
         return GTALLY_FAIL_MEMORY(error);
     hold_signals(launcher);
     gtally_environment_copy(&launcher->environment, environ);
-    const gtally_status status = launcher->environment.out_of_memory
-                                     ? GTALLY_FAIL_MEMORY(error)
-                                     : list_descriptors(&launcher->inherited, error);
+    gtally_status status = launcher->environment.out_of_memory
+                               ? GTALLY_FAIL_MEMORY(error)
+                               : list_descriptors(&launcher->inherited, error);
+    for (size_t i = 0; status == GTALLY_OK && i < launcher->inherited.count; i++) {
+        if (!gtally_inputs_add(&launcher->inputs, launcher->inherited.items[i]))
+            status = GTALLY_FAIL_MEMORY(error);
+    }
     if (status != GTALLY_OK) {
         gtally_launcher_destroy(launcher);
         return status;
     }
-    launcher->input_offset = lseek(STDIN_FILENO, 0, SEEK_CUR);
     occupy_closed_streams(launcher);
     *result = launcher;
     return GTALLY_OK;
@@ -128,7 +130,7 @@ void gtally_launcher_destroy(gtally_launcher *launcher)
 {
     if (!launcher)
         return;
-    gtally_kept_input_destroy(launcher->kept_input);
+    gtally_inputs_release(&launcher->inputs);
     gtally_launcher_interruption(launcher); /* Too late to matter, so let it not end us. */
     restore_disposition(launcher, SIGCHLD);
     restore_disposition(launcher, SIGPIPE);
@@ -144,15 +146,14 @@ char *const *gtally_launcher_environment(const gtally_launcher *launcher)
     return launcher->environment.entries.items;
 }
 
-gtally_status gtally_launcher_keep_input(gtally_launcher *launcher, gtally_error *error)
+void gtally_launcher_keep_input(gtally_launcher *launcher)
 {
-    return launcher->kept_input ? GTALLY_OK
-                                : gtally_kept_input_create(&launcher->kept_input, error);
+    launcher->inputs.are_repeated = true;
 }
 
 gtally_status gtally_launcher_end_input(gtally_launcher *launcher, gtally_error *error)
 {
-    return launcher->kept_input ? gtally_kept_input_end(launcher->kept_input, error) : GTALLY_OK;
+    return gtally_inputs_end(&launcher->inputs, error);
 }
 
 /* Runs between fork and exec, so it makes only async-signal-safe calls. */
@@ -162,6 +163,7 @@ static _Noreturn void become_program(const gtally_launcher *launcher,
 {
     for (int number = 1; number < NSIG; number++)
         restore_disposition(launcher, number);
+    gtally_inputs_connect(&launcher->inputs);
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
         dup2(setting->streams[stream], stream);
     if (setting->passed)
@@ -193,13 +195,8 @@ gtally_status gtally_launcher_start(gtally_launcher *launcher, char *const *argu
                                     const gtally_environment *environment, pid_t *program,
                                     gtally_error *error)
 {
-    gtally_launch_setting ours = {.streams = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}};
-    if (launcher->input_offset >= 0)
-        lseek(STDIN_FILENO, launcher->input_offset, SEEK_SET);
-    const gtally_status status =
-        launcher->kept_input
-            ? gtally_kept_input_begin(launcher->kept_input, &ours.streams[STDIN_FILENO], error)
-            : GTALLY_OK;
+    const gtally_launch_setting ours = {.streams = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}};
+    const gtally_status status = gtally_inputs_begin(&launcher->inputs, arguments, error);
     if (status != GTALLY_OK)
         return status;
     return gtally_launcher_start_in(launcher, &ours, arguments, environment, program, error);

@@ -23,9 +23,8 @@ void gtally_launcher_destroy(gtally_launcher *launcher);
 /* The environment as it was at creation, NULL-terminated. */
 char *const *gtally_launcher_environment(const gtally_launcher *launcher);
 
-/* Call it before the first of several programs that must get the same stdin. A file is rewound in
- * any case; with this a pipe or a socket is replayed, as kept_input.h has it. */
-gtally_status gtally_launcher_keep_input(gtally_launcher *launcher, gtally_error *error);
+/* Call it before the first of several programs that must get the same input, as inputs.h has it. */
+void gtally_launcher_keep_input(gtally_launcher *launcher);
 
 /* After a program and its descendants: fails if that did not give them their input. */
 gtally_status gtally_launcher_end_input(gtally_launcher *launcher, gtally_error *error);

@@ -164,6 +164,11 @@ static bool saw_work(const pass_run *run)
     return run->imported.events || run->imported.lost_events;
 }
 
+static bool has_window(const gtally_layer_options *layer)
+{
+    return layer->frames || layer->submits || layer->start || layer->stop;
+}
+
 static gtally_ending judge_records(const measurement_state *self, const pass_run *run,
                                    gtally_error *error)
 {
@@ -181,6 +186,10 @@ static gtally_ending judge_records(const measurement_state *self, const pass_run
                            name);
     if (saw_work(run) || (self->request->workload->may_do_no_work && !self->outcome->saw_work))
         return GTALLY_ENDED_WELL;
+    if (run->imported.processes == 0 && *run->end.findings.hidden.message)
+        return GTALLY_FAIL(
+            error, failed,
+            "the layer was in no process of '%s' that used Vulkan, so nothing was measured", name);
     if (run->imported.processes == 0)
         return GTALLY_FAIL(error, failed,
                            "'%s' never used Vulkan, so there is nothing to measure (if it only "
@@ -195,13 +204,12 @@ static gtally_ending judge_records(const measurement_state *self, const pass_run
         return GTALLY_FAIL(error, failed,
                            "'%s' used Vulkan but made no device, so there is no work to measure",
                            name);
-    const bool has_window = layer->frames || layer->submits || layer->start || layer->stop;
     if (layer->pipeline)
         return GTALLY_FAIL(error, failed,
                            "'%s' used no pipeline that matches '%s'%s: run it without --pipeline "
                            "to see their names",
-                           name, layer->pipeline, has_window ? " in the window" : "");
-    if (has_window)
+                           name, layer->pipeline, has_window(layer) ? " in the window" : "");
+    if (has_window(layer))
         return GTALLY_FAIL(
             error, failed,
             "'%s' submitted no work in the window: check --frames, --submits, "
@@ -291,6 +299,14 @@ static gtally_ending run_pass(measurement_state *self, pass_run run, gtally_erro
     return ending;
 }
 
+static void tell_no_work(const measurement_state *self)
+{
+    const gtally_layer_options *layer = self->request->layer;
+    const bool is_narrowed = has_window(layer) || layer->pipeline || layer->adapter;
+    tell(self, "'%s' did no work on the GPU%s", gtally_workload_name(self->request->workload),
+         is_narrowed ? " that the options select" : "");
+}
+
 static gtally_ending run_schedule(measurement_state *self, gtally_error *error)
 {
     const gtally_schedule *schedule = &self->schedule;
@@ -303,8 +319,7 @@ static gtally_ending run_schedule(measurement_state *self, gtally_error *error)
     announce(self);
     gtally_ending ending = GTALLY_ENDED_WELL;
     if (count_launches(self) > 1)
-        ending = gtally_ending_of_call(self->outcome,
-                                       gtally_launcher_keep_input(self->request->launcher, error));
+        gtally_launcher_keep_input(self->request->launcher);
     for (uint32_t i = 0; !ending && i < schedule->warmups; i++)
         ending = run_pass(self, (pass_run){.pass = first, .repeat = i, .warming_up = true}, error);
     /* The first pass always runs, so that a shard's repeats are all there. */
@@ -313,8 +328,7 @@ static gtally_ending run_schedule(measurement_state *self, gtally_error *error)
         do {
             ending = run_pass(self, (pass_run){.pass = pass, .repeat = i}, error);
             if (!ending && !self->outcome->saw_work) {
-                tell(self, "'%s' did no work on the GPU",
-                     gtally_workload_name(self->request->workload));
+                tell_no_work(self);
                 return ending;
             }
         } while (!ending && (pass += schedule->shard_count) < self->pass_count);

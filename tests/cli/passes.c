@@ -174,6 +174,23 @@ START_TEST(a_harness_may_wrap_a_program_that_does_no_work)
 }
 END_TEST
 
+START_TEST(with_no_work_an_earlier_result_does_not_stay)
+{
+    test_write_file("out.json", "earlier");
+    test_run_ok("gputally stat --allow-no-work --format json -o out.json -- %s", idle_programs[_i]);
+    ck_assert_uint_eq(json_array_size(test_parse_rows(test_read_file("out.json"))), 0);
+    ck_assert_str_eq(test_run_ok("gputally stat --allow-no-work -- true").out, "");
+}
+END_TEST
+
+START_TEST(work_outside_the_window_is_not_called_no_work)
+{
+    test_assert_contains(
+        test_run_ok("gputally stat --allow-no-work --frames 9- -- known-work one-dispatch").err,
+        "no work on the GPU that the options select");
+}
+END_TEST
+
 void cli_add_passes(Suite *suite)
 {
     TCase *tests = cli_add_case(suite, "passes");
@@ -190,6 +207,9 @@ void cli_add_passes(Suite *suite)
     tcase_add_test(tests, an_adapter_is_chosen_by_index_or_address);
     tcase_add_loop_test(tests, a_harness_may_wrap_a_program_that_does_no_work, 0,
                         GTALLY_COUNT_OF(idle_programs));
+    tcase_add_loop_test(tests, with_no_work_an_earlier_result_does_not_stay, 0,
+                        GTALLY_COUNT_OF(idle_programs));
+    tcase_add_test(tests, work_outside_the_window_is_not_called_no_work);
     tcase_add_test(tests, env_switches_the_layer_on);
     tcase_add_loop_test(tests, a_slow_first_use_gets_advice_that_can_be_followed, 0,
                         COUNT_OF(first_uses));

@@ -42,6 +42,29 @@ START_TEST(a_pipe_that_the_program_ignores_is_left_for_others)
                      "theirs\n");
 }
 
+static const char *const other_inputs[] = {
+    "-- sh -c 'cksum <$0 >>seen; take-steps 1' <(seq 200000)",
+    "-- sh -c 'cksum <${0#*=} >>seen; take-steps 1' --model=/proc/self/fd/7 7< <(seq 200000)",
+    "-- sh -c 'cksum <&7 >>seen; take-steps 1' 7<numbers",
+};
+
+START_TEST(each_launch_reads_the_whole_of_another_input)
+{
+    test_write_file("arguments", other_inputs[_i]);
+    test_run_ok("seq 200000 >numbers && bash -c \"" REPEATED "$(cat arguments)\"");
+    ck_assert_str_eq(test_read_file("seen"),
+                     test_run_ok("for launch in 1 2 3; do cksum <numbers; done").out);
+}
+
+/* As make's job server has it, where each byte is a token. */
+START_TEST(a_pipe_that_no_argument_names_is_not_read_ahead)
+{
+    test_run_ok("printf abcd | { " REPEATED "-- sh -c 'head -c 1 <&7 >>seen; take-steps 1' "
+                "/dev/fd/70 7<&0 </dev/null; cat >left; }");
+    ck_assert_str_eq(test_read_file("seen"), "abc");
+    ck_assert_str_eq(test_read_file("left"), "d");
+}
+
 START_TEST(trigger_files_fire_anew_in_each_launch)
 {
     test_run_ok(REPEATED "--start file:go --stop file:end -- take-steps 1 touch=go 2 touch=end 4");
@@ -109,6 +132,9 @@ void launch_add_reruns(Suite *suite)
     tcase_add_test(tests, a_pipe_with_no_end_is_read_as_far_as_each_wants);
     tcase_add_test(tests, a_socket_is_kept_as_a_pipe_is);
     tcase_add_test(tests, a_pipe_that_the_program_ignores_is_left_for_others);
+    tcase_add_loop_test(tests, each_launch_reads_the_whole_of_another_input, 0,
+                        COUNT_OF(other_inputs));
+    tcase_add_test(tests, a_pipe_that_no_argument_names_is_not_read_ahead);
     tcase_add_test(tests, trigger_files_fire_anew_in_each_launch);
     tcase_add_test(tests, one_that_is_not_touched_again_is_refused);
     tcase_add_test(tests, one_that_was_there_before_is_noted);

@@ -120,6 +120,14 @@ START_TEST(an_idle_device_is_only_noted)
     launch_assert_whole("run.gtally", 1);
 }
 
+START_TEST(it_is_noted_when_nothing_was_measured_too)
+{
+    test_run_refused(0, "no work was seen",
+                     "gputally stat --allow-no-work -- " CLEARED "take-steps device stay");
+    test_run_refused(125, "the layer was in no process",
+                     "gputally stat -- " CLEARED "take-steps device stay");
+}
+
 /* The keys and units are those of the kernel's drm-usage-stats, and of its page on xe. */
 static const struct {
     const char *fdinfo;
@@ -151,6 +159,7 @@ void launch_add_unmeasured(Suite *suite)
     tcase_add_loop_test(tests, no_alarm_is_raised_without_unmeasured_work, 0,
                         test_driver_count() * COUNT_OF(innocents));
     tcase_add_loop_test(tests, an_idle_device_is_only_noted, 0, test_driver_count());
+    tcase_add_test(tests, it_is_noted_when_nothing_was_measured_too);
     if (launch_has_sandbox("a sandbox that is not measured")) {
         tcase_add_loop_test(tests, so_does_a_sandbox_that_hides_our_parts, 0, COUNT_OF(sandboxes));
         tcase_add_test(tests, an_inspection_in_a_sandbox_says_what_to_share);
