@@ -57,10 +57,13 @@ bool gtally_proc_leads_to(pid_t process, int descriptor, const char *start)
 /* The number in that column, from 0, of the line that `key` starts. 0 if there is none. */
 static uint64_t figure(const char *text, const char *key, int column)
 {
-    char *rest = strstr(text, key);
+    const char *rest = strstr(text, key);
     uint64_t value = 0;
-    for (rest = rest ? rest + strlen(key) : NULL; rest && column >= 0; column--)
-        value = strtoull(rest, &rest, 10);
+    for (rest = rest ? rest + strlen(key) : NULL; rest && column >= 0; column--) {
+        char *end;
+        value = strtoull(rest, &end, 10);
+        rest = end;
+    }
     return value;
 }
 

@@ -33,9 +33,9 @@ static int compare_events(const void *left_item, const void *right_item)
 
 const char *amd_event_description(const char *block, const char *name)
 {
-    const struct event_description *found =
-        bsearch(&(struct event_description){.block = block, .name = name}, descriptions,
-                GTALLY_COUNT_OF(descriptions), sizeof *descriptions, compare_events);
+    const struct event_description key = {.block = block, .name = name};
+    const struct event_description *found = bsearch(
+        &key, descriptions, GTALLY_COUNT_OF(descriptions), sizeof *descriptions, compare_events);
     return found ? found->text : NULL;
 }
 
