@@ -80,7 +80,7 @@ START_TEST(every_register_of_the_tables_is_in_the_users_range)
                    {"registers", "select1"},
                    {"registers", "low"},
                    {"registers", "high"},
-                   {"blocks", "result_control"}};
+                   {"blocks", "control"}};
     for (int i = 0; i < COUNT_OF(columns); i++) {
         const json_t *rows = read_table(TEST_SOURCE_DIR "/plugins/amd/%s/direct_%s.tsv",
                                         generations[_i], columns[i].table);

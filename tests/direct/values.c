@@ -18,14 +18,14 @@ static bool is_reached(const radv_chip *chip, const json_t *block)
 {
     const char *name = test_row_text(block, "name");
     const bool is_apu = chip->engines == 1;
-    const char *unreached = " RMI RLC SDMA ATC ATCL2 RPB UMC UMCCH GL1CG ";
+    const char *unreached = " SDMA ATC ATCL2 RPB UMC UMCCH GL1CG ";
     char word[32];
     snprintf(word, sizeof word, " %s ", name);
     if (strstr(unreached, word) || (is_apu && strstr(" CHCG GUS ", word)))
         return false;
     if (strcmp(chip->generation, "gfx12") == 0)
         return strcmp(name, "PA_PH") != 0;
-    return !strstr(strcmp(chip->generation, "gfx9") == 0 ? " GRBMSE GCEA MCVML2 " : " GRBMSE ",
+    return !strstr(strcmp(chip->generation, "gfx9") == 0 ? " GRBMSE GCEA MCVML2 RMI " : " GRBMSE ",
                    word);
 }
 

@@ -77,7 +77,7 @@ static uint32_t instance_count(const radv_chip *chip, const char *block)
         return chip->engines;
     if (is_among(" PA_SC ", block) && chip != &chips[VEGA10])
         return arrays * 2;
-    if (is_among(" SX DB CB GL1C UTCL1 ", block))
+    if (is_among(" SX DB CB GL1C UTCL1 RMI ", block))
         return count * arrays / (largest->engines * largest->arrays);
     if (is_among(" PA_SU SPI SQ SQG GE_SE GE2_SE PC GL1XC ", block))
         return count * chip->engines / largest->engines;

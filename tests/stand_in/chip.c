@@ -83,6 +83,8 @@ static uint32_t places_of(const device_info *info, const block_row *row)
         return info->num_cu_per_sh / 2;
     case AMD_EACH_RB:
         return backends_per_array(info);
+    case AMD_TWICE_EACH_RB:
+        return 2 * backends_per_array(info);
     case AMD_EACH_ARBITER:
         return MIN(info->num_tcc_blocks, 4U);
     case AMD_EACH_CHANNEL:
@@ -114,6 +116,8 @@ static void add_instances(device_info *info, chip_block *block, block_instance f
         if (block->row->instances == AMD_EACH_CU) {
             instance.index = chip.generation == GFX9 ? place : packed_index(place / 2, place % 2);
             is_live = units >> place & 1;
+        } else if (block->row->style == AMD_AS_RMI) {
+            instance.index = place / 2;
         } else if (block->row->instances == AMD_EACH_WGP) {
             instance.index = packed_index(place, 0);
             is_live = units >> 2 * place & 1;

@@ -19,6 +19,7 @@ enum {
     AMD_EACH_CU = 100,
     AMD_EACH_WGP,
     AMD_EACH_RB,
+    AMD_TWICE_EACH_RB,
     AMD_EACH_ARBITER,
     AMD_EACH_CHANNEL,
     AMD_EACH_PAIR
@@ -26,6 +27,8 @@ enum {
 
 typedef enum block_style {
     AMD_AS_PLAIN,
+    AMD_AS_RLC,     /* it counts while its own RLC_PERFMON_CNTL says so */
+    AMD_AS_RMI,     /* two instances share an index, and have two of its modules each */
     AMD_AS_GE_SE,   /* one in each engine, but streamed in the global segment */
     AMD_AS_TEXTURE, /* from here on, the stage mask filters it */
     AMD_AS_SQ,      /* a select has one event and one wire */
@@ -42,7 +45,8 @@ typedef struct block_row {
     uint32_t spm_block;
     uint32_t wires;      /* 0: it cannot stream */
     const char *modules; /* words "SELECT/SELECT1/LO" of byte addresses, with 0 for none */
-    /* For modules that have a CFG as their select and no LO: "RSLT_CNTL/LO", which they share. */
+    /* For modules that have a CFG as their select and no LO: "RSLT_CNTL/LO", which they share.
+     * For RLC and RMI: "CNTL/0". */
     const char *results;
 } block_row;
 

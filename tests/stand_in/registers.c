@@ -17,6 +17,7 @@ enum {
 
 enum { PERFMON_RESET, PERFMON_START, PERFMON_SAMPLE_ENABLE = 1 << 10 };
 enum { CFG_ENABLE = 1 << 28, RESULTS_ENABLE_ANY = 1 << 24, RESULTS_CLEAR_ALL = 1 << 25 };
+enum { RMI_ENABLES = 0x3f };
 enum { PERFCOUNTER_START = 0x17, PERFCOUNTER_STOP = 0x18, PERFCOUNTER_SAMPLE = 0x1b };
 
 #define EVERY_ARRAY (1U << 29)
@@ -60,6 +61,10 @@ static uint32_t chosen_module(const chip_block *block, const block_instance *ins
 
 static bool is_running(const chip_block *block, const block_instance *instance, uint32_t module)
 {
+    if (block->row->style == AMD_AS_RLC)
+        return (instance->result_control & 0xf) == PERFMON_START;
+    if (block->row->style == AMD_AS_RMI)
+        return is_counting && instance->result_control & RMI_ENABLES;
     if (!has_cfg(block, module))
         return is_counting;
     return instance->modules[module].selects[SELECT] & CFG_ENABLE &&
@@ -145,7 +150,8 @@ uint64_t registers_read(uint32_t address, bool is_wide)
     const uint32_t index = gfx_index & ~(EVERY_ARRAY | EVERY_INSTANCE | EVERY_ENGINE);
     for (uint32_t i = 0; i < block->instance_count; i++) {
         const block_instance *instance = &block->instances[i];
-        if (!is_addressed(block, instance, index))
+        if (!is_addressed(block, instance, index) ||
+            (block->row->style == AMD_AS_RMI && instance->place % 2 != counter->module / 2))
             continue;
         const bool is_chosen = counter->module == CHOSEN_MODULE;
         const counter_module *module =

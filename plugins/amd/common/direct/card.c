@@ -40,6 +40,8 @@ static uint32_t count_places(const direct_card *card, const direct_block_row *ro
         return card->units_per_array / UNITS_PER_WGP;
     case AMD_ONE_PER_RB:
         return card->backends_per_array;
+    case AMD_TWO_PER_RB:
+        return 2 * card->backends_per_array;
     case AMD_ONE_PER_CHANNEL:
         return card->channels;
     case AMD_ONE_PER_TWO_ENGINES:
@@ -70,6 +72,8 @@ direct_block direct_card_block(const direct_card *card, const amd_chip_row *chip
         if (strcmp(counter->block, name) == 0 && block.counter_count++ == 0)
             block.counters = counter;
     }
+    block.sharers = block.row->is_paired ? 2 : 1;
+    block.counter_count /= block.sharers;
     block.places = count_places(card, block.row);
     block.instance_count = block.places *
                            (block.row->scope == AMD_IN_CHIP ? 1 : card->engine_count) *
@@ -91,7 +95,8 @@ static uint32_t index_of_unit(uint32_t unit)
 bool direct_card_index(const direct_card *card, const direct_block *block, uint32_t instance,
                        uint32_t *index)
 {
-    const uint32_t place = instance % block->places, scope = instance / block->places;
+    const uint32_t place = instance % block->places / block->sharers,
+                   scope = instance / block->places;
     if (block->row->scope == AMD_IN_CHIP) {
         *index = DIRECT_EVERY_ENGINE | DIRECT_EVERY_ARRAY | place;
         return true;

@@ -30,8 +30,9 @@ typedef struct direct_card {
 typedef struct direct_block {
     const direct_block_row *row; /* NULL if the route cannot reach it on this card */
     const direct_counter_row *counters;
-    uint32_t counter_count;
-    uint32_t places; /* instances in each scope */
+    uint32_t counter_count; /* of an instance */
+    uint32_t sharers;       /* instances with one index, whose counters follow each other */
+    uint32_t places;        /* instances in each scope */
     uint32_t instance_count;
 } direct_block;
 

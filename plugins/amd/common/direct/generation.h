@@ -16,9 +16,16 @@ enum {
     AMD_ONE_PER_CU = 256,
     AMD_ONE_PER_WGP,
     AMD_ONE_PER_RB,
+    AMD_TWO_PER_RB,
     AMD_ONE_PER_CHANNEL,
     AMD_ONE_PER_TWO_ENGINES
 };
+
+typedef enum direct_control {
+    AMD_CONTROL_RESULTS, /* it also chooses the counter that one pair of result registers shows */
+    AMD_CONTROL_RLC,
+    AMD_CONTROL_RMI
+} direct_control;
 
 /* direct_blocks.tsv. A block's first row that fits the chip is the one that counts. */
 typedef struct direct_block_row {
@@ -28,8 +35,11 @@ typedef struct direct_block_row {
     direct_scope scope;
     uint32_t instances;   /* in each scope */
     uint32_t select_bits; /* set in every select, beside the event */
-    /* PERFCOUNTER_RSLT_CNTL, for a block whose counters share one pair of result registers. */
-    uint32_t result_control;
+    /* The register that starts and stops it, where CP_PERFMON_CNTL does not. */
+    uint32_t control;
+    direct_control control_kind;
+    /* Two neighbouring instances are one to the hardware, and each has half of its counters. */
+    bool is_paired;
 } direct_block_row;
 
 /* direct_registers.tsv: a row for each counter, in the order in which a block's must be used. */

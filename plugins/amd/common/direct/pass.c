@@ -49,6 +49,7 @@ static bool add_raw(direct_pass *pass, const gtally_source *source, const gtally
         raw->event >= source->blocks[raw->block].event_id_limit ||
         !select_event(pass, block, raw->event, &read))
         return false;
+    read.counter += raw->instance % block->sharers * block->counter_count;
     pass->has_sq |= source->block_origins[raw->block].row->kind == AMD_BLOCK_SQ;
     if (direct_card_index(pass->card, block, raw->instance, &read.gfx_index))
         pass->reads[pass->read_count++] = read;

@@ -17,8 +17,8 @@ typedef struct direct_selection {
 typedef struct direct_read {
     uint32_t selection;
     uint32_t gfx_index; /* GRBM_GFX_INDEX */
-    uint32_t counter;
-    uint32_t column; /* the raw counter's place in the pass */
+    uint32_t counter;   /* among all of the block's */
+    uint32_t column;    /* the raw counter's place in the pass */
 } direct_read;
 
 typedef struct direct_pass {

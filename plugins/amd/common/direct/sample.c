@@ -13,8 +13,14 @@ enum {
 enum { PERFMON_RESET, PERFMON_START, PERFMON_STOP, PERFMON_SAMPLE_ENABLE = 1 << 10 };
 enum { PERFCOUNTER_START = 0x17, PERFCOUNTER_STOP = 0x18, PERFCOUNTER_SAMPLE = 0x1b };
 
-/* In a PERFCOUNTER_RSLT_CNTL, whose low bits choose the counter that is read. */
-enum { RESULTS_STOP = 0, RESULTS_ENABLE_ANY = 1 << 24, RESULTS_CLEAR_ALL = 1 << 25 };
+typedef enum control_step { CLEAR, STOP, START, CONTROL_STEPS } control_step;
+
+/* PAL's values for a block's own control register. */
+static const uint32_t control_values[][CONTROL_STEPS] = {
+    [AMD_CONTROL_RESULTS] = {[CLEAR] = 1 << 25, [START] = 1 << 24},
+    [AMD_CONTROL_RLC] = {PERFMON_RESET, PERFMON_STOP | PERFMON_SAMPLE_ENABLE, PERFMON_START},
+    [AMD_CONTROL_RMI] = {[CLEAR] = 1 << 25, [START] = 0x82255},
+};
 
 #define EVERYWHERE (DIRECT_EVERY_ENGINE | DIRECT_EVERY_ARRAY | DIRECT_EVERY_INSTANCE)
 #define RESULT(sample, member) ((sample)->results + offsetof(direct_results, member))
@@ -57,14 +63,18 @@ static void set_stage_masks(const direct_pass *pass, pm4_stream *stream)
 static void select_events(const direct_selection *selection, pm4_stream *stream)
 {
     const direct_block *block = selection->block;
-    for (uint32_t i = 0; i < selection->event_count; i++) {
+    const uint32_t all_counters = block->counter_count * block->sharers;
+    for (uint32_t i = 0; i < all_counters; i++) {
         const direct_counter_row *counter = &block->counters[i];
+        const uint32_t slot = i % block->counter_count;
+        if (slot >= selection->event_count)
+            continue;
         set_counter_register(stream, counter->select,
-                             selection->events[i] | block->row->select_bits);
+                             selection->events[slot] | block->row->select_bits);
         if (!counter->high && rules->zeroes_narrow_counters)
             set_counter_register(stream, counter->low, 0);
     }
-    for (uint32_t i = 0; i < block->counter_count; i++) {
+    for (uint32_t i = 0; i < all_counters; i++) {
         if (block->counters[i].select1)
             pm4_set_user_register(stream, block->counters[i].select1, 0);
     }
@@ -78,13 +88,12 @@ static void set_window(pm4_stream *stream, bool is_open)
     pm4_set_shader_register(stream, COMPUTE_PERFCOUNT_ENABLE, is_open);
 }
 
-/* These blocks do not heed CP_PERFMON_CNTL. */
-static void set_result_controls(const direct_pass *pass, pm4_stream *stream, uint32_t value)
+static void control_blocks(const direct_pass *pass, pm4_stream *stream, control_step step)
 {
     for (uint32_t i = 0; i < pass->selection_count; i++) {
-        const uint32_t address = pass->selections[i].block->row->result_control;
-        if (address)
-            set_counter_register(stream, address, value);
+        const direct_block_row *row = pass->selections[i].block->row;
+        if (row->control)
+            set_counter_register(stream, row->control, control_values[row->control_kind][step]);
     }
 }
 
@@ -119,12 +128,12 @@ static void read_counters(const direct_sample *sample, direct_edge edge, pm4_str
     for (uint32_t i = 0; i < pass->read_count; i++) {
         const direct_read *read = &pass->reads[i];
         const direct_counter_row *counter = direct_read_counter(pass, read);
-        const uint32_t control = pass->selections[read->selection].block->row->result_control;
+        const direct_block_row *row = pass->selections[read->selection].block->row;
         const uint64_t to = RESULT(sample, counts) + (i * DIRECT_EDGES + edge) * sizeof(uint64_t);
         if (i == 0 || read[-1].gfx_index != read->gfx_index)
             pm4_set_user_register(stream, GRBM_GFX_INDEX, read->gfx_index);
-        if (control)
-            set_counter_register(stream, control, read->counter);
+        if (row->control && row->control_kind == AMD_CONTROL_RESULTS)
+            set_counter_register(stream, row->control, read->counter);
         const bool is_one_copy = counter->high == counter->low + 4;
         pm4_read_counter_register(stream, counter->low, is_one_copy ? 8 : 4, to);
         if (counter->high && !is_one_copy)
@@ -143,7 +152,9 @@ static void stop_and_sample(const direct_sample *sample, direct_edge edge, pm4_s
     pm4_set_user_register(stream, GRBM_GFX_INDEX, EVERYWHERE);
     set_window(stream, false);
     pm4_set_user_register(stream, CP_PERFMON_CNTL, state | PERFMON_SAMPLE_ENABLE);
-    set_result_controls(pass, stream, edge == DIRECT_BEGIN ? RESULTS_CLEAR_ALL : RESULTS_STOP);
+    if (edge == DIRECT_BEGIN)
+        control_blocks(pass, stream, CLEAR);
+    control_blocks(pass, stream, STOP);
     if (needs_handshake(pass))
         shake_hands(sample, edge, stream);
     read_counters(sample, edge, stream);
@@ -167,7 +178,7 @@ static void write_begin(const direct_sample *sample, pm4_stream *stream)
     pm4_write_word(stream, RESULT(sample, has_run[DIRECT_BEGIN]), 1);
     pm4_set_user_register(stream, CP_PERFMON_CNTL, PERFMON_START);
     set_window(stream, true);
-    set_result_controls(pass, stream, RESULTS_ENABLE_ANY);
+    control_blocks(pass, stream, START);
 }
 
 static void write_end(const direct_sample *sample, pm4_stream *stream)
