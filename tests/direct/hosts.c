@@ -36,6 +36,31 @@ START_TEST(a_session_counts_draws_and_dispatches_in_several_passes)
 }
 END_TEST
 
+/* The program binds its pipeline, descriptors and constants once in each command buffer. Only the
+ * second has samples, the first of them before any dispatch has sent that state to the GPU. */
+START_TEST(a_sample_leaves_the_programs_compute_state_as_it_was)
+{
+    setenv("GTALLY_STAND_IN_SHADERS", "1", 1);
+    open_direct("GL2C.200");
+    VkCommandBuffer plain = work_vk_begin(host->vk, NULL, 0);
+    work_vk_dispatch(host->vk, plain, host->compute, 7, 0xabcd);
+    work_vk_run(host->vk, plain);
+
+    const recording on = begin_primary(0);
+    work_vk_bind_compute(host->vk, on.commands, host->compute, 0xabcd);
+    for (uint64_t id = 1; id <= 2; id++) {
+        TEST_OK(gtally_session_begin_sample, session, on.list, id, NULL);
+        vkCmdDispatch(on.commands, 7, 1, 1);
+        TEST_OK(gtally_session_end_sample, session, on.list);
+        vkCmdDispatch(on.commands, 7, 1, 1);
+    }
+    submit_list(on);
+    finish();
+    ck_assert_int_eq(printed_number("grep -c '^shader 7 .* abcd' log"), 5);
+    ck_assert_int_eq(printed_number("grep '^shader 7 ' log | sort -u | wc -l"), 1);
+}
+END_TEST
+
 /* Within a secondary, our packets would be a call too deep for the GPU. */
 START_TEST(a_secondary_is_measured_only_as_a_whole)
 {
@@ -144,6 +169,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("direct-hosts");
     TCase *tests = test_add_case(suite, "hosts");
     tcase_add_test(tests, a_session_counts_draws_and_dispatches_in_several_passes);
+    tcase_add_test(tests, a_sample_leaves_the_programs_compute_state_as_it_was);
     tcase_add_test(tests, a_secondary_is_measured_only_as_a_whole);
     tcase_add_test(tests, a_sample_that_another_disturbed_is_missing);
     tcase_add_test(tests, a_list_that_has_run_gives_its_time_back);

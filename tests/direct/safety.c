@@ -11,6 +11,13 @@ static bool has_run_our_packets(void)
     return printed_number("grep -c '^write 30800 a0' log") > 0;
 }
 
+static void use_old_release(void)
+{
+    const char *folder = getenv(OLD_RADV);
+    ck_assert_ptr_nonnull(folder);
+    setenv("GTALLY_TEST_OTHER_RADV", folder, 1);
+}
+
 static const json_t *first_row(const char *options)
 {
     return json_array_get(stat_rows("%s", options), 0);
@@ -66,7 +73,7 @@ static const int old_release_chips[] = {VEGA10, NAVI10, NAVI21, NAVI31, NAVI48};
 START_TEST(the_older_release_gives_the_same_counts)
 {
     const radv_chip *chip = use_direct(old_release_chips[_i]);
-    setenv("GTALLY_TEST_OTHER_RADV", getenv(OLD_RADV), 1);
+    use_old_release();
     const json_t *draws = test_rows_with(
         stat_rows("--by event -c 'TA.100[1]' -- with-radv known-work multiview"), "kind", "draw");
     ck_assert_double_eq(test_row_value(json_array_get(draws, 0), "TA.100[1]"),
@@ -194,11 +201,13 @@ END_TEST
 
 START_TEST(sessions_and_the_drop_in_pass_their_tests)
 {
+    if (_i)
+        use_old_release();
     use_direct(NAVI31);
     const test_output printed =
         test_run("env -u CK_RUN_CASE -u CK_RUN_SUITE with-radv direct-hosts");
     ck_assert_msg(printed.status == 0, "%.3000s", printed.out);
-    test_assert_contains(printed.out, "100%: Checks: 6");
+    test_assert_contains(printed.out, "100%: Checks: 7");
 }
 END_TEST
 
@@ -224,7 +233,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_program_may_unbind_its_compute_shader_within_a_sample);
     tcase_add_test(tests, a_program_with_queries_of_its_own_keeps_the_counters);
     tcase_add_test(tests, a_program_that_waits_before_it_signals_runs_to_its_end);
-    tcase_add_test(tests, sessions_and_the_drop_in_pass_their_tests);
+    tcase_add_loop_test(tests, sessions_and_the_drop_in_pass_their_tests, 0,
+                        getenv(OLD_RADV) ? 2 : 1);
     if (getenv(OLD_RADV))
         tcase_add_loop_test(test_add_case(suite, "old"), the_older_release_gives_the_same_counts, 0,
                             COUNT_OF(old_release_chips));

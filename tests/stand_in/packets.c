@@ -2,6 +2,7 @@
 
 #include "stand_in/log.h"
 #include "stand_in/memory.h"
+#include "stand_in/shaders.h"
 #include "stand_in/spm.h"
 
 #include <inttypes.h>
@@ -219,6 +220,8 @@ static void run_work(const processor *self, bool is_draw, uint64_t size)
 {
     const gpu_work work = work_describe(is_draw, size);
     log_step("%s %" PRIu64, is_draw ? "draw" : "dispatch", size);
+    if (!is_draw)
+        shaders_log_dispatch(size);
     registers_count(self->queue, &work);
     spm_stream(self->queue, &work);
     work_spend(&work);

@@ -2,6 +2,7 @@
 
 #include "stand_in/kernel.h"
 #include "stand_in/log.h"
+#include "stand_in/shaders.h"
 #include "stand_in/spm.h"
 
 #include <string.h>
@@ -116,6 +117,7 @@ static void control(uint32_t value)
 
 void registers_write(gpu_queue *queue, uint32_t address, uint32_t value, bool resets_filter)
 {
+    shaders_write(address, value);
     if (address < FIRST_USER_REGISTER && address != COMPUTE_PERFCOUNT_ENABLE)
         return;
     log_step("write %05x %08x%s", address, value, resets_filter ? " reset-filter" : "");

@@ -77,5 +77,5 @@ uint32_t direct_clocks_check(direct_clocks *clocks)
     if (set_pstate(clocks, &cause) != GTALLY_OK && is_needed && !clocks->stops)
         gtally_host_log(clocks->source->host, GTALLY_LOG_WARNING,
                         "the process that held the clocks has let go, and %s", cause.message);
-    return clocks->stops += is_needed;
+    return atomic_fetch_add(&clocks->stops, is_needed) + is_needed;
 }
