@@ -184,7 +184,7 @@ END_TEST
 
 START_TEST(a_program_with_queries_of_its_own_keeps_the_counters)
 {
-    use_direct(NAVI31);
+    use_direct(NAVI21);
     const json_t *row = first_row("-c gpu.time,GL2C.200 -- with-radv direct-work profiling");
     ck_assert_str_eq(test_row_missing(row, "GL2C.200"), "conflict");
     ck_assert(!has_run_our_packets());
