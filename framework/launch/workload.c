@@ -31,7 +31,7 @@ const char *gtally_workload_name(const gtally_workload *workload)
 {
     if (workload->name)
         return workload->name;
-    return workload->capture ? workload->capture : workload->arguments[0];
+    return basename(workload->capture ? workload->capture : workload->arguments[0]);
 }
 
 char *gtally_workload_describe(const gtally_workload *workload)

@@ -25,7 +25,7 @@ typedef struct gtally_workload {
 gtally_status gtally_workload_prepare(gtally_workload *workload, gtally_error *error);
 void gtally_workload_release(gtally_workload *workload);
 
-/* The program or the capture, for messages. */
+/* The program or the capture, for messages. It has no folder, since a run may keep them. */
 const char *gtally_workload_name(const gtally_workload *workload);
 
 /* The command line as a shell would take it, or the capture's name without its folder. NULL when

@@ -172,6 +172,16 @@ START_TEST(nothing_private_is_in_a_run_or_its_reports)
                      "");
 }
 
+START_TEST(a_failure_names_no_folder_though_the_path_needs_quoting)
+{
+    test_use_driver(0);
+    test_run_refused(3, "'it's' exited with status 3",
+                     "mkdir 'PRIVATE folder' && cp \"$(command -v sh)\" \"PRIVATE folder/it's\" && "
+                     "gputally record -q -o run -- \"PRIVATE folder/it's\" -c "
+                     "'known-work exit status=3'");
+    ck_assert_str_eq(test_run("grep -ac PRIVATE run").out, "0\n");
+}
+
 START_TEST(one_option_keeps_it_all_and_a_merge_takes_it_out)
 {
     record("base", "--keep-private", "PRIVATE_1", 0);
@@ -227,6 +237,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_damaged_module_never_grows);
     tests = test_add_case(suite, "runs");
     tcase_add_test(tests, nothing_private_is_in_a_run_or_its_reports);
+    tcase_add_test(tests, a_failure_names_no_folder_though_the_path_needs_quoting);
     tcase_add_test(tests, one_option_keeps_it_all_and_a_merge_takes_it_out);
     tcase_add_test(tests, reports_of_an_older_run_leave_its_arguments_out);
     tcase_add_test(tests, processes_with_one_digest_stay_apart_and_leave_no_bytes);

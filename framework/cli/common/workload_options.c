@@ -127,7 +127,7 @@ static int check_search_path(const char *program, const char *path)
 
 int gtally_workload_check_output(const gtally_workload *workload, const char *path)
 {
-    const char *name = gtally_workload_name(workload);
+    const char *name = workload->capture ? workload->capture : workload->arguments[0];
     int exit_status = workload->capture || strchr(name, '/') ? gtally_check_distinct(path, name)
                                                              : check_search_path(name, path);
     for (size_t i = 1; !exit_status && !workload->capture && workload->arguments[i]; i++) {

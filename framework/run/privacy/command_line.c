@@ -53,8 +53,18 @@ static bool is_assignment(const char *word)
     return length && word[length] == '=';
 }
 
+static bool is_short(const char *line)
+{
+    const char *digest = strstr(line, DIGEST_PREFIX);
+    return digest && strlen(digest) == strlen(DIGEST_PREFIX) + DIGEST_DIGITS &&
+           strspn(digest + strlen(DIGEST_PREFIX), "0123456789abcdef") == DIGEST_DIGITS;
+}
+
 char *gtally_program_name(const char *line)
 {
+    /* Its name has no quotes, whatever is in it. */
+    if (is_short(line))
+        return strndup(line, (size_t)(strstr(line, DIGEST_PREFIX) - line));
     for (line += strspn(line, " \t\n({"); is_assignment(line);)
         line = skip_blanks(line + read_word(line, NULL));
     char *word = malloc(strlen(line) + 1);
@@ -102,13 +112,6 @@ static unsigned digest_of(const char *line)
         word = skip_blanks(word + length);
     }
     return (plain ^ (uint8_t)secrets) & DIGEST_MASK;
-}
-
-static bool is_short(const char *line)
-{
-    const char *digest = strstr(line, DIGEST_PREFIX);
-    return digest && strlen(digest) == strlen(DIGEST_PREFIX) + DIGEST_DIGITS &&
-           strspn(digest + strlen(DIGEST_PREFIX), "0123456789abcdef") == DIGEST_DIGITS;
 }
 
 char *gtally_short_command(const char *line)
