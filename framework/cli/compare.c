@@ -4,7 +4,6 @@
 #include "cli/common/messages.h"
 #include "cli/common/output.h"
 #include "cli/common/privacy.h"
-#include "cli/common/saving.h"
 #include "cli/common/verdict.h"
 #include "cli/common/workload_options.h"
 #include "launch/capture/capture_file.h"
@@ -171,6 +170,7 @@ static gtally_status prepare_workload(comparer *self, int side, gtally_error *er
                                            self->shows_output ? ">&2" : ">/dev/null 2>&1", command);
         workload->arguments = arguments;
         workload->name = side_names[side];
+        workload->is_our_shell = true;
     }
     const gtally_status status =
         self->arena.failed ? GTALLY_FAIL_MEMORY(error) : gtally_workload_prepare(workload, error);
@@ -307,8 +307,11 @@ static int run_test(comparer *self)
         exit_status = ended_well ? gtally_verdict_deliver(&self->verdict) : explain_failure(self);
     gtally_sequential_test_close(&self->test);
     for (int side = 0; self->kept_folder && ended_well && side < GTALLY_SIDES; side++) {
-        if (!gtally_save_run(self->test.sides[side].writer, self->paths[side], false, true))
-            exit_status = GTALLY_EXIT_MEASURING;
+        const char *saved;
+        const gtally_status status =
+            gtally_run_writer_save(self->test.sides[side].writer, false, &saved, &error);
+        if (status != GTALLY_OK)
+            exit_status = gtally_complain(status, GTALLY_EXIT_MEASURING, "%s", error.message);
     }
     return exit_status;
 }

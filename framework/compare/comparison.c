@@ -315,6 +315,8 @@ gtally_status gtally_compare_runs(gtally_run *const runs[GTALLY_SIDES],
         outlines[side].cache = params->caches ? &params->caches[side] : NULL;
         status = gtally_outline_run(runs[side], sampling, &outlines[side], error);
         comparison->repeats[side] = outlines[side].repeats;
+        comparison->has_diverged |=
+            runs[side]->first_divergence || (params->caches && params->caches[side].has_diverged);
         roots.sides[side] = outlines[side].root;
     }
     builder build = {.comparison = comparison};

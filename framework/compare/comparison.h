@@ -67,6 +67,7 @@ typedef struct gtally_comparison {
      * has its pipelines in its place; and each pipeline that no one item of the tree stands for. */
     GTALLY_ARRAY(gtally_item *) other_sums;
     gtally_run_alignment alignment;
+    bool has_diverged;                   /* the passes of one of the runs did different work */
     bool of_shaders;                     /* their figures, and no program's work */
     GTALLY_ARRAY(const char *) cautions; /* how the runs differ besides their work */
     gtally_arena arena;

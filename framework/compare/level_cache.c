@@ -1,5 +1,6 @@
 #include "compare/level_cache.h"
 
+#include "run/read/contents.h"
 #include "util/error.h"
 
 typedef struct kept_row {
@@ -55,6 +56,7 @@ gtally_status gtally_cached_levels(gtally_level_cache *cache, gtally_run *run,
         status = gtally_run_levels(run, query, keep_row,
                                    &(keeper){&cache->arena, run, &repeat->first}, error);
         repeat->is_whole = status == GTALLY_OK;
+        cache->has_diverged |= run->first_divergence != NULL;
     }
     for (const kept_row *kept = repeat->first; status == GTALLY_OK && kept; kept = kept->next)
         status = visit(user_data, kept->level,

@@ -9,6 +9,7 @@
 /* Zeroed, it is empty. It serves one run file, however often that is opened. */
 typedef struct gtally_level_cache {
     gtally_map repeats; /* by all that their rows depend on */
+    bool has_diverged;  /* the passes of some repeat did different work */
     gtally_arena arena;
 } gtally_level_cache;
 

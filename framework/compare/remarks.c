@@ -70,7 +70,7 @@ void gtally_remarks_write_noise(gtally_remarks *remarks, const gtally_comparison
 {
     const uint32_t *repeats = comparison->repeats;
     if (remarks->any_exact)
-        REMARK(remarks, "exact counters: no noise; any change is seen");
+        REMARK(remarks, "exact counters: no noise");
     bool any_known = false;
     for (size_t i = 0; i < remarks->noisy.count; i++) {
         const gtally_sensitivity *seen = &remarks->noisy.items[i];

@@ -140,7 +140,8 @@ gtally_status gtally_workload_run(const gtally_workload *workload, gtally_launch
         if (workload->replay)
             gtally_replay_finish(workload->replay, &end->program);
         await_descendants(&self);
-        if (!end->ended_by_us && is_past_window(&self))
+        if ((!end->ended_by_us && is_past_window(&self)) ||
+            (workload->is_our_shell && gtally_launcher_interruption(launcher)))
             gtally_process_watch_signal(self.watch, 0, SIGTERM);
         if (workload->waits_for_children)
             end->wall_ns = gtally_monotonic_ns() - start_ns;

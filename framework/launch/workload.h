@@ -16,6 +16,7 @@ typedef struct gtally_workload {
     bool is_optional;        /* it may have neither, and is then never run */
     bool may_do_no_work;     /* giving us nothing to measure is then no failure */
     bool waits_for_children; /* for all that outlive it, however long they take */
+    bool is_our_shell;       /* so a signal that stops us is for its descendants too */
     bool exit_after_window;  /* once the layer's window has closed: SIGTERM, and then SIGKILL */
     gtally_replay *replay;   /* set by gtally_workload_prepare */
 } gtally_workload;

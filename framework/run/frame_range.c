@@ -2,8 +2,6 @@
 
 #include "run/read/launches.h"
 
-#include <sys/param.h>
-
 static gtally_status read_last_end(void *user_data, sqlite3_stmt *row, gtally_error *error)
 {
     (void)error;
@@ -16,7 +14,8 @@ static gtally_status read_work(void *user_data, sqlite3_stmt *row, gtally_error 
     (void)error;
     gtally_frame_range *range = user_data;
     range->first = (uint64_t)sqlite3_column_int64(row, 0);
-    range->end = MAX(range->end, (uint64_t)sqlite3_column_int64(row, 1));
+    const uint64_t last = (uint64_t)sqlite3_column_int64(row, 1);
+    range->end = range->end > last ? last + 1 : last;
     return GTALLY_OK;
 }
 

@@ -33,7 +33,7 @@ static inline bool gtally_may_have_same_window(const gtally_run_facts *a, const 
     return !a->window || !b->window || strcmp(a->window, b->window) == 0;
 }
 
-/* From the first frame with work to the last that ended. It is empty for a program that has no
+/* From the first frame with work to the last such that ended. It is empty for a program that has no
  * frames. */
 gtally_status gtally_run_frames(const gtally_run *run, uint32_t repeat, gtally_frame_range *range,
                                 gtally_error *error);

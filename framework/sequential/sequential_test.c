@@ -53,20 +53,29 @@ static bool lacks_culprit(const gtally_judgement *judgement)
     return false;
 }
 
-/* One pair cannot tell a change from a hiccup, nor two a count that rose from one that varies. */
+/* One pair cannot tell a large change from a hiccup. A count that takes two values by chance looks
+ * exact, and higher, once in 64 times after three pairs, and once in 256 after four. */
+static uint32_t pairs_to_confirm(const gtally_limit_finding *failure)
+{
+    if (failure->reason)
+        return GTALLY_FEWEST_RUNS;
+    if (failure->measure->exact)
+        return GTALLY_FEWEST_RUNS + 1;
+    return failure->is_large && !failure->measure->repeatable ? 2 : GTALLY_FEWEST_RUNS;
+}
+
 bool gtally_is_decided(const gtally_judgement *judgement, uint32_t pairs)
 {
-    bool any_large = false;
+    bool any_confirmed = false;
     bool any_open = false;
     for (size_t i = 0; i < judgement->findings.count; i++) {
         const gtally_limit_finding *finding = &judgement->findings.items[i];
-        any_large |= finding->ruling == GTALLY_FAILED && (finding->is_large || finding->reason);
+        any_confirmed |= finding->ruling == GTALLY_FAILED && pairs >= pairs_to_confirm(finding);
         any_open |= finding->runs_needed > 0;
     }
     if (judgement->ruling == GTALLY_FAILED)
-        return pairs + any_large >= GTALLY_FEWEST_RUNS &&
-               (pairs >= GTALLY_ADVISED_RUNS || !lacks_culprit(judgement));
-    return judgement->ruling != GTALLY_INCONCLUSIVE || (!any_open && pairs >= GTALLY_FEWEST_RUNS);
+        return any_confirmed && (pairs >= GTALLY_ADVISED_RUNS || !lacks_culprit(judgement));
+    return !any_open && pairs >= GTALLY_FEWEST_RUNS;
 }
 
 static gtally_phrase time_phrase(const gtally_comparison *comparison)
@@ -113,9 +122,10 @@ gtally_status gtally_sequential_test_run(gtally_sequential_test *test, gtally_er
         const bool is_late =
             pairs >= test->fewest_in_time && gtally_monotonic_ns() - start_ns >= test->most_ns;
         if (is_late || pairs >= test->most_runs) {
-            gtally_remarks_add(&judgement->remarks,
-                               is_late ? "the time ran out: --max-time allows more"
-                                       : "the runs ran out: --max-runs allows more");
+            if (judgement->ruling == GTALLY_INCONCLUSIVE)
+                gtally_remarks_add(&judgement->remarks,
+                                   is_late ? "the time ran out: --max-time allows more"
+                                           : "the runs ran out: --max-runs allows more");
             return GTALLY_OK;
         }
     }

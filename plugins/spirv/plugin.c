@@ -66,12 +66,13 @@ static const gtally_block_event events[EVENT_COUNT] = {
      GTALLY_COMBINE_SUM, GTALLY_EVENT_REPEATABLE, 0, 0},
 };
 
-/* Rewritten shaders are slower and lose early depth tests, which would move every other counter. */
+/* Rewritten shaders are slower and lose early depth tests, which would move every other counter but
+ * those that come from commands' arguments. */
 static const gtally_sampler_info sampler_info = {
     .struct_size = sizeof sampler_info,
     .flags = GTALLY_SAMPLER_COSTLY,
     .name = GTALLY_TALLIES_SAMPLER,
-    .excludes = (const char *const[]){"*", NULL},
+    .excludes = (const char *const[]){"!(vulkan/commands)", NULL},
 };
 
 static const gtally_block_info block = {

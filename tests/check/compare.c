@@ -85,6 +85,30 @@ START_TEST(a_program_with_its_own_queries_passes_against_itself)
 }
 END_TEST
 
+/* The new build's loop is longer in every other run. */
+START_TEST(counts_that_agree_once_are_not_taken_for_exact)
+{
+    test_use_driver(0);
+    const test_output output = test_run("gputally compare --warmup 0 --max-runs 3 '" STAGES "' "
+                                        "'printf . >>runs; " STAGES
+                                        " slow=6 percent=$((($(wc -c <runs) + 1) %% 2 * 900))'");
+    ck_assert_int_eq(output.status, 3);
+    ck_assert_str_eq(test_read_file("runs"), "...");
+}
+END_TEST
+
+START_TEST(a_signal_ends_the_program_beneath_the_shell)
+{
+    test_use_driver(0);
+    test_write_file("work", "mkfifo alive; known-work twenty-labels count=999999 3>alive; true");
+    /* The pipe ends when the program does. */
+    test_run_ok("mkdir tmp; TMPDIR=$PWD/tmp gputally compare '. ./work' '. ./work' & "
+                "until [ -p alive ]; do sleep 0.1; done; exec 3<alive; "
+                "until ls tmp/*/*/*.records; do sleep 0.1; done; "
+                "kill $!; cat <&3; wait $!; [ $? = 143 ]");
+}
+END_TEST
+
 START_TEST(arguments_reach_no_output)
 {
     test_use_driver(0);
@@ -128,6 +152,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, kept_runs_get_the_same_verdict_from_check);
     tcase_add_loop_test(tests, on_a_cpu_driver_it_sees_a_longer_loop, 0, test_driver_count());
     tcase_add_test(tests, a_program_with_its_own_queries_passes_against_itself);
+    tcase_add_test(tests, counts_that_agree_once_are_not_taken_for_exact);
+    tcase_add_test(tests, a_signal_ends_the_program_beneath_the_shell);
     tcase_add_test(tests, arguments_reach_no_output);
     tcase_add_loop_test(tests, a_mistake_is_never_taken_for_a_verdict, 0,
                         GTALLY_COUNT_OF(mistakes));

@@ -49,6 +49,41 @@ START_TEST(frames_are_compared_one_for_one)
 }
 END_TEST
 
+START_TEST(frames_that_go_on_with_no_work_are_lost_frames)
+{
+    make_frames("base", 0, 20, false, 100);
+    made_run *run = made_run_begin("new", NULL);
+    made_launch(run, 0, 0);
+    for (uint64_t frame = 0; frame < 20; frame++) {
+        if (frame < 15) {
+            made_submit(run, 0, frame, 0, 0);
+            made_add(run, (made_event){"Blur", "p", MADE_MS, .fragments = 100});
+        }
+        made_end_frame(run, frame, (frame + 1) * 10000000);
+    }
+    made_run_save(run);
+    test_assert_contains(check_member(check_compare(INCONCLUSIVE, "check --limits counts"), "rows"),
+                         "the new run frames 0-14");
+}
+END_TEST
+
+START_TEST(work_that_only_a_later_pass_did_is_no_pass)
+{
+    const made_event draw = {"Blur", "p", MADE_MS, .fragments = 100};
+    made_repeats("base", (made_options){.two_passes = true}, 1, 0, MADE_EVENTS(draw));
+    made_run *run = made_run_begin("new", &(made_options){.two_passes = true});
+    for (uint32_t pass = 0; pass < 2; pass++) {
+        made_launch(run, 0, pass);
+        made_submit(run, 0, 0, 0, 0);
+        for (uint32_t i = 0; i < (pass ? 1000 : 1); i++)
+            made_add(run, draw);
+    }
+    made_run_save(run);
+    test_assert_contains(check_member(check_compare(INCONCLUSIVE, "check --limits counts"), "rows"),
+                         "different work in each pass");
+}
+END_TEST
+
 START_TEST(merge_refuses_other_frames)
 {
     make_frames("base", 0, 20, false, 100);
@@ -126,6 +161,8 @@ void check_add_coverage(Suite *suite)
 {
     TCase *tests = test_add_case(suite, "coverage");
     tcase_add_loop_test(tests, frames_are_compared_one_for_one, 0, GTALLY_COUNT_OF(spans));
+    tcase_add_test(tests, frames_that_go_on_with_no_work_are_lost_frames);
+    tcase_add_test(tests, work_that_only_a_later_pass_did_is_no_pass);
     tcase_add_test(tests, merge_refuses_other_frames);
     tcase_add_loop_test(tests, windows_that_cannot_be_aligned_are_refused, 0,
                         GTALLY_COUNT_OF(windows));

@@ -67,8 +67,9 @@ typedef struct gtally_sampler_info {
      * are missing for this reason, and `problem` gives the cause and the remedy. */
     gtally_missing unavailable;
     const char *problem;
-    /* Samplers that cannot share its pass, as "plugin/sampler" shell patterns. NULL-terminated, or
-     * NULL. It is enough for one side to say so, and a sampler never excludes itself. */
+    /* Samplers that cannot share its pass, as "plugin/sampler" shell patterns, such as "*" or
+     * "!(vulkan/commands)". NULL-terminated, or NULL. It is enough for one side to say so, and a
+     * sampler never excludes itself. */
     const char *const *excludes;
 } gtally_sampler_info;
 

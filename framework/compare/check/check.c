@@ -31,14 +31,27 @@ static gtally_status load_limits(const gtally_limit_sources *sources, gtally_lim
     return status;
 }
 
-static bool want_figure(gtally_regression_check *check, const char *name)
+static gtally_status want_figure(gtally_regression_check *check, const gtally_limit *limit,
+                                 const char *name, gtally_error *error)
 {
     gtally_stutter_figure figure;
+    if (!gtally_parse_stutter_figure(name, &figure))
+        return gtally_name_matches("frame.time*", name) ||
+                       gtally_name_matches("frame.gpu_time*", name)
+                   ? GTALLY_INI_FAIL(
+                         error, limit, limit->line,
+                         "'%.80s' is no figure of frames: end it in .median, .worst, or a "
+                         "percentile such as .p99.9",
+                         name)
+                   : GTALLY_OK;
+    if (!(limit->levels & (1U << GTALLY_BY_TOTAL)))
+        return GTALLY_INI_FAIL(error, limit, limit->line,
+                               "%s is of the whole run: leave out label, pipeline and by", name);
     for (size_t i = 0; i < check->figures.count; i++) {
         if (gtally_same_name(check->figures.items[i].name, name))
-            return true;
+            return GTALLY_OK;
     }
-    return !gtally_parse_stutter_figure(name, &figure) || GTALLY_APPEND(&check->figures, figure);
+    return GTALLY_APPEND(&check->figures, figure) ? GTALLY_OK : GTALLY_FAIL_MEMORY(error);
 }
 
 gtally_status gtally_regression_check_load(gtally_regression_check *check,
@@ -50,11 +63,9 @@ gtally_status gtally_regression_check_load(gtally_regression_check *check,
     for (size_t i = 0; status == GTALLY_OK && i < sources->file_count; i++)
         status = gtally_definitions_load(check->definitions, sources->files[i], error);
     for (size_t i = 0; status == GTALLY_OK && i < check->limits.list.count; i++) {
-        const gtally_patterns *counters = &check->limits.list.items[i].counters;
-        for (uint32_t each = 0; each < counters->count; each++) {
-            if (!want_figure(check, counters->items[each]))
-                return GTALLY_FAIL_MEMORY(error);
-        }
+        const gtally_limit *limit = &check->limits.list.items[i];
+        for (uint32_t each = 0; status == GTALLY_OK && each < limit->counters.count; each++)
+            status = want_figure(check, limit, limit->counters.items[each], error);
     }
     return status;
 }

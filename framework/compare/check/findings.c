@@ -53,7 +53,11 @@ static void find_obstacle(gtally_judgement *judgement, gtally_limit_finding *fin
             lacking == GTALLY_SIDES ? "both runs" : names[side],
             finding->measure->is_stutter ? "the run has no timed frames, or no calls" : cause);
     }
+    const bool has_diverged = sides[GTALLY_BASE].missing == GTALLY_MISSING_DIVERGED ||
+                              sides[GTALLY_NEW].missing == GTALLY_MISSING_DIVERGED;
     finding->ruling = GTALLY_INCONCLUSIVE;
+    if (lacking && has_diverged)
+        return;
     if (!lacking)
         finding->reason =
             of_change ? gtally_why_incomparable(finding->item, finding->measure) : NULL;
@@ -142,8 +146,10 @@ static gtally_status set_thresholds(const application *apply, gtally_limit_findi
     gtally_status status =
         resolve_amount(finding, &limit->bounds[finding->bound], gtally_bound_name(finding->bound),
                        &finding->threshold, error);
-    if (may_have_moved(apply, finding, place))
-        finding->threshold = fmax(finding->threshold, most_moved_share * finding->whole);
+    const double moved = most_moved_share * finding->whole;
+    finding->may_have_moved = may_have_moved(apply, finding, place) && moved > finding->threshold;
+    if (finding->may_have_moved)
+        finding->threshold = moved;
     finding->to_rule_out = finding->threshold;
     if (status == GTALLY_OK && limit->rule_out.text && gtally_bounds_change(finding->bound))
         status =

@@ -25,10 +25,11 @@ typedef struct gtally_limit_finding {
     const gtally_measure *measure; /* for added work, the base is its share of what was removed */
     gtally_bound_kind bound;
     gtally_ruling ruling;
-    const char *reason; /* why no numbers decided it; NULL if they did, and the rest is set */
-    double whole;       /* the counter in the base's total, or 0 */
-    double threshold;   /* the change or the value that is allowed, in the counter's unit */
-    double to_rule_out; /* that, or more: what a noisy value must be shown to stay within */
+    const char *reason;  /* why no numbers decided it; NULL if they did, and the rest is set */
+    double whole;        /* the counter in the base's total, or 0 */
+    double threshold;    /* the change or the value that is allowed, in the counter's unit */
+    double to_rule_out;  /* that, or more: what a noisy value must be shown to stay within */
+    bool may_have_moved; /* the threshold allows for work that came from a sibling */
     gtally_estimate estimate;
     double ruled_out;     /* for a noisy value that passed: what it was shown to stay within */
     double detectable;    /* the smallest change that would have failed */

@@ -137,6 +137,11 @@ static gtally_status read_bounds(const gtally_ini_file *file, const gtally_ini_v
         !values[GTALLY_MAX_DECREASE].line)
         return GTALLY_INI_FAIL(error, file, values[RULE_OUT].line,
                                "rule_out is about a change: add max_increase or max_decrease");
+    const gtally_amount *ruled_out = &limit->rule_out.amount;
+    if (ruled_out->percent > 0 &&
+        ruled_out->percent < limit->bounds[GTALLY_MAX_INCREASE].amount.percent)
+        return GTALLY_INI_FAIL(error, file, values[RULE_OUT].line,
+                               "rule_out is less than max_increase: make it more, or leave it out");
     return any ? GTALLY_OK
                : GTALLY_INI_FAIL(
                      error, file, limit->line,

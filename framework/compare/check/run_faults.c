@@ -92,28 +92,61 @@ static bool shows_work(const gtally_limit_finding *finding)
             strcasestr(finding->limit->counters.whole, GTALLY_EVENTS_COUNTER));
 }
 
+/* How well the findings saw an item's work. A label's counts may leave out a part of it, but its
+ * time or its instructions cover all. */
+enum { SEEN_COUNTS = 1, SEEN_COST = 2 };
+
+static int sight_of(const gtally_map *sights, const gtally_item *item)
+{
+    int sight = 0;
+    for (const gtally_item *above = item; above; above = above->parent) {
+        const int *own = gtally_map_find(sights, (gtally_key){.numbers = {(uintptr_t)above}});
+        sight |= !own ? 0 : above == item ? *own : *own & SEEN_COST;
+    }
+    return sight;
+}
+
+static void note_sight(gtally_judgement *judgement, gtally_map *sights,
+                       const gtally_limit_finding *finding)
+{
+    int *sight = gtally_map_obtain(sights, (gtally_key){.numbers = {(uintptr_t)finding->item}},
+                                   sizeof *sight);
+    const gtally_measure *measure = finding->measure;
+    if (!sight)
+        judgement->remarks.arena.failed = true;
+    else if (!measure->repeatable || strcasestr(measure->counter, "instructions"))
+        *sight |= SEEN_COST;
+    else
+        *sight |= SEEN_COUNTS;
+}
+
 static void find_unseen_work(gtally_judgement *judgement)
 {
     const gtally_limit_finding *findings = judgement->findings.items;
-    gtally_map seen = {0};
+    gtally_map sights = {0};
     bool any_compared = false;
     bool any_seen = false;
     for (size_t i = 0; i < judgement->findings.count; i++) {
         any_compared |= findings[i].ruling != GTALLY_SKIPPED;
         any_seen |= shows_work(&findings[i]);
-        const gtally_key key = {.numbers = {(uintptr_t)findings[i].item}};
-        if (shows_work(&findings[i]) && !gtally_map_obtain(&seen, key, 1))
-            judgement->remarks.arena.failed = true;
+        if (findings[i].item && shows_work(&findings[i]))
+            note_sight(judgement, &sights, &findings[i]);
     }
     const gtally_item *unseen = NULL;
-    for (size_t i = 0;
-         !unseen && !judgement->comparison->of_shaders && i < judgement->findings.count; i++) {
+    bool has_unpriced_shader = false;
+    for (size_t i = 0; !judgement->comparison->of_shaders && i < judgement->findings.count; i++) {
         const gtally_item *item = findings[i].item;
-        if (item && item->stored_names[GTALLY_NEW] && findings[i].ruling != GTALLY_SKIPPED &&
-            !gtally_map_find(&seen, (gtally_key){.numbers = {(uintptr_t)item}}))
-            unseen = item;
+        if (!item || !item->stored_names[GTALLY_NEW] || findings[i].ruling == GTALLY_SKIPPED)
+            continue;
+        const int sight = sight_of(&sights, item);
+        unseen = unseen || sight ? unseen : item;
+        has_unpriced_shader |= item->shader_changed && !(sight & SEEN_COST);
     }
-    gtally_map_clear(&seen);
+    gtally_map_clear(&sights);
+    if (has_unpriced_shader)
+        gtally_remarks_add(&judgement->remarks,
+                           "caution: a shader changed, and these counts do not show a longer loop "
+                           "in it: -s cost does");
     if (!any_compared)
         FAULT(judgement, GTALLY_FAILED, "no limit found anything to compare in these runs");
     else if (unseen || !any_seen)
@@ -135,6 +168,10 @@ void gtally_find_run_faults(gtally_judgement *judgement)
             FAULT(judgement, GTALLY_FAILED, "%s is incomplete, so it can pass no check",
                   facts->name);
     }
+    if (comparison->has_diverged)
+        FAULT(judgement, GTALLY_INCONCLUSIVE,
+              "the program did different work in each pass, so some of it was not counted: choose "
+              "counters that fit one pass, such as -s light or -s cost");
     if (alignment->overlap >= GTALLY_OVERLAP_PART)
         FAULT(judgement, alignment->stopped_early ? GTALLY_FAILED : GTALLY_INCONCLUSIVE, "%s",
               alignment->mismatch.message);

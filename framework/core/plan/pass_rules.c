@@ -82,7 +82,7 @@ static conflict find_conflict(const gtally_sampler_entry *sampler,
     char name[2 * GTALLY_LONGEST_NAME + 2];
     snprintf(name, sizeof name, "%s/%s", other->provider->name, other->info->name);
     for (const char *const *pattern = sampler->info->excludes; pattern && *pattern; pattern++)
-        if (fnmatch(*pattern, name, 0) == 0)
+        if (fnmatch(*pattern, name, FNM_EXTMATCH) == 0)
             return CONFLICT_EXCLUDED;
     const bool inflates = (sampler->info->flags & GTALLY_SAMPLER_TIMING) &&
                           (other->info->flags & GTALLY_SAMPLER_COSTLY);

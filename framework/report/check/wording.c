@@ -48,6 +48,8 @@ gtally_phrase gtally_reason_phrase(const gtally_limit_finding *finding)
 {
     if (finding->reason)
         return gtally_phrase_of("%s", finding->reason);
+    if (finding->ruling == GTALLY_PASSED && finding->may_have_moved && finding->estimate.value > 0)
+        return (gtally_phrase){"a little work moved here from other pipelines"};
     if (finding->runs_needed > GTALLY_MOST_RUNS)
         return gtally_phrase_of("needs over %d runs, or a wider rule_out", GTALLY_MOST_RUNS);
     return finding->runs_needed ? gtally_phrase_of("needs %u runs", finding->runs_needed)
