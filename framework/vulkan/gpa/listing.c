@@ -144,6 +144,16 @@ static bool samples_each_event(const gtally_plan *plan)
     return gtally_plan_column_count(plan) > 0;
 }
 
+/* For other counters, an extension that the program may have only tells what work to expect. */
+static bool counts_meshes(const gtally_plan *plan)
+{
+    for (uint32_t i = 0; i < gtally_plan_column_count(plan); i++) {
+        if (strcmp(gtally_plan_column(plan, i)->block, "mesh_statistics") == 0)
+            return true;
+    }
+    return false;
+}
+
 static bool has_extensions_for(const gpa_device *device, const gtally_plan *plan)
 {
     gtally_requirements *requirements = NULL;
@@ -151,9 +161,9 @@ static bool has_extensions_for(const gpa_device *device, const gtally_plan *plan
         gtally_requirements_create(device->adapter, plan, &requirements, NULL) == GTALLY_OK;
     const gtally_need *need;
     for (uint32_t i = 0; has_all && (need = gtally_requirements_need(requirements, i)); i++) {
-        const bool is_dispensable = (need->flags & GTALLY_NEED_OPTIONAL) &&
-                                    (!(need->flags & GTALLY_NEED_IF_PROGRAM_HAS_EXTENSION) ||
-                                     (need->flags & GTALLY_NEED_UNSHARED));
+        const bool gives_counts = (need->flags & GTALLY_NEED_IF_PROGRAM_HAS_EXTENSION) &&
+                                  need->feature_name && counts_meshes(plan);
+        const bool is_dispensable = (need->flags & GTALLY_NEED_OPTIONAL) && !gives_counts;
         has_all =
             is_dispensable || !need->extension || gpa_device_has_extension(device, need->extension);
     }
