@@ -54,19 +54,15 @@ static gtally_driver_state probe_lavapipe(pid_t process)
     return state;
 }
 
-/* It accounts for no work in /proc. But a device has a thread that wakes at least 20 times a
- * second, so this takes a device that has been kept for about a second. */
+/* It accounts for no work in /proc, so any device may have done some. Each has this thread. */
 static gtally_driver_state probe_nvidia(pid_t process)
 {
-    enum { KEPT_TIMESLICES = 20 };
     gtally_number_list threads = {0};
     gtally_proc_list(gtally_proc_path_of(process, "task").text, &threads);
     gtally_driver_state state = GTALLY_DRIVERS_LOADED;
-    for (size_t i = 0; state != GTALLY_DRIVERS_WORKED && i < threads.count; i++) {
+    for (size_t i = 0; i < threads.count; i++) {
         if (is_named(process, threads.items[i], "[vkps] Update"))
-            state = times_of(process, threads.items[i]).timeslices >= KEPT_TIMESLICES
-                        ? GTALLY_DRIVERS_WORKED
-                        : GTALLY_DRIVERS_MADE_DEVICE;
+            state = GTALLY_DRIVERS_WORKED;
     }
     free(threads.items);
     return state;
