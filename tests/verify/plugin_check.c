@@ -70,7 +70,7 @@ static const struct {
     {"takes-any-target", "strangers", "hides other plugins' targets"},
     {"endless-targets", "targets", "has no end"},
     {"refuses-target", "targets", "lists the target metronome"},
-    {"prints", "tables", "it printed 'hello'"},
+    {"prints", "tables", "it printed 'hello"},
     {"exits", "tables", "exited with status 3"},
     {"hangs", "tables", "it hung"},
     {"closes-files", "tables", "closed its host's files"},

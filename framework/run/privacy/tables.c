@@ -1,5 +1,6 @@
 #include "run/privacy/tables.h"
 
+#include "core/catalog/catalog_state.h"
 #include "run/privacy/command_line.h"
 #include "run/privacy/folders.h"
 #include "run/privacy/shader_source.h"
@@ -74,7 +75,8 @@ static char *public_plan(const char *text)
     json_array_foreach (json_object_get(plan, "providers"), index, provider) {
         json_t *name = json_object_get(provider, "name");
         const char *path = json_string_value(name);
-        if (path && gtally_file_name(path) != path) {
+        const json_int_t kind = json_integer_value(json_object_get(provider, "kind"));
+        if (path && kind != GTALLY_PROVIDER_PLUGIN && gtally_file_name(path) != path) {
             ok &= json_string_set(name, gtally_file_name(path)) == 0;
             is_changed = true;
         }

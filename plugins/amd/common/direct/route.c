@@ -36,7 +36,7 @@ static void check_release(uint32_t version, gtally_error *obstacle)
 
 void direct_route_obstacle(const gtally_source *source, gtally_error *obstacle)
 {
-    const char *debug = getenv("RADV_DEBUG");
+    const char *debug = secure_getenv("RADV_DEBUG");
     obstacle->message[0] = '\0';
     if (!source->vulkan || source->adapter->driver_id != VK_DRIVER_ID_MESA_RADV)
         gtally_error_format(obstacle, "it is for RADV only");
