@@ -91,6 +91,23 @@ START_TEST(a_count_that_varies_between_repeats_is_taken_as_noisy)
 }
 END_TEST
 
+START_TEST(work_that_changes_pipelines_by_chance_does_not_keep_the_verdict_open)
+{
+    for (int side = 0; side < 2; side++) {
+        made_run *run = made_run_begin(side ? "new" : "base", NULL);
+        for (uint32_t repeat = 0; repeat < 3; repeat++) {
+            const double early = 100 * (1 + (repeat + side) % 2);
+            made_launch(run, repeat, 0);
+            made_submit(run, 0, 0, 0, 0);
+            made_add(run, (made_event){NULL, "stand-in", 1, .fragments = early});
+            made_add(run, (made_event){NULL, "lit", 1, .fragments = 1000 - early});
+        }
+        made_run_save(run);
+    }
+    check_compare(PASSED, "check --limits counts");
+}
+END_TEST
+
 START_TEST(a_count_that_goes_missing_fails)
 {
     check_make_pair(1, 0, WITH(1, 5), WITH(1, gtally_raw_missing(GTALLY_MISSING_CONFLICT)));
@@ -192,6 +209,7 @@ void check_add_verdicts(Suite *suite)
     tcase_add_loop_test(tests, every_report_gives_the_noise_and_what_it_could_have_seen, 0, 5);
     tcase_add_test(tests, many_events_in_one_run_are_one_observation);
     tcase_add_test(tests, a_count_that_varies_between_repeats_is_taken_as_noisy);
+    tcase_add_test(tests, work_that_changes_pipelines_by_chance_does_not_keep_the_verdict_open);
     tcase_add_test(tests, a_count_that_goes_missing_fails);
     tcase_add_test(tests, a_count_that_both_runs_lack_is_no_pass);
     tcase_add_test(tests, the_number_of_events_alone_is_no_pass);

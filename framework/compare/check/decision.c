@@ -92,6 +92,7 @@ void gtally_remark_on_pass(gtally_judgement *judgement, const gtally_limit *limi
         const gtally_limit_finding *finding = &judgement->findings.items[i];
         if (finding->limit == limit && !finding->reason && !finding->measure->exact &&
             gtally_bounds_change(finding->bound) && finding->whole > 0 &&
+            isfinite(finding->to_rule_out) &&
             (!widest || finding->ruled_out / finding->whole > widest->ruled_out / widest->whole))
             widest = finding;
     }

@@ -147,7 +147,8 @@ static gtally_status set_thresholds(const application *apply, gtally_limit_findi
         resolve_amount(finding, &limit->bounds[finding->bound], gtally_bound_name(finding->bound),
                        &finding->threshold, error);
     const double moved = most_moved_share * finding->whole;
-    finding->may_have_moved = may_have_moved(apply, finding, place) && moved > finding->threshold;
+    const bool moves = may_have_moved(apply, finding, place);
+    finding->may_have_moved = moves && moved > finding->threshold;
     if (finding->may_have_moved)
         finding->threshold = moved;
     finding->to_rule_out = finding->threshold;
@@ -155,6 +156,9 @@ static gtally_status set_thresholds(const application *apply, gtally_limit_findi
         status =
             resolve_amount(finding, &limit->rule_out, "rule_out", &finding->to_rule_out, error);
     finding->to_rule_out = fmax(finding->to_rule_out, finding->threshold);
+    /* Where the sum never varies, noise in a part costs the whole nothing. */
+    if (moves && finding->item->parent->measures[place].exact)
+        finding->to_rule_out = INFINITY;
     return status;
 }
 
