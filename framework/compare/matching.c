@@ -1,8 +1,11 @@
 #include "compare/matching.h"
 
+#include "compare/phrases.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <vulkan/vulkan_core.h>
 
 enum { MOST_FOLDERS = 6 };
 
@@ -27,6 +30,23 @@ static bool adapter_key(const gtally_outline_node *node, likeness by, gtally_key
         memcpy(&key->numbers[1], gtally_plan_adapter(node->plan)->uuid, 2 * sizeof *key->numbers);
     key->text = by == SAME_PLACE ? NULL : node->name;
     return by == IDENTITY || by == SAME_NAME || by == SAME_PLACE;
+}
+
+/* Which files make one pipeline depends on what else was named, so a shader called "a.vert+b.frag
+ * (vertex)" goes by "a.vert" alone. */
+static const char *own_file(const gtally_run_pipeline *pipeline, gtally_phrase *file)
+{
+    *file = gtally_phrase_of("%s", pipeline->stored_name);
+    char *stage = strrchr(file->text, '(');
+    if (!stage || stage == file->text || !memchr(file->text, '.', (size_t)(stage - file->text)))
+        return file->text;
+    stage[-1] = '\0';
+    char *last = strrchr(file->text, '+');
+    if (last && pipeline->stages == VK_SHADER_STAGE_FRAGMENT_BIT)
+        return last + 1;
+    if (last && (pipeline->stages & (VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_MESH_BIT_EXT)))
+        *strchr(file->text, '+') = '\0';
+    return file->text;
 }
 
 static const char *path_end(const char *path, int folders)
@@ -57,7 +77,8 @@ static uint64_t hash_of_counts(const gtally_outline_node *node)
     return hash;
 }
 
-static bool pipeline_key(const gtally_outline_node *node, likeness by, gtally_key *key)
+static bool pipeline_key(const gtally_outline_node *node, likeness by, gtally_key *key,
+                         gtally_phrase *text)
 {
     const gtally_run_pipeline *pipeline = node->pipeline;
     /* Never 0, so that no pipeline is taken for a kind of the same name. */
@@ -72,14 +93,17 @@ static bool pipeline_key(const gtally_outline_node *node, likeness by, gtally_ke
         key->text = pipeline->stored_name;
     if (by == SAME_VARIANT || by == SAME_MADE_NAME)
         key->text = pipeline->name;
-    if (by >= SAME_PATH_END && by <= SAME_FILE)
-        key->text = path_end(pipeline->stored_name, (int)(SAME_FILE - by));
+    if (by >= SAME_PATH_END && by <= SAME_FILE) {
+        key->numbers[2] = pipeline->stages;
+        key->text = path_end(own_file(pipeline, text), (int)(SAME_FILE - by));
+    }
     return by == IDENTITY || by == SAME_CODE || by == SAME_CACHED_CODE ||
            pipeline->named == (by < SAME_CODE);
 }
 
-/* False if the node takes no part in this round. */
-static bool key_of(const gtally_outline_node *node, likeness by, gtally_key *key)
+/* False if the node takes no part in this round. The key may point into `text`. */
+static bool key_of(const gtally_outline_node *node, likeness by, gtally_key *key,
+                   gtally_phrase *text)
 {
     *key = (gtally_key){.numbers = {node->level}};
     if (node->partner)
@@ -87,7 +111,7 @@ static bool key_of(const gtally_outline_node *node, likeness by, gtally_key *key
     if (node->level == GTALLY_BY_TOTAL)
         return adapter_key(node, by, key);
     if (node->pipeline)
-        return pipeline_key(node, by, key);
+        return pipeline_key(node, by, key, text);
     key->text = node->name;
     return by == IDENTITY;
 }
@@ -136,9 +160,10 @@ typedef struct waiting_line {
 static bool match_round(const ranking *base, const ranking *changed, likeness by, gtally_map *lines)
 {
     gtally_key key;
+    gtally_phrase text;
     for (size_t i = 0; i < base->count; i++) {
         gtally_outline_node *node = base->items[i].node;
-        if (!key_of(node, by, &key))
+        if (!key_of(node, by, &key, &text))
             continue;
         waiting_line *line = gtally_map_obtain(lines, key, sizeof *line);
         if (!line)
@@ -149,7 +174,7 @@ static bool match_round(const ranking *base, const ranking *changed, likeness by
     }
     for (size_t i = 0; i < changed->count; i++) {
         gtally_outline_node *node = changed->items[i].node;
-        if (!key_of(node, by, &key))
+        if (!key_of(node, by, &key, &text))
             continue;
         waiting_line *line = gtally_map_obtain(lines, key, sizeof *line);
         if (!line)

@@ -63,6 +63,21 @@ START_TEST(each_shader_of_a_folder_is_judged_by_itself)
 }
 END_TEST
 
+START_TEST(a_shader_is_matched_whatever_it_is_paired_with)
+{
+    test_write_file("a.vert", "#version 450\nvoid main() { gl_Position = vec4(1); }\n");
+    test_write_file(
+        "b.frag", "#version 450\nlayout(location = 0) out vec4 c; void main() { c = vec4(1); }\n");
+    const char *changes =
+        test_run_ok(
+            "mkdir base new; cp a.vert b.frag base; cp a.vert b.frag new; cp b.frag new/c.frag; "
+            "for f in base new; do gputally shader --target gfx9 $f/* -o $f.gtally; done; "
+            "gputally diff base.gtally new.gtally | grep '^added:\\|^removed:'")
+            .out;
+    ck_assert_str_eq(changes, "added: new/c.frag (fragment)\n");
+}
+END_TEST
+
 #define FFMPEG \
     " -- ffmpeg -nostdin -v error -init_hw_device vulkan=vk:0 -filter_hw_device vk -f lavfi -i " \
     "testsrc2=s=64x64:r=2:d=1 -vf format=yuv420p,hwupload,avgblur_vulkan,hflip_vulkan,hwdownload," \
@@ -127,6 +142,7 @@ void add_regression_tests(Suite *suite)
     TCase *tests = test_add_case(suite, "runs");
     tcase_add_test(tests, check_fails_lost_occupancy_and_spills);
     tcase_add_test(tests, each_shader_of_a_folder_is_judged_by_itself);
+    tcase_add_test(tests, a_shader_is_matched_whatever_it_is_paired_with);
     tcase_add_test(tests, a_run_gives_its_shaders_by_cost);
     tcase_add_test(tests, shaders_can_be_left_out);
 }
