@@ -26,6 +26,18 @@ START_TEST(nothing_is_captured_unasked)
 }
 END_TEST
 
+/* No capture gives RDNA 4 a verdict. RADV_DEBUG=noibchaining rules the direct route out. */
+START_TEST(a_missing_verdict_names_the_direct_route_where_it_can_run)
+{
+    use_chip(NAVI48);
+    if (_i)
+        allow_captures();
+    const char *listing = "with-radv gputally counters --format csv | grep ^verdict,";
+    test_assert_contains(test_run_ok("%s", listing).out, "GPUTALLY_AMD_ROUTE=direct");
+    ck_assert_ptr_null(strstr(test_run_ok("RADV_DEBUG=noibchaining %s", listing).out, "=direct"));
+}
+END_TEST
+
 START_TEST(a_wrong_request_is_named)
 {
     use_chip(NAVI21);
@@ -146,6 +158,7 @@ Suite *test_suite(void)
         return suite;
     TCase *tests = test_add_case(suite, "defaults");
     tcase_add_loop_test(tests, nothing_is_captured_unasked, 0, CHIPS);
+    tcase_add_loop_test(tests, a_missing_verdict_names_the_direct_route_where_it_can_run, 0, 2);
     tcase_add_test(tests, a_wrong_request_is_named);
     tcase_add_test(tests, a_query_names_the_clocks_that_another_holds);
     tcase_add_loop_test(tests, the_users_performance_level_is_left_alone, 0, 2);

@@ -88,9 +88,7 @@ static void advise(gtally_source *source)
             "RADV of Mesa %s or later adds instruction, memory and cache counters for each event",
             amd_this_generation.radv_query_since);
     if (amd_direct_route.is_usable(source))
-        APPEND(source->advice, "; ",
-               AMD_ENV_ROUTE "=direct adds AMD's counters for each event, at the risk of a GPU "
-                             "reset");
+        APPEND(source->advice, "; ", AMD_DIRECT_ADVICE);
     if (can_capture && !is_taken(source, &amd_capture_route))
         APPEND(source->advice, "; ",
                "%s" AMD_ENV_ROUTE "=capture adds many of AMD's counters for each submit or frame",

@@ -6,6 +6,8 @@
 #include "common/source.h"
 
 #define AMD_ENV_ROUTE "GPUTALLY_AMD_ROUTE"
+#define AMD_DIRECT_ADVICE \
+    AMD_ENV_ROUTE "=direct adds AMD's counters for each event, at the risk of a GPU reset"
 
 typedef struct amd_route {
     const char *name; /* for `gputally adapters` */

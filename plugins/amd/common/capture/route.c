@@ -12,7 +12,9 @@
 enum { SOUND_SLOTS = 4 };
 
 #define WITHHELD "it is withheld, as RADV's captures "
-#define ELSEWHERE "; a driver with " GPA_EXTENSION_NAME " has it"
+#define UNREQUESTED \
+    "it needs RADV's captures, which slow the program and can hang it; set " AMD_ENV_ROUTE \
+    "=capture to allow them"
 
 static const struct capture_fault {
     const char *name;
@@ -27,26 +29,25 @@ static const struct capture_fault {
 } faults[AMD_CAPTURE_FAULTS] = {
     [AMD_CAPTURE_SOUND] = {.keeps_maximum = true},
     [AMD_CAPTURE_MISSES_CUS] = {.name = "some-cus",
-                                .problem = WITHHELD "miss up to half of the CUs" ELSEWHERE,
+                                .problem = WITHHELD "miss up to half of the CUs",
                                 .keeps_maximum = true,
                                 .suffix = "_SOME",
                                 .counters = "L0CacheHit TexTriFilteringPct TexVolFilteringPct "
                                             "TexAveAnisotropy",
                                 .quality = GTALLY_ESTIMATED},
     [AMD_CAPTURE_MISSES_WGPS] = {.name = "some-wgps",
-                                 .problem = WITHHELD "miss half of the WGPs or more" ELSEWHERE},
+                                 .problem = WITHHELD "miss half of the WGPs or more"},
     [AMD_CAPTURE_MISSES_ENGINE] = {.name = "some-engines",
-                                   .problem = WITHHELD
-                                   "miss a working shader engine where an "
-                                   "earlier one is fused off, as on this card" ELSEWHERE},
+                                   .problem = WITHHELD "miss a working shader engine where an "
+                                                       "earlier one is fused off, as on this card"},
     /* An engine starts at most a few waves in a clock. */
     [AMD_CAPTURE_WRAPS] = {.name = "low-half",
-                           .problem = WITHHELD "read 16 of the 32 bits of SQ's counters" ELSEWHERE,
+                           .problem = WITHHELD "read 16 of the 32 bits of SQ's counters",
                            .suffix = "_LOW",
                            .counters = "shader.waves",
                            .only_event = "PERF_SEL_WAVES"},
     [AMD_CAPTURE_MISWIRED] = {.name = "other-wires",
-                              .problem = WITHHELD "read its block from the wrong wires" ELSEWHERE},
+                              .problem = WITHHELD "read its block from the wrong wires"},
 };
 
 /* The samplers that blocks go to. */
@@ -159,7 +160,8 @@ static bool is_usable(const gtally_source *source)
            source->adapter->driver_version >= VK_MAKE_API_VERSION(0, 26, 2, 6);
 }
 
-static capture_samplers add_samplers(gtally_source *source)
+/* False if memory ran out. */
+static bool add_samplers(gtally_source *source, capture_samplers *samplers)
 {
     static const amd_sampler_kind kind = {.stream = &capture_stream_functions,
                                           .stream_frame = &capture_frame_functions,
@@ -172,19 +174,24 @@ static capture_samplers add_samplers(gtally_source *source)
                                 .finest_scope = GTALLY_SCOPE_DEVICE,
                                 .max_raw_per_pass = CAPTURE_MAX_COUNTERS,
                                 .excludes = excludes};
-    capture_samplers samplers = {0};
+    const bool has_direct = amd_direct_route.is_usable(source);
     if (amd_route_is_requested(&amd_capture_route)) {
-        samplers.misses_engine = !capture_engines_are_contiguous(&source->device);
+        samplers->misses_engine = !capture_engines_are_contiguous(&source->device);
     } else {
         info.unavailable = GTALLY_MISSING_UNSUPPORTED;
-        info.problem =
-            "it needs RADV's captures, which slow the program and can hang it; set " AMD_ENV_ROUTE
-            "=capture to allow them";
+        /* Captures may withhold another input of the same counter. */
+        info.problem = has_direct ? UNREQUESTED "; or " AMD_DIRECT_ADVICE : UNREQUESTED;
     }
-    samplers.of_fault[AMD_CAPTURE_SOUND] = amd_source_add_sampler(source, info, &kind);
-    for (size_t i = AMD_CAPTURE_SOUND + 1; i < GTALLY_COUNT_OF(faults); i++)
-        samplers.of_fault[i] = amd_source_add_refusal(source, faults[i].name, faults[i].problem);
-    return samplers;
+    samplers->of_fault[AMD_CAPTURE_SOUND] = amd_source_add_sampler(source, info, &kind);
+    const char *remedy =
+        has_direct ? AMD_DIRECT_ADVICE : "a driver with " GPA_EXTENSION_NAME " has it";
+    for (size_t i = AMD_CAPTURE_SOUND + 1; i < GTALLY_COUNT_OF(faults); i++) {
+        const char *problem = amd_source_format(source, "%s; %s", faults[i].problem, remedy);
+        if (!problem)
+            return false;
+        samplers->of_fault[i] = amd_source_add_refusal(source, faults[i].name, problem);
+    }
+    return true;
 }
 
 /* From the thread trace that every capture has. A query counts the waves of each event exactly, so
@@ -201,7 +208,9 @@ static bool serve_waves(gtally_source *source, gtally_sampler_info info)
 
 static bool serve(gtally_source *source)
 {
-    const capture_samplers samplers = add_samplers(source);
+    capture_samplers samplers = {0};
+    if (!add_samplers(source, &samplers))
+        return false;
     const uint32_t block_count = source->table.block_count;
     const gtally_block_info *occupancy = amd_source_find_block(source, "SQWGP", strlen("SQWGP"));
     if (sqtt_is_decodable() && occupancy->sampler == AMD_NO_SAMPLER &&
