@@ -95,16 +95,19 @@ static int begin_report(selftest_state *self, gtally_adapter *adapter, uint32_t 
     gtally_output *output = &self->options.output;
     struct utsname system = {0};
     uname(&system);
-    const int exit_status = gtally_output_open(output);
-    if (exit_status != GTALLY_EXIT_OK)
-        return exit_status;
+    /* A listing in an output that is open already starts with an empty line. */
     if (gtally_output_format(output) == GTALLY_FORMAT_TABLE) {
+        const int exit_status = gtally_output_open(output);
+        if (exit_status != GTALLY_EXIT_OK)
+            return exit_status;
         fprintf(output->file, "gputally %s on %s %s, %s\n%s", gtally_version(), system.sysname,
                 system.release, system.machine, index ? "" : "\n");
         gtally_print_adapter(output->file, adapter, index);
         fflush(output->file);
     }
     gtally_findings_begin(&self->findings, output, "work");
+    if (self->findings.listing.exit_status != GTALLY_EXIT_OK)
+        return self->findings.listing.exit_status;
     self->findings.listing.extra =
         json_pack("{ss ss so}", "version", gtally_version(), "kernel", system.release, "adapter",
                   gtally_adapter_document(adapter, index));

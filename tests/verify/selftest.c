@@ -20,6 +20,7 @@ START_TEST(times_in_proportion_pass)
 {
     test_simulate("DEVICE_TYPE=4 TICKS_PER_ROUND=1");
     const char *findings = test_run_ok("gputally selftest --format csv").out;
+    ck_assert_ptr_eq(strstr(findings, "work,check,result,detail\n"), findings);
     test_assert_contains(findings, "timed-draws,gpu.time,passed,\"1.00 : 20 : 5.00,");
     test_assert_contains(findings, "timed-dispatches,gpu.time,passed,\"1.00 : 20 : 5.00,");
 }
