@@ -131,8 +131,8 @@ static void caution_of_total(gtally_comparison *comparison, const gtally_item *t
         CAUTION(comparison, "a CPU driver's times follow the machine's load: to compare exact "
                             "counts, record with -s cost and check with --limits counts");
     if (flags & GTALLY_UNCONFIRMED)
-        CAUTION(comparison, "%s is read by a route that nobody has checked on hardware",
-                measure->counter);
+        CAUTION(comparison, "the values marked as unconfirmed are read by a route that nobody has "
+                            "checked on hardware");
 }
 
 void gtally_caution_of_runs(gtally_comparison *comparison, bool of_two_commands)
