@@ -35,8 +35,10 @@ foreach(generation IN LISTS generations)
   amd_embed_tables(${plugin} ${tables})
   target_compile_definitions(${plugin} PRIVATE AMD_GENERATION="${generation}")
   target_link_libraries(${plugin} PRIVATE amd-common)
-  # Five copies of the same debug information would be most of their size.
-  target_link_options(${plugin} PRIVATE $<$<NOT:$<CONFIG:Debug>>:LINKER:--strip-debug>)
+  # Five copies of the same debug information would be most of their size, and the relocations of
+  # their tables' pointers a fifth of the rest.
+  target_link_options(${plugin} PRIVATE $<$<NOT:$<CONFIG:Debug>>:LINKER:--strip-all>
+    LINKER:-z,pack-relative-relocs)
   add_dependencies(amd-plugins ${plugin})
 endforeach()
 install(FILES NOTICE DESTINATION share/doc/gputally RENAME NOTICE-amd)
