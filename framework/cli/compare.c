@@ -31,8 +31,6 @@ enum {
 
 enum { DEFAULT_MOST_RUNS = 30, DEFAULT_MOST_SECONDS = 600 };
 
-static const char *const side_names[] = {"base", "new"};
-
 typedef struct comparer {
     const char *commands[GTALLY_SIDES];
     gtally_layer_request layer;
@@ -49,7 +47,6 @@ typedef struct comparer {
     gtally_scratch scratch;
     char *arguments[GTALLY_SIDES][4];
     gtally_workload workloads[GTALLY_SIDES];
-    const char *paths[GTALLY_SIDES];
 } comparer;
 
 static void take_command(const struct argp_state *state, comparer *self, const char *command)
@@ -169,7 +166,7 @@ static gtally_status prepare_workload(comparer *self, int side, gtally_error *er
         arguments[2] = gtally_arena_format(&self->arena, "exec </dev/null %s; %s",
                                            self->shows_output ? ">&2" : ">/dev/null 2>&1", command);
         workload->arguments = arguments;
-        workload->name = side_names[side];
+        workload->name = gtally_side_name(side);
         workload->is_our_shell = true;
     }
     const gtally_status status =
@@ -230,16 +227,16 @@ static gtally_status choose_counters_and_limits(comparer *self, gtally_error *er
 
 static gtally_status start_side(comparer *self, int side, gtally_error *error)
 {
-    self->paths[side] = gtally_arena_format(
+    const char *path = gtally_arena_format(
         &self->arena, "%s/%s.gtally", self->kept_folder ? self->kept_folder : self->scratch.path,
-        side_names[side]);
+        gtally_side_name(side));
     const char *capture = self->workloads[side].capture;
     gtally_run_writer *writer = NULL;
     gtally_status status =
         self->arena.failed
             ? GTALLY_FAIL_MEMORY(error)
-            : gtally_start_run(self->paths[side],
-                               capture ? basename(capture) : self->commands[side], &writer, error);
+            : gtally_start_run(path, capture ? basename(capture) : self->commands[side], &writer,
+                               error);
     self->test.sides[side] = measurement_of(self, side, writer);
     if (status == GTALLY_OK && self->power_state)
         status = gtally_run_writer_set_power_state(writer, self->power_state, error);

@@ -127,7 +127,7 @@ static void caution_of_total(gtally_comparison *comparison, const gtally_item *t
                 "%s differs between the repeats of one run, so the program's work varies: there it "
                 "is compared as a noisy counter",
                 measure->counter);
-    if (total->on_cpu && strcmp(measure->counter, "gpu.time") == 0)
+    if (total->on_cpu && measure == gtally_item_time(total))
         CAUTION(comparison, "a CPU driver's times follow the machine's load: to compare exact "
                             "counts, record with -s cost and check with --limits counts");
     if (flags & GTALLY_UNCONFIRMED)

@@ -342,6 +342,20 @@ void gtally_comparison_release(gtally_comparison *comparison)
     *comparison = (gtally_comparison){0};
 }
 
+const char *gtally_side_name(int side)
+{
+    return side == GTALLY_BASE ? "base" : "new";
+}
+
+const gtally_measure *gtally_item_time(const gtally_item *item)
+{
+    for (uint32_t i = 0; i < item->measure_count; i++) {
+        if (gtally_same_name(item->measures[i].counter, "gpu.time"))
+            return &item->measures[i];
+    }
+    return NULL;
+}
+
 const gtally_item *gtally_total_of(const gtally_item *item)
 {
     while (item->parent)

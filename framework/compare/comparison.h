@@ -88,7 +88,13 @@ gtally_status gtally_compare_runs(gtally_run *const runs[GTALLY_SIDES],
                                   gtally_comparison *comparison, gtally_error *error);
 void gtally_comparison_release(gtally_comparison *comparison);
 
+/* "base" or "new". */
+const char *gtally_side_name(int side);
+
 const gtally_item *gtally_total_of(const gtally_item *item);
+
+/* Its measure of gpu.time, or NULL. */
+const gtally_measure *gtally_item_time(const gtally_item *item);
 
 /* The item's measure at `place`, in the base's total; 0 if that has none. */
 double gtally_base_total(const gtally_item *item, uint32_t place);

@@ -5,8 +5,6 @@
 #include <inttypes.h>
 #include <sys/random.h>
 
-static const char *const side_names[] = {"base", "new"};
-
 static void tell(const gtally_sequential_test *test, gtally_phrase line)
 {
     if (test->progress)
@@ -33,7 +31,7 @@ static gtally_status look(gtally_sequential_test *test, gtally_error *error)
 {
     gtally_status status = GTALLY_OK;
     for (int side = 0; status == GTALLY_OK && side < GTALLY_SIDES; side++)
-        status = gtally_run_writer_peek(test->sides[side].writer, side_names[side],
+        status = gtally_run_writer_peek(test->sides[side].writer, gtally_side_name(side),
                                         &test->runs[side], error);
     return status == GTALLY_OK ? gtally_regression_check_run(test->check, test->runs, error)
                                : status;
@@ -80,15 +78,12 @@ bool gtally_is_decided(const gtally_judgement *judgement, uint32_t pairs)
 
 static gtally_phrase time_phrase(const gtally_comparison *comparison)
 {
-    const gtally_item *total = comparison->items.count ? comparison->items.items[0] : NULL;
-    for (uint32_t i = 0; total && i < total->measure_count; i++) {
-        const gtally_measure *measure = &total->measures[i];
-        if (strcmp(measure->counter, "gpu.time") == 0 && gtally_measure_has_both(measure))
-            return gtally_phrase_of("gpu.time %s and %s, ",
-                                    gtally_side_phrase(measure, GTALLY_BASE).text,
-                                    gtally_side_phrase(measure, GTALLY_NEW).text);
-    }
-    return (gtally_phrase){""};
+    const gtally_measure *time =
+        comparison->items.count ? gtally_item_time(comparison->items.items[0]) : NULL;
+    if (!time || !gtally_measure_has_both(time))
+        return (gtally_phrase){""};
+    return gtally_phrase_of("gpu.time %s and %s, ", gtally_side_phrase(time, GTALLY_BASE).text,
+                            gtally_side_phrase(time, GTALLY_NEW).text);
 }
 
 static void tell_standing(const gtally_sequential_test *test, uint32_t pairs)

@@ -45,12 +45,12 @@ static void decide(decider *decide_by, gtally_limit_finding *finding)
     } else if (excess > zone / 2) {
         finding->runs_needed =
             gtally_runs_needed(&decide_by->failing, base, changed, weight, excess);
-    } else if (excess + (measure->exact ? 0 : passing_margin) > zone) {
+    } else if (excess + passing_margin > zone) {
         finding->runs_needed =
             gtally_runs_needed(&decide_by->passing, base, changed, weight, zone - excess);
     } else {
         finding->ruling = GTALLY_PASSED;
-        finding->ruled_out = direction * estimate->value + (measure->exact ? 0 : passing_margin);
+        finding->ruled_out = direction * estimate->value + passing_margin;
         finding->ruled_out *= of_change ? 1 : direction;
     }
 }

@@ -1,7 +1,5 @@
 #include "compare/check/run_faults.h"
 
-#include "util/names.h"
-
 /* A program that works until a clock stops it shows a slowdown as fewer events. */
 static const double least_timed_events = 0.99;
 
@@ -31,14 +29,14 @@ static bool halved(const gtally_measure *measure)
 static const gtally_measure *lost_work(const gtally_item *total)
 {
     const gtally_measure *events = &total->measures[0];
-    const gtally_measure *time = NULL;
+    const gtally_measure *time = gtally_item_time(total);
+    if (time && !is_known(time))
+        time = NULL;
     const gtally_measure *lost = NULL;
     bool has_counts = false;
     bool all_halved = true;
     for (uint32_t i = 1; i < total->measure_count; i++) {
         const gtally_measure *measure = &total->measures[i];
-        if (is_known(measure) && gtally_same_name(measure->counter, "gpu.time"))
-            time = measure;
         if (!is_known(measure) || !measure->repeatable || !gtally_unit_counts_work(measure->unit))
             continue;
         has_counts = true;

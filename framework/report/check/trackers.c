@@ -41,18 +41,10 @@ bool gtally_is_tracker_format(const char *format, gtally_tracker *tracker)
     return false;
 }
 
-static bool is_gpu_time(const gtally_measure *measure)
-{
-    return gtally_same_name(measure->counter, "gpu.time");
-}
-
 static double time_of(const gtally_item *item)
 {
-    for (uint32_t i = 0; i < item->measure_count; i++) {
-        if (is_gpu_time(&item->measures[i]) && !item->measures[i].sides[GTALLY_NEW].missing)
-            return item->measures[i].sides[GTALLY_NEW].moments.mean;
-    }
-    return 0;
+    const gtally_measure *time = gtally_item_time(item);
+    return time && !time->sides[GTALLY_NEW].missing ? time->sides[GTALLY_NEW].moments.mean : 0;
 }
 
 static int by_cost(const void *left, const void *right)
@@ -142,7 +134,8 @@ static bool add_for_bencher(exporter *exporting, const char *name, const gtally_
         const gtally_measure *measure = &item->measures[i];
         char key[MOST_MEASURE_BYTES + 1];
         /* Bencher knows that latency is in nanoseconds. */
-        gtally_utf8_copy(key, sizeof key, is_gpu_time(measure) ? "latency" : measure->counter);
+        gtally_utf8_copy(key, sizeof key,
+                         measure == gtally_item_time(item) ? "latency" : measure->counter);
         if (is_exported(exporting, measure))
             measures = gtally_json_with(measures, key,
                                         bencher_metrics(&measure->sides[GTALLY_NEW].moments));
