@@ -17,13 +17,21 @@ function(gtally_limit_exports target script)
 endfunction()
 
 # A plugin sees abi/ and nothing else of ours. With OUTPUT_DIRECTORY it is for tests: built there,
-# and not installed.
+# and not installed. EXPORTS are the entry points of the API whose events it brings.
 function(gtally_add_plugin name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" OUTPUT_DIRECTORY SOURCES)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" OUTPUT_DIRECTORY "SOURCES;EXPORTS")
   set(target plugin-${name})
   add_library(${target} MODULE ${arg_SOURCES})
   target_link_libraries(${target} PRIVATE gtally_abi)
-  gtally_limit_exports(${target} ${PROJECT_SOURCE_DIR}/abi/plugin.map)
+  set(script ${PROJECT_SOURCE_DIR}/abi/plugin.map)
+  if(arg_EXPORTS)
+    set(script ${CMAKE_CURRENT_BINARY_DIR}/${target}.map)
+    file(CONFIGURE OUTPUT ${script} @ONLY
+      CONTENT "{ global: gtally_plugin_entry;@arg_EXPORTS@; local: *; };\n")
+    target_link_libraries(${target} PRIVATE ${CMAKE_DL_LIBS})
+    target_link_options(${target} PRIVATE LINKER:-z,nodelete) # the sink calls it to the end
+  endif()
+  gtally_limit_exports(${target} ${script})
   if(NOT arg_OUTPUT_DIRECTORY)
     set(arg_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/gputally/plugins)
     install(TARGETS ${target} DESTINATION lib/gputally/plugins)
