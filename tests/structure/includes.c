@@ -45,8 +45,9 @@ static const struct {
     const char *folder;
     const char *headers;
 } exceptions[] = {
-    /* With no command around it, the frame profiler writes its own run file. */
+    /* With no command around it, a host program writes its own run file. */
     {"framework/vulkan/frame_profiler", "framework/run/writer.h"},
+    {"framework/vulkan/session", "framework/run/saved_records.h"},
     /* The inspector layer's records give commands by their number in the registry. */
     {"framework/inspect", "framework/vulkan/registry/*"},
 };
