@@ -182,6 +182,28 @@ GTALLY_EXPORT gtally_status gtally_session_result(gtally_session *session, uint6
                                                   gtally_value *values, uint32_t value_capacity,
                                                   gtally_sample_span *span, gtally_error *error);
 
+/* It comes in an array, so it never grows. */
+typedef struct gtally_saved_sample {
+    uint64_t id;
+    const char *label; /* its row in the run; '/' nests it in another. NULL: "sample ID" */
+    uint32_t repeat;   /* from 0: which time this is that the same work was measured */
+    uint32_t reserved;
+} gtally_saved_sample;
+
+typedef struct gtally_save_params {
+    uint32_t struct_size;
+    uint32_t sample_count;
+    const gtally_saved_sample *samples; /* NULL: all that have results, as one repeat */
+    const char *path;
+} gtally_save_params;
+
+/* Writes a run file, for run.h, check.h and the command. The session must have ended, and the
+ * samples' work have finished. Those with one label and repeat are added up. A failure leaves a
+ * file that is already there as it was. */
+GTALLY_EXPORT gtally_status gtally_session_save(gtally_session *session,
+                                                const gtally_save_params *params,
+                                                gtally_error *error);
+
 GTALLY_END_DECLS
 
 #endif

@@ -303,3 +303,9 @@ gtally_status gtally_session_result(gtally_session *session, uint64_t id, gtally
 {
     RETURN_LOCKED(gtally_get_result(session, id, values, value_capacity, span, &problem));
 }
+
+gtally_status gtally_session_save(gtally_session *session, const gtally_save_params *params,
+                                  gtally_error *error)
+{
+    RETURN_LOCKED(gtally_save_session(session, params, &problem));
+}
