@@ -126,12 +126,27 @@ void gtally_adapter_close(gtally_adapter *adapter)
 {
     if (!adapter || adapter->is_owned_by_context)
         return;
+    bool is_still_lent = false;
     for (size_t i = adapter->attachment_count; i-- > 0;) {
         const gtally_attached_plugin *attachment = &adapter->attachments[i];
-        if (attachment->state == GTALLY_ATTACHMENT_ATTACHED)
+        if (attachment->loaded->is_abandoned)
+            is_still_lent = true;
+        else if (attachment->state == GTALLY_ATTACHMENT_ATTACHED)
             attachment->loaded->adapters->detach(attachment->binding.source);
     }
-    free(adapter);
+    if (!is_still_lent)
+        free(adapter);
+}
+
+void gtally_binding_abandon(const gtally_binding *binding)
+{
+    ((gtally_loaded_plugin *)((const gtally_attached_plugin *)binding)->loaded)->is_abandoned =
+        true;
+}
+
+bool gtally_binding_is_abandoned(const gtally_binding *binding)
+{
+    return ((const gtally_attached_plugin *)binding)->loaded->is_abandoned;
 }
 
 const gtally_adapter_info *gtally_adapter_describe(const gtally_adapter *adapter)

@@ -22,6 +22,11 @@ const gtally_binding *gtally_adapter_find_binding(gtally_adapter *adapter, const
 gtally_status gtally_binding_table(const gtally_binding *binding,
                                    const gtally_counter_table **table, gtally_error *error);
 
+/* For a plugin with a call that has not returned. It is never detached, destroyed or unloaded, and
+ * what it was lent is never freed. */
+void gtally_binding_abandon(const gtally_binding *binding);
+bool gtally_binding_is_abandoned(const gtally_binding *binding);
+
 /* NULL for a target, or an adapter with no Vulkan driver. */
 const gtally_vulkan_adapter *gtally_adapter_vulkan(const gtally_adapter *adapter);
 

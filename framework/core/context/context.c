@@ -35,8 +35,14 @@ static const void *find_host_extension(const gtally_host *host, const char *id)
 gtally_status gtally_context_create(const gtally_context_params *params, gtally_context **context,
                                     gtally_error *error)
 {
-    if (!context)
-        return GTALLY_FAIL_NULL(error);
+    return context ? gtally_context_create_with(params, NULL, context, error)
+                   : GTALLY_FAIL_NULL(error);
+}
+
+gtally_status gtally_context_create_with(const gtally_context_params *params,
+                                         const gtally_built_in_plugins *built_in,
+                                         gtally_context **context, gtally_error *error)
+{
     *context = NULL;
     gtally_context_params chosen;
     gtally_status status = GTALLY_READ_PARAMS(&chosen, params, error);
@@ -52,7 +58,7 @@ gtally_status gtally_context_create(const gtally_context_params *params, gtally_
     made->log_level = chosen.log_level ? chosen.log_level : GTALLY_LOG_WARNING;
     made->log = chosen.log;
     made->log_user_data = chosen.log_user_data;
-    status = gtally_registry_load(made, chosen.plugin_path, error);
+    status = gtally_registry_load(made, chosen.plugin_path, built_in, error);
     if (status != GTALLY_OK) {
         gtally_context_destroy(made);
         return status;
@@ -66,8 +72,10 @@ void gtally_context_destroy(gtally_context *context)
     if (!context)
         return;
     gtally_machine_release(&context->machine);
-    gtally_registry_release(&context->registry);
-    free(context);
+    if (gtally_registry_release(&context->registry))
+        free(context);
+    else
+        context->log = NULL;
 }
 
 const gtally_plugin_listing *gtally_context_plugin(const gtally_context *context, uint32_t index)

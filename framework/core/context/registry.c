@@ -132,13 +132,47 @@ static gtally_status load_folders(gtally_context *context, const char *list, gta
     return status;
 }
 
-gtally_status gtally_registry_load(gtally_context *context, const char *first_folders,
+static gtally_status add_built_in(gtally_context *context, const gtally_plugin *plugin,
+                                  gtally_error *error)
+{
+    if (check_unique(&context->registry, plugin->name, NULL) != GTALLY_OK)
+        return GTALLY_OK;
+    if (!GTALLY_RESERVE(&context->registry.plugins, 1))
+        return GTALLY_FAIL_MEMORY(error);
+    gtally_loaded_plugin loaded = {.listing = {.struct_size = sizeof loaded.listing,
+                                               .name = plugin->name,
+                                               .version = plugin->version,
+                                               .description = plugin->description,
+                                               .path = ""},
+                                   .plugin = plugin,
+                                   .adapters = plugin->extension(GTALLY_EXT_ADAPTERS)};
+    gtally_error problem = {""};
+    const gtally_status status = plugin->create(&context->host, &loaded.instance, &problem);
+    if (status != GTALLY_OK)
+        return GTALLY_FAIL(error, status, "plugin %s: %s", plugin->name, problem.message);
+    context->registry.plugins.items[context->registry.plugins.count++] = loaded;
+    return GTALLY_OK;
+}
+
+static gtally_status load_built_in(gtally_context *context, const gtally_built_in_plugins *built_in,
                                    gtally_error *error)
+{
+    gtally_status status =
+        built_in->folder ? load_folder(context, built_in->folder, error) : GTALLY_OK;
+    for (size_t i = 0; status == GTALLY_OK && built_in->plugins[i]; i++)
+        status = add_built_in(context, built_in->plugins[i], error);
+    return status;
+}
+
+gtally_status gtally_registry_load(gtally_context *context, const char *first_folders,
+                                   const gtally_built_in_plugins *built_in, gtally_error *error)
 {
     char *own_folder = NULL;
     gtally_status status = load_folders(context, first_folders, error);
     if (status == GTALLY_OK)
         status = load_folders(context, secure_getenv("GPUTALLY_PLUGIN_PATH"), error);
+    if (status == GTALLY_OK && built_in)
+        return load_built_in(context, built_in, error);
     if (status == GTALLY_OK)
         status = gtally_installed_path(GTALLY_PLUGIN_FOLDER, &own_folder, error);
     if (status == GTALLY_OK)
@@ -147,15 +181,19 @@ gtally_status gtally_registry_load(gtally_context *context, const char *first_fo
     return status;
 }
 
-void gtally_registry_release(gtally_registry *registry)
+bool gtally_registry_release(gtally_registry *registry)
 {
+    bool is_whole = true;
     for (size_t i = registry->plugins.count; i-- > 0;) {
         const gtally_loaded_plugin *loaded = &registry->plugins.items[i];
-        if (loaded->library) {
-            loaded->plugin->destroy(loaded->instance);
+        is_whole &= !loaded->is_abandoned;
+        if (!loaded->plugin || loaded->is_abandoned)
+            continue;
+        loaded->plugin->destroy(loaded->instance);
+        if (loaded->library)
             dlclose(loaded->library);
-        }
     }
     free(registry->plugins.items);
     gtally_arena_release(&registry->arena);
+    return is_whole;
 }

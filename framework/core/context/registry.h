@@ -14,16 +14,30 @@ typedef struct gtally_loaded_plugin {
     const gtally_plugin *plugin;
     const gtally_ext_adapters *adapters;
     gtally_plugin_instance *instance;
+    bool is_abandoned; /* see gtally_binding_abandon */
 } gtally_loaded_plugin;
+
+/* What a library that works outside an installation has in place of the installation's plugins. */
+typedef struct gtally_built_in_plugins {
+    const char *folder; /* may be NULL; a plugin in it replaces the one of its name below */
+    const gtally_plugin *const *plugins; /* up to NULL */
+} gtally_built_in_plugins;
 
 typedef struct gtally_registry {
     GTALLY_ARRAY(gtally_loaded_plugin) plugins; /* in the order of the search */
     gtally_arena arena;
 } gtally_registry;
 
-/* Fills the context's registry. `first_folders` may be NULL. */
+/* As gtally_context_create, which passes NULL for `built_in`. */
+gtally_status gtally_context_create_with(const gtally_context_params *params,
+                                         const gtally_built_in_plugins *built_in,
+                                         gtally_context **context, gtally_error *error);
+
+/* Fills the context's registry. `first_folders` and `built_in` may be NULL. */
 gtally_status gtally_registry_load(gtally_context *context, const char *first_folders,
-                                   gtally_error *error);
-void gtally_registry_release(gtally_registry *registry);
+                                   const gtally_built_in_plugins *built_in, gtally_error *error);
+
+/* False if an abandoned plugin stays, and with it its need of the context. */
+bool gtally_registry_release(gtally_registry *registry);
 
 #endif
