@@ -20,7 +20,7 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples
   DESTINATION share/doc/gputally PATTERN ".*" EXCLUDE PATTERN quickstart.sh EXCLUDE)
 
 # These are linked in, so their notices go with the binaries.
-foreach(package libevent-dev libinih-dev libjansson-dev liblz4-dev libspirv-cross-c-shared-dev
+foreach(package libevent-dev libinih-dev libjansson-dev liblz4-dev
     libsqlite3-dev libutf8proc-dev libxxhash-dev spirv-tools uthash-dev zlib1g-dev)
   file(REAL_PATH /usr/share/doc/${package}/copyright notice)
   install(FILES ${notice} DESTINATION share/doc/gputally/linked RENAME ${package} OPTIONAL)

@@ -23,7 +23,7 @@ static const struct {
     {PLUGINS, "plugins/*"},
     {COMMAND | VULKAN, "framework/include"},
     {COMMAND | VULKAN, "framework/util"},
-    {COMMAND | VULKAN, "framework/core"},
+    {COMMAND | VULKAN, "framework/@(core|spirv)"},
     {COMMAND | VULKAN, "framework/records"},
     {VULKAN, "framework/vulkan/registry"},
     {VULKAN, "framework/vulkan/queries"},

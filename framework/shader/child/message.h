@@ -2,7 +2,6 @@
  * as SPIR-V attached beside it. Both ends are of one build.
  *
  *   {"do": "open", "driver", "device_name", "uuid", "driver_id"}  gives {"back_end"}
- *   {"do": "inspect"} and a module              gives {"entries": [{"name", "stage"}]}
  *   {"do": "compile", "checked", "representation", "stages"}, a module for each stage, and the
  *       pipeline's state as text, which may be empty
  *       gives {"workgroup_sizes", "executables": [{"stages", "wave_size"}],

@@ -17,11 +17,6 @@ static int compare_bindings(const void *left, const void *right)
     return (a->binding > b->binding) - (a->binding < b->binding);
 }
 
-static bool is_part_of_combined(uint32_t type)
-{
-    return type <= VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE;
-}
-
 static gtally_status merge_repeats(resource_binding *bindings, uint32_t *count, gtally_error *error)
 {
     qsort(bindings, *count, sizeof *bindings, compare_bindings);
@@ -34,7 +29,7 @@ static gtally_status merge_repeats(resource_binding *bindings, uint32_t *count, 
         }
         resource_binding *same = &bindings[kept - 1];
         if (same->type != next.type) {
-            if (!is_part_of_combined(same->type) || !is_part_of_combined(next.type))
+            if (!gtally_can_share_binding(same->type, next.type))
                 return GTALLY_FAIL(
                     error, GTALLY_ERROR_INPUT,
                     "%sset %u, binding %u holds two kinds of resource; give each its "
@@ -117,6 +112,8 @@ gtally_status pipeline_create_layout(pipeline_job *job, gtally_error *error)
         if (stage->push_constant_bytes > constants.size)
             constants.size = stage->push_constant_bytes;
     }
+    if (constants.size == UINT32_MAX)
+        constants.size = job->device->limits.maxPushConstantsSize;
     if (constants.size > job->device->limits.maxPushConstantsSize)
         return GTALLY_FAIL(error, GTALLY_ERROR_LIMIT,
                            "it has %u bytes of push constants, and this driver allows %u",

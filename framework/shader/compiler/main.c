@@ -1,4 +1,4 @@
-/* The program in which shaders meet SPIRV-Tools, SPIRV-Cross and a driver's compiler, so that a
+/* The program in which shaders meet SPIRV-Tools and a driver's compiler, so that a
  * crash or a hang there costs one shader. It answers the requests in child/message.h. */
 #include "shader/compiler/pipeline.h"
 #include "util/error.h"
@@ -77,11 +77,7 @@ static gtally_status answer(compiler_device *device, const gtally_compiler_messa
         accounted_ns = process_cpu_ns();
         return status;
     }
-    if (strcmp(task, "compile") == 0)
-        return compile(device, request, reply, error);
-    json_t *entries = json_array();
-    json_object_set_new(reply->json, "entries", entries);
-    return module_list_entries(request->parts[0], entries, error);
+    return compile(device, request, reply, error);
 }
 
 /* A compiler that hangs must not outlive the program that asked. */

@@ -25,32 +25,11 @@ static gtally_status read_stage(pipeline_job *job, const gtally_stage_info *info
     const uint64_t start = process_cpu_ns();
     gtally_status status = job->checked ? module_validate(code, error) : GTALLY_OK;
     job->validation_ns += process_cpu_ns() - start;
-    /* With no driver to compile it, a module that is newer than SPIRV-Cross can still be listed. */
-    if (status == GTALLY_OK && !job->checked && !job->device->handle)
-        module_reflect(stage, NULL);
-    else if (status == GTALLY_OK)
-        status = module_reflect(stage, error);
+    if (status == GTALLY_OK)
+        status = gtally_reflect_stage(stage, error);
     if (status != GTALLY_OK)
         gtally_error_format(error, "%s shader: %s", info->name, error->message);
     return status;
-}
-
-static gtally_status check_interface(const shader_stage *from, const shader_stage *to,
-                                     gtally_error *error)
-{
-    for (uint32_t i = 0; i < MAX_LOCATIONS; i++) {
-        const location_slot *written = &from->outputs[i];
-        const location_slot *read = &to->inputs[i];
-        const char *fault = !read->kind                               ? NULL
-                            : !written->kind                          ? "does not write"
-                            : read->kind != written->kind             ? "gives another type"
-                            : read->components & ~written->components ? "gives fewer components"
-                                                                      : NULL;
-        if (fault)
-            return MISMATCH(error, "the %s shader reads location %u, which the %s shader %s",
-                            to->info->name, i, from->info->name, fault);
-    }
-    return GTALLY_OK;
 }
 
 gtally_status pipeline_read_stages(pipeline_job *job, const gtally_compiler_message *request,
@@ -73,7 +52,7 @@ gtally_status pipeline_read_stages(pipeline_job *job, const gtally_compiler_mess
     if (job->stage_mask & MESH_STAGES && job->stage_mask & ~(MESH_STAGES | STAGE(FRAGMENT)))
         return MISMATCH(error, "a mesh pipeline has no %s shader", job->stages[0].info->name);
     for (uint32_t i = 1; job->checked && i < job->stage_count && status == GTALLY_OK; i++)
-        status = check_interface(&job->stages[i - 1], &job->stages[i], error);
+        status = gtally_check_interface(&job->stages[i - 1], &job->stages[i], error);
     return status;
 }
 

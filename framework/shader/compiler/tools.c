@@ -1,10 +1,11 @@
 /* All calls of SPIRV-Tools, whose header defines a constant and so fits only one C file. */
 #include "shader/compiler/module.h"
 
+#include "shader/code.h"
+#include "spirv/module_index.h"
 #include "util/error.h"
 
 #include <spirv-tools/libspirv.h>
-#include <spirv/unified1/spirv.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,76 +17,78 @@ static spv_context tools(void)
     return context;
 }
 
-static gtally_status explain(spv_result_t result, spv_diagnostic diagnostic, gtally_error *error)
+static bool starts_with(const char *text, const char *start)
 {
-    if (result != SPV_SUCCESS) {
-        const char *cause = diagnostic ? diagnostic->error : "no cause given";
-        gtally_error_format(error, "invalid SPIR-V, says SPIRV-Tools %s: %.*s",
-                            spvSoftwareVersionString(), (int)strcspn(cause, "\n"), cause);
-    }
-    spvDiagnosticDestroy(diagnostic);
-    return result == SPV_SUCCESS ? GTALLY_OK : GTALLY_ERROR_INPUT;
+    return strncmp(text, start, strlen(start)) == 0;
 }
 
-/* A copy, which the caller frees, that names no source language: SPIRV-Tools refuses those that are
- * newer than itself, such as WGSL and Slang. */
-static uint32_t *without_language(gtally_part code)
+static spv_result_t validate(const uint32_t *words, size_t count, spv_diagnostic *diagnostic)
 {
-    enum { HEADER_WORDS = 5 };
-    const size_t count = code.length / sizeof(uint32_t);
-    uint32_t *words = calloc(count + 1, sizeof *words);
-    if (!words)
-        return NULL;
-    memcpy(words, code.bytes, count * sizeof *words);
-    for (size_t i = HEADER_WORDS; i < count && words[i] >> SpvWordCountShift;
-         i += words[i] >> SpvWordCountShift)
-        if ((words[i] & SpvOpCodeMask) == SpvOpSource)
-            words[i + 1] = SpvSourceLanguageUnknown;
-    return words;
-}
-
-static spv_result_t note_entry(void *entries, const spv_parsed_instruction_t *instruction)
-{
-    const gtally_stage_info *info = NULL;
-    for (uint32_t i = 0; instruction->opcode == SpvOpEntryPoint && (info = gtally_stage_at(i));
-         i++) {
-        if (info->execution_model == instruction->words[1])
-            json_array_append_new(entries,
-                                  json_pack("{so si}", "name",
-                                            gtally_json_text((const char *)&instruction->words[3]),
-                                            "stage", (int)info->stage));
-    }
-    return SPV_SUCCESS;
-}
-
-gtally_status module_list_entries(gtally_part code, json_t *entries, gtally_error *error)
-{
-    uint32_t *words = without_language(code);
-    if (!words)
-        return GTALLY_FAIL_MEMORY(error);
-    spv_diagnostic diagnostic = NULL;
-    const spv_result_t result = spvBinaryParse(
-        tools(), entries, words, code.length / sizeof(uint32_t), NULL, note_entry, &diagnostic);
-    free(words);
-    return explain(result, diagnostic, error);
-}
-
-gtally_status module_validate(gtally_part code, gtally_error *error)
-{
-    uint32_t *words = without_language(code);
-    if (!words)
-        return GTALLY_FAIL_MEMORY(error);
     /* As lenient as a device with every feature. Layouts cannot harm a compiler. */
     spv_validator_options options = spvValidatorOptionsCreate();
     spvValidatorOptionsSetSkipBlockLayout(options, true);
     spvValidatorOptionsSetAllowLocalSizeId(options, true);
     spvValidatorOptionsSetFriendlyNames(options, false);
-    spv_const_binary_t binary = {words, code.length / sizeof(uint32_t)};
-    spv_diagnostic diagnostic = NULL;
-    const spv_result_t result = spvValidateWithOptions(tools(), options, &binary, &diagnostic);
+    const spv_result_t result =
+        spvValidateWithOptions(tools(), options, &(spv_const_binary_t){words, count}, diagnostic);
     spvValidatorOptionsDestroy(options);
-    free(words);
-    return explain(result, diagnostic, error);
+    return result;
+}
+
+/* SPIRV-Tools tells that only by a warning, which a later message replaces. So it gets a module
+ * with no fault to find. */
+static bool knows_extension(const char *name)
+{
+    char text[512];
+    const int length =
+        snprintf(text, sizeof text,
+                 "OpCapability Shader OpExtension \"%.200s\" OpMemoryModel Logical GLSL450"
+                 " OpEntryPoint Vertex %%1 \"main\" %%2 = OpTypeVoid %%3 = OpTypeFunction %%2"
+                 " %%1 = OpFunction %%2 None %%3 %%4 = OpLabel OpReturn OpFunctionEnd",
+                 name);
+    const gtally_part code = module_assemble(text, length);
+    spv_diagnostic diagnostic = NULL;
+    if (code.bytes)
+        validate(code.bytes, code.length / sizeof(uint32_t), &diagnostic);
+    const bool known = !diagnostic || !strstr(diagnostic->error, "unrecognized extension");
+    spvDiagnosticDestroy(diagnostic);
+    free((void *)code.bytes);
+    return known;
+}
+
+/* Whether it has a version, an extension, an opcode or an operand that SPIRV-Tools does not know.
+ */
+static bool is_newer(const gtally_code *code)
+{
+    bool newer = code->words[GTALLY_SPIRV_VERSION] > SpvVersion;
+    GTALLY_EACH_INSTRUCTION (at, code) {
+        if (!newer && gtally_opcode(at) == SpvOpExtension)
+            newer = !knows_extension(gtally_text_operand(at, 1));
+    }
+    spv_diagnostic diagnostic = NULL;
+    spvBinaryParse(tools(), NULL, code->words, code->word_count, NULL, NULL, &diagnostic);
+    newer |= diagnostic && starts_with(diagnostic->error, "Invalid ");
+    spvDiagnosticDestroy(diagnostic);
+    return newer;
+}
+
+gtally_status module_validate(gtally_part given, gtally_error *error)
+{
+    /* Debug information changes most often, and means nothing to a compiler. */
+    gtally_code code = {0};
+    gtally_status status = gtally_strip_debug(given.bytes, given.length, &code, error);
+    spv_diagnostic diagnostic = NULL;
+    if (status == GTALLY_OK && validate(code.words, code.word_count, &diagnostic) != SPV_SUCCESS &&
+        !is_newer(&code)) {
+        const char *cause = diagnostic ? diagnostic->error : "no cause given";
+        status = GTALLY_FAIL(
+            error, GTALLY_ERROR_INPUT,
+            "invalid SPIR-V, says SPIRV-Tools %s: %.*s; --unchecked leaves that to the driver",
+            spvSoftwareVersionString(), (int)strcspn(cause, "\n"), cause);
+    }
+    spvDiagnosticDestroy(diagnostic);
+    free(code.words);
+    return status;
 }
 
 gtally_part module_assemble(const char *text, size_t length)

@@ -1,6 +1,8 @@
 #include "shader/input/file.h"
 
+#include "shader/code.h"
 #include "shader/stages.h"
+#include "spirv/module_index.h"
 #include "util/array.h"
 #include "util/bytes.h"
 #include "util/error.h"
@@ -71,19 +73,19 @@ static gtally_status translate(const char *path, const gtally_pipeline_files_par
     return status;
 }
 
-static gtally_status choose_entries(const json_t *entries, gtally_pipeline_stage common,
+static gtally_status choose_entries(const gtally_module_index *module, gtally_pipeline_stage common,
                                     const gtally_pipeline_files_params *params, gtally_arena *arena,
                                     gtally_shader_file *file, gtally_error *error)
 {
     const gtally_stage_info *only = params->stage ? gtally_stage_named(params->stage) : NULL;
     const char *others = "";
-    file->stages = GTALLY_ARENA_NEW(arena, gtally_pipeline_stage, json_array_size(entries));
-    for (size_t i = 0; i < json_array_size(entries) && !arena->failed; i++) {
-        const json_t *entry = json_array_get(entries, i);
-        common.entry = gtally_arena_text(arena, gtally_json_string(entry, "name"));
-        common.stage = gtally_json_word(entry, "stage");
-        if (!common.entry)
-            break;
+    file->stages = GTALLY_ARENA_NEW(arena, gtally_pipeline_stage, module->entry_count);
+    for (size_t i = 0; i < module->entry_count && !arena->failed; i++) {
+        const uint32_t *entry = module->words + module->entries[i];
+        common.entry = gtally_text_operand(entry, 3);
+        common.stage = gtally_stage_of_entry(entry);
+        if (!common.stage)
+            continue;
         if ((!only || only->stage == common.stage) &&
             (!params->entry || strcmp(params->entry, common.entry) == 0))
             file->stages[file->stage_count++] = common;
@@ -106,25 +108,19 @@ static gtally_status inspect(const gtally_bytes *bytes, const gtally_pipeline_fi
                              gtally_compiler *inspector, gtally_arena *arena,
                              gtally_shader_file *file, gtally_error *error)
 {
-    if (bytes->count % sizeof(uint32_t))
-        return GTALLY_FAIL(
-            error, GTALLY_ERROR_INPUT,
-            "invalid SPIR-V: it is cut short, as %zu bytes are no whole number of words",
-            bytes->count);
-    const gtally_compiler_message request = {
-        json_pack("{ss}", "do", "inspect"), {{bytes->items, bytes->count}}, 1};
-    gtally_compiler_message reply = {0};
-    gtally_status status = gtally_compiler_ask(inspector, &request, &reply, error);
-    if (status == GTALLY_OK) {
-        const gtally_pipeline_stage common = {
-            .subgroup_size = params->subgroup_size,
-            .spirv = gtally_arena_copy(arena, bytes->items, bytes->count, 1),
-            .spirv_bytes = bytes->count};
-        status = choose_entries(json_object_get(reply.json, "entries"), common, params, arena, file,
-                                error);
-    }
-    json_decref(request.json);
-    gtally_compiler_message_release(&reply);
+    (void)inspector;
+    gtally_status status = gtally_check_whole(bytes->items, bytes->count, error);
+    if (status != GTALLY_OK)
+        return status;
+    const gtally_pipeline_stage common = {
+        .subgroup_size = params->subgroup_size,
+        .spirv = gtally_arena_copy(arena, bytes->items, bytes->count, 1),
+        .spirv_bytes = bytes->count};
+    if (!common.spirv)
+        return GTALLY_FAIL_MEMORY(error);
+    gtally_module_index module = gtally_index_module(common.spirv, bytes->count);
+    status = choose_entries(&module, common, params, arena, file, error);
+    free(module.ids);
     return status;
 }
 

@@ -1,44 +1,24 @@
-/* Stepping through SPIR-V and writing it. */
+/* Reading and rewriting the SPIR-V of a shader that passes through the layer. */
 #ifndef GTALLY_VULKAN_INSPECTOR_LAYER_SPIRV_H
 #define GTALLY_VULKAN_INSPECTOR_LAYER_SPIRV_H
 
+#include "spirv/reflection.h"
 #include "vulkan/inspector_layer/tool.h"
-#include "vulkan/layer_common/spirv_words.h"
 
-#include <string.h>
-
-/* Newer than Debian 12's headers. */
-enum {
-    GTALLY_OP_TYPE_UNTYPED_POINTER = 4417,
-    GTALLY_OP_UNTYPED_VARIABLE = 4418,
-    GTALLY_OP_UNTYPED_ACCESS_CHAIN = 4419,
-    GTALLY_OP_UNTYPED_IN_BOUNDS_ACCESS_CHAIN = 4420,
-    GTALLY_OP_UNTYPED_PTR_ACCESS_CHAIN = 4423,
-    GTALLY_OP_UNTYPED_IN_BOUNDS_PTR_ACCESS_CHAIN = 4424,
-    GTALLY_OP_UNTYPED_ARRAY_LENGTH = 4425,
-    GTALLY_OP_EXT_INST_WITH_FORWARD_REFS = 4433,
-    GTALLY_OP_MATRIX_LOAD = 4457,
-    GTALLY_OP_MATRIX_STORE = 4458,
-    GTALLY_OP_MATRIX_MUL_ADD = 4459,
-    GTALLY_BUILT_IN_RESOURCE_HEAP = 5123
-};
-
-static inline bool gtally_is_op(const uint32_t *at, uint32_t opcode)
+/* False if the shader has no SPIR-V with that entry point. Close it either way. */
+static inline bool gtally_reflect_passing(gtally_reflection *reflection,
+                                          const gtally_passing_shader *shader)
 {
-    return (uint32_t)gtally_opcode(at) == opcode;
+    return gtally_reflection_open(reflection, shader->words, shader->word_count, shader->stage,
+                                  shader->entry_point);
 }
 
-/* The ids that an OpEntryPoint lists after its name, up to its end. */
-static inline const uint32_t *gtally_interface_of(const uint32_t *entry_point)
+static inline bool gtally_maps_slot(const VkDescriptorSetAndBindingMappingEXT *mapping,
+                                    gtally_slot slot)
 {
-    const uint32_t *name = entry_point + 3;
-    return name + strlen((const char *)name) / sizeof *name + 1;
+    return slot.set == mapping->descriptorSet && slot.binding >= mapping->firstBinding &&
+           slot.binding - mapping->firstBinding < mapping->bindingCount;
 }
-
-/* For a shader that gtally_reflection_open has accepted. */
-#define GTALLY_EACH_INSTRUCTION(at, shader) \
-    for (const uint32_t *(at) = (shader)->words + GTALLY_SPIRV_HEADER_WORDS; \
-         (at) < (shader)->words + (shader)->word_count; (at) += gtally_word_count(at))
 
 /* Zeroed, it is empty. Free `list.items`. */
 typedef struct gtally_words {

@@ -56,7 +56,7 @@ static gtally_workgroup_side side_of(const gtally_module_index *module, uint32_t
     if (gtally_opcode(at) != SpvOpConstant && gtally_opcode(at) != SpvOpSpecConstant)
         return (gtally_workgroup_side){0};
     const gtally_id_info *info = gtally_info_of(module, id);
-    return (gtally_workgroup_side){gtally_operand(at, 3), info->is_specialized, info->binding};
+    return (gtally_workgroup_side){gtally_word_at(at, 3), info->is_specialized, info->binding};
 }
 
 /* A constant that is the built-in WorkgroupSize overrides the execution modes. */
@@ -65,7 +65,7 @@ static void find_workgroup(const gtally_module_index *module, uint32_t function,
 {
     const uint32_t *at = &gtally_no_instruction;
     for (uint32_t i = 0; i < module->size_count; i++) {
-        if (gtally_operand(module->words + module->sizes[i], 1) == function)
+        if (gtally_word_at(module->words + module->sizes[i], 1) == function)
             at = module->words + module->sizes[i];
     }
     const uint32_t *constant = gtally_definition_of(module, module->workgroup_constant);
@@ -74,18 +74,18 @@ static void find_workgroup(const gtally_module_index *module, uint32_t function,
         at = constant;
     for (uint32_t i = 0; i < 3; i++)
         sides[i] = gtally_opcode(at) == SpvOpExecutionMode
-                       ? (gtally_workgroup_side){.size = gtally_operand(at, 3 + i)}
-                       : side_of(module, gtally_operand(at, 3 + i));
+                       ? (gtally_workgroup_side){.size = gtally_word_at(at, 3 + i)}
+                       : side_of(module, gtally_word_at(at, 3 + i));
 }
 
 /* What a variable holds, or each of its elements. */
 static uint32_t element_type_of(const gtally_module_index *module, const uint32_t *variable)
 {
-    uint32_t type = gtally_operand(gtally_definition_of(module, gtally_operand(variable, 1)), 3);
+    uint32_t type = gtally_word_at(gtally_definition_of(module, gtally_word_at(variable, 1)), 3);
     for (int level = 0; level < MOST_ARRAY_LEVELS; level++) {
         const uint32_t *at = gtally_definition_of(module, type);
         if (gtally_opcode(at) == SpvOpTypeArray || gtally_opcode(at) == SpvOpTypeRuntimeArray)
-            type = gtally_operand(at, 2);
+            type = gtally_word_at(at, 2);
     }
     return type;
 }
@@ -96,7 +96,7 @@ static int resource_kind_of(const gtally_module_index *module, uint32_t storage,
     const uint32_t *at = gtally_definition_of(module, type);
     if (storage == SpvStorageClassStorageBuffer || gtally_info_of(module, type)->is_buffer_block)
         return BUFFER;
-    if (gtally_opcode(at) == SpvOpTypeImage && gtally_operand(at, SAMPLED) == FOR_STORAGE)
+    if (gtally_opcode(at) == SpvOpTypeImage && gtally_word_at(at, SAMPLED) == FOR_STORAGE)
         return IMAGE;
     return gtally_opcode(at) == SpvOpTypeImage || gtally_opcode(at) == SpvOpTypeSampledImage
                ? TEXTURE
@@ -129,7 +129,7 @@ static void use_pointer(entry_walk *entry, uint32_t id)
     const uint32_t *at = gtally_definition_of(module, id);
     if (gtally_opcode(at) != SpvOpVariable || !is_first_reach(entry, id))
         return;
-    const uint32_t storage = gtally_operand(at, 3);
+    const uint32_t storage = gtally_word_at(at, 3);
     if (storage == SpvStorageClassWorkgroup)
         entry->operations |= 1U << SHARED;
     if (storage != SpvStorageClassUniformConstant && storage != SpvStorageClassUniform &&
@@ -210,21 +210,21 @@ static bool walk_instruction(entry_walk *entry, const uint32_t *at)
     case SpvOpVariable:
         return false;
     case SpvOpExtInst:
-        if (gtally_operand(at, 3) != entry->module->standard_set)
+        if (gtally_word_at(at, 3) != entry->module->standard_set)
             return false;
-        entry->operations |= standard_operation_of(gtally_operand(at, 4));
+        entry->operations |= standard_operation_of(gtally_word_at(at, 4));
         return true;
     case SpvOpLoad:
     case SpvOpAccessChain:
     case SpvOpInBoundsAccessChain:
     case SpvOpImageTexelPointer:
-        use_pointer(entry, gtally_operand(at, 3));
+        use_pointer(entry, gtally_word_at(at, 3));
         return true;
     case SpvOpStore:
-        use_pointer(entry, gtally_operand(at, 1));
+        use_pointer(entry, gtally_word_at(at, 1));
         return true;
     case SpvOpFunctionCall:
-        reach_function(entry, gtally_operand(at, 3));
+        reach_function(entry, gtally_word_at(at, 3));
         for (uint32_t i = 4; i < gtally_word_count(at); i++)
             use_pointer(entry, at[i]);
         return true;
@@ -297,10 +297,10 @@ void gtally_summarize_entry(const gtally_module_index *module, uint32_t index,
 {
     const uint32_t *at = module->words + module->entries[index];
     entry_walk entry = {.module = module, .summary = summary, .number = (uint8_t)(index + 1)};
-    summary->model = gtally_operand(at, 1);
+    summary->model = gtally_word_at(at, 1);
     snprintf(summary->name, sizeof summary->name, "%s", gtally_text_operand(at, 3));
-    find_workgroup(module, gtally_operand(at, 2), summary->workgroup);
-    reach_function(&entry, gtally_operand(at, 2));
+    find_workgroup(module, gtally_word_at(at, 2), summary->workgroup);
+    reach_function(&entry, gtally_word_at(at, 2));
     walk_functions(&entry);
     write_uses(&entry);
     free(entry.functions.items);

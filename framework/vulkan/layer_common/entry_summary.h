@@ -2,7 +2,7 @@
 #ifndef GTALLY_VULKAN_LAYER_COMMON_ENTRY_SUMMARY_H
 #define GTALLY_VULKAN_LAYER_COMMON_ENTRY_SUMMARY_H
 
-#include "vulkan/layer_common/module_index.h"
+#include "spirv/module_index.h"
 #include "vulkan/layer_common/module_summary.h"
 
 /* Once for each of the module's `entries`, into a zeroed summary. */

@@ -46,12 +46,12 @@ static void summarize_constant(const gtally_module_index *module, uint32_t id,
                                gtally_constant_summary *summary)
 {
     const uint32_t *type =
-        gtally_definition_of(module, gtally_operand(gtally_definition_of(module, id), 1));
+        gtally_definition_of(module, gtally_word_at(gtally_definition_of(module, id), 1));
     const char *name = gtally_name_of_id(module, id);
     summary->id = gtally_info_of(module, id)->binding;
     if (gtally_opcode(type) == SpvOpTypeFloat)
         summary->type = GTALLY_FLOAT_CONSTANT;
-    else if (gtally_opcode(type) == SpvOpTypeInt && gtally_operand(type, 3))
+    else if (gtally_opcode(type) == SpvOpTypeInt && gtally_word_at(type, 3))
         summary->type = GTALLY_SIGNED_CONSTANT;
     gtally_append_word(summary->name, sizeof summary->name, name, strcspn(name, "="));
 }

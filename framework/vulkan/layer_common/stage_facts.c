@@ -1,9 +1,9 @@
 #include "vulkan/layer_common/stage_facts.h"
 
+#include "spirv/words.h"
 #include "util/array.h"
 #include "util/utf8.h"
 #include "vulkan/layer_common/cached.h"
-#include "vulkan/layer_common/spirv_words.h"
 #include "vulkan/queries/chain.h"
 
 #include <inttypes.h>

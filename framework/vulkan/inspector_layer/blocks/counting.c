@@ -201,7 +201,7 @@ void gtally_counting_take(gtally_inspected_device *device, gtally_passing_shader
         shader->facts = &cannot_store;
     else if (!shader->words)
         shader->facts = &has_no_spirv;
-    else if (!gtally_reflection_open(&reflection, shader))
+    else if (!gtally_reflect_passing(&reflection, shader))
         shader->facts = &is_unreadable;
     else if (!gtally_list_blocks(shader, &blocks) ||
              (place_counts && !(how.block_counts = place_counts(device, shader, &blocks))))

@@ -5,7 +5,7 @@
 #ifndef GTALLY_VULKAN_INSPECTOR_LAYER_BLOCKS_INSTRUMENT_H
 #define GTALLY_VULKAN_INSPECTOR_LAYER_BLOCKS_INSTRUMENT_H
 
-#include "vulkan/inspector_layer/reflection.h"
+#include "vulkan/inspector_layer/spirv.h"
 
 typedef struct gtally_spirv_block {
     uint32_t label;

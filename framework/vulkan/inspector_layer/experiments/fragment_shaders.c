@@ -3,7 +3,7 @@
 #include "vulkan/inspector_layer/experiments/fragment_shaders.h"
 
 #include "vulkan/inspector_layer/log.h"
-#include "vulkan/inspector_layer/reflection.h"
+#include "vulkan/inspector_layer/spirv.h"
 
 #include <gputally/abi/experiments.h>
 #include <stdlib.h>
@@ -136,7 +136,7 @@ static void rewrite(fragment_edit *self, bool constant, bool early)
 bool gtally_change_fragment_shader(gtally_passing_shader *shader, uint32_t changes)
 {
     gtally_reflection reflection;
-    const bool is_readable = gtally_reflection_open(&reflection, shader);
+    const bool is_readable = gtally_reflect_passing(&reflection, shader);
     gtally_reflection_close(&reflection);
     if (!is_readable)
         return false;

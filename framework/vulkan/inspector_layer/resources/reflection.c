@@ -1,6 +1,6 @@
 /* Which descriptors a shader uses, and whether it loads or stores through each. */
-#include "vulkan/inspector_layer/reflection.h"
 #include "vulkan/inspector_layer/resources/tracking.h"
+#include "vulkan/inspector_layer/spirv.h"
 
 #include <stdlib.h>
 
@@ -90,52 +90,45 @@ static bool is_read_only(const gtally_reflection *reflection, uint32_t variable,
 {
     bool are_all = gtally_opcode(type) == SpvOpTypeStruct;
     for (uint32_t member = 0; are_all && member < gtally_word_count(type) - 2; member++)
-        are_all = gtally_decoration_of(reflection, type[1], member, SpvDecorationNonWritable);
+        are_all = gtally_has_decoration(reflection, type[1], member, SpvDecorationNonWritable);
     return are_all ||
-           gtally_decoration_of(reflection, variable, GTALLY_NO_MEMBER, SpvDecorationNonWritable);
+           gtally_has_decoration(reflection, variable, GTALLY_NO_MEMBER, SpvDecorationNonWritable);
 }
 
-static descriptor_facts image_facts(const uint32_t *type, bool is_writable)
-{
-    enum { DIMENSION = 3, SAMPLED = 7, FOR_STORAGE = 2 };
-    const bool is_texels = gtally_operand(type, DIMENSION) == SpvDimBuffer;
-    if (gtally_operand(type, SAMPLED) != FOR_STORAGE)
-        return (descriptor_facts){is_texels ? VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER
-                                            : VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE,
-                                  VK_SPIRV_RESOURCE_TYPE_SAMPLED_IMAGE_BIT_EXT, 1, false};
-    const bool is_input = gtally_operand(type, DIMENSION) == SpvDimSubpassData;
-    return (descriptor_facts){is_input    ? VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT
-                              : is_texels ? VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER
-                                          : VK_DESCRIPTOR_TYPE_STORAGE_IMAGE,
-                              is_writable ? VK_SPIRV_RESOURCE_TYPE_READ_WRITE_IMAGE_BIT_EXT
-                                          : VK_SPIRV_RESOURCE_TYPE_READ_ONLY_IMAGE_BIT_EXT,
-                              1, is_writable && !is_input};
-}
-
-/* A sampler has the type SAMPLER. What is neither that nor a buffer nor an image has no `kind`. */
+/* What is neither a buffer nor an image has no `kind`. */
 static descriptor_facts element_facts(const gtally_reflection *reflection, const uint32_t *variable,
-                                      const uint32_t *type)
+                                      const uint32_t *element)
 {
-    const bool is_writable = !is_read_only(reflection, variable[2], type);
-    if (variable[3] == SpvStorageClassStorageBuffer ||
-        gtally_info_of(&reflection->module, gtally_operand(type, 1))->is_buffer_block)
-        return (descriptor_facts){VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-                                  is_writable
-                                      ? VK_SPIRV_RESOURCE_TYPE_READ_WRITE_STORAGE_BUFFER_BIT_EXT
-                                      : VK_SPIRV_RESOURCE_TYPE_READ_ONLY_STORAGE_BUFFER_BIT_EXT,
-                                  1, is_writable};
-    if (variable[3] == SpvStorageClassUniform)
-        return (descriptor_facts){VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
-                                  VK_SPIRV_RESOURCE_TYPE_UNIFORM_BUFFER_BIT_EXT, 1, false};
-    if (gtally_opcode(type) == SpvOpTypeImage)
-        return image_facts(type, is_writable);
-    if (gtally_opcode(type) != SpvOpTypeSampledImage)
-        return (descriptor_facts){.type = gtally_opcode(type) == SpvOpTypeSampler
-                                              ? VK_DESCRIPTOR_TYPE_SAMPLER
-                                              : VK_DESCRIPTOR_TYPE_MAX_ENUM};
-    descriptor_facts facts = image_facts(gtally_definition_of(&reflection->module, type[2]), false);
-    facts.kind = VK_SPIRV_RESOURCE_TYPE_COMBINED_SAMPLED_IMAGE_BIT_EXT;
-    return facts;
+#define KIND(name) VK_SPIRV_RESOURCE_TYPE_##name##_BIT_EXT
+    const VkDescriptorType type = gtally_descriptor_type(reflection, variable, element);
+    const bool is_writable = !is_read_only(reflection, variable[2], element);
+    switch (type) {
+    case VK_DESCRIPTOR_TYPE_STORAGE_BUFFER:
+        return (descriptor_facts){
+            type, is_writable ? KIND(READ_WRITE_STORAGE_BUFFER) : KIND(READ_ONLY_STORAGE_BUFFER), 1,
+            is_writable};
+    case VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER:
+        return (descriptor_facts){type, KIND(UNIFORM_BUFFER), 1, false};
+    case VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER:
+        return (descriptor_facts){VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, KIND(COMBINED_SAMPLED_IMAGE), 1,
+                                  false};
+    case VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE:
+    case VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER:
+        return (descriptor_facts){type,
+                                  gtally_opcode(element) == SpvOpTypeSampledImage
+                                      ? KIND(COMBINED_SAMPLED_IMAGE)
+                                      : KIND(SAMPLED_IMAGE),
+                                  1, false};
+    case VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT:
+    case VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER:
+    case VK_DESCRIPTOR_TYPE_STORAGE_IMAGE:
+        return (descriptor_facts){type,
+                                  is_writable ? KIND(READ_WRITE_IMAGE) : KIND(READ_ONLY_IMAGE), 1,
+                                  is_writable && type != VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT};
+    default:
+        return (descriptor_facts){.type = type};
+    }
+#undef KIND
 }
 
 static descriptor_facts facts_of(const gtally_reflection *reflection, const uint32_t *variable)
@@ -145,7 +138,7 @@ static descriptor_facts facts_of(const gtally_reflection *reflection, const uint
         gtally_definition_of(module, gtally_type_of_variable(reflection, variable));
     if (gtally_opcode(type) != SpvOpTypeArray && gtally_opcode(type) != SpvOpTypeRuntimeArray)
         return element_facts(reflection, variable, type);
-    const uint32_t *length = gtally_definition_of(module, gtally_operand(type, 3));
+    const uint32_t *length = gtally_definition_of(module, gtally_word_at(type, 3));
     descriptor_facts facts =
         element_facts(reflection, variable, gtally_definition_of(module, type[2]));
     facts.count = gtally_opcode(length) == SpvOpConstant ? length[3] : UINT32_MAX;
@@ -178,15 +171,15 @@ static void add_variable(const gtally_inspected_device *device, const gtally_pas
                          const gtally_reflection *reflection, const uint32_t *at, uint8_t access,
                          gtally_shader_uses *uses)
 {
-    const uint32_t *built_in =
-        gtally_decoration_of(reflection, at[2], GTALLY_NO_MEMBER, SpvDecorationBuiltIn);
-    uses->has_inputs |= at[3] == SpvStorageClassInput && !built_in;
-    uses->indexes_heap |= built_in && built_in[1] == GTALLY_BUILT_IN_RESOURCE_HEAP;
+    const uint32_t built_in = gtally_decoration_value(reflection, at[2], GTALLY_NO_MEMBER,
+                                                      SpvDecorationBuiltIn, SpvBuiltInMax);
+    uses->has_inputs |= at[3] == SpvStorageClassInput && built_in == SpvBuiltInMax;
+    uses->indexes_heap |= built_in == GTALLY_BUILT_IN_RESOURCE_HEAP;
     if (!is_descriptor(reflection, at))
         return;
     const descriptor_facts facts = facts_of(reflection, at);
     const gtally_slot slot = gtally_slot_of(reflection, at);
-    uses->has_addresses |= facts.type == VK_DESCRIPTOR_TYPE_MAX_ENUM;
+    uses->has_addresses |= !facts.kind && facts.type != VK_DESCRIPTOR_TYPE_SAMPLER;
     /* One that it only asks the size of may be used in any way that it allows. */
     if (facts.kind)
         uses->items[uses->count++] =
@@ -236,7 +229,7 @@ static const gtally_shader_uses *list_uses(const gtally_inspected_device *device
 void gtally_reflect_uses(gtally_inspected_device *device, gtally_passing_shader *shader)
 {
     gtally_reflection reflection;
-    if (gtally_reflection_open(&reflection, shader)) {
+    if (gtally_reflect_passing(&reflection, shader)) {
         id_facts *ids = calloc(reflection.module.bound + 1, sizeof *ids);
         if (gtally_log_memory(ids))
             shader->facts = list_uses(device, shader, &reflection, ids);

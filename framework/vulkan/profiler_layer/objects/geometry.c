@@ -1,7 +1,7 @@
 #include "vulkan/profiler_layer/objects/geometry.h"
 
+#include "spirv/module_index.h"
 #include "vulkan/layer_common/chains.h"
-#include "vulkan/layer_common/module_index.h"
 #include "vulkan/layer_common/pipeline_parts.h"
 
 typedef struct geometry_scan {
@@ -24,9 +24,9 @@ static bool is_needed(const gtally_measured_device *device)
 static void scan_instruction(geometry_scan *scan, const uint32_t *at)
 {
     const SpvOp op = gtally_opcode(at);
-    if (op == SpvOpEntryPoint && gtally_operand(at, 1) == SpvExecutionModelGeometry &&
+    if (op == SpvOpEntryPoint && gtally_word_at(at, 1) == SpvExecutionModelGeometry &&
         scan->entry_count < GTALLY_MOST_ENTRIES)
-        scan->entries[scan->entry_count++] = gtally_operand(at, 2);
+        scan->entries[scan->entry_count++] = gtally_word_at(at, 2);
     scan->return_count += op == SpvOpReturn;
     scan->emits |= op == SpvOpEmitVertex || op == SpvOpEndPrimitive;
     scan->has_streams |= op == SpvOpEmitStreamVertex || op == SpvOpEndStreamPrimitive;
@@ -72,7 +72,7 @@ static const uint32_t *end_primitives(const uint32_t *words, size_t *bytes, gtal
     for (const uint32_t *at = words + GTALLY_SPIRV_HEADER_WORDS; at < words + count;
          at += gtally_word_count(at)) {
         if (gtally_opcode(at) == SpvOpFunction)
-            is_in_entry = is_entry(&scan, gtally_operand(at, 2));
+            is_in_entry = is_entry(&scan, gtally_word_at(at, 2));
         if (is_in_entry && gtally_opcode(at) == SpvOpReturn)
             *end++ = 1 << SpvWordCountShift | SpvOpEndPrimitive;
         end = mempcpy(end, at, gtally_word_count(at) * sizeof *at);

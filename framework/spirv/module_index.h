@@ -1,15 +1,16 @@
 /* Where a SPIR-V module defines and names its ids. It takes any words, and reads past none. One
  * thread at a time. */
-#ifndef GTALLY_VULKAN_LAYER_COMMON_MODULE_INDEX_H
-#define GTALLY_VULKAN_LAYER_COMMON_MODULE_INDEX_H
+#ifndef GTALLY_SPIRV_MODULE_INDEX_H
+#define GTALLY_SPIRV_MODULE_INDEX_H
 
-#include "vulkan/layer_common/spirv_words.h"
+#include "spirv/words.h"
 
 #include <stdbool.h>
 #include <string.h>
 #include <sys/param.h>
 
 enum { GTALLY_MOST_ENTRIES = 64, GTALLY_MOST_CONSTANTS = 256 };
+enum { GTALLY_MOST_IDS = 1 << 22 }; /* SPIR-V's own limit */
 
 /* Places are counted in words from the module's start; 0 is none. */
 typedef struct gtally_id_info {
@@ -40,7 +41,7 @@ bool gtally_is_file_name(const char *text);
 static const uint32_t gtally_no_instruction = 1 << SpvWordCountShift;
 
 /* 0 past the instruction's end. */
-static inline uint32_t gtally_operand(const uint32_t *at, uint32_t place)
+static inline uint32_t gtally_word_at(const uint32_t *at, uint32_t place)
 {
     return place < gtally_word_count(at) ? at[place] : 0;
 }

@@ -1,4 +1,4 @@
-#include "vulkan/inspector_layer/reflection.h"
+#include "spirv/reflection.h"
 
 #include <stdlib.h>
 
@@ -46,16 +46,17 @@ gtally_operand_span gtally_pointer_operands(const uint32_t *at)
     return (gtally_operand_span){1, count};
 }
 
-/* NVIDIA's mesh shaders have the stages of the others, and execution models of their own. */
-static bool is_entry(const uint32_t *at, const gtally_passing_shader *shader)
+static bool is_entry(const uint32_t *at, uint32_t stage, const char *name)
 {
-    const uint32_t given = gtally_operand(at, 1);
-    const uint32_t model = given == SpvExecutionModelTaskNV   ? SpvExecutionModelTaskEXT
-                           : given == SpvExecutionModelMeshNV ? SpvExecutionModelMeshEXT
-                                                              : given;
-    return gtally_opcode(at) == SpvOpEntryPoint &&
-           model == (uint32_t)gtally_execution_model_of(shader->stage) &&
-           strcmp(gtally_text_operand(at, 3), shader->entry_point) == 0;
+    return gtally_opcode(at) == SpvOpEntryPoint && stage && gtally_stage_of_entry(at) == stage &&
+           strcmp(gtally_text_operand(at, 3), name) == 0;
+}
+
+/* Whether it has its target and its kind, by which decorations are sorted. */
+static bool is_decoration(const uint32_t *at)
+{
+    return (gtally_opcode(at) == SpvOpDecorate && gtally_word_count(at) > 2) ||
+           (gtally_opcode(at) == SpvOpMemberDecorate && gtally_word_count(at) > 3);
 }
 
 static bool mark_used(gtally_reflection *self)
@@ -91,26 +92,24 @@ static int compare_decorations(const void *left, const void *right)
     return memcmp(a + 1, b + 1, (gtally_opcode(a) == SpvOpDecorate ? 2 : 3) * sizeof *a);
 }
 
-bool gtally_reflection_open(gtally_reflection *self, const gtally_passing_shader *shader)
+bool gtally_reflection_open(gtally_reflection *self, const uint32_t *words, size_t word_count,
+                            uint32_t stage, const char *entry_point)
 {
     *self = (gtally_reflection){0};
-    if (!shader->words || !shader->entry_point)
+    if (!words || !entry_point)
         return false;
     gtally_module_index *module = &self->module;
-    *module = gtally_index_module(shader->words, shader->word_count * sizeof *shader->words);
+    *module = gtally_index_module(words, word_count * sizeof *words);
     self->is_used = calloc(module->bound + 1, sizeof *self->is_used);
     if (!module->ids || !self->is_used || !module->bound ||
-        module->bound != shader->words[GTALLY_SPIRV_BOUND] ||
-        module->word_count != shader->word_count)
+        module->bound != words[GTALLY_SPIRV_BOUND] || module->word_count != word_count)
         return false;
-    GTALLY_EACH_INSTRUCTION (at, shader) {
-        if (is_entry(at, shader))
+    GTALLY_EACH_INSTRUCTION (at, module) {
+        if (is_entry(at, stage, entry_point))
             self->entry = at;
         if (gtally_is_op(at, GTALLY_OP_UNTYPED_VARIABLE))
-            gtally_info_of(module, gtally_operand(at, 2))->definition =
-                (uint32_t)(at - shader->words);
-        if ((gtally_opcode(at) == SpvOpDecorate || gtally_opcode(at) == SpvOpMemberDecorate) &&
-            !GTALLY_APPEND(&self->decorations, at))
+            gtally_info_of(module, gtally_word_at(at, 2))->definition = (uint32_t)(at - words);
+        if (is_decoration(at) && !GTALLY_APPEND(&self->decorations, at))
             return false;
     }
     if (self->decorations.count)
@@ -131,8 +130,8 @@ void gtally_reflection_close(gtally_reflection *self)
 uint32_t gtally_type_of_variable(const gtally_reflection *self, const uint32_t *variable)
 {
     return gtally_opcode(variable) == SpvOpVariable
-               ? gtally_operand(gtally_definition_of(&self->module, variable[1]), 3)
-               : gtally_operand(variable, 4);
+               ? gtally_word_at(gtally_definition_of(&self->module, variable[1]), 3)
+               : gtally_word_at(variable, 4);
 }
 
 const uint32_t *gtally_push_variable_of(const gtally_reflection *self)
@@ -144,8 +143,8 @@ const uint32_t *gtally_push_variable_of(const gtally_reflection *self)
     return NULL;
 }
 
-const uint32_t *gtally_decoration_of(const gtally_reflection *self, uint32_t id, int64_t member,
-                                     SpvDecoration kind)
+static const uint32_t *find_decoration(const gtally_reflection *self, uint32_t id, int64_t member,
+                                       SpvDecoration kind)
 {
     const bool is_own = member == GTALLY_NO_MEMBER;
     const uint32_t wanted[] = {is_own ? SpvOpDecorate : SpvOpMemberDecorate, id,
@@ -155,17 +154,66 @@ const uint32_t *gtally_decoration_of(const gtally_reflection *self, uint32_t id,
                                                                 self->decorations.count,
                                                                 sizeof *found, compare_decorations)
                                                       : NULL;
-    return found ? *found + (is_own ? 2 : 3) : NULL;
+    return found ? *found : NULL;
+}
+
+bool gtally_has_decoration(const gtally_reflection *self, uint32_t id, int64_t member,
+                           SpvDecoration kind)
+{
+    return find_decoration(self, id, member, kind);
+}
+
+uint32_t gtally_decoration_value(const gtally_reflection *self, uint32_t id, int64_t member,
+                                 SpvDecoration kind, uint32_t otherwise)
+{
+    const uint32_t *at = find_decoration(self, id, member, kind);
+    return at ? gtally_word_at(at, member == GTALLY_NO_MEMBER ? 3 : 4) : otherwise;
 }
 
 gtally_slot gtally_slot_of(const gtally_reflection *self, const uint32_t *variable)
 {
-    const uint32_t *set =
-        gtally_decoration_of(self, variable[2], GTALLY_NO_MEMBER, SpvDecorationDescriptorSet);
-    const uint32_t *binding =
-        gtally_decoration_of(self, variable[2], GTALLY_NO_MEMBER, SpvDecorationBinding);
-    return binding ? (gtally_slot){set ? set[1] : 0, binding[1]}
-                   : (gtally_slot){UINT32_MAX, UINT32_MAX};
+    const uint32_t id = variable[2];
+    const uint32_t binding =
+        gtally_decoration_value(self, id, GTALLY_NO_MEMBER, SpvDecorationBinding, UINT32_MAX);
+    return (gtally_slot){
+        binding == UINT32_MAX
+            ? UINT32_MAX
+            : gtally_decoration_value(self, id, GTALLY_NO_MEMBER, SpvDecorationDescriptorSet, 0),
+        binding};
+}
+
+static VkDescriptorType image_type(const uint32_t *image, VkDescriptorType if_sampled)
+{
+    enum { DIMENSION = 3, SAMPLED = 7, FOR_STORAGE = 2 };
+    const uint32_t dimension = gtally_word_at(image, DIMENSION);
+    if (gtally_word_at(image, SAMPLED) != FOR_STORAGE)
+        return dimension == SpvDimBuffer ? VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER : if_sampled;
+    return dimension == SpvDimSubpassData ? VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT
+           : dimension == SpvDimBuffer    ? VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER
+                                          : VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
+}
+
+VkDescriptorType gtally_descriptor_type(const gtally_reflection *self, const uint32_t *variable,
+                                        const uint32_t *element)
+{
+    if (variable[3] == SpvStorageClassStorageBuffer ||
+        gtally_info_of(&self->module, gtally_word_at(element, 1))->is_buffer_block)
+        return VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+    if (variable[3] == SpvStorageClassUniform)
+        return VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
+    switch (gtally_opcode(element)) {
+    case SpvOpTypeImage:
+        return image_type(element, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE);
+    case SpvOpTypeSampledImage:
+        return image_type(gtally_definition_of(&self->module, gtally_word_at(element, 2)),
+                          VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER);
+    case SpvOpTypeSampler:
+        return VK_DESCRIPTOR_TYPE_SAMPLER;
+    case SpvOpTypeAccelerationStructureKHR:
+        return VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR;
+    default:
+        return VK_DESCRIPTOR_TYPE_MAX_ENUM;
+    }
 }
 
 /* How the member of a struct that comes last in memory is laid out. */
@@ -179,16 +227,16 @@ static bool find_last_member(const gtally_reflection *self, const uint32_t *type
 {
     *last = (member_layout){0};
     for (uint32_t member = 0; member < gtally_word_count(type) - 2; member++) {
-        const uint32_t *offset = gtally_decoration_of(self, type[1], member, SpvDecorationOffset);
-        if (!offset)
+        const uint32_t offset =
+            gtally_decoration_value(self, type[1], member, SpvDecorationOffset, UINT32_MAX);
+        if (offset == UINT32_MAX)
             return false;
-        if (offset[1] >= last->offset)
-            *last = (member_layout){.number = member, .offset = offset[1]};
+        if (offset >= last->offset)
+            *last = (member_layout){.number = member, .offset = offset};
     }
-    const uint32_t *stride =
-        gtally_decoration_of(self, type[1], last->number, SpvDecorationMatrixStride);
-    last->matrix_stride = stride ? stride[1] : 0;
-    last->is_row_major = gtally_decoration_of(self, type[1], last->number, SpvDecorationRowMajor);
+    last->matrix_stride =
+        gtally_decoration_value(self, type[1], last->number, SpvDecorationMatrixStride, 0);
+    last->is_row_major = gtally_has_decoration(self, type[1], last->number, SpvDecorationRowMajor);
     return true;
 }
 
@@ -197,7 +245,7 @@ static uint64_t bytes_of(const gtally_reflection *self, uint32_t id, member_layo
 {
     const gtally_module_index *module = &self->module;
     const uint32_t *type = gtally_definition_of(module, id);
-    const uint32_t part = gtally_operand(type, 2), count = gtally_operand(type, 3);
+    const uint32_t part = gtally_word_at(type, 2), count = gtally_word_at(type, 3);
     switch (depth < MOST_NESTING ? gtally_opcode(type) : SpvOpNop) {
     case SpvOpTypeInt:
     case SpvOpTypeFloat:
@@ -208,22 +256,22 @@ static uint64_t bytes_of(const gtally_reflection *self, uint32_t id, member_layo
         return count * bytes_of(self, part, member, depth + 1);
     case SpvOpTypeMatrix:
         return (uint64_t)member.matrix_stride *
-               (member.is_row_major ? gtally_operand(gtally_definition_of(module, part), 3)
+               (member.is_row_major ? gtally_word_at(gtally_definition_of(module, part), 3)
                                     : count);
     case SpvOpTypeArray: {
-        const uint32_t *stride =
-            gtally_decoration_of(self, id, GTALLY_NO_MEMBER, SpvDecorationArrayStride);
+        const uint32_t stride =
+            gtally_decoration_value(self, id, GTALLY_NO_MEMBER, SpvDecorationArrayStride, 0);
         const uint32_t *length = gtally_definition_of(module, count);
         return stride && gtally_opcode(length) == SpvOpConstant
-                   ? MIN((uint64_t)stride[1] * gtally_operand(length, 3), UINT32_MAX)
+                   ? MIN((uint64_t)stride * gtally_word_at(length, 3), UINT32_MAX)
                    : UINT32_MAX;
     }
     case SpvOpTypeStruct: {
-        if (gtally_word_count(type) == 2)
+        if (gtally_word_count(type) <= 2)
             return 0;
         if (!find_last_member(self, type, &member))
             return UINT32_MAX;
-        const uint64_t end = member.offset + bytes_of(self, gtally_operand(type, 2 + member.number),
+        const uint64_t end = member.offset + bytes_of(self, gtally_word_at(type, 2 + member.number),
                                                       member, depth + 1);
         /* Nothing may be placed in the padding that ends an inner struct. */
         return depth ? roundup(end, WIDEST_ALIGNMENT) : end;

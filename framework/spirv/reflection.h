@@ -1,10 +1,12 @@
 /* What an entry point of a SPIR-V module reaches. The module is read here and by no library, since
  * a library refuses whatever is newer than itself. One thread at a time. */
-#ifndef GTALLY_VULKAN_INSPECTOR_LAYER_REFLECTION_H
-#define GTALLY_VULKAN_INSPECTOR_LAYER_REFLECTION_H
+#ifndef GTALLY_SPIRV_REFLECTION_H
+#define GTALLY_SPIRV_REFLECTION_H
 
-#include "vulkan/inspector_layer/spirv.h"
-#include "vulkan/layer_common/module_index.h"
+#include "spirv/module_index.h"
+#include "util/array.h"
+
+#include <vulkan/vulkan_core.h>
 
 typedef struct gtally_reflection {
     gtally_module_index module;
@@ -13,13 +15,16 @@ typedef struct gtally_reflection {
     bool *is_used; /* by id: the functions that it calls, and the variables in those */
 } gtally_reflection;
 
-/* False if the shader has no SPIR-V with that entry point. Close it either way. */
-bool gtally_reflection_open(gtally_reflection *reflection, const gtally_passing_shader *shader);
+/* It takes any words, and points into them. False unless they are whole SPIR-V with that entry
+ * point, for that VkShaderStageFlagBits. Close it either way. */
+bool gtally_reflection_open(gtally_reflection *reflection, const uint32_t *words, size_t word_count,
+                            uint32_t stage, const char *entry_point);
 void gtally_reflection_close(gtally_reflection *reflection);
 
 static inline bool gtally_is_variable(const uint32_t *at)
 {
-    return gtally_opcode(at) == SpvOpVariable || gtally_is_op(at, GTALLY_OP_UNTYPED_VARIABLE);
+    return (gtally_opcode(at) == SpvOpVariable || gtally_is_op(at, GTALLY_OP_UNTYPED_VARIABLE)) &&
+           gtally_word_count(at) > 3;
 }
 
 static inline bool gtally_is_used_variable(const gtally_reflection *reflection, const uint32_t *at)
@@ -40,17 +45,17 @@ typedef struct gtally_slot {
 /* Both are UINT32_MAX for a variable that is no descriptor. */
 gtally_slot gtally_slot_of(const gtally_reflection *reflection, const uint32_t *variable);
 
-static inline bool gtally_maps_slot(const VkDescriptorSetAndBindingMappingEXT *mapping,
-                                    gtally_slot slot)
-{
-    return slot.set == mapping->descriptorSet && slot.binding >= mapping->firstBinding &&
-           slot.binding - mapping->firstBinding < mapping->bindingCount;
-}
+/* Of a variable that is a descriptor, or an array of them, whose elements have the type `element`.
+ * VK_DESCRIPTOR_TYPE_MAX_ENUM for a kind that we do not know. */
+VkDescriptorType gtally_descriptor_type(const gtally_reflection *reflection,
+                                        const uint32_t *variable, const uint32_t *element);
 
-/* A decoration of an id, or of one of a struct's members; or NULL. Its value follows its kind. */
+/* Decorations of an id, or of one of a struct's members. */
 enum { GTALLY_NO_MEMBER = -1 };
-const uint32_t *gtally_decoration_of(const gtally_reflection *reflection, uint32_t id,
-                                     int64_t member, SpvDecoration kind);
+bool gtally_has_decoration(const gtally_reflection *reflection, uint32_t id, int64_t member,
+                           SpvDecoration kind);
+uint32_t gtally_decoration_value(const gtally_reflection *reflection, uint32_t id, int64_t member,
+                                 SpvDecoration kind, uint32_t otherwise);
 
 /* Where a struct with offsets ends. UINT32_MAX if the module alone does not tell. */
 uint32_t gtally_block_bytes(const gtally_reflection *reflection, uint32_t type);
