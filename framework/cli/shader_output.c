@@ -3,7 +3,7 @@
 #include "cli/commands.h"
 #include "cli/common/messages.h"
 #include "cli/common/saving.h"
-#include "report/html/html.h"
+#include "report/html/survey.h"
 #include "util/error.h"
 #include "util/scratch.h"
 
@@ -64,20 +64,11 @@ static gtally_status print_json(const gtally_shader_options *options, const gtal
     return status;
 }
 
-static json_t *describe_survey(struct gtally_page_contents *page, const void *survey)
-{
-    (void)page;
-    return json_pack("{so}", "shaders", gtally_survey_json(survey));
-}
-
 static gtally_status print_page(const gtally_shader_options *options, const gtally_survey *survey,
                                 gtally_run *run, gtally_error *error)
 {
-    const gtally_html_params params = {
-        .name = options->paths.count == 1 ? basename(options->paths.items[0]) : "Shaders",
-        .describe = describe_survey,
-        .subject = survey};
-    return gtally_report_html(run, &params, options->output.file, error);
+    const char *name = options->paths.count == 1 ? basename(options->paths.items[0]) : "Shaders";
+    return gtally_report_survey_html(survey, run, name, options->output.file, error);
 }
 
 static gtally_status print(const gtally_shader_options *options, const gtally_survey *survey,
