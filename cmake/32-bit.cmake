@@ -47,7 +47,7 @@ install(FILES ${PROJECT_BINARY_DIR}/${prefix}/share DESTINATION ${prefix})
 
 add_library(gtally_layer_base_32 STATIC)
 gtally_mirror_as_32_bit(gtally_layer_base_32
-  gtally_util gtally_spirv gtally_core gtally_records gtally_registry gtally_queries
+  gtally_util gtally_spirv gtally_core gtally_records gtally_in_program gtally_registry gtally_queries
   gtally_layer_common)
 
 add_library(layer-32 MODULE)

@@ -20,6 +20,9 @@ enum {
     GTALLY_MAX_NAME_BYTES = 1024 /* labels and object names are cut to this, with the NUL */
 };
 
+/* The ids of commands that plugins define start here. */
+enum { GTALLY_FIRST_REPORTED_COMMAND = 1 << 15 };
+
 /* How finely the layer cuts the work into samples, from the finest rows to the coarsest. */
 typedef enum gtally_sampling {
     GTALLY_SAMPLE_AUTO, /* every event is listed, and short ones share their timestamps */
@@ -90,7 +93,7 @@ typedef struct gtally_process_record {
     char text[];
 } gtally_process_record;
 
-/* Defines a Vulkan command that makes events. The text is its name, such as "vkCmdDrawIndexed". */
+/* Defines a command that makes events. The text is its name, such as "vkCmdDrawIndexed". */
 typedef struct gtally_command_record {
     gtally_record head;
     uint32_t command; /* from 1, below 65536 */

@@ -123,6 +123,18 @@ void *gtally_record_writer_add_text(gtally_record_writer *writer, gtally_record_
     return record;
 }
 
+void gtally_record_writer_add_command(gtally_record_writer *writer, uint32_t command,
+                                      const char *name, const char *kind)
+{
+    gtally_command_record *record = gtally_record_writer_add_text(
+        writer, GTALLY_RECORD_COMMAND, offsetof(gtally_command_record, text), name,
+        GTALLY_MAX_NAME_BYTES);
+    if (record) {
+        record->command = command;
+        snprintf(record->kind, sizeof record->kind, "%s", kind);
+    }
+}
+
 static void add_process_record(gtally_record_writer *writer)
 {
     char words[MAX_COMMAND_LINE_BYTES] = "";

@@ -38,6 +38,9 @@ void *gtally_record_writer_add(gtally_record_writer *writer, gtally_record_type 
 void *gtally_record_writer_add_text(gtally_record_writer *writer, gtally_record_type type,
                                     size_t text_offset, const char *text, size_t max_bytes);
 
+void gtally_record_writer_add_command(gtally_record_writer *writer, uint32_t command,
+                                      const char *name, const char *kind);
+
 void gtally_record_writer_flush(gtally_record_writer *writer);
 
 /* Adds to the header's count of submitted events, at once. */

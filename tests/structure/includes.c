@@ -25,6 +25,7 @@ static const struct {
     {COMMAND | VULKAN, "framework/util"},
     {COMMAND | VULKAN, "framework/@(core|spirv)"},
     {COMMAND | VULKAN, "framework/records"},
+    {LAYERS, "framework/in_program"},
     {VULKAN, "framework/vulkan/registry"},
     {VULKAN, "framework/vulkan/queries"},
     {FRAME_PROFILER, "framework/vulkan/frame_profiler"},

@@ -1,5 +1,5 @@
 /* The profiler layer: it records queries around the program's events, and writes their results. */
-#include "vulkan/profiler_layer/collect/exit.h"
+#include "in_program/exit.h"
 #include "vulkan/profiler_layer/hooks.h"
 #include "vulkan/profiler_layer/objects/command_buffer.h"
 #include "vulkan/profiler_layer/objects/queue.h"
@@ -60,8 +60,8 @@ static void amend_instance(VkInstanceCreateInfo *info, gtally_arena *arena)
 static void start_instance(const gtally_instance *instance)
 {
     if (!instance->is_ours)
-        gtally_process_get();
-    gtally_exit_follow_instance();
+        gtally_layer_process_get();
+    gtally_exit_follow_start();
 }
 
 const gtally_layer gtally_this_layer = {

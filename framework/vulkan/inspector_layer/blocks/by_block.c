@@ -1,8 +1,8 @@
 /* The tool that counts each block of each shader, over a range of events. */
+#include "in_program/sudden_exits.h"
 #include "vulkan/inspector_layer/blocks/pushing.h"
 #include "vulkan/inspector_layer/naming.h"
 #include "vulkan/inspector_layer/request.h"
-#include "vulkan/layer_common/sudden_exits.h"
 
 #include <stdlib.h>
 #include <string.h>

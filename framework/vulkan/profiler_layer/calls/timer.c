@@ -4,7 +4,6 @@
 
 #include <gputally/abi/helpers.h>
 #include <sys/param.h>
-#include <unistd.h>
 
 enum {
     /* A thread's CPU time costs a system call, so it is read no more often than this. */
@@ -27,7 +26,7 @@ static thread_state *this_thread(const gtally_process *process)
 {
     static _Thread_local thread_state state;
     if (state.process != process)
-        state = (thread_state){.process = process, .id = (uint32_t)gettid()};
+        state = (thread_state){.process = process, .id = gtally_thread_id(process)};
     return &state;
 }
 
@@ -53,7 +52,7 @@ static gtally_call_timer make_timer(const gtally_measured_device *device,
                                     uint64_t now_ns)
 {
     return (gtally_call_timer){.process = device->process,
-                               .is_in_window = gtally_device_is_in_window(device),
+                               .is_in_window = gtally_progress_is_in_window(&device->progress),
                                .record = {.head = {sizeof(gtally_call_record), GTALLY_RECORD_CALL},
                                           .type = type,
                                           .thread = thread->id,
@@ -72,7 +71,7 @@ static void finish(thread_state *thread, gtally_call_timer *timer)
         record->ran_ns += MIN(ran_ns, unread_ns);
     }
     if (timer->is_in_window)
-        gtally_call_log_add(&timer->process->calls, record);
+        gtally_call_log_add(&gtally_layer_part_of(timer->process)->calls, record);
 }
 
 static bool is_wait(const gtally_call_record *spin)

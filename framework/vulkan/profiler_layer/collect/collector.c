@@ -1,12 +1,11 @@
 #include "vulkan/profiler_layer/collect/collector.h"
 
+#include "in_program/locks.h"
 #include "util/error.h"
 #include "vulkan/profiler_layer/collect/results.h"
-#include "vulkan/profiler_layer/process/locks.h"
 #include "vulkan/profiler_layer/submit/frames.h"
 
 #include <gputally/abi/helpers.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <utlist.h>
 
@@ -97,27 +96,13 @@ static void write_finished(gtally_submission *submission)
         gtally_submission_write(submission, lost ? GTALLY_MISSING_DEVICE_LOST : GTALLY_PRESENT);
 }
 
-/* The file says that the window has closed once no device that measured anything can add more. */
-static void publish(gtally_measured_device *device, const gtally_frame_list *frames, bool is_open,
-                    bool is_over)
+static void publish(gtally_measured_device *device, bool is_open, bool is_over)
 {
     gtally_process *process = device->process;
-    gtally_collector *collector = &device->collector;
     pthread_mutex_lock(&process->writer_lock);
-    for (size_t i = 0; i < frames->count; i++) {
-        gtally_frame_record *record =
-            gtally_record_writer_add(process->writer, GTALLY_RECORD_FRAME, sizeof *record);
-        if (record)
-            *record = frames->items[i];
-    }
-    gtally_call_log_write(&process->calls, process->writer);
-    gtally_record_writer_flush(process->writer);
-    process->open_devices += (int)is_open - (int)collector->is_counted_open;
-    collector->is_counted_open = is_open;
-    const bool closed = !process->open_devices && (is_over || process->window_closed);
-    if (closed != process->window_closed)
-        gtally_record_writer_set_window_closed(process->writer, closed);
-    process->window_closed = closed;
+    gtally_progress_write(&device->progress);
+    gtally_call_log_write(&gtally_layer_part_of(process)->calls, process->writer);
+    gtally_process_publish(process, &device->collector.is_counted_open, is_open, is_over);
     pthread_mutex_unlock(&process->writer_lock);
 }
 
@@ -126,7 +111,7 @@ void gtally_collect(gtally_measured_device *device)
     gtally_collector *collector = &device->collector;
     gtally_window *window = &device->process->window;
     pthread_mutex_lock(&collector->round_lock);
-    const bool was_over = gtally_window_is_over(window, device->frame) ||
+    const bool was_over = gtally_window_is_over(window, device->progress.frame) ||
                           gtally_device_is_past_submits(device, gtally_monotonic_ns());
     pthread_mutex_lock(&collector->lock);
     notice_finished(device);
@@ -142,12 +127,9 @@ void gtally_collect(gtally_measured_device *device)
         }
     }
     pthread_mutex_lock(&collector->lock);
-    const gtally_frame_list frames = collector->frames;
-    collector->frames = (gtally_frame_list){0};
     const bool is_open = collector->measured_submissions || (collector->has_measured && !was_over);
     pthread_mutex_unlock(&collector->lock);
-    publish(device, &frames, is_open, was_over);
-    free(frames.items);
+    publish(device, is_open, was_over);
     pthread_mutex_unlock(&collector->round_lock);
 }
 
@@ -182,22 +164,6 @@ void gtally_collector_add(gtally_submission *submission, bool is_lost)
     if (collector->is_idle)
         pthread_cond_signal(&collector->wake);
     pthread_mutex_unlock(&collector->lock);
-}
-
-void gtally_collector_end_frame(gtally_measured_device *device)
-{
-    const bool was_in_window = gtally_device_is_in_window(device);
-    const gtally_frame_record record = {.head = {sizeof record, GTALLY_RECORD_FRAME},
-                                        .device = device->number,
-                                        .frame = device->frame++,
-                                        .end_ns = gtally_monotonic_ns()};
-    /* The end of the frame before the window says how long the first in it took. */
-    if (!was_in_window && !gtally_device_is_in_window(device))
-        return;
-    pthread_mutex_lock(&device->collector.lock);
-    if (!GTALLY_APPEND(&device->collector.frames, record))
-        gtally_device_note_memory(device);
-    pthread_mutex_unlock(&device->collector.lock);
 }
 
 /* With `lock` held. */
@@ -264,17 +230,10 @@ gtally_status gtally_collector_start(gtally_measured_device *device, gtally_erro
     pthread_cond_init(&collector->wake, &monotonic);
     pthread_condattr_destroy(&monotonic);
 
-    /* The program's signals must go to its own threads. */
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    const int cause = pthread_create(&collector->thread, NULL, run, device);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (cause == 0)
-        return GTALLY_OK;
-    free(collector->values);
-    return GTALLY_FAIL(error, GTALLY_ERROR_LIMIT, "cannot start a thread: %s", strerror(cause));
+    const gtally_status status = gtally_start_own_thread(&collector->thread, run, device, error);
+    if (status != GTALLY_OK)
+        free(collector->values);
+    return status;
 }
 
 static void write_unfinished(gtally_measured_device *device)
@@ -292,16 +251,6 @@ static void write_unfinished(gtally_measured_device *device)
     pthread_mutex_unlock(&device->collector.round_lock);
 }
 
-static void note_absent_label(gtally_measured_device *device)
-{
-    const char *pattern = device->process->settings.frame_label;
-    if (pattern && !device->frame && device->collector.progress.submit_count)
-        gtally_process_note(device->process, GTALLY_NOTE_WARNING,
-                            "no label matched --frame-label '%.200s', so all of a device's work is "
-                            "one frame: --by label lists those that the program opens",
-                            pattern);
-}
-
 void gtally_collector_settle(gtally_measured_device *device)
 {
     gtally_collector *collector = &device->collector;
@@ -313,7 +262,7 @@ void gtally_collector_settle(gtally_measured_device *device)
     pthread_mutex_unlock(&collector->lock);
     if (is_first) {
         pthread_join(collector->thread, NULL);
-        note_absent_label(device);
+        gtally_progress_note_absent_label(&device->progress);
     }
 
     const uint64_t give_up_ns = gtally_monotonic_ns() + (may_wait ? patience_ns : 0);
@@ -357,8 +306,7 @@ void gtally_collector_stop(gtally_measured_device *device)
         }
         gtally_submissions_destroy(queue);
     }
-    publish(device, &collector->frames, false, false);
-    free(collector->frames.items);
+    publish(device, false, false);
     free(collector->values);
     pthread_cond_destroy(&collector->wake);
 }

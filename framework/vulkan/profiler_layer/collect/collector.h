@@ -2,29 +2,15 @@
 #ifndef GTALLY_VULKAN_PROFILER_LAYER_COLLECT_COLLECTOR_H
 #define GTALLY_VULKAN_PROFILER_LAYER_COLLECT_COLLECTOR_H
 
-#include "records/format.h"
-#include "util/array.h"
-
 #include <gputally/abi/status.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 
 struct gtally_measured_device;
 struct gtally_submission;
 
-typedef GTALLY_ARRAY(gtally_frame_record) gtally_frame_list;
-
-/* How far the program has come on a device. submit/frames.c keeps it, on any thread. */
-typedef struct gtally_progress {
-    _Atomic uint64_t submit_count;
-    atomic_bool is_among_submits; /* the latest was in the window's range */
-    atomic_bool is_marked;        /* a mark has ended a frame since the last present */
-    atomic_bool is_fresh;         /* a label has ended a frame since the last submit */
-} gtally_progress;
-
 typedef struct gtally_collector {
-    gtally_progress progress;
-
     /* Guards the queues' submissions and the fields down to `round_lock`. It is held briefly. */
     pthread_mutex_t lock;
     pthread_cond_t wake;
@@ -35,7 +21,6 @@ typedef struct gtally_collector {
     size_t measured_submissions; /* not yet written */
     bool has_measured;
     uint64_t finished_load; /* of the submissions that wait to be written */
-    gtally_frame_list frames;
 
     /* Held for a round of collecting, before `lock`, and guards the rest. */
     pthread_mutex_t round_lock;
@@ -69,8 +54,5 @@ void gtally_collector_keep_up(struct gtally_measured_device *device);
 
 /* Takes over a submission that has been submitted. */
 void gtally_collector_add(struct gtally_submission *submission, bool is_lost);
-
-/* For submit/frames.c, which decides where frames end. */
-void gtally_collector_end_frame(struct gtally_measured_device *device);
 
 #endif

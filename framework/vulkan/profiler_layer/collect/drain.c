@@ -8,14 +8,15 @@
 
 /* Between rounds, what a collector no longer holds is in the file. If it holds more, it is woken.
  */
-static bool is_drained(gtally_collector *collector)
+static bool is_drained(gtally_measured_device *device)
 {
+    gtally_collector *collector = &device->collector;
     if (pthread_mutex_trylock(&collector->round_lock) != 0)
         return false;
     bool drained = false;
     if (pthread_mutex_trylock(&collector->lock) == 0) {
-        drained =
-            collector->must_end || (!collector->measured_submissions && !collector->frames.count);
+        drained = collector->must_end || (!collector->measured_submissions &&
+                                          gtally_progress_is_written(&device->progress));
         if (!drained)
             pthread_cond_signal(&collector->wake);
         pthread_mutex_unlock(&collector->lock);
@@ -30,8 +31,8 @@ static bool are_drained(gtally_process *process)
         return false;
     bool drained = true;
     gtally_measured_device *device;
-    LL_FOREACH2 (process->measured_devices, device, next_measured)
-        drained &= is_drained(&device->collector);
+    LL_FOREACH2 (gtally_layer_part_of(process)->measured_devices, device, next_measured)
+        drained &= is_drained(device);
     pthread_mutex_unlock(&process->setup_lock);
     return drained;
 }

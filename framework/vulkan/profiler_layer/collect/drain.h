@@ -3,7 +3,7 @@
 #ifndef GTALLY_VULKAN_PROFILER_LAYER_COLLECT_DRAIN_H
 #define GTALLY_VULKAN_PROFILER_LAYER_COLLECT_DRAIN_H
 
-#include "vulkan/profiler_layer/process/process.h"
+#include "in_program/process.h"
 
 /* Gives up after 1 s. It blocks on no lock and calls no driver, so it may run in a signal handler,
  * whatever that interrupted. */

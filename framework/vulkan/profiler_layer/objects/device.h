@@ -3,9 +3,10 @@
 #ifndef GTALLY_VULKAN_PROFILER_LAYER_OBJECTS_DEVICE_H
 #define GTALLY_VULKAN_PROFILER_LAYER_OBJECTS_DEVICE_H
 
+#include "in_program/progress.h"
 #include "vulkan/layer_common/device.h"
 #include "vulkan/profiler_layer/collect/collector.h"
-#include "vulkan/profiler_layer/process/process.h"
+#include "vulkan/profiler_layer/process/part.h"
 #include "vulkan/profiler_layer/recorder/sharing.h"
 #include "vulkan/profiler_layer/recorder/slots.h"
 #include "vulkan/queries/readback.h"
@@ -31,7 +32,7 @@ typedef struct gtally_measured_device {
     bool times_whole_passes;
     gtally_timestamp_budget budget;
     atomic_uint rotations; /* how many buffers took a pass before the first frame ended */
-    _Atomic uint64_t frame;
+    gtally_progress progress;
     atomic_bool has_render_passes;  /* in any command buffer so far */
     gtally_handle_map kept_modules; /* the hashes of those that are in the records */
     gtally_handle_map render_passes;

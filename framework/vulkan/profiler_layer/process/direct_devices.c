@@ -1,6 +1,6 @@
 #include "vulkan/profiler_layer/process/direct_devices.h"
 
-#include "vulkan/layer_common/imports.h"
+#include "in_program/imports.h"
 
 #include <errno.h>
 

@@ -1,13 +1,11 @@
 #include "vulkan/profiler_layer/process/measuring.h"
 
-#include "core/plan/plan_json.h"
+#include "in_program/locks.h"
+#include "in_program/planning.h"
 #include "records/timing.h"
 #include "util/error.h"
-#include "vulkan/profiler_layer/collect/exit.h"
 #include "vulkan/profiler_layer/objects/queue.h"
 #include "vulkan/profiler_layer/process/direct_devices.h"
-#include "vulkan/profiler_layer/process/locks.h"
-#include "vulkan/profiler_layer/process/planning.h"
 #include "vulkan/profiler_layer/recorder/recording.h"
 #include "vulkan/profiler_layer/submit/readback.h"
 #include "vulkan/queries/chain.h"
@@ -119,22 +117,16 @@ static void write_queues(const gtally_measured_device *device, gtally_record_wri
 
 static gtally_status write_device(gtally_measured_device *device, gtally_error *error)
 {
-    char *json;
-    const gtally_status status = gtally_plan_to_json(device->plan, &json, error);
+    gtally_process *process = device->process;
+    const gtally_status status =
+        gtally_process_add_device(process, device->plan, &device->number, error);
     if (status != GTALLY_OK)
         return status;
-    gtally_process *process = device->process;
-    device->number = process->device_count++;
+    gtally_progress_init(&device->progress, process, device->number);
     pthread_mutex_lock(&process->writer_lock);
-    gtally_device_record *record =
-        gtally_record_writer_add_text(process->writer, GTALLY_RECORD_DEVICE,
-                                      offsetof(gtally_device_record, text), json, strlen(json) + 1);
-    if (record)
-        record->device = device->number;
     write_queues(device, process->writer);
     gtally_record_writer_flush(process->writer);
     pthread_mutex_unlock(&process->writer_lock);
-    free(json);
     return GTALLY_OK;
 }
 
@@ -172,16 +164,17 @@ static gtally_status start(gtally_measured_device *device, gtally_process *proce
         device->process = NULL;
         return status;
     }
-    LL_PREPEND2(device->process->measured_devices, device, next_measured);
-    gtally_exit_follow_device();
+    LL_PREPEND2(gtally_layer_part_of(device->process)->measured_devices, device, next_measured);
+    gtally_finish_devices_at_exit();
     return GTALLY_OK;
 }
 
 VkResult gtally_measuring_start(gtally_device *base, gtally_device_creation *creation)
 {
     gtally_measured_device *device = (gtally_measured_device *)base;
-    gtally_process *process =
-        gtally_instance_of(base->vulkan.physical_device)->is_ours ? NULL : gtally_process_get();
+    gtally_process *process = gtally_instance_of(base->vulkan.physical_device)->is_ours
+                                  ? NULL
+                                  : gtally_layer_process_get();
     if (!process)
         return gtally_device_create_watching(base, creation);
     gtally_error error;
@@ -215,7 +208,7 @@ void gtally_measuring_stop(gtally_device *base)
     if (!process || process != gtally_process_peek())
         return;
     pthread_mutex_lock(&process->setup_lock);
-    LL_DELETE2(process->measured_devices, device, next_measured);
+    LL_DELETE2(gtally_layer_part_of(process)->measured_devices, device, next_measured);
     gtally_collector_stop(device);
     gtally_spare_recordings_clear(&device->spare_recordings);
     gtally_readback_fini(&device->readback);

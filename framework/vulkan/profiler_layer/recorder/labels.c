@@ -65,6 +65,7 @@ void gtally_follow_queue_label(gtally_queue *base, gtally_label_action action, c
     gtally_window *window = &device->process->window;
     gtally_window_fire(window, gtally_window_triggers_of(window, text));
     if (action == GTALLY_LABEL_INSERT && strcmp(text, GTALLY_FRAME_MARKER) == 0)
-        gtally_frames_mark(device, 1);
-    gtally_frames_follow_label(device, gtally_window_frame_triggers_of(window, text, false));
+        gtally_progress_mark(&device->progress, 1);
+    gtally_progress_follow_label(&device->progress,
+                                 gtally_window_frame_triggers_of(window, text, false));
 }

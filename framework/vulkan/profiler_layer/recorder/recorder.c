@@ -13,7 +13,7 @@ static uint32_t choose_sampler_set(gtally_measured_device *device, bool is_secon
 {
     if (device->set_count == 1)
         return 0;
-    const uint64_t frame = device->frame;
+    const uint64_t frame = device->progress.frame;
     if (frame)
         return (uint32_t)(frame % device->set_count);
     return (is_secondary ? device->rotations : device->rotations++) % device->set_count;
@@ -45,11 +45,12 @@ static gtally_nearness nearness_of_window(const gtally_measured_device *device)
     uint64_t submits = 0;
     for (uint32_t i = 0; settings->first_submit && i < device->base.queue_count; i++)
         submits = MAX(submits, device->queues[i].submit_count);
-    if (device->frame + LEAD_FRAMES < settings->first_frame ||
+    if (device->progress.frame + LEAD_FRAMES < settings->first_frame ||
         submits + LEAD_SUBMITS < settings->first_submit ||
         (!window->started && settings->start.type == GTALLY_TRIGGER_FILE))
         return GTALLY_FAR_FROM_WINDOW;
-    return gtally_window_is_open(window, device->frame) && submits >= settings->first_submit
+    return gtally_window_is_open(window, device->progress.frame) &&
+                   submits >= settings->first_submit
                ? GTALLY_IN_WINDOW
                : GTALLY_NEAR_WINDOW;
 }
@@ -128,7 +129,7 @@ void gtally_recorder_begin(gtally_recorder *recorder, gtally_recording *recordin
         recorder->withheld |= primary_only;
     }
     /* It is still followed, since it may execute secondaries whose queries need their resets. */
-    if (gtally_window_is_over(&device->process->window, device->frame))
+    if (gtally_window_is_over(&device->process->window, device->progress.frame))
         recorder->withheld = recorder->family->usable;
     if (!buffer->is_secondary)
         gtally_sampler_set_cmd_prepare(recorder->set, buffer->pool->family, buffer->handle);

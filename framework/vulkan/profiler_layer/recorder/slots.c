@@ -1,10 +1,10 @@
 #include "vulkan/profiler_layer/recorder/slots.h"
 
+#include "in_program/locks.h"
 #include "records/environment.h"
 #include "util/array.h"
 #include "util/error.h"
 #include "vulkan/profiler_layer/objects/device.h"
-#include "vulkan/profiler_layer/process/locks.h"
 
 #include <stdlib.h>
 #include <utlist.h>

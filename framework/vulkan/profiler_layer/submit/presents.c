@@ -13,7 +13,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_QueuePresentKHR(VkQueue handle,
     /* A boundary without the flag says that its frame goes on. */
     if (device->process && (gtally_chain_ends_frame(info->pNext) ||
                             !gtally_chain_find(info->pNext, VK_STRUCTURE_TYPE_FRAME_BOUNDARY_EXT)))
-        gtally_frames_present(device, 1);
+        gtally_progress_present(&device->progress, 1);
     const VkResult result = gtally_present(handle, info);
     gtally_call_end(&timer);
     return result;
@@ -28,7 +28,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_QueueBindSparse(VkQueue handle, uint3
     const VkResult result = gtally_bind_sparse(handle, count, infos, fence);
     gtally_call_end(&timer);
     for (uint32_t i = 0; device->process && i < count; i++)
-        gtally_frames_mark(device, gtally_chain_ends_frame(infos[i].pNext));
+        gtally_progress_mark(&device->progress, gtally_chain_ends_frame(infos[i].pNext));
     return result;
 }
 

@@ -1,6 +1,6 @@
 /* The submit calls. None of this waits for the GPU, but where a replay's frame ends. */
+#include "in_program/exit.h"
 #include "vulkan/profiler_layer/calls/timer.h"
-#include "vulkan/profiler_layer/collect/exit.h"
 #include "vulkan/profiler_layer/hooks.h"
 #include "vulkan/profiler_layer/objects/command_buffer.h"
 #include "vulkan/profiler_layer/submit/frames.h"
@@ -55,13 +55,17 @@ static bool fill_submission(gtally_submission *submission, const contents *call)
     gtally_measured_queue *queue = submission->queue;
     gtally_process *process = queue->device->process;
     submission->submit = queue->submit_count;
-    submission->frame = queue->device->frame;
+    submission->frame = queue->device->progress.frame;
     submission->thread = call->timer.record.thread;
     submission->event_count = call->event_count;
-    submission->is_measured =
-        call->event_count && !call->is_replayers_own &&
-        gtally_window_has_submit(&process->window, submission->submit) &&
-        gtally_window_admits(&process->window, submission->frame, call->timer.record.start_ns);
+    const uint64_t now_ns = call->timer.record.start_ns;
+    if (call->event_count && !call->is_replayers_own &&
+        gtally_window_has_submit(&process->window, submission->submit)) {
+        gtally_window_poll(&process->window, now_ns);
+        submission->is_measured = gtally_window_admits(&process->window, submission->frame, now_ns);
+    } else {
+        submission->is_measured = false;
+    }
     if (process->settings.sampling != GTALLY_SAMPLE_SUBMITS)
         gtally_label_stack_copy(&submission->queue_labels, &queue->base.own_labels);
     if (!GTALLY_RESERVE(&submission->recordings, call->recordings.count) ||
@@ -177,20 +181,22 @@ VkResult gtally_measure_submit(gtally_queue *base, const gtally_batches *batches
         return gtally_batches_submit(batches, handle, fence);
     contents call = {.timer = gtally_call_begin(device, GTALLY_CALL_SUBMIT)};
     gtally_frame_ends unseen;
-    call.is_replayers_own = !gtally_replay_guide_admit(device->process->replay, &unseen);
-    gtally_frames_present(device, unseen.before);
+    call.is_replayers_own =
+        !gtally_replay_guide_admit(gtally_layer_part_of(device->process)->replay, &unseen);
+    gtally_progress_present(&device->progress, unseen.before);
     const bool listed = list_contents(batches, &call);
     if (!listed)
         gtally_device_note_memory(device);
     gtally_window_fire(&device->process->window, call.triggers);
     if (!call.is_replayers_own)
-        gtally_frames_before_submit(queue, call.triggers);
+        gtally_progress_before_submit(&device->progress, queue->submit_count, call.triggers);
     const VkResult result = listed && call.entry_count
                                 ? submit_entries(queue, &call, batches, fence)
                                 : submit_to_driver(&call, batches, handle, fence);
     free(call.buffers.items);
     free(call.recordings.items);
-    call.timer.is_in_window = !call.is_replayers_own && gtally_device_is_in_window(device);
+    call.timer.is_in_window =
+        !call.is_replayers_own && gtally_progress_is_in_window(&device->progress);
     call.timer.record.layer_ns =
         gtally_monotonic_ns() - call.timer.record.start_ns - call.driver_ns;
     gtally_call_end(&call.timer);
@@ -199,8 +205,8 @@ VkResult gtally_measure_submit(gtally_queue *base, const gtally_batches *batches
         await_replayed_frame(queue);
     if (!call.is_replayers_own)
         gtally_frames_after_submit(queue, call.triggers);
-    gtally_exit_follow_submit(device->collector.progress.submit_count);
-    gtally_frames_mark(device, call.frames_ended);
-    gtally_frames_present(device, unseen.after);
+    gtally_exit_follow_submit(device->progress.submit_count);
+    gtally_progress_mark(&device->progress, call.frames_ended);
+    gtally_progress_present(&device->progress, unseen.after);
     return result;
 }

@@ -1,8 +1,8 @@
 /* Hooking functions that the program's objects import, by their entries in those objects' offset
  * tables. A layer is loaded too late to interpose, and preloading would change every process of the
  * program. It costs nothing until such a function is called. */
-#ifndef GTALLY_VULKAN_LAYER_COMMON_IMPORTS_H
-#define GTALLY_VULKAN_LAYER_COMMON_IMPORTS_H
+#ifndef GTALLY_IN_PROGRAM_IMPORTS_H
+#define GTALLY_IN_PROGRAM_IMPORTS_H
 
 typedef void (*gtally_any_function)(void);
 

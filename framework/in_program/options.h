@@ -1,6 +1,7 @@
-/* What the environment asks of the layer. records/environment.h lists the variables. */
-#ifndef GTALLY_VULKAN_PROFILER_LAYER_PROCESS_OPTIONS_H
-#define GTALLY_VULKAN_PROFILER_LAYER_PROCESS_OPTIONS_H
+/* What the environment asks of the layer and the event sink. records/environment.h lists the
+ * variables. */
+#ifndef GTALLY_IN_PROGRAM_OPTIONS_H
+#define GTALLY_IN_PROGRAM_OPTIONS_H
 
 #include "records/settings.h"
 

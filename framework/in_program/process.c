@@ -1,16 +1,17 @@
-#include "vulkan/profiler_layer/process/process.h"
+#include "in_program/process.h"
 
+#include "core/plan/plan_json.h"
+#include "in_program/sudden_exits.h"
 #include "records/conditions.h"
 #include "records/environment.h"
-#include "vulkan/layer_common/sudden_exits.h"
-#include "vulkan/profiler_layer/collect/drain.h"
-#include "vulkan/profiler_layer/process/locks.h"
-#include "vulkan/registry/commands.h"
+#include "util/error.h"
 
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static pthread_mutex_t creation_lock = PTHREAD_MUTEX_INITIALIZER;
 static gtally_process *current;
@@ -33,17 +34,63 @@ void gtally_process_note(gtally_process *process, uint32_t severity, const char 
     pthread_mutex_unlock(&process->writer_lock);
 }
 
-static void define_commands(gtally_record_writer *writer)
+gtally_status gtally_process_add_device(gtally_process *process, const gtally_plan *plan,
+                                        uint32_t *number, gtally_error *error)
 {
-    for (uint32_t i = GTALLY_SEVERAL_COMMANDS + 1; i < GTALLY_COMMAND_LIMIT; i++) {
-        gtally_command_record *record = gtally_record_writer_add_text(
-            writer, GTALLY_RECORD_COMMAND, offsetof(gtally_command_record, text),
-            gtally_commands[i].name, GTALLY_MAX_NAME_BYTES);
-        if (record) {
-            record->command = i;
-            snprintf(record->kind, sizeof record->kind, "%s", gtally_commands[i].kind);
-        }
+    char *json;
+    const gtally_status status = gtally_plan_to_json(plan, &json, error);
+    if (status != GTALLY_OK)
+        return status;
+    *number = process->device_count++;
+    pthread_mutex_lock(&process->writer_lock);
+    gtally_device_record *record =
+        gtally_record_writer_add_text(process->writer, GTALLY_RECORD_DEVICE,
+                                      offsetof(gtally_device_record, text), json, strlen(json) + 1);
+    if (record)
+        record->device = *number;
+    gtally_record_writer_flush(process->writer);
+    pthread_mutex_unlock(&process->writer_lock);
+    free(json);
+    return GTALLY_OK;
+}
+
+void gtally_process_publish(gtally_process *process, bool *is_counted_open, bool is_open,
+                            bool is_over)
+{
+    gtally_record_writer_flush(process->writer);
+    process->open_devices += (int)is_open - (int)*is_counted_open;
+    *is_counted_open = is_open;
+    const bool closed = !process->open_devices && (is_over || process->window_closed);
+    if (closed != process->window_closed)
+        gtally_record_writer_set_window_closed(process->writer, closed);
+    process->window_closed = closed;
+}
+
+gtally_status gtally_start_own_thread(pthread_t *thread, void *(*run)(void *), void *argument,
+                                      gtally_error *error)
+{
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    const int cause = pthread_create(thread, NULL, run, argument);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return cause ? GTALLY_FAIL(error, GTALLY_ERROR_LIMIT, "cannot start a thread: %s",
+                               strerror(cause))
+                 : GTALLY_OK;
+}
+
+uint32_t gtally_thread_id(const gtally_process *process)
+{
+    static _Thread_local struct {
+        const gtally_process *process; /* the child of a fork has another */
+        uint32_t id;
+    } known;
+    if (known.process != process) {
+        known.process = process;
+        known.id = (uint32_t)gettid();
     }
+    return known.id;
 }
 
 static void write_conditions(const gtally_layer_settings *settings, gtally_record_writer *writer)
@@ -79,13 +126,10 @@ static bool start(gtally_process *process)
     if (!enabled || !*enabled || strcmp(enabled, "0") == 0)
         return false;
     pthread_mutex_init(&process->setup_lock, NULL);
-    gtally_brief_lock_init(&process->calls.lock);
     process->writer_lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
     gtally_error error;
     const gtally_layer_settings *settings = &process->settings;
-    gtally_status status = gtally_layer_settings_read(&process->settings, &error);
-    if (status == GTALLY_OK)
-        status = gtally_replay_guide_load(&process->replay, &error);
+    const gtally_status status = gtally_layer_settings_read(&process->settings, &error);
     if (!open_records(process))
         return false;
     if (status != GTALLY_OK) {
@@ -95,7 +139,6 @@ static bool start(gtally_process *process)
     }
     gtally_window_init(&process->window, settings);
     write_conditions(settings, process->writer);
-    define_commands(process->writer);
     return true;
 }
 
@@ -119,7 +162,11 @@ gtally_process *gtally_process_peek(void)
 /* It takes no lock, since it may run in a signal handler. */
 static void save_finished_work(void)
 {
-    gtally_collectors_drain(current);
+    for (size_t i = 0; i < GTALLY_PART_COUNT; i++) {
+        const gtally_process_part *part = current->parts[i];
+        if (part)
+            part->drain(current);
+    }
 }
 
 void gtally_process_guard_exits(void)
@@ -140,6 +187,8 @@ static void after_fork_in_parent(void)
 /* The parent's devices are of no use in the child, and its file is the parent's alone. */
 static void after_fork_in_child(void)
 {
+    if (current)
+        current->is_disowned = true;
     if (current && current->writer)
         gtally_record_writer_disown(current->writer);
     current = NULL;

@@ -1,4 +1,4 @@
-#include "vulkan/profiler_layer/process/options.h"
+#include "in_program/options.h"
 
 #include "records/environment.h"
 #include "util/error.h"

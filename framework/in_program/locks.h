@@ -1,6 +1,6 @@
 /* The locks that the program's threads share with the collector's. */
-#ifndef GTALLY_VULKAN_PROFILER_LAYER_PROCESS_LOCKS_H
-#define GTALLY_VULKAN_PROFILER_LAYER_PROCESS_LOCKS_H
+#ifndef GTALLY_IN_PROGRAM_LOCKS_H
+#define GTALLY_IN_PROGRAM_LOCKS_H
 
 #include <pthread.h>
 

@@ -1,8 +1,8 @@
 /* What to measure on an adapter: the plan that the command made, or one made from the settings. */
-#ifndef GTALLY_VULKAN_PROFILER_LAYER_PROCESS_PLANNING_H
-#define GTALLY_VULKAN_PROFILER_LAYER_PROCESS_PLANNING_H
+#ifndef GTALLY_IN_PROGRAM_PLANNING_H
+#define GTALLY_IN_PROGRAM_PLANNING_H
 
-#include "vulkan/profiler_layer/process/process.h"
+#include "in_program/process.h"
 
 /* With `setup_lock` held. The caller closes the adapter and destroys the plan. Both are NULL after
  * a failure, and for an adapter that the user did not choose. */

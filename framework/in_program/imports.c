@@ -1,4 +1,4 @@
-#include "vulkan/layer_common/imports.h"
+#include "in_program/imports.h"
 
 #include "util/array.h"
 

@@ -1,34 +1,21 @@
-#include "vulkan/profiler_layer/collect/exit.h"
+#include "in_program/exit.h"
 
-#include "vulkan/profiler_layer/objects/device.h"
+#include "in_program/process.h"
 
 #include <stdlib.h>
-#include <utlist.h>
 
 /* How C++ has a thread's objects destroyed: as it ends, or first of all if it calls exit. */
 int add_thread_destructor(void (*destructor)(void *), void *object,
                           void *address_in_library) __asm__("__cxa_thread_atexit_impl");
 
-static void visit_devices(void (*visit)(gtally_measured_device *))
-{
-    gtally_process *process = gtally_process_peek();
-    if (!process)
-        return;
-    pthread_mutex_lock(&process->setup_lock);
-    gtally_measured_device *device;
-    LL_FOREACH2 (process->measured_devices, device, next_measured)
-        visit(device);
-    pthread_mutex_unlock(&process->setup_lock);
-}
-
 static void settle(void)
 {
-    visit_devices(gtally_collector_settle);
-}
-
-static void finish(void)
-{
-    visit_devices(gtally_collector_finish);
+    gtally_process *process = gtally_process_peek();
+    for (size_t i = 0; process && i < GTALLY_PART_COUNT; i++) {
+        const gtally_process_part *part = process->parts[i];
+        if (part)
+            part->settle(process);
+    }
 }
 
 static void settle_first(void *unused)
@@ -46,15 +33,10 @@ static void follow_thread(void)
     is_followed = true;
 }
 
-void gtally_exit_follow_instance(void)
+void gtally_exit_follow_start(void)
 {
     follow_thread();
     settle_first(NULL);
-}
-
-void gtally_exit_follow_device(void)
-{
-    atexit(finish);
 }
 
 /* The thread that exits may be one that never used Vulkan. Libraries add their handlers early. */

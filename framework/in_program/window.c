@@ -1,4 +1,4 @@
-#include "vulkan/profiler_layer/process/window.h"
+#include "in_program/window.h"
 
 #include "util/patterns.h"
 
@@ -50,11 +50,13 @@ void gtally_window_poll(gtally_window *window, uint64_t now_ns)
 
 bool gtally_window_admits(gtally_window *window, uint64_t frame, uint64_t now_ns)
 {
-    gtally_window_poll(window, now_ns);
+    const uint64_t deadline_ns = window->deadline_ns;
+    if (deadline_ns && now_ns > deadline_ns)
+        window->stopped = true;
     if (!gtally_window_is_open(window, frame))
         return false;
     uint64_t unset = 0;
-    if (window->settings->duration_ns)
+    if (window->settings->duration_ns && !deadline_ns)
         atomic_compare_exchange_strong(&window->deadline_ns, &unset,
                                        now_ns + window->settings->duration_ns);
     return true;

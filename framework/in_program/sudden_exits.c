@@ -1,6 +1,6 @@
-#include "vulkan/layer_common/sudden_exits.h"
+#include "in_program/sudden_exits.h"
 
-#include "vulkan/layer_common/imports.h"
+#include "in_program/imports.h"
 
 #include <alloca.h>
 #include <stdarg.h>

@@ -1,4 +1,4 @@
-#include "vulkan/profiler_layer/process/planning.h"
+#include "in_program/planning.h"
 
 #include "core/context/binding.h"
 #include "core/plan/plan_json.h"

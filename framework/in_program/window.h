@@ -1,10 +1,10 @@
 /* Which submits are measured: those in the ranges of frames and submits, after the start trigger,
- * before the stop trigger and within the duration. Frames are a device's, submits a queue's; the
- * rest is the process's. Any thread. */
-#ifndef GTALLY_VULKAN_PROFILER_LAYER_PROCESS_WINDOW_H
-#define GTALLY_VULKAN_PROFILER_LAYER_PROCESS_WINDOW_H
+ * before the stop trigger and within the duration. Frames are a device's, submits a Vulkan
+ * queue's or another API's device's; the rest is the process's. Any thread. */
+#ifndef GTALLY_IN_PROGRAM_WINDOW_H
+#define GTALLY_IN_PROGRAM_WINDOW_H
 
-#include "vulkan/profiler_layer/process/options.h"
+#include "in_program/options.h"
 
 #include <stdatomic.h>
 
@@ -40,7 +40,7 @@ void gtally_window_fire(gtally_window *window, unsigned triggers);
 void gtally_window_poll(gtally_window *window, uint64_t now_ns);
 
 /* For a submit that has events, and is in the range of submits. The first that it admits starts the
- * duration. */
+ * duration. It makes no system call, so poll first. */
 bool gtally_window_admits(gtally_window *window, uint64_t frame, uint64_t now_ns);
 
 static inline bool gtally_window_has_submit(const gtally_window *window, uint64_t submit)
