@@ -247,9 +247,19 @@ static gtally_status open_server(monitor *state, gtally_error *error)
     return GTALLY_OK;
 }
 
+/* By now the signal has its default action again. */
+static void end_at_once(int alarm_signal)
+{
+    (void)alarm_signal;
+    raise(interrupted);
+}
+
 static void interrupt(int signal_number)
 {
+    enum { GRACE_S = 4 }; /* a plugin that does not answer holds up the orderly end */
     interrupted = signal_number;
+    signal(SIGALRM, end_at_once);
+    alarm(GRACE_S);
 }
 
 static void catch_interrupts(void)
@@ -401,6 +411,7 @@ int gtally_command_monitor(int argc, char **argv)
     int exit_status = gtally_selection_check_output(&state.selection, state.output.path);
     if (exit_status == GTALLY_EXIT_OK)
         exit_status = run(&state);
+    exit_status = gtally_output_close(&state.output, exit_status);
 
     gtally_server_close(state.server);
     for (size_t i = 0; i < state.watches.count; i++)
@@ -409,5 +420,5 @@ int gtally_command_monitor(int argc, char **argv)
     gtally_context_destroy(state.context);
     gtally_definitions_destroy(state.definitions);
     gtally_selection_release(&state.selection);
-    return gtally_output_close(&state.output, exit_status);
+    return exit_status;
 }

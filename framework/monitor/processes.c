@@ -1,6 +1,7 @@
 #include "monitor/processes.h"
 
 #include "core/context/binding.h"
+#include "core/stream/call_thread.h"
 #include "util/error.h"
 
 #include <stdio.h>
@@ -24,6 +25,51 @@ const gtally_counter gtally_process_counters[GTALLY_PROCESS_COUNTERS] = {
         COUNTER("system_memory", "bytes", "System memory that the process has mapped for the GPU."),
 };
 
+/* All that the plugin's calls use. It is left to one that does not return. */
+typedef struct gtally_process_calls {
+    gtally_call_thread *thread;
+    const gtally_binding *binding;
+    const gtally_ext_processes *extension;
+    uint32_t root_id;
+    gtally_process_list *list;
+    GTALLY_ARRAY(gtally_process_row) rows;
+    bool lost_row;
+    gtally_status status;
+    gtally_error said;
+} gtally_process_calls;
+
+static gtally_status call_plugin(gtally_processes *processes, gtally_call *call, uint32_t limit_s,
+                                 gtally_error *error)
+{
+    gtally_process_calls *calls = processes->calls;
+    if (gtally_call_thread_run(calls->thread, call, calls, limit_s))
+        return calls->status == GTALLY_OK
+                   ? GTALLY_OK
+                   : GTALLY_FAIL(error, calls->status, "%s", calls->said.message);
+    gtally_binding_abandon(calls->binding);
+    processes->calls = NULL;
+    return GTALLY_FAIL(error, GTALLY_ERROR_TIMEOUT,
+                       "the plugin %s has not answered in %u s; remove it, or tell its author",
+                       calls->binding->plugin->name, limit_s);
+}
+
+static void release_calls(gtally_processes *processes)
+{
+    if (processes->calls) {
+        gtally_call_thread_destroy(processes->calls->thread);
+        free(processes->calls->rows.items);
+        free(processes->calls);
+    }
+    processes->calls = NULL;
+}
+
+static void open_list(void *user_data)
+{
+    gtally_process_calls *calls = user_data;
+    calls->status =
+        calls->extension->open(calls->binding->source, calls->root_id, &calls->list, &calls->said);
+}
+
 gtally_status gtally_processes_open(gtally_processes *processes, gtally_adapter *adapter,
                                     uint32_t root_id, gtally_error *error)
 {
@@ -31,21 +77,34 @@ gtally_status gtally_processes_open(gtally_processes *processes, gtally_adapter 
     const gtally_binding *binding;
     for (uint32_t i = 0; (binding = gtally_adapter_binding(adapter, i)); i++) {
         const gtally_ext_processes *extension = binding->plugin->extension(GTALLY_EXT_PROCESSES);
-        if (!extension)
+        if (!extension || gtally_binding_is_abandoned(binding))
             continue;
-        const gtally_status status =
-            extension->open(binding->source, root_id, &processes->list, error);
-        processes->extension = status == GTALLY_OK ? extension : NULL;
+        if (!(processes->calls = malloc(sizeof *processes->calls)))
+            return GTALLY_FAIL_MEMORY(error);
+        *processes->calls =
+            (gtally_process_calls){.binding = binding, .extension = extension, .root_id = root_id};
+        gtally_status status = gtally_call_thread_create(&processes->calls->thread, error);
+        if (status == GTALLY_OK)
+            status = call_plugin(processes, open_list, GTALLY_SLOW_CALL_LIMIT_S, error);
+        if (status != GTALLY_OK)
+            release_calls(processes);
         return status;
     }
     return GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED,
                        "no plugin lists its processes; leave out --by");
 }
 
+static void close_list(void *user_data)
+{
+    const gtally_process_calls *calls = user_data;
+    calls->extension->close(calls->list);
+}
+
 void gtally_processes_close(gtally_processes *processes)
 {
-    if (processes->extension)
-        processes->extension->close(processes->list);
+    if (processes->calls)
+        call_plugin(processes, close_list, GTALLY_SLOW_CALL_LIMIT_S, NULL);
+    release_calls(processes);
     free(processes->rows.items);
     *processes = (gtally_processes){0};
 }
@@ -72,7 +131,7 @@ static gtally_value value_of(double raw, gtally_quality quality)
 /* Drivers sample the shares, or count a job's waiting in them. */
 static void add_row(void *user_data, const gtally_process_use *use)
 {
-    gtally_processes *processes = user_data;
+    gtally_process_calls *calls = user_data;
     if (use->process_id == (uint32_t)getpid())
         return;
     gtally_process_row row = {
@@ -82,7 +141,7 @@ static void add_row(void *user_data, const gtally_process_use *use)
                    [MEMORY] = value_of(use->memory_bytes, 0),
                    [SYSTEM_MEMORY] = value_of(use->system_memory_bytes, 0)}};
     read_command(&row);
-    processes->lost_row |= !GTALLY_APPEND(&processes->rows, row);
+    calls->lost_row |= !GTALLY_APPEND(&calls->rows, row);
 }
 
 static int compare_rows(const void *left_item, const void *right_item)
@@ -96,19 +155,30 @@ static int compare_rows(const void *left_item, const void *right_item)
     return (left->id > right->id) - (left->id < right->id);
 }
 
+static void read_list(void *user_data)
+{
+    gtally_process_calls *calls = user_data;
+    calls->rows.count = 0;
+    calls->lost_row = false;
+    calls->status = calls->extension->read(calls->list, add_row, calls, &calls->said);
+}
+
 gtally_status gtally_processes_end_period(gtally_processes *processes, gtally_error *error)
 {
-    if (!processes->extension)
-        return GTALLY_OK;
+    const gtally_process_calls *calls = processes->calls;
     processes->rows.count = 0;
-    processes->lost_row = false;
-    gtally_status status = processes->extension->read(processes->list, add_row, processes, error);
-    if (status == GTALLY_OK && processes->lost_row)
-        status = GTALLY_FAIL_MEMORY(error);
+    if (!calls)
+        return GTALLY_OK;
+    const gtally_status status =
+        call_plugin(processes, read_list, GTALLY_PROMPT_CALL_LIMIT_S, error);
     if (status != GTALLY_OK)
-        processes->rows.count = 0;
+        return status;
+    if (calls->lost_row || !GTALLY_RESERVE(&processes->rows, calls->rows.count))
+        return GTALLY_FAIL_MEMORY(error);
+    for (size_t i = 0; i < calls->rows.count; i++)
+        processes->rows.items[processes->rows.count++] = calls->rows.items[i];
     if (processes->rows.count)
         qsort(processes->rows.items, processes->rows.count, sizeof(gtally_process_row),
               compare_rows);
-    return status;
+    return GTALLY_OK;
 }

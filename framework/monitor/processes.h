@@ -25,9 +25,7 @@ typedef struct gtally_process_row {
 typedef struct gtally_processes {
     GTALLY_ARRAY(gtally_process_row) rows; /* of the last period, the busiest first */
 
-    const gtally_ext_processes *extension;
-    gtally_process_list *list;
-    bool lost_row;
+    struct gtally_process_calls *calls;
 } gtally_processes;
 
 /* Starts the first period, for `root_id` and its descendants, or with 0 for all but this process.
@@ -36,7 +34,8 @@ gtally_status gtally_processes_open(gtally_processes *processes, gtally_adapter 
                                     uint32_t root_id, gtally_error *error);
 void gtally_processes_close(gtally_processes *processes);
 
-/* After a failure there are no rows. It does nothing to one that is closed. */
+/* After a failure there are no rows. It does nothing to one that is closed, as one is whose plugin
+ * has not answered in time. */
 gtally_status gtally_processes_end_period(gtally_processes *processes, gtally_error *error);
 
 #endif

@@ -13,6 +13,7 @@ struct gtally_stream {
     GTALLY_ARRAY(const char *) environment;
     gtally_series_evaluator evaluator;
     gtally_stream_row row;
+    uint64_t asked_ns; /* when the caller began to take rows; 0 once it has had them all */
 };
 
 static bool gives_series(const gtally_pass_sampler *sampler)
@@ -135,12 +136,15 @@ const gtally_stream_row *gtally_stream_next(gtally_stream *stream)
 {
     if (!stream || stream->state == OPENED)
         return NULL;
+    if (!stream->asked_ns)
+        stream->asked_ns = gtally_monotonic_ns();
     /* The series take turns, so that a fast one cannot starve the others. */
     for (uint32_t i = 0; i < stream->feed_count; i++) {
         stream->row.series = (stream->row.series + 1) % stream->feed_count;
-        if (gtally_feed_next(&stream->feeds[stream->row.series], &stream->row))
+        if (gtally_feed_next(&stream->feeds[stream->row.series], stream->asked_ns, &stream->row))
             return &stream->row;
     }
+    stream->asked_ns = 0;
     return NULL;
 }
 
