@@ -148,7 +148,9 @@ static gtally_status list_provider(gtally_catalog *catalog, const gtally_provide
     return GTALLY_OK;
 }
 
-static gtally_status index_providers(gtally_catalog *catalog, gtally_error *error)
+/* `context` is NULL for a plan's copies, which are as they were when it was made. */
+static gtally_status index_providers(gtally_catalog *catalog, const gtally_context *context,
+                                     gtally_error *error)
 {
     static const gtally_provider_kind listing_order[] = {
         GTALLY_PROVIDER_PLUGIN, GTALLY_PROVIDER_USER, GTALLY_PROVIDER_SHIPPED,
@@ -163,6 +165,8 @@ static gtally_status index_providers(gtally_catalog *catalog, gtally_error *erro
     for (size_t i = 0; i < catalog->providers.count; i++)
         if (!index_provider(catalog, &catalog->providers.items[i]))
             return GTALLY_FAIL_MEMORY(error);
+    if (context && !gtally_catalog_guard_portable_names(catalog, context))
+        return GTALLY_FAIL_MEMORY(error);
     gtally_status status = GTALLY_OK;
     for (size_t rank = 0; rank < GTALLY_COUNT_OF(listing_order); rank++)
         for (size_t i = 0; i < catalog->providers.count && status == GTALLY_OK; i++)
@@ -195,7 +199,7 @@ gtally_status gtally_catalog_create(gtally_adapter *adapter, const gtally_defini
     made->definitions = definitions ? definitions : made->own_definitions;
     if (status == GTALLY_OK)
         status = add_files(made, GTALLY_PROVIDER_USER) && add_plugins(made, adapter)
-                     ? index_providers(made, error)
+                     ? index_providers(made, gtally_adapter_context(adapter), error)
                      : GTALLY_FAIL_MEMORY(error);
     return keep_if_made(status, catalog);
 }
@@ -214,7 +218,7 @@ gtally_status gtally_catalog_of_stored(const gtally_adapter_info *adapter,
     bool has_memory = add_files(made, GTALLY_PROVIDER_USER);
     for (size_t i = 0; i < provider_count && has_memory; i++)
         has_memory = add_provider(made, providers[i]);
-    return keep_if_made(has_memory ? index_providers(made, error) : GTALLY_FAIL_MEMORY(error),
+    return keep_if_made(has_memory ? index_providers(made, NULL, error) : GTALLY_FAIL_MEMORY(error),
                         catalog);
 }
 

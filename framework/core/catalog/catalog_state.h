@@ -76,6 +76,7 @@ typedef struct gtally_counter_entry {
     uint32_t number;                 /* from 0, in the order of making */
     uint32_t line;
     struct gtally_counter_entry *next_of_name; /* the one that it hides */
+    const char *refusal; /* why a plugin's counter does not get the portable name that it has */
 
     gtally_resolution resolution;
     const char *unknown_name; /* the cause of a misfit, where it is a name */
@@ -118,6 +119,10 @@ gtally_status gtally_catalog_of_stored(const gtally_adapter_info *adapter,
 gtally_counter_entry *gtally_catalog_add_entry(gtally_catalog *catalog,
                                                const gtally_provider *provider,
                                                const gtally_counter_info *info);
+
+/* Sets `refusal` where a plugin gives a portable name another unit, or times work with something
+ * that cannot, and logs it. No name then leads to that counter. False when memory runs out. */
+bool gtally_catalog_guard_portable_names(gtally_catalog *catalog, const gtally_context *context);
 
 /* Extends `listed` with the names that plugins describe on demand. False when memory runs out. */
 bool gtally_catalog_list_further(gtally_catalog *catalog);

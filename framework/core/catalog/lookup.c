@@ -26,7 +26,7 @@ static bool covers(const name_search *search, const gtally_provider *provider)
 static bool sees(const name_search *search, const gtally_counter_entry *entry)
 {
     const gtally_provider_kind kind = entry->provider->kind;
-    return covers(search, entry->provider) &&
+    return covers(search, entry->provider) && !entry->refusal &&
            (!search->plugin_counter ||
             (entry != search->plugin_counter && kind != GTALLY_PROVIDER_USER &&
              kind != GTALLY_PROVIDER_SHIPPED));

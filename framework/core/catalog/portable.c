@@ -1,6 +1,9 @@
 /* The portable names. A plugin maps them onto what it has; where none does, they stay known, and
  * their values are missing. */
 #include "core/catalog/catalog_state.h"
+#include "core/context/binding.h"
+
+#include <gputally/abi/helpers.h>
 
 #define PORTABLE(name_, unit_, description_) \
     { \
@@ -35,3 +38,55 @@ static const gtally_counter_info names[] = {
 const gtally_counter_table gtally_portable_names = {.struct_size = sizeof gtally_portable_names,
                                                     .counters = names,
                                                     .counter_count = GTALLY_COUNT_OF(names)};
+
+static bool times_work(const gtally_catalog *catalog, const gtally_counter_entry *entry)
+{
+    for (uint32_t i = 0; i < entry->input_count; i++) {
+        const gtally_sampler_info *sampler = catalog->samplers.items[entry->inputs[i].sampler].info;
+        if (!(sampler->flags & GTALLY_SAMPLER_TIMING) ||
+            sampler->delivery == GTALLY_DELIVERY_STREAM ||
+            sampler->delivery == GTALLY_DELIVERY_FILE ||
+            sampler->delivery == GTALLY_DELIVERY_COMMANDS)
+            return false;
+    }
+    /* One that has no value here yields the name, if it may. */
+    return entry->input_count ||
+           (entry->counter.unavailable && !(entry->info->flags & GTALLY_COUNTER_NEVER_YIELDS));
+}
+
+static bool guard_name(gtally_catalog *catalog, const gtally_counter_info *portable,
+                       gtally_counter_entry *entry)
+{
+    if (entry->counter.unit[0] && strcmp(entry->counter.unit, portable->unit) != 0)
+        return (entry->refusal = gtally_arena_format(
+                    &catalog->arena,
+                    "its %s is in '%.40s', but that portable name is in '%s'; convert it in the "
+                    "formula, or rename it",
+                    portable->name, entry->counter.unit, portable->unit));
+    if (strcmp(portable->name, "gpu.time") != 0)
+        return true;
+    if (!gtally_catalog_resolve(catalog, entry))
+        return false;
+    if (!times_work(catalog, entry))
+        entry->refusal = "its gpu.time does not time each piece of work; rename it, or make it of "
+                         "a range sampler that has GTALLY_SAMPLER_TIMING";
+    return true;
+}
+
+/* Backwards, so that gpu.time is resolved once the other names are settled. */
+bool gtally_catalog_guard_portable_names(gtally_catalog *catalog, const gtally_context *context)
+{
+    for (size_t i = GTALLY_COUNT_OF(names); i-- > 0;) {
+        gtally_counter_entry *entry = gtally_name_index_get(&catalog->names, names[i].name);
+        for (; entry; entry = entry->next_of_name) {
+            if (entry->provider->kind != GTALLY_PROVIDER_PLUGIN)
+                continue;
+            if (!guard_name(catalog, &names[i], entry))
+                return false;
+            if (entry->refusal)
+                gtally_log(context, GTALLY_LOG_WARNING, "ignored a counter of the plugin %s: %s",
+                           entry->provider->name, entry->refusal);
+        }
+    }
+    return true;
+}

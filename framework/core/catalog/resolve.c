@@ -116,6 +116,18 @@ static void add_inputs(resolver *work, const gtally_input *inputs, size_t count)
         work->inputs.items[work->inputs.count++] = inputs[i];
 }
 
+/* A route that reads only a block's total shows it as one instance, so another route may help. */
+static void report_instance(resolver *work, const gtally_block_entry *block, uint32_t instance)
+{
+    const uint32_t count = block->info->instance_count;
+    const char *advice = count == 1 ? block->provider->advice : NULL;
+    REPORT(work, GTALLY_MISFIT, NULL,
+           "%s has the instances 0 to %u, and no instance %u; leave out the brackets for the whole "
+           "block%s%s",
+           block->info->name, count - 1, instance, advice ? ", or take another route: " : "",
+           advice ? advice : "");
+}
+
 /* Gives the length of its value. */
 static uint32_t use_event(resolver *work, const gtally_term *term, const gtally_referent *referent)
 {
@@ -136,8 +148,8 @@ static uint32_t use_event(resolver *work, const gtally_term *term, const gtally_
     for (uint32_t i = 0; i == 0 || i < term->range_count; i++) {
         const gtally_input input = gtally_term_input(term, referent, i);
         if (input.first + input.count > block->instance_count)
-            REPORT(work, GTALLY_MISFIT, NULL, "%s has the instances 0 to %u, and no instance %u",
-                   block->name, block->instance_count - 1, input.first + input.count - 1);
+            report_instance(work, &work->catalog->blocks.items[input.block],
+                            input.first + input.count - 1);
         add_inputs(work, &input, 1);
         length += input.count;
     }

@@ -13,6 +13,10 @@
 /* Whether a sampler with this delivery and these flags records commands. */
 bool gtally_uses_range(gtally_delivery delivery, uint32_t flags);
 
+/* What is wrong with a sampler's description, for its author; or NULL. One with a fault must be
+ * neither opened nor have its needs applied. */
+const char *gtally_range_fault(const gtally_range_info *info);
+
 /* Requirements that come from no sampler. The needs outlive them. NULL if memory ran out. */
 gtally_requirements *gtally_requirements_of(const gtally_need *const *needs, size_t count);
 

@@ -21,9 +21,12 @@ static bool same_text(const char *a, const char *b)
     return a && b ? strcmp(a, b) == 0 : a == b;
 }
 
+/* A sampler that is described wrongly needs nothing, as it will not be opened. */
 static bool add_needs(gtally_requirements *requirements, const gtally_range_info *info)
 {
-    for (uint32_t i = 0; info && i < info->need_count; i++) {
+    if (!info || gtally_range_fault(info))
+        return true;
+    for (uint32_t i = 0; i < info->need_count; i++) {
         const gtally_need *need = &info->needs[i];
         bool known = false;
         for (size_t j = 0; j < requirements->needs.count && !known; j++) {

@@ -30,6 +30,49 @@ static gtally_status check_needs(const gtally_sampler_set_params *params,
     return GTALLY_OK;
 }
 
+static uint32_t count_families(const gtally_vulkan_adapter *vulkan)
+{
+    uint32_t count = 0;
+    const PFN_vkGetPhysicalDeviceQueueFamilyProperties get_families =
+        GTALLY_INSTANCE_PROC(vulkan, vkGetPhysicalDeviceQueueFamilyProperties);
+    get_families(vulkan->physical_device, &count, NULL);
+    return count;
+}
+
+const char *gtally_support_fault(const gtally_ext_range *range, gtally_delivery delivery,
+                                 const gtally_queue_support *support)
+{
+    if (!support->measured_work)
+        return NULL;
+    if (support->slot_bytes % sizeof(uint64_t) != 0)
+        return "its slot_bytes is no multiple of 8";
+    if (!range->cmd_copy && delivery == GTALLY_DELIVERY_GPU_COPY &&
+        !(support->flags & GTALLY_QUEUE_HOST_READ))
+        return "it has no cmd_copy, and does not ask for its results to be read by the host";
+    return NULL;
+}
+
+static gtally_status refuse_fault(const char *fault, gtally_error *error)
+{
+    return fault ? GTALLY_FAIL(error, GTALLY_ERROR_DRIVER, "%s; tell its author", fault)
+                 : GTALLY_OK;
+}
+
+/* Closes it if they are wrong. */
+static gtally_status check_supports(const gtally_sampler_set_params *params,
+                                    const gtally_open_sampler *sampler, gtally_error *error)
+{
+    const char *fault = NULL;
+    for (uint32_t i = count_families(gtally_adapter_vulkan(params->adapter)); !fault && i-- > 0;) {
+        gtally_queue_support support = {.struct_size = sizeof support};
+        sampler->range->queue_support(sampler->open, i, &support);
+        fault = gtally_support_fault(sampler->range, sampler->planned->delivery, &support);
+    }
+    if (fault)
+        sampler->range->close(sampler->open);
+    return refuse_fault(fault, error);
+}
+
 static gtally_status open_sampler(const gtally_sampler_set_params *params,
                                   gtally_open_sampler *sampler, gtally_error *error)
 {
@@ -38,6 +81,8 @@ static gtally_status open_sampler(const gtally_sampler_set_params *params,
     gtally_status status = gtally_planned_find_range(params->adapter, planned, &found, error);
     if (status == GTALLY_OK)
         status = gtally_planned_check(&found, &sampler->closed_reason, error);
+    if (status == GTALLY_OK)
+        status = refuse_fault(gtally_range_fault(found.info), error);
     if (status != GTALLY_OK)
         return status;
     sampler->range = found.range;
@@ -57,7 +102,7 @@ static gtally_status open_sampler(const gtally_sampler_set_params *params,
                                         met_needs, &pass};
     status = found.range->open(found.binding->source, &config, &sampler->open, error);
     free(raws);
-    return status;
+    return status == GTALLY_OK ? check_supports(params, sampler, error) : status;
 }
 
 static void open_or_warn(const gtally_sampler_set_params *params, gtally_open_sampler *sampler)
@@ -119,15 +164,6 @@ static bool has_several_performance_pools(const VkDeviceCreateInfo *enabled)
     const VkPhysicalDevicePerformanceQueryFeaturesKHR *features = gtally_chain_find(
         enabled->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PERFORMANCE_QUERY_FEATURES_KHR);
     return features && features->performanceCounterMultipleQueryPools;
-}
-
-static uint32_t count_families(const gtally_vulkan_adapter *vulkan)
-{
-    uint32_t count = 0;
-    const PFN_vkGetPhysicalDeviceQueueFamilyProperties get_families =
-        GTALLY_INSTANCE_PROC(vulkan, vkGetPhysicalDeviceQueueFamilyProperties);
-    get_families(vulkan->physical_device, &count, NULL);
-    return count;
 }
 
 gtally_status gtally_sampler_set_open(const gtally_sampler_set_params *params,
@@ -218,9 +254,20 @@ static double *columns_of(const gtally_sampler_set *set, uint32_t sampler, doubl
 void gtally_sampler_set_decode(const gtally_sampler_set *set, uint32_t sampler,
                                const gtally_sample_bytes *bytes, double *values, gtally_span *span)
 {
+    /* A plugin that writes too few values must leave no number behind, and one that writes too many
+     * must not reach another sampler's. */
+    enum { ROOM = 256 };
+    double room[ROOM];
+    const gtally_open_sampler *its = &set->samplers[sampler];
+    const uint32_t count = its->planned->column_count;
+    double *columns = columns_of(set, sampler, values);
+    double *place = count < ROOM ? room : columns;
+    for (uint32_t i = 0; i < count; i++)
+        place[i] = gtally_raw_missing(GTALLY_MISSING_DRIVER);
     *span = (gtally_span){0};
-    set->samplers[sampler].range->decode(set->samplers[sampler].open, bytes,
-                                         columns_of(set, sampler, values), span);
+    its->range->decode(its->open, bytes, place, span);
+    for (uint32_t i = 0; i < count; i++)
+        columns[i] = place[i];
 }
 
 void gtally_sampler_set_fill_missing(const gtally_sampler_set *set, uint32_t sampler,

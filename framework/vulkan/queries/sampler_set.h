@@ -77,6 +77,10 @@ gtally_status gtally_sampler_set_open(const gtally_sampler_set_params *params,
                                       gtally_sampler_set **set, gtally_error *error);
 void gtally_sampler_set_close(gtally_sampler_set *set);
 
+/* What is wrong with a sampler's answer for a queue family, for its author; or NULL. */
+const char *gtally_support_fault(const gtally_ext_range *range, gtally_delivery delivery,
+                                 const gtally_queue_support *support);
+
 /* The samplers that measure this class of work on the family. */
 gtally_sampler_mask gtally_sampler_set_measuring(const gtally_sampler_set *set, uint32_t family,
                                                  gtally_work work);
