@@ -83,6 +83,8 @@ bool source_add_counters(gtally_source *source, sampler_entry *entry, const char
             .combine = row->combine,
             .flags = repeats ? GTALLY_EVENT_REPEATABLE : 0,
         };
+        if (!row->counter)
+            continue;
         char *formula;
         if (asprintf(&formula, "%s.%s", entry->block->name, row->event) < 0)
             return false;

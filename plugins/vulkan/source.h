@@ -44,7 +44,7 @@ struct gtally_source {
 
 /* One event of a block, and the counter that shows it. */
 typedef struct counter_row {
-    const char *counter;
+    const char *counter; /* NULL: it is only a raw event */
     const char *event;
     uint32_t id;
     enum { NEVER_REPEATS, ALWAYS_REPEATS, REPEATS_ON_CPU } repeats;

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { ELAPSED, TOP_TO_BOTTOM };
+enum { ELAPSED, TOP_TO_BOTTOM, START, END };
 enum { BOTTOM_SET, TOP_SET, SPARE_BOTTOM_SET, SPARE_TOP_SET };
 
 typedef struct stamp {
@@ -22,11 +22,15 @@ static const counter_row rows[] = {
      "Time from entering the pipe to completion. Neighbours overlap, so a sum can exceed the time "
      "that passed.",
      GTALLY_COMBINE_SUM},
+    {NULL, "start", START, NEVER_REPEATS, "ns", "The GPU's clock when the work entered the pipe.",
+     GTALLY_COMBINE_MIN},
+    {NULL, "end", END, NEVER_REPEATS, "ns", "The GPU's clock when the work had ended.",
+     GTALLY_COMBINE_MAX},
 };
 
 static bool wants_top(const gtally_range_sampler *sampler)
 {
-    return sampler->events[0] == TOP_TO_BOTTOM || sampler->event_count > 1;
+    return sampler->events[0] != ELAPSED || sampler->event_count > 1;
 }
 
 static gtally_status open_timestamps(gtally_range_sampler *sampler,
@@ -116,6 +120,12 @@ static double duration_ns(const capabilities *adapter, uint32_t family, const st
     return (double)ticks * adapter->tick_ns;
 }
 
+static double reading_ns(const capabilities *adapter, const stamp *reading)
+{
+    return reading->available ? (double)reading->ticks * adapter->tick_ns
+                              : gtally_raw_missing(GTALLY_MISSING_DRIVER);
+}
+
 /* Only the first slot is used: in multiview the others are zero or repeat it for each view. */
 static void decode(const gtally_range_sampler *sampler, const gtally_sample_bytes *sample,
                    double *values, gtally_span *span)
@@ -123,10 +133,12 @@ static void decode(const gtally_range_sampler *sampler, const gtally_sample_byte
     const stamp *previous = sample->previous;
     const stamp *slot = sample->slots;
     for (uint32_t i = 0; i < sampler->event_count; i++) {
-        const bool from_top =
-            sampler->events[i] == TOP_TO_BOTTOM && !(sample->flags & GTALLY_SAMPLE_NO_BEGIN);
-        values[i] = duration_ns(&sampler->source->adapter, sample->queue_family,
-                                from_top ? &slot[TOP_SET] : previous, slot);
+        const capabilities *adapter = &sampler->source->adapter;
+        const uint32_t event = sampler->events[i];
+        const bool from_top = event != ELAPSED && !(sample->flags & GTALLY_SAMPLE_NO_BEGIN);
+        const stamp *start = from_top ? &slot[TOP_SET] : previous;
+        values[i] = event < START ? duration_ns(adapter, sample->queue_family, start, slot)
+                                  : reading_ns(adapter, event == START ? start : slot);
     }
     *span = (gtally_span){previous->ticks, slot->ticks, previous->available && slot->available};
 }

@@ -3,7 +3,7 @@ target_link_libraries(test_gpa_client PUBLIC test_amd work_vulkan ${CMAKE_DL_LIB
 add_dependencies(test_gpa_client GPUPerfAPIVK plugin-vulkan amd-plugins)
 
 gtally_add_suite(gpa-behaviour SOURCES behaviour.c LIBRARIES test_gpa_client)
-gtally_add_suite(gpa SOURCES suite.c interface.c amd.c traces.c other_drivers.c
+gtally_add_suite(gpa SOURCES suite.c interface.c amd.c traces.c other_drivers.c loading.c
   LIBRARIES test_gpa_client test_host gputally)
 
 gtally_add_suite(gpa-limits SOURCES limits.c ../telemetry/cards.c LIBRARIES test_amd)

@@ -14,5 +14,6 @@ void add_interface_tests(Suite *suite);
 void add_amd_tests(Suite *suite);
 void add_trace_tests(Suite *suite);
 void add_other_driver_tests(Suite *suite);
+void add_loading_tests(Suite *suite);
 
 #endif

@@ -64,7 +64,9 @@ static void keep_log(uint32_t type, const char *message)
 void client_load(uint32_t major)
 {
     char *path;
-    ck_assert_int_gt(asprintf(&path, "%s/libGPUPerfAPIVK.so", client_library_folder()), 0);
+    ck_assert_int_gt(asprintf(&path, "%s/libGPUPerfAPIVK.so",
+                              client.folder ? client.folder : client_library_folder()),
+                     0);
     client.library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     ck_assert_msg(client.library, "%s", dlerror());
     client.table = (client_table){.major = major, .minor = major == 3 ? 400 : 584};

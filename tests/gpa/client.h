@@ -21,6 +21,7 @@ typedef struct client_table {
 } client_table;
 
 typedef struct client_state {
+    const char *folder; /* to load it from; NULL: where it was built */
     void *library;
     client_table table;
     work_vk *vk;

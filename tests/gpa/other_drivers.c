@@ -76,8 +76,22 @@ START_TEST(delivers_every_counter_that_it_lists)
 
     ck_assert_double_eq(value_of(0, "samples.passed"), 2 * PIXELS * views);
     ck_assert_double_eq(value_of(1, "samples.passed"), 3 * PIXELS * views);
-    if (views == 1)
-        ck_assert_double_eq(value_of(1, "PrimitivesIn"), 3);
+    ck_assert_double_eq(value_of(1, "PostZSamplesPassing"), 3 * PIXELS * views);
+    static const struct {
+        const char *name;
+        double count;
+    } of_three_triangles[] = {{"PrimitivesIn", 3},      {"VSVerticesIn", 9},
+                              {"VsGsVerticesIn", 9},    {"VsGsPrimsIn", 3},
+                              {"PreTessVerticesIn", 0}, {"PostTessPrimsOut", 0},
+                              {"HSPatches", 0},         {"DSVerticesIn", 0}};
+    for (int i = 0; views == 1 && i < COUNT_OF(of_three_triangles); i++)
+        ck_assert_double_eq(value_of(1, of_three_triangles[i].name), of_three_triangles[i].count);
+    ck_assert_double_eq_tol(value_of(1, "PSPixelsOut"), 3 * PIXELS * views, PIXELS);
+    ck_assert_double_eq(value_of(2, "CSThreads"), 3 * WORK_VK_GROUP_SIZE);
+    /* A double keeps a clock that counts from 1970 to the nearest 256 ns. */
+    ck_assert_double_eq_tol(value_of(2, "ExecutionEnd") - value_of(2, "ExecutionStart"),
+                            value_of(2, "ExecutionDuration"), 1024);
+    ck_assert_double_ge(value_of(2, "ExecutionEnd"), value_of(0, "ExecutionEnd"));
     ck_assert_double_eq(value_of(2, "CSThreadsLaunched"), 3 * WORK_VK_GROUP_SIZE);
     ck_assert_double_gt(value_of(2, "GPUTime"), 0);
     ck_assert_double_gt(value_of(2, "ExecutionDuration"), 0);
@@ -90,8 +104,10 @@ START_TEST(uses_amds_names_and_uuids_where_the_meaning_is_the_same)
     use_real_driver(0);
     client_start(3, 0);
     const json_t *amds = read_table(TEST_SOURCE_DIR "/plugins/amd/gfx11/counters.tsv");
-    const char *const names[] = {"GPUTime", "ExecutionDuration", "PrimitivesIn",
-                                 "CSThreadsLaunched"};
+    const char *const names[] = {"GPUTime",           "ExecutionDuration", "PrimitivesIn",
+                                 "CSThreadsLaunched", "ExecutionStart",    "ExecutionEnd",
+                                 "VsGsVerticesIn",    "VsGsPrimsIn",       "PreTessVerticesIn",
+                                 "PostTessPrimsOut",  "PSPixelsOut",       "PostZSamplesPassing"};
     for (int i = 0; i < COUNT_OF(names); i++) {
         ck_assert_str_eq(client_counter_name(i), names[i]);
         ck_assert_str_eq(client_counter_uuid(i),

@@ -36,5 +36,6 @@ Suite *test_suite(void)
         add_trace_tests(suite);
     }
     add_other_driver_tests(suite);
+    add_loading_tests(suite);
     return suite;
 }

@@ -30,8 +30,6 @@ START_TEST(examples_build_and_run_against_a_moved_installation)
     const char *overlay = test_run_ok("examples/frames").out;
     test_assert_valid(overlay);
     test_assert_contains(overlay, "GPU   terrain: median");
-    test_assert_contains(test_run_ok("ldd prefix/lib/gputally/gpa/libGPUPerfAPIVK.so").out,
-                         "/prefix/lib/gputally/gpa/../../libgputally.so.0");
     const test_output absent = test_run("examples/dlopen ./no-such-library.so");
     ck_assert_int_eq(absent.status, 0);
     test_assert_contains(absent.out, "without gputally");

@@ -1,6 +1,7 @@
 #include "vulkan/gpa/device.h"
 
 #include "util/array.h"
+#include "vulkan/gpa/plugins.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -221,7 +222,7 @@ gpa_status gpa_device_open(gpa_device *device, const void *info, uint32_t flags)
                  clock_flags(device, flags),
     };
     const bool opened =
-        gtally_context_create(&host, &device->host, GPA_ERROR) == GTALLY_OK &&
+        gpa_create_host(&host, &device->host, GPA_ERROR) == GTALLY_OK &&
         gtally_adapter_open_vulkan(device->host, &vulkan, &device->adapter, GPA_ERROR) ==
             GTALLY_OK &&
         gtally_catalog_create(device->adapter, NULL, &device->catalog, GPA_ERROR) == GTALLY_OK;

@@ -1,36 +1,12 @@
 #include "vulkan/gpa/listing.h"
 
+#include "vulkan/gpa/aliases.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
-
-/* GPUPerfAPI's counters that mean the same as a portable one, in its order and with its uuids. */
-static const struct alias {
-    const char *name;
-    const char *portable_name;
-    const char *group;
-    uint64_t uuid[2];
-} aliases[] = {
-    {"GPUTime", "gpu.time", "Timing", {0xcbd338f2de6c7b14, 0x92adba724ca2e501}},
-    {"ExecutionDuration",
-     "gpu.time_top_to_bottom",
-     "Timing",
-     {0xb2f08d0daf13cd66, 0xd3b4b290ad448e69}},
-    {"GPUBusy", "gpu.busy", "Timing", {0xb1ba53631abcfe66, 0x2fdd1fe6ee8989a0}},
-    {"PrimitivesIn",
-     "clipping.invocations",
-     "PrimitiveAssembly",
-     {0xa515b80d75c3c7d2, 0x0d2fd7766b4759a6}},
-    {"CSThreadsLaunched",
-     "compute.invocations",
-     "ComputeShader",
-     {0xcbbbf1bad1641c90, 0x9df06120c1660fb1}},
-    {"L2CacheHit", "l2.hit_rate", "MemoryCache", {0x47694e4d6ce6f387, 0x080db1f3d00b73ac}},
-    {"FetchSize", "dram.read_bytes", "GlobalMemory", {0x664bb3ef6eca86b1, 0x1e2d30cb897b5fa9}},
-    {"WriteSize", "dram.write_bytes", "GlobalMemory", {0xf96f2c16b1b44ec4, 0x229cfc82e6f80a82}},
-};
 
 static uint32_t usage_of(const char *unit)
 {
@@ -197,26 +173,28 @@ static const gtally_counter *find_deliverable(const gpa_device *device, const ch
     return deliverable ? counter : NULL;
 }
 
-static bool add_alias(gpa_listing *listing, const gpa_device *device, const struct alias *alias)
+static bool add_alias(gpa_listing *listing, const gpa_device *device, const gpa_alias *alias)
 {
-    const gtally_counter *counter = find_deliverable(device, alias->portable_name);
+    const gtally_counter *counter =
+        find_deliverable(device, alias->replaces ? alias->counter.formula : alias->counter.name);
     if (!counter)
         return true;
     gpa_counter renamed = describe(counter);
     renamed.name = alias->name;
-    renamed.group = alias->group;
+    renamed.group = alias->counter.group;
     const uint64_t uuid[2] = {htobe64(alias->uuid[0]), htobe64(alias->uuid[1])};
     memcpy(renamed.uuid, uuid, sizeof uuid);
     return add(listing, renamed) &&
-           gtally_name_index_put(&listing->names, counter->name, (void *)listing->counters.count);
+           (!alias->replaces ||
+            gtally_name_index_put(&listing->names, counter->name, (void *)listing->counters.count));
 }
 
 /* "all" leaves out the names that a plugin describes only on demand, which may be thousands. */
 static bool add_deliverable(gpa_listing *listing, const gpa_device *device)
 {
     bool added = true;
-    for (size_t i = 0; added && i < GTALLY_COUNT_OF(aliases); i++)
-        added = add_alias(listing, device, &aliases[i]);
+    for (size_t i = 0; added && gpa_alias_at(i); i++)
+        added = add_alias(listing, device, gpa_alias_at(i));
 
     const gtally_plan_params params = {.struct_size = sizeof params, .counters = "all"};
     gtally_plan *all = NULL;
