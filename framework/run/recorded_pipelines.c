@@ -1,5 +1,6 @@
 #include "run/recorded_pipelines.h"
 
+#include "records/executables.h"
 #include "records/pipeline_description.h"
 #include "records/pipeline_names.h"
 #include "run/rows.h"
@@ -18,6 +19,7 @@ typedef struct ranked {
     gtally_pipeline_cost cost;
     size_t arrival;
     gtally_pipeline_traits traits;
+    const gtally_adapter_info *adapter; /* NULL if it has no statistics */
 } ranked;
 
 typedef struct pipeline_loader {
@@ -110,6 +112,16 @@ static void read_traits(const pipeline_loader *load, const gtally_kept_pipeline 
     }
 }
 
+static const gtally_adapter_info *adapter_of(const gtally_run *run, const json_t *state)
+{
+    for (uint32_t i = 0; i < gtally_run_describe(run)->plan_count; i++) {
+        const gtally_adapter_info *adapter = gtally_plan_adapter(gtally_run_plan(run, i));
+        if (gtally_is_recording_adapter(json_object_get(state, "adapter"), adapter))
+            return adapter;
+    }
+    return NULL;
+}
+
 static gtally_status add_pipeline(void *user_data, const gtally_kept_pipeline *kept,
                                   gtally_error *error)
 {
@@ -128,6 +140,7 @@ static gtally_status add_pipeline(void *user_data, const gtally_kept_pipeline *k
     json_t *description = json_loads(kept->description, 0, NULL);
     read_stages(load, json_object_get(description, "stages"), &made.pipeline);
     read_traits(load, kept, json_object_get(description, "facts"), &made);
+    made.adapter = adapter_of(load->run, json_object_get(description, "state"));
     char *state = json_dumps(json_object_get(description, "state"), JSON_COMPACT);
     made.pipeline.state = gtally_arena_text(load->arena, state);
     if (!description)
@@ -204,6 +217,8 @@ static gtally_status rank(pipeline_loader *load, bool timed, gtally_recorded_pip
     for (; recorded->count < count; recorded->count++) {
         recorded->pipelines[recorded->count] = load->found.items[recorded->count].pipeline;
         costs[recorded->count] = load->found.items[recorded->count].cost;
+        if (!recorded->adapter)
+            recorded->adapter = load->found.items[recorded->count].adapter;
     }
     recorded->costs = timed ? costs : NULL;
     return GTALLY_OK;

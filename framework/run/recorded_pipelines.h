@@ -5,6 +5,7 @@
 #include "run/run.h"
 #include "util/arena.h"
 
+#include <gputally/abi/adapters.h>
 #include <gputally/pipeline.h>
 
 /* What a run measured of one pipeline. */
@@ -20,6 +21,8 @@ typedef struct gtally_recorded_pipelines {
     gtally_pipeline *pipelines;
     gtally_pipeline_cost *costs; /* NULL if the run was not sampled finely enough to tell */
     uint32_t count;
+    /* That whose driver's statistics the run holds, or NULL. It lives as long as the run. */
+    const gtally_adapter_info *adapter;
     gtally_arena arena;
 } gtally_recorded_pipelines;
 

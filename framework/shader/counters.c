@@ -1,5 +1,6 @@
 /* A shader's figures as counters. */
 #include "shader/profile.h"
+#include "shader/recorded.h"
 
 typedef enum figure {
     INSTRUCTIONS,
@@ -111,7 +112,8 @@ gtally_value gtally_shader_value(const gtally_shader_profile *profile, const gta
     if (!profile || !shader || shader->problem)
         return (gtally_value){.missing = GTALLY_MISSING_DRIVER};
     const uint32_t count = count_of(profile->info.isa, shader, counter);
-    if (count == GTALLY_NONE)
+    if (count == GTALLY_NONE ||
+        (counter == LIVE_REGISTERS && !gtally_lists_own_code(&profile->info)))
         return (gtally_value){.missing = GTALLY_MISSING_UNSUPPORTED};
     const uint32_t most = shader->occupancy.limits.most;
     return (gtally_value){.number = counter == OCCUPANCY && most ? 100.0 * count / most : count};

@@ -1,6 +1,7 @@
 /* What limits occupancy and what would raise it, worked out from a plugin's rules. */
 #include "shader/profile.h"
 
+#include "shader/stages.h"
 #include "util/params.h"
 
 #include <stdio.h>
@@ -142,6 +143,11 @@ void gtally_assess_occupancy(const gtally_shader_profile *profile, gtally_shader
                  error.message);
         return;
     }
+    if (shader->stages & GTALLY_RAY_STAGES && shader->occupancy.limited_by &&
+        shader->occupancy.waves_after == shader->occupancy.waves)
+        snprintf(shader->occupancy.advice, sizeof shader->occupancy.advice,
+                 "the driver's stack for tracing rays allows no more %.12ss",
+                 profile->backend.target->wave_name);
     gtally_shader_usage in_use = shader->usage;
     in_use.vector_registers = vector_registers_in_use(profile->info.isa, shader);
     gtally_occupancy closer;

@@ -3,8 +3,11 @@
 
 #include "records/pipeline_description.h"
 #include "shader/analysis/listing.h"
+#include "shader/code.h"
 #include "shader/jobs.h"
+#include "shader/origins.h"
 #include "shader/stages.h"
+#include "shader/statistics.h"
 #include "util/error.h"
 
 #include <spirv/unified1/spirv.h>
@@ -61,12 +64,12 @@ static gtally_status check_stage(const gtally_pipeline_stage *stage, gtally_erro
 }
 
 static gtally_status ask_compiler(const gtally_shader_profile *profile, gtally_shader_job *job,
-                                  const gtally_pipeline *pipeline, gtally_compiler_message *reply,
-                                  gtally_error *error)
+                                  const gtally_pipeline *pipeline, bool reflect_only,
+                                  gtally_compiler_message *reply, gtally_error *error)
 {
-    if (!pipeline->stages || !pipeline->stage_count || pipeline->stage_count >= GTALLY_MAX_PARTS)
+    if (!pipeline->stages || !pipeline->stage_count || pipeline->stage_count > GTALLY_MAX_STAGES)
         return GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "a pipeline has 1 to %d stages",
-                           GTALLY_MAX_PARTS - 1);
+                           GTALLY_MAX_STAGES);
     gtally_compiler_message request = {.part_count = pipeline->stage_count};
     json_t *stages = json_array();
     gtally_status status = GTALLY_OK;
@@ -79,44 +82,13 @@ static gtally_status ask_compiler(const gtally_shader_profile *profile, gtally_s
     }
     request.parts[request.part_count++] =
         (gtally_part){pipeline->state, pipeline->state ? strlen(pipeline->state) : 0};
-    request.json = json_pack("{ss sb ss* so}", "do", "compile", "checked",
-                             !(pipeline->flags & GTALLY_PIPELINE_UNCHECKED), "representation",
-                             profile->info.isa->representation, "stages", stages);
+    request.json = json_pack("{ss sb sb ss* so}", "do", "compile", "reflect_only", reflect_only,
+                             "checked", !(pipeline->flags & GTALLY_PIPELINE_UNCHECKED),
+                             "representation", profile->info.isa->representation, "stages", stages);
     if (status == GTALLY_OK)
         status = gtally_compiler_ask(&job->compiler, &request, reply, error);
     json_decref(request.json);
     return status;
-}
-
-/* Gives where the next one starts. */
-static const char *unpack_statistic(const char *packed, gtally_driver_statistic *statistic)
-{
-    memcpy(&statistic->value, packed, sizeof statistic->value);
-    statistic->name = packed + sizeof statistic->value;
-    statistic->description = strchr(statistic->name, '\0') + 1;
-    return strchr(statistic->description, '\0') + 1;
-}
-
-static void take_statistics(const gtally_backend *backend, gtally_arena *arena, gtally_part packed,
-                            gtally_shader *shader)
-{
-    const char *start =
-        packed.length ? gtally_arena_slice(arena, packed.bytes, packed.length) : NULL;
-    if (!start)
-        return;
-    const char *end = start + packed.length;
-    gtally_driver_statistic statistic;
-    size_t count = 0;
-    for (const char *next = start; next < end; count++)
-        next = unpack_statistic(next, &statistic);
-    gtally_driver_statistic *kept = GTALLY_ARENA_NEW(arena, gtally_driver_statistic, count);
-    for (const char *next = start; kept && next < end;) {
-        next = unpack_statistic(next, &statistic);
-        if (!backend->calls->statistic ||
-            backend->calls->statistic(backend->handle, &statistic, &shader->usage))
-            kept[shader->statistic_count++] = statistic;
-    }
-    shader->statistics = kept;
 }
 
 static gtally_status decode(const gtally_shader_profile *profile, gtally_arena *arena,
@@ -134,117 +106,138 @@ static gtally_status decode(const gtally_shader_profile *profile, gtally_arena *
     return status;
 }
 
-/* What one shader is made of. */
-typedef struct origin {
-    const gtally_pipeline_stage *stage; /* the last of those that it holds */
-    uint32_t stages;
-    const json_t *executable; /* may be NULL */
-    gtally_part statistics;
-    const char *text;
-} origin;
+/* A pipeline that the compiler has answered for. */
+typedef struct compiled_pipeline {
+    const gtally_pipeline *pipeline;
+    json_t *state;
+    gtally_compiler_message reply;
+    const json_t *executables; /* the compiler's, if it made any; else the recorded ones */
+    const json_t *recorded;    /* the same ones as the program had them, or NULL */
+} compiled_pipeline;
+
+static void take_usage(const gtally_shader_profile *profile, gtally_arena *arena,
+                       const compiled_pipeline *compiled, gtally_origin from, gtally_shader *shader)
+{
+    gtally_shader_usage *usage = &shader->usage;
+    const uint32_t wave_size =
+        gtally_json_word(json_array_get(compiled->executables, from.executable), "wave_size");
+    const uint32_t threads =
+        gtally_json_word(json_object_get(compiled->reply.json, "workgroup_sizes"),
+                         gtally_stage_of(from.stage->stage)->name);
+    usage->wave_size = wave_size ? wave_size : GTALLY_NONE;
+    usage->workgroup_size = threads ? threads : GTALLY_NONE;
+    if (from.executable < compiled->reply.part_count / 2)
+        gtally_take_packed_statistics(&profile->backend, arena,
+                                      compiled->reply.parts[2 * (size_t)from.executable], shader);
+    const json_t *recorded = json_array_get(compiled->recorded, from.executable);
+    const uint32_t listed_bytes = usage->code_bytes;
+    if (recorded)
+        gtally_take_recorded_statistics(&profile->backend, arena, recorded, shader);
+    if (profile->info.isa->representation)
+        usage->code_bytes = listed_bytes;
+    else /* It takes the plugin's decoder to tell whether shared memory is what limits them. */
+        usage->waves_by_shared_memory = GTALLY_NONE;
+}
 
 static void make_shader(const gtally_shader_profile *profile, gtally_arena *arena,
-                        const gtally_pipeline *pipeline, const json_t *reply, origin from,
+                        const compiled_pipeline *compiled, gtally_origin from,
                         gtally_shader *shader)
 {
     const gtally_pipeline_stage *stage = from.stage;
-    const gtally_shader identity = {
+    const char *front_end = compiled->pipeline->front_end;
+    gtally_shader identity = {
         .stages = from.stages,
-        .stage = gtally_stages_name(arena, from.stages),
+        .stage = from.traverses ? "traversal" : gtally_stages_name(arena, from.stages),
         .entry = gtally_arena_text(arena, stage->entry ? stage->entry : "main"),
-        .hash = gtally_module_hash(stage->spirv, stage->spirv_bytes),
-        .front_end = pipeline->front_end ? gtally_arena_text(arena, pipeline->front_end)
-                                         : generator_name(arena, stage->spirv[2])};
+        .hash = gtally_code_hash(stage->spirv, stage->spirv_bytes),
+        .front_end = front_end ? gtally_arena_text(arena, front_end)
+                               : generator_name(arena, stage->spirv[2])};
+    gtally_shader_usage_init(&identity.usage);
     *shader = identity;
-    gtally_shader_usage *usage = &shader->usage;
-    gtally_shader_usage_init(usage);
-    const uint32_t wave_size = gtally_json_word(from.executable, "wave_size");
-    const uint32_t threads = gtally_json_word(json_object_get(reply, "workgroup_sizes"),
-                                              gtally_stage_of(stage->stage)->name);
-    usage->wave_size = wave_size ? wave_size : GTALLY_NONE;
-    usage->workgroup_size = threads ? threads : GTALLY_NONE;
-    take_statistics(&profile->backend, arena, from.statistics, shader);
+    take_usage(profile, arena, compiled, from, shader);
 
-    const gtally_shader_code code = {sizeof code,        from.stages, shader->entry,   stage->spirv,
-                                     stage->spirv_bytes, from.text,   usage->wave_size};
+    const char *text = profile->info.isa->representation
+                           ? compiled->reply.parts[2 * (size_t)from.executable + 1].bytes
+                           : NULL;
+    const gtally_shader_code code = {
+        sizeof code,        from.stages, shader->entry,          stage->spirv,
+        stage->spirv_bytes, text,        shader->usage.wave_size};
     gtally_error error;
     if (!arena->failed && decode(profile, arena, &code, shader, &error) == GTALLY_OK) {
         gtally_assess_occupancy(profile, shader);
         return;
     }
     *shader = identity;
-    gtally_shader_usage_init(usage);
     shader->occupancy.waves = GTALLY_NONE;
     shader->problem = arena->failed ? "out of memory" : gtally_arena_text(arena, error.message);
 }
 
-static const gtally_pipeline_stage *stage_in(const gtally_pipeline *pipeline, uint32_t stage)
+static gtally_status make_shaders(const gtally_shader_profile *profile, gtally_arena *arena,
+                                  const compiled_pipeline *compiled, gtally_shader_batch *batch,
+                                  gtally_error *error)
 {
-    for (uint32_t i = 0; i < pipeline->stage_count; i++) {
-        if (pipeline->stages[i].stage == stage)
-            return &pipeline->stages[i];
+    gtally_origin origins[GTALLY_MAX_EXECUTABLES] = {0};
+    const uint32_t count =
+        gtally_find_origins(compiled->pipeline, compiled->state, compiled->executables,
+                            profile->info.isa->representation, origins);
+    gtally_shader *shaders = GTALLY_ARENA_NEW(arena, gtally_shader, count);
+    if (!shaders)
+        return GTALLY_FAIL_MEMORY(error);
+    *batch = (gtally_shader_batch){shaders, 0};
+    for (uint32_t i = 0; i < count; i++) {
+        if (!origins[i].stage)
+            continue;
+        gtally_shader *shader = &shaders[batch->count++];
+        make_shader(profile, arena, compiled, origins[i], shader);
+        uint32_t namesakes = 0;
+        for (uint32_t k = 0; k < i; k++)
+            namesakes += origins[k].stage && origins[k].stages == origins[i].stages &&
+                         origins[k].traverses == origins[i].traverses;
+        if (namesakes && shader->stage)
+            shader->stage = gtally_arena_format(arena, "%s-%u", shader->stage, namesakes + 1);
     }
-    return NULL;
+    if (batch->count)
+        return GTALLY_OK;
+    return GTALLY_FAIL(error, GTALLY_ERROR_DRIVER, "the driver shows none of its machine code%s",
+                       compiled->pipeline->stages->stage & GTALLY_RAY_STAGES
+                           ? ": it compiles this stage only into a whole pipeline. Use a newer "
+                             "driver, or a run of the program"
+                           : "");
 }
 
-/* Machine code gives a shader for each executable; SPIR-V one for each stage. */
-static uint32_t find_origins(const gtally_pipeline *pipeline, const gtally_compiler_message *reply,
-                             bool machine_code, origin *origins)
+static bool have_same_stages(const json_t *executables, const json_t *others)
 {
-    const json_t *executables = json_object_get(reply->json, "executables");
-    const uint32_t executable_count = reply->part_count / 2;
-    uint32_t count = machine_code ? executable_count : 0;
-    const gtally_stage_info *info = NULL;
-    for (uint32_t order = 0; (info = gtally_stage_at(order)); order++) {
-        const gtally_pipeline_stage *stage = stage_in(pipeline, info->stage);
-        if (stage && !machine_code)
-            origins[count++] = (origin){.stage = stage, .stages = info->stage};
-        for (size_t i = executable_count; stage && i--;) {
-            const json_t *executable = json_array_get(executables, i);
-            if (!(gtally_json_word(executable, "stages") & info->stage))
-                continue;
-            origin *found = &origins[machine_code ? i : count - 1];
-            *found = (origin){stage, found->stages | info->stage, executable, reply->parts[2 * i],
-                              machine_code ? reply->parts[2 * i + 1].bytes : NULL};
-        }
+    for (size_t i = 0; i < json_array_size(executables); i++) {
+        if (gtally_json_word(json_array_get(executables, i), "stages") !=
+            gtally_json_word(json_array_get(others, i), "stages"))
+            return false;
     }
-    return count;
+    return json_array_size(executables) == json_array_size(others);
 }
 
 gtally_status gtally_profile_pipeline(const gtally_shader_profile *profile, gtally_shader_job *job,
                                       const gtally_pipeline *pipeline, gtally_shader_batch *batch,
                                       gtally_error *error)
 {
-    gtally_compiler_message reply = {0};
-    const gtally_status status = ask_compiler(profile, job, pipeline, &reply, error);
-    if (status != GTALLY_OK)
-        return status;
-    job->compile_ns += json_integer_value(json_object_get(reply.json, "compile_ns"));
-    job->validation_ns += json_integer_value(json_object_get(reply.json, "validation_ns"));
-    job->handling_ns += json_integer_value(json_object_get(reply.json, "other_ns"));
+    compiled_pipeline compiled = {
+        pipeline, .state = pipeline->state ? json_loads(pipeline->state, 0, NULL) : NULL};
+    compiled.executables = compiled.recorded = gtally_recorded_executables(profile, compiled.state);
+    const bool has_all = compiled.recorded && !profile->info.isa->representation;
+    gtally_status status = ask_compiler(profile, job, pipeline, has_all, &compiled.reply, error);
+    const json_t *reply = compiled.reply.json;
+    job->compile_ns += json_integer_value(json_object_get(reply, "compile_ns"));
+    job->validation_ns += json_integer_value(json_object_get(reply, "validation_ns"));
+    job->handling_ns += json_integer_value(json_object_get(reply, "other_ns"));
+    if (!has_all)
+        compiled.executables = json_object_get(reply, "executables");
+    if (!have_same_stages(compiled.executables, compiled.recorded))
+        compiled.recorded = NULL;
 
     const uint64_t start = gtally_thread_cpu_ns();
-    origin origins[GTALLY_MAX_PARTS] = {0};
-    const uint32_t count =
-        find_origins(pipeline, &reply, profile->info.isa->representation, origins);
-    gtally_shader *shaders = GTALLY_ARENA_NEW(&job->arena, gtally_shader, count);
-    *batch = (gtally_shader_batch){shaders, 0};
-    for (uint32_t i = 0; shaders && i < count; i++) {
-        if (!origins[i].stage)
-            continue;
-        gtally_shader *shader = &shaders[batch->count++];
-        make_shader(profile, &job->arena, pipeline, reply.json, origins[i], shader);
-        uint32_t namesakes = 0;
-        for (const gtally_shader *earlier = shaders; earlier < shader; earlier++)
-            namesakes += earlier->stages == shader->stages;
-        if (namesakes && shader->stage)
-            shader->stage = gtally_arena_format(&job->arena, "%s-%u", shader->stage, namesakes + 1);
-    }
+    if (status == GTALLY_OK)
+        status = make_shaders(profile, &job->arena, &compiled, batch, error);
     job->analysis_ns += gtally_thread_cpu_ns() - start;
-    gtally_compiler_message_release(&reply);
-    if (!shaders)
-        return GTALLY_FAIL_MEMORY(error);
-    return batch->count ? GTALLY_OK
-                        : GTALLY_FAIL(error, GTALLY_ERROR_DRIVER,
-                                      "the driver shows none of its machine code");
+    gtally_compiler_message_release(&compiled.reply);
+    json_decref(compiled.state);
+    return status;
 }

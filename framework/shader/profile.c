@@ -1,8 +1,9 @@
 #include "shader/profile.h"
 
-#include "core/context/binding.h"
-#include "records/pipeline_description.h"
+#include "core/context/adapter_state.h"
+#include "shader/code.h"
 #include "shader/jobs.h"
+#include "shader/recorded.h"
 #include "util/params.h"
 
 #include <stdlib.h>
@@ -54,9 +55,10 @@ static gtally_status open_best_backend(gtally_adapter *adapter, gtally_backend *
 static gtally_status open_backends(gtally_shader_profile *profile, gtally_error *error)
 {
     gtally_status status = open_best_backend(profile->adapter, &profile->backend, error);
-    if (status != GTALLY_OK)
+    if (status != GTALLY_OK && !profile->is_recorded)
         return status;
-    if (profile->backend.target->isa) {
+    const gtally_isa *isa = status == GTALLY_OK ? profile->backend.target->isa : NULL;
+    if (isa && !(profile->is_recorded && isa->representation)) {
         profile->decoder = profile->backend;
         return GTALLY_OK;
     }
@@ -66,6 +68,9 @@ static gtally_status open_backends(gtally_shader_profile *profile, gtally_error 
         status = open_best_backend(profile->generic, &profile->decoder, error);
     if (status == GTALLY_OK && !profile->decoder.target->isa)
         return GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED, "no plugin can list SPIR-V");
+    /* No plugin knows the recorded GPU, so its statistics are shown as they are. */
+    if (status == GTALLY_OK && !profile->backend.calls)
+        status = open_best_backend(profile->generic, &profile->backend, error);
     return status;
 }
 
@@ -95,6 +100,26 @@ static gtally_status set_up(gtally_shader_profile *profile, const gtally_shader_
     return GTALLY_OK;
 }
 
+/* A recorded one takes the adapter over, even if this fails. */
+static gtally_status create(gtally_adapter *adapter, bool is_recorded,
+                            const gtally_shader_params *params, gtally_shader_profile **profile,
+                            gtally_error *error)
+{
+    gtally_shader_profile *made = calloc(1, sizeof *made);
+    if (!made) {
+        gtally_adapter_close(is_recorded ? adapter : NULL);
+        return GTALLY_FAIL_MEMORY(error);
+    }
+    made->adapter = adapter;
+    made->is_recorded = is_recorded;
+    const gtally_status status = set_up(made, params, error);
+    if (status == GTALLY_OK)
+        *profile = made;
+    else
+        gtally_shader_profile_destroy(made);
+    return status;
+}
+
 gtally_status gtally_shader_profile_create(gtally_adapter *adapter,
                                            const gtally_shader_params *given,
                                            gtally_shader_profile **profile, gtally_error *error)
@@ -103,18 +128,39 @@ gtally_status gtally_shader_profile_create(gtally_adapter *adapter,
         return GTALLY_FAIL_NULL(error);
     *profile = NULL;
     gtally_shader_params params;
+    const gtally_status status = GTALLY_READ_PARAMS(&params, given, error);
+    return status == GTALLY_OK ? create(adapter, false, &params, profile, error) : status;
+}
+
+/* With no address, so that no plugin takes a GPU of this machine for it. */
+static gtally_status open_absent(gtally_context *context, gtally_adapter_info info,
+                                 gtally_adapter **adapter, gtally_error *error)
+{
+    memset(info.uuid, 0, sizeof info.uuid);
+    *info.pci_address = '\0';
+    *adapter = gtally_adapter_new(context, &info);
+    return *adapter ? GTALLY_OK : GTALLY_FAIL_MEMORY(error);
+}
+
+gtally_status gtally_shader_profile_create_recorded(gtally_context *context,
+                                                    const gtally_adapter_info *recorded_on,
+                                                    const gtally_shader_params *given,
+                                                    gtally_shader_profile **profile,
+                                                    gtally_error *error)
+{
+    *profile = NULL;
+    gtally_shader_params params;
+    gtally_adapter *adapter = NULL;
     gtally_status status = GTALLY_READ_PARAMS(&params, given, error);
-    if (status != GTALLY_OK)
-        return status;
-    gtally_shader_profile *made = calloc(1, sizeof *made);
-    if (!made)
-        return GTALLY_FAIL_MEMORY(error);
-    made->adapter = adapter;
-    status = set_up(made, &params, error);
     if (status == GTALLY_OK)
-        *profile = made;
-    else
-        gtally_shader_profile_destroy(made);
+        status = recorded_on ? open_absent(context, *recorded_on, &adapter, error)
+                             : gtally_adapter_open_target(context, GENERIC_TARGET, &adapter, error);
+    if (status == GTALLY_OK)
+        status = create(adapter, true, &params, profile, error);
+    if (status == GTALLY_OK && recorded_on)
+        (*profile)->info.back_end = gtally_arena_format(
+            &(*profile)->arena, "%s %s, on %s, as the run has it", recorded_on->driver_name,
+            recorded_on->driver_info, recorded_on->name);
     return status;
 }
 
@@ -128,8 +174,10 @@ void gtally_shader_profile_destroy(gtally_shader_profile *profile)
     }
     if (profile->generic)
         close_backend(&profile->decoder);
-    gtally_adapter_close(profile->generic);
     close_backend(&profile->backend);
+    gtally_adapter_close(profile->generic);
+    if (profile->is_recorded)
+        gtally_adapter_close(profile->adapter);
     free(profile->shaders.items);
     gtally_arena_release(&profile->arena);
     free(profile);
@@ -161,7 +209,7 @@ static void add_one(void *user_data, uint32_t job_index, uint32_t index)
             failed.stages |= pipeline->stages[i].stage;
             if (pipeline->stages[i].spirv)
                 failed.hash ^=
-                    gtally_module_hash(pipeline->stages[i].spirv, pipeline->stages[i].spirv_bytes);
+                    gtally_code_hash(pipeline->stages[i].spirv, pipeline->stages[i].spirv_bytes);
         }
         failed.stage = gtally_stages_name(&job->arena, failed.stages);
         batch->shaders = gtally_arena_copy(&job->arena, &failed, 1, sizeof failed);

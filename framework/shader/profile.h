@@ -30,6 +30,7 @@ typedef struct gtally_shader_job {
 struct gtally_shader_profile {
     gtally_shader_profile_info info;
     gtally_adapter *adapter;
+    bool is_recorded; /* as recorded.h says */
     gtally_backend backend;
     gtally_backend decoder;  /* the same, or that of `generic` */
     gtally_adapter *generic; /* the target that lists SPIR-V, for a back end with no ISA */

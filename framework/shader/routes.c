@@ -61,6 +61,8 @@ gtally_status gtally_choose_compiler(gtally_shader_profile *profile, gtally_erro
     static const gtally_compiler_route own_driver = {.struct_size = sizeof own_driver};
     const gtally_backend *backend = &profile->backend;
     gtally_error cause = {"no driver for it is installed"};
+    if (profile->is_recorded)
+        return try_route(profile, NULL, error);
     if (!backend->calls->route) {
         const bool present = gtally_adapter_vulkan(profile->adapter);
         if (try_route(profile, present ? &own_driver : NULL, &cause) == GTALLY_OK)

@@ -20,5 +20,6 @@ const gtally_stage_info *gtally_stage_named(const char *name);
 
 /* Those of vertex and mesh pipelines. */
 #define GTALLY_GRAPHICS_STAGES 0xdfU
+#define GTALLY_RAY_STAGES 0x3f00U
 
 #endif

@@ -284,13 +284,13 @@ START_TEST(a_run_keeps_the_facts)
     ck_assert_str_eq(test_row_text(details_of("draw-dynamic"), "target"), "R32F 4xMSAA");
 }
 
-START_TEST(the_driver_is_asked_only_for_details)
+START_TEST(without_shaders_the_driver_is_asked_only_for_details)
 {
     test_simulate("REGISTERS=48");
     const json_t *facts = details_of(_i ? "draw" : "plain.spv");
     ck_assert_str_eq(test_row_text(facts, "registers"), "48");
     ck_assert_str_eq(test_row_text(facts, "shared_memory"), "1024");
-    test_run_ok(RECORD "-o plain -- named-work plain.spv");
+    test_run_ok(RECORD "--no-shaders -o plain -- named-work plain.spv");
     ck_assert_ptr_null(strstr(test_run_ok("gputally report --details plain").out, "registers"));
 }
 
@@ -384,7 +384,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(uses, targets_have_short_names, 0, COUNT_OF(targets));
     tcase_add_test(uses, a_limit_finds_a_pipeline_by_its_kind_and_hash);
     tcase_add_test(uses, a_run_keeps_the_facts);
-    tcase_add_loop_test(uses, the_driver_is_asked_only_for_details, 0, 2);
+    tcase_add_loop_test(uses, without_shaders_the_driver_is_asked_only_for_details, 0, 2);
     tcase_add_test(uses, a_known_engines_switch_is_named_while_it_is_off);
     if (test_driver_count() > 1) {
         tcase_add_test(uses, shader_objects_that_share_a_fragment_shader_are_apart);

@@ -94,7 +94,9 @@ static void compare_statistics(const judge *at, bool has_categories)
 {
     const gtally_shader *shader = at->shader;
     compare(at, "Code size", shader->usage.code_bytes);
-    compare(at, "Branches", in_categories(at, "branch"));
+    /* RADV counts a library's jump to its epilog as SALU. */
+    const uint32_t jumps = starting_with(at, "s_setpc");
+    compare(at, "Branches", in_categories(at, "branch") - jumps);
     /* RADV counts before its assembler aligns loops, and tunes the prefetching for them. */
     const uint32_t ours = in_categories(at, "*");
     const uint32_t late = starting_with(at, "s_nop") + starting_with(at, "s_inst_prefetch") +
@@ -111,7 +113,7 @@ static void compare_statistics(const judge *at, bool has_categories)
     compare(at, "VMEM", in_categories(at, "vmem*"));
     compare(at, "SMEM", in_categories(at, "smem"));
     /* RADV goes by the encoding, and we by the purpose. */
-    compare(at, "SALU", in_categories(at, "salu") + starting_with(at, "s_barrier_signal"));
+    compare(at, "SALU", in_categories(at, "salu") + starting_with(at, "s_barrier_signal") + jumps);
 }
 
 /* RADV counts a wave of 64 twice from gfx10 on. On gfx9 it counts parts of workgroups too, which

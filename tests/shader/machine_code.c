@@ -118,10 +118,10 @@ START_TEST(a_problem_names_its_targets_unless_all_have_it)
     test_write_file("a.rgen",
                     "#version 460\n#extension GL_EXT_ray_tracing : require\nvoid main() {}\n");
     test_output output = test_run("gputally shader --target gfx9,gfx11,vulkan a.rgen");
-    test_assert_contains(output.err, "a.rgen, on gfx9: ray_generation");
-    test_assert_contains(output.err, "a.rgen, on gfx11: ray_generation");
+    test_assert_contains(output.err, "a.rgen, on gfx9: this GPU lacks rayTracingPipeline");
+    test_assert_contains(output.err, "a.rgen, on gfx11: this GPU lacks rayTracingPipeline");
     output = test_run("gputally shader --target gfx9,gfx11 a.rgen");
-    test_assert_contains(output.err, "a.rgen: ray_generation");
+    test_assert_contains(output.err, "a.rgen: this GPU lacks rayTracingPipeline");
     ck_assert_ptr_null(strstr(output.err, ", on "));
 }
 END_TEST

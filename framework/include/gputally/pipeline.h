@@ -29,8 +29,8 @@ enum {
     GTALLY_PIPELINE_UNCHECKED = 1 << 0
 };
 
-/* One compute stage, or stages of one graphics pipeline. A missing vertex or fragment stage is made
- * up, so that the compiler keeps the others' inputs and outputs. */
+/* One compute stage, or stages of one graphics or ray-tracing pipeline. A missing vertex or
+ * fragment stage is made up, so that the compiler keeps the others' inputs and outputs. */
 typedef struct gtally_pipeline {
     uint32_t struct_size;
     uint32_t flags;

@@ -140,6 +140,14 @@ typedef struct gtally_occupancy {
     char advice[200]; /* "4 fewer VGPRs give 2 more waves", or why occupancy is unknown; or "" */
 } gtally_occupancy;
 
+enum {
+    /* Its statistics are those that the driver gave the program, and not a new compiler's. */
+    GTALLY_SHADER_RECORDED = 1 << 0,
+    /* The compiler that made the listing gave other statistics, so that is not the code that ran.
+     */
+    GTALLY_SHADER_OTHER_LISTING = 1 << 1
+};
+
 typedef struct gtally_shader {
     uint32_t struct_size;
     uint32_t pipeline;   /* counting all that were added, from 0 */
@@ -166,6 +174,7 @@ typedef struct gtally_shader {
     uint32_t source_count;
     const uint32_t *mix;       /* instructions in each category, without padding */
     const uint32_t *peak_live; /* for each register type */
+    uint32_t flags;            /* GTALLY_SHADER_... */
 } gtally_shader;
 
 /* NULL past the last. */

@@ -150,6 +150,12 @@ static json_t *with_figures(json_t *json, const gtally_isa *isa, const gtally_sh
                   "spilled_scalar_registers", count_json(usage->spilled_scalar_registers),
                   "occupancy", occupancy_json(&shader->occupancy), "mix", mix, "peak_live",
                   indices_json(peaks), "statistics", statistics);
+    figures = gtally_json_with(figures, "figures_from",
+                               gtally_json_optional(shader->flags & GTALLY_SHADER_RECORDED ? "run"
+                                                    : shader->statistic_count ? "compiler"
+                                                                              : NULL));
+    if (shader->flags & GTALLY_SHADER_OTHER_LISTING)
+        figures = gtally_json_with(figures, "other_listing", json_true());
     if (json_object_update_new(json, figures) == 0)
         return json;
     json_decref(json);
@@ -221,6 +227,7 @@ static json_t *target_json(const gtally_survey *survey, const gtally_survey_targ
         "back_end", gtally_json_optional(info->back_end), "abi_version", info->abi_version, "isa",
         gtally_json_text(info->isa->name), "isa_url", gtally_json_optional(target->isa_url),
         "tables", survey->entries == GTALLY_ENTRIES_ALL ? "all" : "used");
+    json = gtally_json_with(json, "machine_code", json_boolean(info->isa->representation));
     for (gtally_isa_table table = 0; table < GTALLY_ISA_TABLE_COUNT; table++) {
         json_t *entries = json_array();
         for (uint32_t id = 0;

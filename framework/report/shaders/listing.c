@@ -2,6 +2,7 @@
 #include "report/shaders/survey.h"
 
 #include "print/text.h"
+#include "shader/recorded.h"
 
 #include <string.h>
 
@@ -10,6 +11,7 @@ typedef struct lister {
     const gtally_shader *shader;
     const gtally_shader_target *target;
     const gtally_isa *isa;
+    bool shows_live;
 } lister;
 
 static const gtally_isa_entry *entry_of(const lister *list, gtally_isa_table table, uint32_t id)
@@ -56,12 +58,16 @@ static void print_figures(const lister *list)
         putc(' ', out);
         gtally_put_number(out, shader->statistics[i].value);
     }
+    if (shader->flags & GTALLY_SHADER_OTHER_LISTING)
+        fputs("\n  listing    is of other code than ran: this compiler gives other statistics",
+              out);
     putc('\n', out);
 }
 
 static bool has_column(const lister *list, uint32_t type)
 {
-    return entry_of(list, GTALLY_ISA_REGISTER_TYPES, type)->resource != GTALLY_NONE;
+    return list->shows_live &&
+           entry_of(list, GTALLY_ISA_REGISTER_TYPES, type)->resource != GTALLY_NONE;
 }
 
 static void print_block(const lister *list, const gtally_block *block)
@@ -124,7 +130,7 @@ void gtally_print_shader_listing(const gtally_survey_target *target, const gtall
                                  FILE *out)
 {
     const gtally_shader_profile_info *info = gtally_shader_profile_describe(target->profile);
-    const lister list = {out, shader, info->target, info->isa};
+    const lister list = {out, shader, info->target, info->isa, gtally_lists_own_code(info)};
     putc('\n', out);
     gtally_print_text(out, shader->name);
     fprintf(out, ", %s shader, on ", shader->stage);
@@ -136,7 +142,7 @@ void gtally_print_shader_listing(const gtally_survey_target *target, const gtall
         if (has_column(&list, type))
             fprintf(out, " %8s", entry_of(&list, GTALLY_ISA_REGISTER_TYPES, type)->name);
     }
-    fputs("  (live, in 32-bit words)\n", out);
+    fputs(list.shows_live ? "  (live, in 32-bit words)\n" : "\n", out);
     gtally_source_location last = {0};
     for (const gtally_block *block = shader->blocks; block < shader->blocks + shader->block_count;
          block++) {

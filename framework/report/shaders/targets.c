@@ -1,6 +1,7 @@
 /* What each target is, and the tables of its instruction set. */
 #include "report/shaders/survey.h"
 
+#include "shader/recorded.h"
 #include "util/array.h"
 
 static void print_fact(FILE *out, const char *name, const char *text)
@@ -38,7 +39,7 @@ void gtally_survey_print_targets(const gtally_survey *survey, FILE *out)
         putc('\n', out);
         print_fact(out, "front end", info->front_end);
         print_fact(out, "back end", info->back_end);
-        if (!target->isa)
+        if (!gtally_lists_own_code(info))
             print_fact(out, "listing", info->isa->name);
         print_fact(out, "manual", target->isa_url);
         const char *cause = why_no_occupancy(profile);

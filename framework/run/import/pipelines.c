@@ -100,6 +100,8 @@ static void follow_sample(const gtally_map *pipelines, const label_follower *lab
 {
     gtally_gathered_pipeline *known =
         record->pipeline ? gtally_gathered(pipelines, record->pipeline) : NULL;
+    if (known)
+        known->samples++;
     if (!known || (known->is_used && known->label_change == labels->changes))
         return;
     gtally_share_label(known->label, labels->names[labels->depth]);
@@ -145,6 +147,28 @@ static bool add_cached_fact(gtally_gathered_pipeline *pipeline)
            add_fact(pipeline, GTALLY_CACHED_FACT, strlen(GTALLY_CACHED_FACT), hash);
 }
 
+/* Pipelines that differ only in their state are one row of a run, which has one description. */
+static bool choose_described(const gtally_map *pipelines)
+{
+    gtally_map chosen = {0};
+    gtally_gathered_pipeline *known = NULL;
+    while ((known = gtally_map_next(pipelines, known))) {
+        gtally_gathered_pipeline **best = gtally_map_obtain(
+            &chosen, (gtally_key){{known->hash}, gtally_given_name(known)}, sizeof *best);
+        if (!best)
+            break;
+        if (*best && (*best)->samples >= known->samples) {
+            known->gives_way = (*best)->is_used;
+            continue;
+        }
+        if (*best)
+            (*best)->gives_way = true;
+        *best = known;
+    }
+    gtally_map_clear(&chosen);
+    return !known;
+}
+
 static void finish(gtally_store *store, gtally_map *pipelines, const label_follower *labels,
                    const char *name_switch)
 {
@@ -186,6 +210,8 @@ void gtally_gather_pipelines(gtally_store *store, gtally_record_file *file, gtal
             name_switch = gtally_name_switch_of(value_of(fact->text, GTALLY_ENGINE_FACT));
         }
     }
+    if (!choose_described(pipelines))
+        gtally_store_lack_memory(store);
     finish(store, pipelines, &labels, sees_all ? name_switch : NULL);
     gtally_record_file_rewind(file);
 }

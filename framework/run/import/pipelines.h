@@ -20,8 +20,10 @@ typedef struct gtally_gathered_pipeline {
     GTALLY_ARRAY(char) facts; /* names and values by turns, each with its NUL */
     char label[GTALLY_SHARED_LABEL_BYTES];
     uint64_t label_change; /* the latest at which it ran */
+    uint64_t samples;
     bool is_used, is_used_in_set;
-    int64_t id; /* in the run; 0 until it has joined that */
+    bool gives_way; /* to one with the same shaders and name, which ran more often */
+    int64_t id;     /* in the run; 0 until it has joined that */
 } gtally_gathered_pipeline;
 
 /* Reads the file through, and rewinds it. */

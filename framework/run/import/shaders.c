@@ -29,6 +29,34 @@ const char *gtally_import_module(gtally_store *store, const gtally_module_record
 /* No pipeline has more, so a damaged file cannot make one grow without end. */
 enum { MAX_STAGES = 4096 };
 
+/* With independent sets, each library may know only some of them. */
+static void link_sets(json_t *sets, const json_t *others)
+{
+    for (size_t i = 0; i < json_array_size(others); i++) {
+        if (i == json_array_size(sets))
+            json_array_append(sets, json_array_get(others, i));
+        else if (json_is_null(json_array_get(sets, i)))
+            json_array_set(sets, i, json_array_get(others, i));
+    }
+}
+
+static void link_state(json_t *state, const json_t *of_library)
+{
+    static const char *const joined[] = {"dynamic_states", "stage_options", "library_parts",
+                                         "ray_parts"};
+    json_t *other = json_deep_copy(of_library);
+    json_object_del(other, "flags");
+    for (size_t i = 0; i < GTALLY_COUNT_OF(joined); i++) {
+        json_t *own = json_object_get(state, joined[i]);
+        if (json_array_size(own) < MAX_STAGES)
+            json_array_extend(own, json_object_get(other, joined[i]));
+    }
+    link_sets(json_object_get(json_object_get(state, "layout"), "sets"),
+              json_object_get(json_object_get(other, "layout"), "sets"));
+    json_object_update_missing(state, other);
+    json_decref(other);
+}
+
 static void link_libraries(json_t *description, const gtally_map *libraries)
 {
     json_t *stages = json_object_get(description, "stages");
@@ -39,8 +67,7 @@ static void link_libraries(json_t *description, const gtally_map *libraries)
         if (!library)
             continue;
         json_array_extend(stages, json_object_get(*library, "stages"));
-        json_object_update_missing(json_object_get(description, "state"),
-                                   json_object_get(*library, "state"));
+        link_state(json_object_get(description, "state"), json_object_get(*library, "state"));
     }
     json_object_del(description, "libraries");
 }
@@ -92,7 +119,8 @@ const char *gtally_import_description(gtally_store *store, const gtally_map *pip
             *library = json_incref(description);
     }
     /* Shader objects are listed in the sets that ran, and otherwise one by one. */
-    if (!is_library && (pipeline->is_used || !(pipeline->parts.count || pipeline->is_used_in_set)))
+    if (!is_library && !pipeline->gives_way &&
+        (pipeline->is_used || !(pipeline->parts.count || pipeline->is_used_in_set)))
         store_description(store, pipeline, description);
     json_decref(description);
     return NULL;

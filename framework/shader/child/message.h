@@ -2,9 +2,9 @@
  * as SPIR-V attached beside it. Both ends are of one build.
  *
  *   {"do": "open", "driver", "device_name", "uuid", "driver_id"}  gives {"back_end"}
- *   {"do": "compile", "checked", "representation", "stages"}, a module for each stage, and the
- *       pipeline's state as text, which may be empty
- *       gives {"workgroup_sizes", "executables": [{"stages", "wave_size"}],
+ *   {"do": "compile", "checked", "reflect_only", "representation", "stages"}, a module for each
+ *       stage, and the pipeline's state as text, which may be empty
+ *       gives {"workgroup_sizes", "executables": [{"stages", "wave_size", "traverses"}],
  *              "compile_ns", "validation_ns", "other_ns"} and two parts for each executable
  *
  * Those are its statistics and its text. A statistic is an unaligned double, then its name and its
@@ -19,7 +19,9 @@
 #include <gputally/abi/status.h>
 #include <stdbool.h>
 
-enum { GTALLY_MAX_PARTS = 16, GTALLY_MAX_EXECUTABLES = GTALLY_MAX_PARTS / 2 };
+/* One write takes at most 1,024 pieces. */
+enum { GTALLY_MAX_PARTS = 1022, GTALLY_MAX_EXECUTABLES = GTALLY_MAX_PARTS / 2 };
+enum { GTALLY_MAX_STAGES = 500 };
 
 typedef struct gtally_part {
     const void *bytes; /* when received: aligned for words, with a NUL after it */

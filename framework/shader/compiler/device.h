@@ -1,8 +1,10 @@
-/* The Vulkan device that the compiler program compiles on. It lasts until the program ends. */
+/* The Vulkan device that the compiler program compiles on. Its driver stays open until the program
+ * ends. */
 #ifndef GTALLY_SHADER_COMPILER_DEVICE_H
 #define GTALLY_SHADER_COMPILER_DEVICE_H
 
 #include "shader/child/message.h"
+#include "shader/compiler/features.h"
 
 #include <vulkan/vulkan_core.h>
 
@@ -15,7 +17,10 @@
     X(DestroyPipelineLayout) \
     X(CreateComputePipelines) \
     X(CreateGraphicsPipelines) \
+    X(CreateRayTracingPipelinesKHR) \
     X(DestroyPipeline) \
+    X(CreateSampler) \
+    X(DestroySampler) \
     X(GetPipelineExecutablePropertiesKHR) \
     X(GetPipelineExecutableStatisticsKHR) \
     X(GetPipelineExecutableInternalRepresentationsKHR)
@@ -23,6 +28,9 @@
 typedef struct compiler_device {
     VkDevice handle;           /* null until it is open, and for a driver that tells nothing */
     VkShaderStageFlags stages; /* that it can compile */
+    struct compiler_driver *driver;
+    feature_offers offers;
+    feature_set enabled;
     VkPhysicalDeviceLimits limits;
     VkPhysicalDeviceVulkan13Properties properties;
 #define DECLARE(name) PFN_vk##name name;
@@ -33,5 +41,20 @@ typedef struct compiler_device {
 /* Answers an "open" request. */
 gtally_status device_open(compiler_device *device, const gtally_compiler_message *request,
                           json_t *reply, gtally_error *error);
+
+/* Changes `handle` to a device with just these features. No object of the former may be left. */
+gtally_status device_enable(compiler_device *device, const feature_set *features,
+                            gtally_error *error);
+
+/* By a feature's name in Vulkan's structs. */
+static inline bool device_offers(const compiler_device *device, const char *feature)
+{
+    return features_have(&device->offers.features, feature);
+}
+
+static inline bool device_has(const compiler_device *device, const char *feature)
+{
+    return features_have(&device->enabled, feature);
+}
 
 #endif

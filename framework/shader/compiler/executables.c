@@ -1,35 +1,15 @@
 /* What the driver tells of a compiled pipeline, by VK_KHR_pipeline_executable_properties. */
 #include "shader/compiler/pipeline.h"
 
+#include "records/executables.h"
 #include "util/error.h"
 
-#include <float.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define STRUCTURE(name) VK_STRUCTURE_TYPE_PIPELINE_##name##_KHR
 
 enum { MAX_STATISTICS = 128, MAX_REPRESENTATIONS = 16 };
-
-/* False for a hash, which a double would round, and for what is no number. */
-static bool read_value(const VkPipelineExecutableStatisticKHR *statistic, double *value)
-{
-    switch (statistic->format) {
-    case VK_PIPELINE_EXECUTABLE_STATISTIC_FORMAT_BOOL32_KHR:
-        *value = statistic->value.b32;
-        return true;
-    case VK_PIPELINE_EXECUTABLE_STATISTIC_FORMAT_INT64_KHR:
-        *value = (double)statistic->value.i64;
-        return true;
-    case VK_PIPELINE_EXECUTABLE_STATISTIC_FORMAT_UINT64_KHR:
-        *value = (double)statistic->value.u64;
-        return !(statistic->value.u64 >> DBL_MANT_DIG);
-    default:
-        *value = statistic->value.f64;
-        return isfinite(*value);
-    }
-}
 
 static char *append_text(char *end, const char *text)
 {
@@ -53,7 +33,7 @@ static gtally_part pack_statistics(const compiler_device *device,
     char *end = packed;
     for (uint32_t i = 0; i < count; i++) {
         double value = 0;
-        if (!read_value(&statistics[i], &value))
+        if (!gtally_statistic_value(&statistics[i], &value))
             continue;
         end = mempcpy(end, &value, sizeof value);
         end = append_text(append_text(end, statistics[i].name), statistics[i].description);
@@ -92,10 +72,13 @@ gtally_status pipeline_describe(pipeline_job *job, gtally_compiler_message *repl
 {
     const compiler_device *device = job->device;
     const VkPipelineInfoKHR pipeline = {STRUCTURE(INFO), NULL, job->pipeline};
-    VkPipelineExecutablePropertiesKHR all[GTALLY_MAX_EXECUTABLES];
-    uint32_t count = GTALLY_MAX_EXECUTABLES;
+    uint32_t count = job->stage_mask & GTALLY_RAY_STAGES ? GTALLY_MAX_EXECUTABLES : 16;
+    VkPipelineExecutablePropertiesKHR *all =
+        GTALLY_ARENA_NEW(&job->arena, VkPipelineExecutablePropertiesKHR, count);
+    if (!all)
+        return GTALLY_FAIL_MEMORY(error);
     for (uint32_t i = 0; i < count; i++)
-        all[i] = (VkPipelineExecutablePropertiesKHR){.sType = STRUCTURE(EXECUTABLE_PROPERTIES)};
+        all[i].sType = STRUCTURE(EXECUTABLE_PROPERTIES);
     if (device->GetPipelineExecutablePropertiesKHR(device->handle, &pipeline, &count, all) < 0)
         return GTALLY_FAIL(error, GTALLY_ERROR_DRIVER, "the driver cannot list what it compiled");
     json_t *list = json_array();
@@ -103,10 +86,9 @@ gtally_status pipeline_describe(pipeline_job *job, gtally_compiler_message *repl
     for (uint32_t i = 0; i < count; i++) {
         const VkPipelineExecutableInfoKHR executable = {STRUCTURE(EXECUTABLE_INFO), NULL,
                                                         job->pipeline, i};
-        if (!(all[i].stages & job->stage_mask))
+        if (!(all[i].stages & job->stage_mask) && !gtally_executable_traverses(&all[i]))
             continue;
-        if (json_array_append_new(list, json_pack("{si si}", "stages", (int)all[i].stages,
-                                                  "wave_size", (int)all[i].subgroupSize)) != 0)
+        if (json_array_append_new(list, gtally_executable_to_json(&all[i])) != 0)
             return GTALLY_FAIL_MEMORY(error);
         const gtally_part statistics = pack_statistics(device, &executable);
         if (!statistics.bytes)

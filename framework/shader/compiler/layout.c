@@ -1,9 +1,11 @@
-/* A pipeline's layout: the one that was recorded, and from reflection whatever that lacks. */
+/* A pipeline's layout: the program's own, or the state's bindings with whatever they lack from
+ * reflection. */
 #include "shader/compiler/pipeline.h"
 
 #include "util/error.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 /* Drivers keep a table as long as the highest binding. */
 enum { MAX_BINDING = 1 << 20 };
@@ -69,6 +71,11 @@ static gtally_status gather_bindings(pipeline_job *job, resource_binding **all, 
     return merge_repeats(*all, count, error);
 }
 
+uint32_t pipeline_most_sets(const pipeline_job *job)
+{
+    return MIN(job->device->limits.maxBoundDescriptorSets, MAX_SETS);
+}
+
 static gtally_status create_sets(pipeline_job *job, uint32_t *set_count, gtally_error *error)
 {
     const compiler_device *device = job->device;
@@ -79,9 +86,7 @@ static gtally_status create_sets(pipeline_job *job, uint32_t *set_count, gtally_
         GTALLY_ARENA_NEW(&job->arena, VkDescriptorSetLayoutBinding, count);
     if (status != GTALLY_OK || !bindings)
         return status != GTALLY_OK ? status : GTALLY_FAIL_MEMORY(error);
-    const uint32_t most_sets = device->limits.maxBoundDescriptorSets < MAX_SETS
-                                   ? device->limits.maxBoundDescriptorSets
-                                   : MAX_SETS;
+    const uint32_t most_sets = pipeline_most_sets(job);
     for (uint32_t next = 0; next < count; ++*set_count) {
         VkDescriptorSetLayoutCreateInfo info = {
             .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .pBindings = bindings};
@@ -104,8 +109,28 @@ static gtally_status create_sets(pipeline_job *job, uint32_t *set_count, gtally_
     return GTALLY_OK;
 }
 
+gtally_status pipeline_finish_layout(pipeline_job *job, const VkPipelineLayoutCreateInfo *info,
+                                     gtally_error *error)
+{
+    const compiler_device *device = job->device;
+    for (uint32_t i = 0; i < info->pushConstantRangeCount; i++) {
+        const uint32_t bytes =
+            info->pPushConstantRanges[i].offset + info->pPushConstantRanges[i].size;
+        if (bytes > device->limits.maxPushConstantsSize)
+            return GTALLY_FAIL(error, GTALLY_ERROR_LIMIT,
+                               "it has %u bytes of push constants, and this driver allows %u",
+                               bytes, device->limits.maxPushConstantsSize);
+    }
+    return device->CreatePipelineLayout(device->handle, info, NULL, &job->layout) != VK_SUCCESS
+               ? GTALLY_FAIL(error, GTALLY_ERROR_DRIVER, "the driver refuses the pipeline's layout")
+               : GTALLY_OK;
+}
+
 gtally_status pipeline_create_layout(pipeline_job *job, gtally_error *error)
 {
+    const json_t *recorded = json_object_get(job->state, "layout");
+    if (recorded)
+        return pipeline_create_recorded_layout(job, recorded, error);
     VkPushConstantRange constants = {0};
     for (const shader_stage *stage = job->stages; stage < job->stages + job->stage_count; stage++) {
         constants.stageFlags |= stage->push_constant_bytes ? stage->info->stage : 0;
@@ -114,17 +139,10 @@ gtally_status pipeline_create_layout(pipeline_job *job, gtally_error *error)
     }
     if (constants.size == UINT32_MAX)
         constants.size = job->device->limits.maxPushConstantsSize;
-    if (constants.size > job->device->limits.maxPushConstantsSize)
-        return GTALLY_FAIL(error, GTALLY_ERROR_LIMIT,
-                           "it has %u bytes of push constants, and this driver allows %u",
-                           constants.size, job->device->limits.maxPushConstantsSize);
     VkPipelineLayoutCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
                                        .pSetLayouts = job->sets,
                                        .pushConstantRangeCount = constants.size > 0,
                                        .pPushConstantRanges = &constants};
     const gtally_status status = create_sets(job, &info.setLayoutCount, error);
-    if (status == GTALLY_OK && job->device->CreatePipelineLayout(job->device->handle, &info, NULL,
-                                                                 &job->layout) != VK_SUCCESS)
-        return GTALLY_FAIL(error, GTALLY_ERROR_DRIVER, "the driver refuses the pipeline's layout");
-    return status;
+    return status == GTALLY_OK ? pipeline_finish_layout(job, &info, error) : status;
 }

@@ -16,20 +16,40 @@
  * counts towards the next. */
 static uint64_t accounted_ns;
 
-static gtally_status run_driver(pipeline_job *job, gtally_compiler_message *reply,
-                                gtally_error *error)
+static gtally_status choose_features(compiler_device *device, const pipeline_job *job,
+                                     gtally_error *error)
 {
-    for (uint32_t i = 0; i < job->stage_count; i++) {
-        if (job->stages[i].info->stage & job->device->stages)
-            continue;
-        if (!job->representation)
-            return GTALLY_OK;
-        return GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED,
-                           "%s shaders cannot be compiled here; the target 'vulkan' analyses their "
-                           "SPIR-V",
-                           job->stages[i].info->name);
+    feature_set features =
+        features_of_program(&device->offers, json_object_get(job->state, "features"));
+    for (const shader_stage *stage = job->stages; stage < job->stages + job->stage_count; stage++) {
+        const gtally_status status =
+            features_add_module(&features, &device->offers, stage->code, stage->info->name, error);
+        if (status != GTALLY_OK)
+            return status;
+        if (!(stage->info->stage & device->stages))
+            return GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED,
+                               "this GPU lacks %s shaders, or its driver does. Try another target, "
+                               "or a newer driver",
+                               stage->info->name);
     }
-    gtally_status status = pipeline_complete_stages(job, error);
+    return device_enable(device, &features, error);
+}
+
+/* Where the listing is SPIR-V, it is worth having with no figures from the driver. Without their
+ * pipeline, the size of the rays' payload is unknown, which only RADV finds out by itself. */
+static bool is_only_listed(const pipeline_job *job)
+{
+    return !job->representation &&
+           (job->stage_mask & ~job->device->stages ||
+            (job->stage_mask & GTALLY_RAY_STAGES && !json_object_get(job->state, "ray_parts")));
+}
+
+static gtally_status run_driver(compiler_device *device, pipeline_job *job,
+                                gtally_compiler_message *reply, gtally_error *error)
+{
+    gtally_status status = choose_features(device, job, error);
+    if (status == GTALLY_OK && !(job->stage_mask & GTALLY_RAY_STAGES))
+        status = pipeline_complete_stages(job, error);
     if (status == GTALLY_OK)
         status = pipeline_create_layout(job, error);
     if (status == GTALLY_OK)
@@ -37,7 +57,7 @@ static gtally_status run_driver(pipeline_job *job, gtally_compiler_message *repl
     return status == GTALLY_OK ? pipeline_describe(job, reply, error) : status;
 }
 
-static gtally_status compile(const compiler_device *device, const gtally_compiler_message *request,
+static gtally_status compile(compiler_device *device, const gtally_compiler_message *request,
                              gtally_compiler_message *reply, gtally_error *error)
 {
     const gtally_part text = request->parts[request->part_count - 1];
@@ -49,14 +69,17 @@ static gtally_status compile(const compiler_device *device, const gtally_compile
                         .state = state,
                         .checked = json_is_true(json_object_get(request->json, "checked")),
                         .representation = gtally_json_string(request->json, "representation")};
-    gtally_status status = pipeline_read_stages(&job, request, error);
+    job.stages = GTALLY_ARENA_NEW(&job.arena, shader_stage, request->part_count + 1);
+    gtally_status status =
+        job.stages ? pipeline_read_stages(&job, request, error) : GTALLY_FAIL_MEMORY(error);
     json_t *sizes = json_object();
     for (uint32_t i = 0; i < job.stage_count; i++)
         json_object_set_new(sizes, job.stages[i].info->name,
                             json_integer(job.stages[i].workgroup_size));
     json_object_set_new(reply->json, "workgroup_sizes", sizes);
-    if (status == GTALLY_OK && device->handle)
-        status = run_driver(&job, reply, error);
+    if (status == GTALLY_OK && device->handle && !is_only_listed(&job) &&
+        !json_is_true(json_object_get(request->json, "reflect_only")))
+        status = run_driver(device, &job, reply, error);
     pipeline_release(&job);
     json_decref(state);
     const uint64_t start = accounted_ns;
@@ -95,7 +118,7 @@ int main(void)
     if (pthread_create(&watcher, NULL, quit_when_abandoned, NULL) != 0)
         return EXIT_FAILURE;
     accounted_ns = process_cpu_ns();
-    compiler_device device = {0};
+    static compiler_device device;
     gtally_compiler_message request;
     gtally_status status = GTALLY_OK;
     while (status == GTALLY_OK &&

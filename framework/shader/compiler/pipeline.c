@@ -7,7 +7,18 @@
 
 #define STRUCTURE(name) VK_STRUCTURE_TYPE_PIPELINE_##name##_CREATE_INFO
 
-enum { MAX_COLOR_ATTACHMENTS = 8 };
+/* What a program's pipeline is made with that decides its code, and is safe to ask of any driver.
+ */
+static const VkPipelineCreateFlags usual_flags =
+    VK_PIPELINE_CREATE_DISABLE_OPTIMIZATION_BIT | VK_PIPELINE_CREATE_DISPATCH_BASE_BIT |
+    VK_PIPELINE_CREATE_VIEW_INDEX_FROM_DEVICE_INDEX_BIT;
+static const VkPipelineCreateFlags ray_flags =
+    VK_PIPELINE_CREATE_RAY_TRACING_SKIP_TRIANGLES_BIT_KHR |
+    VK_PIPELINE_CREATE_RAY_TRACING_SKIP_AABBS_BIT_KHR |
+    VK_PIPELINE_CREATE_RAY_TRACING_NO_NULL_ANY_HIT_SHADERS_BIT_KHR |
+    VK_PIPELINE_CREATE_RAY_TRACING_NO_NULL_CLOSEST_HIT_SHADERS_BIT_KHR |
+    VK_PIPELINE_CREATE_RAY_TRACING_NO_NULL_MISS_SHADERS_BIT_KHR |
+    VK_PIPELINE_CREATE_RAY_TRACING_NO_NULL_INTERSECTION_SHADERS_BIT_KHR;
 
 uint64_t process_cpu_ns(void)
 {
@@ -26,7 +37,7 @@ void *pipeline_rows(pipeline_job *job, const json_t *rows, size_t row_bytes, uin
     return words;
 }
 
-static uint32_t state_word(const pipeline_job *job, const char *key, uint32_t otherwise)
+uint32_t pipeline_state_word(const pipeline_job *job, const char *key, uint32_t otherwise)
 {
     return json_object_get(job->state, key) ? gtally_json_word(job->state, key) : otherwise;
 }
@@ -45,6 +56,37 @@ static const VkSpecializationInfo *specialize(pipeline_job *job, const shader_st
             rows[i].id, i * sizeof *rows + offsetof(constant_row, bits), rows[i].bytes};
     const VkSpecializationInfo info = {count, entries, count * sizeof *rows, rows};
     return count ? gtally_arena_copy(&job->arena, &info, 1, sizeof info) : NULL;
+}
+
+/* A row of the state's "stage_options". With no stage it is for the whole pipeline. */
+typedef struct stage_options {
+    uint32_t stage, flags;
+    uint32_t storage_buffers, uniform_buffers, vertex_inputs, images;
+} stage_options;
+
+static stage_options options_of(pipeline_job *job, uint32_t stage)
+{
+    uint32_t count = 0;
+    const stage_options *rows = STATE_ROWS(job, "stage_options", stage_options, &count);
+    for (uint32_t i = 0; i < count; i++) {
+        if (rows[i].stage == stage)
+            return rows[i];
+    }
+    return (stage_options){0};
+}
+
+/* The head of a chain, or NULL. */
+static const void *robustness_of(pipeline_job *job, stage_options options)
+{
+    const VkPipelineRobustnessCreateInfoEXT info = {
+        VK_STRUCTURE_TYPE_PIPELINE_ROBUSTNESS_CREATE_INFO_EXT,
+        .storageBuffers = options.storage_buffers, .uniformBuffers = options.uniform_buffers,
+        .vertexInputs = options.vertex_inputs, .images = options.images};
+    const bool is_set = options.storage_buffers || options.uniform_buffers ||
+                        options.vertex_inputs || options.images;
+    return is_set && device_has(job->device, "pipelineRobustness")
+               ? gtally_arena_copy(&job->arena, &info, 1, sizeof info)
+               : NULL;
 }
 
 static gtally_status describe_stage(pipeline_job *job, uint32_t index,
@@ -66,15 +108,19 @@ static gtally_status describe_stage(pipeline_job *job, uint32_t index,
     if (result != VK_SUCCESS)
         return GTALLY_FAIL(error, GTALLY_ERROR_DRIVER, "the driver refuses the %s shader",
                            stage->info->name);
+    const stage_options options = options_of(job, stage->info->stage);
     const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo subgroup = {
         .sType = STRUCTURE(SHADER_STAGE_REQUIRED_SUBGROUP_SIZE),
+        .pNext = (void *)robustness_of(job, options),
         .requiredSubgroupSize = stage->subgroup_size};
     const bool sized = stage->subgroup_size >= device->properties.minSubgroupSize &&
                        stage->subgroup_size <= device->properties.maxSubgroupSize &&
                        stage->info->stage & device->properties.requiredSubgroupSizeStages;
     *info = (VkPipelineShaderStageCreateInfo){
         .sType = STRUCTURE(SHADER_STAGE),
-        .pNext = sized ? gtally_arena_copy(&job->arena, &subgroup, 1, sizeof subgroup) : NULL,
+        .pNext =
+            sized ? gtally_arena_copy(&job->arena, &subgroup, 1, sizeof subgroup) : subgroup.pNext,
+        .flags = options.flags,
         .stage = stage->info->stage,
         .module = job->modules[index],
         .pName = stage->entry,
@@ -82,157 +128,47 @@ static gtally_status describe_stage(pipeline_job *job, uint32_t index,
     return GTALLY_OK;
 }
 
-/* Without recorded ones, attributes are 32-bit components, packed in one buffer. */
-static VkPipelineVertexInputStateCreateInfo vertex_input(pipeline_job *job)
+static VkPipelineCreateFlags flags_of(const pipeline_job *job)
 {
-    VkPipelineVertexInputStateCreateInfo info = {.sType = STRUCTURE(VERTEX_INPUT_STATE)};
-    const shader_stage *first = &job->stages[0];
-    if (!first->made_up) {
-        info.pVertexBindingDescriptions =
-            STATE_ROWS(job, "vertex_bindings", VkVertexInputBindingDescription,
-                       &info.vertexBindingDescriptionCount);
-        info.pVertexAttributeDescriptions =
-            STATE_ROWS(job, "vertex_attributes", VkVertexInputAttributeDescription,
-                       &info.vertexAttributeDescriptionCount);
-    }
-    VkVertexInputBindingDescription *binding =
-        GTALLY_ARENA_NEW(&job->arena, VkVertexInputBindingDescription, 1);
-    VkVertexInputAttributeDescription *attributes =
-        GTALLY_ARENA_NEW(&job->arena, VkVertexInputAttributeDescription, MAX_LOCATIONS);
-    if (info.pVertexAttributeDescriptions || !binding || !attributes)
-        return info;
-    static const VkFormat scalars[] = {[FLOAT_NUMBER] = VK_FORMAT_R32_SFLOAT,
-                                       [INT_NUMBER] = VK_FORMAT_R32_SINT,
-                                       [UINT_NUMBER] = VK_FORMAT_R32_UINT};
-    const uint32_t formats_per_width = VK_FORMAT_R32G32_UINT - VK_FORMAT_R32_UINT;
-    for (uint32_t i = 0; i < MAX_LOCATIONS && i < job->device->limits.maxVertexInputAttributes;
-         i++) {
-        const location_slot *slot = &first->inputs[i];
-        if (!slot->components)
-            continue;
-        const uint32_t width = 32 - __builtin_clz(slot->components);
-        attributes[info.vertexAttributeDescriptionCount++] = (VkVertexInputAttributeDescription){
-            i, 0, scalars[slot->kind] + (width - 1) * formats_per_width, binding->stride};
-        binding->stride += width * sizeof(uint32_t);
-    }
-    info.vertexBindingDescriptionCount = 1;
-    info.pVertexBindingDescriptions = binding;
-    info.pVertexAttributeDescriptions = attributes;
-    return info;
+    const VkPipelineCreateFlags known =
+        usual_flags | (job->stage_mask & GTALLY_RAY_STAGES ? ray_flags : 0) |
+        (device_has(job->device, "descriptorBuffer") ? VK_PIPELINE_CREATE_DESCRIPTOR_BUFFER_BIT_EXT
+                                                     : 0);
+    return (gtally_json_word(job->state, "flags") & known) |
+           VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR |
+           (job->representation ? VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR : 0);
 }
 
-/* Without recorded ones, colours go to 8-bit attachments and integers to 32-bit ones, unblended. */
-static uint32_t color_attachments(pipeline_job *job, VkFormat *formats,
-                                  VkPipelineColorBlendAttachmentState *blends)
+static VkResult create_compute(pipeline_job *job, const pipeline_request *request)
 {
-    static const VkFormat usual[] = {[FLOAT_NUMBER] = VK_FORMAT_R8G8B8A8_UNORM,
-                                     [INT_NUMBER] = VK_FORMAT_R32G32B32A32_SINT,
-                                     [UINT_NUMBER] = VK_FORMAT_R32G32B32A32_UINT};
-    const json_t *recorded = json_object_get(job->state, "color_formats");
-    uint32_t blend_count = 0;
-    const VkPipelineColorBlendAttachmentState *recorded_blends =
-        STATE_ROWS(job, "color_blends", VkPipelineColorBlendAttachmentState, &blend_count);
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < MAX_COLOR_ATTACHMENTS; i++) {
-        formats[i] = recorded ? (VkFormat)json_integer_value(json_array_get(recorded, i))
-                              : usual[job->stages[job->stage_count - 1].outputs[i].kind];
-        blends[i] = i < blend_count ? recorded_blends[i]
-                                    : (VkPipelineColorBlendAttachmentState){.colorWriteMask = 0xf};
-        count = formats[i] ? i + 1 : count;
-    }
-    return count;
-}
-
-static VkPrimitiveTopology topology(const pipeline_job *job)
-{
-    if (job->stage_mask & VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT)
-        return VK_PRIMITIVE_TOPOLOGY_PATCH_LIST;
-    const bool geometry = job->stage_mask & VK_SHADER_STAGE_GEOMETRY_BIT;
-    return state_word(job, "topology",
-                      geometry ? job->stages[1].topology : VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST);
-}
-
-static VkResult create_graphics(pipeline_job *job, const VkPipelineShaderStageCreateInfo *stages,
-                                VkPipelineCreateFlags flags)
-{
-    VkFormat formats[MAX_COLOR_ATTACHMENTS];
-    VkPipelineColorBlendAttachmentState blends[MAX_COLOR_ATTACHMENTS];
-    const uint32_t color_count = color_attachments(job, formats, blends);
-    const VkPipelineVertexInputStateCreateInfo vertices = vertex_input(job);
-    const VkDynamicState dynamic[] = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
-    const VkGraphicsPipelineCreateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
-        .pNext = &(VkPipelineRenderingCreateInfo){.sType = STRUCTURE(RENDERING),
-                                                  .viewMask = state_word(job, "view_mask", 0),
-                                                  .colorAttachmentCount = color_count,
-                                                  .pColorAttachmentFormats = formats,
-                                                  .depthAttachmentFormat = VK_FORMAT_D32_SFLOAT},
-        .flags = flags,
-        .stageCount = job->stage_count,
-        .pStages = stages,
-        .pVertexInputState = &vertices,
-        .pInputAssemblyState =
-            &(VkPipelineInputAssemblyStateCreateInfo){.sType = STRUCTURE(INPUT_ASSEMBLY_STATE),
-                                                      .topology = topology(job)},
-        .pTessellationState =
-            &(VkPipelineTessellationStateCreateInfo){
-                .sType = STRUCTURE(TESSELLATION_STATE),
-                .patchControlPoints = state_word(job, "patch_control_points", 3)},
-        .pViewportState = &(VkPipelineViewportStateCreateInfo){.sType = STRUCTURE(VIEWPORT_STATE),
-                                                               .viewportCount = 1,
-                                                               .scissorCount = 1},
-        .pRasterizationState =
-            &(VkPipelineRasterizationStateCreateInfo){.sType = STRUCTURE(RASTERIZATION_STATE),
-                                                      .lineWidth = 1},
-        .pMultisampleState =
-            &(VkPipelineMultisampleStateCreateInfo){
-                .sType = STRUCTURE(MULTISAMPLE_STATE),
-                .rasterizationSamples = state_word(job, "samples", 1),
-                .sampleShadingEnable = state_word(job, "sample_shading", 0),
-                .minSampleShading = 1,
-                .alphaToCoverageEnable = state_word(job, "alpha_to_coverage", 0)},
-        .pDepthStencilState =
-            &(VkPipelineDepthStencilStateCreateInfo){.sType = STRUCTURE(DEPTH_STENCIL_STATE),
-                                                     .depthTestEnable = VK_TRUE,
-                                                     .depthWriteEnable = VK_TRUE,
-                                                     .depthCompareOp = VK_COMPARE_OP_LESS},
-        .pColorBlendState =
-            &(VkPipelineColorBlendStateCreateInfo){.sType = STRUCTURE(COLOR_BLEND_STATE),
-                                                   .attachmentCount = color_count,
-                                                   .pAttachments = blends},
-        .pDynamicState = &(VkPipelineDynamicStateCreateInfo){.sType = STRUCTURE(DYNAMIC_STATE),
-                                                             .dynamicStateCount = 2,
-                                                             .pDynamicStates = dynamic},
-        .layout = job->layout};
-    return job->arena.failed
-               ? VK_ERROR_OUT_OF_HOST_MEMORY
-               : job->device->CreateGraphicsPipelines(job->device->handle, VK_NULL_HANDLE, 1, &info,
-                                                      NULL, &job->pipeline);
+    const VkComputePipelineCreateInfo info = {.sType =
+                                                  VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                              .pNext = request->chain,
+                                              .flags = request->flags,
+                                              .stage = *request->stages,
+                                              .layout = job->layout};
+    return job->device->CreateComputePipelines(job->device->handle, VK_NULL_HANDLE, 1, &info, NULL,
+                                               &job->pipeline);
 }
 
 gtally_status pipeline_create(pipeline_job *job, gtally_error *error)
 {
-    VkPipelineShaderStageCreateInfo stages[MAX_STAGES] = {0};
-    for (uint32_t i = 0; i < job->stage_count; i++) {
+    VkPipelineShaderStageCreateInfo *stages =
+        GTALLY_ARENA_NEW(&job->arena, VkPipelineShaderStageCreateInfo, job->stage_count);
+    for (uint32_t i = 0; stages && i < job->stage_count; i++) {
         const gtally_status status = describe_stage(job, i, &stages[i], error);
         if (status != GTALLY_OK)
             return status;
     }
-    if (job->arena.failed)
+    const pipeline_request request = {stages, robustness_of(job, options_of(job, 0)),
+                                      flags_of(job)};
+    if (!stages || job->arena.failed)
         return GTALLY_FAIL_MEMORY(error);
-    const VkComputePipelineCreateInfo compute = {
-        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-        .flags =
-            VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR |
-            (job->representation ? VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR : 0),
-        .stage = stages[0],
-        .layout = job->layout};
     const uint64_t start = process_cpu_ns();
     const VkResult result =
-        job->stage_mask == VK_SHADER_STAGE_COMPUTE_BIT
-            ? job->device->CreateComputePipelines(job->device->handle, VK_NULL_HANDLE, 1, &compute,
-                                                  NULL, &job->pipeline)
-            : create_graphics(job, stages, compute.flags);
+        job->stage_mask == VK_SHADER_STAGE_COMPUTE_BIT ? create_compute(job, &request)
+        : job->stage_mask & GTALLY_RAY_STAGES          ? pipeline_create_rays(job, &request)
+                                                       : pipeline_create_graphics(job, &request);
     job->compile_ns += process_cpu_ns() - start;
     if (result != VK_SUCCESS)
         return GTALLY_FAIL(error, GTALLY_ERROR_DRIVER, "the driver cannot compile it (VkResult %d)",
@@ -246,9 +182,13 @@ void pipeline_release(pipeline_job *job)
     const uint64_t start = process_cpu_ns();
     if (device->handle) {
         device->DestroyPipeline(device->handle, job->pipeline, NULL);
+        for (uint32_t i = 0; i < job->library_count; i++)
+            device->DestroyPipeline(device->handle, job->libraries[i], NULL);
         device->DestroyPipelineLayout(device->handle, job->layout, NULL);
         for (uint32_t i = 0; i < MAX_SETS && job->sets[i]; i++)
             device->DestroyDescriptorSetLayout(device->handle, job->sets[i], NULL);
+        for (size_t i = 0; i < job->samplers.count; i++)
+            device->DestroySampler(device->handle, job->samplers.items[i], NULL);
         for (uint32_t i = 0; i < job->stage_count; i++)
             device->DestroyShaderModule(device->handle, job->modules[i], NULL);
     }
@@ -258,5 +198,6 @@ void pipeline_release(pipeline_job *job)
         if (job->stages[i].made_up)
             free((void *)job->stages[i].code.bytes);
     }
+    free(job->samplers.items);
     gtally_arena_release(&job->arena);
 }

@@ -6,7 +6,7 @@
 #include "shader/compiler/module.h"
 #include "util/arena.h"
 
-enum { MAX_STAGES = GTALLY_MAX_PARTS + 2, MAX_SETS = 32 };
+enum { MAX_STAGES = GTALLY_MAX_STAGES + 2, MAX_SETS = 32 };
 
 typedef struct pipeline_job {
     const compiler_device *device;
@@ -14,7 +14,7 @@ typedef struct pipeline_job {
     bool checked;
     const char *representation; /* the one that is wanted, or NULL */
     gtally_arena arena;
-    shader_stage stages[MAX_STAGES]; /* in the order in which they run */
+    shader_stage *stages; /* in the order in which they run, with room for two more */
     uint32_t stage_count;
     VkShaderStageFlags stage_mask;
     uint64_t compile_ns;
@@ -22,7 +22,10 @@ typedef struct pipeline_job {
 
     VkShaderModule modules[MAX_STAGES];
     VkDescriptorSetLayout sets[MAX_SETS];
+    GTALLY_ARRAY(VkSampler) samplers;
     VkPipelineLayout layout;
+    VkPipeline libraries[MAX_STAGES];
+    uint32_t library_count;
     VkPipeline pipeline;
 } pipeline_job;
 
@@ -36,6 +39,32 @@ gtally_status pipeline_create(pipeline_job *job, gtally_error *error);
 gtally_status pipeline_describe(pipeline_job *job, gtally_compiler_message *reply,
                                 gtally_error *error);
 void pipeline_release(pipeline_job *job);
+
+/* The parts of pipeline_create_layout. */
+gtally_status pipeline_create_recorded_layout(pipeline_job *job, const json_t *layout,
+                                              gtally_error *error);
+gtally_status pipeline_finish_layout(pipeline_job *job, const VkPipelineLayoutCreateInfo *info,
+                                     gtally_error *error);
+uint32_t pipeline_most_sets(const pipeline_job *job);
+
+/* What every kind of pipeline is made with. */
+typedef struct pipeline_request {
+    const VkPipelineShaderStageCreateInfo *stages; /* one for each of the job's */
+    const void *chain;
+    VkPipelineCreateFlags flags;
+} pipeline_request;
+
+/* The parts of pipeline_create. */
+VkResult pipeline_create_graphics(pipeline_job *job, const pipeline_request *request);
+VkResult pipeline_create_rays(pipeline_job *job, const pipeline_request *request);
+
+static inline VkPipelineLibraryCreateInfoKHR pipeline_libraries(const pipeline_job *job)
+{
+    return (VkPipelineLibraryCreateInfoKHR){VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR,
+                                            NULL, job->library_count, job->libraries};
+}
+
+uint32_t pipeline_state_word(const pipeline_job *job, const char *key, uint32_t otherwise);
 
 /* An array of structs made only of 32-bit words, from JSON rows of numbers. It lives in the job's
  * arena. NULL, with a count of 0, if `rows` is no array. */

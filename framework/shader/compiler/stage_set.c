@@ -13,7 +13,7 @@
 static gtally_status read_stage(pipeline_job *job, const gtally_stage_info *info,
                                 const json_t *given, gtally_part code, gtally_error *error)
 {
-    if (job->stage_mask & info->stage)
+    if (job->stage_mask & info->stage & ~GTALLY_RAY_STAGES)
         return MISMATCH(error, "there are two %s shaders", info->name);
     job->stage_mask |= info->stage;
     shader_stage *stage = &job->stages[job->stage_count++];
@@ -32,11 +32,29 @@ static gtally_status read_stage(pipeline_job *job, const gtally_stage_info *info
     return status;
 }
 
+static bool has_only_ray_stages(const json_t *given)
+{
+    for (size_t i = 0; i < json_array_size(given); i++) {
+        if (!(gtally_json_word(json_array_get(given, i), "stage") & GTALLY_RAY_STAGES))
+            return false;
+    }
+    return true;
+}
+
 gtally_status pipeline_read_stages(pipeline_job *job, const gtally_compiler_message *request,
                                    gtally_error *error)
 {
     const json_t *given = json_object_get(request->json, "stages");
     gtally_status status = GTALLY_OK;
+    /* They stay in their order, by which groups name them. */
+    if (has_only_ray_stages(given)) {
+        for (uint32_t i = 0; i < json_array_size(given) && status == GTALLY_OK; i++) {
+            const json_t *stage = json_array_get(given, i);
+            status = read_stage(job, gtally_stage_of(gtally_json_word(stage, "stage")), stage,
+                                request->parts[i], error);
+        }
+        return status;
+    }
     const gtally_stage_info *info = NULL;
     for (uint32_t order = 0; (info = gtally_stage_at(order)); order++) {
         for (uint32_t i = 0; i < json_array_size(given) && status == GTALLY_OK; i++) {

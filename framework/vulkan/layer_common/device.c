@@ -1,5 +1,6 @@
 #include "vulkan/layer_common/cached.h"
 #include "vulkan/layer_common/executables.h"
+#include "vulkan/layer_common/kept_features.h"
 #include "vulkan/layer_common/layer.h"
 #include "vulkan/layer_common/replay.h"
 
@@ -54,7 +55,9 @@ VkResult gtally_device_create(gtally_device *device, gtally_device_creation *cre
     device->allocator =
         gtally_allocator_make(&device->vulkan, device->handle, device->next_proc_addr);
     gtally_replay_guide_load(&device->replay, NULL); /* the layer reports a failure */
-    device->keeps_statistics = gtally_executables_are_enabled(creation->enabled);
+    device->keeps_statistics =
+        gtally_executables_are_enabled(device->vulkan.physical_device, creation->enabled);
+    device->kept_features = gtally_kept_features_of(creation->enabled);
     device->has_identifiers = gtally_identifiers_are_enabled(program);
     gtally_dispatch_load(&device->beneath, device, creation->enabled, gtally_device_function);
     return gtally_handle_map_put(&gtally_all_handles.devices, gtally_dispatch_key(device->handle),
@@ -71,11 +74,12 @@ static void destroy(gtally_device *device, const VkAllocationCallbacks *allocato
     }
     gtally_queues_forget(device);
     gtally_handle_map *const maps[] = {
-        &device->shader_modules,    &device->pipelines,          &device->module_summaries,
-        &device->pass_formats,      &device->identities,         &device->shader_sets,
-        &device->buffer_sizes,      &device->image_sizes,        &device->view_sizes,
-        &device->swapchain_sizes,   &device->identified_modules, &device->cached_identities,
-        &device->deferred_creations};
+        &device->shader_modules,     &device->pipelines,          &device->module_summaries,
+        &device->pass_formats,       &device->identities,         &device->shader_sets,
+        &device->buffer_sizes,       &device->image_sizes,        &device->view_sizes,
+        &device->swapchain_sizes,    &device->identified_modules, &device->cached_identities,
+        &device->deferred_creations, &device->samplers,           &device->set_layouts,
+        &device->pipeline_layouts};
     for (size_t i = 0; i < GTALLY_COUNT_OF(maps); i++)
         gtally_handle_map_clear(maps[i], free);
     free(device);

@@ -18,8 +18,10 @@ typedef struct gtally_device {
     gtally_dispatch beneath;
     _Atomic(PFN_vkVoidFunction) newer_commands[GTALLY_MOST_NEWER_COMMANDS]; /* once used */
     gtally_allocator allocator;
-    gtally_replay_guide *replay; /* NULL outside a replayer */
-    bool keeps_statistics;       /* of pipelines; see executables.h */
+    gtally_replay_guide *replay;                               /* NULL outside a replayer */
+    uint32_t kept_features;                                    /* see kept_features.h */
+    gtally_handle_map samplers, set_layouts, pipeline_layouts; /* as the layer describes them */
+    bool keeps_statistics;                                     /* of pipelines; see executables.h */
 
     void *queues; /* an array of the layer's struct, in the order of VkDeviceCreateInfo */
     uint32_t queue_count;

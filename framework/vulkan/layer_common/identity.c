@@ -27,7 +27,11 @@ typedef struct identity_sum {
 
 gtally_pipeline_recipe gtally_compute_recipe(const VkComputePipelineCreateInfo *info)
 {
-    return (gtally_pipeline_recipe){.stages = &info->stage, .stage_count = 1, .chain = info->pNext};
+    return (gtally_pipeline_recipe){.stages = &info->stage,
+                                    .stage_count = 1,
+                                    .chain = info->pNext,
+                                    .layout = info->layout,
+                                    .flags = info->flags};
 }
 
 gtally_pipeline_recipe gtally_graphics_recipe(const VkGraphicsPipelineCreateInfo *info)
@@ -37,14 +41,21 @@ gtally_pipeline_recipe gtally_graphics_recipe(const VkGraphicsPipelineCreateInfo
                                     gtally_libraries_of(info),
                                     info,
                                     .is_library = gtally_is_library(info->pNext, info->flags),
-                                    .chain = info->pNext};
+                                    .chain = info->pNext,
+                                    .layout = info->layout,
+                                    .flags = info->flags};
 }
 
 gtally_pipeline_recipe gtally_ray_recipe(const VkRayTracingPipelineCreateInfoKHR *info)
 {
-    return (gtally_pipeline_recipe){info->pStages, info->stageCount, info->pLibraryInfo,
+    return (gtally_pipeline_recipe){info->pStages,
+                                    info->stageCount,
+                                    info->pLibraryInfo,
+                                    .rays = info,
                                     .is_library = gtally_is_library(info->pNext, info->flags),
-                                    .chain = info->pNext};
+                                    .chain = info->pNext,
+                                    .layout = info->layout,
+                                    .flags = info->flags};
 }
 
 gtally_pipeline_recipe gtally_object_recipe(const VkShaderCreateInfoEXT *info,
@@ -55,7 +66,11 @@ gtally_pipeline_recipe gtally_object_recipe(const VkShaderCreateInfoEXT *info,
         return (gtally_pipeline_recipe){&stage->stage, 1, .is_object = true,
                                         .binary_hash = XXH3_64bits(info->pCode, info->codeSize)};
     }
+    /* A stage has these one bit lower. */
+    const uint32_t subgroup_flags = VK_SHADER_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT_EXT |
+                                    VK_SHADER_CREATE_REQUIRE_FULL_SUBGROUPS_BIT_EXT;
     *stage = (gtally_object_stage){{.pNext = &stage->code,
+                                    .flags = (info->flags & subgroup_flags) >> 1,
                                     .stage = info->stage,
                                     .pName = info->pName ? info->pName : "",
                                     .pSpecializationInfo = info->pSpecializationInfo},
@@ -63,7 +78,8 @@ gtally_pipeline_recipe gtally_object_recipe(const VkShaderCreateInfoEXT *info,
                                     .pNext = info->pNext,
                                     .codeSize = info->codeSize,
                                     .pCode = info->pCode}};
-    return (gtally_pipeline_recipe){.stages = &stage->stage, .stage_count = 1, .is_object = true};
+    return (gtally_pipeline_recipe){
+        .stages = &stage->stage, .stage_count = 1, .is_object = true, .object = info};
 }
 
 static bool has_word(const char *words, const char *word, size_t length)

@@ -34,6 +34,10 @@ typedef struct gtally_pipeline_recipe {
     bool is_object;
     const void *chain;    /* of a pipeline's create info */
     uint64_t binary_hash; /* of a shader object that is made from its binary; else 0 */
+    VkPipelineLayout layout;
+    VkPipelineCreateFlags flags;
+    const VkRayTracingPipelineCreateInfoKHR *rays; /* NULL for other kinds */
+    const VkShaderCreateInfoEXT *object;           /* likewise, and if it is made from a binary */
 } gtally_pipeline_recipe;
 
 gtally_pipeline_recipe gtally_compute_recipe(const VkComputePipelineCreateInfo *info);

@@ -43,6 +43,9 @@ typedef struct gtally_layer {
     void (*amend_instance)(VkInstanceCreateInfo *info, gtally_arena *arena);
     void (*start_instance)(const gtally_instance *instance);
 
+    /* Optional. Whether it wants the driver's statistics of pipelines; see executables.h. */
+    bool (*wants_statistics)(void);
+
     /* Calls gtally_device_create. On failure it leaves nothing of its own behind. */
     VkResult (*create_device)(gtally_device *device, gtally_device_creation *creation);
     /* After its command buffers are freed, and before the driver destroys it. */

@@ -6,11 +6,16 @@
 #include "vulkan/queries/chain.h"
 
 /* For any kind of pipeline. Wider flags in the chain take the place of the others. */
-static inline bool gtally_is_library(const void *chain, VkPipelineCreateFlags flags)
+static inline uint64_t gtally_pipeline_flags(const void *chain, VkPipelineCreateFlags flags)
 {
     const VkPipelineCreateFlags2CreateInfo *wider =
         gtally_chain_find(chain, VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO);
-    return (wider ? wider->flags : flags) & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR;
+    return wider ? wider->flags : flags;
+}
+
+static inline bool gtally_is_library(const void *chain, VkPipelineCreateFlags flags)
+{
+    return gtally_pipeline_flags(chain, flags) & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR;
 }
 
 static inline const VkPipelineLibraryCreateInfoKHR *

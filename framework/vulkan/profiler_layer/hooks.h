@@ -22,6 +22,7 @@ VkResult gtally_measure_submit(gtally_queue *base, const gtally_batches *batches
 extern const gtally_hook gtally_wait_hooks[], gtally_present_hooks[], gtally_creation_hooks[],
     gtally_measured_commands_hooks[], gtally_measured_pipeline_hooks[], gtally_render_pass_hooks[],
     gtally_query_hooks[], gtally_push_constant_hooks[], gtally_scope_hooks[],
-    gtally_secondary_hooks[], gtally_measured_generated_hooks[], gtally_deferred_hooks[];
+    gtally_secondary_hooks[], gtally_measured_generated_hooks[], gtally_deferred_hooks[],
+    gtally_layout_hooks[];
 
 #endif

@@ -20,6 +20,7 @@ static PFN_vkVoidFunction find_hook(const char *name)
         gtally_secondary_hooks,
         gtally_measured_generated_hooks,
         gtally_deferred_hooks,
+        gtally_layout_hooks,
         gtally_size_hooks,
         gtally_cached_hooks,
         NULL,
@@ -64,6 +65,12 @@ static void start_instance(const gtally_instance *instance)
     gtally_exit_follow_start();
 }
 
+static bool wants_statistics(void)
+{
+    const gtally_process *process = gtally_process_get();
+    return process && process->settings.keeps_shaders;
+}
+
 const gtally_layer gtally_this_layer = {
     .device_bytes = sizeof(gtally_measured_device),
     .queue_bytes = sizeof(gtally_measured_queue),
@@ -72,6 +79,7 @@ const gtally_layer gtally_this_layer = {
     .note_newer_command = note_newer_command,
     .amend_instance = amend_instance,
     .start_instance = start_instance,
+    .wants_statistics = wants_statistics,
     .create_device = gtally_measuring_start,
     .stop_device = gtally_measuring_stop,
     .reset_commands = gtally_measured_commands_reset,

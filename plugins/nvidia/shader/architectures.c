@@ -26,6 +26,20 @@ static const architecture architectures[] = {
     {121, "sm_121", "Blackwell", 48, 24, 100, 128, 1024, 0},
 };
 
+uint32_t compute_capability_of(uint32_t device_id)
+{
+    static const struct {
+        uint16_t first, last, compute_capability;
+    } ranges[] = {{0x1e00, 0x1fff, 75},  {0x2080, 0x20ff, 80},  {0x2180, 0x21ff, 75},
+                  {0x2200, 0x227f, 86},  {0x2300, 0x23ff, 90},  {0x2400, 0x25ff, 86},
+                  {0x2680, 0x28ff, 89},  {0x2900, 0x29ff, 100}, {0x2b80, 0x2dff, 120},
+                  {0x2e00, 0x2e7f, 121}, {0x2f00, 0x2fff, 120}, {0x3180, 0x327f, 103}};
+    for (size_t i = 0; i < GTALLY_COUNT_OF(ranges); i++)
+        if (device_id >= ranges[i].first && device_id <= ranges[i].last)
+            return ranges[i].compute_capability;
+    return 0;
+}
+
 architecture architecture_of(uint32_t compute_capability, bool is_present)
 {
     architecture sm = {.family = "nvidia", .name = "NVIDIA"};

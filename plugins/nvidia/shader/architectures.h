@@ -20,6 +20,9 @@ typedef struct architecture {
     uint32_t vulkan_shared_kib;
 } architecture;
 
+/* By the PCI id, for a GPU that NVML cannot be asked about. 0 if it is not known. */
+uint32_t compute_capability_of(uint32_t device_id);
+
 /* With no warps if it is not known. A target has the hardware's figures, as in NVIDIA's calculator;
  * a GPU that is present has what its driver lets a shader use of them, where that is known. */
 architecture architecture_of(uint32_t compute_capability, bool is_present);

@@ -14,11 +14,14 @@ struct gtally_shader_backend {
 static gtally_status open_backend(gtally_source *source, const gtally_adapter_info *adapter,
                                   gtally_shader_backend **backend, gtally_error *error)
 {
-    (void)adapter;
     gtally_shader_backend *made = malloc(sizeof *made);
     if (!made)
         return GTALLY_FAIL_MEMORY(error);
-    made->sm = architecture_of(source_compute_capability(source), !source->target);
+    /* A run's GPU, which need not be in this machine, has no address. */
+    const bool can_ask = source->target || *adapter->pci_address;
+    made->sm = architecture_of(can_ask ? source_compute_capability(source)
+                                       : compute_capability_of(adapter->device_id),
+                               !source->target);
     made->target =
         (gtally_shader_target){.struct_size = sizeof made->target,
                                .rank = 1,

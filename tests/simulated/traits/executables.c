@@ -1,5 +1,5 @@
-/* VK_KHR_pipeline_executable_properties, with the statistics' names of NVIDIA's driver. Every
- * pipeline has two executables; the second takes GTALLY_SIM_REGISTERS, and the first half as many.
+/* VK_KHR_pipeline_executable_properties, with the statistics' names of NVIDIA's driver. A
+ * compute or fragment shader takes GTALLY_SIM_REGISTERS, and a vertex shader half as many.
  */
 #include "simulated/driver/trait.h"
 
@@ -8,40 +8,54 @@ static struct {
     SIM_NEXT(CreateGraphicsPipelines);
 } next;
 
-/* Whether each was made to keep statistics. */
+typedef struct made_pipeline {
+    bool is_compute;
+    bool keeps_statistics;
+} made_pipeline;
+
 static sim_table pipelines;
 
-#define CREATE(function, name, info_type) \
+#define CREATE(function, name, info_type, is_compute) \
     static VkResult function(VkDevice device, VkPipelineCache cache, uint32_t count, \
                              const info_type *infos, const VkAllocationCallbacks *allocator, \
                              VkPipeline *handles) \
     { \
         const VkResult result = next.name(device, cache, count, infos, allocator, handles); \
         for (uint32_t i = 0; result == VK_SUCCESS && i < count; i++) \
-            *(bool *)sim_table_add(&pipelines, handles[i], sizeof(bool)) = \
-                infos[i].flags & VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR; \
+            *(made_pipeline *)sim_table_add(&pipelines, handles[i], sizeof(made_pipeline)) = \
+                (made_pipeline){is_compute, \
+                                infos[i].flags & VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR}; \
         return result; \
     }
-CREATE(create_compute, CreateComputePipelines, VkComputePipelineCreateInfo)
-CREATE(create_graphics, CreateGraphicsPipelines, VkGraphicsPipelineCreateInfo)
+CREATE(create_compute, CreateComputePipelines, VkComputePipelineCreateInfo, true)
+CREATE(create_graphics, CreateGraphicsPipelines, VkGraphicsPipelineCreateInfo, false)
 
 static VkResult count_executables(VkDevice device, const VkPipelineInfoKHR *info, uint32_t *count,
                                   VkPipelineExecutablePropertiesKHR *properties)
 {
-    (void)device, (void)info;
-    *count = properties ? 0 : 2;
-    return properties ? VK_INCOMPLETE : VK_SUCCESS;
+    (void)device;
+    const bool is_compute =
+        ((const made_pipeline *)sim_table_find(&pipelines, info->pipeline))->is_compute;
+    const VkShaderStageFlags stages[] = {VK_SHADER_STAGE_FRAGMENT_BIT, VK_SHADER_STAGE_VERTEX_BIT};
+    const uint32_t all_count = is_compute ? 1 : 2;
+    if (!properties || *count > all_count)
+        *count = all_count;
+    for (uint32_t i = 0; properties && i < *count; i++) {
+        properties[i].stages = is_compute ? VK_SHADER_STAGE_COMPUTE_BIT : stages[i];
+        properties[i].subgroupSize = 32;
+    }
+    return *count < all_count ? VK_INCOMPLETE : VK_SUCCESS;
 }
 
 static VkResult get_statistics(VkDevice device, const VkPipelineExecutableInfoKHR *info,
                                uint32_t *count, VkPipelineExecutableStatisticKHR *statistics)
 {
     (void)device;
-    if (!*(const bool *)sim_table_find(&pipelines, info->pipeline))
+    if (!((const made_pipeline *)sim_table_find(&pipelines, info->pipeline))->keeps_statistics)
         sim_violation("statistics were read of a pipeline that was not made to keep them");
     const uint64_t registers = (uint64_t)sim_setting("GTALLY_SIM_REGISTERS", 0);
     const VkPipelineExecutableStatisticKHR all[] = {
-        {.name = "Register Count", .value.u64 = info->executableIndex ? registers : registers / 2},
+        {.name = "Register Count", .value.u64 = info->executableIndex ? registers / 2 : registers},
         {.name = "Local Memory Size", .value.u64 = UINT64_C(1) << 36},
         {.name = "Shared Memory Size", .value.u64 = 1024}};
     const uint32_t all_count = sizeof all / sizeof *all;

@@ -99,36 +99,37 @@ static bool is_read_only(const gtally_reflection *reflection, uint32_t variable,
 static descriptor_facts element_facts(const gtally_reflection *reflection, const uint32_t *variable,
                                       const uint32_t *element)
 {
-#define KIND(name) VK_SPIRV_RESOURCE_TYPE_##name##_BIT_EXT
     const VkDescriptorType type = gtally_descriptor_type(reflection, variable, element);
     const bool is_writable = !is_read_only(reflection, variable[2], element);
     switch (type) {
     case VK_DESCRIPTOR_TYPE_STORAGE_BUFFER:
-        return (descriptor_facts){
-            type, is_writable ? KIND(READ_WRITE_STORAGE_BUFFER) : KIND(READ_ONLY_STORAGE_BUFFER), 1,
-            is_writable};
+        return (descriptor_facts){type,
+                                  is_writable
+                                      ? VK_SPIRV_RESOURCE_TYPE_READ_WRITE_STORAGE_BUFFER_BIT_EXT
+                                      : VK_SPIRV_RESOURCE_TYPE_READ_ONLY_STORAGE_BUFFER_BIT_EXT,
+                                  1, is_writable};
     case VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER:
-        return (descriptor_facts){type, KIND(UNIFORM_BUFFER), 1, false};
+        return (descriptor_facts){type, VK_SPIRV_RESOURCE_TYPE_UNIFORM_BUFFER_BIT_EXT, 1, false};
     case VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER:
-        return (descriptor_facts){VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, KIND(COMBINED_SAMPLED_IMAGE), 1,
-                                  false};
+        return (descriptor_facts){VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE,
+                                  VK_SPIRV_RESOURCE_TYPE_COMBINED_SAMPLED_IMAGE_BIT_EXT, 1, false};
     case VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE:
     case VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER:
         return (descriptor_facts){type,
                                   gtally_opcode(element) == SpvOpTypeSampledImage
-                                      ? KIND(COMBINED_SAMPLED_IMAGE)
-                                      : KIND(SAMPLED_IMAGE),
+                                      ? VK_SPIRV_RESOURCE_TYPE_COMBINED_SAMPLED_IMAGE_BIT_EXT
+                                      : VK_SPIRV_RESOURCE_TYPE_SAMPLED_IMAGE_BIT_EXT,
                                   1, false};
     case VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT:
     case VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER:
     case VK_DESCRIPTOR_TYPE_STORAGE_IMAGE:
         return (descriptor_facts){type,
-                                  is_writable ? KIND(READ_WRITE_IMAGE) : KIND(READ_ONLY_IMAGE), 1,
-                                  is_writable && type != VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT};
+                                  is_writable ? VK_SPIRV_RESOURCE_TYPE_READ_WRITE_IMAGE_BIT_EXT
+                                              : VK_SPIRV_RESOURCE_TYPE_READ_ONLY_IMAGE_BIT_EXT,
+                                  1, is_writable && type != VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT};
     default:
         return (descriptor_facts){.type = type};
     }
-#undef KIND
 }
 
 static descriptor_facts facts_of(const gtally_reflection *reflection, const uint32_t *variable)

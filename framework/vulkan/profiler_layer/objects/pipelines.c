@@ -33,8 +33,18 @@ static void define(gtally_measured_device *device, gtally_identity *identity,
     pthread_mutex_unlock(&process->writer_lock);
 }
 
-void gtally_define_pipeline(gtally_measured_device *device, uint64_t handle,
-                            gtally_pipeline_recipe recipe)
+static void write_usage(gtally_process *process, uint32_t id, const json_t *executables)
+{
+    const gtally_pipeline_usage usage = gtally_usage_of(executables);
+    pthread_mutex_lock(&process->writer_lock);
+    gtally_write_pipeline_fact(process->writer, id, "registers", usage.registers);
+    gtally_write_pipeline_fact(process->writer, id, "shared_memory", usage.shared_memory);
+    pthread_mutex_unlock(&process->writer_lock);
+}
+
+/* `asked` is the same pipeline if it was made to keep statistics, and otherwise null. */
+static void define_asked(gtally_measured_device *device, uint64_t handle,
+                         gtally_pipeline_recipe recipe, VkPipeline asked)
 {
     if (!device->process || !handle)
         return;
@@ -44,21 +54,18 @@ void gtally_define_pipeline(gtally_measured_device *device, uint64_t handle,
         return;
     }
     define(device, identity, NULL);
-    gtally_keep_pipeline(device, identity->id, &recipe);
+    json_t *executables =
+        asked && !recipe.is_library ? gtally_executables_read(&device->base, asked) : NULL;
+    if (executables)
+        write_usage(device->process, identity->id, executables);
+    gtally_keep_pipeline(device, identity->id, &recipe, executables);
+    json_decref(executables);
 }
 
-static void write_usage(gtally_measured_device *device, VkPipeline handle)
+void gtally_define_pipeline(gtally_measured_device *device, uint64_t handle,
+                            gtally_pipeline_recipe recipe)
 {
-    const gtally_identity *identity =
-        gtally_handle_map_find(&device->base.identities, GTALLY_KEY(handle));
-    if (!identity)
-        return;
-    const gtally_pipeline_usage usage = gtally_executables_read(&device->base, handle);
-    gtally_process *process = device->process;
-    pthread_mutex_lock(&process->writer_lock);
-    gtally_write_pipeline_fact(process->writer, identity->id, "registers", usage.registers);
-    gtally_write_pipeline_fact(process->writer, identity->id, "shared_memory", usage.shared_memory);
-    pthread_mutex_unlock(&process->writer_lock);
+    define_asked(device, handle, recipe, VK_NULL_HANDLE);
 }
 
 static void define_set(gtally_device *base, gtally_identity *identity, const gtally_shader_set *set)
@@ -98,11 +105,9 @@ hook_CreateComputePipelines(VkDevice device_handle, VkPipelineCache cache, uint3
         gtally_executables_ask(&device->base, infos, count, sizeof *infos, &arena);
     const VkResult result = device->base.beneath.CreateComputePipelines(device_handle, cache, count,
                                                                         asking, allocator, handles);
-    for (uint32_t i = 0; i < count; i++) {
-        gtally_define_pipeline(device, GTALLY_KEY(handles[i]), gtally_compute_recipe(&infos[i]));
-        if (asking != infos)
-            write_usage(device, handles[i]);
-    }
+    for (uint32_t i = 0; i < count; i++)
+        define_asked(device, GTALLY_KEY(handles[i]), gtally_compute_recipe(&infos[i]),
+                     asking != infos ? handles[i] : VK_NULL_HANDLE);
     gtally_arena_release(&arena);
     return result;
 }
@@ -119,12 +124,9 @@ hook_CreateGraphicsPipelines(VkDevice device_handle, VkPipelineCache cache, uint
     const VkResult result = device->base.beneath.CreateGraphicsPipelines(
         device_handle, cache, count, gtally_end_pipeline_primitives(device, asking, count, &arena),
         allocator, handles);
-    for (uint32_t i = 0; i < count; i++) {
-        const gtally_pipeline_recipe recipe = gtally_graphics_recipe(&infos[i]);
-        gtally_define_pipeline(device, GTALLY_KEY(handles[i]), recipe);
-        if (asking != infos && !recipe.is_library)
-            write_usage(device, handles[i]);
-    }
+    for (uint32_t i = 0; i < count; i++)
+        define_asked(device, GTALLY_KEY(handles[i]), gtally_graphics_recipe(&infos[i]),
+                     asking != infos ? handles[i] : VK_NULL_HANDLE);
     gtally_arena_release(&arena);
     return result;
 }
@@ -135,11 +137,20 @@ static VKAPI_ATTR VkResult VKAPI_CALL hook_CreateRayTracingPipelinesKHR(
     VkPipeline *handles)
 {
     gtally_measured_device *device = gtally_measured_device_of(device_handle);
+    gtally_arena arena = {0};
+    /* A deferred operation would read the copies after this has returned. */
+    const VkRayTracingPipelineCreateInfoKHR *asking =
+        operation ? infos
+                  : gtally_executables_ask(&device->base, infos, count, sizeof *infos, &arena);
     const VkResult result = device->base.beneath.CreateRayTracingPipelinesKHR(
-        device_handle, operation, cache, count, infos, allocator, handles);
-    gtally_define_ray_pipelines(device,
-                                result == VK_OPERATION_DEFERRED_KHR ? operation : VK_NULL_HANDLE,
-                                (gtally_ray_creation){infos, handles, count});
+        device_handle, operation, cache, count, asking, allocator, handles);
+    for (uint32_t i = 0; asking != infos && i < count; i++)
+        define_asked(device, GTALLY_KEY(handles[i]), gtally_ray_recipe(&infos[i]), handles[i]);
+    if (asking == infos)
+        gtally_define_ray_pipelines(
+            device, result == VK_OPERATION_DEFERRED_KHR ? operation : VK_NULL_HANDLE,
+            (gtally_ray_creation){infos, handles, count});
+    gtally_arena_release(&arena);
     return result;
 }
 

@@ -1,5 +1,6 @@
 #include "vulkan/profiler_layer/shaders/keep.h"
 
+#include "records/executables.h"
 #include "records/pipeline_description.h"
 #include "records/shaders.h"
 #include "vulkan/profiler_layer/shaders/state.h"
@@ -38,11 +39,10 @@ static json_t *start_description(gtally_measured_device *device,
     if (!device->process->settings.keeps_shaders)
         return NULL;
     const bool is_part = recipe->is_object && recipe->stages->stage != VK_SHADER_STAGE_COMPUTE_BIT;
-    json_t *description = json_pack(
-        "{s[] s[] so so* so*}", "stages", "libraries", "state",
-        recipe->graphics ? gtally_describe_state(device, recipe->graphics) : json_object(),
-        "is_library", recipe->is_library ? json_true() : NULL, "is_part",
-        is_part ? json_true() : NULL);
+    json_t *description =
+        json_pack("{s[] s[] so so* so*}", "stages", "libraries", "state",
+                  gtally_describe_state(device, recipe), "is_library",
+                  recipe->is_library ? json_true() : NULL, "is_part", is_part ? json_true() : NULL);
     if (!description)
         gtally_device_note_memory(device);
     return description;
@@ -118,11 +118,18 @@ static void write_description(gtally_measured_device *device, uint32_t id, json_
 }
 
 void gtally_keep_pipeline(gtally_measured_device *device, uint32_t id,
-                          const gtally_pipeline_recipe *recipe)
+                          const gtally_pipeline_recipe *recipe, json_t *executables)
 {
     json_t *description = start_description(device, recipe);
     if (!description)
         return;
+    if (json_array_size(executables)) {
+        json_t *state = json_object_get(description, "state");
+        json_object_set(state, "executables", executables);
+        json_object_set_new(
+            state, "adapter",
+            gtally_recording_adapter_json(gtally_adapter_describe(device->adapter)));
+    }
     for (uint32_t i = 0; i < recipe->stage_count; i++)
         describe_stage(device, description, &recipe->stages[i]);
     for (uint32_t i = 0; recipe->libraries && i < recipe->libraries->libraryCount; i++)
