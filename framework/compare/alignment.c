@@ -1,5 +1,6 @@
 #include "compare/alignment.h"
 
+#include "util/array.h"
 #include "util/error.h"
 
 #include <inttypes.h>
@@ -27,6 +28,12 @@ static frame_spread join(frame_spread a, frame_spread b)
                           MAX(a.most, b.most)};
 }
 
+static frame_spread spread_within(gtally_frame_range own, gtally_frame_range wanted)
+{
+    own = (gtally_frame_range){MAX(own.first, wanted.first), MIN(own.end, wanted.end)};
+    return (frame_spread){own, own, gtally_frame_count(own), gtally_frame_count(own)};
+}
+
 static gtally_status survey(const gtally_run *run, gtally_frame_range wanted, frame_spread *spread,
                             gtally_error *error)
 {
@@ -38,9 +45,7 @@ static gtally_status survey(const gtally_run *run, gtally_frame_range wanted, fr
         const gtally_status status = gtally_run_frames(run, i, &own, error);
         if (status != GTALLY_OK)
             return status;
-        own = (gtally_frame_range){MAX(own.first, wanted.first), MIN(own.end, wanted.end)};
-        const uint64_t count = gtally_frame_count(own);
-        *spread = join(*spread, (frame_spread){own, own, count, count});
+        *spread = join(*spread, spread_within(own, wanted));
     }
     return GTALLY_OK;
 }
@@ -89,6 +94,26 @@ static void align_frames(const frame_spread *sides, bool same_window,
                             text->message, common.first, common.end - 1);
     else if (!is_timed)
         gtally_error_format(text, "%s; record both over the same frames", text->message);
+}
+
+/* Each side has the frames that all repeats with such zones have. */
+static void align_zones(gtally_run *const runs[GTALLY_SIDES], gtally_run_alignment *alignment)
+{
+    gtally_frame_choice *choice = &alignment->choice;
+    const gtally_frame_range chosen = choice->from_first ? GTALLY_ALL_FRAMES : choice->frames;
+    for (size_t gpu = 0; gpu < GTALLY_COUNT_OF(choice->zones.sides); gpu++) {
+        frame_spread all = no_repeats;
+        for (int side = 0; side < GTALLY_SIDES; side++) {
+            for (uint32_t i = 0; i < gtally_run_describe(runs[side])->repeat_count; i++) {
+                const gtally_frame_range own = gtally_run_zone_frames(runs[side], i).sides[gpu];
+                if (own.end && gtally_run_repeat_counts(runs[side], i))
+                    all = join(all, spread_within(own, chosen));
+            }
+        }
+        const bool is_cut = all.most && !gtally_same_frames(all.common, all.widest);
+        choice->zones.sides[gpu] = is_cut ? all.common : chosen;
+        alignment->cuts_zones |= is_cut;
+    }
 }
 
 static bool has_option(const gtally_run_facts *facts, const char *option)
@@ -144,6 +169,7 @@ gtally_status gtally_align_runs(gtally_run *const runs[GTALLY_SIDES],
                             "a duration covers different work in each run, and these have no "
                             "frames to go by: record with --submits, or add --frame-every");
     }
+    align_zones(runs, alignment);
     return GTALLY_OK;
 }
 

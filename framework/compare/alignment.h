@@ -18,13 +18,15 @@ typedef enum gtally_overlap {
 typedef struct gtally_frame_choice {
     gtally_frame_range frames;
     bool from_first; /* they count from its own first frame, at which a trigger opened the window */
+    gtally_zone_frames zones;
 } gtally_frame_choice;
 
 typedef struct gtally_run_alignment {
     gtally_overlap overlap;
     gtally_frame_choice choice;
     bool has_frames;
-    bool stopped_early;    /* with the same window, the new run has under half of the frames */
+    bool cuts_zones;    /* some of those in the chosen frames are in frames that a repeat lacks */
+    bool stopped_early; /* with the same window, the new run has under half of the frames */
     gtally_error mismatch; /* how they differ, with the remedy; empty if the overlap is whole */
 } gtally_run_alignment;
 

@@ -77,7 +77,11 @@ static void caution_of_facts(gtally_comparison *comparison, bool of_two_commands
                 states[GTALLY_BASE], states[GTALLY_NEW]);
     if (comparison->alignment.overlap != GTALLY_OVERLAP_WHOLE)
         CAUTION(comparison, "%s", comparison->alignment.mismatch.message);
-    if (base->sampling != changed->sampling)
+    if (comparison->alignment.cuts_zones)
+        CAUTION(
+            comparison,
+            "the zones cover different frames, so they are compared in those that all runs have");
+    if (base->plan_count && changed->plan_count && base->sampling != changed->sampling)
         CAUTION(comparison,
                 "the base was sampled by %s and the new run by %s: they are compared at the "
                 "coarser level, and finer sampling itself costs time",
@@ -127,7 +131,7 @@ static void caution_of_total(gtally_comparison *comparison, const gtally_item *t
                 "%s differs between the repeats of one run, so the program's work varies: there it "
                 "is compared as a noisy counter",
                 measure->counter);
-    if (total->on_cpu && measure == gtally_item_time(total))
+    if (total->level == GTALLY_BY_TOTAL && total->on_cpu && measure == gtally_item_time(total))
         CAUTION(comparison, "a CPU driver's times follow the machine's load: to compare exact "
                             "counts, record with -s cost and check with --limits counts");
     if (flags & GTALLY_UNCONFIRMED)
@@ -142,8 +146,7 @@ void gtally_caution_of_runs(gtally_comparison *comparison, bool of_two_commands)
         caution_of_notes(comparison, side);
     for (size_t i = 0; i < comparison->items.count; i++) {
         const gtally_item *item = comparison->items.items[i];
-        for (uint32_t each = 0; item->level == GTALLY_BY_TOTAL && each < item->measure_count;
-             each++)
+        for (uint32_t each = 0; !item->parent && each < item->measure_count; each++)
             caution_of_total(comparison, item, &item->measures[each]);
     }
 }

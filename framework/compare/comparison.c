@@ -3,7 +3,6 @@
 #include "compare/cautions.h"
 #include "compare/matching.h"
 #include "records/timing.h"
-#include "run/read/contents.h"
 #include "util/error.h"
 #include "util/names.h"
 
@@ -23,6 +22,7 @@ typedef struct paired_counter {
 typedef struct builder {
     gtally_comparison *comparison;
     GTALLY_ARRAY(paired_counter) counters; /* of the adapters being built */
+    uint32_t totals[GTALLY_BY_ZONE];       /* by level */
 } builder;
 
 typedef struct node_pair {
@@ -50,15 +50,14 @@ static paired_counter *find_counter(const builder *build, const char *name)
 
 static const gtally_counter *counter_at(const gtally_outline_node *node, int place)
 {
-    return place == ABSENT ? NULL : gtally_plan_counter(node->plan, (uint32_t)place - 1);
+    return place == ABSENT || (uint32_t)place >= node->counter_count ? NULL : node->counters[place];
 }
 
 static bool pair_counters(builder *build, node_pair totals)
 {
-    static const gtally_counter events = {.name = GTALLY_EVENTS_COUNTER, .unit = "count"};
+    const gtally_counter *count = totals.sides[totals.sides[GTALLY_NEW] != NULL]->counters[0];
     build->counters.count = 0;
-    bool ok =
-        GTALLY_APPEND(&build->counters, (paired_counter){&events, {0, 0}, true, {true, true}});
+    bool ok = GTALLY_APPEND(&build->counters, (paired_counter){count, {0, 0}, true, {true, true}});
     for (int side = GTALLY_NEW; side >= GTALLY_BASE; side--) {
         const gtally_counter *counter;
         for (int place = 1;
@@ -77,7 +76,8 @@ static bool pair_counters(builder *build, node_pair totals)
     gtally_outline_node *changed = totals.sides[GTALLY_NEW];
     if (!ok || !base || !changed)
         return ok;
-    gtally_caution_of_adapters(build->comparison, base->plan, changed->plan);
+    if (base->plan && changed->plan)
+        gtally_caution_of_adapters(build->comparison, base->plan, changed->plan);
     for (size_t i = 1; i < build->counters.count; i++) {
         const int *places = build->counters.items[i].places;
         gtally_caution_of_counters(build->comparison, counter_at(base, places[GTALLY_BASE]),
@@ -118,10 +118,10 @@ static void name_item(gtally_comparison *comparison, gtally_item *item, node_pai
     const gtally_outline_node *node = pair.sides[GTALLY_NEW] ? pair.sides[GTALLY_NEW] : base;
     item->level = node->level;
     item->name = node->name;
-    item->adapter = gtally_plan_adapter(node->plan)->name;
+    item->adapter = node->adapter;
     item->label = item->parent ? item->parent->label : "";
-    item->on_cpu = gtally_runs_on_cpu(node->plan);
-    if (node->level == GTALLY_BY_LABEL && node->label) {
+    item->on_cpu = !node->plan || gtally_runs_on_cpu(node->plan);
+    if ((node->level == GTALLY_BY_LABEL || gtally_is_zone_level(node->level)) && node->label) {
         /* A folded label's name goes with its outline. */
         item->name = gtally_arena_text(&comparison->arena, node->name);
         item->label = gtally_arena_format(&comparison->arena, "%s%s%s", item->label,
@@ -141,15 +141,18 @@ static void name_item(gtally_comparison *comparison, gtally_item *item, node_pai
                            strcmp(base->pipeline->cached_hash, node->pipeline->cached_hash) != 0;
     item->has_same_code = node->pipeline && base->pipeline && !item->shader_changed &&
                           strtoull(node->pipeline->hash, NULL, 16) != 0;
-    item->adapters_differ = !gtally_same_adapter_model(base->plan, node->plan);
+    item->adapters_differ =
+        base->plan && node->plan && !gtally_same_adapter_model(base->plan, node->plan);
 }
 
 /* Each side that has the parent has this child and no other. Under label sampling the parent may
- * have work of its own as well, which the number of events shows. */
+ * have work of its own as well, which the number of events shows. A zone always may. */
 static bool is_alone(node_pair parents, node_pair pair)
 {
     for (int side = 0; side < GTALLY_SIDES; side++) {
         const gtally_outline_node *parent = parents.sides[side];
+        if (parent && gtally_is_zone_level(parent->level) && parent->label)
+            return false;
         if (parent && (!pair.sides[side] || parent->summaries[0].moments.mean !=
                                                 pair.sides[side]->summaries[0].moments.mean))
             return false;
@@ -176,6 +179,8 @@ static gtally_item *make_item(builder *build, const gtally_item *parent, node_pa
     name_item(comparison, item, pair);
     for (uint32_t i = 0; i < item->measure_count; i++)
         measures[i] = measure_of(build, &build->counters.items[i], pair);
+    if (gtally_is_zone_level(item->level))
+        measures[gtally_item_time(item) - measures].is_zone_time = true;
     return comparison->arena.failed ? NULL : item;
 }
 
@@ -235,6 +240,15 @@ static bool add_other_sums(builder *build, gtally_item *total, node_pair totals)
     return add_children(build, total, pipelines, add_in_all_labels);
 }
 
+/* An adapter may have a total of events and one of zones. */
+static void count_total(builder *build, const gtally_item *total)
+{
+    gtally_comparison *comparison = build->comparison;
+    comparison->has_events |= total->level == GTALLY_BY_TOTAL;
+    const uint32_t count = ++build->totals[total->level];
+    comparison->adapter_count = MAX(comparison->adapter_count, count);
+}
+
 static bool add_item(builder *build, gtally_item *parent, node_pair parents, node_pair pair)
 {
     gtally_comparison *comparison = build->comparison;
@@ -244,7 +258,7 @@ static bool add_item(builder *build, gtally_item *parent, node_pair parents, nod
     if (!item || !GTALLY_APPEND(&comparison->items, item))
         return false;
     if (!parent)
-        comparison->adapter_count++;
+        count_total(build, item);
     else if (is_alone(parents, pair))
         parent->only_child = item;
     for (int side = 0; item->level == GTALLY_BY_PIPELINE && side < GTALLY_SIDES; side++) {
@@ -253,11 +267,6 @@ static bool add_item(builder *build, gtally_item *parent, node_pair parents, nod
     }
     return add_children(build, item, pair, add_item) &&
            (parent || add_other_sums(build, item, pair));
-}
-
-static bool is_of_shaders(const gtally_run *run)
-{
-    return run->commands.count == 2 && strcmp(run->commands.items[1].kind, "shader") == 0;
 }
 
 static gtally_status summarize_figure(const gtally_comparison *comparison, int side,
@@ -303,8 +312,9 @@ gtally_status gtally_compare_runs(gtally_run *const runs[GTALLY_SIDES],
                                   const gtally_comparison_params *params,
                                   gtally_comparison *comparison, gtally_error *error)
 {
-    *comparison = (gtally_comparison){.runs = {runs[GTALLY_BASE], runs[GTALLY_NEW]},
-                                      .of_shaders = is_of_shaders(runs[GTALLY_NEW])};
+    *comparison =
+        (gtally_comparison){.runs = {runs[GTALLY_BASE], runs[GTALLY_NEW]},
+                            .of_shaders = gtally_run_describe(runs[GTALLY_NEW])->is_of_shaders};
     const gtally_sampling sampling = MAX(gtally_run_describe(runs[GTALLY_BASE])->sampling,
                                          gtally_run_describe(runs[GTALLY_NEW])->sampling);
     gtally_outline outlines[GTALLY_SIDES] = {{0}};
@@ -315,8 +325,8 @@ gtally_status gtally_compare_runs(gtally_run *const runs[GTALLY_SIDES],
         outlines[side].cache = params->caches ? &params->caches[side] : NULL;
         status = gtally_outline_run(runs[side], sampling, &outlines[side], error);
         comparison->repeats[side] = outlines[side].repeats;
-        comparison->has_diverged |=
-            runs[side]->first_divergence || (params->caches && params->caches[side].has_diverged);
+        comparison->has_diverged |= gtally_run_describe(runs[side])->first_divergence ||
+                                    (params->caches && params->caches[side].has_diverged);
         roots.sides[side] = outlines[side].root;
     }
     builder build = {.comparison = comparison};
@@ -350,7 +360,8 @@ const char *gtally_side_name(int side)
 const gtally_measure *gtally_item_time(const gtally_item *item)
 {
     for (uint32_t i = 0; i < item->measure_count; i++) {
-        if (gtally_same_name(item->measures[i].counter, "gpu.time"))
+        if (gtally_same_name(item->measures[i].counter,
+                             item->level == GTALLY_BY_CPU_ZONE ? GTALLY_CPU_ZONE_TIME : "gpu.time"))
             return &item->measures[i];
     }
     return NULL;

@@ -13,6 +13,11 @@
 /* The number of events is compared too, as an exact count of this name. */
 #define GTALLY_EVENTS_COUNTER "events"
 
+/* A zone has these, or on the GPU gpu.time. A limit may also call either time as `report` does. */
+#define GTALLY_CALLS_COUNTER "calls"
+#define GTALLY_CPU_ZONE_TIME "cpu.time"
+#define GTALLY_ZONE_TIME_COUNTER "zone.time"
+
 /* One counter of one piece of work, over one run's repeats. */
 typedef struct gtally_summary {
     gtally_moments moments; /* means nothing if `missing` is set */
@@ -24,23 +29,25 @@ typedef struct gtally_measure {
     const char *counter;
     const char *unit;
     bool repeatable;
-    bool is_stutter;             /* no counter, but such a figure of the whole run */
+    bool is_stutter; /* no counter, but such a figure of the whole run */
+    bool is_zone_time;
     bool recorded[GTALLY_SIDES]; /* the run has the counter, whether or not it has a value */
     bool exact; /* repeatable, not estimated, and the same in all repeats of each run */
     gtally_summary sides[GTALLY_SIDES];
 } gtally_measure;
 
 /* An adapter's total; a label with all that is inside it; or the work directly under a label that
- * has one pipeline or, lacking one, is of one kind. */
+ * has one pipeline or, lacking one, is of one kind. Zones have trees of their own, whose totals are
+ * the sums of the outermost zones, and have the zones' level. */
 typedef struct gtally_item {
-    gtally_grouping level;            /* GTALLY_BY_TOTAL, GTALLY_BY_LABEL or GTALLY_BY_PIPELINE */
+    gtally_grouping level;
     const struct gtally_item *parent; /* NULL for a total */
     /* The one that is all of its work in both runs, so that the two have equal counters; or NULL.
      */
     const struct gtally_item *only_child;
-    const char *adapter;
-    uint32_t depth;    /* 0 for a total */
-    const char *label; /* the path; "" outside all labels */
+    const char *adapter; /* "" for zones that are on no known adapter */
+    uint32_t depth;      /* 0 for a total */
+    const char *label;   /* the path, of a zone too; "" outside all labels */
     /* The adapter's, the label's own, or the pipeline's; for work with none, "(copy)" and so on. */
     const char *name;
     const char *former_name; /* in the base run, if it was another; otherwise NULL */
@@ -62,6 +69,7 @@ typedef struct gtally_comparison {
     gtally_run *runs[GTALLY_SIDES];
     uint32_t repeats[GTALLY_SIDES]; /* that were used */
     uint32_t adapter_count;
+    bool has_events;                   /* in either run; otherwise there are only zones */
     GTALLY_ARRAY(gtally_item *) items; /* as a tree: each is followed by all that is inside it */
     /* Other sums of the same work, whose parents are totals: the unlabelled work, where the tree
      * has its pipelines in its place; and each pipeline that no one item of the tree stands for. */
@@ -93,7 +101,7 @@ const char *gtally_side_name(int side);
 
 const gtally_item *gtally_total_of(const gtally_item *item);
 
-/* Its measure of gpu.time, or NULL. */
+/* Its measure of gpu.time or of a CPU zone's time; or NULL. */
 const gtally_measure *gtally_item_time(const gtally_item *item);
 
 /* The item's measure at `place`, in the base's total; 0 if that has none. */

@@ -26,9 +26,9 @@ typedef enum likeness {
 
 static bool adapter_key(const gtally_outline_node *node, likeness by, gtally_key *key)
 {
-    if (by == IDENTITY)
+    if (by == IDENTITY && node->plan)
         memcpy(&key->numbers[1], gtally_plan_adapter(node->plan)->uuid, 2 * sizeof *key->numbers);
-    key->text = by == SAME_PLACE ? NULL : node->name;
+    key->text = by == SAME_PLACE ? NULL : node->adapter;
     return by == IDENTITY || by == SAME_NAME || by == SAME_PLACE;
 }
 
@@ -59,7 +59,7 @@ static const char *path_end(const char *path, int folders)
 
 static bool is_count(const gtally_outline_node *node, uint32_t place)
 {
-    return place == 0 || gtally_plan_counter(node->plan, place - 1)->repeatable;
+    return node->counters[place]->repeatable;
 }
 
 static double amount_at(const gtally_outline_node *node, uint32_t place)
@@ -70,7 +70,7 @@ static double amount_at(const gtally_outline_node *node, uint32_t place)
 static uint64_t hash_of_counts(const gtally_outline_node *node)
 {
     uint64_t hash = 0;
-    for (uint32_t place = 0; place <= gtally_plan_counter_count(node->plan); place++) {
+    for (uint32_t place = 0; place < node->counter_count; place++) {
         if (is_count(node, place) && amount_at(node, place) != 0)
             hash = hash * UINT64_C(0x100000001b3) + (uint64_t)llround(amount_at(node, place));
     }
@@ -108,7 +108,7 @@ static bool key_of(const gtally_outline_node *node, likeness by, gtally_key *key
     *key = (gtally_key){.numbers = {node->level}};
     if (node->partner)
         return false;
-    if (node->level == GTALLY_BY_TOTAL)
+    if (node->level == GTALLY_BY_TOTAL || (gtally_is_zone_level(node->level) && !node->label))
         return adapter_key(node, by, key);
     if (node->pipeline)
         return pipeline_key(node, by, key, text);
@@ -142,7 +142,7 @@ static bool rank_children(const gtally_outline_node *parent, ranking *list)
 {
     for (gtally_outline_node *node = parent->first_child; node; node = node->next) {
         ranked_node ranked = {.node = node, .place = list->count};
-        for (uint32_t i = 0; node->pipeline && i <= gtally_plan_counter_count(node->plan); i++)
+        for (uint32_t i = 0; node->pipeline && i < node->counter_count; i++)
             *(is_count(node, i) ? &ranked.counts : &ranked.others) -= amount_at(node, i);
         if (!GTALLY_APPEND(list, ranked))
             return false;

@@ -1,5 +1,6 @@
 #include "compare/outline.h"
 
+#include "compare/outline_zones.h"
 #include "run/aggregate/groups.h"
 #include "util/error.h"
 
@@ -37,6 +38,18 @@ static gtally_outline_node *describe(gtally_outline *outline, gtally_group_id id
     return obtain(outline, parent);
 }
 
+static const gtally_counter *const *list_counters(gtally_outline *outline, const gtally_plan *plan)
+{
+    static const gtally_counter events = {
+        .name = GTALLY_EVENTS_COUNTER, .unit = "count", .repeatable = true};
+    const uint32_t count = gtally_plan_counter_count(plan);
+    const gtally_counter **list =
+        GTALLY_ARENA_NEW(&outline->arena, const gtally_counter *, count + 1);
+    for (uint32_t i = 0; list && i <= count; i++)
+        list[i] = i ? gtally_plan_counter(plan, i - 1) : &events;
+    return list;
+}
+
 /* The ids tell the levels apart: only a pipeline's or a kind's node has either. */
 static gtally_outline_node *obtain(gtally_outline *outline, gtally_group_id id)
 {
@@ -47,17 +60,23 @@ static gtally_outline_node *obtain(gtally_outline *outline, gtally_group_id id)
     if (!node || node->plan)
         return node;
 
-    *node = (gtally_outline_node){GTALLY_BY_TOTAL, plan, id.label,
-                                  .name = gtally_plan_adapter(plan)->name};
+    const char *adapter = gtally_plan_adapter(plan)->name;
+    *node = (gtally_outline_node){GTALLY_BY_TOTAL,
+                                  plan,
+                                  id.label,
+                                  adapter,
+                                  .counter_count = gtally_plan_counter_count(plan) + 1,
+                                  .name = adapter};
     gtally_outline_node *parent = describe(outline, id, node);
-    if (!parent)
+    if (parent)
+        node->counters = parent->counters ? parent->counters : list_counters(outline, plan);
+    if (!node->counters)
         return NULL;
     if (id.kind == unlabelled && gtally_tells_pipelines_apart(outline->sampling))
         return parent->unlabelled = node;
     if (id.label == all_labels && node->level == GTALLY_BY_TOTAL)
         return parent->in_all_labels = node;
-    *(parent->last_child ? &parent->last_child->next : &parent->first_child) = node;
-    parent->last_child = node;
+    gtally_outline_adopt(parent, node);
     if (node->level != GTALLY_BY_PIPELINE || id.label == all_labels)
         return node;
     id.label = all_labels;
@@ -84,20 +103,19 @@ static gtally_status add_row(void *user_data, gtally_grouping level, const gtall
     if (!node)
         return GTALLY_FAIL_MEMORY(error);
     gtally_summary_observe(&node->summaries[0], (gtally_value){.number = (double)work->events});
-    for (uint32_t i = 0; i < gtally_plan_counter_count(node->plan); i++)
-        gtally_summary_observe(&node->summaries[i + 1], row->values[i]);
+    for (uint32_t i = 1; i < node->counter_count; i++)
+        gtally_summary_observe(&node->summaries[i], row->values[i - 1]);
     return GTALLY_OK;
 }
 
 /* A repeat that lacks the work did none of it, which for a count or a time is an observation. */
 static void complete(gtally_outline_node *node, uint32_t repeats)
 {
-    for (uint32_t i = 0; i <= gtally_plan_counter_count(node->plan); i++) {
+    for (uint32_t i = 0; i < node->counter_count; i++) {
         gtally_summary *summary = &node->summaries[i];
         if (summary->moments.count == 0 && !summary->missing)
             summary->missing = GTALLY_MISSING_NOT_APPLICABLE;
-        if (summary->missing ||
-            (i > 0 && !gtally_unit_adds_up(gtally_plan_counter(node->plan, i - 1)->unit)))
+        if (summary->missing || !gtally_unit_adds_up(node->counters[i]->unit))
             continue;
         while (summary->moments.count < repeats)
             gtally_moments_add(&summary->moments, 0);
@@ -132,6 +150,10 @@ gtally_status gtally_outline_run(gtally_run *run, gtally_sampling sampling, gtal
         if (gtally_run_repeat_counts(run, i))
             status = add_repeat(outline, i, error);
     }
+    for (uint32_t i = 0; status == GTALLY_OK && i < gtally_run_describe(run)->repeat_count; i++) {
+        if (gtally_run_repeat_counts(run, i))
+            status = gtally_outline_zones(outline, i, error);
+    }
     for (gtally_outline_node *node = outline->root;
          status == GTALLY_OK && (node = gtally_map_next(&outline->nodes, node));)
         complete(node, outline->repeats);
@@ -141,5 +163,6 @@ gtally_status gtally_outline_run(gtally_run *run, gtally_sampling sampling, gtal
 void gtally_outline_release(gtally_outline *outline)
 {
     gtally_map_clear(&outline->nodes);
+    gtally_arena_release(&outline->arena);
     gtally_label_folding_release(&outline->folding);
 }

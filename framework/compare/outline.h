@@ -1,4 +1,4 @@
-/* One run as a tree of totals, labels and pipelines, each summarised over the repeats. */
+/* One run as a tree of totals, labels, pipelines and zones, each summarised over the repeats. */
 #ifndef GTALLY_COMPARE_OUTLINE_H
 #define GTALLY_COMPARE_OUTLINE_H
 
@@ -7,10 +7,13 @@
 
 typedef struct gtally_outline_node {
     gtally_grouping level;
-    const gtally_plan *plan;
-    uint32_t label;
-    const char *name; /* the adapter's, the label's, the pipeline's or the kind's */
-    const gtally_run_pipeline *pipeline;     /* NULL for all but a pipeline */
+    const gtally_plan *plan;               /* NULL for zones that are on no known adapter */
+    uint32_t label;                        /* or a zone's path */
+    const char *adapter;                   /* its name, or "" */
+    const gtally_counter *const *counters; /* of the summaries; first, that of events or calls */
+    uint32_t counter_count;
+    const char *name;                    /* the adapter's, label's, pipeline's, kind's or zone's */
+    const gtally_run_pipeline *pipeline; /* NULL for all but a pipeline */
     struct gtally_outline_node *first_child; /* they are in order of first use */
     struct gtally_outline_node *last_child;
     struct gtally_outline_node *next;
@@ -21,9 +24,9 @@ typedef struct gtally_outline_node {
      * under one label has its own. */
     struct gtally_outline_node *unlabelled;
     struct gtally_outline_node *in_all_labels;
-    uint32_t label_count;       /* of such a pipeline: those that it is directly under */
-    bool has_unmatched_part;    /* under one of them, it has no partner */
-    gtally_summary summaries[]; /* the events, then each counter of the plan */
+    uint32_t label_count;    /* of such a pipeline: those that it is directly under */
+    bool has_unmatched_part; /* under one of them, it has no partner */
+    gtally_summary summaries[];
 } gtally_outline_node;
 
 /* Starts zeroed, but for what the caller chooses. */
@@ -34,8 +37,9 @@ typedef struct gtally_outline {
     gtally_run *run;
     gtally_sampling sampling;
     uint32_t repeats;
-    gtally_outline_node *root; /* its children are the totals of the adapters that did work */
+    gtally_outline_node *root; /* its children are the totals of adapters, and then of zones */
     gtally_map nodes;
+    gtally_arena arena;
     gtally_label_folding folding; /* zeroed unless the run has many labels */
 } gtally_outline;
 
@@ -44,5 +48,12 @@ typedef struct gtally_outline {
 gtally_status gtally_outline_run(gtally_run *run, gtally_sampling sampling, gtally_outline *outline,
                                  gtally_error *error);
 void gtally_outline_release(gtally_outline *outline);
+
+/* For the parts of the outline. */
+static inline void gtally_outline_adopt(gtally_outline_node *parent, gtally_outline_node *node)
+{
+    *(parent->last_child ? &parent->last_child->next : &parent->first_child) = node;
+    parent->last_child = node;
+}
 
 #endif

@@ -31,6 +31,9 @@ static gtally_phrase local_phrase(const gtally_item *item)
         return (gtally_phrase){"total"};
     if (item->in_all_labels)
         return gtally_phrase_of("%s, in all labels", path_phrase(item->name).text);
+    if (gtally_is_zone_level(item->level) && *item->label)
+        return gtally_phrase_of("%s zone %s", item->level == GTALLY_BY_GPU_ZONE ? "GPU" : "CPU",
+                                path_phrase(item->label).text);
     if (!*item->label)
         return path_phrase(item->name);
     return item->level == GTALLY_BY_LABEL
@@ -40,7 +43,7 @@ static gtally_phrase local_phrase(const gtally_item *item)
 
 gtally_phrase gtally_work_phrase(const gtally_comparison *comparison, const gtally_item *item)
 {
-    return comparison->adapter_count > 1
+    return comparison->adapter_count > 1 && *item->adapter
                ? gtally_phrase_of("%s on %s", local_phrase(item).text, item->adapter)
                : local_phrase(item);
 }

@@ -12,7 +12,7 @@ typedef struct gtally_phrase {
 
 gtally_phrase gtally_phrase_of(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-/* "total", "Scene/Light" or "Scene/Light: blur". */
+/* "total", "Scene/Light", "Scene/Light: blur" or "GPU zone Scene/Light". */
 gtally_phrase gtally_work_phrase(const gtally_comparison *comparison, const gtally_item *item);
 
 /* "1.25 ms", "4096" or "3.10 GB/s". */

@@ -126,6 +126,17 @@ static bool shows_time(gtally_run *run)
     return false;
 }
 
+/* The events may have been timed, though no time is among the counters that are shown. */
+static bool has_clock(gtally_run *run)
+{
+    const gtally_calculator *calculator;
+    for (uint32_t i = 0; (calculator = gtally_run_calculator(run, i)); i++) {
+        if (calculator->clock_count)
+            return true;
+    }
+    return shows_time(run);
+}
+
 void gtally_choose_columns(gtally_run *run, gtally_grouping by, gtally_row_columns *columns)
 {
     *columns = (gtally_row_columns){0};
@@ -139,7 +150,7 @@ void gtally_choose_columns(gtally_run *run, gtally_grouping by, gtally_row_colum
         gtally_field *field = &columns->fields[columns->count++];
         *field = choices[i].field;
         if (is_the_same_throughout(gtally_run_describe(run), id) ||
-            (describes_time && !shows_time(run)))
+            (describes_time && !shows_time(run)) || (id == TIME_SHARE && !has_clock(run)))
             field->flags |= FOR_SCRIPTS;
     }
 }

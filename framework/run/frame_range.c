@@ -19,11 +19,18 @@ static gtally_status read_work(void *user_data, sqlite3_stmt *row, gtally_error 
     return GTALLY_OK;
 }
 
+gtally_zone_frames gtally_run_zone_frames(const gtally_run *run, uint32_t repeat)
+{
+    return run->zone_extents[repeat].frames;
+}
+
 gtally_status gtally_run_frames(const gtally_run *run, uint32_t repeat, gtally_frame_range *range,
                                 gtally_error *error)
 {
-    *range = (gtally_frame_range){0};
-    if (!run->repeats[repeat].launch_count)
+    const gtally_frame_range *zones = run->zone_extents[repeat].frames.sides;
+    const bool has_events = run->facts.process_count > 0;
+    *range = has_events ? (gtally_frame_range){0} : zones[zones[true].end != 0];
+    if (!has_events || !run->repeats[repeat].launch_count)
         return GTALLY_OK;
     const int64_t launch[] = {repeat, run->launches.items[run->repeats[repeat].first_launch].pass};
     const gtally_status status =

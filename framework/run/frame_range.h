@@ -27,6 +27,16 @@ static inline uint64_t gtally_frame_count(gtally_frame_range range)
     return range.end > range.first ? range.end - range.first : 0;
 }
 
+/* The profiler numbers its frames itself. */
+typedef struct gtally_zone_frames {
+    gtally_frame_range sides[2]; /* on the CPU, then on the GPU */
+} gtally_zone_frames;
+
+#define GTALLY_ALL_ZONE_FRAMES ((gtally_zone_frames){{{0, UINT64_MAX}, {0, UINT64_MAX}}})
+
+/* From the first frame with zones to the last. */
+gtally_zone_frames gtally_run_zone_frames(const gtally_run *run, uint32_t repeat);
+
 /* A run of an earlier release does not say what its window was. */
 static inline bool gtally_may_have_same_window(const gtally_run_facts *a, const gtally_run_facts *b)
 {
@@ -34,7 +44,7 @@ static inline bool gtally_may_have_same_window(const gtally_run_facts *a, const 
 }
 
 /* From the first frame with work to the last such that ended. It is empty for a program that has no
- * frames. */
+ * frames. A run with no device's work has its zones' frames. */
 gtally_status gtally_run_frames(const gtally_run *run, uint32_t repeat, gtally_frame_range *range,
                                 gtally_error *error);
 

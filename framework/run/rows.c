@@ -5,6 +5,7 @@
 #include "run/aggregate/stretches.h"
 #include "run/read/contents.h"
 #include "util/error.h"
+#include "util/names.h"
 
 #include <stdlib.h>
 
@@ -14,7 +15,7 @@ const char gtally_kind_rest[] = "rest";
 static const struct {
     const char *name;
     gtally_sampling coarsest; /* that can give it */
-    bool has_medians;
+    bool is_level;            /* its rows are matched between repeats, and between runs */
 } groupings[] = {
     [GTALLY_BY_DEFAULT] = {"default", GTALLY_SAMPLE_SUBMITS, false},
     [GTALLY_BY_TOTAL] = {"total", GTALLY_SAMPLE_SUBMITS, true},
@@ -23,11 +24,14 @@ static const struct {
     [GTALLY_BY_PIPELINE] = {"pipeline", GTALLY_SAMPLE_PASSES, true},
     [GTALLY_BY_SUBMIT] = {"submit", GTALLY_SAMPLE_SUBMITS, false},
     [GTALLY_BY_EVENT] = {"event", GTALLY_SAMPLE_PASSES, false},
+    [GTALLY_BY_GPU_ZONE] = {"gpu_zone", GTALLY_SAMPLE_SUBMITS, true},
+    [GTALLY_BY_CPU_ZONE] = {"cpu_zone", GTALLY_SAMPLE_SUBMITS, true},
+    [GTALLY_BY_ZONE] = {"zone", GTALLY_SAMPLE_SUBMITS, true},
 };
 
 gtally_status gtally_parse_grouping(const char *text, gtally_grouping *by, gtally_error *error)
 {
-    for (size_t i = GTALLY_BY_TOTAL; i < GTALLY_COUNT_OF(groupings); i++) {
+    for (size_t i = GTALLY_BY_TOTAL; i <= GTALLY_BY_EVENT; i++) {
         if (strcmp(text, groupings[i].name) == 0) {
             *by = (gtally_grouping)i;
             return GTALLY_OK;
@@ -36,6 +40,15 @@ gtally_status gtally_parse_grouping(const char *text, gtally_grouping *by, gtall
     return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
                        "'%s' is not a grouping: use total, frame, label, pipeline, submit or event",
                        text);
+}
+
+gtally_grouping gtally_level_named(const char *name)
+{
+    for (size_t i = 0; i < GTALLY_COUNT_OF(groupings); i++) {
+        if (groupings[i].is_level && gtally_same_name(name, groupings[i].name))
+            return (gtally_grouping)i;
+    }
+    return GTALLY_BY_DEFAULT;
 }
 
 const char *gtally_grouping_name(gtally_grouping by)
@@ -108,12 +121,12 @@ gtally_status gtally_run_rows(gtally_run *run, const gtally_query *query, gtally
     const uint32_t count = query->one_repeat ? 1 : choose_repeats(run, repeats);
     gtally_query resolved = *query;
     resolved.by = by;
-    if (groupings[by].has_medians)
+    if (groupings[by].is_level)
         status = gtally_visit_medians(run, &resolved, repeats, count, visit, user_data, error);
     else
         status = gtally_visit_stretches(run, by, repeats[0], visit, user_data, error);
     if (status == GTALLY_OK && !query->one_repeat)
-        status = note_repeats(run, repeats[0], count, groupings[by].has_medians, error);
+        status = note_repeats(run, repeats[0], count, groupings[by].is_level, error);
     free(repeats);
     return status;
 }

@@ -13,8 +13,28 @@ typedef enum gtally_grouping {
     GTALLY_BY_LABEL,
     GTALLY_BY_PIPELINE,
     GTALLY_BY_SUBMIT,
-    GTALLY_BY_EVENT
+    GTALLY_BY_EVENT,
+    /* Only levels of a comparison. zone_rows.h gives their rows. */
+    GTALLY_BY_GPU_ZONE,
+    GTALLY_BY_CPU_ZONE,
+    GTALLY_BY_ZONE /* either of those two */
 } gtally_grouping;
+
+static inline bool gtally_is_zone_level(gtally_grouping level)
+{
+    return level >= GTALLY_BY_GPU_ZONE;
+}
+
+/* A bit for each level that it stands for. */
+static inline uint32_t gtally_level_bits(gtally_grouping level)
+{
+    return level == GTALLY_BY_ZONE ? 1U << GTALLY_BY_GPU_ZONE | 1U << GTALLY_BY_CPU_ZONE
+                                   : 1U << level;
+}
+
+/* The level of a comparison that has this name in any letter case, or GTALLY_BY_DEFAULT. */
+gtally_grouping gtally_level_named(const char *name);
+#define GTALLY_LEVEL_NAMES "total, label, pipeline, zone, gpu_zone or cpu_zone"
 
 /* An error quotes `text` and lists the groupings. */
 gtally_status gtally_parse_grouping(const char *text, gtally_grouping *by, gtally_error *error);

@@ -28,7 +28,8 @@ void gtally_run_close(gtally_run *run);
 gtally_status gtally_run_reselect(gtally_run *run, const gtally_definitions *definitions,
                                   const gtally_plan_params *params, gtally_error *error);
 
-/* The same for one plan, which stays as it was after a failure. */
+/* The same for one plan, which stays as it was after a failure. The zones' plans are numbered after
+ * the adapters'. */
 gtally_status gtally_run_reselect_plan(gtally_run *run, uint32_t index,
                                        const gtally_definitions *definitions,
                                        const gtally_plan_params *params, gtally_error *error);
@@ -60,6 +61,11 @@ typedef struct gtally_run_facts {
     uint32_t most_queues;  /* of one device */
     uint32_t shard;        /* from 1; both are 0 unless the run has only a share of the passes */
     uint32_t shard_count;
+    bool is_of_shaders; /* their figures, and no program's work */
+    bool has_zones;
+    bool has_dropped_zones; /* past a limit of the profiler */
+    /* The note on where its passes first did different work. NULL until a scan has found that. */
+    const char *first_divergence;
 } gtally_run_facts;
 
 static inline bool gtally_choose_same_pipelines(const gtally_run_facts *a,
@@ -71,6 +77,10 @@ static inline bool gtally_choose_same_pipelines(const gtally_run_facts *a,
 
 const gtally_run_facts *gtally_run_describe(const gtally_run *run);
 const gtally_plan *gtally_run_plan(const gtally_run *run, uint32_t index);
+
+/* The plans of the zones on the GPU. Those that are alike, as merging takes it, are one. */
+const gtally_plan *gtally_run_zone_plan(const gtally_run *run, uint32_t index);
+#define GTALLY_NO_ZONE_PLAN UINT32_MAX
 
 /* Whether a repeat has every pass that the run has, with nothing lost or interrupted. */
 bool gtally_run_repeat_is_whole(const gtally_run *run, uint32_t repeat);

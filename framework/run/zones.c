@@ -12,22 +12,14 @@ typedef struct zone_scan {
     gtally_calculator *calculator;
     gtally_sum *sums;
     gtally_run_zone of_source;
+    gtally_map names; /* of lanes and paths, by their ids */
     gtally_zone_visitor visit;
     void *user_data;
 } zone_scan;
 
-static gtally_status set_true(void *flag, sqlite3_stmt *row, gtally_error *error)
-{
-    (void)row, (void)error;
-    *(bool *)flag = true;
-    return GTALLY_OK;
-}
-
 bool gtally_run_has_zones(const gtally_run *run)
 {
-    bool found = false;
-    gtally_run_select(run, "SELECT id FROM zones LIMIT 1", NULL, set_true, &found, NULL);
-    return found;
+    return run->facts.has_zones;
 }
 
 static gtally_status load_plan(void *user_data, sqlite3_stmt *row, gtally_error *error)
@@ -96,6 +88,18 @@ static gtally_status enter_source(zone_scan *scan, uint32_t source, gtally_error
                              (const int64_t[]){source}, load_process, &scan->of_source, error);
 }
 
+/* Repairing a name for each zone would take most of a scan's time. */
+static const char *name_at(zone_scan *scan, sqlite3_stmt *row, int id_column, int name_column)
+{
+    const char **name = gtally_map_obtain(
+        &scan->names, (gtally_key){.numbers = {name_column, sqlite3_column_int64(row, id_column)}},
+        sizeof *name);
+    if (name && !*name)
+        *name =
+            gtally_run_keep_text(scan->run, (const char *)sqlite3_column_text(row, name_column));
+    return name ? *name : NULL;
+}
+
 static gtally_status visit_zone(void *user_data, sqlite3_stmt *row, gtally_error *error)
 {
     zone_scan *scan = user_data;
@@ -108,10 +112,10 @@ static gtally_status visit_zone(void *user_data, sqlite3_stmt *row, gtally_error
     zone.gpu = sqlite3_column_int(row, 0) != 0;
     zone.frame = (uint64_t)sqlite3_column_int64(row, 1);
     zone.lane = (uint32_t)sqlite3_column_int64(row, 2);
-    zone.lane_name = gtally_run_keep_text(scan->run, (const char *)sqlite3_column_text(row, 3));
+    zone.lane_name = name_at(scan, row, 15, 3);
     zone.path = (uint32_t)sqlite3_column_int64(row, 4);
     zone.parent_path = (uint32_t)sqlite3_column_int64(row, 5);
-    zone.name = gtally_run_keep_text(scan->run, (const char *)sqlite3_column_text(row, 6));
+    zone.name = name_at(scan, row, 4, 6);
     zone.depth = (uint32_t)sqlite3_column_int64(row, 7);
     zone.flags = (uint32_t)sqlite3_column_int64(row, 8);
     zone.time_ns.missing = (uint8_t)sqlite3_column_int(row, 9);
@@ -132,23 +136,60 @@ static gtally_status visit_zone(void *user_data, sqlite3_stmt *row, gtally_error
     return scan->visit(scan->user_data, &zone, error);
 }
 
+static gtally_status read_number(void *number, sqlite3_stmt *row, gtally_error *error)
+{
+    (void)error;
+    *(int64_t *)number = sqlite3_column_int64(row, 0);
+    return GTALLY_OK;
+}
+
+/* The first zone past the frames up to this row. Zones are stored in the order of their frames, so
+ * a repeat's can be found without reading the others'. */
+static gtally_status find_zone_after(const gtally_run *run, int64_t frame_row, int64_t *low,
+                                     gtally_error *error)
+{
+    int64_t high = 0;
+    gtally_status status =
+        gtally_run_select(run, "SELECT max(id) + 1 FROM zones", NULL, read_number, &high, error);
+    for (*low = 0; status == GTALLY_OK && *low < high;) {
+        const int64_t middle = *low + (high - *low) / 2;
+        int64_t frame = 0;
+        status = gtally_run_select(run, "SELECT frame FROM zones WHERE id >= ? ORDER BY id LIMIT 1",
+                                   &middle, read_number, &frame, error);
+        if (frame <= frame_row)
+            *low = middle + 1;
+        else
+            high = middle;
+    }
+    return status;
+}
+
 gtally_status gtally_run_zones(gtally_run *run, uint32_t repeat, gtally_zone_visitor visit,
                                void *user_data, gtally_error *error)
 {
-    if (!gtally_run_has_zones(run))
+    if (!run->facts.has_zones || repeat >= run->facts.repeat_count)
         return GTALLY_OK;
+    const gtally_zone_extent *extent = &run->zone_extents[repeat];
+    int64_t first = 0;
+    int64_t end = 0;
+    gtally_status status = find_zone_after(run, MAX(extent->first_row, 0) - 1, &first, error);
+    if (status == GTALLY_OK)
+        status = find_zone_after(run, extent->last_row, &end, error);
+    if (status != GTALLY_OK)
+        return status;
     gtally_calculator calculator = {0};
     zone_scan scan = {
         .run = run, .calculator = &calculator, .visit = visit, .user_data = user_data};
-    const gtally_status status = gtally_run_select(
+    status = gtally_run_select(
         run,
         "SELECT f.gpu, f.number, l.number, l.name, p.id, p.parent, p.name, z.depth, z.flags,"
-        " z.missing, z.start_ns, z.time_ns, z.quality, z.raw, s.id FROM zones z"
+        " z.missing, z.start_ns, z.time_ns, z.quality, z.raw, s.id, l.id FROM zones z"
         " CROSS JOIN zone_frames f ON f.id = z.frame CROSS JOIN zone_sources s ON s.id = f.source"
         " CROSS JOIN zone_lanes l ON l.id = z.lane CROSS JOIN zone_paths p ON p.id = z.path"
-        " WHERE s.repeat = ? ORDER BY z.id",
-        (const int64_t[]){repeat}, visit_zone, &scan, error);
+        " WHERE s.repeat = ? AND z.id >= ? AND z.id < ? ORDER BY z.id",
+        (const int64_t[]){repeat, first, end}, visit_zone, &scan, error);
     free(scan.sums);
+    gtally_map_clear(&scan.names);
     gtally_calculator_release(&calculator);
     return status;
 }

@@ -82,7 +82,8 @@ static gtally_phrase time_phrase(const gtally_comparison *comparison)
         comparison->items.count ? gtally_item_time(comparison->items.items[0]) : NULL;
     if (!time || !gtally_measure_has_both(time))
         return (gtally_phrase){""};
-    return gtally_phrase_of("gpu.time %s and %s, ", gtally_side_phrase(time, GTALLY_BASE).text,
+    return gtally_phrase_of("%s %s and %s, ", time->counter,
+                            gtally_side_phrase(time, GTALLY_BASE).text,
                             gtally_side_phrase(time, GTALLY_NEW).text);
 }
 

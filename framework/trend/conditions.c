@@ -47,12 +47,14 @@ static void read_adapters(const gtally_outline *outline, gtally_arena *arena, co
     texts[GTALLY_CONDITION_TIMING] = "clean";
     for (const gtally_outline_node *total = outline->root->first_child; total;
          total = total->next) {
+        if (!total->plan)
+            continue;
         const gtally_adapter_info *info = gtally_plan_adapter(total->plan);
         add_text(arena, &texts[GTALLY_CONDITION_ADAPTER], info->name);
         add_text(arena, &texts[GTALLY_CONDITION_DRIVER],
                  gtally_arena_format(arena, "%s %s", info->driver_name, info->driver_info));
-        for (uint32_t i = 0; i < gtally_plan_counter_count(total->plan); i++) {
-            if (total->summaries[i + 1].quality & GTALLY_INFLATED)
+        for (uint32_t i = 0; i < total->counter_count; i++) {
+            if (total->summaries[i].quality & GTALLY_INFLATED)
                 texts[GTALLY_CONDITION_TIMING] = "inflated";
         }
     }

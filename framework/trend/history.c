@@ -5,6 +5,7 @@
 #include "util/names.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 typedef struct open_run {
     gtally_run *run;
@@ -19,6 +20,7 @@ typedef struct history_reader {
     open_run later;
     gtally_map named_works; /* by parent, level and each name that it has had */
     gtally_map texts;
+    uint32_t totals[GTALLY_BY_ZONE]; /* by level */
 } history_reader;
 
 /* Equal texts give one pointer. NULL when memory runs out. */
@@ -81,14 +83,12 @@ static gtally_history_figure *obtain_figure(history_reader *reader, gtally_histo
 static bool add_points(history_reader *reader, gtally_history_work *work,
                        const gtally_outline_node *node)
 {
-    static const gtally_counter events = {
-        .name = GTALLY_EVENTS_COUNTER, .unit = "count", .repeatable = true};
     const uint32_t run = (uint32_t)reader->history->runs.count - 1;
     const gtally_run_pipeline *former = node->partner ? node->partner->pipeline : NULL;
     const bool shader_changed =
         former && node->pipeline && strcmp(former->hash, node->pipeline->hash) != 0;
-    for (uint32_t i = 0, place = 0; i <= gtally_plan_counter_count(node->plan); i++) {
-        const gtally_counter *counter = i ? gtally_plan_counter(node->plan, i - 1) : &events;
+    for (uint32_t i = 0, place = 0; i < node->counter_count; i++) {
+        const gtally_counter *counter = node->counters[i];
         if (!reader->params->all_counters && !counter->repeatable &&
             !(counter->unit && strcmp(counter->unit, "ns") == 0))
             continue;
@@ -143,7 +143,9 @@ static gtally_history_work *obtain_work(history_reader *reader, const gtally_his
     if (!work || !GTALLY_APPEND(&history->works, work))
         return NULL;
     *work = (gtally_history_work){.level = node->level, .parent = parent};
-    history->adapter_count += !parent;
+    if (!parent)
+        reader->totals[node->level]++;
+    history->adapter_count = MAX(history->adapter_count, reader->totals[node->level]);
     return *named = work;
 }
 
@@ -155,8 +157,8 @@ static bool name_work(history_reader *reader, gtally_history_work *work,
     if (is_kind)
         snprintf(kind, sizeof kind, "(%s)", node->name);
     work->name = keep_text(reader, is_kind ? kind : node->name);
-    work->adapter = keep_text(reader, gtally_plan_adapter(node->plan)->name);
-    if (node->level == GTALLY_BY_LABEL && !work->label)
+    work->adapter = keep_text(reader, node->adapter);
+    if (work->parent && node->level != GTALLY_BY_PIPELINE && !work->label)
         work->label =
             gtally_arena_format(&reader->history->arena, "%s%s%s", work->parent->label,
                                 *work->parent->label ? "/" : "", node->label ? node->name : "");
@@ -207,7 +209,8 @@ static gtally_status read_run(history_reader *reader, gtally_history_run *read, 
     if (status != GTALLY_OK)
         return status;
     if (!later->outline.root->first_child)
-        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "%s has no GPU work", read->path);
+        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "%s has no GPU work and no zones",
+                           read->path);
     read->date = gtally_arena_text(&reader->history->arena, facts->date);
     read->repeats = later->outline.repeats;
     return gtally_read_conditions(&later->outline, &reader->history->arena, &read->conditions,

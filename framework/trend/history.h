@@ -34,7 +34,7 @@ typedef struct gtally_history_work {
     const char *adapter;
     const char *label;
     const char *name;
-    GTALLY_ARRAY(gtally_history_figure *) figures; /* the first is its number of events */
+    GTALLY_ARRAY(gtally_history_figure *) figures; /* the first is its number of events or calls */
 } gtally_history_work;
 
 typedef struct gtally_history_run {

@@ -92,7 +92,7 @@ static const gtally_history_change *next_change(change_cursor *cursor)
     const gtally_trend_params *params = &cursor->params;
     while (cursor->next < cursor->changes->list.count) {
         const gtally_history_change *change = &cursor->changes->list.items[cursor->next++];
-        if (params->level ? change->figure->work->level != params->level
+        if (params->level ? !(gtally_level_bits(params->level) & 1U << change->figure->work->level)
                           : change->is_inherited && !params->all)
             continue;
         if (find_room(cursor, change) || params->all)
@@ -126,7 +126,7 @@ static gtally_status print_row(gtally_printer *printer, const gtally_run_history
         [PLACE] = {.text = phrases[0].text},
         [WORK] = {.text = phrases[1].text},
         [LEVEL] = {.text = gtally_grouping_name(work->level)},
-        [ADAPTER] = {.text = work->adapter},
+        [ADAPTER] = {.text = *work->adapter ? work->adapter : NULL},
         [LABEL] = {.text = work->label},
         [PIPELINE] = {.text = work->level == GTALLY_BY_PIPELINE ? work->name : NULL},
         [COUNTER] = {.text = figure->counter},

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Of a label's change, for one thing inside it to stand for it. */
+/* Of a label's or a zone's change, for one thing inside it to stand for it. */
 static const double nearly_all = 0.8;
 
 enum { RUNS_OF_TOTAL = 3 };
@@ -50,7 +50,7 @@ static int by_figure_and_run(const void *left, const void *right)
 static void mark_parent(gtally_history_changes *changes, const gtally_history_change *child)
 {
     const gtally_history_work *work = child->figure->work->parent;
-    if (!work || work->level != GTALLY_BY_LABEL)
+    if (!work || work->level == GTALLY_BY_TOTAL)
         return;
     const gtally_history_change first = {gtally_figure_of_work(work, child->figure->counter),
                                          .to = child->from + 1};

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 /* The longest name of a counter, set, block, event or constant. */
 #define GTALLY_LONGEST_NAME 255
@@ -43,5 +44,11 @@ typedef struct gtally_suggestion {
 } gtally_suggestion;
 
 void gtally_suggestion_offer(gtally_suggestion *suggestion, const char *candidate);
+
+/* Byte for byte, where NULL is "". */
+static inline bool gtally_same_text(const char *a, const char *b)
+{
+    return strcmp(a ? a : "", b ? b : "") == 0;
+}
 
 #endif

@@ -49,10 +49,9 @@ const struct argp gtally_row_options_argp = {
 
 gtally_grouping gtally_require_level(const struct argp_state *state, const char *text)
 {
-    gtally_grouping level;
-    if (gtally_parse_grouping(text, &level, NULL) != GTALLY_OK ||
-        (level != GTALLY_BY_TOTAL && level != GTALLY_BY_LABEL && level != GTALLY_BY_PIPELINE))
-        gtally_refuse_usage(state, "--by: runs are matched by total, label or pipeline, not '%s'",
+    const gtally_grouping level = gtally_level_named(text);
+    if (!level)
+        gtally_refuse_usage(state, "--by: runs are matched by " GTALLY_LEVEL_NAMES ", not '%s'",
                             text);
     return level;
 }

@@ -15,8 +15,8 @@ static bool takes_part(const gtally_limit *limit, const gtally_item *item)
     if (item->present[GTALLY_BASE] && item->present[GTALLY_NEW])
         return false;
     /* A new label may be around work that had none. */
-    return limit->labels.count || limit->pipelines.count ? gtally_limit_covers_work(limit, item)
-                                                         : !gtally_limit_excepts(limit, item);
+    return gtally_limit_names_work(limit) ? gtally_limit_covers_work(limit, item)
+                                          : !gtally_limit_excepts(limit, item);
 }
 
 static bool is_outermost(const gtally_limit *limit, const gtally_item *item)

@@ -6,6 +6,8 @@
 
 #include <stdlib.h>
 
+#define INSTRUCTIONS_SET "instructions"
+
 static gtally_status load_limits(const gtally_limit_sources *sources, gtally_limits *limits,
                                  gtally_error *error)
 {
@@ -46,7 +48,8 @@ static gtally_status want_figure(gtally_regression_check *check, const gtally_li
                    : GTALLY_OK;
     if (!(limit->levels & (1U << GTALLY_BY_TOTAL)))
         return GTALLY_INI_FAIL(error, limit, limit->line,
-                               "%s is of the whole run: leave out label, pipeline and by", name);
+                               "%s is of the whole run: leave out label, pipeline, zone and by",
+                               name);
     for (size_t i = 0; i < check->figures.count; i++) {
         if (gtally_same_name(check->figures.items[i].name, name))
             return GTALLY_OK;
@@ -58,10 +61,17 @@ gtally_status gtally_regression_check_load(gtally_regression_check *check,
                                            const gtally_limit_sources *sources, gtally_error *error)
 {
     gtally_status status = load_limits(sources, &check->limits, error);
-    if (status == GTALLY_OK && sources->file_count)
+    check->has_files = sources->file_count > 0;
+    if (status == GTALLY_OK)
         status = gtally_definitions_create(&check->definitions, error);
     for (size_t i = 0; status == GTALLY_OK && i < sources->file_count; i++)
         status = gtally_definitions_load(check->definitions, sources->files[i], error);
+    const gtally_set_info *set;
+    for (uint32_t i = 0;
+         status == GTALLY_OK && (set = gtally_definitions_set(check->definitions, i)); i++) {
+        if (gtally_same_name(set->name, INSTRUCTIONS_SET))
+            check->judging.instructions = set;
+    }
     for (size_t i = 0; status == GTALLY_OK && i < check->limits.list.count; i++) {
         const gtally_limit *limit = &check->limits.list.items[i];
         for (uint32_t each = 0; status == GTALLY_OK && each < limit->counters.count; each++)
@@ -76,7 +86,7 @@ gtally_status gtally_regression_check_run(gtally_regression_check *check,
     gtally_judgement_release(&check->judgement);
     gtally_comparison_release(&check->comparison);
     gtally_status status = GTALLY_OK;
-    for (int side = 0; check->definitions && status == GTALLY_OK && side < GTALLY_SIDES; side++)
+    for (int side = 0; check->has_files && status == GTALLY_OK && side < GTALLY_SIDES; side++)
         status = gtally_add_limited_counters(runs[side], &check->limits, check->definitions, error);
     const gtally_comparison_params params = {check->frames, check->figures.items,
                                              check->figures.count, check->judging.is_sequential,

@@ -22,7 +22,8 @@ typedef struct gtally_regression_check {
     const gtally_frame_range *frames; /* NULL: all */
 
     gtally_limits limits;
-    gtally_definitions *definitions; /* of the files; NULL if there are none */
+    gtally_definitions *definitions; /* with those of the files */
+    bool has_files;
     GTALLY_ARRAY(gtally_stutter_figure) figures;
     gtally_level_cache caches[GTALLY_SIDES];
     gtally_comparison comparison;

@@ -16,8 +16,8 @@ typedef struct application {
     gtally_added_work added;
 } application;
 
-/* A count that the base is too old to have; or a shader's figure that a target does not give,
- * or that cannot have changed. */
+/* A count that the base is too old to have, or that a zone cannot have where it stands; or a
+ * shader's figure that a target does not give, or that cannot have changed. */
 static bool is_excused(const gtally_comparison *comparison, const gtally_limit_finding *finding)
 {
     const gtally_item *item = finding->item;
@@ -27,6 +27,9 @@ static bool is_excused(const gtally_comparison *comparison, const gtally_limit_f
         return false;
     if (of_change && !measure->recorded[GTALLY_BASE])
         return measure->repeatable;
+    if (gtally_is_zone_level(item->level))
+        return !measure->is_zone_time && measure->sides[GTALLY_NEW].missing &&
+               (!of_change || measure->sides[GTALLY_BASE].missing);
     const gtally_missing missing = measure->sides[GTALLY_NEW].missing;
     return comparison->of_shaders && missing &&
            (!of_change || measure->sides[GTALLY_BASE].missing) &&
@@ -86,6 +89,14 @@ static bool needs_all_labels(const gtally_limit *limit, gtally_bound_kind bound,
            (item->has_unmatched_part || (!measure->exact && has_share_of_total(limit, bound)));
 }
 
+/* A new zone may be around work that was there before, and the zone that holds it has both. Nothing
+ * is known of a base that had no such zones at all. */
+static bool only_looks_added(const gtally_limit *limit, const gtally_item *item)
+{
+    return gtally_is_zone_level(item->level) && !item->present[GTALLY_BASE] &&
+           !limit->zones.count && (item->depth > 1 || !gtally_total_of(item)->present[GTALLY_BASE]);
+}
+
 static bool applies(const gtally_limit *limit, gtally_bound_kind bound, const gtally_item *item,
                     const gtally_measure *measure)
 {
@@ -97,7 +108,8 @@ static bool applies(const gtally_limit *limit, gtally_bound_kind bound, const gt
     if (gtally_bounds_change(bound) && item->present[GTALLY_BASE])
         return gtally_measure_applies(measure);
     if (gtally_bounds_change(bound) &&
-        (bound != GTALLY_MAX_INCREASE || !gtally_unit_adds_up(measure->unit)))
+        (bound != GTALLY_MAX_INCREASE || !gtally_unit_adds_up(measure->unit) ||
+         only_looks_added(limit, item)))
         return false;
     return measure->sides[GTALLY_NEW].missing != GTALLY_MISSING_NOT_APPLICABLE;
 }

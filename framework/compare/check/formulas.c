@@ -12,11 +12,17 @@ static bool has_counter(const gtally_plan *plan, const char *name)
     return false;
 }
 
+static const gtally_plan *plan_at(const gtally_run *run, uint32_t index)
+{
+    const uint32_t count = gtally_run_describe(run)->plan_count;
+    return index < count ? gtally_run_plan(run, index) : gtally_run_zone_plan(run, index - count);
+}
+
 /* An unknown name is no error here: the limit that has it will fail, and say so. */
 static gtally_status add_counter(gtally_run *run, uint32_t index, const char *name,
                                  const gtally_definitions *definitions, gtally_error *error)
 {
-    const gtally_plan *plan = gtally_run_plan(run, index);
+    const gtally_plan *plan = plan_at(run, index);
     if (gtally_is_pattern(name) || gtally_same_name(name, "all") ||
         gtally_same_name(name, GTALLY_EXACT_COUNTS) || has_counter(plan, name))
         return GTALLY_OK;
@@ -40,7 +46,7 @@ gtally_status gtally_add_limited_counters(gtally_run *run, const gtally_limits *
     for (size_t i = 0; i < limits->list.count; i++) {
         const gtally_limit *limit = &limits->list.items[i];
         for (uint32_t name = 0; name < limit->counters.count; name++) {
-            for (uint32_t plan = 0; status == GTALLY_OK && gtally_run_plan(run, plan); plan++)
+            for (uint32_t plan = 0; status == GTALLY_OK && plan_at(run, plan); plan++)
                 status = add_counter(run, plan, limit->counters.items[name], definitions, error);
         }
     }

@@ -41,6 +41,8 @@ typedef struct gtally_limit_finding {
 typedef struct gtally_judging_params {
     bool allows_less_work; /* the new run is meant to do far less */
     bool is_sequential;    /* the runs are judged again each time that they grow */
+    /* The counts that, like a time, grow with all that a shader does. May be NULL. */
+    const gtally_set_info *instructions;
 } gtally_judging_params;
 
 /* Starts zeroed. The comparison and the limits must outlive it. */

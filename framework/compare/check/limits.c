@@ -13,7 +13,17 @@
 #define SHIPPED_FOLDER "share/gputally/limits"
 #define SUFFIX ".ini"
 
-enum { RULE_OUT = GTALLY_BOUND_KINDS, COUNTER, LABEL, PIPELINE, EXCEPT, BY, OPTIONAL, DESCRIPTION };
+enum {
+    RULE_OUT = GTALLY_BOUND_KINDS,
+    COUNTER,
+    LABEL,
+    PIPELINE,
+    ZONE,
+    EXCEPT,
+    BY,
+    OPTIONAL,
+    DESCRIPTION
+};
 
 static const gtally_ini_key keys[] = {
     [GTALLY_MAX_INCREASE] = {"max_increase", GTALLY_INI_CODE, false},
@@ -24,6 +34,7 @@ static const gtally_ini_key keys[] = {
     [COUNTER] = {"counter", GTALLY_INI_CODE, true},
     [LABEL] = {"label", GTALLY_INI_LITERAL, false},
     [PIPELINE] = {"pipeline", GTALLY_INI_LITERAL, false},
+    [ZONE] = {"zone", GTALLY_INI_LITERAL, false},
     [EXCEPT] = {"except", GTALLY_INI_LITERAL, false},
     [BY] = {"by", GTALLY_INI_CODE, false},
     [OPTIONAL] = {"optional", GTALLY_INI_CODE, false},
@@ -64,6 +75,7 @@ static gtally_status read_lists(gtally_ini_file *file, const gtally_ini_value *v
     gtally_patterns *const lists[] = {[COUNTER] = &limit->counters,
                                       [LABEL] = &limit->labels,
                                       [PIPELINE] = &limit->pipelines,
+                                      [ZONE] = &limit->zones,
                                       [EXCEPT] = &limit->exceptions};
     for (int key = COUNTER; key <= EXCEPT; key++) {
         *lists[key] = split(&file->arena, values[key].text, key == COUNTER ? ", \t" : ",");
@@ -80,26 +92,34 @@ static gtally_status read_lists(gtally_ini_file *file, const gtally_ini_value *v
 static gtally_status read_levels(gtally_ini_file *file, const gtally_ini_value *value,
                                  gtally_limit *limit, gtally_error *error)
 {
-    static const gtally_grouping levels[] = {GTALLY_BY_TOTAL, GTALLY_BY_LABEL, GTALLY_BY_PIPELINE};
-    const size_t coarsest = limit->pipelines.count ? 2 : limit->labels.count ? 1 : 0;
+    const gtally_grouping named = limit->zones.count       ? GTALLY_BY_ZONE
+                                  : limit->pipelines.count ? GTALLY_BY_PIPELINE
+                                  : limit->labels.count    ? GTALLY_BY_LABEL
+                                                           : GTALLY_BY_TOTAL;
+    const uint32_t allowed =
+        named == GTALLY_BY_TOTAL
+            ? UINT32_MAX
+            : gtally_level_bits(named) | (named == GTALLY_BY_LABEL ? 1U << GTALLY_BY_PIPELINE : 0);
+    if (limit->zones.count && (limit->labels.count || limit->pipelines.count))
+        return GTALLY_INI_FAIL(error, file, limit->line,
+                               "[limit %s] names a zone, which has no labels or pipelines: give "
+                               "those a limit of their own",
+                               limit->name);
     const gtally_patterns words = split(&file->arena, value->text, ", \t");
     if (file->arena.failed)
         return GTALLY_FAIL_MEMORY(error);
-    limit->levels = words.count ? 0 : 1U << levels[coarsest];
+    limit->levels = words.count ? 0 : gtally_level_bits(named);
     for (uint32_t i = 0; i < words.count; i++) {
-        size_t level = 0;
-        while (level < GTALLY_COUNT_OF(levels) &&
-               !gtally_same_name(words.items[i], gtally_grouping_name(levels[level])))
-            level++;
-        if (level == GTALLY_COUNT_OF(levels))
+        const gtally_grouping level = gtally_level_named(words.items[i]);
+        if (!level)
             return GTALLY_INI_FAIL(error, file, value->line,
-                                   "by: '%.80s' is no level: use total, label or pipeline",
+                                   "by: '%.80s' is no level: use " GTALLY_LEVEL_NAMES,
                                    words.items[i]);
-        if (level < coarsest)
+        if (gtally_level_bits(level) & ~allowed)
             return GTALLY_INI_FAIL(error, file, value->line,
                                    "by: a limit that names a %s cannot apply by %s",
-                                   gtally_grouping_name(levels[coarsest]), words.items[i]);
-        limit->levels |= 1U << levels[level];
+                                   gtally_grouping_name(named), words.items[i]);
+        limit->levels |= gtally_level_bits(level);
     }
     return GTALLY_OK;
 }

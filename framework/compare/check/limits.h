@@ -45,7 +45,8 @@ typedef struct gtally_limit {
     gtally_patterns counters;
     gtally_patterns labels;
     gtally_patterns pipelines;
-    gtally_patterns exceptions; /* labels */
+    gtally_patterns zones;
+    gtally_patterns exceptions; /* labels and zones */
     uint32_t levels;            /* a bit for each gtally_grouping */
     bool optional;
     gtally_bound bounds[GTALLY_BOUND_KINDS];

@@ -1,5 +1,7 @@
 #include "compare/check/run_faults.h"
 
+#include "util/names.h"
+
 /* A program that works until a clock stops it shows a slowdown as fewer events. */
 static const double least_timed_events = 0.99;
 
@@ -55,9 +57,10 @@ static void judge_total(gtally_judgement *judgement, const gtally_item *total)
     const gtally_measure *events = &total->measures[0];
     if (lost)
         FAULT(judgement, GTALLY_FAILED,
-              "the new run lost most of its work on %s: %s went from %s to %s; if that is meant, "
+              "the new run lost most of its work %s %s: %s went from %s to %s; if that is meant, "
               "add --allow-less-work",
-              total->adapter, lost->counter, gtally_side_phrase(lost, GTALLY_BASE).text,
+              total->level == GTALLY_BY_TOTAL ? "on" : "in", total->name, lost->counter,
+              gtally_side_phrase(lost, GTALLY_BASE).text,
               gtally_quantity_phrase(mean_of(lost, GTALLY_NEW), lost->unit).text);
     else if (!comparison->alignment.has_frames && !events->exact &&
              mean_of(events, GTALLY_NEW) < least_timed_events * mean_of(events, GTALLY_BASE))
@@ -66,11 +69,19 @@ static void judge_total(gtally_judgement *judgement, const gtally_item *total)
               "in a fixed time: record with --submits or --frame-every, or add --allow-less-work");
 }
 
+/* Events show the work itself. Zones come and go with a build's options. */
+static bool tells_of_work(const gtally_comparison *comparison, const gtally_item *item)
+{
+    return !comparison->has_events || !gtally_is_zone_level(item->level);
+}
+
 static bool matches_nothing(const gtally_comparison *comparison)
 {
     bool has_parts = false;
     for (size_t i = 0; i < comparison->items.count; i++) {
         const gtally_item *item = comparison->items.items[i];
+        if (!tells_of_work(comparison, item))
+            continue;
         has_parts |= item->parent != NULL;
         if (item->parent && item->present[GTALLY_BASE] && item->present[GTALLY_NEW])
             return false;
@@ -82,12 +93,13 @@ static bool matches_nothing(const gtally_comparison *comparison)
     return has_parts;
 }
 
-/* `exact` takes in the number of events, which says little of the work in them. */
+/* `exact` takes in the number of events or calls, which says little of the work in them. */
 static bool shows_work(const gtally_limit_finding *finding)
 {
+    const char *count = finding->item ? finding->item->measures[0].counter : NULL;
     return finding->ruling != GTALLY_SKIPPED &&
-           (!finding->measure || strcmp(finding->measure->counter, GTALLY_EVENTS_COUNTER) != 0 ||
-            strcasestr(finding->limit->counters.whole, GTALLY_EVENTS_COUNTER));
+           (!count || strcmp(finding->measure->counter, count) != 0 ||
+            strcasestr(finding->limit->counters.whole, count));
 }
 
 /* How well the findings saw an item's work. A label's counts may leave out a part of it, but its
@@ -104,6 +116,16 @@ static int sight_of(const gtally_map *sights, const gtally_item *item)
     return sight;
 }
 
+static bool counts_instructions(const gtally_judgement *judgement, const gtally_measure *measure)
+{
+    const gtally_set_info *set = judgement->params.instructions;
+    for (uint32_t i = 0; set && i < set->counter_count; i++) {
+        if (gtally_name_matches(set->counters[i] + (*set->counters[i] == '?'), measure->counter))
+            return true;
+    }
+    return false;
+}
+
 static void note_sight(gtally_judgement *judgement, gtally_map *sights,
                        const gtally_limit_finding *finding)
 {
@@ -112,7 +134,7 @@ static void note_sight(gtally_judgement *judgement, gtally_map *sights,
     const gtally_measure *measure = finding->measure;
     if (!sight)
         judgement->remarks.arena.failed = true;
-    else if (!measure->repeatable || strcasestr(measure->counter, "instructions"))
+    else if (!measure->repeatable || counts_instructions(judgement, measure))
         *sight |= SEEN_COST;
     else
         *sight |= SEEN_COUNTS;
@@ -147,11 +169,25 @@ static void find_unseen_work(gtally_judgement *judgement)
                            "in it: -s cost does");
     if (!any_compared)
         FAULT(judgement, GTALLY_FAILED, "no limit found anything to compare in these runs");
+    else if (!any_seen && !judgement->comparison->has_events)
+        FAULT(judgement, GTALLY_INCONCLUSIVE,
+              "only the zones' calls were compared: give the profiler a plan with counts, or limit "
+              "zone.time too");
     else if (unseen || !any_seen)
         FAULT(judgement, GTALLY_INCONCLUSIVE,
               "only the number of events was compared for %s: record with -s cost, or limit "
               "gpu.time too",
               unseen ? gtally_work_phrase(judgement->comparison, unseen).text : "these runs");
+}
+
+static bool judges_zones(const gtally_judgement *judgement)
+{
+    for (size_t i = 0; i < judgement->findings.count; i++) {
+        const gtally_item *item = judgement->findings.items[i].item;
+        if (item && gtally_is_zone_level(item->level))
+            return true;
+    }
+    return false;
 }
 
 void gtally_find_run_faults(gtally_judgement *judgement)
@@ -166,6 +202,12 @@ void gtally_find_run_faults(gtally_judgement *judgement)
             FAULT(judgement, GTALLY_FAILED, "%s is incomplete, so it can pass no check",
                   facts->name);
     }
+    if (judges_zones(judgement) &&
+        (gtally_run_describe(comparison->runs[GTALLY_BASE])->has_dropped_zones ||
+         gtally_run_describe(comparison->runs[GTALLY_NEW])->has_dropped_zones))
+        FAULT(judgement, GTALLY_INCONCLUSIVE,
+              "the profiler dropped zones, so their sums lack some work: raise its max_cpu_zones "
+              "or max_gpu_zones");
     if (comparison->has_diverged)
         FAULT(judgement, GTALLY_INCONCLUSIVE,
               "the program did different work in each pass, so some of it was not counted: choose "
@@ -176,12 +218,13 @@ void gtally_find_run_faults(gtally_judgement *judgement)
     if (alignment->overlap == GTALLY_OVERLAP_NONE || judgement->params.allows_less_work)
         return;
     for (size_t i = 0; i < comparison->items.count; i++) {
-        if (!comparison->items.items[i]->parent)
-            judge_total(judgement, comparison->items.items[i]);
+        const gtally_item *item = comparison->items.items[i];
+        if (!item->parent && tells_of_work(comparison, item))
+            judge_total(judgement, item);
     }
     if (matches_nothing(comparison))
-        FAULT(
-            judgement, GTALLY_INCONCLUSIVE,
-            "no label or pipeline of the new run is in the base: if both are of the same program, "
-            "add --allow-less-work");
+        FAULT(judgement, GTALLY_INCONCLUSIVE,
+              "no %s of the new run is in the base: if both are of the same program, "
+              "add --allow-less-work",
+              comparison->has_events ? "label or pipeline" : "zone");
 }

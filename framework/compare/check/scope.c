@@ -5,16 +5,29 @@
 
 #include <string.h>
 
-enum { COUNTERS, LABELS, PIPELINES };
+enum { COUNTERS, LABELS, PIPELINES, ZONES };
 
 static const gtally_patterns *list_of(const gtally_limit *limit, int list)
 {
-    return list == COUNTERS ? &limit->counters
-           : list == LABELS ? &limit->labels
-                            : &limit->pipelines;
+    const gtally_patterns *const lists[] = {&limit->counters, &limit->labels, &limit->pipelines,
+                                            &limit->zones};
+    return lists[list];
 }
 
-/* The label's own name, or the end of its path; after a leading '/', the whole path. */
+static bool is_zone(const gtally_item *item)
+{
+    return item->parent && gtally_is_zone_level(item->level);
+}
+
+/* Whether the list's patterns are for the names of such items. */
+static bool is_named_by(int list, const gtally_item *item)
+{
+    return list == ZONES ? is_zone(item)
+                         : item->level == (list == LABELS ? GTALLY_BY_LABEL : GTALLY_BY_PIPELINE);
+}
+
+/* The label's or the zone's own name, or the end of its path; after a leading '/', the whole path.
+ */
 static bool label_matches(const char *pattern, const gtally_item *label)
 {
     if (!*label->label)
@@ -24,7 +37,7 @@ static bool label_matches(const char *pattern, const gtally_item *label)
     if (!strchr(pattern, '/'))
         return gtally_text_matches(pattern, label->name, 0);
     for (const gtally_item *above = label->parent; above; above = above->parent) {
-        const size_t skipped = above->level == GTALLY_BY_LABEL ? strlen(above->label) + 1 : 0;
+        const size_t skipped = above->parent ? strlen(above->label) + 1 : 0;
         if (gtally_text_matches(pattern, label->label + skipped, FNM_PATHNAME))
             return true;
     }
@@ -34,7 +47,7 @@ static bool label_matches(const char *pattern, const gtally_item *label)
 static bool is_within(const char *pattern, const gtally_item *item)
 {
     for (; item; item = item->parent) {
-        if (item->level == GTALLY_BY_LABEL && label_matches(pattern, item))
+        if ((item->level == GTALLY_BY_LABEL || is_zone(item)) && label_matches(pattern, item))
             return true;
     }
     return false;
@@ -47,11 +60,14 @@ static bool counter_matches(const char *pattern, const gtally_measure *measure)
     if (gtally_same_name(pattern, GTALLY_EXACT_COUNTS))
         return measure->repeatable && gtally_unit_counts_work(measure->unit);
     return gtally_same_name(pattern, measure->counter) ||
+           (measure->is_zone_time && gtally_same_name(pattern, GTALLY_ZONE_TIME_COUNTER)) ||
            gtally_name_matches(pattern, measure->counter);
 }
 
 static bool work_matches(int list, const char *pattern, const gtally_item *item)
 {
+    if (list == ZONES || gtally_is_zone_level(item->level))
+        return list == ZONES && is_zone(item) && label_matches(pattern, item);
     if (list == LABELS)
         return item->level == GTALLY_BY_LABEL ? label_matches(pattern, item)
                                               : is_within(pattern, item);
@@ -86,6 +102,11 @@ static bool list_matches(const gtally_limit *limit, int list, const gtally_item 
     return count == 0;
 }
 
+bool gtally_limit_names_work(const gtally_limit *limit)
+{
+    return limit->labels.count || limit->pipelines.count || limit->zones.count;
+}
+
 bool gtally_limit_excepts(const gtally_limit *limit, const gtally_item *item)
 {
     for (uint32_t i = 0; i < limit->exceptions.count; i++) {
@@ -98,7 +119,8 @@ bool gtally_limit_excepts(const gtally_limit *limit, const gtally_item *item)
 bool gtally_limit_covers_work(const gtally_limit *limit, const gtally_item *item)
 {
     return (limit->levels & (1U << item->level)) && !gtally_limit_excepts(limit, item) &&
-           list_matches(limit, LABELS, item, NULL) && list_matches(limit, PIPELINES, item, NULL);
+           list_matches(limit, LABELS, item, NULL) && list_matches(limit, PIPELINES, item, NULL) &&
+           list_matches(limit, ZONES, item, NULL);
 }
 
 bool gtally_limit_covers_counter(const gtally_limit *limit, const gtally_measure *measure)
@@ -136,8 +158,7 @@ static bool is_known(const gtally_comparison *comparison, int list, const char *
         const gtally_item *item = comparison->items.items[i];
         if (list != COUNTERS && work_matches(list, pattern, item))
             return true;
-        if (list != COUNTERS &&
-            item->level == (list == LABELS ? GTALLY_BY_LABEL : GTALLY_BY_PIPELINE))
+        if (list != COUNTERS && is_named_by(list, item))
             gtally_suggestion_offer(suggestion, item->name);
         for (uint32_t each = 0; list == COUNTERS && !item->parent && each < item->measure_count;
              each++) {
@@ -152,7 +173,7 @@ static bool is_known(const gtally_comparison *comparison, int list, const char *
 bool gtally_scope_has_idle_pattern(const gtally_scope_of_limit *scope,
                                    const gtally_comparison *comparison, gtally_phrase *reason)
 {
-    static const char *const nouns[] = {"counter", "label", "pipeline"};
+    static const char *const nouns[] = {"counter", "label", "pipeline", "zone"};
     bool found = false;
     for (int list = 0; list < GTALLY_SCOPE_LISTS; list++) {
         const gtally_patterns *patterns = list_of(scope->limit, list);

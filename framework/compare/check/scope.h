@@ -5,17 +5,19 @@
 #include "compare/check/limits.h"
 #include "compare/phrases.h"
 
-enum { GTALLY_SCOPE_LISTS = 3 };
+enum { GTALLY_SCOPE_LISTS = 4 };
 
 typedef struct gtally_scope_of_limit {
     const gtally_limit *limit;
-    bool *used[GTALLY_SCOPE_LISTS]; /* for each pattern of its counters, labels and pipelines */
+    bool *used[GTALLY_SCOPE_LISTS]; /* for each pattern of its counters, labels, pipelines and zones
+                                     */
 } gtally_scope_of_limit;
 
 /* False when memory runs out. */
 bool gtally_scope_init(gtally_scope_of_limit *scope, const gtally_limit *limit,
                        gtally_arena *arena);
 
+bool gtally_limit_names_work(const gtally_limit *limit);
 bool gtally_limit_excepts(const gtally_limit *limit, const gtally_item *item);
 bool gtally_limit_covers_work(const gtally_limit *limit, const gtally_item *item);
 bool gtally_limit_covers_counter(const gtally_limit *limit, const gtally_measure *measure);

@@ -21,7 +21,8 @@ static gtally_status print_difference(void *user_data, const gtally_difference *
     const gtally_item *item = difference->item;
     const gtally_measure *measure = difference->measure;
     const bool brief = params->format == GTALLY_FORMAT_TABLE && !params->all;
-    if (params->level ? item->level != params->level : brief && item->parent && item->only_child)
+    if (params->level ? !(gtally_level_bits(params->level) & 1U << item->level)
+                      : brief && item->parent && item->only_child)
         return GTALLY_OK;
     const bool compared = gtally_measure_has_both(measure);
     if (compared)

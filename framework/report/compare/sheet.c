@@ -107,7 +107,7 @@ void gtally_sheet_add(gtally_sheet *sheet, const gtally_sheet_row *row)
     const gtally_item *item = row->item;
     if (item) {
         cells[LEVEL] = (gtally_cell){.text = gtally_grouping_name(item->level)};
-        cells[ADAPTER] = (gtally_cell){.text = item->adapter};
+        cells[ADAPTER] = (gtally_cell){.text = *item->adapter ? item->adapter : NULL};
         cells[LABEL] = (gtally_cell){.text = item->in_all_labels ? NULL : item->label};
         cells[PIPELINE] =
             (gtally_cell){.text = item->level == GTALLY_BY_PIPELINE ? item->name : NULL};

@@ -22,6 +22,7 @@ typedef struct zone_importer {
     int64_t frame;
     int64_t lane;
     bool gpu;
+    bool has_source;
     uint64_t dropped_zones;
     uint32_t depth;
     int64_t paths[GTALLY_MAX_LABEL_DEPTH + 1]; /* by depth, from the root */
@@ -51,6 +52,7 @@ static const char *add_frame(zone_importer *import, const gtally_zone_frame_reco
                                   import->command ? import->command : "",
                                   import->plan ? import->plan : ""
                               }});
+    import->has_source = true;
     import->gpu = record->side == GTALLY_SIDE_GPU;
     import->lane = -1;
     import->dropped_zones += record->dropped_zones;
@@ -116,6 +118,7 @@ static const char *add_record(zone_importer *import, const void *record)
     case GTALLY_RECORD_PROCESS:
         return keep_text(import, &import->command, record);
     case GTALLY_RECORD_ZONE_PLAN:
+        import->source = import->frame = -1;
         return keep_text(import, &import->plan, record);
     case GTALLY_RECORD_ZONE_FRAME:
         return add_frame(import, record);
@@ -167,7 +170,7 @@ static void import_file(gtally_store *store, const char *folder, const char *nam
     }
     if (import.command)
         gtally_store_set_fact(store, "command", import.command);
-    summary->zone_sources += import.source >= 0;
+    summary->zone_sources += import.has_source;
     summary->failed |= note_losses(&import, name);
     gtally_store_commit(store);
     gtally_record_file_close(file);

@@ -1,44 +1,12 @@
 #include "run/merge/compatibility.h"
 
 #include "records/settings.h"
+#include "run/alike_plans.h"
 #include "run/frame_range.h"
 #include "util/error.h"
+#include "util/names.h"
 
 #include <inttypes.h>
-
-static bool same_text(const char *a, const char *b)
-{
-    return strcmp(a ? a : "", b ? b : "") == 0;
-}
-
-static bool same_model_and_driver(const gtally_plan *left, const gtally_plan *right)
-{
-    const gtally_adapter_info *a = gtally_plan_adapter(left);
-    const gtally_adapter_info *b = gtally_plan_adapter(right);
-    return a->vendor_id == b->vendor_id && a->device_id == b->device_id &&
-           a->driver_version == b->driver_version && same_text(a->name, b->name) &&
-           same_text(a->driver_info, b->driver_info);
-}
-
-static bool same_counters(const gtally_plan *left, const gtally_plan *right)
-{
-    bool same = gtally_plan_column_count(left) == gtally_plan_column_count(right) &&
-                gtally_plan_counter_count(left) == gtally_plan_counter_count(right) &&
-                gtally_plan_pass_count(left) == gtally_plan_pass_count(right);
-    for (uint32_t i = 0; same && i < gtally_plan_column_count(left); i++) {
-        const gtally_column *a = gtally_plan_column(left, i);
-        const gtally_column *b = gtally_plan_column(right, i);
-        same = a->pass == b->pass && a->instance == b->instance && a->quality == b->quality &&
-               same_text(a->block, b->block) && same_text(a->event_name, b->event_name) &&
-               (a->event_name || a->event == b->event);
-    }
-    for (uint32_t i = 0; same && i < gtally_plan_counter_count(left); i++) {
-        const gtally_counter *a = gtally_plan_counter(left, i);
-        const gtally_counter *b = gtally_plan_counter(right, i);
-        same = same_text(a->name, b->name) && same_text(a->formula, b->formula);
-    }
-    return same;
-}
 
 int64_t gtally_matching_plan(const gtally_run *first, const gtally_run *run, uint32_t plan)
 {
@@ -47,7 +15,7 @@ int64_t gtally_matching_plan(const gtally_run *first, const gtally_run *run, uin
     int64_t found = -1;
     const gtally_plan *offered;
     for (uint32_t i = 0; (offered = gtally_run_plan(first, i)); i++) {
-        if (!same_model_and_driver(offered, wanted) || !same_counters(offered, wanted))
+        if (!gtally_plans_are_alike(offered, wanted))
             continue;
         const gtally_adapter_info *adapter = gtally_plan_adapter(offered);
         if (memcmp(adapter->uuid, uuid, sizeof adapter->uuid) == 0)
@@ -69,7 +37,7 @@ static gtally_status check_plans(const gtally_run *first, const gtally_run *run,
             continue;
         bool has_model = false;
         for (uint32_t each = 0; each < first->facts.plan_count; each++)
-            has_model |= same_model_and_driver(gtally_run_plan(first, each), plan);
+            has_model |= gtally_same_model_and_driver(gtally_run_plan(first, each), plan);
         const gtally_adapter_info *adapter = gtally_plan_adapter(plan);
         return has_model ? REFUSE(error,
                                   "%s has other counters or passes than %s: record them with the "
@@ -109,6 +77,31 @@ static gtally_status check_idle(const gtally_run *first, const gtally_run *run, 
     return GTALLY_OK;
 }
 
+/* A shard has them only if it has the first pass. */
+static gtally_status check_zones(const gtally_run *first, const gtally_run *run,
+                                 gtally_error *error)
+{
+    if (run->facts.shard_count > 1)
+        return GTALLY_OK;
+    if (first->facts.has_zones != run->facts.has_zones || !first->plans.count != !run->plans.count)
+        return REFUSE(error,
+                      "%s and %s differ in whether they have zones or events: record them in the "
+                      "same way, from one build",
+                      first->name, run->name);
+    for (size_t i = 0; i < run->zone_plans.count; i++) {
+        bool is_known = false;
+        for (size_t each = 0; each < first->zone_plans.count; each++)
+            is_known |= gtally_plans_are_alike(first->zone_plans.items[each].calculator.plan,
+                                               run->zone_plans.items[i].calculator.plan);
+        if (!is_known)
+            return REFUSE(error,
+                          "the zones of %s have another GPU, driver or choice of counters than "
+                          "those of %s: record them alike",
+                          run->name, first->name);
+    }
+    return GTALLY_OK;
+}
+
 static gtally_status check_chosen_pipelines(const gtally_run *first, const gtally_run *run,
                                             gtally_error *error)
 {
@@ -143,10 +136,12 @@ gtally_status gtally_check_compatibility(const gtally_run *first, const gtally_r
 {
     const gtally_run_facts *a = &first->facts;
     const gtally_run_facts *b = &run->facts;
-    if (!same_text(a->short_command, b->short_command))
+    if (!gtally_same_text(a->short_command, b->short_command))
         return REFUSE(error, "%s is of another workload than %s: it ran `%.300s`, not `%.300s`",
                       b->name, a->name, b->command, a->command);
     gtally_status status = check_sound(run, error);
+    if (status == GTALLY_OK)
+        status = check_zones(first, run, error);
     if (status != GTALLY_OK)
         return status;
     if (run->launches.count == 0)
@@ -156,7 +151,7 @@ gtally_status gtally_check_compatibility(const gtally_run *first, const gtally_r
                       gtally_sampling_name(b->sampling), b->rotating ? " with rotation" : "",
                       a->name, gtally_sampling_name(a->sampling),
                       a->rotating ? " with rotation" : "");
-    if (!same_text(a->power_state, b->power_state))
+    if (!gtally_same_text(a->power_state, b->power_state))
         return REFUSE(error, "%s ran in another power state than %s: give both the same --power",
                       b->name, a->name);
     if (!gtally_may_have_same_window(a, b))

@@ -101,8 +101,11 @@ static gtally_status add_run(merger *merge, gtally_copier *copier, const gtally_
     if (status == GTALLY_OK && merge->shard_count == 1 && !merge->allow_diverged)
         status = gtally_check_same_frames(first, run, error);
     if (status == GTALLY_OK && merge->shard_count == 1)
-        status = gtally_run_select(run, "SELECT DISTINCT pid, start_ns FROM recordings", NULL,
-                                   claim_launch, merge, error);
+        status = gtally_run_select(
+            run,
+            "SELECT pid, start_ns FROM recordings UNION SELECT pid, min(begin_ns)"
+            " FROM zone_frames f JOIN zone_sources s ON s.id = f.source GROUP BY s.id",
+            NULL, claim_launch, merge, error);
     return status == GTALLY_OK ? gtally_copy_run(copier, first, run, first_repeat, error) : status;
 }
 
@@ -142,12 +145,12 @@ static gtally_status check_work(const merger *merge, const char *store_path, gta
     gtally_status status = gtally_run_open(store_path, &run, error);
     if (status == GTALLY_OK)
         status = gtally_run_compare_passes(run, error);
-    if (status == GTALLY_OK && run->first_divergence) {
+    if (status == GTALLY_OK && run->facts.first_divergence) {
         const uint32_t shard = gtally_shard_of_pass(run->first_diverged_pass, merge->shard_count);
         status = REFUSE(error,
                         "%s did other work than the first pass of %s (--allow-diverged joins them "
                         "anyway): %s",
-                        merge->shards[shard - 1], merge->shards[0], run->first_divergence);
+                        merge->shards[shard - 1], merge->shards[0], run->facts.first_divergence);
     }
     gtally_run_close(run);
     return status;

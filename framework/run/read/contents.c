@@ -1,6 +1,7 @@
 #include "run/read/contents.h"
 
 #include "core/plan/plan_json.h"
+#include "run/read/zone_sources.h"
 #include "util/error.h"
 #include "util/utf8.h"
 
@@ -110,7 +111,12 @@ void gtally_run_close(gtally_run *run)
     sqlite3_close(run->database);
     for (size_t i = 0; i < run->plans.count; i++)
         gtally_calculator_release(&run->plans.items[i]);
+    for (size_t i = 0; i < run->zone_plans.count; i++)
+        gtally_calculator_release(&run->zone_plans.items[i].calculator);
     free(run->plans.items);
+    free(run->zone_plans.items);
+    free(run->zone_sources.items);
+    free(run->zone_extents);
     free(run->labels.items);
     free(run->pipelines.items);
     free(run->commands.items);
@@ -126,7 +132,9 @@ gtally_status gtally_run_reselect_plan(gtally_run *run, uint32_t index,
                                        const gtally_definitions *definitions,
                                        const gtally_plan_params *params, gtally_error *error)
 {
-    gtally_calculator *stored = &run->plans.items[index];
+    gtally_calculator *stored = index < run->plans.count
+                                    ? &run->plans.items[index]
+                                    : &run->zone_plans.items[index - run->plans.count].calculator;
     gtally_plan *plan = NULL;
     gtally_status status = gtally_plan_reselect(stored->plan, definitions, params, &plan, error);
     if (status != GTALLY_OK)
@@ -145,7 +153,8 @@ gtally_status gtally_run_reselect(gtally_run *run, const gtally_definitions *def
     gtally_status status = GTALLY_OK;
     for (size_t i = 0; status == GTALLY_OK && i < run->plans.count; i++)
         status = gtally_run_reselect_plan(run, (uint32_t)i, definitions, params, error);
-    return status;
+    return status == GTALLY_OK ? gtally_run_reselect_zones(run, definitions, params, error)
+                               : status;
 }
 
 const gtally_run_facts *gtally_run_describe(const gtally_run *run)
@@ -156,6 +165,11 @@ const gtally_run_facts *gtally_run_describe(const gtally_run *run)
 const gtally_plan *gtally_run_plan(const gtally_run *run, uint32_t index)
 {
     return index < run->plans.count ? run->plans.items[index].plan : NULL;
+}
+
+const gtally_plan *gtally_run_zone_plan(const gtally_run *run, uint32_t index)
+{
+    return index < run->zone_plans.count ? run->zone_plans.items[index].calculator.plan : NULL;
 }
 
 bool gtally_run_repeat_is_whole(const gtally_run *run, uint32_t repeat)

@@ -2,7 +2,7 @@
 #ifndef GTALLY_RUN_READ_CONTENTS_H
 #define GTALLY_RUN_READ_CONTENTS_H
 
-#include "run/run.h"
+#include "run/frame_range.h"
 #include "run/store/map.h"
 #include "run/sums.h"
 
@@ -28,6 +28,24 @@ typedef struct gtally_repeat {
     bool whole;
 } gtally_repeat;
 
+/* One profiler's zones on one device. */
+typedef struct gtally_zone_source {
+    uint32_t repeat;
+    uint32_t plan; /* or GTALLY_NO_ZONE_PLAN */
+} gtally_zone_source;
+
+typedef struct gtally_zone_plan {
+    gtally_calculator calculator;
+    bool is_left_out; /* it has none of the counters that were selected */
+} gtally_zone_plan;
+
+/* Of a repeat's zones. */
+typedef struct gtally_zone_extent {
+    gtally_zone_frames frames;
+    int64_t first_row; /* in zone_frames */
+    int64_t last_row;
+} gtally_zone_extent;
+
 struct gtally_run {
     sqlite3 *database;
     const char *name;
@@ -39,11 +57,13 @@ struct gtally_run {
     GTALLY_ARRAY(gtally_launch) launches; /* by repeat, then pass */
     gtally_repeat *repeats;
     bool has_whole_repeat;
+    GTALLY_ARRAY(gtally_zone_source) zone_sources;
+    GTALLY_ARRAY(gtally_zone_plan) zone_plans;
+    gtally_zone_extent *zone_extents; /* by repeat */
     GTALLY_ARRAY(gtally_run_note) notes;
     gtally_map texts; /* owns every string above */
     uint32_t listed_divergences;
     uint32_t first_diverged_pass;
-    const char *first_divergence; /* its note; NULL while there is none */
     bool noted_first_use;
     GTALLY_ARRAY(char) label_path; /* with room for the longest */
 };

@@ -76,8 +76,8 @@ gtally_status gtally_note_divergence(const gtally_join *join, gtally_pass_cursor
         work->process, work->device, work->queue, divergence->submit, divergence->position,
         join->cursors[0].pass + 1, leading.text, cursor->pass + 1, following.text,
         consequence(cursor, divergence));
-    if (!run->first_divergence && run->notes.count > notes_before) {
-        run->first_divergence = run->notes.items[notes_before].text;
+    if (!run->facts.first_divergence && run->notes.count > notes_before) {
+        run->facts.first_divergence = run->notes.items[notes_before].text;
         run->first_diverged_pass = cursor->pass;
     }
     run->listed_divergences += run->notes.count > notes_before;

@@ -5,6 +5,7 @@
 #include "run/privacy/tables.h"
 #include "run/read/contents.h"
 #include "run/read/naming.h"
+#include "run/read/zone_sources.h"
 #include "run/shard.h"
 #include "run/store/schema.h"
 #include "util/error.h"
@@ -159,6 +160,13 @@ static gtally_status load_launch(void *user_data, sqlite3_stmt *row, gtally_erro
     return kept(GTALLY_APPEND(&run->launches, launch), error);
 }
 
+static gtally_status notice_zone(void *user_data, sqlite3_stmt *row, gtally_error *error)
+{
+    (void)row, (void)error;
+    ((gtally_run *)user_data)->facts.has_zones = true;
+    return GTALLY_OK;
+}
+
 static gtally_status refuse_computed(void *user_data, sqlite3_stmt *row, gtally_error *error)
 {
     enum { HIDDEN = 6 };
@@ -195,6 +203,7 @@ static const struct {
     {"SELECT CAST(repeat AS INTEGER), pass, total(max(submitted_events - sampled_events, 0)),"
      " min(finished) FROM recordings GROUP BY 1, 2 ORDER BY 1, 2",
      load_launch},
+    {"SELECT id FROM zones LIMIT 1", notice_zone},
 };
 
 static bool shorten_command(gtally_run *run)
@@ -222,6 +231,8 @@ static bool index_repeats(gtally_run *run)
         most_launches = MAX(most_launches, repeat->launch_count);
     }
     for (uint32_t i = 0; i < run->facts.repeat_count; i++) {
+        /* A profiler's own run has no launches, and its notes tell of what it lost. */
+        run->repeats[i].whole |= !most_launches && run->zone_sources.count;
         run->repeats[i].whole &= run->repeats[i].launch_count == most_launches;
         run->facts.complete &= run->repeats[i].whole;
         run->has_whole_repeat |= run->repeats[i].whole;
@@ -290,6 +301,8 @@ gtally_status gtally_run_load(sqlite3 *database, const char *name, gtally_run **
     for (size_t i = 0; status == GTALLY_OK && i < GTALLY_COUNT_OF(tables); i++)
         status = gtally_run_select(made, tables[i].sql, NULL, tables[i].load, made, error);
     if (status == GTALLY_OK)
+        status = gtally_run_load_zone_sources(made, error);
+    if (status == GTALLY_OK)
         status = kept(shorten_command(made), error);
     if (status == GTALLY_OK)
         status = gtally_run_name_pipelines(made, error);
@@ -302,6 +315,8 @@ gtally_status gtally_run_load(sqlite3 *database, const char *name, gtally_run **
     made->facts.plan_count = (uint32_t)made->plans.count;
     made->facts.label_count = (uint32_t)made->labels.count;
     made->facts.pipeline_count = (uint32_t)made->pipelines.count;
+    made->facts.is_of_shaders =
+        made->commands.count == 2 && strcmp(made->commands.items[1].kind, "shader") == 0;
     *run = made;
     return GTALLY_OK;
 }
