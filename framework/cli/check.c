@@ -34,13 +34,14 @@ static const struct argp parser = {
 static gtally_status run_check(check_options *options, gtally_error *error)
 {
     gtally_run_pair *pair = &options->pair;
-    options->verdict.check.frames = gtally_run_pair_frames(pair);
+    options->verdict.params.frames = pair->frames_text;
+    gtally_verdict verdict;
     gtally_status status = gtally_run_pair_open(pair, error);
     if (status == GTALLY_OK)
         status = gtally_verdict_load_limits(&options->verdict, &pair->selection, NULL, error);
-    return status == GTALLY_OK
-               ? gtally_regression_check_run(&options->verdict.check, pair->runs, error)
-               : status;
+    return status == GTALLY_OK ? gtally_check_runs(options->verdict.check, pair->runs[GTALLY_BASE],
+                                                   pair->runs[GTALLY_NEW], &verdict, error)
+                               : status;
 }
 
 int gtally_command_check(int argc, char **argv)

@@ -298,6 +298,7 @@ static int explain_failure(const comparer *self)
 static int run_test(comparer *self)
 {
     gtally_error error;
+    self->test.check = self->verdict.check;
     int exit_status = gtally_exit_for(gtally_sequential_test_run(&self->test, &error), &error);
     const bool ended_well = self->test.outcome.ending == GTALLY_ENDED_WELL;
     if (exit_status == GTALLY_EXIT_OK)
@@ -331,8 +332,7 @@ int gtally_command_compare(int argc, char **argv)
 {
     comparer self = {.shared.is_optional = true,
                      .layer.options.without_shaders = true,
-                     .test = {.check = &self.verdict.check,
-                              .warmups = 1,
+                     .test = {.warmups = 1,
                               .most_runs = DEFAULT_MOST_RUNS,
                               .most_ns = DEFAULT_MOST_SECONDS * UINT64_C(1000000000),
                               .fewest_in_time = GTALLY_FEWEST_RUNS,

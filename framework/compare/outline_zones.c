@@ -1,5 +1,6 @@
 #include "compare/outline_zones.h"
 
+#include "records/timing.h"
 #include "util/error.h"
 #include "util/names.h"
 
@@ -80,7 +81,11 @@ static gtally_status add_row(void *user_data, const gtally_zone_row *row, gtally
     if (!node)
         return GTALLY_FAIL_MEMORY(error);
     gtally_summary_observe(&node->summaries[CALLS], (gtally_value){.number = (double)row->calls});
-    gtally_summary_observe(&node->summaries[TIME], row->time_ns);
+    gtally_value time_ns = row->time_ns;
+    /* A CPU driver compiles at first use, unless its cache is warm. */
+    if (node->plan && gtally_runs_on_cpu(node->plan))
+        time_ns.number -= row->first_use_ns;
+    gtally_summary_observe(&node->summaries[TIME], time_ns);
     const gtally_plan *plan = gtally_run_zone_plan(outline->run, row->plan);
     for (uint32_t i = 0, place = FIRST_OF_PLAN; row->values && place < node->counter_count; i++) {
         if (!is_time(gtally_plan_counter(plan, i)))

@@ -1,6 +1,6 @@
 #include "compare/phrases.h"
 
-#include "print/text.h"
+#include "print/numbers.h"
 
 #include <math.h>
 #include <stdarg.h>

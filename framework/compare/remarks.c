@@ -1,6 +1,5 @@
 #include "compare/remarks.h"
 
-#include "compare/facts.h"
 #include "compare/phrases.h"
 #include "util/error.h"
 
@@ -53,7 +52,7 @@ void gtally_remarks_add(gtally_remarks *remarks, const char *line)
     REMARK(remarks, "%s", line);
 }
 
-static const char *method_of(const gtally_remarks *remarks)
+const char *gtally_remarks_method(const gtally_remarks *remarks)
 {
     return remarks->is_sequential ? GTALLY_SEQUENTIAL_METHOD : GTALLY_METHOD;
 }
@@ -88,8 +87,9 @@ void gtally_remarks_write_noise(gtally_remarks *remarks, const gtally_comparison
                    seen->counter, repeats[GTALLY_BASE], repeats[GTALLY_NEW], GTALLY_ADVISED_RUNS);
     }
     if (any_known)
-        REMARK(remarks, "method: %s, %.0f%% overall, over %u and %u runs", method_of(remarks),
-               GTALLY_CONFIDENCE * 100, repeats[GTALLY_BASE], repeats[GTALLY_NEW]);
+        REMARK(remarks, "method: %s, %.0f%% overall, over %u and %u runs",
+               gtally_remarks_method(remarks), GTALLY_CONFIDENCE * 100, repeats[GTALLY_BASE],
+               repeats[GTALLY_NEW]);
 }
 
 /* Work inside added or removed work goes without saying. */
@@ -113,13 +113,10 @@ static bool has_new_shader(const gtally_item *item)
     return item->shader_changed;
 }
 
-static const struct {
-    const char *key;
-    const char *words;
-    bool (*holds)(const gtally_item *item);
-} lists[] = {{"added", "added", is_added},
-             {"removed", "removed", is_removed},
-             {"changed_shaders", "shader changed", has_new_shader}};
+const gtally_work_list gtally_work_lists[GTALLY_WORK_LISTS] = {
+    {"added", "added", is_added},
+    {"removed", "removed", is_removed},
+    {"changed_shaders", "shader changed", has_new_shader}};
 
 static void remark_on_work(gtally_remarks *remarks, const gtally_comparison *comparison,
                            size_t list)
@@ -127,69 +124,25 @@ static void remark_on_work(gtally_remarks *remarks, const gtally_comparison *com
     size_t count = 0;
     for (size_t i = 0; i < comparison->items.count; i++) {
         const gtally_item *item = comparison->items.items[i];
-        if (lists[list].holds(item) && ++count <= MAX_LISTED)
-            REMARK(remarks, "%s: %s%s%s", lists[list].words,
+        if (gtally_work_lists[list].holds(item) && ++count <= MAX_LISTED)
+            REMARK(remarks, "%s: %s%s%s", gtally_work_lists[list].words,
                    gtally_work_phrase(comparison, item).text, item->former_name ? ", once " : "",
                    item->former_name ? item->former_name : "");
     }
     if (count > MAX_LISTED)
-        REMARK(remarks, "%s: %zu more, which --format json lists", lists[list].words,
+        REMARK(remarks, "%s: %zu more, which --format json lists", gtally_work_lists[list].words,
                count - MAX_LISTED);
 }
 
 gtally_status gtally_remarks_write(gtally_remarks *remarks, const gtally_comparison *comparison,
                                    gtally_error *error)
 {
-    for (size_t list = 0; list < GTALLY_COUNT_OF(lists); list++)
+    for (size_t list = 0; list < GTALLY_WORK_LISTS; list++)
         remark_on_work(remarks, comparison, list);
     gtally_remarks_write_noise(remarks, comparison);
     for (size_t i = 0; i < comparison->cautions.count; i++)
         REMARK(remarks, "caution: %s", comparison->cautions.items[i]);
     return remarks->arena.failed ? GTALLY_FAIL_MEMORY(error) : GTALLY_OK;
-}
-
-static json_t *list_json(const gtally_comparison *comparison, size_t list)
-{
-    json_t *array = json_array();
-    for (size_t i = 0; i < comparison->items.count; i++) {
-        const gtally_item *item = comparison->items.items[i];
-        if (lists[list].holds(item))
-            array = gtally_json_append(
-                array,
-                json_pack("{ss so so so so}", "level", gtally_grouping_name(item->level), "adapter",
-                          gtally_json_text(item->adapter), "label", gtally_json_text(item->label),
-                          "name", gtally_json_text(item->name), "former_name",
-                          gtally_json_optional(item->former_name)));
-    }
-    return array;
-}
-
-static json_t *range_json(const gtally_sensitivity *seen, gtally_range range)
-{
-    return seen->known ? json_pack("{sf sf}", "least", range.least, "most", range.most)
-                       : json_null();
-}
-
-json_t *gtally_remarks_json(const gtally_remarks *remarks, const gtally_comparison *comparison)
-{
-    json_t *noisy = json_array();
-    for (size_t i = 0; i < remarks->noisy.count; i++) {
-        const gtally_sensitivity *seen = &remarks->noisy.items[i];
-        noisy = gtally_json_append(
-            noisy, json_pack("{so so so}", "counter", gtally_json_text(seen->counter),
-                             "noise_percent", range_json(seen, seen->noise), "detectable_percent",
-                             range_json(seen, seen->detectable)));
-    }
-    json_t *cautions = json_array();
-    for (size_t i = 0; i < comparison->cautions.count; i++)
-        cautions = gtally_json_append(cautions, gtally_json_text(comparison->cautions.items[i]));
-    json_t *document = json_pack("{ss sf so so so so}", "method", method_of(remarks), "confidence",
-                                 GTALLY_CONFIDENCE, "sensitivity", noisy, "cautions", cautions,
-                                 "base", gtally_facts_json(comparison->runs[GTALLY_BASE], NULL),
-                                 "new", gtally_facts_json(comparison->runs[GTALLY_NEW], NULL));
-    for (size_t list = 0; list < GTALLY_COUNT_OF(lists); list++)
-        document = gtally_json_with(document, lists[list].key, list_json(comparison, list));
-    return document;
 }
 
 void gtally_remarks_release(gtally_remarks *remarks)

@@ -5,8 +5,6 @@
 
 #include "compare/comparison.h"
 
-#include <jansson.h>
-
 typedef struct gtally_range {
     double least;
     double most;
@@ -41,8 +39,17 @@ void gtally_remarks_write_noise(gtally_remarks *remarks, const gtally_comparison
 gtally_status gtally_remarks_write(gtally_remarks *remarks, const gtally_comparison *comparison,
                                    gtally_error *error);
 
-/* The same for scripts, with both runs' facts. NULL when memory runs out. */
-json_t *gtally_remarks_json(const gtally_remarks *remarks, const gtally_comparison *comparison);
+const char *gtally_remarks_method(const gtally_remarks *remarks);
+
+/* Work that was added, removed or given another shader. */
+typedef struct gtally_work_list {
+    const char *key;
+    const char *words;
+    bool (*holds)(const gtally_item *item);
+} gtally_work_list;
+
+enum { GTALLY_WORK_LISTS = 3 };
+extern const gtally_work_list gtally_work_lists[GTALLY_WORK_LISTS];
 
 void gtally_remarks_release(gtally_remarks *remarks);
 

@@ -170,6 +170,8 @@ static gtally_status print_below_table(const reporter *report, FILE *out, gtally
         fprintf(out, "%u cheaper %s%s left out: --top N or --top all shows more\n",
                 report->hidden_rows, gtally_grouping_name(report->query.by),
                 report->hidden_rows == 1 ? " is" : "s are");
+    if (gtally_run_describe(report->run)->has_zones)
+        fputs("\nThe program has zones too: 'gputally report --zones' lists those of a run\n", out);
     bool any_details = false;
     for (size_t i = 0; i < report->shown.count; i++) {
         const shown_pipeline shown = report->shown.items[i];

@@ -1,6 +1,16 @@
 #include "run/frame_range.h"
 
+#include "records/settings.h"
 #include "run/read/launches.h"
+
+gtally_status gtally_parse_frame_range(const char *text, gtally_frame_range *range,
+                                       gtally_error *error)
+{
+    uint64_t last = 0;
+    const gtally_status status = gtally_parse_frames(text, &range->first, &last, error);
+    range->end = last + (last != UINT64_MAX);
+    return status;
+}
 
 static gtally_status read_last_end(void *user_data, sqlite3_stmt *row, gtally_error *error)
 {

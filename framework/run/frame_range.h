@@ -27,6 +27,10 @@ static inline uint64_t gtally_frame_count(gtally_frame_range range)
     return range.end > range.first ? range.end - range.first : 0;
 }
 
+/* "5", "5-9" or "5-". */
+gtally_status gtally_parse_frame_range(const char *text, gtally_frame_range *range,
+                                       gtally_error *error);
+
 /* The profiler numbers its frames itself. */
 typedef struct gtally_zone_frames {
     gtally_frame_range sides[2]; /* on the CPU, then on the GPU */

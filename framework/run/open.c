@@ -4,7 +4,7 @@
 #include "run/store/header.h"
 #include "run/store/schema.h"
 #include "run/writer.h"
-#include "util/error.h"
+#include "util/params.h"
 
 #include <endian.h>
 #include <errno.h>
@@ -135,6 +135,8 @@ static gtally_status open_folder(const char *path, gtally_run **run, gtally_erro
 
 gtally_status gtally_run_open(const char *path, gtally_run **run, gtally_error *error)
 {
+    if (!path || !run)
+        return GTALLY_FAIL_NULL(error);
     struct stat file;
     if (stat(path, &file))
         return refuse_read(path, strerror(errno), error);

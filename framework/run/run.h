@@ -1,5 +1,5 @@
 /* An open run: its facts, and the names that its samples refer to. scan.h streams the samples, and
- * rows.h adds them up.
+ * rows.h adds them up. gputally/run.h opens and closes it.
  *
  * A run is for one thread at a time. All text is valid UTF-8, but may hold control characters.
  * Results live as long as the run, and are NULL past the last. */
@@ -8,7 +8,7 @@
 
 #include "records/format.h"
 
-#include <gputally/plan.h>
+#include <gputally/run.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <string.h>
@@ -18,18 +18,8 @@ enum { GTALLY_MAX_REPEATS = 100000 };
 #define GTALLY_EDITED_NOTE \
     "the run was edited after it was recorded, so its values may not be those that were measured"
 
-typedef struct gtally_run gtally_run;
-
-/* `path` is a run file, which is never written to, or a folder of record files. */
-gtally_status gtally_run_open(const char *path, gtally_run **run, gtally_error *error);
-void gtally_run_close(gtally_run *run);
-
-/* Replaces the counters of every plan, as gtally_plan_reselect does. */
-gtally_status gtally_run_reselect(gtally_run *run, const gtally_definitions *definitions,
-                                  const gtally_plan_params *params, gtally_error *error);
-
-/* The same for one plan, which stays as it was after a failure. The zones' plans are numbered after
- * the adapters'. */
+/* As gtally_run_reselect, for one plan, which stays as it was after a failure. The zones' plans are
+ * numbered after the adapters'. */
 gtally_status gtally_run_reselect_plan(gtally_run *run, uint32_t index,
                                        const gtally_definitions *definitions,
                                        const gtally_plan_params *params, gtally_error *error);
@@ -87,6 +77,9 @@ bool gtally_run_repeat_is_whole(const gtally_run *run, uint32_t repeat);
 
 /* Whether a repeat counts towards medians and comparisons: it is whole, or none is. */
 bool gtally_run_repeat_counts(const gtally_run *run, uint32_t repeat);
+
+/* The first that counts. */
+uint32_t gtally_run_first_whole_repeat(const gtally_run *run);
 
 /* Label 0 is the root, and stands for "no label". A parent comes before its children. */
 typedef struct gtally_run_label {

@@ -15,6 +15,7 @@ struct gtally_run_writer {
     gtally_store store;
     gtally_import_history history;
     gtally_output_file file; /* closed once it is saved, and for a run that leaves no file */
+    bool has_command;        /* given by the caller */
     bool stopped;            /* by a failed write */
     bool finished;
 };
@@ -44,6 +45,7 @@ static gtally_status start_store(gtally_run_writer *writer, const char *command,
     gtally_store_create(store, writer->file.draft_path);
     gtally_store_set_fact(store, "version", GTALLY_VERSION_TEXT);
     gtally_store_set_fact(store, "date", date);
+    writer->has_command = command != NULL;
     if (command)
         gtally_store_set_fact(store, "command", command);
     gtally_store_commit(store);
@@ -133,10 +135,27 @@ gtally_status gtally_run_writer_note(gtally_run_writer *writer, uint32_t severit
     return settle(writer, error);
 }
 
+/* A program that writes its own run may be told where, which makes it no other workload. */
+static void drop_path_from_command(gtally_run_writer *writer)
+{
+    gtally_store *store = &writer->store;
+    if (writer->has_command || !writer->file.name[0] || store->result != SQLITE_OK)
+        return;
+    char *sql = sqlite3_mprintf(
+        "UPDATE facts SET value = rtrim(replace(replace(value || ' ', ' %q ', ' RUN '),"
+        " '=%q ', '=RUN ')) WHERE name = 'command'",
+        writer->file.name, writer->file.name);
+    gtally_store_check(store,
+                       sql ? sqlite3_exec(store->database, sql, NULL, NULL, NULL) : SQLITE_NOMEM);
+    sqlite3_free(sql);
+}
+
 static gtally_status finish(gtally_run_writer *writer, gtally_error *error)
 {
-    if (!writer->finished)
+    if (!writer->finished) {
+        drop_path_from_command(writer);
         gtally_store_finish(&writer->store);
+    }
     writer->finished = true;
     return gtally_run_writer_status(writer, error);
 }

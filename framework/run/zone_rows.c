@@ -4,6 +4,7 @@
 #include "run/zones.h"
 #include "util/error.h"
 
+#include <gputally/abi/helpers.h>
 #include <gputally/profiler.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,6 +21,8 @@ typedef struct zone_group {
     uint32_t last_source;
     uint64_t last_frame;
     double frame_ns; /* of that frame */
+    double first_frame_ns;
+    double longest_later_ns;
     gtally_sum sums[];
 } zone_group;
 
@@ -66,6 +69,10 @@ static void add_to_group(const zone_gatherer *gather, zone_group *group,
     group->has_time |= !zone->time_ns.missing;
     group->frame_ns += zone->time_ns.number;
     row->longest_frame_ns = MAX(row->longest_frame_ns, group->frame_ns);
+    if (row->frames == 1)
+        group->first_frame_ns = group->frame_ns;
+    else
+        group->longest_later_ns = MAX(group->longest_later_ns, group->frame_ns);
     row->time_ns.number += zone->time_ns.number;
     row->time_ns.quality |= zone->time_ns.quality;
     if (zone->time_ns.missing)
@@ -100,6 +107,21 @@ static gtally_status add_zone(void *user_data, const gtally_run_zone *zone, gtal
     return GTALLY_OK;
 }
 
+/* By the rule that finds a pipeline's compiling among events. */
+static double first_use_of(const zone_group *group)
+{
+    const gtally_zone_row *row = &group->row;
+    if (row->frames < 2)
+        return 0;
+    const double usual_ns =
+        (row->time_ns.number - group->first_frame_ns) / (double)(row->frames - 1);
+    const double excess_ns = group->first_frame_ns - usual_ns;
+    return group->first_frame_ns > group->longest_later_ns + usual_ns / 4 &&
+                   excess_ns >= GTALLY_NS_PER_MS
+               ? excess_ns
+               : 0;
+}
+
 static gtally_status visit_tree(zone_gatherer *gather, const zone_group *group, gtally_error *error)
 {
     gtally_zone_row row = group->row;
@@ -108,6 +130,7 @@ static gtally_status visit_tree(zone_gatherer *gather, const zone_group *group, 
         return GTALLY_FAIL_MEMORY(error);
     gather->label.count += (size_t)sprintf(gather->label.items + parent_bytes, "%s%s",
                                            row.depth > 1 ? "/" : "", row.name);
+    row.first_use_ns = first_use_of(group);
     row.label = gather->label.items;
     row.time_ns.quality |= row.time_ns.missing && group->has_time ? GTALLY_PARTIAL : 0;
     if (group->has_counters)

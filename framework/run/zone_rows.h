@@ -18,6 +18,7 @@ typedef struct gtally_zone_row {
     uint64_t calls;
     gtally_value time_ns;
     double longest_frame_ns;
+    double first_use_ns;        /* by which its first frame stands out from all the others; or 0 */
     const gtally_value *values; /* one for each counter of the plan; NULL if no zone has any */
 } gtally_zone_row;
 

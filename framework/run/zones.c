@@ -52,8 +52,15 @@ static bool add_values(zone_scan *scan, const void *raw, size_t raw_bytes, gtall
     const gtally_sum weighing = {.weight = MAX(zone->time_ns.number, 1),
                                  .untimed = zone->time_ns.missing};
     memset(scan->sums, 0, calculator->column_count * sizeof *scan->sums);
-    gtally_sums_add_raw(calculator, scan->sums, gtally_plan_pass(calculator->plan, 0), raw,
-                        weighing);
+    const gtally_pass *pass = gtally_plan_pass(calculator->plan, 0);
+    gtally_sums_add_raw(calculator, scan->sums, pass, raw, weighing);
+    /* A streamed value is the zone's share, by time, of what the whole device did. */
+    for (uint32_t i = 0; i < pass->sampler_count; i++) {
+        const gtally_pass_sampler *sampler = &pass->samplers[i];
+        for (uint32_t each = 0;
+             sampler->delivery == GTALLY_DELIVERY_STREAM && each < sampler->column_count; each++)
+            scan->sums[sampler->first_column + each].quality |= GTALLY_ESTIMATED;
+    }
     zone->plan = calculator->plan;
     zone->sums = scan->sums;
     zone->values = gtally_sums_evaluate(calculator, scan->sums);

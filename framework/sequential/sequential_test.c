@@ -33,7 +33,9 @@ static gtally_status look(gtally_sequential_test *test, gtally_error *error)
     for (int side = 0; status == GTALLY_OK && side < GTALLY_SIDES; side++)
         status = gtally_run_writer_peek(test->sides[side].writer, gtally_side_name(side),
                                         &test->runs[side], error);
-    return status == GTALLY_OK ? gtally_regression_check_run(test->check, test->runs, error)
+    gtally_verdict verdict;
+    return status == GTALLY_OK ? gtally_check_runs(test->check, test->runs[GTALLY_BASE],
+                                                   test->runs[GTALLY_NEW], &verdict, error)
                                : status;
 }
 

@@ -9,7 +9,7 @@
 typedef struct gtally_sequential_test {
     /* Each has a writer with a path, and no schedule. */
     gtally_measurement sides[GTALLY_SIDES];
-    gtally_regression_check *check; /* loaded; it has the verdict afterwards */
+    gtally_check *check; /* it has the verdict afterwards */
     uint32_t warmups;
     uint32_t most_runs;                 /* of each side */
     uint64_t most_ns;                   /* after which no pair is started */

@@ -112,7 +112,11 @@ static void note_total_time(const gtally_history_changes *changes, const gtally_
 {
     const gtally_run_history *history = changes->history;
     const gtally_history_run *last = &history->runs.items[time->last_run];
-    const char *counter = time->figure->counter;
+    const gtally_history_work *work = time->figure->work;
+    const bool of_zones = gtally_is_zone_level(work->level);
+    const gtally_phrase name = gtally_phrase_of("%s%s%s", time->figure->counter,
+                                                of_zones ? " in " : "", of_zones ? work->name : "");
+    const char *counter = name.text;
     const gtally_phrase where = time->run_count == history->runs.count
                                     ? (gtally_phrase){""}
                                     : gtally_phrase_of(" in the %u run%s like %s", time->run_count,

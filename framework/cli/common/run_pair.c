@@ -3,7 +3,6 @@
 #include "cli/common/arguments.h"
 #include "cli/common/files.h"
 #include "cli/common/messages.h"
-#include "records/settings.h"
 
 enum { KEY_FRAMES = GTALLY_FIRST_LONG_KEY };
 
@@ -11,16 +10,14 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 {
     gtally_run_pair *pair = state->input;
     gtally_error error;
-    uint64_t last;
     switch (key) {
     case ARGP_KEY_INIT:
         state->child_inputs[0] = &pair->selection;
         return 0;
     case KEY_FRAMES:
         gtally_require_option(state, "--frames",
-                              gtally_parse_frames(value, &pair->frames.first, &last, &error),
-                              &error);
-        pair->frames.end = last + (last != UINT64_MAX);
+                              gtally_parse_frame_range(value, &pair->frames, &error), &error);
+        pair->frames_text = value;
         return 0;
     case ARGP_KEY_ARG:
         if (pair->paths[GTALLY_NEW])

@@ -10,6 +10,7 @@ typedef struct gtally_run_pair {
     const char *paths[GTALLY_SIDES];
     gtally_selection selection;
     gtally_frame_range frames;
+    const char *frames_text; /* as it was given, or NULL */
     gtally_run *runs[GTALLY_SIDES];
 } gtally_run_pair;
 

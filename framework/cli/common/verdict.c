@@ -10,6 +10,7 @@
 #include "report/check/trackers.h"
 #include "report/html/comparison.h"
 #include "util/destination.h"
+#include "util/error.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -56,7 +57,7 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
         request->allows_inconclusive = true;
         return 0;
     case KEY_ALLOW_LESS_WORK:
-        request->check.judging.allows_less_work = true;
+        request->params.flags |= GTALLY_CHECK_ALLOW_LESS_WORK;
         return 0;
     case KEY_ALL:
         request->all = true;
@@ -120,15 +121,25 @@ gtally_status gtally_verdict_load_limits(gtally_verdict_request *request,
                                          const gtally_selection *selection, const char *fallback,
                                          gtally_error *error)
 {
-    const gtally_limit_sources sources = {request->shipped.items, request->shipped.count, fallback,
-                                          selection->files.items, selection->files.count};
-    return gtally_regression_check_load(&request->check, &sources, error);
+    GTALLY_ARRAY(const char *) files = {0};
+    bool ok = (request->shipped.count || GTALLY_APPEND(&request->shipped, fallback)) &&
+              GTALLY_APPEND(&request->shipped, NULL);
+    for (size_t i = 0; ok && i <= selection->files.count; i++)
+        ok = GTALLY_APPEND(&files, i < selection->files.count ? selection->files.items[i] : NULL);
+    gtally_check_params params = request->params;
+    params.struct_size = sizeof params;
+    params.limits = request->shipped.items;
+    params.files = files.items;
+    const gtally_status status =
+        ok ? gtally_check_create(&params, &request->check, error) : GTALLY_FAIL_MEMORY(error);
+    free(files.items);
+    return status;
 }
 
 static gtally_status print_format(const gtally_verdict_request *request, gtally_output *output,
                                   gtally_error *error)
 {
-    const gtally_judgement *judgement = &request->check.judgement;
+    const gtally_judgement *judgement = &request->check->judgement;
     gtally_tracker tracker;
     if (gtally_is_tracker_format(output->format, &tracker))
         return gtally_print_for_tracker(judgement, tracker, output->file, error);
@@ -152,7 +163,7 @@ static int print(const gtally_verdict_request *request, gtally_output *output)
     gtally_error error;
     const gtally_status status = print_format(request, output, &error);
     if (strcmp(output->format, "csv") == 0)
-        gtally_say_cautions(&request->check.comparison);
+        gtally_say_cautions(&request->check->comparison);
     return gtally_output_close(output, gtally_exit_for(status, &error));
 }
 
@@ -164,7 +175,7 @@ int gtally_verdict_deliver(gtally_verdict_request *request)
         if (exit_status != GTALLY_EXIT_OK)
             return exit_status;
     }
-    const gtally_ruling ruling = request->check.judgement.ruling;
+    const gtally_ruling ruling = request->check->judgement.ruling;
     if (ruling == GTALLY_FAILED || (ruling == GTALLY_INCONCLUSIVE && request->strict))
         return GTALLY_EXIT_REGRESSION;
     return ruling == GTALLY_INCONCLUSIVE && !request->allows_inconclusive ? GTALLY_EXIT_INCONCLUSIVE
@@ -173,6 +184,6 @@ int gtally_verdict_deliver(gtally_verdict_request *request)
 
 void gtally_verdict_release(gtally_verdict_request *request)
 {
-    gtally_regression_check_release(&request->check);
+    gtally_check_destroy(request->check);
     free(request->shipped.items);
 }

@@ -8,14 +8,15 @@
 
 enum { GTALLY_VERDICT_OUTPUTS = 7 };
 
-/* Starts zeroed, and must not move. Release it even after a failure. */
+/* Starts zeroed. Release it even after a failure. */
 typedef struct gtally_verdict_request {
     gtally_output outputs[GTALLY_VERDICT_OUTPUTS]; /* those with no format were not asked for */
     GTALLY_ARRAY(const char *) shipped;
     bool strict;
     bool allows_inconclusive;
     bool all;
-    gtally_regression_check check;
+    gtally_check_params params; /* but for its lists */
+    gtally_check *check;
 } gtally_verdict_request;
 
 /* Its input is a gtally_verdict_request. */
@@ -27,7 +28,7 @@ int gtally_verdict_check_outputs(const gtally_verdict_request *request,
                                  const gtally_selection *selection,
                                  const char *const inputs[GTALLY_SIDES]);
 
-/* `fallback` is as in gtally_limit_sources. */
+/* Makes the check. `fallback` is the shipped limits to use if none were named, or NULL. */
 gtally_status gtally_verdict_load_limits(gtally_verdict_request *request,
                                          const gtally_selection *selection, const char *fallback,
                                          gtally_error *error);

@@ -16,7 +16,7 @@ typedef struct application {
     gtally_added_work added;
 } application;
 
-/* A count that the base is too old to have, or that a zone cannot have where it stands; or a
+/* A count that the base is too old to have; or a
  * shader's figure that a target does not give, or that cannot have changed. */
 static bool is_excused(const gtally_comparison *comparison, const gtally_limit_finding *finding)
 {
@@ -27,9 +27,6 @@ static bool is_excused(const gtally_comparison *comparison, const gtally_limit_f
         return false;
     if (of_change && !measure->recorded[GTALLY_BASE])
         return measure->repeatable;
-    if (gtally_is_zone_level(item->level))
-        return !measure->is_zone_time && measure->sides[GTALLY_NEW].missing &&
-               (!of_change || measure->sides[GTALLY_BASE].missing);
     const gtally_missing missing = measure->sides[GTALLY_NEW].missing;
     return comparison->of_shaders && missing &&
            (!of_change || measure->sides[GTALLY_BASE].missing) &&
@@ -97,13 +94,22 @@ static bool only_looks_added(const gtally_limit *limit, const gtally_item *item)
            !limit->zones.count && (item->depth > 1 || !gtally_total_of(item)->present[GTALLY_BASE]);
 }
 
+/* Queries cannot nest or span a secondary, so some zones never have counts. */
+static bool is_never_counted(const gtally_item *item, const gtally_measure *measure)
+{
+    const gtally_summary *sides = measure->sides;
+    return gtally_is_zone_level(item->level) && !measure->is_zone_time &&
+           sides[GTALLY_NEW].missing && sides[GTALLY_BASE].missing;
+}
+
 static bool applies(const gtally_limit *limit, gtally_bound_kind bound, const gtally_item *item,
                     const gtally_measure *measure)
 {
     if (!limit->bounds[bound].text || !item->present[GTALLY_NEW] ||
         (item->in_all_labels && !needs_all_labels(limit, bound, item, measure)))
         return false;
-    if (limit->optional && !measure->recorded[GTALLY_BASE] && !measure->recorded[GTALLY_NEW])
+    if (limit->optional && (is_never_counted(item, measure) ||
+                            (!measure->recorded[GTALLY_BASE] && !measure->recorded[GTALLY_NEW])))
         return false;
     if (gtally_bounds_change(bound) && item->present[GTALLY_BASE])
         return gtally_measure_applies(measure);

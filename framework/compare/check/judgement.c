@@ -13,6 +13,11 @@ const char *gtally_ruling_name(gtally_ruling ruling)
     return names[ruling];
 }
 
+const char *gtally_verdict_name(gtally_verdict verdict)
+{
+    return verdict < GTALLY_RULINGS ? gtally_ruling_name((gtally_ruling)verdict) : "unknown";
+}
+
 void gtally_add_finding(gtally_judgement *judgement, gtally_limit_finding finding)
 {
     finding.arrival = judgement->findings.count;

@@ -6,12 +6,14 @@
 #include "compare/phrases.h"
 #include "compare/remarks.h"
 
-/* From the best to the worst. */
+#include <gputally/check.h>
+
+/* A gtally_verdict, as an index. */
 typedef enum gtally_ruling {
-    GTALLY_SKIPPED, /* by an optional limit, since there is nothing to compare */
-    GTALLY_PASSED,
-    GTALLY_INCONCLUSIVE,
-    GTALLY_FAILED,
+    GTALLY_SKIPPED = GTALLY_VERDICT_SKIPPED,
+    GTALLY_PASSED = GTALLY_VERDICT_PASSED,
+    GTALLY_INCONCLUSIVE = GTALLY_VERDICT_INCONCLUSIVE,
+    GTALLY_FAILED = GTALLY_VERDICT_FAILED,
     GTALLY_RULINGS
 } gtally_ruling;
 

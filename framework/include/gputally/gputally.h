@@ -5,6 +5,7 @@
 #include <gputally/adapter.h>
 #include <gputally/analysis.h>
 #include <gputally/catalog.h>
+#include <gputally/check.h>
 #include <gputally/collection.h>
 #include <gputally/context.h>
 #include <gputally/definitions.h>
@@ -16,6 +17,7 @@
 #include <gputally/profiler.h>
 #include <gputally/requirements.h>
 #include <gputally/resources.h>
+#include <gputally/run.h>
 #include <gputally/session.h>
 #include <gputally/shader.h>
 #include <gputally/stream.h>

@@ -1,7 +1,7 @@
 /* JUnit XML, with only the elements that Jenkins, GitLab and GitHub's actions all read. */
+#include "compare/check/wording.h"
 #include "print/text.h"
 #include "report/check/print.h"
-#include "report/check/wording.h"
 
 #include <inttypes.h>
 #include <sys/param.h>

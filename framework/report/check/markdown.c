@@ -1,6 +1,6 @@
 #include "print/markdown.h"
+#include "compare/check/wording.h"
 #include "report/check/print.h"
-#include "report/check/wording.h"
 
 /* A comment on GitHub holds 65,536 characters. Escapes make text at most four times as long. */
 enum { MAX_ROWS = 50, MAX_ROW_BYTES = 8000, MAX_REMARK_BYTES = 6000 };

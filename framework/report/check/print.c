@@ -1,6 +1,6 @@
 #include "report/check/print.h"
 
-#include "report/check/wording.h"
+#include "compare/check/wording.h"
 #include "report/compare/sheet.h"
 
 enum { MAX_UNDECIDED_ROWS = 10 };

@@ -1,6 +1,7 @@
 #include "report/compare/sheet.h"
 
 #include "compare/phrases.h"
+#include "compare/remarks_json.h"
 #include "util/error.h"
 
 #include <math.h>

@@ -2,6 +2,7 @@
 
 #include "records/reader.h"
 #include "records/zones.h"
+#include "util/names.h"
 #include "util/utf8.h"
 
 #include <gputally/profiler.h>
@@ -118,7 +119,8 @@ static const char *add_record(zone_importer *import, const void *record)
     case GTALLY_RECORD_PROCESS:
         return keep_text(import, &import->command, record);
     case GTALLY_RECORD_ZONE_PLAN:
-        import->source = import->frame = -1;
+        if (!gtally_same_text(import->plan, (const char *)((const gtally_record *)record + 1)))
+            import->source = import->frame = -1;
         return keep_text(import, &import->plan, record);
     case GTALLY_RECORD_ZONE_FRAME:
         return add_frame(import, record);

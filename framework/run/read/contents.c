@@ -2,7 +2,7 @@
 
 #include "core/plan/plan_json.h"
 #include "run/read/zone_sources.h"
-#include "util/error.h"
+#include "util/params.h"
 #include "util/utf8.h"
 
 #include <stdarg.h>
@@ -150,10 +150,14 @@ gtally_status gtally_run_reselect_plan(gtally_run *run, uint32_t index,
 gtally_status gtally_run_reselect(gtally_run *run, const gtally_definitions *definitions,
                                   const gtally_plan_params *params, gtally_error *error)
 {
-    gtally_status status = GTALLY_OK;
+    if (!run)
+        return GTALLY_FAIL_NULL(error);
+    gtally_plan_params chosen;
+    gtally_status status = GTALLY_READ_PARAMS(&chosen, params, error);
+    chosen.struct_size = sizeof chosen;
     for (size_t i = 0; status == GTALLY_OK && i < run->plans.count; i++)
-        status = gtally_run_reselect_plan(run, (uint32_t)i, definitions, params, error);
-    return status == GTALLY_OK ? gtally_run_reselect_zones(run, definitions, params, error)
+        status = gtally_run_reselect_plan(run, (uint32_t)i, definitions, &chosen, error);
+    return status == GTALLY_OK ? gtally_run_reselect_zones(run, definitions, &chosen, error)
                                : status;
 }
 
@@ -180,6 +184,14 @@ bool gtally_run_repeat_is_whole(const gtally_run *run, uint32_t repeat)
 bool gtally_run_repeat_counts(const gtally_run *run, uint32_t repeat)
 {
     return !run->has_whole_repeat || gtally_run_repeat_is_whole(run, repeat);
+}
+
+uint32_t gtally_run_first_whole_repeat(const gtally_run *run)
+{
+    uint32_t repeat = 0;
+    while (!gtally_run_repeat_counts(run, repeat))
+        repeat++;
+    return repeat;
 }
 
 const gtally_run_label *gtally_run_label_at(const gtally_run *run, uint32_t label)

@@ -21,7 +21,7 @@ typedef struct slowdown {
 } slowdown;
 
 static gtally_run *runs[GTALLY_SIDES];
-static gtally_regression_check check = {.judging.is_sequential = true};
+static gtally_check *check;
 static unsigned short seed[3] = {1, 2, 3};
 static gtally_error error;
 
@@ -43,8 +43,8 @@ static gtally_measure *time_of(const gtally_item *item)
 
 static void plant(slowdown planted)
 {
-    for (size_t i = 0; i < check.comparison.items.count; i++) {
-        const gtally_item *item = check.comparison.items.items[i];
+    for (size_t i = 0; i < check->comparison.items.count; i++) {
+        const gtally_item *item = check->comparison.items.items[i];
         if (planted.pipeline && strcmp(item->name, planted.pipeline) != 0)
             continue;
         gtally_moments *time = &time_of(item)->sides[GTALLY_NEW].moments;
@@ -54,9 +54,9 @@ static void plant(slowdown planted)
         time->mean *= 1 + planted.share;
         time->squares *= (1 + planted.share) * (1 + planted.share);
     }
-    gtally_judgement_release(&check.judgement);
-    require(
-        gtally_judge(&check.comparison, &check.limits, check.judging, &check.judgement, &error));
+    gtally_judgement_release(&check->judgement);
+    require(gtally_judge(&check->comparison, &check->limits, check->judging, &check->judgement,
+                         &error));
 }
 
 /* A repeat that is not whole takes no part in a comparison. */
@@ -88,11 +88,12 @@ static void run_trials(const char *title, slowdown planted, bool one_pool, const
         do {
             draw(GTALLY_BASE, one_pool);
             draw(GTALLY_NEW, one_pool);
-            require(gtally_regression_check_run(&check, runs, &error));
+            require(gtally_check_runs(check, runs[GTALLY_BASE], runs[GTALLY_NEW],
+                                      &(gtally_verdict){0}, &error));
             plant(planted);
-        } while (!gtally_is_decided(&check.judgement, ++pairs) && pairs < MOST_PAIRS);
-        const gtally_limit_finding *top = check.judgement.findings.items;
-        rulings[check.judgement.ruling]++;
+        } while (!gtally_is_decided(&check->judgement, ++pairs) && pairs < MOST_PAIRS);
+        const gtally_limit_finding *top = check->judgement.findings.items;
+        rulings[check->judgement.ruling]++;
         named += culprit && top->ruling == GTALLY_FAILED && top->item &&
                  strcmp(top->item->name, culprit) == 0;
         all_pairs += (int)pairs;
@@ -159,9 +160,10 @@ int main(int argc, char **argv)
             require(GTALLY_FAIL(&error, GTALLY_ERROR_INPUT, "%s has too few whole repeats",
                                 facts->name));
     }
-    require(gtally_regression_check_load(&check, &(gtally_limit_sources){0}, &error));
+    require(gtally_check_create(NULL, &check, &error));
+    check->judging.is_sequential = true;
     gtally_comparison whole;
-    require(gtally_compare_runs(runs, &(gtally_comparison_params){.caches = check.caches}, &whole,
+    require(gtally_compare_runs(runs, &(gtally_comparison_params){.caches = check->caches}, &whole,
                                 &error));
     if (one_pool) {
         run_trials("the build against itself", (slowdown){0}, true, NULL);

@@ -1,4 +1,4 @@
-#include "report/check/wording.h"
+#include "compare/check/wording.h"
 
 #include <inttypes.h>
 
