@@ -13,6 +13,9 @@ target_link_libraries(app PUBLIC gputally::gputally Vulkan::Vulkan)
 add_executable(session session.c)
 target_link_libraries(session PRIVATE app)
 
+add_executable(benchmark benchmark.c)
+target_link_libraries(benchmark PRIVATE app)
+
 add_executable(frames frames.c)
 target_link_libraries(frames PRIVATE app)
 

@@ -156,7 +156,8 @@ gtally_status gtally_outline_run(gtally_run *run, gtally_sampling sampling, gtal
     }
     for (gtally_outline_node *node = outline->root;
          status == GTALLY_OK && (node = gtally_map_next(&outline->nodes, node));)
-        complete(node, outline->repeats);
+        complete(node,
+                 gtally_is_zone_level(node->level) ? outline->zone_repeats : outline->repeats);
     return status;
 }
 

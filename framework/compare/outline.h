@@ -37,6 +37,7 @@ typedef struct gtally_outline {
     gtally_run *run;
     gtally_sampling sampling;
     uint32_t repeats;
+    uint32_t zone_repeats;     /* those of them in which the profiler ran */
     gtally_outline_node *root; /* its children are the totals of adapters, and then of zones */
     gtally_map nodes;
     gtally_arena arena;

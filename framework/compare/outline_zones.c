@@ -96,6 +96,8 @@ static gtally_status add_row(void *user_data, const gtally_zone_row *row, gtally
 
 gtally_status gtally_outline_zones(gtally_outline *outline, uint32_t repeat, gtally_error *error)
 {
+    const gtally_zone_frames own = gtally_run_zone_frames(outline->run, repeat);
+    outline->zone_repeats += own.sides[false].end || own.sides[true].end;
     const gtally_zone_query query = {repeat, .frames = outline->choice ? outline->choice->zones
                                                                        : GTALLY_ALL_ZONE_FRAMES};
     return gtally_cached_zone_rows(outline->cache, outline->run, &query, add_row, outline, error);

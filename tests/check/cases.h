@@ -34,5 +34,6 @@ void check_add_recorded(Suite *suite);
 void check_add_coverage(Suite *suite);
 void check_add_stutter(Suite *suite);
 void check_add_planted(Suite *suite);
+void check_add_zones(Suite *suite);
 
 #endif

@@ -49,5 +49,6 @@ Suite *test_suite(void)
     check_add_coverage(suite);
     check_add_stutter(suite);
     check_add_planted(suite);
+    check_add_zones(suite);
     return suite;
 }

@@ -83,12 +83,11 @@ static gtally_status check_zones(const gtally_run *first, const gtally_run *run,
 {
     if (run->facts.shard_count > 1)
         return GTALLY_OK;
-    if (first->facts.has_zones != run->facts.has_zones || !first->plans.count != !run->plans.count)
-        return REFUSE(error,
-                      "%s and %s differ in whether they have zones or events: record them in the "
-                      "same way, from one build",
-                      first->name, run->name);
-    for (size_t i = 0; i < run->zone_plans.count; i++) {
+    if (!first->plans.count != !run->plans.count)
+        return REFUSE(error, "%s has only zones, and %s has events: record them in the same way",
+                      (run->plans.count ? first : run)->name,
+                      (run->plans.count ? run : first)->name);
+    for (size_t i = 0; first->zone_plans.count && i < run->zone_plans.count; i++) {
         bool is_known = false;
         for (size_t each = 0; each < first->zone_plans.count; each++)
             is_known |= gtally_plans_are_alike(first->zone_plans.items[each].calculator.plan,
