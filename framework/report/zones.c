@@ -25,16 +25,16 @@ static const gtally_field key_fields[FIRST_COUNTER] = {
     [LONGEST] = {"zone.frame_max", GTALLY_FIELD_COUNTER, 0, "ns"},
 };
 
-typedef struct kept_row {
+typedef struct zone_line {
     gtally_zone_row row;
     const uint32_t *places; /* among the fields, of each of its values */
     uint32_t value_count;
-} kept_row;
+} zone_line;
 
 /* The rows are kept, since they decide the fields. */
 typedef struct zone_report {
     gtally_run *run;
-    GTALLY_ARRAY(kept_row) rows;
+    GTALLY_ARRAY(zone_line) rows;
     GTALLY_ARRAY(gtally_field) fields;
     bool has_several_processes;
     gtally_arena arena;
@@ -53,7 +53,7 @@ static bool place_counter(zone_report *report, const gtally_counter *counter, ui
                                         counter->unit});
 }
 
-static gtally_status keep_row(void *user_data, const gtally_zone_row *row, gtally_error *error)
+static gtally_status keep_line(void *user_data, const gtally_zone_row *row, gtally_error *error)
 {
     zone_report *report = user_data;
     if (!row->depth)
@@ -61,7 +61,7 @@ static gtally_status keep_row(void *user_data, const gtally_zone_row *row, gtall
     const gtally_plan *plan = gtally_run_zone_plan(report->run, row->plan);
     const uint32_t count = row->values ? gtally_plan_counter_count(plan) : 0;
     uint32_t *places = GTALLY_ARENA_NEW(&report->arena, uint32_t, count);
-    kept_row kept = {*row, places, count};
+    zone_line kept = {*row, places, count};
     kept.row.label = gtally_arena_text(&report->arena, row->label);
     if (count)
         kept.row.values =
@@ -73,7 +73,7 @@ static gtally_status keep_row(void *user_data, const gtally_zone_row *row, gtall
     return ok ? GTALLY_OK : GTALLY_FAIL_MEMORY(error);
 }
 
-static void fill_cells(const zone_report *report, const kept_row *kept, gtally_cell *cells)
+static void fill_cells(const zone_report *report, const zone_line *kept, gtally_cell *cells)
 {
     const gtally_zone_row *row = &kept->row;
     cells[PID].integer = row->pid;
@@ -129,7 +129,7 @@ gtally_status gtally_report_zones(gtally_run *run, uint32_t repeat, gtally_forma
     memcpy(report.fields.items, key_fields, sizeof key_fields);
     report.fields.count = FIRST_COUNTER;
     const gtally_zone_query query = {repeat, GTALLY_ALL_ZONE_FRAMES, .by_process = true};
-    gtally_status status = gtally_run_zone_rows(run, &query, keep_row, &report, error);
+    gtally_status status = gtally_run_zone_rows(run, &query, keep_line, &report, error);
     if (status == GTALLY_OK)
         status = print_rows(&report, format, out, error);
     free(report.rows.items);
