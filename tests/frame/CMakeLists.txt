@@ -1,5 +1,6 @@
 gtally_add_suite(frame
-  SOURCES suite.c frames.c allocations.c cpu.c statistics.c gpu.c runs.c
+  SOURCES suite.c frames.c allocations.c cpu.c statistics.c gpu_fixture.c gpu.c reruns.c
+    secondaries.c spans.c devices.c streamed.c unlinked.c runs.c
   LIBRARIES test_host test_simulated gputally)
 
 # The profiler's and the sessions' own code, compiled again under ThreadSanitizer.
@@ -14,4 +15,4 @@ endif()
 
 add_executable(zoned-work zoned_work.c)
 target_link_libraries(zoned-work PRIVATE test_host gputally)
-add_dependencies(test-frame zoned-work)
+add_dependencies(test-frame zoned-work plugin-metronome)

@@ -8,6 +8,12 @@
 void add_cpu_tests(Suite *suite);
 void add_statistics_tests(Suite *suite);
 void add_gpu_tests(Suite *suite);
+void add_rerun_tests(Suite *suite);
+void add_secondary_tests(Suite *suite);
+void add_span_tests(Suite *suite);
+void add_device_tests(Suite *suite);
+void add_streamed_tests(Suite *suite);
+void add_unlinked_tests(Suite *suite);
 void add_run_tests(Suite *suite);
 
 /* Both begin the first frame. `params` needs no struct_size, and no device. */

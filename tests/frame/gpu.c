@@ -1,75 +1,9 @@
 /* GPU zones, with answers that follow from the work. */
-#include "frame/frames.h"
+#include "frame/gpu_fixture.h"
 #include "simulated/use.h"
 #include "support/drivers.h"
 
 #include <stdlib.h>
-
-#define DEFAULTS ((gtally_profiler_params){0})
-#define COUNTERS "gpu.time,compute.invocations,samples.passed"
-
-enum { PIXELS = 64 * 64, GROUP = WORK_VK_GROUP_SIZE };
-
-static test_host *host;
-static VkCommandBuffer commands;
-static gtally_zone_list list;
-
-static void stop_and_check(void)
-{
-    (void)vkDeviceWaitIdle(host->vk->device);
-    gtally_profiler_stop(NULL);
-    test_host_destroy(host);
-    test_assert_valid(test_captured_output());
-    test_assert_no_violation(test_captured_output());
-}
-
-static void create_host(test_host_options options)
-{
-    options.counters = options.counters ? options.counters : COUNTERS;
-    options.plan_flags = GTALLY_PLAN_ALLOW_INFLATED;
-    host = test_host_create(options);
-}
-
-static void use_driver(int driver, test_enabling enabling)
-{
-    test_use_driver(driver);
-    if (!test_on_gpu())
-        test_use_validation();
-    create_host((test_host_options){.enabling = enabling});
-}
-
-static void open_list(uint32_t flags)
-{
-    commands = work_vk_begin(host->vk, VK_NULL_HANDLE, 0);
-    list = begin_zone_list(commands, flags);
-}
-
-static void dispatch_in_zone(const char *name, uint32_t groups)
-{
-    GTALLY_GPU_ZONE(list, name);
-    work_vk_dispatch(host->vk, commands, host->compute, groups, 1);
-}
-
-static const gtally_frame *run_frame(void)
-{
-    TEST_OK(gtally_zone_list_end, list);
-    work_vk_run(host->vk, commands);
-    turn_frame();
-    return last_frame(GTALLY_SIDE_GPU);
-}
-
-static gtally_value value_of(const gtally_frame *frame, const char *zone, const char *counter)
-{
-    return zone_named(frame, zone)->values[test_host_counter(host, counter)];
-}
-
-static double number_of(const gtally_frame *frame, const char *zone, const char *counter)
-{
-    const gtally_value value = value_of(frame, zone, counter);
-    ck_assert_msg(!value.missing, "%s of %s: %s", counter, zone,
-                  gtally_missing_name(value.missing));
-    return value.number;
-}
 
 START_TEST(puts_both_sides_on_one_clock)
 {
@@ -82,7 +16,7 @@ START_TEST(puts_both_sides_on_one_clock)
             GTALLY_ZONE(list, "outer");
             dispatch_in_zone("first", 50);
             GTALLY_GPU_ZONE_COPIED(list, "second");
-            work_vk_dispatch(host->vk, commands, host->compute, 50, 1);
+            dispatch(50);
         }
         TEST_OK(gtally_zone_list_end, list);
         {
@@ -133,7 +67,7 @@ START_TEST(counts_in_nested_zones_and_across_render_passes)
     open_list(GTALLY_ZONE_LIST_NESTED_COUNTERS);
     {
         GTALLY_GPU_ZONE(list, "scene");
-        work_vk_dispatch(host->vk, commands, host->compute, 1, 1);
+        dispatch(1);
         dispatch_in_zone("cull", 2);
         cross(target, true);
         {
@@ -142,9 +76,9 @@ START_TEST(counts_in_nested_zones_and_across_render_passes)
         }
         work_vk_draw(host->vk, commands, pipeline, 1, 1);
         cross(target, false);
-        work_vk_dispatch(host->vk, commands, host->compute, 4, 1);
+        dispatch(4);
     }
-    work_vk_dispatch(host->vk, commands, host->compute, 100, 1);
+    dispatch(100);
     const gtally_frame *frame = run_frame();
     ck_assert_str_eq(outline(frame), "scene(cull walls)");
     ck_assert_double_eq(number_of(frame, "cull", "compute.invocations"), 2 * GROUP);
@@ -192,7 +126,6 @@ START_TEST(makes_a_secondarys_zones_children_of_the_open_one)
         TEST_OK(gtally_zone_list_pause, list);
         vkCmdExecuteCommands(commands, 1, &inner);
         TEST_OK(gtally_zone_list_execute, list, secondary);
-        TEST_FAILS(GTALLY_ERROR_STATE, "already", gtally_zone_list_execute, list, secondary);
         TEST_OK(gtally_zone_list_resume, list, false, 0);
         dispatch_in_zone("after", 2);
     }
@@ -271,7 +204,7 @@ START_TEST(refuses_bad_handles_and_gives_an_unended_zone_no_time)
     ck_assert_int_eq(gtally_gpu_zone_end(first), GTALLY_ERROR_ARGUMENT);
     ck_assert_int_eq(gtally_gpu_zone_end(unended + 1000), GTALLY_ERROR_ARGUMENT);
     ck_assert_int_eq(gtally_cpu_zone_end(unended), GTALLY_ERROR_ARGUMENT);
-    TEST_FAILS(GTALLY_ERROR_STATE, "still open", gtally_zone_list_end, list);
+    TEST_OK(gtally_zone_list_end, list);
     ck_assert_int_eq(gtally_gpu_zone_end(unended), GTALLY_ERROR_ARGUMENT);
     work_vk_run(host->vk, commands);
     turn_frame();
@@ -280,6 +213,7 @@ START_TEST(refuses_bad_handles_and_gives_an_unended_zone_no_time)
     ck_assert_uint_eq(zone_named(frame, "first")->time_ns.missing, GTALLY_PRESENT);
     ck_assert_uint_eq(zone_named(frame, "unended")->time_ns.missing, GTALLY_MISSING_UNFINISHED);
     test_assert_contains(host->log, "error: gtally_gpu_zone_end: the zone has already ended");
+    test_assert_contains(host->log, "warning: some GPU zones are unfinished");
 }
 END_TEST
 
@@ -302,7 +236,7 @@ END_TEST
 /* More often than there can be lists. */
 START_TEST(loses_no_list_to_a_switch_between_a_primary_and_its_secondary)
 {
-    enum { ROUNDS = 22, SECONDARIES = 50 };
+    enum { ROUNDS = 22, SECONDARIES = 200 };
     test_use_driver(0);
     create_host((test_host_options){0});
     start_profiler_on(host, false, (gtally_profiler_params){.max_frames_behind = 2});
@@ -334,9 +268,12 @@ START_TEST(allocates_nothing_in_a_steady_frame)
     start_profiler_on(host, true,
                       (gtally_profiler_params){.statistics_frames = 8, .run_path = "own.gtally"});
     unsigned long when_warm = 0;
-    for (int frame = 0; frame < 20; frame++) {
-        when_warm = frame == 8 ? count_allocations() : when_warm;
-        open_list(GTALLY_ZONE_LIST_NESTED_COUNTERS);
+    open_list(0);
+    run_frame();
+    /* Frames that nobody takes are kept for 64 more. */
+    for (int frame = 0; frame < 80; frame++) {
+        when_warm = frame == 70 ? count_allocations() : when_warm;
+        reopen_list(GTALLY_ZONE_LIST_NESTED_COUNTERS);
         {
             GTALLY_ZONE_COPIED(list, "outer");
             for (int i = 0; i < 511; i++) {
@@ -441,7 +378,7 @@ START_TEST(takes_a_vendors_counters_if_they_fit_one_pass)
         {
             GTALLY_GPU_ZONE(list, "outer");
             dispatch_in_zone("inner", groups);
-            work_vk_dispatch(host->vk, commands, host->compute, 10, 1);
+            dispatch(10);
         }
         const gtally_frame *frame = run_frame();
         ck_assert_double_eq(number_of(frame, "inner", "GPUBusyCycles"), groups);
@@ -454,8 +391,7 @@ END_TEST
 void add_gpu_tests(Suite *suite)
 {
     const int drivers = test_driver_count();
-    TCase *gpu = test_add_case(suite, "gpu");
-    tcase_add_checked_fixture(gpu, test_capture_output, stop_and_check);
+    TCase *gpu = add_gpu_case(suite, "gpu");
     tcase_add_loop_test(gpu, puts_both_sides_on_one_clock, 0, 2 * drivers);
     tcase_add_loop_test(gpu, counts_in_nested_zones_and_across_render_passes, 0, 2 * drivers);
     tcase_add_test(gpu, says_why_inner_zones_have_no_counters_by_default);

@@ -143,7 +143,8 @@ GTALLY_EXPORT gtally_status gtally_session_pass_progress(gtally_session *session
  * sample ids differ; the message names them. */
 GTALLY_EXPORT gtally_status gtally_session_end(gtally_session *session, gtally_error *error);
 
-/* GTALLY_OK once the GPU has finished, GTALLY_NOT_READY before. A pass can be polled as soon as its
+/* GTALLY_OK once the GPU has finished, and the plan's device-wide samplers have reported on that
+ * time; GTALLY_NOT_READY before. A pass can be polled as soon as its
  * lists and samples have ended, the session once it has. After GTALLY_ERROR_DEVICE_LOST results can
  * still be read, and those that were lost are missing. */
 GTALLY_EXPORT gtally_status gtally_session_poll_pass(gtally_session *session, uint32_t pass,
@@ -177,7 +178,8 @@ typedef struct gtally_sample_span {
 
 /* Writes one value for each counter of the plan, in its order; `span` may be NULL. The session must
  * have ended. It never waits: GTALLY_NOT_READY means that the sample's work has not finished. An
- * unknown id is GTALLY_ERROR_NOT_FOUND, and a secondary's own id GTALLY_ERROR_UNSUPPORTED. */
+ * unknown id is GTALLY_ERROR_NOT_FOUND, and a secondary's own id GTALLY_ERROR_UNSUPPORTED. Streamed
+ * counters are estimates, and may be missing as unfinished until polling gives GTALLY_OK. */
 GTALLY_EXPORT gtally_status gtally_session_result(gtally_session *session, uint64_t id,
                                                   gtally_value *values, uint32_t value_capacity,
                                                   gtally_sample_span *span, gtally_error *error);

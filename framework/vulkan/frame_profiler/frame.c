@@ -105,13 +105,15 @@ static gtally_value total_of(const gtally_frame *frame)
     return total;
 }
 
-void gtally_frame_finish(gtally_frame *frame, gtally_evaluator *evaluator)
+void gtally_frame_finish(gtally_frame *frame, gtally_evaluator *evaluator,
+                         const gtally_quality *quality)
 {
+    frame->quality = quality;
     frame->info.zone_count = (uint32_t)frame->zones.count;
     frame->info.total_ns = total_of(frame);
     point_into_own_arrays(frame, 0);
     for (size_t i = 0; evaluator && i < frame->zones.count; i++)
-        gtally_evaluate(evaluator, gtally_frame_row(frame, i), NULL,
+        gtally_evaluate(evaluator, gtally_frame_row(frame, i), quality,
                         frame->values.items + i * frame->info.counter_count);
 }
 

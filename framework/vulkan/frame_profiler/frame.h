@@ -16,7 +16,8 @@ struct gtally_frame {
     GTALLY_ARRAY(gtally_zone_info) zones;
     GTALLY_ARRAY(char) text;
     GTALLY_ARRAY(gtally_value) values;
-    GTALLY_ARRAY(double) rows; /* each zone's raw values; not in a program's copy */
+    GTALLY_ARRAY(double) rows;     /* each zone's raw values; not in a program's copy */
+    const gtally_quality *quality; /* of those columns, or NULL */
     uint32_t lane;
     size_t lane_name; /* in `text` */
 };
@@ -35,8 +36,10 @@ static inline double *gtally_frame_row(const gtally_frame *frame, size_t zone)
     return frame->rows.items + zone * frame->column_count;
 }
 
-/* Works out the total and, with an evaluator, the values. Names are readable only after this. */
-void gtally_frame_finish(gtally_frame *frame, gtally_evaluator *evaluator);
+/* Works out the total and, with an evaluator, the values. Names are readable only after this.
+ * `quality` is as for gtally_evaluate, and is kept. */
+void gtally_frame_finish(gtally_frame *frame, gtally_evaluator *evaluator,
+                         const gtally_quality *quality);
 
 /* False, with `copy` unchanged, when memory runs out. */
 bool gtally_frame_copy(gtally_frame *copy, const gtally_frame *frame);

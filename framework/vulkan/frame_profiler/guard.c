@@ -44,6 +44,13 @@ void gtally_profiler_warn(const char *message)
         gtally_log(log_context, GTALLY_LOG_WARNING, "%s", message);
 }
 
+void gtally_profiler_warn_once(bool *warned, const char *message)
+{
+    if (!*warned)
+        gtally_profiler_warn(message);
+    *warned = true;
+}
+
 gtally_status gtally_profiler_report(const char *call, gtally_status status, const char *problem,
                                      gtally_error *error)
 {

@@ -14,9 +14,10 @@ static inline bool gtally_side_is_on(gtally_side side)
     return __atomic_load_n(&gtally_profiler_sides, __ATOMIC_RELAXED) & side;
 }
 
-/* These two need the lock. With a NULL context nothing is logged. */
+/* These three need the lock. With a NULL context nothing is logged. */
 void gtally_profiler_log_to(const gtally_context *context);
 void gtally_profiler_warn(const char *message);
+void gtally_profiler_warn_once(bool *warned, const char *message);
 
 /* Without the lock. Gives `status`; if that is a failure, `problem` goes to the log and `error`. */
 gtally_status gtally_profiler_report(const char *call, gtally_status status, const char *problem,

@@ -163,7 +163,7 @@ void gtally_history_add(gtally_history *history, const gtally_frame *frame)
     for (; seen; seen = seen->next_seen) {
         gtally_value *values = entry_at(history, seen, frame_count)->values;
         if (seen->counter_count)
-            gtally_evaluate(history->evaluator, seen->row, NULL, values + 1);
+            gtally_evaluate(history->evaluator, seen->row, frame->quality, values + 1);
         /* Some of its zones may be among those that the frame dropped. */
         for (uint32_t i = 0; frame->info.dropped_zones && i <= seen->counter_count; i++)
             values[i].quality |= GTALLY_PARTIAL;

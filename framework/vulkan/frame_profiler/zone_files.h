@@ -5,6 +5,7 @@
 
 #include "records/writer.h"
 #include "run/writer.h"
+#include "util/destination.h"
 #include "vulkan/frame_profiler/frame.h"
 
 #include <sys/types.h>
@@ -18,13 +19,19 @@ typedef struct gtally_zone_files {
     gtally_record_writer *for_run;
     char *folder; /* of that file */
     gtally_run_writer *run;
+    gtally_destination destination;
+    uint64_t earlier_frames; /* that the run has from earlier profilers of this process */
+    uint64_t frame_count;
 } gtally_zone_files;
 
-/* Both `run_path` and `plan` may be NULL. `files` needs closing after a failure too. Trouble with
+/* `run_path` may be NULL. `files` needs closing after a failure too. Trouble with
  * the command's file is only a warning. */
 gtally_status gtally_zone_files_open(gtally_zone_files *files, const char *run_path,
-                                     const gtally_plan *plan, gtally_error *error);
+                                     gtally_error *error);
 void gtally_zone_files_close(gtally_zone_files *files);
+
+/* Before the first frame of the GPU. Its zones may have none of the plan's values. */
+void gtally_zone_files_set_plan(gtally_zone_files *files, const gtally_plan *plan);
 
 static inline bool gtally_zone_files_are_open(const gtally_zone_files *files)
 {

@@ -34,7 +34,7 @@ static gtally_sampler_mask repeatable_samplers(const gtally_cmd_queries *queries
 
 static bool reset_by_primary(const gtally_cmd_queries *queries)
 {
-    return queries->params.reusable && queries->params.in_render_pass;
+    return queries->params.reusable && queries->params.in_render_pass && !queries->params.unwatched;
 }
 
 static bool has_lent_queue(const gtally_cmd_queries *queries)
@@ -59,8 +59,8 @@ static void choose_resets(gtally_cmd_queries *queries, gtally_sampler_mask unres
 static gtally_status reset_block(gtally_cmd_queries *queries, const gtally_query_block *block,
                                  bool outside_render_pass, gtally_error *error)
 {
-    gtally_sampler_mask unreset =
-        gtally_chunk_host_reset(&block->chunk, GTALLY_QUERY_BLOCK_SLOTS, queries->samplers);
+    gtally_sampler_mask unreset = gtally_chunk_host_reset(
+        &block->chunk, GTALLY_QUERY_BLOCK_SLOTS, queries->samplers & ~block->already_reset);
     if (queries->blocks.count == 0)
         choose_resets(queries, unreset);
     unreset &= queries->samplers;
@@ -68,8 +68,10 @@ static gtally_status reset_block(gtally_cmd_queries *queries, const gtally_query
         return GTALLY_OK;
 
     /* The validation layer forgets a primary's reset of a secondary's queries once it has run. */
+    const bool may_run_again =
+        queries->params.reusable || (queries->params.unwatched && queries->params.secondary);
     const gtally_sampler_mask again =
-        queries->params.reusable ? queries->samplers & ~queries->family->host_reset : 0;
+        may_run_again ? queries->samplers & ~queries->family->host_reset : 0;
     const gtally_sampler_mask here =
         outside_render_pass ? (unreset | again) & ~queries->family->reset_apart : 0;
     const gtally_sampler_mask elsewhere = unreset & ~here;
@@ -96,6 +98,7 @@ static gtally_status add_block(gtally_cmd_queries *queries, bool outside_render_
     if (status != GTALLY_OK)
         return status;
     status = reset_block(queries, block, outside_render_pass, error);
+    block->already_reset = 0;
     if (status == GTALLY_OK)
         queries->blocks.items[queries->blocks.count++] = block;
     else
@@ -116,7 +119,7 @@ gtally_status gtally_cmd_queries_open(gtally_cmd_queries *queries,
         leave_out(queries, ~repeatable_samplers(queries), GTALLY_MISSING_REUSED);
 
     gtally_status status = GTALLY_OK;
-    if (!params->secondary)
+    if (!params->secondary && !params->unwatched)
         status = gtally_query_cache_take_event(params->cache, &queries->completion, error);
     if (status == GTALLY_OK && queries->samplers)
         status = add_block(queries, !params->in_render_pass, error);
@@ -241,28 +244,58 @@ void gtally_cmd_queries_end_range(gtally_cmd_queries *queries, const gtally_samp
                                    range->outside_render_pass);
 }
 
+static bool has_copied_results(const gtally_cmd_queries *queries)
+{
+    return queries->opened_blocks && (queries->samplers & ~queries->family->host_read);
+}
+
 static void cmd_copy_results(const gtally_cmd_queries *queries, VkCommandBuffer commands)
 {
-    if (!queries->opened_blocks || !(queries->samplers & ~queries->family->host_read))
-        return;
-    gtally_cmd_barrier_before_transfers(queries->params.cache->device, commands);
     for (uint32_t i = 0; i < queries->opened_blocks; i++) {
-        const gtally_query_block *block = queries->blocks.items[i];
+        gtally_query_block *block = queries->blocks.items[i];
         const gtally_chunk chunk = chunk_in_use(queries, block->source ? block->source : block);
         gtally_chunk_cmd_copy(&chunk, commands, block->used, block->results.buffer,
                               block->results.offset);
+        if (block->source)
+            gtally_chunk_cmd_snapshot(&chunk, commands, &block->chunk);
     }
+}
+
+static void cmd_reset_used(const gtally_cmd_queries *queries, VkCommandBuffer commands,
+                           gtally_sampler_mask samplers)
+{
+    for (uint32_t i = 0; i < queries->opened_blocks; i++) {
+        const gtally_query_block *block = queries->blocks.items[i];
+        gtally_chunk_cmd_reset(&block->chunk, commands, block->used, samplers);
+    }
+}
+
+void gtally_cmd_queries_cmd_deliver(gtally_cmd_queries *queries, VkCommandBuffer commands)
+{
+    cmd_copy_results(queries, commands);
+    if (queries->source) {
+        gtally_cmd_queries_cmd_reset(queries->source, commands);
+        return;
+    }
+    const gtally_family_samplers *family = queries->family;
+    const gtally_sampler_mask reset_before_use =
+        has_lent_queue(queries) ? 0 : queries->reset_by_command;
+    queries->reset_after_run = queries->samplers & ~(family->host_read | family->host_reset |
+                                                     family->reset_apart | reset_before_use);
+    cmd_reset_used(queries, commands, queries->reset_after_run);
 }
 
 void gtally_cmd_queries_close(gtally_cmd_queries *queries)
 {
     close_block(queries);
-    if (queries->params.secondary)
+    if (queries->params.secondary || queries->params.unwatched)
         return;
+    const gtally_host_device *device = queries->params.cache->device;
     queries->ran.earliest_ns = gtally_monotonic_ns();
-    cmd_copy_results(queries, queries->params.commands);
-    gtally_completion_event_cmd_set(queries->completion, queries->params.cache->device,
-                                    queries->params.commands);
+    if (has_copied_results(queries))
+        gtally_cmd_barrier_before_transfers(device, queries->params.commands);
+    gtally_cmd_queries_cmd_deliver(queries, queries->params.commands);
+    gtally_completion_event_cmd_set(queries->completion, device, queries->params.commands);
 }
 
 gtally_status gtally_cmd_queries_open_copy(gtally_cmd_queries *copy, gtally_cmd_queries *secondary,
@@ -289,22 +322,29 @@ gtally_status gtally_cmd_queries_open_copy(gtally_cmd_queries *copy, gtally_cmd_
 
 void gtally_cmd_queries_cmd_save_results(gtally_cmd_queries *copy, VkCommandBuffer commands)
 {
+    if (has_copied_results(copy))
+        gtally_cmd_barrier_before_transfers(copy->params.cache->device, commands);
     cmd_copy_results(copy, commands);
-    for (uint32_t i = 0; i < copy->opened_blocks; i++) {
-        gtally_query_block *block = copy->blocks.items[i];
-        const gtally_chunk chunk = chunk_in_use(copy, block->source);
-        gtally_chunk_cmd_snapshot(&chunk, commands, &block->chunk);
-    }
 }
 
 void gtally_cmd_queries_cmd_reset(const gtally_cmd_queries *secondary, VkCommandBuffer commands)
 {
-    const gtally_sampler_mask samplers =
-        secondary->samplers & repeatable_samplers(secondary) & ~secondary->family->host_reset;
-    for (uint32_t i = 0; i < secondary->opened_blocks; i++) {
-        const gtally_query_block *block = secondary->blocks.items[i];
-        gtally_chunk_cmd_reset(&block->chunk, commands, block->used, samplers);
+    cmd_reset_used(secondary, commands,
+                   secondary->samplers & repeatable_samplers(secondary) &
+                       ~secondary->family->host_reset);
+}
+
+static void host_reset_used(const gtally_cmd_queries *queries, gtally_sampler_mask samplers)
+{
+    for (uint32_t i = 0; samplers && i < queries->opened_blocks; i++) {
+        const gtally_query_block *block = queries->blocks.items[i];
+        gtally_chunk_host_reset(&block->chunk, block->used, samplers);
     }
+}
+
+void gtally_cmd_queries_host_reset(const gtally_cmd_queries *secondary)
+{
+    host_reset_used(secondary, secondary->samplers);
 }
 
 static void mark_finished(gtally_query_block *block, gtally_sampler_mask samplers,
@@ -335,18 +375,9 @@ static gtally_status read_pool(const gtally_cmd_queries *queries, gtally_query_b
     return status;
 }
 
-gtally_status gtally_cmd_queries_read(gtally_cmd_queries *queries,
-                                      const gtally_cmd_queries *primary)
+gtally_status gtally_cmd_queries_fetch(gtally_cmd_queries *queries, gtally_missing lost)
 {
-    if (queries->ran.latest_ns)
-        return GTALLY_OK;
-    gtally_status result =
-        gtally_completion_event_poll(primary->completion, queries->params.cache->device);
-    if (result == GTALLY_NOT_READY)
-        return result;
-    const gtally_missing lost =
-        result == GTALLY_OK ? GTALLY_PRESENT : gtally_missing_from_status(result);
-
+    gtally_status result = GTALLY_OK;
     for (uint32_t index = 0; index < queries->opened_blocks; index++) {
         gtally_query_block *block = queries->blocks.items[index];
         if (lost != GTALLY_PRESENT)
@@ -362,9 +393,35 @@ gtally_status gtally_cmd_queries_read(gtally_cmd_queries *queries,
                 result = status;
         }
     }
+    return result;
+}
+
+gtally_status gtally_cmd_queries_read(gtally_cmd_queries *queries,
+                                      const gtally_cmd_queries *primary)
+{
+    if (queries->ran.latest_ns)
+        return GTALLY_OK;
+    const gtally_status polled =
+        gtally_completion_event_poll(primary->completion, queries->params.cache->device);
+    if (polled == GTALLY_NOT_READY)
+        return polled;
+    const gtally_status fetched = gtally_cmd_queries_fetch(
+        queries, polled == GTALLY_OK ? GTALLY_PRESENT : gtally_missing_from_status(polled));
+    if (fetched == GTALLY_NOT_READY)
+        return fetched;
     queries->ran.earliest_ns = primary->ran.earliest_ns;
     queries->ran.latest_ns = gtally_monotonic_ns();
-    return result;
+    return fetched == GTALLY_OK ? polled : fetched;
+}
+
+void gtally_cmd_queries_await_next_run(gtally_cmd_queries *queries)
+{
+    for (uint32_t i = 0; i < queries->opened_blocks; i++)
+        queries->blocks.items[i]->finished = 0;
+    const gtally_cmd_queries *owner = queries->source ? queries->source : queries;
+    /* Otherwise another primary may be running the same secondary. */
+    if (owner->executions <= 1)
+        host_reset_used(owner, owner->samplers & owner->family->host_read);
 }
 
 static const void *slot_bytes(const gtally_cmd_queries *queries, gtally_slot_range slots,
@@ -441,24 +498,27 @@ void gtally_cmd_queries_decode(const gtally_cmd_queries *queries, const gtally_s
     }
 }
 
-uint32_t gtally_cmd_queries_place(const gtally_cmd_queries *queries, const gtally_gpu_clock *clock,
-                                  const gtally_span *span, uint64_t *start_ns, uint64_t *end_ns)
+uint32_t gtally_place_span(const gtally_gpu_clock *clock, gtally_time_bounds ran,
+                           const gtally_span *span, uint64_t *start_ns, uint64_t *end_ns)
 {
     if (!span->known)
         return 0;
     uint64_t start, end;
-    gtally_gpu_clock_place(clock, span, queries->ran, &start, &end);
+    gtally_gpu_clock_place(clock, span, ran, &start, &end);
     if (end < start)
         return 0;
     *start_ns = start;
     *end_ns = end;
     const bool aligned =
-        clock->alignment == GTALLY_ALIGNED && !gtally_gpu_clock_may_wrap(clock, queries->ran);
+        clock->alignment == GTALLY_ALIGNED && !gtally_gpu_clock_may_wrap(clock, ran);
     return GTALLY_SPAN_KNOWN | (aligned ? 0 : GTALLY_SPAN_UNALIGNED);
 }
 
 void gtally_cmd_queries_release(gtally_cmd_queries *queries)
 {
+    for (size_t i = 0; i < queries->blocks.count; i++)
+        queries->blocks.items[i]->already_reset =
+            queries->reset_after_run & ~queries->reset_by_command;
     /* In reverse, so that the next recording takes the same blocks in the same order. */
     while (queries->blocks.count)
         gtally_query_cache_give_block(queries->params.cache,

@@ -1,7 +1,8 @@
 /* The queries in one recording of a program's command buffer, from their reset to their raw values.
  * Sessions and the frame profiler never see the program's submits, so the buffer itself must reset
  * its queries where the host cannot, copy their results out, and set an event that says it has run.
- * The profiler layer does see submits, and has a recorder of its own.
+ * It resets them after the copy too, since the program may submit it again. The profiler layer does
+ * see submits, and has a recorder of its own.
  *
  * Zeroed, it is empty; released, it keeps its memory for the next recording. One thread at a time.
  * Nothing here waits for the GPU, except a reset on a lent queue. */
@@ -23,6 +24,8 @@ typedef struct gtally_cmd_queries_params {
     bool secondary;
     bool in_render_pass; /* where it opens */
     bool reusable;       /* a secondary that may be executed several times */
+    /* The caller records a primary's copies and resets, and learns by itself of each run. */
+    bool unwatched;
 } gtally_cmd_queries_params;
 
 typedef struct gtally_cmd_queries {
@@ -30,6 +33,7 @@ typedef struct gtally_cmd_queries {
     const gtally_family_samplers *family;
     gtally_sampler_mask samplers;
     gtally_sampler_mask reset_by_command;
+    gtally_sampler_mask reset_after_run;        /* by the commands that end a primary */
     uint8_t left_out[GTALLY_MAX_PASS_SAMPLERS]; /* gtally_missing, for usable samplers it lacks */
     GTALLY_ARRAY(gtally_query_block *) blocks;
     uint32_t opened_blocks;
@@ -122,19 +126,32 @@ gtally_status gtally_cmd_queries_open_copy(gtally_cmd_queries *copy, gtally_cmd_
 void gtally_cmd_queries_cmd_save_results(gtally_cmd_queries *copy, VkCommandBuffer commands);
 void gtally_cmd_queries_cmd_reset(const gtally_cmd_queries *secondary, VkCommandBuffer commands);
 
+/* For an unwatched primary, after gtally_cmd_barrier_before_transfers: saves the results of it or
+ * of a copy, and resets the queries for the next run. */
+void gtally_cmd_queries_cmd_deliver(gtally_cmd_queries *queries, VkCommandBuffer commands);
+
+/* Of a closed secondary that nothing pending executes. */
+void gtally_cmd_queries_host_reset(const gtally_cmd_queries *secondary);
+
 /* Fetches the results of a closed primary, or of a copy that was saved in `primary`.
  * GTALLY_NOT_READY until they are there. After a failure they are missing, and it gives GTALLY_OK
  * from then on. */
 gtally_status gtally_cmd_queries_read(gtally_cmd_queries *queries,
                                       const gtally_cmd_queries *primary);
 
+/* The same once the caller knows that they have run, or why they are `lost`. */
+gtally_status gtally_cmd_queries_fetch(gtally_cmd_queries *queries, gtally_missing lost);
+
+/* Forgets the results of a run, and resets the queries that the host had to read. */
+void gtally_cmd_queries_await_next_run(gtally_cmd_queries *queries);
+
 /* Once they have been read. `values` has a place for each column of the pass. */
 void gtally_cmd_queries_decode(const gtally_cmd_queries *queries, const gtally_sampled_range *range,
                                double *values, gtally_span *span);
 
 /* Gives GTALLY_SPAN_... flags, and sets the times if they are known. */
-uint32_t gtally_cmd_queries_place(const gtally_cmd_queries *queries, const gtally_gpu_clock *clock,
-                                  const gtally_span *span, uint64_t *start_ns, uint64_t *end_ns);
+uint32_t gtally_place_span(const gtally_gpu_clock *clock, gtally_time_bounds ran,
+                           const gtally_span *span, uint64_t *start_ns, uint64_t *end_ns);
 
 /* Its commands must not be pending, or be submitted later. Copies go before their source. */
 void gtally_cmd_queries_release(gtally_cmd_queries *queries);

@@ -121,8 +121,10 @@ gtally_status gtally_query_cache_take_block(gtally_query_cache *cache,
     if (!taken)
         return status;
 
-    *taken =
-        (gtally_query_block){.source = source, .chunk = taken->chunk, .results = taken->results};
+    *taken = (gtally_query_block){.source = source,
+                                  .chunk = taken->chunk,
+                                  .results = taken->results,
+                                  .already_reset = taken->already_reset};
     if (source) {
         taken->used = source->used;
         taken->chunk = source->chunk;

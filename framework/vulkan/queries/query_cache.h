@@ -21,6 +21,7 @@ typedef struct gtally_query_block {
     gtally_chunk chunk;
     gtally_readback_region results;
     uint32_t used;
+    gtally_sampler_mask already_reset;      /* its last user left their queries reset */
     gtally_sampler_mask finished;           /* read, or failed for good */
     uint8_t lost[GTALLY_MAX_PASS_SAMPLERS]; /* gtally_missing, for those that failed */
 } gtally_query_block;
@@ -52,7 +53,8 @@ gtally_status gtally_query_caches_open(const gtally_host_device *device, const g
 /* After everything has been given back. It accepts NULL. */
 void gtally_query_caches_close(gtally_query_cache *caches);
 
-/* The block's queries are not reset. `source` is NULL, or the block that it will be a copy of. */
+/* The block's queries may need a reset. `source` is NULL, or the block that it will be a copy of.
+ */
 gtally_status gtally_query_cache_take_block(gtally_query_cache *cache,
                                             const gtally_query_block *source,
                                             gtally_query_block **block, gtally_error *error);

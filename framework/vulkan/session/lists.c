@@ -93,6 +93,7 @@ gtally_status gtally_begin_list(gtally_session *session, const gtally_list_param
         return GTALLY_FAIL_MEMORY(error);
     list->pass = &session->passes[params->pass];
     list->primary = list;
+    gtally_streamed_drain(&list->pass->streamed);
     list->ready = !(params->flags & GTALLY_LIST_REUSABLE);
     const gtally_cmd_queries_params queries = {
         .cache = &list->pass->caches[params->queue_family],

@@ -137,6 +137,9 @@ static bool has_finished(gtally_session *session, gtally_list_state *list)
 static gtally_status poll_lists(gtally_session *session, const gtally_session_pass *pass,
                                 gtally_error *error)
 {
+    for (uint32_t i = 0; i < session->pass_count; i++)
+        gtally_streamed_drain(&session->passes[i].streamed);
+    bool has_rows = true;
     for (size_t i = 0; i < session->lists.count; i++) {
         gtally_list_state *list = session->lists.items[i];
         if (list->queries.params.secondary || (pass && list->pass != pass))
@@ -146,11 +149,12 @@ static gtally_status poll_lists(gtally_session *session, const gtally_session_pa
             finished = has_finished(session, list->copies.items[copy]);
         if (!finished)
             return GTALLY_NOT_READY;
+        has_rows &= gtally_streamed_has_passed(&list->pass->streamed, list->queries.ran.latest_ns);
     }
     if (session->device_lost)
         return GTALLY_FAIL(error, GTALLY_ERROR_DEVICE_LOST,
                            "the device was lost, so results that had not been fetched are missing");
-    return GTALLY_OK;
+    return has_rows ? GTALLY_OK : GTALLY_NOT_READY;
 }
 
 gtally_status gtally_poll_pass(gtally_session *session, uint32_t pass, gtally_error *error)
@@ -192,8 +196,8 @@ static gtally_sample_span place_piece(gtally_list_state *list, const gtally_span
             gtally_gpu_clock_align(shared, list->pass->set, family, span, list->queries.ran);
         list->clock = *shared;
     }
-    placed.flags = gtally_cmd_queries_place(&list->queries, &list->clock, span, &placed.start_ns,
-                                            &placed.end_ns);
+    placed.flags =
+        gtally_place_span(&list->clock, list->queries.ran, span, &placed.start_ns, &placed.end_ns);
     return placed;
 }
 
@@ -208,17 +212,20 @@ static gtally_sample_span join_spans(gtally_sample_span a, gtally_sample_span b)
 }
 
 /* Fills in the pass's part of the session's row. False if a piece has not run yet. */
-static bool gather(gtally_session *session, const gtally_session_pass *pass, uint64_t id,
+static bool gather(gtally_session *session, gtally_session_pass *pass, uint64_t id,
                    gtally_sample_span *whole)
 {
     const gtally_sample *sample = gtally_find_sample(pass, id);
     double total_ns = 0;
+    gtally_streamed_drain(&pass->streamed);
     for (const gtally_sample_piece *piece = &sample->first; piece; piece = piece->next) {
         if (!has_finished(session, piece->list))
             return false;
         gtally_span span;
         gtally_cmd_queries_decode(&piece->list->queries, &piece->range, session->piece_row, &span);
         const gtally_sample_span placed = place_piece(piece->list, &span);
+        gtally_streamed_take(&pass->streamed, (gtally_time_bounds){placed.start_ns, placed.end_ns},
+                             session->piece_row, session->quality + pass->set->first_column);
         gtally_add_piece(session->plan, pass->set->pass, session->row + pass->set->first_column,
                          &total_ns, session->piece_row, (double)(placed.end_ns - placed.start_ns));
         *whole = piece == &sample->first ? placed : join_spans(*whole, placed);
@@ -266,7 +273,7 @@ gtally_status gtally_get_result(gtally_session *session, uint64_t id, gtally_val
         if (!first_known.flags && in_pass.flags)
             first_known = in_pass;
     }
-    gtally_evaluate(session->evaluator, session->row, NULL, values);
+    gtally_evaluate(session->evaluator, session->row, session->quality, values);
     if (span) {
         first_known.struct_size = span->struct_size;
         *span = first_known;

@@ -84,6 +84,8 @@ static gtally_status reset_session(gtally_session *session)
         while (pass->samples)
             gtally_remove_sample(pass, pass->samples);
         pass->progress = (gtally_pass_progress){.struct_size = sizeof pass->progress};
+        gtally_streamed_drain(&pass->streamed);
+        gtally_streamed_forget(&pass->streamed, gtally_monotonic_ns());
         if (pass->clocks)
             memset(pass->clocks, 0, pass->set->family_count * sizeof *pass->clocks);
     }
@@ -99,6 +101,7 @@ static void free_session(gtally_session *session)
     reset_session(session);
     for (uint32_t i = 0; i < session->pass_count; i++) {
         gtally_query_caches_close(session->passes[i].caches);
+        gtally_streamed_close(&session->passes[i].streamed);
         free(session->passes[i].clocks);
     }
     gtally_evaluator_destroy(session->evaluator);
@@ -107,6 +110,7 @@ static void free_session(gtally_session *session)
     free(session->ids.items);
     free(session->passes);
     free(session->row);
+    free(session->quality);
     free(session);
 }
 
@@ -117,15 +121,19 @@ static gtally_status open_passes(gtally_session *session, const VkDeviceCreateIn
     const size_t column_count = gtally_plan_column_count(session->plan);
     session->passes = calloc(pass_count, sizeof *session->passes);
     session->row = calloc(2 * column_count + 1, sizeof *session->row);
-    if (!session->passes || !session->row)
+    session->quality = calloc(column_count + 1, sizeof *session->quality);
+    if (!session->passes || !session->row || !session->quality)
         return GTALLY_FAIL_MEMORY(error);
     session->piece_row = session->row + column_count;
     session->pass_count = pass_count;
 
     for (uint32_t i = 0; i < pass_count; i++) {
         gtally_session_pass *pass = &session->passes[i];
-        const gtally_status status = gtally_query_caches_open(&session->device, session->plan, i,
-                                                              enabled, &pass->caches, error);
+        gtally_status status = gtally_query_caches_open(&session->device, session->plan, i, enabled,
+                                                        &pass->caches, error);
+        if (status == GTALLY_OK)
+            status = gtally_streamed_open(&pass->streamed, session->device.adapter, session->plan,
+                                          i, error);
         if (status != GTALLY_OK)
             return status;
         pass->set = pass->caches->set;

@@ -6,6 +6,7 @@
 
 #include "util/hash_table.h"
 #include "vulkan/queries/cmd_queries.h"
+#include "vulkan/queries/streamed.h"
 
 #include <gputally/session.h>
 
@@ -44,7 +45,8 @@ typedef struct gtally_session_pass {
     gtally_query_cache *caches;
     const gtally_sampler_set *set; /* theirs */
     gtally_gpu_clock *clocks;      /* one for each queue family */
-    gtally_sample *samples;        /* by id, in the order of recording */
+    gtally_streamed streamed;
+    gtally_sample *samples; /* by id, in the order of recording */
     gtally_pass_progress progress;
 } gtally_session_pass;
 
@@ -58,6 +60,7 @@ struct gtally_session {
     gtally_evaluator *evaluator;
     double *row;
     double *piece_row;
+    gtally_quality *quality; /* of each column of `row`, beyond what the plan says */
     uint32_t pass_count;
     gtally_session_pass *passes;
 

@@ -84,6 +84,6 @@ bool gtally_cpu_frames_build(const gtally_cpu_frames *frames, gtally_frame *fram
         if (!add_thread(frames, log, frame))
             return false;
     }
-    gtally_frame_finish(frame, NULL);
+    gtally_frame_finish(frame, NULL, NULL);
     return true;
 }

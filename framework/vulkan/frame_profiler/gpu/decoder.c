@@ -1,66 +1,98 @@
 #include "vulkan/frame_profiler/gpu/decoder.h"
 
 #include "core/plan/pieces.h"
-#include "util/error.h"
-#include "vulkan/frame_profiler/guard.h"
 
-#include <gputally/session.h>
-#include <stdio.h>
 #include <stdlib.h>
 
-gtally_status gtally_decoder_init(gtally_decoder *decoder, const gtally_gpu_device *device,
-                                  gtally_error *error)
-{
-    const size_t clock_columns = device->clock->set->column_count;
-    const size_t counter_columns = device->plan ? device->counters->set->column_count : 0;
-    decoder->device = device;
-    decoder->clock_row = calloc(clock_columns + counter_columns + 1, sizeof *decoder->clock_row);
-    if (!decoder->clock_row)
-        return GTALLY_FAIL_MEMORY(error);
-    decoder->segment_row = decoder->clock_row + clock_columns;
-    return device->plan ? gtally_evaluator_create(device->plan, &decoder->evaluator, error)
-                        : GTALLY_OK;
-}
+typedef struct decoding {
+    gtally_decoder *decoder;
+    const gtally_zone_recording *primary;
+    gtally_list_run *run;
+    gtally_missing lost;
+    double *clock_row;
+    double *segment_row;
+} decoding;
+
+/* A recording, and the results of one run of it. */
+typedef struct source {
+    const gtally_zone_recording *recording;
+    const gtally_cmd_queries *clock;
+    const gtally_cmd_queries *counters; /* it has no family if there are none */
+    gtally_missing lost;
+} source;
 
 void gtally_decoder_fini(gtally_decoder *decoder)
 {
-    gtally_evaluator_destroy(decoder->evaluator);
-    free(decoder->clock_row);
-    free(decoder->frame_indices.items);
+    free(decoder->scratch.items);
+    free(decoder->run_indices.items);
 }
 
-static void warn_once(gtally_decoder *decoder, gtally_missing reason)
+/* The primary's own results, and then those of each execution; NULL past the last. */
+static gtally_cmd_queries *results_at(gtally_zone_recording *primary, size_t index)
 {
-    if (reason >= 32 || (decoder->warned >> reason & 1))
-        return;
-    decoder->warned |= 1U << reason;
-    if (reason == GTALLY_MISSING_OVERFLOW)
-        gtally_profiler_warn("some GPU zones lack values: no query was left that had been reset; "
-                             "enable hostQueryReset, or raise the list's reserved_zones");
-    if (reason == GTALLY_MISSING_SCOPE)
-        gtally_profiler_warn("some GPU zones lack values: inner zones have counters only with "
-                             "GTALLY_ZONE_LIST_NESTED_COUNTERS, a zone that executes a secondary "
-                             "has none, and a list that begins in a render pass needs "
-                             "hostQueryReset");
-    if (reason == GTALLY_MISSING_UNFINISHED)
-        gtally_profiler_warn("some GPU zones are unfinished; end each zone, and run each list");
+    const size_t part = index / GTALLY_QUERY_KINDS;
+    if (part > primary->executions.count)
+        return NULL;
+    gtally_cmd_queries *kinds =
+        part ? primary->executions.items[part - 1].copies : primary->queries;
+    return &kinds[index % GTALLY_QUERY_KINDS];
+}
+
+bool gtally_fetch_results(gtally_zone_recording *primary)
+{
+    gtally_cmd_queries *results;
+    for (size_t i = 0; (results = results_at(primary, i)); i++) {
+        if (results->family &&
+            gtally_cmd_queries_fetch(results, GTALLY_PRESENT) == GTALLY_NOT_READY)
+            return false;
+    }
+    return true;
+}
+
+void gtally_forget_results(gtally_zone_recording *primary)
+{
+    gtally_cmd_queries *results;
+    for (size_t i = 0; (results = results_at(primary, i)); i++) {
+        if (results->family)
+            gtally_cmd_queries_await_next_run(results);
+    }
+}
+
+static source source_of(const decoding *self, const gtally_zone_execution *execution)
+{
+    const gtally_cmd_queries *results = execution ? execution->copies : self->primary->queries;
+    const bool overwritten = execution && execution->overwritten;
+    return (source){execution ? execution->secondary : self->primary,
+                    &results[GTALLY_CLOCK_QUERIES], &results[GTALLY_COUNTER_QUERIES],
+                    !self->lost && overwritten ? GTALLY_MISSING_REUSED : self->lost};
 }
 
 /* Leaves the chained samplers' raw values in `clock_row`. */
-static gtally_span read_clock(gtally_decoder *decoder, const gtally_cmd_queries *queries,
-                              gtally_timestamp_pair timestamps, uint8_t flags,
+static gtally_span read_clock(const decoding *self, const source *from,
+                              gtally_timestamp_pair timestamps, bool from_top,
                               gtally_missing if_not_written)
 {
     const gtally_sampled_range range = {
         .slots = timestamps.end,
         .previous = timestamps.begin,
-        .samplers = timestamps.begin.count && timestamps.end.count ? queries->samplers : 0,
-        .left_out = (uint8_t)if_not_written,
-        .flags = flags,
+        .samplers = timestamps.begin.count && timestamps.end.count ? from->clock->samplers : 0,
+        .left_out = (uint8_t)(if_not_written ? if_not_written : GTALLY_MISSING_OVERFLOW),
+        .flags = from_top ? 0 : GTALLY_SAMPLE_NO_BEGIN,
     };
     gtally_span span;
-    gtally_cmd_queries_decode(queries, &range, decoder->clock_row, &span);
+    gtally_cmd_queries_decode(from->clock, &range, self->clock_row, &span);
     return span;
+}
+
+/* After read_clock has given no span. */
+static gtally_missing why_untimed(const decoding *self, const source *from)
+{
+    const int clock = from->clock->family->clock_sampler;
+    if (clock < 0)
+        return GTALLY_MISSING_UNSUPPORTED;
+    const gtally_pass_sampler *sampler = from->clock->params.cache->set->samplers[clock].planned;
+    const gtally_missing reason = gtally_raw_reason(self->clock_row[sampler->first_column]);
+    return reason ? reason : GTALLY_MISSING_DRIVER;
 }
 
 static double length_ns(const gtally_cmd_queries *queries, const gtally_span *span)
@@ -72,165 +104,211 @@ static double length_ns(const gtally_cmd_queries *queries, const gtally_span *sp
     return (double)((span->end_ticks - span->start_ticks) & mask) * clock->tick_ns;
 }
 
-static void align_recording(gtally_decoder *decoder, gtally_zone_recording *recording)
+static void fill_missing(const decoding *self, double *row, gtally_missing reason)
 {
-    const gtally_cmd_queries *queries =
-        gtally_zone_recording_results(recording, GTALLY_CLOCK_QUERIES);
-    for (size_t i = 0; i < recording->zones.count; i++) {
-        const gtally_gpu_zone *zone = &recording->zones.items[i];
-        if (!zone->ended)
+    for (uint32_t i = 0; i < self->decoder->column_count; i++)
+        row[i] = gtally_raw_missing(reason);
+}
+
+/* A segment that stands for an execution adds those of its secondary. */
+static void add_segments(const decoding *self, const source *from, size_t first, size_t end,
+                         double *row, double *total_ns)
+{
+    const gtally_plan *plan = from->recording->device->plan;
+    for (size_t i = first; i < end; i++) {
+        const gtally_segment *segment = &from->recording->segments.items[i];
+        if (segment->execution) {
+            const source inner =
+                source_of(self, &self->primary->executions.items[segment->execution - 1]);
+            add_segments(self, &inner, 0, inner.recording->segments.count, row, total_ns);
             continue;
-        const gtally_span span =
-            read_clock(decoder, queries, zone->timestamps, zone->flags, zone->missing);
-        if (span.known) {
-            const uint32_t family = queries->family->index;
-            gtally_gpu_clock_align(&decoder->clocks[family], queries->params.cache->set, family,
-                                   &span, queries->ran);
+        }
+        gtally_span span = {0};
+        if (from->lost) {
+            fill_missing(self, self->segment_row, from->lost);
+        } else {
+            gtally_cmd_queries_decode(from->counters, &segment->range, self->segment_row, &span);
+            span = read_clock(self, from, segment->timestamps, false, 0);
+        }
+        gtally_add_piece(plan, 0, row, total_ns, self->segment_row, length_ns(from->clock, &span));
+    }
+}
+
+static void decode_counters(const decoding *self, const source *from,
+                            const gtally_zone_details *details, double *row)
+{
+    const gtally_gpu_device *device = from->recording->device;
+    if (!device->plan) {
+        fill_missing(self, row, GTALLY_MISSING_UNSUPPORTED);
+    } else if (!from->counters->family) {
+        const gtally_sampler_set *set = device->counters->set;
+        for (uint32_t i = 0; i < set->sampler_count; i++)
+            gtally_sampler_set_fill_missing(
+                set, i,
+                gtally_sampler_set_absence(set, from->clock->family->index, i, GTALLY_WORK_ANY),
+                row);
+    } else if (details->first_segment >= details->end_segment) {
+        gtally_cmd_queries_decode(from->counters,
+                                  &(gtally_sampled_range){.left_out = GTALLY_MISSING_SCOPE}, row,
+                                  &(gtally_span){0});
+    } else {
+        add_segments(self, from, details->first_segment, details->end_segment, row, &(double){0});
+    }
+}
+
+static void copy_clock_columns(const decoding *self, const gtally_cmd_queries *queries, double *row)
+{
+    const gtally_sampler_set *set = queries->params.cache->set;
+    GTALLY_EACH_SAMPLER (i, queries->family->chained) {
+        const gtally_pass_sampler *sampler = set->samplers[i].planned;
+        memcpy(row + sampler->first_column, self->clock_row + sampler->first_column,
+               sampler->column_count * sizeof *row);
+    }
+}
+
+/* `row` is NULL with no plan. A zone that is left open gets the time of its beginning. */
+static void measure_zone(const decoding *self, const source *from, const gtally_gpu_zone *zone,
+                         gtally_timed_zone *timed, double *row)
+{
+    const gtally_gpu_device *device = from->recording->device;
+    const gtally_zone_details *details = gtally_zone_recording_details(from->recording, zone);
+    gtally_timestamp_pair timestamps = zone->timestamps;
+    if (timed->left_open)
+        timestamps.end = timestamps.begin;
+    if (row)
+        decode_counters(self, from, details, row);
+    const gtally_span span =
+        read_clock(self, from, timestamps, details->timed_from_top, details->missing);
+    timed->start_ticks = span.start_ticks;
+    timed->end_ticks = span.end_ticks;
+    timed->missing = span.known ? GTALLY_PRESENT : why_untimed(self, from);
+    if (row && device->clock == device->counters)
+        copy_clock_columns(self, from->clock, row);
+}
+
+static bool add_zone(const decoding *self, const source *from, uint32_t index, uint32_t parent)
+{
+    const gtally_zone_recording *recording = from->recording;
+    const gtally_gpu_zone *zone = &recording->zones.items[index];
+    const uint32_t column_count = self->decoder->column_count;
+    gtally_list_run *run = self->run;
+    if (!GTALLY_RESERVE(&run->zones, 1) || !GTALLY_RESERVE(&run->rows, column_count) ||
+        (!zone->static_name && !GTALLY_RESERVE(&run->names, GTALLY_ZONE_NAME_BYTES)))
+        return false;
+    gtally_timed_zone *timed = &run->zones.items[run->zones.count++];
+    *timed = (gtally_timed_zone){.static_name = zone->static_name,
+                                 .copied_name = (uint32_t)run->names.count,
+                                 .parent = parent,
+                                 .left_open = gtally_zone_recording_is_open(recording, index)
+                                                  ? recording->first_handle + index
+                                                  : 0,
+                                 .missing = from->lost};
+    if (!zone->static_name)
+        run->names.count += 1 + gtally_copy_zone_name(run->names.items + run->names.count,
+                                                      gtally_zone_recording_name(recording, zone));
+    double *row = column_count ? run->rows.items + run->rows.count : NULL;
+    run->rows.count += column_count;
+    if (!from->lost)
+        measure_zone(self, from, zone, timed, row);
+    else if (row)
+        fill_missing(self, row, from->lost);
+    return true;
+}
+
+static bool add_foreign_ends(const decoding *self, const source *from)
+{
+    for (size_t i = 0; i < from->recording->foreign_ends.count; i++) {
+        const gtally_foreign_end *end = &from->recording->foreign_ends.items[i];
+        gtally_timed_end timed = {.zone = end->zone, .missing = from->lost};
+        if (!from->lost) {
+            const gtally_span span =
+                read_clock(self, from, (gtally_timestamp_pair){end->timestamp, end->timestamp},
+                           false, end->missing);
+            timed.ticks = span.end_ticks;
+            timed.missing = span.known ? GTALLY_PRESENT : why_untimed(self, from);
+        }
+        if (!GTALLY_APPEND(&self->run->ends, timed))
+            return false;
+    }
+    return true;
+}
+
+static uint32_t run_index_of(const decoding *self, uint32_t zone)
+{
+    return zone == GTALLY_NO_PARENT ? zone : self->decoder->run_indices.items[zone];
+}
+
+static bool add_execution(const decoding *self, const gtally_zone_execution *execution)
+{
+    const source from = source_of(self, execution);
+    const uint32_t first = (uint32_t)self->run->zones.count;
+    for (uint32_t i = 0; i < from.recording->zones.count; i++) {
+        const uint32_t parent = from.recording->zones.items[i].parent;
+        if (!add_zone(self, &from, i,
+                      parent == GTALLY_NO_PARENT ? run_index_of(self, execution->parent_zone)
+                                                 : first + parent))
+            return false;
+    }
+    return add_foreign_ends(self, &from);
+}
+
+static bool add_primary(const decoding *self)
+{
+    const gtally_zone_recording *primary = self->primary;
+    const source from = source_of(self, NULL);
+    size_t next = 0;
+    for (uint32_t i = 0;; i++) {
+        for (;
+             next < primary->executions.count && primary->executions.items[next].zones_before == i;
+             next++) {
+            if (!add_execution(self, &primary->executions.items[next]))
+                return false;
+        }
+        if (i == primary->zones.count)
+            return add_foreign_ends(self, &from);
+        self->decoder->run_indices.items[i] = (uint32_t)self->run->zones.count;
+        if (!add_zone(self, &from, i, run_index_of(self, primary->zones.items[i].parent)))
+            return false;
+    }
+}
+
+static void align_clock(const gtally_list_run *run, gtally_span span)
+{
+    gtally_gpu_clock_align(&run->device->clocks[run->queue_family], run->device->clock->set,
+                           run->queue_family, &span, run->ran);
+}
+
+static void align_by_first_zone(const gtally_list_run *run)
+{
+    for (size_t i = 0; i < run->zones.count; i++) {
+        const gtally_timed_zone *zone = &run->zones.items[i];
+        if (!zone->missing) {
+            align_clock(run, (gtally_span){zone->start_ticks, zone->end_ticks, true});
             return;
         }
     }
 }
 
-void gtally_decoder_align(gtally_decoder *decoder, gtally_zone_recording *primary)
+bool gtally_decode_run(gtally_decoder *decoder, const gtally_zone_recording *primary,
+                       gtally_missing lost, gtally_list_run *run)
 {
-    align_recording(decoder, primary);
-    for (gtally_zone_recording *inner = primary->secondaries; inner; inner = inner->next)
-        align_recording(decoder, inner);
-}
-
-static void set_time(gtally_decoder *decoder, const gtally_cmd_queries *queries,
-                     const gtally_gpu_zone *zone, gtally_zone_info *info)
-{
-    const gtally_span span =
-        read_clock(decoder, queries, zone->timestamps, zone->flags, zone->missing);
-    const uint32_t placed = gtally_cmd_queries_place(
-        queries, &decoder->clocks[queries->family->index], &span, &info->start_ns, &info->end_ns);
-    if (placed) {
-        info->flags = placed & GTALLY_SPAN_UNALIGNED ? GTALLY_ZONE_UNALIGNED : 0;
-        info->time_ns = (gtally_value){length_ns(queries, &span), 0, decoder->device->time_quality};
-        return;
-    }
-    const gtally_sampler_set *set = queries->params.cache->set;
-    const int clock = queries->family->clock_sampler;
-    const gtally_missing reason =
-        clock < 0
-            ? GTALLY_MISSING_UNSUPPORTED
-            : gtally_raw_reason(decoder->clock_row[set->samplers[clock].planned->first_column]);
-    info->time_ns.missing = reason ? reason : GTALLY_MISSING_DRIVER;
-}
-
-static void combine_segments(gtally_decoder *decoder, gtally_zone_recording *recording,
-                             const gtally_gpu_zone *zone, double *row)
-{
-    const gtally_gpu_device *device = decoder->device;
-    const gtally_cmd_queries *clock =
-        gtally_zone_recording_results(recording, GTALLY_CLOCK_QUERIES);
-    const gtally_cmd_queries *queries =
-        gtally_zone_recording_results(recording, GTALLY_COUNTER_QUERIES);
-    gtally_span unused;
-    if (!queries) {
-        const gtally_sampler_set *set = device->counters->set;
-        for (uint32_t i = 0; i < set->sampler_count; i++)
-            gtally_sampler_set_fill_missing(
-                set, i, gtally_sampler_set_absence(set, clock->family->index, i, GTALLY_WORK_ANY),
-                row);
-    } else if (zone->first_segment >= zone->end_segment) {
-        gtally_cmd_queries_decode(
-            queries, &(gtally_sampled_range){.left_out = GTALLY_MISSING_SCOPE}, row, &unused);
-    }
-    double total_ns = 0;
-    for (uint32_t i = zone->first_segment; queries && i < zone->end_segment; i++) {
-        const gtally_segment *segment = &recording->segments.items[i];
-        const gtally_span span = read_clock(decoder, clock, segment->timestamps,
-                                            GTALLY_SAMPLE_NO_BEGIN, GTALLY_MISSING_OVERFLOW);
-        gtally_cmd_queries_decode(queries, &segment->range, decoder->segment_row, &unused);
-        gtally_add_piece(device->plan, 0, row, &total_ns, decoder->segment_row,
-                         length_ns(clock, &span));
-    }
-}
-
-static void copy_clock_columns(const gtally_decoder *decoder, const gtally_cmd_queries *queries,
-                               double *row)
-{
-    const gtally_sampler_set *set = queries->params.cache->set;
-    GTALLY_EACH_SAMPLER (i, queries->family->chained) {
-        const gtally_pass_sampler *sampler = set->samplers[i].planned;
-        memcpy(row + sampler->first_column, decoder->clock_row + sampler->first_column,
-               sampler->column_count * sizeof *row);
-    }
-}
-
-static bool add_zone(gtally_decoder *decoder, gtally_zone_recording *recording, uint32_t index,
-                     uint32_t parent, bool has_run, gtally_frame *frame)
-{
-    const gtally_gpu_device *device = decoder->device;
-    const gtally_gpu_zone *zone = &recording->zones.items[index];
-    gtally_zone_info *info = gtally_frame_add_zone(
-        frame, zone->static_name ? zone->static_name : recording->names.items + zone->copied_name,
-        parent);
-    if (!info)
+    run->device = primary->device;
+    run->queue_family = primary->params.queue_family;
+    run->queue_index = primary->params.queue_index;
+    run->zones.count = run->ends.count = run->names.count = run->rows.count = 0;
+    const uint32_t clock_columns = primary->device->clock->set->column_count;
+    if (primary->muted)
+        return true;
+    if (!GTALLY_RESERVE(&decoder->scratch, clock_columns + decoder->column_count + 1) ||
+        !GTALLY_RESERVE(&decoder->run_indices, primary->zones.count))
         return false;
-    double *row = device->plan ? gtally_frame_row(frame, frame->zones.count - 1) : NULL;
-    if (has_run && zone->ended) {
-        const gtally_cmd_queries *clock =
-            gtally_zone_recording_results(recording, GTALLY_CLOCK_QUERIES);
-        if (row)
-            combine_segments(decoder, recording, zone, row);
-        set_time(decoder, clock, zone, info);
-        if (row && device->clock == device->counters)
-            copy_clock_columns(decoder, clock, row);
-    } else {
-        info->time_ns.missing = GTALLY_MISSING_UNFINISHED;
-        for (uint32_t i = 0; row && i < frame->column_count; i++)
-            row[i] = gtally_raw_missing(GTALLY_MISSING_UNFINISHED);
-    }
-    warn_once(decoder, info->time_ns.missing);
-    for (uint32_t i = 0; row && i < frame->column_count; i++)
-        warn_once(decoder, gtally_raw_reason(row[i]));
-    return true;
-}
-
-static uint32_t frame_index_of(const gtally_decoder *decoder, uint32_t zone)
-{
-    return zone == GTALLY_NO_PARENT ? zone : decoder->frame_indices.items[zone];
-}
-
-static bool add_secondary(gtally_decoder *decoder, gtally_zone_recording *secondary, bool has_run,
-                          gtally_frame *frame)
-{
-    const uint32_t first = (uint32_t)frame->zones.count;
-    for (uint32_t i = 0; i < secondary->zones.count; i++) {
-        const uint32_t parent = secondary->zones.items[i].parent;
-        if (!add_zone(decoder, secondary, i,
-                      parent == GTALLY_NO_PARENT ? frame_index_of(decoder, secondary->parent_zone)
-                                                 : first + parent,
-                      has_run, frame))
-            return false;
-    }
-    return true;
-}
-
-bool gtally_decoder_add(gtally_decoder *decoder, gtally_zone_recording *primary,
-                        gtally_frame *frame)
-{
-    const gtally_zone_list_params *params = &primary->params;
-    char lane[sizeof "queue 4294967295.4294967295"];
-    snprintf(lane, sizeof lane, "queue %u.%u", params->queue_family, params->queue_index);
-    if (!GTALLY_RESERVE(&decoder->frame_indices, primary->zones.count) ||
-        !gtally_frame_set_lane(frame, params->queue_family << 16 | params->queue_index, lane))
-        return false;
-
-    gtally_zone_recording *secondary = primary->secondaries;
-    for (uint32_t i = 0;; i++) {
-        for (; secondary && secondary->zones_before == i; secondary = secondary->next) {
-            if (!add_secondary(decoder, secondary, primary->has_run, frame))
-                return false;
-        }
-        if (i == primary->zones.count)
-            return true;
-        decoder->frame_indices.items[i] = (uint32_t)frame->zones.count;
-        if (!add_zone(decoder, primary, i, frame_index_of(decoder, primary->zones.items[i].parent),
-                      primary->has_run, frame))
-            return false;
-    }
+    const decoding self = {decoder,
+                           primary,
+                           run,
+                           lost,
+                           decoder->scratch.items,
+                           decoder->scratch.items + clock_columns};
+    const bool is_whole = add_primary(&self);
+    align_by_first_zone(run);
+    return is_whole;
 }

@@ -1,30 +1,29 @@
 /* Turns the query results of a primary command buffer, and of the secondaries that it executed,
- * into a frame's GPU zones on the host's clock. Under the lock. */
+ * into the zones of one run. Under the lock. */
 #ifndef GTALLY_VULKAN_FRAME_PROFILER_GPU_DECODER_H
 #define GTALLY_VULKAN_FRAME_PROFILER_GPU_DECODER_H
 
+#include "vulkan/frame_profiler/gpu/list_run.h"
 #include "vulkan/frame_profiler/gpu/recording.h"
 
+/* Zeroed but for the count, it is new. */
 typedef struct gtally_decoder {
-    const gtally_gpu_device *device;
-    gtally_evaluator *evaluator; /* NULL with no plan */
-    double *clock_row;
-    double *segment_row;
-    gtally_gpu_clock clocks[GTALLY_MAX_QUEUE_FAMILIES];
-    GTALLY_ARRAY(uint32_t) frame_indices; /* of a primary's zones */
-    uint32_t warned;                      /* a bit for each gtally_missing */
+    uint32_t column_count; /* of the profiler's plan */
+    GTALLY_ARRAY(double) scratch;
+    GTALLY_ARRAY(uint32_t) run_indices; /* of a primary's zones */
 } gtally_decoder;
 
-/* `decoder` starts zeroed, and needs finishing after a failure too. */
-gtally_status gtally_decoder_init(gtally_decoder *decoder, const gtally_gpu_device *device,
-                                  gtally_error *error);
 void gtally_decoder_fini(gtally_decoder *decoder);
 
-/* For each of a frame's primaries that has run, before any is added: all then share one clock. */
-void gtally_decoder_align(gtally_decoder *decoder, gtally_zone_recording *primary);
+/* For a primary that has run. False until the driver has the results that the host must read. */
+bool gtally_fetch_results(gtally_zone_recording *primary);
 
-/* The zones of one that has not been read are unfinished. False when memory runs out. */
-bool gtally_decoder_add(gtally_decoder *decoder, gtally_zone_recording *primary,
-                        gtally_frame *frame);
+/* Once they have been decoded. */
+void gtally_forget_results(gtally_zone_recording *primary);
+
+/* Fills in a run whose `ran` is set. Unless `lost` says why there are none, the results have been
+ * fetched. False when memory runs out. */
+bool gtally_decode_run(gtally_decoder *decoder, const gtally_zone_recording *primary,
+                       gtally_missing lost, gtally_list_run *run);
 
 #endif

@@ -8,49 +8,45 @@
 
 static inline bool gtally_zone_recording_can_write_fast(const gtally_zone_recording *recording)
 {
-    const gtally_query_block *block = recording->queries[GTALLY_CLOCK_QUERIES].block;
-    return recording->fast_write && block && block->used < GTALLY_QUERY_BLOCK_SLOTS;
+    return recording->fast.slot_limit && recording->fast.block->used < recording->fast.slot_limit;
 }
 
 static inline void gtally_zone_recording_write_fast(gtally_zone_recording *recording,
                                                     gtally_slot_range *slots)
 {
-    const gtally_cmd_queries *queries = &recording->queries[GTALLY_CLOCK_QUERIES];
-    const uint32_t slot = queries->block->used++;
-    *slots = (gtally_slot_range){queries->opened_blocks - 1, (uint16_t)slot, 1};
-    recording->fast_write(queries->block->chunk.pools[recording->fast_sampler],
-                          queries->params.commands, slot);
+    const gtally_fast_cursor *fast = &recording->fast;
+    const uint32_t slot = fast->block->used++;
+    *slots = (gtally_slot_range){fast->block_index, (uint16_t)slot, 1};
+    fast->write(fast->pool, recording->params.commands, slot);
 }
 
+/* The caller knows that `zones` has room. */
 static inline bool gtally_zone_recording_can_begin_fast(const gtally_zone_recording *recording)
 {
     return gtally_zone_recording_can_write_fast(recording) &&
-           recording->depth < GTALLY_MAX_ZONE_DEPTH &&
-           recording->zones.count < recording->zones.capacity;
+           recording->depth < GTALLY_MAX_ZONE_DEPTH;
 }
 
-/* Gives the zone's index. */
-static inline uint32_t gtally_zone_recording_begin_fast(gtally_zone_recording *recording,
-                                                        const char *name)
+static inline gtally_zone gtally_zone_recording_begin_fast(gtally_zone_recording *recording,
+                                                           const char *name)
 {
-    const uint32_t index = (uint32_t)recording->zones.count;
+    const gtally_zone handle = recording->first_handle + (gtally_zone)recording->zones.count;
     gtally_zone_recording_write_fast(
         recording, &gtally_zone_recording_push_zone(recording, name)->timestamps.begin);
-    return index;
+    return handle;
 }
 
 static inline bool gtally_zone_recording_can_end_fast(const gtally_zone_recording *recording,
                                                       uint32_t zone)
 {
-    return gtally_zone_recording_can_write_fast(recording) && recording->depth &&
-           recording->open[recording->depth - 1] == zone;
+    return recording->innermost == zone && gtally_zone_recording_can_write_fast(recording);
 }
 
 static inline void gtally_zone_recording_end_fast(gtally_zone_recording *recording)
 {
-    gtally_gpu_zone *zone = &recording->zones.items[recording->open[--recording->depth]];
-    zone->flags = GTALLY_SAMPLE_NO_BEGIN;
-    zone->ended = true;
+    gtally_gpu_zone *zone = &recording->zones.items[recording->innermost];
+    recording->innermost = zone->parent;
+    recording->depth--;
     gtally_zone_recording_write_fast(recording, &zone->timestamps.end);
 }
 

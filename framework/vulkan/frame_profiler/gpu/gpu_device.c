@@ -3,25 +3,21 @@
 #include "core/context/binding.h"
 #include "util/error.h"
 
-static bool has_chained_clock(const gtally_sampler_set *set)
+#include <stdlib.h>
+
+static const gtally_pass_sampler *find_chained_clock(const gtally_sampler_set *set)
 {
     for (uint32_t i = 0; i < set->family_count; i++) {
         const gtally_family_samplers *family = &set->families[i];
         if (family->clock_sampler >= 0 && (family->chained >> family->clock_sampler & 1))
-            return true;
+            return set->samplers[family->clock_sampler].planned;
     }
-    return false;
+    return NULL;
 }
 
 static gtally_status open_counters(gtally_gpu_device *device, const VkDeviceCreateInfo *enabled,
                                    gtally_error *error)
 {
-    if (gtally_plan_pass_count(device->plan) > 1)
-        return GTALLY_FAIL(
-            error, GTALLY_ERROR_ARGUMENT,
-            "the plan needs %u passes, and a frame runs once; choose fewer counters, "
-            "or plan with GTALLY_PLAN_ALLOW_INFLATED",
-            gtally_plan_pass_count(device->plan));
     const gtally_status status =
         gtally_query_caches_open(&device->host, device->plan, 0, enabled, &device->counters, error);
     if (status != GTALLY_OK)
@@ -31,9 +27,10 @@ static gtally_status open_counters(gtally_gpu_device *device, const VkDeviceCrea
         if (set->samplers[i].open && (set->samplers[i].planned->flags & GTALLY_SAMPLER_COSTLY))
             device->time_quality = GTALLY_INFLATED;
     }
-    if (has_chained_clock(set))
+    device->clock_columns = find_chained_clock(set);
+    if (device->clock_columns)
         device->clock = device->counters;
-    return GTALLY_OK;
+    return gtally_streamed_open(&device->streamed, device->host.adapter, device->plan, 0, error);
 }
 
 static gtally_status open_own_clock(gtally_gpu_device *device, const VkDeviceCreateInfo *enabled,
@@ -63,24 +60,63 @@ static gtally_status load_labels(gtally_gpu_device *device, gtally_error *error)
                        "GTALLY_PROFILER_DEBUG_LABELS needs an instance with VK_EXT_debug_utils");
 }
 
-gtally_status gtally_gpu_device_open(gtally_gpu_device *device,
-                                     const gtally_profiler_params *params, gtally_error *error)
+/* A plan names events by their ids, which another kind of GPU gives to others. */
+static const gtally_plan *plan_for(const gtally_gpu_device_params *params)
 {
-    device->plan = params->plan;
+    if (!params->plan)
+        return NULL;
+    const gtally_adapter_info *planned = gtally_plan_adapter(params->plan);
+    const gtally_adapter_info *adapter = gtally_adapter_describe(params->adapter);
+    if (planned->vendor_id == adapter->vendor_id && planned->device_id == adapter->device_id &&
+        planned->driver_id == adapter->driver_id)
+        return params->plan;
+    gtally_log(gtally_adapter_context(params->adapter), GTALLY_LOG_WARNING,
+               "zones on %s have times but no counters, since those were planned for %s; to count "
+               "there, start the profiler on that device",
+               adapter->name, planned->name);
+    return NULL;
+}
+
+gtally_status gtally_gpu_device_create(const gtally_gpu_device_params *params,
+                                       gtally_gpu_device **made, gtally_error *error)
+{
+    gtally_gpu_device *device = calloc(1, sizeof *device);
+    if (!device)
+        return GTALLY_FAIL_MEMORY(error);
     gtally_status status =
-        gtally_host_device_init(&device->host, params->adapter, params->device, error);
-    if (status == GTALLY_OK && device->plan)
-        status = open_counters(device, params->device_info, error);
+        gtally_host_device_init(&device->host, params->adapter, params->handle, error);
+    device->plan = status == GTALLY_OK ? plan_for(params) : NULL;
+    if (device->plan)
+        status = open_counters(device, params->enabled, error);
     if (status == GTALLY_OK && !device->clock)
-        status = open_own_clock(device, params->device_info, error);
-    if (status == GTALLY_OK && (params->flags & GTALLY_PROFILER_DEBUG_LABELS))
+        status = open_own_clock(device, params->enabled, error);
+    if (status == GTALLY_OK)
+        status = gtally_run_markers_open(&device->markers, device->clock, error);
+    if (status == GTALLY_OK && params->debug_labels)
         status = load_labels(device, error);
+    if (status == GTALLY_OK)
+        *made = device;
+    else
+        gtally_gpu_device_destroy(device);
     return status;
 }
 
-void gtally_gpu_device_close(gtally_gpu_device *device)
+void gtally_gpu_device_release(gtally_gpu_device *device)
 {
+    if (device->released)
+        return;
+    gtally_streamed_stop(&device->streamed);
+    gtally_run_markers_close(&device->markers);
     gtally_query_caches_close(device->counters);
     gtally_query_caches_close(device->own_clock);
     gtally_plan_destroy(device->own_plan);
+    gtally_adapter_close(device->own_adapter);
+    device->released = true;
+}
+
+void gtally_gpu_device_destroy(gtally_gpu_device *device)
+{
+    gtally_gpu_device_release(device);
+    gtally_streamed_close(&device->streamed);
+    free(device);
 }

@@ -1,432 +1,342 @@
 #include "vulkan/frame_profiler/gpu/lists.h"
 
-#include "util/params.h"
-#include "vulkan/frame_profiler/gpu/fast_path.h"
+#include "util/error.h"
+#include "vulkan/frame_profiler/gpu/run_watcher.h"
 #include "vulkan/frame_profiler/guard.h"
 
-#include <stdatomic.h>
-#include <stdlib.h>
+#include <utlist.h>
 
-/* From the top, a list's handle is a serial number, its slot in the table, and room for the index
- * of a zone. A zone's handle has that index, and a bit that no CPU zone has. */
-enum { ZONE_BITS = 24, SLOT_BITS = 10, SERIAL_BITS = 28, MAX_LISTS = 1 << SLOT_BITS };
-static const uint64_t gpu_zone_bit = UINT64_C(1) << (ZONE_BITS + SLOT_BITS + SERIAL_BITS);
-static const uint64_t zone_index_mask = (UINT64_C(1) << ZONE_BITS) - 1;
+/* Of each kind, this many are kept though they ran once and have long been idle. A program whose
+ * command buffers never have the same handle twice would otherwise fill the table. */
+enum { KEPT_IDLE = 256, BUCKET_BITS = 10 };
 
-/* What a list is while the GPU side is off. */
-static const gtally_zone_list switched_off = 1;
+enum { PRIMARIES, SECONDARIES, KIND_COUNT };
 
-enum {
-    MAX_RESERVED_ZONES = 1 << 20,
-    KNOWN_FLAGS = GTALLY_ZONE_LIST_SECONDARY | GTALLY_ZONE_LIST_IN_RENDER_PASS |
-                  GTALLY_ZONE_LIST_NESTED_COUNTERS
-};
+static struct lists {
+    const gtally_devices *devices;
+    gtally_run_watcher watcher;
+    gtally_list_entry *ended[KIND_COUNT];         /* the longest idle first */
+    gtally_list_entry *buckets[1 << BUCKET_BITS]; /* those not replaced, by command buffer */
+    bool warned_of_unexecuted;
+} lists;
 
-/* It outlives the profiler, so a zone can check its handle with no lock. */
-static struct table_slot {
-    _Atomic gtally_zone_list open_handle; /* 0 unless the list is being recorded */
-    gtally_list_entry *entry;
-} table_slots[MAX_LISTS];
-
-static struct {
-    const gtally_gpu_device *device;
-    uint32_t max_zones;
-    uint32_t max_frames_behind;
-    uint32_t serial;
-    uint64_t frame;
-    uint32_t entry_count;
-    gtally_list_entry *free_list;
-    gtally_list_entry *ended; /* the newest first */
-    gtally_list_entry *orphans;
-} table;
-
-/* Lists take the frame's zones a batch at a time, so that their threads seldom meet here. */
-enum { ZONE_BATCH = 32 };
-static _Alignas(64) _Atomic int64_t zones_left;
-static _Atomic uint64_t zones_dropped;
-
-static const char unknown_list[] = "the list has ended, or is not one of this profiler's";
-
-void gtally_lists_open(const gtally_gpu_device *device, uint32_t max_zones,
-                       uint32_t max_frames_behind)
+void gtally_lists_open(const gtally_devices *devices, gtally_gpu_frames *frames)
 {
-    table.device = device;
-    table.max_zones = max_zones;
-    table.max_frames_behind = max_frames_behind;
-    zones_left = max_zones;
-    zones_dropped = 0;
+    lists = (struct lists){
+        .devices = devices,
+        .watcher = {.frames = frames, .decoder.column_count = frames->builder.column_count}};
 }
 
 void gtally_lists_close(void)
 {
-    while (table.entry_count) {
-        struct table_slot *slot = &table_slots[--table.entry_count];
-        slot->open_handle = 0;
-        gtally_zone_recording_fini(&slot->entry->recording);
-        free(slot->entry);
-        slot->entry = NULL;
+    gtally_list_table_clear();
+    gtally_decoder_fini(&lists.watcher.decoder);
+    lists = (struct lists){0};
+}
+
+static uint64_t present_frame(void)
+{
+    return gtally_gpu_frames_present(lists.watcher.frames);
+}
+
+static bool is_secondary(const gtally_list_entry *list)
+{
+    return gtally_zone_recording_is_secondary(&list->recording);
+}
+
+static bool is_reusable(const gtally_list_entry *list)
+{
+    return list->recording.params.flags & GTALLY_ZONE_LIST_REUSABLE;
+}
+
+static gtally_list_entry **bucket_of(VkCommandBuffer commands)
+{
+    return &lists.buckets[(uint64_t)(uintptr_t)commands * UINT64_C(0x9e3779b97f4a7c15) >>
+                          (64 - BUCKET_BITS)];
+}
+
+static void link_as_newest(gtally_list_entry *list)
+{
+    list->life.last_frame = present_frame();
+    DL_APPEND2(lists.ended[is_secondary(list)], list, life.prev, life.next);
+}
+
+static void unlink_ended(gtally_list_entry *list)
+{
+    DL_DELETE2(lists.ended[is_secondary(list)], list, life.prev, life.next);
+}
+
+static void mark_used(gtally_list_entry *list)
+{
+    unlink_ended(list);
+    link_as_newest(list);
+}
+
+static void free_if_unneeded(gtally_list_entry *list);
+
+static void free_list(gtally_list_entry *list)
+{
+    gtally_zone_recording *recording = &list->recording;
+    const size_t execution_count = recording->executions.count;
+    if (list->life.is_ended)
+        unlink_ended(list);
+    if (recording->marker)
+        gtally_run_markers_give(&recording->device->markers, recording->params.queue_family,
+                                recording->marker);
+    gtally_zone_recording_release(recording);
+    for (size_t i = 0; i < execution_count; i++) {
+        gtally_list_entry *secondary =
+            (gtally_list_entry *)recording->executions.items[i].secondary;
+        secondary->life.holders--;
+        free_if_unneeded(secondary);
     }
-    table.device = NULL;
-    table.free_list = table.ended = table.orphans = NULL;
+    gtally_list_table_give(list);
 }
 
-gtally_list_entry *gtally_lists_take_ended(uint64_t *dropped_zones)
+static void free_if_unneeded(gtally_list_entry *list)
 {
-    *dropped_zones = atomic_exchange(&zones_dropped, 0);
-    zones_left = table.max_zones;
-    table.frame++;
-    gtally_list_entry *in_order = NULL;
-    while (table.ended) {
-        gtally_list_entry *list = table.ended;
-        table.ended = list->next;
-        list->next = in_order;
-        in_order = list;
-    }
-    return in_order;
+    if (list->life.is_replaced && !list->life.awaited && !list->life.holders)
+        free_list(list);
 }
 
-/* With the lock. */
-static void return_unused_zones(gtally_list_entry *list)
+/* Of an ended list. */
+static void replace(gtally_list_entry *list)
 {
-    if (list->frame == table.frame)
-        zones_left += list->granted_zones;
-    list->granted_zones = 0;
+    if (!list->life.is_replaced)
+        LL_DELETE2(*bucket_of(list->recording.params.commands), list, life.next_in_bucket);
+    list->life.is_replaced = true;
+    free_if_unneeded(list);
 }
 
-/* Nothing signals that an orphan has run, except that much later work on its queue family has. */
-static void give_back_orphans(const gtally_list_entry *finished)
+static void poll(gtally_list_entry *list, uint64_t now_ns)
 {
-    for (gtally_list_entry **link = &table.orphans; *link;) {
-        gtally_list_entry *orphan = *link;
-        if (orphan->frame + table.max_frames_behind < finished->frame &&
-            orphan->recording.params.queue_family == finished->recording.params.queue_family) {
-            *link = orphan->next;
-            gtally_lists_give_back(orphan);
-        } else {
-            link = &orphan->next;
+    if (gtally_run_watcher_poll(&lists.watcher, list, now_ns))
+        mark_used(list);
+}
+
+static void warn_if_unexecuted(const gtally_list_entry *list)
+{
+    if (is_secondary(list) && !list->life.has_run && !list->life.is_replaced &&
+        list->recording.zones.count)
+        gtally_profiler_warn_once(&lists.warned_of_unexecuted,
+                                  "a secondary's zones are in no frame; call "
+                                  "gtally_zone_list_execute with each vkCmdExecuteCommands, or "
+                                  "discard the list");
+}
+
+/* One that ended in this frame and has not run may be of the same recording as the new list. */
+static void replace_lists_of(VkCommandBuffer commands)
+{
+    for (gtally_list_entry *list = *bucket_of(commands), *next; list; list = next) {
+        next = list->life.next_in_bucket;
+        if (list->recording.params.commands != commands)
+            continue;
+        poll(list, gtally_monotonic_ns());
+        if (list->life.has_run || list->life.last_frame < present_frame()) {
+            warn_if_unexecuted(list);
+            replace(list);
         }
     }
 }
 
-void gtally_lists_give_back(gtally_list_entry *list)
+/* Whether all is over that is known of. */
+static bool is_idle(const gtally_list_entry *list)
 {
-    if (list->recording.has_run)
-        give_back_orphans(list);
-    return_unused_zones(list);
-    for (gtally_zone_recording *inner = list->recording.secondaries; inner; inner = inner->next)
-        gtally_lists_give_back((gtally_list_entry *)inner);
-    gtally_zone_recording_release(&list->recording);
-    table_slots[list->index].open_handle = 0;
-    list->state = GTALLY_LIST_FREE;
-    list->handle = 0;
-    list->discarded = false;
-    list->next = table.free_list;
-    table.free_list = list;
+    const bool is_silent = list->recording.muted && !list->recording.executions.count;
+    return (list->life.has_run || is_silent) && !list->life.awaited && !list->life.given_up &&
+           !list->life.holders && !is_reusable(list);
 }
 
-static struct table_slot *table_slot_of(gtally_zone_list handle)
+static bool is_stale(const gtally_list_entry *list)
 {
-    return &table_slots[handle >> ZONE_BITS & (MAX_LISTS - 1)];
+    return is_idle(list) && !list->life.has_run_again &&
+           gtally_gpu_frames_is_overdue(lists.watcher.frames, list->life.last_frame);
 }
 
-static inline gtally_list_entry *find_open(gtally_zone_list handle)
+/* Gives whether there were more than `kept`. */
+static bool evict_where(bool (*may_go)(const gtally_list_entry *), uint32_t kept)
 {
-    const struct table_slot *slot = table_slot_of(handle);
-    return handle && atomic_load_explicit(&slot->open_handle, memory_order_acquire) == handle
-               ? slot->entry
-               : NULL;
+    bool evicted = false;
+    for (int kind = 0; kind < KIND_COUNT; kind++) {
+        uint32_t count = 0;
+        for (const gtally_list_entry *list = lists.ended[kind]; list; list = list->life.next)
+            count += may_go(list);
+        evicted |= count > kept;
+        for (gtally_list_entry *list = lists.ended[kind], *next; list && count > kept;
+             list = next) {
+            next = list->life.next;
+            if (may_go(list)) {
+                count--;
+                replace(list);
+            }
+        }
+    }
+    return evicted;
 }
 
-/* With the lock. */
-static gtally_list_entry *find(gtally_zone_list handle)
+static bool is_idle_after_one_run(const gtally_list_entry *list)
 {
-    gtally_list_entry *list = table_slot_of(handle)->entry;
-    return handle && list && list->handle == handle ? list : NULL;
+    return is_idle(list) && !list->life.has_run_again;
 }
 
-/* With the lock. */
-static gtally_status take_entry(uint32_t family, gtally_list_entry **taken, gtally_error *error)
+bool gtally_lists_evict(bool all)
 {
+    if (!all)
+        return evict_where(is_stale, KEPT_IDLE);
+    gtally_lists_poll();
+    return evict_where(is_idle_after_one_run, 0);
+}
+
+static gtally_status take_entry(gtally_gpu_device *device, const gtally_zone_list_params *params,
+                                bool muted, gtally_list_entry **taken, gtally_error *error)
+{
+    if (gtally_list_table_is_full())
+        gtally_lists_evict(true);
+    if (gtally_list_table_is_full())
+        return GTALLY_FAIL(error, GTALLY_ERROR_LIMIT,
+                           "%d lists are recording, waiting to run or kept to run again; end each "
+                           "frame, and discard the lists of command buffers that will not run",
+                           GTALLY_MAX_LISTS);
+    gtally_list_entry *list = gtally_list_table_take();
+    if (!list)
+        return GTALLY_FAIL_MEMORY(error);
+    gtally_zone_recording *recording = &list->recording;
+    recording->params = *params;
+    recording->device = device;
+    recording->muted = muted;
+    recording->marker = NULL;
     const gtally_status status =
-        gtally_host_device_check_family(&table.device->host, family, error);
-    if (status != GTALLY_OK)
-        return status;
-    if (!table.free_list && table.entry_count == MAX_LISTS)
-        return GTALLY_FAIL(error, GTALLY_ERROR_LIMIT,
-                           "%d lists are already recording or waiting to run; end each frame, and "
-                           "discard the lists of command buffers that never run",
-                           MAX_LISTS);
-    gtally_list_entry *list = table.free_list;
-    if (list) {
-        table.free_list = list->next;
-    } else {
-        list = calloc(1, sizeof *list);
-        if (!list)
-            return GTALLY_FAIL_MEMORY(error);
-        list->index = table.entry_count++;
-        table_slots[list->index].entry = list;
-    }
-    table.serial = table.serial % ((1U << SERIAL_BITS) - 1) + 1;
-    list->handle = ((uint64_t)table.serial << SLOT_BITS | list->index) << ZONE_BITS;
-    list->state = GTALLY_LIST_OPEN;
-    list->frame = table.frame;
-    *taken = list;
-    return GTALLY_OK;
-}
-
-static gtally_status check_params(const gtally_zone_list_params *params, gtally_error *error)
-{
-    const gtally_status status = GTALLY_CHECK_SIZED(params, error);
-    if (status != GTALLY_OK)
-        return status;
-    if (!params->commands)
-        return GTALLY_FAIL(error, GTALLY_ERROR_ARGUMENT, "the command buffer is NULL");
-    if (params->flags & ~(uint32_t)KNOWN_FLAGS)
-        return GTALLY_FAIL(error, GTALLY_ERROR_ARGUMENT, "the flags 0x%x are unknown",
-                           params->flags & ~(uint32_t)KNOWN_FLAGS);
-    if (params->reserved_zones > MAX_RESERVED_ZONES || params->queue_index > UINT16_MAX)
-        return GTALLY_FAIL(error, GTALLY_ERROR_LIMIT,
-                           "reserved_zones is at most %d, and queue_index at most %d",
-                           MAX_RESERVED_ZONES, UINT16_MAX);
-    return GTALLY_OK;
-}
-
-static gtally_status begin_list(const gtally_zone_list_params *params, gtally_zone_list *handle,
-                                gtally_error *error)
-{
-    if (!handle)
-        return GTALLY_FAIL(error, GTALLY_ERROR_ARGUMENT, "`list` is NULL");
-    *handle = switched_off;
-    gtally_status status = check_params(params, error);
-    if (status != GTALLY_OK || !gtally_side_is_on(GTALLY_SIDE_GPU))
-        return status;
-
-    gtally_list_entry *list = NULL;
-    gtally_profiler_lock();
-    const gtally_gpu_device *device = table.device;
-    status = device ? take_entry(params->queue_family, &list, error) : GTALLY_OK;
-    gtally_profiler_unlock();
-    if (!list)
-        return status;
-
-    status = gtally_zone_recording_open(&list->recording, device, params, error);
-    if (status == GTALLY_OK) {
-        *handle = list->handle;
-        table_slots[list->index].open_handle = list->handle;
-        return GTALLY_OK;
-    }
-    gtally_profiler_lock();
-    gtally_lists_give_back(list);
-    gtally_profiler_unlock();
-    return status;
-}
-
-gtally_status gtally_zone_list_begin(const gtally_zone_list_params *params, gtally_zone_list *list,
-                                     gtally_error *error)
-{
-    gtally_error problem;
-    return gtally_profiler_report(__func__, begin_list(params, list, &problem), problem.message,
-                                  error);
-}
-
-gtally_status gtally_zone_list_end(gtally_zone_list handle, gtally_error *error)
-{
-    gtally_list_entry *list = find_open(handle);
-    if (!list)
-        return handle == switched_off
-                   ? GTALLY_OK
-                   : gtally_profiler_report(__func__, GTALLY_ERROR_ARGUMENT, unknown_list, error);
-    const bool unfinished = list->recording.depth > 0;
-    gtally_zone_recording_close(&list->recording);
-
-    gtally_profiler_lock();
-    table_slots[list->index].open_handle = 0;
-    list->state = GTALLY_LIST_ENDED;
-    return_unused_zones(list);
-    if (!gtally_zone_recording_is_secondary(&list->recording)) {
-        list->next = table.ended;
-        table.ended = list;
-    }
-    gtally_profiler_unlock();
-    return gtally_profiler_report(__func__, unfinished ? GTALLY_ERROR_STATE : GTALLY_OK,
-                                  "a zone was still open, and has no values; end each zone first",
-                                  error);
-}
-
-gtally_status gtally_zone_list_discard(gtally_zone_list handle, gtally_error *error)
-{
-    if (handle == switched_off)
-        return GTALLY_OK;
-    gtally_profiler_lock();
-    gtally_list_entry *list = find(handle);
-    const bool allowed = list && list->state != GTALLY_LIST_EXECUTED && !list->discarded;
-    if (allowed && list->state == GTALLY_LIST_ENDED &&
-        !gtally_zone_recording_is_secondary(&list->recording))
-        list->discarded = true;
-    else if (allowed)
-        gtally_lists_give_back(list);
-    gtally_profiler_unlock();
-    return gtally_profiler_report(__func__, allowed ? GTALLY_OK : GTALLY_ERROR_ARGUMENT,
-                                  "the list has run, is gone already, or is part of a primary",
-                                  error);
-}
-
-/* Gives NULL, and the status for the caller to return, unless the list is open and as expected. */
-static gtally_zone_recording *find_recording(const char *call, gtally_zone_list handle, bool paused,
-                                             gtally_status *status, gtally_error *error)
-{
-    gtally_list_entry *list = find_open(handle);
-    if (list && list->recording.paused == paused)
-        return &list->recording;
-    if (handle == switched_off)
-        *status = GTALLY_OK;
-    else if (!list)
-        *status = gtally_profiler_report(call, GTALLY_ERROR_ARGUMENT, unknown_list, error);
+        is_secondary(list) ? GTALLY_OK
+                           : gtally_run_markers_take(&device->markers, params->queue_family,
+                                                     &recording->marker, error);
+    if (status == GTALLY_OK)
+        *taken = list;
     else
-        *status = gtally_profiler_report(
-            call, GTALLY_ERROR_STATE,
-            paused ? "the list is not paused" : "the list is paused; resume it first", error);
-    return NULL;
-}
-
-gtally_status gtally_zone_list_pause(gtally_zone_list list, gtally_error *error)
-{
-    gtally_status status = GTALLY_OK;
-    gtally_zone_recording *recording = find_recording(__func__, list, false, &status, error);
-    if (recording)
-        gtally_zone_recording_pause(recording);
+        free_list(list);
     return status;
 }
 
-gtally_status gtally_zone_list_resume(gtally_zone_list list, int in_render_pass, uint32_t view_mask,
-                                      gtally_error *error)
+gtally_status gtally_lists_begin(const gtally_zone_list_params *params, gtally_list_entry **list,
+                                 gtally_error *error)
 {
-    gtally_status status = GTALLY_OK;
-    gtally_zone_recording *recording = find_recording(__func__, list, true, &status, error);
-    if (recording)
-        gtally_zone_recording_resume(recording, in_render_pass, view_mask);
-    return status;
-}
-
-/* With the lock. The switch may have been thrown between the beginnings of the two lists. */
-static gtally_status execute(gtally_zone_list outer, gtally_zone_list inner, gtally_error *error)
-{
-    gtally_list_entry *primary = find_open(outer);
-    gtally_list_entry *secondary = find(inner);
-    if ((!primary && outer != switched_off) || (!secondary && inner > switched_off))
-        return GTALLY_FAIL(error, GTALLY_ERROR_ARGUMENT, "%s", unknown_list);
-    if ((primary && gtally_zone_recording_is_secondary(&primary->recording)) ||
-        (secondary && !gtally_zone_recording_is_secondary(&secondary->recording)))
-        return GTALLY_FAIL(error, GTALLY_ERROR_ARGUMENT,
-                           "give a primary list first, and then a secondary");
-    if (secondary && secondary->state != GTALLY_LIST_ENDED)
-        return GTALLY_FAIL(error, GTALLY_ERROR_STATE,
-                           "the secondary has not ended, or has been executed already");
-    if (!primary) {
-        if (secondary) {
-            secondary->state = GTALLY_LIST_EXECUTED;
-            secondary->frame = table.frame;
-            secondary->next = table.orphans;
-            table.orphans = secondary;
-        }
+    *list = NULL;
+    const bool muted = !gtally_side_is_on(GTALLY_SIDE_GPU);
+    gtally_gpu_device *device =
+        lists.devices ? gtally_devices_owner_of(lists.devices, params->commands) : NULL;
+    if (!device)
+        return muted ? GTALLY_OK
+                     : GTALLY_FAIL(error, GTALLY_ERROR_NOT_FOUND,
+                                   "the command buffer is of a device that the profiler does not "
+                                   "have; add it with gtally_profiler_attach");
+    const gtally_status status =
+        gtally_host_device_check_family(&device->host, params->queue_family, error);
+    if (status != GTALLY_OK)
+        return status;
+    replace_lists_of(params->commands);
+    /* A muted primary may execute secondaries that were recorded with zones. */
+    if (muted && (params->flags & GTALLY_ZONE_LIST_SECONDARY))
         return GTALLY_OK;
+    return take_entry(device, params, muted, list, error);
+}
+
+void gtally_lists_end(gtally_list_entry *list)
+{
+    list->life.is_ended = true;
+    list->life.next_run_frame = present_frame();
+    list->life.next_run_ns = list->life.polled_ns = gtally_monotonic_ns();
+    link_as_newest(list);
+    LL_PREPEND2(*bucket_of(list->recording.params.commands), list, life.next_in_bucket);
+    /* If memory has run out, the run is still found, as one that was not announced. */
+    if (!is_secondary(list) && !is_reusable(list) && !list->recording.muted)
+        gtally_run_watcher_await(&lists.watcher, list);
+}
+
+void gtally_lists_discard(gtally_list_entry *list)
+{
+    if (!list->life.is_ended) {
+        free_list(list);
+        return;
     }
-    if (secondary &&
-        secondary->recording.params.queue_family != primary->recording.params.queue_family)
-        return GTALLY_FAIL(error, GTALLY_ERROR_ARGUMENT, "the lists must be of one queue family");
-    if (primary->recording.counting)
-        return GTALLY_FAIL(error, GTALLY_ERROR_STATE,
-                           "an open zone's counters cannot follow a secondary; begin the primary "
-                           "with GTALLY_ZONE_LIST_NESTED_COUNTERS, and pause it first");
+    poll(list, gtally_monotonic_ns());
+    gtally_run_watcher_cancel(&lists.watcher, list);
+    replace(list);
+}
+
+bool gtally_lists_announce(gtally_list_entry *primary)
+{
+    poll(primary, gtally_monotonic_ns());
+    /* The run that its ending promised is this one. */
+    if (!primary->life.is_announced && !primary->life.has_run)
+        gtally_run_watcher_cancel(&lists.watcher, primary);
+    primary->life.is_announced = true;
+    primary->life.given_up = 0;
+    mark_used(primary);
+    return primary->recording.muted || !gtally_side_is_on(GTALLY_SIDE_GPU) ||
+           gtally_run_watcher_await(&lists.watcher, primary);
+}
+
+gtally_status gtally_lists_execute(gtally_list_entry *primary, gtally_list_entry *secondary,
+                                   gtally_error *error)
+{
     const gtally_status status = gtally_zone_recording_execute(
         &primary->recording, secondary ? &secondary->recording : NULL, error);
-    if (status == GTALLY_OK && secondary)
-        secondary->state = GTALLY_LIST_EXECUTED;
-    return status;
-}
-
-gtally_status gtally_zone_list_execute(gtally_zone_list primary, gtally_zone_list secondary,
-                                       gtally_error *error)
-{
-    gtally_error problem;
-    gtally_profiler_lock();
-    const gtally_status status = execute(primary, secondary, &problem);
-    gtally_profiler_unlock();
-    return gtally_profiler_report(__func__, status, problem.message, error);
-}
-
-/* Near the limit it takes one at a time, so that no list holds what another lacks. */
-static bool take_zones(gtally_list_entry *list)
-{
-    int64_t left = zones_left;
-    int64_t taken;
-    do {
-        taken = left > table.max_zones / 2 + ZONE_BATCH ? ZONE_BATCH : 1;
-        if (left <= 0 || list->recording.zones.count >= table.max_zones)
-            return false;
-    } while (!atomic_compare_exchange_weak(&zones_left, &left, left - taken));
-    list->granted_zones = (uint32_t)taken;
-    return true;
-}
-
-static gtally_zone zone_handle(gtally_zone_list list, int64_t index)
-{
-    return (gtally_zone)(gpu_zone_bit | list | (uint64_t)index);
-}
-
-static __attribute__((noinline)) gtally_zone begin_any_zone(gtally_zone_list handle,
-                                                            const char *name, uint32_t flags)
-{
-    static const char call[] = "gtally_gpu_zone_begin";
-    gtally_status status = GTALLY_OK;
-    gtally_zone_recording *recording = find_recording(call, handle, false, &status, NULL);
-    if (!recording)
+    if (status != GTALLY_OK || !secondary)
         return status;
-    if (!name || (flags & ~(uint32_t)GTALLY_ZONE_STATIC_NAME))
-        return gtally_profiler_report(call, GTALLY_ERROR_ARGUMENT,
-                                      "the name is NULL, or a flag is unknown", NULL);
-    gtally_list_entry *list = (gtally_list_entry *)recording;
-    const int64_t index =
-        list->granted_zones || take_zones(list)
-            ? gtally_zone_recording_begin_zone(recording, name, flags & GTALLY_ZONE_STATIC_NAME)
-            : -1;
-    if (index < 0) {
-        zones_dropped++;
-        return 0;
-    }
-    list->granted_zones--;
-    return zone_handle(handle, index);
-}
-
-gtally_zone gtally_gpu_zone_begin(gtally_zone_list handle, const char *name, uint32_t flags)
-{
-    gtally_list_entry *list = find_open(handle);
-    if (!list || !list->granted_zones || !name || flags != GTALLY_ZONE_STATIC_NAME ||
-        !gtally_zone_recording_can_begin_fast(&list->recording))
-        return begin_any_zone(handle, name, flags);
-    list->granted_zones--;
-    return zone_handle(handle, gtally_zone_recording_begin_fast(&list->recording, name));
-}
-
-static __attribute__((noinline)) gtally_status end_any_zone(gtally_zone_list list, uint32_t index)
-{
-    static const char call[] = "gtally_gpu_zone_end";
-    gtally_status status = GTALLY_OK;
-    gtally_zone_recording *recording = find_recording(call, list, false, &status, NULL);
-    if (!recording || gtally_zone_recording_end_zone(recording, index))
-        return status;
-    return gtally_profiler_report(call, GTALLY_ERROR_ARGUMENT, "the zone has already ended", NULL);
-}
-
-gtally_status gtally_gpu_zone_end(gtally_zone zone)
-{
-    if (zone <= 0)
-        return GTALLY_OK;
-    const gtally_zone_list handle = ((uint64_t)zone ^ gpu_zone_bit) & ~zone_index_mask;
-    const uint32_t index = (uint32_t)(zone & zone_index_mask);
-    gtally_list_entry *list = find_open(handle);
-    if (!list || !gtally_zone_recording_can_end_fast(&list->recording, index))
-        return end_any_zone(handle, index);
-    gtally_zone_recording_end_fast(&list->recording);
+    /* Its last primary could not reset the queries that only the host can. */
+    const bool is_free_to_reset = secondary->life.has_run && !secondary->life.holders;
+    for (gtally_query_kind kind = 0; is_free_to_reset && kind < GTALLY_QUERY_KINDS; kind++)
+        gtally_cmd_queries_host_reset(&secondary->recording.queries[kind]);
+    secondary->life.has_run_again = secondary->life.has_run;
+    secondary->life.has_run = true;
+    secondary->life.holders++;
+    mark_used(secondary);
     return GTALLY_OK;
+}
+
+void gtally_lists_poll(void)
+{
+    if (!lists.ended[PRIMARIES])
+        return;
+    for (gtally_gpu_device *device = lists.devices->first; device; device = device->next) {
+        if (!device->released && !device->failure)
+            device->failure = gtally_run_markers_failure(&device->markers);
+    }
+    const uint64_t now_ns = gtally_monotonic_ns();
+    const gtally_list_entry *last = lists.ended[PRIMARIES]->life.prev;
+    for (gtally_list_entry *list = lists.ended[PRIMARIES], *next; list; list = next) {
+        next = list == last ? NULL : list->life.next;
+        poll(list, now_ns);
+        gtally_run_watcher_give_up(&lists.watcher, list, false);
+        free_if_unneeded(list);
+    }
+}
+
+void gtally_lists_await_none(void)
+{
+    for (gtally_list_entry *list = lists.ended[PRIMARIES]; list; list = list->life.next) {
+        if (!list->life.awaited || list->life.is_announced || list->life.is_replaced)
+            continue;
+        gtally_run_watcher_cancel(&lists.watcher, list);
+        gtally_gpu_frames_expect_unannounced(lists.watcher.frames);
+    }
+}
+
+static void drop_kind(const gtally_gpu_device *device, bool secondaries)
+{
+    gtally_list_entry *list;
+    for (uint32_t i = 0; (list = gtally_list_table_at(i)); i++) {
+        if (!list->handle || list->recording.device != device || is_secondary(list) != secondaries)
+            continue;
+        if (list->life.is_ended)
+            warn_if_unexecuted(list);
+        gtally_run_watcher_give_up(&lists.watcher, list, true);
+        gtally_lists_discard(list);
+    }
+}
+
+void gtally_lists_drop_device(gtally_gpu_device *device)
+{
+    gtally_lists_poll();
+    drop_kind(device, false);
+    drop_kind(device, true);
 }

@@ -1,31 +1,47 @@
-/* The table of zone lists, one for each command buffer with GPU zones that is being recorded or is
- * in flight. Handles index it, so a zone finds its list with no lock, and a stale handle is an
- * error and not a crash. lists.c also has the public calls; those here need the lock. */
+/* How long each zone list is kept. The profiler sees neither submits nor the end of a command
+ * buffer, so a list keeps its queries until that buffer begins another, the program discards it, or
+ * many others have been idle for less time. All under the lock. */
 #ifndef GTALLY_VULKAN_FRAME_PROFILER_GPU_LISTS_H
 #define GTALLY_VULKAN_FRAME_PROFILER_GPU_LISTS_H
 
-#include "vulkan/frame_profiler/gpu/recording.h"
+#include "vulkan/frame_profiler/gpu/devices.h"
+#include "vulkan/frame_profiler/gpu/gpu_frames.h"
+#include "vulkan/frame_profiler/gpu/list_table.h"
 
-/* An orphan is a secondary whose primary began while the GPU side was off, and so has no entry. */
-typedef struct gtally_list_entry {
-    gtally_zone_recording recording; /* first, so that a secondary leads to its entry */
-    uint32_t index;
-    enum { GTALLY_LIST_FREE, GTALLY_LIST_OPEN, GTALLY_LIST_ENDED, GTALLY_LIST_EXECUTED } state;
-    gtally_zone_list handle;
-    uint64_t frame;                 /* in which it began; an orphan: in which it was executed */
-    uint32_t granted_zones;         /* that it may yet begin */
-    bool discarded;                 /* a primary that a frame still holds */
-    struct gtally_list_entry *next; /* among the free ones or the orphans, or in a frame */
-} gtally_list_entry;
+/* Both last until it is closed. */
+void gtally_lists_open(const gtally_devices *devices, gtally_gpu_frames *frames);
 
-void gtally_lists_open(const gtally_gpu_device *device, uint32_t max_zones,
-                       uint32_t max_frames_behind);
+/* Once each device's have been dropped. */
 void gtally_lists_close(void);
 
-/* Ends a frame. Gives the primaries that ended in it, in order, and counts the zones it dropped. */
-gtally_list_entry *gtally_lists_take_ended(uint64_t *dropped_zones);
+/* An entry whose recording is ready to be opened. With GTALLY_OK it is NULL if none is needed. */
+gtally_status gtally_lists_begin(const gtally_zone_list_params *params, gtally_list_entry **list,
+                                 gtally_error *error);
 
-/* For a primary that has run or is discarded, with its secondaries. */
-void gtally_lists_give_back(gtally_list_entry *list);
+/* Its recording is closed. */
+void gtally_lists_end(gtally_list_entry *list);
+
+/* Of a list, ended or not, that is neither pending nor to run again. */
+void gtally_lists_discard(gtally_list_entry *list);
+
+/* An ended primary is about to be submitted. False when memory runs out. */
+bool gtally_lists_announce(gtally_list_entry *primary);
+
+/* `secondary` has ended, or is NULL. */
+gtally_status gtally_lists_execute(gtally_list_entry *primary, gtally_list_entry *secondary,
+                                   gtally_error *error);
+
+/* Gives the frames the runs that have finished, and those that are overdue as unfinished. */
+void gtally_lists_poll(void);
+
+/* Before the first frame begins: what has been recorded ahead may be for any frame. */
+void gtally_lists_await_none(void);
+
+/* Lets go of lists that are unlikely to run again, or with `all` of every idle one that has not
+ * been promised to. Gives whether there were any. */
+bool gtally_lists_evict(bool all);
+
+/* Ends all of the device's. Their runs that have not finished never will. */
+void gtally_lists_drop_device(gtally_gpu_device *device);
 
 #endif
