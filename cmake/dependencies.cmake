@@ -13,5 +13,7 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_library(INIH_ARCHIVE libinih.a REQUIRED)
 find_library(JANSSON_ARCHIVE libjansson.a REQUIRED)
 
+find_library(ZLIB_ARCHIVE libz.a REQUIRED)
+
 find_path(SPIRV_INCLUDE_DIR spirv/unified1/spirv.h REQUIRED)
 find_library(SPIRV_TOOLS_ARCHIVE libSPIRV-Tools.a REQUIRED)

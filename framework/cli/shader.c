@@ -2,11 +2,16 @@
 #include "cli/common/files.h"
 #include "cli/common/host.h"
 #include "cli/common/messages.h"
+#include "cli/shader_constants.h"
 #include "cli/shader_output.h"
+#include "records/format.h"
 #include "run/recorded_pipelines.h"
+#include "shader/input/paths.h"
 #include "util/error.h"
+#include "util/paths.h"
 #include "util/patterns.h"
 
+#include <stdlib.h>
 #include <sys/stat.h>
 
 #define ANY_GPU "vulkan"
@@ -60,6 +65,13 @@ static void close_target(const shader_command *command, const gtally_survey_targ
         gtally_adapter_close(target->adapter);
 }
 
+static gtally_status note_records(void *found, const char *path, gtally_error *error)
+{
+    (void)path, (void)error;
+    *(bool *)found = true;
+    return GTALLY_OK;
+}
+
 /* A folder of records, or a database. A pipe is left unread. */
 static bool is_run(const char *path)
 {
@@ -67,9 +79,12 @@ static bool is_run(const char *path)
     struct stat about;
     if (gtally_has_run_suffix(path) || stat(path, &about) != 0)
         return gtally_has_run_suffix(path);
+    bool has_records = false;
+    if (S_ISDIR(about.st_mode))
+        gtally_visit_folder(path, GTALLY_RECORDS_SUFFIX, note_records, &has_records, NULL);
     FILE *file = S_ISREG(about.st_mode) ? fopen(path, "re") : NULL;
     if (!file)
-        return S_ISDIR(about.st_mode);
+        return has_records;
     char start[sizeof magic];
     const bool database =
         fread(start, sizeof start, 1, file) && memcmp(start, magic, sizeof magic) == 0;
@@ -85,6 +100,9 @@ static gtally_status load_files(shader_command *command, gtally_error *error)
         paths->items, paths->count, &command->options.files, &command->files, error);
     if (status != GTALLY_OK)
         return status;
+    const char *note = NULL;
+    for (uint32_t i = 0; (note = gtally_pipeline_list_note(command->files, i)); i++)
+        gtally_say("%s", note);
     const gtally_pipeline *all = gtally_pipeline_list_items(command->files, &chosen->count);
     chosen->pipelines = gtally_arena_copy(&chosen->arena, all, chosen->count, sizeof *all);
     return chosen->pipelines ? GTALLY_OK : GTALLY_FAIL_MEMORY(error);
@@ -100,7 +118,7 @@ static gtally_status load(shader_command *command, gtally_error *error)
         return load_files(command, error);
     if (paths->count > 1)
         return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
-                           "%s is a run or a folder: name one run, or only shader files", run);
+                           "%s is a run: name one run, or only shader files", run);
     if (command->options.has_file_options)
         return GTALLY_FAIL(
             error, GTALLY_ERROR_INPUT,
@@ -134,7 +152,8 @@ static gtally_status choose(shader_command *command, gtally_error *error)
     command->survey.costs = chosen->costs;
     if (command->run && !chosen->costs)
         gtally_say("the pipelines are not ranked, since the run was not sampled by event");
-    return GTALLY_OK;
+    return gtally_set_shader_constants(&options->constants, chosen->pipelines, kept, &chosen->arena,
+                                       error);
 }
 
 /* Leaves the targets that have a compiler. */
@@ -202,12 +221,28 @@ static void say_other_subgroup_size(const gtally_survey_target *target, uint32_t
     }
 }
 
+/* The output may be a shader that a folder or a glob has. */
+static int check_output(const gtally_shader_options *options)
+{
+    const char *output = options->output.path;
+    int exit_status = gtally_check_writable(output);
+    for (size_t i = 0; exit_status == GTALLY_EXIT_OK && i < options->paths.count; i++)
+        exit_status = gtally_check_distinct(output, options->paths.items[i]);
+    gtally_arena arena = {0};
+    gtally_shader_paths found = {0};
+    if (output)
+        gtally_find_shader_paths(options->paths.items, options->paths.count, &arena, &found);
+    for (size_t i = 0; exit_status == GTALLY_EXIT_OK && i < found.count; i++)
+        exit_status = gtally_check_distinct(output, found.items[i].path);
+    free(found.items);
+    gtally_arena_release(&arena);
+    return exit_status;
+}
+
 static int run_command(shader_command *command)
 {
     gtally_shader_options *options = &command->options;
-    int exit_status = gtally_check_writable(options->output.path);
-    for (size_t i = 0; exit_status == GTALLY_EXIT_OK && i < options->paths.count; i++)
-        exit_status = gtally_check_distinct(options->output.path, options->paths.items[i]);
+    int exit_status = check_output(options);
     if (exit_status != GTALLY_EXIT_OK)
         return exit_status;
     gtally_error error;
@@ -218,14 +253,16 @@ static int run_command(shader_command *command)
         status = choose(command, &error);
     if (status != GTALLY_OK)
         return gtally_exit_for(status, &error);
+    if (!command->run)
+        gtally_say_default_constants(command->chosen.pipelines, command->chosen.count);
     profile(command);
     say_problems(command);
     for (uint32_t i = 0; options->files.subgroup_size && i < command->survey.target_count; i++)
         say_other_subgroup_size(&command->survey.targets[i], options->files.subgroup_size);
     command->survey.entries = options->entries;
     if (command->survey.target_count)
-        exit_status =
-            gtally_shader_output(options, &command->survey, command->run, command->failure);
+        exit_status = gtally_shader_output(options, &command->survey, command->chosen.pipelines,
+                                           command->run, command->failure);
     return exit_status == GTALLY_EXIT_OK && command->failure ? GTALLY_EXIT_USAGE : exit_status;
 }
 

@@ -17,6 +17,7 @@ enum {
     KEY_TIMEOUT,
     KEY_ENTRY,
     KEY_STAGE,
+    KEY_CONSTANT,
     KEY_SUBGROUP_SIZE,
     KEY_UNCHECKED
 };
@@ -82,6 +83,11 @@ static error_t parse_file_option(int key, char *value, struct argp_state *state)
         break;
     case 'I':
         add_word(state, &options->include_folders, value);
+        break;
+    case KEY_CONSTANT:
+        if (!strchr(value, '='))
+            gtally_refuse_usage(state, "--constant: give NAME=VALUE or ID=VALUE, not '%s'", value);
+        add_word(state, &options->constants, value);
         break;
     case KEY_SUBGROUP_SIZE:
         files->subgroup_size = gtally_require_count(state, "--subgroup-size", value, 1, 128);
@@ -152,7 +158,7 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
         finish(state, options);
         return 0;
     case ARGP_KEY_NO_ARGS:
-        gtally_refuse_usage(state, "name shader files, or a run");
+        gtally_refuse_usage(state, "name shader files or folders, or a run");
     default:
         return parse_file_option(key, value, state);
     }
@@ -173,10 +179,13 @@ static const struct argp parser = {
             {"jobs", 'j', "N", 0, "How many to compile at once (default: one for each core)", 0},
             {"timeout", KEY_TIMEOUT, "TIME", 0, "For compiling one pipeline (default: 60s)", 0},
             {NULL, 0, NULL, 0, "For shader files:", 1},
-            {"entry", KEY_ENTRY, "NAME", 0, "The entry point (default: all in SPIR-V, or main)", 0},
+            {"entry", KEY_ENTRY, "NAME", 0, "The entry point (default: main in a source, or all)",
+             0},
             {"stage", KEY_STAGE, "STAGE", 0, "comp, vert, frag and so on, if no name tells it", 0},
-            {"define", 'D', "NAME[=VALUE]", 0, "A macro for GLSL and HLSL", 0},
+            {"define", 'D', "NAME[=VALUE]", 0, "A macro for GLSL, HLSL and Slang", 0},
             {"include", 'I', "FOLDER", 0, "Where to look for included files", 0},
+            {"constant", KEY_CONSTANT, "NAME=VALUE", 0,
+             "Set a specialization constant, by its name or its id", 0},
             {"subgroup-size", KEY_SUBGROUP_SIZE, "N", 0,
              "Ask for this size, where a stage allows it", 0},
             {"unchecked", KEY_UNCHECKED, NULL, 0, "Do not validate the SPIR-V, or match the stages",
@@ -186,7 +195,9 @@ static const struct argp parser = {
     .parser = parse_option,
     .args_doc = "SHADER...\nRUN",
     .doc =
-        "Show what shaders cost on a GPU, without running them.\vA SHADER is SPIR-V, GLSL or HLSL. "
+        "Show what shaders cost on a GPU, without running them.\vA SHADER is a file of SPIR-V, "
+        "GLSL, HLSL or Slang, a Fossilize database, a folder or a glob. Stages of one name make a "
+        "pipeline, and so does a.vert+b.frag. "
         "A RUN gives the pipelines that its program made, the costliest first. With "
         "-o NAME.gtally the figures become a run, for 'gputally diff' and 'check'. The exit status "
         "is 2 if a shader or a target failed; the others are still shown.",
@@ -207,5 +218,6 @@ void gtally_shader_options_release(gtally_shader_options *options)
     free(options->targets.items);
     gtally_arena_release(&options->target_names);
     free(options->defines.items);
+    free(options->constants.items);
     free(options->include_folders.items);
 }

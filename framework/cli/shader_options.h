@@ -16,6 +16,7 @@ typedef struct gtally_shader_options {
     gtally_arena target_names;
     gtally_word_list defines;
     gtally_word_list include_folders;
+    gtally_word_list constants;
     const char *adapter;
     const char *pattern; /* of the pipelines' names */
     uint32_t top;        /* 0: all */

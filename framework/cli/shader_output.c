@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/common/messages.h"
 #include "cli/common/saving.h"
+#include "cli/shader_constants.h"
 #include "report/html/survey.h"
 #include "util/error.h"
 #include "util/scratch.h"
@@ -51,15 +52,21 @@ static gtally_status print_table(const gtally_shader_options *options, const gta
 
 /* The shape follows what was asked for, and not how many of the targets worked. */
 static gtally_status print_json(const gtally_shader_options *options, const gtally_survey *survey,
-                                gtally_error *error)
+                                const gtally_pipeline *pipelines, gtally_error *error)
 {
     json_t *several = json_pack("{so}", "targets", gtally_survey_json(survey));
-    if (!several)
+    const json_t *targets = json_object_get(several, "targets");
+    bool is_whole = several;
+    for (uint32_t i = 0; is_whole && i < survey->target_count; i++)
+        is_whole = gtally_add_constants_json(json_array_get(targets, i), survey->targets[i].profile,
+                                             pipelines);
+    if (!is_whole) {
+        json_decref(several);
         return GTALLY_FAIL_MEMORY(error);
+    }
     const bool one = options->targets.count + (options->adapter != NULL) <= 1;
-    const gtally_status status = gtally_print_json(
-        options->output.file,
-        one ? json_array_get(json_object_get(several, "targets"), 0) : several, error);
+    const gtally_status status =
+        gtally_print_json(options->output.file, one ? json_array_get(targets, 0) : several, error);
     json_decref(several);
     return status;
 }
@@ -72,11 +79,11 @@ static gtally_status print_page(const gtally_shader_options *options, const gtal
 }
 
 static gtally_status print(const gtally_shader_options *options, const gtally_survey *survey,
-                           gtally_run *run, gtally_error *error)
+                           const gtally_pipeline *pipelines, gtally_run *run, gtally_error *error)
 {
     const char *format = options->output.format;
     if (strcmp(format, "json") == 0)
-        return print_json(options, survey, error);
+        return print_json(options, survey, pipelines, error);
     if (strcmp(format, "html") == 0)
         return print_page(options, survey, run, error);
     if (strcmp(format, "csv") == 0)
@@ -85,7 +92,8 @@ static gtally_status print(const gtally_shader_options *options, const gtally_su
 }
 
 int gtally_shader_output(gtally_shader_options *options, const gtally_survey *survey,
-                         gtally_run *run, gtally_survey_failure failure)
+                         const gtally_pipeline *pipelines, gtally_run *run,
+                         gtally_survey_failure failure)
 {
     gtally_output *output = &options->output;
     if (strcmp(output->format, "run") == 0) {
@@ -96,6 +104,6 @@ int gtally_shader_output(gtally_shader_options *options, const gtally_survey *su
     gtally_error error;
     int exit_status = gtally_output_open(output);
     if (exit_status == GTALLY_EXIT_OK)
-        exit_status = gtally_exit_for(print(options, survey, run, &error), &error);
+        exit_status = gtally_exit_for(print(options, survey, pipelines, run, &error), &error);
     return gtally_output_close(output, exit_status);
 }

@@ -11,9 +11,10 @@ typedef enum gtally_survey_failure {
     GTALLY_TARGET_FAILED
 } gtally_survey_failure;
 
-/* `run` is where the pipelines came from, or NULL. Returns an exit status, having said what went
- * wrong. */
+/* `run` is where the survey's `pipelines` came from, or NULL. Returns an exit status, having said
+ * what went wrong. */
 int gtally_shader_output(gtally_shader_options *options, const gtally_survey *survey,
-                         gtally_run *run, gtally_survey_failure failure);
+                         const gtally_pipeline *pipelines, gtally_run *run,
+                         gtally_survey_failure failure);
 
 #endif

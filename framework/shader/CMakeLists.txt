@@ -1,10 +1,11 @@
 set(compiler_folder lib/gputally)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c analysis/*.c child/*.c input/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c analysis/*.c child/*.c input/*.c
+  input/fossilize/*.c)
 add_library(gtally_shader STATIC ${sources})
 target_compile_definitions(gtally_shader PRIVATE
   GTALLY_COMPILER_PROGRAM="${compiler_folder}/gputally-compiler")
-target_link_libraries(gtally_shader PUBLIC gtally_records gtally_spirv)
+target_link_libraries(gtally_shader PUBLIC gtally_records gtally_spirv PRIVATE ${ZLIB_ARCHIVE})
 gtally_publish(gtally_shader)
 
 # SPIRV-Tools is C++, and stays out of the library by being linked only here.

@@ -4,6 +4,8 @@
 #include "spirv/reflection.h"
 #include "util/error.h"
 
+#include <stdlib.h>
+
 /* For an array of descriptors whose length only the program knows. */
 enum { OPEN_ARRAY_LENGTH = 1024 };
 
@@ -193,6 +195,15 @@ static void reflect_interface(reflector *self, const uint32_t *variable, uint32_
                                                       SpvDecorationLocation, MAX_LOCATIONS)});
 }
 
+int gtally_compare_bindings(const void *left, const void *right)
+{
+    const resource_binding *a = left;
+    const resource_binding *b = right;
+    if (a->set != b->set)
+        return a->set < b->set ? -1 : 1;
+    return (a->binding > b->binding) - (a->binding < b->binding);
+}
+
 static bool reflect_binding(reflector *self, const uint32_t *variable)
 {
     const gtally_slot slot = gtally_slot_of(&self->entry, variable);
@@ -288,6 +299,9 @@ static gtally_status reflect(reflector *self, gtally_error *error)
         if (gtally_is_used_variable(&self->entry, at) && !reflect_variable(self, at))
             return GTALLY_FAIL_MEMORY(error);
     }
+    if (stage->bindings.count)
+        qsort(stage->bindings.items, stage->bindings.count, sizeof *stage->bindings.items,
+              gtally_compare_bindings);
     return GTALLY_OK;
 }
 
@@ -324,6 +338,22 @@ gtally_status gtally_check_interface(const shader_stage *from, const shader_stag
                 error, GTALLY_ERROR_INPUT,
                 "the stages do not match: the %s shader reads location %u, which the %s shader %s",
                 to->info->name, i, from->info->name, fault);
+    }
+    return GTALLY_OK;
+}
+
+gtally_status gtally_check_bindings(const shader_stage *one, const shader_stage *other,
+                                    gtally_error *error)
+{
+    for (size_t i = 0; other->bindings.count && i < one->bindings.count; i++) {
+        const resource_binding *own = &one->bindings.items[i];
+        const resource_binding *same = bsearch(own, other->bindings.items, other->bindings.count,
+                                               sizeof *own, gtally_compare_bindings);
+        if (same && !gtally_can_share_binding(own->type, same->type))
+            return GTALLY_FAIL(
+                error, GTALLY_ERROR_INPUT,
+                "the stages do not match: set %u, binding %u holds two kinds of resource", own->set,
+                own->binding);
     }
     return GTALLY_OK;
 }

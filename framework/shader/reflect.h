@@ -30,6 +30,9 @@ typedef struct resource_binding {
 
 typedef GTALLY_ARRAY(resource_binding) binding_array;
 
+/* By set and binding, for qsort. */
+int gtally_compare_bindings(const void *left, const void *right);
+
 typedef struct shader_stage {
     const gtally_stage_info *info;
     const char *entry;
@@ -41,7 +44,7 @@ typedef struct shader_stage {
     /* From reflection. */
     location_slot inputs[MAX_LOCATIONS];
     location_slot outputs[MAX_LOCATIONS];
-    binding_array bindings;
+    binding_array bindings;       /* in the order of gtally_compare_bindings */
     uint32_t push_constant_bytes; /* UINT32_MAX if the module does not tell */
     uint32_t workgroup_size;      /* 0 for a stage without, or if it is not known */
     VkPrimitiveTopology topology; /* that suits a geometry shader */
@@ -53,6 +56,10 @@ gtally_status gtally_reflect_stage(shader_stage *stage, gtally_error *error);
 /* Whether `to` reads only what `from`, the stage before it, writes. */
 gtally_status gtally_check_interface(const shader_stage *from, const shader_stage *to,
                                      gtally_error *error);
+
+/* Whether two stages of a pipeline agree on what each binding holds. */
+gtally_status gtally_check_bindings(const shader_stage *one, const shader_stage *other,
+                                    gtally_error *error);
 
 /* Whether one descriptor can be of both types. */
 static inline bool gtally_can_share_binding(uint32_t type, uint32_t other)

@@ -1,4 +1,4 @@
-/* The shader stages, as Vulkan, SPIR-V and glslang name them. */
+/* The shader stages, as Vulkan, SPIR-V, GLSL and HLSL name them. */
 #ifndef GTALLY_SHADER_STAGES_H
 #define GTALLY_SHADER_STAGES_H
 
@@ -8,7 +8,9 @@ typedef struct gtally_stage_info {
     uint32_t stage; /* VkShaderStageFlagBits */
     uint32_t execution_model;
     const char *name;
-    const char *suffix; /* of a source file */
+    const char *suffix;       /* of a source file */
+    const char *hlsl_name;    /* as in [shader("pixel")] */
+    const char *hlsl_profile; /* "ps" of ps_6_0 */
 } gtally_stage_info;
 
 /* In the order in which they run; NULL past the last. */

@@ -100,6 +100,33 @@ seed_spirv() {
     glslangValidator --quiet -V -gVS -o debug "$source_dir/tests/shader/data/loop.comp"
 }
 
+seed_reflection() {
+    seed_spirv
+    glslangValidator --quiet -V -o constants "$source_dir/workloads/shaders/arithmetic.comp"
+    glslangValidator --quiet -V -o inputs "$source_dir/tests/layer/current/shaders/copy.geom"
+}
+
+seed_shader_source() {
+    cp "$source_dir"/tests/programs/current/dxvk/shaders.hlsl "$source_dir"/tests/shader/data/*.comp .
+    printf 'a/lit_ps.hlsl.spv' >name
+}
+
+# With its objects stored and no checksums, so that changes reach the JSON.
+seed_fossilize() {
+    cp "$source_dir/tests/shader/data/draws.foz" deflated
+    python3 - >stored <<'END'
+import struct, sys, zlib
+data, place = open("deflated", "rb").read(), 16
+sys.stdout.buffer.write(data[:place])
+while place < len(data):
+    size, form, _, whole = struct.unpack_from("<4I", data, place + 40)
+    payload = data[place + 56 : place + 56 + size]
+    sys.stdout.buffer.write(data[place : place + 40] + struct.pack("<4I", whole, 1, 0, whole))
+    sys.stdout.buffer.write(zlib.decompress(payload) if form == 2 else payload)
+    place += 56 + size
+END
+}
+
 # The command's listing, turned back into RADV's lines. The words of an instruction are made up.
 seed_disassembly() {
     local target

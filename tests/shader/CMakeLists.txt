@@ -19,3 +19,6 @@ add_dependencies(test-shader-command troubled-radv)
 
 gtally_add_suite(shader-corpus SOURCES corpus.c support.c ../programs/display.c
   LIBRARIES gtally_report)
+
+gtally_add_suite(shader-inputs SOURCES inputs.c pairing.c constants.c fossilize.c support.c
+  LIBRARIES gputally)

@@ -20,6 +20,20 @@ static const struct {
     {"head -c -4 good.spv > bad.spv", "--unchecked bad.spv", "invalid SPIR-V"},
     {"spirv-dis good.spv | sed 's/OpFAdd/OpIAdd/' | spirv-as - --target-env vulkan1.0 -o bad.spv",
      "bad.spv", "SPIRV-Tools"},
+    {"mkdir bad; echo text > bad/README", "bad", "has no shaders"},
+    {"mkdir bad; echo 'float f() { return 1; }' > bad/lib.glsl", "bad", "no file in this folder"},
+    {":", "'bad*.frag'", "no file matches"},
+    {"printf 'GFXR\\0\\0' > bad.gfxr; truncate -s 40M bad.gfxr", "bad.gfxr",
+     "GFXReconstruct capture"},
+    {"printf 'DXBC\\0\\1' > bad.spv", "bad.spv", "DXBC or DXIL"},
+    {"echo 'version https://git-lfs.github.com/spec/v1' > bad.spv", "bad.spv", "Git LFS"},
+    {"echo '#version 450' | iconv -t UTF-16 > bad.comp", "bad.comp", "UTF-16"},
+    {"echo '@compute fn main() {}' > bad.wgsl", "bad.wgsl", "it is WGSL"},
+    {"echo 'Some words.' > bad.md", "bad.md", "does not look like GLSL"},
+    {"echo 'float f() { return 1; }' > bad.glsl", "bad.glsl", "that shaders include"},
+    {"echo 'void main() {}' > bad.glsl", "bad.glsl", "gives its stage"},
+    {"printf '\\201FOSSILIZEDB\\0\\0\\0\\6' > bad.foz", "bad.foz", "with no pipelines"},
+    {"printf '\\201FOSSILIZEDB\\0\\0\\0\\7' > bad.foz", "bad.foz", "of version 7"},
     {": > bad.spv", "bad.spv", "it is empty"},
     {"echo text > bad.spv", "bad.spv", "magic number"},
     {":", "bad.spv", "No such file"},
@@ -31,7 +45,7 @@ static const struct {
     {"printf '#version 450\\nvoid main() { gl_Position = vec4(0); }' > bad.vert; "
      "printf '#version 450\\nlayout(location=3) in vec4 c; layout(location=0) out vec4 o; void "
      "main() { o = c; }' > bad.frag",
-     "bad.vert bad.frag", "reads location 3, which the vertex shader does not write"},
+     "bad.vert+bad.frag", "reads location 3, which the vertex shader does not write"},
 };
 
 START_TEST(a_bad_file_fails_alone)

@@ -27,6 +27,20 @@ json_t *shader_document(const char *arguments)
     return test_parse_json(test_run_ok("gputally shader %s --format json", arguments).out);
 }
 
+char *shader_names(const char *arguments)
+{
+    char *text = NULL;
+    size_t length = 0, index = 0;
+    FILE *out = open_memstream(&text, &length);
+    json_t *document = test_parse_json(
+        test_run_ok("gputally shader --target vulkan %s --format json", arguments).out);
+    json_t *shader = NULL;
+    json_array_foreach (json_at(document, "shaders"), index, shader)
+        fprintf(out, "%s (%s)\n", text_at(shader, "name"), text_at(shader, "stage"));
+    fclose(out);
+    return text;
+}
+
 json_t *json_at(json_t *json, const char *path)
 {
     for (const char *step = path; *step;) {

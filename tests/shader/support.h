@@ -17,6 +17,9 @@ void use_new_mesa(void);
 /* The document of `gputally shader ARGUMENTS --format json`, which must succeed. */
 json_t *shader_document(const char *arguments);
 
+/* "NAME (STAGE)" on a line for each shader of such a command, for the target `vulkan`. */
+char *shader_names(const char *arguments);
+
 /* What a path such as "shaders/0/values" leads to, which must exist. */
 json_t *json_at(json_t *json, const char *path);
 #define integer_at(json, path) json_integer_value(json_at((json), (path)))
@@ -31,6 +34,9 @@ void add_spirv_tests(Suite *suite);
 void add_machine_code_tests(Suite *suite);
 void add_bad_input_tests(Suite *suite);
 void add_regression_tests(Suite *suite);
+void add_pairing_tests(Suite *suite);
+void add_constant_tests(Suite *suite);
+void add_fossilize_tests(Suite *suite);
 
 /* The blocks that NVIDIA's own calculator fits on one SM. */
 int cuda_blocks(int major, int minor, int warps, int shared_kib, int threads, int registers,

@@ -47,8 +47,8 @@ typedef struct gtally_pipeline {
 typedef struct gtally_pipeline_files_params {
     uint32_t struct_size;
     uint32_t flags;             /* GTALLY_PIPELINE_..., for every pipeline */
-    const char *entry;          /* NULL: "main" in source text, and every entry point in SPIR-V */
-    const char *stage;          /* "vertex", "frag", ...; NULL: as a source file's name says */
+    const char *entry;          /* NULL: "main" if source text has that, and else all */
+    const char *stage;          /* "vertex", "frag", ...; NULL: as a source's name or text says */
     const char *const *defines; /* "NAME" or "NAME=VALUE"; NULL-terminated, or NULL */
     const char *const *include_folders;
     uint32_t subgroup_size;
@@ -58,9 +58,10 @@ typedef struct gtally_pipeline_files_params {
 
 typedef struct gtally_pipeline_list gtally_pipeline_list;
 
-/* Reads SPIR-V, and has glslang translate GLSL and HLSL. A compute shader is a pipeline of its own.
- * The other stages make one pipeline if none occurs twice; otherwise those do whose files' names
- * agree up to the first dot. A bad file is no failure: it gives a pipeline with a problem. */
+/* Reads SPIR-V and Fossilize databases, and has the installed compilers translate GLSL, HLSL, Slang
+ * and SPIR-V text. A path may be a folder or a glob. Graphics stages make a pipeline if they have
+ * one name in one folder, or are joined as "a.vert+b.frag": docs/shaders.md has the rules. A bad
+ * file is no failure: it gives a pipeline with a problem. */
 GTALLY_EXPORT gtally_status gtally_pipeline_list_load(const char *const *paths, uint32_t count,
                                                       const gtally_pipeline_files_params *params,
                                                       gtally_pipeline_list **list,
@@ -70,6 +71,11 @@ GTALLY_EXPORT void gtally_pipeline_list_destroy(gtally_pipeline_list *list);
 /* They live as long as the list. */
 GTALLY_EXPORT const gtally_pipeline *gtally_pipeline_list_items(const gtally_pipeline_list *list,
                                                                 uint32_t *count);
+
+/* What users should be told, such as that two stages of one name were kept apart. NULL past the
+ * last. It lives as long as the list. */
+GTALLY_EXPORT const char *gtally_pipeline_list_note(const gtally_pipeline_list *list,
+                                                    uint32_t index);
 
 GTALLY_END_DECLS
 

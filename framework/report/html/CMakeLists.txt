@@ -1,5 +1,4 @@
 # The page's scripts and styles go into the command as they are, so the build needs no Node.js.
-find_library(ZLIB_ARCHIVE libz.a REQUIRED)
 
 file(GLOB_RECURSE assets CONFIGURE_DEPENDS page/*.css page/*.js)
 add_custom_command(OUTPUT assets.c DEPENDS embed.cmake ${assets} VERBATIM

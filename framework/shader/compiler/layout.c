@@ -10,22 +10,13 @@
 /* Drivers keep a table as long as the highest binding. */
 enum { MAX_BINDING = 1 << 20 };
 
-static int compare_bindings(const void *left, const void *right)
-{
-    const resource_binding *a = left;
-    const resource_binding *b = right;
-    if (a->set != b->set)
-        return a->set < b->set ? -1 : 1;
-    return (a->binding > b->binding) - (a->binding < b->binding);
-}
-
 static gtally_status merge_repeats(resource_binding *bindings, uint32_t *count, gtally_error *error)
 {
-    qsort(bindings, *count, sizeof *bindings, compare_bindings);
+    qsort(bindings, *count, sizeof *bindings, gtally_compare_bindings);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < *count; i++) {
         const resource_binding next = bindings[i];
-        if (!kept || compare_bindings(&bindings[kept - 1], &next) != 0) {
+        if (!kept || gtally_compare_bindings(&bindings[kept - 1], &next) != 0) {
             bindings[kept++] = next;
             continue;
         }
@@ -60,11 +51,12 @@ static gtally_status gather_bindings(pipeline_job *job, resource_binding **all, 
         return GTALLY_FAIL_MEMORY(error);
     for (*count = 0; *count < recorded_count; ++*count)
         (*all)[*count] = recorded[*count];
-    qsort(*all, recorded_count, sizeof **all, compare_bindings);
+    qsort(*all, recorded_count, sizeof **all, gtally_compare_bindings);
     for (uint32_t i = 0; i < job->stage_count; i++) {
         const binding_array *used = &job->stages[i].bindings;
         for (size_t k = 0; k < used->count; k++) {
-            if (!bsearch(&used->items[k], *all, recorded_count, sizeof **all, compare_bindings))
+            if (!bsearch(&used->items[k], *all, recorded_count, sizeof **all,
+                         gtally_compare_bindings))
                 (*all)[(*count)++] = used->items[k];
         }
     }

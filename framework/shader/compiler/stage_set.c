@@ -80,9 +80,11 @@ gtally_status pipeline_complete_stages(pipeline_job *job, gtally_error *error)
     if (mask == STAGE(COMPUTE))
         return GTALLY_OK;
     if (!(mask & STAGE(TESSELLATION_CONTROL)) != !(mask & STAGE(TESSELLATION_EVALUATION)))
-        return MISMATCH(error, "give both tessellation shaders, control and evaluation");
+        return MISMATCH(error, "give both tessellation shaders, control and evaluation: with one "
+                               "name, or as a.tesc+b.tese");
     if ((mask & MESH_STAGES) == VK_SHADER_STAGE_TASK_BIT_EXT)
-        return MISMATCH(error, "give the task shader's mesh shader too");
+        return MISMATCH(
+            error, "give the task shader's mesh shader too: with one name, or as a.task+b.mesh");
     gtally_status status = GTALLY_OK;
     if (!(mask & (STAGE(VERTEX) | MESH_STAGES))) {
         memmove(job->stages + 1, job->stages, job->stage_count++ * sizeof *job->stages);

@@ -1,192 +1,162 @@
 /* Shader files, gathered into pipelines. */
-#include "shader/input/file.h"
-
+#include "shader/input/fossilize/pipelines.h"
+#include "shader/input/pairing.h"
 #include "shader/jobs.h"
-#include "shader/stages.h"
-#include "util/array.h"
 #include "util/params.h"
 
 #include <stdlib.h>
 
-typedef struct loader {
-    gtally_compiler inspector;
-    gtally_arena arena;
-} loader;
-
 struct gtally_pipeline_list {
-    GTALLY_ARRAY(gtally_pipeline) pipelines;
+    gtally_pipeline_array pipelines;
+    gtally_input_notes notes;
     gtally_arena arena;
-    loader *loaders;
-    uint32_t loader_count;
+    gtally_arena *arenas; /* one for each job */
+    uint32_t job_count;
 };
-
-typedef struct loaded_file {
-    const char *path;
-    gtally_shader_file file;
-    const char *problem;
-    bool hangs_on;            /* its graphics stages join the pipeline of an earlier file */
-    struct loaded_file *next; /* in the same pipeline */
-} loaded_file;
 
 typedef struct file_loading {
     gtally_pipeline_list *list;
     gtally_pipeline_files_params params;
-    loaded_file *files;
+    gtally_shader_file *files;
     uint32_t count;
-    const char *glslang;
+    const char *versions[GTALLY_TRANSLATOR_COUNT];
 } file_loading;
 
-static void load_one(void *user_data, uint32_t job, uint32_t index)
+static void read_one(void *user_data, uint32_t job, uint32_t index)
 {
-    file_loading *all = user_data;
-    loader *own = &all->list->loaders[job];
-    loaded_file *file = &all->files[index];
-    gtally_error error;
-    if (gtally_load_shader_file(file->path, &all->params, &own->inspector, &own->arena, &file->file,
-                                &error) != GTALLY_OK) {
-        file->problem = gtally_arena_text(&own->arena, error.message);
-        file->file.stage_count = 0;
-    }
+    const file_loading *all = user_data;
+    gtally_read_shader_file(&all->files[index], &all->params, &all->list->arenas[job]);
 }
 
-/* 0 if one of them occurs twice in the file: each is then a pipeline of its own. */
-static uint32_t graphics_stages(const loaded_file *file)
+static void translate_one(void *user_data, uint32_t job, uint32_t index)
 {
-    uint32_t mask = 0;
-    for (uint32_t i = 0; i < file->file.stage_count; i++) {
-        const uint32_t stage = file->file.stages[i].stage & GTALLY_GRAPHICS_STAGES;
-        if (mask & stage)
-            return 0;
-        mask |= stage;
-    }
-    return mask;
+    const file_loading *all = user_data;
+    gtally_translate_shader_file(&all->files[index], &all->params, &all->list->arenas[job]);
 }
 
-static size_t stem_length(const char *path)
-{
-    const char *name = basename(path);
-    return name - path + strcspn(name, ".");
-}
-
-static int compare_stems(const loaded_file *a, const loaded_file *b)
-{
-    const size_t length = stem_length(a->path);
-    const size_t other = stem_length(b->path);
-    return length != other ? (length > other) - (length < other) : memcmp(a->path, b->path, length);
-}
-
-static int compare_files(const void *left, const void *right)
-{
-    const loaded_file *a = *(loaded_file *const *)left;
-    const loaded_file *b = *(loaded_file *const *)right;
-    const int order = compare_stems(a, b);
-    return order ? order : (a > b) - (a < b);
-}
-
-static void chain_graphics_files(file_loading *all)
-{
-    loaded_file **order = GTALLY_ARENA_NEW(&all->list->arena, loaded_file *, all->count);
-    uint32_t count = 0;
-    uint32_t seen = 0;
-    bool by_stem = false;
-    for (uint32_t i = 0; order && i < all->count; i++) {
-        const uint32_t stages = graphics_stages(&all->files[i]);
-        /* A file that failed may hold the stage that would have told them apart. */
-        by_stem |= (seen & stages) || all->files[i].problem;
-        seen |= stages;
-        if (stages)
-            order[count++] = &all->files[i];
-    }
-    if (by_stem && count)
-        qsort(order, count, sizeof *order, compare_files);
-    seen = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t stages = graphics_stages(order[i]);
-        order[i]->hangs_on =
-            i && !(seen & stages) && !(by_stem && compare_stems(order[i - 1], order[i]));
-        if (order[i]->hangs_on)
-            order[i - 1]->next = order[i];
-        seen = order[i]->hangs_on ? seen | stages : stages;
-    }
-}
-
-static void add_pipeline(file_loading *all, const loaded_file *file, const char *name,
-                         const gtally_pipeline_stage *stages, uint32_t stage_count)
+static bool for_each_file(file_loading *all, gtally_shader_job_work work)
 {
     gtally_pipeline_list *list = all->list;
-    if (file->file.translated && !file->problem && !all->glslang)
-        all->glslang = gtally_glslang_version(&list->arena);
-    const gtally_pipeline pipeline = {
-        .struct_size = sizeof pipeline,
-        .flags = all->params.flags,
-        .name = gtally_arena_text(&list->arena, name),
-        .stages = stage_count ? gtally_arena_copy(&list->arena, stages, stage_count, sizeof *stages)
-                              : NULL,
-        .stage_count = stage_count,
-        .front_end = file->file.translated ? all->glslang : NULL,
-        .problem = file->problem};
-    list->arena.failed |= !GTALLY_APPEND(&list->pipelines, pipeline);
+    gtally_shader_jobs_run(list->job_count, all->count, work, all);
+    for (uint32_t i = 0; i < list->job_count; i++)
+        list->arena.failed |= list->arenas[i].failed;
+    return !list->arena.failed;
 }
 
-static void add_graphics_pipeline(file_loading *all, const loaded_file *first)
+static void add(const file_loading *all, gtally_pipeline pipeline)
+{
+    pipeline.struct_size = sizeof pipeline;
+    pipeline.flags = all->params.flags;
+    all->list->arena.failed |= !GTALLY_APPEND(&all->list->pipelines, pipeline);
+}
+
+/* NULL, for the tools that the modules name, unless one compiler of ours made them all. */
+static const char *front_end_of(file_loading *all, const gtally_file_shader *first)
+{
+    for (const gtally_file_shader *at = first; at; at = at->next) {
+        if (at->file->source.language == GTALLY_LANGUAGE_SPIRV ||
+            at->translator != first->translator)
+            return NULL;
+    }
+    const char **version = &all->versions[first->translator];
+    if (!*version)
+        *version = gtally_translator_version(first->translator, &all->list->arena);
+    return *version;
+}
+
+static void add_pipeline(file_loading *all, const gtally_file_shader *first)
+{
+    if (first->problem) {
+        add(all, (gtally_pipeline){.name = first->pipeline, .problem = first->problem});
+        return;
+    }
+    uint32_t count = 0;
+    for (const gtally_file_shader *at = first; at; at = at->next)
+        count++;
+    gtally_pipeline_stage *stages =
+        GTALLY_ARENA_NEW(&all->list->arena, gtally_pipeline_stage, count);
+    count = 0;
+    for (const gtally_file_shader *at = first; stages && at; at = at->next)
+        stages[count++] = at->stage;
+    add(all, (gtally_pipeline){.name = first->pipeline,
+                               .stages = stages,
+                               .stage_count = count,
+                               .front_end = front_end_of(all, first)});
+}
+
+static bool is_database(const gtally_shader_file *file)
+{
+    return file->source.language == GTALLY_LANGUAGE_FOSSILIZE;
+}
+
+/* They are read as one, since a pipeline's modules may be in another. */
+static void add_databases(const file_loading *all)
+{
+    gtally_pipeline_list *list = all->list;
+    const char **paths = GTALLY_ARENA_NEW(&list->arena, const char *, all->count);
+    uint32_t count = 0;
+    for (uint32_t i = 0; paths && i < all->count; i++) {
+        if (is_database(&all->files[i]))
+            paths[count++] = all->files[i].where.path;
+    }
+    if (count)
+        gtally_read_fossilize(paths, count, &list->arena, &list->pipelines, &list->notes);
+}
+
+static void add_pipelines(file_loading *all, const char *const *given)
+{
+    uint32_t database_count = 0;
+    bool has_any = false; /* in the folder that is being gone through */
+    for (uint32_t i = 0; i < all->count; i++) {
+        const gtally_shader_file *file = &all->files[i];
+        if (file->problem)
+            add(all, (gtally_pipeline){.name = file->where.path, .problem = file->problem});
+        for (uint32_t k = 0; k < file->shader_count; k++) {
+            if (file->shaders[k].pipeline)
+                add_pipeline(all, &file->shaders[k]);
+        }
+        if (is_database(file) && !database_count++)
+            add_databases(all);
+        has_any |= file->problem || file->shader_count || is_database(file);
+        const uint32_t folder = file->where.found_in;
+        if (i + 1 < all->count && file[1].where.found_in == folder)
+            continue;
+        if (folder && !has_any)
+            add(all,
+                (gtally_pipeline){.name = gtally_arena_text(&all->list->arena, given[folder - 1]),
+                                  .problem = "no file in this folder has such an entry point"});
+        has_any = false;
+    }
+}
+
+static bool find_files(file_loading *all, const char *const *given, uint32_t count)
 {
     gtally_arena *arena = &all->list->arena;
-    gtally_pipeline_stage stages[GTALLY_MAX_PARTS];
-    uint32_t count = 0;
-    const char *names = "";
-    bool one_stem = true;
-    for (const loaded_file *file = first; file && names; file = file->next) {
-        names = gtally_arena_format(arena, "%s%s%s", names, *names ? "+" : "", file->path);
-        one_stem &= compare_stems(first, file) == 0;
-        for (uint32_t i = 0; i < file->file.stage_count; i++) {
-            if (file->file.stages[i].stage & GTALLY_GRAPHICS_STAGES)
-                stages[count++] = file->file.stages[i];
-        }
-    }
-    if (first->next && one_stem)
-        names = gtally_arena_slice(arena, first->path, stem_length(first->path));
-    add_pipeline(all, first, names, stages, count);
+    gtally_shader_paths paths = {0};
+    gtally_find_shader_paths(given, count, arena, &paths);
+    all->files = GTALLY_ARENA_NEW(arena, gtally_shader_file, paths.count);
+    for (; all->files && all->count < paths.count; all->count++)
+        all->files[all->count].where = paths.items[all->count];
+    free(paths.items);
+    return !arena->failed;
 }
 
-static void add_pipelines_of(file_loading *all, const loaded_file *file)
-{
-    const uint32_t together = graphics_stages(file);
-    if (file->problem)
-        add_pipeline(all, file, file->path, NULL, 0);
-    if (together && !file->hangs_on)
-        add_graphics_pipeline(all, file);
-    for (uint32_t i = 0; i < file->file.stage_count; i++) {
-        const gtally_pipeline_stage *stage = &file->file.stages[i];
-        if (!(stage->stage & together))
-            add_pipeline(
-                all, file,
-                file->file.stage_count == 1
-                    ? file->path
-                    : gtally_arena_format(&all->list->arena, "%s:%s", file->path, stage->entry),
-                stage, 1);
-    }
-}
-
-static bool load_all(file_loading *all, const char *const *paths)
+static bool load_all(file_loading *all, const char *const *given, uint32_t count)
 {
     gtally_pipeline_list *list = all->list;
     const uint32_t jobs = gtally_shader_job_count(all->params.jobs);
-    list->loaders = GTALLY_ARENA_NEW(&list->arena, loader, jobs);
-    all->files = GTALLY_ARENA_NEW(&list->arena, loaded_file, all->count);
-    if (!list->loaders || !all->files)
+    list->arenas = GTALLY_ARENA_NEW(&list->arena, gtally_arena, jobs);
+    list->job_count = list->arenas ? jobs : 0;
+    if (!find_files(all, given, count) || !for_each_file(all, read_one))
         return false;
-    for (; list->loader_count < jobs; list->loader_count++)
-        list->loaders[list->loader_count].inspector.timeout_ms = all->params.timeout_ms;
-    for (uint32_t i = 0; i < all->count; i++)
-        all->files[i].path = paths[i];
-    gtally_shader_jobs_run(jobs, all->count, load_one, all);
-    for (uint32_t i = 0; i < jobs; i++) {
-        gtally_compiler_stop(&list->loaders[i].inspector);
-        list->arena.failed |= list->loaders[i].arena.failed;
-    }
-    chain_graphics_files(all);
-    for (uint32_t i = 0; i < all->count && !list->arena.failed; i++)
-        add_pipelines_of(all, &all->files[i]);
+    const bool has_defines = all->params.defines && *all->params.defines;
+    gtally_leave_out_doubles(all->files, all->count, has_defines, &list->arena, &list->notes);
+    if (!for_each_file(all, translate_one))
+        return false;
+    gtally_pair_shaders(all->files, all->count, !(all->params.flags & GTALLY_PIPELINE_UNCHECKED),
+                        &list->arena, &list->notes);
+    if (!list->arena.failed)
+        add_pipelines(all, given);
     return !list->arena.failed;
 }
 
@@ -201,7 +171,7 @@ gtally_status gtally_pipeline_list_load(const char *const *paths, uint32_t count
         if (!paths[i])
             return GTALLY_FAIL_NULL(error);
     }
-    file_loading all = {.count = count};
+    file_loading all = {0};
     const gtally_status status = GTALLY_READ_PARAMS(&all.params, params, error);
     if (status != GTALLY_OK)
         return status;
@@ -212,7 +182,7 @@ gtally_status gtally_pipeline_list_load(const char *const *paths, uint32_t count
             "rint, rahit, rchit, rmiss or rcall",
             all.params.stage);
     all.list = calloc(1, sizeof *all.list);
-    if (!all.list || !load_all(&all, paths)) {
+    if (!all.list || !load_all(&all, paths, count)) {
         gtally_pipeline_list_destroy(all.list);
         return GTALLY_FAIL_MEMORY(error);
     }
@@ -224,9 +194,10 @@ void gtally_pipeline_list_destroy(gtally_pipeline_list *list)
 {
     if (!list)
         return;
-    for (uint32_t i = 0; i < list->loader_count; i++)
-        gtally_arena_release(&list->loaders[i].arena);
+    for (uint32_t i = 0; i < list->job_count; i++)
+        gtally_arena_release(&list->arenas[i]);
     free(list->pipelines.items);
+    free(list->notes.items);
     gtally_arena_release(&list->arena);
     free(list);
 }
@@ -236,4 +207,9 @@ const gtally_pipeline *gtally_pipeline_list_items(const gtally_pipeline_list *li
     if (count)
         *count = list ? list->pipelines.count : 0;
     return list ? list->pipelines.items : NULL;
+}
+
+const char *gtally_pipeline_list_note(const gtally_pipeline_list *list, uint32_t index)
+{
+    return list && index < list->notes.count ? list->notes.items[index] : NULL;
 }
