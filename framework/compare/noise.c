@@ -8,13 +8,17 @@
 typedef struct allowance {
     double of_row;
     double of_total;
+    double amount;
 } allowance;
 
-static const allowance for_counts = {0.05, 0.005};
-static const allowance for_gpus = {0.5, 0.1};
-static const allowance for_cpus = {2, 0.25};
+static const allowance for_counts = {0.05, 0.005, 0};
+static const allowance for_gpus = {0.5, 0.1, 0};
+static const allowance for_cpus = {2, 0.25, 0};
+/* A thread that loses its core stays in its zone for the scheduler's slices, however short the run.
+ */
+static const allowance for_cpu_zones = {2, 0.25, 100e6};
 /* One frame, or the driver's cache, decides these. */
-static const allowance for_stutter = {4, 0};
+static const allowance for_stutter = {4, 0, 0};
 
 /* On top of that, for the noise that the repeats do show. */
 enum { DEVIATIONS = 5 };
@@ -37,6 +41,8 @@ static allowance allowance_of(const gtally_item *item, const gtally_measure *mea
         return quality & GTALLY_ESTIMATED ? for_gpus : for_counts;
     if (measure->is_stutter)
         return for_stutter;
+    if (item->level == GTALLY_BY_CPU_ZONE)
+        return for_cpu_zones;
     return item->on_cpu ? for_cpus : for_gpus;
 }
 
@@ -48,7 +54,7 @@ double gtally_large_change(const gtally_item *item, const gtally_measure *measur
     const allowance allowed = allowance_of(item, measure);
     /* The lesser, so that a fall is as large as the rise that undoes it. */
     const double size = fmin(fabs(base->mean), fabs(changed->mean));
-    return (allowed.of_row * size + allowed.of_total * fabs(whole)) /
+    return (allowed.of_row * size + allowed.of_total * fabs(whole) + allowed.amount) /
                MAX(MIN(base->count, changed->count), 1) +
            DEVIATIONS * sqrt(gtally_variance(base) + gtally_variance(changed));
 }

@@ -68,8 +68,9 @@ static gtally_outline_node *obtain(gtally_outline *outline, gtally_group_id id)
                                   .counter_count = gtally_plan_counter_count(plan) + 1,
                                   .name = adapter};
     gtally_outline_node *parent = describe(outline, id, node);
-    if (parent)
-        node->counters = parent->counters ? parent->counters : list_counters(outline, plan);
+    if (!parent)
+        return NULL;
+    node->counters = parent->counters ? parent->counters : list_counters(outline, plan);
     if (!node->counters)
         return NULL;
     if (id.kind == unlabelled && gtally_tells_pipelines_apart(outline->sampling))

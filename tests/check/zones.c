@@ -131,6 +131,16 @@ START_TEST(a_zone_on_the_cpu_has_a_wider_limit)
 }
 END_TEST
 
+START_TEST(one_run_that_lost_its_core_for_a_while_does_not_fail)
+{
+    make_run("base", (planned_run){ZONES(CPU(0, "update", 1)), FRAMES, 1, 0});
+    make_run("new", (planned_run){ZONES(CPU(0, "update", 10)), FRAMES, 1, 0});
+    check_compare(INCONCLUSIVE, "check");
+    make_run("new", (planned_run){ZONES(CPU(0, "update", 40)), FRAMES, 1, 0});
+    check_compare(FAILED, "check");
+}
+END_TEST
+
 START_TEST(a_new_zone_is_new_work_only_at_the_top)
 {
     make_pair(ZONES(GPU(0, "scene", 10)),
@@ -248,6 +258,7 @@ void check_add_zones(Suite *suite)
     TCase *zones = test_add_case(suite, "zones");
     tcase_add_test(zones, a_slower_zone_on_the_gpu_fails_and_comes_first);
     tcase_add_test(zones, a_zone_on_the_cpu_has_a_wider_limit);
+    tcase_add_test(zones, one_run_that_lost_its_core_for_a_while_does_not_fail);
     tcase_add_test(zones, a_new_zone_is_new_work_only_at_the_top);
     tcase_add_loop_test(zones, a_limit_can_name_zones, 0, COUNT_OF(limits));
     tcase_add_test(zones, fewer_frames_or_dropped_zones_never_pass);
