@@ -28,6 +28,7 @@ static void measure(const char *path)
         samples[id] = (gtally_saved_sample){id, "fill", .repeat = id - WARM_UP};
     }
     CHECK(gtally_session_end(session, &app_error));
+    CHECK(gtally_session_wait(session, UINT64_MAX, &app_error));
     const gtally_save_params save = {sizeof save, REPEATS, samples + WARM_UP, path};
     CHECK(gtally_session_save(session, &save, &app_error));
     gtally_session_destroy(session);

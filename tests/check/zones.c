@@ -77,7 +77,8 @@ static gtally_status write_repeat(void *user_data, uint32_t repeat, const char *
 static void make_run(const char *path, planned_run run)
 {
     gtally_error error;
-    ck_assert_msg(gtally_save_records(path, run.repeats, write_repeat, &run, &error) == GTALLY_OK,
+    ck_assert_msg(gtally_save_records(path, NULL, run.repeats, write_repeat, &run, &error) ==
+                      GTALLY_OK,
                   "%s", error.message);
 }
 

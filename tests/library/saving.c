@@ -1,6 +1,10 @@
 /* A session's results as a run. */
 #include "library/cases.h"
 
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+
 static void assert_row(const library_row *row, const char *label, double dispatches)
 {
     ck_assert_str_eq(row->label, label);
@@ -49,6 +53,29 @@ START_TEST(samples_become_labels_and_repeats)
 }
 END_TEST
 
+/* series/metronome.c always reads a level of 42. */
+START_TEST(a_streamed_value_stays_an_estimate)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/tests/metronome-plugin", test_build_dir());
+    setenv("GPUTALLY_PLUGIN_PATH", path, 1);
+    test_use_driver(0);
+    test_host *host = test_host_create((test_host_options){.counters = "gpu.time,beat.level"});
+    gtally_session *session = library_measure(host, (const uint32_t[]){1}, 1);
+    TEST_OK(gtally_session_save, session,
+            &(gtally_save_params){sizeof(gtally_save_params), .path = "a"});
+    gtally_run *run = library_open("a");
+    const library_row row = library_read(run, (gtally_reading_params){0}).items[0];
+    ck_assert_uint_eq(row.values[0].quality & GTALLY_ESTIMATED, 0);
+    ck_assert_uint_eq(row.values[1].missing, GTALLY_PRESENT);
+    ck_assert_double_eq_tol(row.values[1].number, 42, 1e-9);
+    ck_assert_uint_eq(row.values[1].quality, GTALLY_ESTIMATED);
+    gtally_run_close(run);
+    gtally_session_destroy(session);
+    test_host_destroy(host);
+}
+END_TEST
+
 START_TEST(a_failure_leaves_the_file_as_it_was)
 {
     test_host *host = library_host();
@@ -77,5 +104,6 @@ void library_add_saving(Suite *suite)
 {
     TCase *saving = test_add_case(suite, "saving");
     tcase_add_test(saving, samples_become_labels_and_repeats);
+    tcase_add_test(saving, a_streamed_value_stays_an_estimate);
     tcase_add_test(saving, a_failure_leaves_the_file_as_it_was);
 }

@@ -39,6 +39,7 @@ gtally_session *library_measure(test_host *host, const uint32_t *dispatches, uin
         work_vk_run(host->vk, commands.commands);
     }
     TEST_OK(gtally_session_end, session);
+    TEST_OK(gtally_session_wait, session, UINT64_MAX);
     return session;
 }
 

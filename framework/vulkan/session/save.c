@@ -189,7 +189,8 @@ gtally_status gtally_save_session(gtally_session *session, const gtally_save_par
     if (status == GTALLY_OK)
         status = gtally_plan_to_json(session->plan, &save.plan, error);
     if (status == GTALLY_OK)
-        status = gtally_save_records(params->path, repeat_count, write_repeat, &save, error);
+        status = gtally_save_records(params->path, session->plan, repeat_count, write_repeat, &save,
+                                     error);
     free(save.samples.items);
     free(save.unnamed);
     free(save.values);
