@@ -51,6 +51,8 @@ static const struct {
     {"framework/vulkan/session", "framework/run/saved_records.h"},
     /* The inspector layer's records give commands by their number in the registry. */
     {"framework/inspect", "framework/vulkan/registry/*"},
+    /* The compiler program makes a pipeline again with structs that older headers lack. */
+    {"framework/shader", "framework/vulkan/registry/heap_mappings.h"},
 };
 
 typedef struct place {

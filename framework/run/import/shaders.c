@@ -42,10 +42,8 @@ static void link_sets(json_t *sets, const json_t *others)
 
 static void link_state(json_t *state, const json_t *of_library)
 {
-    static const char *const joined[] = {"dynamic_states", "stage_options", "library_parts",
-                                         "ray_parts"};
+    static const char *const joined[] = {"dynamic_states", "stages", "library_parts", "ray_parts"};
     json_t *other = json_deep_copy(of_library);
-    json_object_del(other, "flags");
     for (size_t i = 0; i < GTALLY_COUNT_OF(joined); i++) {
         json_t *own = json_object_get(state, joined[i]);
         if (json_array_size(own) < MAX_STAGES)

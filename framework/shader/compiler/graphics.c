@@ -61,6 +61,24 @@ static uint32_t choose_dynamic_states(const pipeline_job *job, VkDynamicState *c
     return count;
 }
 
+/* Gives the head of the chain. */
+static const void *with_shading_rate(pipeline_job *job, const void *chain)
+{
+    typedef struct rate_row {
+        uint32_t width, height, combiners[2];
+    } rate_row;
+    uint32_t count = 0;
+    const rate_row *rate = STATE_ROWS(job, "shading_rate", rate_row, &count);
+    if (!count || !device_has(job->device, "VK_KHR_fragment_shading_rate"))
+        return chain;
+    const VkPipelineFragmentShadingRateStateCreateInfoKHR info = {
+        VK_STRUCTURE_TYPE_PIPELINE_FRAGMENT_SHADING_RATE_STATE_CREATE_INFO_KHR,
+        chain,
+        {rate->width, rate->height},
+        {rate->combiners[0], rate->combiners[1]}};
+    return gtally_arena_copy(&job->arena, &info, 1, sizeof info);
+}
+
 /* The head of a chain, or NULL. */
 static const void *vertex_divisors(pipeline_job *job)
 {
@@ -146,11 +164,12 @@ static VkPrimitiveTopology topology(const pipeline_job *job)
         job, "topology", geometry ? job->stages[1].topology : VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST);
 }
 
-static VkResult create(const pipeline_job *job, const VkGraphicsPipelineCreateInfo *info,
-                       VkPipeline *made)
+static VkResult create(pipeline_job *job, VkGraphicsPipelineCreateInfo info, VkPipeline *made)
 {
-    return job->device->CreateGraphicsPipelines(job->device->handle, VK_NULL_HANDLE, 1, info, NULL,
-                                                made);
+    info.pNext = pipeline_with_flags(job, info.flags, info.pNext);
+    return job->arena.failed ? VK_ERROR_OUT_OF_HOST_MEMORY
+                             : job->device->CreateGraphicsPipelines(
+                                   job->device->handle, VK_NULL_HANDLE, 1, &info, NULL, made);
 }
 
 static VkResult create_library(pipeline_job *job, VkGraphicsPipelineCreateInfo info,
@@ -170,7 +189,7 @@ static VkResult create_library(pipeline_job *job, VkGraphicsPipelineCreateInfo i
     }
     if (!(parts & PART(FRAGMENT_OUTPUT_INTERFACE)) && !info.pMultisampleState->sampleShadingEnable)
         info.pMultisampleState = NULL;
-    return create(job, &info, &job->libraries[job->library_count++]);
+    return create(job, info, &job->libraries[job->library_count++]);
 }
 
 /* What was linked with no optimization runs the code of its libraries, each compiled alone. */
@@ -190,7 +209,7 @@ static VkResult link_libraries(pipeline_job *job, const VkGraphicsPipelineCreate
     const VkPipelineLibraryCreateInfoKHR libraries = pipeline_libraries(job);
     const VkGraphicsPipelineCreateInfo info = {
         .sType = whole->sType, .pNext = &libraries, .flags = whole->flags, .layout = whole->layout};
-    return result == VK_SUCCESS ? create(job, &info, &job->pipeline) : result;
+    return result == VK_SUCCESS ? create(job, info, &job->pipeline) : result;
 }
 
 VkResult pipeline_create_graphics(pipeline_job *job, const pipeline_request *request)
@@ -207,7 +226,7 @@ VkResult pipeline_create_graphics(pipeline_job *job, const pipeline_request *req
     const VkGraphicsPipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
         .pNext = &(VkPipelineRenderingCreateInfo){.sType = STRUCTURE(RENDERING),
-                                                  .pNext = request->chain,
+                                                  .pNext = with_shading_rate(job, request->chain),
                                                   .viewMask = gtally_json_word(state, "view_mask"),
                                                   .colorAttachmentCount = color_count,
                                                   .pColorAttachmentFormats = formats,
@@ -264,12 +283,10 @@ VkResult pipeline_create_graphics(pipeline_job *job, const pipeline_request *req
                                                     choose_dynamic_states(job, dynamic),
                                                 .pDynamicStates = dynamic},
         .layout = job->layout};
-    if (job->arena.failed)
-        return VK_ERROR_OUT_OF_HOST_MEMORY;
     const json_t *parts = json_object_get(state, "library_parts");
     const bool is_optimized =
         gtally_json_word(state, "flags") & VK_PIPELINE_CREATE_LINK_TIME_OPTIMIZATION_BIT_EXT;
     return parts && !is_optimized && device_has(job->device, "graphicsPipelineLibrary")
                ? link_libraries(job, &info, parts)
-               : create(job, &info, &job->pipeline);
+               : create(job, info, &job->pipeline);
 }

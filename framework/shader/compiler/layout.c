@@ -121,6 +121,8 @@ gtally_status pipeline_finish_layout(pipeline_job *job, const VkPipelineLayoutCr
 gtally_status pipeline_create_layout(pipeline_job *job, gtally_error *error)
 {
     const json_t *recorded = json_object_get(job->state, "layout");
+    if (pipeline_has_heap(job))
+        return GTALLY_OK;
     if (recorded)
         return pipeline_create_recorded_layout(job, recorded, error);
     VkPushConstantRange constants = {0};

@@ -1,6 +1,7 @@
 #include "shader/compiler/pipeline.h"
 
 #include "util/error.h"
+#include "vulkan/registry/heap_mappings.h"
 
 #include <gputally/abi/helpers.h>
 #include <stdlib.h>
@@ -58,35 +59,65 @@ static const VkSpecializationInfo *specialize(pipeline_job *job, const shader_st
     return count ? gtally_arena_copy(&job->arena, &info, 1, sizeof info) : NULL;
 }
 
-/* A row of the state's "stage_options". With no stage it is for the whole pipeline. */
-typedef struct stage_options {
-    uint32_t stage, flags;
-    uint32_t storage_buffers, uniform_buffers, vertex_inputs, images;
-} stage_options;
-
-static stage_options options_of(pipeline_job *job, uint32_t stage)
+/* That of the state's "stages", or NULL. Only ray-tracing stages repeat, and keep their order. */
+static const json_t *options_of(const pipeline_job *job, uint32_t index)
 {
-    uint32_t count = 0;
-    const stage_options *rows = STATE_ROWS(job, "stage_options", stage_options, &count);
-    for (uint32_t i = 0; i < count; i++) {
-        if (rows[i].stage == stage)
-            return rows[i];
+    const json_t *all = json_object_get(job->state, "stages");
+    if (job->stage_mask & GTALLY_RAY_STAGES)
+        return json_array_get(all, index);
+    for (size_t i = 0; i < json_array_size(all); i++) {
+        if (gtally_json_word(json_array_get(all, i), "stage") == job->stages[index].info->stage)
+            return json_array_get(all, i);
     }
-    return (stage_options){0};
+    return NULL;
 }
 
-/* The head of a chain, or NULL. */
-static const void *robustness_of(pipeline_job *job, stage_options options)
+/* These three put a struct in front of a chain, if there is need, and give its head. */
+static const void *with_robustness(pipeline_job *job, const json_t *options, const void *chain)
 {
+    const json_t *given = json_object_get(options, "robustness");
     const VkPipelineRobustnessCreateInfoEXT info = {
         VK_STRUCTURE_TYPE_PIPELINE_ROBUSTNESS_CREATE_INFO_EXT,
-        .storageBuffers = options.storage_buffers, .uniformBuffers = options.uniform_buffers,
-        .vertexInputs = options.vertex_inputs, .images = options.images};
-    const bool is_set = options.storage_buffers || options.uniform_buffers ||
-                        options.vertex_inputs || options.images;
-    return is_set && device_has(job->device, "pipelineRobustness")
+        chain,
+        json_integer_value(json_array_get(given, 0)),
+        json_integer_value(json_array_get(given, 1)),
+        json_integer_value(json_array_get(given, 2)),
+        json_integer_value(json_array_get(given, 3))};
+    return given && device_has(job->device, "pipelineRobustness")
                ? gtally_arena_copy(&job->arena, &info, 1, sizeof info)
-               : NULL;
+               : chain;
+}
+
+static const void *with_mappings(pipeline_job *job, const json_t *options, const void *chain)
+{
+    if (!pipeline_has_heap(job))
+        return chain;
+    uint32_t count = 0;
+    const gtally_mapping_row *rows =
+        pipeline_rows(job, json_object_get(options, "heap_mappings"), sizeof *rows, &count);
+    VkDescriptorSetAndBindingMappingEXT *mappings =
+        GTALLY_ARENA_NEW(&job->arena, VkDescriptorSetAndBindingMappingEXT, count);
+    for (uint32_t i = 0; mappings && i < count; i++)
+        mappings[i] = gtally_mapping_from_row(&rows[i]);
+    const VkShaderDescriptorSetAndBindingMappingInfoEXT info = {
+        VK_STRUCTURE_TYPE_SHADER_DESCRIPTOR_SET_AND_BINDING_MAPPING_INFO_EXT, chain, count,
+        mappings};
+    return gtally_arena_copy(&job->arena, &info, 1, sizeof info);
+}
+
+const void *pipeline_with_flags(pipeline_job *job, VkPipelineCreateFlags flags, const void *chain)
+{
+    const VkPipelineCreateFlags2CreateInfo info = {
+        VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO, chain,
+        flags | VK_PIPELINE_CREATE_2_DESCRIPTOR_HEAP_BIT_EXT};
+    return pipeline_has_heap(job) ? gtally_arena_copy(&job->arena, &info, 1, sizeof info) : chain;
+}
+
+bool pipeline_has_heap(const pipeline_job *job)
+{
+    return json_integer_value(json_object_get(job->state, "flags")) &
+               VK_PIPELINE_CREATE_2_DESCRIPTOR_HEAP_BIT_EXT &&
+           device_has(job->device, "descriptorHeap");
 }
 
 static gtally_status describe_stage(pipeline_job *job, uint32_t index,
@@ -108,10 +139,10 @@ static gtally_status describe_stage(pipeline_job *job, uint32_t index,
     if (result != VK_SUCCESS)
         return GTALLY_FAIL(error, GTALLY_ERROR_DRIVER, "the driver refuses the %s shader",
                            stage->info->name);
-    const stage_options options = options_of(job, stage->info->stage);
+    const json_t *options = options_of(job, index);
     const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo subgroup = {
         .sType = STRUCTURE(SHADER_STAGE_REQUIRED_SUBGROUP_SIZE),
-        .pNext = (void *)robustness_of(job, options),
+        .pNext = (void *)with_robustness(job, options, with_mappings(job, options, NULL)),
         .requiredSubgroupSize = stage->subgroup_size};
     const bool sized = stage->subgroup_size >= device->properties.minSubgroupSize &&
                        stage->subgroup_size <= device->properties.maxSubgroupSize &&
@@ -120,7 +151,7 @@ static gtally_status describe_stage(pipeline_job *job, uint32_t index,
         .sType = STRUCTURE(SHADER_STAGE),
         .pNext =
             sized ? gtally_arena_copy(&job->arena, &subgroup, 1, sizeof subgroup) : subgroup.pNext,
-        .flags = options.flags,
+        .flags = gtally_json_word(options, "flags"),
         .stage = stage->info->stage,
         .module = job->modules[index],
         .pName = stage->entry,
@@ -141,12 +172,12 @@ static VkPipelineCreateFlags flags_of(const pipeline_job *job)
 
 static VkResult create_compute(pipeline_job *job, const pipeline_request *request)
 {
-    const VkComputePipelineCreateInfo info = {.sType =
-                                                  VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-                                              .pNext = request->chain,
-                                              .flags = request->flags,
-                                              .stage = *request->stages,
-                                              .layout = job->layout};
+    const VkComputePipelineCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+        .pNext = pipeline_with_flags(job, request->flags, request->chain),
+        .flags = request->flags,
+        .stage = *request->stages,
+        .layout = job->layout};
     return job->device->CreateComputePipelines(job->device->handle, VK_NULL_HANDLE, 1, &info, NULL,
                                                &job->pipeline);
 }
@@ -160,7 +191,7 @@ gtally_status pipeline_create(pipeline_job *job, gtally_error *error)
         if (status != GTALLY_OK)
             return status;
     }
-    const pipeline_request request = {stages, robustness_of(job, options_of(job, 0)),
+    const pipeline_request request = {stages, with_robustness(job, job->state, NULL),
                                       flags_of(job)};
     if (!stages || job->arena.failed)
         return GTALLY_FAIL_MEMORY(error);

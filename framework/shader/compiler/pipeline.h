@@ -58,6 +58,10 @@ typedef struct pipeline_request {
 VkResult pipeline_create_graphics(pipeline_job *job, const pipeline_request *request);
 VkResult pipeline_create_rays(pipeline_job *job, const pipeline_request *request);
 
+/* With a heap of descriptors it has no layout, and its flags go in front of its chain. */
+bool pipeline_has_heap(const pipeline_job *job);
+const void *pipeline_with_flags(pipeline_job *job, VkPipelineCreateFlags flags, const void *chain);
+
 static inline VkPipelineLibraryCreateInfoKHR pipeline_libraries(const pipeline_job *job)
 {
     return (VkPipelineLibraryCreateInfoKHR){VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR,

@@ -49,6 +49,7 @@ static VkResult create(pipeline_job *job, VkRayTracingPipelineCreateInfoKHR info
                        const json_t *groups, VkPipeline *made)
 {
     add_groups(job, groups, &info);
+    info.pNext = pipeline_with_flags(job, info.flags, info.pNext);
     return job->arena.failed
                ? VK_ERROR_OUT_OF_HOST_MEMORY
                : job->device->CreateRayTracingPipelinesKHR(job->device->handle, VK_NULL_HANDLE,

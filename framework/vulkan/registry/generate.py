@@ -289,6 +289,7 @@ def declaration_rows(
 
     newest = (prefix / "include/vulkan/vulkan_core.h").read_text()
     released = words_of(newest)
+    yield "#pragma once"
     yield "#if VK_HEADER_VERSION < " + re.findall(r"#define VK_HEADER_VERSION (\d+)", newest)[0]
     yield from (text for name, text in needed.texts.items() if name in released)
     yield "#endif\n\n/* Of provisional extensions, which vulkan_core.h leaves out. */"
@@ -318,7 +319,7 @@ def main() -> None:
     options = parser.parse_args()
 
     registry = Registry(options.prefix)
-    code = words_in(HERE.parent.glob("*layer*/**/*.[ch]"))
+    code = words_in([*HERE.parent.glob("*layer*/**/*.[ch]"), HERE / "heap_mappings.h"])
     kinds = read_kinds(registry)
     functions = choose_functions(registry, set(kinds), code)
     files = {

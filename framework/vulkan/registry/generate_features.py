@@ -22,12 +22,13 @@ NEWER_CORE = "VkPhysicalDeviceVulkan14Features"
 KEPT = (
     "robustBufferAccess robustImageAccess robustBufferAccess2 robustImageAccess2 nullDescriptor "
     "cooperativeMatrixRobustBufferAccess image2DViewOf3D sampler2DViewOf3D meshShaderQueries "
-    "primitivesGeneratedQuery smoothLines descriptorBuffer descriptorBufferPushDescriptors"
+    "primitivesGeneratedQuery smoothLines descriptorBuffer descriptorBufferPushDescriptors "
+    "descriptorHeap"
 )
 # The compiler program's own calls need them.
 USED = (
     "pipelineExecutableInfo taskShader meshShader accelerationStructure graphicsPipelineLibrary "
-    "pipelineRobustness mutableDescriptorType "
+    "pipelineRobustness maintenance5 mutableDescriptorType "
     "vertexInputDynamicState vertexAttributeInstanceRateDivisor provokingVertexLast "
     "vertexAttributeInstanceRateZeroDivisor extendedDynamicState2PatchControlPoints "
     "extendedDynamicState3PolygonMode extendedDynamicState3RasterizationSamples "

@@ -115,6 +115,13 @@ void gtally_add_graphics_state(gtally_measured_device *device, json_t *state,
     } else if (parts & PART(FRAGMENT_OUTPUT_INTERFACE)) {
         add_fragment_output(device, state, info);
     }
+    const VkPipelineFragmentShadingRateStateCreateInfoKHR *rate = gtally_chain_find(
+        info->pNext, VK_STRUCTURE_TYPE_PIPELINE_FRAGMENT_SHADING_RATE_STATE_CREATE_INFO_KHR);
+    if (rate)
+        json_object_set_new(state, "shading_rate",
+                            json_pack("[[iiii]]", (int)rate->fragmentSize.width,
+                                      (int)rate->fragmentSize.height, (int)rate->combinerOps[0],
+                                      (int)rate->combinerOps[1]));
     if (info->pDynamicState)
         json_object_set_new(state, "dynamic_states",
                             gtally_words_json(info->pDynamicState->pDynamicStates,

@@ -89,7 +89,6 @@ json_t *gtally_describe_layout(gtally_measured_device *device, const gtally_pipe
     const VkShaderCreateInfoEXT *object = recipe->object;
     if (!object)
         return find(&device->base.pipeline_layouts, GTALLY_KEY(recipe->layout));
-    /* With a heap of descriptors it has no layout, and one is made up. */
     if (object->flags & VK_SHADER_CREATE_DESCRIPTOR_HEAP_BIT_EXT)
         return NULL;
     return layout_json(&device->base, &(VkPipelineLayoutCreateInfo){

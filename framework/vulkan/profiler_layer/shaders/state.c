@@ -4,33 +4,53 @@
 #include "vulkan/layer_common/pipeline_parts.h"
 #include "vulkan/profiler_layer/shaders/json_rows.h"
 #include "vulkan/profiler_layer/shaders/layouts.h"
+#include "vulkan/registry/heap_mappings.h"
 
 #define PART(name) VK_GRAPHICS_PIPELINE_LIBRARY_##name##_BIT_EXT
 
-/* With no stage, the row is for the whole pipeline. */
-static void add_options(json_t *rows, uint32_t stage, uint32_t flags, const void *chain)
+/* NULL if the chain has none. */
+static json_t *robustness_json(const void *chain)
 {
-    const VkPipelineRobustnessCreateInfoEXT *given =
+    const VkPipelineRobustnessCreateInfoEXT *info =
         gtally_chain_find(chain, VK_STRUCTURE_TYPE_PIPELINE_ROBUSTNESS_CREATE_INFO_EXT);
-    const VkPipelineRobustnessCreateInfoEXT robust =
-        given ? *given : (VkPipelineRobustnessCreateInfoEXT){0};
-    const uint32_t words[] = {
-        stage,        flags, robust.storageBuffers, robust.uniformBuffers, robust.vertexInputs,
-        robust.images};
-    if (flags || given)
-        json_array_append_new(rows, gtally_words_json(words, GTALLY_COUNT_OF(words)));
+    return info ? json_pack("[iiii]", (int)info->storageBuffers, (int)info->uniformBuffers,
+                            (int)info->vertexInputs, (int)info->images)
+                : NULL;
 }
 
-static void add_stage_options(json_t *state, const gtally_pipeline_recipe *recipe)
+/* Likewise. */
+static json_t *mappings_json(const void *chain)
 {
-    json_t *rows = json_array();
-    add_options(rows, 0, 0, recipe->chain);
-    for (uint32_t i = 0; i < recipe->stage_count; i++)
-        add_options(rows, recipe->stages[i].stage, recipe->stages[i].flags,
-                    recipe->stages[i].pNext);
-    if (json_array_size(rows))
-        json_object_set(state, "stage_options", rows);
-    json_decref(rows);
+    const VkShaderDescriptorSetAndBindingMappingInfoEXT *info = gtally_chain_find(
+        chain, VK_STRUCTURE_TYPE_SHADER_DESCRIPTOR_SET_AND_BINDING_MAPPING_INFO_EXT);
+    json_t *rows = info ? json_array() : NULL;
+    for (uint32_t i = 0; info && i < info->mappingCount; i++) {
+        const gtally_mapping_row row = gtally_mapping_to_row(&info->pMappings[i]);
+        json_array_append_new(rows, gtally_words_json(&row, sizeof row / sizeof *row.words));
+    }
+    return rows;
+}
+
+static json_t *stages_json(const gtally_pipeline_recipe *recipe)
+{
+    json_t *stages = json_array();
+    for (uint32_t i = 0; i < recipe->stage_count; i++) {
+        const VkPipelineShaderStageCreateInfo *stage = &recipe->stages[i];
+        json_array_append_new(stages, json_pack("{si si so* so*}", "stage", (int)stage->stage,
+                                                "flags", (int)stage->flags, "robustness",
+                                                robustness_json(stage->pNext), "heap_mappings",
+                                                mappings_json(stage->pNext)));
+    }
+    return stages;
+}
+
+static uint64_t flags_of(const gtally_pipeline_recipe *recipe)
+{
+    if (!recipe->object)
+        return gtally_pipeline_flags(recipe->chain, recipe->flags);
+    return recipe->object->flags & VK_SHADER_CREATE_DESCRIPTOR_HEAP_BIT_EXT
+               ? VK_PIPELINE_CREATE_2_DESCRIPTOR_HEAP_BIT_EXT
+               : 0;
 }
 
 static void add_rays(json_t *state, const VkRayTracingPipelineCreateInfoKHR *info)
@@ -78,13 +98,12 @@ static void add_graphics_object(json_t *state, const VkShaderCreateInfoEXT *info
 
 json_t *gtally_describe_state(gtally_measured_device *device, const gtally_pipeline_recipe *recipe)
 {
-    json_t *state =
-        json_pack("{so* so*}", "features", gtally_kept_features_json(device->base.kept_features),
-                  "layout", gtally_describe_layout(device, recipe));
-    const uint32_t flags = (uint32_t)gtally_pipeline_flags(recipe->chain, recipe->flags);
-    if (flags)
-        GTALLY_SET_WORD(state, "flags", flags);
-    add_stage_options(state, recipe);
+    json_t *state = json_pack("{so* so* so* so}", "features",
+                              gtally_kept_features_json(device->base.kept_features), "layout",
+                              gtally_describe_layout(device, recipe), "robustness",
+                              robustness_json(recipe->chain), "stages", stages_json(recipe));
+    if (flags_of(recipe))
+        GTALLY_SET_WORD(state, "flags", (json_int_t)flags_of(recipe));
     if (recipe->graphics)
         gtally_add_graphics_state(device, state, recipe->graphics);
     if (recipe->rays)

@@ -1,5 +1,6 @@
 /* RADV's listing as blocks. Its lines are labels, "BB3:"; instructions, each after a tab and with
- * ';' and its words in hex; and "(then repeated 2 times)". Constant data may follow. */
+ * ';' and its words in hex; and "(then repeated 2 times)". A word that LLVM cannot read has no
+ * tab. Constant data may follow. */
 #include "common/shader/backend.h"
 #include "common/shader/instruction.h"
 
@@ -8,6 +9,8 @@
 #include <string.h>
 
 enum { MAX_CODE_WORDS = 1 << 26, LONG_JUMP_LINES = 5 };
+
+static const char invalid[] = "(invalid instruction)";
 
 typedef struct code_line {
     const char *text;
@@ -78,16 +81,54 @@ static bool split_lines(code *listed, const char *text)
     for (const char *end = text; listed->lines && *text && *text != '/';
          text = end + (*end != '\0')) {
         end = strchrnul(text, '\n');
-        if (*text != '\t') {
+        if (*text != '\t' && !starts_with(text, invalid)) {
             label = starts_with(text, "BB") ? text : label;
         } else if (text[1] == '(' && starts_with(text, repeated)) {
             repeat_line(listed, text + strlen(repeated));
         } else {
-            add_line(listed, text + 1, end, label);
+            add_line(listed, text + (*text == '\t'), end, label);
             label = NULL;
         }
     }
     return listed->lines;
+}
+
+/* Gives a line of one word the text that this word has elsewhere. */
+static void name_word(const code *listed, code_line *line)
+{
+    line->text = invalid;
+    line->text_length = strlen(invalid);
+    for (const code_line *other = listed->lines;
+         line->size == 4 && other < listed->lines + listed->count; other++) {
+        if (other->size == 4 && other->words[0] == line->words[0] && other->text != invalid) {
+            line->text = other->text;
+            line->text_length = other->text_length;
+            return;
+        }
+    }
+}
+
+/* ACO loads into ranges of registers that end in vcc, which LLVM cannot read. LLVM then takes the
+ * second word for an instruction, and with it the start of the next. */
+static void join_invalid_words(code *listed)
+{
+    enum { LONG_ENCODINGS = 3 };
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < listed->count; i++) {
+        code_line line = listed->lines[i];
+        code_line *last = kept ? &listed->lines[kept - 1] : NULL;
+        if (last && last->size == 4 && last->words[0] >> 30 == LONG_ENCODINGS &&
+            last->copies == 1 && line.copies == 1 && starts_with(last->text, invalid)) {
+            last->size += 4;
+            line.offset += 4;
+            line.size -= 4;
+            line.words[0] = line.words[1];
+            name_word(listed, &line);
+        }
+        if (line.size)
+            listed->lines[kept++] = line;
+    }
+    listed->count = kept;
 }
 
 static int compare_offset(const void *offset, const void *line)
@@ -197,6 +238,7 @@ gtally_status amd_shader_decode(const gtally_shader_backend *backend,
     code listed = {0};
     if (!split_lines(&listed, shader->text ? shader->text : ""))
         return GTALLY_FAIL_MEMORY(error);
+    join_invalid_words(&listed);
     find_targets(&backend->set, &listed);
     listing_cursor at = {&backend->set, sink, shader->wave_size, .falls_through = true,
                          .reached = true};

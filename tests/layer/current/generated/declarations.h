@@ -1,6 +1,7 @@
 /* Made by generate.py from the Vulkan registry, copyright The Khronos Group Inc.
  * (Apache-2.0 OR MIT). Do not edit. */
 // clang-format off
+#pragma once
 #if VK_HEADER_VERSION < 363
 #undef VK_BUFFER_USAGE_2_PREPROCESS_BUFFER_BIT_EXT
 #define VK_BUFFER_USAGE_2_PREPROCESS_BUFFER_BIT_EXT (0x80000000)
