@@ -3,6 +3,7 @@
 #include "cli/common/layer_options.h"
 #include "cli/common/listing.h"
 #include "cli/common/messages.h"
+#include "launch/event_setup.h"
 #include "launch/records_folder.h"
 #include "records/settings.h"
 #include "util/error.h"
@@ -96,6 +97,12 @@ static gtally_status check_selection(env_options *options, gtally_error *error)
     return GTALLY_OK;
 }
 
+static void say_warning(void *unused, const char *text)
+{
+    (void)unused;
+    gtally_say("%s", text);
+}
+
 static gtally_status make_variables(const env_options *options, gtally_environment *variables,
                                     gtally_error *error)
 {
@@ -105,7 +112,10 @@ static gtally_status make_variables(const env_options *options, gtally_environme
             gtally_environment_set(variables, *name, "%s", value);
     }
     const gtally_layer_options *layer = &options->layer.options;
-    const gtally_status status = gtally_layer_enable(layer, variables, error);
+    const gtally_event_setup events = {&options->layer.plans, getenv, .warn = say_warning};
+    gtally_status status = gtally_layer_enable(layer, variables, error);
+    if (status == GTALLY_OK)
+        status = gtally_events_enable(&events, variables, error);
     if (status != GTALLY_OK)
         return status;
     return gtally_layer_direct(layer, options->pass - 1, options->folder, variables, error);

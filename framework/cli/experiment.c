@@ -184,6 +184,7 @@ static gtally_status find_offers(experiment_options *options, gtally_error *erro
     layer->options.sampling = GTALLY_SAMPLE_EVENTS;
     layer->options.selection =
         (gtally_plan_params){.struct_size = sizeof(gtally_plan_params), .counters = "gpu.time"};
+    layer->is_for_vulkan = true;
     gtally_status status = gtally_layer_request_plan(layer, error);
     for (size_t i = 0; status == GTALLY_OK && i < layer->plans.list.count; i++)
         status = gtally_offers_add(&options->offers, layer->plans.list.items[i].adapter, error);

@@ -1,6 +1,6 @@
 #include "in_program/planning.h"
 
-#include "core/context/binding.h"
+#include "core/catalog/apis.h"
 #include "core/plan/plan_json.h"
 #include "records/timing.h"
 #include "util/error.h"
@@ -9,6 +9,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static void note_warning(void *process, gtally_log_level level, const char *message)
 {
@@ -16,12 +17,8 @@ static void note_warning(void *process, gtally_log_level level, const char *mess
     gtally_process_note(process, GTALLY_NOTE_WARNING, "%s", message);
 }
 
-static gtally_status load_plan(const char *folder, const gtally_adapter *adapter,
-                               gtally_plan **plan, gtally_error *error)
+static gtally_status load_plan(const char *path, gtally_plan **plan, gtally_error *error)
 {
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/%s.json", folder,
-             gtally_adapter_key_of(gtally_adapter_describe(adapter)).text);
     FILE *file = fopen(path, "rbe");
     if (!file)
         return GTALLY_ERROR_NOT_FOUND;
@@ -34,6 +31,42 @@ static gtally_status load_plan(const char *folder, const gtally_adapter *adapter
                    : GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot read the plan in %s", path);
     free(json);
     return status;
+}
+
+typedef struct plan_search {
+    const gtally_adapter_info *adapter;
+    gtally_plan **plan;
+} plan_search;
+
+static gtally_status try_plan(void *user_data, const char *path, gtally_error *error)
+{
+    const plan_search *search = user_data;
+    gtally_plan *plan = NULL;
+    const gtally_status status = *search->plan ? GTALLY_OK : load_plan(path, &plan, error);
+    if (plan && gtally_same_hardware(gtally_plan_adapter(plan), search->adapter))
+        *search->plan = plan;
+    else
+        gtally_plan_destroy(plan);
+    return status;
+}
+
+/* Leaves `*plan` NULL if the command made none, or its folder is closed to this process. Only
+ * Vulkan describes an adapter just as the command saw it. */
+static gtally_status load_commands_plan(const char *folder, const gtally_api *api,
+                                        const gtally_adapter_info *adapter, gtally_plan **plan,
+                                        gtally_error *error)
+{
+    if (!folder || access(folder, R_OK | X_OK) != 0)
+        return GTALLY_OK;
+    char text[PATH_MAX];
+    if (api)
+        snprintf(text, sizeof text, ".%s.json", api->plugin);
+    else
+        snprintf(text, sizeof text, "%s/%s.json", folder, gtally_adapter_key_of(adapter).text);
+    const gtally_status status =
+        api ? gtally_visit_folder(folder, text, try_plan, &(plan_search){adapter, plan}, error)
+            : load_plan(text, plan, error);
+    return status == GTALLY_ERROR_NOT_FOUND ? GTALLY_OK : status;
 }
 
 static gtally_status load_files(gtally_definitions *definitions, const char *files,
@@ -49,16 +82,17 @@ static gtally_status load_files(gtally_definitions *definitions, const char *fil
     return status;
 }
 
-static gtally_status make_plan(const gtally_layer_settings *settings, gtally_adapter *adapter,
-                               gtally_plan **plan, gtally_error *error)
+static gtally_status make_plan(const gtally_layer_settings *settings, const gtally_api *api,
+                               gtally_adapter *adapter, gtally_plan **plan, gtally_error *error)
 {
+    const gtally_api_choice choice = {api, .isolates = settings->pause_ns != 0};
     gtally_definitions *definitions = NULL;
     gtally_catalog *catalog = NULL;
     gtally_status status = gtally_definitions_create(&definitions, error);
     if (status == GTALLY_OK && settings->files)
         status = load_files(definitions, settings->files, error);
     if (status == GTALLY_OK)
-        status = gtally_catalog_create(adapter, definitions, &catalog, error);
+        status = gtally_catalog_create_for_api(adapter, definitions, choice, &catalog, error);
     gtally_plan_params selection = settings->selection;
     if (!selection.counters && !selection.sets)
         selection.sets = GTALLY_LAYER_DEFAULT_SET;
@@ -107,23 +141,49 @@ static gtally_status require_plugins(const gtally_context *context, const gtally
     return status;
 }
 
-static gtally_status find_plan(const gtally_process *process, gtally_adapter *adapter,
-                               gtally_plan **plan, gtally_error *error)
+/* The command plans only for the chosen adapter, whose id another API may not know.
+ * GTALLY_ERROR_STATE, with a note, for one that was not chosen. */
+static gtally_status find_plan(gtally_process *process, const gtally_api *api,
+                               gtally_adapter *adapter, gtally_plan **plan, gtally_error *error)
 {
     const gtally_layer_settings *settings = &process->settings;
-    gtally_status status = require_plugin(process->context, NULL, error);
+    const gtally_adapter_info *info = gtally_adapter_describe(adapter);
+    gtally_status status = load_commands_plan(settings->plans, api, info, plan, error);
     if (status != GTALLY_OK)
         return status;
-    status =
-        settings->plans ? load_plan(settings->plans, adapter, plan, error) : GTALLY_ERROR_NOT_FOUND;
-    if (status == GTALLY_ERROR_NOT_FOUND)
-        return make_plan(settings, adapter, plan, error);
-    if (status == GTALLY_OK &&
-        (status = require_plugins(process->context, *plan, error)) != GTALLY_OK) {
-        gtally_plan_destroy(*plan);
-        *plan = NULL;
+    if (settings->adapter && !gtally_adapter_has_id(info, settings->adapter) &&
+        !gtally_adapter_has_id(gtally_plan_adapter(*plan), settings->adapter)) {
+        gtally_process_note(process, GTALLY_NOTE_WARNING,
+                            "work on %s was not measured, since the chosen adapter is %s",
+                            info->name, settings->adapter);
+        return GTALLY_ERROR_STATE;
     }
-    return status;
+    status = require_plugin(process->context, NULL, error);
+    if (status != GTALLY_OK)
+        return status;
+    return *plan ? require_plugins(process->context, *plan, error)
+                 : make_plan(settings, api, adapter, plan, error);
+}
+
+static gtally_status plan_or_close(gtally_process *process, const gtally_api *api,
+                                   gtally_adapter **adapter, gtally_plan **plan,
+                                   gtally_error *error)
+{
+    const gtally_status status = find_plan(process, api, *adapter, plan, error);
+    if (status == GTALLY_OK)
+        return GTALLY_OK;
+    gtally_plan_destroy(*plan);
+    gtally_adapter_close(*adapter);
+    *plan = NULL;
+    *adapter = NULL;
+    return status == GTALLY_ERROR_STATE ? GTALLY_OK : status;
+}
+
+static gtally_status load_plugins(gtally_process *process, gtally_error *error)
+{
+    const gtally_context_params params = {
+        .struct_size = sizeof params, .log = note_warning, .log_user_data = process};
+    return process->context ? GTALLY_OK : gtally_context_create(&params, &process->context, error);
 }
 
 gtally_status gtally_process_plan(gtally_process *process, const gtally_vulkan_adapter *vulkan,
@@ -131,28 +191,36 @@ gtally_status gtally_process_plan(gtally_process *process, const gtally_vulkan_a
 {
     *adapter = NULL;
     *plan = NULL;
-    const gtally_layer_settings *settings = &process->settings;
-    const gtally_context_params params = {
-        .struct_size = sizeof params, .log = note_warning, .log_user_data = process};
-    gtally_status status =
-        process->context ? GTALLY_OK : gtally_context_create(&params, &process->context, error);
+    gtally_status status = load_plugins(process, error);
     if (status == GTALLY_OK)
         status = gtally_adapter_open_vulkan(process->context, vulkan, adapter, error);
     if (status != GTALLY_OK)
         return status;
+    gtally_record_writer_add_driver(process->writer, gtally_adapter_describe(*adapter)->driver_id);
+    return plan_or_close(process, NULL, adapter, plan, error);
+}
 
-    const gtally_adapter_info *info = gtally_adapter_describe(*adapter);
-    gtally_record_writer_add_driver(process->writer, info->driver_id);
-    if (settings->adapter && !gtally_adapter_has_id(info, settings->adapter)) {
-        gtally_process_note(process, GTALLY_NOTE_WARNING,
-                            "work on %s was not measured, since the chosen adapter is %s",
-                            info->name, settings->adapter);
-    } else {
-        status = find_plan(process, *adapter, plan, error);
+gtally_status gtally_process_plan_events(gtally_process *process, const char *plugin,
+                                         const gtally_adapter_info *described,
+                                         gtally_adapter **adapter, gtally_plan **plan,
+                                         gtally_error *error)
+{
+    *adapter = NULL;
+    *plan = NULL;
+    gtally_status status = load_plugins(process, error);
+    if (status != GTALLY_OK)
+        return status;
+    const gtally_api *api;
+    for (uint32_t i = 0; (api = gtally_context_api(process->context, i)); i++) {
+        if (strcmp(api->plugin, plugin) == 0)
+            break;
     }
-    if (!*plan) {
-        gtally_adapter_close(*adapter);
-        *adapter = NULL;
-    }
-    return status;
+    if (!api)
+        return GTALLY_FAIL(error, GTALLY_ERROR_NOT_FOUND,
+                           "the process has no plugin %s with " GTALLY_EXT_EVENTS
+                           ", in " GTALLY_PLUGIN_FOLDER " or GPUTALLY_PLUGIN_PATH; let the program "
+                           "see both as the command does",
+                           plugin);
+    status = gtally_adapter_open_described(process->context, described, adapter, error);
+    return status == GTALLY_OK ? plan_or_close(process, api, adapter, plan, error) : status;
 }

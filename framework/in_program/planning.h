@@ -10,4 +10,10 @@ gtally_status gtally_process_plan(gtally_process *process, const gtally_vulkan_a
                                   gtally_adapter **adapter, gtally_plan **plan,
                                   gtally_error *error);
 
+/* The same for an adapter as the plugin of another API describes it. */
+gtally_status gtally_process_plan_events(gtally_process *process, const char *plugin,
+                                         const gtally_adapter_info *described,
+                                         gtally_adapter **adapter, gtally_plan **plan,
+                                         gtally_error *error);
+
 #endif

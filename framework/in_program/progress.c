@@ -11,6 +11,13 @@ void gtally_progress_init(gtally_progress *progress, gtally_process *process, ui
     gtally_brief_lock_init(&progress->lock);
 }
 
+void gtally_progress_catch_up(gtally_progress *progress, const gtally_progress *other)
+{
+    progress->frame = other->frame;
+    progress->is_marked = other->is_marked;
+    progress->is_fresh = other->is_fresh;
+}
+
 static void end_frame(gtally_progress *progress)
 {
     const bool was_in_window = gtally_progress_is_in_window(progress);
@@ -19,7 +26,8 @@ static void end_frame(gtally_progress *progress)
                                         .frame = progress->frame++,
                                         .end_ns = gtally_monotonic_ns()};
     /* The end of the frame before the window says how long the first in it took. */
-    if (!was_in_window && !gtally_progress_is_in_window(progress))
+    if (progress->device == GTALLY_NO_DEVICE ||
+        (!was_in_window && !gtally_progress_is_in_window(progress)))
         return;
     pthread_mutex_lock(&progress->lock);
     progress->has_lost_frames |= !GTALLY_APPEND(&progress->ended_frames, record);

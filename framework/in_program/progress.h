@@ -20,8 +20,14 @@ typedef struct gtally_progress {
     bool has_lost_frames;
 } gtally_progress;
 
+/* A `device` whose frames are counted, but not kept. */
+#define GTALLY_NO_DEVICE UINT32_MAX
+
 /* For one that is zeroed. */
 void gtally_progress_init(gtally_progress *progress, gtally_process *process, uint32_t device);
+
+/* For a new one: takes over the frame that another has reached. */
+void gtally_progress_catch_up(gtally_progress *progress, const gtally_progress *other);
 
 /* Ends that many frames, for the program's boundaries and its labels named GTALLY_FRAME_MARKER. */
 void gtally_progress_mark(gtally_progress *progress, uint32_t count);

@@ -1,5 +1,6 @@
 #include "launch/measurement.h"
 
+#include "launch/event_setup.h"
 #include "launch/inspector_setup.h"
 #include "launch/streams/device_streams.h"
 #include "launch/trigger_files.h"
@@ -22,6 +23,7 @@ typedef struct measurement_state {
     uint32_t pass_count;
     bool pass_count_known; /* it depends on the adapters that the program turns out to use */
     bool pass_count_seen;
+    bool awaits_api; /* nothing is said of passes until a launch has shown the APIs in use */
     uint32_t launch_count;
 } measurement_state;
 
@@ -73,10 +75,9 @@ static uint32_t count_launches(const measurement_state *self)
     return self->schedule.warmups + self->schedule.repeats * count_own_passes(self);
 }
 
-static void announce(const measurement_state *self)
+static void announce(const measurement_state *self, uint32_t passes)
 {
     const gtally_layer_options *layer = self->request->layer;
-    const uint32_t passes = self->request->plans->most_passes;
     const uint32_t launches = count_launches(self);
     if (layer->rotate && passes > 1)
         tell(self, "rotating %u passes over the frames of one run, so values are estimates",
@@ -92,6 +93,11 @@ static void announce(const measurement_state *self)
         tell(self, "a duration covers different work in each run: prefer --frames or --rotate");
 }
 
+static void note_warning(void *writer, const char *text)
+{
+    gtally_run_writer_note(writer, GTALLY_NOTE_WARNING, text, NULL);
+}
+
 static gtally_status prepare(measurement_state *self, gtally_error *error)
 {
     const gtally_measurement *request = self->request;
@@ -99,6 +105,10 @@ static gtally_status prepare(measurement_state *self, gtally_error *error)
                             request->environment ? request->environment->entries.items
                                                  : gtally_launcher_environment(request->launcher));
     gtally_status status = gtally_layer_enable(request->layer, &self->environment, error);
+    const gtally_event_setup events = {request->plans, .warn = note_warning,
+                                       .user_data = request->writer};
+    if (status == GTALLY_OK)
+        status = gtally_events_enable(&events, &self->environment, error);
     if (status == GTALLY_OK)
         status = gtally_scratch_create(&self->scratch, error);
     if (status == GTALLY_OK && request->schedule.shard)
@@ -234,6 +244,8 @@ static gtally_ending collect(measurement_state *self, pass_run *run, gtally_erro
                                          .spools = run->streams.spools.items,
                                          .spool_count = run->streams.spools.count,
                                          .wall_ns = run->end.wall_ns,
+                                         .see_plan = self->request->see_plan,
+                                         .user_data = self->request->user_data,
                                          .isolated = self->request->layer->pause_ns != 0};
     for (size_t i = 0; i < run->streams.log.messages.count; i++)
         warn(self->request, run->streams.log.messages.items[i]);
@@ -269,7 +281,7 @@ static void describe_step(const measurement_state *self, const pass_run *run, ch
         length = snprintf(text, size, "warm-up %u of %u", run->repeat + 1, schedule->warmups);
     else if (schedule->repeats > 1)
         length = snprintf(text, size, "repeat %u of %u", run->repeat + 1, schedule->repeats);
-    if (self->pass_count > 1 && !run->warming_up)
+    if (self->pass_count > 1 && !run->warming_up && !self->awaits_api)
         snprintf(text + length, size - (size_t)length, "%spass %u of %s%u", length ? ", " : "",
                  run->pass + 1, count_qualifier(self), self->pass_count);
 }
@@ -296,6 +308,10 @@ static gtally_ending run_pass(measurement_state *self, pass_run run, gtally_erro
         self->pass_count = run.imported.passes;
         self->pass_count_known = self->pass_count_seen = true;
     }
+    if (self->awaits_api && run.imported.passes && ending == GTALLY_ENDED_WELL) {
+        self->awaits_api = false;
+        announce(self, run.imported.passes);
+    }
     return ending;
 }
 
@@ -316,7 +332,8 @@ static gtally_ending run_schedule(measurement_state *self, gtally_error *error)
              self->pass_count, self->pass_count == 1 ? "" : "es", schedule->shard);
         return GTALLY_ENDED_WELL;
     }
-    announce(self);
+    if (!self->awaits_api)
+        announce(self, self->request->plans->most_passes);
     gtally_ending ending = GTALLY_ENDED_WELL;
     if (count_launches(self) > 1)
         gtally_launcher_keep_input(self->request->launcher);
@@ -362,6 +379,7 @@ void gtally_measure_workload(const gtally_measurement *measurement, gtally_outco
                      .first_repeat = asked->first_repeat},
         .pass_count = measurement->layer->rotate ? 1 : plans->most_passes,
         .pass_count_known = plans->fewest_passes == plans->most_passes,
+        .awaits_api = gtally_passes_depend_on_api(plans),
     };
     outcome->ending = gtally_ending_of_call(outcome, prepare(&self, &outcome->reason));
     if (outcome->ending == GTALLY_ENDED_WELL)

@@ -30,7 +30,9 @@ typedef struct gtally_measurement {
     const gtally_environment *environment; /* to start from; NULL: the launcher's */
     gtally_launcher *launcher;
     gtally_run_writer *writer;
-    void (*progress)(const char *line); /* may be NULL */
+    void (*progress)(const char *line);                         /* may be NULL */
+    void (*see_plan)(void *user_data, const gtally_plan *plan); /* as in gtally_import_params */
+    void *user_data;
 } gtally_measurement;
 
 /* Stops at the first pass that does not end well. What finished is in the writer, for the caller to

@@ -44,3 +44,12 @@ uint32_t gtally_writers_count_unfinished(const char *path)
         count += each.alive && !each.header.totals.window_closed;
     return count;
 }
+
+bool gtally_writers_used_driver(const char *path, uint32_t driver_id)
+{
+    uint32_t drivers = 0;
+    writer each;
+    for (DIR *folder = opendir(path); next_writer(folder, &each);)
+        drivers |= each.header.drivers;
+    return drivers & gtally_driver_bit(driver_id);
+}

@@ -15,8 +15,9 @@
  */
 #define GTALLY_ENV_WATCHED "GPUTALLY_WATCHED"
 
-/* A folder of plans, each named after its adapter's key, with ".json". Where it has none for a
- * device, the layer plans from the five variables that follow. */
+/* A folder of plans, each named after its adapter's key, with ".json", or ".PLUGIN.json" for
+ * another API than Vulkan. Where it has none for a device, the layer plans from the five variables
+ * that follow. */
 #define GTALLY_ENV_PLANS "GPUTALLY_PLANS"
 #define GTALLY_ENV_COUNTERS "GPUTALLY_COUNTERS"
 #define GTALLY_ENV_SETS "GPUTALLY_SETS"

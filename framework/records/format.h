@@ -49,7 +49,7 @@ typedef struct gtally_records_header {
     char magic[8];
     uint32_t version;
     uint32_t pid;
-    uint64_t start_ns; /* when the process first used Vulkan */
+    uint64_t start_ns; /* when the process first used an API that we see */
     uint32_t sampling; /* gtally_sampling */
     uint32_t pass;     /* which pass this run of the program is, from 0; 0 when rotating */
     uint32_t rotating;
@@ -76,6 +76,8 @@ typedef enum gtally_record_type {
     GTALLY_RECORD_FRAME = 10,
     GTALLY_RECORD_NOTE = 11,
     GTALLY_RECORD_CALL = 12, /* in calls.h */
+    GTALLY_RECORD_REPORTED = 13,
+    GTALLY_RECORD_REPORTED_LABEL = 14,
     /* These are in shaders.h. */
     GTALLY_RECORD_MODULE = 16,
     GTALLY_RECORD_DESCRIPTION = 17,
@@ -213,6 +215,34 @@ typedef struct gtally_sample_record {
      * at all if the device's plan has no such pass. */
     double values[];
 } gtally_sample_record;
+
+/* An event that a plugin reported, with its submit. These come in any order. A device has either
+ * these, or submit and sample records. Its submits' times never fall as their numbers rise. */
+typedef struct gtally_reported_record {
+    gtally_record head;
+    uint32_t device;
+    uint32_t queue;
+    uint64_t submit; /* from 0 within the device */
+    uint64_t frame;
+    uint64_t submit_ns;
+    uint64_t label; /* 0: none */
+    uint32_t thread;
+    uint32_t pipeline;
+    uint16_t command;
+    uint16_t quality;
+    gtally_grid grid;
+    uint64_t start_ns;
+    uint64_t end_ns;
+    double values[]; /* as a sample's, of the header's pass */
+} gtally_reported_record;
+
+/* Defines a label of such events, maybe not for the first time. */
+typedef struct gtally_reported_label_record {
+    gtally_record head;
+    uint64_t label;
+    uint64_t parent;
+    char text[];
+} gtally_reported_label_record;
 
 /* The end of a frame in the window, on the CPU. */
 typedef struct gtally_frame_record {

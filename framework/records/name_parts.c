@@ -156,6 +156,14 @@ gtally_mark_kind gtally_usual_mark(const gtally_pipeline_traits *pipeline)
 size_t gtally_list_marks(const gtally_pipeline_traits *pipeline, gtally_mark_kind *kinds)
 {
     size_t count = 0;
+    for (const char *word = gtally_fact_of(pipeline, GTALLY_FACT_QUALIFIERS);
+         *word && count < GTALLY_MOST_MARK_KINDS; word = word_at(word, 1), count++)
+        kinds[count] =
+            word[strcspn(word, "= ")] == '='
+                ? (gtally_mark_kind){.fact = GTALLY_FACT_QUALIFIERS, .like = word}
+                : (gtally_mark_kind){.fact = GTALLY_FACT_QUALIFIERS, .place = (int)count};
+    if (count)
+        return count;
     kinds[count++] = (gtally_mark_kind){.fact = GTALLY_FACT_WORKGROUP};
     for (int place = 0; place < MOST_TARGET_WORDS; place++)
         kinds[count++] = (gtally_mark_kind){.fact = GTALLY_FACT_TARGET, .place = place};

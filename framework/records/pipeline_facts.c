@@ -19,6 +19,7 @@ const char *const gtally_pipeline_fact_names[GTALLY_FACT_COUNT] = {
     [GTALLY_FACT_TARGET] = "target",
     [GTALLY_FACT_VERTEX] = "vertex",
     [GTALLY_FACT_CONSTANTS] = "constants",
+    [GTALLY_FACT_QUALIFIERS] = "qualifiers",
 };
 
 gtally_fact_kind gtally_pipeline_fact_named(const char *name)

@@ -20,6 +20,7 @@ typedef enum gtally_fact_kind {
     GTALLY_FACT_TARGET,
     GTALLY_FACT_VERTEX,
     GTALLY_FACT_CONSTANTS,
+    GTALLY_FACT_QUALIFIERS,
     GTALLY_FACT_COUNT
 } gtally_fact_kind;
 
@@ -31,13 +32,16 @@ gtally_fact_kind gtally_pipeline_fact_named(const char *name);
 /* The hash that a pipeline has in a run whose program makes it from a cache, with no SPIR-V. */
 #define GTALLY_CACHED_FACT "cached"
 
+/* Its name in full, as a plugin gives it. */
+#define GTALLY_SIGNATURE_FACT "signature"
+
 /* The first of `operations`, where there are cooperative matrices or vectors. */
 #define GTALLY_MATRIX_OPERATION "matrix"
 
 /* The value of `label` for a pipeline that also runs outside any one label. */
 #define GTALLY_SEVERAL_LABELS "(none, or several)"
 
-enum { GTALLY_SHARED_LABEL_BYTES = 48 };
+enum { GTALLY_SHARED_LABEL_BYTES = 48, GTALLY_QUALIFIER_BYTES = 96 };
 
 /* Writes N for each number. */
 void gtally_fold_numbers(char *label);

@@ -25,6 +25,8 @@ static const size_t least_bytes[] = {
     [GTALLY_RECORD_FRAME] = sizeof(gtally_frame_record),
     [GTALLY_RECORD_NOTE] = sizeof(gtally_note_record),
     [GTALLY_RECORD_CALL] = sizeof(gtally_call_record),
+    [GTALLY_RECORD_REPORTED] = sizeof(gtally_reported_record),
+    [GTALLY_RECORD_REPORTED_LABEL] = sizeof(gtally_reported_label_record),
     [GTALLY_RECORD_MODULE] = sizeof(gtally_module_record),
     [GTALLY_RECORD_DESCRIPTION] = sizeof(gtally_description_record),
     [GTALLY_RECORD_PIPELINE_FACT] = sizeof(gtally_pipeline_fact_record),
@@ -139,6 +141,13 @@ void gtally_record_file_rewind(gtally_record_file *file)
 {
     file->next_offset = sizeof file->header;
     file->problem = fseek(file->stream, sizeof file->header, SEEK_SET) ? strerror(errno) : NULL;
+}
+
+void gtally_record_file_seek(gtally_record_file *file, uint64_t offset)
+{
+    if (offset != file->next_offset && fseeko(file->stream, (off_t)offset, SEEK_SET) != 0)
+        file->problem = strerror(errno);
+    file->next_offset = offset;
 }
 
 static bool is_running(uint32_t pid)

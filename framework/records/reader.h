@@ -31,6 +31,9 @@ const gtally_record *gtally_record_file_next(gtally_record_file *file);
 
 void gtally_record_file_rewind(gtally_record_file *file);
 
+/* To the `offset` of a record that has been read. */
+void gtally_record_file_seek(gtally_record_file *file, uint64_t offset);
+
 /* Whether `folder` has a closed window and no process that is still measuring. It reads only the
  * files' headers, so it can be polled while the program runs. */
 bool gtally_records_window_closed(const char *folder);

@@ -26,6 +26,7 @@ enum { BUFFER_BYTES = 256 << 10, MAX_COMMAND_LINE_BYTES = 4096, RECORD_ALIGNMENT
 struct gtally_record_writer {
     uint64_t file_bytes;
     bool failed;
+    uint32_t uncounted_events;
     GTALLY_ARRAY(char) buffer;
     pthread_mutex_t header_lock; /* guards the rest */
     gtally_held_file file;
@@ -70,6 +71,9 @@ static void fail(gtally_record_writer *writer, int cause)
 
 void gtally_record_writer_flush(gtally_record_writer *writer)
 {
+    if (writer->uncounted_events)
+        gtally_record_writer_count_events(writer, writer->uncounted_events);
+    writer->uncounted_events = 0;
     if (!writer->buffer.count)
         return;
     /* A write that starts at this limit would kill the program with SIGXFSZ. */
@@ -133,6 +137,15 @@ void gtally_record_writer_add_command(gtally_record_writer *writer, uint32_t com
         record->command = command;
         snprintf(record->kind, sizeof record->kind, "%s", kind);
     }
+}
+
+gtally_reported_record *gtally_record_writer_add_event(gtally_record_writer *writer,
+                                                       uint32_t value_count)
+{
+    gtally_reported_record *record = gtally_record_writer_add(
+        writer, GTALLY_RECORD_REPORTED, sizeof *record + value_count * sizeof(double));
+    writer->uncounted_events++;
+    return record;
 }
 
 static void add_process_record(gtally_record_writer *writer)

@@ -41,6 +41,10 @@ void *gtally_record_writer_add_text(gtally_record_writer *writer, gtally_record_
 void gtally_record_writer_add_command(gtally_record_writer *writer, uint32_t command,
                                       const char *name, const char *kind);
 
+/* As gtally_record_writer_add. The header counts the event just before the file gets it. */
+gtally_reported_record *gtally_record_writer_add_event(gtally_record_writer *writer,
+                                                       uint32_t value_count);
+
 void gtally_record_writer_flush(gtally_record_writer *writer);
 
 /* Adds to the header's count of submitted events, at once. */

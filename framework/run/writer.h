@@ -33,6 +33,9 @@ typedef struct gtally_import_params {
     size_t spool_count;
     uint64_t wall_ns; /* from the start of the program to its end; 0 if unknown */
     bool isolated;    /* the layer kept its samples apart */
+    /* Optional: called with each plan as it first joins the run. */
+    void (*see_plan)(void *user_data, const gtally_plan *plan);
+    void *user_data;
 } gtally_import_params;
 
 typedef struct gtally_import_summary {

@@ -3,9 +3,10 @@
  *     beat.elapsed   the nanoseconds of a row
  *     beat.rows      1 in each row, as if the work in it had done one thing
  *     beat.level     always 42
+ *     beats.on_demand   beat.rows, as a counter that is not listed
  *
- * METRONOME in the environment makes it fail: "busy" at opening, "gaps" in every row. Its one power
- * state exists as the file "held" in the current folder. */
+ * METRONOME in the environment makes it fail: "busy" at opening, "gaps" in every row. With "traced" the file
+ * "beating" is there while it is open, and it warns of lost samples as it stops. Its one power state exists as the file "held" in the current folder. */
 #include <gputally/abi/helpers.h>
 #include <gputally/abi/power.h>
 #include <gputally/abi/stream.h>
@@ -16,6 +17,7 @@
 enum { ELAPSED, ROWS, LEVEL, EVENT_COUNT };
 
 struct gtally_stream_sampler {
+    const gtally_host *host;
     uint32_t events[EVENT_COUNT];
     uint32_t event_count;
     uint64_t interval_ns;
@@ -58,14 +60,25 @@ static gtally_status get_table(gtally_source *source, const gtally_counter_table
     return GTALLY_OK;
 }
 
+static const gtally_counter_info *find_counter(gtally_source *source, const char *name)
+{
+    (void)source;
+    static const gtally_counter_info counter = {
+        sizeof counter, 0, "beats.on_demand", "Beats", "count", "Rows", .formula = "beat.rows"};
+    return strcmp(name, counter.name) == 0 ? &counter : NULL;
+}
+
 static gtally_status open_stream(gtally_source *source, const gtally_stream_config *config,
                                  gtally_stream_sampler **stream, gtally_error *error)
 {
-    (void)source;
-    *stream = is_mood("busy") ? NULL : calloc(1, sizeof **stream);
+    FILE *trace = is_mood("traced") ? fopen("beating", "wxe") : NULL;
+    if (trace)
+        fclose(trace);
+    *stream = is_mood("busy") || (is_mood("traced") && !trace) ? NULL : calloc(1, sizeof **stream);
     if (!*stream)
         return GTALLY_FAIL(error, GTALLY_ERROR_BUSY, "somebody else is beating");
     (*stream)->interval_ns = config->interval_ns ? config->interval_ns : 100000;
+    (*stream)->host = (const gtally_host *)source;
     (*stream)->event_count = config->pass->raw_count;
     for (uint32_t i = 0; i < config->pass->raw_count; i++)
         (*stream)->events[i] = config->pass->raws[i].event;
@@ -74,6 +87,8 @@ static gtally_status open_stream(gtally_source *source, const gtally_stream_conf
 
 static void close_stream(gtally_stream_sampler *stream)
 {
+    if (is_mood("traced"))
+        remove("beating");
     free(stream);
 }
 
@@ -94,6 +109,8 @@ static gtally_status start(gtally_stream_sampler *stream, gtally_error *error)
 static gtally_status stop(gtally_stream_sampler *stream, gtally_error *error)
 {
     (void)error;
+    if (is_mood("traced"))
+        stream->host->log(stream->host, GTALLY_LOG_WARNING, "some beats were lost");
     stream->stop_ns = gtally_monotonic_ns() + stream->interval_ns;
     return GTALLY_OK;
 }
@@ -175,7 +192,7 @@ static const void *extension(const char *id)
 {
     static const gtally_ext_adapters adapters = {sizeof adapters, attach, detach,
                                                  .describe = describe};
-    static const gtally_ext_counters counters = {sizeof counters, .table = get_table};
+    static const gtally_ext_counters counters = {sizeof counters, .table = get_table, .find_counter = find_counter};
     static const gtally_ext_stream stream = {
         sizeof stream, open_stream, close_stream, stream_environment,
         start,         stop,        drain,        interval_ns};

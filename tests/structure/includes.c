@@ -26,6 +26,7 @@ static const struct {
     {COMMAND | VULKAN, "framework/@(core|spirv)"},
     {COMMAND | VULKAN, "framework/records"},
     {LAYERS, "framework/in_program"},
+    {LAYERS, "framework/event_sink"},
     {VULKAN, "framework/vulkan/registry"},
     {VULKAN, "framework/vulkan/queries"},
     {FRAME_PROFILER, "framework/vulkan/frame_profiler"},

@@ -8,7 +8,8 @@
  *     connect, open_device, add_queue, ... begin_submit, (the work runs) report, ...
  *
  * The host plans for each API apart. So the plugin's counters are those of its own events, beside
- * the adapter's device-wide ones, and it defines gpu.time for itself. */
+ * the adapter's device-wide ones, and it defines gpu.time for itself. It has no part in Vulkan's
+ * counters, and comes first in its own API's, whatever its priority. */
 #ifndef GPUTALLY_ABI_EVENTS_H
 #define GPUTALLY_ABI_EVENTS_H
 
@@ -54,7 +55,8 @@ typedef struct gtally_event_device gtally_event_device;
 
 typedef uint32_t gtally_collect_flags;
 enum {
-    /* The process is ending. Report all that is left, unfinished work with its times missing. */
+    /* The process is ending. Report all that is left, unfinished work with its times missing. Go on
+     * taking work, since an exec may fail and exit handlers may submit: this may come again. */
     GTALLY_COLLECT_LAST = 1 << 0
 };
 
@@ -62,9 +64,10 @@ typedef struct gtally_event_producer_info {
     uint32_t struct_size;
     const char *plugin; /* its name */
     /* Reports the work that has finished, and never waits long for the rest. True if nothing that
-     * was submitted before the call is left to report; a process that is killed with anything left
-     * makes the run incomplete. The host calls it from one thread at a time: from its own, several
-     * times a second, and from one that calls exit, _exit or exec. Never in the child of a fork. */
+     * `begin_submit` took before the call is left to report; a process that is killed with anything
+     * left makes the run incomplete. The host calls it from one thread at a time: from its own,
+     * several times a second and before _exit or exec, and from one that calls exit. Never in the
+     * child of a fork. */
     bool (*collect)(void *user_data, gtally_collect_flags flags);
     void *user_data;
 } gtally_event_producer_info;
@@ -97,7 +100,8 @@ typedef struct gtally_event_pipeline {
 /* A label with all those around it. 0: none. */
 typedef uint64_t gtally_event_label;
 
-/* One call that gives the device work. The host fills it in, and the plugin keeps it for `report`.
+/* One call that gives the device work. The host fills it in, and the plugin keeps it unchanged for
+ * `report`.
  */
 typedef struct gtally_event_submit {
     uint64_t number; /* from 0 within the device */
@@ -121,8 +125,8 @@ typedef struct gtally_reported_event {
     const double *values;   /* the request's raw counters, pass after pass */
 } gtally_reported_event;
 
-/* Any thread may call any of these. They copy what they are given. Ids are from 1, and 0 means that
- * writing has failed, which the run will say. In the child of a fork the parent's producers and
+/* Any thread may call any of these. They copy what they are given. Ids are opaque, and 0 means that
+ * the call has failed, which the run will say. In the child of a fork the parent's producers and
  * devices take nothing more, and the plugin may connect anew. */
 typedef struct gtally_event_sink {
     uint32_t struct_size;
@@ -133,7 +137,8 @@ typedef struct gtally_event_sink {
     void (*note)(gtally_event_producer *producer, gtally_log_level level, const char *message);
 
     /* Fill in as much of `adapter` as the API gives. After a failure, which the run will explain,
-     * leave the device's work alone. */
+     * leave the device's work alone. It calls the plugin's `create`, `attach` and `table`, on this
+     * thread. */
     gtally_status (*open_device)(gtally_event_producer *producer,
                                  const gtally_adapter_info *adapter, gtally_event_device **device,
                                  const gtally_event_request **request);
@@ -165,10 +170,14 @@ typedef struct gtally_event_sink {
 #define GTALLY_EVENT_SINK_VARIABLE "GPUTALLY_EVENT_SINK"
 #define GTALLY_EVENT_SINK_SYMBOL "gtally_event_sink_1"
 
-/* NULL if this process is not being measured. A privileged program must not call it. */
+#ifndef __USE_GNU
+char *secure_getenv(const char *name);
+#endif
+
+/* NULL if this process is not being measured, or is privileged. */
 static inline const gtally_event_sink *gtally_event_sink_find(void)
 {
-    const char *path = getenv(GTALLY_EVENT_SINK_VARIABLE);
+    const char *path = secure_getenv(GTALLY_EVENT_SINK_VARIABLE);
     void *library = path && *path ? dlopen(path, RTLD_NOW | RTLD_LOCAL) : NULL;
     return library ? (const gtally_event_sink *)dlsym(library, GTALLY_EVENT_SINK_SYMBOL) : NULL;
 }

@@ -2,7 +2,8 @@
  *
  * A plugin is a shared object that exports one symbol, `gtally_plugin_entry`. All that it can do is
  * in extensions, fetched by name and revision: adapters.h, counters.h, range.h, stream.h, power.h,
- * trace.h, shader.h, experiments.h. helpers.h has optional inline helpers.
+ * trace.h, shader.h, experiments.h, events.h. With the last it also exports its API's entry points.
+ * helpers.h has optional inline helpers.
  *
  * Rules for the whole ABI:
  *  - A struct that starts with `struct_size` has it set to its sizeof by whoever fills it in.

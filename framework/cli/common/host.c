@@ -143,13 +143,17 @@ void gtally_catalog_close(gtally_open_catalog *opened)
     *opened = (gtally_open_catalog){0};
 }
 
+void gtally_say_no_value(const gtally_counter *counter)
+{
+    gtally_say("%s has no value: %s", counter->name,
+               counter->problem ? counter->problem : gtally_missing_text(counter->unavailable));
+}
+
 void gtally_say_unavailable(const gtally_plan *plan)
 {
     const gtally_counter *counter;
     for (uint32_t i = 0; (counter = gtally_plan_counter(plan, i)); i++) {
         if (counter->unavailable)
-            gtally_say("%s has no value: %s", counter->name,
-                       counter->problem ? counter->problem
-                                        : gtally_missing_text(counter->unavailable));
+            gtally_say_no_value(counter);
     }
 }

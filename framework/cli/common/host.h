@@ -48,5 +48,6 @@ void gtally_catalog_close(gtally_open_catalog *opened);
 
 /* Says which of a plan's counters can have no value, and why. */
 void gtally_say_unavailable(const gtally_plan *plan);
+void gtally_say_no_value(const gtally_counter *counter);
 
 #endif

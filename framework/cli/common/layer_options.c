@@ -188,10 +188,14 @@ gtally_status gtally_layer_request_plan(gtally_layer_request *request, gtally_er
         status = gtally_open_context(&request->context, error);
     if (status == GTALLY_OK && is_first && request->options.adapter)
         status = resolve_adapter(request, error);
-    if (status == GTALLY_OK)
-        status =
-            gtally_adapter_plans_create(request->context, definitions, &request->options.selection,
-                                        request->options.adapter, &request->plans, error);
+    const gtally_layer_options *options = &request->options;
+    if (status == GTALLY_OK && request->is_for_vulkan)
+        status = gtally_adapter_plans_create(request->context, definitions, &options->selection,
+                                             options->adapter, &request->plans, error);
+    else if (status == GTALLY_OK)
+        status = gtally_adapter_plans_create_for_all(
+            request->context, definitions, &options->selection, options->adapter,
+            options->pause_ns != 0, &request->plans, error);
     gtally_definitions_destroy(definitions);
     return status;
 }

@@ -13,6 +13,7 @@ typedef struct gtally_layer_request {
     gtally_layer_options options; /* complete once the arguments are parsed */
     bool has_sampling;            /* --sample was given */
     bool window_ends;
+    bool is_for_vulkan; /* alone */
 
     /* Set by gtally_layer_request_plan. */
     gtally_context *context;

@@ -111,6 +111,21 @@ int gtally_measuring_check_output(const gtally_measuring *measuring, const char 
                        : gtally_selection_check_output(&measuring->layer.selection, path);
 }
 
+/* What every plan lacks is said at once, and the rest when the program has used that plan. */
+static void say_lacks(const gtally_adapter_plans *plans, const gtally_plan *plan, bool of_all)
+{
+    const gtally_counter *counter;
+    for (uint32_t i = 0; (counter = gtally_plan_counter(plan, i)); i++) {
+        if (counter->unavailable && gtally_all_plans_lack(plans, counter) == of_all)
+            gtally_say_no_value(counter);
+    }
+}
+
+static void say_own_lacks(void *plans, const gtally_plan *plan)
+{
+    say_lacks(plans, plan, false);
+}
+
 static gtally_status create_writer(gtally_measuring *measuring, const char *run_path,
                                    gtally_error *error)
 {
@@ -146,8 +161,7 @@ static int prepare(gtally_measuring *measuring, const char *run_path)
         return gtally_exit_for(status, &error);
     gtally_layer_request_direct(&measuring->layer, measuring->quiet ? NULL : gtally_say_line,
                                 &measuring->workload);
-    for (size_t i = 0; i < measuring->layer.plans.list.count; i++)
-        gtally_say_unavailable(measuring->layer.plans.list.items[i].plan);
+    say_lacks(&measuring->layer.plans, measuring->layer.plans.list.items[0].plan, true);
     status = create_writer(measuring, run_path, &error);
     if (status != GTALLY_OK)
         return gtally_complain(status, run_path ? GTALLY_EXIT_USAGE : GTALLY_EXIT_MEASURING, "%s",
@@ -194,6 +208,8 @@ int gtally_measuring_run(gtally_measuring *measuring, const char *run_path)
         .power = measuring->power,
         .launcher = measuring->launcher,
         .writer = measuring->writer,
+        .see_plan = say_own_lacks,
+        .user_data = &measuring->layer.plans,
         .progress = measuring->quiet ? NULL : gtally_say_line,
     };
     gtally_measure_workload(&measurement, &measuring->outcome);

@@ -1,5 +1,6 @@
 /* Gathering providers into a catalog, and listing it. Formulas are left unread until they are
  * needed, so a large table costs little. */
+#include "core/catalog/apis.h"
 #include "core/catalog/catalog_state.h"
 #include "core/context/binding.h"
 #include "core/definitions/definitions_state.h"
@@ -49,26 +50,36 @@ static const char *advice_of(const gtally_binding *binding)
     return info && info->struct_size >= sizeof *info ? info->advice : NULL;
 }
 
-static bool add_plugins(gtally_catalog *catalog, gtally_adapter *adapter)
+static bool add_plugin(gtally_catalog *catalog, gtally_adapter *adapter, gtally_api_choice choice,
+                       const gtally_binding *binding)
 {
+    gtally_provider provider = {.kind = GTALLY_PROVIDER_PLUGIN,
+                                .name = binding->plugin->name,
+                                .version = binding->plugin->version,
+                                .extension = binding->plugin->extension(GTALLY_EXT_COUNTERS),
+                                .source = binding->source};
+    gtally_error problem;
+    const gtally_status status = gtally_binding_table(binding, &provider.table, &problem);
+    if (status != GTALLY_OK && status != GTALLY_ERROR_MEMORY)
+        gtally_log(gtally_adapter_context(adapter), GTALLY_LOG_WARNING, "left out %s",
+                   problem.message);
+    if (status != GTALLY_OK)
+        return status != GTALLY_ERROR_MEMORY;
+    provider.advice = advice_of(binding);
+    if (choice.api && !gtally_catalog_fit_table(catalog, choice, binding, &provider.table))
+        return false;
+    return !provider.table || add_provider(catalog, provider);
+}
+
+static bool add_plugins(gtally_catalog *catalog, gtally_adapter *adapter, gtally_api_choice choice)
+{
+    bool has_memory =
+        !choice.api || add_plugin(catalog, adapter, choice,
+                                  gtally_adapter_find_binding(adapter, choice.api->plugin));
     const gtally_binding *binding = NULL;
-    for (uint32_t i = 0; (binding = gtally_adapter_binding(adapter, i)); i++) {
-        gtally_provider provider = {.kind = GTALLY_PROVIDER_PLUGIN,
-                                    .name = binding->plugin->name,
-                                    .version = binding->plugin->version,
-                                    .extension = binding->plugin->extension(GTALLY_EXT_COUNTERS),
-                                    .source = binding->source};
-        gtally_error problem;
-        const gtally_status status = gtally_binding_table(binding, &provider.table, &problem);
-        provider.advice = status == GTALLY_OK ? advice_of(binding) : NULL;
-        if (status == GTALLY_ERROR_MEMORY ||
-            (status == GTALLY_OK && !add_provider(catalog, provider)))
-            return false;
-        if (status != GTALLY_OK)
-            gtally_log(gtally_adapter_context(adapter), GTALLY_LOG_WARNING, "left out %s",
-                       problem.message);
-    }
-    return true;
+    for (uint32_t i = 0; has_memory && (binding = gtally_adapter_binding(adapter, i)); i++)
+        has_memory = add_plugin(catalog, adapter, choice, binding);
+    return has_memory;
 }
 
 static const char *text_or(const char *text, const char *otherwise)
@@ -185,23 +196,54 @@ static gtally_status keep_if_made(gtally_status status, gtally_catalog **catalog
     return status;
 }
 
+static gtally_status create(gtally_adapter *adapter, const gtally_definitions *definitions,
+                            gtally_api_choice choice, bool knows_others, gtally_catalog **catalog,
+                            gtally_error *error)
+{
+    *catalog = NULL;
+    gtally_status status =
+        choice.api ? gtally_api_check_adapter(choice.api, adapter, error) : GTALLY_OK;
+    if (status != GTALLY_OK)
+        return status;
+    gtally_catalog *made = *catalog = calloc(1, sizeof *made);
+    if (!made)
+        return GTALLY_FAIL_MEMORY(error);
+    made->adapter = *gtally_adapter_describe(adapter);
+    made->api = choice.api ? choice.api->name : NULL;
+    if (!definitions)
+        status = gtally_definitions_create(&made->own_definitions, error);
+    made->definitions = definitions ? definitions : made->own_definitions;
+    if (status == GTALLY_OK && knows_others)
+        status = gtally_catalog_add_others(made, adapter, choice, error);
+    if (status == GTALLY_OK)
+        status = add_files(made, GTALLY_PROVIDER_USER) && add_plugins(made, adapter, choice)
+                     ? index_providers(made, gtally_adapter_context(adapter), error)
+                     : GTALLY_FAIL_MEMORY(error);
+    return keep_if_made(status, catalog);
+}
+
 gtally_status gtally_catalog_create(gtally_adapter *adapter, const gtally_definitions *definitions,
                                     gtally_catalog **catalog, gtally_error *error)
 {
     if (!adapter || !catalog)
         return GTALLY_FAIL_NULL(error);
-    gtally_catalog *made = *catalog = calloc(1, sizeof *made);
-    if (!made)
-        return GTALLY_FAIL_MEMORY(error);
-    made->adapter = *gtally_adapter_describe(adapter);
-    gtally_status status =
-        definitions ? GTALLY_OK : gtally_definitions_create(&made->own_definitions, error);
-    made->definitions = definitions ? definitions : made->own_definitions;
-    if (status == GTALLY_OK)
-        status = add_files(made, GTALLY_PROVIDER_USER) && add_plugins(made, adapter)
-                     ? index_providers(made, gtally_adapter_context(adapter), error)
-                     : GTALLY_FAIL_MEMORY(error);
-    return keep_if_made(status, catalog);
+    return create(adapter, definitions, (gtally_api_choice){0}, false, catalog, error);
+}
+
+gtally_status gtally_catalog_create_alone(gtally_adapter *adapter,
+                                          const gtally_definitions *definitions,
+                                          gtally_api_choice choice, gtally_catalog **catalog,
+                                          gtally_error *error)
+{
+    return create(adapter, definitions, choice, false, catalog, error);
+}
+
+gtally_status gtally_catalog_create_for_api(gtally_adapter *adapter,
+                                            const gtally_definitions *definitions,
+                                            gtally_api_choice choice, gtally_catalog **catalog,
+                                            gtally_error *error)
+{
+    return create(adapter, definitions, choice, true, catalog, error);
 }
 
 gtally_status gtally_catalog_of_stored(const gtally_adapter_info *adapter,
@@ -228,6 +270,9 @@ void gtally_catalog_destroy(gtally_catalog *catalog)
         return;
     for (size_t i = 0; i < catalog->blocks.count; i++)
         gtally_name_index_release(&catalog->blocks.items[i].events);
+    for (size_t i = 0; i < catalog->others.count; i++)
+        gtally_catalog_destroy(catalog->others.items[i]);
+    free(catalog->others.items);
     gtally_name_index_release(&catalog->names);
     gtally_name_index_release(&catalog->raw_names);
     free(catalog->providers.items);
@@ -237,6 +282,12 @@ void gtally_catalog_destroy(gtally_catalog *catalog)
     gtally_arena_release(&catalog->arena);
     gtally_definitions_destroy(catalog->own_definitions);
     free(catalog);
+}
+
+static bool list_once(gtally_catalog *catalog, gtally_name_index *seen, const char *name)
+{
+    return gtally_name_index_get(seen, name) ||
+           (gtally_name_index_put(seen, name, catalog) && GTALLY_APPEND(&catalog->listed, name));
 }
 
 bool gtally_catalog_list_further(gtally_catalog *catalog)
@@ -255,9 +306,13 @@ bool gtally_catalog_list_further(gtally_catalog *catalog)
         const char *name = NULL;
         for (uint32_t own = 0;
              has_memory && (name = provider->extension->counter_name(provider->source, own)); own++)
-            has_memory = gtally_name_index_get(&seen, name) ||
-                         (gtally_name_index_put(&seen, name, catalog) &&
-                          GTALLY_APPEND(&catalog->listed, name));
+            has_memory = list_once(catalog, &seen, name);
+    }
+    for (size_t i = 0; i < catalog->others.count && has_memory; i++) {
+        gtally_catalog *other = catalog->others.items[i];
+        has_memory = gtally_catalog_list_further(other);
+        for (size_t j = 0; j < other->listed.count && has_memory; j++)
+            has_memory = list_once(catalog, &seen, other->listed.items[j]);
     }
     gtally_name_index_release(&seen);
     return catalog->has_further_names = has_memory;

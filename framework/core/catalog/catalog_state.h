@@ -29,6 +29,8 @@ typedef struct gtally_provider {
     const char *advice; /* of that source, or NULL */
 } gtally_provider;
 
+/* A counter of their provider in any other group is that of the API which the group names. */
+#define GTALLY_PORTABLE_GROUP "Portable"
 extern const gtally_counter_table gtally_portable_names;
 
 typedef struct gtally_sampler_entry {
@@ -89,7 +91,9 @@ typedef struct gtally_counter_entry {
 
 struct gtally_catalog {
     gtally_adapter_info adapter;
-    bool is_stored; /* made from a plan's copies, not from plugins */
+    const char *api;                       /* its name; NULL for Vulkan */
+    GTALLY_ARRAY(gtally_catalog *) others; /* of the adapter's other APIs */
+    bool is_stored;                        /* made from a plan's copies, not from plugins */
     const gtally_definitions *definitions;
     gtally_definitions *own_definitions;
     gtally_arena arena;

@@ -1,5 +1,6 @@
 /* What a name means, and what to say when it means nothing. */
 #include "core/catalog/advice.h"
+#include "core/catalog/apis.h"
 #include "core/catalog/catalog_state.h"
 #include "core/context/checks.h"
 #include "util/error.h"
@@ -135,12 +136,17 @@ static gtally_status find_event(const name_search *search)
             continue;
         gtally_input input;
         const gtally_status status = gtally_catalog_event(search->catalog, i, event, &input);
-        if (status == GTALLY_OK)
+        if (status == GTALLY_ERROR_NOT_FOUND)
+            continue;
+        /* An API's plugin yields an event as it does a counter. */
+        const bool yields = status == GTALLY_OK && search->catalog->api &&
+                            search->catalog->samplers.items[input.sampler].info->unavailable;
+        if (status == GTALLY_OK && (!yields || !search->referent->input.count))
             search->referent->input = input;
-        if (status != GTALLY_ERROR_NOT_FOUND)
+        if (!yields)
             return status;
     }
-    return GTALLY_ERROR_NOT_FOUND;
+    return search->referent->input.count ? GTALLY_OK : GTALLY_ERROR_NOT_FOUND;
 }
 
 static gtally_status find_counter_on_demand(const name_search *search)
@@ -157,11 +163,17 @@ static gtally_status find_counter_on_demand(const name_search *search)
         gtally_counter_entry *entry = gtally_name_index_get(&search->catalog->names, info->name);
         while (entry && entry->provider != provider)
             entry = entry->next_of_name;
-        search->referent->counter =
-            entry ? entry : gtally_catalog_add_entry(search->catalog, provider, info);
-        return search->referent->counter ? GTALLY_OK : GTALLY_ERROR_MEMORY;
+        entry = entry ? entry : gtally_catalog_add_entry(search->catalog, provider, info);
+        const bool may_yield = search->catalog->api && !search->only;
+        if (!entry || (may_yield && !gtally_catalog_resolve(search->catalog, entry)))
+            return GTALLY_ERROR_MEMORY;
+        const bool yields = may_yield && entry->counter.unavailable;
+        if (!yields || !search->referent->counter)
+            search->referent->counter = entry;
+        if (!yields)
+            break;
     }
-    return GTALLY_ERROR_NOT_FOUND;
+    return search->referent->counter ? GTALLY_OK : GTALLY_ERROR_NOT_FOUND;
 }
 
 static gtally_status find_anything(const name_search *search)
@@ -187,7 +199,10 @@ gtally_status gtally_catalog_look_up(gtally_catalog *catalog, const gtally_count
             return status;
         search.only = NULL;
     }
-    return find_anything(&search);
+    const gtally_status status = find_anything(&search);
+    return status == GTALLY_ERROR_NOT_FOUND && !is_plugins(from)
+               ? gtally_catalog_find_elsewhere(catalog, name, &referent->counter)
+               : status;
 }
 
 /* A counter of one event, over the instances in `brackets` or all of them. */

@@ -7,8 +7,9 @@
 
 #define PORTABLE(name_, unit_, description_) \
     { \
-        .struct_size = sizeof(gtally_counter_info), .name = (name_), .group = "Portable", \
-        .unit = (unit_), .description = (description_), .formula = "" \
+        .struct_size = sizeof(gtally_counter_info), .name = (name_), \
+        .group = GTALLY_PORTABLE_GROUP, .unit = (unit_), .description = (description_), \
+        .formula = "" \
     }
 
 static const gtally_counter_info names[] = {

@@ -55,6 +55,17 @@ gtally_status gtally_adapter_open_vulkan(gtally_context *context,
     return GTALLY_OK;
 }
 
+gtally_status gtally_adapter_open_described(gtally_context *context,
+                                            const gtally_adapter_info *info,
+                                            gtally_adapter **adapter, gtally_error *error)
+{
+    *adapter = gtally_adapter_new(context, info);
+    if (!*adapter)
+        return GTALLY_FAIL_MEMORY(error);
+    gtally_adapter_info_tidy(&(*adapter)->info);
+    return GTALLY_OK;
+}
+
 static void record_outcome(gtally_attached_plugin *attachment, gtally_status status)
 {
     attachment->state = status == GTALLY_OK                ? GTALLY_ATTACHMENT_ATTACHED
@@ -181,7 +192,8 @@ static gtally_attachment_state attach(gtally_adapter *adapter, gtally_attached_p
 const gtally_binding *gtally_adapter_binding(gtally_adapter *adapter, uint32_t index)
 {
     for (size_t i = 0; i < adapter->attachment_count; i++)
-        if (attach(adapter, &adapter->attachments[i]) == GTALLY_ATTACHMENT_ATTACHED && index-- == 0)
+        if (!adapter->attachments[i].loaded->api.events &&
+            attach(adapter, &adapter->attachments[i]) == GTALLY_ATTACHMENT_ATTACHED && index-- == 0)
             return &adapter->attachments[i].binding;
     return NULL;
 }
@@ -224,6 +236,23 @@ gtally_status gtally_binding_table(const gtally_binding *binding,
         gtally_error_format(error, "plugin %s: %s", binding->plugin->name,
                             attachment->problem.message);
     return attachment->table_status;
+}
+
+gtally_status gtally_api_check_adapter(const gtally_api *api, gtally_adapter *adapter,
+                                       gtally_error *error)
+{
+    gtally_attached_plugin *attachment = adapter->attachments;
+    while (&attachment->loaded->api != api)
+        attachment++;
+    const gtally_counter_table *table;
+    const gtally_attachment_state state = attach(adapter, attachment);
+    if (state == GTALLY_ATTACHMENT_ATTACHED &&
+        gtally_binding_table(&attachment->binding, &table, NULL) == GTALLY_OK)
+        return GTALLY_OK;
+    return GTALLY_FAIL(error, GTALLY_ERROR_NOT_FOUND, "the plugin %s cannot serve %s: %s",
+                       api->plugin, adapter->info.name,
+                       state == GTALLY_ATTACHMENT_DECLINED ? "it is not its hardware"
+                                                           : attachment->problem.message);
 }
 
 static const gtally_route *describe_route(gtally_attached_plugin *attachment)

@@ -41,6 +41,4 @@ gtally_status gtally_describe_physical_device(const gtally_vulkan_adapter *vulka
 /* Ends the strings of a description that a plugin filled in. */
 void gtally_adapter_info_tidy(gtally_adapter_info *info);
 
-bool gtally_same_hardware(const gtally_adapter_info *left, const gtally_adapter_info *right);
-
 #endif

@@ -2,7 +2,7 @@
 #ifndef GTALLY_CORE_CONTEXT_BINDING_H
 #define GTALLY_CORE_CONTEXT_BINDING_H
 
-#include <gputally/abi/counters.h>
+#include <gputally/abi/events.h>
 #include <gputally/adapter.h>
 #include <stdbool.h>
 
@@ -12,7 +12,31 @@ typedef struct gtally_binding {
     gtally_source *source;
 } gtally_binding;
 
-/* Those that attached; NULL past the last. */
+/* An API other than Vulkan, and the plugin that brings its events. It lives as long as the context.
+ */
+typedef struct gtally_api {
+    const char *name;
+    const char *plugin;
+    const char *path;
+    const gtally_ext_events *events;
+} gtally_api;
+
+/* NULL past the last. */
+const gtally_api *gtally_context_api(const gtally_context *context, uint32_t index);
+
+/* GTALLY_ERROR_NOT_FOUND, with the plugin's reason, unless it serves the adapter. */
+gtally_status gtally_api_check_adapter(const gtally_api *api, gtally_adapter *adapter,
+                                       gtally_error *error);
+
+/* For an adapter that such a plugin describes. The caller closes it. */
+gtally_status gtally_adapter_open_described(gtally_context *context,
+                                            const gtally_adapter_info *info,
+                                            gtally_adapter **adapter, gtally_error *error);
+
+/* By UUID or PCI address, whichever both have. */
+bool gtally_same_hardware(const gtally_adapter_info *left, const gtally_adapter_info *right);
+
+/* Those that attached, but for the plugins of other APIs; NULL past the last. */
 const gtally_binding *gtally_adapter_binding(gtally_adapter *adapter, uint32_t index);
 
 /* Attaches that plugin alone. NULL if there is none of that name, or it does not attach. */

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <gputally/abi/events.h>
 #include <gputally/abi/experiments.h>
 #include <gputally/abi/power.h>
 #include <gputally/abi/processes.h>
@@ -155,6 +156,31 @@ static gtally_status check_callback(const gtally_plugin *plugin, const required_
     return GTALLY_OK;
 }
 
+static bool is_variable_name(const char *name)
+{
+    return name && *name && !(*name >= '0' && *name <= '9') &&
+           !name[strspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_")];
+}
+
+static gtally_status check_events(const gtally_ext_events *events, gtally_error *error)
+{
+    if (events->struct_size < sizeof *events)
+        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
+                           "has " GTALLY_EXT_EVENTS " with a struct_size of %u, not %zu; " REBUILD,
+                           events->struct_size, sizeof *events);
+    if (!events->api || !*events->api)
+        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
+                           "lacks the required 'api' in " GTALLY_EXT_EVENTS "; tell its author");
+    for (uint32_t i = 0; i < events->variable_count; i++) {
+        if (!events->variables || !is_variable_name(events->variables[i].name))
+            return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
+                               "needs a name of letters, digits and '_' for variable %u "
+                               "of " GTALLY_EXT_EVENTS "; tell its author",
+                               i);
+    }
+    return GTALLY_OK;
+}
+
 gtally_status gtally_check_plugin_extensions(const gtally_plugin *plugin, gtally_error *error)
 {
     const gtally_ext_adapters *adapters = plugin->extension(GTALLY_EXT_ADAPTERS);
@@ -169,5 +195,6 @@ gtally_status gtally_check_plugin_extensions(const gtally_plugin *plugin, gtally
     if (!adapters->target != !adapters->attach_target)
         return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
                            "has only one of 'target' and 'attach_target'; tell its author");
-    return GTALLY_OK;
+    const gtally_ext_events *events = plugin->extension(GTALLY_EXT_EVENTS);
+    return events ? check_events(events, error) : GTALLY_OK;
 }

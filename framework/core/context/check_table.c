@@ -2,6 +2,7 @@
 #include "util/error.h"
 #include "util/names.h"
 
+#include <gputally/abi/events.h>
 #include <math.h>
 
 #define WRONG_SIZE "has the wrong struct_size"
@@ -36,7 +37,7 @@ static const char *sampler_fault(const gtally_sampler_info *sampler)
         return WRONG_SIZE;
     if (!is_name(sampler->name))
         return BAD_NAME;
-    if (sampler->delivery > GTALLY_DELIVERY_COMMANDS || sampler->finest_scope > GTALLY_SCOPE_DEVICE)
+    if (sampler->delivery > GTALLY_DELIVERY_EVENTS || sampler->finest_scope > GTALLY_SCOPE_DEVICE)
         return "has an unknown delivery or scope";
     return sampler->unavailable <= UINT8_MAX ? NULL : "is unavailable for an unknown reason";
 }

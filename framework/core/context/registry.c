@@ -59,6 +59,9 @@ static gtally_status start_plugin(gtally_context *context, gtally_loaded_plugin 
     if (status != GTALLY_OK)
         return status;
     loaded->adapters = plugin->extension(GTALLY_EXT_ADAPTERS);
+    const gtally_ext_events *events = plugin->extension(GTALLY_EXT_EVENTS);
+    if (events)
+        loaded->api = (gtally_api){events->api, plugin->name, loaded->listing.path, events};
     gtally_error_format(problem, "failed to start, and gave no reason; tell its author");
     return plugin->create(&context->host, &loaded->instance, problem);
 }
@@ -196,4 +199,14 @@ bool gtally_registry_release(gtally_registry *registry)
     free(registry->plugins.items);
     gtally_arena_release(&registry->arena);
     return is_whole;
+}
+
+const gtally_api *gtally_context_api(const gtally_context *context, uint32_t index)
+{
+    for (size_t i = 0; i < context->registry.plugins.count; i++) {
+        const gtally_api *api = &context->registry.plugins.items[i].api;
+        if (api->events && index-- == 0)
+            return api;
+    }
+    return NULL;
 }

@@ -2,6 +2,7 @@
 #ifndef GTALLY_CORE_CONTEXT_REGISTRY_H
 #define GTALLY_CORE_CONTEXT_REGISTRY_H
 
+#include "core/context/binding.h"
 #include "util/arena.h"
 #include "util/array.h"
 
@@ -14,6 +15,7 @@ typedef struct gtally_loaded_plugin {
     const gtally_plugin *plugin;
     const gtally_ext_adapters *adapters;
     gtally_plugin_instance *instance;
+    gtally_api api;    /* zeroed unless it brings events */
     bool is_abandoned; /* see gtally_binding_abandon */
 } gtally_loaded_plugin;
 

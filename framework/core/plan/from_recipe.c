@@ -100,6 +100,8 @@ gtally_status gtally_plan_from_recipe(const gtally_recipe *recipe,
     gtally_choices choices = {.is_wanted = is_collected, .user_data = &layout};
     gtally_status status = gtally_catalog_of_stored(
         &recipe->adapter, recipe->providers, recipe->provider_count, definitions, &catalog, error);
+    if (status == GTALLY_OK)
+        catalog->api = recipe->api;
     for (uint32_t i = 0; i < recipe->run_count && status == GTALLY_OK; i++)
         status = place_run(catalog, &recipe->runs[i], &layout, error);
     if (status == GTALLY_OK)

@@ -122,6 +122,7 @@ static const gtally_schema run_schema = {sizeof(OWNER), false, run_fields};
 #define OWNER gtally_recipe
 static const gtally_json_field recipe_fields[] = {
     {MEMBER(OBJECT, adapter), .inner = &adapter_schema},
+    {MEMBER(TEXT, api)},
     {ITEMS(providers, provider_count, provider_schema)},
     {ITEMS(counters, counter_count, choice_schema)},
     {MEMBER(UINT32, pass_count)},

@@ -1,8 +1,8 @@
 #include "core/plan/pass_rules.h"
 
+#include "core/plan/planned.h"
 #include "util/error.h"
 
-#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -79,11 +79,8 @@ struct gtally_draft {
 static conflict find_conflict(const gtally_sampler_entry *sampler,
                               const gtally_sampler_entry *other)
 {
-    char name[2 * GTALLY_LONGEST_NAME + 2];
-    snprintf(name, sizeof name, "%s/%s", other->provider->name, other->info->name);
-    for (const char *const *pattern = sampler->info->excludes; pattern && *pattern; pattern++)
-        if (fnmatch(*pattern, name, FNM_EXTMATCH) == 0)
-            return CONFLICT_EXCLUDED;
+    if (gtally_sampler_excludes(sampler->info, other->provider->name, other->info->name))
+        return CONFLICT_EXCLUDED;
     const bool inflates = (sampler->info->flags & GTALLY_SAMPLER_TIMING) &&
                           (other->info->flags & GTALLY_SAMPLER_COSTLY);
     return inflates ? CONFLICT_INFLATES : 0;

@@ -1,4 +1,5 @@
 /* Making a plan, and describing its counters, passes and columns. */
+#include "core/plan/plan_json.h"
 #include "core/plan/plan_state.h"
 #include "core/plan/schedule.h"
 #include "util/params.h"
@@ -176,6 +177,28 @@ void gtally_plan_destroy(gtally_plan *plan)
 const gtally_adapter_info *gtally_plan_adapter(const gtally_plan *plan)
 {
     return plan ? &plan->recipe.adapter : NULL;
+}
+
+const char *gtally_plan_api(const gtally_plan *plan)
+{
+    return plan->recipe.api;
+}
+
+void gtally_plan_take_adapter(gtally_plan *plan, const gtally_adapter_info *described)
+{
+    static const uint8_t unknown[sizeof described->uuid];
+    const gtally_adapter_info known = plan->recipe.adapter;
+    gtally_adapter_info *adapter = &plan->recipe.adapter;
+    *adapter = *described;
+    if (memcmp(adapter->uuid, unknown, sizeof unknown) == 0)
+        memcpy(adapter->uuid, known.uuid, sizeof known.uuid);
+    if (!*adapter->pci_address)
+        memcpy(adapter->pci_address, known.pci_address, sizeof known.pci_address);
+    if (!*adapter->name)
+        memcpy(adapter->name, known.name, sizeof known.name);
+    adapter->vendor_id = adapter->vendor_id ? adapter->vendor_id : known.vendor_id;
+    adapter->device_id = adapter->device_id ? adapter->device_id : known.device_id;
+    adapter->device_type = adapter->device_type ? adapter->device_type : known.device_type;
 }
 
 uint32_t gtally_plan_counter_count(const gtally_plan *plan)

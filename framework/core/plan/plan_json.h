@@ -21,4 +21,10 @@ gtally_status gtally_plan_reselect(const gtally_plan *stored, const gtally_defin
                                    const gtally_plan_params *params, gtally_plan **plan,
                                    gtally_error *error);
 
+/* The name of the API whose work it is for; NULL for Vulkan. */
+const char *gtally_plan_api(const gtally_plan *plan);
+
+/* For such a plan: describes the adapter as that API does, and keeps only what it cannot say. */
+void gtally_plan_take_adapter(gtally_plan *plan, const gtally_adapter_info *described);
+
 #endif

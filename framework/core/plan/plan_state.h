@@ -28,6 +28,7 @@ typedef struct gtally_stored_counter {
 /* All that it takes to make a plan again with no plugin. It is what the JSON holds. */
 typedef struct gtally_recipe {
     gtally_adapter_info adapter;
+    const char *api;                  /* NULL for Vulkan */
     const gtally_provider *providers; /* their tables cut down to what the plan uses */
     const gtally_stored_counter *counters;
     const gtally_stored_run *runs;

@@ -1,7 +1,9 @@
 #include "core/plan/planned.h"
 
 #include "util/error.h"
+#include "util/names.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 
 static gtally_status refuse_absent(const gtally_pass_sampler *planned, gtally_error *error)
@@ -78,4 +80,15 @@ gtally_status gtally_planned_raws(const gtally_plan *plan, const gtally_pass_sam
     }
     *raws = made;
     return GTALLY_OK;
+}
+
+bool gtally_sampler_excludes(const gtally_sampler_info *info, const char *plugin,
+                             const char *sampler)
+{
+    char name[2 * GTALLY_LONGEST_NAME + 2];
+    snprintf(name, sizeof name, "%s/%s", plugin, sampler);
+    for (const char *const *pattern = info->excludes; pattern && *pattern; pattern++)
+        if (fnmatch(*pattern, name, FNM_EXTMATCH) == 0)
+            return true;
+    return false;
 }

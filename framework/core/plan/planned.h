@@ -30,4 +30,8 @@ gtally_status gtally_planned_raws(const gtally_plan *plan, const gtally_pass_sam
                                   const gtally_counter_table *table, gtally_raw **raws,
                                   gtally_error *error);
 
+/* Whether one of its `excludes` names that other sampler. */
+bool gtally_sampler_excludes(const gtally_sampler_info *info, const char *plugin,
+                             const char *sampler);
+
 #endif

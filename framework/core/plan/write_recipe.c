@@ -194,6 +194,7 @@ bool gtally_plan_write_recipe(gtally_plan *plan, const gtally_plan_parts *parts)
     if (!work.entries)
         return false;
     plan->recipe.adapter = parts->catalog->adapter;
+    plan->recipe.api = gtally_arena_text(&plan->arena, parts->catalog->api);
     copy_choices(&work, parts->choices, &plan->recipe);
     copy_layout(&work, parts->layout, &plan->recipe);
     if (work.events.count)

@@ -31,14 +31,15 @@ uint32_t gtally_plan_series_count(const gtally_plan *plan, uint32_t pass)
 }
 
 static bool open_feeds(gtally_stream *stream, gtally_adapter *adapter, const gtally_plan *plan,
-                       const gtally_stream_params *params, uint64_t frame)
+                       const gtally_stream_params *params, const gtally_pass_sampler *only,
+                       uint64_t frame)
 {
     const gtally_pass *pass = gtally_plan_pass(plan, params->pass);
     stream->feeds = calloc(pass->sampler_count + 1, sizeof *stream->feeds);
     if (!stream->feeds)
         return false;
     for (uint32_t i = 0; i < pass->sampler_count; i++) {
-        if (!gives_series(&pass->samplers[i]))
+        if (!gives_series(&pass->samplers[i]) || (only && only != &pass->samplers[i]))
             continue;
         gtally_feed *feed = &stream->feeds[stream->feed_count++];
         if (!gtally_feed_open(feed, adapter, plan, &pass->samplers[i], params, frame))
@@ -56,11 +57,12 @@ gtally_status gtally_stream_open(gtally_adapter *adapter, const gtally_plan *pla
 {
     if (!adapter || !plan || !stream)
         return GTALLY_FAIL_NULL(error);
-    return gtally_stream_open_for_frame(adapter, plan, params, 0, stream, error);
+    return gtally_stream_open_for_frame(adapter, plan, params, NULL, 0, stream, error);
 }
 
 gtally_status gtally_stream_open_for_frame(gtally_adapter *adapter, const gtally_plan *plan,
-                                           const gtally_stream_params *params, uint64_t frame,
+                                           const gtally_stream_params *params,
+                                           const gtally_pass_sampler *only, uint64_t frame,
                                            gtally_stream **stream, gtally_error *error)
 {
     *stream = NULL;
@@ -77,7 +79,7 @@ gtally_status gtally_stream_open_for_frame(gtally_adapter *adapter, const gtally
         return GTALLY_FAIL_MEMORY(error);
     made->row.struct_size = sizeof made->row;
     status = gtally_series_evaluator_init(&made->evaluator, plan, error);
-    if (status == GTALLY_OK && !open_feeds(made, adapter, plan, &settings, frame))
+    if (status == GTALLY_OK && !open_feeds(made, adapter, plan, &settings, only, frame))
         status = GTALLY_FAIL_MEMORY(error);
     if (status == GTALLY_OK)
         *stream = made;

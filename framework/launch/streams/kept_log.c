@@ -50,3 +50,19 @@ void gtally_kept_log_release(gtally_kept_log *log)
         free(log->messages.items[i]);
     free(log->messages.items);
 }
+
+size_t gtally_kept_log_count(gtally_kept_log *log)
+{
+    pthread_mutex_lock(&log->lock);
+    const size_t count = log->messages.count;
+    pthread_mutex_unlock(&log->lock);
+    return count;
+}
+
+void gtally_kept_log_drop(gtally_kept_log *log, size_t first, size_t end)
+{
+    pthread_mutex_lock(&log->lock);
+    for (size_t i = first; i < end; i++)
+        log->messages.items[i][0] = '\0';
+    pthread_mutex_unlock(&log->lock);
+}

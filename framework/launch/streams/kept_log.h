@@ -22,4 +22,8 @@ void gtally_kept_log_end(gtally_kept_log *log);
 
 void gtally_kept_log_release(gtally_kept_log *log);
 
+/* Between begin and end, on any thread: how many it has, and emptying those of a range. */
+size_t gtally_kept_log_count(gtally_kept_log *log);
+void gtally_kept_log_drop(gtally_kept_log *log, size_t first, size_t end);
+
 #endif

@@ -8,7 +8,7 @@ gtally_status gtally_hold_power_state(const gtally_adapter_plans *plans, const c
     gtally_adapter *chosen = NULL;
     for (size_t i = 0; i < plans->list.count; i++) {
         gtally_adapter *adapter = plans->list.items[i].adapter;
-        if (!gtally_adapter_power_state(adapter, 0))
+        if (adapter == chosen || !gtally_adapter_power_state(adapter, 0))
             continue;
         if (chosen)
             return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,

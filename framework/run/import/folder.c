@@ -77,6 +77,8 @@ static void register_recording(gtally_store *store, gtally_import_history *histo
                                const gtally_import_params *params, gtally_imported_file *recording)
 {
     const gtally_records_header *header = &recording->header;
+    recording->see_plan = params->see_plan;
+    recording->user_data = params->user_data;
     if (!history->started) {
         history->started = true;
         history->first = *header;

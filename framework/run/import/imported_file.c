@@ -3,10 +3,11 @@
 #include "core/plan/plan_json.h"
 #include "records/timing.h"
 #include "run/import/calls.h"
+#include "run/import/event_order.h"
+#include "run/import/labels.h"
 #include "run/import/pipelines.h"
 #include "run/import/samples.h"
 #include "run/import/shaders.h"
-#include "util/utf8.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -41,6 +42,8 @@ typedef struct importer {
     gtally_map definitions;
     gtally_map pipelines;
     gtally_map libraries;
+    gtally_map event_labels;
+    gtally_event_order event_order;
     open_submit submit;
     gtally_sample_importer samples;
     uint64_t committed_events;
@@ -78,6 +81,7 @@ static const char *add_device(importer *import, const gtally_device_record *reco
         return import->plan_error.message;
 
     const int64_t process = import->recording->process;
+    const int64_t known_plans = import->store->row_counts[GTALLY_TABLE_PLANS];
     const int64_t plan_id =
         gtally_store_intern(import->store, GTALLY_TABLE_PLANS, (gtally_key){.text = record->text},
                             &(gtally_columns){.texts = {record->text}});
@@ -85,6 +89,8 @@ static const char *add_device(importer *import, const gtally_device_record *reco
         gtally_store_intern(import->store, GTALLY_TABLE_DEVICES,
                             (gtally_key){.numbers = {process, record->device, plan_id}},
                             &(gtally_columns){.numbers = {process, record->device, plan_id}});
+    if (import->recording->see_plan && plan_id >= known_plans)
+        import->recording->see_plan(import->recording->user_data, plan);
     import->summary->devices++;
     import->summary->passes = MAX(import->summary->passes, gtally_plan_pass_count(plan));
     definition *device = define(import, GTALLY_RECORD_DEVICE, record->device, 0, id);
@@ -152,18 +158,8 @@ static const char *add_label(importer *import, const gtally_label_record *record
     submit->depth = MIN(record->keep, GTALLY_MAX_LABEL_DEPTH);
     if (!record->opens || submit->depth == GTALLY_MAX_LABEL_DEPTH)
         return NULL;
-    /* Names that differ only in their invalid bytes are one label. An empty one, as wgpu gives its
-     * passes, must not be taken for the unlabelled work. */
-    char *name = gtally_utf8_repair(record->text[0] ? record->text : "(unnamed)");
-    if (!name) {
-        gtally_store_lack_memory(import->store);
-        return NULL;
-    }
     const int64_t parent = submit->labels[submit->depth];
-    submit->labels[++submit->depth] =
-        gtally_store_intern(import->store, GTALLY_TABLE_LABELS, (gtally_key){{parent}, name},
-                            &(gtally_columns){.numbers = {parent}, .texts = {name}});
-    free(name);
+    submit->labels[++submit->depth] = gtally_import_label(import->store, parent, record->text);
     return NULL;
 }
 
@@ -189,6 +185,50 @@ static const char *add_sample(importer *import, const gtally_sample_record *reco
     open_submit *submit = &import->submit;
     submit->next_position = (uint64_t)record->position + record->event_count;
     return gtally_samples_add(&import->samples, record, submit->labels[submit->depth]);
+}
+
+static bool is_in_open_submit(const open_submit *submit, const gtally_reported_record *event)
+{
+    const gtally_submit_record *open = &submit->record;
+    return submit->plan && open->submit == event->submit && open->queue == event->queue &&
+           open->device == event->device;
+}
+
+/* Such an event has its own times, which cost its neighbours nothing. */
+static const char *add_event(importer *import, const gtally_reported_record *event)
+{
+    open_submit *submit = &import->submit;
+    const char *problem =
+        is_in_open_submit(submit, event)
+            ? NULL
+            : add_submit(import, &(gtally_submit_record){.device = event->device,
+                                                         .queue = event->queue,
+                                                         .submit = event->submit,
+                                                         .frame = event->frame,
+                                                         .submit_ns = event->submit_ns,
+                                                         .thread = event->thread});
+    if (problem)
+        return problem;
+    const gtally_pass *pass = gtally_plan_pass(submit->plan, import->file.header.pass);
+    const uint32_t value_count = pass ? pass->column_count : 0;
+    if (event->head.bytes - sizeof *event != value_count * sizeof(double))
+        return "an event does not fit its pass";
+    const bool is_timed = event->start_ns <= event->end_ns && event->end_ns <= INT64_MAX;
+    const gtally_sample_row row = {
+        .position = (uint32_t)submit->next_position++,
+        .event_count = 1,
+        .label = gtally_use_event_label(import->store, &import->event_labels, event->label),
+        .pipeline = event->pipeline,
+        .command = event->command,
+        .grid = event->grid,
+        .pass = import->file.header.pass,
+        .quality = event->quality,
+        .start_ns = is_timed ? event->start_ns : 0,
+        .duration_ns = is_timed ? event->end_ns - event->start_ns : 0,
+        .values = event->values,
+        .value_count = value_count};
+    import->samples.rows.compiles_at_first_use = false;
+    return gtally_sample_rows_add(&import->samples.rows, &row);
 }
 
 static const char *add_frame(importer *import, const gtally_frame_record *record)
@@ -225,6 +265,12 @@ static const char *add_record(importer *import, const void *record)
         return add_label(import, record);
     case GTALLY_RECORD_SAMPLE:
         return add_sample(import, record);
+    case GTALLY_RECORD_REPORTED:
+        gtally_event_order_add(&import->event_order, record, import->file.offset);
+        return NULL;
+    case GTALLY_RECORD_REPORTED_LABEL:
+        gtally_define_event_label(import->store, &import->event_labels, record);
+        return NULL;
     case GTALLY_RECORD_FRAME:
         return add_frame(import, record);
     case GTALLY_RECORD_NOTE:
@@ -269,6 +315,33 @@ static void add_records(importer *import)
     }
 }
 
+/* Those before a damaged record are good. */
+static void add_events(importer *import, const char *folder)
+{
+    gtally_record_file file = {0};
+    gtally_event_order *order = &import->event_order;
+    uint64_t stage_bytes = 0;
+    if (order->blocks.count)
+        gtally_record_file_open(&file, folder, import->recording->name);
+    for (const gtally_reported_record *event;
+         import->store->result == SQLITE_OK && (event = gtally_event_order_next(order, &file));) {
+        file.problem = add_event(import, event);
+        if ((stage_bytes += event->head.bytes) >= STAGE_BYTES) {
+            end_stage(import, false);
+            stage_bytes = 0;
+        }
+    }
+    if (order->lacks_memory)
+        gtally_store_lack_memory(import->store);
+    if (file.problem)
+        gtally_store_note(import->store, GTALLY_NOTE_FAILURE, "%s's later events were left out: %s",
+                          import->recording->name, file.problem);
+    import->failed |= file.problem != NULL;
+    gtally_record_file_close(&file);
+    gtally_event_order_release(order);
+    gtally_map_clear(&import->event_labels);
+}
+
 static void write_overheads(importer *import)
 {
     for (const definition *each = NULL; (each = gtally_map_next(&import->definitions, each));) {
@@ -308,6 +381,7 @@ void gtally_import_recording(gtally_store *store, const char *folder,
         .store = store, .recording = recording->id, .pipelines = &import.pipelines};
     if (gtally_record_file_open(&import.file, folder, recording->name))
         add_records(&import);
+    add_events(&import, folder);
     gtally_samples_finish(&import.samples);
     write_overheads(&import);
     note_losses(&import);

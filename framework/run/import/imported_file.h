@@ -13,6 +13,8 @@ typedef struct gtally_imported_file {
     int64_t id;
     int64_t process;
     bool is_command_repeated; /* an earlier process has the same */
+    void (*see_plan)(void *user_data, const gtally_plan *plan); /* both as gtally_import_params */
+    void *user_data;
 } gtally_imported_file;
 
 /* The recording's own row must be there. Adds to `summary`, and notes whatever was lost. */

@@ -17,6 +17,7 @@ typedef struct series_import {
     const gtally_import_params *params;
     int64_t first_recording;
     int64_t plan;
+    bool is_paused; /* around its samples, which only the layer does */
     gtally_shares shares;
     sqlite3_stmt *update;
     double *raw; /* of one sample */
@@ -44,12 +45,21 @@ static bool next_row(gtally_store *store, sqlite3_stmt *statement)
     return result == SQLITE_ROW;
 }
 
-static bool is_for_adapter(const char *json, const gtally_adapter_info *adapter)
+/* Only Vulkan describes an adapter just as the command saw it. */
+static bool is_alike(const gtally_plan *left, const gtally_plan *right)
+{
+    const gtally_adapter_info *a = gtally_plan_adapter(left), *b = gtally_plan_adapter(right);
+    const char *api = gtally_plan_api(left), *other_api = gtally_plan_api(right);
+    if (api || other_api)
+        return api && other_api && strcmp(api, other_api) == 0 && gtally_same_hardware(a, b);
+    return strcmp(gtally_adapter_key_of(a).text, gtally_adapter_key_of(b).text) == 0;
+}
+
+static bool is_for_spool(const char *json, const gtally_spool *spool)
 {
     gtally_plan *plan = NULL;
     const bool matches = json && gtally_plan_from_json(json, strlen(json), &plan, NULL) == 0 &&
-                         strcmp(gtally_adapter_key_of(gtally_plan_adapter(plan)).text,
-                                gtally_adapter_key_of(adapter).text) == 0;
+                         is_alike(plan, spool->plan);
     gtally_plan_destroy(plan);
     return matches;
 }
@@ -60,8 +70,7 @@ static int64_t find_plan(gtally_store *store, const gtally_spool *spool)
     int64_t id = NO_PLAN;
     sqlite3_stmt *plans = prepare(store, "SELECT id, json FROM plans");
     while (id == NO_PLAN && next_row(store, plans))
-        if (is_for_adapter((const char *)sqlite3_column_text(plans, 1),
-                           gtally_plan_adapter(spool->plan)))
+        if (is_for_spool((const char *)sqlite3_column_text(plans, 1), spool))
             id = sqlite3_column_int64(plans, 0);
     sqlite3_finalize(plans);
     return id;
@@ -105,7 +114,7 @@ static void visit_samples(series_import *import,
 
 static bool is_kept_apart(const series_import *import, sqlite3_stmt *sample)
 {
-    return import->params->isolated && !sqlite3_column_int(sample, MAY_BE_IN_PASS);
+    return import->is_paused && !sqlite3_column_int(sample, MAY_BE_IN_PASS);
 }
 
 /* A pause lasts as long as it was meant to, or up to the next event if that is listed. */
@@ -149,7 +158,7 @@ static void fill_in(series_import *import, sqlite3_stmt *sample, gtally_time_spa
                            : gtally_shares_take)(&import->shares, work, import->raw + first_column);
     const bool is_exact = is_apart && !share.is_shared && !share.is_short && !share.is_incomplete &&
                           !(sqlite3_column_int(sample, SUBMIT_FLAGS) & GTALLY_SUBMIT_UNALIGNED);
-    if (is_apart || !import->params->isolated)
+    if (is_apart || !import->is_paused)
         import->shared_samples += share.is_shared;
     else
         import->shared_in_passes += share.is_shared;
@@ -203,7 +212,13 @@ static void advise(const series_import *import)
     const uint64_t interval_ns = import->spool->interval_ns;
     if (!interval_ns || interval_ns > GTALLY_LONGEST_ISOLATED_INTERVAL_NS)
         return;
-    if (import->shared_samples)
+    if (import->shared_samples && gtally_plan_api(import->spool->plan))
+        advise_with(import, "events",
+                    import->spool->yields_to_isolation && !import->params->isolated
+                        ? "--isolate counts each alone, but slowly, so narrow it with --pipeline "
+                          "or --submits"
+                        : "a shorter --interval tells more of them apart");
+    else if (import->shared_samples)
         advise_with(import, "events",
                     import->params->isolated
                         ? "unless they ran on several queues at once, give --isolate a longer time"
@@ -224,6 +239,7 @@ void gtally_import_series(gtally_store *store, const gtally_spool *spool, int64_
         .params = params,
         .first_recording = first_recording,
         .plan = find_plan(store, spool),
+        .is_paused = params->isolated && !gtally_plan_api(spool->plan),
         .raw_bytes = gtally_plan_pass(spool->plan, spool->pass)->column_count * sizeof(double),
     };
     if (import.plan == NO_PLAN)

@@ -30,9 +30,10 @@ typedef struct gtally_spool {
     uint32_t sampler_index; /* within the pass */
     uint32_t *event_flags;
     uint64_t interval_ns;
-    gtally_missing absence; /* the reason to give where there are no rows */
-    uint64_t pause_ns;      /* that the layer is asked to leave around each sample, or 0 */
-    bool has_unlisted_work; /* the layer measures only some pipelines */
+    gtally_missing absence;   /* the reason to give where there are no rows */
+    uint64_t pause_ns;        /* that the layer is asked to leave around each sample, or 0 */
+    bool has_unlisted_work;   /* the layer measures only some pipelines */
+    bool yields_to_isolation; /* its API has a sampler that runs each event alone */
 
     FILE *file;
     int write_errno; /* rows from the failed write on are lost */

@@ -1,6 +1,10 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 gtally_add_layer(VkLayer_gputally ${sources})
 
+# One file for all APIs, so that a process has one record file. The 32-bit layer has no sink.
+target_link_libraries(VkLayer_gputally PRIVATE gtally_event_sink)
+target_link_options(VkLayer_gputally PRIVATE LINKER:--undefined=gtally_event_sink_1)
+
 # One manifest is where the loader looks by itself. The command points it to the other, so that it
 # shows a program nothing else of the prefix. That one has its own name and switch: a loader keeps
 # only one layer of a name, which could be that of another installation and version.
