@@ -2,6 +2,7 @@
 
 #include "records/environment.h"
 #include "run/import/folder.h"
+#include "run/own_command.h"
 #include "run/read/contents.h"
 #include "run/store/checksum.h"
 #include "run/store/schema.h"
@@ -16,7 +17,8 @@ struct gtally_run_writer {
     gtally_import_history history;
     gtally_output_file file; /* closed once it is saved, and for a run that leaves no file */
     bool has_command;        /* given by the caller */
-    bool stopped;            /* by a failed write */
+    bool has_imported;
+    bool stopped; /* by a failed write */
     bool finished;
 };
 
@@ -119,6 +121,7 @@ gtally_status gtally_run_writer_import(gtally_run_writer *writer, const char *fo
                            GTALLY_MAX_REPEATS);
     if (writer->stopped)
         return GTALLY_OK;
+    writer->has_imported = true;
     const gtally_status imported =
         gtally_import_folder(&writer->store, &writer->history, folder, &chosen, summary, error);
     const gtally_status settled = settle(writer, error);
@@ -135,25 +138,11 @@ gtally_status gtally_run_writer_note(gtally_run_writer *writer, uint32_t severit
     return settle(writer, error);
 }
 
-/* A program that writes its own run may be told where, which makes it no other workload. */
-static void drop_path_from_command(gtally_run_writer *writer)
-{
-    gtally_store *store = &writer->store;
-    if (writer->has_command || !writer->file.name[0] || store->result != SQLITE_OK)
-        return;
-    char *sql = sqlite3_mprintf(
-        "UPDATE facts SET value = rtrim(replace(replace(value || ' ', ' %q ', ' RUN '),"
-        " '=%q ', '=RUN ')) WHERE name = 'command'",
-        writer->file.name, writer->file.name);
-    gtally_store_check(store,
-                       sql ? sqlite3_exec(store->database, sql, NULL, NULL, NULL) : SQLITE_NOMEM);
-    sqlite3_free(sql);
-}
-
 static gtally_status finish(gtally_run_writer *writer, gtally_error *error)
 {
     if (!writer->finished) {
-        drop_path_from_command(writer);
+        if (writer->has_imported && !writer->has_command)
+            gtally_drop_runs_from_command(&writer->store, writer->file.name);
         gtally_store_finish(&writer->store);
     }
     writer->finished = true;

@@ -78,7 +78,8 @@ END_TEST
 
 /* The region's only ticks are those of its timestamps. */
 #define BENCHMARK \
-    "GTALLY_SIM_TICKS_PER_DISPATCH=1 GTALLY_SIM_TICKS_PER_TIMESTAMP=%d ./benchmark base new"
+    "GTALLY_SIM_TICKS_PER_DISPATCH=1 GTALLY_SIM_TICKS_PER_TIMESTAMP=%d ./benchmark base.gtally " \
+    "new.gtally"
 
 START_TEST(the_example_fails_against_its_stored_base)
 {
@@ -95,14 +96,16 @@ START_TEST(the_example_fails_against_its_stored_base)
     test_assert_contains(slower.out, "failed: fill: gpu.time");
     test_assert_contains(slower.out, "+10%");
     ck_assert_int_eq(slower.status, 1);
+    ck_assert_ptr_null(
+        strstr(test_run("gputally check base.gtally new.gtally").out, "command lines"));
 }
 END_TEST
 
 START_TEST(a_profilers_own_runs_merge_and_pass)
 {
     test_use_driver(0);
-    test_run_ok("zoned-work a.gtally && zoned-work b.gtally && "
-                "gputally merge a.gtally b.gtally -o both.gtally");
+    test_run_ok("zoned-work a.gtally && zoned-work b && "
+                "gputally merge a.gtally b -o both.gtally");
     const json_t *document = test_parse_json(
         test_run_ok("gputally check --limits counts --format json a.gtally both.gtally").out);
     ck_assert_uint_eq(json_array_size(json_object_get(document, "cautions")), 0);

@@ -99,10 +99,12 @@ static json_t *github_entry(const char *name, const gtally_item *item,
     const gtally_moments *moments = &measure->sides[GTALLY_NEW].moments;
     const double deviation = sqrt(gtally_variance(moments));
     const gtally_phrase counter = harmless(measure->counter);
-    json_t *entry = json_pack(
-        "{ss++ ss sf ss}", "name", name, " ", counter.text, "unit", measure->unit, "value",
-        moments->mean, "extra",
-        gtally_phrase_of("mean of %u on %s", moments->count, harmless(item->adapter).text).text);
+    json_t *entry =
+        json_pack("{ss++ ss sf ss}", "name", name, " ", counter.text, "unit", measure->unit,
+                  "value", moments->mean, "extra",
+                  gtally_phrase_of("mean of %u on %s", moments->count,
+                                   harmless(*item->adapter ? item->adapter : "the host").text)
+                      .text);
     return deviation > 0 ? gtally_json_with(entry, "range", json_sprintf("± %.6g", deviation))
                          : entry;
 }
