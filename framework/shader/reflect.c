@@ -280,6 +280,17 @@ static void reflect_mode(reflector *self, const uint32_t *at)
         self->stage->workgroup_size = count_threads(self, at, mode == SpvExecutionModeLocalSizeId);
 }
 
+static void reflect_matrix(reflector *self, const uint32_t *type)
+{
+    matrix_shape shape;
+    if (self->stage->matrix_count < MAX_MATRICES &&
+        evaluate(self, gtally_word_at(type, 3), 0, &shape.scope) &&
+        evaluate(self, gtally_word_at(type, 4), 0, &shape.rows) &&
+        evaluate(self, gtally_word_at(type, 5), 0, &shape.columns) &&
+        evaluate(self, gtally_word_at(type, 6), 0, &shape.use))
+        self->stage->matrices[self->stage->matrix_count++] = shape;
+}
+
 static gtally_status reflect(reflector *self, gtally_error *error)
 {
     shader_stage *stage = self->stage;
@@ -296,6 +307,8 @@ static gtally_status reflect(reflector *self, gtally_error *error)
              gtally_opcode(at) == SpvOpExecutionModeId) &&
             gtally_word_at(at, 1) == self->entry.entry[2])
             reflect_mode(self, at);
+        if (gtally_is_op(at, GTALLY_OP_TYPE_COOPERATIVE_MATRIX))
+            reflect_matrix(self, at);
         if (gtally_is_used_variable(&self->entry, at) && !reflect_variable(self, at))
             return GTALLY_FAIL_MEMORY(error);
     }

@@ -9,7 +9,7 @@
 
 #include <vulkan/vulkan_core.h>
 
-enum { MAX_LOCATIONS = 64 };
+enum { MAX_LOCATIONS = 64, MAX_MATRICES = 16 };
 
 typedef enum number_kind { NO_NUMBER, FLOAT_NUMBER, INT_NUMBER, UINT_NUMBER } number_kind;
 
@@ -33,6 +33,12 @@ typedef GTALLY_ARRAY(resource_binding) binding_array;
 /* By set and binding, for qsort. */
 int gtally_compare_bindings(const void *left, const void *right);
 
+/* Of a cooperative matrix, as it is specialized. */
+typedef struct matrix_shape {
+    uint32_t scope, rows, columns;
+    uint32_t use; /* 0 for A, 1 for B, 2 for the accumulator */
+} matrix_shape;
+
 typedef struct shader_stage {
     const gtally_stage_info *info;
     const char *entry;
@@ -44,10 +50,12 @@ typedef struct shader_stage {
     /* From reflection. */
     location_slot inputs[MAX_LOCATIONS];
     location_slot outputs[MAX_LOCATIONS];
-    binding_array bindings;       /* in the order of gtally_compare_bindings */
-    uint32_t push_constant_bytes; /* UINT32_MAX if the module does not tell */
-    uint32_t workgroup_size;      /* 0 for a stage without, or if it is not known */
-    VkPrimitiveTopology topology; /* that suits a geometry shader */
+    binding_array bindings;              /* in the order of gtally_compare_bindings */
+    uint32_t push_constant_bytes;        /* UINT32_MAX if the module does not tell */
+    uint32_t workgroup_size;             /* 0 for a stage without, or if it is not known */
+    VkPrimitiveTopology topology;        /* that suits a geometry shader */
+    matrix_shape matrices[MAX_MATRICES]; /* the first of its module's types */
+    uint32_t matrix_count;
 } shader_stage;
 
 /* The caller frees `stage->bindings`, even after a failure. */
