@@ -16,9 +16,13 @@ target_link_libraries(session PRIVATE app)
 add_executable(benchmark benchmark.c)
 target_link_libraries(benchmark PRIVATE app)
 
+add_executable(attach attach.c)
+target_link_libraries(attach PRIVATE app)
+
 add_executable(frames frames.c)
 target_link_libraries(frames PRIVATE app)
 
 # It takes the headers, and not the library.
 add_executable(dlopen dlopen.c)
+target_compile_definitions(dlopen PRIVATE GTALLY_DLOPEN)
 target_link_libraries(dlopen PRIVATE gputally::headers ${CMAKE_DL_LIBS})

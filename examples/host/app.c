@@ -20,7 +20,7 @@ static void print_log(void *user_data, gtally_log_level level, const char *messa
     fprintf(stderr, "gputally: %s\n", message);
 }
 
-static void plan_counters(app *self, VkPhysicalDevice physical, const char *counters)
+static void plan_counters(app *self, const char *counters)
 {
     const gtally_context_params context = {.struct_size = sizeof context, .log = print_log};
     CHECK(gtally_context_create(&context, &self->context, &app_error));
@@ -28,7 +28,7 @@ static void plan_counters(app *self, VkPhysicalDevice physical, const char *coun
     const gtally_vulkan_adapter vulkan = {.struct_size = sizeof vulkan,
                                           .instance_version = VK_API_VERSION_1_1,
                                           .instance = self->instance,
-                                          .physical_device = physical,
+                                          .physical_device = self->physical,
                                           .get_instance_proc_addr = vkGetInstanceProcAddr};
     CHECK(gtally_adapter_open_vulkan(self->context, &vulkan, &self->adapter, &app_error));
 
@@ -39,7 +39,7 @@ static void plan_counters(app *self, VkPhysicalDevice physical, const char *coun
     gtally_catalog_destroy(catalog);
 }
 
-static void create_device(app *self, VkPhysicalDevice physical)
+static void create_device(app *self)
 {
     static const float priority = 1;
     static const VkDeviceQueueCreateInfo queue = {.sType =
@@ -53,7 +53,7 @@ static void create_device(app *self, VkPhysicalDevice physical)
     /* Adds the extensions and features that the plan needs to those that the program wants. */
     CHECK(gtally_requirements_create(self->adapter, self->plan, &self->requirements, &app_error));
     CHECK(gtally_requirements_apply(self->requirements, &wanted, &self->device_info, &app_error));
-    CHECK(vkCreateDevice(physical, self->device_info, NULL, &self->device));
+    CHECK(vkCreateDevice(self->physical, self->device_info, NULL, &self->device));
     vkGetDeviceQueue(self->device, 0, 0, &self->queue);
 }
 
@@ -88,11 +88,10 @@ app app_create(const char *counters)
     const VkInstanceCreateInfo instance = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                                            .pApplicationInfo = &application};
     CHECK(vkCreateInstance(&instance, NULL, &self.instance));
-    VkPhysicalDevice physical = VK_NULL_HANDLE;
-    CHECK(vkEnumeratePhysicalDevices(self.instance, &(uint32_t){1}, &physical));
+    CHECK(vkEnumeratePhysicalDevices(self.instance, &(uint32_t){1}, &self.physical));
 
-    plan_counters(&self, physical, counters);
-    create_device(&self, physical);
+    plan_counters(&self, counters);
+    create_device(&self);
     create_resources(&self);
     return self;
 }

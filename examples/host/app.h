@@ -12,6 +12,7 @@ typedef struct app {
     const VkDeviceCreateInfo *device_info;
 
     VkInstance instance;
+    VkPhysicalDevice physical;
     VkDevice device;
     VkQueue queue; /* of family 0 */
     VkCommandPool pool;

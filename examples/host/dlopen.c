@@ -1,4 +1,5 @@
 /* Loads gputally at run time, so that the program also starts where it is not installed.
+ * It is built with GTALLY_DLOPEN, so its zones work with the library and do nothing without.
  * Usage: dlopen [LIBRARY] */
 #include <dlfcn.h>
 #include <gputally/gputally.h>
@@ -11,6 +12,7 @@
 
 static int list_adapters(void *library)
 {
+    GTALLY_CPU_ZONE("list adapters");
     LOAD(library, context_create);
     LOAD(library, context_destroy);
     LOAD(library, adapters_list);
@@ -41,7 +43,10 @@ int main(int argc, char **argv)
         printf("running without gputally: %s\n", dlerror());
         return 0;
     }
+    gtally_profiler_load(library);
+    gtally_profiler_start(NULL, NULL);
     const int status = list_adapters(library);
+    GTALLY_STOP();
     dlclose(library);
     return status;
 }

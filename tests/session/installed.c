@@ -27,6 +27,9 @@ START_TEST(examples_build_and_run_against_a_moved_installation)
     assert_session_example_measured(test_run_ok("examples/session").out);
     test_assert_contains(test_run_ok("examples/dlopen prefix/lib/libgputally.so.0").out,
                          "llvmpipe");
+    const char *frames = test_run_ok("examples/attach").out;
+    test_assert_valid(frames);
+    test_assert_contains(frames, "frame 2: ");
     const char *overlay = test_run_ok("examples/frames").out;
     test_assert_valid(overlay);
     test_assert_contains(overlay, "GPU   terrain: median");
