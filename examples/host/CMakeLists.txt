@@ -24,5 +24,4 @@ target_link_libraries(frames PRIVATE app)
 
 # It takes the headers, and not the library.
 add_executable(dlopen dlopen.c)
-target_compile_definitions(dlopen PRIVATE GTALLY_DLOPEN)
 target_link_libraries(dlopen PRIVATE gputally::headers ${CMAKE_DL_LIBS})

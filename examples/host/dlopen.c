@@ -1,6 +1,8 @@
 /* Loads gputally at run time, so that the program also starts where it is not installed.
- * It is built with GTALLY_DLOPEN, so its zones work with the library and do nothing without.
+ * With GTALLY_DLOPEN, its zones work with the library and do nothing without.
  * Usage: dlopen [LIBRARY] */
+#define GTALLY_DLOPEN
+
 #include <dlfcn.h>
 #include <gputally/gputally.h>
 #include <stdio.h>

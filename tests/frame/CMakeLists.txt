@@ -1,6 +1,6 @@
 gtally_add_suite(frame
   SOURCES suite.c frames.c allocations.c cpu.c statistics.c gpu_fixture.c gpu.c reruns.c
-    secondaries.c spans.c devices.c streamed.c unlinked.c runs.c
+    secondaries.c spans.c devices.c streamed.c any_order.c unlinked.c newest.c runs.c
   LIBRARIES test_host test_simulated gputally)
 
 # The profiler's and the sessions' own code, compiled again under ThreadSanitizer.

@@ -14,6 +14,8 @@ void add_span_tests(Suite *suite);
 void add_device_tests(Suite *suite);
 void add_streamed_tests(Suite *suite);
 void add_unlinked_tests(Suite *suite);
+void add_newest_validation_tests(Suite *suite);
+void add_any_order_tests(Suite *suite);
 void add_run_tests(Suite *suite);
 
 /* Both begin the first frame. `params` needs no struct_size, and no device. */

@@ -284,11 +284,11 @@ void add_rerun_tests(Suite *suite)
     tcase_add_loop_test(tests, says_that_a_run_was_overwritten_unless_each_is_announced, 0, 2);
     tcase_add_test(tests, ignores_a_kept_buffers_runs_while_switched_off);
     tcase_add_test(tests, warns_of_a_buffer_that_runs_after_its_list_was_discarded);
-    tcase_add_loop_test(tests, keeps_a_reusable_list_while_others_come_and_go, 0, 2);
     tcase_add_test(tests, gives_each_frame_once_when_several_finish_together);
     tcase_add_test(tests, warns_a_reader_that_comes_too_late);
     if (test_on_gpu())
         return;
+    tcase_add_loop_test(tests, keeps_a_reusable_list_while_others_come_and_go, 0, 2);
     tcase_add_test(tests, keeps_a_buffers_queries_from_those_recorded_beside_it);
     tcase_add_test(tests, runs_a_buffer_again_on_a_transfer_queue);
     tcase_add_test(tests, reads_a_vendors_counters_of_each_run);

@@ -12,6 +12,8 @@ Suite *test_suite(void)
     add_device_tests(suite);
     add_streamed_tests(suite);
     add_unlinked_tests(suite);
+    add_newest_validation_tests(suite);
+    add_any_order_tests(suite);
     add_run_tests(suite);
     return suite;
 }

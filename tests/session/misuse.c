@@ -182,12 +182,27 @@ START_TEST(names_the_ids_in_which_passes_differ)
 }
 END_TEST
 
+START_TEST(stays_valid_when_a_primary_is_submitted_again)
+{
+    open_setup(_i, "compute.invocations");
+    const recording on = begin_primary(0);
+    sample_dispatch(on, 1, 3);
+    submit_list(on);
+    WORK_VK_OK(vkQueueWaitIdle(host->vk->queue));
+    work_vk_submit(host->vk->queue, 1, &on.commands);
+    WORK_VK_OK(vkQueueWaitIdle(host->vk->queue));
+    finish();
+    ck_assert_double_eq(number_of(1, "compute.invocations"), 3 * WORK_VK_GROUP_SIZE);
+}
+END_TEST
+
 void add_misuse_tests(Suite *suite)
 {
     TCase *misuse = add_session_case(suite, "misuse");
     tcase_add_test(misuse, refuses_null_stale_and_foreign_handles);
     tcase_add_test(misuse, refuses_bad_parameters);
     tcase_add_test(misuse, refuses_calls_out_of_order_and_carries_on);
+    tcase_add_loop_test(misuse, stays_valid_when_a_primary_is_submitted_again, 0, setup_count());
     tcase_add_test(misuse, can_be_destroyed_while_another_thread_waits);
     tcase_add_test(misuse, names_the_ids_in_which_passes_differ);
 }
