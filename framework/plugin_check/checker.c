@@ -3,22 +3,10 @@
 
 #include "core/context/context_state.h"
 #include "plugin_check/plugin_check.h"
-#include "util/io.h"
+#include "plugin_check/supervisor.h"
 #include "util/process.h"
 
-#include <gputally/abi/helpers.h>
-#include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
 #include <unistd.h>
-
-static void tell(gtally_check_message *message)
-{
-    gtally_io_transfer(GTALLY_CHILD_SOCKET, GTALLY_IO_WRITE,
-                       &(struct iovec){message, sizeof *message}, 1, GTALLY_NO_DEADLINE);
-}
 
 /* The start of what has been printed since the last call. Stdout and stderr are one file. */
 static bool take_printed(char *text, size_t room)
@@ -32,30 +20,17 @@ static bool take_printed(char *text, size_t room)
 /* True if it passed. */
 static bool run(gtally_plugin_checker *checker, const char *name, gtally_plugin_test *check)
 {
-    gtally_check_message message = {.kind = GTALLY_CHECK_BEGUN};
-    gtally_finding *finding = &message.finding;
-    snprintf(finding->subject, sizeof finding->subject, "%s", checker->subject);
-    snprintf(finding->check, sizeof finding->check, "%s%s%s", name,
-             checker->sampler ? " with " : "", checker->sampler ? checker->sampler->sampler : "");
-    tell(&message);
-    gtally_status status = check(checker, &finding->detail);
+    gtally_check_message message;
+    gtally_error *detail = &message.finding.detail;
+    gtally_tell_begun(&message, checker->subject, name,
+                      checker->sampler ? checker->sampler->name : NULL);
+    gtally_status status = check(checker, detail);
     char printed[200];
     if (take_printed(printed, sizeof printed) && status >= GTALLY_OK)
-        status = GTALLY_FAULT(&finding->detail, "it printed '%s'; use the host's log", printed);
-    message.kind = GTALLY_CHECK_ENDED;
-    finding->outcome = status == GTALLY_OK              ? GTALLY_PASSED
-                       : status == GTALLY_CHECK_SKIPPED ? GTALLY_SKIPPED
-                                                        : GTALLY_FAILED;
-    tell(&message);
+        status = GTALLY_FAULT(detail, "it printed '%s'; use the host's log", printed);
+    gtally_tell_ended(&message, status);
+    checker->has_failed |= status < GTALLY_OK;
     return status == GTALLY_OK;
-}
-
-gtally_status gtally_skip_if_explained(const char *call, const gtally_error *said,
-                                       gtally_error *detail)
-{
-    return said->message[0]
-               ? GTALLY_FAIL(detail, GTALLY_CHECK_SKIPPED, "%s: %s", call, said->message)
-               : GTALLY_FAULT(detail, "%s failed, and gave no reason", call);
 }
 
 static gtally_status load(gtally_plugin_checker *checker, gtally_error *detail)
@@ -98,65 +73,79 @@ static gtally_status list_adapters(gtally_plugin_checker *checker, gtally_error 
                        served ? "" : ", so its sampling is not checked");
 }
 
-/* The share of the plan's first pass that is the plugin's sampler of that name. */
-static const gtally_pass_sampler *find_share(const gtally_plugin_checker *checker,
-                                             const gtally_plan *plan, const char *sampler)
+static void pass_on(void *user_data, gtally_check_message *message)
 {
-    const gtally_pass *pass = gtally_plan_pass(plan, 0);
-    for (uint32_t i = 0; i < pass->sampler_count; i++)
-        if (strcmp(pass->samplers[i].plugin, checker->loaded->listing.name) == 0 &&
-            strcmp(pass->samplers[i].sampler, sampler) == 0)
-            return &pass->samplers[i];
-    return NULL;
+    gtally_plugin_checker *checker = user_data;
+    checker->has_failed |=
+        message->kind == GTALLY_CHECK_ENDED && message->finding.outcome == GTALLY_FAILED;
+    gtally_tell_parent(message);
 }
 
-static bool check_through(gtally_plugin_checker *checker, const gtally_sampler_info *sampler,
-                          const char *counter)
+static void check_range(gtally_plugin_checker *checker, uint32_t index)
 {
-    const gtally_plan_params params = {sizeof params, .counters = counter};
-    gtally_plan *plan = NULL;
-    if (gtally_plan_create(checker->catalog, &params, &plan, NULL) != GTALLY_OK)
-        return false;
-    checker->plan = plan;
-    checker->sampler = find_share(checker, plan, sampler->name);
-    const bool is_used = checker->sampler != NULL;
-    if (is_used && sampler->delivery == GTALLY_DELIVERY_STREAM)
-        run(checker, "streaming", gtally_test_stream);
-    if (is_used && sampler->delivery != GTALLY_DELIVERY_COMMANDS &&
-        gtally_adapter_vulkan(checker->adapter))
-        run(checker, "measuring", gtally_test_measuring);
-    checker->sampler = NULL;
-    gtally_plan_destroy(plan);
-    return is_used;
+    gtally_check_message first;
+    gtally_tell_begun(&first, checker->subject, "needs", checker->sampler->name);
+    char adapter[16], sampler[16];
+    snprintf(adapter, sizeof adapter, "%u", checker->adapter_index);
+    snprintf(sampler, sizeof sampler, "%u", index);
+    const char *words[] = {NULL,
+                           checker->folder,
+                           checker->loaded->listing.name,
+                           adapter,
+                           checker->subject,
+                           sampler,
+                           checker->sampler->name,
+                           NULL};
+    const gtally_supervisor supervisor = {checker->launcher, checker->timeout_ns, pass_on, checker,
+                                          first.finding};
+    const gtally_status status = gtally_supervise(&supervisor, "lib/gputally/gputally-range-check",
+                                                  words, NULL, &first.finding.detail);
+    if (status != GTALLY_OK)
+        gtally_tell_ended(&first, status);
 }
 
-/* Through its first raw event or, where none is listed, the first counter that needs it. */
+/* One that has failed is not run in a program, where it could hang the GPU. */
 static void check_sampler(gtally_plugin_checker *checker, uint32_t index)
 {
-    const gtally_counter_table *table = checker->table;
-    const gtally_sampler_info *sampler = &table->samplers[index];
-    bool is_done = sampler->unavailable;
-    for (uint32_t i = 0; i < table->block_count && !is_done; i++) {
-        const gtally_block_info *block = &table->blocks[i];
-        if (block->sampler == index && block->event_count) {
-            char name[600];
-            snprintf(name, sizeof name, "%s.%s", block->name, block->events[0].name);
-            is_done = check_through(checker, sampler, name);
-        }
+    const gtally_sampler_info *sampler = &checker->table->samplers[index];
+    if (sampler->unavailable || sampler->delivery >= GTALLY_DELIVERY_COMMANDS ||
+        gtally_binding_is_abandoned(checker->binding))
+        return;
+    const bool had_failed = checker->has_failed;
+    const bool has_vulkan = gtally_adapter_vulkan(checker->adapter);
+    gtally_trial_passes passes;
+    if (gtally_trial_passes_make(&passes, checker->catalog, checker->binding, index)) {
+        checker->has_failed = false;
+        checker->sampler = sampler;
+        checker->passes = &passes;
+        if (sampler->delivery == GTALLY_DELIVERY_STREAM)
+            run(checker, "streaming", gtally_test_stream);
+        if (sampler->delivery < GTALLY_DELIVERY_STREAM && has_vulkan)
+            check_range(checker, index);
+        if (has_vulkan && !checker->has_failed)
+            run(checker, "measuring", gtally_test_measuring);
+        checker->has_failed |= had_failed;
+        checker->sampler = NULL;
+        checker->passes = NULL;
     }
-    for (uint32_t i = 0; i < table->counter_count && !is_done; i++)
-        is_done = check_through(checker, sampler, table->counters[i].name);
+    gtally_trial_passes_release(&passes);
 }
 
 static void check_source(gtally_plugin_checker *checker, bool is_present)
 {
     checker->binding = gtally_adapter_find_binding(checker->adapter, checker->loaded->listing.name);
     checker->catalog = NULL;
+    checker->has_failed = false;
     if (checker->binding && run(checker, "tables", gtally_test_tables)) {
         run(checker, "counters", gtally_test_counters);
         run(checker, "lists", gtally_test_lists);
+        const bool has_portable_names = gtally_has_portable_names(checker);
+        if (has_portable_names)
+            run(checker, "portable names", gtally_test_portable_names);
         for (uint32_t i = 0; is_present && i < checker->table->sampler_count; i++)
             check_sampler(checker, i);
+        if (has_portable_names && gtally_adapter_vulkan(checker->adapter) && !checker->has_failed)
+            run(checker, "portable values", gtally_test_portable_values);
     }
     gtally_catalog_destroy(checker->catalog);
 }
@@ -208,12 +197,10 @@ static void check_plugin(gtally_plugin_checker *checker)
 void gtally_plugin_check_child(gtally_launcher *launcher, const char *path, const char *folder,
                                uint32_t timeout_s)
 {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+    gtally_become_checking_child();
     check_plugin(&(gtally_plugin_checker){.launcher = launcher,
                                           .timeout_ns = timeout_s * GTALLY_NS_PER_S,
                                           .folder = folder,
                                           .path = path});
-    tell(&(gtally_check_message){.kind = GTALLY_ALL_CHECKS_ENDED});
-    _exit(EXIT_SUCCESS);
+    gtally_tell_all_ended();
 }

@@ -1,29 +1,17 @@
-/* The child's side of plugin-check: its state, and the checks.
- *
- * A check gives GTALLY_OK, GTALLY_CHECK_SKIPPED, or any error. It writes the fault, or the reason
- * for a skip, into `detail`, and may say there what passed. */
+/* The child's side of plugin-check: its state, and the checks, which end as verdicts.h says. */
 #ifndef GTALLY_PLUGIN_CHECK_CHECKER_H
 #define GTALLY_PLUGIN_CHECK_CHECKER_H
 
 #include "core/context/binding.h"
 #include "core/context/registry.h"
 #include "launch/launcher.h"
-#include "util/error.h"
-#include "util/finding.h"
+#include "plugin_check/passes.h"
+#include "plugin_check/verdicts.h"
 
-#include <gputally/plan.h>
-
-#define GTALLY_CHECK_SKIPPED GTALLY_NOT_READY
-#define GTALLY_FAULT(detail, ...) GTALLY_FAIL((detail), GTALLY_ERROR_INPUT, __VA_ARGS__)
+#include <jansson.h>
 
 /* Past this many entries, a list is taken to have no end. */
 enum { GTALLY_LONGEST_PLUGIN_LIST = 100000 };
-
-/* What the child tells its parent, before and after each check. */
-typedef struct gtally_check_message {
-    enum { GTALLY_CHECK_BEGUN, GTALLY_CHECK_ENDED, GTALLY_ALL_CHECKS_ENDED } kind;
-    gtally_finding finding;
-} gtally_check_message;
 
 typedef struct gtally_plugin_checker {
     gtally_launcher *launcher;
@@ -41,9 +29,11 @@ typedef struct gtally_plugin_checker {
     const gtally_counter_table *table;
     gtally_catalog *catalog;
 
-    /* The sampler at hand, in the plan of one counter that needs it. */
-    const gtally_plan *plan;
-    const gtally_pass_sampler *sampler;
+    bool has_failed; /* a check of it */
+
+    /* The sampler at hand. */
+    const gtally_sampler_info *sampler;
+    const gtally_trial_passes *passes;
 } gtally_plugin_checker;
 
 typedef gtally_status gtally_plugin_test(gtally_plugin_checker *checker, gtally_error *detail);
@@ -55,11 +45,15 @@ gtally_plugin_test gtally_test_exports, gtally_test_libraries, gtally_test_exten
 /* Of a source. The first fills in `table` and `catalog`. */
 gtally_plugin_test gtally_test_tables, gtally_test_counters, gtally_test_lists;
 
-/* Of a sampler. */
+/* Of a source that has portable names. The second needs an adapter that is present. */
+bool gtally_has_portable_names(const gtally_plugin_checker *checker);
+gtally_plugin_test gtally_test_portable_names, gtally_test_portable_values;
+
+/* Of a sampler. Those of a range sampler's own are in ranges/. */
 gtally_plugin_test gtally_test_stream, gtally_test_measuring;
 
-/* What to make of a plugin's call that failed: a skip, if `said` has its reason. */
-gtally_status gtally_skip_if_explained(const char *call, const gtally_error *said,
-                                       gtally_error *detail);
+/* Stat's JSON for the total of a scenario of known-work, on the adapter at hand. */
+gtally_status gtally_measure_known(const gtally_plugin_checker *checker, const char *scenario,
+                                   const char *counters, json_t **result, gtally_error *detail);
 
 #endif

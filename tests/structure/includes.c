@@ -54,6 +54,9 @@ static const struct {
     {"framework/inspect", "framework/vulkan/registry/*"},
     /* The compiler program makes a pipeline again with structs that older headers lack. */
     {"framework/shader", "framework/vulkan/registry/heap_mappings.h"},
+    /* Its helper program samples known work, as a host program would. */
+    {"framework/plugin_check", "framework/vulkan/queries/*"},
+    {"framework/plugin_check", "workloads/work_vulkan.h"},
 };
 
 typedef struct place {

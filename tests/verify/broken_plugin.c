@@ -1,4 +1,5 @@
 /* A sound plugin with a stream sampler, but for the one fault that the variable FAULT names. */
+#include <fcntl.h>
 #include <gputally/abi/helpers.h>
 #include <gputally/abi/power.h>
 #include <gputally/abi/stream.h>
@@ -6,6 +7,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/eventfd.h>
 #include <unistd.h>
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
@@ -17,11 +19,35 @@ static bool has(const char *fault)
     return chosen && strcmp(chosen, fault) == 0;
 }
 
+/* Tells a test, through a file, that it has come this far. */
+static void wait_for_ever(void)
+{
+    if (getenv("WAITING"))
+        close(creat(getenv("WAITING"), 0600));
+    for (;;)
+        pause();
+}
+
+enum { TICKS, HEAT, EVENT_COUNT };
+
+static const struct {
+    const char *fault, *name, *unit, *formula;
+} portable_faults[] = {
+    {"miscounts", "input.vertices", "count", "statistics.input_vertices + 1"},
+    {"doubles", "input.vertices", "count", "2 * statistics.input_vertices"},
+    {"takes-time", "gpu.time", "ns", "clock.ticks"},
+    {"time-in-ms", "gpu.time", "ms", "timestamp.elapsed / 1e6"},
+    {"time-too-short", "gpu.time", "ns", "timestamp.elapsed / 1000"},
+    {"wrong-unit", "gpu.power", "mW", "clock.heat"},
+    {"sum-as-level", "gpu.power", "W", "clock.ticks"},
+    {"wrong-scale", "gpu.temperature", "°C", "clock.heat"},
+};
+
 static gtally_status get_table(gtally_source *source, const gtally_counter_table **table,
                                gtally_error *error)
 {
     static gtally_sampler_info sampler;
-    static gtally_block_event event;
+    static gtally_block_event events[EVENT_COUNT];
     static gtally_block_info block;
     static gtally_counter_info counter;
     static gtally_counter_table ours;
@@ -29,19 +55,25 @@ static gtally_status get_table(gtally_source *source, const gtally_counter_table
         sizeof sampler, .name = "ticker", .finest_scope = GTALLY_SCOPE_DEVICE,
         .delivery = has("no-range") ? GTALLY_DELIVERY_GPU_COPY : GTALLY_DELIVERY_STREAM,
         .unavailable = has("no-excuse") ? GTALLY_MISSING_PERMISSION : GTALLY_PRESENT};
-    event = (gtally_block_event){sizeof event, .name = "ticks"};
-    block = (gtally_block_info){
-        sizeof block,     .sampler = has("bad-sampler"), .name = "clock", .events = &event,
-        .event_count = 1, .instance_count = 1,           .slots = 1};
+    events[TICKS] = (gtally_block_event){sizeof *events, TICKS, .name = "ticks"};
+    events[HEAT] =
+        (gtally_block_event){sizeof *events, HEAT, "heat", .combine = GTALLY_COMBINE_MEAN};
+    block =
+        (gtally_block_info){sizeof block,        .sampler = has("bad-sampler"), .name = "clock",
+                            .events = events,    .event_count = EVENT_COUNT,    .instance_count = 1,
+                            .slots = EVENT_COUNT};
     counter = (gtally_counter_info){sizeof counter, .name = "ticks", .unit = "count",
                                     .description = "Ticks", .formula = "clock.ticks"};
     counter.formula = has("bad-formula")     ? "clock.ticks +"
                       : has("unknown-event") ? "clock.tocks"
                                              : counter.formula;
     counter.description = has("no-description") ? NULL : counter.description;
-    if (has("miscounts")) {
-        counter.name = "input.vertices";
-        counter.formula = "statistics.input_vertices + 1";
+    for (size_t i = 0; i < GTALLY_COUNT_OF(portable_faults); i++) {
+        if (!has(portable_faults[i].fault))
+            continue;
+        counter.name = portable_faults[i].name;
+        counter.unit = portable_faults[i].unit;
+        counter.formula = portable_faults[i].formula;
     }
     ours = (gtally_counter_table){sizeof ours,      .priority = 1,        .samplers = &sampler,
                                   .blocks = &block, .counters = &counter, .sampler_count = 1,
@@ -53,6 +85,8 @@ static gtally_status get_table(gtally_source *source, const gtally_counter_table
 }
 
 struct gtally_stream_sampler {
+    uint32_t event_count;
+    uint32_t events[EVENT_COUNT];
     uint64_t read_ns;
     bool is_stopped;
     bool is_empty;
@@ -69,7 +103,14 @@ static gtally_status open_stream(gtally_source *source, const gtally_stream_conf
     if (has("fails-silently"))
         return GTALLY_ERROR_DRIVER;
     *stream = calloc(1, sizeof **stream);
-    return *stream ? GTALLY_OK : GTALLY_ERROR_MEMORY;
+    if (!*stream)
+        return GTALLY_ERROR_MEMORY;
+    (*stream)->event_count = has("fixed-count") ? EVENT_COUNT : config->pass->raw_count;
+    for (uint32_t i = 0; i < config->pass->raw_count; i++)
+        (*stream)->events[i] = has("fixed-order") ? i : config->pass->raws[i].event;
+    if (has("leaks-file"))
+        eventfd(0, EFD_CLOEXEC);
+    return GTALLY_OK;
 }
 
 static void close_stream(gtally_stream_sampler *stream)
@@ -93,17 +134,23 @@ static gtally_status drain(gtally_stream_sampler *stream, uint32_t capacity,
                            gtally_interval *intervals, double *values, uint32_t *written,
                            gtally_error *error)
 {
-    const uint64_t start_ns = stream->read_ns, end_ns = now_ns();
+    if (has("waits"))
+        wait_for_ever();
+    if (has("waits-for-row"))
+        usleep(10000);
+    const bool is_eager = has("always-a-row") || has("repeats-a-row");
+    const uint64_t start_ns = stream->read_ns, end_ns = has("repeats-a-row") ? start_ns : now_ns();
     *written = 0;
-    if (stream->is_empty || (!stream->is_stopped && end_ns - start_ns < 10000000))
+    if (!is_eager && (stream->is_empty || (!stream->is_stopped && end_ns - start_ns < 10000000)))
         return GTALLY_OK;
     stream->read_ns = end_ns;
     stream->is_empty = stream->is_stopped && !has("never-empty");
     intervals[0] = has("backwards") ? (gtally_interval){end_ns, start_ns, GTALLY_NO_ORDINAL, 0}
                                     : (gtally_interval){start_ns, end_ns, GTALLY_NO_ORDINAL, 0};
-    if (!has("unwritten"))
-        values[has("overruns") ? capacity : 0] =
-            has("no-result") ? gtally_raw_missing(GTALLY_MISSING_DRIVER) : 1;
+    const double all[EVENT_COUNT] = {
+        [TICKS] = has("no-result") ? gtally_raw_missing(GTALLY_MISSING_DRIVER) : 1, [HEAT] = 45000};
+    for (uint32_t i = 0; i < stream->event_count && !has("unwritten"); i++)
+        values[(has("overruns") ? capacity * stream->event_count : 0) + i] = all[stream->events[i]];
     *written = 1;
     return GTALLY_OK;
 }
@@ -162,8 +209,8 @@ static const gtally_source_info *describe(gtally_source *source)
         exit(3);
     if (has("closes-files"))
         closefrom(STDERR_FILENO + 1);
-    while (has("hangs") || has("closes-files"))
-        pause();
+    if (has("hangs") || has("closes-files"))
+        wait_for_ever();
     return &info;
 }
 

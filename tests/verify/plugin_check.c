@@ -90,6 +90,18 @@ static const struct {
     {"never-empty", "streaming with ticker", "never runs empty"},
     {"no-result", "measuring with ticker", "is missing"},
     {"disturbs-program", "measuring with ticker", "measuring changed what one-dispatch printed"},
+    {"waits", "streaming with ticker", "drain waits: it had not returned"},
+    {"waits-for-row", "streaming with ticker", "drain waits for a row"},
+    {"always-a-row", "streaming with ticker", "makes one at each call"},
+    {"fixed-order", "streaming with ticker", "get each other's values"},
+    {"fixed-count", "streaming with ticker", "one value for each of the pass's `raws`"},
+    {"leaks-file", "streaming with ticker", "it leaks an open file"},
+    {"takes-time", "portable names", "its gpu.time does not time each piece of work"},
+    {"wrong-unit", "portable names", "is in 'mW'"},
+    {"sum-as-level", "portable names", "gpu.power must be a level"},
+    {"wrong-scale", "portable values", "gpu.temperature of timed-dispatches is 45000"},
+    {"doubles", "portable values", "input.vertices of one-draw is 12"},
+    {"time-too-short", "portable values", "gpu.time of one-dispatch is"},
 };
 
 START_TEST(a_fault_is_named)
@@ -103,6 +115,79 @@ START_TEST(a_fault_is_named)
         fault, may_hang ? "--timeout 4" : "", test_build_dir());
     ck_assert_int_eq(output.status, 1);
     assert_finding(&output, faults[_i].check, "failed", faults[_i].detail);
+}
+
+#define CHECK_RANGE "gputally plugin-check --format json '%s/tests/broken-range/broken-range.so'"
+#define NO_VALIDATION "VK_LAYER_PATH=/nonexistent "
+
+START_TEST(the_range_example_passes)
+{
+    test_use_driver(_i);
+    test_run_ok(COMPILE "'" TEST_SOURCE_DIR "/examples/plugin/primitives.c' -fvisibility=hidden");
+    const test_output output = test_run_ok("gputally plugin-check --format json plugin.so");
+    assert_finding(&output, "devices with query", "passed", "");
+    assert_finding(&output, "measuring with query", "passed", "has a value");
+}
+
+/* Its values are never wrong, and on most drivers never missing. */
+START_TEST(a_copy_that_does_not_wait_passes)
+{
+    test_use_driver(0);
+    const test_output output =
+        test_run("FAULT=never-waits " NO_VALIDATION CHECK_RANGE, test_build_dir());
+    assert_finding(&output, "devices with query", "passed", "");
+    assert_finding(&output, "validation with query", "skipped", "is not installed");
+}
+
+static const struct {
+    const char *fault;
+    const char *check;
+    const char *detail;
+} range_faults[] = {
+    {"offset-outside", "needs", "a feature's offset"},
+    {"struct-too-short", "needs", "do not suit its size"},
+    {"absent-extension", "needs", "VK_EXT_no_such_thing, which the adapter lacks"},
+    {"no-dependency", "needs", "VK_EXT_transform_feedback"},
+    {"no-needs", "slots", "uses the feature primitivesGeneratedQuery"},
+    {"undeclared-host-reset", "slots", "uses the feature hostQueryReset"},
+    {"no-query-type", "slots", "name that as its query_type"},
+    {"small-slots", "slots", "more than its slot_bytes of 8"},
+    {"odd-slots", "slots", "no multiple of 8"},
+    {"no-offset", "slots", "add its offset"},
+    {"slot-0", "slots", "two samples write query 0"},
+    {"no-reset", "slots", "without a reset"},
+    {"decodes-nothing", "slots", "left generated.primitives unwritten"},
+    {"reads-otherwise", "slots", "was 2, and is 3 through host_reset and read"},
+    {"crosses", "slots", "cannot cross the edge of a render pass"},
+    {"idles", "slots", "calls vkDeviceWaitIdle"},
+    {"fixed-order", "orders", "in reverse"},
+    {"fixed-order-unrepeatable", "orders", "get each other's values"},
+    {"fixed-count", "orders", "more than the 1 values"},
+    {"waits-for-all", "waiting", "so would hang"},
+    {"never-ready", "waiting", "read is never ready"},
+    {"leaks-pool", "leaks", "VkQueryPool"},
+    {"global-device", "devices", "another sampler's device"},
+};
+
+/* Only an extension's dependencies take the validation layer to notice. */
+START_TEST(a_range_samplers_fault_is_named)
+{
+    test_use_driver(0);
+    const char *fault = range_faults[_i].fault;
+    const test_output output =
+        test_run("FAULT=%s %s" CHECK_RANGE, fault,
+                 strcmp(fault, "no-dependency") == 0 ? "" : NO_VALIDATION, test_build_dir());
+    ck_assert_int_eq(output.status, 1);
+    char check[64];
+    snprintf(check, sizeof check, "%s with query", range_faults[_i].check);
+    assert_finding(&output, check, "failed", range_faults[_i].detail);
+}
+
+START_TEST(a_leak_of_memory_is_named)
+{
+    test_use_driver(0);
+    const test_output output = test_run("FAULT=leaks-memory " CHECK_RANGE, test_build_dir());
+    assert_finding(&output, "leaks with query", "failed", "it leaks memory");
 }
 
 static const struct {
@@ -141,6 +226,12 @@ Suite *test_suite(void)
     tcase_add_loop_test(sound, our_plugins_pass, 0, (int)ours.gl_pathc);
     tcase_add_test(sound, the_example_passes);
     tcase_add_test(sound, with_no_fault_the_broken_plugin_passes);
+    TCase *ranges = test_add_case(suite, "ranges");
+    tcase_add_loop_test(ranges, the_range_example_passes, 0, test_driver_count());
+    tcase_add_test(ranges, a_copy_that_does_not_wait_passes);
+    tcase_add_loop_test(ranges, a_range_samplers_fault_is_named, 0, COUNT_OF(range_faults));
+    if (!test_skip_if_sanitized("a leak of memory", "the sanitizer's heap is not the C library's"))
+        tcase_add_test(ranges, a_leak_of_memory_is_named);
     TCase *broken = test_add_case(suite, "broken");
     tcase_add_loop_test(broken, a_fault_is_named, 0, COUNT_OF(faults));
     tcase_add_loop_test(broken, a_badly_built_file_is_named, 0, COUNT_OF(files));

@@ -16,7 +16,8 @@ static void install(void)
 {
     test_write_file("wrapper", "#!/bin/sh\nexec with-radv \"$0.real\" \"$@\"\n");
     test_run_ok("cmake --install '%s' --prefix \"$PWD/prefix\" && for program in " INSTALLED
-                " prefix/lib/gputally/known-work; do mv $program $program.real && "
+                " prefix/lib/gputally/known-work prefix/lib/gputally/gputally-range-check; do mv "
+                "$program $program.real && "
                 "install wrapper $program; done",
                 test_build_dir());
 }
@@ -165,10 +166,15 @@ START_TEST(a_sampler_of_narrow_scope_passes_plugin_check)
 {
     use_chip(NAVI31);
     install();
-    test_assert_contains(
-        test_run_ok(INSTALLED " plugin-check --format csv prefix/lib/gputally/plugins/amd-gfx11.so")
-            .out,
-        "measuring with query,passed");
+    const char *findings =
+        test_run(INSTALLED " plugin-check --format csv prefix/lib/gputally/plugins/amd-gfx11.so")
+            .out;
+    test_assert_contains(findings, "validation with query,passed");
+    test_assert_contains(findings, "measuring with query,passed");
+    /* The stand-in's counts are made up, and no other check may fail. */
+    const char *last = strstr(findings, "portable values,");
+    ck_assert_msg(last && !memmem(findings, (size_t)(last - findings), ",failed,", 8), "%.3000s",
+                  findings);
 }
 END_TEST
 
