@@ -35,8 +35,12 @@ static gtally_status add_target(shader_command *command, const char *name, gtall
     const gtally_status status =
         adapter ? GTALLY_OK
                 : gtally_adapter_open_target(command->context, name, &target->adapter, error);
-    const gtally_shader_params params = {sizeof params, command->options.files.jobs,
-                                         command->options.files.timeout_ms};
+    const gtally_shader_options *options = &command->options;
+    const bool shows_code = options->listing || strcmp(options->output.format, "json") == 0 ||
+                            strcmp(options->output.format, "html") == 0;
+    const gtally_shader_params params = {sizeof params, options->files.jobs,
+                                         options->files.timeout_ms,
+                                         shows_code ? GTALLY_SHADER_WANT_LINES : 0};
     return status == GTALLY_OK
                ? gtally_shader_profile_create(target->adapter, &params, &target->profile, error)
                : status;

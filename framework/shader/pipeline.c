@@ -5,6 +5,7 @@
 #include "shader/analysis/listing.h"
 #include "shader/code.h"
 #include "shader/jobs.h"
+#include "shader/lines.h"
 #include "shader/origins.h"
 #include "shader/stages.h"
 #include "shader/statistics.h"
@@ -63,10 +64,21 @@ static gtally_status check_stage(const gtally_pipeline_stage *stage, gtally_erro
     return GTALLY_OK;
 }
 
+/* A pipeline that the compiler has answered for. */
+typedef struct compiled_pipeline {
+    const gtally_pipeline *pipeline;
+    json_t *state;
+    gtally_compiler_message reply;
+    gtally_probe_replies probes;
+    const json_t *executables; /* the compiler's, if it made any; else the recorded ones */
+    const json_t *recorded;    /* the same ones as the program had them, or NULL */
+} compiled_pipeline;
+
 static gtally_status ask_compiler(const gtally_shader_profile *profile, gtally_shader_job *job,
-                                  const gtally_pipeline *pipeline, bool reflect_only,
-                                  gtally_compiler_message *reply, gtally_error *error)
+                                  compiled_pipeline *compiled, bool reflect_only,
+                                  gtally_error *error)
 {
+    const gtally_pipeline *pipeline = compiled->pipeline;
     if (!pipeline->stages || !pipeline->stage_count || pipeline->stage_count > GTALLY_MAX_STAGES)
         return GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "a pipeline has 1 to %d stages",
                            GTALLY_MAX_STAGES);
@@ -86,12 +98,15 @@ static gtally_status ask_compiler(const gtally_shader_profile *profile, gtally_s
                              "checked", !(pipeline->flags & GTALLY_PIPELINE_UNCHECKED),
                              "representation", profile->info.isa->representation, "stages", stages);
     if (status == GTALLY_OK)
-        status = gtally_compiler_ask(&job->compiler, &request, reply, error);
+        status = gtally_compiler_ask(&job->compiler, &request, &compiled->reply, error);
+    if (status == GTALLY_OK)
+        gtally_probe_lines(profile, job, &request, &compiled->reply, &compiled->probes);
     json_decref(request.json);
     return status;
 }
 
 static gtally_status decode(const gtally_shader_profile *profile, gtally_arena *arena,
+                            const compiled_pipeline *compiled, uint32_t executable,
                             const gtally_shader_code *code, gtally_shader *shader,
                             gtally_error *error)
 {
@@ -99,21 +114,15 @@ static gtally_status decode(const gtally_shader_profile *profile, gtally_arena *
     gtally_shader_listing listing;
     gtally_shader_listing_start(&listing, profile->info.isa, arena);
     gtally_status status =
-        decoder->calls->decode(decoder->handle, code, &listing.sink, &shader->usage, error);
+        compiled->probes.count
+            ? gtally_decode_with_lines(profile, compiled->pipeline, &compiled->probes, executable,
+                                       code, &listing.sink, &shader->usage, error)
+            : decoder->calls->decode(decoder->handle, code, &listing.sink, &shader->usage, error);
     if (status == GTALLY_OK)
         status = gtally_shader_listing_finish(&listing, shader, error);
     gtally_shader_listing_release(&listing);
     return status;
 }
-
-/* A pipeline that the compiler has answered for. */
-typedef struct compiled_pipeline {
-    const gtally_pipeline *pipeline;
-    json_t *state;
-    gtally_compiler_message reply;
-    const json_t *executables; /* the compiler's, if it made any; else the recorded ones */
-    const json_t *recorded;    /* the same ones as the program had them, or NULL */
-} compiled_pipeline;
 
 static void take_usage(const gtally_shader_profile *profile, gtally_arena *arena,
                        const compiled_pipeline *compiled, gtally_origin from, gtally_shader *shader)
@@ -163,7 +172,8 @@ static void make_shader(const gtally_shader_profile *profile, gtally_arena *aren
         sizeof code,        from.stages, shader->entry,          stage->spirv,
         stage->spirv_bytes, text,        shader->usage.wave_size};
     gtally_error error;
-    if (!arena->failed && decode(profile, arena, &code, shader, &error) == GTALLY_OK) {
+    if (!arena->failed &&
+        decode(profile, arena, compiled, from.executable, &code, shader, &error) == GTALLY_OK) {
         gtally_assess_occupancy(profile, shader);
         return;
     }
@@ -223,7 +233,7 @@ gtally_status gtally_profile_pipeline(const gtally_shader_profile *profile, gtal
         pipeline, .state = pipeline->state ? json_loads(pipeline->state, 0, NULL) : NULL};
     compiled.executables = compiled.recorded = gtally_recorded_executables(profile, compiled.state);
     const bool has_all = compiled.recorded && !profile->info.isa->representation;
-    gtally_status status = ask_compiler(profile, job, pipeline, has_all, &compiled.reply, error);
+    gtally_status status = ask_compiler(profile, job, &compiled, has_all, error);
     const json_t *reply = compiled.reply.json;
     job->compile_ns += json_integer_value(json_object_get(reply, "compile_ns"));
     job->validation_ns += json_integer_value(json_object_get(reply, "validation_ns"));
@@ -238,6 +248,7 @@ gtally_status gtally_profile_pipeline(const gtally_shader_profile *profile, gtal
         status = make_shaders(profile, &job->arena, &compiled, batch, error);
     job->analysis_ns += gtally_thread_cpu_ns() - start;
     gtally_compiler_message_release(&compiled.reply);
+    gtally_probe_replies_release(&compiled.probes);
     json_decref(compiled.state);
     return status;
 }

@@ -35,7 +35,7 @@ static gtally_status open_best_backend(gtally_adapter *adapter, gtally_backend *
     const gtally_binding *binding = NULL;
     for (uint32_t i = 0; (binding = gtally_adapter_binding(adapter, i)); i++) {
         gtally_backend next = {.calls = binding->plugin->extension(GTALLY_EXT_SHADER),
-                               .plugin = binding->plugin->name};
+                               .plugin = binding->plugin};
         if (!is_whole(next.calls) ||
             next.calls->open(binding->source, about, &next.handle, &failure) != GTALLY_OK)
             continue;
@@ -52,7 +52,30 @@ static gtally_status open_best_backend(gtally_adapter *adapter, gtally_backend *
                        : GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED, "%s", failure.message);
 }
 
-static gtally_status open_backends(gtally_shader_profile *profile, gtally_error *error)
+static gtally_status open_lister(gtally_shader_profile *profile, gtally_error *error)
+{
+    gtally_status status = gtally_adapter_open_target(gtally_adapter_context(profile->adapter),
+                                                      GENERIC_TARGET, &profile->generic, error);
+    if (status == GTALLY_OK)
+        status = open_best_backend(profile->generic, &profile->lister, error);
+    if (status == GTALLY_OK && !profile->lister.target->isa)
+        return GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED, "no plugin can list SPIR-V");
+    return status;
+}
+
+static gtally_status open_lines(gtally_shader_profile *profile, gtally_error *error)
+{
+    const gtally_ext_shader_lines *lines =
+        profile->backend.plugin->extension(GTALLY_EXT_SHADER_LINES);
+    if (!lines || lines->struct_size < sizeof *lines || !lines->probe || !lines->decode ||
+        !profile->backend.target->isa->representation)
+        return GTALLY_OK;
+    profile->lines = lines;
+    return open_lister(profile, error);
+}
+
+static gtally_status open_backends(gtally_shader_profile *profile, bool wants_lines,
+                                   gtally_error *error)
 {
     gtally_status status = open_best_backend(profile->adapter, &profile->backend, error);
     if (status != GTALLY_OK && !profile->is_recorded)
@@ -60,14 +83,10 @@ static gtally_status open_backends(gtally_shader_profile *profile, gtally_error 
     const gtally_isa *isa = status == GTALLY_OK ? profile->backend.target->isa : NULL;
     if (isa && !(profile->is_recorded && isa->representation)) {
         profile->decoder = profile->backend;
-        return GTALLY_OK;
+        return wants_lines ? open_lines(profile, error) : GTALLY_OK;
     }
-    status = gtally_adapter_open_target(gtally_adapter_context(profile->adapter), GENERIC_TARGET,
-                                        &profile->generic, error);
-    if (status == GTALLY_OK)
-        status = open_best_backend(profile->generic, &profile->decoder, error);
-    if (status == GTALLY_OK && !profile->decoder.target->isa)
-        return GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED, "no plugin can list SPIR-V");
+    status = open_lister(profile, error);
+    profile->decoder = profile->lister;
     /* No plugin knows the recorded GPU, so its statistics are shown as they are. */
     if (status == GTALLY_OK && !profile->backend.calls)
         status = open_best_backend(profile->generic, &profile->backend, error);
@@ -77,13 +96,14 @@ static gtally_status open_backends(gtally_shader_profile *profile, gtally_error 
 static gtally_status set_up(gtally_shader_profile *profile, const gtally_shader_params *params,
                             gtally_error *error)
 {
-    const gtally_status status = open_backends(profile, error);
+    const gtally_status status =
+        open_backends(profile, params->flags & GTALLY_SHADER_WANT_LINES, error);
     if (status != GTALLY_OK)
         return status;
     profile->info =
         (gtally_shader_profile_info){.struct_size = sizeof profile->info,
                                      .abi_version = 1,
-                                     .plugin = profile->backend.plugin,
+                                     .plugin = profile->backend.plugin->name,
                                      .adapter = gtally_adapter_describe(profile->adapter)->name,
                                      .target = profile->backend.target,
                                      .isa = profile->decoder.target->isa};
@@ -170,10 +190,11 @@ void gtally_shader_profile_destroy(gtally_shader_profile *profile)
         return;
     for (uint32_t i = 0; i < profile->job_count; i++) {
         gtally_compiler_stop(&profile->jobs[i].compiler);
+        for (uint32_t k = 0; k < GTALLY_MAX_LINE_PROBES; k++)
+            gtally_compiler_stop(&profile->jobs[i].probes[k]);
         gtally_arena_release(&profile->jobs[i].arena);
     }
-    if (profile->generic)
-        close_backend(&profile->decoder);
+    close_backend(&profile->lister);
     close_backend(&profile->backend);
     gtally_adapter_close(profile->generic);
     if (profile->is_recorded)

@@ -7,6 +7,7 @@
 #include "util/arena.h"
 #include "util/array.h"
 
+#include <gputally/abi/shader_lines.h>
 #include <gputally/shader.h>
 
 /* A plugin's shader extension, opened for one adapter. */
@@ -14,12 +15,14 @@ typedef struct gtally_backend {
     const gtally_ext_shader *calls;
     gtally_shader_backend *handle;
     const gtally_shader_target *target;
-    const char *plugin;
+    const gtally_plugin *plugin;
 } gtally_backend;
 
 /* One thread's compiler, and what that thread has made. */
 typedef struct gtally_shader_job {
     gtally_compiler compiler;
+    gtally_compiler probes[GTALLY_MAX_LINE_PROBES];
+    bool lacks_lines; /* its driver does */
     gtally_arena arena;
     uint64_t compile_ns;
     uint64_t validation_ns;
@@ -32,8 +35,10 @@ struct gtally_shader_profile {
     gtally_adapter *adapter;
     bool is_recorded; /* as recorded.h says */
     gtally_backend backend;
-    gtally_backend decoder;  /* the same, or that of `generic` */
-    gtally_adapter *generic; /* the target that lists SPIR-V, for a back end with no ISA */
+    gtally_backend decoder;               /* the same, or `lister` for a back end with no ISA */
+    gtally_adapter *generic;              /* the target that lists SPIR-V, if there is need of it */
+    gtally_backend lister;                /* that one's */
+    const gtally_ext_shader_lines *lines; /* NULL if none are wanted, or the plugin has none */
     gtally_shader_job *jobs;
     uint32_t job_count;
     bool has_compiler; /* a route has been chosen */

@@ -15,10 +15,16 @@ GTALLY_BEGIN_DECLS
 
 typedef struct gtally_shader_profile gtally_shader_profile;
 
+enum {
+    /* Source lines for machine code too. A pipeline that has lines is then compiled three times. */
+    GTALLY_SHADER_WANT_LINES = 1 << 0
+};
+
 typedef struct gtally_shader_params {
     uint32_t struct_size;
     uint32_t jobs;       /* how many pipelines are worked on at once; 0: one for each core */
     uint32_t timeout_ms; /* for compiling one pipeline; 0: a minute */
+    uint32_t flags;      /* GTALLY_SHADER_WANT_... */
 } gtally_shader_params;
 
 /* The adapter must outlive the profile. */

@@ -150,4 +150,6 @@ void gtally_print_shader_listing(const gtally_survey_target *target, const gtall
         for (uint32_t i = 0; i < block->instruction_count; i++)
             print_instruction(&list, &shader->instructions[block->first_instruction + i], &last);
     }
+    if (info->isa->representation)
+        gtally_print_source_lines(info->isa, shader, out);
 }

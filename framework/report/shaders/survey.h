@@ -46,6 +46,10 @@ gtally_status gtally_survey_print_tables(const gtally_survey *survey, FILE *out,
 void gtally_print_shader_listing(const gtally_survey_target *target, const gtally_shader *shader,
                                  FILE *out);
 
+/* The end of such a listing: each line of the source that has instructions, with their number and
+ * the most vector registers that are live at one. */
+void gtally_print_source_lines(const gtally_isa *isa, const gtally_shader *shader, FILE *out);
+
 /* An array with a document for each target. NULL when memory runs out. */
 json_t *gtally_survey_json(const gtally_survey *survey);
 

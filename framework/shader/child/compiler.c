@@ -93,6 +93,7 @@ static gtally_status start(gtally_compiler *compiler, gtally_error *error)
     gtally_environment environment = {0};
     gtally_environment_copy(&environment, environ);
     gtally_environment_put(&environment, route ? route->environment : NULL);
+    gtally_environment_put(&environment, compiler->environment);
     const gtally_child_params params = {words, &environment, .socket = GTALLY_SOCKET_EXTRA};
     status = gtally_child_start(&compiler->child, &params, error);
     gtally_environment_release(&environment);

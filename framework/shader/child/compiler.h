@@ -12,6 +12,7 @@
 typedef struct gtally_compiler {
     const gtally_compiler_route *route;
     const gtally_adapter_info *adapter; /* for a route with no driver of its own */
+    const char *const *environment;     /* changes after the route's, or NULL */
     uint32_t timeout_ms;
     gtally_child child;
     char back_end[640]; /* once started; "" if the driver tells nothing of what it compiles */

@@ -10,6 +10,8 @@
  * Those are its statistics and its text. A statistic is an unaligned double, then its name and its
  * description, each with a NUL: as JSON they would cost more than the analysis of a usual shader.
  *
+ * With "prints" in the request, a last part has what the driver printed meanwhile.
+ *
  * A request that fails gives {"error"}. */
 #ifndef GTALLY_SHADER_CHILD_MESSAGE_H
 #define GTALLY_SHADER_CHILD_MESSAGE_H
@@ -20,7 +22,7 @@
 #include <stdbool.h>
 
 /* One write takes at most 1,024 pieces. */
-enum { GTALLY_MAX_PARTS = 1022, GTALLY_MAX_EXECUTABLES = GTALLY_MAX_PARTS / 2 };
+enum { GTALLY_MAX_PARTS = 1022, GTALLY_MAX_EXECUTABLES = (GTALLY_MAX_PARTS - 1) / 2 };
 enum { GTALLY_MAX_STAGES = 500 };
 
 typedef struct gtally_part {

@@ -57,6 +57,19 @@ static gtally_status run_driver(compiler_device *device, pipeline_job *job,
     return status == GTALLY_OK ? pipeline_describe(job, reply, error) : status;
 }
 
+/* The library gives this program a file in memory for stderr, and empties it after each answer. */
+static gtally_status add_printed(gtally_compiler_message *reply, gtally_error *error)
+{
+    fflush(stderr);
+    const off_t length = lseek(STDERR_FILENO, 0, SEEK_END);
+    char *text = length < 0 ? NULL : malloc(length + 1);
+    if (!text)
+        return GTALLY_FAIL_MEMORY(error);
+    const ssize_t got = pread(STDERR_FILENO, text, length, 0);
+    reply->parts[reply->part_count++] = (gtally_part){text, got > 0 ? got : 0};
+    return GTALLY_OK;
+}
+
 static gtally_status compile(compiler_device *device, const gtally_compiler_message *request,
                              gtally_compiler_message *reply, gtally_error *error)
 {
@@ -65,6 +78,11 @@ static gtally_status compile(compiler_device *device, const gtally_compiler_mess
     json_t *state = text.length ? json_loadb(text.bytes, text.length, 0, &fault) : NULL;
     if (text.length && !state)
         return GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "its state is not JSON: %s", fault.text);
+    /* A driver prints word by word. */
+    static char buffer[1 << 16];
+    const bool prints = json_is_true(json_object_get(request->json, "prints"));
+    if (prints)
+        setvbuf(stderr, buffer, _IOFBF, sizeof buffer);
     pipeline_job job = {.device = device,
                         .state = state,
                         .checked = json_is_true(json_object_get(request->json, "checked")),
@@ -80,6 +98,8 @@ static gtally_status compile(compiler_device *device, const gtally_compiler_mess
     if (status == GTALLY_OK && device->handle && !is_only_listed(&job) &&
         !json_is_true(json_object_get(request->json, "reflect_only")))
         status = run_driver(device, &job, reply, error);
+    if (status == GTALLY_OK && prints)
+        status = add_printed(reply, error);
     pipeline_release(&job);
     json_decref(state);
     const uint64_t start = accounted_ns;

@@ -72,6 +72,22 @@ static const json_t *options_of(const pipeline_job *job, uint32_t index)
     return NULL;
 }
 
+/* Without recorded ones, each binding has a fixed place in the heaps. */
+static const gtally_mapping_row *make_up_mappings(pipeline_job *job, const shader_stage *stage,
+                                                  uint32_t *count)
+{
+    enum { STRIDE = 64, ANY_RESOURCE = 0x7fffffff };
+    gtally_mapping_row *rows =
+        GTALLY_ARENA_NEW(&job->arena, gtally_mapping_row, stage->bindings.count);
+    for (*count = 0; rows && *count < stage->bindings.count; ++*count) {
+        const resource_binding *binding = &stage->bindings.items[*count];
+        rows[*count] =
+            (gtally_mapping_row){binding->set, binding->binding, 1, ANY_RESOURCE,
+                                 .words = {*count * STRIDE, STRIDE, *count * STRIDE, STRIDE}};
+    }
+    return rows;
+}
+
 /* These three put a struct in front of a chain, if there is need, and give its head. */
 static const void *with_robustness(pipeline_job *job, const json_t *options, const void *chain)
 {
@@ -88,13 +104,16 @@ static const void *with_robustness(pipeline_job *job, const json_t *options, con
                : chain;
 }
 
-static const void *with_mappings(pipeline_job *job, const json_t *options, const void *chain)
+static const void *with_mappings(pipeline_job *job, const shader_stage *stage,
+                                 const json_t *options, const void *chain)
 {
     if (!pipeline_has_heap(job))
         return chain;
     uint32_t count = 0;
     const gtally_mapping_row *rows =
         pipeline_rows(job, json_object_get(options, "heap_mappings"), sizeof *rows, &count);
+    if (!rows)
+        rows = make_up_mappings(job, stage, &count);
     VkDescriptorSetAndBindingMappingEXT *mappings =
         GTALLY_ARENA_NEW(&job->arena, VkDescriptorSetAndBindingMappingEXT, count);
     for (uint32_t i = 0; mappings && i < count; i++)
@@ -113,11 +132,13 @@ const void *pipeline_with_flags(pipeline_job *job, VkPipelineCreateFlags flags, 
     return pipeline_has_heap(job) ? gtally_arena_copy(&job->arena, &info, 1, sizeof info) : chain;
 }
 
+/* A module that declares a heap brings the feature, and has no layout. */
 bool pipeline_has_heap(const pipeline_job *job)
 {
-    return json_integer_value(json_object_get(job->state, "flags")) &
-               VK_PIPELINE_CREATE_2_DESCRIPTOR_HEAP_BIT_EXT &&
-           device_has(job->device, "descriptorHeap");
+    return device_has(job->device, "descriptorHeap") &&
+           (json_integer_value(json_object_get(job->state, "flags")) &
+                VK_PIPELINE_CREATE_2_DESCRIPTOR_HEAP_BIT_EXT ||
+            !json_object_get(job->state, "layout"));
 }
 
 static gtally_status describe_stage(pipeline_job *job, uint32_t index,
@@ -142,7 +163,7 @@ static gtally_status describe_stage(pipeline_job *job, uint32_t index,
     const json_t *options = options_of(job, index);
     const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo subgroup = {
         .sType = STRUCTURE(SHADER_STAGE_REQUIRED_SUBGROUP_SIZE),
-        .pNext = (void *)with_robustness(job, options, with_mappings(job, options, NULL)),
+        .pNext = (void *)with_robustness(job, options, with_mappings(job, stage, options, NULL)),
         .requiredSubgroupSize = stage->subgroup_size};
     const bool sized = stage->subgroup_size >= device->properties.minSubgroupSize &&
                        stage->subgroup_size <= device->properties.maxSubgroupSize &&

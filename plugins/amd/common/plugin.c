@@ -123,6 +123,7 @@ const void *amd_plugin_extension(const char *id)
         {GTALLY_EXT_STREAM_FRAME, &amd_stream_frame_extension},
         {GTALLY_EXT_TRACE, &amd_trace_extension},
         {GTALLY_EXT_SHADER, &amd_shader_extension},
+        {GTALLY_EXT_SHADER_LINES, &amd_shader_lines_extension},
     };
     for (size_t i = 0; i < GTALLY_COUNT_OF(extensions); i++) {
         if (strcmp(id, extensions[i].id) == 0)

@@ -50,7 +50,7 @@ static outcome measure(gtally_adapter *adapter, uint32_t jobs, const gtally_pipe
 {
     gtally_shader_profile *profile = NULL;
     require(gtally_shader_profile_create(
-        adapter, &(gtally_shader_params){sizeof(gtally_shader_params), jobs, 600000}, &profile,
+        adapter, &(gtally_shader_params){sizeof(gtally_shader_params), jobs, 600000, 0}, &profile,
         &error));
     require(gtally_shader_profile_add(profile, NULL, 0, &error));
     const uint64_t start = gtally_monotonic_ns();

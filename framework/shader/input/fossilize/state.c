@@ -156,19 +156,23 @@ static gtally_status add_layout(const gtally_fossil_archive *archive, const json
     return status;
 }
 
-/* With no stage, they are for the whole pipeline. */
-static void add_options(const json_t *info, uint32_t stage, json_t *state)
+/* Of a pipeline, or of one of its stages. */
+static void add_robustness(const json_t *info, json_t *options)
 {
     const json_t *robustness =
         gtally_fossil_chained(info, TYPE(PIPELINE_ROBUSTNESS_CREATE_INFO_EXT));
-    const uint32_t flags = stage ? gtally_json_word(info, "flags") : 0;
-    if (!robustness && !flags)
-        return;
-    json_t *row =
-        row_of(robustness, MEMBERS("storageBuffers", "uniformBuffers", "vertexInputs", "images"));
-    json_array_insert_new(row, 0, json_integer(flags));
-    json_array_insert_new(row, 0, json_integer(stage));
-    json_array_append_new(part_of(state, "stage_options", json_array), row);
+    if (robustness)
+        json_object_set_new(options, "robustness",
+                            row_of(robustness, MEMBERS("storageBuffers", "uniformBuffers",
+                                                       "vertexInputs", "images")));
+}
+
+static void add_options(const json_t *info, uint32_t stage, json_t *state)
+{
+    json_t *options = json_pack("{sI sI}", "stage", (json_int_t)stage, "flags",
+                                (json_int_t)gtally_json_word(info, "flags"));
+    add_robustness(info, options);
+    json_array_append_new(part_of(state, "stages", json_array), options);
 }
 
 static void copy_member(const json_t *object, const char *member, json_t *state, const char *key)
@@ -320,7 +324,7 @@ gtally_status gtally_add_fossil_state(const gtally_fossil_archive *archive, gtal
     const json_t *stages = json_object_get(info, "stages");
     if (!json_object_get(state, "flags"))
         json_object_set_new(state, "flags", json_integer(gtally_fossil_flags(info)));
-    add_options(info, 0, state);
+    add_robustness(info, state);
     for (size_t i = 0; i < json_array_size(stages); i++)
         add_options(json_array_get(stages, i), gtally_json_word(json_array_get(stages, i), "stage"),
                     state);

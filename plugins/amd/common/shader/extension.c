@@ -27,6 +27,7 @@ static gtally_status open_backend(gtally_source *source, const gtally_adapter_in
         close_backend(made);
         return GTALLY_FAIL_MEMORY(error);
     }
+    amd_line_probes_init(&made->probes);
     const amd_device *device = &source->device;
     made->compilers.chip = device->chip;
     made->compilers.has_radv = source->vulkan && adapter->driver_id == VK_DRIVER_ID_MESA_RADV;
@@ -101,13 +102,29 @@ static void keep_only_lds_limit(const gtally_shader_backend *backend, gtally_sha
         usage->waves_by_shared_memory = GTALLY_NONE;
 }
 
+static gtally_status decode_with_lines(const gtally_shader_backend *backend,
+                                       const gtally_shader_code *code, const char *const *probed,
+                                       gtally_listing_sink *sink, gtally_shader_usage *usage,
+                                       gtally_error *error)
+{
+    keep_only_lds_limit(backend, usage);
+    return amd_shader_decode(backend, code, probed, sink, usage, error);
+}
+
 static gtally_status decode(const gtally_shader_backend *backend, const gtally_shader_code *code,
                             gtally_listing_sink *sink, gtally_shader_usage *usage,
                             gtally_error *error)
 {
-    keep_only_lds_limit(backend, usage);
-    return amd_shader_decode(backend, code, sink, usage, error);
+    return decode_with_lines(backend, code, NULL, sink, usage, error);
 }
+
+static const gtally_line_probe *probe(const gtally_shader_backend *backend, uint32_t index)
+{
+    return index < AMD_PROBE_COUNT ? &backend->probes.probes[index] : NULL;
+}
+
+const gtally_ext_shader_lines amd_shader_lines_extension = {
+    .struct_size = sizeof amd_shader_lines_extension, .probe = probe, .decode = decode_with_lines};
 
 const gtally_ext_shader amd_shader_extension = {
     .struct_size = sizeof amd_shader_extension,

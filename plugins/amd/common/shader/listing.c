@@ -14,7 +14,8 @@ static const char invalid[] = "(invalid instruction)";
 
 typedef struct code_line {
     const char *text;
-    const char *label; /* NULL if it has none */
+    const char *label;  /* the last of its labels, or NULL */
+    const char *labels; /* the first */
     uint32_t text_length;
     uint32_t offset;
     uint32_t size;
@@ -43,7 +44,8 @@ static uint32_t read_hex_word(const char *digits)
     return word;
 }
 
-static void add_line(code *listed, const char *text, const char *end, const char *label)
+static void add_line(code *listed, const char *text, const char *end, const char *labels,
+                     const char *label)
 {
     enum { WORD_COLUMNS = 9 };
     const char *semicolon = memrchr(text, ';', end - text);
@@ -51,8 +53,8 @@ static void add_line(code *listed, const char *text, const char *end, const char
     if (!words)
         return;
     code_line *line = &listed->lines[listed->count++];
-    *line = (code_line){text,      label, semicolon - text,     listed->bytes,
-                        words * 4, 1,     .target = GTALLY_NONE};
+    *line = (code_line){text,          label,     labels, semicolon - text,
+                        listed->bytes, words * 4, 1,      .target = GTALLY_NONE};
     while (line->text_length && text[line->text_length - 1] == ' ')
         line->text_length--;
     for (uint32_t i = 0; i < words && i < GTALLY_COUNT_OF(line->words); i++)
@@ -77,17 +79,18 @@ static bool split_lines(code *listed, const char *text)
     for (const char *at = text; (at = strchr(at, '\n')); at++)
         most++;
     listed->lines = malloc(most * sizeof *listed->lines);
-    const char *label = NULL;
+    const char *label = NULL, *labels = NULL;
     for (const char *end = text; listed->lines && *text && *text != '/';
          text = end + (*end != '\0')) {
         end = strchrnul(text, '\n');
         if (*text != '\t' && !starts_with(text, invalid)) {
             label = starts_with(text, "BB") ? text : label;
+            labels = labels ? labels : label;
         } else if (text[1] == '(' && starts_with(text, repeated)) {
             repeat_line(listed, text + strlen(repeated));
         } else {
-            add_line(listed, text + (*text == '\t'), end, label);
-            label = NULL;
+            add_line(listed, text + (*text == '\t'), end, labels, label);
+            label = labels = NULL;
         }
     }
     return listed->lines;
@@ -184,6 +187,7 @@ typedef struct listing_cursor {
     uint32_t wave_size;
     uint32_t index;
     amd_alu_history history;
+    amd_lines lines;
     bool in_block;
     bool falls_through;
     bool reached; /* something can lead to the present block */
@@ -200,6 +204,8 @@ static void start_block(listing_cursor *at, const code_line *line)
     if (at->index && falls_in)
         at->sink->branch(at->sink, line->offset, BRANCH_NEXT);
     at->sink->block(at->sink, line->offset, name, at->index ? NULL : "");
+    if (line->labels)
+        amd_lines_enter(&at->lines, line->labels);
     if (line->is_target)
         at->history = (amd_alu_history){0};
     at->reached = falls_in || line->is_target || line->label;
@@ -224,6 +230,7 @@ static void list_line(listing_cursor *at, const code_line *line, uint32_t copy)
                          (operation->group == AMD_BRANCH ? GTALLY_INSTRUCTION_BRANCH : 0) |
                          (at->reached ? 0 : GTALLY_INSTRUCTION_PADDING);
     amd_read_waits(&at->history, at->index++, line->words[0], &made);
+    made.decoded.location = amd_lines_locate(&at->lines, at->set, at->wave_size, &made);
     at->sink->instruction(at->sink, &made.decoded);
     if (line->target != GTALLY_NONE)
         at->sink->branch(at->sink, line->target, branch_type_of(operation->effects));
@@ -232,8 +239,9 @@ static void list_line(listing_cursor *at, const code_line *line, uint32_t copy)
 }
 
 gtally_status amd_shader_decode(const gtally_shader_backend *backend,
-                                const gtally_shader_code *shader, gtally_listing_sink *sink,
-                                gtally_shader_usage *usage, gtally_error *error)
+                                const gtally_shader_code *shader, const char *const *probed,
+                                gtally_listing_sink *sink, gtally_shader_usage *usage,
+                                gtally_error *error)
 {
     code listed = {0};
     if (!split_lines(&listed, shader->text ? shader->text : ""))
@@ -242,13 +250,18 @@ gtally_status amd_shader_decode(const gtally_shader_backend *backend,
     find_targets(&backend->set, &listed);
     listing_cursor at = {&backend->set, sink, shader->wave_size, .falls_through = true,
                          .reached = true};
-    for (const code_line *line = listed.lines; line < listed.lines + listed.count; line++) {
+    const bool has_room = !probed || amd_lines_read(&at.lines, shader->text, probed);
+    for (const code_line *line = listed.lines; has_room && line < listed.lines + listed.count;
+         line++) {
         if (!at.in_block || line->label || line->is_target)
             start_block(&at, line);
         for (uint32_t copy = 0; copy < line->copies; copy++)
             list_line(&at, line, copy);
     }
     free(listed.lines);
+    amd_lines_release(&at.lines);
+    if (!has_room)
+        return GTALLY_FAIL_MEMORY(error);
     if (!listed.count)
         return GTALLY_FAIL(
             error, GTALLY_ERROR_UNSUPPORTED,
