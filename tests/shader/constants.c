@@ -1,6 +1,8 @@
 /* Specialization constants of shader files. */
 #include "shader/support.h"
 
+#include <stdlib.h>
+
 static void make_tile(void)
 {
     test_write_file(
@@ -49,6 +51,26 @@ START_TEST(a_constant_reaches_the_driver)
 }
 END_TEST
 
+/* RDNA 3 has only matrices of 16 by 16. Debian 12's assembler takes their instructions as words. */
+START_TEST(a_matrix_that_the_chip_lacks_is_said)
+{
+    use_new_mesa();
+    test_write_file(
+        "a.spvasm",
+        "OpCapability Shader OpCapability VulkanMemoryModel !0x20011 !6022\n"
+        "OpExtension \"SPV_KHR_cooperative_matrix\" OpMemoryModel Logical Vulkan\n"
+        "OpEntryPoint GLCompute %main \"main\" OpExecutionMode %main LocalSize 64 1 1\n"
+        "OpDecorate %side SpecId 7 %void = OpTypeVoid %plain = OpTypeFunction %void\n"
+        "%word = OpTypeInt 32 0 %subgroup = OpConstant %word 3 %sums = OpConstant %word 2\n"
+        "%side = OpSpecConstant %word 4 %bool = OpTypeBool\n"
+        "!0x71168 %matrix %word %subgroup %side %side %sums\n"
+        "%main = OpFunction %void None %plain %start = OpLabel OpReturn OpFunctionEnd\n");
+    test_run_refused(2, "lacks cooperative matrices of 4 by 4",
+                     "spirv-as a.spvasm -o a.spv && gputally shader --target gfx11 a.spv");
+    test_run_ok("gputally shader --target gfx11 a.spv --constant 7=16");
+}
+END_TEST
+
 static const char *const refused[][2] = {
     {"TILES=4", "no shader has such a constant; tile.spv has local_size_x=1, TILE=256"},
     {"TILE", "NAME=VALUE"},
@@ -74,5 +96,9 @@ void add_constant_tests(Suite *suite)
     TCase *tests = test_add_case(suite, "constants");
     tcase_add_test(tests, defaults_are_shown);
     tcase_add_test(tests, a_constant_reaches_the_driver);
+    if (getenv("GTALLY_TEST_NEW_MESA"))
+        tcase_add_test(tests, a_matrix_that_the_chip_lacks_is_said);
+    else
+        test_skip("cooperative matrices", "GTALLY_TEST_NEW_MESA is not set");
     tcase_add_loop_test(tests, a_bad_setting_is_refused, 0, COUNT_OF(refused));
 }

@@ -165,3 +165,10 @@ gtally_status device_open(compiler_device *device, const gtally_compiler_message
                                      vulkan.properties.properties.deviceName));
     return device_enable(device, &usual, error);
 }
+
+PFN_vkVoidFunction device_adapter_function(const compiler_device *device, const char *name,
+                                           VkPhysicalDevice *adapter)
+{
+    *adapter = device->driver->adapter;
+    return device->driver->get(device->driver->instance, name);
+}

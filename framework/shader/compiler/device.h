@@ -46,6 +46,10 @@ gtally_status device_open(compiler_device *device, const gtally_compiler_message
 gtally_status device_enable(compiler_device *device, const feature_set *features,
                             gtally_error *error);
 
+/* A function of the driver's instance, or NULL; and the physical device to call it with. */
+PFN_vkVoidFunction device_adapter_function(const compiler_device *device, const char *name,
+                                           VkPhysicalDevice *adapter);
+
 /* By a feature's name in Vulkan's structs. */
 static inline bool device_offers(const compiler_device *device, const char *feature)
 {

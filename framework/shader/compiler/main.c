@@ -48,6 +48,8 @@ static gtally_status run_driver(compiler_device *device, pipeline_job *job,
                                 gtally_compiler_message *reply, gtally_error *error)
 {
     gtally_status status = choose_features(device, job, error);
+    if (status == GTALLY_OK)
+        status = pipeline_check_matrices(job, error);
     if (status == GTALLY_OK && !(job->stage_mask & GTALLY_RAY_STAGES))
         status = pipeline_complete_stages(job, error);
     if (status == GTALLY_OK)

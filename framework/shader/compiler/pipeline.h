@@ -33,6 +33,7 @@ typedef struct pipeline_job {
  * together. The last adds "executables" to the reply. */
 gtally_status pipeline_read_stages(pipeline_job *job, const gtally_compiler_message *request,
                                    gtally_error *error);
+gtally_status pipeline_check_matrices(const pipeline_job *job, gtally_error *error);
 gtally_status pipeline_complete_stages(pipeline_job *job, gtally_error *error);
 gtally_status pipeline_create_layout(pipeline_job *job, gtally_error *error);
 gtally_status pipeline_create(pipeline_job *job, gtally_error *error);
