@@ -3,11 +3,15 @@
 #include "shader/code.h"
 #include "shader/constants.h"
 #include "shader/reflect.h"
+#include "spirv/words.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
 {
     uint32_t *words = malloc(length + !length);
     memcpy(words, bytes, length);
+    /* Tables for millions of ids would take all the time. */
+    if (length > GTALLY_SPIRV_HEADER_WORDS * sizeof *words)
+        words[GTALLY_SPIRV_BOUND] %= 1024;
     gtally_code_hash(words, length);
     const gtally_stage_info *info = NULL;
     for (uint32_t i = 0; (info = gtally_stage_at(i)); i++) {

@@ -103,7 +103,7 @@ seed_spirv() {
 seed_reflection() {
     seed_spirv
     glslangValidator --quiet -V -o constants "$source_dir/workloads/shaders/arithmetic.comp"
-    glslangValidator --quiet -V -o inputs "$source_dir/tests/layer/current/shaders/copy.geom"
+    glslangValidator --quiet -V -DEMITS=true -o inputs "$source_dir/tests/layer/current/shaders/copy.geom"
 }
 
 seed_shader_source() {

@@ -25,6 +25,9 @@ target_link_libraries(test_inspection PUBLIC test_analysis PNG::PNG m)
 gtally_add_suite(resources SOURCES resources.c LIBRARIES test_inspection)
 gtally_add_suite(dumps SOURCES dumps.c LIBRARIES test_inspection)
 gtally_add_suite(blocks SOURCES blocks.c LIBRARIES test_inspection)
+set(inspector ${PROJECT_SOURCE_DIR}/framework/vulkan/inspector_layer)
+gtally_add_suite(blocks-newer-spirv LIBRARIES gtally_layer_common
+  SOURCES newer_spirv.c ${inspector}/blocks/instrument.c ${inspector}/spirv.c)
 gtally_add_suite(inspection SOURCES api.c bad_input.c programs.c ../programs/display.c LIBRARIES test_inspection gputally)
 gtally_add_suite(inspection-current SOURCES current.c LIBRARIES test_inspection)
 
