@@ -58,7 +58,7 @@ static const struct argp parser = {
     .args_doc = "[PATTERN]",
     .doc = "List the counters of an adapter or target.\vPATTERN is a name, a part of one, or a "
            "shell pattern such as 'dram.*'. Letter case is ignored.",
-    .children = (const struct argp_child[]){{.argp = &gtally_adapter_choice_argp},
+    .children = (const struct argp_child[]){{.argp = &gtally_api_choice_argp},
                                             {.argp = &gtally_files_argp},
                                             {.argp = &gtally_output_argp},
                                             {0}},

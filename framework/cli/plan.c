@@ -40,7 +40,7 @@ static const struct argp parser = {
         },
     .parser = parse_option,
     .doc = "Show the passes that some counters need. The program runs once for each.",
-    .children = (const struct argp_child[]){{.argp = &gtally_adapter_choice_argp},
+    .children = (const struct argp_child[]){{.argp = &gtally_api_choice_argp},
                                             {.argp = &gtally_planning_argp},
                                             {.argp = &gtally_output_argp},
                                             {0}},

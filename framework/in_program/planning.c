@@ -3,6 +3,7 @@
 #include "core/catalog/apis.h"
 #include "core/plan/plan_json.h"
 #include "records/timing.h"
+#include "util/array.h"
 #include "util/error.h"
 #include "util/paths.h"
 
@@ -33,40 +34,59 @@ static gtally_status load_plan(const char *path, gtally_plan **plan, gtally_erro
     return status;
 }
 
-typedef struct plan_search {
-    const gtally_adapter_info *adapter;
-    gtally_plan **plan;
-} plan_search;
+/* Those that the command made. */
+typedef GTALLY_ARRAY(gtally_plan *) plan_list;
 
-static gtally_status try_plan(void *user_data, const char *path, gtally_error *error)
+static gtally_status add_plan(void *list, const char *path, gtally_error *error)
 {
-    const plan_search *search = user_data;
     gtally_plan *plan = NULL;
-    const gtally_status status = *search->plan ? GTALLY_OK : load_plan(path, &plan, error);
-    if (plan && gtally_same_hardware(gtally_plan_adapter(plan), search->adapter))
-        *search->plan = plan;
-    else
-        gtally_plan_destroy(plan);
-    return status;
+    const gtally_status status = load_plan(path, &plan, error);
+    if (status != GTALLY_OK || GTALLY_APPEND((plan_list *)list, plan))
+        return status == GTALLY_ERROR_NOT_FOUND ? GTALLY_OK : status;
+    gtally_plan_destroy(plan);
+    return GTALLY_FAIL_MEMORY(error);
 }
 
-/* Leaves `*plan` NULL if the command made none, or its folder is closed to this process. Only
- * Vulkan describes an adapter just as the command saw it. */
+/* The folder may be closed to this process. */
+static gtally_status load_plans(const char *folder, const char *suffix, plan_list *plans,
+                                gtally_error *error)
+{
+    return folder && access(folder, R_OK | X_OK) == 0
+               ? gtally_visit_folder(folder, suffix, add_plan, plans, error)
+               : GTALLY_OK;
+}
+
+static void release_plans(plan_list *plans)
+{
+    for (size_t i = 0; i < plans->count; i++)
+        gtally_plan_destroy(plans->items[i]);
+    free(plans->items);
+}
+
+/* Leaves `*plan` NULL if the command made none. Only Vulkan describes an adapter just as the
+ * command saw it. */
 static gtally_status load_commands_plan(const char *folder, const gtally_api *api,
                                         const gtally_adapter_info *adapter, gtally_plan **plan,
                                         gtally_error *error)
 {
-    if (!folder || access(folder, R_OK | X_OK) != 0)
-        return GTALLY_OK;
     char text[PATH_MAX];
-    if (api)
-        snprintf(text, sizeof text, ".%s.json", api->plugin);
-    else
-        snprintf(text, sizeof text, "%s/%s.json", folder, gtally_adapter_key_of(adapter).text);
-    const gtally_status status =
-        api ? gtally_visit_folder(folder, text, try_plan, &(plan_search){adapter, plan}, error)
-            : load_plan(text, plan, error);
-    return status == GTALLY_ERROR_NOT_FOUND ? GTALLY_OK : status;
+    if (!api) {
+        snprintf(text, sizeof text, "%s/%s.json", folder ? folder : "",
+                 gtally_adapter_key_of(adapter).text);
+        const gtally_status status = folder ? load_plan(text, plan, error) : GTALLY_OK;
+        return status == GTALLY_ERROR_NOT_FOUND ? GTALLY_OK : status;
+    }
+    plan_list plans = {0};
+    snprintf(text, sizeof text, ".%s.json", api->plugin);
+    const gtally_status status = load_plans(folder, text, &plans, error);
+    for (size_t i = 0; !*plan && i < plans.count; i++) {
+        if (gtally_same_hardware(gtally_plan_adapter(plans.items[i]), adapter)) {
+            *plan = plans.items[i];
+            plans.items[i] = NULL;
+        }
+    }
+    release_plans(&plans);
+    return status;
 }
 
 static gtally_status load_files(gtally_definitions *definitions, const char *files,
@@ -85,12 +105,15 @@ static gtally_status load_files(gtally_definitions *definitions, const char *fil
 static gtally_status make_plan(const gtally_layer_settings *settings, const gtally_api *api,
                                gtally_adapter *adapter, gtally_plan **plan, gtally_error *error)
 {
-    const gtally_api_choice choice = {api, .isolates = settings->pause_ns != 0};
+    plan_list others = {0};
     gtally_definitions *definitions = NULL;
     gtally_catalog *catalog = NULL;
     gtally_status status = gtally_definitions_create(&definitions, error);
     if (status == GTALLY_OK && settings->files)
         status = load_files(definitions, settings->files, error);
+    if (status == GTALLY_OK)
+        status = load_plans(settings->plans, ".json", &others, error);
+    const gtally_api_choice choice = {api, settings->pause_ns != 0, others.items, others.count};
     if (status == GTALLY_OK)
         status = gtally_catalog_create_for_api(adapter, definitions, choice, &catalog, error);
     gtally_plan_params selection = settings->selection;
@@ -99,6 +122,7 @@ static gtally_status make_plan(const gtally_layer_settings *settings, const gtal
     if (status == GTALLY_OK)
         status = gtally_plan_create(catalog, &selection, plan, error);
     gtally_catalog_destroy(catalog);
+    release_plans(&others);
     gtally_definitions_destroy(definitions);
     return status;
 }
@@ -196,7 +220,8 @@ gtally_status gtally_process_plan(gtally_process *process, const gtally_vulkan_a
         status = gtally_adapter_open_vulkan(process->context, vulkan, adapter, error);
     if (status != GTALLY_OK)
         return status;
-    gtally_record_writer_add_driver(process->writer, gtally_adapter_describe(*adapter)->driver_id);
+    gtally_record_writer_add_drivers(
+        process->writer, gtally_driver_bit(gtally_adapter_describe(*adapter)->driver_id));
     return plan_or_close(process, NULL, adapter, plan, error);
 }
 

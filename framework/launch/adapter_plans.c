@@ -44,11 +44,12 @@ static gtally_status add_plan(planner *self, gtally_adapter *adapter, const gtal
         return GTALLY_FAIL_MEMORY(error);
     gtally_catalog *catalog = NULL;
     gtally_plan *plan = NULL;
-    gtally_status status = plans->context_of_apis
-                               ? gtally_catalog_create_for_api(
-                                     adapter, self->definitions,
-                                     (gtally_api_choice){api, self->isolates}, &catalog, error)
-                               : gtally_catalog_create(adapter, self->definitions, &catalog, error);
+    gtally_status status =
+        plans->context_of_apis
+            ? gtally_catalog_create_for_api(adapter, self->definitions,
+                                            (gtally_api_choice){api, .isolates = self->isolates},
+                                            &catalog, error)
+            : gtally_catalog_create(adapter, self->definitions, &catalog, error);
     if (status == GTALLY_OK)
         status = gtally_plan_create(catalog, self->selection, &plan, error);
     gtally_catalog_destroy(catalog);

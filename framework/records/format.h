@@ -60,8 +60,11 @@ typedef struct gtally_records_header {
 /* Of a VkDriverId. Those too new for a bit of their own share that of the unknown one. */
 static inline uint32_t gtally_driver_bit(uint32_t driver_id)
 {
-    return 1U << (driver_id < 32 ? driver_id : 0);
+    return 1U << (driver_id < 31 ? driver_id : 0);
 }
+
+/* Among those bits: the layer is in the process's Vulkan, and not only its sink in another API. */
+#define GTALLY_HAS_VULKAN_LAYER (1U << 31)
 
 typedef enum gtally_record_type {
     GTALLY_RECORD_PROCESS = 1,

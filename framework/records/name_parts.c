@@ -153,6 +153,15 @@ gtally_mark_kind gtally_usual_mark(const gtally_pipeline_traits *pipeline)
                                           : GTALLY_FACT_TARGET};
 }
 
+size_t gtally_count_qualifiers(const gtally_pipeline_traits *pipeline)
+{
+    size_t count = 0;
+    for (const char *word = gtally_fact_of(pipeline, GTALLY_FACT_QUALIFIERS); *word;
+         word = word_at(word, 1))
+        count++;
+    return count;
+}
+
 size_t gtally_list_marks(const gtally_pipeline_traits *pipeline, gtally_mark_kind *kinds)
 {
     size_t count = 0;

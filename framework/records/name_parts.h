@@ -45,6 +45,8 @@ gtally_hash_text gtally_hash_text_of(const gtally_pipeline_traits *pipeline);
 /* The mark that goes with every guessed stem. */
 gtally_mark_kind gtally_usual_mark(const gtally_pipeline_traits *pipeline);
 
+size_t gtally_count_qualifiers(const gtally_pipeline_traits *pipeline);
+
 /* Gives how many it has. The most telling is first, and the size last. */
 size_t gtally_list_marks(const gtally_pipeline_traits *pipeline, gtally_mark_kind *kinds);
 

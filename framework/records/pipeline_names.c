@@ -78,10 +78,57 @@ static void adopt_trial(draft *each, gtally_arena *arena)
     each->mark_count++;
 }
 
+static void tell_apart(draft **drafts, size_t count, gtally_arena *arena);
+
+/* Sorts by a qualifier, which some may lack. False if they are all alike in it. */
+static bool try_qualifier(draft **drafts, size_t count, gtally_mark_kind kind)
+{
+    for (size_t i = 0; i < count; i++) {
+        drafts[i]->trial = gtally_mark_of(drafts[i]->pipeline, kind);
+        drafts[i]->key = drafts[i]->trial.text;
+    }
+    qsort(drafts, count, sizeof *drafts, by_key);
+    return count_alike(drafts, count) < count;
+}
+
+/* Their plugin has put the most telling first, so the first that differs is taken. One that lacks
+ * it gets its hash, since its name would be true of the others too. */
+static bool tell_apart_by_qualifier(draft **drafts, size_t count, gtally_arena *arena)
+{
+    const draft *fullest = drafts[0];
+    for (size_t i = 1; i < count; i++) {
+        if (gtally_count_qualifiers(drafts[i]->pipeline) >
+            gtally_count_qualifiers(fullest->pipeline))
+            fullest = drafts[i];
+    }
+    if (!gtally_count_qualifiers(fullest->pipeline) || drafts[0]->mark_count == GTALLY_MOST_MARKS)
+        return false;
+    gtally_mark_kind kinds[GTALLY_MOST_MARK_KINDS];
+    const size_t kind_count = gtally_list_marks(fullest->pipeline, kinds);
+    size_t tried = 0;
+    while (tried < kind_count && !try_qualifier(drafts, count, kinds[tried]))
+        tried++;
+    if (tried == kind_count)
+        return false;
+    for (size_t i = 0, alike; i < count; i += alike) {
+        alike = count_alike(drafts + i, count - i);
+        const bool has_it = *drafts[i]->key;
+        for (size_t j = i; j < i + alike; j++) {
+            if (has_it)
+                adopt_trial(drafts[j], arena);
+            else
+                drafts[j]->hash_digits = SHORT_HASH_DIGITS;
+        }
+        if (has_it)
+            tell_apart(drafts + i, alike, arena);
+    }
+    return true;
+}
+
 /* For drafts that read the same so far. It calls itself no deeper than GTALLY_MOST_MARKS. */
 static void tell_apart(draft **drafts, size_t count, gtally_arena *arena)
 {
-    if (count < 2)
+    if (count < 2 || tell_apart_by_qualifier(drafts, count, arena))
         return;
     gtally_mark_kind kinds[GTALLY_MOST_MARK_KINDS];
     const size_t kind_count = drafts[0]->mark_count < GTALLY_MOST_MARKS
@@ -108,6 +155,40 @@ static void tell_apart(draft **drafts, size_t count, gtally_arena *arena)
     for (size_t i = 0, alike; i < count; i += alike) {
         alike = count_alike(drafts + i, count - i);
         tell_apart(drafts + i, alike, arena);
+    }
+}
+
+static bool has_word(const char *words, const char *word, size_t length)
+{
+    for (const char *at = words; (at = memmem(at, strlen(at), word, length)); at++) {
+        if ((at == words || at[-1] == ' ') && (!at[length] || at[length] == ' '))
+            return true;
+    }
+    return false;
+}
+
+static bool has_marks_of(const draft *other, const draft *each)
+{
+    const char *qualifiers = gtally_fact_of(other->pipeline, GTALLY_FACT_QUALIFIERS);
+    for (const char *mark = each->marks; *mark; mark += strcspn(mark, " ") + 1) {
+        if (!has_word(qualifiers, mark, strcspn(mark, " ")))
+            return false;
+    }
+    return true;
+}
+
+/* A mark does not say which qualifier it is, so "copy (float)" is true of a copy from float and of
+ * one to it. This compares every pair, and so leaves out a stem with very many. */
+static void hash_ambiguous(draft **drafts, size_t count)
+{
+    enum { MOST_COMPARED = 1024 };
+    for (size_t i = 0; count <= MOST_COMPARED && i < count; i++) {
+        draft *each = drafts[i];
+        const bool is_qualified = *gtally_fact_of(each->pipeline, GTALLY_FACT_QUALIFIERS);
+        for (size_t j = 0; is_qualified && !each->hash_digits && j < count; j++) {
+            if (j != i && has_marks_of(drafts[j], each))
+                each->hash_digits = SHORT_HASH_DIGITS;
+        }
     }
 }
 
@@ -215,6 +296,7 @@ bool gtally_name_pipelines(gtally_pipeline_traits *pipelines, size_t count, cons
         for (size_t i = 0, alike; i < count; i += alike) {
             alike = count_alike(drafts + i, count - i);
             add_marks(drafts + i, alike, &scratch);
+            hash_ambiguous(drafts + i, alike);
         }
         adopt_labels(drafts, count, pattern);
         spell_all(drafts, count, &scratch);

@@ -320,10 +320,10 @@ void gtally_record_writer_set_window_closed(gtally_record_writer *writer, bool c
     pthread_mutex_unlock(&writer->header_lock);
 }
 
-void gtally_record_writer_add_driver(gtally_record_writer *writer, uint32_t driver_id)
+void gtally_record_writer_add_drivers(gtally_record_writer *writer, uint32_t bits)
 {
     pthread_mutex_lock(&writer->header_lock);
-    writer->header.drivers |= gtally_driver_bit(driver_id);
+    writer->header.drivers |= bits;
     store_header(writer);
     pthread_mutex_unlock(&writer->header_lock);
 }

@@ -50,8 +50,8 @@ void gtally_record_writer_flush(gtally_record_writer *writer);
 /* Adds to the header's count of submitted events, at once. */
 void gtally_record_writer_count_events(gtally_record_writer *writer, int64_t events);
 
-/* Adds a VkDriverId to the header's `drivers`, at once. */
-void gtally_record_writer_add_driver(gtally_record_writer *writer, uint32_t driver_id);
+/* Adds to the header's `drivers`, at once. */
+void gtally_record_writer_add_drivers(gtally_record_writer *writer, uint32_t bits);
 
 /* Flushes, and says in the header whether the window has closed. */
 void gtally_record_writer_set_window_closed(gtally_record_writer *writer, bool closed);

@@ -2,10 +2,12 @@
 
 #include "cli/common/arguments.h"
 #include "cli/common/messages.h"
+#include "core/catalog/apis.h"
 #include "records/settings.h"
 #include "util/error.h"
+#include "util/names.h"
 
-enum { KEY_TARGET = GTALLY_FIRST_LONG_KEY, KEY_ADAPTER };
+enum { KEY_TARGET = GTALLY_FIRST_LONG_KEY, KEY_ADAPTER, KEY_API, KEY_ISOLATE };
 
 static error_t parse_option(int key, char *value, struct argp_state *state)
 {
@@ -36,6 +38,37 @@ const struct argp gtally_adapter_choice_argp = {
             {0},
         },
     .parser = parse_option,
+};
+
+static error_t parse_api_option(int key, char *value, struct argp_state *state)
+{
+    gtally_adapter_choice *choice = state->input;
+    switch (key) {
+    case ARGP_KEY_INIT:
+        state->child_inputs[0] = choice;
+        choice->is_of_any_api = true;
+        return 0;
+    case KEY_API:
+        choice->api = value;
+        return 0;
+    case KEY_ISOLATE:
+        choice->isolates = true;
+        return 0;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+}
+
+const struct argp gtally_api_choice_argp = {
+    .options =
+        (const struct argp_option[]){
+            {"api", KEY_API, "NAME", 0,
+             "For the work of this API (default: Vulkan, or the first that the adapter has)", 0},
+            {"isolate", KEY_ISOLATE, NULL, 0, "As measuring with --isolate would have them", 0},
+            {0},
+        },
+    .parser = parse_api_option,
+    .children = (const struct argp_child[]){{.argp = &gtally_adapter_choice_argp}, {0}},
 };
 
 static void say_logged(void *user_data, gtally_log_level level, const char *message)
@@ -107,6 +140,40 @@ static gtally_status choose(const gtally_adapter_choice *choice, gtally_open_cat
     return status;
 }
 
+static gtally_status choose_api(const gtally_adapter_choice *choice,
+                                const gtally_open_catalog *opened, const gtally_api **api,
+                                gtally_error *error)
+{
+    *api = NULL;
+    if (choice->api ? gtally_same_name(choice->api, "Vulkan")
+                    : choice->target || gtally_adapter_vulkan(opened->adapter))
+        return GTALLY_OK;
+    gtally_error known = {"Vulkan"};
+    for (uint32_t i = 0; (*api = gtally_context_api(opened->context, i)); i++) {
+        if (choice->api ? gtally_same_name(choice->api, (*api)->name)
+                        : gtally_api_check_adapter(*api, opened->adapter, NULL) == GTALLY_OK)
+            return GTALLY_OK;
+        gtally_error_format(&known, "%s, %s", known.message, (*api)->name);
+    }
+    return choice->api
+               ? GTALLY_FAIL(error, GTALLY_ERROR_NOT_FOUND,
+                             "--api: no plugin brings the events of '%.100s'; the APIs are %s",
+                             choice->api, known.message)
+               : GTALLY_OK;
+}
+
+static gtally_status create_catalog(const gtally_adapter_choice *choice,
+                                    gtally_open_catalog *opened, gtally_error *error)
+{
+    if (!choice->is_of_any_api)
+        return gtally_catalog_create(opened->adapter, opened->definitions, &opened->catalog, error);
+    gtally_api_choice api = {.isolates = choice->isolates};
+    const gtally_status status = choose_api(choice, opened, &api.api, error);
+    return status == GTALLY_OK ? gtally_catalog_create_for_api(opened->adapter, opened->definitions,
+                                                               api, &opened->catalog, error)
+                               : status;
+}
+
 gtally_status gtally_catalog_open(const gtally_adapter_choice *choice,
                                   const gtally_selection *selection, gtally_open_catalog *opened,
                                   gtally_error *error)
@@ -114,12 +181,11 @@ gtally_status gtally_catalog_open(const gtally_adapter_choice *choice,
     gtally_status status = gtally_selection_load(selection, &opened->definitions, error);
     if (status == GTALLY_OK)
         status = gtally_open_context(&opened->context, error);
+    if (status == GTALLY_OK && choice->is_of_any_api)
+        gtally_context_allow_no_vulkan(opened->context);
     if (status == GTALLY_OK)
         status = choose(choice, opened, error);
-    if (status == GTALLY_OK)
-        status =
-            gtally_catalog_create(opened->adapter, opened->definitions, &opened->catalog, error);
-    return status;
+    return status == GTALLY_OK ? create_catalog(choice, opened, error) : status;
 }
 
 gtally_status gtally_catalog_open_planned(const gtally_adapter_choice *choice,

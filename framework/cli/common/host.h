@@ -8,10 +8,16 @@
 typedef struct gtally_adapter_choice {
     const char *target;
     const char *adapter; /* an index, a UUID or a PCI address */
+    bool is_of_any_api;  /* with the options below */
+    const char *api;
+    bool isolates;
 } gtally_adapter_choice;
 
 /* --target and --adapter. Its input is a gtally_adapter_choice. */
 extern const struct argp gtally_adapter_choice_argp;
+
+/* The same, with --api and --isolate. */
+extern const struct argp gtally_api_choice_argp;
 
 /* Its warnings go to stderr. */
 gtally_status gtally_open_context(gtally_context **context, gtally_error *error);

@@ -186,6 +186,8 @@ gtally_status gtally_layer_request_plan(gtally_layer_request *request, gtally_er
     const bool is_first = !request->context;
     if (status == GTALLY_OK && is_first)
         status = gtally_open_context(&request->context, error);
+    if (status == GTALLY_OK && !request->is_for_vulkan)
+        gtally_context_allow_no_vulkan(request->context);
     if (status == GTALLY_OK && is_first && request->options.adapter)
         status = resolve_adapter(request, error);
     const gtally_layer_options *options = &request->options;

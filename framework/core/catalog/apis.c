@@ -1,6 +1,7 @@
 #include "core/catalog/apis.h"
 
 #include "core/catalog/catalog_state.h"
+#include "core/plan/plan_state.h"
 #include "util/error.h"
 
 static bool is_device_wide(const gtally_sampler_info *sampler)
@@ -54,6 +55,24 @@ static gtally_status add_other(gtally_catalog *catalog, gtally_adapter *adapter,
     return status == GTALLY_ERROR_MEMORY ? GTALLY_FAIL_MEMORY(error) : GTALLY_OK;
 }
 
+static gtally_status add_planned(gtally_catalog *catalog, const gtally_recipe *recipe,
+                                 gtally_error *error)
+{
+    if (recipe->api && catalog->api ? strcmp(recipe->api, catalog->api) == 0
+                                    : recipe->api == catalog->api)
+        return GTALLY_OK;
+    if (!GTALLY_RESERVE(&catalog->others, 1))
+        return GTALLY_FAIL_MEMORY(error);
+    gtally_catalog **other = &catalog->others.items[catalog->others.count];
+    const gtally_status status = gtally_catalog_of_stored(
+        &recipe->adapter, recipe->providers, recipe->provider_count, NULL, other, error);
+    if (status == GTALLY_OK) {
+        (*other)->api = recipe->api;
+        catalog->others.count++;
+    }
+    return status;
+}
+
 gtally_status gtally_catalog_add_others(gtally_catalog *catalog, gtally_adapter *adapter,
                                         gtally_api_choice choice, gtally_error *error)
 {
@@ -68,6 +87,8 @@ gtally_status gtally_catalog_add_others(gtally_catalog *catalog, gtally_adapter 
         if (choice.api != own)
             status = add_other(catalog, adapter, choice, error);
     }
+    for (size_t i = 0; status == GTALLY_OK && i < choice.plan_count; i++)
+        status = add_planned(catalog, &choice.plans[i]->recipe, error);
     return status;
 }
 
@@ -92,7 +113,8 @@ gtally_status gtally_catalog_find_elsewhere(gtally_catalog *catalog, const char 
         gtally_catalog *other = catalog->others.items[i];
         gtally_counter_entry *theirs;
         const gtally_status status = gtally_catalog_entry(other, name, &theirs);
-        if (status == GTALLY_ERROR_NOT_FOUND)
+        if (status == GTALLY_ERROR_NOT_FOUND ||
+            (status == GTALLY_OK && theirs->provider->kind != GTALLY_PROVIDER_PLUGIN))
             continue;
         if (status != GTALLY_OK)
             return status;

@@ -6,11 +6,14 @@
 
 #include "core/context/binding.h"
 
-#include <gputally/catalog.h>
+#include <gputally/plan.h>
 
 typedef struct gtally_api_choice {
     const gtally_api *api; /* NULL: Vulkan */
     bool isolates;         /* samplers that run each event alone may be used */
+    /* Plans for other adapters, whose names it is to know too. They must outlive the catalog. */
+    gtally_plan *const *plans;
+    size_t plan_count;
 } gtally_api_choice;
 
 /* As gtally_catalog_create, which is for Vulkan. It also knows the names that only the adapter's

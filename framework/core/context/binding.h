@@ -24,6 +24,10 @@ typedef struct gtally_api {
 /* NULL past the last. */
 const gtally_api *gtally_context_api(const gtally_context *context, uint32_t index);
 
+/* For a host that serves any API: listing adapters with no Vulkan driver is then no cause to warn.
+ */
+void gtally_context_allow_no_vulkan(gtally_context *context);
+
 /* GTALLY_ERROR_NOT_FOUND, with the plugin's reason, unless it serves the adapter. */
 gtally_status gtally_api_check_adapter(const gtally_api *api, gtally_adapter *adapter,
                                        gtally_error *error);

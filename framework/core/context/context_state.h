@@ -14,6 +14,7 @@ struct gtally_context {
     void *log_user_data;
     gtally_registry registry;
     gtally_machine machine;
+    bool may_lack_vulkan;
 };
 
 #endif

@@ -142,8 +142,14 @@ static gtally_status find_adapters(gtally_context *context, gtally_error *error)
         return GTALLY_OK;
     if (context->machine.adapters.count == 0)
         return GTALLY_FAIL(error, vulkan_status, "%s", vulkan_problem.message);
-    gtally_log(context, GTALLY_LOG_WARNING, "%s", vulkan_problem.message);
+    gtally_log(context, context->may_lack_vulkan ? GTALLY_LOG_INFO : GTALLY_LOG_WARNING, "%s",
+               vulkan_problem.message);
     return GTALLY_OK;
+}
+
+void gtally_context_allow_no_vulkan(gtally_context *context)
+{
+    context->may_lack_vulkan = true;
 }
 
 gtally_status gtally_adapters_list(gtally_context *context, gtally_adapter *const **adapters,

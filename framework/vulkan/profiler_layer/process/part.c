@@ -49,6 +49,7 @@ void gtally_finish_devices_at_exit(void)
 
 static void add_part(gtally_process *process)
 {
+    gtally_record_writer_add_drivers(process->writer, GTALLY_HAS_VULKAN_LAYER);
     gtally_layer_part *part = calloc(1, sizeof *part);
     if (!part)
         return;
