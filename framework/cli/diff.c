@@ -50,8 +50,7 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 static const struct argp parser = {
     .options =
         (const struct argp_option[]){
-            {"by", KEY_BY, "LEVEL", 0, "Only the total, each label, or each pipeline under a label",
-             0},
+            {"by", KEY_BY, "LEVEL", 0, "Only the total, or each label, pipeline or zone", 0},
             {"all", KEY_ALL, NULL, 0, "In a table, show what is the same too", 0},
             {0},
         },

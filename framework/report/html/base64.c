@@ -1,6 +1,8 @@
 #include "report/html/base64.h"
 
 #include <resolv.h>
+#include <stdlib.h>
+#include <zlib.h>
 
 enum { GROUPS = 1024 }; /* of 3 bytes, so that only the last piece is padded */
 
@@ -11,4 +13,15 @@ void gtally_put_base64(FILE *out, const unsigned char *bytes, size_t size)
         b64_ntop(bytes + at, size - at < 3 * GROUPS ? size - at : 3 * GROUPS, text, sizeof text);
         fputs(text, out);
     }
+}
+
+bool gtally_put_deflated(FILE *out, const void *bytes, size_t size)
+{
+    uLongf packed_size = compressBound(size);
+    unsigned char *packed = malloc(packed_size);
+    const bool done = packed && compress2(packed, &packed_size, bytes, size, Z_BEST_SPEED) == Z_OK;
+    if (done)
+        gtally_put_base64(out, packed, packed_size);
+    free(packed);
+    return done;
 }

@@ -5,7 +5,6 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-#include <zlib.h>
 
 /* Long blocks unpack fastest; wide tables get shorter ones, to bound the memory. */
 enum { BLOCK_ROWS = 1 << 16, BLOCK_CELLS = 1 << 22 };
@@ -77,20 +76,16 @@ static bool write_column(const gtally_page_table *table, const char *name, colum
 {
     const packing how = choose_packing(column);
     const size_t size = column.count * how.width;
-    uLongf packed_size = compressBound(size);
-    unsigned char *bytes = malloc(size + packed_size);
+    unsigned char *bytes = malloc(size + 1);
     if (!bytes)
         return false;
     pack(column, how, bytes);
-    const bool packed = compress2(bytes + size, &packed_size, bytes, size, Z_BEST_SPEED) == Z_OK;
-    if (packed) {
-        fprintf(table->out,
-                "<script type=\"text/plain\" data-column=\"%u/%s\" data-coding=\"%s\" "
-                "data-base=\"%" PRId64 "\" data-width=\"%zu\">",
-                table->id, name, how.coding, (int64_t)how.base, how.width);
-        gtally_put_base64(table->out, bytes + size, packed_size);
-        fputs("</script>\n", table->out);
-    }
+    fprintf(table->out,
+            "<script type=\"text/plain\" data-column=\"%u/%s\" data-coding=\"%s\" "
+            "data-base=\"%" PRId64 "\" data-width=\"%zu\">",
+            table->id, name, how.coding, (int64_t)how.base, how.width);
+    const bool packed = gtally_put_deflated(table->out, bytes, size);
+    fputs("</script>\n", table->out);
     free(bytes);
     return packed;
 }

@@ -1,10 +1,10 @@
 /* page/data/comparison.js has the shape of the documents that this makes. */
 #include "report/html/comparison.h"
 
+#include "compare/check/wording.h"
 #include "compare/differences.h"
 #include "compare/remarks.h"
 #include "print/printer.h"
-#include "report/check/wording.h"
 #include "report/html/contents.h"
 #include "util/error.h"
 
@@ -55,11 +55,11 @@ static gtally_status add_difference(void *user_data, const gtally_difference *di
     gtally_page_contents *page = describe->page;
     const gtally_item *item = difference->item;
     if (item != describe->last_item)
-        gtally_page_table_add(&describe->items,
-                              (const double[]){word(page, item->name),
-                                               word(page, item->former_name), item->depth,
-                                               item->shader_changed},
-                              NULL);
+        gtally_page_table_add(
+            &describe->items,
+            (const double[]){word(page, item->name), word(page, item->former_name), item->depth,
+                             item->shader_changed, item->level == GTALLY_BY_PIPELINE},
+            NULL);
     describe->last_item = item;
     const gtally_measure *measure = difference->measure;
     const gtally_estimate *change = &difference->change;
@@ -101,7 +101,8 @@ static json_t *list_texts(const char **texts, size_t count)
 /* Each of these returns NULL when memory runs out. */
 static json_t *describe_comparison(gtally_page_contents *page, const void *subject)
 {
-    static const char *const item_fields[] = {"name", "formerName", "depth", "shaderChanged", NULL};
+    static const char *const item_fields[] = {"name",          "formerName", "depth",
+                                              "shaderChanged", "isPipeline", NULL};
     static const char *const difference_fields[] = {"item",   "counter", "trend", "change",
                                                     "margin", "why",     NULL};
     const gtally_comparison *comparison = subject;
@@ -127,8 +128,8 @@ static json_t *describe_comparison(gtally_page_contents *page, const void *subje
 
 static json_t *write_findings(gtally_page_contents *page, const gtally_judgement *judgement)
 {
-    static const char *const fields[] = {"verdict",  "work",  "counter", "unit", "change",
-                                         "estimate", "limit", "reason",  NULL};
+    static const char *const fields[] = {"verdict",  "work",  "counter", "unit",     "change",
+                                         "estimate", "limit", "reason",  "pipeline", NULL};
     gtally_page_table table = gtally_page_new_table(page, fields, GTALLY_SIDES);
     for (size_t i = 0; i < judgement->findings.count && i < MOST_FINDINGS; i++) {
         const gtally_limit_finding *finding = &judgement->findings.items[i];
@@ -142,7 +143,8 @@ static json_t *write_findings(gtally_page_contents *page, const gtally_judgement
             change_of(item, measure),
             word(page, gtally_estimate_phrase(finding).text),
             word(page, gtally_limit_phrase(finding).text),
-            word(page, gtally_reason_phrase(finding).text)};
+            word(page, gtally_reason_phrase(finding).text),
+            word(page, item && item->level == GTALLY_BY_PIPELINE ? item->name : NULL)};
         gtally_page_table_add(&table, cells,
                               (const gtally_value[]){value_of(item, measure, GTALLY_BASE),
                                                      value_of(item, measure, GTALLY_NEW)});

@@ -46,4 +46,7 @@ gtally_status gtally_page_add_facts(gtally_page_contents *page, gtally_error *er
 /* Runs them all. */
 gtally_status gtally_page_add_sections(gtally_page_contents *page, gtally_error *error);
 
+/* The one section that needs no run. */
+gtally_status gtally_page_add_shaders(gtally_page_contents *page, gtally_error *error);
+
 #endif

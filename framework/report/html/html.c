@@ -7,15 +7,14 @@
 #include "report/html/contents.h"
 #include "util/error.h"
 
-/* The policy forbids every request, so the page is offline whatever it holds. */
-static const char head[] =
+/* The policy forbids every request, so the page is offline whatever it holds. The message comes
+ * before all else, so that it shows wherever the file is cut. */
+static const char opening[] =
     "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
     "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; img-src data:; "
     "style-src 'unsafe-inline'; script-src 'unsafe-inline' data:\">\n"
     "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-    "<title>gputally</title>\n<link rel=\"icon\" href=\"data:,\">\n";
-
-static const char body[] =
+    "<title>gputally</title>\n<link rel=\"icon\" href=\"data:,\">\n"
     "<body>\n<p class=\"empty\">This report needs JavaScript. If this message stays, download the "
     "file and open it from your disk: some servers forbid scripts, and a file that was cut short "
     "has none.</p>\n";
@@ -74,6 +73,8 @@ static gtally_status put_contents(gtally_page_contents *page, gtally_error *erro
         status = gtally_page_set(page, "documents", params->describe(page, params->subject), error);
     if (status == GTALLY_OK && page->lacks_word)
         status = GTALLY_FAIL_MEMORY(error);
+    if (status == GTALLY_OK)
+        status = gtally_page_add_shaders(page, error);
     if (status == GTALLY_OK && page->run)
         status = gtally_page_add_sections(page, error);
     if (status != GTALLY_OK)
@@ -94,10 +95,9 @@ gtally_status gtally_report_html(gtally_run *run, const gtally_html_params *para
                                  .out = out,
                                  .manifest = json_object(),
                                  .word_numbers = json_object()};
-    fputs(head, out);
+    fputs(opening, out);
     put_styles(out);
     put_modules(out);
-    fputs(body, out);
     const gtally_status status = put_contents(&page, error);
     json_decref(page.manifest);
     json_decref(page.word_numbers);

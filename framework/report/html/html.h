@@ -8,6 +8,7 @@
 #include <stdio.h>
 
 struct gtally_page_contents;
+struct gtally_survey;
 
 typedef struct gtally_html_params {
     const char *name;   /* what the page calls the run: its file's name */
@@ -16,6 +17,7 @@ typedef struct gtally_html_params {
      * feeds the view that knows its key, such as "comparison". It may write tables for them. */
     json_t *(*describe)(struct gtally_page_contents *page, const void *subject);
     const void *subject;
+    const struct gtally_survey *survey; /* NULL: the shaders that the run keeps */
 } gtally_html_params;
 
 /* With a NULL `run` the page has only the documents' views. Memory grows with the number of names,

@@ -196,7 +196,8 @@ static json_t *shader_json(const gtally_survey *survey, const gtally_shader_prof
                                           value_json(cost->time_share)));
     }
     json = with_values(json, profile, shader);
-    return with_code(shader->problem ? json : with_figures(json, isa, shader), isa, shader);
+    json = shader->problem ? json : with_figures(json, isa, shader);
+    return survey->omits_code ? json : with_code(json, isa, shader);
 }
 
 static json_t *entry_json(gtally_isa_table table, uint32_t id, const gtally_isa_entry *entry)

@@ -20,6 +20,7 @@ typedef struct gtally_survey {
     uint32_t target_count;
     const gtally_pipeline_cost *costs; /* for each pipeline; NULL if they are not from a run */
     uint32_t entries;                  /* GTALLY_ENTRIES_USED or GTALLY_ENTRIES_ALL */
+    bool omits_code;                   /* from its JSON, which then has only figures */
 } gtally_survey;
 
 /* Goes through the shaders by pipeline, and within one by target. Start with {survey}. */

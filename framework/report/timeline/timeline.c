@@ -10,13 +10,7 @@ static gtally_status (*const walkers[])(gtally_walk *, gtally_error *) = {
 
 uint32_t gtally_timeline_repeat(const gtally_run *run, const gtally_query *query)
 {
-    if (query->one_repeat)
-        return query->repeat;
-    for (uint32_t i = 0; i < gtally_run_describe(run)->repeat_count; i++) {
-        if (gtally_run_repeat_is_whole(run, i))
-            return i;
-    }
-    return 0;
+    return query->one_repeat ? query->repeat : gtally_run_first_whole_repeat(run);
 }
 
 gtally_status gtally_walk_open_lane(gtally_walk *walk, gtally_lane *lane, gtally_error *error)

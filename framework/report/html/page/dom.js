@@ -29,6 +29,8 @@ export function el(tag, attributes = {}, ...children) {
 export function button(text, title, action) {
   const element = el('button', { type: 'button', title }, text);
   element.addEventListener('click', action);
+  // A click leaves the focus, and so the keys, with the view.
+  element.addEventListener('mousedown', (event) => event.preventDefault());
   return element;
 }
 
@@ -59,7 +61,8 @@ export function definitions(entries) {
 export function onKeys(target, keys) {
   target.addEventListener('keydown', (event) => {
     const typing = event.target instanceof Element && event.target.matches('[type=search], select');
-    if (typing || event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
+    const pressing = event.key === 'Enter' && event.target !== target;
+    if (typing || pressing || event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
     const action = keys[event.key.length === 1 ? event.key.toLowerCase() : event.key];
     if (!action) return;
     event.preventDefault();

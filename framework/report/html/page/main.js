@@ -1,25 +1,25 @@
 // The page's frame: its header and tabs, and which view is showing.
 
-import { report } from 'page/data/report.js';
+import { chooseCounters, report } from 'page/data/report.js';
 import { button, el, onKeys } from 'page/dom.js';
-import { currentLink, link } from 'page/links.js';
-import { toggleTheme } from 'page/theme.js';
+import { amendedLink, arrive, currentParams, go, link, linkBackTo, numberIn, remember, settle } from 'page/links.js';
+import { otherTheme, setTheme } from 'page/theme.js';
 import { views } from 'page/views/all.js';
 import { counterPicker } from 'page/widgets/counter_picker.js';
 import { helpDialog } from 'page/widgets/help.js';
 
 const tabs = el('nav', { 'aria-label': 'Views' });
-const pickerSlot = el('span');
+const [pickerSlot, adapterSlot] = [el('span'), el('span', { class: 'adapter' })];
 const main = el('main');
+const basis = el('footer');
 const help = helpDialog();
 let [adapter] = report.adapters;
 /** @type {Map<string, Promise<import('page/views/all.js').Pane>>} */
 const panes = new Map();
-/** @type {Map<string, string>} By view: the address that it was left at, if that has a filter or an order. */
-const leftAt = new Map();
+/** @type {string | undefined} The adapter and the counters that the panes are of. */
+let panesAreOf;
 let latestRequest = 0;
 
-const addressOf = (/** @type {string} */ id) => leftAt.get(id) ?? link(id);
 const availableViews = () => views.filter((view) => view.available(adapter));
 
 /**
@@ -32,55 +32,97 @@ function failurePane(error) {
 }
 
 /**
+ * @param {import('page/views/all.js').View} view
+ * @param {number} index
+ * @returns {HTMLElement}
+ */
+function tabOf({ id, title }, index) {
+  const tab = el('a', { href: link(id), title: `Key ${index + 1}` }, title);
+  for (const type of ['pointerdown', 'click']) tab.addEventListener(type, () => tab.setAttribute('href', linkBackTo(id)));
+  return tab;
+}
+
+/**
+ * @param {string} id
  * @param {boolean} takeFocus
  * @returns {Promise<void>}
  */
-async function showView(takeFocus) {
+async function showView(id, takeFocus) {
   const request = ++latestRequest;
-  const { id, params } = currentLink();
   const available = availableViews();
   const view = available.find((each) => each.id === id) ?? available[0];
-  tabs.replaceChildren(...available.map((each, index) => el('a', {
-    href: addressOf(each.id), title: `Key ${index + 1}`, 'aria-current': each === view ? 'page' : undefined,
-  }, each.title)));
+  tabs.replaceChildren(...available.map(tabOf));
+  tabs.children[available.indexOf(view)].setAttribute('aria-current', 'page');
   main.setAttribute('aria-busy', 'true');
   const pending = panes.get(view.id) ?? view.create(adapter).catch(failurePane);
   panes.set(view.id, pending);
   const pane = await pending;
   if (request !== latestRequest) return;
+  basis.textContent = view.basis?.() ?? '';
   main.replaceChildren(pane.element);
-  pane.show?.(params);
+  settle(view.id);
+  await pane.show?.(currentParams());
+  if (request !== latestRequest) return;
   main.dataset.view = view.id;
   main.removeAttribute('aria-busy');
-  if (takeFocus) /** @type {HTMLElement | null} */ (main.querySelector('[tabindex]'))?.focus();
+  const stops = /** @type {NodeListOf<HTMLElement>} */ (main.querySelectorAll('[tabindex]'));
+  if (takeFocus) [...stops].find(({ offsetHeight }) => offsetHeight)?.focus({ preventScroll: true });
 }
 
-/** @returns {void} */
-function rebuildViews() {
+/**
+ * @param {URLSearchParams} params
+ * @returns {boolean} Whether they have another adapter or other counters than the panes had.
+ */
+function followChoices(params) {
+  const choices = `${params.get('adapter')} ${params.get('counters')}`;
+  if (choices === panesAreOf) return false;
+  panesAreOf = choices;
   panes.clear();
-  showView(false);
+  adapter = report.adapters[numberIn(params, 'adapter') ?? 0] ?? report.adapters[0];
+  chooseCounters(params.get('counters'));
+  return true;
+}
+
+/** @returns {HTMLElement | string} */
+function adapterChooser() {
+  if (report.adapters.length < 2) return adapter?.name ?? '';
+  const select = el('select', { 'aria-label': 'Adapter' }, ...report.adapters.map(
+    (each, index) => el('option', { selected: each === adapter ? '' : undefined }, `${index}: ${each.name}`)));
+  select.addEventListener('change', () => go(amendedLink({ adapter: select.selectedIndex || '', row: '', top: '', folded: '' })));
+  return select;
+}
+
+/**
+ * @param {string} counters
+ * @returns {void}
+ */
+function showCounters(counters) {
+  remember({ counters });
+  followChoices(currentParams());
+  showView(main.dataset.view ?? '', false);
 }
 
 /** @returns {void} */
-function offerCounters() {
-  pickerSlot.replaceChildren(adapter?.counters.length > 1 ? counterPicker(adapter, rebuildViews) : '');
+function followAddress() {
+  const { id, params } = arrive();
+  setTheme(params.get('theme'));
+  if (followChoices(params)) {
+    adapterSlot.replaceChildren(adapterChooser());
+    pickerSlot.replaceChildren(adapter?.counters.length > 1 ? counterPicker(adapter, showCounters) : '');
+  }
+  showView(id, true);
 }
 
-/** @returns {HTMLElement} */
-function adapterChooser() {
-  if (report.adapters.length < 2) return el('span', { class: 'adapter' }, adapter?.name);
-  const select = el('select', { 'aria-label': 'Adapter' },
-    ...report.adapters.map(({ name }, index) => el('option', {}, `${index}: ${name}`)));
-  select.addEventListener('change', () => {
-    adapter = report.adapters[select.selectedIndex];
-    offerCounters();
-    rebuildViews();
-  });
-  return select;
+/** @returns {void} */
+function toggleTheme() {
+  const theme = otherTheme();
+  setTheme(theme);
+  remember({ theme });
 }
 
 const command = report.facts?.command;
 document.title = `${report.name} · gputally`;
+document.head.append(...document.querySelectorAll('style'));
 document.body.replaceChildren(
   el('header', {},
     el('div', {},
@@ -88,10 +130,10 @@ document.body.replaceChildren(
       el('h1', {}, report.name),
       el('code', { title: command }, command),
       report.facts?.complete === false && el('a', { class: 'tag failure', href: link('overview') }, 'incomplete'),
-      adapterChooser()),
+      adapterSlot),
     el('div', {}, tabs, pickerSlot,
       button('Theme', 'Light or dark (T)', toggleTheme), button('Keys', 'Keys and filters (?)', () => help.showModal()))),
-  main, help);
+  main, basis, help);
 
 onKeys(document.documentElement, {
   t: toggleTheme,
@@ -99,16 +141,8 @@ onKeys(document.documentElement, {
   '/': () => main.querySelector('input')?.select(),
   ...Object.fromEntries([...'123456789'].map((key, index) => [key, () => {
     const view = availableViews()[index];
-    if (view) location.hash = addressOf(view.id);
+    if (view && view.id !== main.dataset.view) go(linkBackTo(view.id));
   }])),
 });
-addEventListener('hashchange', ({ oldURL }) => {
-  const { hash } = new URL(oldURL);
-  const left = main.dataset.view ?? '';
-  if (/[?&](filter|sort)=/.test(hash)) leftAt.set(left, hash);
-  else leftAt.delete(left);
-  leftAt.delete(currentLink().id);
-  showView(true);
-});
-offerCounters();
-showView(true);
+addEventListener('hashchange', followAddress);
+followAddress();

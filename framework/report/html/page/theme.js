@@ -1,16 +1,25 @@
 // Light and dark, and the colours of names. Canvases repaint on the window's "themechange".
 
+import { report } from 'page/data/report.js';
+
 const PALETTE = ['#7fb2f0', '#f2b06b', '#7ed0a5', '#c8a2f2', '#f09ab0', '#6fd0dc', '#e3d069',
   '#a5aef5', '#b2d678', '#eda284', '#e3a0dd', '#9dc3c9'];
 
 const prefersDark = matchMedia('(prefers-color-scheme: dark)');
 prefersDark.addEventListener('change', () => dispatchEvent(new Event('themechange')));
 
-/** @returns {void} */
-export function toggleTheme() {
-  const { dataset } = document.documentElement;
-  const dark = dataset.theme ? dataset.theme === 'dark' : prefersDark.matches;
-  dataset.theme = dark ? 'light' : 'dark';
+/** @returns {string} The one that is not showing. */
+export function otherTheme() {
+  const { theme } = document.documentElement.dataset;
+  return (theme ? theme === 'dark' : prefersDark.matches) ? 'light' : 'dark';
+}
+
+/**
+ * @param {string | null} theme Any but "light" and "dark" is the system's.
+ * @returns {void}
+ */
+export function setTheme(theme) {
+  document.documentElement.dataset.theme = theme === 'light' || theme === 'dark' ? theme : '';
   dispatchEvent(new Event('themechange'));
 }
 
@@ -24,16 +33,15 @@ export function themeColors() {
     names.map((name) => [name, style.getPropertyValue(`--${name}`)])));
 }
 
-/** @type {Map<string, string>} */
-const assigned = new Map();
+/** Pipelines and labels are numbered as they first ran, so neighbours differ in colour. */
+const places = new Map([report.words, report.labels.map(({ name }) => name), report.pipelineNames]
+  .flatMap((names) => names.map((name, place) => [name, place])));
 
 /**
- * A name keeps its colour in every view. Each colour suits both themes, under dark text.
+ * A name has one colour in every view and on every visit. Each suits both themes, under dark text.
  * @param {string} name
  * @returns {string}
  */
 export function colorOf(name) {
-  let color = assigned.get(name);
-  if (!color) assigned.set(name, color = PALETTE[assigned.size % PALETTE.length]);
-  return color;
+  return PALETTE[(places.get(name) ?? name.length) % PALETTE.length];
 }

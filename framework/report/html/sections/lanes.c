@@ -10,7 +10,8 @@
 enum { FLAG_UNALIGNED = 1, FLAG_FIRST_USE = 2, FLAG_UNTIMED = 4 };
 
 static const char *const span_fields[] = {"start", "duration", "flags", "name", "depth", NULL};
-static const char *const frame_fields[] = {"start", "duration", "flags", "frame", "events", NULL};
+static const char *const frame_fields[] = {"start",  "duration", "flags", "frame",
+                                           "events", "process",  NULL};
 static const char *const event_fields[] = {"start", "duration", "flags",    "frame",   "events",
                                            "name",  "event",    "submit",   "queue",   "label",
                                            "kind",  "command",  "pipeline", "process", NULL};
@@ -101,13 +102,18 @@ static gtally_status add_span(void *user_data, const gtally_lane_span *span, gta
                            (span->end_ns ? 0 : FLAG_UNTIMED) |
                            (span->work && span->work->first_use ? FLAG_FIRST_USE : 0);
     double cells[] = {span->end_ns ? (double)(int64_t)(span->start_ns - tables->origin_ns) : 0,
-                      (double)(span->end_ns - span->start_ns), flags, 0, 0};
+                      (double)(span->end_ns - span->start_ns),
+                      flags,
+                      0,
+                      0,
+                      0};
     bool added;
     if (span->work && lane->kind == GTALLY_LANE_EVENTS) {
         added = add_event(tables->page, lane->shared, cells, span);
     } else if (span->work && lane->kind == GTALLY_LANE_FRAMES) {
         cells[3] = (double)span->work->frame;
         cells[4] = (double)span->work->events;
+        cells[5] = span->work->process;
         added = gtally_page_table_add(lane->shared, cells, span->values);
     } else {
         cells[3] = gtally_page_word(tables->page, span->name);

@@ -17,7 +17,7 @@ import { NOT_APPLICABLE } from 'page/data/values.js';
  * @property {number} confidence
  * @property {Record<string, string>} units By counter.
  * @property {TableRef} items An adapter's total, a label, or a pipeline under a label, each followed
- *   by all that is inside it: name, formerName, depth and shaderChanged.
+ *   by all that is inside it: name, formerName, depth, shaderChanged and isPipeline.
  * @property {TableRef} differences Of item and counter: trend, change, margin, and why nothing can
  *   be concluded. Work that came or went has its whole value as its change.
  *
@@ -26,7 +26,8 @@ import { NOT_APPLICABLE } from 'page/data/values.js';
  * @property {string} summary
  * @property {string[]} remarks
  * @property {number} findingCount The table may have only the worst.
- * @property {TableRef} findings Verdict, work, counter, unit, change, estimate, limit and reason.
+ * @property {TableRef} findings Verdict, work, counter, unit, change, estimate, limit, reason
+ *   and pipeline.
  */
 
 export const comparison = /** @type {Comparison | undefined} */ (report.documents.comparison);
@@ -42,11 +43,12 @@ export function isChange(trend) {
 
 /**
  * @param {TableRef} items
- * @returns {Promise<{parents: number[], names: string[], paths: string[], shaderChanged: Float64Array}>}
- *   A total's parent is -1.
+ * @returns {Promise<{parents: number[], names: string[], paths: string[], shaderChanged: Float64Array,
+ *   pipelines: number[]}>} A total's parent is -1. `pipelines` has the new run's of that name, or 0.
  */
 export async function readItems(items) {
-  const { name, formerName, depth, shaderChanged } = await new Table(items).fields('name', 'formerName', 'depth', 'shaderChanged');
+  const { name, formerName, depth, shaderChanged, isPipeline } = await new Table(items).fields(
+    'name', 'formerName', 'depth', 'shaderChanged', 'isPipeline');
   /** @type {number[]} */
   const open = [];
   /** @type {string[]} */
@@ -58,7 +60,8 @@ export async function readItems(items) {
     paths.push(level > 1 ? `${paths[open[level - 1]]}/${names[row]}` : names[row]);
     return open[level - 1] ?? -1;
   });
-  return { parents, names, paths, shaderChanged };
+  const pipelines = Array.from(name, (word, row) => (isPipeline[row] && report.pipelineIds.get(report.words[word])) || 0);
+  return { parents, names, paths, shaderChanged, pipelines };
 }
 
 /**
@@ -105,4 +108,23 @@ export async function readDifferences({ items, differences }) {
       };
     },
   };
+}
+
+/**
+ * The totals, and then the innermost items that explain them: those with none inside, or whose
+ * change is mostly their own, as a zone's may be. These go by how much of their change is beyond its
+ * margin, and then by all of it.
+ * @param {number[]} parents
+ * @param {Differences} differences
+ * @returns {number[]} Items.
+ */
+export function rankByChange(parents, { changes, margins, trends }) {
+  const sizes = changes.map((change) => (Number.isNaN(change) ? -1 : Math.abs(change)));
+  const sure = sizes.map((size, item) => Math.max(0, size - (margins[item] || 0)));
+  const items = [...parents.keys()].filter((item) => trends[item]);
+  /** @type {Map<number, number>} */
+  const explained = new Map();
+  for (const item of items) explained.set(parents[item], (explained.get(parents[item]) ?? 0) + Math.max(0, sizes[item]));
+  const innermost = items.filter((item) => parents[item] >= 0 && (explained.get(item) ?? -1) < sizes[item] / 2);
+  return [...items.filter((item) => parents[item] < 0), ...innermost.sort((a, b) => sure[b] - sure[a] || sizes[b] - sizes[a])];
 }

@@ -43,18 +43,20 @@
  * @property {string} sampling
  * @property {boolean} rotating
  * @property {boolean} complete
+ * @property {boolean} keepsPrivate
  * @property {number} lostEvents
  * @property {number} repeats
- * @property {number} shownRepeat
+ * @property {number} shownRepeat In the timeline, the frames and the events.
+ * @property {boolean} oneRepeat The sums are of that one too, and no medians.
  * @property {Record<string, string>} summary The lines above the command's table, by heading.
  * @property {{text: string, failure: boolean}[]} notes
  *
  * @typedef {object} Names
  * @property {{name: string, parent: number}[]} labels Entry 0 is "none"; parents come first.
- * @property {{name: string, hash: string}[]} pipelines Entry 0 is "none".
+ * @property {{name: string, hasShaders: boolean, facts: [string, string][]}[]} pipelines Entry 0 is "none".
  * @property {string[]} reasons Why a value is missing, by its code.
  *
- * @typedef {object} Manifest A page with no run has only its name, documents and words.
+ * @typedef {object} Manifest A page with no run has only its name, documents, words and shaders.
  * @property {string} name
  * @property {Record<string, unknown>} [documents]
  * @property {Facts} [facts]
@@ -62,6 +64,9 @@
  * @property {Names} [names]
  * @property {string[]} [words] The texts that tables refer to by number.
  * @property {Lane[]} [lanes]
+ * @property {{targets: import('page/shaders/document.js').Target[], absence: string,
+ *   areSubject: boolean}} [shaders] `absence` says why a pipeline may have none there. `areSubject`
+ *   holds for the page of `gputally shader`.
  */
 
 /** The bits of a table's "flags". */

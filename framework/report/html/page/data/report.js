@@ -13,6 +13,7 @@ import { visible } from 'page/format.js';
  */
 
 const COUNTERS_SHOWN_AT_FIRST = 8;
+export const NO_COUNTERS = '|';
 
 /**
  * @param {import('page/data/manifest.js').AdapterEntry} entry
@@ -20,7 +21,6 @@ const COUNTERS_SHOWN_AT_FIRST = 8;
  */
 function openAdapter(entry) {
   const time = entry.counters.findIndex(({ name }) => name.toLowerCase() === 'gpu.time');
-  const timeFirst = [...entry.counters.keys()].sort((a, b) => Number(b === time) - Number(a === time));
   return {
     ...entry,
     total: new Table(entry.total),
@@ -29,7 +29,7 @@ function openAdapter(entry) {
     frames: new Table(entry.frames),
     events: new Table(entry.events),
     time,
-    shown: timeFirst.slice(0, COUNTERS_SHOWN_AT_FIRST),
+    shown: [],
   };
 }
 
@@ -60,8 +60,24 @@ export const report = {
   labelPaths,
   pipelineNames: pipelines.map(({ name }) => name),
   pipelines,
+  pipelineIds: new Map(pipelines.map(({ name }, id) => [name, id])),
   reasons,
+  shaders: manifest.shaders ?? { targets: [], absence: '', areSubject: false },
 };
+
+/**
+ * Sets each adapter's `shown`.
+ * @param {string | null} names Between bars. An adapter that has none of them shows its first counters.
+ * @returns {void}
+ */
+export function chooseCounters(names) {
+  for (const adapter of report.adapters) {
+    const { counters, time } = adapter;
+    const named = (names ?? '').split('|').map((name) => counters.findIndex((each) => each.name === name)).filter((index) => index >= 0);
+    const timeFirst = [...counters.keys()].sort((a, b) => Number(b === time) - Number(a === time));
+    adapter.shown = named.length || names === NO_COUNTERS ? named : timeFirst.slice(0, COUNTERS_SHOWN_AT_FIRST);
+  }
+}
 
 /** @type {Promise<number> | undefined} */
 let origin;

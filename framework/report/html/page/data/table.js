@@ -5,6 +5,7 @@
 // distances from data-base ("offset"), or each a distance from the one before ("step").
 // Value N of a row is the columns numberN and stateN.
 
+import { inflate } from 'page/data/packed.js';
 import { hasNumber } from 'page/data/values.js';
 
 /** @typedef {import('page/data/values.js').Values} Values */
@@ -17,21 +18,6 @@ const blocks = new Map();
 for (const block of document.scripts) {
   const key = block.dataset.column;
   if (key && !blocks.get(key)?.push(block)) blocks.set(key, [block]);
-}
-
-/**
- * @param {HTMLElement} block
- * @returns {Promise<ArrayLike<number>>}
- */
-async function inflate(block) {
-  const text = atob(block.textContent ?? '');
-  const bytes = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  const { readable, writable } = new DecompressionStream('deflate');
-  const writer = writable.getWriter();
-  const [buffer] = await Promise.all(
-    [new Response(readable).arrayBuffer(), writer.write(bytes), writer.close()]);
-  return new ARRAYS[block.dataset.width ?? ''](buffer);
 }
 
 /**
@@ -57,7 +43,8 @@ async function unpack(key, rows) {
   const column = new Float64Array(rows);
   const parts = blocks.get(key) ?? [];
   let filled = 0;
-  (await Promise.all(parts.map(inflate))).forEach((packed, index) => {
+  (await Promise.all(parts.map(inflate))).forEach((buffer, index) => {
+    const packed = new ARRAYS[parts[index].dataset.width ?? ''](buffer);
     column.set(packed, filled);
     decode(column.subarray(filled, filled += packed.length), parts[index].dataset);
   });

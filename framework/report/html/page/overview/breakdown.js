@@ -8,6 +8,7 @@ import { colorOf } from 'page/theme.js';
 import { labelRows } from 'page/views/labels.js';
 import { pipelineRows } from 'page/views/pipelines.js';
 import { bar } from 'page/widgets/columns.js';
+import { toShaders } from 'page/widgets/leads.js';
 import { valueNode, valueText } from 'page/widgets/value.js';
 
 const LEVELS = 6;
@@ -54,11 +55,12 @@ export async function labelFlames(adapter) {
  * @returns {Promise<HTMLElement | undefined>}
  */
 export async function topPipelines(adapter) {
-  const { names, shares, scopeOf } = await pipelineRows(adapter);
+  const { pipeline, names, shares, scopeOf } = await pipelineRows(adapter);
   if (!shares.numbers.some((share) => share > 0)) return undefined;
   const times = adapter.time >= 0 && await adapter.pipelines.values(adapter.time);
   const lines = names.slice(0, TOP_PIPELINES).map((name, row) => el('tr', {},
-    el('td', { class: 'text name' }, el('a', { href: link('events', scopeOf(row)), title: name }, name)),
+    el('td', { class: 'text name' }, el('a', { href: link('events', scopeOf(row)), title: name }, name),
+      ...toShaders(pipeline[row]).map(({ href }) => el('a', { class: 'more', href }, 'shaders'))),
     el('td', {}, el('span', { class: 'share' }, bar(shares.numbers[row], name), valueNode(shares, row, '%'))),
     el('td', { class: 'narrow' }, times && valueNode(times, row, 'ns'))));
   return card('Costliest pipelines', el('table', { class: 'plain' }, ...lines),

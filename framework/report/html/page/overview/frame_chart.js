@@ -1,6 +1,6 @@
 // A bar for each frame's GPU time. Where frames outnumber the pixels, a bar is its slowest frame.
 
-import { go } from 'page/links.js';
+import { go, link } from 'page/links.js';
 import { quantity } from 'page/format.js';
 import { paintedCanvas, roundStep } from 'page/widgets/canvas.js';
 import { valueText } from 'page/widgets/value.js';
@@ -64,7 +64,7 @@ export async function frameChart(table, { numbers, states }, typicalNs) {
   });
   canvas.addEventListener('click', (event) => {
     const row = rowAt(event);
-    if (row !== undefined) go('timeline', { table: table.id, row });
+    if (row !== undefined) go(link('timeline', { table: table.id, row }));
   });
   return canvas;
 }

@@ -1,107 +1,77 @@
-// One shader's listing, block by block. Only the lines in sight are elements.
+// A shader's listing and source, unpacked from what ../../shader_code.c writes.
 
-import { button, definitions, el, onKeys } from 'page/dom.js';
+import { readAttachment } from 'page/data/packed.js';
 import { visible } from 'page/format.js';
-import { loopDepth, nameIn } from 'page/shaders/document.js';
-import { pressureChart } from 'page/shaders/pressure.js';
-
-/** @typedef {import('page/shaders/document.js').Target} Target */
-/** @typedef {import('page/shaders/document.js').Shader} Shader */
-
-const LINE_HEIGHT = 19;
 
 /**
- * @param {Shader} shader
- * @param {import('page/shaders/document.js').Instruction} instruction
- * @returns {string}
+ * @typedef {{type: number, index: number}} Link To an instruction or a block.
+ *
+ * @typedef {object} Instruction
+ * @property {string} text
+ * @property {number} offset
+ * @property {boolean} padding
+ * @property {number} source Its file, or -1.
+ * @property {number} line From 1.
+ * @property {number[]} live By register type.
+ * @property {number[]} reads
+ * @property {number[]} writes
+ * @property {Link[]} waits
+ *
+ * @typedef {{name: string, first: number, end: number, loopDepth: number, successors: Link[]}} Block
+ * @typedef {{name: string, lines: string[]}} Source It has no lines if its text is absent.
+ * @typedef {{instructions: Instruction[], blocks: Block[], registers: string[], sources: Source[]}} Code
+ *
+ * @typedef {object} Packed An offset is from the one before. A list in a list follows its length.
+ * @property {{text: string[]} & Record<Exclude<keyof Instruction, 'text'>, number[]>} instructions
+ * @property {{name: string[]} & Record<'first' | 'loopDepth' | 'successors', number[]>} blocks
+ * @property {string[]} registers
+ * @property {{name: string, text: string | null}[]} sources
  */
-function sourceOf({ sources }, { location }) {
-  if (!location) return '';
-  const text = sources.find(({ name }) => name === location.file)?.text?.split('\n')[location.line - 1] ?? '';
-  return visible(`${location.file}:${location.line}  ${text.replace(/\s+/g, ' ').trim()}`);
+
+/**
+ * @param {number[]} flat
+ * @returns {number[][]}
+ */
+function listsIn(flat) {
+  const lists = [];
+  for (let at = 0; at < flat.length; at += flat[at] + 1) lists.push(flat.slice(at + 1, at + 1 + flat[at]));
+  return lists;
 }
 
-/**
- * @param {Target} target
- * @param {Shader} shader
- * @param {number} index
- * @returns {HTMLElement}
- */
-function detailsOf(target, shader, index) {
-  const instruction = shader.instructions[index];
-  const names = (/** @type {number[]} */ registers) => visible(registers.map((each) => shader.registers[each])
-    .sort((a, b) => a.type - b.type || a.ordinal - b.ordinal).map(({ name }) => name).join(' '));
-  const waits = instruction.waits_for.map(({ type, instruction: other }) => (
-    `${shader.instructions[other].offset.toString(16)} (${nameIn(target.dependency_types, type)})`));
-  return definitions([
-    ['Reads', names(instruction.reads)], ['Writes', names(instruction.writes)],
-    ['Waits for', waits.join(', ')], ['Source', sourceOf(shader, instruction)],
-  ]);
-}
+/** @type {(pairs: number[]) => Link[]} */
+const linksOf = (pairs) => pairs.flatMap((type, at) => (at % 2 ? [] : [{ type, index: pairs[at + 1] }]));
 
 /**
- * @param {Target} target
- * @param {Shader} shader
- * @returns {HTMLElement[]}
+ * @param {number} attachment
+ * @returns {Promise<Code>} Its texts have been through `visible`, but for the source's tabs.
  */
-export function codeListing(target, shader) {
-  const { instructions, blocks } = shader;
-  const types = target.register_types.filter(({ allocated }) => allocated);
-  /** Instructions by their index, and each block's heading by the complement of its index. */
-  const lines = blocks.flatMap((block, index) => [
-    ~index, ...Array.from({ length: block.instruction_count }, (_, step) => block.first_instruction + step)]);
-  const shown = el('div');
-  const scroller = el('div', { class: 'code', tabindex: 0, 'aria-label': `Code for ${visible(target.target)}` },
-    el('div', { style: `height: ${lines.length * LINE_HEIGHT}px` }, shown));
-  const details = el('div', { class: 'instruction' }, el('span', { class: 'hint' }, 'Choose an instruction to see what it waits for.'));
-  const chart = pressureChart(target, shader, choose);
-  let chosen = -1;
-
-  /** @type {(index: number) => HTMLElement} */
-  const heading = (index) => {
-    const block = blocks[index];
-    const depth = loopDepth(shader, block);
-    return el('div', { class: 'block' }, el('b', {}, visible(block.name)),
-      depth > 0 && el('span', { class: 'tag' }, `loop depth ${depth}`),
-      ...block.successors.map(({ type, block: next }) => button(
-        `${nameIn(target.branch_types, type)} → ${visible(blocks[next].name)}`, 'Go there', () => choose(blocks[next].first_instruction))));
+export async function readCode(attachment) {
+  const { instructions: packed, blocks, registers, sources } = /** @type {Packed} */ (await readAttachment(attachment));
+  const [live, reads, writes, waits, successors] = [packed.live, packed.reads, packed.writes, packed.waits, blocks.successors].map(listsIn);
+  let offset = 0;
+  return {
+    instructions: packed.text.map((text, index) => ({
+      text: visible(text),
+      offset: offset += packed.offset[index],
+      padding: Boolean(packed.padding[index]),
+      source: packed.source[index],
+      line: packed.line[index],
+      live: live[index],
+      reads: reads[index],
+      writes: writes[index],
+      waits: linksOf(waits[index]),
+    })),
+    blocks: blocks.name.map((name, index) => ({
+      name: visible(name),
+      first: blocks.first[index],
+      end: blocks.first[index + 1] ?? packed.text.length,
+      loopDepth: blocks.loopDepth[index],
+      successors: linksOf(successors[index]),
+    })),
+    registers: registers.map(visible),
+    sources: sources.map(({ name, text }) => ({
+      name: visible(name),
+      lines: text?.split(/\r\n?|\n/).map((line) => line.split('\t').map(visible).join('\t')) ?? [],
+    })),
   };
-  /** @type {(index: number) => HTMLElement} */
-  const line = (index) => {
-    const { text, offset, live, padding } = instructions[index];
-    const awaited = instructions[chosen]?.waits_for.some(({ instruction }) => instruction === index);
-    const element = el('div', { class: index === chosen ? 'chosen' : awaited ? 'awaited' : padding ? 'absent' : undefined },
-      el('small', {}, offset.toString(16)),
-      ...types.map(({ id, name }) => el('small', { title: `Live: ${name}` }, `${live[id]}`)),
-      el('code', {}, visible(text)));
-    element.addEventListener('click', () => choose(index));
-    return element;
-  };
-
-  /** @returns {void} */
-  function paint() {
-    const first = Math.floor(scroller.scrollTop / LINE_HEIGHT);
-    shown.style.translate = `0 ${first * LINE_HEIGHT}px`;
-    shown.replaceChildren(...lines.slice(first, first + Math.ceil(scroller.clientHeight / LINE_HEIGHT) + 1)
-      .map((each) => (each < 0 ? heading(~each) : line(each))));
-  }
-
-  /**
-   * @param {number} index
-   * @returns {void}
-   */
-  function choose(index) {
-    chosen = Math.max(0, Math.min(instructions.length - 1, index));
-    const top = (chosen + instructions[chosen].block + 1) * LINE_HEIGHT;
-    if (top < scroller.scrollTop || top + LINE_HEIGHT > scroller.scrollTop + scroller.clientHeight) scroller.scrollTop = top - scroller.clientHeight / 2;
-    details.replaceChildren(detailsOf(target, shader, chosen));
-    chart.mark(chosen);
-    paint();
-    scroller.focus({ preventScroll: true });
-  }
-
-  scroller.addEventListener('scroll', paint);
-  new ResizeObserver(paint).observe(scroller);
-  onKeys(scroller, { ArrowDown: () => choose(chosen + 1), ArrowUp: () => choose(chosen - 1) });
-  return [chart.canvas, scroller, details];
 }

@@ -1,48 +1,31 @@
-// What `gputally shader` puts into a page: its JSON, one document for each target.
+// The figures of a page's shaders: the JSON of `gputally shader`, one document for each target, with
+// the number of an attachment in place of each shader's code.
 
 import { report } from 'page/data/report.js';
 
 /**
- * @typedef {{id: number, name: string, allocated?: boolean, category?: number, cycles?: number | null}} Entry
+ * @typedef {{id: number, name: string, allocated?: boolean}} Entry
  *
- * @typedef {object} Instruction
- * @property {string} text
- * @property {number} offset
- * @property {number} type
- * @property {number} block
- * @property {number[]} reads
- * @property {number[]} writes
- * @property {number[]} live By register type.
- * @property {{type: number, instruction: number}[]} waits_for
- * @property {{file: string, line: number}} [location]
- * @property {boolean} [padding]
- *
- * @typedef {object} Block
- * @property {string} name
- * @property {number} first_instruction
- * @property {number} instruction_count
- * @property {number | null} loop
- * @property {{type: number, block: number}[]} successors
- *
- * @typedef {object} Shader One with a problem has no code, and nothing that is optional.
- * @property {number} pipeline
+ * @typedef {object} Shader One with a problem has nothing that is optional.
+ * @property {number} pipeline From 0, among those that were surveyed.
  * @property {string} name
  * @property {string} stage
  * @property {string | null} problem
  * @property {{events: number, time_ns: number | null, time_share: number | null}} [measured]
  * @property {Record<string, number | null>} values
- * @property {{waves: number | null, most?: number, advice?: string | null}} [occupancy]
+ * @property {{waves: number | null, most?: number, limited_by?: string[], advice?: string | null}} [occupancy]
  * @property {number | null} [wave_size]
  * @property {Record<string, number>} [mix]
- * @property {{name: string, text: string | null}[]} sources
- * @property {{name: string, type: number, ordinal: number}[]} registers
- * @property {{header: number, depth: number}[]} loops
- * @property {Block[]} blocks
- * @property {Instruction[]} instructions
+ * @property {{name: string, description: string | null, value: number}[]} [statistics] The driver's.
+ * @property {'run' | 'compiler' | null} [figures_from]
+ * @property {boolean} [other_listing]
+ * @property {number} [code]
  *
  * @typedef {object} Target
  * @property {string} target
  * @property {string} family_name
+ * @property {string} isa
+ * @property {boolean} machine_code Otherwise its listings are SPIR-V.
  * @property {string | null} back_end
  * @property {Entry[]} register_types
  * @property {Entry[]} branch_types
@@ -50,7 +33,10 @@ import { report } from 'page/data/report.js';
  * @property {Shader[]} shaders
  */
 
-export const targets = /** @type {Target[]} */ (report.documents.shaders ?? []);
+export const { targets } = report.shaders;
+
+/** By name, which is also the pipeline's in the run. */
+export const surveyedPipelineIds = new Map(targets[0]?.shaders.map(({ name, pipeline }) => [name, pipeline]));
 
 /**
  * @param {Entry[]} table
@@ -62,10 +48,9 @@ export function nameIn(table, id) {
 }
 
 /**
- * @param {Shader} shader
- * @param {Block} block
- * @returns {number} 0 outside loops.
+ * @param {Target} target
+ * @returns {Entry[]} The types of register that its listings count. SPIR-V's values are no registers.
  */
-export function loopDepth(shader, block) {
-  return block.loop === null ? 0 : shader.loops[block.loop].depth;
+export function countedRegisters(target) {
+  return target.machine_code ? target.register_types.filter(({ allocated }) => allocated) : [];
 }

@@ -1,57 +1,75 @@
-// Live registers along a shader's code, over bands that mark its loops.
+// Live registers along a shader's code, over bands that mark its loops. Padding is left out.
 
-import { loopDepth } from 'page/shaders/document.js';
 import { paintedCanvas } from 'page/widgets/canvas.js';
 
-const LEGEND_HEIGHT = 16;
+/** @typedef {import('page/shaders/code.js').Code} Code */
+
+const LEGEND_HEIGHT = 18;
 
 /**
- * @param {import('page/shaders/document.js').Shader} shader
+ * @param {Code} code
+ * @param {number} type
+ * @returns {number} The first instruction at which most are live.
+ */
+export function peakOf({ instructions }, type) {
+  return instructions.reduce((peak, { live }, index) => (live[type] > instructions[peak].live[type] ? index : peak), 0);
+}
+
+/**
+ * @param {import('page/shaders/code.js').Instruction[]} instructions
  * @param {number} type
  * @param {number} width
- * @returns {number[]} For each pixel, the most that any of its instructions holds.
+ * @returns {number[]} For each pixel, the most that any of its instructions holds; NaN for padding.
  */
-function peaksByPixel({ instructions }, type, width) {
-  const peaks = new Array(width).fill(0);
+function peaksByPixel(instructions, type, width) {
+  const peaks = new Array(width).fill(NaN);
   const scale = width / instructions.length;
-  instructions.forEach(({ live }, index) => {
-    for (let x = Math.floor(index * scale); x < Math.min(width, (index + 1) * scale); x++) peaks[x] = Math.max(peaks[x], live[type]);
+  instructions.forEach(({ live, padding }, index) => {
+    if (padding) return;
+    for (let x = Math.floor(index * scale); x < Math.min(width, (index + 1) * scale); x++) peaks[x] = Math.max(peaks[x] || 0, live[type]);
   });
   return peaks;
 }
 
 /**
- * @param {import('page/shaders/document.js').Target} target
- * @param {import('page/shaders/document.js').Shader} shader
+ * @param {import('page/shaders/document.js').Entry[]} types Of register.
+ * @param {Code} code
  * @param {(instruction: number) => void} onPick
  * @returns {{canvas: HTMLCanvasElement, mark: (instruction: number) => void}}
  */
-export function pressureChart(target, shader, onPick) {
-  const count = shader.instructions.length;
-  const types = target.register_types.filter(({ allocated }) => allocated);
+export function pressureChart(types, code, onPick) {
+  const count = code.instructions.findLastIndex(({ padding }) => !padding) + 1;
+  const instructions = code.instructions.slice(0, count);
+  const peaks = types.map(({ id }) => peakOf(code, id));
+  const mosts = types.map(({ id }, index) => instructions[peaks[index]]?.live[id] ?? 0);
+  const legends = types.map(({ name }, index) => `${name}: peak ${mosts[index]}`);
   let marked = -1;
-  const attributes = { class: 'pressure', role: 'img', 'aria-label': 'Live registers along the code' };
+  const attributes = { class: 'pressure', role: 'img', 'aria-label': `Live registers along the code. ${legends.join(', ')}` };
   const { canvas, repaint } = paintedCanvas(attributes, ({ pen, width, height, colors }) => {
+    /** @type {(index: number) => number} */
+    const xOf = (index) => width * index / count;
+    /** @type {(live: number) => number} */
+    const yOf = (live) => height - 1 - (height - LEGEND_HEIGHT - 5) * live / Math.max(1, ...mosts);
     pen.fillStyle = colors.muted;
-    for (const block of shader.blocks) {
-      pen.globalAlpha = Math.min(0.5, 0.12 * loopDepth(shader, block));
-      pen.fillRect(width * block.first_instruction / count, LEGEND_HEIGHT, width * block.instruction_count / count, height);
+    for (const { first, end, loopDepth } of code.blocks) {
+      pen.globalAlpha = Math.min(0.5, 0.12 * loopDepth);
+      pen.fillRect(xOf(first), LEGEND_HEIGHT, xOf(end - first), height);
     }
     pen.globalAlpha = 1;
-    const series = types.map(({ id }) => peaksByPixel(shader, id, width));
-    const top = Math.max(1, ...series.flat());
     let legendX = 0;
-    series.forEach((peaks, index) => {
+    types.forEach(({ id }, index) => {
       pen.strokeStyle = pen.fillStyle = index ? colors.warning : colors.accent;
       pen.beginPath();
-      peaks.forEach((peak, x) => pen.lineTo(x + 0.5, height - 1 - (height - LEGEND_HEIGHT - 2) * peak / top));
+      peaksByPixel(instructions, id, width).forEach((live, x) => pen.lineTo(x + 0.5, yOf(live)));
       pen.stroke();
-      const legend = `${types[index].name}: at most ${Math.max(...peaks)} live`;
-      pen.fillText(legend, legendX, LEGEND_HEIGHT / 2);
-      legendX += pen.measureText(legend).width + 16;
+      pen.beginPath();
+      pen.arc(xOf(peaks[index] + 0.5), yOf(mosts[index]), 3.5, 0, 2 * Math.PI);
+      pen.fill();
+      pen.fillText(legends[index], legendX, LEGEND_HEIGHT / 2 - 2);
+      legendX += pen.measureText(legends[index]).width + 12;
     });
     pen.fillStyle = colors.text;
-    if (marked >= 0) pen.fillRect(width * (marked + 0.5) / count, LEGEND_HEIGHT, 1, height);
+    if (marked >= 0) pen.fillRect(xOf(marked + 0.5), LEGEND_HEIGHT, 1, height);
   });
   canvas.addEventListener('click', ({ offsetX }) => onPick(Math.min(count - 1, Math.floor(count * offsetX / canvas.clientWidth))));
   return { canvas, mark(instruction) { marked = instruction; repaint(); } };

@@ -4,6 +4,7 @@ import { FLAGS } from 'page/data/manifest.js';
 import { report, shownCounters } from 'page/data/report.js';
 import { definitions, el } from 'page/dom.js';
 import { plain, quantity } from 'page/format.js';
+import { toEvents, toShaders } from 'page/widgets/leads.js';
 import { startNode } from 'page/widgets/start.js';
 import { explainedValue } from 'page/widgets/value.js';
 
@@ -57,4 +58,20 @@ export async function details(place) {
     }
   }
   return [el('h2', {}, ...summary(place)), definitions(entries)];
+}
+
+/**
+ * @param {Place} place
+ * @returns {Promise<import('page/widgets/leads.js').Lead[]>} To other views of that span's adapter.
+ */
+export async function leadsFrom({ track: { lane, table, spans }, index }) {
+  const row = spans.rows[index];
+  const adapter = lane.adapter || '';
+  if (lane.kind === 'frames') {
+    const { frame, process } = await table.fields('frame', 'process');
+    return toEvents({ adapter, frame: frame[row], process: process[row] });
+  }
+  if (lane.kind !== 'events') return [];
+  const { pipeline } = await table.fields('pipeline');
+  return [...toShaders(pipeline[row]), ...toEvents({ adapter, row })];
 }

@@ -1,7 +1,7 @@
 // Painting the timeline around its tracks: the ruler, the titles, the selection and the minimap.
 
 import { moment } from 'page/format.js';
-import { fitted, paintCounter, paintSpans } from 'page/timeline/paint_tracks.js';
+import { INK, fitted, paintCounter, paintSpans } from 'page/timeline/paint_tracks.js';
 import { HEADING_HEIGHT } from 'page/timeline/tracks.js';
 import { GUTTER } from 'page/timeline/viewport.js';
 import { FONT, roundStep } from 'page/widgets/canvas.js';
@@ -22,6 +22,27 @@ function ticksOf(viewport) {
     ticks.push({ x: Math.round(viewport.xOf(time)), text: moment(time, stepNs, viewport.toNs) });
   }
   return ticks;
+}
+
+/**
+ * A band marks its time on every track. Spans are pale in both themes, so the outline has two colours.
+ * @param {Surface} surface
+ * @param {number} x
+ * @param {number} size
+ * @param {number} y
+ * @param {number} tall
+ * @returns {void}
+ */
+function paintSelection({ pen, height, colors }, x, size, y, tall) {
+  pen.fillStyle = pen.strokeStyle = colors.accent;
+  pen.globalAlpha = 0.13;
+  pen.fillRect(x, 0, size, height);
+  pen.globalAlpha = 1;
+  pen.lineWidth = 3;
+  pen.strokeRect(x - 1.5, y - 1.5, size + 3, tall + 3);
+  pen.strokeStyle = INK;
+  pen.lineWidth = 2;
+  if (size > 6) pen.strokeRect(x + 1, y + 1, size - 2, tall - 2);
 }
 
 /**
@@ -49,9 +70,7 @@ export function paintTimeline(surface, { layout, viewport, selected, marked }, s
     const { track, index } = selected;
     const left = Math.max(GUTTER, viewport.xOf(track.spans.starts[index]));
     const right = Math.min(width, viewport.xOf(track.spans.ends[index]));
-    pen.strokeStyle = colors.text;
-    pen.lineWidth = 2;
-    if (right >= left) pen.strokeRect(left, track.top + shift, Math.max(1, right - left - 1), track.height - 2);
+    if (right >= left) paintSelection(surface, left, Math.max(1, right - left - 1), track.top + shift, track.height - 2);
   }
   if (marked) {
     pen.globalAlpha = 0.2;

@@ -12,7 +12,7 @@ import { valueText } from 'page/widgets/value.js';
 /** @typedef {import('page/timeline/tracks.js').Track} Track */
 /** @typedef {import('page/timeline/viewport.js').Viewport} Viewport */
 
-const INK = '#151a23';
+export const INK = '#151a23';
 const FRAME_COLORS = ['#c3cad6', '#aab3c3'];
 
 /**

@@ -1,5 +1,6 @@
 // What the timeline shows, and the moves that change it. Input and painting are elsewhere.
 
+import { numberIn } from 'page/links.js';
 import { Viewport } from 'page/timeline/viewport.js';
 
 /** @typedef {import('page/timeline/tracks.js').Track} Track */
@@ -18,8 +19,43 @@ export class Scene {
   constructor(layout) {
     this.layout = layout;
     this.viewport = new Viewport(layout.endNs);
-    // Many frames at once are a blur, and the first ones are rarely typical.
-    const frames = layout.tracks.find(({ lane }) => lane.kind === 'frames')?.spans;
+  }
+
+  /** @returns {import('page/links.js').Params} All of it that an address holds. */
+  get params() {
+    const { track, index = 0 } = this.selected ?? {};
+    return {
+      from: Math.round(this.viewport.fromNs),
+      length: Math.round(this.viewport.lengthNs),
+      table: track?.table.id ?? '',
+      row: track?.spans.rows[index] ?? '',
+      counter: track?.counter ? track.title : '',
+    };
+  }
+
+  /**
+   * A link may name only a row of a table, which is then fitted.
+   * @param {URLSearchParams} params
+   * @returns {boolean} False if it names one that has no place in time.
+   */
+  restore(params) {
+    const [fromNs, lengthNs, tableId, row] = ['from', 'length', 'table', 'row'].map((key) => numberIn(params, key));
+    const holding = this.layout.tracks.filter(({ table, spans }) => table.id === tableId && spans.rows.includes(row ?? -1));
+    const track = holding.find(({ counter, title }) => counter && title === params.get('counter')) ?? holding.at(0);
+    this.selected = track && { track, index: track.spans.rows.indexOf(row ?? -1) };
+    if (lengthNs !== undefined) this.viewport.set(fromNs ?? 0, lengthNs);
+    else if (track) this.fitSelection(track.lane.kind === 'events' ? 2 : 0.1);
+    else this.#showTypicalFrames();
+    return row === undefined || Boolean(track);
+  }
+
+  /**
+   * Many frames at once are a blur, and the first ones are rarely typical.
+   * @returns {void}
+   */
+  #showTypicalFrames() {
+    this.viewport.set(0, Infinity);
+    const frames = this.layout.tracks.find(({ lane }) => lane.kind === 'frames')?.spans;
     if (frames && frames.count > MOST_FRAMES_SHOWN_WHOLE) {
       const first = frames.count >>> 1;
       this.viewport.fit(frames.starts[first], frames.ends[first + FRAMES_AT_FIRST - 1], 0.02);
@@ -74,17 +110,5 @@ export class Scene {
     if (!this.selected) return;
     const { track: { spans }, index } = this.selected;
     this.viewport.fit(spans.starts[index], spans.ends[index], margin);
-  }
-
-  /**
-   * @param {number} tableId
-   * @param {number} row
-   * @returns {boolean} Whether that row has a place in time.
-   */
-  reveal(tableId, row) {
-    const track = this.layout.tracks.find(({ table, spans }) => table.id === tableId && spans.rows.includes(row));
-    this.selected = track && { track, index: track.spans.rows.indexOf(row) };
-    this.fitSelection(track?.lane.kind === 'events' ? 2 : 0.1);
-    return Boolean(track);
   }
 }

@@ -120,15 +120,20 @@ export class Chart {
   #runs;
   #suffix;
   #repaint;
+  #onMove;
 
-  /** @param {import('page/data/history.js').History} history */
-  constructor({ runs, perFrame }) {
+  /**
+   * @param {import('page/data/history.js').History} history
+   * @param {(run: number | undefined) => void} onMove With none, the cursor is where `show` put it.
+   */
+  constructor({ runs, perFrame }, onMove) {
+    this.#onMove = onMove;
     this.#runs = runs;
     this.#suffix = perFrame ? ' per frame' : '';
     const { canvas, repaint } = paintedCanvas({ role: 'img', 'aria-label': 'The figure in each run' }, (surface) => this.#paint(surface));
     this.#repaint = repaint;
     canvas.addEventListener('pointermove', ({ offsetX }) => (
-      this.#moveTo(Math.floor((offsetX - LEFT) / (canvas.clientWidth - LEFT - RIGHT) * runs.length))));
+      this.moveTo(Math.floor((offsetX - LEFT) / (canvas.clientWidth - LEFT - RIGHT) * runs.length))));
     this.element = el('section', { class: 'card chart' }, el('div', {}, this.#title, this.#reading), canvas);
   }
 
@@ -141,7 +146,8 @@ export class Chart {
     this.#figure = figure;
     const addsUp = figure && toneOf(figure.unit, 1) !== toneOf(figure.unit, 0);
     this.#title.textContent = figure ? `${figure.work} · ${figure.counter}${addsUp ? this.#suffix : ''}` : '';
-    this.#moveTo(run);
+    this.moveTo(run);
+    this.#onMove(undefined);
   }
 
   /**
@@ -149,14 +155,14 @@ export class Chart {
    * @returns {void}
    */
   moveBy(runs) {
-    this.#moveTo(this.#run + runs);
+    this.moveTo(this.#run + runs);
   }
 
   /**
    * @param {number} run
    * @returns {void}
    */
-  #moveTo(run) {
+  moveTo(run) {
     this.#run = Math.max(0, Math.min(this.#runs.length - 1, run));
     const { name, date, adapter } = this.#runs[this.#run];
     const figure = this.#figure;
@@ -165,6 +171,7 @@ export class Chart {
       : '';
     this.#reading.title = visible(adapter);
     this.#repaint();
+    this.#onMove(this.#run);
   }
 
   /**

@@ -1,21 +1,27 @@
 // Two runs side by side, one counter at a time, matched and judged as `gputally diff` does it.
 
-import { comparison, isChange, readDifferences, readItems } from 'page/data/comparison.js';
+import { ofMeans } from 'page/data/basis.js';
+import { comparison, isChange, rankByChange, readDifferences, readItems } from 'page/data/comparison.js';
 import { allRows } from 'page/data/sort.js';
 import { el } from 'page/dom.js';
 import { counted, plain, quantity, visible } from 'page/format.js';
-import { amendedLink, link } from 'page/links.js';
 import { changeColumn, percentColumn, sharesOf, toneOf } from 'page/widgets/change.js';
+import { chip } from 'page/widgets/chips.js';
 import { textColumn, valueColumn } from 'page/widgets/columns.js';
+import { fromPipeline } from 'page/widgets/leads.js';
+import { Listing } from 'page/widgets/listing.js';
 import { notesOf, sides } from 'page/widgets/sides.js';
 import { treeListing } from 'page/widgets/tree.js';
 
 /** @typedef {import('page/data/comparison.js').Comparison} Comparison */
+/** @typedef {import('page/data/comparison.js').Differences} Differences */
+/** @typedef {Awaited<ReturnType<readItems>>} Items */
+/** @typedef {import('page/widgets/listing.js').ListingOptions} ListingOptions */
 
 /**
  * @param {Comparison} compared
- * @param {Awaited<ReturnType<readItems>>} items
- * @param {import('page/data/comparison.js').Differences} differences
+ * @param {Items} items
+ * @param {Differences} differences
  * @param {string} unit
  * @returns {import('page/widgets/columns.js').Column[]}
  */
@@ -28,12 +34,12 @@ function columnsFor({ method, confidence }, { paths, shaderChanged }, difference
   /** @type {(row: number) => string} */
   const tone = (row) => (isChange(trends[row]) ? toneOf(unit, changes[row]) : 'absent');
   return [
-    textColumn('Work', rows, paths, 230),
+    textColumn('Work', rows, paths, 218),
     valueColumn({ name: 'Base', unit }, base),
     valueColumn({ name: 'New', unit }, now),
     {
       title: 'Both',
-      width: 82,
+      width: 70,
       keys: () => now.numbers,
       cell: (row) => el('span', { class: 'pair' }, ...[base, now].map(
         ({ numbers }) => el('span', { style: `width:${Math.max(0, 100 * numbers[row] / longest || 0)}%` }))),
@@ -49,10 +55,45 @@ function columnsFor({ method, confidence }, { paths, shaderChanged }, difference
       cell: (row) => margins[row] > 0 && el('span', { class: 'absent' }, `± ${quantity(margins[row], unit)}`),
     },
     {
-      ...textColumn('Verdict', rows, verdicts, 196),
+      ...textColumn('Verdict', rows, verdicts, 220),
       cell: (row) => el('span', { class: tone(row), title: doubts[row] || verdicts[row] }, verdicts[row]),
     },
   ];
+}
+
+/**
+ * @param {Comparison} compared
+ * @param {Items} items
+ * @param {Differences} differences
+ * @param {string} unit
+ * @returns {ListingOptions}
+ */
+function optionsFor(compared, items, differences, unit) {
+  const { paths, pipelines } = items;
+  return {
+    noun: 'row',
+    rows: paths.length,
+    columns: columnsFor(compared, items, differences, unit),
+    example: 'verdict:higher percent>2',
+    leadsOf: (row) => fromPipeline(pipelines[row]),
+    describe: (row) => [paths[row], differences.doubts[row]].filter(Boolean).join(' · '),
+  };
+}
+
+/**
+ * @param {ListingOptions} options
+ * @param {Items} items
+ * @param {Differences} differences
+ * @returns {Listing}
+ */
+function changeListing(options, { parents, names, paths }, differences) {
+  const ranked = rankByChange(parents, differences);
+  const hasOneTotal = parents.lastIndexOf(-1) === 0;
+  const [work, ...others] = options.columns.filter(({ title }) => title !== 'Both');
+  /** @type {(row: number) => HTMLElement} */
+  const cell = (row) => (parents[row] < 0 ? el('b', {}, names[row]) : el('span', { title: paths[row] },
+    names[row], !(hasOneTotal && parents[row] === 0) && el('small', {}, `  in ${paths[parents[row]]}`)));
+  return new Listing({ ...options, only: ranked, columns: [{ ...work, width: 288, cell }, ...others] });
 }
 
 /** @type {import('page/views/all.js').View} */
@@ -60,6 +101,7 @@ export const compare = {
   id: 'compare',
   title: 'Compare',
   available: () => Boolean(comparison),
+  basis: ofMeans,
   async create() {
     const compared = /** @type {Comparison} */ (comparison);
     const [items, differences] = await Promise.all([readItems(compared.items), readDifferences(compared)]);
@@ -76,22 +118,18 @@ export const compare = {
       show(params) {
         const counter = counters.find((name) => name === params.get('counter'))
           ?? counters[preferred] ?? counters[time] ?? counters[0];
-        chips.replaceChildren(...counters.map((name, index) => {
-          const chip = el('a', {
-            href: link('compare', { counter: name }),
-            title: counted(changed[index], 'change'),
-            'aria-current': name === counter ? 'true' : undefined,
-          }, name, changed[index] > 0 && el('b', {}, plain(changed[index])));
-          chip.addEventListener('click', () => chip.setAttribute('href', amendedLink({ counter: name })));
-          return chip;
-        }));
-        slot.replaceChildren(treeListing({
-          noun: 'row',
-          rows: items.names.length,
-          columns: columnsFor(compared, items, differences.of(counter), units.get(counter) ?? ''),
-          example: 'verdict:higher percent>2',
-          hint: '← → fold',
-        }, items.parents, (row) => items.names[row]).element);
+        chips.replaceChildren(...counters.map((name, index) => chip({ counter: name }, name === counter,
+          name, changed[index] > 0 && el('b', { title: counted(changed[index], 'change') }, plain(changed[index])))));
+        const ofCounter = differences.of(counter);
+        const options = optionsFor(compared, items, ofCounter, units.get(counter) ?? '');
+        const isTree = params.get('list') === 'tree';
+        const listing = isTree
+          ? treeListing({ ...options, hint: '← → fold' }, items.parents, (row) => items.names[row])
+          : changeListing(options, items, ofCounter);
+        listing.tools.append(el('span', { class: 'chips' },
+          chip({ list: '' }, !isTree, 'Largest changes'), chip({ list: 'tree' }, isTree, 'By label')));
+        slot.replaceChildren(listing.element);
+        return listing.show(params);
       },
     };
   },

@@ -1,21 +1,28 @@
-// Every event, one a row. A link can narrow it to a label with its children, to a pipeline, or to
-// first uses.
+// Every event, one a row. A link can narrow it to a label with its children, to a pipeline, to a
+// frame, or to first uses.
 
+import { ofOneRepeat } from 'page/data/basis.js';
 import { FLAGS } from 'page/data/manifest.js';
 import { report } from 'page/data/report.js';
 import { button, el } from 'page/dom.js';
-import { go } from 'page/links.js';
-import { countColumn, counterColumns, ordinalColumn, textColumn } from 'page/widgets/columns.js';
+import { amendedLink, go, link, numberIn } from 'page/links.js';
+import { countColumn, counterColumns, ordinalColumn, spareColumns, textColumn } from 'page/widgets/columns.js';
+import { toShaders } from 'page/widgets/leads.js';
 import { Listing } from 'page/widgets/listing.js';
 import { startColumn } from 'page/widgets/start.js';
 
+const SCOPE_KEYS = ['label', 'pipeline', 'kind', 'frame', 'process'];
+
 /**
  * @param {URLSearchParams} params
- * @param {Record<'label' | 'pipeline' | 'kind' | 'flags', Float64Array>} fields
+ * @param {Record<'label' | 'pipeline' | 'kind' | 'flags' | 'frame' | 'process', Float64Array>} fields
  * @returns {{name: string, test: import('page/data/filter.js').Test} | undefined}
  */
-function scopeOf(params, { label, pipeline, kind, flags }) {
-  const [labelId, pipelineId, kindId] = ['label', 'pipeline', 'kind'].map((key) => Number(params.get(key) ?? NaN));
+function scopeOf(params, { label, pipeline, kind, flags, frame, process }) {
+  const [labelId, pipelineId, kindId, frameNumber, processId] = SCOPE_KEYS.map((key) => numberIn(params, key) ?? -1);
+  if (frameNumber >= 0) {
+    return { name: `frame ${frameNumber}`, test: (row) => frame[row] === frameNumber && (processId < 0 || process[row] === processId) };
+  }
   if (report.words[kindId] === 'compiling') {
     return { name: 'first uses', test: (row) => (flags[row] & FLAGS.firstUse) !== 0 };
   }
@@ -41,6 +48,7 @@ export const events = {
   id: 'events',
   title: 'Events',
   available: (adapter) => Boolean(adapter?.events.rows),
+  basis: ofOneRepeat,
   async create(adapter) {
     const table = adapter.events;
     const [fields, start, counters] = await Promise.all([
@@ -51,6 +59,7 @@ export const events = {
     const single = !fields.events.some((count) => count !== 1);
     const pipeline = textColumn('Pipeline', fields.pipeline, report.pipelineNames, 190);
     const firstUse = () => el('span', { class: 'tag', title: 'Its time may include compiling the pipeline' }, 'first use');
+    const showAll = () => go(amendedLink({ ...Object.fromEntries(SCOPE_KEYS.map((key) => [key, ''])), top: '' }));
     const listing = new Listing({
       noun: single ? 'event' : 'sample',
       rows: table.rows,
@@ -68,23 +77,22 @@ export const events = {
         ordinalColumn('Submit', fields.submit),
         textColumn('Command', fields.command, report.words, 190),
       ],
-      example: 'blur kind=draw gpu.time>1.5ms',
+      spares: spareColumns(adapter, table),
+      aliases: [
+        { ids: fields.flags.map((flags) => Number((flags & FLAGS.firstUse) !== 0)), texts: ['', 'first use'] },
+        // Other views name work that has no pipeline by its kind, as "(copy)".
+        { ids: fields.kind.map((kind, row) => (fields.pipeline[row] ? -1 : kind)), texts: report.words.map((kind) => `(${kind})`) },
+      ],
+      example: 'blur gpu.time>1.5ms',
       hint: 'Enter shows it in the timeline',
-      onOpen: (row) => go('timeline', { table: table.id, row }),
-    });
-    let shown = '';
-    return {
-      element: listing.element,
-      show(params) {
-        // With nothing new in the address, the cursor stays where it was.
-        const asked = ['label', 'pipeline', 'kind'].map((key) => params.get(key)).join();
-        if (shown === asked && listing.isAt(params)) return;
-        shown = asked;
+      onOpen: (row) => go(link('timeline', { table: table.id, row })),
+      leadsOf: (row) => toShaders(fields.pipeline[row]),
+      onShow(params) {
         const scope = scopeOf(params, fields);
         listing.scope = scope?.test;
-        listing.tools.replaceChildren(scope ? button(`Only ${scope.name}  ✕`, 'Show all events', () => go('events')) : '');
-        listing.followAddress();
+        listing.tools.replaceChildren(scope ? button(`✕  Only ${scope.name}`, 'Show all events', showAll) : '');
       },
-    };
+    });
+    return listing;
   },
 };

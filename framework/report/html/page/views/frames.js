@@ -1,7 +1,9 @@
 // The frames, one a row.
 
-import { go } from 'page/links.js';
-import { countColumn, counterColumns, ordinalColumn } from 'page/widgets/columns.js';
+import { ofOneRepeat } from 'page/data/basis.js';
+import { go, link } from 'page/links.js';
+import { countColumn, counterColumns, ordinalColumn, spareColumns } from 'page/widgets/columns.js';
+import { toEvents } from 'page/widgets/leads.js';
 import { Listing } from 'page/widgets/listing.js';
 import { startColumn } from 'page/widgets/start.js';
 
@@ -10,9 +12,10 @@ export const frames = {
   id: 'frames',
   title: 'Frames',
   available: (adapter) => (adapter?.frames.rows ?? 0) > 1,
+  basis: ofOneRepeat,
   async create(adapter) {
     const table = adapter.frames;
-    const { frame, events } = await table.fields('frame', 'events');
+    const { frame, events, process } = await table.fields('frame', 'events', 'process');
     return new Listing({
       noun: 'frame',
       rows: table.rows,
@@ -22,9 +25,11 @@ export const frames = {
         countColumn('Events', events),
         ...await counterColumns(adapter, table),
       ],
+      spares: spareColumns(adapter, table),
       example: 'gpu.time>16.7ms',
       hint: 'Enter shows it in the timeline',
-      onOpen: (row) => go('timeline', { table: table.id, row }),
+      onOpen: (row) => go(link('timeline', { table: table.id, row })),
+      leadsOf: (row) => toEvents({ frame: frame[row], process: process[row] }),
     });
   },
 };

@@ -1,8 +1,11 @@
 // The tree of labels. A label's values include its children's.
 
+import { ofMedians } from 'page/data/basis.js';
 import { report } from 'page/data/report.js';
-import { go } from 'page/links.js';
-import { countColumn, counterColumns, shareColumn, textColumn } from 'page/widgets/columns.js';
+import { allRows } from 'page/data/sort.js';
+import { go, link } from 'page/links.js';
+import { countColumn, counterColumns, shareColumn, spareColumns, textColumn } from 'page/widgets/columns.js';
+import { toEvents } from 'page/widgets/leads.js';
 import { treeListing } from 'page/widgets/tree.js';
 
 /**
@@ -30,20 +33,24 @@ export const labels = {
   id: 'labels',
   title: 'Labels',
   available: (adapter) => Boolean(adapter?.labels.rows) && report.labels.length > 1,
+  basis: ofMedians,
   async create(adapter) {
     const { label, events, parents, shares, nameOf, scopeOf } = await labelRows(adapter);
+    const paths = Array.from(label, (id, row) => (id ? report.labelPaths[id] : nameOf(row)));
     return treeListing({
       noun: 'label',
       rows: label.length,
       columns: [
-        textColumn('Label', label, report.labelPaths, 300),
+        textColumn('Label', new Float64Array(allRows(paths.length)), paths, 300),
         shareColumn(shares, nameOf),
         countColumn('Events', events),
         ...await counterColumns(adapter, adapter.labels),
       ],
+      spares: spareColumns(adapter, adapter.labels),
       example: 'shadow share>5',
       hint: '← → fold · Enter lists its events',
-      onOpen: (row) => go('events', scopeOf(row)),
+      onOpen: (row) => go(link('events', scopeOf(row))),
+      leadsOf: (row) => toEvents(scopeOf(row)),
     }, parents, nameOf);
   },
 };

@@ -1,8 +1,10 @@
 // The first view: what was run, what it cost, and what must be said about the figures.
 
+import { ofMedians } from 'page/data/basis.js';
 import { report } from 'page/data/report.js';
 import { card, definitions, el } from 'page/dom.js';
 import { counted, plain } from 'page/format.js';
+import { numberIn, remember } from 'page/links.js';
 import { labelFlames, topPipelines } from 'page/overview/breakdown.js';
 import { headline } from 'page/overview/headline.js';
 import { legend, valueNode } from 'page/widgets/value.js';
@@ -75,14 +77,15 @@ export const overview = {
   id: 'overview',
   title: 'Overview',
   available: () => Boolean(report.facts),
+  basis: ofMedians,
   async create(/** @type {Adapter | undefined} */ adapter) {
     const facts = /** @type {Facts} */ (report.facts);
     const figures = adapter?.total.rows
       ? [...await headline(adapter), await labelFlames(adapter), await topPipelines(adapter), await totals(adapter)]
       : [];
-    return {
-      element: el('div', { class: 'overview', tabindex: -1 },
-        el('div', {}, notes(facts, true), whereTimeWent(facts), ...figures, notes(facts, false), about(facts, adapter))),
-    };
+    const element = el('div', { class: 'overview', tabindex: -1 },
+      el('div', {}, notes(facts, true), whereTimeWent(facts), ...figures, notes(facts, false), about(facts, adapter)));
+    element.addEventListener('scroll', () => element.isConnected && remember({ top: Math.round(element.scrollTop) || '' }));
+    return { element, show: (params) => element.scrollTo(0, numberIn(params, 'top') ?? 0) };
   },
 };

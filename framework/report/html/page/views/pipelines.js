@@ -1,19 +1,25 @@
 // The pipelines, costliest first. Work that has none is listed by its kind.
 
+import { ofMedians } from 'page/data/basis.js';
 import { report } from 'page/data/report.js';
 import { allRows } from 'page/data/sort.js';
-import { go } from 'page/links.js';
-import { countColumn, counterColumns, shareColumn, textColumn } from 'page/widgets/columns.js';
+import { el } from 'page/dom.js';
+import { go, link } from 'page/links.js';
+import { countColumn, counterColumns, shareColumn, spareColumns, textColumn } from 'page/widgets/columns.js';
+import { pipelineFacts } from 'page/widgets/facts.js';
+import { toEvents, toShaders } from 'page/widgets/leads.js';
 import { Listing } from 'page/widgets/listing.js';
 
 /**
  * @param {import('page/data/report.js').Adapter} adapter
- * @returns {Promise<{names: string[], events: Float64Array, shares: import('page/data/values.js').Values,
+ * @returns {Promise<{pipeline: Float64Array, names: string[], events: Float64Array,
+ *   shares: import('page/data/values.js').Values,
  *   scopeOf: (row: number) => import('page/links.js').Params}>} `scopeOf` selects a row's events.
  */
 export async function pipelineRows({ pipelines: table, counters }) {
   const { pipeline, kind, events } = await table.fields('pipeline', 'kind', 'events');
   return {
+    pipeline,
     names: Array.from(pipeline, (id, row) => (id ? report.pipelineNames[id] : `(${report.words[kind[row]]})`)),
     events,
     shares: await table.values(counters.length),
@@ -26,8 +32,9 @@ export const pipelines = {
   id: 'pipelines',
   title: 'Pipelines',
   available: (adapter) => Boolean(adapter?.pipelines.rows),
+  basis: ofMedians,
   async create(adapter) {
-    const { names, events, shares, scopeOf } = await pipelineRows(adapter);
+    const { pipeline, names, events, shares, scopeOf } = await pipelineRows(adapter);
     return new Listing({
       noun: 'pipeline',
       rows: names.length,
@@ -37,9 +44,14 @@ export const pipelines = {
         countColumn('Events', events),
         ...await counterColumns(adapter, adapter.pipelines),
       ],
+      spares: spareColumns(adapter, adapter.pipelines),
       example: 'blur share>5',
       hint: 'Enter lists its events',
-      onOpen: (row) => go('events', scopeOf(row)),
+      onOpen: (row) => go(link('events', scopeOf(row))),
+      leadsOf: (row) => [...toShaders(pipeline[row]), ...toEvents(scopeOf(row))],
+      describe: (row) => el('div', {}, el('b', {}, names[row]), pipelineFacts(pipeline[row]),
+        report.pipelines[pipeline[row]].hasShaders && !toShaders(pipeline[row]).length
+          && el('p', { class: 'hint' }, report.shaders.absence)),
     });
   },
 };

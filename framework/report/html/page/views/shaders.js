@@ -1,90 +1,188 @@
-// One shader at a time, on each target side by side: its figures, register pressure and code.
+// A list of pipelines, and one shader of the chosen one. The parts are in ../shaders.
 
-import { definitions, el } from 'page/dom.js';
-import { plain, quantity, visible } from 'page/format.js';
-import { link } from 'page/links.js';
-import { codeListing } from 'page/shaders/code.js';
-import { targets } from 'page/shaders/document.js';
+import { ofMedians } from 'page/data/basis.js';
+import { report } from 'page/data/report.js';
+import { allRows } from 'page/data/sort.js';
+import { button, el } from 'page/dom.js';
+import { plain, quantity } from 'page/format.js';
+import { currentParams, link, remember } from 'page/links.js';
+import { PLACE_KEYS, shaderCards } from 'page/shaders/cards.js';
+import { surveyedPipelineIds, targets } from 'page/shaders/document.js';
+import { whyNoSource } from 'page/shaders/source.js';
+import { pipelineRows } from 'page/views/pipelines.js';
+import { textColumn } from 'page/widgets/columns.js';
+import { leadBar, toEvents } from 'page/widgets/leads.js';
+import { Listing } from 'page/widgets/listing.js';
 
 /** @typedef {import('page/shaders/document.js').Shader} Shader */
+/** @typedef {import('page/widgets/leads.js').Lead} Lead */
 
-const FIGURES = [
-  ['Instructions', 'code.instructions'], ['Bytes', 'code.bytes'], ['Registers', 'code.vector_registers'],
-  ['Spills', 'code.spills'], ['Scratch', 'code.scratch_bytes'], ['Shared', 'code.shared_bytes'],
-];
+const NO_PLACE = Object.fromEntries(PLACE_KEYS.map((key) => [key, '']));
+/** With more targets than this, the source starts hidden. */
+const MOST_TARGETS_BESIDE_SOURCE = 2;
 
 /** A compiler may merge stages, as "vertex+geometry", and not alike for every target. */
 const stagesOf = (/** @type {Shader} */ { stage }) => stage.split('+');
 
 /**
- * @param {Shader} shader
- * @returns {HTMLElement}
+ * @param {Shader[]} pipelines A shader of each.
+ * @returns {import('page/widgets/columns.js').Column[]}
  */
-function figuresOf({ values, occupancy, wave_size: waveSize = null, mix = {} }) {
-  const waves = occupancy?.waves ?? null;
-  const mixText = Object.entries(mix).sort((a, b) => b[1] - a[1]).map(([name, count]) => `${plain(count)} ${name}`).join(', ');
-  return el('div', { class: 'shader-figures' },
-    definitions([
-      ...FIGURES.map(([title, counter]) => {
-        const value = values[counter];
-        return /** @type {[string, string | false]} */ ([title, value !== null && plain(value)]);
-      }),
-      ['Wave size', waveSize !== null && plain(waveSize)],
-      ['Waves', waves !== null && `${waves} of ${occupancy?.most}`],
-    ]),
-    el('p', { class: 'marked' }, occupancy?.advice),
-    el('p', { class: 'hint', title: mixText }, mixText));
+function columnsOf(pipelines) {
+  const names = textColumn('Pipeline', new Float64Array(allRows(pipelines.length)), pipelines.map(({ name }) => name), 130);
+  if (!pipelines[0].measured) return [names];
+  const times = Float64Array.from(pipelines, ({ measured }) => measured?.time_ns ?? NaN);
+  /** @type {(row: number) => HTMLElement} */
+  const cell = (row) => el('small', {}, !Number.isNaN(times[row]) ? quantity(times[row], 'ns')
+    : pipelines[row].measured?.events ? 'not timed' : 'not run');
+  return [names, { title: 'Time', width: 78, unit: 'ns', keys: () => times, cell }];
 }
 
 /**
- * @param {import('page/shaders/document.js').Target} target
- * @param {Shader | undefined} shader
- * @returns {HTMLElement}
+ * @param {import('page/data/report.js').Adapter | undefined} adapter
+ * @returns {Promise<(name: string) => Lead[]>} The ways back to the run's views of a pipeline.
  */
-function targetCard(target, shader) {
-  const title = el('h2', { title: visible(target.back_end ?? '') },
-    visible(target.target), el('small', {}, `  ${visible(target.family_name)}  ${shader?.stage ?? ''}`));
-  if (!shader || shader.problem) {
-    return el('section', { class: 'card' }, title,
-      el('p', { class: 'problem missing' }, visible(shader?.problem ?? 'The compiler made no such shader for this target.')));
+async function waysBack(adapter) {
+  const rows = adapter && await pipelineRows(adapter);
+  return (name) => {
+    const row = rows?.pipeline.indexOf(report.pipelineIds.get(name) ?? -1) ?? -1;
+    return rows && row >= 0 ? [{ key: 'p', title: 'Pipelines', href: link('pipelines', { row }) }, ...toEvents(rows.scopeOf(row))] : [];
+  };
+}
+
+/** @returns {HTMLElement | false} */
+function partialNote() {
+  const all = report.pipelines.filter(({ hasShaders }) => hasShaders);
+  const count = all.filter(({ name }) => surveyedPipelineIds.has(name)).length;
+  return count < all.length && el('p', { class: 'hint' }, `${plain(count)} of the run's ${plain(all.length)}. ${report.shaders.absence}`);
+}
+
+class ShaderView {
+  #title = el('h2');
+  #switches = el('div', { class: 'chips' });
+  #note = el('p', { class: 'hint' });
+  #cards = el('div', { class: 'targets' });
+  #list;
+  #listing;
+  #leads;
+  #pipelines;
+  #leadsOf;
+  #isRestoring = false;
+  #latestRequest = 0;
+
+  /** @param {(name: string) => Lead[]} leadsOf */
+  constructor(leadsOf) {
+    this.#leadsOf = leadsOf;
+    this.#pipelines = [...new Map(targets[0].shaders.map((shader) => [shader.pipeline, shader])).values()];
+    this.#listing = new Listing({
+      noun: 'pipeline',
+      rows: this.#pipelines.length,
+      columns: columnsOf(this.#pipelines),
+      example: 'blur',
+      rowKey: 'pipeline',
+      onOpen: () => this.#focusCode(),
+      onMove: () => this.#isRestoring || this.#change(NO_PLACE),
+    });
+    this.#list = el('aside', {}, this.#listing.element, partialNote());
+    this.element = el('div', { class: 'shaders' }, this.#list);
+    this.#leads = leadBar(this.element);
+    this.element.append(el('div', {},
+      el('div', { class: 'toolbar' }, this.#title, this.#leads.element), this.#switches, this.#note, this.#cards));
   }
-  return el('section', { class: 'card' }, title, figuresOf(shader), ...codeListing(target, shader));
-}
 
-/**
- * @param {Shader} shader
- * @returns {HTMLElement}
- */
-function pipelineLink({ pipeline, name, measured }) {
-  const time = measured?.time_ns ?? null;
-  return el('a', { href: link('shaders', { pipeline }), title: visible(name) }, el('span', {}, visible(name)),
-    measured && el('small', {}, time !== null ? quantity(time, 'ns') : measured.events ? 'not timed' : 'did not run'));
+  /**
+   * @param {URLSearchParams} params
+   * @returns {Promise<void>}
+   */
+  async show(params) {
+    this.#isRestoring = true;
+    await this.#listing.show(params);
+    this.#isRestoring = false;
+    await this.#draw();
+  }
+
+  /**
+   * @param {import('page/links.js').Params} changes
+   * @returns {void}
+   */
+  #change(changes) {
+    remember(changes);
+    this.#draw();
+  }
+
+  /**
+   * @param {string} text
+   * @param {boolean} isOn
+   * @param {import('page/links.js').Params} changes
+   * @returns {HTMLElement}
+   */
+  #switch(text, isOn, changes) {
+    const element = button(text, '', () => this.#change(changes));
+    element.setAttribute('aria-pressed', String(isOn));
+    return element;
+  }
+
+  /**
+   * The address lists the parts that are not as they start.
+   * @param {{key: string, title: string, atFirst: boolean, elements: HTMLElement[]}[]} parts
+   * @param {URLSearchParams} params
+   * @returns {HTMLElement[]} A switch for each.
+   */
+  #showParts(parts, params) {
+    const toggled = params.get('toggled')?.split('.') ?? [];
+    return parts.map(({ key, title, atFirst, elements }) => {
+      const isOn = atFirst !== toggled.includes(key);
+      for (const element of elements) element.hidden = !isOn;
+      const next = toggled.includes(key) ? toggled.filter((each) => each !== key) : [...toggled, key];
+      return this.#switch(title, isOn, { toggled: next.join('.') });
+    });
+  }
+
+  /** @returns {Promise<void>} */
+  async #draw() {
+    const request = ++this.#latestRequest;
+    const params = currentParams();
+    const { pipeline, name } = this.#pipelines[this.#listing.grid.current ?? -1] ?? {};
+    const byTarget = targets.map((target) => target.shaders.filter((shader) => shader.pipeline === pipeline));
+    const stages = [...new Set(byTarget.flat().flatMap(stagesOf))];
+    const stage = stages.find((each) => each === params.get('stage')) ?? stages.find((each) => each === 'fragment') ?? stages[0];
+    this.element.setAttribute('aria-busy', 'true');
+    const cards = await shaderCards(byTarget.map((shaders) => shaders.find((shader) => stagesOf(shader).includes(stage))));
+    if (request !== this.#latestRequest || !this.element.isConnected) return;
+
+    const { ofTargets, ofSource } = cards;
+    const focused = [...this.#switches.children].find((each) => each === document.activeElement)?.textContent;
+    const hadKeys = this.#cards.contains(document.activeElement);
+    this.#title.textContent = name ?? 'No pipeline matches the filter';
+    this.#leads.offer(this.#leadsOf(name ?? ''));
+    this.#note.textContent = cards.hasCode && !ofSource ? whyNoSource() : '';
+    this.#cards.replaceChildren(...(name === undefined ? [] : ofTargets), ofSource ?? '');
+    this.#switches.replaceChildren(
+      ...stages.filter(Boolean).map((each) => this.#switch(each, each === stage, { ...NO_PLACE, stage: each })),
+      el('span', { class: 'hint' }, 'Show'),
+      ...this.#showParts([
+        { key: 'list', title: 'List', atFirst: true, elements: [this.#list] },
+        ...ofTargets.map((card, index) => ({ key: `${index}`, title: targets[index].target, atFirst: true, elements: [card] })),
+        ...(ofSource ? [{ key: 'source', title: 'Source', atFirst: targets.length <= MOST_TARGETS_BESIDE_SOURCE, elements: [ofSource] }] : []),
+        { key: 'statistics', title: 'Statistics', atFirst: false, elements: cards.statistics },
+      ], params));
+    cards.restore(params);
+    [...this.#switches.querySelectorAll('button')].find(({ textContent }) => textContent === focused)?.focus();
+    if (hadKeys) this.#focusCode();
+    this.element.removeAttribute('aria-busy');
+  }
+
+  /** @returns {void} */
+  #focusCode() {
+    /** @type {HTMLElement | null} */ (this.#cards.querySelector('.card:not([hidden]) .code'))?.focus();
+  }
 }
 
 /** @type {import('page/views/all.js').View} */
 export const shaders = {
   id: 'shaders',
   title: 'Shaders',
-  available: () => targets.length > 0,
-  async create() {
-    const links = [...new Map(targets[0].shaders.map((shader) => [shader.pipeline, shader])).values()].map(pipelineLink);
-    const chips = el('div', { class: 'chips' });
-    const cards = el('div', { class: 'targets' });
-    return {
-      element: el('div', { class: 'shaders' }, el('aside', { 'aria-label': 'Pipelines' }, ...links), el('div', {}, chips, cards)),
-      show(params) {
-        const asked = Number(params.get('pipeline'));
-        const pipeline = links[asked] ? asked : 0;
-        const byTarget = targets.map((target) => target.shaders.filter((shader) => shader.pipeline === pipeline));
-        const stages = [...new Set(byTarget.flat().flatMap(stagesOf))];
-        const stage = stages.find((each) => each === params.get('stage')) ?? stages.find((each) => each === 'fragment') ?? stages[0];
-        links.forEach((each, index) => each.toggleAttribute('aria-current', index === pipeline));
-        chips.replaceChildren(...stages.filter(Boolean).map((each) => el('a', {
-          href: link('shaders', { pipeline, stage: each }), 'aria-current': each === stage ? 'true' : undefined,
-        }, each)));
-        cards.replaceChildren(...targets.map(
-          (target, index) => targetCard(target, byTarget[index].find((shader) => stagesOf(shader).includes(stage)))));
-      },
-    };
-  },
+  available: () => surveyedPipelineIds.size > 0,
+  basis: ofMedians,
+  create: async (adapter) => new ShaderView(await waysBack(adapter)),
 };

@@ -1,14 +1,17 @@
 // CPU zones, GPU queues and counters on one clock. The parts are in ../timeline.
 
+import { ofOneRepeat } from 'page/data/basis.js';
 import { report } from 'page/data/report.js';
 import { button, el } from 'page/dom.js';
 import { quantity } from 'page/format.js';
-import { details, summary } from 'page/timeline/details.js';
+import { numberIn, remember } from 'page/links.js';
+import { details, leadsFrom, summary } from 'page/timeline/details.js';
 import { listenToKeys, listenToMinimap, listenToPointer } from 'page/timeline/input.js';
 import { RULER_HEIGHT, paintMinimap, paintTimeline } from 'page/timeline/paint.js';
 import { Scene } from 'page/timeline/scene.js';
 import { layOutTracks } from 'page/timeline/tracks.js';
 import { paintedCanvas } from 'page/widgets/canvas.js';
+import { leadBar } from 'page/widgets/leads.js';
 
 const HINT = 'Wheel or W S zooms · drag or A D pans · Shift-drag zooms to a range · arrows select · F fits';
 
@@ -26,6 +29,7 @@ function timelinePane(scene) {
   const scroller = el('div', { class: 'stage', tabindex: 0, role: 'application', 'aria-label': `Timeline. ${HINT}` },
     el('div', { style: `height:${RULER_HEIGHT + layout.height}px` }, tracks.canvas));
   const range = el('output');
+  const leads = leadBar(scroller);
   const tooltip = el('div', { class: 'tooltip', hidden: '' });
   const panel = el('div', { class: 'details', 'aria-live': 'polite', hidden: '' });
   /** @type {import('page/timeline/scene.js').Place | undefined} */
@@ -33,8 +37,9 @@ function timelinePane(scene) {
 
   const describeSelection = async () => {
     const place = described = scene.selected;
-    const parts = place ? await details(place) : [];
+    const [parts, ways] = place ? await Promise.all([details(place), leadsFrom(place)]) : [[], []];
     if (place !== described) return;
+    leads.offer(ways);
     panel.replaceChildren(...parts);
     panel.hidden = !place;
     if (!place) return;
@@ -60,13 +65,17 @@ function timelinePane(scene) {
       range.value = `${quantity(viewport.lengthNs, 'ns')} of ${quantity(viewport.endNs, 'ns')}`;
       tracks.repaint();
       minimap.repaint();
+      if (scroller.isConnected) remember(scene.params);
       if (scene.selected !== described) describeSelection();
     },
   };
   const { zoomIn, zoomOut, showAll } = listenToKeys(stage);
   listenToPointer(tracks.canvas, stage);
   listenToMinimap(minimap.canvas, stage);
-  scroller.addEventListener('scroll', tracks.repaint);
+  scroller.addEventListener('scroll', () => {
+    tracks.repaint();
+    if (scroller.isConnected) remember({ top: Math.round(scroller.scrollTop) || '' });
+  });
   new ResizeObserver(() => {
     tracks.canvas.style.height = `${scroller.clientHeight}px`;
   }).observe(scroller);
@@ -74,10 +83,13 @@ function timelinePane(scene) {
   return {
     element: el('div', { class: 'timeline' },
       el('div', { class: 'toolbar' }, button('+', 'Zoom in (W)', zoomIn), button('−', 'Zoom out (S)', zoomOut),
-        button('Whole run', 'Show the whole run (0)', showAll), range, el('span', { class: 'hint' }, HINT)),
+        button('Whole run', 'Show the whole run (0)', showAll), range, el('span', { class: 'hint' }, HINT), leads.element),
       minimap.canvas, scroller, panel, tooltip),
-    show(params) {
-      const found = !params.has('row') || scene.reveal(Number(params.get('table')), Number(params.get('row')));
+    async show(params) {
+      const found = scene.restore(params);
+      await describeSelection();
+      // A link that names only a row has brought it into sight.
+      if (params.has('length')) scroller.scrollTop = numberIn(params, 'top') ?? 0;
       stage.update();
       if (!found) range.value = 'That work was not timed, so it has no place here';
     },
@@ -89,6 +101,7 @@ export const timeline = {
   id: 'timeline',
   title: 'Timeline',
   available: () => report.lanes.length > 0,
+  basis: ofOneRepeat,
   async create() {
     const layout = await layOutTracks();
     if (layout.tracks.length) return timelinePane(new Scene(layout));

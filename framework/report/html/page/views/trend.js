@@ -5,10 +5,11 @@ import { report } from 'page/data/report.js';
 import { allRows } from 'page/data/sort.js';
 import { el, onKeys } from 'page/dom.js';
 import { quantity, visible } from 'page/format.js';
-import { link } from 'page/links.js';
+import { numberIn, remember } from 'page/links.js';
 import { Chart } from 'page/trend/chart.js';
 import { sparkline } from 'page/trend/sparkline.js';
 import { changeColumn, percentColumn, sharesOf, toneOf } from 'page/widgets/change.js';
+import { chip } from 'page/widgets/chips.js';
 import { countColumn, textColumn } from 'page/widgets/columns.js';
 import { Listing } from 'page/widgets/listing.js';
 import { notesOf } from 'page/widgets/sides.js';
@@ -102,21 +103,23 @@ export const trend = {
   async create() {
     const history = /** @type {History} */ (runHistory);
     const contents = await readHistory(history);
-    const chart = new Chart(history);
+    const chart = new Chart(history, (run) => remember({ run: run ?? '' }));
     const [chips, slot] = [el('div', { class: 'chips' }), el('div', { class: 'slot' })];
     const element = el('div', { class: 'compare history' },
       el('h2', { class: 'outcome' }, visible(history.summary)), notesOf(history.notes), chart.element, slot);
     onKeys(element, { ArrowLeft: () => chart.moveBy(-1), ArrowRight: () => chart.moveBy(1) });
     return {
       element,
-      show(params) {
+      async show(params) {
         const list = params.get('list') ?? (history.changes.rows ? 'changes' : 'figures');
         const listing = (list === 'figures' ? figureListing : changeListing)(history, contents, chart);
-        chips.replaceChildren(...['changes', 'figures'].map((each) => el('a', {
-          href: link('trend', { list: each }), 'aria-current': each === list ? 'true' : undefined,
-        }, each === 'changes' ? 'Changes' : 'All figures')));
+        chips.replaceChildren(...Object.entries({ changes: 'Changes', figures: 'All figures' }).map(
+          ([each, title]) => chip({ list: each, run: '', filter: '', sort: '' }, each === list, title)));
         listing.tools.append(chips);
         slot.replaceChildren(listing.element);
+        await listing.show(params);
+        const run = numberIn(params, 'run');
+        if (run !== undefined) chart.moveTo(run);
       },
     };
   },

@@ -108,3 +108,15 @@ export function shareColumn(shares, nameOf) {
 export async function counterColumns(adapter, table) {
   return (await shownCounters(adapter, table)).map(({ counter, values }) => valueColumn(counter, values));
 }
+
+/** @typedef {{title: string, load: () => Promise<Column>}} SpareColumn One to filter or sort by, which is not shown. */
+
+/**
+ * @param {import('page/data/report.js').Adapter} adapter
+ * @param {import('page/data/table.js').Table} table
+ * @returns {SpareColumn[]} One for each of the other counters.
+ */
+export function spareColumns({ counters, shown }, table) {
+  return counters.flatMap((counter, index) => (shown.includes(index)
+    ? [] : [{ title: counter.name, load: async () => valueColumn(counter, await table.values(index)) }]));
+}

@@ -1,10 +1,11 @@
 // The menu that chooses which counters the tables and the timeline show.
 
+import { NO_COUNTERS } from 'page/data/report.js';
 import { el } from 'page/dom.js';
 
 /**
- * @param {import('page/data/report.js').Adapter} adapter Its `shown` is changed.
- * @param {() => void} onChange
+ * @param {import('page/data/report.js').Adapter} adapter
+ * @param {(names: string) => void} onChange It must hand them to `chooseCounters`.
  * @returns {HTMLElement}
  */
 export function counterPicker(adapter, onChange) {
@@ -15,9 +16,9 @@ export function counterPicker(adapter, onChange) {
   const choices = adapter.counters.map(({ name, description }, index) => {
     const box = el('input', { type: 'checkbox', checked: adapter.shown.includes(index) ? '' : undefined });
     box.addEventListener('change', () => {
-      adapter.shown = box.checked ? [...adapter.shown, index] : adapter.shown.filter((each) => each !== index);
+      const shown = box.checked ? [...adapter.shown, index] : adapter.shown.filter((each) => each !== index);
+      onChange(shown.map((each) => adapter.counters[each].name).join('|') || NO_COUNTERS);
       count();
-      onChange();
     });
     return el('label', { title: description }, box, name);
   });

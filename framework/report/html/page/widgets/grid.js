@@ -12,12 +12,17 @@ const TALLEST = 8e6;
 let gridCount = 0;
 
 /**
+ * @typedef {object} Place
+ * @property {number} [row] The one under the cursor.
+ * @property {number} [top] How many rows are above those in sight.
+ * @property {number} [left] Likewise in pixels.
+ *
  * @typedef {object} GridOptions
  * @property {string} name For screen readers.
  * @property {Column[]} columns
  * @property {(column: Column) => void} onSort
  * @property {(row: number) => void} [onOpen] Enter, or a double click.
- * @property {(row: number | undefined) => void} [onMove] The cursor may be on another row, or none.
+ * @property {(place: Place) => void} onPlace The cursor or the scrolling may have changed.
  * @property {(row: number, element: HTMLElement) => void} [decorate]
  */
 
@@ -58,14 +63,22 @@ export class Grid {
 
   /**
    * @param {Uint32Array | number[]} rows Those to list, in order.
-   * @param {number} [current] Where to put the cursor; otherwise at the top.
+   * @param {Place} place With no row the cursor is at the top, and with no `top` it is in sight.
    * @returns {void}
    */
-  show(rows, current) {
+  show(rows, { row, top, left }) {
     this.#rows = rows;
     this.#extent.style.height = `${Math.min(TALLEST, HEAD_HEIGHT + (rows.length + 1) * ROW_HEIGHT)}px`;
     this.element.setAttribute('aria-rowcount', String(rows.length + 1));
-    this.#moveTo(current === undefined ? 0 : rows.indexOf(current));
+    if (left !== undefined) this.element.scrollLeft = left;
+    this.#cursor = row === undefined ? 0 : Math.max(0, rows.indexOf(row));
+    if (top === undefined) this.#moveTo(this.#cursor);
+    else this.#scrollTo(top);
+  }
+
+  /** @returns {boolean} */
+  get isAtFirstRow() {
+    return this.#cursor === 0;
   }
 
   /**
@@ -99,12 +112,16 @@ export class Grid {
   #listen() {
     const { element } = this;
     element.addEventListener('scroll', () => {
-      if (element.scrollTop === this.#ownScrollTop) return;
+      if (element.scrollTop === this.#ownScrollTop) return this.#markCursor();
       this.#ownScrollTop = -1;
       this.#first = Math.min(this.#lastFirst, Math.round(element.scrollTop / this.#scrollRange * this.#lastFirst));
       this.#render();
     });
-    new ResizeObserver(() => element.clientHeight && this.#moveTo(this.#cursor)).observe(element);
+    new ResizeObserver(() => {
+      if (!element.clientHeight) return;
+      if (this.#body.querySelector('[aria-selected=true]')) this.#moveTo(this.#cursor);
+      else this.#scrollTo(this.#first);
+    }).observe(element);
     const open = () => this.current !== undefined && this.#options.onOpen?.(this.current);
     // A heading may have the focus, and would take the next Enter.
     /** @type {(place: number) => void} */
@@ -136,8 +153,15 @@ export class Grid {
    */
   #moveTo(place) {
     this.#cursor = Math.max(0, Math.min(this.#rows.length - 1, place));
-    const following = Math.max(this.#cursor - this.#pageRows + 1, Math.min(this.#first, this.#cursor));
-    this.#first = Math.min(this.#lastFirst, following);
+    this.#scrollTo(Math.max(this.#cursor - this.#pageRows + 1, Math.min(this.#first, this.#cursor)));
+  }
+
+  /**
+   * @param {number} first
+   * @returns {void}
+   */
+  #scrollTo(first) {
+    this.#first = Math.min(this.#lastFirst, first);
     this.element.scrollTop = this.#first / Math.max(1, this.#lastFirst) * this.#scrollRange;
     this.#ownScrollTop = this.element.scrollTop;
     this.#render();
@@ -166,6 +190,6 @@ export class Grid {
       line.id = here ? this.#cursorId : '';
     }
     this.element.setAttribute('aria-activedescendant', this.#cursorId);
-    this.#options.onMove?.(this.current);
+    this.#options.onPlace({ row: this.current, top: this.#first, left: Math.round(this.element.scrollLeft) });
   }
 }

@@ -1,6 +1,7 @@
 // A listing whose rows fold, and whose sorting and filtering keep children under their parents.
 
 import { el, onKeys } from 'page/dom.js';
+import { remember } from 'page/links.js';
 import { Listing } from 'page/widgets/listing.js';
 
 /**
@@ -11,7 +12,7 @@ import { Listing } from 'page/widgets/listing.js';
  */
 export function treeListing(options, parents, nameOf) {
   /** @type {Set<number>} */
-  const folded = new Set();
+  let folded = new Set();
   const branches = new Set(parents);
   /** @type {number[]} */
   const depths = [];
@@ -20,7 +21,8 @@ export function treeListing(options, parents, nameOf) {
   /** @type {(row: number, fold: boolean) => void} */
   const setFolded = (row, fold) => {
     folded[fold ? 'add' : 'delete'](row);
-    listing.refresh(row);
+    remember({ folded: [...folded].join('.') });
+    listing.refresh({ row });
   };
 
   /** @type {(row: number) => HTMLElement} */
@@ -52,6 +54,9 @@ export function treeListing(options, parents, nameOf) {
     ...options,
     columns: [{ ...first, cell }, ...others],
     arrange,
+    onShow(params) {
+      folded = new Set(params.get('folded')?.split('.').map(Number));
+    },
     decorate(row, element) {
       element.setAttribute('aria-level', String(depths[row] + 1));
       if (branches.has(row)) element.setAttribute('aria-expanded', String(!folded.has(row)));
@@ -66,7 +71,7 @@ export function treeListing(options, parents, nameOf) {
       const row = grid.current;
       if (row === undefined) return;
       if (branches.has(row) && !folded.has(row)) setFolded(row, true);
-      else if (parents[row] >= 0) listing.refresh(parents[row]);
+      else if (parents[row] >= 0) listing.refresh({ row: parents[row] });
     },
   });
   return listing;

@@ -1,1 +1,0 @@
-#include "compare/check/wording.h"
