@@ -2,13 +2,31 @@
 
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
-import { filter, gridColumn, gridRows, launch, press, run, shown, withView } from './support.js';
+import { SMALL_WINDOW, cutOff, filter, gridColumn, gridRows, launch, press, run, shown, withView } from './support.js';
 
 const browser = await launch();
 after(() => browser.close());
 for (const name of ['before', 'after', 'hostile']) run('made-runs', name);
 run('gputally', 'diff before.gtally after.gtally --format html -o diff.html');
-const inDiff = (use) => () => withView(browser, 'diff.html', 'compare', use);
+const inDiff = (use) => () => withView(browser, 'diff.html', 'compare?list=tree', use);
+
+test('it opens on what explains the change, added and removed work included', () => withView(browser, 'diff.html', 'compare', async (page) => {
+  assert.deepEqual((await gridRows(page)).slice(0, 4).map((row) => [row.Work, row.Change, row.Verdict]), [
+    ['Made GPU', '+12.00 ms', 'higher'],
+    ['Post::blur  in Bloom', '+24.00 ms', 'added'],
+    ['Post::blur  in Blur', '−24.00 ms', 'removed'],
+    ['lit  in Scene/Opaque', '+12.00 ms', 'higher, shader changed'],
+  ]);
+  assert.deepEqual(await cutOff(page, '.grid, .toolbar, td:last-child'), []);
+  assert.match(await page.textContent('footer'), /means over the repeats/);
+  await press(page, 'ArrowDown', 'e');
+  await shown(page, 'events');
+  assert.deepEqual(await gridColumn(page, 'Label'), Array(12).fill('Bloom'));
+  assert.match(await page.textContent('footer'), /repeat 1 of 5 of the new run/);
+  await press(page, '2');
+  await shown(page, 'overview');
+  assert.match(await page.textContent('footer'), /medians of 5 repeats/);
+}, SMALL_WINDOW));
 
 test('times are matched, judged and marked as the command does it', inDiff(async (page) => {
   assert.deepEqual((await gridRows(page)).map((row) => [row.Work, row.Base, row.New, row.Verdict]), [
@@ -42,9 +60,9 @@ test('work that came or went sorts and filters by all of its value', inDiff(asyn
   assert.deepEqual([order[1], order[3], order.at(-2)], ['Bloom', 'Scene', 'Blur']);
 }));
 
-test('every column is in sight at 1024 px', () => withView(browser, 'diff.html', 'compare', async (page) => {
-  assert.ok(await page.$eval('.grid', (grid) => grid.scrollWidth <= grid.clientWidth));
-}, { viewport: { width: 1024, height: 700 } }));
+test('every column of the tree is in sight at 1024 px', () => withView(browser, 'diff.html', 'compare?list=tree', async (page) => {
+  assert.deepEqual(await cutOff(page, '.grid, .toolbar, td:last-child'), []);
+}, SMALL_WINDOW));
 
 test('one more fragment shows, and a missing count is no change', inDiff(async (page) => {
   await page.click('.chips >> text=fragment.invocations');
@@ -76,12 +94,12 @@ test("a check's page opens on its verdict, with the worst rows first", () => {
     await press(page, 'Enter', 'Enter');
     await shown(page, 'compare');
     assert.match(await page.textContent('.chips [aria-current]'), /^fragment\.invocations/);
-  }, { viewport: { width: 1024, height: 700 } });
+  }, SMALL_WINDOW);
 });
 
 test('hostile names do nothing here either', () => {
   run('gputally', 'diff before.gtally hostile.gtally --format html -o hostile-diff.html');
-  return withView(browser, 'hostile-diff.html', 'compare', async (page) => {
+  return withView(browser, 'hostile-diff.html', 'compare?list=tree', async (page) => {
     assert.ok((await gridColumn(page, 'Work')).includes('<img src=x onerror=alert(2)>'));
     assert.equal(await page.locator('body img, body script').count(), 0);
   });

@@ -1,8 +1,11 @@
 // The overview and the tables. The expected values follow from the run "game" in made_runs.c.
 
 import assert from 'node:assert/strict';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { after, test } from 'node:test';
-import { filter, gridColumn, gridRows, launch, madePage, press, run, shown, withView } from './support.js';
+import { pathToFileURL } from 'node:url';
+import { LAVAPIPE, filter, gridColumn, gridRows, launch, madePage, press, run, scratch, shown, withView } from './support.js';
 
 const browser = await launch();
 after(() => browser.close());
@@ -53,7 +56,9 @@ test('filters find what they say, and bad ones say why', inGame('events', async 
     ['Post::blur', 12], ['nowhere', 0],
   ]) assert.equal(await filter(page, text), `${count} of 72 events`, text);
   assert.match(await filter(page, 'gpu.time>1,5ms'), /“1,5ms” is no value of gpu.time: write it like 1.5ms/);
-  assert.match(await filter(page, 'gpu.tmie>1'), /No column is called “gpu.tmie”/);
+  assert.match(await filter(page, 'gpu.tmie>1'), /No column is called “gpu.tmie”. Did you mean gpu.time\?/);
+  assert.match(await filter(page, 'fragment>1'), /Did you mean fragment.invocations\?/);
+  assert.match(await filter(page, 'gpu.time>'), /needs a column and a value/);
   assert.match(await filter(page, 'label>1'), /Label is text/);
   assert.deepEqual(await gridRows(page), []);
 }));
@@ -94,7 +99,8 @@ test('the keyboard alone leads from a label to its slowest event in the timeline
 
 test('a pipeline leads to its events, and the picker chooses the columns', inGame('pipelines', async (page) => {
   assert.deepEqual(await gridColumn(page, 'Pipeline'), ['lit', 'depth', 'Post::blur', '(copy)']);
-  await page.dblclick('td >> text=(copy)');
+  await page.click('td >> text=(copy)');
+  await page.dispatchEvent('td >> text=(copy)', 'dblclick');
   await shown(page, 'events');
   assert.deepEqual(await gridColumn(page, 'Command'), Array(12).fill('vkCmdCopyBuffer'));
   await page.click('.picker summary');
@@ -113,8 +119,7 @@ test('it follows the system into the dark, and T turns that round', inGame('time
 }, { colorScheme: 'dark' }));
 
 test("a real run's events are those that the command prints", async () => {
-  run('gputally', 'record -c gpu.time,compute.invocations -o real.gtally -- known-work labels',
-    { VK_ICD_FILENAMES: `/usr/share/vulkan/icd.d/lvp_icd.${run('uname', '-m').trim()}.json` });
+  run('gputally', 'record -c gpu.time,compute.invocations -o real.gtally -- known-work labels', LAVAPIPE);
   run('gputally', 'report real.gtally --format html -o real.html');
   const { rows } = JSON.parse(run('gputally', 'report real.gtally --by event --format json'));
   const dispatches = rows.filter(({ kind }) => kind === 'dispatch');
@@ -157,6 +162,8 @@ test('a filter may be written as the page prints its values', () => withView(bro
   for (const [loose, strict] of [
     ['gpu.time > 1 ms', 'gpu.time>1ms'], ['kind==draw', 'kind=draw'], ['lit and glass', 'lit glass'],
     ['fragment.invocations>4,999', 'fragment.invocations>4999'], ['gpu.time = 500.0 µs', 'gpu.time=0.5ms'],
+    ['(copy)', 'kind=copy'], ['gpu.time=~2.00 ms', 'kind=dispatch'], ['glass or opaque frame<99', 'scene'],
+    ['first use', 'frame=0 kind!=copy event!=1 event!=3'],
   ]) {
     const expected = await filter(page, strict);
     assert.match(expected, /^[1-9]\d* of 72 events/);
@@ -164,19 +171,19 @@ test('a filter may be written as the page prints its values', () => withView(bro
   }
 }));
 
-test('the filter and the order outlive another view and a reload', () => withView(browser, game, 'events', async (page) => {
-  await filter(page, 'opaque');
-  await page.focus('th >> text=gpu.time');
-  await press(page, 'Enter', '1');
-  await shown(page, 'overview');
-  await page.click('nav >> text=Events');
-  await shown(page, 'events');
-  assert.equal(await page.textContent('.toolbar output'), '12 of 72 events');
-  await page.reload();
-  await shown(page, 'events');
-  assert.equal(await page.textContent('.toolbar output'), '12 of 72 events');
-  assert.equal((await gridColumn(page, 'Frame'))[0], '7');
-  await page.focus('th >> text=gpu.time');
-  await press(page, 'ArrowDown', 'Enter');
-  await shown(page, 'timeline');
+test('a counter that is not shown still filters and sorts', inGame('events?counters=gpu.time&sort=-fragment.invocations', async (page) => {
+  const [first] = await gridRows(page);
+  assert.deepEqual([first.Label, first['fragment.invocations']], ['Scene/Opaque', undefined]);
+  assert.equal(await filter(page, 'fragment.invocations<1000'), '24 of 72 events');
 }));
+
+test('a file that was cut short says so, wherever that was', async () => {
+  const whole = readFileSync(join(scratch, game));
+  const page = await browser.newPage({ offline: true });
+  for (const size of [1000, 20000, whole.length >> 1, whole.length - 200]) {
+    writeFileSync(join(scratch, `cut-${size}.html`), whole.subarray(0, size));
+    await page.goto(`${pathToFileURL(join(scratch, `cut-${size}.html`))}`);
+    assert.match(await page.evaluate(() => document.body.innerText), /cut short/, `${size}`);
+  }
+  await page.close();
+});

@@ -1,10 +1,8 @@
 // The timeline. The expected values follow from the run "game" in made_runs.c.
 
 import assert from 'node:assert/strict';
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { after, test } from 'node:test';
-import { launch, madePage, painted, press, run, scratch, withView } from './support.js';
+import { alter, gridColumn, launch, madePage, painted, press, run, shown, withView } from './support.js';
 
 const browser = await launch();
 after(() => browser.close());
@@ -56,6 +54,30 @@ test("a counter's track tells missing from a number", inTimeline(async (page) =>
   await selection(page, 'Glass 500.0 µs');
   await press(page, 'ArrowUp');
   await selection(page, 'Scene 3.50 ms');
+}));
+
+test('pipelines differ in colour, and a frame shows when selected and leads to its events', () => withView(browser, game, 'timeline?theme=dark', async (page) => {
+  const colorAt = ([x, y]) => page.$eval('.tracks', (canvas, at) => (
+    [...canvas.getContext('2d').getImageData(at.x, at.y - canvas.getBoundingClientRect().top, 1, 1).data]), { x, y });
+  await press(page, '0');
+  const [depth, lit, idle] = [await pointOf(page, 'Queue 0', 70.5), await pointOf(page, 'Queue 0', 76), await pointOf(page, 'Queue 1', 76)];
+  assert.notDeepEqual(await colorAt(depth), await colorAt(lit));
+  assert.equal((await colorAt(idle))[3], 0);
+  await page.mouse.click(...await pointOf(page, 'Frames', 76));
+  await selection(page, 'Frame 7 8.75 ms');
+  await painted(page);
+  assert.ok((await colorAt(idle))[3] > 0);
+  await press(page, 'e');
+  await shown(page, 'events');
+  assert.deepEqual(await gridColumn(page, 'Frame'), Array(6).fill('7'));
+}));
+
+test('the keys still work after a click on the strip or on a button', inTimeline(async (page) => {
+  for (const selector of ['.minimap', 'text=Whole run', 'text=Theme']) {
+    await page.click(selector);
+    await press(page, '0', 'w');
+    assert.equal(await range(page), '77.17 ms of 115.8 ms', selector);
+  }
 }));
 
 test('CPU zones have tracks above the queues', () => withView(browser, madePage('zoned'), 'timeline', async (page) => {
@@ -130,8 +152,7 @@ test('the indexes agree with plain loops over random data', inTimeline(async (pa
 
 test("a thread's calls have a track, and the overview their sums", async () => {
   run('made-runs', 'game');
-  writeFileSync(join(scratch, 'calls.sql'), 'INSERT INTO calls VALUES (0, 7, 9, 1070000000, 8000000, 500, 0, 0);');
-  run('sqlite3', '-init calls.sql game.gtally .quit');
+  alter('game.gtally', 'INSERT INTO calls VALUES (0, 7, 9, 1070000000, 8000000, 500, 0, 0);');
   run('gputally', 'report game.gtally --format html -o calls.html');
   await withView(browser, 'calls.html', 'timeline', async (page) => {
     await press(page, '0');

@@ -2,13 +2,13 @@
 
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
-import { filter, gridColumn, gridRows, launch, press, run, withView } from './support.js';
+import { SMALL_WINDOW, filter, gridColumn, gridRows, launch, press, run, shown, withView } from './support.js';
 
 const browser = await launch();
 after(() => browser.close());
 run('made-history', '40');
 run('gputally', 'trend runs --format html -o trend.html');
-const inTrend = (use) => () => withView(browser, 'trend.html', 'trend', use, { viewport: { width: 1024, height: 700 } });
+const inTrend = (use) => () => withView(browser, 'trend.html', 'trend', use, SMALL_WINDOW);
 
 /** The share of the chart's pixels of a colour that lie left of its middle. */
 function leftShareOf(page, name) {
@@ -46,6 +46,9 @@ test('the chart follows the cursor, and keys read it', inTrend(async (page) => {
   await press(page, 'ArrowDown');
   assert.match(await page.textContent('.chart output'), /^21: 5,001 /);
   await press(page, 'ArrowLeft');
+  assert.match(await page.textContent('.chart output'), /^20: 5,000 /);
+  await page.reload();
+  await shown(page, 'trend');
   assert.match(await page.textContent('.chart output'), /^20: 5,000 /);
 }));
 
