@@ -52,12 +52,14 @@ END_TEST
 START_TEST(what_was_left_out_or_kept_apart_is_said)
 {
     make_stages();
+    test_write_file("s/lib.glsl", "float f();\n");
     const char *said = test_run_ok("cp vert s/a.vert; cp far s/a.frag; glslangValidator -V "
                                    "s/a.vert -o s/a.vert.spv; gputally shader --target vulkan s")
                            .err;
     test_assert_contains(said, "s/a.vert.spv and s/a.vert are one shader");
     test_assert_contains(said, "s/a.vert.spv and s/a.frag are profiled apart");
     test_assert_contains(said, "reads location 3");
+    test_assert_contains(said, "s/lib.glsl is left out");
 }
 END_TEST
 

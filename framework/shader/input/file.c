@@ -274,7 +274,7 @@ static gtally_status take_bytes(const file_reader *self, gtally_bytes *bytes, bo
         return GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "it does not start with %s's magic number",
                            file->name.language == GTALLY_LANGUAGE_SPIRV ? "SPIR-V" : "Fossilize");
     if (memchr(bytes->items, '\0', bytes->count))
-        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "it is neither SPIR-V nor UTF-8 text");
+        return FAIL_EMPTY(error, "it is neither SPIR-V nor UTF-8 text");
     return take_text(self, bytes, is_pipe, error);
 }
 

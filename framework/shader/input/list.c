@@ -129,6 +129,25 @@ static void add_pipelines(file_loading *all, const char *const *given)
     }
 }
 
+/* One whose entry point a macro makes would otherwise go missing without a word. */
+static void note_passed_over(const file_loading *all)
+{
+    const char *first = NULL;
+    uint32_t count = 0;
+    for (const gtally_shader_file *file = all->files; file < all->files + all->count; file++) {
+        if (!file->problem && !file->shader_count && !is_database(file) && !count++)
+            first = file->where.path;
+    }
+    gtally_arena *arena = &all->list->arena;
+    const char *others =
+        count > 1 ? gtally_arena_format(arena, ", and likewise %u more", count - 1) : "";
+    if (count && others)
+        arena->failed |=
+            !GTALLY_APPEND(&all->list->notes,
+                           gtally_arena_format(arena, "%s is left out for want of an entry point%s",
+                                               first, others));
+}
+
 static bool find_files(file_loading *all, const char *const *given, uint32_t count)
 {
     gtally_arena *arena = &all->list->arena;
@@ -149,6 +168,7 @@ static bool load_all(file_loading *all, const char *const *given, uint32_t count
     list->job_count = list->arenas ? jobs : 0;
     if (!find_files(all, given, count) || !for_each_file(all, read_one))
         return false;
+    note_passed_over(all);
     const bool has_defines = all->params.defines && *all->params.defines;
     gtally_leave_out_doubles(all->files, all->count, has_defines, &list->arena, &list->notes);
     if (!for_each_file(all, translate_one))
