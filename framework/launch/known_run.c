@@ -108,6 +108,30 @@ static gtally_status load_result(const char *path, json_t **result, gtally_error
                    : GTALLY_FAIL(error, GTALLY_ERROR_IO, "stat gave no result: %s", problem.text);
 }
 
+static void make_environment(const gtally_known_run *run, gtally_environment *environment)
+{
+    gtally_environment_copy(environment, gtally_launcher_environment(run->launcher));
+    if (run->settings)
+        gtally_environment_put(environment, run->settings);
+    if (run->plugin_path)
+        gtally_environment_set(environment, "GPUTALLY_PLUGIN_PATH", "%s", run->plugin_path);
+}
+
+gtally_status gtally_known_run_command(const gtally_known_run *run, const char **words,
+                                       gtally_error *error)
+{
+    char *command = NULL;
+    gtally_environment environment = {0};
+    make_environment(run, &environment);
+    gtally_status status = gtally_installed_path("bin/gputally", &command, error);
+    words[0] = command;
+    if (status == GTALLY_OK)
+        status = execute(run, words, &environment, &(printed){""}, error);
+    gtally_environment_release(&environment);
+    free(command);
+    return status;
+}
+
 gtally_status gtally_known_run_measure(const gtally_known_run *run, json_t **result,
                                        gtally_error *error)
 {
@@ -121,13 +145,9 @@ gtally_status gtally_known_run_measure(const gtally_known_run *run, json_t **res
         status = gtally_scratch_create(&scratch, error);
 
     gtally_environment environment = {0};
-    gtally_environment_copy(&environment, gtally_launcher_environment(run->launcher));
+    make_environment(run, &environment);
     /* So that a run that has to be killed leaves nothing. */
     gtally_environment_set(&environment, "TMPDIR", "%s", scratch.path);
-    if (run->settings)
-        gtally_environment_put(&environment, run->settings);
-    if (run->plugin_path)
-        gtally_environment_set(&environment, "GPUTALLY_PLUGIN_PATH", "%s", run->plugin_path);
 
     char result_path[sizeof scratch.path + 16];
     snprintf(result_path, sizeof result_path, "%s/result.json", scratch.path);

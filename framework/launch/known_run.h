@@ -23,6 +23,11 @@ typedef struct gtally_known_run {
 gtally_status gtally_known_run_measure(const gtally_known_run *run, json_t **result,
                                        gtally_error *error);
 
+/* Runs gputally, which takes the place of the first of `words`, in the same way. `scenario` then
+ * only names it in messages. */
+gtally_status gtally_known_run_command(const gtally_known_run *run, const char **words,
+                                       gtally_error *error);
+
 /* NULL past the last. */
 const json_t *gtally_known_run_row(const json_t *result, size_t index);
 

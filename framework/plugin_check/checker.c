@@ -6,6 +6,7 @@
 #include "plugin_check/supervisor.h"
 #include "util/process.h"
 
+#include <gputally/run.h>
 #include <unistd.h>
 
 /* The start of what has been printed since the last call. Stdout and stderr are one file. */
@@ -104,6 +105,11 @@ static void check_range(gtally_plugin_checker *checker, uint32_t index)
         gtally_tell_ended(&first, status);
 }
 
+static bool measures_vulkan(const gtally_plugin_checker *checker)
+{
+    return gtally_adapter_vulkan(checker->adapter) && !checker->loaded->api.events;
+}
+
 /* One that has failed is not run in a program, where it could hang the GPU. */
 static void check_sampler(gtally_plugin_checker *checker, uint32_t index)
 {
@@ -112,7 +118,7 @@ static void check_sampler(gtally_plugin_checker *checker, uint32_t index)
         gtally_binding_is_abandoned(checker->binding))
         return;
     const bool had_failed = checker->has_failed;
-    const bool has_vulkan = gtally_adapter_vulkan(checker->adapter);
+    const bool has_vulkan = measures_vulkan(checker);
     gtally_trial_passes passes;
     if (gtally_trial_passes_make(&passes, checker->catalog, checker->binding, index)) {
         checker->has_failed = false;
@@ -139,12 +145,14 @@ static void check_source(gtally_plugin_checker *checker, bool is_present)
     if (checker->binding && run(checker, "tables", gtally_test_tables)) {
         run(checker, "counters", gtally_test_counters);
         run(checker, "lists", gtally_test_lists);
+        if (checker->loaded->api.events)
+            run(checker, "event tables", gtally_test_event_tables);
         const bool has_portable_names = gtally_has_portable_names(checker);
         if (has_portable_names)
             run(checker, "portable names", gtally_test_portable_names);
         for (uint32_t i = 0; is_present && i < checker->table->sampler_count; i++)
             check_sampler(checker, i);
-        if (has_portable_names && gtally_adapter_vulkan(checker->adapter) && !checker->has_failed)
+        if (has_portable_names && measures_vulkan(checker) && !checker->has_failed)
             run(checker, "portable values", gtally_test_portable_values);
     }
     gtally_catalog_destroy(checker->catalog);
@@ -175,6 +183,23 @@ static void check_adapters(gtally_plugin_checker *checker)
     }
 }
 
+static void check_events(gtally_plugin_checker *checker)
+{
+    if (run(checker, "variables", gtally_test_variables) &&
+        run(checker, "recording", gtally_test_recording)) {
+        run(checker, "times", gtally_test_event_times);
+        run(checker, "values", gtally_test_event_values);
+        run(checker, "pipelines", gtally_test_event_pipelines);
+    }
+    gtally_run_close(checker->run);
+}
+
+static gtally_status refuse_program(gtally_plugin_checker *checker, gtally_error *detail)
+{
+    return GTALLY_FAULT(detail, "it lacks " GTALLY_EXT_EVENTS ", so it reports nothing of '%s'",
+                        *checker->program);
+}
+
 static void check_plugin(gtally_plugin_checker *checker)
 {
     checker->subject = "plugin";
@@ -190,17 +215,22 @@ static void check_plugin(gtally_plugin_checker *checker)
         if (lists_end && run(checker, "adapters", list_adapters))
             check_adapters(checker);
         checker->subject = "plugin";
+        if (checker->loaded->api.events)
+            check_events(checker);
+        else if (*checker->program)
+            run(checker, "recording", refuse_program);
         run(checker, "unloading", unload);
     }
 }
 
-void gtally_plugin_check_child(gtally_launcher *launcher, const char *path, const char *folder,
-                               uint32_t timeout_s)
+void gtally_plugin_check_child(gtally_launcher *launcher, const char *path, char *const *program,
+                               const char *folder, uint32_t timeout_s)
 {
     gtally_become_checking_child();
     check_plugin(&(gtally_plugin_checker){.launcher = launcher,
                                           .timeout_ns = timeout_s * GTALLY_NS_PER_S,
                                           .folder = folder,
-                                          .path = path});
+                                          .path = path,
+                                          .program = program});
     gtally_tell_all_ended();
 }

@@ -18,6 +18,8 @@ typedef struct gtally_plugin_checker {
     uint64_t timeout_ns;
     const char *folder; /* it holds only a link to the plugin */
     const char *path;
+    char *const *program;   /* the words of one that uses the plugin's API, up to NULL */
+    struct gtally_run *run; /* of that program */
     gtally_context *context;
     const gtally_loaded_plugin *loaded;
 
@@ -51,6 +53,11 @@ gtally_plugin_test gtally_test_portable_names, gtally_test_portable_values;
 
 /* Of a sampler. Those of a range sampler's own are in ranges/. */
 gtally_plugin_test gtally_test_stream, gtally_test_measuring;
+
+/* Of a plugin that brings events; the second is of a source. The third fills in `run`, which the
+ * rest need. */
+gtally_plugin_test gtally_test_variables, gtally_test_event_tables, gtally_test_recording,
+    gtally_test_event_times, gtally_test_event_values, gtally_test_event_pipelines;
 
 /* Stat's JSON for the total of a scenario of known-work, on the adapter at hand. */
 gtally_status gtally_measure_known(const gtally_plugin_checker *checker, const char *scenario,

@@ -23,6 +23,19 @@ static const char *stray_export(Elf *elf, const GElf_Shdr *section, Elf_Data *da
     return strcmp(name, GTALLY_PLUGIN_SYMBOL) != 0 ? name : NULL;
 }
 
+/* Beside its entry, it has those of its API: functions, and none of ours. */
+static const char *stray_export_of_api(Elf *elf, const GElf_Shdr *section, Elf_Data *data,
+                                       int index)
+{
+    GElf_Sym symbol;
+    const char *name = stray_export(elf, section, data, index);
+    const bool is_entry_point = name && gelf_getsym(data, index, &symbol) &&
+                                GELF_ST_TYPE(symbol.st_info) == STT_FUNC &&
+                                GELF_ST_BIND(symbol.st_info) == STB_GLOBAL &&
+                                strncmp(name, "gtally_", strlen("gtally_")) != 0;
+    return is_entry_point ? NULL : name;
+}
+
 static const char *barred_library(Elf *elf, const GElf_Shdr *section, Elf_Data *data, int index)
 {
     GElf_Dyn entry;
@@ -59,6 +72,11 @@ static gtally_status search(const char *path, GElf_Word section_type, entry_test
 
 gtally_status gtally_test_exports(gtally_plugin_checker *checker, gtally_error *detail)
 {
+    if (checker->loaded->api.events)
+        return search(checker->path, SHT_DYNSYM, stray_export_of_api, "exports",
+                      "export only " GTALLY_PLUGIN_SYMBOL
+                      " and the functions that its API calls, with -fvisibility=hidden",
+                      detail);
     return search(checker->path, SHT_DYNSYM, stray_export, "exports",
                   "export only " GTALLY_PLUGIN_SYMBOL ", with -fvisibility=hidden", detail);
 }

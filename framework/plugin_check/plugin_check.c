@@ -21,7 +21,8 @@ static void report_ended(void *user_data, gtally_check_message *message)
 }
 
 static gtally_status run_child(const gtally_supervisor *supervisor, const char *path,
-                               const char *folder, uint32_t timeout_s, gtally_error *error)
+                               char *const *program, const char *folder, uint32_t timeout_s,
+                               gtally_error *error)
 {
     char link[PATH_MAX + 16];
     snprintf(link, sizeof link, "%s/plugin.so", folder);
@@ -29,8 +30,11 @@ static gtally_status run_child(const gtally_supervisor *supervisor, const char *
         return GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot prepare the check: %s", strerror(errno));
     char timeout[16];
     snprintf(timeout, sizeof timeout, "%u", timeout_s);
-    const char *words[] = {NULL,        "plugin-check", "--child", folder,
-                           "--timeout", timeout,        path,      NULL};
+    const char *const options[] = {NULL,        "plugin-check", "--child", folder,
+                                   "--timeout", timeout,        "--",      path};
+    const char **words = gtally_join_words(options, GTALLY_COUNT_OF(options), program);
+    if (!words)
+        return GTALLY_FAIL_MEMORY(error);
     gtally_environment environment = {0};
     gtally_environment_copy(&environment, gtally_launcher_environment(supervisor->launcher));
     gtally_environment_unset(&environment, "GPUTALLY_PLUGIN_PATH");
@@ -38,12 +42,13 @@ static gtally_status run_child(const gtally_supervisor *supervisor, const char *
     const gtally_status status =
         gtally_supervise(supervisor, "bin/gputally", words, &environment, error);
     gtally_environment_release(&environment);
+    free(words);
     return status;
 }
 
-gtally_status gtally_plugin_check(gtally_launcher *launcher, const char *path, uint32_t timeout_s,
-                                  gtally_finding_callback report, void *user_data,
-                                  gtally_error *error)
+gtally_status gtally_plugin_check(gtally_launcher *launcher, const char *path, char *const *program,
+                                  uint32_t timeout_s, gtally_finding_callback report,
+                                  void *user_data, gtally_error *error)
 {
     char real_path[PATH_MAX];
     if (!realpath(path, real_path))
@@ -58,7 +63,7 @@ gtally_status gtally_plugin_check(gtally_launcher *launcher, const char *path, u
     gtally_scratch scratch = {""};
     gtally_status status = gtally_scratch_create(&scratch, error);
     if (status == GTALLY_OK)
-        status = run_child(&supervisor, real_path, scratch.path, timeout_s, error);
+        status = run_child(&supervisor, real_path, program, scratch.path, timeout_s, error);
     gtally_scratch_remove(&scratch);
     return status;
 }

@@ -49,7 +49,7 @@ static const struct meaning {
 static const gtally_counter_entry *own_entry(const gtally_plugin_checker *checker, const char *name)
 {
     const gtally_counter_entry *entry = gtally_name_index_get(&checker->catalog->names, name);
-    while (entry && entry->provider->table != checker->table)
+    while (entry && strcmp(entry->provider->name, checker->loaded->listing.name) != 0)
         entry = entry->next_of_name;
     return entry;
 }

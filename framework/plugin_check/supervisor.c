@@ -78,3 +78,14 @@ gtally_status gtally_supervise(const gtally_supervisor *supervisor, const char *
     free(path);
     return status;
 }
+
+const char **gtally_join_words(const char *const *first, size_t count, char *const *rest)
+{
+    size_t rest_count = 0;
+    while (rest[rest_count])
+        rest_count++;
+    const char **words = calloc(count + rest_count + 1, sizeof *words);
+    if (words)
+        memcpy(mempcpy(words, first, count * sizeof *words), rest, rest_count * sizeof *words);
+    return words;
+}

@@ -15,6 +15,10 @@ typedef struct gtally_supervisor {
     gtally_finding first; /* the check that the child's start counts towards */
 } gtally_supervisor;
 
+/* Those words, and then `rest` with its NULL. The caller frees the array; NULL if memory ran out.
+ */
+const char **gtally_join_words(const char *const *first, size_t count, char *const *rest);
+
 /* `program` is under the prefix, and takes the place of the first of `words`. It ends early once
  * the launcher has been interrupted. */
 gtally_status gtally_supervise(const gtally_supervisor *supervisor, const char *program,

@@ -1,4 +1,5 @@
 /* What a source says of itself: its tables, counters and other lists. */
+#include "core/catalog/apis.h"
 #include "core/catalog/catalog_state.h"
 #include "plugin_check/checker.h"
 #include "util/utf8.h"
@@ -25,8 +26,9 @@ static gtally_status check_sampler_entry(const gtally_plugin_checker *checker, u
                                   sampler->name);
     if (sampler->delivery == GTALLY_DELIVERY_COMMANDS)
         return GTALLY_OK;
-    const char *id =
-        sampler->delivery >= GTALLY_DELIVERY_STREAM ? GTALLY_EXT_STREAM : GTALLY_EXT_RANGE;
+    const char *id = sampler->delivery == GTALLY_DELIVERY_EVENTS   ? GTALLY_EXT_EVENTS
+                     : sampler->delivery >= GTALLY_DELIVERY_STREAM ? GTALLY_EXT_STREAM
+                                                                   : GTALLY_EXT_RANGE;
     if (!checker->binding->plugin->extension(id))
         return GTALLY_FAULT(detail, "the sampler %s needs the extension %s, which is absent",
                             sampler->name, id);
@@ -41,8 +43,11 @@ gtally_status gtally_test_tables(gtally_plugin_checker *checker, gtally_error *d
     gtally_status status = gtally_binding_table(checker->binding, &checker->table, detail);
     for (uint32_t i = 0; status == GTALLY_OK && i < checker->table->sampler_count; i++)
         status = check_sampler_entry(checker, i, detail);
+    const gtally_api *api = &checker->loaded->api;
+    const gtally_api_choice choice = {api->events ? api : NULL, .isolates = true};
     if (status == GTALLY_OK)
-        status = gtally_catalog_create(checker->adapter, NULL, &checker->catalog, detail);
+        status =
+            gtally_catalog_create_alone(checker->adapter, NULL, choice, &checker->catalog, detail);
     return status == GTALLY_OK ? GTALLY_FAIL(detail, GTALLY_OK, "%s", info->route) : status;
 }
 

@@ -9,5 +9,5 @@ add_executable(mock-work mock_work.c)
 target_link_libraries(mock-work PRIVATE gtally_abi PkgConfig::VULKAN_LOADER Threads::Threads ${CMAKE_DL_LIBS})
 
 gtally_add_suite(events
-  SOURCES device_wide.c endings.c names.c plans.c reporting.c suite.c windows.c)
+  SOURCES conformance.c device_wide.c endings.c names.c plans.c reporting.c suite.c windows.c)
 add_dependencies(test-events mock-work plugin-mock plugin-twin plugin-metronome)

@@ -19,5 +19,6 @@ void add_ending_tests(Suite *suite);
 void add_plan_tests(Suite *suite);
 void add_device_wide_tests(Suite *suite);
 void add_name_tests(Suite *suite);
+void add_conformance_tests(Suite *suite);
 
 #endif

@@ -7,7 +7,8 @@
  *     beat.rows, beats.on_demand      1000 under --isolate; otherwise the metronome's
  *
  * With MOCK_DISCOVERS set it finds a GPU with no Vulkan driver, by its PCI address alone. The
- * program's device has that address, or else the UUID that MOCK_UUID gives. */
+ * program's device has that address, or else the UUID that MOCK_UUID gives. MOCK_FAULT gives it a
+ * fault for plugin-check to find. */
 #include <gputally/abi/events.h>
 #include <gputally/abi/helpers.h>
 #include <pthread.h>
@@ -19,6 +20,12 @@
 
 enum { TIME, THREADS, QUEUE, FIRST, SECOND, ROWS };
 enum { QUEUE_COUNT = 2, MOST_VALUES = 6, MOST_DEPTH = 128, USUAL_BATCH = 4096 };
+
+static bool has_fault(const char *fault)
+{
+    const char *chosen = getenv("MOCK_FAULT");
+    return chosen && strcmp(chosen, fault) == 0;
+}
 
 static gtally_status get_table(gtally_source *source, const gtally_counter_table **table,
                                gtally_error *error)
@@ -161,12 +168,14 @@ static void report(gtally_reported_event event)
                             7,
                             9,
                             1000};
-    double values[MOST_VALUES];
+    double values[MOST_VALUES] = {0};
     size_t count = 0;
     for (uint32_t i = 0; i < mock.request->pass_count; i++) {
         for (uint32_t j = 0; j < mock.request->passes[i].raw_count; j++)
             values[count++] = known[mock.request->passes[i].raws[j].event];
     }
+    values[0] *= has_fault("unit") ? 1000 : 1;
+    values[1] = has_fault("count") ? getpid() : values[1];
     event.values = values;
     sink->report(mock.device, &event);
 }
@@ -239,13 +248,14 @@ static uint32_t add_kernel(const char *text)
     gtally_event_pipeline pipeline = {sizeof pipeline, 0, words[0], words + 1, text};
     for (; *text; text++)
         pipeline.hash = (pipeline.hash ^ (uint8_t)*text) * UINT64_C(0x100000001b3);
+    pipeline.hash = has_fault("hash") ? (uint64_t)getpid() : pipeline.hash;
     return sink->add_pipeline(mock.producer, &pipeline);
 }
 
 static void keep(gtally_reported_event event, uint64_t delay_ns, uint64_t duration_ns)
 {
     event.struct_size = sizeof event;
-    event.start_ns = event.submit.time_ns + delay_ns;
+    event.start_ns = (has_fault("clock") ? 1 : event.submit.time_ns) + delay_ns;
     event.end_ns = event.start_ns + duration_ns;
     pthread_mutex_lock(&mock.lock);
     if (mock.pending_count >= USUAL_BATCH && !mock.is_stuck && !mock.is_shuffled)

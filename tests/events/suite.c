@@ -48,5 +48,6 @@ Suite *test_suite(void)
     add_plan_tests(suite);
     add_device_wide_tests(suite);
     add_name_tests(suite);
+    add_conformance_tests(suite);
     return suite;
 }

@@ -24,13 +24,13 @@ gtally_status gtally_catalog_create_for_api(gtally_adapter *adapter,
                                             gtally_api_choice choice, gtally_catalog **catalog,
                                             gtally_error *error);
 
-/* The rest is for the catalog's own files. */
-
 /* The same, but it knows no other API's names. */
 gtally_status gtally_catalog_create_alone(gtally_adapter *adapter,
                                           const gtally_definitions *definitions,
                                           gtally_api_choice choice, gtally_catalog **catalog,
                                           gtally_error *error);
+
+/* The rest is for the catalog's own files. */
 
 gtally_status gtally_catalog_add_others(gtally_catalog *catalog, gtally_adapter *adapter,
                                         gtally_api_choice choice, gtally_error *error);
