@@ -45,6 +45,17 @@ static gtally_source_location read_location(char *text)
                                : (gtally_source_location){0};
 }
 
+/* To leave out helper lanes, it ends in two masks that instructions around it will read. */
+static uint32_t hidden_operands(const char *text, uint32_t kept)
+{
+    if (!strstr(text, " disable_wqm"))
+        return 0;
+    uint32_t all = 0;
+    for (; (text = strchr(text, '%')); text++)
+        all++;
+    return all >= 2 && kept + 2 > all ? kept + 2 - all : 0;
+}
+
 static void read_instruction(char *line, aco_instruction *made)
 {
     char *equals = strstr(line, " = ");
@@ -54,6 +65,7 @@ static void read_instruction(char *line, aco_instruction *made)
     char *opcode = equals ? equals + 3 : line;
     for (char *at = opcode; made->operand_count < ACO_KEPT_OPERANDS && (at = strchr(at, '%'));)
         made->operands[made->operand_count++] = read_value(++at);
+    made->operand_count -= hidden_operands(opcode, made->operand_count);
     *strchrnul(opcode, ' ') = '\0';
     made->opcode = opcode + (strncmp(opcode, "p_v_", 4) == 0 ? 2 : 0);
 }

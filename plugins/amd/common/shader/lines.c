@@ -53,8 +53,8 @@ static aco_instruction *find_by_operands(const aco_program *program, const aco_i
     return best;
 }
 
-/* Allocation turns v_fma into v_fmac and the like. Should the two programs number their values
- * differently, many would have another opcode altogether, and none gets a line. */
+/* Allocation turns v_fma into v_fmac, and s_and into s_bitset0. Should the two programs number
+ * their values differently, many would have another opcode altogether, and none gets a line. */
 static bool take_locations(aco_program *allocated, const aco_program *with_lines)
 {
     uint32_t last_id = 0;
@@ -78,7 +78,7 @@ static bool take_locations(aco_program *allocated, const aco_program *with_lines
         if (same && same->block == made->block && strncmp(same->opcode, made->opcode, 3) == 0)
             made->location = same->location;
         else
-            differing += same != NULL;
+            differing += same && (*same->opcode != 's' || *made->opcode != 's');
     }
     free((void *)by_id);
     if (differing > allocated->count / 32)
