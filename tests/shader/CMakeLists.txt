@@ -22,3 +22,9 @@ gtally_add_suite(shader-corpus SOURCES corpus.c support.c ../programs/display.c
 
 gtally_add_suite(shader-inputs SOURCES inputs.c pairing.c constants.c fossilize.c support.c
   LIBRARIES gputally)
+
+gtally_add_suite(shader-recorded SOURCES recorded.c lines.c support.c
+  LIBRARIES gputally test_simulated)
+if(TARGET nvidia_headers)
+  target_compile_definitions(test-shader-recorded PRIVATE HAS_NVIDIA)
+endif()

@@ -34,6 +34,7 @@ void add_spirv_tests(Suite *suite);
 void add_machine_code_tests(Suite *suite);
 void add_bad_input_tests(Suite *suite);
 void add_regression_tests(Suite *suite);
+void add_line_tests(Suite *suite);
 void add_pairing_tests(Suite *suite);
 void add_constant_tests(Suite *suite);
 void add_fossilize_tests(Suite *suite);

@@ -39,5 +39,6 @@ void transfer_by_address(const char *word);
 void dispatch_with_heap(const char *word);
 void share_queue(const char *word);
 void use_cache(const char *kind);
+void print_statistics(const char *kind);
 
 #endif

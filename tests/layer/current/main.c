@@ -82,7 +82,8 @@ int main(int argc, char **argv)
                  {"addresses", transfer_by_address},
                  {"heap", dispatch_with_heap},
                  {"shared-queue", share_queue},
-                 {"cache", use_cache}};
+                 {"cache", use_cache},
+                 {"statistics", print_statistics}};
     for (size_t i = 0; argc > 1 && i < sizeof modes / sizeof *modes; i++) {
         if (strcmp(argv[1], modes[i].name) == 0) {
             modes[i].run(argc > 2 ? argv[2] : "");
