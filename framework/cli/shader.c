@@ -4,9 +4,11 @@
 #include "cli/common/messages.h"
 #include "cli/shader_constants.h"
 #include "cli/shader_output.h"
+#include "records/executables.h"
 #include "records/format.h"
 #include "run/recorded_pipelines.h"
 #include "shader/input/paths.h"
+#include "shader/recorded.h"
 #include "util/error.h"
 #include "util/paths.h"
 #include "util/patterns.h"
@@ -67,6 +69,24 @@ static void close_target(const shader_command *command, const gtally_survey_targ
     gtally_shader_profile_destroy(target->profile);
     if (target->adapter != command->machine_adapter)
         gtally_adapter_close(target->adapter);
+}
+
+/* Unless the user chose, a run's figures are those of its own GPU, even where that is not. */
+static gtally_status prefer_recorded_gpu(shader_command *command, gtally_error *error)
+{
+    const gtally_shader_options *options = &command->options;
+    const gtally_adapter_info *recorded = command->chosen.adapter;
+    gtally_survey_target *target = command->survey.targets;
+    if (!recorded || options->targets.count || options->adapter ||
+        gtally_are_adapters_alike(recorded, gtally_adapter_describe(target->adapter)))
+        return GTALLY_OK;
+    close_target(command, target);
+    *target = (gtally_survey_target){.name = recorded->name};
+    const gtally_shader_params params = {.struct_size = sizeof params,
+                                         .jobs = options->files.jobs,
+                                         .timeout_ms = options->files.timeout_ms};
+    return gtally_shader_profile_create_recorded(command->context, recorded, &params,
+                                                 &target->profile, error);
 }
 
 static gtally_status note_records(void *found, const char *path, gtally_error *error)
@@ -255,6 +275,8 @@ static int run_command(shader_command *command)
         status = load(command, &error);
     if (status == GTALLY_OK)
         status = choose(command, &error);
+    if (status == GTALLY_OK)
+        status = prefer_recorded_gpu(command, &error);
     if (status != GTALLY_OK)
         return gtally_exit_for(status, &error);
     if (!command->run)

@@ -40,8 +40,8 @@ START_TEST(an_instruction_has_the_line_of_its_constant)
     json_array_foreach (json_at(shader, "instructions"), index, instruction) {
         const char *text = text_at(instruction, "text");
         const char *mark = strstr(text, "0x1234");
-        const char *second_half = strstr(text, "::");
-        if (!mark || (second_half && second_half < mark))
+        /* Others are fused with a later line's work. */
+        if (!mark || strncmp(text, "v_xor", 5) != 0)
             continue;
         ck_assert_int_eq(integer_at(instruction, "location/line"), strtol(mark, NULL, 16) - MARK);
         located++;

@@ -18,10 +18,10 @@ static gtally_status open_backend(gtally_source *source, const gtally_adapter_in
     if (!made)
         return GTALLY_FAIL_MEMORY(error);
     /* A run's GPU, which need not be in this machine, has no address. */
-    const bool can_ask = source->target || *adapter->pci_address;
-    made->sm = architecture_of(can_ask ? source_compute_capability(source)
-                                       : compute_capability_of(adapter->device_id),
-                               !source->target);
+    const uint32_t told =
+        source->target || *adapter->pci_address ? source_compute_capability(source) : 0;
+    made->sm =
+        architecture_of(told ? told : compute_capability_of(adapter->device_id), !source->target);
     made->target =
         (gtally_shader_target){.struct_size = sizeof made->target,
                                .rank = 1,
@@ -79,8 +79,8 @@ static gtally_status occupancy(const gtally_shader_backend *backend,
     if (!backend->sm.warps)
         return GTALLY_FAIL(
             error, GTALLY_ERROR_UNSUPPORTED,
-            "the size of this GPU's SMs is unknown: it needs NVML, and a chip from Turing "
-            "to Blackwell");
+            "the size of this GPU's SMs is unknown: it needs a chip from Turing to Blackwell, "
+            "and for the newest of those NVML");
     return architecture_occupancy(&backend->sm, usage, limits, error);
 }
 
