@@ -1,0 +1,10 @@
+gtally_add_suite(opencl SOURCES suite.c busy.c ${PROJECT_SOURCE_DIR}/plugins/opencl/busy_time.c)
+add_dependencies(test-opencl plugin-opencl known-work)
+
+find_library(OPENCL_LIBRARY OpenCL)
+if(OPENCL_LIBRARY)
+  add_executable(cl-work work.c)
+  target_compile_definitions(cl-work PRIVATE CL_TARGET_OPENCL_VERSION=300)
+  target_link_libraries(cl-work PRIVATE ${OPENCL_LIBRARY} Threads::Threads)
+  add_dependencies(test-opencl cl-work)
+endif()
