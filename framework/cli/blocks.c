@@ -4,6 +4,7 @@
 #include "cli/common/inspecting.h"
 #include "cli/common/listing.h"
 #include "cli/common/messages.h"
+#include "cli/common/vulkan_only.h"
 #include "inspect/source_lines.h"
 #include "shader/stages.h"
 #include "util/error.h"
@@ -61,7 +62,8 @@ static const struct argp parser = {
              "A row for each shader, block (the default), line of source or instruction", 0},
             {0}},
     .parser = parse_option,
-    .doc = "Count how often each block of each shader runs, on any driver.\v--event takes a range "
+    .doc = "Count how often each block of each shader runs, on any driver.\v" GTALLY_VULKAN_ONLY_DOC
+           "--event takes a range "
            "too: 5-9 or 5-. "
            "Source lines need shaders compiled with debug information (glslangValidator -g). To "
            "have the totals as "

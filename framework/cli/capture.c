@@ -3,6 +3,7 @@
 #include "cli/common/files.h"
 #include "cli/common/messages.h"
 #include "cli/common/remote.h"
+#include "cli/common/vulkan_only.h"
 #include "cli/common/workload_options.h"
 #include "launch/capture/capture_file.h"
 #include "launch/capture/capturing.h"
@@ -82,7 +83,8 @@ static const struct argp parser = {
     .parser = parse_option,
     .args_doc = "-- PROGRAM [ARGUMENT...]",
     .doc = "Capture a program's Vulkan calls with GFXReconstruct, to measure them again and "
-           "again.\vIt does not take a capture, nor trim one. A capture that fails never replaces "
+           "again.\v" GTALLY_VULKAN_ONLY_DOC
+           "It does not take a capture, nor trim one. A capture that fails never replaces "
            "a file: what finished is kept beside it. "
            "The exit status is the program's, or 125 if capturing failed.",
 };
@@ -118,6 +120,7 @@ int gtally_command_capture(int argc, char **argv)
     const gtally_status status = gtally_launcher_create(&request->launcher, &error);
     if (status != GTALLY_OK)
         return gtally_complain(status, GTALLY_EXIT_MEASURING, "%s", error.message);
+    gtally_warn_without_vulkan();
     gtally_captured result;
     gtally_capture(request, &result);
     tell_result(&options, &result);

@@ -6,6 +6,7 @@
 #include "cli/common/listing.h"
 #include "cli/common/messages.h"
 #include "cli/common/remote.h"
+#include "cli/common/vulkan_only.h"
 #include "inspect/picture.h"
 
 #include <errno.h>
@@ -121,12 +122,14 @@ static const struct argp parser = {
             {0},
         },
     .parser = parse_option,
-    .doc = "Write the bytes of a buffer or an image as they are at an event.\vWith neither "
-           "--binding nor --resource, "
-           "it is the first thing that the event writes. A FILE that ends in .png gets a picture "
-           "of the first mip "
-           "and layer; any other gets tightly packed bytes, by aspect, then mip, then layer. The "
-           "workload runs twice.",
+    .doc =
+        "Write the bytes of a buffer or an image as they are at an event.\v" GTALLY_VULKAN_ONLY_DOC
+        "With neither "
+        "--binding nor --resource, "
+        "it is the first thing that the event writes. A FILE that ends in .png gets a picture "
+        "of the first mip "
+        "and layer; any other gets tightly packed bytes, by aspect, then mip, then layer. The "
+        "workload runs twice.",
     .children = (const struct argp_child[]){{.argp = &gtally_inspecting_argp},
                                             {.argp = &gtally_output_argp},
                                             {0}},

@@ -5,6 +5,7 @@
 #include "cli/common/listing.h"
 #include "cli/common/messages.h"
 #include "cli/common/remote.h"
+#include "cli/common/vulkan_only.h"
 #include "cli/common/workload_options.h"
 #include "experiment/print.h"
 #include "launch/streams/power_state.h"
@@ -152,7 +153,8 @@ static const struct argp parser = {
             {0},
         },
     .parser = parse_option,
-    .doc = "Find what bounds each part of a workload: change one thing, and time it again.\vThe "
+    .doc = "Find what bounds each part of a workload: change one thing, and time it "
+           "again.\v" GTALLY_VULKAN_ONLY_DOC "The "
            "workload runs many times, and draws wrong pictures in most. The exit status is 125 if "
            "an experiment failed; the others are still shown.",
     .children = (const struct argp_child[]){{.argp = &gtally_workload_argp},
@@ -256,6 +258,7 @@ static int run_study(experiment_options *options)
     gtally_study_request *request = &options->request;
     request->context = options->layer.context;
     request->offers = &options->offers;
+    options->workload.warn_of_other_api = gtally_say_warning;
     request->timing.workload = &options->workload;
     request->timing.layer = &options->layer.options;
     request->timing.plans = &options->layer.plans;

@@ -25,11 +25,12 @@ static const subcommand commands[] = {
     {"compare", gtally_command_compare, "Run two builds in turn, and fail if the new one is worse"},
     {"merge", gtally_command_merge, "Join shards, or make one run's repeats of several runs"},
     {"capture", gtally_command_capture, "Capture a program's Vulkan calls, to measure them later"},
-    {"resources", gtally_command_resources, "List the buffers and images that each event uses"},
-    {"dump", gtally_command_dump, "Write a buffer or an image as it is at an event"},
-    {"blocks", gtally_command_blocks, "Count how often each block of each shader runs"},
+    {"resources", gtally_command_resources,
+     "List the buffers and images that each Vulkan event uses"},
+    {"dump", gtally_command_dump, "Write a Vulkan buffer or image as it is at an event"},
+    {"blocks", gtally_command_blocks, "Count how often each block of each Vulkan shader runs"},
     {"shader", gtally_command_shader, "Show what shaders cost on a GPU, present or not"},
-    {"experiment", gtally_command_experiment, "Find what bounds each part of a workload"},
+    {"experiment", gtally_command_experiment, "Find what bounds each part of a Vulkan workload"},
     {"env", gtally_command_env, "Print the variables that measure a launcher or a service"},
     {"import", gtally_command_import, "Make a run file of what those variables recorded"},
     {"monitor", gtally_command_monitor, "Watch the GPUs live, or serve their metrics"},
@@ -39,7 +40,7 @@ static const subcommand commands[] = {
     {"counters", gtally_command_counters, "List counters, raw events or sets"},
     {"plan", gtally_command_plan, "Show the passes that some counters need"},
     {"derive", gtally_command_derive, "Work out counters from raw values"},
-    {"selftest", gtally_command_selftest, "Check known answers on this machine's GPU"},
+    {"selftest", gtally_command_selftest, "Check known Vulkan answers on this machine's GPU"},
     {"plugin-check", gtally_command_plugin_check, "Check that a plugin keeps the ABI's rules"},
     {"agent", gtally_command_agent, "Serve --remote; ssh starts it"},
     {"help", help, "Describe a command"},
@@ -48,7 +49,7 @@ static const subcommand commands[] = {
 static void print_usage(FILE *file)
 {
     fputs("Usage: gputally COMMAND [OPTION...]\n"
-          "Read the GPU's performance counters for any Vulkan program.\n\n",
+          "Read the GPU's performance counters for any program.\n\n",
           file);
     for (size_t i = 0; i < GTALLY_COUNT_OF(commands); i++)
         fprintf(file, "  %-14s%s\n", commands[i].name, commands[i].summary);

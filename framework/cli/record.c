@@ -56,7 +56,8 @@ static const struct argp parser = {
             {0},
         },
     .parser = parse_option,
-    .doc = "Measure a program and keep the run, for 'gputally report', 'diff' and 'check'.\vA run "
+    .doc = "Measure a program and keep the run, for 'gputally report', 'diff' and 'check'.\vA "
+           "program that shows no events gets totals for its whole run. A run "
            "that fails never replaces a file: what finished is kept beside it. The exit status is "
            "the program's, or 125 if measuring failed.",
     .children = (const struct argp_child[]){{.argp = &gtally_measuring_argp},

@@ -3,6 +3,7 @@
 #include "cli/common/inspecting.h"
 #include "cli/common/listing.h"
 #include "cli/common/messages.h"
+#include "cli/common/vulkan_only.h"
 #include "inspect/event_log.h"
 
 #include <inttypes.h>
@@ -32,7 +33,8 @@ static const struct argp parser = {
         (const struct argp_option[]){
             {"unused", KEY_UNUSED, NULL, 0, "Also list what is bound and no shader uses", 0}, {0}},
     .parser = parse_option,
-    .doc = "List the buffers and images that each event reads and writes.\v--event takes a range "
+    .doc = "List the buffers and images that each event reads and writes.\v" GTALLY_VULKAN_ONLY_DOC
+           "--event takes a range "
            "too: 5-9 or 5-. "
            "'gputally dump' takes a row's binding, resource or name.",
     .children = (const struct argp_child[]){{.argp = &gtally_inspecting_argp},

@@ -5,11 +5,13 @@
 #include "cli/common/messages.h"
 #include "cli/common/privacy.h"
 #include "cli/common/row_options.h"
+#include "run/summary/summary.h"
 
 typedef struct stat_options {
     gtally_measuring measuring;
     gtally_output output;
     gtally_report_params rows;
+    bool has_grouping;
 } stat_options;
 
 /* What is to be shown decides what is measured. */
@@ -18,6 +20,7 @@ static void complete(const struct argp_state *state, stat_options *options)
     gtally_layer_request *layer = &options->measuring.layer;
     if (options->rows.query.by == GTALLY_BY_EVENT && !layer->has_sampling)
         layer->options.sampling = GTALLY_SAMPLE_EVENTS;
+    options->has_grouping = options->rows.query.by != GTALLY_BY_DEFAULT;
     layer->options.with_details = options->rows.with_details;
     gtally_error error;
     gtally_require_option(
@@ -47,7 +50,8 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 
 static const struct argp parser = {
     .parser = parse_option,
-    .doc = "Measure a program and print its counters.\vThe program shares stdout with the "
+    .doc = "Measure a program and print its counters.\vOne that shows no events gets totals for "
+           "its whole run. The program shares stdout with the "
            "results, so scripts use -o. The exit status is the program's, or 125 if measuring "
            "failed.",
     .children = (const struct argp_child[]){{.argp = &gtally_measuring_argp},
@@ -61,6 +65,8 @@ static bool print_run(gtally_run *run, stat_options *options)
 {
     gtally_output *output = &options->output;
     gtally_error error;
+    if (!options->has_grouping && gtally_run_has_only_totals(run))
+        options->rows.query.by = GTALLY_BY_TOTAL;
     int exit_status = gtally_output_open(output);
     if (exit_status == GTALLY_EXIT_OK)
         exit_status =

@@ -163,9 +163,10 @@ static gtally_status take_answers(gtally_inspection *self)
         return GTALLY_INSPECTION_FAIL(self, GTALLY_ERROR_UNSUPPORTED, "%s", found.failure.message);
     if (!found.used_vulkan && self->outcome.ending == GTALLY_ENDED_WELL &&
         !self->workload->may_do_no_work)
-        return GTALLY_INSPECTION_FAIL(self, GTALLY_ERROR_STATE,
-                                      "'%s' never used Vulkan, so there is nothing to look into",
-                                      gtally_workload_name(self->workload));
+        return GTALLY_INSPECTION_FAIL(
+            self, GTALLY_ERROR_STATE,
+            "'%s' never used Vulkan, so there is nothing to look into: " GTALLY_VULKAN_ONLY,
+            gtally_workload_name(self->workload));
     return GTALLY_OK;
 }
 

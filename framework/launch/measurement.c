@@ -3,7 +3,7 @@
 #include "launch/event_setup.h"
 #include "launch/inspector_setup.h"
 #include "launch/streams/device_streams.h"
-#include "launch/trigger_files.h"
+#include "launch/yield.h"
 #include "records/environment.h"
 #include "records/inspection.h"
 #include "util/error.h"
@@ -11,6 +11,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/param.h>
 
 /* What lasts from the first pass to the last. */
@@ -20,6 +21,7 @@ typedef struct measurement_state {
     gtally_schedule schedule; /* with its defaults filled in */
     gtally_scratch scratch;
     gtally_environment environment;
+    gtally_totals *totals; /* NULL if they cannot stand in for events */
     uint32_t pass_count;
     bool pass_count_known; /* it depends on the adapters that the program turns out to use */
     bool pass_count_seen;
@@ -34,6 +36,8 @@ typedef struct pass_run {
     bool warming_up;
     gtally_scratch records;
     gtally_device_streams streams;
+    gtally_totals_launch totals;
+    bool has_only_totals;
     gtally_trigger_files triggers;
     gtally_workload_end end;
     gtally_import_summary imported;
@@ -98,6 +102,14 @@ static void note_warning(void *writer, const char *text)
     gtally_run_writer_note(writer, GTALLY_NOTE_WARNING, text, NULL);
 }
 
+/* Totals cover the whole of a program, so they are no answer to options that choose a part. */
+static bool accepts_totals(const gtally_measurement *request)
+{
+    const gtally_workload *workload = request->workload;
+    return request->totals && !workload->capture && !workload->may_do_no_work &&
+           !workload->must_show_events && !gtally_chooses_part(request->layer);
+}
+
 static gtally_status prepare(measurement_state *self, gtally_error *error)
 {
     const gtally_measurement *request = self->request;
@@ -111,6 +123,8 @@ static gtally_status prepare(measurement_state *self, gtally_error *error)
         status = gtally_events_enable(&events, &self->environment, error);
     if (status == GTALLY_OK)
         status = gtally_scratch_create(&self->scratch, error);
+    if (status == GTALLY_OK && self->totals)
+        status = gtally_totals_prepare(self->totals, request->plans, request->layer->rotate, error);
     if (status == GTALLY_OK && request->schedule.shard)
         status = gtally_run_writer_set_shard(request->writer, request->schedule.shard,
                                              request->schedule.shard_count, error);
@@ -137,6 +151,8 @@ static gtally_ending run_sampled(measurement_state *self, pass_run *run, gtally_
                                                             request->layer->rotate, error);
     if (status == GTALLY_OK)
         status = gtally_device_streams_start(&run->streams, &sampling, &environment, error);
+    if (status == GTALLY_OK && self->totals && !run->warming_up)
+        status = gtally_totals_start(self->totals, &run->totals, &sampling, error);
     gtally_ending ending = gtally_ending_of_call(self->outcome, status);
     if (ending == GTALLY_ENDED_WELL) {
         self->outcome->status =
@@ -144,6 +160,7 @@ static gtally_ending run_sampled(measurement_state *self, pass_run *run, gtally_
                                 run->records.path, &run->end, error);
         ending = gtally_ending_of_start(self->outcome->status);
     }
+    gtally_totals_stop(&run->totals);
     gtally_device_streams_stop(&run->streams);
     gtally_environment_release(&environment);
     return ending;
@@ -169,107 +186,101 @@ static gtally_ending judge_program(measurement_state *self, const pass_run *run)
                                  self->outcome);
 }
 
-static bool saw_work(const pass_run *run)
-{
-    return run->imported.events || run->imported.lost_events;
-}
-
-static bool has_window(const gtally_layer_options *layer)
-{
-    return layer->frames || layer->submits || layer->start || layer->stop;
-}
-
-static gtally_ending judge_records(const measurement_state *self, const pass_run *run,
-                                   gtally_error *error)
-{
-    const gtally_ending failed = GTALLY_ENDED_MEASURING_FAILED;
-    const char *name = gtally_workload_name(self->request->workload);
-    const gtally_layer_options *layer = self->request->layer;
-    if (run->imported.failed)
-        return GTALLY_FAIL(error, failed, "measuring '%s' failed", name);
-    if (gtally_trigger_files_check(&run->triggers, error) != GTALLY_OK)
-        return failed;
-    if (run->imported.lost_events)
-        return GTALLY_FAIL(error, failed,
-                           "a process of '%s' ended before the results of its last work were "
-                           "written: let it wait for the GPU, and do not kill it",
-                           name);
-    if (saw_work(run) || (self->request->workload->may_do_no_work && !self->outcome->saw_work))
-        return GTALLY_ENDED_WELL;
-    if (run->imported.processes == 0 && *run->end.findings.hidden.message)
-        return GTALLY_FAIL(
-            error, failed,
-            "the layer was in no process of '%s' that used Vulkan, so nothing was measured", name);
-    if (run->imported.processes == 0)
-        return GTALLY_FAIL(error, failed,
-                           "'%s' never used Vulkan, so there is nothing to measure (if it only "
-                           "has a service start another program, use 'gputally env')",
-                           name);
-    if (run->imported.devices == 0 && layer->adapter)
-        return GTALLY_FAIL(error, failed,
-                           "'%s' made no Vulkan device on the adapter %s: --adapter chooses what "
-                           "is measured, not what the program uses",
-                           name, layer->adapter);
-    if (run->imported.devices == 0)
-        return GTALLY_FAIL(error, failed,
-                           "'%s' used Vulkan but made no device, so there is no work to measure",
-                           name);
-    if (layer->pipeline)
-        return GTALLY_FAIL(error, failed,
-                           "'%s' used no pipeline that matches '%s'%s: run it without --pipeline "
-                           "to see their names",
-                           name, layer->pipeline, has_window(layer) ? " in the window" : "");
-    if (has_window(layer))
-        return GTALLY_FAIL(
-            error, failed,
-            "'%s' submitted no work in the window: check --frames, --submits, "
-            "--start and --stop (ranges count from 0, and a program with no presents "
-            "needs --frame-every or --frame-label to have frames)",
-            name);
-    return GTALLY_FAIL(error, failed, "'%s' submitted no work to the GPU", name);
-}
-
 static void warn(const gtally_measurement *request, const char *text)
 {
     if (*text)
         gtally_run_writer_note(request->writer, GTALLY_NOTE_WARNING, text, NULL);
 }
 
+static void warn_of_samplers(const gtally_measurement *request,
+                             const gtally_device_streams *streams)
+{
+    for (size_t i = 0; i < streams->log.messages.count; i++)
+        warn(request, streams->log.messages.items[i]);
+}
+
+/* A program that used another adapter than the chosen one has events, which we did not ask for. */
+static bool needs_totals(measurement_state *self, const pass_run *run)
+{
+    if (!self->totals || self->totals->shows == GTALLY_SHOWS_EVENTS)
+        return false;
+    const gtally_records_survey survey = gtally_survey_records(run->records.path);
+    if (survey.has_events && self->totals->shows == GTALLY_SHOWS_UNKNOWN)
+        self->totals->shows = GTALLY_SHOWS_EVENTS;
+    return !survey.has_events && !(survey.processes && self->request->layer->adapter);
+}
+
+static gtally_status record_totals(measurement_state *self, pass_run *run,
+                                   gtally_import_params *params, gtally_error *error)
+{
+    const gtally_measurement *request = self->request;
+    char *command = gtally_workload_describe(request->workload);
+    const gtally_totals_records records = {.header = {.pid = (uint32_t)run->end.pid,
+                                                      .start_ns = run->end.start_ns,
+                                                      .sampling = request->layer->sampling,
+                                                      .pass = run->pass,
+                                                      .rotating = request->layer->rotate},
+                                           .command = command,
+                                           .wall_ns = run->end.wall_ns};
+    const gtally_status status =
+        command ? gtally_totals_record(self->totals, &run->totals, &run->streams, records,
+                                       run->records.path, error)
+                : GTALLY_FAIL_MEMORY(error);
+    free(command);
+    run->has_only_totals = true;
+    self->totals->shows = GTALLY_SHOWS_NO_EVENTS;
+    params->spools = run->totals.spools.items;
+    params->spool_count = run->totals.spools.count;
+    params->isolated = false;
+    warn(request, "the program showed no events, so the run has only its totals, and device-wide "
+                  "counters take in every user of the GPU");
+    warn_of_samplers(request, &run->totals.sensors);
+    return status;
+}
+
 /* The program's own failure explains whatever else went wrong, so it is the one to report. */
 static gtally_ending collect(measurement_state *self, pass_run *run, gtally_error *error)
 {
     const gtally_ending ending = judge_program(self, run);
-    const gtally_import_params params = {.repeat = self->schedule.first_repeat + run->repeat,
-                                         .interrupted = ending != GTALLY_ENDED_WELL,
-                                         .spools = run->streams.spools.items,
-                                         .spool_count = run->streams.spools.count,
-                                         .wall_ns = run->end.wall_ns,
-                                         .see_plan = self->request->see_plan,
-                                         .user_data = self->request->user_data,
-                                         .isolated = self->request->layer->pause_ns != 0};
-    for (size_t i = 0; i < run->streams.log.messages.count; i++)
-        warn(self->request, run->streams.log.messages.items[i]);
+    gtally_import_params params = {.repeat = self->schedule.first_repeat + run->repeat,
+                                   .interrupted = ending != GTALLY_ENDED_WELL,
+                                   .spools = run->streams.spools.items,
+                                   .spool_count = run->streams.spools.count,
+                                   .wall_ns = run->end.wall_ns,
+                                   .see_plan = self->request->see_plan,
+                                   .user_data = self->request->user_data,
+                                   .isolated = self->request->layer->pause_ns != 0};
+    gtally_error import_error;
+    gtally_status status =
+        needs_totals(self, run) ? record_totals(self, run, &params, &import_error) : GTALLY_OK;
+    warn_of_samplers(self->request, &run->streams);
     if (!*run->end.findings.failure.message)
         warn(self->request, run->end.findings.hidden.message);
     warn(self->request, run->end.findings.remaining.message);
-    gtally_error import_error;
-    const gtally_status status = gtally_run_writer_import(self->request->writer, run->records.path,
-                                                          &params, &run->imported, &import_error);
-    self->outcome->saw_work |= saw_work(run);
+    if (status == GTALLY_OK)
+        status = gtally_run_writer_import(self->request->writer, run->records.path, &params,
+                                          &run->imported, &import_error);
+    self->outcome->saw_work |= gtally_imported_work(&run->imported);
 
     if (ending != GTALLY_ENDED_WELL) {
         if (status != GTALLY_OK)
             gtally_error_format(error, "%s, and %s", error->message, import_error.message);
         else if (!self->outcome->saw_work && !*run->end.findings.failure.message)
-            gtally_error_format(error, "%s before %s", error->message,
-                                run->imported.processes ? "any work was measured"
-                                                        : "any use of Vulkan");
+            gtally_error_format(error, "%s before any work was measured", error->message);
         return ending;
     }
     if (status != GTALLY_OK)
         return GTALLY_FAIL(error, gtally_ending_of_call(self->outcome, status), "%s",
                            import_error.message);
-    return judge_records(self, run, error);
+    const gtally_launch_yield yield = {.workload = self->request->workload,
+                                       .layer = self->request->layer,
+                                       .imported = &run->imported,
+                                       .findings = &run->end.findings,
+                                       .triggers = &run->triggers,
+                                       .totals = self->totals,
+                                       .has_only_totals = run->has_only_totals,
+                                       .any_saw_work = self->outcome->saw_work};
+    return gtally_judge_yield(&yield, error);
 }
 
 static void describe_step(const measurement_state *self, const pass_run *run, char *text,
@@ -286,6 +297,13 @@ static void describe_step(const measurement_state *self, const pass_run *run, ch
                  run->pass + 1, count_qualifier(self), self->pass_count);
 }
 
+/* So that no sampler for totals runs beside a repeat that will have events. */
+static void learn_from_warm_up(measurement_state *self, const pass_run *run)
+{
+    if (self->totals && gtally_survey_records(run->records.path).has_events)
+        self->totals->shows = GTALLY_SHOWS_EVENTS;
+}
+
 static gtally_ending run_pass(measurement_state *self, pass_run run, gtally_error *error)
 {
     char step[96];
@@ -296,8 +314,11 @@ static gtally_ending run_pass(measurement_state *self, pass_run run, gtally_erro
             tell(self, "%s", step);
         ending = launch(self, &run, error);
     }
+    if (ending == GTALLY_ENDED_WELL && run.warming_up)
+        learn_from_warm_up(self, &run);
     if (ending == GTALLY_ENDED_WELL)
         ending = run.warming_up ? judge_program(self, &run) : collect(self, &run, error);
+    gtally_totals_release_launch(&run.totals);
     gtally_device_streams_release(&run.streams);
     gtally_scratch_remove(&run.records);
     if (ending != GTALLY_ENDED_WELL && *step && (self->outcome->saw_work || run.warming_up))
@@ -318,7 +339,7 @@ static gtally_ending run_pass(measurement_state *self, pass_run run, gtally_erro
 static void tell_no_work(const measurement_state *self)
 {
     const gtally_layer_options *layer = self->request->layer;
-    const bool is_narrowed = has_window(layer) || layer->pipeline || layer->adapter;
+    const bool is_narrowed = gtally_chooses_part(layer) || layer->adapter;
     tell(self, "'%s' did no work on the GPU%s", gtally_workload_name(self->request->workload),
          is_narrowed ? " that the options select" : "");
 }
@@ -377,6 +398,7 @@ void gtally_measure_workload(const gtally_measurement *measurement, gtally_outco
                      .shard = MAX(asked->shard, 1),
                      .shard_count = MAX(asked->shard_count, 1),
                      .first_repeat = asked->first_repeat},
+        .totals = accepts_totals(measurement) ? measurement->totals : NULL,
         .pass_count = measurement->layer->rotate ? 1 : plans->most_passes,
         .pass_count_known = plans->fewest_passes == plans->most_passes,
         .awaits_api = gtally_passes_depend_on_api(plans),

@@ -4,6 +4,7 @@
 
 #include "launch/adapter_plans.h"
 #include "launch/layer_setup.h"
+#include "launch/totals/totals.h"
 #include "launch/workload.h"
 #include "run/writer.h"
 
@@ -28,6 +29,7 @@ typedef struct gtally_measurement {
     bool pause_follows_samplers; /* the layer's pause grows if they take a longer interval */
     const gtally_power *power;   /* the state that is being held, or NULL */
     const gtally_environment *environment; /* to start from; NULL: the launcher's */
+    gtally_totals *totals; /* the same for one writer; NULL: a program must show events */
     gtally_launcher *launcher;
     gtally_run_writer *writer;
     void (*progress)(const char *line);                         /* may be NULL */

@@ -12,6 +12,7 @@
 
 #define POLL_NS (50 * GTALLY_NS_PER_MS)
 #define TERMINATION_GRACE_NS (5 * GTALLY_NS_PER_S)
+#define VULKAN_GRACE_NS GTALLY_NS_PER_S
 #define STRAGGLER_GRACE_NS (2 * GTALLY_NS_PER_S)
 
 gtally_status gtally_workload_prepare(gtally_workload *workload, gtally_error *error)
@@ -76,17 +77,35 @@ static void signal_program(const supervision *self, int signal_number)
     gtally_process_watch_signal(self->watch, self->program, signal_number);
 }
 
+/* It goes on, since it may yet use both. Gives the time at which to ask again. */
+static uint64_t warn_of_other_api(const supervision *self, uint64_t due_ns)
+{
+    const char *api = gtally_process_watch_other_api(self->watch);
+    if (!self->workload->warn_of_other_api || !api)
+        return 0;
+    if (!due_ns)
+        return gtally_monotonic_ns() + VULKAN_GRACE_NS;
+    gtally_error line;
+    gtally_error_format(&line, "'%s' has loaded %s and not Vulkan so far: " GTALLY_VULKAN_ONLY,
+                        gtally_workload_name(self->workload), api);
+    self->workload->warn_of_other_api(line.message);
+    return UINT64_MAX;
+}
+
 static void await_program(const supervision *self)
 {
     gtally_replay *replay = self->workload->replay;
     gtally_workload_end *end = self->end;
     uint64_t kill_at_ns = UINT64_MAX;
+    uint64_t warn_at_ns = 0;
     uint64_t waited_ns = 0;
     for (uint64_t pause_ns = 0;
          !gtally_launcher_wait(self->launcher, self->program, pause_ns, &end->program);
          pause_ns = gtally_process_watch_look(self->watch, self->program)) {
         if ((waited_ns += pause_ns) < POLL_NS)
             continue;
+        if (gtally_monotonic_ns() >= warn_at_ns)
+            warn_at_ns = warn_of_other_api(self, warn_at_ns);
         if (gtally_monotonic_ns() >= kill_at_ns ||
             (replay && !gtally_replay_watch(replay, self->program, waited_ns))) {
             signal_program(self, SIGKILL);
@@ -99,7 +118,7 @@ static void await_program(const supervision *self)
     }
 }
 
-/* One that has not used Vulkan yet still may, unless the run is being cut short. */
+/* One that has not used the GPU yet still may, unless the run is being cut short. */
 static void await_descendants(const supervision *self)
 {
     const uint64_t grace_end_ns = gtally_monotonic_ns() + STRAGGLER_GRACE_NS;
@@ -129,12 +148,13 @@ gtally_status gtally_workload_run(const gtally_workload *workload, gtally_launch
         gtally_process_watch_begin(environment, records_folder, &self.watch, error);
     if (status != GTALLY_OK)
         return status;
-    const uint64_t start_ns = gtally_monotonic_ns();
+    const uint64_t start_ns = end->start_ns = gtally_monotonic_ns();
     status = workload->replay ? gtally_replay_start(workload->replay, launcher, environment,
                                                     &self.program, error)
                               : gtally_launcher_start(launcher, workload->arguments, environment,
                                                       &self.program, error);
     if (status == GTALLY_OK) {
+        end->pid = self.program;
         await_program(&self);
         end->wall_ns = gtally_monotonic_ns() - start_ns;
         if (workload->replay)
@@ -202,10 +222,11 @@ static gtally_ending judge_descendants(const char *name, const gtally_workload_e
         return GTALLY_FAIL(error, GTALLY_ENDED_MEASURING_FAILED, "%s",
                            run->findings.failure.message);
     if (run->stragglers)
-        return GTALLY_FAIL(error, GTALLY_ENDED_MEASURING_FAILED,
-                           "'%s' ended while %u of its descendants went on using Vulkan, and their "
-                           "later work is not measured: add --wait-for-children",
-                           name, run->stragglers);
+        return GTALLY_FAIL(
+            error, GTALLY_ENDED_MEASURING_FAILED,
+            "'%s' ended while %u of its descendants went on using the GPU, and their "
+            "later work is not measured: add --wait-for-children",
+            name, run->stragglers);
     return GTALLY_ENDED_WELL;
 }
 

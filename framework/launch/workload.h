@@ -7,6 +7,10 @@
 #include "launch/launcher.h"
 #include "launch/watch/watch.h"
 
+/* Ends the message of a command that is for Vulkan alone, about a program that never used it. */
+#define GTALLY_VULKAN_ONLY \
+    "this command is for Vulkan programs only, and 'gputally stat' measures any"
+
 /* It has either `arguments` or `capture`. */
 typedef struct gtally_workload {
     char *const *arguments; /* the program and its arguments, NULL-terminated */
@@ -15,10 +19,13 @@ typedef struct gtally_workload {
     gtally_replay_options replay_options;
     bool is_optional;        /* it may have neither, and is then never run */
     bool may_do_no_work;     /* giving us nothing to measure is then no failure */
+    bool must_show_events;   /* its totals alone will not do */
     bool waits_for_children; /* for all that outlive it, however long they take */
     bool is_our_shell;       /* so a signal that stops us is for its descendants too */
     bool exit_after_window;  /* once the layer's window has closed: SIGTERM, and then SIGKILL */
-    gtally_replay *replay;   /* set by gtally_workload_prepare */
+    /* For a command that is for Vulkan alone: told once if the program seems to use another API. */
+    void (*warn_of_other_api)(const char *line);
+    gtally_replay *replay; /* set by gtally_workload_prepare */
 } gtally_workload;
 
 /* Call it once before running. GTALLY_ERROR_INPUT for a capture that cannot be replayed whole.
@@ -35,6 +42,8 @@ char *gtally_workload_describe(const gtally_workload *workload);
 
 typedef struct gtally_workload_end {
     gtally_program_end program;
+    pid_t pid;
+    uint64_t start_ns;
     uint64_t wall_ns;
     bool ended_by_us;    /* after its window, so its status says nothing against it */
     uint32_t stragglers; /* descendants that were still being measured when we stopped waiting */

@@ -86,7 +86,7 @@ START_TEST(replayers_that_fail)
                    "need GFXReconstruct");
     assert_refused("gputally stat --replayer ./crashes good.gfxr", 125, "the replayer crashed");
     assert_refused("gputally stat --replayer ./complains good.gfxr", 125, "no such memory type");
-    assert_refused("gputally stat --replayer ./idles good.gfxr", 125, "never used Vulkan");
+    assert_refused("gputally stat --replayer ./idles good.gfxr", 125, "showed no events");
     assert_refused("gputally record -o run --replayer ./hangs --replay-timeout 1 good.gfxr", 125,
                    "the replayer hung");
     test_run_ok("! kill -0 $(cat pid) && test ! -e run && rmdir temporary");

@@ -13,11 +13,11 @@ static const struct {
     {RECORD "-- no-such-program", 127, "no such program on PATH"},
     {RECORD "-- ./no-such-program", 127, "no such file"},
     {RECORD "-- ./tmp", 126, "Permission denied"},
-    {RECORD "-- true", 125, "never used Vulkan"},
-    {RECORD "-- sh -c 'exit 7'", 7, "status 7 before any use of Vulkan"},
-    {RECORD "-- sh -c 'known-work one-draw adapter=99; true'", 125, "made no device"},
+    {RECORD "--require-events -- true", 125, "showed no events"},
+    {RECORD "--require-events -- sh -c 'exit 7'", 7, "status 7 before any work was measured"},
+    {RECORD "--require-events -- sh -c 'known-work one-draw adapter=99; true'", 125,
+     "made no device"},
     {RECORD "--frames 100 -- known-work frames", 125, "no work in the window"},
-    {NO_DRIVER RECORD "-- true", 125, "driver"},
     {"TMPDIR=absent " RECORD "-- true", 125, "TMPDIR"},
 };
 
@@ -65,14 +65,15 @@ END_TEST
 START_TEST(stat_keeps_an_earlier_output_when_it_has_no_results)
 {
     test_write_file("out.txt", "earlier");
-    cli_expect_failure(125, "never used Vulkan", "gputally stat -o out.txt -- true");
+    cli_expect_failure(125, "showed no events",
+                       "gputally stat --require-events -o out.txt -- true");
     ck_assert_str_eq(test_read_file("out.txt"), "earlier");
 }
 END_TEST
 
 START_TEST(a_failure_stops_further_passes)
 {
-    cli_expect_failure(3, "pass 1 of 2",
+    cli_expect_failure(3, "status 3",
                        RECORD TWO_PASSES " -- sh -c 'echo run >>runs; known-work exit status=3'");
     ck_assert_str_eq(test_read_file("runs"), "run\n");
 }

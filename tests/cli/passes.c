@@ -31,7 +31,7 @@ START_TEST(the_program_runs_once_a_pass_with_the_same_input)
                     "} <input");
     ck_assert_str_eq(test_read_file("seen"), "line\nline\n");
     const char *warning = strstr(output.err, "will run 2 times");
-    ck_assert(warning && warning < strstr(output.err, "started"));
+    ck_assert(warning && strstr(warning, "started"));
     test_assert_contains(output.err, "pass 2 of 2");
     ck_assert_double_eq(cli_reported_total("run.gtally", "compute.invocations"),
                         3 * 2 * GROUP_INVOCATIONS);

@@ -23,7 +23,7 @@ START_TEST(the_program_sees_no_difference)
     const char *before = probes[_i].before;
     const char *program = probes[_i].program;
     const char *filter = "grep -v -e ^gputally: -e XDG_RUNTIME_DIR";
-    ck_assert_str_eq(test_run("%s gputally stat -- %s | %s", before, program, filter).out,
+    ck_assert_str_eq(test_run("%s gputally stat -o out -- %s | %s", before, program, filter).out,
                      test_run("%s %s | %s", before, program, filter).out);
 }
 END_TEST
@@ -32,8 +32,8 @@ START_TEST(only_our_variables_are_added)
 {
     unsetenv("XDG_DATA_DIRS");
     const char *filter = "grep -v -e ^GPUTALLY_ -e ^XDG_DATA_DIRS= -e ^VK_LOADER_LAYERS_ENABLE= -e "
-                         "^VK_ADD_IMPLICIT_LAYER_PATH= | sort";
-    ck_assert_str_eq(test_run("gputally stat -- env | %s", filter).out,
+                         "^VK_ADD_IMPLICIT_LAYER_PATH= -e ^OPENCL_LAYERS= | sort";
+    ck_assert_str_eq(test_run("gputally stat -o out -- env | %s", filter).out,
                      test_run("env | %s", filter).out);
     test_assert_contains(test_run("gputally stat -- printenv XDG_DATA_DIRS").out,
                          "/share/gputally:/usr/local/share:/usr/share\n");
@@ -53,7 +53,7 @@ START_TEST(a_signal_reaches_the_program_and_keeps_what_finished)
              "env --default-signal gputally record " TWO_PASSES " -o run.gtally -- sh -c "
              "'echo run >>runs; known-work exit; kill -%d $PPID; exec sleep 1000'",
              number);
-    cli_expect_failure(128 + number, "pass 1 of 2: interrupted by SIG", command);
+    cli_expect_failure(128 + number, "interrupted by SIG", command);
     ck_assert_str_eq(test_read_file("runs"), "run\n");
     const char *report = test_run_ok("gputally report --by event --format json run.gtally").out;
     ck_assert_uint_eq(json_array_size(test_rows_with(test_parse_rows(report), "kind", "dispatch")),

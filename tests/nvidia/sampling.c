@@ -94,7 +94,7 @@ static const struct {
 START_TEST(a_large_pass_takes_a_longer_interval_and_pause_unless_told)
 {
     ck_assert_str_eq(
-        test_run("gputally stat %s -- printenv GPUTALLY_ISOLATE", pauses[_i].options).out,
+        test_run("gputally stat -o out %s -- printenv GPUTALLY_ISOLATE", pauses[_i].options).out,
         pauses[_i].pause);
 }
 

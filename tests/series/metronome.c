@@ -5,8 +5,9 @@
  *     beat.level     always 42
  *     beats.on_demand   beat.rows, as a counter that is not listed
  *
- * METRONOME in the environment makes it fail: "busy" at opening, "gaps" in every row. With "traced" the file
- * "beating" is there while it is open, and it warns of lost samples as it stops. Its one power state exists as the file "held" in the current folder. */
+ * METRONOME in the environment makes it fail: "busy" at opening, "gaps" in every row. With "traced"
+ * the file "beating" is there while it is open, and it warns of lost samples as it stops. Its one
+ * power state exists as the file "held" in the current folder. */
 #include <gputally/abi/helpers.h>
 #include <gputally/abi/power.h>
 #include <gputally/abi/stream.h>
@@ -192,7 +193,8 @@ static const void *extension(const char *id)
 {
     static const gtally_ext_adapters adapters = {sizeof adapters, attach, detach,
                                                  .describe = describe};
-    static const gtally_ext_counters counters = {sizeof counters, .table = get_table, .find_counter = find_counter};
+    static const gtally_ext_counters counters = {sizeof counters, .table = get_table,
+                                                 .find_counter = find_counter};
     static const gtally_ext_stream stream = {
         sizeof stream, open_stream, close_stream, stream_environment,
         start,         stop,        drain,        interval_ns};

@@ -4,6 +4,7 @@
 #include "cli/common/files.h"
 #include "cli/common/host.h"
 #include "cli/common/messages.h"
+#include "cli/common/vulkan_only.h"
 #include "cli/common/workload_options.h"
 #include "records/settings.h"
 
@@ -50,11 +51,6 @@ const struct argp gtally_inspecting_argp = {
     .children = (const struct argp_child[]){{.argp = &gtally_workload_argp}, {0}},
 };
 
-static void say_warning(const char *line)
-{
-    gtally_say("warning: %s", line);
-}
-
 static gtally_status choose_adapter(const char *name, gtally_replay_options *replay,
                                     gtally_error *error)
 {
@@ -78,9 +74,10 @@ int gtally_inspecting_begin(gtally_inspecting *self, const char *output_path)
     gtally_workload *workload = &self->workload;
     gtally_inspection *inspection = &self->inspection;
     *inspection = (gtally_inspection){.workload = workload,
-                                      .warn = say_warning,
+                                      .warn = gtally_say_warning,
                                       .progress = self->quiet ? NULL : gtally_say_line};
     workload->replay_options.progress = inspection->progress;
+    workload->warn_of_other_api = gtally_say_warning;
     int exit_status = gtally_workload_check_output(workload, output_path);
     if (exit_status == GTALLY_EXIT_OK)
         exit_status = gtally_check_writable(output_path);
@@ -91,6 +88,8 @@ int gtally_inspecting_begin(gtally_inspecting *self, const char *output_path)
     if (status != GTALLY_OK)
         return gtally_complain(status, GTALLY_EXIT_MEASURING, "%s", error.message);
     status = gtally_workload_prepare(workload, &error);
+    if (status == GTALLY_OK)
+        gtally_warn_without_vulkan();
     if (status == GTALLY_OK && self->adapter && workload->capture)
         status = choose_adapter(self->adapter, &workload->replay_options, &error);
     return gtally_exit_for(status, &error);
@@ -102,7 +101,7 @@ int gtally_inspecting_exit(const gtally_inspecting *self, gtally_status status)
     const char *caution;
     for (uint32_t i = 0;
          self->workload.replay && (caution = gtally_replay_caution(self->workload.replay, i)); i++)
-        say_warning(caution);
+        gtally_say_warning(caution);
     if (status == GTALLY_OK && outcome->ending == GTALLY_ENDED_WELL)
         return GTALLY_EXIT_OK;
     /* An inspection's STATE is the workload's, which did not get as far as it had to. */

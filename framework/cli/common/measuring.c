@@ -19,7 +19,8 @@ enum {
     KEY_WARMUP,
     KEY_INTERVAL,
     KEY_ISOLATE,
-    KEY_POWER
+    KEY_POWER,
+    KEY_REQUIRE_EVENTS
 };
 
 static error_t parse_option(int key, char *value, struct argp_state *state)
@@ -61,7 +62,13 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
     case KEY_POWER:
         measuring->power_state = value;
         return 0;
+    case KEY_REQUIRE_EVENTS:
+        measuring->workload.must_show_events = true;
+        return 0;
     case ARGP_KEY_END:
+        if (measuring->workload.must_show_events && measuring->workload.may_do_no_work)
+            gtally_refuse_usage(state,
+                                "--require-events and --allow-no-work contradict each other");
         measuring->pause_follows_samplers = measuring->isolate && !*pause_ns;
         if (measuring->pause_follows_samplers)
             *pause_ns = gtally_pause_for(measuring->interval_ns);
@@ -95,6 +102,8 @@ const struct argp gtally_measuring_argp = {
              0},
             {"power", KEY_POWER, "STATE", 0,
              "Hold the GPU in this power state meanwhile; 'gputally power' lists them", 0},
+            {"require-events", KEY_REQUIRE_EVENTS, NULL, 0,
+             "Fail if the program shows no events, in place of giving its totals", 0},
             {"quiet", 'q', NULL, 0, "Show no progress", 0},
             {0},
         },
@@ -206,6 +215,7 @@ int gtally_measuring_run(gtally_measuring *measuring, const char *run_path)
         .interval_ns = measuring->interval_ns,
         .pause_follows_samplers = measuring->pause_follows_samplers,
         .power = measuring->power,
+        .totals = &measuring->totals,
         .launcher = measuring->launcher,
         .writer = measuring->writer,
         .see_plan = say_own_lacks,
@@ -224,6 +234,7 @@ void gtally_measuring_finish(gtally_measuring *measuring)
 {
     gtally_power_release(measuring->power);
     gtally_run_writer_destroy(measuring->writer);
+    gtally_totals_release(&measuring->totals);
     gtally_layer_request_release(&measuring->layer);
     gtally_workload_release(&measuring->workload);
     gtally_launcher_destroy(measuring->launcher);

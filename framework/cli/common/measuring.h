@@ -19,6 +19,7 @@ typedef struct gtally_measuring {
     uint64_t interval_ns;
     const char *power_state;
 
+    gtally_totals totals;
     gtally_power *power;
     gtally_launcher *launcher;
     gtally_run_writer *writer; /* has a run worth keeping if `outcome.saw_work` is set */

@@ -61,6 +61,11 @@ void gtally_say(const char *format, ...)
     va_end(arguments);
 }
 
+void gtally_say_warning(const char *text)
+{
+    gtally_say("warning: %s", text);
+}
+
 void gtally_say_line(const char *text)
 {
     gtally_say("%s", text);

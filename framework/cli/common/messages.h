@@ -25,6 +25,7 @@ void gtally_messages_open(void);
 /* Prints "gputally: ", the text and a newline. */
 void gtally_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void gtally_say_line(const char *text);
+void gtally_say_warning(const char *text);
 
 /* For the line that names the file in which a failed command has kept what finished. */
 void gtally_say_kept(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -171,8 +171,9 @@ static gtally_ending judge_capture(const session *self, gtally_error *error)
 {
     const char *name = self->request->arguments[0];
     if (self->found.submits == 0 && access(self->log_path, F_OK) != 0)
-        return GTALLY_FAIL(error, GTALLY_ENDED_MEASURING_FAILED,
-                           "'%s' never used Vulkan, so there is nothing to capture", name);
+        return GTALLY_FAIL(
+            error, GTALLY_ENDED_MEASURING_FAILED,
+            "'%s' never used Vulkan, so there is nothing to capture: " GTALLY_VULKAN_ONLY, name);
     if (self->found.submits == 0)
         return GTALLY_FAIL(error, GTALLY_ENDED_MEASURING_FAILED, "'%s' submitted no work%s", name,
                            is_whole_program(self->request)

@@ -54,18 +54,22 @@ static gtally_driver_state probe_lavapipe(pid_t process)
     return state;
 }
 
-/* It accounts for no work in /proc, so any device may have done some. Each has this thread. */
-static gtally_driver_state probe_nvidia(pid_t process)
+bool gtally_has_thread(pid_t process, const char *name)
 {
     gtally_number_list threads = {0};
     gtally_proc_list(gtally_proc_path_of(process, "task").text, &threads);
-    gtally_driver_state state = GTALLY_DRIVERS_LOADED;
-    for (size_t i = 0; i < threads.count; i++) {
-        if (is_named(process, threads.items[i], "[vkps] Update"))
-            state = GTALLY_DRIVERS_WORKED;
-    }
+    bool is_found = false;
+    for (size_t i = 0; !is_found && i < threads.count; i++)
+        is_found = is_named(process, threads.items[i], name);
     free(threads.items);
-    return state;
+    return is_found;
+}
+
+/* It accounts for no work in /proc, so any device may have done some. Each has this thread. */
+static gtally_driver_state probe_nvidia(pid_t process)
+{
+    return gtally_has_thread(process, "[vkps] Update") ? GTALLY_DRIVERS_WORKED
+                                                       : GTALLY_DRIVERS_LOADED;
 }
 
 /* Making a device may itself submit a little. */
@@ -86,7 +90,7 @@ bool gtally_drm_usage_shows_work(char *text)
     return false;
 }
 
-static gtally_driver_state probe_drm(pid_t process)
+gtally_driver_state gtally_probe_drm(pid_t process)
 {
     gtally_number_list descriptors = {0};
     gtally_proc_list(gtally_proc_path_of(process, "fd").text, &descriptors);
@@ -114,8 +118,8 @@ static const struct {
     {"libvulkan_lvp.so*", 0, probe_lavapipe, NULL},
     {"libvk_swiftshader.so*", VK_DRIVER_ID_GOOGLE_SWIFTSHADER, NULL, "memfd:swiftshader_jit*"},
     {"libnvidia-*glcore.so*", 0, probe_nvidia, NULL},
-    {"libvulkan_*.so*", 0, probe_drm, NULL},
-    {"amdvlk*.so*", 0, probe_drm, NULL},
+    {"libvulkan_*.so*", 0, gtally_probe_drm, NULL},
+    {"amdvlk*.so*", 0, gtally_probe_drm, NULL},
 };
 
 gtally_driver_set gtally_driver_of_file(const char *name)
@@ -151,7 +155,7 @@ gtally_driver_set gtally_drivers_shared_by_forks(void)
 {
     gtally_driver_set drivers = 0;
     for (size_t i = 0; i < GTALLY_COUNT_OF(table); i++) {
-        if (table[i].work_file || table[i].probe == probe_drm)
+        if (table[i].work_file || table[i].probe == gtally_probe_drm)
             drivers |= 1U << i;
     }
     return drivers;

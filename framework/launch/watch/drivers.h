@@ -33,6 +33,12 @@ typedef enum gtally_driver_state {
 /* The furthest that any of `drivers` has come in that process. */
 gtally_driver_state gtally_drivers_look(gtally_driver_set drivers, pid_t process);
 
+/* The same for any driver that works through a DRM node. */
+gtally_driver_state gtally_probe_drm(pid_t process);
+
+/* Whether the name of one of its threads starts so. */
+bool gtally_has_thread(pid_t process, const char *name);
+
 /* Of a descriptor's fdinfo, as the kernel's drm-usage-stats has it. It cuts the text up. */
 bool gtally_drm_usage_shows_work(char *text);
 

@@ -24,6 +24,7 @@ static void take_file(const char *path, const char *folder, gtally_mappings *map
     const char *name = strrchr(path, '/') + 1;
     mappings->drivers |= gtally_driver_of_file(name);
     mappings->drivers_at_work |= gtally_driver_at_work_in(name);
+    gtally_other_apis_take_file(&mappings->others, path);
     mappings->has_loader |= fnmatch("libvulkan.so*", name, 0) == 0;
     mappings->has_layer |= fnmatch("libVkLayer_gputally*", name, 0) == 0;
     mappings->has_handover |= fnmatch(GTALLY_HANDOVER_PATH "*", path, 0) == 0;

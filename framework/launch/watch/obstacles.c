@@ -155,6 +155,16 @@ static void read_environment(pid_t process, gtally_environment *environment)
     fclose(file);
 }
 
+/* One that is ending seems to lack everything. */
+static bool keep_if_alive(pid_t process, const gtally_obstacle *found, gtally_obstacle *obstacle)
+{
+    gtally_proc_status after;
+    const bool lives = gtally_proc_status_read(process, &after) && after.mapped_kib;
+    if (lives)
+        *obstacle = *found;
+    return lives;
+}
+
 bool gtally_obstacle_find(pid_t process, const gtally_proc_status *status,
                           const gtally_mappings *mappings, const gtally_environment *given,
                           gtally_obstacle *obstacle)
@@ -170,11 +180,16 @@ bool gtally_obstacle_find(pid_t process, const gtally_proc_status *status,
     }
     free(it.prefix);
     gtally_environment_release(&it.own);
+    return keep_if_alive(process, &found, obstacle);
+}
 
-    /* One that is ending seems to lack everything. */
-    gtally_proc_status after;
-    const bool lives = gtally_proc_status_read(process, &after) && after.mapped_kib;
-    if (lives)
-        *obstacle = found;
-    return lives;
+bool gtally_opencl_obstacle_find(pid_t process, const gtally_environment *given,
+                                 gtally_obstacle *obstacle)
+{
+    gtally_environment own = {0};
+    read_environment(process, &own);
+    gtally_obstacle found = {.is_chosen = gtally_environment_get(&own, GTALLY_ENV_DISABLE)};
+    gtally_explain_opencl_layer(&own, given, &found.reason);
+    gtally_environment_release(&own);
+    return keep_if_alive(process, &found, obstacle);
 }

@@ -19,4 +19,8 @@ bool gtally_obstacle_find(pid_t process, const gtally_proc_status *status,
                           const gtally_mappings *mappings, const gtally_environment *given,
                           gtally_obstacle *obstacle);
 
+/* The same for OpenCL's layer. */
+bool gtally_opencl_obstacle_find(pid_t process, const gtally_environment *given,
+                                 gtally_obstacle *obstacle);
+
 #endif

@@ -34,6 +34,7 @@ typedef struct watched {
     gtally_obstacle *obstacle;  /* once it has had a suspect */
     gtally_taken_records taken;
     bool is_reported;
+    bool is_opencl_reported;
 } watched;
 
 typedef GTALLY_ARRAY(watched) watched_list;
@@ -44,6 +45,8 @@ struct gtally_process_watch {
     gtally_descendants descendants;
     watched_list processes; /* ascending */
     uint32_t unmeasured_count;
+    bool saw_vulkan;
+    const char *other_api;
     gtally_process_watch_findings findings;
 };
 
@@ -113,6 +116,9 @@ static bool examine(gtally_process_watch *watch, watched *process)
         process->suspects = 0;
         return false;
     }
+    watch->saw_vulkan |= process->mappings.has_loader || process->mappings.drivers;
+    if (!watch->other_api)
+        watch->other_api = process->mappings.others.name;
     gtally_taken_records offered;
     if (process->mappings.has_handover &&
         gtally_records_take(process->id, watch->folder, &offered)) {
@@ -186,6 +192,36 @@ static void follow_suspects(gtally_process_watch *watch, watched *process)
         note_device(watch, process);
 }
 
+static bool may_use_opencl_unmeasured(const gtally_process_watch *watch, const watched *process)
+{
+    return !process->is_opencl_reported &&
+           gtally_lacks_opencl_layer(&process->mappings.others, watch->environment);
+}
+
+/* The loader loads its layers after its drivers, so only mappings from after the work count. */
+static void follow_opencl(gtally_process_watch *watch, watched *process)
+{
+    const gtally_other_apis *apis = &process->mappings.others;
+    if (!gtally_opencl_seems_at_work(apis, process->id) ||
+        (!apis->has_opencl_kernel && (!examine(watch, process) || apis->has_opencl_layer)))
+        return;
+    process->is_opencl_reported = true;
+    gtally_obstacle obstacle = {.reason = {"the layer was not in it"}};
+    gtally_opencl_obstacle_find(process->id, watch->environment, &obstacle);
+    if (obstacle.is_chosen)
+        return;
+    if (apis->has_opencl_kernel || !records_of(process)) {
+        if (!watch->unmeasured_count++)
+            gtally_error_format(&watch->findings.failure, "'%s' used OpenCL unmeasured: %s",
+                                process->status.name, obstacle.reason.message);
+    } else if (!*watch->findings.hidden.message) {
+        gtally_error_format(&watch->findings.hidden,
+                            "'%s' had an OpenCL driver that was not measured, so any work on it "
+                            "is missing: %s",
+                            process->status.name, obstacle.reason.message);
+    }
+}
+
 /* Gives the time to leave until the next look at it. */
 static uint64_t look_at(gtally_process_watch *watch, watched *process, uint64_t now_ns)
 {
@@ -202,8 +238,11 @@ static uint64_t look_at(gtally_process_watch *watch, watched *process, uint64_t 
     if (status->code_kib != before.code_kib ||
         (awaits_records && (is_settling || status->mapped_kib != before.mapped_kib)))
         examine(watch, process);
+    if (may_use_opencl_unmeasured(watch, process))
+        follow_opencl(watch, process);
     if (!process->suspects || process->is_reported)
-        return USUAL_PAUSE_NS;
+        return is_settling && may_use_opencl_unmeasured(watch, process) ? CLOSE_PAUSE_NS
+                                                                        : USUAL_PAUSE_NS;
     if (is_settling || process->state != GTALLY_DRIVERS_LOADED)
         follow_suspects(watch, process);
     return is_settling && !records_of(process) ? CLOSE_PAUSE_NS : USUAL_PAUSE_NS;
@@ -266,6 +305,11 @@ void gtally_process_watch_signal(const gtally_process_watch *watch, pid_t progra
         if (process->id != program && !process->status.has_ended && records_of(process))
             kill(process->id, signal_number);
     }
+}
+
+const char *gtally_process_watch_other_api(const gtally_process_watch *watch)
+{
+    return watch->saw_vulkan ? NULL : watch->other_api;
 }
 
 static const watched *first_running(const gtally_process_watch *watch)

@@ -32,6 +32,9 @@ uint64_t gtally_process_watch_look(gtally_process_watch *watch, pid_t program);
 void gtally_process_watch_signal(const gtally_process_watch *watch, pid_t program,
                                  int signal_number);
 
+/* The name of an API that a process has loaded, while none has loaded Vulkan; otherwise NULL. */
+const char *gtally_process_watch_other_api(const gtally_process_watch *watch);
+
 /* Whether any descendant is running. */
 bool gtally_process_watch_has_processes(gtally_process_watch *watch);
 

@@ -1,3 +1,4 @@
+#include "records/totals.h"
 #include "run/summary/frames.h"
 #include "run/summary/limit.h"
 #include "util/error.h"
@@ -5,6 +6,11 @@
 
 #include <math.h>
 #include <stdlib.h>
+
+bool gtally_run_has_only_totals(const gtally_run *run)
+{
+    return run->commands.count == 2 && strcmp(run->commands.items[1].kind, GTALLY_TOTALS_KIND) == 0;
+}
 
 /* NaN for NULL. */
 static double figure_at(sqlite3_stmt *row, int column)
@@ -74,6 +80,8 @@ static gtally_status summarize_launch(gtally_run *run, const gtally_launch *laun
 {
     gtally_activity activity = {.run = run, .launch = {launch->repeat, launch->pass}};
     gtally_status status = read_totals(&activity, summary, error);
+    if (gtally_run_has_only_totals(run))
+        return status;
     if (status == GTALLY_OK)
         status = gtally_activity_read(&activity, summary->added_is_taken_out, error);
     if (status == GTALLY_OK && activity.has_calls) {

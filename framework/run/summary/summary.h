@@ -60,6 +60,10 @@ typedef struct gtally_run_summary {
     bool added_is_taken_out;
 } gtally_run_summary;
 
+/* Whether its program showed no events, as in records/totals.h. Its summary has only the wall time.
+ */
+bool gtally_run_has_only_totals(const gtally_run *run);
+
 enum { GTALLY_ALL_REPEATS = -1 };
 
 /* Of the first pass that has times. Over all repeats, figures are medians, the worst frame is the
