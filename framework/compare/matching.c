@@ -32,8 +32,19 @@ static bool adapter_key(const gtally_outline_node *node, likeness by, gtally_key
     return by == IDENTITY || by == SAME_NAME || by == SAME_PLACE;
 }
 
-/* Which files make one pipeline depends on what else was named, so a shader called "a.vert+b.frag
- * (vertex)" goes by "a.vert" alone. */
+/* So that a.frag, a.frag.hlsl and a.frag.spv are one shader. */
+static char *without_language(char *path)
+{
+    static const char *const suffixes[] = {".spv", ".spvasm", ".glsl", ".hlsl", ".slang"};
+    for (size_t i = 0; i < GTALLY_COUNT_OF(suffixes); i++) {
+        char *dot = strrchr(path, '.');
+        if (dot && strcmp(dot, suffixes[i]) == 0)
+            *dot = '\0';
+    }
+    return path;
+}
+
+/* A shader called "a.vert+b.frag (vertex)" goes by "a.vert" alone, whatever it was joined with. */
 static const char *own_file(const gtally_run_pipeline *pipeline, gtally_phrase *file)
 {
     *file = gtally_phrase_of("%s", pipeline->stored_name);
@@ -43,10 +54,10 @@ static const char *own_file(const gtally_run_pipeline *pipeline, gtally_phrase *
     stage[-1] = '\0';
     char *last = strrchr(file->text, '+');
     if (last && pipeline->stages == VK_SHADER_STAGE_FRAGMENT_BIT)
-        return last + 1;
+        return without_language(last + 1);
     if (last && (pipeline->stages & (VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_MESH_BIT_EXT)))
         *strchr(file->text, '+') = '\0';
-    return file->text;
+    return without_language(file->text);
 }
 
 static const char *path_end(const char *path, int folders)

@@ -73,6 +73,20 @@ START_TEST(a_shader_has_one_hash_in_any_folder)
 }
 END_TEST
 
+START_TEST(a_run_of_sources_is_compared_with_one_of_modules)
+{
+    make_stages();
+    ck_assert_str_eq(
+        test_run_ok("cp frag a.frag; sed 's/o = c/o = c * c/' frag >b.frag; glslangValidator "
+                    "--quiet -V b.frag -o s/a.frag.spv; "
+                    "gputally shader --target vulkan a.frag -o base.gtally && gputally shader "
+                    "--target vulkan s -o new.gtally && "
+                    "gputally diff base.gtally new.gtally >changes && sed -n '/^added:/p' changes")
+            .out,
+        "");
+}
+END_TEST
+
 START_TEST(the_output_is_no_shader_of_the_folder)
 {
     make_stages();
@@ -88,5 +102,6 @@ void add_pairing_tests(Suite *suite)
     tcase_add_loop_test(tests, files_are_found_and_paired_by_name, 0, COUNT_OF(cases));
     tcase_add_test(tests, what_was_left_out_or_kept_apart_is_said);
     tcase_add_test(tests, a_shader_has_one_hash_in_any_folder);
+    tcase_add_test(tests, a_run_of_sources_is_compared_with_one_of_modules);
     tcase_add_test(tests, the_output_is_no_shader_of_the_folder);
 }
