@@ -6,6 +6,7 @@
 #include "cli/common/privacy.h"
 #include "cli/common/verdict.h"
 #include "cli/common/workload_options.h"
+#include "core/plan/plan_json.h"
 #include "launch/capture/capture_file.h"
 #include "launch/streams/power_state.h"
 #include "records/settings.h"
@@ -47,6 +48,7 @@ typedef struct comparer {
     gtally_scratch scratch;
     char *arguments[GTALLY_SIDES][4];
     gtally_workload workloads[GTALLY_SIDES];
+    gtally_totals totals[GTALLY_SIDES];
 } comparer;
 
 static void take_command(const struct argp_state *state, comparer *self, const char *command)
@@ -181,31 +183,33 @@ static gtally_measurement measurement_of(comparer *self, int side, gtally_run_wr
                                 .layer = &self->layer.options,
                                 .plans = &self->layer.plans,
                                 .power = self->power,
+                                .totals = &self->totals[side],
                                 .launcher = self->launcher,
                                 .writer = writer};
 }
 
-/* On a machine with both kinds of adapter, only running the program tells. If that fails, the test
- * will meet the same failure and say so. */
+/* Of Vulkan, whose shaders can be counted. Only running the program tells which API and adapter it
+ * uses. If that fails, the test will meet the same failure and say so. */
 static bool uses_only_cpus(comparer *self)
 {
     const gtally_adapter_plans *plans = &self->layer.plans;
-    size_t cpus = 0;
+    bool has_cpu = false;
     for (size_t i = 0; i < plans->list.count; i++)
-        cpus += gtally_runs_on_cpu(plans->list.items[i].plan);
+        has_cpu |= gtally_runs_on_cpu(plans->list.items[i].plan);
     gtally_run_writer *writer = NULL;
-    if (cpus == 0 || cpus == plans->list.count ||
-        gtally_run_writer_create(NULL, "", &writer, NULL) != GTALLY_OK)
-        return cpus == plans->list.count;
+    if (!has_cpu || gtally_run_writer_create(NULL, "", &writer, NULL) != GTALLY_OK)
+        return false;
     gtally_measurement trial = measurement_of(self, GTALLY_BASE, writer);
     gtally_outcome outcome;
     gtally_measure_workload(&trial, &outcome);
     gtally_run *run = NULL;
     bool only_cpus = outcome.saw_work && gtally_run_writer_read(writer, &run, NULL) == GTALLY_OK;
     for (uint32_t i = 0; only_cpus && gtally_run_plan(run, i); i++)
-        only_cpus = gtally_runs_on_cpu(gtally_run_plan(run, i));
+        only_cpus = gtally_runs_on_cpu(gtally_run_plan(run, i)) &&
+                    !gtally_plan_api(gtally_run_plan(run, i));
     gtally_run_close(run);
     gtally_run_writer_destroy(writer);
+    gtally_totals_release(&self->totals[GTALLY_BASE]);
     return only_cpus;
 }
 
@@ -320,6 +324,7 @@ static void release(comparer *self)
     gtally_power_release(self->power);
     for (int side = 0; side < GTALLY_SIDES; side++) {
         gtally_run_writer_destroy(self->test.sides[side].writer);
+        gtally_totals_release(&self->totals[side]);
         gtally_workload_release(&self->workloads[side]);
     }
     gtally_scratch_remove(&self->scratch);

@@ -6,6 +6,7 @@
 #include "report/details.h"
 #include "report/timeline/timeline.h"
 #include "run/scan.h"
+#include "run/summary/summary.h"
 #include "util/array.h"
 #include "util/error.h"
 #include "util/names.h"
@@ -197,6 +198,8 @@ static gtally_status prepare(reporter *report, const gtally_report_params *param
     report->query.shares_of_medians = report->format == GTALLY_FORMAT_TABLE;
     gtally_run *run = report->run;
     gtally_query *query = &report->query;
+    if (query->by == GTALLY_BY_DEFAULT && gtally_run_has_only_totals(run))
+        query->by = GTALLY_BY_TOTAL;
     gtally_status status =
         gtally_resolve_grouping(gtally_run_describe(run)->sampling, &query->by, error);
     const bool is_table = report->format == GTALLY_FORMAT_TABLE;

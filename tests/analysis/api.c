@@ -265,6 +265,7 @@ static const struct {
 } failures[] = {
     {(const char *const[]){"./absent", NULL}, GTALLY_ERROR_NOT_FOUND, "no such file"},
     {(const char *const[]){"/dev/null", NULL}, GTALLY_ERROR_PERMISSION, "Permission denied"},
+    {SCRIPT("true"), GTALLY_ERROR_DRIVER, "showed no events"},
     {SCRIPT("known-work dispatches; rm -r \"$GPUTALLY_OUTPUT\""), GTALLY_ERROR_IO, "cannot"},
     {SCRIPT("kill $PPID; exec sleep 600"), GTALLY_ERROR_CANCELLED, "interrupted by SIGTERM"},
     {SCRIPT("kill -KILL $PPID"), GTALLY_ERROR_DRIVER, "gputally ended with status 137"},

@@ -124,7 +124,7 @@ static const struct {
     const char *message;
 } mistakes[] = {
     {"'known-work dispatches' 'exit 1'", 125, "--show-output"},
-    {"'known-work dispatches' true", 125, "showed no events"},
+    {"--frames 0 'known-work dispatches' true", 125, "showed no events"},
     {"--show-output 'echo said; exit 3' 'echo said; exit 3'", 125, "said"},
     {"known-work dispatches known-work", 2, "put each of the two in quotes"},
     {"base.gtally new.gtally", 2, "'gputally check' compares those"},

@@ -139,10 +139,12 @@ START_TEST(totals_do_not_stand_in_for_events_that_were_expected)
     test_run_refused(125, refused[_i].message, command);
 }
 
-static const char *const lenient[] = {"", "--allow-less-work"};
+static const char *const lenient[] = {"", "--allow-less-work", "--limits counts",
+                                      "--limits none -f wall.ini"};
 
 START_TEST(a_job_that_lost_its_gpu_work_passes_no_check)
 {
+    test_write_file("wall.ini", "[limit wall]\ncounter = wall.time\nmax = 100s\n");
     test_run_ok(RECORD "-o base.gtally -- known-work one-dispatch");
     test_run_ok(RECORD "-o new.gtally -- true");
     for (int i = 0; i < COUNT_OF(lenient); i++)
@@ -165,6 +167,13 @@ START_TEST(check_judges_the_wall_time)
     ck_assert_int_eq(slower.status, 1);
     test_assert_contains(slower.out, "+10");
     test_run_ok("gputally check new.gtally base.gtally");
+}
+
+START_TEST(compare_fails_a_build_that_lost_its_gpu_work)
+{
+    const test_output output = test_run("gputally compare 'known-work one-dispatch' true");
+    ck_assert_int_eq(output.status, 1);
+    test_assert_contains(output.out, "the new run showed no events");
 }
 
 static const char *const vulkan_only[][2] = {
@@ -214,6 +223,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, totals_do_not_stand_in_for_events_that_were_expected, 0,
                         COUNT_OF(refused));
     tcase_add_test(tests, a_job_that_lost_its_gpu_work_passes_no_check);
+    tcase_add_test(tests, compare_fails_a_build_that_lost_its_gpu_work);
     tcase_add_test(tests, check_judges_the_wall_time);
     tcase_add_loop_test(tests, a_command_for_vulkan_alone_says_so, 0, COUNT_OF(vulkan_only));
     tcase_add_test(tests, it_warns_while_a_program_of_another_api_still_runs);

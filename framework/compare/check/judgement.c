@@ -58,7 +58,8 @@ gtally_status gtally_judge(const gtally_comparison *comparison, const gtally_lim
                            gtally_error *error)
 {
     *judgement = (gtally_judgement){.comparison = comparison, .params = params};
-    const bool is_comparable = comparison->alignment.overlap != GTALLY_OVERLAP_NONE;
+    const bool is_comparable = comparison->alignment.overlap != GTALLY_OVERLAP_NONE &&
+                               !gtally_only_one_has_events(comparison);
     gtally_status status = GTALLY_OK;
     for (size_t i = 0; is_comparable && status == GTALLY_OK && i < limits->list.count; i++)
         status = gtally_apply_limit(judgement, &limits->list.items[i], error);

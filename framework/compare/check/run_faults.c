@@ -1,5 +1,6 @@
 #include "compare/check/run_faults.h"
 
+#include "run/summary/summary.h"
 #include "util/names.h"
 
 /* A program that works until a clock stops it shows a slowdown as fewer events. */
@@ -190,10 +191,24 @@ static bool judges_zones(const gtally_judgement *judgement)
     return false;
 }
 
+bool gtally_only_one_has_events(const gtally_comparison *comparison)
+{
+    return gtally_run_has_only_totals(comparison->runs[GTALLY_BASE]) !=
+           gtally_run_has_only_totals(comparison->runs[GTALLY_NEW]);
+}
+
 void gtally_find_run_faults(gtally_judgement *judgement)
 {
     const gtally_comparison *comparison = judgement->comparison;
     const gtally_run_alignment *alignment = &comparison->alignment;
+    if (gtally_only_one_has_events(comparison)) {
+        FAULT(judgement, GTALLY_FAILED, "%s",
+              gtally_run_has_only_totals(comparison->runs[GTALLY_NEW])
+                  ? "the new run showed no events, and the base did: it lost its GPU work, or does "
+                    "it where that is not seen"
+                  : "the base showed no events, and the new run did: record the base again");
+        return;
+    }
     if (alignment->overlap != GTALLY_OVERLAP_NONE)
         find_unseen_work(judgement);
     for (int side = 0; side < GTALLY_SIDES; side++) {

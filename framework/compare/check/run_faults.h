@@ -8,4 +8,7 @@
 /* Call it once the limits have been applied. The judgement then has at least one finding. */
 void gtally_find_run_faults(gtally_judgement *judgement);
 
+/* The other has only its totals, so no limit can compare them. */
+bool gtally_only_one_has_events(const gtally_comparison *comparison);
+
 #endif

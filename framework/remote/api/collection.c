@@ -170,6 +170,7 @@ static gtally_status record(gtally_analysis *analysis, const gtally_collect_para
 {
     gtally_job job;
     gtally_status status = gtally_analysis_begin(analysis, "record", &job, error);
+    gtally_job_add(&job, "--require-events");
     gtally_job_add_option(&job, "-c", params->counters);
     gtally_job_add_option(&job, "-s", params->sets);
     if ((params->flags & GTALLY_COLLECT_TIMING) || (!params->counters && !params->sets))
