@@ -13,7 +13,7 @@ target_link_libraries(without-loader PRIVATE ${CMAKE_DL_LIBS})
 
 gtally_add_suite(launch SOURCES suite.c entry.c unmeasured.c endings.c reruns.c folders.c
   LIBRARIES gtally_launch)
-add_dependencies(test-launch take-steps take-steps-hardened without-loader)
+add_dependencies(test-launch take-steps take-steps-hardened without-loader mock-work plugin-mock)
 
 if(TARGET layer-32)
   find_library(VULKAN_LOADER_32 libvulkan.so.1 NO_DEFAULT_PATH

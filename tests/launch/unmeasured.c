@@ -128,6 +128,17 @@ START_TEST(it_is_noted_when_nothing_was_measured_too)
                      "gputally stat -- " CLEARED "take-steps device stay");
 }
 
+/* The process has records, of the made-up API of events/mock.c. */
+START_TEST(a_device_without_the_layer_is_seen_beside_another_api)
+{
+    test_assert_contains(
+        test_run("GPUTALLY_PLUGIN_PATH=\"$BUILD\"/tests/mock-plugins gputally stat -- env "
+                 "VK_ADD_IMPLICIT_LAYER_PATH= XDG_DATA_DIRS=/usr/share mock-work kernel:a:1000:1 "
+                 "vulkan sleep::500")
+            .err,
+        "XDG_DATA_DIRS lacking the layer's folder");
+}
+
 /* The keys and units are those of the kernel's drm-usage-stats, and of its page on xe. */
 static const struct {
     const char *fdinfo;
@@ -159,6 +170,7 @@ void launch_add_unmeasured(Suite *suite)
     tcase_add_loop_test(tests, no_alarm_is_raised_without_unmeasured_work, 0,
                         test_driver_count() * COUNT_OF(innocents));
     tcase_add_loop_test(tests, an_idle_device_is_only_noted, 0, test_driver_count());
+    tcase_add_test(tests, a_device_without_the_layer_is_seen_beside_another_api);
     tcase_add_test(tests, it_is_noted_when_nothing_was_measured_too);
     if (launch_has_sandbox("a sandbox that is not measured")) {
         tcase_add_loop_test(tests, so_does_a_sandbox_that_hides_our_parts, 0, COUNT_OF(sandboxes));

@@ -33,6 +33,7 @@ typedef struct watched {
     gtally_driver_state state;  /* of those */
     gtally_obstacle *obstacle;  /* once it has had a suspect */
     gtally_taken_records taken;
+    bool has_only_sink; /* our library is in it for another API, and not as Vulkan's layer */
     bool is_reported;
     bool is_opencl_reported;
 } watched;
@@ -82,10 +83,11 @@ static const char *records_of(const watched *process)
     return *process->mappings.records ? process->mappings.records : NULL;
 }
 
-static gtally_driver_set find_suspects(const gtally_process_watch *watch, const watched *process)
+static gtally_driver_set find_suspects(const gtally_process_watch *watch, watched *process)
 {
     const gtally_mappings *mappings = &process->mappings;
     const char *records = records_of(process);
+    process->has_only_sink = !records && mappings->others.has_opencl_layer;
     if (!records)
         return mappings->has_layer && gtally_proc_is_fork(process->id)
                    ? mappings->drivers & ~gtally_drivers_shared_by_forks()
@@ -96,6 +98,9 @@ static gtally_driver_set find_suspects(const gtally_process_watch *watch, const 
     gtally_record_file file;
     const bool is_read = gtally_record_file_open(&file, watch->folder, records);
     gtally_record_file_close(&file);
+    process->has_only_sink = is_read && !(file.header.drivers & GTALLY_HAS_VULKAN_LAYER);
+    if (process->has_only_sink)
+        return mappings->drivers;
     return is_read ? mappings->drivers & gtally_drivers_beside(file.header.drivers) : 0;
 }
 
@@ -126,10 +131,13 @@ static bool examine(gtally_process_watch *watch, watched *process)
         process->taken = offered;
     }
     process->suspects = find_suspects(watch, process);
+    const gtally_mappings of_vulkan =
+        process->has_only_sink ? (gtally_mappings){.has_loader = process->mappings.has_loader}
+                               : process->mappings;
     /* Now, since it may be ending by the time that its work shows. */
     if (process->suspects &&
         (process->obstacle || (process->obstacle = calloc(1, sizeof *process->obstacle))))
-        gtally_obstacle_find(process->id, &process->status, &process->mappings, watch->environment,
+        gtally_obstacle_find(process->id, &process->status, &of_vulkan, watch->environment,
                              process->obstacle);
     return true;
 }
@@ -245,7 +253,8 @@ static uint64_t look_at(gtally_process_watch *watch, watched *process, uint64_t 
                                                                         : USUAL_PAUSE_NS;
     if (is_settling || process->state != GTALLY_DRIVERS_LOADED)
         follow_suspects(watch, process);
-    return is_settling && !records_of(process) ? CLOSE_PAUSE_NS : USUAL_PAUSE_NS;
+    return is_settling && (!records_of(process) || process->has_only_sink) ? CLOSE_PAUSE_NS
+                                                                           : USUAL_PAUSE_NS;
 }
 
 /* Makes `processes` match the descendants. */
