@@ -6,6 +6,7 @@
 #include "cli/common/privacy.h"
 #include "cli/common/remote.h"
 #include "compare/summary.h"
+#include "core/plan/plan_json.h"
 #include "launch/launcher.h"
 
 #include <string.h>
@@ -38,6 +39,16 @@ const struct argp gtally_run_output_argp = {
     .children = (const struct argp_child[]){{.argp = &gtally_privacy_argp}, {0}},
 };
 
+/* Only the layer knows what it added, and a summary takes memory for each event. */
+static bool has_vulkan(const gtally_run *run)
+{
+    const gtally_plan *plan;
+    uint32_t index = 0;
+    while ((plan = gtally_run_plan(run, index)) && gtally_plan_api(plan))
+        index++;
+    return plan;
+}
+
 static gtally_status say_added(gtally_run *run, gtally_error *error)
 {
     gtally_run_summary summary;
@@ -58,7 +69,7 @@ static gtally_status say_notes(gtally_run_writer *writer, bool quiet, gtally_err
         return status;
     status = gtally_run_compare_passes(run, error);
     gtally_say_notes(run);
-    if (status == GTALLY_OK && !quiet)
+    if (status == GTALLY_OK && !quiet && has_vulkan(run))
         status = say_added(run, error);
     gtally_run_close(run);
     return status;
