@@ -29,9 +29,17 @@ export function el(tag, attributes = {}, ...children) {
 export function button(text, title, action) {
   const element = el('button', { type: 'button', title }, text);
   element.addEventListener('click', action);
-  // A click leaves the focus, and so the keys, with the view.
-  element.addEventListener('mousedown', (event) => event.preventDefault());
-  return element;
+  return leavingFocus(element);
+}
+
+/**
+ * @template {HTMLElement} Control
+ * @param {Control} control
+ * @returns {Control} The same, but a click on it leaves the focus, and so the keys, where they are.
+ */
+export function leavingFocus(control) {
+  control.addEventListener('mousedown', (event) => event.button || event.preventDefault());
+  return control;
 }
 
 /**

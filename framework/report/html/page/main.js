@@ -1,7 +1,7 @@
 // The page's frame: its header and tabs, and which view is showing.
 
 import { chooseCounters, report } from 'page/data/report.js';
-import { button, el, onKeys } from 'page/dom.js';
+import { button, el, leavingFocus, onKeys } from 'page/dom.js';
 import { amendedLink, arrive, currentParams, go, link, linkBackTo, numberIn, remember, settle } from 'page/links.js';
 import { otherTheme, setTheme } from 'page/theme.js';
 import { views } from 'page/views/all.js';
@@ -39,7 +39,7 @@ function failurePane(error) {
 function tabOf({ id, title }, index) {
   const tab = el('a', { href: link(id), title: `Key ${index + 1}` }, title);
   for (const type of ['pointerdown', 'click']) tab.addEventListener(type, () => tab.setAttribute('href', linkBackTo(id)));
-  return tab;
+  return leavingFocus(tab);
 }
 
 /**
@@ -87,7 +87,7 @@ function followChoices(params) {
 function adapterChooser() {
   if (report.adapters.length < 2) return adapter?.name ?? '';
   const select = el('select', { 'aria-label': 'Adapter' }, ...report.adapters.map(
-    (each, index) => el('option', { selected: each === adapter ? '' : undefined }, `${index}: ${each.name}`)));
+    (each, index) => el('option', { selected: each === adapter ? '' : undefined }, `${index}: ${each.name}${each.api && ` (${each.api})`}`)));
   select.addEventListener('change', () => go(amendedLink({ adapter: select.selectedIndex || '', row: '', top: '', folded: '' })));
   return select;
 }

@@ -1,5 +1,6 @@
 /* The parts of a page that are words: the run's facts, its adapters and counters, and its names. */
 #include "compare/summary.h"
+#include "core/plan/plan_json.h"
 #include "print/printer.h"
 #include "records/settings.h"
 #include "report/html/contents.h"
@@ -29,8 +30,9 @@ json_t *gtally_page_describe_counters(const gtally_plan *plan)
 static json_t *describe_adapter(const gtally_plan *plan)
 {
     const gtally_adapter_info *adapter = gtally_plan_adapter(plan);
-    return json_pack("{sosososiso}", "name", text(adapter->name), "driver",
-                     text(adapter->driver_name), "driverInfo", text(adapter->driver_info), "passes",
+    return json_pack("{sososososiso}", "name", text(adapter->name), "api",
+                     text(gtally_plan_api(plan)), "driver", text(adapter->driver_name),
+                     "driverInfo", text(adapter->driver_info), "passes",
                      gtally_plan_pass_count(plan), "counters", gtally_page_describe_counters(plan));
 }
 
@@ -95,13 +97,14 @@ gtally_status gtally_page_add_facts(gtally_page_contents *page, gtally_error *er
                                                     note->severity == GTALLY_NOTE_FAILURE));
     const gtally_run_facts *facts = gtally_run_describe(page->run);
     // clang-format off
-    json_t *described = json_pack("{so so so ss sb sb sb sI si si sb so so}",
+    json_t *described = json_pack("{so so so ss sb sb sb sb sI si si sb so so}",
         "command", text(facts->command),
         "date", text(facts->date),
         "version", text(facts->version),
         "sampling", gtally_sampling_name(facts->sampling),
         "rotating", facts->rotating,
         "complete", facts->complete,
+        "onlyTotals", gtally_run_has_only_totals(page->run),
         "keepsPrivate", facts->keeps_private,
         "lostEvents", (json_int_t)facts->lost_events,
         "repeats", facts->repeat_count,

@@ -15,6 +15,7 @@
  *
  * @typedef {object} AdapterEntry Its tables have one value for each of its counters.
  * @property {string} name
+ * @property {string} api Whose work it has, or "" for Vulkan. One GPU is an adapter for each.
  * @property {string} driver
  * @property {string} driverInfo
  * @property {number} passes
@@ -43,6 +44,7 @@
  * @property {string} sampling
  * @property {boolean} rotating
  * @property {boolean} complete
+ * @property {boolean} onlyTotals The program showed no events, and the one that it has is its whole run.
  * @property {boolean} keepsPrivate
  * @property {number} lostEvents
  * @property {number} repeats

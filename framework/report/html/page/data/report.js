@@ -52,6 +52,7 @@ export const report = {
   name: manifest.name,
   documents,
   facts: manifest.facts,
+  hasEvents: !manifest.facts?.onlyTotals,
   adapters: (manifest.adapters ?? []).map(openAdapter),
   lanes: (manifest.lanes ?? []).map(
     (lane) => ({ ...lane, table: lane.table && new Table(lane.table) })),

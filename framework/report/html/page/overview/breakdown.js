@@ -56,7 +56,7 @@ export async function labelFlames(adapter) {
  */
 export async function topPipelines(adapter) {
   const { pipeline, names, shares, scopeOf } = await pipelineRows(adapter);
-  if (!shares.numbers.some((share) => share > 0)) return undefined;
+  if (!report.hasEvents || !shares.numbers.some((share) => share > 0)) return undefined;
   const times = adapter.time >= 0 && await adapter.pipelines.values(adapter.time);
   const lines = names.slice(0, TOP_PIPELINES).map((name, row) => el('tr', {},
     el('td', { class: 'text name' }, el('a', { href: link('events', scopeOf(row)), title: name }, name),

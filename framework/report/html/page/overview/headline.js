@@ -1,5 +1,6 @@
 // The figures at the top of the overview, and the chart of frames.
 
+import { report, shownCounters } from 'page/data/report.js';
 import { sortedRows } from 'page/data/sort.js';
 import { card, el } from 'page/dom.js';
 import { plain } from 'page/format.js';
@@ -21,7 +22,12 @@ function figure(name, value, href) {
  * @param {import('page/data/report.js').Adapter} adapter
  * @returns {Promise<HTMLElement[]>}
  */
-export async function headline({ total, frames, time }) {
+export async function headline(adapter) {
+  const { total, frames, time } = adapter;
+  if (!report.hasEvents) {
+    return [el('div', { class: 'figures wide' }, ...(await shownCounters(adapter, total)).map(
+      ({ counter, values }) => figure(counter.name, valueNode(values, 0, counter.unit))))];
+  }
   const { events } = await total.fields('events');
   const figures = el('div', { class: 'figures wide' },
     time >= 0 && figure('GPU time', valueNode(await total.values(time), 0, 'ns')),

@@ -41,8 +41,9 @@ export class SourcePane {
       const place = places[this.#indexOf(sources[source]?.name, line)];
       if (place?.line === line) place.count++;
     }
+    const width = Math.max('line'.length, String(places.length).length);
     /** @type {(line: number | string, count: number | string) => string} */
-    const aligned = (line, count) => `${String(line).padStart(5)} ${String(count).padStart(6)}`;
+    const aligned = (line, count) => `${String(line).padStart(width)} ${String(count).padStart(6)}`;
     this.lines = new Lines({
       name: 'Source',
       key: 'source',

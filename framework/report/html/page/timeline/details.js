@@ -48,7 +48,7 @@ export async function details(place) {
   const row = spans.rows[index];
   /** @type {Entries} */
   const entries = [['Start', startNode(spans.starts[index], flags[row])]];
-  if (lane.kind === 'events') entries.push(...await eventEntries(table, row));
+  if (lane.kind === 'events' && report.hasEvents) entries.push(...await eventEntries(table, row));
   for (const [column, { name, unit }] of lane.zoneCounters.entries()) {
     entries.push([name, explainedValue(await table.values(column), row, unit)]);
   }
@@ -71,7 +71,7 @@ export async function leadsFrom({ track: { lane, table, spans }, index }) {
     const { frame, process } = await table.fields('frame', 'process');
     return toEvents({ adapter, frame: frame[row], process: process[row] });
   }
-  if (lane.kind !== 'events') return [];
+  if (lane.kind !== 'events' || !report.hasEvents) return [];
   const { pipeline } = await table.fields('pipeline');
   return [...toShaders(pipeline[row]), ...toEvents({ adapter, row })];
 }

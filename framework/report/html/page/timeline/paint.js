@@ -1,5 +1,6 @@
 // Painting the timeline around its tracks: the ruler, the titles, the selection and the minimap.
 
+import { report } from 'page/data/report.js';
 import { moment } from 'page/format.js';
 import { INK, fitted, paintCounter, paintSpans } from 'page/timeline/paint_tracks.js';
 import { HEADING_HEIGHT } from 'page/timeline/tracks.js';
@@ -105,10 +106,10 @@ export function paintTimeline(surface, { layout, viewport, selected, marked }, s
  */
 export function paintMinimap({ pen, width, height, colors }, { layout, viewport }) {
   const spanned = layout.tracks.filter(({ counter, title }) => !counter && title);
-  const queues = spanned.filter(({ lane }) => lane.kind === 'events');
+  const queues = layout.tracks.filter(({ counter, lane }) => !counter && lane.kind === 'events');
   const nsPerPixel = viewport.endNs / (width - GUTTER);
   pen.fillStyle = colors.muted;
-  pen.fillText(queues.length ? 'GPU busy, whole run' : 'Whole run', 12, height / 2);
+  pen.fillText(queues.length && report.hasEvents ? 'GPU busy, whole run' : 'Whole run', 12, height / 2);
   pen.globalAlpha = 0.45;
   for (let x = 0; x < width - GUTTER; x += 2) {
     let busiest = 0;

@@ -1,5 +1,5 @@
-// Turns the report's lanes into the timeline's tracks: one for each depth of a lane, and under a
-// queue one for each chosen counter.
+// Turns the report's lanes into the timeline's tracks: one for each depth of a lane, more for a
+// queue whose events overlap, and under a queue one for each chosen counter.
 
 import { report, timeOrigin } from 'page/data/report.js';
 import { Peaks } from 'page/timeline/peaks.js';
@@ -30,6 +30,7 @@ export const HEADING_HEIGHT = 26;
 const SPAN_HEIGHT = 22;
 const COUNTER_HEIGHT = 44;
 const LANE_GAP = 6;
+const MOST_EVENT_LEVELS = 8;
 
 /**
  * @param {Track} base
@@ -55,6 +56,27 @@ async function levelsOf(lane) {
 }
 
 /**
+ * A queue may run events at once, and one would then hide another. Each goes on the first level that
+ * is free by its middle, or else on the one that is free soonest.
+ * @param {Spans} spans
+ * @returns {number[][]} Their rows, by level.
+ */
+function sideBySide({ count, rows, starts, ends }) {
+  /** @type {number[][]} */
+  const levels = [];
+  /** @type {number[]} */
+  const freeFrom = [];
+  for (let i = 0; i < count; i++) {
+    let level = 0;
+    while (freeFrom[level] > (starts[i] + ends[i]) / 2) level++;
+    if (level === MOST_EVENT_LEVELS) level = freeFrom.indexOf(Math.min(...freeFrom));
+    (levels[level] ??= []).push(rows[i]);
+    freeFrom[level] = Math.max(freeFrom[level] ?? 0, ends[i]);
+  }
+  return levels;
+}
+
+/**
  * @param {Lane} lane
  * @returns {Promise<Track[]>}
  */
@@ -71,7 +93,7 @@ async function tracksOf(lane) {
   const tracks = levels.map((rows) => new Spans(fields, rows, origin)).filter(({ count }) => count).map((spans, depth) => ({
     lane,
     table,
-    title: depth ? '' : lane.name,
+    title: depth ? '' : lane.kind === 'events' && !report.hasEvents ? 'Program' : lane.name,
     spans,
     nameOf: (row) => (isFrames ? `Frame ${names[row]}` : report.words[names[row]]),
     flags: fields.flags,
@@ -80,12 +102,15 @@ async function tracksOf(lane) {
   }));
   const [base] = tracks;
   if (base && lane.kind === 'counter') return [counterTrack(base, adapter.counters[lane.counter], await table.values(0))];
-  if (!base || lane.kind !== 'events') return tracks;
+  if (!base || lane.kind !== 'events' || !report.hasEvents) return tracks;
 
   // An event's time is already its width, and a track of nothing but zeros says nothing.
   const counters = await Promise.all(adapter.shown.filter((index) => index !== adapter.time).map(
     async (index) => counterTrack(base, adapter.counters[index], await table.values(index))));
-  return [base, ...counters.filter(({ counter }) => {
+  const eventLevels = sideBySide(base.spans);
+  const events = eventLevels.length < 2 ? tracks : eventLevels.map(
+    (rows, level) => ({ ...base, title: level ? '' : base.title, spans: new Spans(fields, Uint32Array.from(rows), origin) }));
+  return [...events, ...counters.filter(({ counter }) => {
     const whole = counter?.peaks.measure(0, base.spans.count);
     return whole && (whole.peak > 0 || whole.lowest < 0 || whole.flags);
   })];

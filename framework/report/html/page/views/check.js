@@ -38,9 +38,9 @@ export const check = {
       noun: 'row',
       rows: table.rows,
       columns: [
-        { ...textColumn('Verdict', fields.verdict, words, 112), cell: (row) => el('span', { class: tone(row) }, words[fields.verdict[row]]) },
+        { ...textColumn('Verdict', fields.verdict, words, 128), cell: (row) => el('span', { class: tone(row) }, words[fields.verdict[row]]) },
         textColumn('Work', fields.work, words, 210),
-        textColumn('Counter', fields.counter, words, 156),
+        textColumn('Counter', fields.counter, words, 144),
         sideColumn('Base', base),
         sideColumn('New', now),
         changeColumn(fields.change, unitOf, tone),

@@ -47,7 +47,7 @@ const varies = (column) => column.some((number) => number !== column[0]);
 export const events = {
   id: 'events',
   title: 'Events',
-  available: (adapter) => Boolean(adapter?.events.rows),
+  available: (adapter) => report.hasEvents && Boolean(adapter?.events.rows),
   basis: ofOneRepeat,
   async create(adapter) {
     const table = adapter.events;

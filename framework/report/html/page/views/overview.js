@@ -37,7 +37,7 @@ function about(facts, adapter) {
     ['Command', el('code', {}, facts.command)],
     ['Adapter', adapter?.name],
     ['Driver', adapter && `${adapter.driver} ${adapter.driverInfo}`.trim()],
-    ['Sampled', `by ${facts.sampling}${passes}`],
+    ['Sampled', `${facts.onlyTotals ? 'as a whole' : `by ${facts.sampling}`}${passes}`],
     ['Repeats', facts.repeats > 1 && `${facts.repeats}; the timeline, frames and events show repeat ${facts.shownRepeat + 1}`],
     ['Recorded', `${facts.date} by gputally ${facts.version}`],
   ]));

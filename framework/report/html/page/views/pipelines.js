@@ -31,7 +31,7 @@ export async function pipelineRows({ pipelines: table, counters }) {
 export const pipelines = {
   id: 'pipelines',
   title: 'Pipelines',
-  available: (adapter) => Boolean(adapter?.pipelines.rows),
+  available: (adapter) => report.hasEvents && Boolean(adapter?.pipelines.rows),
   basis: ofMedians,
   async create(adapter) {
     const { pipeline, names, events, shares, scopeOf } = await pipelineRows(adapter);

@@ -1,6 +1,6 @@
 // A choice among the lists or the counters of a view.
 
-import { el } from 'page/dom.js';
+import { el, leavingFocus } from 'page/dom.js';
 import { amendedLink } from 'page/links.js';
 
 /**
@@ -13,5 +13,5 @@ export function chip(changes, isCurrent, ...children) {
   const target = () => amendedLink({ row: '', top: '', ...changes });
   const element = el('a', { href: target(), 'aria-current': isCurrent ? 'true' : undefined }, ...children);
   element.addEventListener('click', () => element.setAttribute('href', target()));
-  return element;
+  return leavingFocus(element);
 }
