@@ -5,6 +5,7 @@
 #include "report/columns.h"
 #include "report/details.h"
 #include "report/timeline/timeline.h"
+#include "report/zones.h"
 #include "run/scan.h"
 #include "run/summary/summary.h"
 #include "util/array.h"
@@ -236,6 +237,10 @@ static gtally_status open_printer(reporter *report, bool has_top, FILE *out, gta
 gtally_status gtally_report_print(gtally_run *run, const gtally_report_params *params,
                                   gtally_format format, FILE *out, gtally_error *error)
 {
+    if (!params->query.by && !gtally_run_describe(run)->plan_count &&
+        gtally_run_describe(run)->has_zones)
+        return gtally_report_zones(run, gtally_timeline_repeat(run, &params->query), format, out,
+                                   error);
     reporter report = {.run = run,
                        .format = format,
                        .query = params->query,

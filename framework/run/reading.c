@@ -1,6 +1,7 @@
 /* The calls of gputally/run.h that give rows and points, with names in place of a run's ids. */
 #include "run/rows.h"
 #include "run/series.h"
+#include "run/summary/summary.h"
 #include "run/zone_rows.h"
 #include "util/array.h"
 #include "util/params.h"
@@ -108,6 +109,8 @@ gtally_status gtally_run_read_rows(gtally_run *run, const gtally_reading_params 
     if (reader.params.by >= GTALLY_COUNT_OF(groupings))
         return GTALLY_FAIL(error, GTALLY_ERROR_ARGUMENT,
                            "`by` is %u, which is no GTALLY_ROWS_BY_...", reader.params.by);
+    if (!reader.params.by && gtally_run_has_only_totals(run))
+        reader.params.by = GTALLY_ROWS_BY_TOTAL;
     const gtally_query query = {groupings[reader.params.by],
                                 reader.params.flags & GTALLY_READ_ONE_REPEAT,
                                 .repeat = reader.params.repeat};

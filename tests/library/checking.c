@@ -129,6 +129,22 @@ START_TEST(compare_judges_a_programs_zones)
 }
 END_TEST
 
+START_TEST(a_program_with_only_cpu_zones_is_measured_and_compared)
+{
+    test_use_driver(0);
+    const json_t *job = test_row_with(test_stat_rows(NULL, "-- cpu-zones 2"), "zone", "job");
+    ck_assert_int_eq(json_integer_value(json_object_get(job, "calls")), 6);
+    test_write_file("l.ini", "[limit jobs]\nzone = job\ncounter = calls\nmax_increase = 0\n");
+    const test_output output = test_run("gputally compare --warmup 0 --max-runs 1 -f l.ini "
+                                        "--format json 'cpu-zones 2' 'cpu-zones 3'");
+    ck_assert_int_eq(output.status, 1);
+    const json_t *rows = test_parse_rows(output.out);
+    ck_assert_double_eq(
+        json_number_value(json_object_get(test_row_with(rows, "limit", "jobs"), "change")), 3);
+    ck_assert_str_eq(test_row_text(test_row_with(rows, "limit", "cpu"), "counter"), "cpu.time");
+}
+END_TEST
+
 void library_add_checking(Suite *suite)
 {
     TCase *checking = test_add_case(suite, "checking");
@@ -136,5 +152,6 @@ void library_add_checking(Suite *suite)
     tcase_add_test(checking, refuses_bad_parameters);
     tcase_add_test(checking, the_example_fails_against_its_stored_base);
     tcase_add_test(checking, a_profilers_own_runs_merge_and_pass);
+    tcase_add_test(checking, a_program_with_only_cpu_zones_is_measured_and_compared);
     tcase_add_test(checking, compare_judges_a_programs_zones);
 }

@@ -135,54 +135,77 @@ static void say_own_lacks(void *plans, const gtally_plan *plan)
     say_lacks(plans, plan, false);
 }
 
-static gtally_status create_writer(gtally_measuring *measuring, const char *run_path,
-                                   gtally_error *error)
+int gtally_exit_for_preparing(gtally_status status, const gtally_error *error)
 {
-    char *command = gtally_workload_describe(&measuring->workload);
-    if (!command)
-        return GTALLY_FAIL_MEMORY(error);
-    const gtally_status status = gtally_start_run(run_path, command, &measuring->writer, error);
-    free(command);
-    return status;
+    return status == GTALLY_ERROR_DRIVER || status == GTALLY_ERROR_MEMORY
+               ? gtally_complain(status, GTALLY_EXIT_MEASURING, "%s", error->message)
+               : gtally_exit_for(status, error);
 }
 
-static gtally_status hold_power(gtally_measuring *measuring, gtally_error *error)
-{
-    const gtally_status status = gtally_hold_power_state(
-        &measuring->layer.plans, measuring->power_state, &measuring->power, error);
-    return status == GTALLY_OK
-               ? gtally_run_writer_set_power_state(measuring->writer, measuring->power_state, error)
-               : status;
-}
-
-static int prepare(gtally_measuring *measuring, const char *run_path)
+int gtally_measuring_plan(gtally_measuring *measuring, gtally_workload *workloads, size_t count)
 {
     gtally_error error;
     gtally_status status = gtally_launcher_create(&measuring->launcher, &error);
     if (status != GTALLY_OK)
         return gtally_complain(status, GTALLY_EXIT_MEASURING, "%s", error.message);
-    status = gtally_workload_prepare(&measuring->workload, &error);
+    for (size_t i = 0; status == GTALLY_OK && i < count; i++)
+        status = gtally_workload_prepare(&workloads[i], &error);
     if (status == GTALLY_OK)
         status = gtally_layer_request_plan(&measuring->layer, &error);
-    if (status == GTALLY_ERROR_DRIVER || status == GTALLY_ERROR_MEMORY)
-        return gtally_complain(status, GTALLY_EXIT_MEASURING, "%s", error.message);
-    if (status != GTALLY_OK)
-        return gtally_exit_for(status, &error);
-    gtally_layer_request_direct(&measuring->layer, measuring->quiet ? NULL : gtally_say_line,
-                                &measuring->workload);
+    for (size_t i = 0; status == GTALLY_OK && i < count; i++)
+        gtally_layer_request_direct(&measuring->layer, measuring->quiet ? NULL : gtally_say_line,
+                                    &workloads[i]);
+    return gtally_exit_for_preparing(status, &error);
+}
+
+int gtally_measuring_start_run(const gtally_measuring *measuring, const char *run_path,
+                               const char *command, gtally_run_writer **writer)
+{
+    gtally_error error;
+    gtally_status status =
+        command ? gtally_start_run(run_path, command, writer, &error) : GTALLY_FAIL_MEMORY(&error);
+    if (status == GTALLY_OK && measuring->power_state)
+        status = gtally_run_writer_set_power_state(*writer, measuring->power_state, &error);
+    return status == GTALLY_OK
+               ? GTALLY_EXIT_OK
+               : gtally_complain(status, run_path ? GTALLY_EXIT_USAGE : GTALLY_EXIT_MEASURING, "%s",
+                                 error.message);
+}
+
+int gtally_measuring_hold_power(gtally_measuring *measuring)
+{
+    if (!measuring->power_state)
+        return GTALLY_EXIT_OK;
+    gtally_error error;
+    const gtally_status status = gtally_hold_power_state(
+        &measuring->layer.plans, measuring->power_state, &measuring->power, &error);
+    const bool is_usage = status == GTALLY_ERROR_NOT_FOUND || status == GTALLY_ERROR_INPUT;
+    return status == GTALLY_OK
+               ? GTALLY_EXIT_OK
+               : gtally_complain(status, is_usage ? GTALLY_EXIT_USAGE : GTALLY_EXIT_MEASURING,
+                                 "--power: %s", error.message);
+}
+
+gtally_measurement gtally_measuring_describe(gtally_measuring *measuring)
+{
+    return (gtally_measurement){.layer = &measuring->layer.options,
+                                .plans = &measuring->layer.plans,
+                                .interval_ns = measuring->interval_ns,
+                                .pause_follows_samplers = measuring->pause_follows_samplers,
+                                .power = measuring->power,
+                                .launcher = measuring->launcher};
+}
+
+static int prepare(gtally_measuring *measuring, const char *run_path)
+{
+    int exit_status = gtally_measuring_plan(measuring, &measuring->workload, 1);
+    if (exit_status != GTALLY_EXIT_OK)
+        return exit_status;
     say_lacks(&measuring->layer.plans, measuring->layer.plans.list.items[0].plan, true);
-    status = create_writer(measuring, run_path, &error);
-    if (status != GTALLY_OK)
-        return gtally_complain(status, run_path ? GTALLY_EXIT_USAGE : GTALLY_EXIT_MEASURING, "%s",
-                               error.message);
-    status = measuring->power_state ? hold_power(measuring, &error) : GTALLY_OK;
-    if (status != GTALLY_OK)
-        return gtally_complain(status,
-                               status == GTALLY_ERROR_NOT_FOUND || status == GTALLY_ERROR_INPUT
-                                   ? GTALLY_EXIT_USAGE
-                                   : GTALLY_EXIT_MEASURING,
-                               "--power: %s", error.message);
-    return GTALLY_EXIT_OK;
+    char *command = gtally_workload_describe(&measuring->workload);
+    exit_status = gtally_measuring_start_run(measuring, run_path, command, &measuring->writer);
+    free(command);
+    return exit_status ? exit_status : gtally_measuring_hold_power(measuring);
 }
 
 static void explain_failure(gtally_measuring *measuring)
@@ -207,21 +230,14 @@ int gtally_measuring_run(gtally_measuring *measuring, const char *run_path)
     const int exit_status = prepare(measuring, run_path);
     if (exit_status != GTALLY_EXIT_OK)
         return exit_status;
-    const gtally_measurement measurement = {
-        .schedule = measuring->schedule,
-        .workload = &measuring->workload,
-        .layer = &measuring->layer.options,
-        .plans = &measuring->layer.plans,
-        .interval_ns = measuring->interval_ns,
-        .pause_follows_samplers = measuring->pause_follows_samplers,
-        .power = measuring->power,
-        .totals = &measuring->totals,
-        .launcher = measuring->launcher,
-        .writer = measuring->writer,
-        .see_plan = say_own_lacks,
-        .user_data = &measuring->layer.plans,
-        .progress = measuring->quiet ? NULL : gtally_say_line,
-    };
+    gtally_measurement measurement = gtally_measuring_describe(measuring);
+    measurement.schedule = measuring->schedule;
+    measurement.workload = &measuring->workload;
+    measurement.totals = &measuring->totals;
+    measurement.writer = measuring->writer;
+    measurement.see_plan = say_own_lacks;
+    measurement.user_data = &measuring->layer.plans;
+    measurement.progress = measuring->quiet ? NULL : gtally_say_line;
     gtally_measure_workload(&measurement, &measuring->outcome);
     gtally_power_release(measuring->power);
     measuring->power = NULL;

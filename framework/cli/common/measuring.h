@@ -36,6 +36,17 @@ int gtally_measuring_check_output(const gtally_measuring *measuring, const char 
  * status so far. Why it is not 0 has been said, or is among the notes of a run worth keeping. */
 int gtally_measuring_run(gtally_measuring *measuring, const char *run_path);
 
+/* Its steps, for a command that has several workloads. Each says why its exit status is not 0.
+ * A NULL `command` stands for one that there was no memory for. */
+int gtally_measuring_plan(gtally_measuring *measuring, gtally_workload *workloads, size_t count);
+int gtally_measuring_start_run(const gtally_measuring *measuring, const char *run_path,
+                               const char *command, gtally_run_writer **writer);
+int gtally_measuring_hold_power(gtally_measuring *measuring);
+int gtally_exit_for_preparing(gtally_status status, const gtally_error *error);
+
+/* What all their measurements share. It has no workload, writer or totals. */
+gtally_measurement gtally_measuring_describe(gtally_measuring *measuring);
+
 /* Removes what was not saved. Until then, signals cannot end the command. */
 void gtally_measuring_finish(gtally_measuring *measuring);
 
