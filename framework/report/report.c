@@ -237,7 +237,8 @@ static gtally_status open_printer(reporter *report, bool has_top, FILE *out, gta
 gtally_status gtally_report_print(gtally_run *run, const gtally_report_params *params,
                                   gtally_format format, FILE *out, gtally_error *error)
 {
-    if (!params->query.by && !gtally_run_describe(run)->plan_count &&
+    /* It has no other rows, whatever the grouping. */
+    if (format == GTALLY_FORMAT_TABLE && !gtally_run_describe(run)->plan_count &&
         gtally_run_describe(run)->has_zones)
         return gtally_report_zones(run, gtally_timeline_repeat(run, &params->query), format, out,
                                    error);

@@ -3,6 +3,7 @@
 #include "support/rows.h"
 #include "run/made_run.h"
 #include "run/run.h"
+#include "support/drivers.h"
 #include "support/suite.h"
 #include "util/array.h"
 #include "vulkan/layer_common/label_path.h"
@@ -287,6 +288,17 @@ START_TEST(a_label_that_is_left_out_stays_in_its_parent)
 }
 END_TEST
 
+START_TEST(a_run_with_no_time_says_nothing_of_shares)
+{
+    test_use_driver(0);
+    const char *table =
+        test_run_ok("gputally stat -c compute.invocations -- known-work timed-dispatches count=1")
+            .out;
+    test_assert_contains(table, "compute.invocations");
+    ck_assert_msg(!strstr(table, "share"), "%s", table);
+}
+END_TEST
+
 START_TEST(an_empty_column_is_hidden_with_its_reason)
 {
     static const struct {
@@ -443,6 +455,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, such_a_label_leaves_room_for_those_inside_it);
     tcase_add_test(tests, the_top_and_the_rest_add_up);
     tcase_add_test(tests, a_label_that_is_left_out_stays_in_its_parent);
+    tcase_add_test(tests, a_run_with_no_time_says_nothing_of_shares);
     tcase_add_loop_test(tests, an_empty_column_is_hidden_with_its_reason, 0, 5);
     tcase_add_test(tests, bytes_and_large_counts_are_scaled);
     tcase_add_loop_test(tests, long_names_fit_and_stay_apart, 0, 3);
