@@ -10,6 +10,7 @@
 #include "report/timeline/timeline.h"
 #include "report/trace/trace.h"
 #include "report/zones.h"
+#include "run/summary/summary.h"
 #include "util/error.h"
 
 enum { KEY_REPEAT = GTALLY_FIRST_LONG_KEY, KEY_ZONES };
@@ -112,6 +113,8 @@ static gtally_status prepare(report_options *options, gtally_run **run, gtally_e
                            options->path);
     options->rows.time_is_enough = !options->selection.counters && !options->selection.sets;
     options->zones |= !facts->plan_count && !options->rows.query.by && gtally_run_has_zones(*run);
+    if (!options->rows.query.by && gtally_run_has_only_totals(*run))
+        options->rows.query.by = GTALLY_BY_TOTAL;
     status = gtally_resolve_grouping(facts->sampling, &options->rows.query.by, error);
     if (status == GTALLY_OK)
         status = gtally_row_options_check(&options->rows, &options->output, error);
