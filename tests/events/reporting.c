@@ -32,6 +32,28 @@ START_TEST(work_that_overlaps_is_busy_time_once)
     ck_assert_ptr_null(strstr(out, "added:"));
 }
 
+/* The spans of one category in the trace of those steps. */
+static json_t *trace_of(const char *steps, const char *category)
+{
+    test_run_ok("gputally record -q -o run.gtally -- mock-work %s", steps);
+    const json_t *trace =
+        test_parse_json(test_run_ok("gputally report --format trace run.gtally").out);
+    return test_rows_with(json_object_get(trace, "traceEvents"), "cat", category);
+}
+
+START_TEST(in_a_trace_work_that_overlaps_has_lanes_of_its_own)
+{
+    assert_column(trace_of("graph:node:3 sleep::1 kernel:a:1", "event"), "tid", "3,4,3,6");
+}
+
+START_TEST(in_a_trace_a_label_spans_a_frames_submits)
+{
+    assert_column(trace_of("push:step kernel:a:1:3 push:inner kernel:b:1:2 pop kernel:a:1 frame "
+                           "kernel:a:1:2",
+                           "label"),
+                  "name", "step,inner,step");
+}
+
 START_TEST(events_may_come_in_any_order)
 {
     test_run_ok(
@@ -150,6 +172,8 @@ void add_reporting_tests(Suite *suite)
     tcase_add_test(tests, events_keep_their_kinds_labels_and_values);
     tcase_add_test(tests, a_submits_events_are_sorted_on_each_queue);
     tcase_add_test(tests, work_that_overlaps_is_busy_time_once);
+    tcase_add_test(tests, in_a_trace_work_that_overlaps_has_lanes_of_its_own);
+    tcase_add_test(tests, in_a_trace_a_label_spans_a_frames_submits);
     tcase_add_test(tests, events_may_come_in_any_order);
     tcase_add_test(tests, threads_share_a_device);
     tcase_add_test(tests, by_submit_a_graph_may_be_one_event);

@@ -1,5 +1,10 @@
 /* Two lanes for each queue: its events, and the labels around them. A run keeps each event's label
- * and not the labels' own ends, so a label's span covers neighbouring events of one submit. */
+ * and not the labels' own ends, so a label's span covers neighbouring events of one submit.
+ *
+ * Another API's submit is often one event, so there a label's span goes on over a frame's submits.
+ * Its events may overlap too, and a trace's viewers drop such spans unless they get further lanes.
+ */
+#include "core/plan/plan_json.h"
 #include "report/timeline/walk.h"
 #include "run/scan.h"
 #include "run/series/blur.h"
@@ -7,6 +12,9 @@
 #include "util/error.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
+
+enum { MOST_EVENT_LANES = 64, MOST_HELD_LABELS = 1 << 16 };
 
 typedef struct queue_walk {
     gtally_walk *walk;
@@ -14,7 +22,13 @@ typedef struct queue_walk {
     bool has_lanes;
     gtally_work last;
     uint32_t label_lane;
-    uint32_t event_lane;
+    bool is_reported; /* the queue is another API's */
+    struct {
+        uint32_t id;
+        uint64_t end_ns;
+    } event_lanes[MOST_EVENT_LANES];
+    uint32_t event_lane_count;
+    uint64_t label_ends_ns[GTALLY_MAX_LABEL_DEPTH]; /* the latest, by depth */
     GTALLY_ARRAY(gtally_lane_span)
     labels; /* of this submit, held back until their ends are known */
     struct {
@@ -34,18 +48,48 @@ static gtally_status end_submit(queue_walk *queues, gtally_error *error)
     return status;
 }
 
+static gtally_status open_event_lane(queue_walk *queues, const gtally_work *work,
+                                     gtally_error *error)
+{
+    char name[48];
+    const uint32_t index = queues->event_lane_count++;
+    if (index)
+        snprintf(name, sizeof name, "Queue %u (%u)", work->queue, index + 1);
+    else
+        snprintf(name, sizeof name, "Queue %u", work->queue);
+    gtally_lane lane = {.name = name, .kind = GTALLY_LANE_EVENTS};
+    const gtally_status status = gtally_walk_open_device_lane(queues->walk, work, &lane, error);
+    queues->event_lanes[index].id = lane.id;
+    queues->event_lanes[index].end_ns = 0;
+    return status;
+}
+
+/* The first that is free at the work's start, or else the last. */
+static gtally_status take_event_lane(queue_walk *queues, const gtally_work *work, uint32_t *lane,
+                                     gtally_error *error)
+{
+    uint32_t index = 0;
+    const bool parts = queues->is_reported && queues->walk->visitor->parts_overlaps && work->end_ns;
+    while (parts && index < queues->event_lane_count && index + 1 < MOST_EVENT_LANES &&
+           queues->event_lanes[index].end_ns > work->start_ns)
+        index++;
+    const gtally_status status =
+        index == queues->event_lane_count ? open_event_lane(queues, work, error) : GTALLY_OK;
+    *lane = queues->event_lanes[index].id;
+    queues->event_lanes[index].end_ns = MAX(queues->event_lanes[index].end_ns, work->end_ns);
+    return status;
+}
+
 static gtally_status open_lanes(queue_walk *queues, const gtally_work *work, gtally_error *error)
 {
     char name[32];
     snprintf(name, sizeof name, "Queue %u labels", work->queue);
     gtally_lane lane = {.name = name, .kind = GTALLY_LANE_LABELS};
-    gtally_status status = gtally_walk_open_device_lane(queues->walk, work, &lane, error);
+    const gtally_status status = gtally_walk_open_device_lane(queues->walk, work, &lane, error);
     queues->label_lane = lane.id;
-    snprintf(name, sizeof name, "Queue %u", work->queue);
-    lane.kind = GTALLY_LANE_EVENTS;
-    if (status == GTALLY_OK)
-        status = gtally_walk_open_device_lane(queues->walk, work, &lane, error);
-    queues->event_lane = lane.id;
+    queues->is_reported = gtally_plan_api(gtally_run_plan(queues->walk->run, work->plan));
+    queues->event_lane_count = 0;
+    memset(queues->label_ends_ns, 0, sizeof queues->label_ends_ns);
     queues->has_lanes = true;
     return status;
 }
@@ -62,14 +106,18 @@ static bool cover_with_labels(queue_walk *queues, const gtally_lane_span *event)
             count = depth > count ? depth : count;
         }
     }
+    uint64_t start_ns = event->start_ns;
     for (uint32_t depth = 0; depth < count; depth++) {
         // NOLINTNEXTLINE(clang-analyzer-core.*): a parent is one level up, so the path has no holes
         const uint32_t label = path[depth];
         if (depth >= queues->open_count || queues->open[depth].label != label) {
+            if (queues->is_reported)
+                start_ns = MAX(start_ns, queues->label_ends_ns[depth]);
             const gtally_lane_span span = {.lane = queues->label_lane,
                                            .depth = depth,
                                            .name = gtally_run_label_at(run, label)->name,
-                                           .start_ns = event->start_ns,
+                                           .start_ns = start_ns,
+                                           .end_ns = queues->is_reported ? start_ns : 0,
                                            .unaligned = event->unaligned};
             queues->open[depth].label = label;
             queues->open[depth].span = queues->labels.count;
@@ -79,6 +127,9 @@ static bool cover_with_labels(queue_walk *queues, const gtally_lane_span *event)
         }
         gtally_lane_span *span = &queues->labels.items[queues->open[depth].span];
         span->end_ns = event->end_ns > span->end_ns ? event->end_ns : span->end_ns;
+        queues->label_ends_ns[depth] = span->end_ns;
+        if (queues->is_reported)
+            start_ns = MAX(start_ns, span->start_ns);
     }
     queues->open_count = count;
     return true;
@@ -101,15 +152,21 @@ static gtally_status add_piece(void *user_data, const gtally_piece *piece, gtall
                             work->device == last->device && work->plan == last->plan &&
                             work->queue == last->queue;
     gtally_status status = GTALLY_OK;
-    if (!same_queue || work->submit != last->submit)
+    const bool ends_labels =
+        queues->is_reported ? work->frame != last->frame || queues->labels.count >= MOST_HELD_LABELS
+                            : work->submit != last->submit;
+    if (!same_queue || ends_labels)
         status = end_submit(queues, error);
     if (status == GTALLY_OK && !same_queue)
         status = open_lanes(queues, work, error);
+    uint32_t lane = 0;
+    if (status == GTALLY_OK)
+        status = take_event_lane(queues, work, &lane, error);
     if (status != GTALLY_OK)
         return status;
     queues->last = *work;
 
-    const gtally_lane_span span = {.lane = queues->event_lane,
+    const gtally_lane_span span = {.lane = lane,
                                    .name = event_name(run, work),
                                    .start_ns = work->start_ns,
                                    .end_ns = work->end_ns,

@@ -44,12 +44,14 @@ typedef struct gtally_timeline_visitor {
     void *user_data;
     gtally_status (*lane)(void *user_data, const gtally_lane *lane, gtally_error *error);
     gtally_status (*span)(void *user_data, const gtally_lane_span *span, gtally_error *error);
+    bool parts_overlaps; /* events that overlap go to further lanes, whose spans come mixed */
 } gtally_timeline_visitor;
 
 /* The repeat that `query` names, or else the first whole one. */
 uint32_t gtally_timeline_repeat(const gtally_run *run, const gtally_query *query);
 
-/* Memory grows with the number of lanes and the labels of one submit, never with the run. */
+/* Memory grows with the number of lanes and the labels of one submit or frame, never with the run.
+ */
 gtally_status gtally_timeline_walk(gtally_run *run, uint32_t repeat,
                                    const gtally_timeline_visitor *visitor, gtally_error *error);
 

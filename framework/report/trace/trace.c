@@ -239,7 +239,7 @@ gtally_status gtally_report_trace(gtally_run *run, const gtally_query *query, FI
                                   gtally_error *error)
 {
     trace_writer trace = {.run = run, .out = out};
-    const gtally_timeline_visitor visitor = {&trace, add_lane, add_span};
+    const gtally_timeline_visitor visitor = {&trace, add_lane, add_span, .parts_overlaps = true};
     const uint32_t repeat = gtally_timeline_repeat(run, query);
     fputs("{\"traceEvents\":[", out);
     gtally_status status = gtally_timeline_walk(run, repeat, &visitor, error);

@@ -159,7 +159,7 @@ gtally_status gtally_page_add_timeline(gtally_page_contents *page, gtally_error 
         tables.by_plan[i].frames = gtally_page_new_table(page, frame_fields, counters);
         tables.by_plan[i].events = gtally_page_new_table(page, event_fields, counters);
     }
-    const gtally_timeline_visitor visitor = {&tables, add_lane, add_span};
+    const gtally_timeline_visitor visitor = {&tables, add_lane, .span = add_span};
     status = gtally_timeline_walk(
         page->run, gtally_timeline_repeat(page->run, &page->params->query), &visitor, error);
     if (!finish_tables(&tables, plan_count) && status == GTALLY_OK)
