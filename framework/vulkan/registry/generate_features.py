@@ -82,7 +82,10 @@ class Tables:
             for way in capability.iterfind("enable[@feature]")
         ]
         best = (self.named(feature.name)[0] for feature in features)
-        return [b if b.struct in CORE or f.struct == NEWER_CORE else f for f, b in zip(features, best, strict=True)]
+        return [
+            b if b.struct in CORE or f.struct == NEWER_CORE else f
+            for f, b in zip(features, best, strict=True)
+        ]
 
     def place_of(self, feature: Feature) -> str:
         """The struct's type, with VkPhysicalDeviceFeatures2 for the first, and the index there."""
