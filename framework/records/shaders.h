@@ -11,7 +11,7 @@ typedef struct gtally_module_record {
     uint32_t spirv[];
 } gtally_module_record;
 
-/* What a pipeline is made of, as JSON: its "stages" and its "state", which docs/shaders.md
+/* What a pipeline is made of, as JSON: its "stages" and its "state", which docs/shader-runs.md
  * describes; the ids of the "libraries" that it links; and whether it "is_library" itself. A shader
  * object that "is_part" of sets is linked as a library is. */
 typedef struct gtally_description_record {

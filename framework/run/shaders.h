@@ -8,7 +8,7 @@
 typedef struct gtally_kept_pipeline {
     uint64_t hash; /* with the name, it tells which of the run's pipelines this is */
     const char *name;
-    const char *description; /* JSON, unchecked: docs/shaders.md has the keys */
+    const char *description; /* JSON, unchecked: docs/run-format.md has the keys */
 } gtally_kept_pipeline;
 
 typedef struct gtally_kept_module {

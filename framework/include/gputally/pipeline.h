@@ -37,8 +37,8 @@ typedef struct gtally_pipeline {
     const char *name;
     const gtally_pipeline_stage *stages;
     uint32_t stage_count;
-    /* Layouts and fixed-function state, as JSON: see docs/shaders.md. What it leaves out, or all
-     * if it is NULL, comes from reflection. */
+    /* Layouts and fixed-function state, as JSON: see docs/shader-runs.md. What it leaves out, or
+     * all if it is NULL, comes from reflection. */
     const char *state;
     const char *front_end; /* what made the SPIR-V; NULL: the tool that its header names */
     const char *problem;   /* not NULL if it could not be loaded; that is then its result */

@@ -39,8 +39,8 @@ void gtally_survey_print_targets(const gtally_survey *survey, FILE *out)
         putc('\n', out);
         print_fact(out, "front end", info->front_end);
         print_fact(out, "back end", info->back_end);
-        if (!gtally_lists_own_code(info))
-            print_fact(out, "listing", info->isa->name);
+        snprintf(text, sizeof text, "%s, which is what instrs and loops count", info->isa->name);
+        print_fact(out, "listing", gtally_lists_own_code(info) ? NULL : text);
         print_fact(out, "manual", target->isa_url);
         const char *cause = why_no_occupancy(profile);
         snprintf(text, sizeof text, "unknown: %s", cause ? cause : "");
