@@ -56,9 +56,10 @@ static const gtally_counter_entry *own_entry(const gtally_plugin_checker *checke
 
 static bool is_served(const gtally_plugin_checker *checker, const char *name)
 {
+    const gtally_counter_entry *own = own_entry(checker, name);
     gtally_counter_entry *entry = NULL;
-    return gtally_catalog_entry(checker->catalog, name, &entry) == GTALLY_OK &&
-           entry == own_entry(checker, name) && !entry->counter.unavailable;
+    return own && gtally_catalog_entry(checker->catalog, name, &entry) == GTALLY_OK &&
+           entry == own && !own->counter.unavailable;
 }
 
 /* The counter over `count` equal samples of made-up raw values. */

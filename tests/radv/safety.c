@@ -38,6 +38,17 @@ START_TEST(a_missing_verdict_names_the_direct_route_where_it_can_run)
 }
 END_TEST
 
+START_TEST(an_instance_that_the_route_lacks_names_the_direct_route)
+{
+    use_chip(NAVI21);
+    const test_output output = test_run("with-radv gputally plan -c 'TA.15[3]'");
+    ck_assert_int_eq(output.status, 2);
+    test_assert_contains(output.err, "leave out the brackets");
+    test_assert_contains(output.err, "GPUTALLY_AMD_ROUTE=direct");
+    test_run_ok("GPUTALLY_AMD_ROUTE=direct with-radv gputally plan -c 'TA.15[3]'");
+}
+END_TEST
+
 START_TEST(a_wrong_request_is_named)
 {
     use_chip(NAVI21);
@@ -159,6 +170,7 @@ Suite *test_suite(void)
     TCase *tests = test_add_case(suite, "defaults");
     tcase_add_loop_test(tests, nothing_is_captured_unasked, 0, CHIPS);
     tcase_add_loop_test(tests, a_missing_verdict_names_the_direct_route_where_it_can_run, 0, 2);
+    tcase_add_test(tests, an_instance_that_the_route_lacks_names_the_direct_route);
     tcase_add_test(tests, a_wrong_request_is_named);
     tcase_add_test(tests, a_query_names_the_clocks_that_another_holds);
     tcase_add_loop_test(tests, the_users_performance_level_is_left_alone, 0, 2);

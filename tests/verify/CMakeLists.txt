@@ -2,6 +2,7 @@ set(folder ${PROJECT_BINARY_DIR}/tests/broken)
 gtally_add_plugin(broken SOURCES broken_plugin.c OUTPUT_DIRECTORY ${folder})
 target_compile_options(plugin-broken PRIVATE -fno-sanitize=all) # its faults are meant
 gtally_add_plugin(broken-range SOURCES broken_range.c OUTPUT_DIRECTORY ${folder}-range)
+target_include_directories(plugin-broken-range SYSTEM PRIVATE ${PROJECT_SOURCE_DIR}/examples/plugin)
 target_compile_options(plugin-broken-range PRIVATE -fno-sanitize=all)
 
 gtally_add_suite(plugin-check SOURCES plugin_check.c)

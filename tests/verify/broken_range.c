@@ -4,7 +4,7 @@
 /* NOLINTBEGIN(misc-unused-parameters,bugprone-suspicious-include) */
 #include <gputally/abi/plugin.h>
 #define gtally_plugin_entry example_entry
-#include "../../examples/plugin/primitives.c"
+#include <primitives.c>
 #undef gtally_plugin_entry
 
 enum { PRIMITIVES, SAMPLES, EVENT_COUNT };
@@ -86,6 +86,7 @@ static void broken_support(gtally_range_sampler *sampler, uint32_t family,
                            gtally_queue_support *support)
 {
     queue_support(sampler, family, support);
+    support->flags = has("never-ready") ? GTALLY_QUEUE_HOST_READ : 0;
     support->slot_bytes = has("small-slots") ? 8 : has("odd-slots") ? 12 : support->slot_bytes;
 }
 
@@ -141,6 +142,8 @@ static void broken_copy(gtally_pool *pool, VkCommandBuffer commands, uint32_t sl
 
 static gtally_status broken_read(gtally_pool *pool, uint32_t slot_count, void *bytes)
 {
+    if (has("never-waits"))
+        return GTALLY_ERROR_UNSUPPORTED;
     if (has("idles"))
         ((const broken_sampler *)pool->sampler)->wait_idle(pool->sampler->device);
     const gtally_status status = read_pool(pool, slot_count, bytes);

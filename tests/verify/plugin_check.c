@@ -129,7 +129,8 @@ START_TEST(the_range_example_passes)
     assert_finding(&output, "measuring with query", "passed", "has a value");
 }
 
-/* Its values are never wrong, and on most drivers never missing. */
+/* Its values are never wrong, and on most drivers never missing. Nor does any host need its read.
+ */
 START_TEST(a_copy_that_does_not_wait_passes)
 {
     test_use_driver(0);

@@ -19,7 +19,7 @@ gtally_status gtally_stream_calls_create(const gtally_binding *binding,
     *made = (gtally_stream_calls){.binding = binding,
                                   .extension = extension,
                                   .pass = *pass,
-                                  .config = {sizeof made->config, &made->pass},
+                                  .config = {sizeof made->config, .pass = &made->pass},
                                   .capacity = room};
     gtally_arena *arena = &made->arena;
     gtally_raw *raws = gtally_arena_copy(arena, pass->raws, pass->raw_count, sizeof *raws);
