@@ -61,7 +61,7 @@ static gtally_status make_request(opening *self, const gtally_layer_settings *se
 static void give_up(opening *self)
 {
     gtally_event_device *device = self->device;
-    for (uint32_t i = 0; i < device->request.pass_count; i++)
+    for (uint32_t i = 0; self->passes && i < device->request.pass_count; i++)
         free((void *)self->passes[i].raws);
     free(self->passes);
     free(device->columns);

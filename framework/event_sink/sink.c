@@ -41,7 +41,8 @@ static gtally_status add_producer(gtally_process *process, const gtally_event_pr
     made->awaited_submits = made->concluded_submits = UINT64_MAX;
     gtally_progress_init(&made->start, process, GTALLY_NO_DEVICE);
     gtally_brief_lock_init(&made->left_lock);
-    *producer = part->producers = made;
+    part->producers = made;
+    *producer = made;
     return GTALLY_OK;
 }
 

@@ -42,12 +42,12 @@ void gtally_event_order_add(gtally_event_order *order, const gtally_reported_rec
                             uint64_t offset)
 {
     const event_key key = key_of(record, offset);
-    gtally_event_block *last =
-        order->blocks.count ? &order->blocks.items[order->blocks.count - 1] : NULL;
-    if (!last || last->count == BLOCK_EVENTS) {
+    if (!order->blocks.count ||
+        order->blocks.items[order->blocks.count - 1].count == BLOCK_EVENTS) {
         order->lacks_memory |= !GTALLY_APPEND(&order->blocks, (gtally_event_block){key, offset, 1});
         return;
     }
+    gtally_event_block *last = &order->blocks.items[order->blocks.count - 1];
     last->count++;
     if (compare_keys(&key, &last->earliest) < 0)
         last->earliest = key;
