@@ -39,6 +39,21 @@ START_TEST(apis_share_one_sampler)
                   "beat.level", "42,42,42");
 }
 
+/* The two kernels overlap, and span 5,000 rows and the few between their submits. */
+START_TEST(apis_that_run_together_divide_a_sample)
+{
+    use_vulkans_adapter();
+    test_run_ok("gputally record -q -o run.gtally -c beat.rows -- mock-work open use:twin open "
+                "kernel:a:500000000 use:mock kernel:a:500000000 sleep::501");
+    const char *span =
+        test_run_ok(
+            "sqlite3 run.gtally 'SELECT (max(start_ns + duration_ns) - min(start_ns)) / 1e5 "
+            "FROM samples'")
+            .out;
+    ck_assert_double_le(test_rows_sum(test_report_rows("--by event run.gtally"), "beat.rows"),
+                        strtod(span, NULL) + 3);
+}
+
 START_TEST(without_isolate_names_yield_to_the_device_wide_sampler)
 {
     use_vulkans_adapter();
@@ -89,6 +104,7 @@ void add_device_wide_tests(Suite *suite)
     TCase *tests = add_mock_case(suite, "device-wide");
     tcase_add_loop_test(tests, events_get_their_share, 0, 2);
     tcase_add_test(tests, apis_share_one_sampler);
+    tcase_add_test(tests, apis_that_run_together_divide_a_sample);
     tcase_add_test(tests, without_isolate_names_yield_to_the_device_wide_sampler);
     tcase_add_test(tests, an_isolating_sampler_gets_the_hardware_first);
     tcase_add_test(tests, vulkan_is_told_what_that_cost_it);

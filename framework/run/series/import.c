@@ -17,7 +17,8 @@ typedef struct series_import {
     const gtally_import_params *params;
     int64_t first_recording;
     int64_t plan;
-    bool is_paused; /* around its samples, which only the layer does */
+    GTALLY_ARRAY(int64_t) rivals; /* plans of other work on the same GPU, as of another API */
+    bool is_paused;               /* around its samples, which only the layer does */
     gtally_shares shares;
     sqlite3_stmt *update;
     double *raw; /* of one sample */
@@ -55,25 +56,25 @@ static bool is_alike(const gtally_plan *left, const gtally_plan *right)
     return strcmp(gtally_adapter_key_of(a).text, gtally_adapter_key_of(b).text) == 0;
 }
 
-static bool is_for_spool(const char *json, const gtally_spool *spool)
+/* Leaves `plan` as NO_PLAN if the program made no device that has the spool's. */
+static void find_plans(series_import *import)
 {
-    gtally_plan *plan = NULL;
-    const bool matches = json && gtally_plan_from_json(json, strlen(json), &plan, NULL) == 0 &&
-                         is_alike(plan, spool->plan);
-    gtally_plan_destroy(plan);
-    return matches;
-}
-
-/* NO_PLAN if the program made no device on the spool's adapter. */
-static int64_t find_plan(gtally_store *store, const gtally_spool *spool)
-{
-    int64_t id = NO_PLAN;
-    sqlite3_stmt *plans = prepare(store, "SELECT id, json FROM plans");
-    while (id == NO_PLAN && next_row(store, plans))
-        if (is_for_spool((const char *)sqlite3_column_text(plans, 1), spool))
-            id = sqlite3_column_int64(plans, 0);
+    const gtally_plan *own = import->spool->plan;
+    sqlite3_stmt *plans = prepare(import->store, "SELECT id, json FROM plans");
+    while (next_row(import->store, plans)) {
+        const int64_t id = sqlite3_column_int64(plans, 0);
+        const char *json = (const char *)sqlite3_column_text(plans, 1);
+        gtally_plan *plan = NULL;
+        if (!json || gtally_plan_from_json(json, strlen(json), &plan, NULL) != GTALLY_OK)
+            continue;
+        if (import->plan == NO_PLAN && is_alike(plan, own))
+            import->plan = id;
+        else if (gtally_same_hardware(gtally_plan_adapter(plan), gtally_plan_adapter(own)) &&
+                 !GTALLY_APPEND(&import->rivals, id))
+            gtally_store_lack_memory(import->store);
+        gtally_plan_destroy(plan);
+    }
     sqlite3_finalize(plans);
-    return id;
 }
 
 enum {
@@ -89,7 +90,7 @@ enum {
     MAY_BE_IN_PASS
 };
 
-static void visit_samples(series_import *import,
+static void visit_samples(series_import *import, int64_t plan,
                           void (*visit)(series_import *, sqlite3_stmt *, gtally_time_span))
 {
     sqlite3_stmt *samples = prepare(
@@ -101,7 +102,7 @@ static void visit_samples(series_import *import,
         " CROSS JOIN samples s ON s.id >= u.first_sample AND s.id < u.first_sample + u.sample_count"
         " LEFT JOIN commands c ON c.id = s.command WHERE u.recording >= ? AND d.plan = ?");
     sqlite3_bind_int64(samples, 1, import->first_recording);
-    sqlite3_bind_int64(samples, 2, import->plan);
+    sqlite3_bind_int64(samples, 2, plan);
     for (uint64_t step = 0; next_row(import->store, samples); step++) {
         gtally_spool_release_pages(import->spool, step);
         const uint64_t start_ns = (uint64_t)sqlite3_column_int64(samples, SAMPLE_START);
@@ -139,6 +140,12 @@ static void claim(series_import *import, sqlite3_stmt *sample, gtally_time_span 
     import->last_end_ns = work.end_ns;
     import->next_position =
         sqlite3_column_int64(sample, SAMPLE_POSITION) + sqlite3_column_int64(sample, SAMPLE_EVENTS);
+}
+
+static void claim_for_rival(series_import *import, sqlite3_stmt *sample, gtally_time_span work)
+{
+    (void)sample;
+    gtally_shares_claim(&import->shares, work);
 }
 
 static void fill_in(series_import *import, sqlite3_stmt *sample, gtally_time_span work)
@@ -238,12 +245,15 @@ void gtally_import_series(gtally_store *store, const gtally_spool *spool, int64_
         .spool = spool,
         .params = params,
         .first_recording = first_recording,
-        .plan = find_plan(store, spool),
+        .plan = NO_PLAN,
         .is_paused = params->isolated && !gtally_plan_api(spool->plan),
         .raw_bytes = gtally_plan_pass(spool->plan, spool->pass)->column_count * sizeof(double),
     };
-    if (import.plan == NO_PLAN)
+    find_plans(&import);
+    if (import.plan == NO_PLAN) {
+        free(import.rivals.items);
         return;
+    }
     if (spool->write_errno)
         gtally_store_note(store, GTALLY_NOTE_FAILURE,
                           "the samples of %s/%s could not all be kept: %s; set TMPDIR to a folder "
@@ -254,9 +264,11 @@ void gtally_import_series(gtally_store *store, const gtally_spool *spool, int64_
     import.update = prepare(
         store, "UPDATE samples SET raw = ?, series_quality = series_quality | ? WHERE id = ?");
     if (gtally_shares_init(&import.shares, spool) && import.raw) {
-        visit_samples(&import, claim);
+        visit_samples(&import, import.plan, claim);
+        for (size_t i = 0; i < import.rivals.count; i++)
+            visit_samples(&import, import.rivals.items[i], claim_for_rival);
         gtally_shares_find_background(&import.shares);
-        visit_samples(&import, fill_in);
+        visit_samples(&import, import.plan, fill_in);
         advise(&import);
         if (spool->row_count)
             add_rows(&import);
@@ -265,5 +277,6 @@ void gtally_import_series(gtally_store *store, const gtally_spool *spool, int64_
     }
     gtally_shares_release(&import.shares);
     sqlite3_finalize(import.update);
+    free(import.rivals.items);
     free(import.raw);
 }
