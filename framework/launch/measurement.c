@@ -25,7 +25,7 @@ typedef struct measurement_state {
     uint32_t pass_count;
     bool pass_count_known; /* it depends on the adapters that the program turns out to use */
     bool pass_count_seen;
-    bool awaits_api; /* nothing is said of passes until a launch has shown the APIs in use */
+    bool awaits_api; /* passes are counted out only once a launch has shown the APIs in use */
     uint32_t launch_count;
 } measurement_state;
 
@@ -355,6 +355,11 @@ static gtally_ending run_schedule(measurement_state *self, gtally_error *error)
     }
     if (!self->awaits_api)
         announce(self, self->request->plans->most_passes);
+    else if (count_own_passes(self) > 1)
+        tell(self,
+             "with some APIs these counters need several passes, so the program may run up to %u "
+             "times",
+             count_launches(self));
     gtally_ending ending = GTALLY_ENDED_WELL;
     if (count_launches(self) > 1)
         gtally_launcher_keep_input(self->request->launcher);

@@ -30,8 +30,8 @@ START_TEST(the_program_runs_once_a_pass_with_the_same_input)
                     "sh -c 'cat >>seen; echo started >&2; exec known-work steady-frames count=3'; "
                     "} <input");
     ck_assert_str_eq(test_read_file("seen"), "line\nline\n");
-    const char *warning = strstr(output.err, "will run 2 times");
-    ck_assert(warning && strstr(warning, "started"));
+    const char *warning = strstr(output.err, "run up to 2 times");
+    ck_assert(warning && warning < strstr(output.err, "started"));
     test_assert_contains(output.err, "pass 2 of 2");
     ck_assert_double_eq(cli_reported_total("run.gtally", "compute.invocations"),
                         3 * 2 * GROUP_INVOCATIONS);

@@ -417,7 +417,7 @@ START_TEST(stat_measures_what_it_is_to_show)
 {
     const test_output output =
         test_run("gputally stat -o out %s -- printenv %s", settings[_i][0], settings[_i][1]);
-    test_assert_contains(output.err, " Vulkan");
+    test_assert_contains(output.err, "showed no events");
     ck_assert_str_eq(output.out, settings[_i][2]);
 }
 END_TEST
