@@ -10,8 +10,9 @@ START_TEST(a_counter_of_one_api_is_missing_in_the_others)
         &output, "--by event -c 'mock.w*,direct.bytes' -- mock-work kernel:a:1 vulkan");
     assert_column(rows, "mock.warps", "2,");
     assert_column(rows, "direct.bytes", ",4096");
-    test_assert_contains(output.err, "only MOCK's work has mock.warps");
-    test_assert_contains(output.err, "only Vulkan's work has direct.bytes");
+    test_assert_contains(output.err,
+                         "mock.warps is counted only for other APIs' work, such as MOCK's");
+    test_assert_contains(output.err, "direct.bytes is counted only for other APIs' work");
 }
 
 START_TEST(nothing_is_said_of_an_unused_api)

@@ -43,6 +43,17 @@ bool gtally_catalog_fit_table(gtally_catalog *catalog, gtally_api_choice choice,
     return true;
 }
 
+bool gtally_catalog_warns_of(const gtally_catalog *catalog, const gtally_context *context,
+                             const char *plugin)
+{
+    const gtally_api *api;
+    for (uint32_t i = 0; (api = gtally_context_api(context, i)); i++) {
+        if (strcmp(api->plugin, plugin) == 0)
+            break;
+    }
+    return !catalog->is_quiet && !catalog->api == !api;
+}
+
 static gtally_status add_other(gtally_catalog *catalog, gtally_adapter *adapter,
                                gtally_api_choice choice, gtally_error *error)
 {

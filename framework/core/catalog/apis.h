@@ -24,13 +24,17 @@ gtally_status gtally_catalog_create_for_api(gtally_adapter *adapter,
                                             gtally_api_choice choice, gtally_catalog **catalog,
                                             gtally_error *error);
 
-/* The same, but it knows no other API's names. */
+/* The same, but it knows no other API's names, and logs nothing. */
 gtally_status gtally_catalog_create_alone(gtally_adapter *adapter,
                                           const gtally_definitions *definitions,
                                           gtally_api_choice choice, gtally_catalog **catalog,
                                           gtally_error *error);
 
 /* The rest is for the catalog's own files. */
+
+/* An adapter has several catalogs, and only one is to warn of a plugin's fault. */
+bool gtally_catalog_warns_of(const gtally_catalog *catalog, const gtally_context *context,
+                             const char *plugin);
 
 gtally_status gtally_catalog_add_others(gtally_catalog *catalog, gtally_adapter *adapter,
                                         gtally_api_choice choice, gtally_error *error);

@@ -60,7 +60,8 @@ static bool add_plugin(gtally_catalog *catalog, gtally_adapter *adapter, gtally_
                                 .source = binding->source};
     gtally_error problem;
     const gtally_status status = gtally_binding_table(binding, &provider.table, &problem);
-    if (status != GTALLY_OK && status != GTALLY_ERROR_MEMORY)
+    if (status != GTALLY_OK && status != GTALLY_ERROR_MEMORY &&
+        gtally_catalog_warns_of(catalog, gtally_adapter_context(adapter), provider.name))
         gtally_log(gtally_adapter_context(adapter), GTALLY_LOG_WARNING, "left out %s",
                    problem.message);
     if (status != GTALLY_OK)
@@ -196,8 +197,10 @@ static gtally_status keep_if_made(gtally_status status, gtally_catalog **catalog
     return status;
 }
 
+typedef enum catalog_role { FOR_VULKAN_ALONE, KNOWING_OTHERS, QUIET } catalog_role;
+
 static gtally_status create(gtally_adapter *adapter, const gtally_definitions *definitions,
-                            gtally_api_choice choice, bool knows_others, gtally_catalog **catalog,
+                            gtally_api_choice choice, catalog_role role, gtally_catalog **catalog,
                             gtally_error *error)
 {
     *catalog = NULL;
@@ -209,11 +212,12 @@ static gtally_status create(gtally_adapter *adapter, const gtally_definitions *d
     if (!made)
         return GTALLY_FAIL_MEMORY(error);
     made->adapter = *gtally_adapter_describe(adapter);
+    made->is_quiet = role == QUIET;
     made->api = choice.api ? choice.api->name : NULL;
     if (!definitions)
         status = gtally_definitions_create(&made->own_definitions, error);
     made->definitions = definitions ? definitions : made->own_definitions;
-    if (status == GTALLY_OK && knows_others)
+    if (status == GTALLY_OK && role == KNOWING_OTHERS)
         status = gtally_catalog_add_others(made, adapter, choice, error);
     if (status == GTALLY_OK)
         status = add_files(made, GTALLY_PROVIDER_USER) && add_plugins(made, adapter, choice)
@@ -227,7 +231,7 @@ gtally_status gtally_catalog_create(gtally_adapter *adapter, const gtally_defini
 {
     if (!adapter || !catalog)
         return GTALLY_FAIL_NULL(error);
-    return create(adapter, definitions, (gtally_api_choice){0}, false, catalog, error);
+    return create(adapter, definitions, (gtally_api_choice){0}, FOR_VULKAN_ALONE, catalog, error);
 }
 
 gtally_status gtally_catalog_create_alone(gtally_adapter *adapter,
@@ -235,7 +239,7 @@ gtally_status gtally_catalog_create_alone(gtally_adapter *adapter,
                                           gtally_api_choice choice, gtally_catalog **catalog,
                                           gtally_error *error)
 {
-    return create(adapter, definitions, choice, false, catalog, error);
+    return create(adapter, definitions, choice, QUIET, catalog, error);
 }
 
 gtally_status gtally_catalog_create_for_api(gtally_adapter *adapter,
@@ -243,7 +247,7 @@ gtally_status gtally_catalog_create_for_api(gtally_adapter *adapter,
                                             gtally_api_choice choice, gtally_catalog **catalog,
                                             gtally_error *error)
 {
-    return create(adapter, definitions, choice, true, catalog, error);
+    return create(adapter, definitions, choice, KNOWING_OTHERS, catalog, error);
 }
 
 gtally_status gtally_catalog_of_stored(const gtally_adapter_info *adapter,

@@ -93,6 +93,7 @@ struct gtally_catalog {
     gtally_adapter_info adapter;
     const char *api;                       /* its name; NULL for Vulkan */
     GTALLY_ARRAY(gtally_catalog *) others; /* of the adapter's other APIs */
+    bool is_quiet;                         /* it is one of those */
     bool is_stored;                        /* made from a plan's copies, not from plugins */
     const gtally_definitions *definitions;
     gtally_definitions *own_definitions;

@@ -1,5 +1,6 @@
 /* The portable names. A plugin maps them onto what it has; where none does, they stay known, and
  * their values are missing. */
+#include "core/catalog/apis.h"
 #include "core/catalog/catalog_state.h"
 #include "core/context/binding.h"
 
@@ -84,7 +85,7 @@ bool gtally_catalog_guard_portable_names(gtally_catalog *catalog, const gtally_c
                 continue;
             if (!guard_name(catalog, &names[i], entry))
                 return false;
-            if (entry->refusal)
+            if (entry->refusal && gtally_catalog_warns_of(catalog, context, entry->provider->name))
                 gtally_log(context, GTALLY_LOG_WARNING, "ignored a counter of the plugin %s: %s",
                            entry->provider->name, entry->refusal);
         }

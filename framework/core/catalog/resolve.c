@@ -291,8 +291,9 @@ static void resolve_placeholder(resolver *work)
                      : "no plugin offers %s on this adapter; 'gputally adapters' says what would",
         work->entry->counter.name);
     if (strcmp(work->entry->counter.group, GTALLY_PORTABLE_GROUP) != 0)
-        problem = gtally_arena_format(&work->catalog->arena, "only %s's work has %s",
-                                      work->entry->counter.group, work->entry->counter.name);
+        problem = gtally_arena_format(&work->catalog->arena,
+                                      "%s is counted only for other APIs' work, such as %s's",
+                                      work->entry->counter.name, work->entry->counter.group);
     work->entry->counter.repeatable = false;
     lack_value(work, is_unsampled ? GTALLY_MISSING_NOT_SAMPLED : GTALLY_MISSING_UNSUPPORTED,
                problem);
