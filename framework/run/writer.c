@@ -223,10 +223,10 @@ gtally_status gtally_run_writer_import_measured(gtally_run_writer *writer, const
     if (status != GTALLY_OK)
         return status;
     const gtally_run_note *note = gtally_run_note_at(run, 0);
-    const char *cause = summary->processes
-                            ? "no process made a Vulkan device that could be measured"
-                            : "it has no " GTALLY_RECORDS_SUFFIX
-                              " files. Name the folder that " GTALLY_ENV_OUTPUT " named";
+    const char *cause = summary->processes ? "no process made a device that could be measured"
+                                           : "it has no " GTALLY_RECORDS_SUFFIX
+                                             " files. Name the folder that " GTALLY_ENV_OUTPUT
+                                             " named";
     gtally_error_format(error, "%s holds no measurements: %s", folder, note ? note->text : cause);
     gtally_run_close(run);
     return GTALLY_ERROR_NOT_FOUND;

@@ -5,6 +5,9 @@
 
 enum { BATCH = 64 };
 
+/* No clock reads so little. Mesa 22's rusticl gives every command the same few nanoseconds. */
+enum { PLACEHOLDER_NS = 1000 };
+
 #define LOCK_PATIENCE_NS (100 * GTALLY_NS_PER_MS)
 
 void pending_init(pending_list *list)
@@ -87,8 +90,8 @@ static void read_result(pending_command *command, cl_int status)
                        "an OpenCL command failed or was cancelled (status %d), so it has no values",
                        status);
     } else if (read_time(command, CL_PROFILING_COMMAND_START, &times->start) &&
-               read_time(command, CL_PROFILING_COMMAND_END, &times->end) && times->start &&
-               times->start <= times->end) {
+               read_time(command, CL_PROFILING_COMMAND_END, &times->end) &&
+               times->start > PLACEHOLDER_NS && times->start <= times->end) {
         read_time(command, CL_PROFILING_COMMAND_QUEUED, &times->queued);
     } else {
         command->untimed = GTALLY_MISSING_DRIVER;

@@ -160,6 +160,14 @@ START_TEST(a_child_is_measured_beside_the_users_own_layer)
     ck_assert_double_eq(total_of("-- cl-work forks", "compute.invocations"), 3 * 64);
 }
 
+START_TEST(a_cancelled_kernel_has_no_values)
+{
+    test_output output;
+    const json_t *row = json_array_get(events_of("cancelled", &output), 1);
+    ck_assert_str_eq(test_row_missing(row, "compute.invocations"), "driver");
+    test_assert_contains(output.err, "failed or was cancelled");
+}
+
 START_TEST(a_command_buffer_is_one_event_and_nothing_of_it_is_guessed)
 {
     const json_t *row = test_row_with(events_of("command-buffer", NULL), "kind", "graph");
@@ -244,6 +252,8 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("opencl");
     add_busy_time_tests(suite);
+    if (test_skip_if_sanitized("OpenCL programs", "PoCL and its compiler leak"))
+        return suite;
     char work[4096];
     snprintf(work, sizeof work, "%s/tests/cl-work", test_build_dir());
     if (access(POCL_ICD, R_OK) != 0 || access(work, X_OK) != 0) {
@@ -259,6 +269,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, times_of_an_out_of_order_queue_add_up_to_no_more_than_passed);
     tcase_add_loop_test(tests, every_kernel_is_counted_once, 0, COUNT_OF(wholes));
     tcase_add_test(tests, a_child_is_measured_beside_the_users_own_layer);
+    tcase_add_test(tests, a_cancelled_kernel_has_no_values);
     tcase_add_test(tests, a_command_buffer_is_one_event_and_nothing_of_it_is_guessed);
     tcase_add_loop_test(tests, lost_work_makes_the_run_incomplete, 0, COUNT_OF(incompletes));
     tcase_add_test(tests, no_driver_is_loaded_for_a_program_that_uses_none);

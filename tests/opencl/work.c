@@ -323,6 +323,18 @@ static void forks(void)
     MUST(clFinish(queue));
 }
 
+static void cancelled(void)
+{
+    open_first();
+    cl_event gate = clCreateUserEvent(context, NULL);
+    cl_event event;
+    launch(queue, add, GROUP, NULL, NULL);
+    MUST(clFinish(queue));
+    launch(queue, add, GROUP, &gate, &event);
+    MUST(clSetUserEventStatus(gate, -1));
+    printf("wait %d\n", clWaitForEvents(1, &event));
+}
+
 static void no_finish(void)
 {
     open_first();
@@ -395,6 +407,7 @@ int main(int argc, char **argv)
                   {"devices", devices},
                   {"command-buffer", command_buffer},
                   {"forks", forks},
+                  {"cancelled", cancelled},
                   {"no-finish", no_finish},
                   {"stuck", stuck},
                   {"killed", killed},

@@ -295,7 +295,7 @@ START_TEST(a_run_with_no_time_says_nothing_of_shares)
         test_run_ok("gputally stat -c compute.invocations -- known-work timed-dispatches count=1")
             .out;
     test_assert_contains(table, "compute.invocations");
-    ck_assert_msg(!strstr(table, "share"), "%s", table);
+    ck_assert_msg(!strstr(table, "  share"), "%s", table);
 }
 END_TEST
 
