@@ -102,7 +102,7 @@ static void take_step(void)
         submit(primary, choose(2));
     } else if (action == 7) {
         invalidate_users(secondary);
-        begin(secondary, GTALLY_ZONE_LIST_SECONDARY);
+        begin(secondary, GTALLY_ZONE_LIST_SECONDARY | GTALLY_ZONE_LIST_REUSABLE);
         close_list();
     } else if (action == 8) {
         discard(choose(2) ? primary : secondary);

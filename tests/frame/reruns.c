@@ -130,6 +130,42 @@ START_TEST(says_that_a_run_was_overwritten_unless_each_is_announced)
 }
 END_TEST
 
+static uint32_t count_copies_of_queries(void)
+{
+    return (uint32_t)strtoul(test_run("grep -ci copyquery commands.log").out, NULL, 10);
+}
+
+/* The host reads a buffer's timestamps itself once that has a habit of running once. The driver
+ * must not be lavapipe, whose reads wait. */
+START_TEST(reads_pools_directly_and_still_follows_a_change_of_habit)
+{
+    enum { HABIT = 10, MORE_THAN_A_BLOCK = 140 };
+    setenv("GTALLY_SIM_DRIVER_ID", "4", 1);
+    setenv("GTALLY_SIM_LOG", "commands.log", 1);
+    use_scripted_clock();
+    start_profiler_on(host, false, DEFAULTS);
+    work_vk_end(commands = work_vk_begin(host->vk, VK_NULL_HANDLE, 0));
+    for (uint32_t number = 0; number <= HABIT + 1; number++) {
+        const uint32_t copies = count_copies_of_queries();
+        const uint32_t zones = number == HABIT ? MORE_THAN_A_BLOCK : 2;
+        reopen_list(0);
+        for (uint32_t i = 0; i < zones; i++)
+            dispatch_in_zone("step", 1);
+        const gtally_frame_info *info = gtally_frame_describe(run_frame());
+        ck_assert(info->zone_count == zones && !info->total_ns.missing);
+        ck_assert_double_eq(info->total_ns.number, zones * DISPATCH_NS);
+        ck_assert((count_copies_of_queries() > copies) == (number < 8 || number == HABIT));
+    }
+    for (int i = 0; i < 2; i++) {
+        run_again(commands);
+        turn_frame();
+        ck_assert_double_eq(gtally_frame_describe(last_frame(GTALLY_SIDE_GPU))->total_ns.number,
+                            2 * DISPATCH_NS);
+    }
+    ck_assert_str_eq(host->log, "");
+}
+END_TEST
+
 START_TEST(ignores_a_kept_buffers_runs_while_switched_off)
 {
     use_driver(0, TEST_ENABLE_REQUIREMENTS);
@@ -290,6 +326,7 @@ void add_rerun_tests(Suite *suite)
         return;
     tcase_add_loop_test(tests, keeps_a_reusable_list_while_others_come_and_go, 0, 2);
     tcase_add_test(tests, keeps_a_buffers_queries_from_those_recorded_beside_it);
+    tcase_add_test(tests, reads_pools_directly_and_still_follows_a_change_of_habit);
     tcase_add_test(tests, runs_a_buffer_again_on_a_transfer_queue);
     tcase_add_test(tests, reads_a_vendors_counters_of_each_run);
 }

@@ -31,7 +31,7 @@ typedef uint64_t gtally_zone_list;
 
 enum {
     GTALLY_ZONE_LIST_SECONDARY = 1 << 0,
-    GTALLY_ZONE_LIST_IN_RENDER_PASS = 1 << 1, /* it begins inside one */
+    GTALLY_ZONE_LIST_IN_RENDER_PASS = 1 << 1, /* it begins inside one, even a suspended one */
     /* The program pauses the list around vkCmdExecuteCommands, and around each edge of a render
      * pass or subpass that has zones in it. Without this only the outermost zones have counters. */
     GTALLY_ZONE_LIST_NESTED_COUNTERS = 1 << 2,

@@ -59,6 +59,11 @@ static void choose_resets(gtally_cmd_queries *queries, gtally_sampler_mask unres
 static gtally_status reset_block(gtally_cmd_queries *queries, const gtally_query_block *block,
                                  bool outside_render_pass, gtally_error *error)
 {
+    if (queries->blocks.count < queries->params.blocks_reset_first) {
+        gtally_chunk_cmd_reset(&block->chunk, queries->params.commands, GTALLY_QUERY_BLOCK_SLOTS,
+                               queries->samplers);
+        return GTALLY_OK;
+    }
     gtally_sampler_mask unreset = gtally_chunk_host_reset(
         &block->chunk, GTALLY_QUERY_BLOCK_SLOTS, queries->samplers & ~block->already_reset);
     if (queries->blocks.count == 0)
@@ -68,10 +73,8 @@ static gtally_status reset_block(gtally_cmd_queries *queries, const gtally_query
         return GTALLY_OK;
 
     /* The validation layer forgets a primary's reset of a secondary's queries once it has run. */
-    const bool may_run_again =
-        queries->params.reusable || (queries->params.unwatched && queries->params.secondary);
     const gtally_sampler_mask again =
-        may_run_again ? queries->samplers & ~queries->family->host_reset : 0;
+        queries->params.reusable ? queries->samplers & ~queries->family->host_reset : 0;
     const gtally_sampler_mask here =
         outside_render_pass ? (unreset | again) & ~queries->family->reset_apart : 0;
     const gtally_sampler_mask elsewhere = unreset & ~here;
@@ -117,12 +120,18 @@ gtally_status gtally_cmd_queries_open(gtally_cmd_queries *queries,
         leave_out(queries, family->primary_only, GTALLY_MISSING_SCOPE);
     if (params->reusable)
         leave_out(queries, ~repeatable_samplers(queries), GTALLY_MISSING_REUSED);
+    const gtally_sampler_mask readable =
+        family->host_optional & ~(family->host_reset | family->host_read | family->reset_apart);
+    if (params->in_render_pass || !queries->samplers || (queries->samplers & ~readable))
+        queries->params.blocks_reset_first = 0;
 
     gtally_status status = GTALLY_OK;
     if (!params->secondary && !params->unwatched)
         status = gtally_query_cache_take_event(params->cache, &queries->completion, error);
     if (status == GTALLY_OK && queries->samplers)
         status = add_block(queries, !params->in_render_pass, error);
+    while (status == GTALLY_OK && queries->blocks.count < queries->params.blocks_reset_first)
+        status = add_block(queries, true, error);
     if (status != GTALLY_OK)
         gtally_cmd_queries_release(queries);
     else if (!params->in_render_pass)
@@ -285,6 +294,13 @@ void gtally_cmd_queries_cmd_deliver(gtally_cmd_queries *queries, VkCommandBuffer
     cmd_reset_used(queries, commands, queries->reset_after_run);
 }
 
+bool gtally_cmd_queries_leave_in_pools(gtally_cmd_queries *queries)
+{
+    if (queries->opened_blocks && queries->opened_blocks <= queries->params.blocks_reset_first)
+        queries->left_in_pools = queries->samplers;
+    return queries->left_in_pools;
+}
+
 void gtally_cmd_queries_close(gtally_cmd_queries *queries)
 {
     close_block(queries);
@@ -377,6 +393,8 @@ static gtally_status read_pool(const gtally_cmd_queries *queries, gtally_query_b
 
 gtally_status gtally_cmd_queries_fetch(gtally_cmd_queries *queries, gtally_missing lost)
 {
+    const gtally_sampler_mask read_by_host =
+        (queries->samplers & queries->family->host_read) | queries->left_in_pools;
     gtally_status result = GTALLY_OK;
     for (uint32_t index = 0; index < queries->opened_blocks; index++) {
         gtally_query_block *block = queries->blocks.items[index];
@@ -385,7 +403,7 @@ gtally_status gtally_cmd_queries_fetch(gtally_cmd_queries *queries, gtally_missi
         if (queries->source && queries->source->executions > 1)
             mark_finished(block, queries->samplers & ~repeatable_samplers(queries),
                           GTALLY_MISSING_REUSED);
-        GTALLY_EACH_SAMPLER (i, queries->samplers & queries->family->host_read & ~block->finished) {
+        GTALLY_EACH_SAMPLER (i, read_by_host & ~block->finished) {
             const gtally_status status = read_pool(queries, block, i);
             if (status == GTALLY_NOT_READY)
                 return status;
@@ -516,7 +534,7 @@ uint32_t gtally_place_span(const gtally_gpu_clock *clock, gtally_time_bounds ran
 
 void gtally_cmd_queries_release(gtally_cmd_queries *queries)
 {
-    for (size_t i = 0; i < queries->blocks.count; i++)
+    for (size_t i = queries->params.blocks_reset_first; i < queries->blocks.count; i++)
         queries->blocks.items[i]->already_reset =
             queries->reset_after_run & ~queries->reset_by_command;
     /* In reverse, so that the next recording takes the same blocks in the same order. */

@@ -20,6 +20,8 @@ typedef struct gtally_cmd_queries_params {
     VkCommandBuffer commands;
     /* Slots to hold ready for render passes, if resetting them takes a command in this buffer. */
     uint32_t reserved_slots;
+    /* Blocks to reset as it opens, where gtally_cmd_queries_leave_in_pools could follow. */
+    uint32_t blocks_reset_first;
     gtally_sampler_mask unwanted;
     bool secondary;
     bool in_render_pass; /* where it opens */
@@ -33,7 +35,8 @@ typedef struct gtally_cmd_queries {
     const gtally_family_samplers *family;
     gtally_sampler_mask samplers;
     gtally_sampler_mask reset_by_command;
-    gtally_sampler_mask reset_after_run;        /* by the commands that end a primary */
+    gtally_sampler_mask reset_after_run; /* by the commands that end a primary */
+    gtally_sampler_mask left_in_pools;   /* for the host to read, though they could be copied */
     uint8_t left_out[GTALLY_MAX_PASS_SAMPLERS]; /* gtally_missing, for usable samplers it lacks */
     GTALLY_ARRAY(gtally_query_block *) blocks;
     uint32_t opened_blocks;
@@ -129,6 +132,10 @@ void gtally_cmd_queries_cmd_reset(const gtally_cmd_queries *secondary, VkCommand
 /* For an unwatched primary, after gtally_cmd_barrier_before_transfers: saves the results of it or
  * of a copy, and resets the queries for the next run. */
 void gtally_cmd_queries_cmd_deliver(gtally_cmd_queries *queries, VkCommandBuffer commands);
+
+/* In place of that, if all its blocks were reset first; else false. It records nothing, but the
+ * next run destroys the results as it begins, and they may lag behind a barrier. */
+bool gtally_cmd_queries_leave_in_pools(gtally_cmd_queries *queries);
 
 /* Of a closed secondary that nothing pending executes. */
 void gtally_cmd_queries_host_reset(const gtally_cmd_queries *secondary);

@@ -38,7 +38,33 @@ static gtally_cmd_queries *results_at(gtally_zone_recording *primary, size_t ind
     return &kinds[index % GTALLY_QUERY_KINDS];
 }
 
-bool gtally_fetch_results(gtally_zone_recording *primary)
+static bool reserve_scratch(gtally_decoder *decoder, const gtally_gpu_device *device)
+{
+    return GTALLY_RESERVE(&decoder->scratch,
+                          device->clock->set->column_count + decoder->column_count + 1);
+}
+
+/* Timestamps that no copy has waited for may still be on their way, or the next run have reset
+ * them. */
+static bool has_last_timestamp(gtally_decoder *decoder, const gtally_zone_recording *primary)
+{
+    const gtally_cmd_queries *clock = &primary->queries[GTALLY_CLOCK_QUERIES];
+    if (!clock->left_in_pools)
+        return true;
+    if (!reserve_scratch(decoder, primary->device))
+        return false;
+    const uint32_t block = clock->opened_blocks - 1;
+    const gtally_slot_range last = {block, (uint16_t)(clock->blocks.items[block]->used - 1), 1};
+    const gtally_sampled_range range = {.slots = last,
+                                        .previous = last,
+                                        .samplers = clock->samplers,
+                                        .flags = GTALLY_SAMPLE_NO_BEGIN};
+    gtally_span span;
+    gtally_cmd_queries_decode(clock, &range, decoder->scratch.items, &span);
+    return span.known;
+}
+
+bool gtally_fetch_results(gtally_decoder *decoder, gtally_zone_recording *primary)
 {
     gtally_cmd_queries *results;
     for (size_t i = 0; (results = results_at(primary, i)); i++) {
@@ -46,7 +72,10 @@ bool gtally_fetch_results(gtally_zone_recording *primary)
             gtally_cmd_queries_fetch(results, GTALLY_PRESENT) == GTALLY_NOT_READY)
             return false;
     }
-    return true;
+    if (has_last_timestamp(decoder, primary))
+        return true;
+    gtally_cmd_queries_await_next_run(&primary->queries[GTALLY_CLOCK_QUERIES]);
+    return false;
 }
 
 void gtally_forget_results(gtally_zone_recording *primary)
@@ -299,7 +328,7 @@ bool gtally_decode_run(gtally_decoder *decoder, const gtally_zone_recording *pri
     const uint32_t clock_columns = primary->device->clock->set->column_count;
     if (primary->muted)
         return true;
-    if (!GTALLY_RESERVE(&decoder->scratch, clock_columns + decoder->column_count + 1) ||
+    if (!reserve_scratch(decoder, primary->device) ||
         !GTALLY_RESERVE(&decoder->run_indices, primary->zones.count))
         return false;
     const decoding self = {decoder,

@@ -16,7 +16,7 @@ typedef struct gtally_decoder {
 void gtally_decoder_fini(gtally_decoder *decoder);
 
 /* For a primary that has run. False until the driver has the results that the host must read. */
-bool gtally_fetch_results(gtally_zone_recording *primary);
+bool gtally_fetch_results(gtally_decoder *decoder, gtally_zone_recording *primary);
 
 /* Once they have been decoded. */
 void gtally_forget_results(gtally_zone_recording *primary);

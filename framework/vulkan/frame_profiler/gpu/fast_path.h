@@ -8,7 +8,7 @@
 
 static inline bool gtally_zone_recording_can_write_fast(const gtally_zone_recording *recording)
 {
-    return recording->fast.slot_limit && recording->fast.block->used < recording->fast.slot_limit;
+    return recording->fast.block->used < GTALLY_QUERY_BLOCK_SLOTS;
 }
 
 static inline void gtally_zone_recording_write_fast(gtally_zone_recording *recording,
@@ -16,7 +16,8 @@ static inline void gtally_zone_recording_write_fast(gtally_zone_recording *recor
 {
     const gtally_fast_cursor *fast = &recording->fast;
     const uint32_t slot = fast->block->used++;
-    *slots = (gtally_slot_range){fast->block_index, (uint16_t)slot, 1};
+    *slots = fast->first_slot;
+    slots->first = (uint16_t)slot;
     fast->write(fast->pool, recording->params.commands, slot);
 }
 

@@ -112,7 +112,7 @@ static void join_zone(gtally_list_run *runs, const gtally_list_run *run, gtally_
         (!end || ticks_between(run, zone->start_ticks, zone->end_ticks) > INT64_MAX))
         zone->missing = GTALLY_MISSING_UNFINISHED;
     const gtally_pass_sampler *columns = run->device->clock_columns;
-    for (uint32_t i = 0; columns && i < columns->column_count; i++)
+    for (uint32_t i = 0; row && columns && i < columns->column_count; i++)
         row[columns->first_column + i] =
             zone->missing ? gtally_raw_missing(zone->missing) : length_ns(run, zone);
 }

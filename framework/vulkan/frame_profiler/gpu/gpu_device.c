@@ -101,6 +101,13 @@ gtally_status gtally_gpu_device_create(const gtally_gpu_device_params *params,
     return status;
 }
 
+gtally_missing gtally_gpu_device_check(gtally_gpu_device *device)
+{
+    if (!device->released && !device->failure)
+        device->failure = gtally_run_markers_failure(&device->markers);
+    return device->failure;
+}
+
 void gtally_gpu_device_release(gtally_gpu_device *device)
 {
     if (device->released)

@@ -48,6 +48,9 @@ typedef struct gtally_gpu_device {
 gtally_status gtally_gpu_device_create(const gtally_gpu_device_params *params,
                                        gtally_gpu_device **device, gtally_error *error);
 
+/* Asks the driver, unless `failure` is set already, and gives that. */
+gtally_missing gtally_gpu_device_check(gtally_gpu_device *device);
+
 /* Lets go of all that belongs to Vulkan and the adapter. It has no lists left. */
 void gtally_gpu_device_release(gtally_gpu_device *device);
 void gtally_gpu_device_destroy(gtally_gpu_device *device);

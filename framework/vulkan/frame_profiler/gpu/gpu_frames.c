@@ -32,11 +32,10 @@ gtally_status gtally_gpu_frames_open(gtally_gpu_frames *frames, const gtally_pla
 static void retire_oldest(gtally_gpu_frames *frames)
 {
     gtally_gpu_frame *frame = frames->in_flight;
-    /* The last first, so that the next frame's lists get runs of the same sizes. */
-    while (frame->runs) {
-        gtally_list_run *run = frame->runs->prev;
-        DL_DELETE(frame->runs, run);
-        LL_PREPEND(frames->free_runs, run);
+    /* In order, so that the next frame's lists get runs of the same sizes. */
+    if (frame->runs) {
+        frame->runs->prev->next = frames->free_runs;
+        frames->free_runs = frame->runs;
     }
     DL_DELETE(frames->in_flight, frame);
     LL_PREPEND(frames->free_frames, frame);

@@ -46,6 +46,13 @@ void gtally_gpu_side_detach(gtally_gpu_side *side, gtally_gpu_device *device)
     device->last_frame = gtally_gpu_frames_present(&side->frames);
 }
 
+static void take_results(const gtally_gpu_side *side)
+{
+    gtally_lists_poll();
+    for (gtally_gpu_device *device = side->devices.first; device; device = device->next)
+        gtally_streamed_drain(&device->streamed);
+}
+
 void gtally_gpu_side_end_frame(gtally_gpu_side *side, const gtally_frame_info *cpu)
 {
     if (!side->has_had_device) {
@@ -54,15 +61,15 @@ void gtally_gpu_side_end_frame(gtally_gpu_side *side, const gtally_frame_info *c
     }
     if (!gtally_gpu_frames_end_frame(&side->frames, cpu, gtally_gpu_zones_end_frame()))
         gtally_profiler_warn("a frame's GPU zones are in the next: out of memory");
-    gtally_gpu_side_poll(side);
+    take_results(side);
     gtally_lists_evict(false);
 }
 
 void gtally_gpu_side_poll(gtally_gpu_side *side)
 {
-    gtally_lists_poll();
     for (gtally_gpu_device *device = side->devices.first; device; device = device->next)
-        gtally_streamed_drain(&device->streamed);
+        gtally_gpu_device_check(device);
+    take_results(side);
 }
 
 /* A run that was not announced may have begun some time before its frame. */

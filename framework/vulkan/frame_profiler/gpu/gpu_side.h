@@ -26,7 +26,7 @@ void gtally_gpu_side_detach(gtally_gpu_side *side, gtally_gpu_device *device);
 /* Ends a frame that the CPU side describes. */
 void gtally_gpu_side_end_frame(gtally_gpu_side *side, const gtally_frame_info *cpu);
 
-/* Takes in what the GPU and the samplers have finished. */
+/* Takes in what the GPU and the samplers have finished, and notices a lost device. */
 void gtally_gpu_side_poll(gtally_gpu_side *side);
 
 /* The oldest frame that is new and finished, or NULL. With `is_last_call`, which comes once no

@@ -46,6 +46,7 @@ typedef struct gtally_list_entry {
     uint64_t granted_in;             /* which frame's they are */
     gtally_zone_list handle;         /* 0 while it is free */
     uint32_t index;
+    uint32_t single_runs; /* how many lists before it in its command buffer each ran just once */
     struct gtally_list_entry *next_free;
     gtally_list_life life;
 } gtally_list_entry;
@@ -67,9 +68,11 @@ static inline gtally_list_slot *gtally_list_slot_of(gtally_zone_list handle)
 static inline gtally_list_entry *gtally_list_table_find_open(gtally_zone_list handle)
 {
     const gtally_list_slot *slot = gtally_list_slot_of(handle);
-    return handle && atomic_load_explicit(&slot->open_handle, memory_order_acquire) == handle
-               ? slot->entry
-               : NULL;
+    if (!handle || atomic_load_explicit(&slot->open_handle, memory_order_acquire) != handle)
+        return NULL;
+    if (!slot->entry)
+        __builtin_unreachable();
+    return slot->entry;
 }
 
 gtally_list_entry *gtally_list_table_find(gtally_zone_list handle);

@@ -4,11 +4,20 @@
 #include "vulkan/frame_profiler/gpu/run_watcher.h"
 #include "vulkan/frame_profiler/guard.h"
 
+#include <sys/param.h>
 #include <utlist.h>
 
 /* Of each kind, this many are kept though they ran once and have long been idle. A program whose
  * command buffers never have the same handle twice would otherwise fill the table. */
 enum { KEPT_IDLE = 256, BUCKET_BITS = 10 };
+
+/* After this many recordings that each ran once, a command buffer is taken to go on so. */
+enum { SINGLE_RUNS_OF_A_HABIT = 8 };
+
+typedef struct habit {
+    uint32_t single_runs;
+    uint32_t blocks;
+} habit;
 
 enum { PRIMARIES, SECONDARIES, KIND_COUNT };
 
@@ -125,8 +134,9 @@ static void warn_if_unexecuted(const gtally_list_entry *list)
 }
 
 /* One that ended in this frame and has not run may be of the same recording as the new list. */
-static void replace_lists_of(VkCommandBuffer commands)
+static habit replace_lists_of(VkCommandBuffer commands)
 {
+    habit found = {0};
     for (gtally_list_entry *list = *bucket_of(commands), *next; list; list = next) {
         next = list->life.next_in_bucket;
         if (list->recording.params.commands != commands)
@@ -134,9 +144,13 @@ static void replace_lists_of(VkCommandBuffer commands)
         poll(list, gtally_monotonic_ns());
         if (list->life.has_run || list->life.last_frame < present_frame()) {
             warn_if_unexecuted(list);
+            if (!is_secondary(list) && list->life.has_run && !list->life.has_run_again)
+                found = (habit){MIN(list->single_runs + 1, SINGLE_RUNS_OF_A_HABIT),
+                                list->recording.queries[GTALLY_CLOCK_QUERIES].opened_blocks};
             replace(list);
         }
     }
+    return found;
 }
 
 /* Whether all is over that is known of. */
@@ -188,7 +202,7 @@ bool gtally_lists_evict(bool all)
 }
 
 static gtally_status take_entry(gtally_gpu_device *device, const gtally_zone_list_params *params,
-                                bool muted, gtally_list_entry **taken, gtally_error *error)
+                                habit before, gtally_list_entry **taken, gtally_error *error)
 {
     if (gtally_list_table_is_full())
         gtally_lists_evict(true);
@@ -203,7 +217,9 @@ static gtally_status take_entry(gtally_gpu_device *device, const gtally_zone_lis
     gtally_zone_recording *recording = &list->recording;
     recording->params = *params;
     recording->device = device;
-    recording->muted = muted;
+    recording->muted = !gtally_side_is_on(GTALLY_SIDE_GPU);
+    list->single_runs = is_secondary(list) || is_reusable(list) ? 0 : before.single_runs;
+    recording->likely_blocks = list->single_runs == SINGLE_RUNS_OF_A_HABIT ? before.blocks : 0;
     recording->marker = NULL;
     const gtally_status status =
         is_secondary(list) ? GTALLY_OK
@@ -232,11 +248,11 @@ gtally_status gtally_lists_begin(const gtally_zone_list_params *params, gtally_l
         gtally_host_device_check_family(&device->host, params->queue_family, error);
     if (status != GTALLY_OK)
         return status;
-    replace_lists_of(params->commands);
+    const habit before = replace_lists_of(params->commands);
     /* A muted primary may execute secondaries that were recorded with zones. */
     if (muted && (params->flags & GTALLY_ZONE_LIST_SECONDARY))
         return GTALLY_OK;
-    return take_entry(device, params, muted, list, error);
+    return take_entry(device, params, before, list, error);
 }
 
 void gtally_lists_end(gtally_list_entry *list)
@@ -297,10 +313,6 @@ void gtally_lists_poll(void)
 {
     if (!lists.ended[PRIMARIES])
         return;
-    for (gtally_gpu_device *device = lists.devices->first; device; device = device->next) {
-        if (!device->released && !device->failure)
-            device->failure = gtally_run_markers_failure(&device->markers);
-    }
     const uint64_t now_ns = gtally_monotonic_ns();
     const gtally_list_entry *last = lists.ended[PRIMARIES]->life.prev;
     for (gtally_list_entry *list = lists.ended[PRIMARIES], *next; list; list = next) {

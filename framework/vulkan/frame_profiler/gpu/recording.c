@@ -7,6 +7,8 @@
 /* A zone's two timestamps, and one reserved in vain; or two segments that each start a chain. */
 enum { DEFAULT_RESERVED_ZONES = 256, SLOTS_PER_ZONE = 4 };
 
+static gtally_query_block full_block = {.used = GTALLY_QUERY_BLOCK_SLOTS};
+
 static bool has_counters(const gtally_zone_recording *recording)
 {
     return recording->queries[GTALLY_COUNTER_QUERIES].family != NULL;
@@ -60,6 +62,9 @@ bool gtally_zone_recording_is_open(const gtally_zone_recording *recording, uint3
 static void set_place(gtally_zone_recording *recording, bool in_render_pass, uint32_t view_mask)
 {
     recording->views = gtally_view_count(view_mask);
+    /* The host waits for the last slot, and a driver may never finish a further view's. */
+    if (recording->views > 1)
+        recording->likely_blocks = 0;
     recording->outside_render_pass = nests_counters(recording) && !in_render_pass && !view_mask;
 }
 
@@ -69,7 +74,7 @@ static void aim_fast_cursor(gtally_zone_recording *recording)
     const gtally_gpu_device *device = recording->device;
     const gtally_cmd_queries *clock = &recording->queries[GTALLY_CLOCK_QUERIES];
     const gtally_sampler_mask samplers = clock->samplers;
-    recording->fast.slot_limit = 0;
+    recording->fast.block = &full_block;
     if (!clock->block || __builtin_popcount(samplers) != 1 || recording->paused ||
         recording->views > 1 || device->begin_label || device->clock == device->counters ||
         has_counters(recording) ||
@@ -80,8 +85,7 @@ static void aim_fast_cursor(gtally_zone_recording *recording)
         (gtally_fast_cursor){.write = device->clock->set->samplers[sampler].range->cmd_end,
                              .pool = clock->block->chunk.pools[sampler],
                              .block = clock->block,
-                             .block_index = clock->opened_blocks - 1,
-                             .slot_limit = GTALLY_QUERY_BLOCK_SLOTS};
+                             .first_slot = {clock->opened_blocks - 1, 0, 1}};
 }
 
 static gtally_missing take_timestamp(gtally_zone_recording *recording, gtally_slot_range *slots)
@@ -190,6 +194,7 @@ gtally_status gtally_zone_recording_open(gtally_zone_recording *recording, gtall
         .reserved_slots =
             SLOTS_PER_ZONE * gtally_view_count(params->view_mask) *
             (params->reserved_zones ? params->reserved_zones : DEFAULT_RESERVED_ZONES),
+        .blocks_reset_first = device->plan ? 0 : recording->likely_blocks,
         .unwanted = (gtally_sampler_mask)~chained,
         .secondary = secondary,
         .in_render_pass = params->flags & GTALLY_ZONE_LIST_IN_RENDER_PASS,
@@ -197,6 +202,7 @@ gtally_status gtally_zone_recording_open(gtally_zone_recording *recording, gtall
         .unwatched = true,
     };
     recording->innermost = GTALLY_NO_PARENT;
+    recording->fast.block = &full_block;
     set_place(recording, queries.in_render_pass, params->view_mask);
     if (secondary)
         device->history.has_secondaries = true;
@@ -253,6 +259,7 @@ int64_t gtally_zone_recording_begin_zone(gtally_zone_recording *recording, const
         return -1;
 
     gtally_gpu_zone *zone = gtally_zone_recording_push_zone(recording, is_static ? name : NULL);
+    zone->timestamps = (gtally_timestamp_pair){0};
     gtally_zone_details *details = own_details(recording, zone);
     details->copied_name = copied_name;
     details->is_counted = counted;
@@ -286,7 +293,8 @@ static void pop_zone(gtally_zone_recording *recording, uint32_t zone)
 
 static void add_end_timestamp(gtally_zone_recording *recording, gtally_gpu_zone *zone)
 {
-    if (is_last_taken(recording, zone->timestamps.end)) {
+    const bool is_reserved = recording->device->clock == recording->device->counters;
+    if (is_reserved && is_last_taken(recording, zone->timestamps.end)) {
         own_details(recording, zone)->timed_from_top = true;
         write_timestamp(recording, zone->timestamps.end);
         return;
@@ -468,8 +476,10 @@ void gtally_zone_recording_close(gtally_zone_recording *recording)
     gtally_run_marker_cmd_before(&device->markers, recording->marker, commands);
     deliver_executions(recording);
     for (gtally_query_kind kind = 0; kind < GTALLY_QUERY_KINDS; kind++) {
-        if (recording->queries[kind].family)
-            gtally_cmd_queries_cmd_deliver(&recording->queries[kind], commands);
+        gtally_cmd_queries *queries = &recording->queries[kind];
+        if (queries->family &&
+            !(recording->likely_blocks && gtally_cmd_queries_leave_in_pools(queries)))
+            gtally_cmd_queries_cmd_deliver(queries, commands);
     }
     gtally_run_marker_cmd_after(&device->markers, recording->marker, commands);
 }
@@ -482,7 +492,7 @@ void gtally_zone_recording_release(gtally_zone_recording *recording)
         gtally_cmd_queries_release(&recording->queries[kind]);
     recording->zones.count = recording->details.count = recording->segments.count = 0;
     recording->foreign_ends.count = recording->names.count = recording->executions_delivered = 0;
-    recording->depth = recording->fast.slot_limit = 0;
+    recording->depth = 0;
     recording->counting = recording->paused = false;
 }
 

@@ -68,9 +68,8 @@ typedef struct gtally_zone_execution {
 typedef struct gtally_fast_cursor {
     void (*write)(gtally_pool *pool, VkCommandBuffer commands, uint32_t slot);
     gtally_pool *pool;
-    gtally_query_block *block;
-    uint32_t block_index;
-    uint32_t slot_limit; /* 0 while they cannot */
+    gtally_query_block *block;    /* a full one while they cannot */
+    gtally_slot_range first_slot; /* of that block */
 } gtally_fast_cursor;
 
 typedef struct gtally_zone_recording {
@@ -90,6 +89,9 @@ typedef struct gtally_zone_recording {
     GTALLY_ARRAY(gtally_zone_execution) executions;
     size_t executions_made;      /* those past the count keep their memory */
     size_t executions_delivered; /* their results have been saved */
+    /* If it is likely to run only once, how many blocks of timestamps it is likely to fill. The
+     * host can then read them, which saves the driver recording their copy. Otherwise 0. */
+    uint32_t likely_blocks;
     uint16_t views;
     bool muted;               /* it has no zones, and only sees to its secondaries' queries */
     bool outside_render_pass; /* known to be */
@@ -116,12 +118,14 @@ static inline bool gtally_zone_recording_reports(const gtally_zone_recording *re
     return recording->marker && (!recording->muted || recording->executions.count);
 }
 
-/* Adds an open zone with no timestamps, for which there is room. */
+/* Adds an open zone, for which there is room. Its timestamps are the caller's to set. */
 static inline gtally_gpu_zone *gtally_zone_recording_push_zone(gtally_zone_recording *recording,
                                                                const char *static_name)
 {
     gtally_gpu_zone *zone = &recording->zones.items[recording->zones.count];
-    *zone = (gtally_gpu_zone){.static_name = static_name, .parent = recording->innermost};
+    zone->static_name = static_name;
+    zone->parent = recording->innermost;
+    zone->details = 0;
     recording->innermost = (uint32_t)recording->zones.count++;
     recording->depth++;
     return zone;
@@ -135,7 +139,7 @@ const char *gtally_zone_recording_name(const gtally_zone_recording *recording,
 bool gtally_zone_recording_is_open(const gtally_zone_recording *recording, uint32_t zone);
 
 /* `recording` is zeroed or released, and the caller has set its `params`, `device`, `first_handle`,
- * `marker` and `muted`. Release it after a failure too. */
+ * `marker`, `likely_blocks` and `muted`. Release it after a failure too. */
 gtally_status gtally_zone_recording_open(gtally_zone_recording *recording, gtally_error *error);
 
 /* Zones that are still open stay so, for another recording to end. */

@@ -100,21 +100,27 @@ static gtally_run_news take_news(gtally_run_watcher *watcher, const gtally_list_
     return GTALLY_NOT_RUN;
 }
 
-bool gtally_run_watcher_poll(gtally_run_watcher *watcher, gtally_list_entry *list, uint64_t now_ns)
+static bool take_run(gtally_run_watcher *watcher, gtally_list_entry *list, uint64_t now_ns)
 {
     gtally_list_life *life = &list->life;
     if (!gtally_zone_recording_reports(&list->recording))
         return false;
     if (life->news == GTALLY_NOT_RUN)
         life->news = take_news(watcher, list);
-    if (life->news == GTALLY_NOT_RUN)
+    if (life->news == GTALLY_NOT_RUN) {
         life->polled_ns = now_ns;
-    if (life->news == GTALLY_NOT_RUN || !gtally_fetch_results(&list->recording))
+        return false;
+    }
+    const bool is_fetched = gtally_fetch_results(&watcher->decoder, &list->recording);
+    if (!is_fetched && !gtally_run_marker_is_overtaken(list->recording.marker))
         return false;
 
     if (life->news == GTALLY_RAN_AGAIN)
         deliver_overwritten(watcher, list);
-    deliver_results(watcher, list);
+    if (is_fetched)
+        deliver_results(watcher, list);
+    else
+        deliver_overwritten(watcher, list);
     gtally_forget_results(&list->recording);
     life->has_run_again |= life->has_run || life->news == GTALLY_RAN_AGAIN;
     life->has_run = true;
@@ -125,13 +131,24 @@ bool gtally_run_watcher_poll(gtally_run_watcher *watcher, gtally_list_entry *lis
     return true;
 }
 
+bool gtally_run_watcher_poll(gtally_run_watcher *watcher, gtally_list_entry *list, uint64_t now_ns)
+{
+    const bool was_waiting = list->life.news != GTALLY_NOT_RUN;
+    const bool has_run = take_run(watcher, list, now_ns);
+    /* Another may have finished while that one waited for its results. */
+    if (has_run && was_waiting)
+        take_run(watcher, list, now_ns);
+    return has_run;
+}
+
 void gtally_run_watcher_give_up(gtally_run_watcher *watcher, gtally_list_entry *list, bool all)
 {
-    const gtally_missing failure = list->recording.device->failure;
+    gtally_gpu_device *device = list->recording.device;
     for (gtally_list_run *run; (run = list->life.awaited);) {
-        if (!all && !failure &&
+        if (!all && !device->failure &&
             !gtally_gpu_frames_is_overdue(watcher->frames, run->frame->info.number))
             return;
+        const gtally_missing failure = gtally_gpu_device_check(device);
         if (!failure)
             gtally_profiler_warn_once(
                 &watcher->warned_of_giving_up,

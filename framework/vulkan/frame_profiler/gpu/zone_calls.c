@@ -5,6 +5,8 @@
 #include "vulkan/frame_profiler/gpu/lists.h"
 #include "vulkan/frame_profiler/guard.h"
 
+#include <sys/param.h>
+
 /* What a list is that has no entry. */
 static const gtally_zone_list switched_off = 1;
 
@@ -16,8 +18,9 @@ enum {
                   GTALLY_ZONE_LIST_NESTED_COUNTERS | GTALLY_ZONE_LIST_REUSABLE
 };
 
-/* Lists take the frame's zones a batch at a time, so that their threads seldom meet here. */
-enum { ZONE_BATCH = 32 };
+/* Lists take the frame's zones a batch at a time, so that their threads seldom meet here. A batch
+ * is as large as the list so far. */
+enum { SMALLEST_BATCH = 32, BATCHES_IN_A_FRAME = 32 };
 static _Alignas(64) _Atomic int64_t zones_left;
 static _Atomic uint64_t zones_dropped;
 static _Atomic uint64_t frame;
@@ -43,16 +46,18 @@ uint64_t gtally_gpu_zones_end_frame(void)
     return atomic_exchange(&zones_dropped, 0);
 }
 
-/* Near the limit it takes one at a time, so that no list holds what another lacks. */
+/* Past half the limit it takes one at a time, so that no list holds what another lacks. */
 static bool take_zones(gtally_list_entry *list)
 {
-    if (!GTALLY_RESERVE(&list->recording.zones, ZONE_BATCH))
+    const int64_t batch = MAX(
+        (int64_t)MIN(list->recording.zones.count, max_zones / BATCHES_IN_A_FRAME), SMALLEST_BATCH);
+    if (!GTALLY_RESERVE(&list->recording.zones, batch))
         return false;
     list->granted_in = frame;
     int64_t left = zones_left;
     int64_t taken;
     do {
-        taken = left > max_zones / 2 + ZONE_BATCH ? ZONE_BATCH : 1;
+        taken = MAX(MIN(batch, left - max_zones / 2), 1);
         if (left <= 0 || list->recording.zones.count >= max_zones)
             return false;
     } while (!atomic_compare_exchange_weak(&zones_left, &left, left - taken));
