@@ -31,6 +31,7 @@ const SPAN_HEIGHT = 22;
 const COUNTER_HEIGHT = 44;
 const LANE_GAP = 6;
 const MOST_EVENT_LEVELS = 8;
+const MOST_THREADS_ABOVE = 4;
 
 /**
  * @param {Track} base
@@ -121,7 +122,10 @@ export async function layOutTracks() {
   const byLane = await Promise.all(report.lanes.map(tracksOf));
   /** @type {Layout} */
   const layout = { tracks: [], headings: [], height: 0, endNs: 1 };
-  for (const name of new Set(report.lanes.map(({ group }) => group))) {
+  // A pool of threads that make pipelines would push the GPU out of sight.
+  /** @type {(name: string) => number} */
+  const isCrowd = (name) => Number(report.lanes.filter(({ group, kind }) => group === name && kind === 'calls').length > MOST_THREADS_ABOVE);
+  for (const name of [...new Set(report.lanes.map(({ group }) => group))].sort((a, b) => isCrowd(a) - isCrowd(b))) {
     const lanes = byLane.filter(([first]) => first?.lane.group === name);
     if (!lanes.length) continue;
     layout.headings.push({ name, top: layout.height });
