@@ -1,10 +1,9 @@
 /* Hardware counters, sensors, steady clocks and shader statistics for GPUs on NVIDIA's own driver.
  */
 #include "source.h"
+#include "vendor/cuda.h"
 
 #include <stdlib.h>
-
-enum { NVIDIA_VENDOR_ID = 0x10de };
 
 struct gtally_plugin_instance {
     const gtally_host *host;

@@ -1,26 +1,14 @@
 #ifndef TESTS_NVIDIA_CASES_H
 #define TESTS_NVIDIA_CASES_H
 
+#include "nvidia/stand_ins.h"
 #include "support/rows.h"
 #include "support/suite.h"
 
 #include <gputally/abi/plugin.h>
 #include <stdlib.h>
 
-/* CMake sets both where it finds the CUDA toolkit 13.0 or 13.1. */
-#ifndef CUPTI_LIBRARY
-#define CUPTI_LIBRARY ""
-#define NVIDIA_INCLUDES ""
-#endif
-
 #define WORK "known-work dispatches"
-
-/* A fixture: the simulated driver as an H100, with the libraries that stand_in/README.md describes.
- */
-void use_stand_ins(void);
-
-/* Of a file in the folder that they are built into. */
-char *stand_in_path(const char *name);
 
 /* Loads the plugin into this process. */
 const gtally_plugin *load_plugin(void);

@@ -31,7 +31,7 @@ static gtally_status open_unknown_chip(metric_catalog *catalog, gtally_error *er
     chip_metrics_close(&catalog->metrics);
     catalog->availability = cupti_read_availability(&catalog->api, &catalog->device);
     return chip_metrics_open(&catalog->metrics, &catalog->api, catalog->device.chip,
-                             catalog->availability, error);
+                             catalog->availability, catalog->replays, error);
 }
 
 static gtally_status open_once(metric_catalog *catalog, gtally_error *error)
@@ -44,10 +44,12 @@ static gtally_status open_once(metric_catalog *catalog, gtally_error *error)
         status = cupti_check_driver(&catalog->api, error);
     catalog->device.chip = catalog->target;
     if (status == GTALLY_OK && !catalog->target)
-        status = cupti_find_device(&catalog->api, catalog->adapter, &catalog->device, error);
+        status = cupti_find_device(&catalog->api, catalog->adapter, catalog->replays,
+                                   &catalog->device, error);
     if (status != GTALLY_OK)
         return status;
-    status = chip_metrics_open(&catalog->metrics, &catalog->api, catalog->device.chip, NULL, error);
+    status = chip_metrics_open(&catalog->metrics, &catalog->api, catalog->device.chip, NULL,
+                               catalog->replays, error);
     return status == GTALLY_OK || catalog->target ? status : open_unknown_chip(catalog, error);
 }
 
@@ -210,7 +212,7 @@ static bool make_counter(metric_catalog *catalog, const char *name, made_name *m
                                          made->unit,
                                          made->description,
                                          .quality = write_formula(metrics, &found, formula)};
-        if (!can_sample_parts(catalog, formula))
+        if (!catalog->replays && !can_sample_parts(catalog, formula))
             snprintf(formula, sizeof formula, REPLAY_BLOCK ".%s", made->name);
     } else {
         return false;

@@ -16,6 +16,7 @@ typedef struct metric_catalog {
     const char *target;
     /* Otherwise CUDA's driver would start inside a measured program. */
     bool stays_closed;
+    bool replays; /* as in chip_metrics */
 
     cupti_api api;
     bool has_tried;

@@ -16,7 +16,9 @@ bool write_name(char name[NAME_BYTES], const char *format, ...)
 static gtally_status create_host(const chip_metrics *metrics, CUpti_Profiler_Host_Object **host,
                                  gtally_error *error)
 {
-    CUPTI_PARAMS(Profiler_Host_Initialize, made, .profilerType = CUPTI_PROFILER_TYPE_PM_SAMPLING,
+    CUPTI_PARAMS(Profiler_Host_Initialize, made,
+                 .profilerType = metrics->replays ? CUPTI_PROFILER_TYPE_RANGE_PROFILER
+                                                  : CUPTI_PROFILER_TYPE_PM_SAMPLING,
                  .pChipName = metrics->chip, .pCounterAvailabilityImage = metrics->availability);
     const CUptiResult result = metrics->api->cuptiProfilerHostInitialize(&made);
     *host = result == CUPTI_SUCCESS ? made.pHostObject : NULL;
@@ -59,9 +61,9 @@ static int by_name(const void *left, const void *right)
 }
 
 gtally_status chip_metrics_open(chip_metrics *metrics, const cupti_api *api, const char *chip,
-                                const uint8_t *availability, gtally_error *error)
+                                const uint8_t *availability, bool replays, gtally_error *error)
 {
-    *metrics = (chip_metrics){.api = api, .availability = availability};
+    *metrics = (chip_metrics){.api = api, .availability = availability, .replays = replays};
     for (size_t i = 0; chip[i] && i < sizeof metrics->chip - 1; i++)
         metrics->chip[i] = (char)toupper(chip[i]);
     gtally_status status = create_host(metrics, &metrics->host, error);
@@ -180,7 +182,7 @@ gtally_status metric_config_create(const chip_metrics *metrics, const char **nam
     if (configure(metrics->api, names, count, config, &passes) != CUPTI_SUCCESS)
         return GTALLY_FAIL(error, GTALLY_ERROR_LIMIT,
                            "CUPTI cannot sample %s on %s; choose another", names[0], metrics->chip);
-    if (passes > 1)
+    if (passes > 1 && !metrics->replays)
         return GTALLY_FAIL(
             error, GTALLY_ERROR_LIMIT,
             "%s takes %zu passes of its own on %s, and a sample has only one; look for a "

@@ -21,6 +21,7 @@ typedef struct chip_metrics {
     const cupti_api *api;
     char chip[16];
     const uint8_t *availability;
+    bool replays; /* they are counted for one kernel, over any number of passes, and not sampled */
     CUpti_Profiler_Host_Object *host;
     base_metric *bases; /* in order of name, in any letter case */
     size_t base_count;
@@ -29,7 +30,7 @@ typedef struct chip_metrics {
 /* `availability` is NULL, or CUPTI's image of the GPU's counters, which must outlive it. Close it
  * even if this fails. */
 gtally_status chip_metrics_open(chip_metrics *metrics, const cupti_api *api, const char *chip,
-                                const uint8_t *availability, gtally_error *error);
+                                const uint8_t *availability, bool replays, gtally_error *error);
 void chip_metrics_close(chip_metrics *metrics);
 
 typedef struct found_metric {
@@ -56,7 +57,8 @@ typedef struct metric_config {
     size_t image_bytes;
 } metric_config;
 
-/* GTALLY_ERROR_LIMIT if they need several passes. Release it even if this fails. */
+/* GTALLY_ERROR_LIMIT if they are sampled, and need several passes. Release it even if this fails.
+ */
 gtally_status metric_config_create(const chip_metrics *metrics, const char **names, size_t count,
                                    metric_config *config, gtally_error *error);
 void metric_config_release(const chip_metrics *metrics, metric_config *config);

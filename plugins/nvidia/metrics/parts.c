@@ -161,6 +161,9 @@ gtally_quality write_formula(const chip_metrics *metrics, const found_metric *me
                              char formula[FORMULA_BYTES])
 {
     gtally_quality quality = write_by_type(metrics, metric, formula);
+    /* A kernel's value is then CUPTI's own, and is made of no samples. */
+    if (metrics->replays)
+        return 0;
     for (size_t i = 0; i < GTALLY_COUNT_OF(unreliable_metrics); i++)
         if (fnmatch(unreliable_metrics[i].chip, metrics->chip, 0) == 0 &&
             fnmatch(unreliable_metrics[i].base, metric->base->name, 0) == 0)

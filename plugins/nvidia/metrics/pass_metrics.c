@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-static gtally_status add_metric(pass_metrics *list, const chip_metrics *chip, const char *name,
-                                size_t *index, gtally_error *error)
+gtally_status pass_metrics_add(pass_metrics *list, const chip_metrics *chip, const char *name,
+                               size_t *index, gtally_error *error)
 {
     found_metric found;
     if (!chip_metrics_find(chip, name, &found))
@@ -29,10 +29,10 @@ gtally_status pass_metrics_list(pass_metrics *list, const chip_metrics *chip,
     for (uint32_t i = 0; status == GTALLY_OK && i < pass->raw_count; i++) {
         part_factors factors;
         split_part(pass->raws[i].event_name ? pass->raws[i].event_name : "", &factors);
-        status = add_metric(list, chip, factors.metric, &list->parts[i].metric, error);
+        status = pass_metrics_add(list, chip, factors.metric, &list->parts[i].metric, error);
         list->parts[i].weight = list->parts[i].metric;
         if (status == GTALLY_OK && factors.weight[0])
-            status = add_metric(list, chip, factors.weight, &list->parts[i].weight, error);
+            status = pass_metrics_add(list, chip, factors.weight, &list->parts[i].weight, error);
     }
     return status;
 }

@@ -96,6 +96,27 @@ const gtally_counter_info derived_names[DERIVED_COUNT] = {
             "max(memory.utilization, " IN_BUSY_SMS("l1.utilization") ")"),
 };
 
+/* The parts of a ratio come from different runs of a kernel, in which a short one varies so much
+ * that a share may pass the whole. */
+#define WITHIN_WHOLE "ifnotzero(max(%s - 105, 0), 0 / 0, min(%s, 100))"
+
+static bool find_for_sampling(const chip_metrics *metrics, const char *name, found_metric *found)
+{
+    gtally_error ignored;
+    return chip_metrics_find(metrics, name, found) &&
+           chip_metrics_fit(metrics, &(const char *){found->name}, 1, &ignored) == GTALLY_OK;
+}
+
+/* A _realtime form fits one pass by counting in coarse steps, so the plain one is the exact one. */
+static bool find_for_replay(const chip_metrics *metrics, const char *name, found_metric *found)
+{
+    const char *form = strstr(name, "_realtime");
+    char plain[NAME_BYTES];
+    if (form)
+        write_name(plain, "%.*s%s", (int)(form - name), name, form + strlen("_realtime"));
+    return chip_metrics_find(metrics, form ? plain : name, found);
+}
+
 static bool find_candidate(const chip_metrics *metrics, const portable_unit *unit,
                            found_metric *found)
 {
@@ -103,9 +124,8 @@ static bool find_candidate(const chip_metrics *metrics, const portable_unit *uni
         const bool is_last = i + 1 == MOST_CANDIDATES || !unit->candidates[i + 1];
         if (is_last && unit->last_only_on && strcmp(unit->last_only_on, metrics->chip) != 0)
             return false;
-        gtally_error ignored;
-        if (chip_metrics_find(metrics, unit->candidates[i], found) &&
-            chip_metrics_fit(metrics, &(const char *){found->name}, 1, &ignored) == GTALLY_OK)
+        if (metrics->replays ? find_for_replay(metrics, unit->candidates[i], found)
+                             : find_for_sampling(metrics, unit->candidates[i], found))
             return true;
     }
     return false;
@@ -137,7 +157,10 @@ gtally_quality write_portable_formula(const gtally_host *host, const chip_metric
         }
         if (has_several)
             end = stpcpy(end, end == formula ? "max(" : ", ");
-        end = stpcpy(end, found.name);
+        if (metrics->replays && strcmp(found.suffix, ".pct") == 0)
+            end += sprintf(end, WITHIN_WHOLE, found.name, found.name);
+        else
+            end = stpcpy(end, found.name);
     }
     if (end == formula) {
         snprintf(formula, FORMULA_BYTES, "%s.%s", metrics ? REPLAY_BLOCK : PM_BLOCK,

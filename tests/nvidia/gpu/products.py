@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """The matrix products of a llama model in PyTorch, for Nsight Compute; see docs/nvidia.md."""
 
-import torch  # type: ignore[import-not-found]
+import torch
 
 SHAPES = [(14336, 4096), (4096, 14336), (4096, 4096), (32000, 4096)]
 GROUP = 32  # weights that share a scale, as in Q4_0

@@ -15,47 +15,22 @@ import shutil
 import signal
 import statistics
 import subprocess
-import sys
-import tempfile
 import time
 from pathlib import Path
-from typing import Any
 
-Row = dict[str, Any]
+from checking import (
+    VERDICTS,
+    Row,
+    add_arguments,
+    expect,
+    percent_off,
+    run,
+    run_checks,
+    stat,
+    values_by,
+)
 
 GIB = 1 << 30
-VERDICTS = ["latency", "memory", "arithmetic", "mixed"]
-failures: list[str] = []
-
-
-def expect(holds: bool, what: str) -> None:
-    print("ok  " if holds else "FAIL", what, flush=True)
-    if not holds:
-        failures.append(what)
-
-
-def run(line: str, **environment: str) -> subprocess.CompletedProcess[str]:
-    return subprocess.run(
-        shlex.split(line), text=True, capture_output=True, timeout=600, env=os.environ | environment
-    )
-
-
-def stat(arguments: str, **environment: str) -> tuple[list[Row], subprocess.CompletedProcess[str]]:
-    Path("rows.json").unlink(missing_ok=True)
-    done = run(f"gputally stat -q --format json -o rows.json {arguments}", **environment)
-    if not Path("rows.json").exists():
-        raise RuntimeError(done.stderr)
-    if options.verbose:
-        print(done.stderr, end="")
-    return json.loads(Path("rows.json").read_text())["rows"], done
-
-
-def values_by(key: str, rows: list[Row]) -> dict[str, Row]:
-    return {row[key]: row["values"] for row in rows}
-
-
-def percent_off(value: float, answer: float) -> float:
-    return 100 * (value / answer - 1)
 
 
 def check_twenty() -> None:
@@ -417,31 +392,13 @@ CHECKS = {
 HERE = Path(__file__).resolve().parent
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument(
-    "--build", type=Path, default=HERE / "../../../build", help="a build with GTALLY_BUILD_TESTS=ON"
-)
+add_arguments(parser, CHECKS)
 parser.add_argument("--seconds", type=float, default=60, help="of the long run")
 parser.add_argument(
     "--counters",
     default="shader.occupancy,shader.instructions,dram.read_bytes,dram.write_bytes",
     help="of the long run",
 )
-parser.add_argument("--only", action="append", choices=CHECKS)
-parser.add_argument("--keep", type=Path, help="an empty folder in which to leave the runs")
-parser.add_argument("--verbose", action="store_true")
 parser.add_argument("program", nargs="*", help="any Vulkan program, with absolute paths, after --")
 options = parser.parse_args()
-build = options.build.resolve()
-os.environ["PATH"] = f"{build}/bin:{build}/tests:{os.environ['PATH']}"
-print(run("gputally adapters").stdout)
-with tempfile.TemporaryDirectory() as folder:
-    os.chdir(options.keep or folder)
-    for name in options.only or CHECKS:
-        began = time.monotonic()
-        try:
-            CHECKS[name]()
-        except Exception as error:  # a missing value, for one; the other checks still run
-            expect(False, f"{name}: {error!r}")
-        if options.verbose:
-            print(f"{name} took {time.monotonic() - began:.1f} s")
-sys.exit(bool(failures))
+run_checks(options, CHECKS)

@@ -1,8 +1,45 @@
 /* CUDA's driver, with one H100. */
 #include "stand_in.h"
+#include "work.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+
+static stand_in_tool tool;
+
+CUresult cuGetExportTable(const void **table, const CUuuid *id)
+{
+    *table = &tool;
+    return CUDA_SUCCESS;
+}
+
+void stand_in_start(void)
+{
+    cuInit(0);
+    if (tool.change_context)
+        tool.change_context(true);
+}
+
+void stand_in_destroy_context(void)
+{
+    if (tool.change_context)
+        tool.change_context(false);
+}
+
+void stand_in_call(const char *name, const stand_in_work *work, size_t count)
+{
+    if (tool.call)
+        tool.call(name, work, count);
+}
 
 CUresult cuInit(unsigned flags)
 {
+    static bool has_started;
+    const char *injection = has_started ? NULL : getenv("CUDA_INJECTION64_PATH");
+    void *library = injection ? dlopen(injection, RTLD_NOW) : NULL;
+    has_started = true;
+    if (library)
+        ((int (*)(void))dlsym(library, "InitializeInjection"))();
     return CUDA_SUCCESS;
 }
 
@@ -35,5 +72,32 @@ CUresult cuDeviceGetByPCIBusId(CUdevice *device, const char *address)
 CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device)
 {
     *value = attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR ? 9 : 0;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetPCIBusId(char *address, int bytes, CUdevice device)
+{
+    snprintf(address, (size_t)bytes, "0000:E0:00.0");
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetName(char *name, int bytes, CUdevice device)
+{
+    snprintf(name, (size_t)bytes, "Simulated H100");
+    return CUDA_SUCCESS;
+}
+
+CUresult cuCtxPushCurrent_v2(CUcontext context)
+{
+    return CUDA_SUCCESS;
+}
+
+CUresult cuCtxPopCurrent_v2(CUcontext *context)
+{
+    return CUDA_SUCCESS;
+}
+
+CUresult cuCtxSynchronize(void)
+{
     return CUDA_SUCCESS;
 }

@@ -1,5 +1,5 @@
-/* CUPTI's sampling, with the habits that sampling/monitor.h lists. It is linked to the real
- * library, which gives every function that is not here. */
+/* CUPTI's sampling, with the habits that sampling/monitor.h lists, and its range profiler. It is
+ * linked to the real library, which gives every function that is neither here nor in tracing.c. */
 #include "stand_in.h"
 
 #include <fcntl.h>
@@ -52,17 +52,26 @@ CUptiResult cuptiDeviceGetChipName(CUpti_Device_GetChipName_Params *call)
     return CUPTI_SUCCESS;
 }
 
-CUptiResult cuptiPmSamplingEnable(CUpti_PmSampling_Enable_Params *call)
+/* The sampler and the range profiler need the same hardware. */
+static CUptiResult take_counters(int *lock)
 {
     if (has_fault("restricted"))
         return CUPTI_ERROR_INSUFFICIENT_PRIVILEGES;
     if (has_fault("mig"))
         return CUPTI_ERROR_MIG_DEVICE_NOT_SUPPORTED;
-    const int lock = open("sampler.lock", O_CREAT | O_RDWR | O_CLOEXEC, 0600);
-    if (flock(lock, LOCK_EX | LOCK_NB) != 0) {
-        close(lock);
-        return CUPTI_ERROR_HARDWARE_BUSY;
-    }
+    *lock = open("sampler.lock", O_CREAT | O_RDWR | O_CLOEXEC, 0600);
+    if (flock(*lock, LOCK_EX | LOCK_NB) == 0)
+        return CUPTI_SUCCESS;
+    close(*lock);
+    return CUPTI_ERROR_HARDWARE_BUSY;
+}
+
+CUptiResult cuptiPmSamplingEnable(CUpti_PmSampling_Enable_Params *call)
+{
+    int lock;
+    const CUptiResult result = take_counters(&lock);
+    if (result != CUPTI_SUCCESS)
+        return result;
     call->pPmSamplingObject = calloc(1, sizeof *call->pPmSamplingObject);
     if (!call->pPmSamplingObject)
         abort();
@@ -156,6 +165,77 @@ cuptiPmSamplingCounterDataGetSampleInfo(CUpti_PmSampling_CounterData_GetSampleIn
         &((const image *)call->pCounterDataImage)->samples[call->sampleIndex];
     call->startTimestamp = sample->start_ns;
     call->endTimestamp = sample->end_ns;
+    return CUPTI_SUCCESS;
+}
+
+struct CUpti_RangeProfiler_Object {
+    int lock;
+    bool knows_size;
+    image *into;
+};
+
+CUptiResult cuptiRangeProfilerEnable(CUpti_RangeProfiler_Enable_Params *call)
+{
+    static CUpti_RangeProfiler_Object profiler;
+    profiler = (CUpti_RangeProfiler_Object){0};
+    call->pRangeProfilerObject = &profiler;
+    return take_counters(&profiler.lock);
+}
+
+CUptiResult cuptiRangeProfilerDisable(CUpti_RangeProfiler_Disable_Params *call)
+{
+    close(call->pRangeProfilerObject->lock);
+    return CUPTI_SUCCESS;
+}
+
+CUptiResult
+cuptiRangeProfilerGetCounterDataSize(CUpti_RangeProfiler_GetCounterDataSize_Params *call)
+{
+    call->pRangeProfilerObject->knows_size = true;
+    call->counterDataSize = sizeof(image) + call->maxNumOfRanges * sizeof(struct sample);
+    return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiRangeProfilerCounterDataImageInitialize(
+    CUpti_RangeProfiler_CounterDataImage_Initialize_Params *call)
+{
+    if (!call->pRangeProfilerObject->knows_size)
+        abort();
+    ((image *)call->pCounterData)->count = 0;
+    return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiRangeProfilerSetConfig(CUpti_RangeProfiler_SetConfig_Params *call)
+{
+    call->pRangeProfilerObject->into = (image *)call->pCounterDataImage;
+    return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiRangeProfilerStart(CUpti_RangeProfiler_Start_Params *call)
+{
+    stand_in_is_replaying = true;
+    stand_in_replayed_ns = 0;
+    return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiRangeProfilerStop(CUpti_RangeProfiler_Stop_Params *call)
+{
+    stand_in_is_replaying = false;
+    return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiRangeProfilerDecodeData(CUpti_RangeProfiler_DecodeData_Params *call)
+{
+    image *into = call->pRangeProfilerObject->into;
+    if (stand_in_replayed_ns)
+        into->samples[into->count++] = (struct sample){0, stand_in_replayed_ns, false};
+    return CUPTI_SUCCESS;
+}
+
+CUptiResult
+cuptiRangeProfilerGetCounterDataInfo(CUpti_RangeProfiler_GetCounterDataInfo_Params *call)
+{
+    call->numTotalRanges = ((const image *)call->pCounterDataImage)->count;
     return CUPTI_SUCCESS;
 }
 

@@ -11,7 +11,13 @@
 #define PROTOTYPE(result, name, ...) result name(__VA_ARGS__);
 CUDA_FUNCTIONS(PROTOTYPE)
 CUPTI_FUNCTIONS(PROTOTYPE)
+RANGE_FUNCTIONS(PROTOTYPE)
+TRACING_FUNCTIONS(PROTOTYPE)
 NVML_FUNCTIONS(PROTOTYPE)
+
+/* Whether the range profiler is replaying kernels, and the time of the last that it ran. */
+extern bool stand_in_is_replaying;
+extern uint64_t stand_in_replayed_ns;
 
 static inline bool has_fault(const char *name)
 {
