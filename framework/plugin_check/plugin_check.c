@@ -8,14 +8,14 @@
 #include <string.h>
 #include <unistd.h>
 
-typedef struct reporter {
+typedef struct finding_listener {
     gtally_finding_callback report;
     void *user_data;
-} reporter;
+} finding_listener;
 
 static void report_ended(void *user_data, gtally_check_message *message)
 {
-    const reporter *self = user_data;
+    const finding_listener *self = user_data;
     if (message->kind == GTALLY_CHECK_ENDED)
         self->report(self->user_data, &message->finding);
 }
@@ -58,7 +58,7 @@ gtally_status gtally_plugin_check(gtally_launcher *launcher, const char *path, c
     const gtally_supervisor supervisor = {launcher,
                                           (timeout_s + 2) * GTALLY_NS_PER_S,
                                           report_ended,
-                                          &(reporter){report, user_data},
+                                          &(finding_listener){report, user_data},
                                           {.subject = "plugin", .check = "loading"}};
     gtally_scratch scratch = {""};
     gtally_status status = gtally_scratch_create(&scratch, error);

@@ -81,21 +81,21 @@ enum {
     HAS_RESULT = 1 << 4
 };
 
-typedef struct query_pool {
+typedef struct followed_pool {
     VkDevice device;
     VkQueryPool handle;
     VkQueryType type;
     uint32_t count;
     uint8_t *states;
-} query_pool;
+} followed_pool;
 
-static GTALLY_ARRAY(query_pool) pools;
+static GTALLY_ARRAY(followed_pool) pools;
 
 /* NULL for a pool that was made by other means, and for queries that it lacks. */
-static query_pool *find_pool(VkQueryPool handle, uint32_t first, uint32_t count)
+static followed_pool *find_pool(VkQueryPool handle, uint32_t first, uint32_t count)
 {
     for (size_t i = 0; i < pools.count; i++) {
-        query_pool *pool = &pools.items[i];
+        followed_pool *pool = &pools.items[i];
         if (pool->handle != handle || pool->device != gtally_intercepted.device)
             continue;
         if ((uint64_t)first + count <= pool->count)
@@ -116,8 +116,8 @@ static VkResult VKAPI_CALL CreateQueryPool(VkDevice device, const VkQueryPoolCre
     const VkResult result = states ? vkCreateQueryPool(own_device(device), info, allocator, handle)
                                    : VK_ERROR_OUT_OF_HOST_MEMORY;
     if (result == VK_SUCCESS)
-        pools.items[pools.count++] = (query_pool){gtally_intercepted.device, *handle,
-                                                  info->queryType, info->queryCount, states};
+        pools.items[pools.count++] = (followed_pool){gtally_intercepted.device, *handle,
+                                                     info->queryType, info->queryCount, states};
     else
         free(states);
     return result;
@@ -126,7 +126,7 @@ static VkResult VKAPI_CALL CreateQueryPool(VkDevice device, const VkQueryPoolCre
 static void VKAPI_CALL DestroyQueryPool(VkDevice device, VkQueryPool handle,
                                         const VkAllocationCallbacks *allocator)
 {
-    query_pool *pool = find_pool(handle, 0, 0);
+    followed_pool *pool = find_pool(handle, 0, 0);
     if (pool) {
         free(pool->states);
         *pool = pools.items[--pools.count];
@@ -136,7 +136,7 @@ static void VKAPI_CALL DestroyQueryPool(VkDevice device, VkQueryPool handle,
 
 static void note_reset(VkQueryPool handle, uint32_t first, uint32_t count)
 {
-    const query_pool *pool = find_pool(handle, first, count);
+    const followed_pool *pool = find_pool(handle, first, count);
     for (uint32_t i = first; pool && i < first + count; i++)
         pool->states[i] = gtally_intercepted.is_recording
                               ? IS_RESET | RESETS_ITSELF
@@ -168,7 +168,7 @@ static void VKAPI_CALL ResetQueryPool(VkDevice device, VkQueryPool handle, uint3
  * buffers are not followed. */
 static bool note_write(VkQueryPool handle, uint32_t query)
 {
-    const query_pool *pool = find_pool(handle, query, 1);
+    const followed_pool *pool = find_pool(handle, query, 1);
     if (pool && !gtally_intercepted.is_recording) {
         pool->states[query] = HAS_RESULT;
     } else if (pool) {
@@ -183,7 +183,7 @@ static bool note_write(VkQueryPool handle, uint32_t query)
 
 static bool note_begin(VkQueryPool handle, uint32_t query, VkQueryControlFlags flags)
 {
-    const query_pool *pool = find_pool(handle, query, 1);
+    const followed_pool *pool = find_pool(handle, query, 1);
     if (pool && gtally_intercepted.query_type == GTALLY_NO_QUERY_TYPE)
         NOTE("it begins queries of type %d; name that as its query_type, so that it yields to the "
              "program's",
@@ -195,7 +195,8 @@ static bool note_begin(VkQueryPool handle, uint32_t query, VkQueryControlFlags f
 
 static bool note_end(VkQueryPool handle, uint32_t query)
 {
-    const query_pool *pool = gtally_intercepted.is_recording ? find_pool(handle, query, 1) : NULL;
+    const followed_pool *pool =
+        gtally_intercepted.is_recording ? find_pool(handle, query, 1) : NULL;
     if (pool && !(pool->states[query] & IS_RECORDED))
         NOTE("it ends query %u, which it has not begun", query);
     if (pool && !(pool->states[query] & BEGAN_IN_PASS) == gtally_intercepted.is_in_render_pass)
@@ -242,7 +243,7 @@ static void VKAPI_CALL CmdWriteTimestamp2(VkCommandBuffer commands, VkPipelineSt
 
 static bool note_read(VkQueryPool handle, uint32_t first, uint32_t count, VkQueryResultFlags flags)
 {
-    const query_pool *pool = find_pool(handle, first, count);
+    const followed_pool *pool = find_pool(handle, first, count);
     for (uint32_t i = first; pool && (flags & VK_QUERY_RESULT_WAIT_BIT) && i < first + count; i++)
         if (!(pool->states[i] & (HAS_RESULT | IS_RECORDED)))
             NOTE("it waits for query %u, which no sample wrote, and so would hang; the host may "

@@ -51,7 +51,7 @@ static gtally_status try_steps(range_checker *checker, gtally_trial_device *devi
                                const gtally_sampler_pass *pass, const trial_step *steps,
                                double *totals, gtally_error *detail)
 {
-    gtally_trial trial;
+    gtally_range_trial trial;
     gtally_trial_values values;
     gtally_status status = gtally_trial_open(&trial, device, &checker->passes, pass, detail);
     for (; status == GTALLY_OK && steps->how; steps++) {
@@ -114,7 +114,7 @@ static gtally_status check_slots(range_checker *checker, gtally_error *detail)
     gtally_catalog_destroy(catalog);
 
     const gtally_sampler_pass *whole = &checker->passes.whole;
-    gtally_trial trial;
+    gtally_range_trial trial;
     if (status == GTALLY_OK)
         status = gtally_trial_open(&trial, device, &checker->passes, whole, detail);
     if (status == GTALLY_OK)
@@ -178,7 +178,7 @@ static gtally_status check_devices(range_checker *checker, gtally_error *detail)
     gtally_trial_device_open(&second, &params);
     if (!second.info)
         return GTALLY_FAULT(detail, "it cannot attach twice; keep no state in globals");
-    gtally_trial older, newer;
+    gtally_range_trial older, newer;
     gtally_trial_values values;
     gtally_status status =
         gtally_trial_open(&older, &checker->device, &checker->passes, whole, detail);
@@ -205,7 +205,7 @@ static gtally_status check_devices(range_checker *checker, gtally_error *detail)
 static gtally_status check_leaks(range_checker *checker, gtally_error *detail)
 {
     enum { POOLS = 32, LEAST_POOL_BYTES = 16 };
-    gtally_trial trial;
+    gtally_range_trial trial;
     gtally_leak_watch leaks = {0};
     gtally_intercept_leaks();
     gtally_status status = gtally_trial_open(&trial, &checker->device, &checker->passes,

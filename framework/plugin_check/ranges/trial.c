@@ -38,14 +38,14 @@ gtally_status gtally_trial_verdict(gtally_status status, gtally_error *detail)
     return status;
 }
 
-static void turn_to(const gtally_trial *trial, bool may_wait)
+static void turn_to(const gtally_range_trial *trial, bool may_wait)
 {
     const gtally_trial_device *device = trial->device;
     gtally_intercepted = (gtally_host_state){device->vk->device, &device->enabled,
                                              device->info->query_type, .may_wait = may_wait};
 }
 
-static gtally_status check_support(gtally_trial *trial, gtally_error *detail)
+static gtally_status check_support(gtally_range_trial *trial, gtally_error *detail)
 {
     const gtally_trial_device *device = trial->device;
     uint32_t family = 0;
@@ -64,7 +64,7 @@ static gtally_status check_support(gtally_trial *trial, gtally_error *detail)
     return GTALLY_OK;
 }
 
-static gtally_status create_pool(const gtally_trial *trial, gtally_pool **pool,
+static gtally_status create_pool(const gtally_range_trial *trial, gtally_pool **pool,
                                  gtally_error *detail)
 {
     gtally_error said = {""};
@@ -74,11 +74,11 @@ static gtally_status create_pool(const gtally_trial *trial, gtally_pool **pool,
     return gtally_skip_if_explained("create_pool", &said, detail);
 }
 
-gtally_status gtally_trial_open(gtally_trial *trial, gtally_trial_device *device,
+gtally_status gtally_trial_open(gtally_range_trial *trial, gtally_trial_device *device,
                                 const gtally_trial_passes *passes, const gtally_sampler_pass *pass,
                                 gtally_error *detail)
 {
-    *trial = (gtally_trial){.device = device, .passes = passes, .pass = pass};
+    *trial = (gtally_range_trial){.device = device, .passes = passes, .pass = pass};
     const gtally_range_config config = {sizeof config, device->vk->device,
                                         gtally_intercepting_proc_addr, device->met_needs, pass};
     gtally_error said = {""};
@@ -100,7 +100,7 @@ gtally_status gtally_trial_open(gtally_trial *trial, gtally_trial_device *device
     return gtally_trial_verdict(status, detail);
 }
 
-gtally_status gtally_trial_close(gtally_trial *trial, gtally_error *detail)
+gtally_status gtally_trial_close(gtally_range_trial *trial, gtally_error *detail)
 {
     if (trial->commands)
         vkFreeCommandBuffers(trial->device->vk->device, trial->device->vk->pool, 1,
@@ -112,7 +112,8 @@ gtally_status gtally_trial_close(gtally_trial *trial, gtally_error *detail)
     return gtally_trial_verdict(GTALLY_OK, detail);
 }
 
-gtally_status gtally_trial_churn_pools(gtally_trial *trial, uint32_t count, gtally_error *detail)
+gtally_status gtally_trial_churn_pools(gtally_range_trial *trial, uint32_t count,
+                                       gtally_error *detail)
 {
     turn_to(trial, false);
     gtally_status status = GTALLY_OK;
@@ -154,7 +155,7 @@ void gtally_trial_run_unmeasured(gtally_trial_device *device)
     work_vk_run(device->vk, commands);
 }
 
-static void record_begin(const gtally_trial *trial, uint32_t slot)
+static void record_begin(const gtally_range_trial *trial, uint32_t slot)
 {
     const gtally_ext_range_begin *begin =
         trial->device->binding->plugin->extension(GTALLY_EXT_RANGE_BEGIN);
@@ -164,14 +165,15 @@ static void record_begin(const gtally_trial *trial, uint32_t slot)
         trial->device->range->cmd_begin(trial->pool, trial->commands, slot);
 }
 
-static void record_end(const gtally_trial *trial, uint32_t slot)
+static void record_end(const gtally_range_trial *trial, uint32_t slot)
 {
     trial->device->range->cmd_end(trial->pool, trial->commands, slot);
     if ((trial->support.flags & GTALLY_QUEUE_AWAIT_END) && !gtally_intercepted.is_in_render_pass)
         work_vk_barrier(trial->commands);
 }
 
-static void record_sample(const gtally_trial *trial, gtally_trial_sample sample, bool is_crossing)
+static void record_sample(const gtally_range_trial *trial, gtally_trial_sample sample,
+                          bool is_crossing)
 {
     const gtally_trial_device *device = trial->device;
     const bool draws = works[sample.work].kind == GTALLY_WORK_DRAW;
@@ -187,12 +189,12 @@ static void record_sample(const gtally_trial *trial, gtally_trial_sample sample,
     record_end(trial, sample.slot);
 }
 
-static bool is_chained(const gtally_trial *trial)
+static bool is_chained(const gtally_range_trial *trial)
 {
     return trial->device->info->flags & GTALLY_RANGE_CHAINED;
 }
 
-static void choose_samples(gtally_trial *trial, unsigned flags)
+static void choose_samples(gtally_range_trial *trial, unsigned flags)
 {
     const bool takes_one = trial->device->sampler->finest_scope > GTALLY_SCOPE_RENDER_PASS;
     trial->sample_count = 0;
@@ -207,7 +209,7 @@ static void choose_samples(gtally_trial *trial, unsigned flags)
     }
 }
 
-static void record(gtally_trial *trial, unsigned flags)
+static void record(gtally_range_trial *trial, unsigned flags)
 {
     const gtally_trial_device *device = trial->device;
     const gtally_ext_range *range = device->range;
@@ -240,7 +242,7 @@ static void record(gtally_trial *trial, unsigned flags)
 
 /* ---- Running ---- */
 
-static gtally_status reset(const gtally_trial *trial, unsigned flags, gtally_error *detail)
+static gtally_status reset(const gtally_range_trial *trial, unsigned flags, gtally_error *detail)
 {
     const gtally_ext_range *range = trial->device->range;
     const bool is_hosts_alone = trial->support.flags & GTALLY_QUEUE_HOST_RESET;
@@ -261,7 +263,8 @@ static bool is_unwritten(const unsigned char *bytes, size_t count)
     return bytes[0] == UNWRITTEN && memcmp(bytes, bytes + 1, count - 1) == 0;
 }
 
-static gtally_status check_guards(const gtally_trial *trial, const char *call, gtally_error *detail)
+static gtally_status check_guards(const gtally_range_trial *trial, const char *call,
+                                  gtally_error *detail)
 {
     const unsigned char *bytes = trial->results->data;
     const size_t end = FRONT_GUARD_BYTES + (size_t)trial->slot_count * trial->support.slot_bytes;
@@ -274,14 +277,14 @@ static gtally_status check_guards(const gtally_trial *trial, const char *call, g
     return GTALLY_OK;
 }
 
-static bool must_be_read(const gtally_trial *trial)
+static bool must_be_read(const gtally_range_trial *trial)
 {
     return (trial->support.flags & GTALLY_QUEUE_HOST_READ) ||
            trial->device->sampler->delivery == GTALLY_DELIVERY_HOST_READ;
 }
 
 /* Skipped if it gives nothing, where no host would ask. */
-static gtally_status read_results(const gtally_trial *trial, gtally_error *detail)
+static gtally_status read_results(const gtally_range_trial *trial, gtally_error *detail)
 {
     const bool is_relied_on =
         must_be_read(trial) || (trial->support.flags & GTALLY_QUEUE_HOST_OPTIONAL);
@@ -302,7 +305,7 @@ static gtally_status read_results(const gtally_trial *trial, gtally_error *detai
     return check_guards(trial, "read", detail);
 }
 
-static gtally_status submit(const gtally_trial *trial, unsigned flags, gtally_error *detail)
+static gtally_status submit(const gtally_range_trial *trial, unsigned flags, gtally_error *detail)
 {
     const bool is_read = must_be_read(trial) || (flags & GTALLY_TRIAL_BY_HOST);
     const bool is_at_once = flags & GTALLY_TRIAL_COPY_AT_ONCE;
@@ -334,7 +337,7 @@ static gtally_status submit(const gtally_trial *trial, unsigned flags, gtally_er
     return is_read ? read_results(trial, detail) : check_guards(trial, "cmd_copy", detail);
 }
 
-static gtally_status check_value(gtally_trial *trial, uint32_t work, uint32_t index,
+static gtally_status check_value(gtally_range_trial *trial, uint32_t work, uint32_t index,
                                  const double *value, unsigned flags, gtally_error *detail)
 {
     const char *name =
@@ -352,7 +355,7 @@ static gtally_status check_value(gtally_trial *trial, uint32_t work, uint32_t in
                         gtally_missing_text(reason));
 }
 
-static gtally_status decode(gtally_trial *trial, uint32_t index, unsigned flags,
+static gtally_status decode(gtally_range_trial *trial, uint32_t index, unsigned flags,
                             gtally_trial_values values, gtally_error *detail)
 {
     const gtally_trial_sample sample = trial->samples[index];
@@ -379,8 +382,8 @@ static gtally_status decode(gtally_trial *trial, uint32_t index, unsigned flags,
     return status;
 }
 
-gtally_status gtally_trial_run(gtally_trial *trial, unsigned flags, gtally_trial_values values,
-                               gtally_error *detail)
+gtally_status gtally_trial_run(gtally_range_trial *trial, unsigned flags,
+                               gtally_trial_values values, gtally_error *detail)
 {
     for (uint32_t work = 0; work < GTALLY_TRIAL_WORKS; work++)
         for (uint32_t i = 0; i < trial->pass->raw_count; i++)

@@ -17,7 +17,7 @@ typedef struct gtally_trial_sample {
     uint32_t slot;
 } gtally_trial_sample;
 
-typedef struct gtally_trial {
+typedef struct gtally_range_trial {
     gtally_trial_device *device;
     const gtally_trial_passes *passes;
     const gtally_sampler_pass *pass;
@@ -32,7 +32,7 @@ typedef struct gtally_trial {
     uint32_t slot_count;
     uint32_t sample_count;
     gtally_trial_sample samples[GTALLY_TRIAL_WORKS];
-} gtally_trial;
+} gtally_range_trial;
 
 /* How a run goes. A sampler that allows only one way to reset, or to deliver, gets that. */
 enum {
@@ -47,17 +47,18 @@ enum {
 };
 
 /* Opens the sampler and makes a pool. Skipped if it measures neither draws nor dispatches. */
-gtally_status gtally_trial_open(gtally_trial *trial, gtally_trial_device *device,
+gtally_status gtally_trial_open(gtally_range_trial *trial, gtally_trial_device *device,
                                 const gtally_trial_passes *passes, const gtally_sampler_pass *pass,
                                 gtally_error *detail);
-gtally_status gtally_trial_close(gtally_trial *trial, gtally_error *detail);
+gtally_status gtally_trial_close(gtally_range_trial *trial, gtally_error *detail);
 
 /* The values are in the order of the pass. */
-gtally_status gtally_trial_run(gtally_trial *trial, unsigned flags, gtally_trial_values values,
-                               gtally_error *detail);
+gtally_status gtally_trial_run(gtally_range_trial *trial, unsigned flags,
+                               gtally_trial_values values, gtally_error *detail);
 
 /* Makes and destroys pools beside the trial's own. */
-gtally_status gtally_trial_churn_pools(gtally_trial *trial, uint32_t count, gtally_error *detail);
+gtally_status gtally_trial_churn_pools(gtally_range_trial *trial, uint32_t count,
+                                       gtally_error *detail);
 
 /* The same work with no sampler. */
 void gtally_trial_run_unmeasured(gtally_trial_device *device);
