@@ -195,13 +195,13 @@ static const char *name_pipeline(const gtally_file_shader *first, const char *di
     return gtally_arena_format(arena, "%.*s%s", length, where->path, dialect);
 }
 
-typedef struct pairing {
+typedef struct stage_pairer {
     bool checked;
     gtally_arena *arena;
     gtally_input_notes *notes;
-} pairing;
+} stage_pairer;
 
-static bool may_follow(const pairing *self, const gtally_file_shader *first,
+static bool may_follow(const stage_pairer *self, const gtally_file_shader *first,
                        const gtally_file_shader *last, const gtally_file_shader *next)
 {
     const uint32_t before = last->stage.stage, after = next->stage.stage;
@@ -229,7 +229,7 @@ static bool stays_alone(shader_order run, size_t index)
     return shader->problem || is_repeated || !(stage & GTALLY_GRAPHICS_STAGES);
 }
 
-static void pair_run(const pairing *self, shader_order run, const char *dialect)
+static void pair_run(const stage_pairer *self, shader_order run, const char *dialect)
 {
     gtally_file_shader *first = NULL, *last = NULL;
     for (size_t i = 0; i < run.count && !self->arena->failed; i++) {
@@ -254,7 +254,7 @@ void gtally_pair_shaders(gtally_shader_file *files, size_t count, bool checked, 
     for (size_t first = 0; first < all.count;) {
         const shader_order run = run_from(all, first, compare_names);
         const bool is_taken = first && compare_stems(all.items[first - 1], run.items[0]) == 0;
-        pair_run(&(pairing){checked, arena, notes}, run,
+        pair_run(&(stage_pairer){checked, arena, notes}, run,
                  is_taken ? run.items[0]->file->name.dialect : "");
         first += run.count;
     }

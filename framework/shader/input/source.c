@@ -23,7 +23,7 @@ typedef struct declaration {
     const gtally_stage_info *suggested; /* by semantics */
 } declaration;
 
-typedef struct scanner {
+typedef struct source_scanner {
     gtally_source_outline *outline;
     const char *next;
     token last[2]; /* the latest first */
@@ -33,7 +33,7 @@ typedef struct scanner {
     /* Those whose members have a semantic that one stage puts out. */
     declaration structs[MOST_STRUCTS];
     uint32_t struct_count;
-} scanner;
+} source_scanner;
 
 static bool is(token one, const char *text)
 {
@@ -86,7 +86,7 @@ static token take_token(const char **next)
     return (token){start, (size_t)(end - start)};
 }
 
-static void read_directive(scanner *self)
+static void read_directive(source_scanner *self)
 {
     gtally_source_outline *outline = self->outline;
     const char *end = strchrnul(self->next, '\n');
@@ -107,7 +107,7 @@ static void read_directive(scanner *self)
     self->next = self->next > end ? self->next : end;
 }
 
-static void note_language(scanner *self, token word)
+static void note_language(source_scanner *self, token word)
 {
     static const char *const hlsl[] = {
         "cbuffer",      "numthreads",        "float2", "float3", "float4",
@@ -120,7 +120,7 @@ static void note_language(scanner *self, token word)
         self->outline->language = GTALLY_LANGUAGE_HLSL;
 }
 
-static void read_attribute(scanner *self, token word)
+static void read_attribute(source_scanner *self, token word)
 {
     static const struct {
         const char *attribute, *stage;
@@ -146,7 +146,7 @@ static void read_attribute(scanner *self, token word)
     }
 }
 
-static const gtally_stage_info *stage_that_puts_out(const scanner *self, token word)
+static const gtally_stage_info *stage_that_puts_out(const source_scanner *self, token word)
 {
     if (begins(word, "SV_Position"))
         return gtally_stage_named("vert");
@@ -174,7 +174,7 @@ static const gtally_stage_info *stage_of_function(token name)
     return gtally_stage_of_word(name.start, name.length);
 }
 
-static void end_function(scanner *self)
+static void end_function(source_scanner *self)
 {
     gtally_source_outline *outline = self->outline;
     const declaration *now = &self->now;
@@ -191,7 +191,7 @@ static void end_function(scanner *self)
             (gtally_source_entry){now->name.start, now->name.length, stage};
 }
 
-static void end_declaration(scanner *self)
+static void end_declaration(source_scanner *self)
 {
     if (self->now.is_struct && self->now.suggested && self->struct_count < MOST_STRUCTS)
         self->structs[self->struct_count++] = self->now;
@@ -200,7 +200,7 @@ static void end_declaration(scanner *self)
 }
 
 /* A function that another calls only looked like an entry point. */
-static void note_call(scanner *self, token name)
+static void note_call(source_scanner *self, token name)
 {
     gtally_source_outline *outline = self->outline;
     uint32_t kept = 0;
@@ -212,7 +212,7 @@ static void note_call(scanner *self, token name)
     outline->entry_count = kept;
 }
 
-static void read_body(scanner *self, token word)
+static void read_body(source_scanner *self, token word)
 {
     declaration *now = &self->now;
     if (now->is_struct && !now->suggested && is(self->last[0], ":"))
@@ -224,7 +224,7 @@ static void read_body(scanner *self, token word)
         end_declaration(self);
 }
 
-static void read_head(scanner *self, token word)
+static void read_head(source_scanner *self, token word)
 {
     declaration *now = &self->now;
     if (is(word, "[") || self->brackets) {
@@ -271,7 +271,7 @@ void gtally_outline_source(const char *text, gtally_source_outline *outline)
         outline->language = GTALLY_LANGUAGE_SPIRV_TEXT;
         return;
     }
-    scanner self = {.outline = outline, .next = text, .last = {{text, 0}, {text, 0}}};
+    source_scanner self = {.outline = outline, .next = text, .last = {{text, 0}, {text, 0}}};
     for (token word; (word = take_token(&self.next)).length;) {
         if (is(word, "#")) {
             read_directive(&self);

@@ -19,14 +19,14 @@
 /* With this glslang tells of SPIR-V that fails --spirv-val, and still exits with 0. */
 #define GLSLANG_INVALID "SPIRV-Tools Validation Errors error:"
 
-typedef struct command_line {
+typedef struct translator_call {
     GTALLY_ARRAY(const char *) words;
     gtally_arena arena;
     bool checked;
     const char *environment; /* for GLSL */
-} command_line;
+} translator_call;
 
-static void add(command_line *line, const char *const *words)
+static void add(translator_call *line, const char *const *words)
 {
     for (; *words; words++)
         line->arena.failed |= !GTALLY_APPEND(&line->words, *words);
@@ -35,13 +35,13 @@ static void add(command_line *line, const char *const *words)
 #define ADD(line, ...) add((line), (const char *const[]){__VA_ARGS__, NULL})
 #define FORMAT(line, ...) gtally_arena_format(&(line)->arena, __VA_ARGS__)
 
-static void glslang_options(command_line *line, const gtally_shader_source *source,
+static void glslang_options(translator_call *line, const gtally_shader_source *source,
                             const char *output)
 {
     ADD(line, "--quiet", "-g", "-S", source->stage->suffix, "-o", output, "--auto-map-bindings");
 }
 
-static void glslang_glsl_options(command_line *line, const gtally_shader_source *source,
+static void glslang_glsl_options(translator_call *line, const gtally_shader_source *source,
                                  const char *output)
 {
     glslang_options(line, source, output);
@@ -54,7 +54,7 @@ static void glslang_glsl_options(command_line *line, const gtally_shader_source 
 
 /* HLSL's b, t, s and u registers each count from 0. glslang writes structured buffers in a form
  * that SPIR-V has only up to 1.3. */
-static void glslang_hlsl_options(command_line *line, const gtally_shader_source *source,
+static void glslang_hlsl_options(translator_call *line, const gtally_shader_source *source,
                                  const char *output)
 {
     glslang_options(line, source, output);
@@ -66,28 +66,29 @@ static void glslang_hlsl_options(command_line *line, const gtally_shader_source 
         ADD(line, "--spirv-val");
 }
 
-static void glslc_options(command_line *line, const gtally_shader_source *source,
+static void glslc_options(translator_call *line, const gtally_shader_source *source,
                           const char *output)
 {
     ADD(line, "-g", FORMAT(line, "--target-env=%s", line->environment), "-fauto-bind-uniforms",
         "-x", "glsl", FORMAT(line, "-fshader-stage=%s", source->stage->suffix), "-o", output);
 }
 
-static void dxc_options(command_line *line, const gtally_shader_source *source, const char *output)
+static void dxc_options(translator_call *line, const gtally_shader_source *source,
+                        const char *output)
 {
     ADD(line, "-spirv", "-fspv-target-env=vulkan1.2", "-fspv-debug=line", "-T",
         FORMAT(line, "%s_6_6", source->stage->hlsl_profile), "-E", source->entry, "-fvk-t-shift",
         "128", "all", "-fvk-s-shift", "256", "all", "-fvk-u-shift", "384", "all", "-Fo", output);
 }
 
-static void slang_options(command_line *line, const gtally_shader_source *source,
+static void slang_options(translator_call *line, const gtally_shader_source *source,
                           const char *output)
 {
     ADD(line, "-target", "spirv", "-g1", "-fvk-use-entrypoint-name", "-entry", source->entry,
         "-stage", source->stage->hlsl_name, "-o", output);
 }
 
-static void assembler_options(command_line *line, const gtally_shader_source *source,
+static void assembler_options(translator_call *line, const gtally_shader_source *source,
                               const char *output)
 {
     ADD(line, "--target-env", FORMAT(line, "spv%s", source->spirv_version), "-o", output);
@@ -96,7 +97,8 @@ static void assembler_options(command_line *line, const gtally_shader_source *so
 typedef struct translator {
     gtally_language language;
     const char *name, *program, *version_option;
-    void (*add_options)(command_line *line, const gtally_shader_source *source, const char *output);
+    void (*add_options)(translator_call *line, const gtally_shader_source *source,
+                        const char *output);
     bool needs_files;    /* it goes by suffixes, and reads byte-order marks itself */
     const char *symptom; /* in a complaint that `remedy` may help with */
     const char *remedy;
@@ -129,7 +131,7 @@ static const char *const if_missing[] = {
         "it is SPIR-V text, which needs spirv-as on PATH; install spirv-tools",
 };
 
-static void write_command(command_line *line, const translator *tool,
+static void write_command(translator_call *line, const translator *tool,
                           const gtally_shader_source *source,
                           const gtally_pipeline_files_params *params, const char *output)
 {
@@ -212,8 +214,8 @@ static gtally_status translate_with(const translator *tool, const char *environm
                            strerror(errno));
     gtally_scratch folder = {0};
     gtally_status status = tool->needs_files ? gtally_scratch_create(&folder, error) : GTALLY_OK;
-    command_line line = {.checked = !(params->flags & GTALLY_PIPELINE_UNCHECKED),
-                         .environment = environment};
+    translator_call line = {.checked = !(params->flags & GTALLY_PIPELINE_UNCHECKED),
+                            .environment = environment};
     const char *output =
         tool->needs_files ? FORMAT(&line, "%s/shader.spv", folder.path) : MEMORY_FILE;
     write_command(&line, tool, source, params, output);
