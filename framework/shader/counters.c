@@ -106,14 +106,23 @@ static uint32_t count_of(const gtally_isa *isa, const gtally_shader *shader, uin
     }
 }
 
+/* SPIR-V's figure would be taken for the GPU's: its live values for registers, and its size for
+ * that of the machine code which other rows have. */
+static bool would_mislead(const gtally_shader_profile_info *info, const gtally_shader *shader,
+                          uint32_t counter)
+{
+    return !gtally_lists_own_code(info) &&
+           (counter == LIVE_REGISTERS ||
+            (counter == BYTES && info->back_end && !shader->statistic_count));
+}
+
 gtally_value gtally_shader_value(const gtally_shader_profile *profile, const gtally_shader *shader,
                                  uint32_t counter)
 {
     if (!profile || !shader || shader->problem)
         return (gtally_value){.missing = GTALLY_MISSING_DRIVER};
     const uint32_t count = count_of(profile->info.isa, shader, counter);
-    if (count == GTALLY_NONE ||
-        (counter == LIVE_REGISTERS && !gtally_lists_own_code(&profile->info)))
+    if (count == GTALLY_NONE || would_mislead(&profile->info, shader, counter))
         return (gtally_value){.missing = GTALLY_MISSING_UNSUPPORTED};
     const uint32_t most = shader->occupancy.limits.most;
     return (gtally_value){.number = counter == OCCUPANCY && most ? 100.0 * count / most : count};
