@@ -28,3 +28,5 @@ gtally_add_suite(shader-recorded SOURCES recorded.c lines.c support.c
 if(TARGET nvidia_headers)
   target_compile_definitions(test-shader-recorded PRIVATE HAS_NVIDIA)
 endif()
+
+gtally_add_suite(shader-decoding SOURCES decoding.c support.c LIBRARIES gtally_report)

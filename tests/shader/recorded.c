@@ -41,6 +41,7 @@ static const struct {
     const char *stages;
 } kinds[] = {{"robust", "compute "},
              {"not-robust", "compute "},
+             {"robust-twins", "compute "},
              {"linked", "vertex fragment "},
              {"optimized", "vertex fragment "},
              {"rays", "ray_generation "},

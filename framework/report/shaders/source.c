@@ -16,24 +16,24 @@ static int compare_locations(const void *left, const void *right)
 }
 
 /* Lines are asked for in rising order. */
-typedef struct source_cursor {
+typedef struct line_cursor {
     const char *text; /* NULL past its end, and if the shader lacks it */
     uint32_t line;
-} source_cursor;
+} line_cursor;
 
-static source_cursor start_file(const gtally_shader *shader, const char *name, FILE *out)
+static line_cursor start_file(const gtally_shader *shader, const char *name, FILE *out)
 {
     fputs("\n    line   instrs     live  ", out);
     gtally_print_text(out, name);
     putc('\n', out);
     for (uint32_t i = 0; i < shader->source_count; i++) {
         if (strcmp(shader->sources[i].name, name) == 0)
-            return (source_cursor){shader->sources[i].text, 1};
+            return (line_cursor){shader->sources[i].text, 1};
     }
-    return (source_cursor){0};
+    return (line_cursor){0};
 }
 
-static void print_line(source_cursor *at, uint32_t line, FILE *out)
+static void print_line(line_cursor *at, uint32_t line, FILE *out)
 {
     for (; at->text && at->line < line; at->line++) {
         at->text = strchr(at->text, '\n');
@@ -67,7 +67,7 @@ void gtally_print_source_lines(const gtally_isa *isa, const gtally_shader *shade
     }
     if (count)
         qsort((void *)located, count, sizeof(void *), compare_locations);
-    source_cursor at = {0};
+    line_cursor at = {0};
     for (uint32_t first = 0, end = 0; first < count; first = end) {
         const gtally_source_location location = located[first]->location;
         if (!first || strcmp(location.file, located[first - 1]->location.file) != 0)

@@ -152,18 +152,17 @@ static bool choose_described(const gtally_map *pipelines)
 {
     gtally_map chosen = {0};
     gtally_gathered_pipeline *known = NULL;
-    while ((known = gtally_map_next(pipelines, known))) {
-        gtally_gathered_pipeline **best = gtally_map_obtain(
-            &chosen, (gtally_key){{known->hash}, gtally_given_name(known)}, sizeof *best);
-        if (!best)
-            break;
-        if (*best && (*best)->samples >= known->samples) {
-            known->gives_way = (*best)->is_used;
-            continue;
+    /* The first round finds the one that ran most often, and the second tells the others. */
+    for (int round = 0; round < 2 && !known; round++) {
+        while ((known = gtally_map_next(pipelines, known))) {
+            gtally_gathered_pipeline **best = gtally_map_obtain(
+                &chosen, (gtally_key){{known->hash}, gtally_given_name(known)}, sizeof *best);
+            if (!best)
+                break;
+            if (known->samples > (*best ? (*best)->samples : 0))
+                *best = known;
+            known->gives_way = *best && *best != known;
         }
-        if (*best)
-            (*best)->gives_way = true;
-        *best = known;
     }
     gtally_map_clear(&chosen);
     return !known;

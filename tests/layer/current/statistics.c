@@ -205,10 +205,20 @@ void print_statistics(const char *kind)
                    "VK_KHR_acceleration_structure", "VK_KHR_deferred_host_operations"),
         &(VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR){
             TYPE(PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR), &rays, VK_TRUE});
-    print_executables(vk, strstr(kind, "robust") ? create_compute(vk, kind)
+    /* The same shader, made otherwise, comes first and never runs. */
+    const bool has_twins = strcmp(kind, "robust-twins") == 0;
+    for (int i = 0; has_twins && i < 2; i++)
+        create_compute(vk, "not-robust");
+    VkPipeline pipeline = strstr(kind, "robust") ? create_compute(vk, kind)
                           : strstr(kind, "ray")  ? create_rays(vk, kind)
-                                                 : create_linked(vk, kind));
+                                                 : create_linked(vk, kind);
+    print_executables(vk, pipeline);
     VkCommandBuffer commands = work_vk_begin(vk, NULL, 0);
+    /* With no descriptors, which only a GPU that runs no shader takes. */
+    if (has_twins) {
+        vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
+        vkCmdDispatch(commands, 1, 1, 1);
+    }
     vkCmdFillBuffer(commands, vk->sums->handle, 0, 4, 0);
     work_vk_run(vk, commands);
 }
