@@ -158,3 +158,13 @@ test('a page with none or only some of the shaders says so', async () => {
     assert.match(await page.textContent('aside > p'), /^1 of the run's \d+\..*--top/);
   });
 });
+
+test('shaders that are huge or damaged cost a page nothing else', () => {
+  recordedPage('huge', '');
+  alter('huge.gtally', 'UPDATE shader_modules SET spirv = zeroblob(9 << 20)');
+  run('gputally', 'report huge.gtally --format html -o huge.html');
+  return withView(browser, 'huge.html', 'shaders', async (page) => {
+    assert.match(await page.textContent('aside > p'), /^1 of the run's \d+\. .*costliest pipelines only/);
+    assert.match(await page.textContent('.target .problem'), /SPIR-V/);
+  });
+});
