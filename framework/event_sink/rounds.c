@@ -10,14 +10,14 @@ static const uint64_t patience_ns = GTALLY_NS_PER_S;
 /* And how long a sudden exit waits for our thread, which may need a lock that it holds. */
 static const uint64_t drain_patience_ns = 5 * GTALLY_NS_PER_S;
 
-/* With `left_lock` held. */
-static void count_left(gtally_event_producer *producer, uint64_t events)
+/* With `left_lock` held. How many events a submit has is not known until they come, so the header
+ * counts one for all that is left. */
+static void set_left(gtally_event_producer *producer, bool has_work_left)
 {
-    if (events != producer->counted_left)
-        gtally_record_writer_count_events(producer->process->writer,
-                                          (int64_t)(events - producer->counted_left));
-    producer->counted_left = events;
-    producer->has_work_left = events != 0;
+    if (has_work_left != producer->is_counted_left)
+        gtally_record_writer_count_events(producer->process->writer, has_work_left ? 1 : -1);
+    producer->is_counted_left = has_work_left;
+    producer->has_work_left = has_work_left;
 }
 
 void gtally_rounds_await_submit(gtally_event_producer *producer)
@@ -26,26 +26,18 @@ void gtally_rounds_await_submit(gtally_event_producer *producer)
     if (producer->has_work_left)
         return;
     pthread_mutex_lock(&producer->left_lock);
-    if (!producer->has_work_left)
-        count_left(producer, 1);
+    set_left(producer, true);
     pthread_mutex_unlock(&producer->left_lock);
 }
 
-/* With `writer_lock` held, and all that was reported in the file. How many events a submit has is
- * not known until they come, so each counts as one. */
+/* Once all that was reported is in the file. */
 static void update_left(gtally_event_producer *producer, uint64_t admitted_before, bool is_done)
 {
-    if (is_done) {
-        producer->cleared_submits = admitted_before;
-        producer->cleared_events = producer->reported_events;
-    }
     pthread_mutex_lock(&producer->left_lock);
     /* A submit from here on either is counted below, or sees this and waits for the lock. */
     producer->has_work_left = false;
     const uint64_t admitted = producer->admitted_submits;
-    const uint64_t submits = admitted - producer->cleared_submits;
-    const uint64_t events = producer->reported_events - producer->cleared_events;
-    count_left(producer, submits > events ? submits - events : admitted && !is_done);
+    set_left(producer, admitted != admitted_before || (admitted && !is_done));
     pthread_mutex_unlock(&producer->left_lock);
 }
 

@@ -42,13 +42,10 @@ struct gtally_event_producer {
     _Atomic uint64_t admitted_submits;
     atomic_bool has_work_left; /* the file's header says so; it changes under `left_lock` */
     pthread_mutex_t left_lock;
-    uint64_t counted_left;    /* the events that the header counts for that work */
-    uint64_t reported_events; /* guarded by `writer_lock` */
+    bool is_counted_left;
 
-    /* Guarded by `round_lock`. All but the last are values of `admitted_submits`. */
-    uint64_t cleared_submits; /* when nothing was last left */
+    /* Guarded by `round_lock`: `admitted_submits` as it was at these steps of ending. */
     uint64_t awaited_submits, concluded_submits;
-    uint64_t cleared_events;
 };
 
 struct gtally_event_device {

@@ -122,6 +122,5 @@ void gtally_sink_report(gtally_event_device *device, const gtally_reported_event
         gtally_record_writer_add_event(process->writer, device->column_count);
     if (record)
         fill_record(record, device, event);
-    device->producer->reported_events++;
     pthread_mutex_unlock(&process->writer_lock);
 }

@@ -72,7 +72,7 @@ START_TEST(an_isolating_sampler_gets_the_hardware_first)
     use_vulkans_adapter();
     test_output output;
     const json_t *rows = test_stat_rows(
-        &output, "--isolate -c beat.rows,beats.on_demand -- mock-work open absent:beating" KERNEL);
+        &output, "--isolate -c 'beat.rows,beats.on_*' -- mock-work open absent:beating" KERNEL);
     assert_column(rows, "beat.rows", "1000");
     assert_column(rows, "beats.on_demand", "1000");
     ck_assert_str_eq(output.err, "");

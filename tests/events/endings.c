@@ -38,7 +38,7 @@ START_TEST(a_kill_with_work_left_is_incomplete)
     const test_output output = test_run_refused(
         125, "ended before the results of its last work were written",
         "gputally stat -- sh -c 'mock-work kernel:a:1 stick kernel:a:2 kill; true'");
-    test_assert_contains(output.err, "lost before being recorded");
+    test_assert_contains(output.err, "some submitted events were lost");
 }
 
 /* The file says that its window has closed only once nothing is left. */

@@ -75,6 +75,12 @@ static const gtally_counter_info *find_counter(gtally_source *source, const char
     return strcmp(name, counter.name) == 0 ? &counter : NULL;
 }
 
+static const char *counter_name(gtally_source *source, uint32_t index)
+{
+    (void)source;
+    return index ? NULL : "beats.on_demand";
+}
+
 static gtally_status attach(gtally_plugin_instance *instance, const gtally_adapter_info *adapter,
                             const gtally_vulkan_adapter *vulkan, gtally_source **source,
                             gtally_error *error)
@@ -122,8 +128,8 @@ static const void *extension(const char *id)
 {
     static const gtally_ext_adapters adapters = {sizeof adapters, attach, detach, describe,
                                                  .discover = discover};
-    static const gtally_ext_counters counters = {sizeof counters, get_table,
-                                                 .find_counter = find_counter};
+    static const gtally_ext_counters counters = {
+        sizeof counters, get_table, .find_counter = find_counter, .counter_name = counter_name};
     static const gtally_event_variable variables[] = {{"MOCK_LAYERS", ':'}, {MOCK_API "_HOOK", 0}};
     static const gtally_ext_events events = {sizeof events, MOCK_API, variables,
                                              GTALLY_COUNT_OF(variables)};

@@ -69,6 +69,14 @@ START_TEST(events_may_come_in_any_order)
     }
 }
 
+START_TEST(a_slow_first_use_is_not_taken_for_compiling)
+{
+    test_output output;
+    assert_column(test_stat_rows(&output, "-- mock-work kernel:a:900000000 kernel:a:1000:50"),
+                  "gpu.time", "900050000");
+    ck_assert_ptr_null(strstr(output.err, "compil"));
+}
+
 START_TEST(threads_share_a_device)
 {
     const json_t *rows =
@@ -175,6 +183,7 @@ void add_reporting_tests(Suite *suite)
     tcase_add_test(tests, in_a_trace_work_that_overlaps_has_lanes_of_its_own);
     tcase_add_test(tests, in_a_trace_a_label_spans_a_frames_submits);
     tcase_add_test(tests, events_may_come_in_any_order);
+    tcase_add_test(tests, a_slow_first_use_is_not_taken_for_compiling);
     tcase_add_test(tests, threads_share_a_device);
     tcase_add_test(tests, by_submit_a_graph_may_be_one_event);
     tcase_add_test(tests, three_apis_are_one_process);

@@ -221,13 +221,13 @@ static const char *add_event(importer *import, const gtally_reported_record *eve
         .pipeline = event->pipeline,
         .command = event->command,
         .grid = event->grid,
+        .is_reported = true,
         .pass = import->file.header.pass,
         .quality = event->quality,
         .start_ns = is_timed ? event->start_ns : 0,
         .duration_ns = is_timed ? event->end_ns - event->start_ns : 0,
         .values = event->values,
         .value_count = value_count};
-    import->samples.rows.compiles_at_first_use = false;
     return gtally_sample_rows_add(&import->samples.rows, &row);
 }
 

@@ -133,7 +133,7 @@ static bool follow_use(gtally_sample_rows *rows, const gtally_sample_row *row, i
         use->first_grid = grid;
         use->first_sample = sample;
         use->first = *row;
-        use->first.duration_ns *= rows->compiles_at_first_use;
+        use->first.duration_ns *= rows->compiles_at_first_use && !row->is_reported;
     } else if (grid == use->first_grid && row->label == use->first.label && row->duration_ns) {
         use->later_events++;
         use->later_ns += (double)row->duration_ns;
@@ -160,7 +160,8 @@ const char *gtally_sample_rows_add(gtally_sample_rows *rows, const gtally_sample
     const int64_t id = gtally_store_add(
         rows->store, GTALLY_TABLE_SAMPLES,
         &(gtally_columns){.numbers = {row->position, row->event_count, row->label, pipeline,
-                                      command, row->pass, row->quality, first_use, row->start_ns,
+                                      command, row->pass, row->quality,
+                                      first_use && !row->is_reported, row->start_ns,
                                       row->duration_ns, row->margin_ns},
                           .blob = row->values,
                           .blob_bytes = row->value_count * sizeof(double)});

@@ -15,7 +15,8 @@ typedef struct gtally_sample_row {
     uint32_t command;
     gtally_grid grid;
     bool is_whole_pass;
-    bool is_primed; /* `compile_ns` was measured */
+    bool is_reported; /* by a plugin, whose times hold no compiling, so no use counts as a first */
+    bool is_primed;   /* `compile_ns` was measured */
     uint32_t pass;
     uint32_t quality;
     uint64_t start_ns;

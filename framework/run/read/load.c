@@ -240,15 +240,27 @@ static bool index_repeats(gtally_run *run)
     return true;
 }
 
+/* Its plugin does not say how many events a submit has until they come. */
+static bool has_other_api(const gtally_run *run)
+{
+    bool found = false;
+    for (size_t i = 0; i < run->plans.count; i++)
+        found |= gtally_plan_api(run->plans.items[i].plan) != NULL;
+    return found;
+}
+
 static gtally_status note_gaps(gtally_run *run, gtally_error *error)
 {
     gtally_status status = GTALLY_OK;
+    char lost[64] = "some submitted events were";
+    if (!has_other_api(run))
+        snprintf(lost, sizeof lost, "%" PRIu64 " submitted event%s", run->facts.lost_events,
+                 run->facts.lost_events == 1 ? " was" : "s were");
     if (run->facts.lost_events)
-        status = gtally_run_add_note(
-            run, error, GTALLY_NOTE_FAILURE,
-            "%" PRIu64 " submitted event%s lost before being recorded: totals are partial, and "
-            "any other row may lack some of its work",
-            run->facts.lost_events, run->facts.lost_events == 1 ? " was" : "s were");
+        status = gtally_run_add_note(run, error, GTALLY_NOTE_FAILURE,
+                                     "%s lost before being recorded: totals are partial, and any "
+                                     "other row may lack some of its work",
+                                     lost);
 
     uint32_t planned = 0;
     uint32_t recorded = 0;
