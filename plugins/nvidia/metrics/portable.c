@@ -80,6 +80,11 @@ const portable_name portable_names[PORTABLE_COUNT] = {
 /* Graphics work on a Hopper GPU reaches only four of its SMs, and a small grid fills only some. */
 #define IN_BUSY_SMS(share) "min(100 * " share " / max(shader.busy, 0.1), 100)"
 
+/* The tensor cores read their operands through the L1 cache, which in a good matrix product is as
+ * busy as they are. */
+#define L1_FEEDS_ARITHMETIC \
+    "min(max(verdict.alu - 80, 0), max(l1.utilization - memory.utilization + 0.01, 0))"
+
 /* The sampler's own time stands for gpu.time, so that `monitor` and `series` have the rates too. */
 const gtally_counter_info derived_names[DERIVED_COUNT] = {
     DERIVED("dram.read_rate", "Rates", "GB/s", "Gigabytes read from the GPU's memory in a second.",
@@ -91,9 +96,12 @@ const gtally_counter_info derived_names[DERIVED_COUNT] = {
             "gpu.busy"),
     DERIVED("verdict.alu", "Verdict", "%", "alu.utilization of the SMs while they hold a warp.",
             IN_BUSY_SMS("alu.utilization")),
-    DERIVED("verdict.memory", "Verdict", "%",
-            "memory.utilization, with the L1 caches of the SMs while they hold a warp.",
-            "max(memory.utilization, " IN_BUSY_SMS("l1.utilization") ")"),
+    DERIVED(
+        "verdict.memory", "Verdict", "%",
+        "memory.utilization, with the L1 caches of the SMs while they hold a warp, unless those "
+        "only feed arithmetic that is near its peak.",
+        "ifnotzero(" L1_FEEDS_ARITHMETIC ", l2.utilization, "
+        "max(memory.utilization, " IN_BUSY_SMS("l1.utilization") "))"),
 };
 
 /* The parts of a ratio come from different runs of a kernel, in which a short one varies so much

@@ -30,7 +30,8 @@ START_TEST(any_metric_is_exact_for_each_kernel)
 static const struct {
     const char *busy;
     double verdict;
-} verdicts[] = {{"nothing", 0}, {"dram__bytes", 1}, {"sm__pipe_tensor", 2}};
+} verdicts[] = {{"nothing", 0}, {"dram__bytes", 1},           {"sm__pipe_tensor", 2},
+                {"l1tex", 1},   {"l1tex|sm__pipe_tensor", 2}, {"dram|sm__pipe_tensor", 1}};
 
 START_TEST(the_verdict_follows_the_busiest_unit)
 {

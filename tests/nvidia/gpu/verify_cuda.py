@@ -10,7 +10,6 @@ import argparse
 import csv
 import functools
 import json
-import os
 import shlex
 from collections import defaultdict
 from pathlib import Path
@@ -156,15 +155,10 @@ def check_jax() -> None:
 def check_memory() -> None:
     mebibytes = []
     for count in 1_000_000, 10_000_000:
-        done = run(f"gputally record -q -o many.gtally -- {known_work()} many {count}")
-        report = json.loads(run("gputally report --by total --format json many.gtally").stdout)
-        groups = report["rows"][0]["values"]["direct.groups"]
+        rows, done = stat(f"--by total -s light -- {known_work()} many {count}")
+        groups = rows[0]["values"]["direct.groups"]
         mebibytes.append(int(done.stdout))
-        expect(
-            groups == count,
-            f"{groups:.0f} of {count} kernels; the program took {mebibytes[-1]} MiB, and the run "
-            f"file {os.path.getsize('many.gtally') / 1e6:.0f} MB",
-        )
+        expect(groups == count, f"{groups:.0f} of {count} kernels, in {mebibytes[-1]} MiB")
     expect(mebibytes[1] < 1.1 * mebibytes[0], "memory is flat")
 
 

@@ -3,6 +3,8 @@
 #include "stand_in.h"
 
 #include <fcntl.h>
+#include <fnmatch.h>
+#include <stdio.h>
 #include <sys/file.h>
 #include <time.h>
 #include <unistd.h>
@@ -246,7 +248,9 @@ static double rate_of(const char *metric)
         return PEAK_PER_NS;
     if (strstr(metric, "gr__cycles_active") || strstr(metric, "sm__cycles_active"))
         return PEAK_PER_NS;
-    return busy && strncmp(metric, busy, strlen(busy)) == 0 ? 9 : 1;
+    char pattern[128];
+    snprintf(pattern, sizeof pattern, "@(%s)*", busy ? busy : "none");
+    return fnmatch(pattern, metric, FNM_EXTMATCH) == 0 ? 9 : 1;
 }
 
 CUptiResult

@@ -102,7 +102,8 @@ def product() -> None:
     import torch
 
     matrix = torch.randn(32768, 8192, dtype=torch.bfloat16, device="cuda")
-    print((matrix @ matrix.T).shape)
+    square = matrix[:8192]
+    print((matrix @ matrix.T).shape, (square @ square).shape)
 
 
 def jax_product() -> None:
