@@ -39,7 +39,7 @@ const TOPICS = {
 /** @returns {HTMLDialogElement} */
 export function helpDialog() {
   const dialog = el('dialog', { 'aria-label': 'Keys and filters' },
-    ...Object.entries(TOPICS).flatMap(([topic, entries]) => [el('h2', {}, topic), definitions(entries)]),
-    button('Close', 'Escape', () => dialog.close()));
+    button('Close', 'Escape', () => dialog.close()),
+    ...Object.entries(TOPICS).flatMap(([topic, entries]) => [el('h2', {}, topic), definitions(entries)]));
   return dialog;
 }
