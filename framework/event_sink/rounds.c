@@ -125,8 +125,28 @@ static void drain(gtally_process *process)
         poll(NULL, 0, 1);
 }
 
+static bool has_work_left(const gtally_sink_part *part)
+{
+    const gtally_event_producer *each = part->producers;
+    while (each && !each->is_counted_left)
+        each = each->next;
+    return each;
+}
+
+/* The round that is under way may have passed the last work by. */
+void gtally_rounds_catch_up(gtally_process *process)
+{
+    gtally_sink_part *part = gtally_sink_part_of(process);
+    const uint64_t wanted = part->rounds_begun + 1;
+    const uint64_t give_up_ns = gtally_monotonic_ns() + patience_ns;
+    sem_post(&part->wake);
+    while (has_work_left(part) && part->rounds_ended < wanted && gtally_monotonic_ns() < give_up_ns)
+        poll(NULL, 0, 1);
+}
+
 static void run_round(gtally_sink_part *part)
 {
+    part->rounds_begun++;
     const unsigned asked = part->drains_asked;
     pthread_mutex_lock(&part->round_lock);
     for (gtally_event_producer *each = part->producers; each; each = each->next) {
@@ -138,6 +158,7 @@ static void run_round(gtally_sink_part *part)
     }
     pthread_mutex_unlock(&part->round_lock);
     part->drains_done = asked;
+    part->rounds_ended++;
 }
 
 static void *run(void *address)

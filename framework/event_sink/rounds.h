@@ -16,4 +16,8 @@ void gtally_rounds_guard_exits(void);
 /* For a submit that is measured. Only the first after a round that left nothing takes a lock. */
 void gtally_rounds_await_submit(gtally_event_producer *producer);
 
+/* Has the work that has finished written, and waits for no other. It may run in a signal handler.
+ */
+void gtally_rounds_catch_up(gtally_process *process);
+
 #endif

@@ -1,6 +1,7 @@
 /* The sink's table, and the producers that connect to it. */
 #include "event_sink/calls.h"
 #include "event_sink/rounds.h"
+#include "event_sink/termination.h"
 #include "in_program/locks.h"
 #include "records/environment.h"
 #include "util/error.h"
@@ -67,12 +68,14 @@ static gtally_status connect_producer(const gtally_event_producer_info *info,
     if (status == GTALLY_OK)
         status = add_producer(process, info, producer, &error);
     pthread_mutex_unlock(&process->setup_lock);
-    if (status == GTALLY_OK)
-        gtally_rounds_guard_exits();
-    else
+    if (status != GTALLY_OK) {
         gtally_process_note(process, GTALLY_NOTE_FAILURE, "a plugin's events were not measured: %s",
                             error.message);
-    return status;
+        return status;
+    }
+    gtally_rounds_guard_exits();
+    gtally_termination_guard(process);
+    return GTALLY_OK;
 }
 
 static void note(gtally_event_producer *producer, gtally_log_level level, const char *message)

@@ -29,6 +29,7 @@ typedef struct gtally_sink_part {
     bool is_exiting;
     sem_t wake;
     atomic_uint drains_asked, drains_done;
+    _Atomic uint64_t rounds_begun, rounds_ended;
 } gtally_sink_part;
 
 struct gtally_event_producer {
@@ -42,7 +43,7 @@ struct gtally_event_producer {
     _Atomic uint64_t admitted_submits;
     atomic_bool has_work_left; /* the file's header says so; it changes under `left_lock` */
     pthread_mutex_t left_lock;
-    bool is_counted_left;
+    atomic_bool is_counted_left;
 
     /* Guarded by `round_lock`: `admitted_submits` as it was at these steps of ending. */
     uint64_t awaited_submits, concluded_submits;

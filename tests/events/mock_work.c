@@ -9,6 +9,9 @@
  *
  *     use:PLUGIN   sleep::MS   touch:FILE   absent:FILE   peak   threads::COUNT for the next step
  *     vulkan: one fill   fork: the child takes the steps up to `join`   _exit   exec:PROGRAM   kill
+ *     terminate: raises SIGTERM   handle: takes that signal if nobody has, as SDL does
+ *     chain: takes it as a library that is loaded later, and passes it on to any earlier handler
+ *     reraise: takes it, to put the default back and raise it again, as LLVM does
  *     later: the rest are taken in an exit handler that was added first of all */
 #include <dlfcn.h>
 #include <pthread.h>
@@ -126,6 +129,34 @@ static void print_peak(void)
     printf("%ld\n", usage.ru_maxrss);
 }
 
+static struct sigaction earlier;
+
+static void pass_on(int number)
+{
+    if (earlier.sa_handler != SIG_DFL)
+        earlier.sa_handler(number);
+}
+
+static void take_unhandled_termination(void)
+{
+    sigaction(SIGTERM, NULL, &earlier);
+    if (earlier.sa_handler == SIG_DFL)
+        signal(SIGTERM, pass_on);
+}
+
+static void raise_again(int number)
+{
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void chain_termination(void)
+{
+    __typeof__(&sigaction) unhooked;
+    *(void **)&unhooked = dlsym(RTLD_DEFAULT, "sigaction");
+    unhooked(SIGTERM, &(struct sigaction){.sa_handler = pass_on}, &earlier);
+}
+
 /* Gives the last word that this process is to pass over. */
 static char **take_fork(char **words)
 {
@@ -163,6 +194,14 @@ static void take_steps(char **words)
             execlp(each.text, each.text, NULL);
         else if (strcmp(each.verb, "kill") == 0)
             raise(SIGKILL);
+        else if (strcmp(each.verb, "terminate") == 0)
+            raise(SIGTERM);
+        else if (strcmp(each.verb, "handle") == 0)
+            take_unhandled_termination();
+        else if (strcmp(each.verb, "reraise") == 0)
+            signal(SIGTERM, raise_again);
+        else if (strcmp(each.verb, "chain") == 0)
+            chain_termination();
         else if (strcmp(each.verb, "later") == 0)
             break;
         else
