@@ -103,8 +103,11 @@ gtally_status gtally_shader_profile_occupancy(const gtally_shader_profile *profi
     if (!backend->calls->occupancy)
         return GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED, "no plugin knows this GPU's rules");
     if (usage->vector_registers == GTALLY_NONE)
-        return GTALLY_FAIL(error, GTALLY_ERROR_UNSUPPORTED,
-                           "only the GPU's own driver can tell how many registers a shader takes");
+        return GTALLY_FAIL(
+            error, GTALLY_ERROR_UNSUPPORTED,
+            profile->info.back_end
+                ? "the driver does not say how many registers it takes"
+                : "only the GPU's own driver can tell how many registers a shader takes");
     gtally_error failure;
     const gtally_status status =
         backend->calls->occupancy(backend->handle, usage, &occupancy->limits, &failure);
