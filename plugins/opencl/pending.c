@@ -3,7 +3,10 @@
 #include <sys/param.h>
 #include <utlist.h>
 
-enum { BATCH = 64 };
+enum { LOOKS_A_WAIT = 64 };
+
+/* Only to bound memory. Polling NVIDIA's driver every 64 launches slowed each by a third. */
+enum { ENQUEUES_A_HARVEST = 4096 };
 
 /* No clock reads so little. Mesa 22's rusticl gives every command the same few nanoseconds. */
 enum { PLACEHOLDER_NS = 1000 };
@@ -197,7 +200,8 @@ static bool is_due(pending_list *list, harvest_kind kind)
         return true;
     const size_t calls = ++list->calls;
     const size_t cost = list->is_out_of_order ? list->left : 0;
-    return kind == HARVEST_AFTER_WAIT ? calls * BATCH >= cost : calls >= MAX(cost, BATCH);
+    return kind == HARVEST_AFTER_WAIT ? calls * LOOKS_A_WAIT >= cost
+                                      : calls >= MAX(cost, ENQUEUES_A_HARVEST);
 }
 
 bool pending_harvest(pending_list *list, harvest_kind kind)
