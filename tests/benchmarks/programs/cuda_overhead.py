@@ -63,7 +63,7 @@ def main() -> None:
             )
             for way, command in ways.items()
         }
-        for work in "step", "launches", "graph":
+        for work in "step", "steps", "launches", "graph":
             measure(processes, work, options.rounds)
 
 

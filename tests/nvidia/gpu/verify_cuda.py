@@ -117,7 +117,8 @@ def check_isolated(program: str, verdicts: dict[str, str]) -> None:
     """Bytes are judged from 1 GB on. What the L2 cache holds at the start moves some 20 MB."""
     counters = ",".join([*METRICS, STALL])
     ours = kernels_of(stat(f"--isolate --by event -s verdict -c {counters} -- {program}")[0])
-    for row, theirs in zip(ours, nsight_compute(program), strict=True):
+    references = nsight_compute(program), nsight_compute(program)
+    for row, theirs, again in zip(ours, *references, strict=True):
         name, values = row["pipeline"], row["values"]
         for counter, metric in METRICS.items():
             figures = f"{name}: {counter} is {values[counter]:g}, and theirs {theirs[metric]:g}"
@@ -125,7 +126,11 @@ def check_isolated(program: str, verdicts: dict[str, str]) -> None:
                 print("    ", figures)
             else:
                 off = percent_off(values[counter], theirs[metric])
-                expect(abs(off) <= 1, f"{figures}: {off:+.2f}%")
+                spread = abs(percent_off(again[metric], theirs[metric]))
+                expect(
+                    abs(off) <= 1 + spread,
+                    f"{figures}: {off:+.2f}%, and two of their runs differ by {spread:.2f}%",
+                )
         print(f"     {name}: stalls on loads {values[STALL]:.2f}, and theirs {theirs[STALL]:.2f}")
         for start, known in verdicts.items():
             if name.startswith(start):

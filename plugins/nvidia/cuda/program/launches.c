@@ -7,6 +7,8 @@
 /* Nothing says when a graph's last record has come, nor that a call which was captured into a graph
  * will have none. So those are kept for a time, and up to a number. */
 #define KEPT_NS (120 * GTALLY_NS_PER_S)
+/* Longer than from one flush to the next. */
+#define QUIET_NS (2 * GTALLY_NS_PER_S)
 enum { MOST_KEPT = 1 << 17 };
 
 typedef struct launch_list {
@@ -39,6 +41,14 @@ void launches_add(const cuda_launch *launch)
     pthread_mutex_unlock(&added_lock);
 }
 
+size_t launches_count_added(void)
+{
+    pthread_mutex_lock(&added_lock);
+    const size_t count = added.count;
+    pthread_mutex_unlock(&added_lock);
+    return count;
+}
+
 /* The ids wrap around. */
 static int by_correlation(const void *left, const void *right)
 {
@@ -69,7 +79,8 @@ static void drop_old(void)
         size_t *excess = launch->found_ns ? &found_excess : &awaited_excess;
         if (!is_done(launch) && !*excess) {
             kept.items[count] = *launch;
-            kept.items[count].may_have_no_more |= launch->found_ns != 0;
+            kept.items[count].may_have_no_more |=
+                launch->found_ns && launch->found_ns + QUIET_NS < updated_ns;
             count++;
             continue;
         }

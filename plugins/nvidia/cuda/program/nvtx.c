@@ -11,18 +11,18 @@
 enum { TEXT_BYTES = 1024 };
 
 /* The handle of a domain or of a registered string is its text, which is kept once and for good. */
-typedef struct kept_text {
+typedef struct nvtx_handle {
     UT_hash_handle hh;
     char text[];
-} kept_text;
+} nvtx_handle;
 
 static const char *keep(const char *text)
 {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    static kept_text *texts;
+    static nvtx_handle *texts;
     text = text ? text : "";
     const size_t length = strlen(text);
-    kept_text *kept;
+    nvtx_handle *kept;
     pthread_mutex_lock(&lock);
     HASH_FIND(hh, texts, text, length, kept);
     if (!kept && (kept = calloc(1, sizeof *kept + length + 1))) {

@@ -90,7 +90,13 @@ def serve(profiler: str = "") -> None:
     graph = torch.cuda.CUDAGraph()
     with torch.cuda.graph(graph):
         launch(1000)
-    works = {"step": make_step(), "launches": launch, "graph": graph.replay}
+    step = make_step()
+
+    def steps() -> None:
+        for _ in range(5):
+            step()
+
+    works = {"step": step, "steps": steps, "launches": launch, "graph": graph.replay}
     with own_profiler(bool(profiler)):
         for line in sys.stdin:
             seconds = [time_work(works[line.strip()]) for _ in range(1 + RUNS_IN_A_TURN)]
