@@ -25,6 +25,11 @@ bool gtally_same_adapter_model(const gtally_plan *a, const gtally_plan *b)
            strcmp(left->name, right->name) == 0;
 }
 
+static bool names_driver(const gtally_adapter_info *adapter)
+{
+    return adapter->driver_version || *adapter->driver_name || *adapter->driver_info;
+}
+
 void gtally_caution_of_adapters(gtally_comparison *comparison, const gtally_plan *base,
                                 const gtally_plan *changed)
 {
@@ -41,9 +46,10 @@ void gtally_caution_of_adapters(gtally_comparison *comparison, const gtally_plan
                 "the runs are from different adapters of the model %s, which may differ in speed "
                 "by more than the repeats show: record both in one job",
                 after->name);
-    if (before->driver_version != after->driver_version ||
-        strcmp(before->driver_name, after->driver_name) != 0 ||
-        strcmp(before->driver_info, after->driver_info) != 0)
+    if (names_driver(before) && names_driver(after) &&
+        (before->driver_version != after->driver_version ||
+         strcmp(before->driver_name, after->driver_name) != 0 ||
+         strcmp(before->driver_info, after->driver_info) != 0))
         CAUTION(comparison,
                 "the drivers differ: the base ran on %s %s (0x%x) and the new run on %s %s (0x%x)",
                 before->driver_name, before->driver_info, before->driver_version,

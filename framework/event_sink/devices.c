@@ -12,7 +12,17 @@ typedef struct opening {
     gtally_event_device *device;
     gtally_sampler_pass *passes;
     gtally_claim claim;
+    bool cannot_isolate;
 } opening;
+
+static bool has_isolating_sampler(const gtally_counter_table *table)
+{
+    for (uint32_t i = 0; i < table->sampler_count; i++) {
+        if (table->samplers[i].flags & GTALLY_SAMPLER_ISOLATES)
+            return true;
+    }
+    return false;
+}
 
 static gtally_status add_sampler(opening *self, const gtally_pass *pass,
                                  const gtally_pass_sampler *planned, gtally_error *error)
@@ -24,6 +34,7 @@ static gtally_status add_sampler(opening *self, const gtally_pass *pass,
         status = gtally_planned_raws(self->device->plan, planned, found.table, &raws, error);
     if (status != GTALLY_OK)
         return status;
+    self->cannot_isolate = !has_isolating_sampler(found.table);
     gtally_event_request *request = &self->device->request;
     self->passes[request->pass_count++] = (gtally_sampler_pass){
         sizeof *self->passes, found.index, planned->mode, planned->column_count, raws};
@@ -137,6 +148,11 @@ gtally_status gtally_sink_open_device(gtally_event_producer *producer,
                             "%s's work cannot rotate passes, so it has only the counters of the "
                             "first: leave --rotate out",
                             gtally_plan_api(self.device->plan));
+    if (process->settings.pause_ns && self.cannot_isolate)
+        gtally_process_note(
+            process, GTALLY_NOTE_WARNING,
+            "--isolate cannot keep %s's events apart, so they ran as they do without it",
+            gtally_plan_api(self.device->plan));
     if (!gtally_claim_make(&self.claim))
         gtally_process_note(process, GTALLY_NOTE_WARNING,
                             "gputally did not switch its device-wide samplers over to %s in time, "

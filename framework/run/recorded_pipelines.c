@@ -205,10 +205,10 @@ static gtally_status rank(pipeline_loader *load, bool timed, gtally_recorded_pip
 {
     const size_t count = load->found.count;
     if (!count)
-        return GTALLY_FAIL(
-            error, GTALLY_ERROR_NOT_FOUND,
-            "%s holds no shaders: make it with 'gputally record', without --no-shaders",
-            gtally_run_describe(load->run)->name);
+        return GTALLY_FAIL(error, GTALLY_ERROR_NOT_FOUND,
+                           "%s holds no shaders: only a Vulkan program's run has them, if "
+                           "'gputally record' makes it without --no-shaders",
+                           gtally_run_describe(load->run)->name);
     qsort(load->found.items, count, sizeof *load->found.items, compare_ranks);
     recorded->pipelines = GTALLY_ARENA_NEW(load->arena, gtally_pipeline, count);
     gtally_pipeline_cost *costs = GTALLY_ARENA_NEW(load->arena, gtally_pipeline_cost, count);

@@ -52,7 +52,9 @@ static void read_adapters(const gtally_outline *outline, gtally_arena *arena, co
         const gtally_adapter_info *info = gtally_plan_adapter(total->plan);
         add_text(arena, &texts[GTALLY_CONDITION_ADAPTER], info->name);
         add_text(arena, &texts[GTALLY_CONDITION_DRIVER],
-                 gtally_arena_format(arena, "%s %s", info->driver_name, info->driver_info));
+                 !*info->driver_name && !*info->driver_info
+                     ? "unknown"
+                     : gtally_arena_format(arena, "%s %s", info->driver_name, info->driver_info));
         for (uint32_t i = 0; i < total->counter_count; i++) {
             if (total->summaries[i].quality & GTALLY_INFLATED)
                 texts[GTALLY_CONDITION_TIMING] = "inflated";

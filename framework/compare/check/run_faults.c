@@ -167,7 +167,7 @@ static void find_unseen_work(gtally_judgement *judgement)
     if (has_unpriced_shader)
         gtally_remarks_add(&judgement->remarks,
                            "caution: a shader changed, and these counts do not show a longer loop "
-                           "in it: -s cost does");
+                           "in it: gpu.time does, and for Vulkan so does -s cost");
     if (!any_compared)
         FAULT(judgement, GTALLY_FAILED, "no limit found anything to compare in these runs");
     else if (!any_seen && !judgement->comparison->has_events)

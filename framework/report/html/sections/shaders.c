@@ -103,8 +103,9 @@ static gtally_status add_from_run(gtally_page_contents *page, gtally_error *erro
     bool is_cut = false;
     gtally_status status = gtally_load_recorded_pipelines(page->run, &made.recorded, &absence);
     if (status == GTALLY_ERROR_NOT_FOUND)
-        gtally_error_format(&absence, "This run holds no shaders. 'gputally record' keeps them, "
-                                      "unless it is given --no-shaders.");
+        gtally_error_format(
+            &absence, "This run holds no shaders. 'gputally record' keeps a Vulkan program's, "
+                      "unless it is given --no-shaders.");
     if (status == GTALLY_OK)
         status = survey_run(&made, count_worth_listing(&made.recorded, &is_cut), &absence);
     if (status == GTALLY_OK)
