@@ -4,13 +4,15 @@
 
 enum { MOST_QUALIFIERS = 32 };
 
+#define WORD_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+
 /* An entry for a handle is replaced when the driver gives that handle out again, so no table needs
  * to count references. */
 typedef struct known_program {
     cl_program handle;
     uint64_t code;     /* the hash of its source, IL or binaries */
     uint64_t options;  /* and of its build options */
-    char *definitions; /* their macros, apart by spaces; or NULL */
+    char *definitions; /* their plain macros, apart by spaces; or NULL */
     UT_hash_handle hh;
 } known_program;
 
@@ -70,6 +72,17 @@ static cl_program set_code(cl_program handle, uint64_t code)
     return handle;
 }
 
+/* A number or a short word, as a template's argument is. Strings, paths and code are private. */
+static bool is_plain_macro(const char *definition)
+{
+    enum { LONGEST_VALUE = 16 };
+    const char *value = definition + strspn(definition, WORD_CHARACTERS);
+    if (*value != '=')
+        return !*value;
+    const size_t length = strspn(++value, WORD_CHARACTERS "+-.");
+    return !value[length] && length <= LONGEST_VALUE;
+}
+
 /* Folders for includes differ between two checkouts of the same code, and paths are private. */
 static void set_options(cl_program handle, const char *options)
 {
@@ -88,7 +101,7 @@ static void set_options(cl_program handle, const char *options)
             break;
         if (!is_folder)
             hash = XXH3_64bits_withSeed(word, strlen(word), hash);
-        if (is_macro && !strchr(word, '/'))
+        if (is_macro && is_plain_macro(word))
             end = stpcpy(stpcpy(end, word), " ");
     }
     free(words);
@@ -117,14 +130,22 @@ static uint64_t hash_program(cl_program handle, uint64_t seed, char **definition
     return XXH3_64bits_withSeed(parts, sizeof parts, seed);
 }
 
+/* PyOpenCL ends each source with a random name, to get past the driver's cache. */
+static uint64_t hash_source(const char *text, size_t length, uint64_t seed)
+{
+    static const char mark[] = "\n\n__constant int pyopencl_defeat_cache_";
+    const char *random = memmem(text, length, mark, strlen(mark));
+    return XXH3_64bits_withSeed(text, random ? (size_t)(random - text) : length, seed);
+}
+
 static cl_program create_with_source(cl_context context, cl_uint count, const char **strings,
                                      const size_t *lengths, cl_int *result)
 {
     cl_program handle = next.clCreateProgramWithSource(context, count, strings, lengths, result);
     uint64_t hash = 0;
     for (cl_uint i = 0; handle && i < count; i++)
-        hash = XXH3_64bits_withSeed(strings[i],
-                                    lengths && lengths[i] ? lengths[i] : strlen(strings[i]), hash);
+        hash =
+            hash_source(strings[i], lengths && lengths[i] ? lengths[i] : strlen(strings[i]), hash);
     return set_code(handle, hash);
 }
 

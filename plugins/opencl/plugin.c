@@ -33,7 +33,11 @@
     {sizeof(gtally_counter_info), 0, name, "OpenCL", unit, text, BLOCK_NAME "." event, 0, {0}},
 
 static const gtally_block_event events[] = {COUNTERS(EVENT_ROW)};
-static const gtally_counter_info counters[] = {COUNTERS(COUNTER_ROW)};
+static const gtally_counter_info counters[] = {
+    COUNTERS(COUNTER_ROW)
+    /* For the sets that must cost nothing, as compute.invocations does not on Vulkan. */
+    COUNTER_ROW(RAW_ITEMS, "direct.invocations", "work_items", "count", 0, 0,
+                "Work-items in the arguments of kernels, whoever chooses their groups' size.")};
 
 static const gtally_sampler_info sampler = {
     .struct_size = sizeof sampler,
@@ -91,7 +95,7 @@ static gtally_status table(gtally_source *source, const gtally_counter_table **r
                                               .counters = counters,
                                               .sampler_count = 1,
                                               .block_count = 1,
-                                              .counter_count = RAW_COUNT};
+                                              .counter_count = GTALLY_COUNT_OF(counters)};
     (void)source, (void)error;
     *result = &only;
     return GTALLY_OK;

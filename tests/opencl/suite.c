@@ -217,6 +217,31 @@ START_TEST(check_fails_more_work_and_names_the_kernel)
     test_assert_contains(output.out, "add ");
 }
 
+START_TEST(a_generated_kernel_keeps_its_hash_its_secrets_and_its_count_of_work)
+{
+    test_run_ok("gputally record -s cost -o base.gtally -- cl-work generated 64 && gputally record "
+                "-o new.gtally -- cl-work generated 128");
+    test_assert_contains(test_run_ok("gputally report --details base.gtally").out,
+                         "STEP=1 TYPE=float FAST\n");
+    test_run_ok("! grep -q secret base.gtally");
+    test_run_ok("gputally check --limits counts base.gtally base.gtally");
+    const test_output output = test_run("gputally check --limits counts base.gtally new.gtally");
+    ck_assert_int_eq(output.status, 1);
+    test_assert_contains(output.out, "direct.invocations");
+    ck_assert_ptr_null(strstr(output.out, "shader changed"));
+}
+
+START_TEST(nothing_is_promised_that_only_vulkan_has)
+{
+    test_assert_contains(
+        test_run_ok("gputally record --isolate -o run.gtally -- cl-work launches").err,
+        "--isolate cannot keep OpenCL's events apart");
+    test_run_refused(2, "Vulkan", "gputally shader run.gtally");
+    const test_output output = test_run_ok(
+        "gputally record -o none.gtally -- true && gputally diff run.gtally none.gtally");
+    ck_assert_ptr_null(strstr(output.out, "(0x0)\n"));
+}
+
 START_TEST(an_ffmpeg_filter_gives_the_same_frames)
 {
     const char *command =
@@ -274,6 +299,8 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, lost_work_makes_the_run_incomplete, 0, COUNT_OF(incompletes));
     tcase_add_test(tests, no_driver_is_loaded_for_a_program_that_uses_none);
     tcase_add_test(tests, check_fails_more_work_and_names_the_kernel);
+    tcase_add_test(tests, a_generated_kernel_keeps_its_hash_its_secrets_and_its_count_of_work);
+    tcase_add_test(tests, nothing_is_promised_that_only_vulkan_has);
 
     if (!test_has_program("ffmpeg") || !test_has_program("clpeak")) {
         test_skip("real OpenCL programs", "install ffmpeg and clpeak");

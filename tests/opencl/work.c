@@ -379,6 +379,23 @@ static void launches(void)
             1e9 * (double)count / (double)(now_ns() - start_ns), usage.ru_maxrss);
 }
 
+/* As PyOpenCL builds with an empty cache. COUNT work-items, in groups of the driver's choice. */
+static void generated(void)
+{
+    static char text[1024];
+    snprintf(text, sizeof text, "%s\n\n__constant int pyopencl_defeat_cache_%d = 0;",
+             "kernel void add(global uint *a) { a[get_global_id(0)] += STEP; }", (int)getpid());
+    open_first();
+    source = text;
+    cl_kernel kernel =
+        kernel_of(build("-DSTEP=1 -DTYPE=float -DFAST -DKEY=\"secret\" -DF(x)=secret "
+                        "-DG=x*secret -DAT=/secret -DTOKEN=secret0123456789abcdef"),
+                  "add");
+    MUST(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, (size_t[]){(size_t)count}, NULL, 0, NULL,
+                                NULL));
+    MUST(clFinish(queue));
+}
+
 /* Long enough for the command's watch to see it. */
 static void stays(void)
 {
@@ -413,6 +430,7 @@ int main(int argc, char **argv)
                   {"killed", killed},
                   {"launches", launches},
                   {"stays", stays},
+                  {"generated", generated},
                   {"unlayered", unlayered}};
     if (argc > 2)
         count = strtol(argv[2], NULL, 10);
