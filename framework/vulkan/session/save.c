@@ -1,6 +1,6 @@
 /* A session's results as a run. They go through record files, as a measured program's do: each
  * sample is one event, in a submit of its own, under its label. */
-#include "vulkan/session/state.h"
+#include "vulkan/session/public_call.h"
 
 #include "core/plan/plan_json.h"
 #include "records/writer.h"
@@ -169,7 +169,8 @@ static gtally_status count_repeats(const saver *save, uint32_t *count, gtally_er
     return GTALLY_OK;
 }
 
-gtally_status gtally_save_session(gtally_session *session, const gtally_save_params *params,
+/* It reads each sample's raw values from `row`, where gtally_get_result leaves them. */
+static gtally_status save_session(gtally_session *session, const gtally_save_params *params,
                                   gtally_error *error)
 {
     gtally_status status = GTALLY_CHECK_SIZED(params, error);
@@ -197,4 +198,11 @@ gtally_status gtally_save_session(gtally_session *session, const gtally_save_par
     free(save.plan);
     free(save.passes);
     return status;
+}
+
+/* Here and not in session.c, so that the drop-in, which never saves, links no SQLite. */
+gtally_status gtally_session_save(gtally_session *session, const gtally_save_params *params,
+                                  gtally_error *error)
+{
+    GTALLY_RETURN_LOCKED(save_session(session, params, &problem));
 }

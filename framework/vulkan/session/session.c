@@ -2,7 +2,7 @@
  */
 #include "core/context/binding.h"
 #include "util/params.h"
-#include "vulkan/session/state.h"
+#include "vulkan/session/public_call.h"
 
 #include <gputally/abi/helpers.h>
 #include <stdatomic.h>
@@ -25,7 +25,7 @@ static bool is_listed(const gtally_session *session)
     return live != NULL;
 }
 
-static bool enter(gtally_session *session)
+bool gtally_session_enter(gtally_session *session)
 {
     pthread_mutex_lock(&live_lock);
     const bool live = session && is_listed(session);
@@ -37,7 +37,7 @@ static bool enter(gtally_session *session)
     return live;
 }
 
-static void leave(gtally_session *session)
+void gtally_session_leave(gtally_session *session)
 {
     pthread_mutex_lock(&live_lock);
     if (--session->callers == 0)
@@ -53,8 +53,9 @@ static bool is_live(const gtally_session *session)
     return live;
 }
 
-static gtally_status report(const gtally_adapter *adapter, const char *call, gtally_status status,
-                            const gtally_error *problem, gtally_error *error)
+gtally_status gtally_session_report(const gtally_adapter *adapter, const char *call,
+                                    gtally_status status, const gtally_error *problem,
+                                    gtally_error *error)
 {
     if (status >= GTALLY_OK)
         return status;
@@ -63,19 +64,6 @@ static gtally_status report(const gtally_adapter *adapter, const char *call, gta
                    problem->message);
     return GTALLY_FAIL(error, status, "%s: %s", call, problem->message);
 }
-
-/* The body of a public call. `step` runs under the lock, and describes a failure in `problem`. */
-#define RETURN_LOCKED(step) \
-    if (!enter(session)) \
-        return GTALLY_FAIL(error, GTALLY_ERROR_ARGUMENT, \
-                           "%s: the session is NULL or has been destroyed", __func__); \
-    gtally_error problem; \
-    problem.message[0] = '\0'; \
-    const gtally_status status = (step); \
-    pthread_mutex_unlock(&session->lock); \
-    report(session->device.adapter, __func__, status, &problem, error); \
-    leave(session); \
-    return status
 
 static gtally_status reset_session(gtally_session *session)
 {
@@ -184,8 +172,9 @@ gtally_status gtally_session_create(const gtally_session_params *params, gtally_
     gtally_error problem;
     const gtally_status status = GTALLY_CHECK_SIZED(params, &problem);
     if (status != GTALLY_OK)
-        return report(NULL, __func__, status, &problem, error);
-    return report(params->adapter, __func__, create(params, session, &problem), &problem, error);
+        return gtally_session_report(NULL, __func__, status, &problem, error);
+    return gtally_session_report(params->adapter, __func__, create(params, session, &problem),
+                                 &problem, error);
 }
 
 void gtally_session_destroy(gtally_session *session)
@@ -203,72 +192,73 @@ void gtally_session_destroy(gtally_session *session)
 
 gtally_status gtally_session_reset(gtally_session *session, gtally_error *error)
 {
-    RETURN_LOCKED(reset_session(session));
+    GTALLY_RETURN_LOCKED(reset_session(session));
 }
 
 gtally_status gtally_session_begin_list(gtally_session *session, const gtally_list_params *params,
                                         gtally_list *list, gtally_error *error)
 {
-    RETURN_LOCKED(gtally_begin_list(session, params, list, &problem));
+    GTALLY_RETURN_LOCKED(gtally_begin_list(session, params, list, &problem));
 }
 
 gtally_status gtally_session_end_list(gtally_session *session, gtally_list list,
                                       gtally_error *error)
 {
-    RETURN_LOCKED(gtally_end_list(session, list, &problem));
+    GTALLY_RETURN_LOCKED(gtally_end_list(session, list, &problem));
 }
 
 gtally_status gtally_session_begin_sample(gtally_session *session, gtally_list list, uint64_t id,
                                           const gtally_sample_params *params, gtally_error *error)
 {
-    RETURN_LOCKED(gtally_begin_sample(session, list, id, params, &problem));
+    GTALLY_RETURN_LOCKED(gtally_begin_sample(session, list, id, params, &problem));
 }
 
 gtally_status gtally_session_end_sample(gtally_session *session, gtally_list list,
                                         gtally_error *error)
 {
-    RETURN_LOCKED(gtally_end_sample(session, list, &problem));
+    GTALLY_RETURN_LOCKED(gtally_end_sample(session, list, &problem));
 }
 
 gtally_status gtally_session_continue_sample(gtally_session *session, gtally_list list, uint64_t id,
                                              const gtally_sample_params *params,
                                              gtally_error *error)
 {
-    RETURN_LOCKED(gtally_continue_sample(session, list, id, params, &problem));
+    GTALLY_RETURN_LOCKED(gtally_continue_sample(session, list, id, params, &problem));
 }
 
 gtally_status gtally_session_copy_secondary(gtally_session *session, gtally_list primary,
                                             gtally_list secondary, const uint64_t *ids,
                                             uint32_t id_count, gtally_error *error)
 {
-    RETURN_LOCKED(gtally_copy_secondary(session, primary, secondary, ids, id_count, &problem));
+    GTALLY_RETURN_LOCKED(
+        gtally_copy_secondary(session, primary, secondary, ids, id_count, &problem));
 }
 
 gtally_status gtally_session_prepare_secondary(gtally_session *session, gtally_list primary,
                                                gtally_list secondary, gtally_error *error)
 {
-    RETURN_LOCKED(gtally_prepare_secondary(session, primary, secondary, &problem));
+    GTALLY_RETURN_LOCKED(gtally_prepare_secondary(session, primary, secondary, &problem));
 }
 
 gtally_status gtally_session_pass_progress(gtally_session *session, uint32_t pass,
                                            gtally_pass_progress *progress, gtally_error *error)
 {
-    RETURN_LOCKED(gtally_get_progress(session, pass, progress, &problem));
+    GTALLY_RETURN_LOCKED(gtally_get_progress(session, pass, progress, &problem));
 }
 
 gtally_status gtally_session_end(gtally_session *session, gtally_error *error)
 {
-    RETURN_LOCKED(gtally_end_recording(session, &problem));
+    GTALLY_RETURN_LOCKED(gtally_end_recording(session, &problem));
 }
 
 gtally_status gtally_session_poll_pass(gtally_session *session, uint32_t pass, gtally_error *error)
 {
-    RETURN_LOCKED(gtally_poll_pass(session, pass, &problem));
+    GTALLY_RETURN_LOCKED(gtally_poll_pass(session, pass, &problem));
 }
 
 gtally_status gtally_session_poll(gtally_session *session, gtally_error *error)
 {
-    RETURN_LOCKED(gtally_poll_session(session, &problem));
+    GTALLY_RETURN_LOCKED(gtally_poll_session(session, &problem));
 }
 
 /* The host cannot block on an event, so this sleeps between polls, with the lock released. */
@@ -296,24 +286,18 @@ static gtally_status poll_until(gtally_session *session, uint64_t timeout_ns, gt
 
 gtally_status gtally_session_wait(gtally_session *session, uint64_t timeout_ns, gtally_error *error)
 {
-    RETURN_LOCKED(poll_until(session, timeout_ns, &problem));
+    GTALLY_RETURN_LOCKED(poll_until(session, timeout_ns, &problem));
 }
 
 gtally_status gtally_session_sample_ids(gtally_session *session, const uint64_t **ids,
                                         uint32_t *count, gtally_error *error)
 {
-    RETURN_LOCKED(gtally_get_ids(session, ids, count, &problem));
+    GTALLY_RETURN_LOCKED(gtally_get_ids(session, ids, count, &problem));
 }
 
 gtally_status gtally_session_result(gtally_session *session, uint64_t id, gtally_value *values,
                                     uint32_t value_capacity, gtally_sample_span *span,
                                     gtally_error *error)
 {
-    RETURN_LOCKED(gtally_get_result(session, id, values, value_capacity, span, &problem));
-}
-
-gtally_status gtally_session_save(gtally_session *session, const gtally_save_params *params,
-                                  gtally_error *error)
-{
-    RETURN_LOCKED(gtally_save_session(session, params, &problem));
+    GTALLY_RETURN_LOCKED(gtally_get_result(session, id, values, value_capacity, span, &problem));
 }

@@ -110,8 +110,4 @@ gtally_status gtally_get_result(gtally_session *session, uint64_t id, gtally_val
                                 gtally_error *error);
 gtally_status gtally_check_pass(const gtally_session *session, uint32_t pass, gtally_error *error);
 
-/* save.c. It reads each sample's raw values from `row`, where gtally_get_result leaves them. */
-gtally_status gtally_save_session(gtally_session *session, const gtally_save_params *params,
-                                  gtally_error *error);
-
 #endif
