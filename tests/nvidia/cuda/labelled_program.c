@@ -19,6 +19,13 @@ static void *launch_as(void *name)
     return NULL;
 }
 
+static void *label_nothing(void *name)
+{
+    nvtxRangePushA(name);
+    nvtxRangePop();
+    return NULL;
+}
+
 static void *end_range(void *id)
 {
     nvtxRangeEnd(*(nvtxRangeId_t *)id);
@@ -64,6 +71,7 @@ int main(void)
     nvtxRangePushW(L"größe ≥ 🙂");
     launch("in_wide");
     nvtxRangePop();
+    in_thread(label_nothing, "pinning");
     in_thread(launch_as, "pt_autograd_0");
     in_thread(launch_as, "loader");
     nvtxRangePop();

@@ -149,6 +149,12 @@ def check_sampled_verdict() -> None:
     expect(VERDICTS[int(chase["verdict"])] == "latency", f"without --isolate, chase has {chase}")
 
 
+def check_pool() -> None:
+    rows, done = stat(f"--by event -- {PYTHON_WORK} pool")
+    count = sum("add" in row["pipeline"] for row in kernels_of(rows))
+    expect(count == 300 and done.returncode == 0, f"workers: {count} of 300, {done.returncode}")
+
+
 def check_jax() -> None:
     rows, done = stat(f"--by event -- {PYTHON_WORK} jax_product")
     expect(
@@ -184,6 +190,7 @@ CHECKS = {
         check_against_torch,
         check_against_nsight,
         check_sampled_verdict,
+        check_pool,
         check_jax,
         check_memory,
         check_compare,

@@ -36,7 +36,7 @@ static const struct {
 
 enum { MOST_CALLS = 2048 };
 static uint8_t kind_of_call[MOST_CALLS];
-static atomic_int open_captures;
+static atomic_int open_captures, open_calls;
 
 /* While the range profiler runs it counts any thread's kernel, and skips the kernels of a graph. So
  * where kernels are isolated, each such call holds the tracer's lock from entry to exit. */
@@ -49,6 +49,11 @@ static _Thread_local struct {
 bool callbacks_see_capture(void)
 {
     return open_captures > 0;
+}
+
+bool callbacks_see_open_call(void)
+{
+    return open_calls > 0;
 }
 
 static void note_graph(void)
@@ -65,6 +70,12 @@ static void note_graph(void)
 static void enter_isolated(const CUpti_CallbackData *call, cuda_device *device, cuda_launch launch)
 {
     pthread_mutex_lock(&tracer.lock);
+    if (!tracer.is_tracing) { /* so the call's exit may never be told */
+        launch.is_measured = tracer.sink->begin_submit(device->measured, 0, 0, &launch.submit);
+        launches_add(&launch);
+        pthread_mutex_unlock(&tracer.lock);
+        return;
+    }
     const uint32_t pipeline =
         launch.is_one_kernel && call->symbolName ? kernel_pipeline(call->symbolName) : 0;
     launch.is_measured =
@@ -108,8 +119,10 @@ static void follow_call(const CUpti_CallbackData *call, call_kind kind)
 {
     const bool is_entering = call->callbackSite == CUPTI_API_ENTER;
     if (isolated.device) {
-        if (!is_entering && call->correlationId == isolated.launch.correlation)
+        if (!is_entering && call->correlationId == isolated.launch.correlation) {
+            open_calls--;
             exit_isolated();
+        }
     } else if (kind == CALL_BEGIN_CAPTURE) {
         if (!is_entering && *(const CUresult *)call->functionReturnValue == CUDA_SUCCESS)
             open_captures++;
@@ -118,7 +131,10 @@ static void follow_call(const CUpti_CallbackData *call, call_kind kind)
         if (!is_entering && open_captures > 0)
             open_captures--;
     } else if (is_entering) {
+        open_calls++;
         enter_work(call, kind);
+    } else {
+        open_calls--;
     }
 }
 
@@ -128,9 +144,23 @@ static void follow_context(uint32_t change, const CUpti_ResourceData *resource)
         contexts_add(resource->context);
         return;
     }
+    const cuda_device *device = contexts_remove(resource->context);
+    if (!device || !device->replayer || isolated.device)
+        return;
     pthread_mutex_lock(&tracer.lock);
-    contexts_remove(resource->context);
+    replayer_leave(device->replayer, resource->context);
     pthread_mutex_unlock(&tracer.lock);
+}
+
+/* No callback comes after it. */
+static void follow_failure(void)
+{
+    isolated.is_replayed = false;
+    if (isolated.device)
+        exit_isolated();
+    tracer_note(GTALLY_LOG_ERROR,
+                "CUPTI failed and shut itself down, so later CUDA work was not measured; check "
+                "that the GPU has memory to spare, and that no other tool is attached");
 }
 
 static void follow(void *unused, unsigned domain, uint32_t id, const void *data)
@@ -141,9 +171,7 @@ static void follow(void *unused, unsigned domain, uint32_t id, const void *data)
     else if (domain == CUPTI_CB_DOMAIN_RESOURCE)
         follow_context(id, data);
     else
-        tracer_note(GTALLY_LOG_ERROR,
-                    "CUPTI failed and shut itself down, so later CUDA work was not measured; check "
-                    "that the GPU has memory to spare, and that no other tool is attached");
+        follow_failure();
 }
 
 static call_kind classify(uint32_t id)

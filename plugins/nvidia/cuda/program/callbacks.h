@@ -10,4 +10,7 @@ CUptiResult callbacks_subscribe(CUpti_SubscriberHandle *subscriber);
 /* Whether a stream is being captured into a graph, which waiting for the GPU would spoil. */
 bool callbacks_see_capture(void);
 
+/* Whether any thread is inside a call that gives work. */
+bool callbacks_see_open_call(void);
+
 #endif

@@ -109,7 +109,7 @@ void contexts_add(CUcontext context)
     pthread_mutex_unlock(&lock);
 }
 
-void contexts_remove(CUcontext context)
+cuda_device *contexts_remove(CUcontext context)
 {
     pthread_mutex_lock(&lock);
     live_context **link = &contexts;
@@ -119,33 +119,25 @@ void contexts_remove(CUcontext context)
     if (removed)
         *link = removed->next;
     pthread_mutex_unlock(&lock);
-    if (removed && removed->device && removed->device->replayer)
-        replayer_leave(removed->device->replayer, context);
+    cuda_device *device = removed ? removed->device : NULL;
     free(removed);
+    return device;
 }
 
-/* Contexts are only added at the head, and are removed under the tracer's lock. */
-static const live_context *first_context(void)
+void contexts_release(bool waits_for_work)
 {
     pthread_mutex_lock(&lock);
-    const live_context *first = contexts;
+    live_context *each = contexts;
+    contexts = NULL;
     pthread_mutex_unlock(&lock);
-    return first;
-}
-
-void contexts_synchronize(void)
-{
-    for (const live_context *each = first_context(); each; each = each->next) {
-        if (tracer.cuda.cuCtxPushCurrent_v2(each->handle) != CUDA_SUCCESS)
-            continue;
-        tracer.cuda.cuCtxSynchronize();
-        tracer.cuda.cuCtxPopCurrent_v2(&(CUcontext){NULL});
-    }
-}
-
-void contexts_stop_replaying(void)
-{
-    for (const live_context *each = first_context(); each; each = each->next)
+    for (live_context *next; each; each = next) {
+        if (waits_for_work && tracer.cuda.cuCtxPushCurrent_v2(each->handle) == CUDA_SUCCESS) {
+            tracer.cuda.cuCtxSynchronize();
+            tracer.cuda.cuCtxPopCurrent_v2(&(CUcontext){NULL});
+        }
         if (each->device && each->device->replayer)
             replayer_leave(each->device->replayer, each->handle);
+        next = each->next;
+        free(each);
+    }
 }

@@ -20,11 +20,11 @@ typedef struct cuda_device {
 cuda_device *device_numbered(uint32_t ordinal);
 cuda_device *device_of_context(CUcontext context, uint32_t context_id);
 
-/* Any thread. */
+/* Any thread. The second gives the context's device, or NULL. */
 void contexts_add(CUcontext context);
-/* These need the tracer's lock. */
-void contexts_remove(CUcontext context);
-void contexts_synchronize(void);
-void contexts_stop_replaying(void);
+cuda_device *contexts_remove(CUcontext context);
+
+/* Removes them all, and stops replaying in them. It needs the tracer's lock. */
+void contexts_release(bool waits_for_work);
 
 #endif

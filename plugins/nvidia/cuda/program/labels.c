@@ -22,6 +22,7 @@ static _Thread_local struct {
     open_range pushed[MOST_PUSHED];
     uint32_t depth; /* it may pass the limit */
     enum { UNKNOWN, WORKER, CALLER } role;
+    bool has_launched;
 } thread;
 
 static pthread_mutex_t started_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -56,15 +57,20 @@ static open_range find_innermost(bool as_parent)
     return found;
 }
 
-gtally_event_label labels_current(void)
-{
-    return find_innermost(false).label;
-}
-
+/* A thread that has never launched, such as a data loader's, asks for no backward pass. */
 static void tell_workers(void)
 {
-    if (!is_worker())
-        atomic_store_explicit(&callers_label, labels_current(), memory_order_relaxed);
+    if (thread.has_launched && !is_worker())
+        atomic_store_explicit(&callers_label, find_innermost(false).label, memory_order_relaxed);
+}
+
+gtally_event_label labels_current(void)
+{
+    if (!thread.has_launched) {
+        thread.has_launched = true;
+        tell_workers();
+    }
+    return find_innermost(false).label;
 }
 
 static open_range open_inside_current(const void *owner, const char *text)

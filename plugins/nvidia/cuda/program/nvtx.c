@@ -16,9 +16,27 @@ typedef struct nvtx_handle {
     char text[];
 } nvtx_handle;
 
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void take_lock(void)
+{
+    pthread_mutex_lock(&lock);
+}
+
+static void drop_lock(void)
+{
+    pthread_mutex_unlock(&lock);
+}
+
+static void hold_across_forks(void)
+{
+    pthread_atfork(take_lock, drop_lock, drop_lock);
+}
+
 static const char *keep(const char *text)
 {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, hold_across_forks);
     static nvtx_handle *texts;
     text = text ? text : "";
     const size_t length = strlen(text);

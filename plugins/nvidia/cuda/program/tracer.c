@@ -10,8 +10,6 @@
 #include "cuda/program/other_profilers.h"
 #include "vendor/cupti_library.h"
 
-#include <stdatomic.h>
-
 #define OWN_PROFILER "the program has a profiler of its own, and CUPTI serves only one"
 
 cuda_tracer tracer = {.lock = PTHREAD_MUTEX_INITIALIZER};
@@ -24,17 +22,19 @@ static pthread_mutex_t connection_lock = PTHREAD_MUTEX_INITIALIZER;
 static _Atomic(gtally_event_producer *) producer;
 static bool has_tried_to_connect;
 
-static atomic_bool is_tracing;
 static CUpti_SubscriberHandle subscriber;
 
 /* This and the next need the lock. */
 static bool report_finished(uint32_t flush_flags)
 {
+    /* A call has written its records, if it has any, by the time that it returns. */
+    launches_update();
+    const bool have_returned = !callbacks_see_open_call();
     tracer.cupti.cuptiActivityFlushAll(flush_flags);
-    const bool is_idle = !buffers_are_in_use();
-    activity_report_buffers();
+    const bool is_idle = have_returned && !buffers_are_in_use();
     if (is_idle)
         launches_stop_awaiting();
+    activity_report_buffers();
     return is_idle || !launches_are_awaited();
 }
 
@@ -59,12 +59,12 @@ static bool collect(void *unused, gtally_collect_flags flags)
     (void)unused;
     bool is_all;
     pthread_mutex_lock(&tracer.lock);
-    if (is_tracing && (flags & GTALLY_COLLECT_LAST)) {
+    if (tracer.is_tracing && (flags & GTALLY_COLLECT_LAST)) {
         is_all = report_finished(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
-    } else if (is_tracing && is_flush_due()) {
+    } else if (tracer.is_tracing && is_flush_due()) {
         is_all = report_finished(0);
     } else {
-        if (is_tracing)
+        if (tracer.is_tracing)
             activity_report_buffers();
         is_all = !launches_are_awaited();
     }
@@ -76,7 +76,7 @@ static bool collect(void *unused, gtally_collect_flags flags)
 static void collect_at_exit(void)
 {
     pthread_mutex_lock(&tracer.lock);
-    if (atomic_exchange(&is_tracing, false))
+    if (atomic_exchange(&tracer.is_tracing, false))
         report_finished(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
     pthread_mutex_unlock(&tracer.lock);
 }
@@ -87,7 +87,7 @@ static void forget_parent(void)
     connection_lock = tracer.lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     producer = NULL;
     has_tried_to_connect = false;
-    is_tracing = false;
+    tracer.is_tracing = false;
     labels_forget_parent();
     launches_forget_parent();
 }
@@ -133,15 +133,13 @@ void tracer_trace_whole_graphs(void)
 void tracer_give_way(void)
 {
     pthread_mutex_lock(&tracer.lock);
-    if (atomic_exchange(&is_tracing, false)) {
-        if (!callbacks_see_capture())
-            contexts_synchronize();
+    if (atomic_exchange(&tracer.is_tracing, false)) {
+        contexts_release(!callbacks_see_capture());
         tracer.cupti.cuptiUnsubscribe(subscriber);
         for (size_t i = 0; i < GTALLY_COUNT_OF(activity_kinds); i++)
             tracer.cupti.cuptiActivityDisable(activity_kinds[i]);
         tracer.cupti.cuptiActivityDisable(CUPTI_ACTIVITY_KIND_GRAPH_TRACE);
         report_finished(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
-        contexts_stop_replaying();
         tracer.cupti.cuptiFinalize();
         tracer_note(GTALLY_LOG_ERROR,
                     OWN_PROFILER ", so its CUDA work was measured only until that started; turn "
@@ -205,7 +203,7 @@ static gtally_status start(gtally_error *error)
     if (status == GTALLY_OK)
         status = start_tracing(library, error);
     if (status == GTALLY_OK) {
-        is_tracing = true;
+        tracer.is_tracing = true;
         atexit(collect_at_exit);
         other_profilers_watch(library);
     }

@@ -9,6 +9,7 @@
 
 #include <gputally/abi/events.h>
 #include <pthread.h>
+#include <stdatomic.h>
 
 typedef struct tracing_api {
     TRACING_FUNCTIONS(DECLARE_FUNCTION)
@@ -20,6 +21,7 @@ typedef struct cuda_tracer {
     tracing_api cupti;
     /* Held to report events, and from the start of a kernel's replay to its end. */
     pthread_mutex_t lock;
+    atomic_bool is_tracing; /* it changes under the lock */
 } cuda_tracer;
 
 extern cuda_tracer tracer;

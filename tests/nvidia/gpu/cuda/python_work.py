@@ -3,6 +3,7 @@
 
 import contextlib
 import json
+import multiprocessing
 import os
 import statistics
 import sys
@@ -112,6 +113,20 @@ def product() -> None:
     print((matrix @ matrix.T).shape, (square @ square).shape)
 
 
+def count_up(count: int) -> float:
+    import torch
+
+    total = torch.zeros(1, device="cuda")
+    for _ in range(count):
+        total.add_(1)
+    return float(total)
+
+
+def pool() -> None:
+    with multiprocessing.get_context("spawn").Pool(2) as workers:
+        print(workers.map(count_up, [100, 200]))
+
+
 def jax_product() -> None:
     import jax
 
@@ -121,5 +136,5 @@ def jax_product() -> None:
 
 
 if __name__ == "__main__":
-    works: list[Callable[..., None]] = [train, serve, product, jax_product]
+    works: list[Callable[..., None]] = [train, serve, product, pool, jax_product]
     {work.__name__: work for work in works}[sys.argv[1]](*sys.argv[2:])
