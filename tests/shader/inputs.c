@@ -50,6 +50,87 @@ START_TEST(an_include_keeps_the_lines_of_its_file)
 }
 END_TEST
 
+/* Each saves its input as some editor or tool would. */
+static const char *const savers[] = {
+    "cat",
+    "{ printf '\\357\\273\\277'; cat; }",
+    "sed 's/$/\\r/'",
+    "tr '\\n' '\\r'",
+    "{ cat; printf '\\0'; }",
+    "{ cat; printf '\\32'; }",
+};
+
+/* One of these comments ends at each place of a word. */
+#define COMMENTS "// é\n//  é\n//é\n//é\n// é\n"
+
+static void assert_sine_at(const char *arguments, const char *file, int line, const char *text)
+{
+    json_t *shader = json_at(shader_document(arguments), "shaders/0");
+    json_t *location = json_at(instruction_with(shader, " Sin "), "location");
+    json_t *texts = json_at(shader, "sources");
+    json_t *source = json_array_get(texts, json_array_size(texts) - 1);
+    ck_assert_str_eq(text_at(location, "file"), file);
+    ck_assert_str_eq(text_at(source, "name"), file);
+    ck_assert_int_eq(integer_at(location, "line"), line);
+    const char *at = text_at(source, "text");
+    ck_assert_ptr_null(strstr(at, "\ufffd"));
+    while (--line)
+        ck_assert_ptr_nonnull(at = strchr(at + 1, '\n'));
+    ck_assert_mem_eq(at + 1, text, strlen(text));
+}
+
+START_TEST(a_source_keeps_its_name_and_lines_however_it_is_saved)
+{
+    test_write_file("glsl", "#version 450\n" COMMENTS
+                            "layout(binding = 0) buffer B { float v; }; void main() {\n"
+                            "v = sin(v); } // é\n");
+    test_write_file("hlsl", COMMENTS "RWStructuredBuffer<float> v;\n" EMPTY_KERNEL "clear() {\n"
+                                     "v[0] = sin(v[0]); }\n");
+    test_run_ok("glslangValidator -V -S comp glsl && spirv-dis comp.spv -o text && "
+                "%1$s <glsl >é.comp && %1$s <hlsl >a.hlsl && %1$s <text >a.spvasm",
+                savers[_i]);
+    assert_sine_at("--target vulkan é.comp", "é.comp", 8, "v = sin(v); } // é");
+    assert_sine_at("--target vulkan a.hlsl", "a.hlsl", 8, "v[0] = sin");
+    ck_assert_str_eq(shader_names("a.spvasm"), "a.spvasm (compute)\n");
+}
+END_TEST
+
+/* The header is too long for one instruction, and -I has another of its name. */
+START_TEST(an_include_is_the_same_however_its_includer_is_saved)
+{
+    test_write_file("glsl", "#version 450\n#include \"lib.glsl\"\n"
+                            "layout(binding = 0) buffer B { float v; };\n"
+                            "void main() { v = f(v); }\n");
+    test_run_ok("mkdir s other && %s <glsl >s/a.comp && "
+                "echo 'float f(float x) { return x; }' >other/lib.glsl && "
+                "{ yes '// éé' | head -n 40000; printf '" COMMENTS
+                "float f(float x) { return sin(x); }\n'; } >s/lib.glsl",
+                savers[_i]);
+    assert_sine_at("--target vulkan -I other s/a.comp", "s/lib.glsl", 40006, "float f(float x)");
+}
+END_TEST
+
+static const struct {
+    const char *text, *expected;
+} faults[] = {
+    {"\xef\xbb\xbf#version 450\nvoid main() { x; }\n", "it: a.frag:2: 'x' : undeclared"},
+    {"#version 450\n#include \"none.glsl\"\nvoid main() {}\n", "give its folder with -I"},
+    {"#version 450\n#include \"marked.glsl\"\nvoid main() {}\n", "with no byte-order mark"},
+    {"#version 330\nout vec4 c; void main() { c = vec4(1); }\n", "written for OpenGL"},
+    {"#version 450\nuniform float k; void main() {}\n", "written for OpenGL"},
+};
+
+START_TEST(a_fault_in_a_source_has_its_place_and_remedy)
+{
+    test_write_file("marked.glsl", "\xef\xbb\xbf"
+                                   "float f();\n");
+    test_write_file("a.frag", faults[_i].text);
+    const char *said = test_run_ok("! gputally shader --target vulkan a.frag").err;
+    test_assert_contains(said, faults[_i].expected);
+    ck_assert_ptr_null(strstr(said, "entry point"));
+}
+END_TEST
+
 /* glslang writes SPIR-V 1.0 here, whose entry point lists no buffers. */
 START_TEST(text_gives_what_its_binary_does)
 {
@@ -143,6 +224,10 @@ Suite *test_suite(void)
     TCase *tests = test_add_case(suite, "languages");
     tcase_add_loop_test(tests, a_source_tells_its_language_and_stages, 0, COUNT_OF(sources));
     tcase_add_test(tests, an_include_keeps_the_lines_of_its_file);
+    tcase_add_loop_test(tests, a_source_keeps_its_name_and_lines_however_it_is_saved, 0,
+                        COUNT_OF(savers));
+    tcase_add_loop_test(tests, an_include_is_the_same_however_its_includer_is_saved, 0, 2);
+    tcase_add_loop_test(tests, a_fault_in_a_source_has_its_place_and_remedy, 0, COUNT_OF(faults));
     tcase_add_test(tests, text_gives_what_its_binary_does);
     tcase_add_loop_test(tests, dxc_and_slang_are_used_where_installed, 0, COUNT_OF(stand_ins));
     tcase_add_test(tests, a_missing_compiler_is_named);

@@ -217,14 +217,41 @@ static gtally_status translate_text(const file_reader *self, const char *text, g
     return status;
 }
 
+/* Takes away what compilers stumble on: a byte-order mark, carriage returns that end lines by
+ * themselves, and the zeros or the Ctrl-Z that some tools end a file with. True if there was any.
+ */
+static bool tidy_text(gtally_bytes *bytes)
+{
+    static const char mark[] = "\xef\xbb\xbf";
+    char *text = bytes->items;
+    const size_t given = bytes->count;
+    while (bytes->count && (!text[bytes->count - 1] || text[bytes->count - 1] == '\x1a'))
+        bytes->count--;
+    text[bytes->count] = '\0';
+    if (strncmp(text, mark, strlen(mark)) == 0) {
+        bytes->count -= strlen(mark);
+        memmove(text, text + strlen(mark), bytes->count + 1);
+    }
+    bool changed = bytes->count != given, before_line_feed = false;
+    for (size_t i = bytes->count; i--;) {
+        if (text[i] != '\r') {
+            before_line_feed = text[i] == '\n';
+        } else if (!before_line_feed) {
+            text[i] = '\n';
+            changed = true;
+        }
+    }
+    return changed;
+}
+
 static gtally_status take_text(const file_reader *self, gtally_bytes *bytes, bool is_pipe,
                                gtally_error *error)
 {
-    static const char mark[] = "\xef\xbb\xbf";
     gtally_shader_file *file = self->file;
-    bytes->items[bytes->count] = '\0';
-    const char *text =
-        bytes->items + (strncmp(bytes->items, mark, strlen(mark)) ? 0 : strlen(mark));
+    const bool is_changed = tidy_text(bytes);
+    const char *text = bytes->items;
+    if (!bytes->count || strlen(text) != bytes->count)
+        return FAIL_EMPTY(error, "it is neither SPIR-V nor UTF-8 text");
     gtally_source_outline outline;
     gtally_outline_source(text, &outline);
     const gtally_language named = file->name.language, seen = outline.language;
@@ -238,7 +265,7 @@ static gtally_status take_text(const file_reader *self, gtally_bytes *bytes, boo
         .language = !is_as_named ? seen
                     : named      ? named
                                  : GTALLY_LANGUAGE_GLSL,
-        .text = is_pipe || text != bytes->items ? gtally_arena_text(self->arena, text) : NULL,
+        .text = is_pipe || is_changed ? gtally_arena_text(self->arena, text) : NULL,
         .has_include = outline.has_include};
     return gtally_is_source(file) ? take_entries(self, &outline, error)
                                   : translate_text(self, text, error);
@@ -273,8 +300,6 @@ static gtally_status take_bytes(const file_reader *self, gtally_bytes *bytes, bo
         file->name.language == GTALLY_LANGUAGE_FOSSILIZE)
         return GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "it does not start with %s's magic number",
                            file->name.language == GTALLY_LANGUAGE_SPIRV ? "SPIR-V" : "Fossilize");
-    if (memchr(bytes->items, '\0', bytes->count))
-        return FAIL_EMPTY(error, "it is neither SPIR-V nor UTF-8 text");
     return take_text(self, bytes, is_pipe, error);
 }
 

@@ -1,5 +1,6 @@
 #include "shader/input/translators.h"
 
+#include "shader/input/debug_text.h"
 #include "util/error.h"
 #include "util/io.h"
 #include "util/process.h"
@@ -145,21 +146,72 @@ static void write_command(translator_call *line, const translator *tool,
     if (source->language != GTALLY_LANGUAGE_SPIRV_TEXT) {
         for (const char *const *define = params->defines; define && *define; define++)
             ADD(line, FORMAT(line, "-D%s", *define));
+        /* A file's own folder is searched first. */
+        const int length = (int)(basename(path) - path);
+        if (from_memory)
+            ADD(line, length ? FORMAT(line, "-I%.*s", length - (length > 1), path) : "-I.");
         for (const char *const *folder = params->include_folders; folder && *folder; folder++)
             ADD(line, FORMAT(line, "-I%s", *folder));
-        if (from_memory)
-            ADD(line, FORMAT(line, "-I%.*s.", (int)(basename(path) - path), path));
     }
     ADD(line, tool->needs_files ? NULL : input);
     line->arena.failed |= !GTALLY_APPEND(&line->words, NULL);
 }
 
-static gtally_status run(const translator *tool, const char *const *words, int memory,
-                         uint32_t timeout_ms, gtally_error *error)
+#define FOR_OPENGL \
+    "if it is written for OpenGL, give the SPIR-V of 'glslangValidator -V -R --aml --amb'"
+
+/* For faults that another version of the compiler would find too. */
+static const struct {
+    const char *symptom, *remedy;
+} usual_faults[] = {
+    {"Could not process include directive",
+     "give its folder with -I; '#include <file>' needs glslc or dxc on PATH"},
+    {"Cannot find or open include file", "give its folder with -I"},
+    /* It shows any byte past ASCII as this one. */
+    {":1: '\x80' : unexpected token", "save the included file with no byte-order mark"},
+    {"SPIR-V requires location for user input/output", FOR_OPENGL},
+    {"non-opaque uniforms outside a block", FOR_OPENGL},
+    {"'gl_VertexID' : undeclared identifier", FOR_OPENGL},
+};
+
+/* Without glslang's summing up, which blames a missing entry point for any fault, and with the
+ * file's name for that of its copy in memory. */
+static const char *complaint_in(char *said, const char *path, gtally_arena *arena)
+{
+    static const char label[] = "ERROR: ";
+    char *first = strstr(said, label), *rest = first ? first + strlen(label) : said;
+    char *summary = first ? strstr(rest, " compilation errors.") : NULL;
+    while (summary && summary > first && strncmp(summary, label, strlen(label)) != 0)
+        summary--;
+    if (summary && summary > first)
+        summary[-1] = '\0';
+    const char *named = "";
+    for (char *at; named && (at = strstr(rest, MEMORY_FILE)); rest = at + strlen(MEMORY_FILE))
+        named = gtally_arena_format(arena, "%s%.*s%s", named, (int)(at - rest), rest, path);
+    named = named ? gtally_arena_format(arena, "%s%s", named, rest) : NULL;
+    return named && *named ? named : "it ended without a word";
+}
+
+static gtally_status fail_as_said(const translator *tool, char *said, const char *path,
+                                  gtally_arena *arena, gtally_error *error)
+{
+    const bool is_too_old = tool->symptom && strstr(said, tool->symptom);
+    const char *remedy = is_too_old ? tool->remedy : NULL;
+    for (size_t i = GTALLY_COUNT_OF(usual_faults); i--;) {
+        if (strstr(said, usual_faults[i].symptom))
+            remedy = usual_faults[i].remedy;
+    }
+    return GTALLY_FAIL(error, is_too_old ? GTALLY_ERROR_UNSUPPORTED : GTALLY_ERROR_INPUT,
+                       "%s cannot compile it: %.700s%s%s", tool->name,
+                       complaint_in(said, path, arena), remedy ? "; " : "", remedy ? remedy : "");
+}
+
+static gtally_status run(const translator *tool, translator_call *line, const char *path,
+                         int memory, uint32_t timeout_ms, gtally_error *error)
 {
     gtally_child child = {0};
-    const gtally_status status =
-        gtally_child_start(&child, &(gtally_child_params){words, .input = &memory}, error);
+    const gtally_status status = gtally_child_start(
+        &child, &(gtally_child_params){line->words.items, .input = &memory}, error);
     if (status != GTALLY_OK)
         return status;
     char said[4096];
@@ -173,16 +225,7 @@ static gtally_status run(const translator *tool, const char *const *words, int m
     if (!ending && invalid)
         return GTALLY_FAIL(error, GTALLY_ERROR_INPUT, "%s makes invalid SPIR-V of it:%.300s; %s",
                            tool->name, invalid + strlen(GLSLANG_INVALID), tool->remedy);
-    if (!ending)
-        return GTALLY_OK;
-    const char *complaint = strstr(said, "ERROR: ");
-    const bool helps = tool->symptom && strstr(said, tool->symptom);
-    return GTALLY_FAIL(error, helps ? GTALLY_ERROR_UNSUPPORTED : GTALLY_ERROR_INPUT,
-                       "%s cannot compile it: %.700s%s%s", tool->name,
-                       complaint ? complaint + strlen("ERROR: ")
-                       : *said   ? said
-                                 : "it ended without a word",
-                       helps ? "; " : "", helps ? tool->remedy : "");
+    return ending ? fail_as_said(tool, said, path, &line->arena, error) : GTALLY_OK;
 }
 
 static gtally_status read_result(const translator *tool, int memory, const char *output,
@@ -223,9 +266,11 @@ static gtally_status translate_with(const translator *tool, const char *environm
     if (line.arena.failed || (length && pwrite(memory, source->text, length, 0) != length))
         status = GTALLY_FAIL_MEMORY(error);
     if (status == GTALLY_OK)
-        status = run(tool, line.words.items, memory, params->timeout_ms, error);
+        status = run(tool, &line, source->path, memory, params->timeout_ms, error);
     if (status == GTALLY_OK)
         status = read_result(tool, memory, output, spirv, error);
+    if (status == GTALLY_OK && !tool->needs_files && source->language != GTALLY_LANGUAGE_SPIRV_TEXT)
+        status = gtally_mend_debug_text(source, spirv, error);
     gtally_scratch_remove(&folder);
     free(line.words.items);
     gtally_arena_release(&line.arena);

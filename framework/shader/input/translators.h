@@ -13,7 +13,7 @@ enum { GTALLY_TRANSLATOR_COUNT = 6 };
 typedef struct gtally_shader_source {
     const char *path;
     gtally_language language;
-    /* Only if compilers cannot take it from `path`: that is a pipe, or has a byte-order mark. */
+    /* Only if compilers cannot take it from `path`: that is a pipe, or had to be tidied. */
     const char *text;
     bool has_include;
     const char *spirv_version;      /* of SPIR-V text, as "1.3" */
