@@ -193,7 +193,7 @@ static gtally_status make_shaders(const gtally_shader_profile *profile, gtally_a
     gtally_shader *shaders = GTALLY_ARENA_NEW(arena, gtally_shader, count);
     if (!shaders)
         return GTALLY_FAIL_MEMORY(error);
-    *batch = (gtally_shader_batch){shaders, 0};
+    *batch = (gtally_shader_batch){.shaders = shaders};
     for (uint32_t i = 0; i < count; i++) {
         if (!origins[i].stage)
             continue;
@@ -238,6 +238,7 @@ gtally_status gtally_profile_pipeline(const gtally_shader_profile *profile, gtal
     job->compile_ns += json_integer_value(json_object_get(reply, "compile_ns"));
     job->validation_ns += json_integer_value(json_object_get(reply, "validation_ns"));
     job->handling_ns += json_integer_value(json_object_get(reply, "other_ns"));
+    batch->has_bad_stage = json_is_true(json_object_get(reply, "has_bad_stage"));
     if (!has_all)
         compiled.executables = json_object_get(reply, "executables");
     if (!have_same_stages(compiled.executables, compiled.recorded))

@@ -210,17 +210,14 @@ typedef struct addition {
     gtally_shader_batch *batches;
 } addition;
 
-static void add_one(void *user_data, uint32_t job_index, uint32_t index)
+/* A failure is one shader with a problem. */
+static void profile_whole(const gtally_shader_profile *profile, gtally_shader_job *job,
+                          const gtally_pipeline *pipeline, gtally_shader_batch *batch)
 {
-    const addition *adding = user_data;
-    gtally_shader_job *job = &adding->profile->jobs[job_index];
-    const gtally_pipeline *pipeline = &adding->pipelines[index];
-    gtally_shader_batch *batch = &adding->batches[index];
-    const uint64_t start = gtally_thread_cpu_ns() - job->analysis_ns;
     gtally_error error;
     const gtally_status status =
         pipeline->problem ? GTALLY_FAIL(&error, GTALLY_ERROR_INPUT, "%s", pipeline->problem)
-                          : gtally_profile_pipeline(adding->profile, job, pipeline, batch, &error);
+                          : gtally_profile_pipeline(profile, job, pipeline, batch, &error);
     if (status != GTALLY_OK) {
         gtally_shader failed = {.problem = gtally_arena_text(&job->arena, error.message),
                                 .entry = "",
@@ -236,6 +233,35 @@ static void add_one(void *user_data, uint32_t job_index, uint32_t index)
         batch->shaders = gtally_arena_copy(&job->arena, &failed, 1, sizeof failed);
         batch->count = batch->shaders != NULL;
     }
+}
+
+static void profile_apart(const gtally_shader_profile *profile, gtally_shader_job *job,
+                          const gtally_pipeline *pipeline, gtally_shader_batch *batch)
+{
+    *batch = (gtally_shader_batch){
+        .shaders = GTALLY_ARENA_NEW(&job->arena, gtally_shader, pipeline->stage_count)};
+    for (uint32_t i = 0; batch->shaders && i < pipeline->stage_count; i++) {
+        gtally_pipeline alone = *pipeline;
+        alone.stages = &pipeline->stages[i];
+        alone.stage_count = 1;
+        gtally_shader_batch part = {0};
+        profile_whole(profile, job, &alone, &part);
+        if (part.count)
+            batch->shaders[batch->count++] = *part.shaders;
+    }
+}
+
+static void add_one(void *user_data, uint32_t job_index, uint32_t index)
+{
+    const addition *adding = user_data;
+    gtally_shader_job *job = &adding->profile->jobs[job_index];
+    const gtally_pipeline *pipeline = &adding->pipelines[index];
+    gtally_shader_batch *batch = &adding->batches[index];
+    const uint64_t start = gtally_thread_cpu_ns() - job->analysis_ns;
+    profile_whole(adding->profile, job, pipeline, batch);
+    /* A state is that of all its stages together. */
+    if (batch->has_bad_stage && pipeline->stage_count > 1 && !pipeline->state)
+        profile_apart(adding->profile, job, pipeline, batch);
     for (uint32_t i = 0; i < batch->count; i++) {
         batch->shaders[i].struct_size = sizeof *batch->shaders;
         batch->shaders[i].pipeline = adding->profile->pipeline_count + index;

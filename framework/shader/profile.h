@@ -52,6 +52,7 @@ struct gtally_shader_profile {
 typedef struct gtally_shader_batch {
     gtally_shader *shaders;
     uint32_t count;
+    bool has_bad_stage; /* it failed for what one stage is by itself */
 } gtally_shader_batch;
 
 /* A failure leaves the batch empty. Any thread, with a job of its own. */

@@ -130,6 +130,7 @@ static const uint32_t *unwrap(reflector *self, const uint32_t *type, uint32_t if
 typedef struct slot_cursor {
     location_slot *slots;
     uint32_t location;
+    bool is_per_patch;
 } slot_cursor;
 
 static void fill_with_numbers(const reflector *self, const uint32_t *type, uint32_t component,
@@ -145,7 +146,7 @@ static void fill_with_numbers(const reflector *self, const uint32_t *type, uint3
     for (uint32_t mask = ((1U << words) - 1) << (component & 3);
          mask && next->location < MAX_LOCATIONS; mask >>= 4) {
         location_slot *slot = &next->slots[next->location++];
-        *slot = (location_slot){kind, slot->components | (mask & 0xf), wide};
+        *slot = (location_slot){kind, slot->components | (mask & 0xf), wide, next->is_per_patch};
     }
 }
 
@@ -188,11 +189,12 @@ static void reflect_interface(reflector *self, const uint32_t *variable, uint32_
     const bool arrayed =
         (self->stage->info->stage & per_vertex && !patch) ||
         gtally_has_decoration(entry, id, GTALLY_NO_MEMBER, SpvDecorationPerVertexKHR);
-    fill_slots(
-        self, arrayed && is_array(type) ? element_of(self, type) : type,
-        gtally_decoration_value(entry, id, GTALLY_NO_MEMBER, SpvDecorationComponent, 0), 0,
-        &(slot_cursor){slots, gtally_decoration_value(entry, id, GTALLY_NO_MEMBER,
-                                                      SpvDecorationLocation, MAX_LOCATIONS)});
+    fill_slots(self, arrayed && is_array(type) ? element_of(self, type) : type,
+               gtally_decoration_value(entry, id, GTALLY_NO_MEMBER, SpvDecorationComponent, 0), 0,
+               &(slot_cursor){slots,
+                              gtally_decoration_value(entry, id, GTALLY_NO_MEMBER,
+                                                      SpvDecorationLocation, MAX_LOCATIONS),
+                              patch});
 }
 
 int gtally_compare_bindings(const void *left, const void *right)
@@ -276,6 +278,10 @@ static void reflect_mode(reflector *self, const uint32_t *at)
         if (mode == topologies[i].mode)
             self->stage->topology = topologies[i].topology;
     }
+    if (mode < 32)
+        self->stage->modes |= 1U << mode;
+    if (mode == SpvExecutionModeOutputVertices)
+        self->stage->output_vertices = gtally_word_at(at, 3);
     if (!built_in && (mode == SpvExecutionModeLocalSize || mode == SpvExecutionModeLocalSizeId))
         self->stage->workgroup_size = count_threads(self, at, mode == SpvExecutionModeLocalSizeId);
 }

@@ -17,7 +17,7 @@ typedef enum number_kind { NO_NUMBER, FLOAT_NUMBER, INT_NUMBER, UINT_NUMBER } nu
 typedef struct location_slot {
     number_kind kind;
     uint32_t components; /* a bit each */
-    bool is_64_bit;
+    bool is_64_bit, is_per_patch;
 } location_slot;
 
 typedef struct resource_binding {
@@ -54,6 +54,8 @@ typedef struct shader_stage {
     uint32_t push_constant_bytes;        /* UINT32_MAX if the module does not tell */
     uint32_t workgroup_size;             /* 0 for a stage without, or if it is not known */
     VkPrimitiveTopology topology;        /* that suits a geometry shader */
+    uint32_t modes;                      /* a bit for each of the first 32 execution modes */
+    uint32_t output_vertices;            /* 0 if it does not say */
     matrix_shape matrices[MAX_MATRICES]; /* the first of its module's types */
     uint32_t matrix_count;
 } shader_stage;

@@ -1,5 +1,6 @@
 /* Folders and globs; which files are one shader, and which make a pipeline. */
 #include "shader/support.h"
+#include "support/radv.h"
 
 /* The fragment shader reads the location that the vertex shader writes, and `far` another. */
 static void make_stages(void)
@@ -96,6 +97,78 @@ START_TEST(the_output_is_no_shader_of_the_folder)
 }
 END_TEST
 
+START_TEST(an_invalid_stage_fails_alone)
+{
+    make_stages();
+    test_run_ok(
+        "cp vert a.vert; sed 's/o = c/o = c * c/' frag >b.frag; glslangValidator -V b.frag && "
+        "spirv-dis frag.spv | sed s/OpFMul/OpIMul/ | spirv-as --target-env spv1.0 -o a.frag.spv -");
+    json_t *document = test_parse_json(
+        test_run_ok("gputally shader --target gfx11 a.* --format json; [ $? = 2 ]").out);
+    ck_assert_uint_eq(json_array_size(json_at(document, "shaders")), 2);
+    ck_assert(json_equal(json_at(document, "shaders/0/values"),
+                         json_at(shader_document("--target gfx11 a.vert"), "shaders/0/values")));
+    ck_assert_str_eq(text_at(document, "shaders/1/stage"), "fragment");
+    test_assert_contains(text_at(document, "shaders/1/problem"), "invalid SPIR-V");
+}
+END_TEST
+
+/* Each input and output has an operation of its own, which a compiler would drop with it. */
+static void make_tessellation(void)
+{
+    test_write_file("a.tesc",
+                    "#version 450\nlayout(vertices = 4) out; layout(location = 0) in vec2 v[];\n"
+                    "layout(location = 0) out vec2 w[]; layout(location = 1) patch out int p;\n"
+                    "void main() { w[gl_InvocationID] = sin(v[gl_InvocationID]);\n"
+                    "gl_out[gl_InvocationID].gl_Position = exp2(gl_in[3].gl_Position);\n"
+                    "p = int(sqrt(v[0].x)); gl_TessLevelInner[0] = 123 * gl_PatchVerticesIn; }\n");
+    test_write_file(
+        "a.tese", "#version 450\nlayout(quads) in; layout(location = 0) in vec2 w[];\n"
+                  "layout(location = 1) patch in int p; layout(location = 0) out vec3 c;\n"
+                  "void main() { vec3 t = gl_TessCoord; c = vec3(sin(w[3] * t.x), sqrt(p * t.y));\n"
+                  "gl_Position = exp2(gl_in[1].gl_Position * t.x); }\n");
+}
+
+START_TEST(a_lone_tessellation_stage_keeps_its_work)
+{
+    make_tessellation();
+    json_t *shaders =
+        json_at(shader_document(_i ? "--target gfx11 a.tese" : "--target gfx11 a.tesc"), "shaders");
+    ck_assert_uint_eq(json_array_size(shaders), 1);
+    json_t *shader = json_array_get(shaders, 0);
+    ck_assert_str_eq(text_at(shader, "stage"), _i ? "tess_evaluation" : "tess_control");
+    instruction_with(shader, "v_sin_f32");
+    instruction_with(shader, "v_exp_f32");
+    instruction_with(shader, "v_sqrt_f32");
+}
+END_TEST
+
+START_TEST(a_patch_of_four_vertices_takes_four)
+{
+    make_tessellation();
+    json_t *shader = json_at(shader_document("--target gfx11 a.tesc a.tese"), "shaders/0");
+    instruction_with(shader, "0x43f60000"); /* 123 * 4, as a float */
+}
+END_TEST
+
+START_TEST(a_lone_task_stage_is_as_with_its_mesh_stage)
+{
+    use_new_mesa();
+    test_write_file("head", "#version 450\n#extension GL_EXT_mesh_shader : require\n"
+                            "taskPayloadSharedEXT uint n; layout(local_size_x = 1) in;\n");
+    test_run_ok("{ cat head; echo 'void main() { n = gl_WorkGroupID.x * 1234567;"
+                " EmitMeshTasksEXT(1, 1, 1); }'; } >a.task; "
+                "{ cat head; echo 'layout(points, max_vertices = 1, max_primitives = 1) out;"
+                " void main() { SetMeshOutputsEXT(n, n); }'; } >a.mesh");
+    json_t *lone = json_at(shader_document("--target gfx11 a.task"), "shaders");
+    ck_assert_uint_eq(json_array_size(lone), 1);
+    instruction_with(json_at(lone, "0"), "0x12d687");
+    ck_assert(
+        json_equal(json_at(lone, "0/values"),
+                   json_at(shader_document("--target gfx11 a.task a.mesh"), "shaders/0/values")));
+}
+END_TEST
+
 void add_pairing_tests(Suite *suite)
 {
     TCase *tests = test_add_case(suite, "pairing");
@@ -104,4 +177,9 @@ void add_pairing_tests(Suite *suite)
     tcase_add_test(tests, a_shader_has_one_hash_in_any_folder);
     tcase_add_test(tests, a_run_of_sources_is_compared_with_one_of_modules);
     tcase_add_test(tests, the_output_is_no_shader_of_the_folder);
+    tcase_add_test(tests, an_invalid_stage_fails_alone);
+    tcase_add_loop_test(tests, a_lone_tessellation_stage_keeps_its_work, 0, 2);
+    tcase_add_test(tests, a_patch_of_four_vertices_takes_four);
+    if (test_has_radv("a lone task shader"))
+        tcase_add_test(tests, a_lone_task_stage_is_as_with_its_mesh_stage);
 }

@@ -48,7 +48,6 @@ static gtally_status exchange(gtally_compiler *compiler, const gtally_compiler_m
     if (!refusal)
         return GTALLY_OK;
     gtally_error_format(error, "%s", refusal);
-    gtally_compiler_message_release(reply);
     return GTALLY_ERROR_INPUT;
 }
 

@@ -18,7 +18,7 @@ typedef struct gtally_compiler {
     char back_end[640]; /* once started; "" if the driver tells nothing of what it compiles */
 } gtally_compiler;
 
-/* Starts the child if need be. The caller releases `reply`, which is empty after a failure. */
+/* Starts the child if need be. The caller releases `reply`, even after a failure. */
 gtally_status gtally_compiler_ask(gtally_compiler *compiler, const gtally_compiler_message *request,
                                   gtally_compiler_message *reply, gtally_error *error);
 

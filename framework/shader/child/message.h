@@ -12,7 +12,7 @@
  *
  * With "prints" in the request, a last part has what the driver printed meanwhile.
  *
- * A request that fails gives {"error"}. */
+ * A request that fails gives {"error"}, with "has_bad_stage" if one stage is at fault by itself. */
 #ifndef GTALLY_SHADER_CHILD_MESSAGE_H
 #define GTALLY_SHADER_CHILD_MESSAGE_H
 

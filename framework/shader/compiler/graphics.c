@@ -157,11 +157,22 @@ static uint32_t color_attachments(pipeline_job *job, VkFormat *formats,
 
 static VkPrimitiveTopology topology(const pipeline_job *job)
 {
-    if (job->stage_mask & VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT)
+    if (job->stage_mask &
+        (VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT | VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT))
         return VK_PRIMITIVE_TOPOLOGY_PATCH_LIST;
     const bool geometry = job->stage_mask & VK_SHADER_STAGE_GEOMETRY_BIT;
     return pipeline_state_word(
         job, "topology", geometry ? job->stages[1].topology : VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST);
+}
+
+/* SPIR-V does not tell. Quads and bicubic patches come in as they go out; the rest are triangles.
+ */
+static uint32_t usual_patch_points(const pipeline_job *job)
+{
+    const bool has_control = job->stage_count > 1 &&
+                             job->stages[1].info->stage == VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT;
+    const uint32_t points = has_control ? job->stages[1].output_vertices : 0;
+    return points == 4 || points == 16 ? points : 3;
 }
 
 static VkResult create(pipeline_job *job, VkGraphicsPipelineCreateInfo info, VkPipeline *made)
@@ -244,7 +255,8 @@ VkResult pipeline_create_graphics(pipeline_job *job, const pipeline_request *req
         .pTessellationState =
             &(VkPipelineTessellationStateCreateInfo){
                 .sType = STRUCTURE(TESSELLATION_STATE),
-                .patchControlPoints = pipeline_state_word(job, "patch_control_points", 3)},
+                .patchControlPoints =
+                    pipeline_state_word(job, "patch_control_points", usual_patch_points(job))},
         .pViewportState = &(VkPipelineViewportStateCreateInfo){.sType = STRUCTURE(VIEWPORT_STATE),
                                                                .viewportCount = 1,
                                                                .scissorCount = 1},

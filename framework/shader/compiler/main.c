@@ -89,7 +89,7 @@ static gtally_status compile(compiler_device *device, const gtally_compiler_mess
                         .state = state,
                         .checked = json_is_true(json_object_get(request->json, "checked")),
                         .representation = gtally_json_string(request->json, "representation")};
-    job.stages = GTALLY_ARENA_NEW(&job.arena, shader_stage, request->part_count + 1);
+    job.stages = GTALLY_ARENA_NEW(&job.arena, shader_stage, request->part_count - 1 + MAX_MADE_UP);
     gtally_status status =
         job.stages ? pipeline_read_stages(&job, request, error) : GTALLY_FAIL_MEMORY(error);
     json_t *sizes = json_object();
@@ -97,6 +97,7 @@ static gtally_status compile(compiler_device *device, const gtally_compiler_mess
         json_object_set_new(sizes, job.stages[i].info->name,
                             json_integer(job.stages[i].workgroup_size));
     json_object_set_new(reply->json, "workgroup_sizes", sizes);
+    json_object_set_new(reply->json, "has_bad_stage", json_boolean(job.has_bad_stage));
     if (status == GTALLY_OK && device->handle && !is_only_listed(&job) &&
         !json_is_true(json_object_get(request->json, "reflect_only")))
         status = run_driver(device, &job, reply, error);

@@ -1,18 +1,11 @@
 /* Stand-ins for a pipeline's missing stages. A compiler removes outputs that nothing reads and
  * folds inputs that are constant, so these pass on values that it can know nothing about. */
-#include "shader/compiler/module.h"
+#include "shader/compiler/make_up.h"
 
 #include "util/error.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-static const char *const vector_types[] = {
-    [FLOAT_NUMBER] = "%vec", [INT_NUMBER] = "%ivec", [UINT_NUMBER] = "%uvec"};
-
-#define EACH_SLOT(slots, i) \
-    for (unsigned(i) = 0; (i) < MAX_LOCATIONS; (i)++) \
-        if ((slots)[i].kind)
 
 static void write_declarations(FILE *out, bool vertex, const location_slot *slots)
 {
@@ -85,8 +78,9 @@ gtally_status module_make_up(VkShaderStageFlagBits kind, const shader_stage *nei
     *made = (shader_stage){.info = gtally_stage_of(kind), .entry = "main", .made_up = true};
     unsigned attribute = 0;
     EACH_SLOT(slots, i)
-    made->inputs[vertex ? attribute++ : i] = (location_slot){slots[i].kind, 0xf, false};
-    made->outputs[0] = (location_slot){FLOAT_NUMBER, 0xf, false};
+    made->inputs[vertex ? attribute++ : i] =
+        (location_slot){.kind = slots[i].kind, .components = 0xf};
+    made->outputs[0] = (location_slot){.kind = FLOAT_NUMBER, .components = 0xf};
 
     char *text = NULL;
     size_t length = 0;

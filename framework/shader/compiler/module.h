@@ -16,4 +16,9 @@ gtally_part module_assemble(const char *text, size_t length);
 gtally_status module_make_up(VkShaderStageFlagBits kind, const shader_stage *neighbour,
                              shader_stage *made, gtally_error *error);
 
+/* The other tessellation shader for `lone`, or a mesh shader that draws nothing. The caller frees
+ * the code. */
+gtally_status module_make_up_partner(VkShaderStageFlagBits kind, const shader_stage *lone,
+                                     shader_stage *made, gtally_error *error);
+
 #endif

@@ -6,7 +6,7 @@
 #include "shader/compiler/module.h"
 #include "util/arena.h"
 
-enum { MAX_STAGES = GTALLY_MAX_STAGES + 2, MAX_SETS = 32 };
+enum { MAX_MADE_UP = 3, MAX_STAGES = GTALLY_MAX_STAGES + MAX_MADE_UP, MAX_SETS = 32 };
 
 typedef struct pipeline_job {
     const compiler_device *device;
@@ -14,9 +14,10 @@ typedef struct pipeline_job {
     bool checked;
     const char *representation; /* the one that is wanted, or NULL */
     gtally_arena arena;
-    shader_stage *stages; /* in the order in which they run, with room for two more */
+    shader_stage *stages; /* in the order in which they run, with room for MAX_MADE_UP more */
     uint32_t stage_count;
-    VkShaderStageFlags stage_mask;
+    VkShaderStageFlags stage_mask; /* without those that are made up */
+    bool has_bad_stage;            /* one that would fail in any pipeline */
     uint64_t compile_ns;
     uint64_t validation_ns;
 

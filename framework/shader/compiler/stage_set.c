@@ -27,6 +27,7 @@ static gtally_status read_stage(pipeline_job *job, const gtally_stage_info *info
     job->validation_ns += process_cpu_ns() - start;
     if (status == GTALLY_OK)
         status = gtally_reflect_stage(stage, error);
+    job->has_bad_stage = status != GTALLY_OK;
     if (status != GTALLY_OK)
         gtally_error_format(error, "%s shader: %s", info->name, error->message);
     return status;
@@ -74,22 +75,42 @@ gtally_status pipeline_read_stages(pipeline_job *job, const gtally_compiler_mess
     return status;
 }
 
+static shader_stage *make_room(pipeline_job *job, uint32_t index)
+{
+    shader_stage *place = job->stages + index;
+    memmove(place + 1, place, (job->stage_count++ - index) * sizeof *place);
+    return place;
+}
+
+static gtally_status add_partner(pipeline_job *job, gtally_error *error)
+{
+    static const struct {
+        VkShaderStageFlagBits stage, partner;
+        bool partner_is_later;
+    } pairs[] = {{STAGE(TESSELLATION_CONTROL), STAGE(TESSELLATION_EVALUATION), true},
+                 {STAGE(TESSELLATION_EVALUATION), STAGE(TESSELLATION_CONTROL), false},
+                 {VK_SHADER_STAGE_TASK_BIT_EXT, VK_SHADER_STAGE_MESH_BIT_EXT, true}};
+    for (uint32_t i = 0; i < job->stage_count; i++) {
+        for (size_t k = 0; k < GTALLY_COUNT_OF(pairs); k++) {
+            if (job->stages[i].info->stage != pairs[k].stage || job->stage_mask & pairs[k].partner)
+                continue;
+            const bool is_later = pairs[k].partner_is_later;
+            shader_stage *made = make_room(job, i + is_later);
+            return module_make_up_partner(pairs[k].partner, is_later ? made - 1 : made + 1, made,
+                                          error);
+        }
+    }
+    return GTALLY_OK;
+}
+
 gtally_status pipeline_complete_stages(pipeline_job *job, gtally_error *error)
 {
     const VkShaderStageFlags mask = job->stage_mask;
     if (mask == STAGE(COMPUTE))
         return GTALLY_OK;
-    if (!(mask & STAGE(TESSELLATION_CONTROL)) != !(mask & STAGE(TESSELLATION_EVALUATION)))
-        return MISMATCH(error, "give both tessellation shaders, control and evaluation: with one "
-                               "name, or as a.tesc+b.tese");
-    if ((mask & MESH_STAGES) == VK_SHADER_STAGE_TASK_BIT_EXT)
-        return MISMATCH(
-            error, "give the task shader's mesh shader too: with one name, or as a.task+b.mesh");
-    gtally_status status = GTALLY_OK;
-    if (!(mask & (STAGE(VERTEX) | MESH_STAGES))) {
-        memmove(job->stages + 1, job->stages, job->stage_count++ * sizeof *job->stages);
-        status = module_make_up(STAGE(VERTEX), &job->stages[1], &job->stages[0], error);
-    }
+    gtally_status status = add_partner(job, error);
+    if (status == GTALLY_OK && !(mask & (STAGE(VERTEX) | MESH_STAGES)))
+        status = module_make_up(STAGE(VERTEX), &job->stages[1], make_room(job, 0), error);
     /* A program's pipeline with no fragment shader, such as a depth pass, is whole as it is. */
     if (status == GTALLY_OK && !(mask & STAGE(FRAGMENT)) &&
         !json_object_get(job->state, "color_formats")) {
