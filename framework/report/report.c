@@ -238,8 +238,7 @@ gtally_status gtally_report_print(gtally_run *run, const gtally_report_params *p
                                   gtally_format format, FILE *out, gtally_error *error)
 {
     /* It has no other rows, whatever the grouping. */
-    if (format == GTALLY_FORMAT_TABLE && !gtally_run_describe(run)->plan_count &&
-        gtally_run_describe(run)->has_zones)
+    if (!gtally_run_describe(run)->plan_count && gtally_run_describe(run)->has_zones)
         return gtally_report_zones(run, gtally_timeline_repeat(run, &params->query), format, out,
                                    error);
     reporter report = {.run = run,

@@ -134,6 +134,11 @@ START_TEST(a_program_with_only_cpu_zones_is_measured_and_compared)
     test_use_driver(0);
     test_assert_contains(test_run_ok("gputally stat -- cpu-zones 2 | tr -s ' '").out,
                          "cpu job 3 6 ");
+    const json_t *zones =
+        test_parse_rows(test_run_ok("gputally stat --format json -- cpu-zones 2").out);
+    ck_assert_int_eq(
+        json_integer_value(json_object_get(test_row_with(zones, "zone", "job"), "calls")), 6);
+    test_assert_contains(test_run_ok("gputally stat --format csv -- cpu-zones 2").out, "cpu,job,");
     test_write_file("l.ini", "[limit jobs]\nzone = job\ncounter = calls\nmax_increase = 0\n");
     const test_output output = test_run("gputally compare --warmup 0 --max-runs 1 -f l.ini "
                                         "--format json 'cpu-zones 2' 'cpu-zones 3'");
