@@ -49,7 +49,7 @@ static json_t *from_cell(gtally_field_type type, const gtally_cell *cell)
     }
 }
 
-static json_t *from_quality(gtally_quality quality)
+json_t *gtally_quality_json(gtally_quality quality)
 {
     json_t *names = json_array();
     for (; quality; quality &= quality - 1) {
@@ -77,7 +77,7 @@ static bool add_counter(json_t *row, const char *name, const gtally_cell *cell)
            (!value.missing ||
             set_in(row, "missing", name, json_string(gtally_missing_name(value.missing)))) &&
            (!gtally_is_partial(value) || set_in(row, "partial", name, from_number(value.number))) &&
-           (!quality || set_in(row, "quality", name, from_quality(quality)));
+           (!quality || set_in(row, "quality", name, gtally_quality_json(quality)));
 }
 
 static bool fill_row(const gtally_printer *printer, const gtally_cell *cells, json_t *row)

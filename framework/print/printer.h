@@ -111,4 +111,7 @@ json_t *gtally_json_optional(const char *text);
 /* Writes any bytes as one line's worth of harmless text, with no newline. */
 void gtally_print_text(FILE *out, const char *text);
 
+/* The names of its flags, as JSON rows have them. NULL if memory ran out. */
+json_t *gtally_quality_json(gtally_quality quality);
+
 #endif

@@ -1,12 +1,12 @@
 // The pages of the runs in data/, which are from a real GPU, and of runs that are not Vulkan's.
 
 import assert from 'node:assert/strict';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { gunzipSync } from 'node:zlib';
 import {
-  LAVAPIPE, SMALL_WINDOW, build, cutOff, filter, gridColumn, gridRows, launch, press, run, scratch, shown, texts, withView,
+  LAVAPIPE, SMALL_WINDOW, alter, build, cutOff, filter, gridColumn, gridRows, launch, press, run, scratch, shown, texts, withView,
 } from './support.js';
 
 const browser = await launch();
@@ -45,6 +45,20 @@ test("every view of it fits 1024 px, and its pipelines are the command's", () =>
   const firstLane = await page.evaluate(async () => (await (await import('page/timeline/tracks.js')).layOutTracks()).headings[0].name);
   assert.equal(firstLane, 'GPU: NVIDIA H200');
 }, SMALL_WINDOW));
+
+test("the list of shaders has the pipelines' times, with their marks", () => {
+  copyFileSync(join(scratch, 'known-work.gtally'), join(scratch, 'marked.gtally'));
+  alter('marked.gtally', "UPDATE samples SET quality = 1, margin_ns = duration_ns WHERE pipeline IN (SELECT id FROM pipelines WHERE name = 'blur')");
+  run('gputally', 'report marked.gtally --format html -o marked.html');
+  return withView(browser, 'marked.html', 'pipelines', async (page) => {
+    const expected = await gridColumn(page, 'gpu.time');
+    assert.deepEqual(expected.map((time) => time.startsWith('~')), [false, true, false, false]);
+    await press(page, 'c');
+    await shown(page, 'shaders');
+    assert.deepEqual(await gridColumn(page, 'Time'), expected);
+    assert.deepEqual(await cutOff(page, 'aside td:last-child'), []);
+  }, SMALL_WINDOW);
+});
 
 test("a shader has the figures of the GPU that ran it, on a machine that lacks that GPU", () => {
   run('gputally', 'report known-work.gtally --format html -o known-work.html');

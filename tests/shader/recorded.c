@@ -112,6 +112,8 @@ START_TEST(another_gpu_does_not_get_them)
     test_run_ok("gputally record -q -c gpu.time -o run.gtally -- known-work dispatches");
     ck_assert(json_is_null(json_at(shader_document("--target ad102 run.gtally"),
                                    "shaders/0/values/code.vector_registers")));
+    test_assert_contains(test_run_ok("gputally shader --target ad102 run.gtally").out,
+                         "from the GPU that was recorded");
 }
 END_TEST
 #endif

@@ -1,6 +1,7 @@
 /* All that is known of a survey, as JSON. docs/shaders.md has the keys. */
 #include "report/shaders/survey.h"
 
+#include "print/printer.h"
 #include "print/text.h"
 
 #include <gputally/context.h>
@@ -190,10 +191,12 @@ static json_t *shader_json(const gtally_survey *survey, const gtally_shader_prof
     if (survey->costs) {
         const gtally_pipeline_cost *cost = &survey->costs[shader->pipeline];
         json = gtally_json_with(json, "pipeline_hash", json_sprintf("%016" PRIx64, cost->hash));
-        json = gtally_json_with(json, "measured",
-                                json_pack("{sI so so}", "events", (json_int_t)cost->events,
-                                          "time_ns", value_json(cost->time_ns), "time_share",
-                                          value_json(cost->time_share)));
+        json = gtally_json_with(
+            json, "measured",
+            json_pack("{sI so so so}", "events", (json_int_t)cost->events, "time_ns",
+                      value_json(cost->time_ns), "time_share", value_json(cost->time_share),
+                      "time_quality",
+                      gtally_quality_json(cost->time_ns.missing ? 0 : cost->time_ns.quality)));
     }
     json = with_values(json, profile, shader);
     json = shader->problem ? json : with_figures(json, isa, shader);

@@ -41,6 +41,8 @@ void gtally_survey_print_targets(const gtally_survey *survey, FILE *out)
         print_fact(out, "back end", info->back_end);
         snprintf(text, sizeof text, "%s, which is what instrs and loops count", info->isa->name);
         print_fact(out, "listing", gtally_lists_own_code(info) ? NULL : text);
+        if (survey->costs && survey->targets[i].adapter)
+            print_fact(out, "gpu.time", "as the run has it, from the GPU that was recorded");
         print_fact(out, "manual", target->isa_url);
         const char *cause = why_no_occupancy(profile);
         snprintf(text, sizeof text, "unknown: %s", cause ? cause : "");

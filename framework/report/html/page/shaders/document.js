@@ -11,7 +11,7 @@ import { report } from 'page/data/report.js';
  * @property {string} name
  * @property {string} stage
  * @property {string | null} problem
- * @property {{events: number, time_ns: number | null, time_share: number | null}} [measured]
+ * @property {{events: number, time_ns: number | null, time_share: number | null, time_quality: string[]}} [measured]
  * @property {Record<string, number | null>} values
  * @property {{waves: number | null, most?: number, limited_by?: string[], advice?: string | null}} [occupancy]
  * @property {number | null} [wave_size]

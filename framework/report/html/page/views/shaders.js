@@ -3,8 +3,9 @@
 import { ofMedians } from 'page/data/basis.js';
 import { report } from 'page/data/report.js';
 import { allRows } from 'page/data/sort.js';
+import { QUALITIES } from 'page/data/values.js';
 import { button, el } from 'page/dom.js';
-import { plain, quantity } from 'page/format.js';
+import { plain } from 'page/format.js';
 import { currentParams, link, remember } from 'page/links.js';
 import { PLACE_KEYS, shaderCards } from 'page/shaders/cards.js';
 import { surveyedPipelineIds, targets } from 'page/shaders/document.js';
@@ -13,6 +14,7 @@ import { pipelineRows } from 'page/views/pipelines.js';
 import { textColumn } from 'page/widgets/columns.js';
 import { leadBar, toEvents } from 'page/widgets/leads.js';
 import { Listing } from 'page/widgets/listing.js';
+import { valueNode } from 'page/widgets/value.js';
 
 /** @typedef {import('page/shaders/document.js').Shader} Shader */
 /** @typedef {import('page/widgets/leads.js').Lead} Lead */
@@ -32,10 +34,12 @@ function columnsOf(pipelines) {
   const names = textColumn('Pipeline', new Float64Array(allRows(pipelines.length)), pipelines.map(({ name }) => name), 130);
   if (!pipelines[0].measured) return [names];
   const times = Float64Array.from(pipelines, ({ measured }) => measured?.time_ns ?? NaN);
+  const states = Uint16Array.from(pipelines, ({ measured }) => QUALITIES
+    .reduce((state, { flag, name }) => (measured?.time_quality.includes(name) ? state | flag : state), 0));
   /** @type {(row: number) => HTMLElement} */
-  const cell = (row) => el('small', {}, !Number.isNaN(times[row]) ? quantity(times[row], 'ns')
+  const cell = (row) => el('small', {}, !Number.isNaN(times[row]) ? valueNode({ numbers: times, states }, row, 'ns')
     : pipelines[row].measured?.events ? 'not timed' : 'not run');
-  return [names, { title: 'Time', width: 78, unit: 'ns', keys: () => times, cell }];
+  return [names, { title: 'Time', width: 86, unit: 'ns', states, keys: () => times, cell }];
 }
 
 /**
@@ -83,7 +87,7 @@ class ShaderView {
       onOpen: () => this.#focusCode(),
       onMove: () => this.#isRestoring || this.#change(NO_PLACE),
     });
-    this.#list = el('aside', {}, this.#listing.element, partialNote());
+    this.#list = el('aside', { class: targets.length === 1 ? 'wide' : undefined }, this.#listing.element, partialNote());
     this.element = el('div', { class: 'shaders' }, this.#list);
     this.#leads = leadBar(this.element);
     this.element.append(el('div', {},
