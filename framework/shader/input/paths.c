@@ -38,7 +38,7 @@ static int compare_names(const FTSENT **a, const FTSENT **b)
 static bool matches_end(const char *pattern, const char *path)
 {
     for (const char *end = path; end; end = strchr(end + 1, '/')) {
-        if (fnmatch(pattern, end + (*end == '/'), FNM_PATHNAME) == 0)
+        if (fnmatch(pattern, end + (*end == '/'), FNM_PATHNAME | FNM_EXTMATCH) == 0)
             return true;
     }
     return false;
@@ -85,22 +85,48 @@ static int compare_paths(const void *a, const void *b)
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
+/* fnmatch has no braces, but "@(a|b)". NULL if memory ran out. */
+static const char *extended_pattern(gtally_arena *arena, const char *pattern)
+{
+    char *result = GTALLY_ARENA_NEW(arena, char, 2 * strlen(pattern) + 1), *end = result;
+    uint32_t depth = 0;
+    for (const char *at = pattern; result && *at; at++) {
+        if (*at == '{' && strchr(at, '}')) {
+            end = stpcpy(end, "@(");
+            depth++;
+        } else if (depth && (*at == ',' || *at == '}')) {
+            *end++ = *at == ',' ? '|' : ')';
+            depth -= *at == '}';
+        } else {
+            if (*at == '\\' && at[1])
+                *end++ = *at++;
+            else if (strchr("(|)", *at))
+                *end++ = '\\';
+            *end++ = *at;
+        }
+    }
+    return result;
+}
+
 static void add_glob(finder *self, const char *pattern)
 {
     const char *deep = strstr(pattern, "**/");
     const char *start =
         deep ? gtally_arena_slice(self->arena, pattern, (size_t)(deep - pattern)) : pattern;
+    const char *rest = extended_pattern(self->arena, deep ? deep + strlen("**/") : "");
+    if (!start || !rest)
+        return;
     glob_t found = {0};
     if (deep == pattern)
-        add_folder(self, "", deep + strlen("**/"));
-    else if (start)
+        add_folder(self, "", rest);
+    else
         self->arena->failed |= glob(start, GLOB_BRACE | GLOB_NOSORT, NULL, &found) == GLOB_NOSPACE;
     /* glob's own order is that of the locale. */
     if (found.gl_pathc)
         qsort(found.gl_pathv, found.gl_pathc, sizeof *found.gl_pathv, compare_paths);
     for (size_t i = 0; i < found.gl_pathc; i++) {
         if (deep)
-            add_folder(self, found.gl_pathv[i], deep + strlen("**/"));
+            add_folder(self, found.gl_pathv[i], rest);
         else
             add_existing(self, found.gl_pathv[i]);
     }
