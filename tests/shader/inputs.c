@@ -101,12 +101,13 @@ START_TEST(an_include_is_the_same_however_its_includer_is_saved)
     test_write_file("glsl", "#version 450\n#include \"lib.glsl\"\n"
                             "layout(binding = 0) buffer B { float v; };\n"
                             "void main() { v = f(v); }\n");
-    test_run_ok("mkdir s other && %s <glsl >s/a.comp && "
+    test_run_ok("mkdir prøjé other && %s <glsl >prøjé/a.comp && "
                 "echo 'float f(float x) { return x; }' >other/lib.glsl && "
                 "{ yes '// éé' | head -n 40000; printf '" COMMENTS
-                "float f(float x) { return sin(x); }\n'; } >s/lib.glsl",
+                "float f(float x) { return sin(x); }\n'; } >prøjé/lib.glsl",
                 savers[_i]);
-    assert_sine_at("--target vulkan -I other s/a.comp", "s/lib.glsl", 40006, "float f(float x)");
+    assert_sine_at("--target vulkan -I other prøjé/a.comp", "prøjé/lib.glsl", 40006,
+                   "float f(float x)");
 }
 END_TEST
 

@@ -61,6 +61,21 @@ static bool has_damaged_text(const text_mender *self, const uint32_t *source)
     return damaged;
 }
 
+/* The name of an included file starts with the source's folder, unless -I found it. */
+static void mend_name(const text_mender *self, uint32_t *at)
+{
+    const char *folder = self->source->path;
+    const size_t length = (size_t)(basename(folder) - folder);
+    char *name = (char *)(at + 2);
+    if (!is_damaged(at, 2) || strlen(gtally_text_operand(at, 2)) < length)
+        return;
+    for (size_t i = 0; i < length; i++) {
+        if (name[i] != folder[i] && name[i] != '\xff')
+            return;
+    }
+    memcpy(name, folder, length);
+}
+
 static void mend_source(text_mender *self, const uint32_t *at)
 {
     const gtally_shader_source *source = self->source;
@@ -88,6 +103,8 @@ static void mend(text_mender *self)
     GTALLY_EACH_INSTRUCTION (at, &self->module) {
         if (!self->own_file && gtally_opcode(at) == SpvOpSource)
             self->own_file = gtally_word_at(at, SOURCE_FILE);
+        if (gtally_opcode(at) == SpvOpString)
+            mend_name(self, (uint32_t *)at);
     }
     bool is_replaced = false;
     GTALLY_EACH_INSTRUCTION (at, &self->module) {
