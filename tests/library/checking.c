@@ -65,8 +65,8 @@ END_TEST
 
 START_TEST(refuses_bad_parameters)
 {
-    gtally_check *check = NULL;
     gtally_check_params params = {sizeof params, .frames = "9-5"};
+    gtally_check *check = (gtally_check *)&params; /* a stale pointer */
     TEST_FAILS(GTALLY_ERROR_INPUT, "9-5", gtally_check_create, &params, &check);
     params = (gtally_check_params){sizeof params, .limits = (const char *[]){"count", NULL}};
     TEST_FAILS(GTALLY_ERROR_NOT_FOUND, "counts", gtally_check_create, &params, &check);

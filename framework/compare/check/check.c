@@ -97,6 +97,7 @@ gtally_status gtally_check_create(const gtally_check_params *params, gtally_chec
 {
     if (!check)
         return GTALLY_FAIL_NULL(error);
+    *check = NULL;
     gtally_check_params chosen;
     gtally_status status = GTALLY_READ_PARAMS(&chosen, params, error);
     if (status != GTALLY_OK)

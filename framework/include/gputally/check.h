@@ -27,6 +27,7 @@ typedef struct gtally_check_params {
     const char *frames;        /* "5", "5-9" or "5-"; NULL: all */
 } gtally_check_params;
 
+/* After a failure `*check` is NULL, which may be destroyed. */
 GTALLY_EXPORT gtally_status gtally_check_create(const gtally_check_params *params,
                                                 gtally_check **check, gtally_error *error);
 GTALLY_EXPORT void gtally_check_destroy(gtally_check *check);
