@@ -60,6 +60,7 @@ static const gtally_range_info *broken_describe(gtally_source *source, uint32_t 
     info.need_count = has("no-needs") ? 0 : info.need_count - has("no-dependency");
     info.flags = has("crosses") ? GTALLY_RANGE_CROSSES_PASSES : 0;
     info.query_type = has("no-query-type") ? GTALLY_NO_QUERY_TYPE : info.query_type;
+    info.query_type = has("unset-query-type") ? 0 : info.query_type;
     return &info;
 }
 

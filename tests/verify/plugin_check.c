@@ -152,6 +152,7 @@ static const struct {
     {"no-needs", "slots", "uses the feature primitivesGeneratedQuery"},
     {"undeclared-host-reset", "slots", "uses the feature hostQueryReset"},
     {"no-query-type", "slots", "name that as its query_type"},
+    {"unset-query-type", "slots", "name that as its query_type"},
     {"small-slots", "slots", "more than its slot_bytes of 8"},
     {"odd-slots", "slots", "no multiple of 8"},
     {"no-offset", "slots", "add its offset"},

@@ -184,7 +184,7 @@ static bool note_write(VkQueryPool handle, uint32_t query)
 static bool note_begin(VkQueryPool handle, uint32_t query, VkQueryControlFlags flags)
 {
     const followed_pool *pool = find_pool(handle, query, 1);
-    if (pool && gtally_intercepted.query_type == GTALLY_NO_QUERY_TYPE)
+    if (pool && gtally_intercepted.query_type != (uint32_t)pool->type)
         NOTE("it begins queries of type %d; name that as its query_type, so that it yields to the "
              "program's",
              (int)pool->type);
