@@ -3,6 +3,7 @@
 #include "cli/common/host.h"
 #include "cli/common/listing.h"
 #include "cli/common/messages.h"
+#include "core/context/binding.h"
 #include "monitor/openmetrics.h"
 #include "monitor/readings.h"
 #include "monitor/screen.h"
@@ -18,6 +19,9 @@
 #include <unistd.h>
 
 enum { KEY_ADAPTER = GTALLY_FIRST_LONG_KEY, KEY_BY, KEY_LISTEN, KEY_PID };
+
+/* Long enough for a driver to wake every GPU of a large machine. */
+enum { PLUGIN_TIMEOUT_S = 60 };
 
 #define MIN_PERIOD_NS (10 * GTALLY_NS_PER_MS)
 #define MAX_PERIOD_NS (3600 * GTALLY_NS_PER_S)
@@ -219,7 +223,7 @@ static gtally_status open_watches(monitor *state, gtally_error *error)
     uint32_t count = 0;
     gtally_status status = gtally_selection_load(&state->selection, &state->definitions, error);
     if (status == GTALLY_OK)
-        status = gtally_context_create(&params, &state->context, error);
+        status = gtally_context_create_timed(&params, PLUGIN_TIMEOUT_S, &state->context, error);
     if (status == GTALLY_OK)
         status = gtally_adapters_list(state->context, &adapters, &count, error);
     if (status == GTALLY_OK && state->adapter)

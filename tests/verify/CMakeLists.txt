@@ -6,7 +6,7 @@ target_include_directories(plugin-broken-range SYSTEM PRIVATE ${PROJECT_SOURCE_D
 target_compile_options(plugin-broken-range PRIVATE -fno-sanitize=all)
 
 gtally_add_suite(plugin-check SOURCES plugin_check.c)
-gtally_add_suite(plugin-survival SOURCES survival.c)
+gtally_add_suite(plugin-survival SOURCES survival.c LIBRARIES gtally_core)
 gtally_add_suite(selftest SOURCES selftest.c LIBRARIES test_simulated)
 
 gtally_add_suite(selftest-radv SOURCES selftest_radv.c LIBRARIES test_radv)

@@ -28,6 +28,13 @@ static void wait_for_ever(void)
         pause();
 }
 
+static void enter(const char *function)
+{
+    const char *chosen = getenv("WAITS_IN");
+    if (chosen && strcmp(chosen, function) == 0)
+        wait_for_ever();
+}
+
 enum { TICKS, HEAT, EVENT_COUNT };
 
 static const struct {
@@ -51,6 +58,7 @@ static gtally_status get_table(gtally_source *source, const gtally_counter_table
     static gtally_block_info block;
     static gtally_counter_info counter;
     static gtally_counter_table ours;
+    enter("table");
     sampler = (gtally_sampler_info){
         sizeof sampler, .name = "ticker", .finest_scope = GTALLY_SCOPE_DEVICE,
         .delivery = has("no-range") ? GTALLY_DELIVERY_GPU_COPY : GTALLY_DELIVERY_STREAM,
@@ -175,6 +183,7 @@ static gtally_status attach(gtally_plugin_instance *instance, const gtally_adapt
                             const gtally_vulkan_adapter *vulkan, gtally_source **source,
                             gtally_error *error)
 {
+    enter("attach");
     if (has("needs-vulkan") && !vulkan)
         raise(SIGSEGV);
     *source = NULL;
@@ -196,13 +205,22 @@ static gtally_status attach_target(gtally_plugin_instance *instance, const char 
     return is_ours || has("takes-any-target") ? GTALLY_OK : GTALLY_ERROR_NOT_FOUND;
 }
 
+static gtally_status discover(gtally_plugin_instance *instance, uint32_t index,
+                              gtally_adapter_info *info)
+{
+    enter("discover");
+    return GTALLY_ERROR_NOT_FOUND;
+}
+
 static void detach(gtally_source *source)
 {
+    enter("detach");
 }
 
 static const gtally_source_info *describe(gtally_source *source)
 {
     static const gtally_source_info info = {sizeof info, "a clock", NULL};
+    enter("describe");
     if (has("prints"))
         puts("hello");
     if (has("exits"))
@@ -219,6 +237,7 @@ static int instance_count;
 static gtally_status create(const gtally_host *host, gtally_plugin_instance **instance,
                             gtally_error *error)
 {
+    enter("create");
     if (has("disturbs-program") && getenv("GPUTALLY_ENABLE"))
         puts("inside");
     *instance = NULL;
@@ -227,13 +246,18 @@ static gtally_status create(const gtally_host *host, gtally_plugin_instance **in
 
 static void destroy(gtally_plugin_instance *instance)
 {
+    enter("destroy");
 }
 
 static const void *extension(const char *id)
 {
-    static gtally_ext_adapters adapters = {sizeof adapters,  attach,
-                                           detach,           describe,
-                                           .target = target, .attach_target = attach_target};
+    static gtally_ext_adapters adapters = {sizeof adapters,
+                                           attach,
+                                           detach,
+                                           describe,
+                                           .target = target,
+                                           .attach_target = attach_target,
+                                           .discover = discover};
     static const gtally_ext_counters counters = {sizeof counters, .table = get_table};
     static const gtally_ext_stream stream = {sizeof stream,  open_stream,  close_stream,
                                              .start = start, .stop = stop, .drain = drain};

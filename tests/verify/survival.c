@@ -1,9 +1,12 @@
 /* The commands outlast a plugin's mistakes, say what was lost, and keep the other plugins' values.
  */
+#include "core/context/binding.h"
+#include "session/host.h"
 #include "support/drivers.h"
 #include "support/rows.h"
 #include "support/suite.h"
 
+#include <gputally/catalog.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -67,6 +70,49 @@ START_TEST(monitor_ends_at_a_signal_while_a_plugin_waits)
 }
 
 static const struct {
+    const char *function;
+    bool has_counters;
+} waits[] = {{"create", false},   {"discover", false}, {"attach", false}, {"table", false},
+             {"describe", false}, {"detach", true},    {"destroy", true}};
+
+static void print_message(void *out, gtally_log_level level, const char *message)
+{
+    (void)level;
+    fprintf(out, "%s\n", message);
+}
+
+/* As `monitor` does, but with less patience. */
+START_TEST(a_timed_context_gives_up_on_a_plugin_that_waits)
+{
+    /* An abandoned plugin keeps both, which is no leak. */
+    static gtally_context *context;
+    static gtally_adapter *volatile adapter;
+    use_broken("broken", "");
+    setenv("WAITS_IN", waits[_i].function, 1);
+    FILE *log = fopen("log", "w");
+    const gtally_context_params params = {sizeof params, .log = print_message,
+                                          .log_user_data = log};
+    TEST_OK(gtally_context_create_timed, &params, 1, &context);
+    gtally_adapter *const *adapters;
+    uint32_t count;
+    TEST_OK(gtally_adapters_list, context, &adapters, &count);
+    adapter = adapters[0];
+    gtally_catalog *catalog;
+    const gtally_counter *counter;
+    TEST_OK(gtally_catalog_create, adapter, NULL, &catalog);
+    TEST_OK(gtally_catalog_find, catalog, "gpu.time", &counter);
+    ck_assert_int_eq(gtally_catalog_find(catalog, "ticks", &counter, NULL) == GTALLY_OK,
+                     waits[_i].has_counters);
+    gtally_catalog_destroy(catalog);
+    gtally_context_destroy(context);
+    fclose(log);
+    char expected[80];
+    snprintf(expected, sizeof expected, "gave up on the plugin broken: its `%s` has not returned",
+             waits[_i].function);
+    test_assert_contains(test_read_file("log"), expected);
+}
+
+static const struct {
     const char *fault;
     const char *message;
 } names[] = {
@@ -114,6 +160,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, monitor_goes_on_beside_a_stream_that_always_has_a_row);
     tcase_add_loop_test(tests, monitor_ends_at_a_signal_while_a_plugin_waits, 0, 2);
     tcase_add_loop_test(tests, a_portable_name_is_not_given_away, 0, COUNT_OF(names));
+    tests = test_add_case(suite, "set-up");
+    tcase_add_loop_test(tests, a_timed_context_gives_up_on_a_plugin_that_waits, 0, COUNT_OF(waits));
     tests = test_add_case(suite, "ranges");
     tcase_add_loop_test(tests, a_range_samplers_values_are_missing_and_not_wrong, 0,
                         COUNT_OF(ranges));

@@ -43,13 +43,6 @@ static bool add_files(gtally_catalog *catalog, gtally_provider_kind kind)
     return true;
 }
 
-static const char *advice_of(const gtally_binding *binding)
-{
-    const gtally_ext_adapters *adapters = binding->plugin->extension(GTALLY_EXT_ADAPTERS);
-    const gtally_source_info *info = adapters->describe(binding->source);
-    return info && info->struct_size >= sizeof *info ? info->advice : NULL;
-}
-
 static bool add_plugin(gtally_catalog *catalog, gtally_adapter *adapter, gtally_api_choice choice,
                        const gtally_binding *binding)
 {
@@ -66,7 +59,10 @@ static bool add_plugin(gtally_catalog *catalog, gtally_adapter *adapter, gtally_
                    problem.message);
     if (status != GTALLY_OK)
         return status != GTALLY_ERROR_MEMORY;
-    provider.advice = advice_of(binding);
+    const gtally_source_info *info = gtally_binding_describe(binding);
+    provider.advice = info ? info->advice : NULL;
+    if (gtally_binding_is_abandoned(binding))
+        return true;
     if (choice.api && !gtally_catalog_fit_table(catalog, choice, binding, &provider.table))
         return false;
     return !provider.table || add_provider(catalog, provider);

@@ -2,6 +2,7 @@
 #include "core/context/adapter_state.h"
 #include "core/context/checks.h"
 #include "core/context/context_state.h"
+#include "core/context/timed_call.h"
 #include "util/names.h"
 #include "util/params.h"
 
@@ -22,8 +23,11 @@ gtally_adapter *gtally_adapter_new(gtally_context *context, const gtally_adapter
     for (size_t i = 0; i < registry->plugins.count; i++) {
         const gtally_loaded_plugin *loaded = &registry->plugins.items[i];
         if (!loaded->listing.problem)
-            adapter->attachments[adapter->attachment_count++] = (gtally_attached_plugin){
-                .binding.plugin = loaded->plugin, .loaded = loaded, .problem = {NO_REASON}};
+            adapter->attachments[adapter->attachment_count++] =
+                (gtally_attached_plugin){.binding.plugin = loaded->plugin,
+                                         .context = context,
+                                         .loaded = loaded,
+                                         .problem = {NO_REASON}};
     }
     return adapter;
 }
@@ -133,17 +137,27 @@ gtally_status gtally_adapter_open_target(gtally_context *context, const char *ta
     return status;
 }
 
+/* Lends the plugin its source, and keeps what it says of a failure. */
+static gtally_status call_source(gtally_attached_plugin *attachment, gtally_plugin_call *call)
+{
+    call->source = attachment->binding.source;
+    call->problem = attachment->problem;
+    const gtally_status status = gtally_call_plugin(attachment->context, attachment->loaded, call);
+    if (status != GTALLY_OK)
+        attachment->problem = call->problem;
+    return status;
+}
+
 void gtally_adapter_close(gtally_adapter *adapter)
 {
     if (!adapter || adapter->is_owned_by_context)
         return;
     bool is_still_lent = false;
     for (size_t i = adapter->attachment_count; i-- > 0;) {
-        const gtally_attached_plugin *attachment = &adapter->attachments[i];
-        if (attachment->loaded->is_abandoned)
-            is_still_lent = true;
-        else if (attachment->state == GTALLY_ATTACHMENT_ATTACHED)
-            attachment->loaded->adapters->detach(attachment->binding.source);
+        gtally_attached_plugin *attachment = &adapter->attachments[i];
+        if (!attachment->loaded->is_abandoned && attachment->state == GTALLY_ATTACHMENT_ATTACHED)
+            call_source(attachment, &(gtally_plugin_call){.function = GTALLY_PLUGIN_DETACH});
+        is_still_lent |= attachment->loaded->is_abandoned;
     }
     if (!is_still_lent)
         free(adapter);
@@ -180,9 +194,10 @@ static gtally_attachment_state attach(gtally_adapter *adapter, gtally_attached_p
     if (attachment->state != GTALLY_ATTACHMENT_UNTRIED)
         return attachment->state;
     const gtally_loaded_plugin *loaded = attachment->loaded;
-    record_outcome(attachment, loaded->adapters->attach(
-                                   loaded->instance, &adapter->info, gtally_adapter_vulkan(adapter),
-                                   &attachment->binding.source, &attachment->problem));
+    gtally_plugin_call call = {GTALLY_PLUGIN_ATTACH, .adapter = &adapter->info,
+                               .vulkan = gtally_adapter_vulkan(adapter)};
+    record_outcome(attachment, call_source(attachment, &call));
+    attachment->binding.source = call.source;
     if (attachment->state == GTALLY_ATTACHMENT_FAILED)
         gtally_log(adapter->context, GTALLY_LOG_INFO, "plugin %s cannot serve %s: %s",
                    loaded->listing.name, adapter->info.name, attachment->problem.message);
@@ -212,16 +227,12 @@ const gtally_binding *gtally_adapter_find_binding(gtally_adapter *adapter, const
 static gtally_status fetch_table(gtally_attached_plugin *attachment)
 {
     static const gtally_counter_table empty = {.struct_size = sizeof empty};
-    const gtally_counter_table *table = &empty;
-    const gtally_ext_counters *counters =
-        attachment->binding.plugin->extension(GTALLY_EXT_COUNTERS);
-    gtally_status status = GTALLY_OK;
-    if (counters)
-        status = counters->table(attachment->binding.source, &table, &attachment->problem);
+    gtally_plugin_call call = {GTALLY_PLUGIN_TABLE, .table = &empty};
+    gtally_status status = call_source(attachment, &call);
     if (status == GTALLY_OK)
-        status = gtally_check_table(table, &attachment->problem);
+        status = gtally_check_table(call.table, &attachment->problem);
     if (status == GTALLY_OK)
-        attachment->table = table;
+        attachment->table = call.table;
     return status;
 }
 
@@ -236,6 +247,14 @@ gtally_status gtally_binding_table(const gtally_binding *binding,
         gtally_error_format(error, "plugin %s: %s", binding->plugin->name,
                             attachment->problem.message);
     return attachment->table_status;
+}
+
+const gtally_source_info *gtally_binding_describe(const gtally_binding *binding)
+{
+    gtally_plugin_call call = {.function = GTALLY_PLUGIN_DESCRIBE};
+    call_source((gtally_attached_plugin *)binding, &call);
+    const gtally_source_info *info = call.description;
+    return info && info->struct_size >= sizeof *info ? info : NULL;
 }
 
 gtally_status gtally_api_check_adapter(const gtally_api *api, gtally_adapter *adapter,
@@ -266,11 +285,9 @@ static const gtally_route *describe_route(gtally_attached_plugin *attachment)
         route->problem = attachment->problem.message;
         return route;
     }
-    const gtally_source_info *info =
-        attachment->loaded->adapters->describe(attachment->binding.source);
-    const bool is_described = info && info->struct_size >= sizeof *info;
-    route->route = is_described && info->route ? info->route : "not described";
-    route->advice = is_described ? info->advice : NULL;
+    const gtally_source_info *info = gtally_binding_describe(&attachment->binding);
+    route->route = info && info->route ? info->route : "not described";
+    route->advice = info ? info->advice : NULL;
     return route;
 }
 

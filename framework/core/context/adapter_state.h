@@ -15,6 +15,7 @@ typedef enum gtally_attachment_state {
 /* What came of offering the adapter to one plugin. */
 typedef struct gtally_attached_plugin {
     gtally_binding binding; /* first, so that a binding leads back here */
+    const gtally_context *context;
     const gtally_loaded_plugin *loaded;
     gtally_attachment_state state;
     gtally_route route;

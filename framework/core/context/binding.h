@@ -21,6 +21,12 @@ typedef struct gtally_api {
     const gtally_ext_events *events;
 } gtally_api;
 
+/* As gtally_context_create, for a host that gives up on a plugin whose setting up or taking down
+ * waits that long. Those calls come from other threads, so it is not for a layer, whose caller may
+ * hold the Vulkan loader's lock. */
+gtally_status gtally_context_create_timed(const gtally_context_params *params, uint32_t timeout_s,
+                                          gtally_context **context, gtally_error *error);
+
 /* NULL past the last. */
 const gtally_api *gtally_context_api(const gtally_context *context, uint32_t index);
 
@@ -49,6 +55,9 @@ const gtally_binding *gtally_adapter_find_binding(gtally_adapter *adapter, const
 /* The plugin's counter table, checked for consistency. An empty one if it has no counters. */
 gtally_status gtally_binding_table(const gtally_binding *binding,
                                    const gtally_counter_table **table, gtally_error *error);
+
+/* NULL if the plugin gives none that is whole. */
+const gtally_source_info *gtally_binding_describe(const gtally_binding *binding);
 
 /* For a plugin with a call that has not returned. It is never detached, destroyed or unloaded, and
  * what it was lent is never freed. */

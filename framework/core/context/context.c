@@ -32,16 +32,9 @@ static const void *find_host_extension(const gtally_host *host, const char *id)
     return NULL; /* version 1 of the ABI defines none */
 }
 
-gtally_status gtally_context_create(const gtally_context_params *params, gtally_context **context,
-                                    gtally_error *error)
-{
-    return context ? gtally_context_create_with(params, NULL, context, error)
-                   : GTALLY_FAIL_NULL(error);
-}
-
-gtally_status gtally_context_create_with(const gtally_context_params *params,
-                                         const gtally_built_in_plugins *built_in,
-                                         gtally_context **context, gtally_error *error)
+static gtally_status create(const gtally_context_params *params,
+                            const gtally_built_in_plugins *built_in, uint32_t timeout_s,
+                            gtally_context **context, gtally_error *error)
 {
     *context = NULL;
     gtally_context_params chosen;
@@ -56,6 +49,7 @@ gtally_status gtally_context_create_with(const gtally_context_params *params,
                                .log = log_for_plugin,
                                .extension = find_host_extension};
     made->log_level = chosen.log_level ? chosen.log_level : GTALLY_LOG_WARNING;
+    made->timeout_s = timeout_s;
     made->log = chosen.log;
     made->log_user_data = chosen.log_user_data;
     status = gtally_registry_load(made, chosen.plugin_path, built_in, error);
@@ -67,12 +61,31 @@ gtally_status gtally_context_create_with(const gtally_context_params *params,
     return GTALLY_OK;
 }
 
+gtally_status gtally_context_create(const gtally_context_params *params, gtally_context **context,
+                                    gtally_error *error)
+{
+    return context ? create(params, NULL, 0, context, error) : GTALLY_FAIL_NULL(error);
+}
+
+gtally_status gtally_context_create_with(const gtally_context_params *params,
+                                         const gtally_built_in_plugins *built_in,
+                                         gtally_context **context, gtally_error *error)
+{
+    return create(params, built_in, 0, context, error);
+}
+
+gtally_status gtally_context_create_timed(const gtally_context_params *params, uint32_t timeout_s,
+                                          gtally_context **context, gtally_error *error)
+{
+    return create(params, NULL, timeout_s, context, error);
+}
+
 void gtally_context_destroy(gtally_context *context)
 {
     if (!context)
         return;
     gtally_machine_release(&context->machine);
-    if (gtally_registry_release(&context->registry))
+    if (gtally_registry_release(context))
         free(context);
     else
         context->log = NULL;

@@ -15,6 +15,7 @@ struct gtally_context {
     gtally_registry registry;
     gtally_machine machine;
     bool may_lack_vulkan;
+    uint32_t timeout_s; /* see timed_call.h; 0: none */
 };
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "core/context/adapter_state.h"
 #include "core/context/context_state.h"
+#include "core/context/timed_call.h"
 #include "util/params.h"
 
 #include <dlfcn.h>
@@ -114,9 +115,11 @@ static gtally_status add_discovered_adapters(gtally_context *context,
     enum { MAX_DISCOVERED = 1024 }; /* in case a plugin never says that it is done */
     gtally_status status = GTALLY_OK;
     for (uint32_t i = 0; i < MAX_DISCOVERED && status == GTALLY_OK; i++) {
-        gtally_adapter_info info = {.struct_size = sizeof info};
-        if (loaded->adapters->discover(loaded->instance, i, &info) != GTALLY_OK)
+        gtally_plugin_call call = {GTALLY_PLUGIN_DISCOVER, i,
+                                   .discovered = {.struct_size = sizeof call.discovered}};
+        if (gtally_call_plugin(context, loaded, &call) != GTALLY_OK)
             break;
+        gtally_adapter_info info = call.discovered;
         gtally_adapter_info_tidy(&info);
         if (!is_known(&context->machine, &info))
             status = keep_adapter(&context->machine, gtally_adapter_new(context, &info), error);

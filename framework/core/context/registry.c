@@ -3,6 +3,7 @@
 #include "core/context/binding.h"
 #include "core/context/checks.h"
 #include "core/context/context_state.h"
+#include "core/context/timed_call.h"
 #include "util/error.h"
 #include "util/paths.h"
 
@@ -62,8 +63,11 @@ static gtally_status start_plugin(gtally_context *context, gtally_loaded_plugin 
     const gtally_ext_events *events = plugin->extension(GTALLY_EXT_EVENTS);
     if (events)
         loaded->api = (gtally_api){events->api, plugin->name, loaded->listing.path, events};
-    gtally_error_format(problem, "failed to start, and gave no reason; tell its author");
-    return plugin->create(&context->host, &loaded->instance, problem);
+    gtally_plugin_call call = {GTALLY_PLUGIN_CREATE,
+                               .problem = {"failed to start, and gave no reason; tell its author"}};
+    status = gtally_call_plugin(context, loaded, &call);
+    *problem = call.problem;
+    return status;
 }
 
 static bool is_listed(const gtally_registry *registry, const char *path)
@@ -94,10 +98,13 @@ static gtally_status load_file(void *user_data, const char *path, gtally_error *
 
     gtally_error problem;
     if (start_plugin(context, &loaded, &problem) != GTALLY_OK) {
-        gtally_log(context, GTALLY_LOG_WARNING, "skipped the plugin %s: %s", path, problem.message);
-        if (loaded.library)
+        if (!loaded.is_abandoned)
+            gtally_log(context, GTALLY_LOG_WARNING, "skipped the plugin %s: %s", path,
+                       problem.message);
+        if (loaded.library && !loaded.is_abandoned)
             dlclose(loaded.library);
-        loaded = (gtally_loaded_plugin){.listing = loaded.listing};
+        loaded =
+            (gtally_loaded_plugin){.listing = loaded.listing, .is_abandoned = loaded.is_abandoned};
         loaded.listing.problem = gtally_arena_text(&registry->arena, problem.message);
     }
     registry->plugins.items[registry->plugins.count++] = loaded;
@@ -184,16 +191,17 @@ gtally_status gtally_registry_load(gtally_context *context, const char *first_fo
     return status;
 }
 
-bool gtally_registry_release(gtally_registry *registry)
+bool gtally_registry_release(gtally_context *context)
 {
+    gtally_registry *registry = &context->registry;
     bool is_whole = true;
     for (size_t i = registry->plugins.count; i-- > 0;) {
         const gtally_loaded_plugin *loaded = &registry->plugins.items[i];
+        if (loaded->plugin && !loaded->is_abandoned)
+            gtally_call_plugin(context, loaded,
+                               &(gtally_plugin_call){.function = GTALLY_PLUGIN_DESTROY});
         is_whole &= !loaded->is_abandoned;
-        if (!loaded->plugin || loaded->is_abandoned)
-            continue;
-        loaded->plugin->destroy(loaded->instance);
-        if (loaded->library)
+        if (loaded->library && !loaded->is_abandoned)
             dlclose(loaded->library);
     }
     free(registry->plugins.items);

@@ -40,6 +40,6 @@ gtally_status gtally_registry_load(gtally_context *context, const char *first_fo
                                    const gtally_built_in_plugins *built_in, gtally_error *error);
 
 /* False if an abandoned plugin stays, and with it its need of the context. */
-bool gtally_registry_release(gtally_registry *registry);
+bool gtally_registry_release(gtally_context *context);
 
 #endif
