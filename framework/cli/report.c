@@ -7,7 +7,6 @@
 #include "cli/common/row_options.h"
 #include "cli/common/selection.h"
 #include "report/html/html.h"
-#include "report/timeline/timeline.h"
 #include "report/trace/trace.h"
 #include "report/zones.h"
 #include "run/summary/summary.h"
@@ -133,8 +132,8 @@ static gtally_status write_format(gtally_run *run, const report_options *options
     if (has_format(options, "trace"))
         return gtally_report_trace(run, &options->rows.query, output->file, error);
     if (options->zones)
-        return gtally_report_zones(run, gtally_timeline_repeat(run, &options->rows.query),
-                                   gtally_output_format(output), output->file, error);
+        return gtally_report_zones(run, &options->rows.query, gtally_output_format(output),
+                                   output->file, error);
     return gtally_report_print(run, &options->rows, gtally_output_format(output), output->file,
                                error);
 }

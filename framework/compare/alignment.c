@@ -1,5 +1,6 @@
 #include "compare/alignment.h"
 
+#include "run/zones.h"
 #include "util/array.h"
 #include "util/error.h"
 
@@ -116,6 +117,24 @@ static void align_zones(gtally_run *const runs[GTALLY_SIDES], gtally_run_alignme
     }
 }
 
+/* Such a run's user has marked frames, and would not see why it is said to have none. */
+static void explain_marks(gtally_run *const runs[GTALLY_SIDES], gtally_error *text)
+{
+    for (int side = 0; text && side < GTALLY_SIDES; side++) {
+        gtally_frame_range frames;
+        if (gtally_run_has_zones(runs[side]) &&
+            gtally_run_frames(runs[side], gtally_run_first_whole_repeat(runs[side]), &frames,
+                              NULL) == GTALLY_OK &&
+            !gtally_frame_count(frames)) {
+            gtally_error_format(text,
+                                "%s. The profiler's frames are only its zones': the events of "
+                                "%.200s need presents, --frame-every or --frame-label",
+                                text->message, gtally_run_describe(runs[side])->name);
+            return;
+        }
+    }
+}
+
 static bool has_option(const gtally_run_facts *facts, const char *option)
 {
     return facts->window && strstr(facts->window, option);
@@ -139,9 +158,11 @@ gtally_status gtally_align_runs(gtally_run *const runs[GTALLY_SIDES],
     const bool same_window = gtally_may_have_same_window(base, changed);
     alignment->has_frames = all.most > 0;
     alignment->choice.from_first = !wanted && same_window && has_option(base, "--start");
-    if (wanted && !all.most)
-        return GTALLY_FAIL(error, GTALLY_ERROR_INPUT,
-                           "--frames: neither run has any of those frames");
+    if (wanted && !all.most) {
+        gtally_error_format(error, "--frames: neither run has any of those frames");
+        explain_marks(runs, error);
+        return GTALLY_ERROR_INPUT;
+    }
 
     /* A window that is known to be the same may begin with frames that have no work. */
     const bool same_start =
@@ -156,6 +177,7 @@ gtally_status gtally_align_runs(gtally_run *const runs[GTALLY_SIDES],
                             "the same work: record both with the same --pipeline");
     } else if (all.most && !same_frames) {
         align_frames(sides, same_window, alignment);
+        explain_marks(runs, &alignment->mismatch);
     } else if (!same_window && !wanted) {
         alignment->overlap = GTALLY_OVERLAP_NONE;
         gtally_error_format(&alignment->mismatch,

@@ -7,16 +7,15 @@
 #include "compare/level_cache.h"
 #include "compare/statistics.h"
 #include "run/summary/stutter.h"
+#include "run/zones.h"
 #include "util/arena.h"
 #include "util/array.h"
 
 /* The number of events is compared too, as an exact count of this name. */
 #define GTALLY_EVENTS_COUNTER "events"
 
-/* A zone has these, or on the GPU gpu.time. A limit may also call either time as `report` does. */
+/* And so is that of a zone's calls. */
 #define GTALLY_CALLS_COUNTER "calls"
-#define GTALLY_CPU_ZONE_TIME "cpu.time"
-#define GTALLY_ZONE_TIME_COUNTER "zone.time"
 
 /* One counter of one piece of work, over one run's repeats. */
 typedef struct gtally_summary {

@@ -11,7 +11,10 @@ enum {
     GTALLY_RECORD_ZONE_PLAN = 32,
     GTALLY_RECORD_ZONE_FRAME = 33,
     GTALLY_RECORD_ZONE_LANE = 34,
-    GTALLY_RECORD_ZONE = 35
+    GTALLY_RECORD_ZONE = 35,
+    /* Heads alone, and only for a profiler's own run, which has no launch to tell how it ended. */
+    GTALLY_RECORD_PROFILER_START = 36,
+    GTALLY_RECORD_PROFILER_STOP = 37
 };
 
 /* The text is the plan of the GPU zones' counters, as JSON. */

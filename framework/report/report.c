@@ -239,8 +239,7 @@ gtally_status gtally_report_print(gtally_run *run, const gtally_report_params *p
 {
     /* It has no other rows, whatever the grouping. */
     if (!gtally_run_describe(run)->plan_count && gtally_run_describe(run)->has_zones)
-        return gtally_report_zones(run, gtally_timeline_repeat(run, &params->query), format, out,
-                                   error);
+        return gtally_report_zones(run, &params->query, format, out, error);
     reporter report = {.run = run,
                        .format = format,
                        .query = params->query,

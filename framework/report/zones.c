@@ -1,6 +1,7 @@
 #include "report/zones.h"
 
 #include "compare/facts.h"
+#include "report/timeline/timeline.h"
 #include "run/zone_rows.h"
 #include "util/arena.h"
 #include "util/array.h"
@@ -120,18 +121,21 @@ static gtally_status print_rows(zone_report *report, gtally_format format, FILE 
     return status;
 }
 
-gtally_status gtally_report_zones(gtally_run *run, uint32_t repeat, gtally_format format, FILE *out,
-                                  gtally_error *error)
+gtally_status gtally_report_zones(gtally_run *run, const gtally_query *query, gtally_format format,
+                                  FILE *out, gtally_error *error)
 {
     zone_report report = {.run = run};
     if (!GTALLY_RESERVE(&report.fields, FIRST_COUNTER))
         return GTALLY_FAIL_MEMORY(error);
     memcpy(report.fields.items, key_fields, sizeof key_fields);
     report.fields.count = FIRST_COUNTER;
-    const gtally_zone_query query = {repeat, GTALLY_ALL_ZONE_FRAMES, .by_process = true};
-    gtally_status status = gtally_run_zone_rows(run, &query, keep_line, &report, error);
+    const uint32_t repeat = gtally_timeline_repeat(run, query);
+    const gtally_zone_query zones = {repeat, GTALLY_ALL_ZONE_FRAMES, .by_process = true};
+    gtally_status status = gtally_run_zone_rows(run, &zones, keep_line, &report, error);
     if (status == GTALLY_OK)
         status = print_rows(&report, format, out, error);
+    if (status == GTALLY_OK && !query->one_repeat)
+        status = gtally_run_note_one_repeat(run, repeat, error);
     free(report.rows.items);
     free(report.fields.items);
     gtally_arena_release(&report.arena);

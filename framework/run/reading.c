@@ -114,11 +114,12 @@ gtally_status gtally_run_read_rows(gtally_run *run, const gtally_reading_params 
     const gtally_query query = {groupings[reader.params.by],
                                 reader.params.flags & GTALLY_READ_ONE_REPEAT,
                                 .repeat = reader.params.repeat};
-    if (query.by == GTALLY_BY_ZONE || (!query.by && !gtally_run_describe(run)->process_count))
-        return gtally_run_zone_rows(
-            run, &(gtally_zone_query){query.repeat, .frames = GTALLY_ALL_ZONE_FRAMES}, give_zone,
-            &reader, error);
-    return gtally_run_rows(run, &query, give_row, &reader, error);
+    if (query.by != GTALLY_BY_ZONE && (query.by || gtally_run_describe(run)->process_count))
+        return gtally_run_rows(run, &query, give_row, &reader, error);
+    status = query.one_repeat ? GTALLY_OK : gtally_run_note_one_repeat(run, query.repeat, error);
+    const gtally_zone_query zones = {query.repeat, .frames = GTALLY_ALL_ZONE_FRAMES};
+    return status == GTALLY_OK ? gtally_run_zone_rows(run, &zones, give_zone, &reader, error)
+                               : status;
 }
 
 static gtally_status give_point(void *user_data, const gtally_series_point *point,

@@ -88,6 +88,15 @@ static uint32_t choose_repeats(const gtally_run *run, uint32_t *repeats)
     return count;
 }
 
+gtally_status gtally_run_note_one_repeat(gtally_run *run, uint32_t repeat, gtally_error *error)
+{
+    const uint32_t all = run->facts.repeat_count;
+    return all == 1 ? GTALLY_OK
+                    : gtally_run_add_note(run, error, GTALLY_NOTE_WARNING,
+                                          "these rows are from repeat %u alone; the run has %u",
+                                          repeat + 1, all);
+}
+
 static gtally_status note_repeats(gtally_run *run, uint32_t first, uint32_t used, bool has_medians,
                                   gtally_error *error)
 {
@@ -95,9 +104,7 @@ static gtally_status note_repeats(gtally_run *run, uint32_t first, uint32_t used
     if (all == 1)
         return GTALLY_OK;
     if (!has_medians)
-        return gtally_run_add_note(run, error, GTALLY_NOTE_WARNING,
-                                   "these rows are from repeat %u alone; the run has %u", first + 1,
-                                   all);
+        return gtally_run_note_one_repeat(run, first, error);
     if (used == all)
         return gtally_run_add_note(run, error, GTALLY_NOTE_WARNING,
                                    "each value is the median of %u repeats", all);

@@ -106,6 +106,9 @@ typedef gtally_status (*gtally_row_visitor)(void *user_data, const gtally_row *r
 gtally_status gtally_run_rows(gtally_run *run, const gtally_query *query, gtally_row_visitor visit,
                               void *user_data, gtally_error *error);
 
+/* For rows of one repeat that the reader did not choose: notes which, if the run has several. */
+gtally_status gtally_run_note_one_repeat(gtally_run *run, uint32_t repeat, gtally_error *error);
+
 /* `level` is GTALLY_BY_TOTAL, GTALLY_BY_LABEL, GTALLY_BY_PIPELINE, or GTALLY_BY_DEFAULT for a
  * pipeline under one label. Otherwise as above. */
 typedef gtally_status (*gtally_level_visitor)(void *user_data, gtally_grouping level,

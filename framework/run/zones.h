@@ -38,6 +38,10 @@ gtally_status gtally_run_zones(gtally_run *run, uint32_t repeat, gtally_zone_vis
 
 bool gtally_run_has_zones(const gtally_run *run);
 
+/* A zone's time is the first, or on the GPU gpu.time. The second is `report`'s name for either. */
+#define GTALLY_CPU_ZONE_TIME "cpu.time"
+#define GTALLY_ZONE_TIME_COUNTER "zone.time"
+
 /* The plan of a source's counters, or NULL. Release the calculator even if this fails. */
 gtally_status gtally_run_zone_calculator(gtally_run *run, uint32_t source,
                                          gtally_calculator *calculator, gtally_error *error);

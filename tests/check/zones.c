@@ -221,6 +221,21 @@ START_TEST(zones_stand_beside_events)
 }
 END_TEST
 
+START_TEST(a_zones_time_can_be_chosen_beside_events)
+{
+    make_run_with_events("base", 2);
+    make_run_with_events("new", 3);
+    const json_t *update =
+        time_row(check_compare(PASSED, _i ? "diff -c cpu.time" : "diff -c gpu.time,zone.time"),
+                 "cpu.time", "update");
+    ck_assert_double_eq(number_at(update, "new"), 3 * MADE_MS);
+    const json_t *rows = test_report_rows("--zones -c zone.time base");
+    ck_assert_double_eq(test_row_value(test_row_with(rows, "zone", "update"), "zone.time"),
+                        2 * MADE_MS);
+    test_run_refused(2, "no counter 'zone.tim'", "gputally report -c zone.tim base");
+}
+END_TEST
+
 START_TEST(runs_of_zones_merge_into_repeats)
 {
     make_run("a", (planned_run){GAME(1, 3), FRAMES, 1, 0});
@@ -231,6 +246,7 @@ START_TEST(runs_of_zones_merge_into_repeats)
     ck_assert_double_eq(number_at(json_object_get(document, "base"), "repeats"), 3);
     ck_assert_double_eq(number_at(time_row(document, "gpu.time", "scene/blur"), "base"),
                         FRAMES * 3 * MADE_MS);
+    test_assert_contains(test_run_ok("gputally report base").err, "repeat 1 alone; the run has 3");
     const json_t *second = test_report_rows("--repeat 2 base");
     ck_assert_double_eq(test_row_value(test_row_with(second, "zone", "scene/blur"), "zone.time"),
                         FRAMES * 2 * MADE_MS);
@@ -264,6 +280,7 @@ void check_add_zones(Suite *suite)
     tcase_add_loop_test(zones, a_limit_can_name_zones, 0, COUNT_OF(limits));
     tcase_add_test(zones, fewer_frames_or_dropped_zones_never_pass);
     tcase_add_test(zones, zones_stand_beside_events);
+    tcase_add_loop_test(zones, a_zones_time_can_be_chosen_beside_events, 0, 2);
     tcase_add_test(zones, runs_of_zones_merge_into_repeats);
     tcase_add_test(zones, a_trend_finds_the_zone_that_got_slower);
 }

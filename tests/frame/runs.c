@@ -49,6 +49,9 @@ START_TEST(appears_beside_the_layers_events)
         test_parse_rows(test_run_ok("gputally report --by event --format json both.gtally").out);
     ck_assert_uint_eq(json_array_size(test_rows_with(events, "kind", "dispatch")), 6);
     ck_assert_int_eq(test_run("gputally report --zones --by event both.gtally").status, 2);
+    test_run_refused(2, "need presents, --frame-every or --frame-label",
+                     "gputally check --frames 1- both.gtally both.gtally");
+    test_run_refused(2, "choose gpu.time", "gputally stat -c zone.time -- zoned-work");
 }
 END_TEST
 
@@ -64,6 +67,23 @@ START_TEST(keeps_a_name_as_text_and_the_zones_after_the_last_frame)
     const char *table = test_run_ok("gputally report --zones ../cpu.gtally").out;
     test_assert_contains(table, "=1+1");
     ck_assert(!strchr(table, '\x1b') && !strchr(table, '\xff'));
+}
+END_TEST
+
+START_TEST(a_run_is_incomplete_until_its_profiler_stops)
+{
+    for (int start = 0; start < 2; start++) {
+        start_profiler((gtally_profiler_params){.run_path = "own.gtally"});
+        gtally_cpu_zone_end(gtally_cpu_zone_begin("job", 0));
+        ck_assert_int_eq(gtally_profiler_mark_frame(NULL), GTALLY_OK);
+        const test_output early = test_run_ok("gputally report own.gtally.zones-*");
+        test_assert_contains(early.out, "job");
+        test_assert_contains(early.err, "lacks its last frames");
+        test_assert_contains(test_run("gputally check own.gtally.zones-* own.gtally.zones-*").out,
+                             "is incomplete");
+        ck_assert_int_eq(gtally_profiler_stop(NULL), GTALLY_OK);
+        ck_assert_str_eq(test_run_ok("gputally report own.gtally").err, "");
+    }
 }
 END_TEST
 
@@ -83,5 +103,6 @@ void add_run_tests(Suite *suite)
     tcase_add_test(runs, writes_a_run_by_itself);
     tcase_add_test(runs, appears_beside_the_layers_events);
     tcase_add_test(runs, keeps_a_name_as_text_and_the_zones_after_the_last_frame);
+    tcase_add_test(runs, a_run_is_incomplete_until_its_profiler_stops);
     tcase_add_test(runs, refuses_at_the_start_a_run_that_it_cannot_write);
 }

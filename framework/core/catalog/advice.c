@@ -15,5 +15,7 @@ const char *gtally_catalog_advice_on(const gtally_catalog *catalog, const char *
         if (found && (found == advice || found[-1] == ' '))
             return advice;
     }
+    if (strcasecmp(pattern, "zone.*") == 0 && !catalog->is_stored)
+        return "the frame profiler's zones are timed with any counters, so choose gpu.time";
     return NULL;
 }

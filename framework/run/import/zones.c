@@ -24,6 +24,7 @@ typedef struct zone_importer {
     int64_t lane;
     bool gpu;
     bool has_source;
+    bool awaits_stop;
     uint64_t dropped_zones;
     uint32_t depth;
     int64_t paths[GTALLY_MAX_LABEL_DEPTH + 1]; /* by depth, from the root */
@@ -128,6 +129,12 @@ static const char *add_record(zone_importer *import, const void *record)
         return add_lane(import, record);
     case GTALLY_RECORD_ZONE:
         return add_zone(import, record);
+    case GTALLY_RECORD_PROFILER_START:
+        import->awaits_stop = true;
+        return NULL;
+    case GTALLY_RECORD_PROFILER_STOP:
+        import->awaits_stop = false;
+        return NULL;
     default:
         return NULL;
     }
@@ -151,7 +158,13 @@ static bool note_losses(const zone_importer *import, const char *name)
         gtally_store_note(import->store, GTALLY_NOTE_FAILURE,
                           "'%.80s' could not write all its zones: %s", command,
                           strerror((int)file->header.totals.write_errno));
-    return file->problem || file->header.totals.write_errno;
+    const bool is_damaged = file->problem || file->header.totals.write_errno;
+    if (import->awaits_stop && !is_damaged)
+        gtally_store_note(import->store, GTALLY_NOTE_FAILURE,
+                          "'%.80s' lacks its last frames: it died, still runs, or never calls "
+                          "gtally_profiler_stop",
+                          command);
+    return is_damaged || import->awaits_stop;
 }
 
 static void import_file(gtally_store *store, const char *folder, const char *name, uint32_t repeat,

@@ -156,7 +156,7 @@ gtally_status gtally_run_reselect(gtally_run *run, const gtally_definitions *def
     gtally_status status = GTALLY_READ_PARAMS(&chosen, params, error);
     chosen.struct_size = sizeof chosen;
     for (size_t i = 0; status == GTALLY_OK && i < run->plans.count; i++)
-        status = gtally_run_reselect_plan(run, (uint32_t)i, definitions, &chosen, error);
+        status = gtally_run_reselect_events(run, (uint32_t)i, definitions, &chosen, error);
     return status == GTALLY_OK ? gtally_run_reselect_zones(run, definitions, &chosen, error)
                                : status;
 }

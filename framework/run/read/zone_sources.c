@@ -2,6 +2,7 @@
 
 #include "core/plan/plan_json.h"
 #include "run/alike_plans.h"
+#include "run/zones.h"
 #include "util/arena.h"
 #include "util/error.h"
 #include "util/names.h"
@@ -96,6 +97,47 @@ gtally_status gtally_run_load_zone_sources(gtally_run *run, gtally_error *error)
                              NULL, load_frames, run, error);
 }
 
+static gtally_status look_up(const gtally_plan *stored, const gtally_definitions *definitions,
+                             const char *name, gtally_error *error)
+{
+    const gtally_plan_params one = {.struct_size = sizeof one, .counters = name};
+    gtally_plan *plan = NULL;
+    const gtally_status status = gtally_plan_reselect(stored, definitions, &one, &plan, error);
+    gtally_plan_destroy(plan);
+    return status;
+}
+
+static void add_name(const char **list, const char *name, gtally_arena *arena)
+{
+    *list = gtally_arena_format(arena, "%s%s%s", *list ? *list : "", *list ? "," : "", name);
+}
+
+gtally_status gtally_run_reselect_events(gtally_run *run, uint32_t index,
+                                         const gtally_definitions *definitions,
+                                         const gtally_plan_params *params, gtally_error *error)
+{
+    if (!run->zone_sources.count || !params->counters)
+        return gtally_run_reselect_plan(run, index, definitions, params, error);
+    const gtally_plan *stored = gtally_run_plan(run, index);
+    gtally_arena arena = {0};
+    gtally_plan_params known = *params;
+    known.counters = NULL;
+    char *names = gtally_arena_text(&arena, params->counters);
+    for (const char *name; (name = strsep(&names, ", "));) {
+        const bool is_zone_time = gtally_same_name(name, GTALLY_ZONE_TIME_COUNTER) ||
+                                  gtally_same_name(name, GTALLY_CPU_ZONE_TIME);
+        if (!is_zone_time || look_up(stored, definitions, name, NULL) == GTALLY_OK)
+            add_name(&known.counters, name, &arena);
+        else if (look_up(stored, definitions, "gpu.time", NULL) == GTALLY_OK)
+            add_name(&known.counters, "gpu.time", &arena);
+    }
+    const gtally_status status =
+        arena.failed ? GTALLY_FAIL_MEMORY(error)
+                     : gtally_run_reselect_plan(run, index, definitions, &known, error);
+    gtally_arena_release(&arena);
+    return status;
+}
+
 /* Of a list of names, those that the plan knows. A zone has its time whatever its plan is. */
 static gtally_status keep_known(const gtally_run *run, const gtally_plan *stored,
                                 const gtally_definitions *definitions, const char **list,
@@ -106,13 +148,9 @@ static gtally_status keep_known(const gtally_run *run, const gtally_plan *stored
     for (const char *name; (name = strsep(&names, ", "));) {
         if (!*name)
             continue;
-        const gtally_plan_params one = {.struct_size = sizeof one, .counters = name};
-        gtally_plan *plan = NULL;
-        const gtally_status status = gtally_plan_reselect(stored, definitions, &one, &plan, error);
-        gtally_plan_destroy(plan);
+        const gtally_status status = look_up(stored, definitions, name, error);
         if (status == GTALLY_OK)
-            *list =
-                gtally_arena_format(arena, "%s%s%s", *list ? *list : "", *list ? "," : "", name);
+            add_name(list, name, arena);
         else if (status != GTALLY_ERROR_NOT_FOUND ||
                  (!run->plans.count && !gtally_name_matches("*.time", name)))
             return status;

@@ -56,6 +56,12 @@ static gtally_status make_folder(const gtally_destination *run, gtally_scratch *
     return GTALLY_FAIL(error, GTALLY_ERROR_IO, "cannot make %s: %s", folder->path, strerror(errno));
 }
 
+static void write_mark(gtally_record_writer *writer, uint32_t type)
+{
+    gtally_record_writer_add(writer, (gtally_record_type)type, sizeof(gtally_record));
+    gtally_record_writer_flush(writer);
+}
+
 static gtally_status open_for_run(gtally_zone_files *files, const char *run_path,
                                   gtally_error *error)
 {
@@ -73,10 +79,11 @@ static gtally_status open_for_run(gtally_zone_files *files, const char *run_path
         return GTALLY_FAIL_MEMORY(error);
     }
     status = open_file(files->folder, &files->for_run, error);
-    if (status == GTALLY_OK)
-        files->earlier_frames =
-            gtally_earlier_zones_restore(files->destination.path, files->for_run);
-    return status;
+    if (status != GTALLY_OK)
+        return status;
+    files->earlier_frames = gtally_earlier_zones_restore(files->destination.path, files->for_run);
+    write_mark(files->for_run, GTALLY_RECORD_PROFILER_START);
+    return GTALLY_OK;
 }
 
 gtally_status gtally_zone_files_open(gtally_zone_files *files, const char *run_path,
@@ -188,6 +195,7 @@ gtally_status gtally_zone_files_save_run(gtally_zone_files *files, gtally_error 
 {
     if (!files->run || files->owner != getpid())
         return GTALLY_OK;
+    write_mark(files->for_run, GTALLY_RECORD_PROFILER_STOP);
     gtally_record_writer_close(files->for_run);
     files->for_run = NULL;
     gtally_import_summary summary;
