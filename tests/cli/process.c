@@ -31,8 +31,9 @@ END_TEST
 START_TEST(only_our_variables_are_added)
 {
     unsetenv("XDG_DATA_DIRS");
-    const char *filter = "grep -v -e ^GPUTALLY_ -e ^XDG_DATA_DIRS= -e ^VK_LOADER_LAYERS_ENABLE= -e "
-                         "^VK_ADD_IMPLICIT_LAYER_PATH= -e ^OPENCL_LAYERS= | sort";
+    const char *filter =
+        "grep -v -e ^GPUTALLY_ -e ^XDG_DATA_DIRS= -e ^VK_LOADER_LAYERS_ENABLE= -e "
+        "^VK_ADD_IMPLICIT_LAYER_PATH= -e ^OPENCL_LAYERS= -e _INJECTION64_PATH= | sort";
     ck_assert_str_eq(test_run("gputally stat -o out -- env | %s", filter).out,
                      test_run("env | %s", filter).out);
     test_assert_contains(test_run("gputally stat -- printenv XDG_DATA_DIRS").out,
