@@ -104,11 +104,11 @@ START_TEST(what_is_missing_or_damaged_is_said)
     make_linked();
     test_run_refused(2, "give the game's other .foz files too",
                      "gputally shader --target vulkan linked.foz");
-    test_assert_contains(
-        test_run_ok("{ cat " DRAWS "; head -c 70 /dev/zero | tr '\\0' 1; } >cut.foz; gputally "
-                                   "shader --target vulkan cut.foz")
-            .err,
-        "its last 70 bytes are left out");
+    test_assert_contains(test_run_ok("{ cat " DRAWS
+                                     "; head -c 70 /dev/zero | tr '\\0' 1; } >cut.foz; gputally "
+                                     "shader --target vulkan cut.foz")
+                             .err,
+                         "its last 70 bytes are left out");
     test_run_refused(2, "its checksum is wrong",
                      "{ head -c -1 " DRAWS
                      "; printf x; } >bad.foz; gputally shader --target vulkan bad.foz");

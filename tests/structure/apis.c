@@ -9,8 +9,8 @@
 /* OpenCL.DebugInfo is a set of SPIR-V's instructions, which Vulkan's shaders have too. */
 static char *mentions(const char *tree)
 {
-    const test_output found = test_run(
-        "cd '%s' && grep -rniIP 'cuda|cupti|nvtx|opencl(?!\\.DebugInfo)' " FOLDERS, tree);
+    const test_output found =
+        test_run("cd '%s' && grep -rniIP 'cuda|cupti|nvtx|opencl(?!\\.DebugInfo)' " FOLDERS, tree);
     ck_assert_msg(found.status <= 1, "%s", found.err);
     return found.out;
 }
