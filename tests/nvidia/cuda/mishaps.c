@@ -8,7 +8,7 @@ static const struct {
     double measured;
 } profiled_programs[] = {
     {"start add linked-profiler add add print-records", 1},
-    {"start add loaded-profiler", 1},
+    {"start kernels loaded-profiler", 410},
     {"linked-profiler start add add print-records", 0},
     {"loaded-profiler start add", 0},
 };
@@ -22,6 +22,7 @@ START_TEST(the_programs_own_profiler_works_as_without_us)
     ck_assert_str_eq(output.out, alone.out);
     ck_assert_int_eq(output.status, INCOMPLETE);
     test_assert_contains(output.err, "a profiler of its own");
+    ck_assert_ptr_null(strstr(output.err, "were lost"));
     if (profiled_programs[_i].measured)
         ck_assert_double_eq(test_rows_sum(test_report_rows("run.gtally"), "direct.groups"),
                             profiled_programs[_i].measured);
@@ -40,6 +41,14 @@ START_TEST(a_kill_is_no_whole_run)
         test_run("gputally stat -- sh -c 'cuda-program start add endless kill; true'");
     ck_assert_int_eq(output.status, INCOMPLETE);
     test_assert_contains(output.err, "ended before");
+}
+
+START_TEST(a_worker_that_is_terminated_keeps_its_work)
+{
+    test_output output;
+    const json_t *rows =
+        test_stat_rows(&output, "-- sh -c 'cuda-program start many graph terminate; true'");
+    ck_assert_double_eq(test_rows_sum(rows, "gpu.time"), 20010000);
 }
 
 START_TEST(a_kernel_that_never_ends_has_no_time)
@@ -73,6 +82,7 @@ void add_mishap_tests(Suite *suite)
                         COUNT_OF(profiled_programs));
     tcase_add_test(tests, dropped_records_make_the_run_incomplete);
     tcase_add_test(tests, a_kill_is_no_whole_run);
+    tcase_add_test(tests, a_worker_that_is_terminated_keeps_its_work);
     tcase_add_test(tests, a_kernel_that_never_ends_has_no_time);
     tcase_add_test(tests, a_missing_cupti_is_named);
     tcase_add_test(tests, a_cupti_that_is_loaded_is_used);

@@ -100,6 +100,13 @@ static void die(void)
     raise(SIGKILL);
 }
 
+/* As a pool ends its workers. */
+static void terminate(void)
+{
+    raise(SIGTERM);
+    pause();
+}
+
 static int own_records;
 
 static void lend(uint8_t **buffer, size_t *bytes, size_t *most_records)
@@ -161,6 +168,7 @@ static const struct {
     {"idle-child", fork_idle_child},
     {"_exit", leave},
     {"kill", die},
+    {"terminate", terminate},
     {"linked-profiler", linked_profiler},
     {"print-records", print_records},
     {"loaded-profiler", loaded_profiler},

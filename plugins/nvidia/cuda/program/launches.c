@@ -7,7 +7,8 @@
 /* Nothing says when a graph's last record has come, nor that a call which was captured into a graph
  * will have none. So those are kept for a time, and up to a number. */
 #define KEPT_NS (120 * GTALLY_NS_PER_S)
-/* Longer than from one flush to the next. */
+/* While other work keeps CUPTI busy, a graph is taken to have ended after this long with no record.
+ */
 #define QUIET_NS (2 * GTALLY_NS_PER_S)
 enum { MOST_KEPT = 1 << 17 };
 
@@ -39,14 +40,6 @@ void launches_add(const cuda_launch *launch)
     if (reserve(&added, 1))
         added.items[added.count++] = *launch;
     pthread_mutex_unlock(&added_lock);
-}
-
-size_t launches_count_added(void)
-{
-    pthread_mutex_lock(&added_lock);
-    const size_t count = added.count;
-    pthread_mutex_unlock(&added_lock);
-    return count;
 }
 
 /* The ids wrap around. */
@@ -120,7 +113,7 @@ cuda_launch *launches_find(uint32_t correlation)
                         sizeof *found, by_correlation);
     if (found) {
         found->found_ns = updated_ns;
-        found->may_have_no_more = found->is_one_kernel;
+        found->may_have_no_more |= found->is_one_kernel;
         last_found = (size_t)(found - kept.items);
     }
     return found;

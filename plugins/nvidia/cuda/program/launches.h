@@ -18,7 +18,6 @@ typedef struct cuda_launch {
 
 /* Any thread. */
 void launches_add(const cuda_launch *launch);
-size_t launches_count_added(void); /* since the last update */
 
 /* These need the tracer's lock. An update takes in the launches that were added, and lets go of old
  * ones. What `find` gives, or NULL, lasts until the next update. */

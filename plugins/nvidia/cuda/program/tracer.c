@@ -24,7 +24,7 @@ static bool has_tried_to_connect;
 
 static CUpti_SubscriberHandle subscriber;
 
-/* This and the next need the lock. */
+/* With the lock held. */
 static bool report_finished(uint32_t flush_flags)
 {
     /* A call has written its records, if it has any, by the time that it returns. */
@@ -38,36 +38,12 @@ static bool report_finished(uint32_t flush_flags)
     return is_idle || !launches_are_awaited();
 }
 
-/* A flush holds up the threads that launch. While they do, full buffers come by themselves. */
-static bool is_flush_due(void)
-{
-    enum { MOST_UNFLUSHED = 20000 };
-    static uint64_t flushed_ns;
-    static size_t unflushed;
-    const uint64_t now_ns = gtally_monotonic_ns();
-    const size_t added = launches_count_added();
-    unflushed += added;
-    if (added && unflushed < MOST_UNFLUSHED && now_ns < flushed_ns + GTALLY_NS_PER_S)
-        return false;
-    flushed_ns = now_ns;
-    unflushed = 0;
-    return true;
-}
-
 static bool collect(void *unused, gtally_collect_flags flags)
 {
     (void)unused;
-    bool is_all;
+    const uint32_t flush_flags = flags & GTALLY_COLLECT_LAST ? CUPTI_ACTIVITY_FLAG_FLUSH_FORCED : 0;
     pthread_mutex_lock(&tracer.lock);
-    if (tracer.is_tracing && (flags & GTALLY_COLLECT_LAST)) {
-        is_all = report_finished(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
-    } else if (tracer.is_tracing && is_flush_due()) {
-        is_all = report_finished(0);
-    } else {
-        if (tracer.is_tracing)
-            activity_report_buffers();
-        is_all = !launches_are_awaited();
-    }
+    const bool is_all = tracer.is_tracing ? report_finished(flush_flags) : !launches_are_awaited();
     pthread_mutex_unlock(&tracer.lock);
     return is_all;
 }
