@@ -43,10 +43,24 @@ START_TEST(an_absent_frame_label_is_said)
                          "no label matched --frame-label 'step'");
 }
 
+/* The marks come at once, and the work of the frames ends after 100, 300 and 600 s. */
+START_TEST(a_frame_lasts_until_its_work_has_ended)
+{
+    const json_t *report = test_parse_json(
+        test_run_ok("gputally record -q -o run.gtally -- mock-work" K(100000000000) "frame" K(
+                        300000000000) "frame" K(600000000000) "frame && gputally report --format "
+                                                              "json run.gtally")
+            .out);
+    const json_t *summary = json_object_get(json_object_get(report, "run"), "summary");
+    ck_assert_double_eq_tol(json_number_value(json_object_get(summary, "median_frame_ns")), 250e9,
+                            30e9);
+}
+
 void add_window_tests(Suite *suite)
 {
     TCase *tests = add_mock_case(suite, "windows");
     tcase_add_loop_test(tests, options_choose_the_work, 0, COUNT_OF(windows));
     tcase_add_test(tests, the_program_can_be_ended_after_the_window);
+    tcase_add_test(tests, a_frame_lasts_until_its_work_has_ended);
     tcase_add_test(tests, an_absent_frame_label_is_said);
 }

@@ -320,6 +320,7 @@ static void add_events(importer *import, const char *folder)
 {
     gtally_record_file file = {0};
     gtally_event_order *order = &import->event_order;
+    const int64_t first_sample = import->store->row_counts[GTALLY_TABLE_SAMPLES];
     uint64_t stage_bytes = 0;
     if (order->blocks.count)
         gtally_record_file_open(&file, folder, import->recording->name);
@@ -330,6 +331,11 @@ static void add_events(importer *import, const char *folder)
             end_stage(import, false);
             stage_bytes = 0;
         }
+    }
+    /* No present holds such a program back, so its marks can run frames ahead of the GPU. */
+    if (import->store->row_counts[GTALLY_TABLE_SAMPLES] > first_sample) {
+        end_stage(import, false);
+        gtally_store_end_frames_with_work(import->store, import->recording->id, first_sample);
     }
     if (order->lacks_memory)
         gtally_store_lack_memory(import->store);

@@ -166,6 +166,25 @@ void gtally_store_set_progress(gtally_store *store, int64_t recording, uint64_t 
     execute(store, sql);
 }
 
+void gtally_store_end_frames_with_work(gtally_store *store, int64_t recording, int64_t first_sample)
+{
+    char sql[1024];
+    sqlite3_snprintf(
+        sizeof sql, sql,
+        "WITH own AS (SELECT * FROM frames WHERE recording = %lld), ends AS ("
+        " SELECT device, number, end_ns FROM own UNION ALL"
+        " SELECT device, frame, max(start_ns + duration_ns) FROM (SELECT 1 FROM own LIMIT 1)"
+        " CROSS JOIN submits JOIN queues ON queue = queues.id CROSS JOIN samples"
+        " ON samples.id BETWEEN first_sample AND first_sample + sample_count - 1"
+        " WHERE recording = %lld AND first_sample >= %lld GROUP BY device, frame)"
+        " UPDATE frames SET end_ns = latest FROM (SELECT device AS owner, number AS frame,"
+        " max(end_ns) OVER (PARTITION BY device ORDER BY number) AS latest FROM ends)"
+        " WHERE recording = %lld AND device = owner AND number = frame",
+        (sqlite3_int64)recording, (sqlite3_int64)recording, (sqlite3_int64)first_sample,
+        (sqlite3_int64)recording);
+    execute(store, sql);
+}
+
 void gtally_store_note(gtally_store *store, uint32_t severity, const char *format, ...)
 {
     char *text = NULL;

@@ -81,6 +81,11 @@ void gtally_store_set_progress(gtally_store *store, int64_t recording, uint64_t 
 void gtally_store_note(gtally_store *store, uint32_t severity, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+/* Lets none of a recording's frames end before its samples from `first_sample` on have, nor before
+ * an earlier frame. */
+void gtally_store_end_frames_with_work(gtally_store *store, int64_t recording,
+                                       int64_t first_sample);
+
 /* Ends a stage. */
 void gtally_store_commit(gtally_store *store);
 
