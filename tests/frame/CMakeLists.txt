@@ -16,3 +16,8 @@ endif()
 add_executable(zoned-work zoned_work.c)
 target_link_libraries(zoned-work PRIVATE test_host gputally)
 add_dependencies(test-frame zoned-work plugin-metronome)
+
+# The suite compiles these; this target tells clang-tidy how.
+add_library(unlinked-zones OBJECT EXCLUDE_FROM_ALL unlinked/main.c unlinked/work.c)
+target_compile_definitions(unlinked-zones PRIVATE GTALLY_DLOPEN)
+target_link_libraries(unlinked-zones PRIVATE test_host gputally)

@@ -66,7 +66,7 @@ endforeach()
 configure_file(stand_in/nvidia-smi.sh ${folder}/nvidia-smi COPYONLY)
 add_dependencies(test-nvidia plugin-nvidia known-work)
 
-add_executable(cuda-program cuda/program.c)
+add_executable(cuda-program stand_in/program.c)
 target_include_directories(cuda-program PRIVATE ${plugin_folder})
 target_compile_options(cuda-program PRIVATE -Wno-unused-parameter)
 target_link_libraries(cuda-program PRIVATE stand-in-cuda stand-in-cupti)

@@ -1,4 +1,4 @@
-/* Kernels, copies, fills and graphs as events. program.c has the figures of each. */
+/* Kernels, copies, fills and graphs as events. ../stand_in/program.c has the figures of each. */
 #include "nvidia/cuda/cases.h"
 
 static json_t *stat_rows(const char *arguments)

@@ -72,6 +72,7 @@ static void link_as_newest(gtally_list_entry *list)
 
 static void unlink_ended(gtally_list_entry *list)
 {
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a head with others after it has a next
     DL_DELETE2(lists.ended[is_secondary(list)], list, life.prev, life.next);
 }
 
