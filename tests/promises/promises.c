@@ -60,11 +60,18 @@ START_TEST(the_host_library_and_the_layer_need_only_libc)
     ck_assert_str_eq(needs, "libc\nlibm\n");
 }
 
+/* By leaves, so that a struct that may grow hides no change of a type within it. */
+#define COMPARE_LIBRARY \
+    "abidiff --no-added-syms --no-architecture --leaf-changes-only --suppressions " \
+    "'" TEST_SOURCE_DIR "/tests/promises/grown.abignore' " V1 "/libgputally.abi "
+
 START_TEST(the_library_keeps_its_functions_and_types)
 {
-    test_run_ok(INTERFACE "library '%s' >now.abi && abidiff --no-added-syms --no-architecture " V1
-                          "/libgputally.abi now.abi >&2",
+    test_run_ok(INTERFACE "library '%s' >now.abi && " COMPARE_LIBRARY "now.abi >&2",
                 test_build_dir());
+    test_run_ok(
+        "sed \"/class-decl name='gtally_occupancy'/s/size-in-bits='/&1/\" now.abi >changed.abi");
+    test_assert_contains(test_run(COMPARE_LIBRARY "changed.abi").out, "gtally_occupancy");
 }
 
 START_TEST(the_plugin_abi_keeps_its_structs)
