@@ -61,8 +61,10 @@ START_TEST(capturing_every_submit_is_announced_and_leaves_no_file)
 {
     use_chip(NAVI21);
     allow_captures();
+    /* RADV names a capture after the program and the second, and other suites capture too. */
     const test_output printed =
-        test_run_ok(STAT "-c GL2C.3 -- with-radv known-work frames count=3");
+        test_run_ok("name=radv-safety-$$; ln -s \"$(command -v known-work)\" $name; " STAT
+                    "-c GL2C.3 -- with-radv ./$name frames count=3");
     ck_assert_int_eq(count_captures(), 3);
     test_assert_contains(printed.err, "RADV captures every submit");
     test_write_file("errors", printed.err);
