@@ -15,3 +15,5 @@ gtally_add_suite(radv-faults SOURCES faults.c LIBRARIES test_radv amd-common)
 gtally_add_suite(radv SOURCES suite.c LIBRARIES test_radv)
 gtally_add_suite(radv-values SOURCES values.c LIBRARIES test_radv)
 gtally_add_suite(radv-safety SOURCES safety.c LIBRARIES test_radv)
+# RADV names a capture in /tmp after the program and the second.
+set_tests_properties(radv radv-values PROPERTIES RESOURCE_LOCK radv-captures)

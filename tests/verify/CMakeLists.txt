@@ -18,3 +18,4 @@ foreach(generation gfx103 gfx11)
   set_target_properties(${plugin} PROPERTIES PREFIX "" OUTPUT_NAME amd-${generation}
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/planted)
 endforeach()
+set_tests_properties(selftest-radv PROPERTIES RESOURCE_LOCK radv-captures)
