@@ -28,7 +28,7 @@ endforeach()
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_CONTACT "The gputally project")
-set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "GPU performance counters for any Vulkan program")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "GPU performance counters for Vulkan, CUDA and OpenCL programs")
 set(CPACK_PACKAGE_DESCRIPTION "A command and a C library that read a GPU's performance counters,
 headless, and tell CI whether a program got slower.")
 set(CPACK_STRIP_FILES ON)

@@ -11,7 +11,7 @@ escape() {
     cat <<END
 .TH GPUTALLY 1 "" "$("$gputally" --version)" "User Commands"
 .SH NAME
-gputally \\- read the GPU's performance counters for any Vulkan program
+gputally \\- read the GPU's performance counters for Vulkan, CUDA and OpenCL programs
 .SH SYNOPSIS
 .B gputally
 .I COMMAND
