@@ -284,7 +284,7 @@ void activity_report_buffers(void)
 {
     /* In this order, each record's launch has been added. */
     activity_buffer *buffer = buffers_take_filled();
-    launches_update();
+    launches_take_added();
     for (activity_buffer *next; buffer; buffer = next) {
         CUpti_Activity *record = NULL;
         activity work;

@@ -67,14 +67,13 @@ static void note_graph(void)
     has_told = true;
 }
 
-static void enter_isolated(const CUpti_CallbackData *call, cuda_device *device, cuda_launch launch)
+/* False once tracing has ended, since the call's exit may then never be told. */
+static bool enter_isolated(const CUpti_CallbackData *call, cuda_device *device, cuda_launch launch)
 {
     pthread_mutex_lock(&tracer.lock);
-    if (!tracer.is_tracing) { /* so the call's exit may never be told */
-        launch.is_measured = tracer.sink->begin_submit(device->measured, 0, 0, &launch.submit);
-        launches_add(&launch);
+    if (!tracer.is_tracing) {
         pthread_mutex_unlock(&tracer.lock);
-        return;
+        return false;
     }
     const uint32_t pipeline =
         launch.is_one_kernel && call->symbolName ? kernel_pipeline(call->symbolName) : 0;
@@ -86,6 +85,7 @@ static void enter_isolated(const CUpti_CallbackData *call, cuda_device *device, 
                            replayer_begin(device->replayer, call->context);
     isolated.launch = launch;
     isolated.device = device;
+    return true;
 }
 
 static void exit_isolated(void)
@@ -106,10 +106,8 @@ static void enter_work(const CUpti_CallbackData *call, call_kind kind)
                           .device = device->ordinal,
                           .is_one_kernel = kind == CALL_KERNEL,
                           .may_have_no_more = callbacks_see_capture()};
-    if (device->replayer && kind != CALL_TRANSFER) {
-        enter_isolated(call, device, launch);
+    if (device->replayer && kind != CALL_TRANSFER && enter_isolated(call, device, launch))
         return;
-    }
     launch.is_measured =
         tracer.sink->begin_submit(device->measured, labels_current(), 0, &launch.submit);
     launches_add(&launch);

@@ -56,8 +56,9 @@ static bool is_done(const cuda_launch *launch)
 }
 
 /* Past the limit, the oldest of those that have had a record go first. */
-static void drop_old(void)
+void launches_drop_old(void)
 {
+    updated_ns = gtally_monotonic_ns();
     size_t wanted = 0;
     size_t awaited = 0;
     for (size_t i = 0; i < kept.count; i++) {
@@ -83,10 +84,8 @@ static void drop_old(void)
     kept.count = count;
 }
 
-void launches_update(void)
+void launches_take_added(void)
 {
-    updated_ns = gtally_monotonic_ns();
-    drop_old();
     pthread_mutex_lock(&added_lock);
     launch_list taken = added;
     added = spare;

@@ -19,9 +19,10 @@ typedef struct cuda_launch {
 /* Any thread. */
 void launches_add(const cuda_launch *launch);
 
-/* These need the tracer's lock. An update takes in the launches that were added, and lets go of old
- * ones. What `find` gives, or NULL, lasts until the next update. */
-void launches_update(void);
+/* These need the tracer's lock. A collection starts by dropping. Only what has been taken can be
+ * found, and what `find` gives, or NULL, lasts until the next of the other two. */
+void launches_drop_old(void);
+void launches_take_added(void);
 cuda_launch *launches_find(uint32_t correlation);
 
 /* So do these. A launch that is measured is awaited until its records stop coming, or until it is

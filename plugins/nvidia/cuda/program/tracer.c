@@ -27,8 +27,9 @@ static CUpti_SubscriberHandle subscriber;
 /* With the lock held. */
 static bool report_finished(uint32_t flush_flags)
 {
+    launches_drop_old();
     /* A call has written its records, if it has any, by the time that it returns. */
-    launches_update();
+    launches_take_added();
     const bool have_returned = !callbacks_see_open_call();
     tracer.cupti.cuptiActivityFlushAll(flush_flags);
     const bool is_idle = have_returned && !buffers_are_in_use();
